@@ -1,0 +1,56 @@
+# Everything is written under $(BUILD). CC, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG are yours.
+#
+#   make                the program, build/kmsprite
+#   make units          the unit tests, build/tests/test_*
+#   make bench          the renderer's speed beside SDL2 and pixman
+#   WERROR=1            warnings are errors
+#   SANITIZE=address,undefined
+
+VERSION    := 0.1.0
+BUILD      ?= build
+PKG_CONFIG ?= pkg-config
+CFLAGS     ?= -O2 -g
+
+PACKAGES := libdrm libevdev libpng inih jansson
+
+# Libraries' headers are system headers, so that their warnings are not ours.
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+package_libs   = $(shell $(PKG_CONFIG) --libs $(1))
+
+OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"$(VERSION)"' \
+                $(call package_cflags,$(PACKAGES))
+OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+                -Wvla $(if $(WERROR),-Werror) \
+                $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+OWN_LIBS     := $(call package_libs,$(PACKAGES))
+
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP
+LINK    = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS)
+
+objects_of   = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+CLI_OBJECTS  := $(call objects_of,$(wildcard src/cli/*.c))
+CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c)))
+CORE         := $(BUILD)/obj/core.a
+
+.PHONY: all clean
+all: $(BUILD)/kmsprite
+
+$(BUILD)/kmsprite: $(CLI_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ $(OWN_LIBS) $(LDLIBS)
+
+$(CORE): $(CORE_OBJECTS)
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(wildcard tests/*/rules.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+.DELETE_ON_ERROR:
+.SECONDARY:

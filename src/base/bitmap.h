@@ -1,0 +1,38 @@
+/* Pixels as files hold them, before they are made ready for drawing. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/rect.h"
+
+/* 0xAARRGGBB with straight (not premultiplied) alpha. */
+typedef uint32_t color;
+
+#define COLOR_BLACK 0xff000000u
+#define COLOR_WHITE 0xffffffffu
+
+/* Rows from the top, with no gaps. free(bitmap.pixels) releases it. */
+struct bitmap {
+    int width, height;
+    color *pixels;
+};
+
+static inline color *bitmap_row(const struct bitmap *bitmap, int y)
+{
+    return bitmap->pixels + (size_t)y * bitmap->width;
+}
+
+/* a * b / 255, to the nearest. */
+static inline uint32_t scale_level(uint32_t a, uint32_t b)
+{
+    uint32_t product = a * b + 128;
+    return (product + (product >> 8)) >> 8;
+}
+
+static inline uint32_t premultiply(color straight)
+{
+    uint32_t alpha = straight >> 24;
+    return alpha << 24 | scale_level(straight >> 16 & 0xff, alpha) << 16 |
+           scale_level(straight >> 8 & 0xff, alpha) << 8 | scale_level(straight & 0xff, alpha);
+}

@@ -1,0 +1,31 @@
+#include "base/draw_list.h"
+
+#include <stdlib.h>
+
+void draw_list_clear(struct draw_list *list)
+{
+    list->batches.count = 0;
+    list->items.count = 0;
+}
+
+void draw_list_finish(struct draw_list *list)
+{
+    free(list->batches.items);
+    free(list->items.items);
+    *list = (struct draw_list){0};
+}
+
+struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch, size_t most)
+{
+    batch.first = list->items.count;
+    batch.count = 0;
+    if (!array_reserve(&list->items, batch.first + most + 1) || !array_push(&list->batches, batch))
+        return NULL;
+    return list->items.items + batch.first;
+}
+
+void draw_list_close(struct draw_list *list, size_t count)
+{
+    list->batches.items[list->batches.count - 1].count = count;
+    list->items.count += count;
+}

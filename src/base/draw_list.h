@@ -1,0 +1,45 @@
+/* One frame as the engine hands it to the renderer: pictures at places, from back to front. */
+#pragma once
+
+#include "base/array.h"
+#include "base/picture.h"
+
+#define MAX_BATCH_PICTURES (1 << 24)
+
+/* May lie partly or wholly outside its batch's clip. */
+struct draw_item {
+    int16_t x, y;
+    uint32_t picture : 24; /* an index into the batch's pictures */
+    uint32_t opacity : 8;
+};
+
+/*
+ * A run of items from one layer. Each premultiplied pixel of an item is multiplied, channel by
+ * channel, by premultiply(opacity << 24 | tint), and then laid over what is behind it.
+ */
+struct draw_batch {
+    struct picture *const *pictures;
+    size_t picture_count;
+    size_t first, count; /* of the list's items */
+    struct rect clip;    /* inside the scene */
+    uint32_t tint;       /* 0xRRGGBB */
+    bool still;          /* a hint that it will seldom change */
+};
+
+/* Pictures need to live only until the list has been drawn. All zeros is an empty list. */
+struct draw_list {
+    color background; /* opaque */
+    ARRAY(struct draw_batch) batches;
+    ARRAY(struct draw_item) items;
+};
+
+/* Empties the list and keeps its memory. */
+void draw_list_clear(struct draw_list *list);
+void draw_list_finish(struct draw_list *list);
+
+/*
+ * Starts a batch with room for `most` items, and returns where to write them, or NULL if memory
+ * ran out. draw_list_close() then says how many were written.
+ */
+struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch, size_t most);
+void draw_list_close(struct draw_list *list, size_t count);

@@ -1,0 +1,12 @@
+/* Remarks that stop nothing. Only the owner of a log decides where they go. */
+#pragma once
+
+#include "base/error.h"
+
+struct log {
+    /* Gets one clean line with no newline. May be NULL. */
+    void (*write)(void *context, const char *line);
+    void *context;
+};
+
+void log_line(const struct log *log, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,53 @@
+/* Sizes, points and rectangles in whole pixels. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/integer.h"
+
+/* No picture, scene or screen is longer than this on a side. */
+#define MAX_SIDE 16384
+
+struct size {
+    int width, height;
+};
+
+struct point {
+    int x, y;
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+static inline bool size_equal(struct size a, struct size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+static inline struct rect rect_of_size(struct size size)
+{
+    return (struct rect){0, 0, size.width, size.height};
+}
+
+static inline bool rect_is_empty(struct rect rect)
+{
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+static inline struct rect rect_intersect(struct rect a, struct rect b)
+{
+    int x = max64(a.x, b.x), y = max64(a.y, b.y);
+    return (struct rect){x, y, max64(0, min64(a.x + a.width, b.x + b.width) - x),
+                         max64(0, min64(a.y + a.height, b.y + b.height) - y)};
+}
+
+/* The smallest rectangle around both. */
+static inline struct rect rect_union(struct rect a, struct rect b)
+{
+    if (rect_is_empty(a) || rect_is_empty(b))
+        return rect_is_empty(a) ? b : a;
+    int x = min64(a.x, b.x), y = min64(a.y, b.y);
+    return (struct rect){x, y, max64(a.x + a.width, b.x + b.width) - x,
+                         max64(a.y + a.height, b.y + b.height) - y};
+}

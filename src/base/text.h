@@ -1,0 +1,25 @@
+/* UTF-8, and help with what people mistype. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The code point at *text, which it steps over; -1, after one byte, if that is not UTF-8. */
+int32_t utf8_next(const char **text);
+
+/* Turns control characters and broken UTF-8 into '?', so that text cannot steer a terminal. */
+void text_clean(char *text);
+
+/* vsnprintf, then text_clean. */
+void text_format_line(char *line, size_t size, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
+
+/* Finds what a mistyped word meant: set `typed`, offer every candidate, then read `best`. */
+struct suggestion {
+    const char *typed;
+    const char *best; /* NULL while no candidate is near enough */
+    size_t distance;
+};
+
+void suggestion_offer(struct suggestion *suggestion, const char *candidate);

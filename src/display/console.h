@@ -1,0 +1,18 @@
+/* The text console behind the picture, and the terminal that the program was started from. */
+#pragma once
+
+#include "base/log.h"
+
+struct console;
+
+/* Stops the console drawing and echoing. It also works where there is none, as over SSH. */
+struct console *console_take(const struct log *log, struct error *error);
+
+/* Keeps keystrokes from the console. Mute it only while the keyboard is read some other way. */
+void console_mute(struct console *console, bool muted);
+
+/* Puts everything back and discards what was typed. Safe in a signal handler, and to repeat. */
+void console_restore(struct console *console);
+
+/* Restores and frees. Takes NULL. */
+void console_destroy(struct console *console);

@@ -1,0 +1,18 @@
+/* A display on a DRM/KMS card. */
+#pragma once
+
+#include "base/log.h"
+#include "display/display.h"
+
+/* All zeros chooses everything. The strings must outlive the display. */
+struct kms_request {
+    const char *device;
+    const char *connector;   /* as the kernel names it: HDMI-A-1 */
+    struct size size;        /* of the mode */
+    struct ratio refresh_hz; /* of the mode; the nearest rate within 1 Hz is taken */
+};
+
+/* On failure the error says whether there is no display, no permission or another program
+ * holding the card, and what to type. Destroying it gives the screen back as it was. */
+struct display *kms_display_create(const struct kms_request *request, const struct log *log,
+                                   struct error *error);

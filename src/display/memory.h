@@ -1,0 +1,13 @@
+/* A display made of plain memory, whose buffers rotate as a real one's do. */
+#pragma once
+
+#include "display/display.h"
+
+/* Gets each presented frame, and may read it. It stays whole until the next one has been given. */
+struct frame_sink {
+    bool (*take)(void *context, const struct surface *frame, struct error *error); /* or NULL */
+    void *context;
+};
+
+struct display *memory_display_create(struct size size, struct ratio period_s,
+                                      struct frame_sink sink, struct error *error);

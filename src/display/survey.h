@@ -1,0 +1,39 @@
+/* What the machine has for displays, found without changing anything. */
+#pragma once
+
+#include "base/array.h"
+#include "display/kms.h"
+
+struct survey_mode {
+    struct size size;
+    struct ratio refresh_hz;
+    bool interlaced, preferred;
+};
+
+struct survey_connector {
+    char name[32];
+    const char *status; /* "connected", "disconnected" or "unknown" */
+    ARRAY(struct survey_mode) modes;
+};
+
+struct survey_card {
+    char path[256], driver[32];
+    bool atomic;
+    struct error obstacle; /* FAULT_NONE if nothing keeps us from using it */
+    ARRAY(struct survey_connector) connectors;
+};
+
+struct survey {
+    ARRAY(struct survey_card) cards;
+    /* What kms_display_create() would choose, and why; NULL if there is nothing. */
+    const struct survey_card *card;
+    const struct survey_connector *connector;
+    const struct survey_mode *mode;
+    char reason[256];
+    /* The error that kms_display_create() would give, or FAULT_NONE. */
+    struct error obstacle;
+};
+
+/* Fails only if memory ran out. Finish the survey either way. */
+bool survey_init(struct survey *survey, const struct kms_request *request, struct error *error);
+void survey_finish(struct survey *survey);

@@ -1,0 +1,34 @@
+/* Turns draw lists into pixels. A frame's pixels never depend on the frames before it. */
+#pragma once
+
+#include "base/draw_list.h"
+#include "base/error.h"
+#include "base/surface.h"
+
+struct render_setup {
+    struct size scene;  /* what the scene's draw list is laid out in; it is centred, on black */
+    struct size output; /* of every surface */
+    const char *cpu;    /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
+};
+
+struct renderer;
+
+/* Takes it that no surface holds anything yet. NULL on failure. */
+struct renderer *renderer_create(const struct render_setup *setup, struct error *error);
+void renderer_destroy(struct renderer *renderer);
+
+/*
+ * Brings a surface up to date with the scene and, over it, the overlay, which is laid out in the
+ * output's pixels and has no background. Allocates only for a list that is larger than any before.
+ */
+bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
+                   const struct draw_list *overlay, const struct surface *surface,
+                   struct damage *damage, struct error *error);
+
+struct render_facts {
+    const char *cpu; /* the tier in use; the name outlives the renderer */
+    int threads;
+    uint64_t bytes_written; /* to surfaces, in all frames so far */
+};
+
+struct render_facts renderer_facts(const struct renderer *renderer);

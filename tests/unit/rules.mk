@@ -1,0 +1,20 @@
+# Each tests/unit/test_NAME.c is one program. The other files here are helpers, and a test links
+# those that it calls.
+
+UNIT_PACKAGES := cmocka pixman-1
+UNITS         := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+UNIT_HELPERS  := $(BUILD)/obj/unit-helpers.a
+
+.PHONY: units
+units: $(UNITS)
+
+$(BUILD)/obj/tests/unit/%.o: OWN_CPPFLAGS += $(call package_cflags,$(UNIT_PACKAGES))
+
+$(UNIT_HELPERS): $(call objects_of,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $< -Wl,--start-group $(UNIT_HELPERS) $(CORE) -Wl,--end-group $(UNIT_LDFLAGS) \
+		$(OWN_LIBS) $(call package_libs,$(UNIT_PACKAGES)) -lm

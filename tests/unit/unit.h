@@ -1,0 +1,12 @@
+/* What every unit test includes: cmocka, after the headers that it expects. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+/* Opens a test that needs no fixture. */
+#define TEST(name) static void name(void **state __attribute__((unused)))
