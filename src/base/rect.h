@@ -51,3 +51,19 @@ static inline struct rect rect_union(struct rect a, struct rect b)
     return (struct rect){x, y, max64(a.x + a.width, b.x + b.width) - x,
                          max64(a.y + a.height, b.y + b.height) - y};
 }
+
+/* Axis 0 is x and axis 1 is y. */
+static inline int size_along(struct size size, int axis)
+{
+    return axis == 0 ? size.width : size.height;
+}
+
+static inline int rect_from(struct rect rect, int axis)
+{
+    return axis == 0 ? rect.x : rect.y;
+}
+
+static inline int rect_along(struct rect rect, int axis)
+{
+    return axis == 0 ? rect.width : rect.height;
+}

@@ -1,0 +1,41 @@
+/* The one vocabulary of keys, timers and every other cause of change. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum action_kind {
+    ACTION_ADD,
+    ACTION_REMOVE,
+    ACTION_COUNT,
+    ACTION_DOUBLE,
+    ACTION_HALVE,
+    ACTION_SHOW,
+    ACTION_HIDE,
+    ACTION_TOGGLE,
+    ACTION_START,
+    ACTION_STOP,
+    ACTION_PAUSE,
+    ACTION_RESUME,
+    /* The world passes these on to its host. */
+    ACTION_HUD,
+    ACTION_QUIT,
+};
+
+enum hud_mode {
+    HUD_LAG,
+    HUD_TIME,
+    HUD_OFF,
+    HUD_NEXT, /* only in an action */
+};
+
+struct action {
+    enum action_kind kind;
+    uint32_t target; /* an index into the plan's layers or timers */
+    int64_t amount;  /* a count, or a mode */
+};
+
+struct action_list {
+    const struct action *items;
+    size_t count;
+};

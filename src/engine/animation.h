@@ -1,0 +1,41 @@
+/* Which frame shows at an age. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/flicks.h"
+#include "base/integer.h"
+
+enum direction {
+    DIRECTION_FORWARD = 0,
+    DIRECTION_REVERSE = 1,
+    DIRECTION_PINGPONG = 2,
+    DIRECTION_PINGPONG_REVERSE = DIRECTION_PINGPONG | DIRECTION_REVERSE,
+};
+
+enum loop {
+    LOOP_ON,
+    LOOP_OFF,  /* stays on the last frame */
+    LOOP_ONCE, /* then whatever wears it ends */
+};
+
+struct animation {
+    const uint32_t *frames; /* the picture of each */
+    uint32_t count;
+    /* Either one time for all frames, in flicks, or if that is zero a running sum of their own
+     * times: frame i lasts starts[i + 1] - starts[i], which is more than 0. */
+    struct ratio frame_time;
+    const flicks *starts;
+    enum direction direction;
+    enum loop loop;
+};
+
+struct showing {
+    uint32_t picture;
+    flicks until; /* the age at which the next frame shows, or NEVER */
+};
+
+struct showing animation_at(const struct animation *animation, flicks age);
+
+/* How long one play takes. A ping-pong that does not loop ends on the frame it began with. */
+flicks animation_length(const struct animation *animation);

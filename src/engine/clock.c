@@ -1,0 +1,64 @@
+#include "engine/clock.h"
+
+void clock_init(struct world_clock *clock, struct ratio scale, struct ratio period_s)
+{
+    *clock = (struct world_clock){.scale = scale};
+    clock_set_period(clock, period_s);
+}
+
+void clock_set_period(struct world_clock *clock, struct ratio period_s)
+{
+    clock->tempo = ratio_of(period_s.den, period_s.num * (FLICKS_PER_SECOND / BEATS_PER_REFRESH));
+    clock->tempo_from = clock->now;
+}
+
+void clock_set_paused(struct world_clock *clock, bool paused)
+{
+    if (paused == clock->paused)
+        return;
+    clock->paused = paused;
+    clock->scale_from_reading = clock->reading;
+    clock->scale_from_time = clock->now.time;
+}
+
+flicks clock_reading_at(const struct world_clock *clock, flicks time)
+{
+    if (time <= clock->now.time)
+        return clock->reading;
+    if (clock->paused || time == NEVER)
+        return NEVER;
+    flicks wait = mul_div_ceil(time - clock->scale_from_time, clock->scale.den, clock->scale.num);
+    return add_saturated(clock->scale_from_reading, wait);
+}
+
+static void set_time(struct world_clock *clock, flicks time)
+{
+    if (time <= clock->now.time)
+        return;
+    clock->now.time = time;
+    clock->now.beats = clock->tempo_from.beats + mul_div_round(time - clock->tempo_from.time,
+                                                               clock->tempo.num, clock->tempo.den);
+}
+
+void clock_move_to_reading(struct world_clock *clock, flicks reading)
+{
+    if (reading < clock->reading)
+        return;
+    clock->reading = reading;
+    if (clock->paused)
+        return;
+    flicks passed =
+        mul_div_floor(reading - clock->scale_from_reading, clock->scale.num, clock->scale.den);
+    set_time(clock, min64(add_saturated(clock->scale_from_time, passed), 2 * LONGEST_TIME));
+}
+
+void clock_move_to_time(struct world_clock *clock, flicks time)
+{
+    clock->reading = clock_reading_at(clock, time);
+    set_time(clock, time);
+}
+
+flicks clock_time_for(const struct world_clock *clock, int64_t beats)
+{
+    return mul_div_floor(beats, clock->tempo.den, clock->tempo.num);
+}

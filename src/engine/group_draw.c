@@ -1,0 +1,120 @@
+/* A group's members to draw items. With many sprites, this is where the engine's time goes. */
+#include "engine/members.h"
+
+/* Neighbours that look alike are done together, so that the inner loop is only their motion. */
+static size_t run_length(const struct group *group, size_t first)
+{
+    const struct member *members = group->members.items;
+    const breed_index *breed_of = group->breed_of.items;
+    const struct layer_plan *plan = group->layer.plan;
+    if (plan->fade_out > 0 && group->ends.heap.count > 0)
+        return 1;
+    bool age_shows = plan->fade_in > 0 || group->breeds[breed_of[first]].look->animation.count > 1;
+
+    size_t end = first + 1;
+    while (end < group->members.count && breed_of[end] == breed_of[first] &&
+           (!age_shows || members[end].born == members[first].born))
+        end++;
+    return end - first;
+}
+
+/* A member fades in from its birth, and out towards an end that is known. */
+static fixed member_fade(const struct group *group, size_t index, flicks age, flicks *steady_until)
+{
+    const struct layer_plan *plan = group->layer.plan;
+    flicks lived = age - group->members.items[index].born;
+    if (lived < plan->fade_in)
+        *steady_until = 0;
+    fixed level = fade_progress(lived, plan->fade_in);
+
+    flicks end = group->ends.heap.count > 0 ? agenda_due(&group->ends, index) : NEVER;
+    if (end == NEVER)
+        return level;
+    *steady_until = min64(*steady_until, end - plan->fade_out);
+    return min64(level, fade_progress(end - age, plan->fade_out));
+}
+
+static struct draw_item appearance(const struct group *group, size_t index, flicks age,
+                                   flicks *steady_until)
+{
+    const struct look *look = group->breeds[group->breed_of.items[index]].look;
+    flicks born = group->members.items[index].born;
+    struct showing showing = animation_at(&look->animation, age - born);
+    *steady_until = min64(*steady_until, add_saturated(born, showing.until));
+    return (struct draw_item){
+        .picture = look->first_picture + showing.picture,
+        .opacity = layer_opacity(&group->layer, member_fade(group, index, age, steady_until)),
+    };
+}
+
+/* These two also mark the axes on which any of the members moves. */
+static void place_looping(struct draw_item *restrict items, struct draw_item item,
+                          const struct member *restrict members, size_t count,
+                          const struct breed *breed, bool moves[2])
+{
+    const struct course across = breed->courses[0], down = breed->courses[1];
+    int32_t speeds_x = 0, speeds_y = 0;
+    for (size_t i = 0; i < count; i++) {
+        item.x = fixed_round(looping_place(&across, &members[i], 0));
+        item.y = fixed_round(looping_place(&down, &members[i], 1));
+        items[i] = item;
+        speeds_x |= members[i].speed[0];
+        speeds_y |= members[i].speed[1];
+    }
+    moves[0] |= speeds_x != 0;
+    moves[1] |= speeds_y != 0;
+}
+
+static void place_straight(struct draw_item *items, struct draw_item item,
+                           const struct member *members, size_t count, struct pace pace,
+                           struct instant age, bool moves[2])
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct member *member = &members[i];
+        int64_t ticks = pace_ticks(pace, age) - member->straight.born_ticks;
+        int at[2];
+        for (int axis = 0; axis < 2; axis++) {
+            at[axis] = fixed_round(
+                straight_place(member->straight.origin[axis], member->speed[axis], pace, ticks));
+            moves[axis] |= member->speed[axis] != 0;
+        }
+        item.x = at[0];
+        item.y = at[1];
+        items[i] = item;
+    }
+}
+
+bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+{
+    struct group *group = (struct group *)layer;
+    const struct group_plan *plan = group->plan;
+    struct draw_item *items = draw_list_open(
+        list, layer_batch(layer, plan->pictures, plan->picture_count), group->living);
+    if (!items)
+        return false;
+
+    struct instant age = layer_age(layer);
+    bool moves[2] = {false, false};
+    for (size_t first = 0, count = 1; first < group->members.count; first += count) {
+        count = 1;
+        if (group->breed_of.items[first] == BREED_ENDED)
+            continue;
+        count = run_length(group, first);
+        const struct breed *breed = group_breed(group, group->breed_of.items[first]);
+        const struct member *members = &group->members.items[first];
+        struct draw_item item = appearance(group, first, age.time, steady_until);
+        if (group_loops(group))
+            place_looping(items, item, members, count, breed, moves);
+        else
+            place_straight(items, item, members, count, breed->pace, age, moves);
+        items += count;
+    }
+    draw_list_close(list, group->living);
+
+    if (moves[0] || moves[1])
+        *steady_until = 0;
+    if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)
+        list->batches.items[list->batches.count - 1].clip =
+            layer_clip(layer, layer_area(layer, plan->area), moves);
+    return true;
+}

@@ -1,0 +1,156 @@
+#include "engine/layer.h"
+
+#include <stdlib.h>
+
+struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
+                           struct stage *stage)
+{
+    struct layer *layer = calloc(1, ops->bytes);
+    if (!layer)
+        return NULL;
+    *layer = (struct layer){
+        .ops = ops,
+        .plan = plan,
+        .stage = stage,
+        .shown = plan->visible,
+        .resting = !plan->visible,
+    };
+    if (ops->init && !ops->init(layer)) {
+        layer_destroy(layer);
+        return NULL;
+    }
+    return layer;
+}
+
+void layer_destroy(struct layer *layer)
+{
+    if (layer && layer->ops->finish)
+        layer->ops->finish(layer);
+    free(layer);
+}
+
+static struct instant since(const struct layer *layer, struct instant then)
+{
+    struct instant now = layer->stage->clock.now;
+    return (struct instant){now.time - then.time, now.beats - then.beats};
+}
+
+struct instant layer_age(const struct layer *layer)
+{
+    return layer->resting ? layer->rested : since(layer, layer->rested);
+}
+
+static void set_resting(struct layer *layer, bool resting)
+{
+    if (resting != layer->resting)
+        layer->rested = since(layer, layer->rested); /* age and rest add up to now */
+    layer->resting = resting;
+}
+
+static flicks fade_duration(const struct layer *layer)
+{
+    return layer->shown ? layer->plan->fade_in : layer->plan->fade_out;
+}
+
+fixed fade_progress(flicks passed, flicks duration)
+{
+    return passed >= duration ? FIXED_ONE : mul_div_round(passed, FIXED_ONE, duration);
+}
+
+static fixed fade_level(const struct layer *layer)
+{
+    if (layer->resting)
+        return 0;
+    int64_t way = (layer->shown ? FIXED_ONE : 0) - layer->fade_from;
+    flicks passed = layer->stage->clock.now.time - layer->fade_began;
+    return layer->fade_from + way * fade_progress(passed, fade_duration(layer)) / FIXED_ONE;
+}
+
+void layer_show(struct layer *layer, bool shown)
+{
+    if (shown == layer->shown)
+        return;
+    layer->fade_from = fade_level(layer);
+    layer->fade_began = layer->stage->clock.now.time;
+    layer->shown = shown;
+    set_resting(layer, !shown && fade_duration(layer) == 0);
+}
+
+/* The scene time at which a layer that is not resting reaches an age. */
+static flicks time_at_age(const struct layer *layer, flicks age)
+{
+    return add_saturated(age, layer->rested.time);
+}
+
+static flicks own_event(const struct layer *layer)
+{
+    return layer->ops->next_event ? time_at_age(layer, layer->ops->next_event(layer)) : NEVER;
+}
+
+flicks layer_next_event(const struct layer *layer)
+{
+    if (layer->resting)
+        return NEVER;
+    flicks rest = layer->shown ? NEVER : layer->fade_began + fade_duration(layer);
+    return min64(rest, own_event(layer));
+}
+
+struct action_list layer_fire(struct layer *layer)
+{
+    if (own_event(layer) <= layer->stage->clock.now.time)
+        return layer->ops->fire(layer);
+    set_resting(layer, true);
+    return (struct action_list){0};
+}
+
+bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+{
+    if (layer->resting)
+        return true;
+    bool fading = layer->stage->clock.now.time - layer->fade_began < fade_duration(layer);
+    flicks steady_age = fading ? 0 : NEVER;
+    size_t first_batch = list->batches.count;
+    if (!layer->ops->draw(layer, list, &steady_age))
+        return false;
+    for (size_t i = first_batch; i < list->batches.count; i++)
+        list->batches.items[i].still = steady_age == NEVER;
+    *steady_until = min64(*steady_until, time_at_age(layer, steady_age));
+    return true;
+}
+
+fixed layer_place(const struct layer *layer, int axis, int extent)
+{
+    const struct placement *placement = &layer->plan->placement;
+    int64_t room = size_along(layer->stage->size, axis) - extent;
+    return clamp64(room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis],
+                   fixed_from_int(-INT16_MAX), fixed_from_int(INT16_MAX));
+}
+
+uint8_t layer_opacity(const struct layer *layer, fixed cap)
+{
+    int64_t level = min64(fade_level(layer), cap) * layer->plan->opacity;
+    return (level * (layer->plan->tint >> 24) + (INT64_C(1) << 31)) >> 32;
+}
+
+struct draw_batch layer_batch(const struct layer *layer, struct picture *const *pictures,
+                              size_t picture_count)
+{
+    return (struct draw_batch){
+        .pictures = pictures,
+        .picture_count = picture_count,
+        .clip = rect_of_size(layer->stage->size),
+        .tint = layer->plan->tint & 0xffffff,
+    };
+}
+
+struct rect layer_area(const struct layer *layer, struct rect area)
+{
+    return rect_is_empty(area) ? rect_of_size(layer->stage->size) : area;
+}
+
+struct rect layer_clip(const struct layer *layer, struct rect area, const bool moves[2])
+{
+    struct rect scene = rect_of_size(layer->stage->size);
+    struct rect across = moves[0] ? area : scene, down = moves[1] ? area : scene;
+    return rect_intersect(scene, (struct rect){across.x, down.y, across.width, down.height});
+}

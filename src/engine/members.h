@@ -1,0 +1,65 @@
+/* The inside of a group, for the files that make one up. */
+#pragma once
+
+#include "base/random.h"
+#include "engine/agenda.h"
+#include "engine/layer.h"
+
+/* What a sprite was born with. Where it is now is worked out from this, and never stored. */
+struct member {
+    union {
+        /* With an edge that turns it: its `start` on each course, or if it rests its place. */
+        uint64_t start[2];
+        struct {
+            fixed origin[2];
+            int64_t born_ticks;
+        } straight;
+    };
+    int32_t speed[2];
+    flicks born;
+};
+
+/* A member's breed is its look times two, plus one if its speed came from the plan's range. */
+typedef uint16_t breed_index;
+#define BREED_ENDED UINT16_MAX
+
+/* What the members of one breed have in common at an instant. */
+struct breed {
+    const struct look *look;
+    struct pace pace;
+    struct course courses[2];
+    flicks courses_age; /* when those were worked out */
+};
+
+struct group {
+    struct layer layer;
+    const struct group_plan *plan;
+    struct random random;
+    struct breed *breeds;
+
+    /* Oldest first. Those that have ended stay as gaps until they outnumber the living. */
+    ARRAY(struct member) members;
+    ARRAY(breed_index) breed_of;
+    int64_t living;
+    size_t next_look;
+    struct agenda ends; /* by member; unused if none can end */
+};
+
+/* The breed, with its courses brought up to date. */
+const struct breed *group_breed(struct group *group, breed_index index);
+
+/* Whether the edge is one that turns sprites back into their area. */
+static inline bool group_loops(const struct group *group)
+{
+    return group->plan->edge == EDGE_BOUNCE || group->plan->edge == EDGE_WRAP;
+}
+
+static inline fixed looping_place(const struct course *course, const struct member *member,
+                                  int axis)
+{
+    if (member->speed[axis] == 0)
+        return (fixed)member->start[axis];
+    return course_place(course, member->start[axis], member->speed[axis]);
+}
+
+bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);

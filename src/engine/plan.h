@@ -1,0 +1,91 @@
+/* A scene as plain data. A world only reads its plan, which must outlive it. */
+#pragma once
+
+#include "base/picture.h"
+#include "engine/action.h"
+#include "engine/animation.h"
+#include "engine/motion.h"
+
+#define MAX_SPRITES 2000000
+#define MAX_LOOKS 16384
+
+/* One way for a sprite to look. */
+struct look {
+    struct animation animation; /* its frames count from first_picture */
+    uint32_t first_picture;
+    struct size size; /* of the largest frame */
+};
+
+/* On each axis, any speed from `low` to `high`, with either sign. */
+struct speed_range {
+    int32_t low, high;
+    struct pace pace;
+};
+
+struct group_plan {
+    struct picture *const *pictures;
+    size_t picture_count;
+    const struct look *looks; /* members take them in turn */
+    size_t look_count;
+
+    int32_t count; /* the scene starts with these */
+    int32_t extra; /* and these are added at once */
+    int32_t min, max;
+
+    /* A pace with a zero divisor marks the one that was not given. */
+    struct velocity velocity;
+    struct speed_range speed;
+    enum edge edge;
+    struct rect area; /* empty for the whole scene */
+    struct action_list on_end;
+};
+
+enum layer_kind {
+    LAYER_GROUP,
+};
+
+struct placement {
+    fixed offset[2];
+    uint8_t anchor[2]; /* in halves of a side: 0, 1 or 2 */
+    bool random;
+};
+
+struct layer_plan {
+    enum layer_kind kind;
+    uint32_t order;  /* in the file, among layers and timers */
+    uint64_t stream; /* tells its random numbers from other layers' */
+    struct placement placement;
+    bool visible;
+    fixed opacity;
+    color tint;
+    flicks fade_in, fade_out;
+    union {
+        struct group_plan group;
+    };
+};
+
+enum timer_kind {
+    TIMER_EVERY,
+    TIMER_AFTER,
+    TIMER_IDLE,
+};
+
+struct timer_plan {
+    enum timer_kind kind;
+    uint32_t order;
+    struct ratio interval; /* in flicks */
+    bool running;
+    struct action_list actions;
+};
+
+/* The orders of its layers and timers are the numbers from 0, each once. */
+struct plan {
+    struct size size;
+    color background;
+    struct ratio time_scale;
+    uint64_t seed;
+    const struct layer_plan *layers;
+    size_t layer_count;
+    const struct timer_plan *timers;
+    size_t timer_count;
+};

@@ -1,0 +1,273 @@
+#include "engine/world.h"
+
+#include <stdlib.h>
+
+#include "engine/agenda.h"
+#include "engine/group.h"
+#include "engine/timer.h"
+
+/* Events, and sprites added or removed, in one call of world_advance(). */
+#define WORK_LIMIT 500000
+
+/* A layer or a timer, which the agendas know by its order in the file. */
+struct source {
+    struct layer *layer; /* NULL for a timer */
+    struct timer timer;
+};
+
+struct world {
+    const struct plan *plan;
+    struct world_host host;
+    struct stage stage;
+    struct source *sources;
+    struct agenda by_time, by_reading;
+    flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
+    int64_t work;
+};
+
+static const struct layer_ops *const layer_kinds[] = {
+    [LAYER_GROUP] = &group_ops,
+};
+
+static struct layer *layer_at(const struct world *world, size_t index)
+{
+    return world->sources[world->plan->layers[index].order].layer;
+}
+
+static struct timer *timer_at(const struct world *world, size_t index)
+{
+    return &world->sources[world->plan->timers[index].order].timer;
+}
+
+static void schedule_layer(struct world *world, const struct layer *layer)
+{
+    agenda_set(&world->by_time, layer->plan->order, layer_next_event(layer));
+}
+
+static void schedule_timer(struct world *world, const struct timer *timer)
+{
+    bool idle = timer->plan->kind == TIMER_IDLE;
+    agenda_set(idle ? &world->by_reading : &world->by_time, timer->plan->order, timer_due(timer));
+}
+
+static flicks timer_now(const struct world *world, const struct timer *timer)
+{
+    const struct world_clock *clock = &world->stage.clock;
+    return timer->plan->kind == TIMER_IDLE ? clock->reading : clock->now.time;
+}
+
+static void run_timer(struct world *world, struct timer *timer, bool running)
+{
+    timer_start(timer, timer_now(world, timer));
+    timer->running = running;
+    schedule_timer(world, timer);
+}
+
+static bool populate(struct world *world)
+{
+    const struct plan *plan = world->plan;
+    size_t count = plan->layer_count + plan->timer_count;
+    world->sources = calloc(count + 1, sizeof *world->sources);
+    if (!world->sources || !agenda_reserve(&world->by_time, count) ||
+        !agenda_reserve(&world->by_reading, count))
+        return false;
+
+    for (size_t i = 0; i < plan->layer_count; i++) {
+        const struct layer_plan *layer_plan = &plan->layers[i];
+        struct layer *layer =
+            layer_create(layer_kinds[layer_plan->kind], layer_plan, &world->stage);
+        if (!layer)
+            return false;
+        world->sources[layer_plan->order].layer = layer;
+        schedule_layer(world, layer);
+    }
+    for (size_t i = 0; i < plan->timer_count; i++) {
+        timer_at(world, i)->plan = &plan->timers[i];
+        run_timer(world, timer_at(world, i), plan->timers[i].running);
+    }
+    return true;
+}
+
+struct world *world_create(const struct plan *plan, struct ratio period_s, struct world_host host)
+{
+    struct world *world = malloc(sizeof *world);
+    if (!world)
+        return NULL;
+    *world = (struct world){
+        .plan = plan,
+        .host = host,
+        .stage = {.size = plan->size, .seed = plan->seed},
+        .steady_until = -1,
+    };
+    clock_init(&world->stage.clock, plan->time_scale, period_s);
+    if (!populate(world)) {
+        world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void world_destroy(struct world *world)
+{
+    if (!world)
+        return;
+    for (size_t i = 0; world->sources && i < world->plan->layer_count; i++)
+        layer_destroy(layer_at(world, i));
+    free(world->sources);
+    agenda_finish(&world->by_time);
+    agenda_finish(&world->by_reading);
+    free(world);
+}
+
+void world_set_period(struct world *world, struct ratio period_s)
+{
+    clock_set_period(&world->stage.clock, period_s);
+    for (size_t i = 0; i < world->plan->layer_count; i++) {
+        struct layer *layer = layer_at(world, i);
+        if (layer->ops->retime)
+            layer->ops->retime(layer);
+        schedule_layer(world, layer);
+    }
+}
+
+static int64_t wanted_count(const struct action *action, int64_t count)
+{
+    switch (action->kind) {
+    case ACTION_ADD:
+        return count + action->amount;
+    case ACTION_REMOVE:
+        return count - action->amount;
+    case ACTION_DOUBLE:
+        return max64(2 * count, 1);
+    case ACTION_HALVE:
+        return count / 2;
+    default:
+        return action->amount;
+    }
+}
+
+static bool recount(struct world *world, const struct action *action)
+{
+    struct layer *layer = layer_at(world, action->target);
+    int64_t before = group_count(layer);
+    bool done = group_set_count(layer, wanted_count(action, before));
+    world->work += llabs(group_count(layer) - before);
+    schedule_layer(world, layer);
+    return done;
+}
+
+static void reveal(struct world *world, const struct action *action)
+{
+    struct layer *layer = layer_at(world, action->target);
+    layer_show(layer, action->kind == ACTION_TOGGLE ? !layer->shown : action->kind == ACTION_SHOW);
+    schedule_layer(world, layer);
+}
+
+bool world_act(struct world *world, const struct action *action)
+{
+    world->steady_until = -1;
+    world->work++;
+    switch (action->kind) {
+    case ACTION_ADD:
+    case ACTION_REMOVE:
+    case ACTION_COUNT:
+    case ACTION_DOUBLE:
+    case ACTION_HALVE:
+        return recount(world, action);
+    case ACTION_SHOW:
+    case ACTION_HIDE:
+    case ACTION_TOGGLE:
+        reveal(world, action);
+        break;
+    case ACTION_START:
+    case ACTION_STOP:
+        run_timer(world, timer_at(world, action->target), action->kind == ACTION_START);
+        break;
+    case ACTION_PAUSE:
+    case ACTION_RESUME:
+        clock_set_paused(&world->stage.clock, action->kind == ACTION_PAUSE);
+        break;
+    default:
+        if (world->host.perform)
+            world->host.perform(world->host.context, action);
+    }
+    return true;
+}
+
+void world_note_input(struct world *world)
+{
+    for (size_t i = 0; i < world->plan->timer_count; i++) {
+        struct timer *timer = timer_at(world, i);
+        if (timer->plan->kind == TIMER_IDLE)
+            run_timer(world, timer, timer->running);
+    }
+}
+
+static void fire(struct world *world, struct source *source)
+{
+    struct action_list actions;
+    if (source->layer) {
+        actions = layer_fire(source->layer);
+        schedule_layer(world, source->layer);
+    } else {
+        actions = source->timer.plan->actions;
+        timer_fired(&source->timer, timer_now(world, &source->timer));
+        schedule_timer(world, &source->timer);
+    }
+    world->steady_until = -1;
+    /* If memory runs out for sprites, the show goes on with those it has. */
+    for (size_t i = 0; i < actions.count; i++)
+        world_act(world, &actions.items[i]);
+}
+
+bool world_advance(struct world *world, flicks reading)
+{
+    struct world_clock *clock = &world->stage.clock;
+    for (world->work = 0; world->work < WORK_LIMIT; world->work++) {
+        struct appointment timed = agenda_first(&world->by_time);
+        struct appointment idle = agenda_first(&world->by_reading);
+        struct appointment next = {clock_reading_at(clock, timed.due), timed.id};
+        if (min64(next.due, idle.due) > reading) {
+            clock_move_to_reading(clock, reading);
+            return true;
+        }
+        if (appointment_before(idle, next)) {
+            next = idle;
+            clock_move_to_reading(clock, idle.due);
+        } else {
+            clock_move_to_time(clock, timed.due);
+        }
+        fire(world, &world->sources[next.id]);
+    }
+    return false;
+}
+
+bool world_draw(struct world *world, struct draw_list *list)
+{
+    draw_list_clear(list);
+    list->background = world->plan->background;
+    flicks steady_until = NEVER;
+    for (size_t i = 0; i < world->plan->layer_count; i++)
+        if (!layer_draw(layer_at(world, i), list, &steady_until))
+            return false;
+    /* What moves looks different after any time at all, but not while time is stopped. */
+    world->steady_until = max64(steady_until, world->stage.clock.now.time + 1);
+    return true;
+}
+
+flicks world_steady_until(const struct world *world)
+{
+    flicks time = min64(world->steady_until, agenda_first(&world->by_time).due);
+    return min64(clock_reading_at(&world->stage.clock, time), agenda_first(&world->by_reading).due);
+}
+
+struct world_facts world_facts(const struct world *world)
+{
+    const struct stage *stage = &world->stage;
+    return (struct world_facts){
+        .reading = stage->clock.reading,
+        .time = stage->clock.now.time,
+        .sprites = stage->sprite_count,
+        .paused = stage->clock.paused,
+    };
+}

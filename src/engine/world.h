@@ -1,0 +1,50 @@
+/*
+ * A scene in play. Its picture depends on the clock's reading and on the actions so far, never on
+ * the steps by which the clock got there. It does no I/O and has no floating point.
+ */
+#pragma once
+
+#include "base/draw_list.h"
+#include "engine/plan.h"
+
+/* Does the actions that reach outside the world, at the moment they happen. */
+struct world_host {
+    void (*perform)(void *context, const struct action *action); /* or NULL */
+    void *context;
+};
+
+struct world;
+
+/* The clock starts at 0. `period_s` is one refresh. NULL if memory ran out. */
+struct world *world_create(const struct plan *plan, struct ratio period_s, struct world_host host);
+void world_destroy(struct world *world);
+
+/* Speeds in px/frame go on from where they stand. */
+void world_set_period(struct world *world, struct ratio period_s);
+
+/*
+ * Moves the clock forward, and makes everything on the way happen at its own time. To keep its
+ * caller responsive it gives up after some tens of milliseconds' worth of events, and returns
+ * false; call it again to go on.
+ */
+bool world_advance(struct world *world, flicks reading);
+
+/* Acts at the present reading. False if memory ran out. */
+bool world_act(struct world *world, const struct action *action);
+
+/* Somebody touched the controls: idle timers start again. */
+void world_note_input(struct world *world);
+
+/* Replaces the list's contents with the present picture. False if memory ran out. */
+bool world_draw(struct world *world, struct draw_list *list);
+
+/* The reading until which nothing happens and the picture last drawn holds; maybe NEVER. */
+flicks world_steady_until(const struct world *world);
+
+struct world_facts {
+    flicks reading, time;
+    int64_t sprites;
+    bool paused;
+};
+
+struct world_facts world_facts(const struct world *world);
