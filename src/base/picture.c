@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/hash.h"
+
 static struct rect visible_part(const struct bitmap *bitmap, struct rect part)
 {
     struct rect visible = {part.x, part.y, 0, 0};
@@ -18,27 +20,66 @@ static struct rect visible_part(const struct bitmap *bitmap, struct rect part)
     return visible;
 }
 
+/* The margin between two rows serves both. */
+static uint64_t padded_pixel_count(struct size size)
+{
+    return (uint64_t)(size.width + PICTURE_MARGIN_X) * (size.height + 2 * PICTURE_MARGIN_Y) +
+           PICTURE_MARGIN_X;
+}
+
+static uint64_t mask_bytes(struct size size)
+{
+    return (uint64_t)((size.width + 7) / 8 + 2) * size.height;
+}
+
+/* The pixels come before the masks, and are the slack on that side. */
 uint64_t picture_bytes(struct size size)
 {
-    return sizeof(struct picture) + (uint64_t)size.width * size.height * sizeof(uint32_t);
+    return sizeof(struct picture) + padded_pixel_count(size) * sizeof(uint32_t) +
+           2 * mask_bytes(size) + PICTURE_MASK_SLACK;
+}
+
+/* Takes in up to 8 pixels: one byte of each mask. */
+static void import_run(struct picture *picture, int x, int y, const color *colors, int count)
+{
+    uint32_t *pixels = picture->pixels + (ptrdiff_t)y * picture->stride + x;
+    unsigned shown = 0, opaque = 0;
+    uint64_t hash = picture->hash;
+    for (int i = 0; i < count; i++) {
+        uint32_t alpha = colors[i] >> 24;
+        pixels[i] = alpha == 0xff ? colors[i] : premultiply(colors[i]);
+        shown |= (unsigned)(alpha != 0) << i;
+        opaque |= (unsigned)(alpha == 0xff) << i;
+        hash = hash_add(hash, pixels[i]);
+    }
+    picture->hash = hash;
+    picture->shown_mask[picture_mask_index(picture, x, y)] = shown;
+    picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque;
+    picture->has_opaque |= opaque != 0;
+    picture->has_translucent |= shown != opaque;
 }
 
 struct picture *picture_create(const struct bitmap *bitmap, struct rect part, struct point offset)
 {
     struct rect visible = visible_part(bitmap, part);
-    struct picture *picture = malloc(picture_bytes((struct size){visible.width, visible.height}));
+    struct size size = {visible.width, visible.height};
+    struct picture *picture = calloc(1, picture_bytes(size));
     if (!picture)
         return NULL;
-    *picture = (struct picture){
-        .box = {offset.x + visible.x - part.x, offset.y + visible.y - part.y, visible.width,
-                visible.height},
-        .pixels = (uint32_t *)(picture + 1),
-        .stride = visible.width,
-    };
-    for (int y = 0; y < visible.height; y++) {
+
+    uint32_t *padded = (uint32_t *)(picture + 1);
+    picture->box = (struct rect){offset.x + visible.x - part.x, offset.y + visible.y - part.y,
+                                 size.width, size.height};
+    picture->stride = size.width + PICTURE_MARGIN_X;
+    picture->pixels = padded + PICTURE_MARGIN_Y * picture->stride + PICTURE_MARGIN_X;
+    picture->shown_mask = (uint8_t *)(padded + padded_pixel_count(size));
+    picture->opaque_mask = picture->shown_mask + mask_bytes(size);
+    picture->hash = hash_rect(picture->box);
+
+    for (int y = 0; y < size.height; y++) {
         const color *row = bitmap_row(bitmap, visible.y + y) + visible.x;
-        for (int x = 0; x < visible.width; x++)
-            picture->pixels[y * picture->stride + x] = premultiply(row[x]);
+        for (int x = 0; x < size.width; x += 8)
+            import_run(picture, x, y, row + x, min64(8, size.width - x));
     }
     return picture;
 }

@@ -5,6 +5,10 @@ UNIT_PACKAGES := cmocka pixman-1
 UNITS         := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_HELPERS  := $(BUILD)/obj/unit-helpers.a
 
+# These calls go through allocations.c.
+ALLOCATORS      := malloc calloc realloc reallocarray aligned_alloc strdup strndup
+WRAP_ALLOCATORS := $(ALLOCATORS:%=-Wl,--wrap=%)
+
 .PHONY: units
 units: $(UNITS)
 
@@ -17,4 +21,4 @@ $(UNIT_HELPERS): $(call objects_of,$(filter-out tests/unit/test_%,$(wildcard tes
 $(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $< -Wl,--start-group $(UNIT_HELPERS) $(CORE) -Wl,--end-group $(UNIT_LDFLAGS) \
-		$(OWN_LIBS) $(call package_libs,$(UNIT_PACKAGES)) -lm
+		$(WRAP_ALLOCATORS) $(OWN_LIBS) $(call package_libs,$(UNIT_PACKAGES)) -lm

@@ -1,0 +1,19 @@
+/* 64-bit fingerprints, for telling whether something has changed. */
+#pragma once
+
+#include "base/random.h"
+#include "base/rect.h"
+
+static inline uint64_t hash_add(uint64_t hash, uint64_t value)
+{
+    uint64_t product = (hash ^ value) * 0x9e3779b97f4a7c15;
+    return product ^ product >> 32;
+}
+
+/* A well-mixed value to start from. */
+static inline uint64_t hash_rect(struct rect rect)
+{
+    uint64_t corner = (uint64_t)rect.x << 32 | (uint32_t)rect.y;
+    uint64_t size = (uint64_t)rect.width << 32 | (uint32_t)rect.height;
+    return scramble(scramble(~corner) ^ size);
+}

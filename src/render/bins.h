@@ -1,0 +1,50 @@
+/*
+ * Finds the items that may touch a tile. Each row and each column of tiles is a lane with a bit
+ * for every item, and a tile's items are those set in both of its lanes. Unlike a list for each
+ * tile, this takes the same time and memory wherever the items are and however large.
+ */
+#pragma once
+
+#include "render/frame.h"
+
+enum {
+    WORD_ITEMS = 64,
+    PAGE_WORDS = 64,
+    PAGE_ITEMS = PAGE_WORDS * WORD_ITEMS,
+    MAX_LANES = MAX_SIDE / TILE_HEIGHT,
+};
+
+/* The rows or the columns. */
+struct lanes {
+    uint64_t *words; /* lane after lane */
+    int count;
+    int shift; /* from a pixel to its lane */
+    /* Of the word being filled: an item's bit is set in its first lane and after its last. */
+    uint64_t edges[MAX_LANES + 1];
+};
+
+/* All zeros is ready for bins_begin(). */
+struct bins {
+    struct lanes rows, columns;
+    size_t lane_words;
+    uint32_t item_count;
+    ARRAY(uint64_t) memory;
+};
+
+/* Makes room for a frame's items, all of which must then be added. False if memory ran out. */
+bool bins_begin(struct bins *bins, const struct frame *frame);
+void bins_add(struct bins *bins, const struct footprint *footprints, uint32_t count);
+void bins_end(struct bins *bins);
+void bins_finish(struct bins *bins);
+
+static inline uint32_t bins_page_count(const struct bins *bins)
+{
+    return (bins->item_count + PAGE_ITEMS - 1) / PAGE_ITEMS;
+}
+
+/*
+ * Lists, from the back, the items of one page that may touch the tile with this corner, as offsets
+ * from the page's first item. Returns how many.
+ */
+size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
+                 uint16_t found[PAGE_ITEMS]);

@@ -1,0 +1,28 @@
+/* A set of blocks over the whole output. It holds whole cache lines: blocks in pairs. */
+#pragma once
+
+#include "base/surface.h"
+#include "render/tile.h"
+
+struct block_map {
+    struct size output, grid;
+    block_set *tiles; /* row by row */
+    bool *row_in_use; /* whether a row of tiles has any block */
+};
+
+/* Starts empty. False if memory ran out; it is safe to finish even then. */
+bool block_map_init(struct block_map *map, struct size output);
+void block_map_finish(struct block_map *map);
+
+static inline block_set *block_map_row(const struct block_map *map, int row)
+{
+    return map->tiles + row * map->grid.width;
+}
+
+/* The box is inside the output, or empty. */
+void block_map_add_box(struct block_map *map, struct box box);
+void block_map_add_map(struct block_map *map, const struct block_map *other);
+void block_map_clear(struct block_map *map);
+
+/* Rectangles inside the output that cover the set and do not overlap. */
+void block_map_outline(const struct block_map *map, struct damage *damage);

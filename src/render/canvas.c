@@ -1,0 +1,206 @@
+#include "render/canvas.h"
+
+#include <string.h>
+
+static bool is_whole_tile(struct rect rect)
+{
+    return rect.width == TILE_WIDTH && rect.height == TILE_HEIGHT;
+}
+
+/* Pixels outside the output start closed, or a tile at its edge could never be covered. */
+static void open_blocks(struct canvas *canvas, block_set blocks)
+{
+    static const uint8_t pairs[4][2 * BLOCK_HEIGHT] = {
+        {0, 0, 0, 0, 0, 0, 0, 0},
+        {0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0},
+        {0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff},
+        {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff},
+    };
+    struct coverage *coverage = &canvas->coverage;
+    struct rect place = canvas->place;
+    coverage->open_blocks = blocks & blocks_under((struct box){0, 0, place.width, place.height});
+
+    block_set rest = coverage->open_blocks;
+    for (int column = 0; column < TILE_COLUMNS; column++)
+#pragma GCC unroll 4
+        for (int y = 0; y < TILE_HEIGHT; y += 2 * BLOCK_HEIGHT, rest >>= 2)
+            memcpy(&coverage->open[column][y], pairs[rest & 3], sizeof pairs[0]);
+
+    for (int y = place.height; y % BLOCK_HEIGHT != 0; y++)
+        for (int column = 0; column < TILE_COLUMNS; column++)
+            coverage->open[column][y] = 0;
+    if (place.width % BLOCK_WIDTH != 0)
+        for (int y = 0; y < TILE_HEIGHT; y++)
+            coverage->open[place.width / BLOCK_WIDTH][y] &= (1 << place.width % BLOCK_WIDTH) - 1;
+}
+
+static const struct layer *find_layer(const struct frame *frame, uint32_t item)
+{
+    const struct layer *layer = frame->layers.items;
+    for (size_t count = frame->layers.count; count > 1; count -= count / 2)
+        if (layer[count / 2].first <= item)
+            layer += count / 2;
+    return layer;
+}
+
+/* A layer as the tile sees it, in the tile's own pixels. All zeros is a view of no layer. */
+struct view {
+    const struct layer *layer;
+    uint32_t first, count;
+    struct point origin;
+    int left, top, right, bottom; /* the layer's clip, inside the tile */
+    bool clipped;                 /* whether that leaves out any of the tile */
+};
+
+static struct view view_of(const struct canvas *canvas, uint32_t item)
+{
+    const struct layer *layer = find_layer(canvas->frame, item);
+    struct rect place = canvas->place;
+    struct view view = {
+        .layer = layer,
+        .first = layer->first,
+        .count = layer->end - layer->first,
+        .origin = {layer->origin.x - place.x, layer->origin.y - place.y},
+        .left = max_int(layer->clip.left - place.x, 0),
+        .top = max_int(layer->clip.top - place.y, 0),
+        .right = min_int(layer->clip.right - place.x, place.width),
+        .bottom = min_int(layer->clip.bottom - place.y, place.height),
+    };
+    view.clipped = view.right - view.left < place.width || view.bottom - view.top < place.height;
+    return view;
+}
+
+/* Sets all of a stamp but its blocks, and moves the view to its layer. False if it misses. */
+static inline __attribute__((always_inline)) bool
+make_stamp(const struct canvas *canvas, struct view *view, uint32_t number, struct stamp *stamp)
+{
+    if (number - view->first >= view->count)
+        *view = view_of(canvas, number);
+    struct draw_item item = view->layer->items[number - view->first];
+    const struct picture *picture = view->layer->pictures[item.picture];
+    struct rect box = picture->box;
+    int x = view->origin.x + item.x + box.x, y = view->origin.y + item.y + box.y;
+    int left = max_int(x, view->left), right = min_int(x + box.width, view->right);
+    int top = max_int(y, view->top), bottom = min_int(y + box.height, view->bottom);
+    if (left >= right || top >= bottom)
+        return false;
+
+    uint32_t factor = (uint32_t)item.opacity << 24 | view->layer->tint;
+    stamp->picture = picture;
+    stamp->window = (struct box){left, top, right, bottom};
+    stamp->x = -x;
+    stamp->y = -y;
+    stamp->factor = item.opacity == 0xff ? factor : premultiply(factor);
+    if (factor != COLOR_WHITE || view->clipped)
+        stamp->paint = PAINT_TINT;
+    else
+        stamp->paint = picture->has_translucent ? PAINT_BLEND : PAINT_KEY;
+    return true;
+}
+
+/* The pass from the front. Returns how many items at the back it had no room to look at. */
+static uint32_t collect_stamps(struct canvas *canvas)
+{
+    const struct kernels *kernels = canvas->kernels;
+    struct coverage *coverage = &canvas->coverage;
+    struct point corner = {canvas->place.x, canvas->place.y};
+    struct view view = {0};
+    canvas->stamp_count = 0;
+
+    for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
+        for (size_t i = bins_find(canvas->bins, corner, page, canvas->found); i-- > 0;) {
+            uint32_t item = page * PAGE_ITEMS + canvas->found[i];
+            struct stamp *stamp = &canvas->stamps[canvas->stamp_count];
+            if (!make_stamp(canvas, &view, item, stamp) ||
+                !(blocks_under(stamp->window) & coverage->open_blocks))
+                continue;
+            stamp->blocks = stamp_hides(stamp) ? kernels->cover(coverage, stamp)
+                                               : kernels->peek(coverage, stamp);
+            canvas->stamp_count += stamp->blocks != 0;
+            if (!coverage->open_blocks)
+                return 0;
+            if (canvas->stamp_count == MAX_STAMPS)
+                return item;
+        }
+    }
+    return 0;
+}
+
+static void paint_background(struct canvas *canvas)
+{
+    struct rect place = canvas->place, scene = rect_intersect(place, canvas->frame->scene);
+    bool all_scene = scene.width == place.width && scene.height == place.height;
+    color background = canvas->frame->background;
+    canvas->kernels->fill(&canvas->pixels, canvas->coverage.open_blocks,
+                          all_scene ? background : COLOR_BLACK);
+    if (all_scene || rect_is_empty(scene))
+        return;
+
+    unsigned left = scene.x - place.x, top = scene.y - place.y;
+    for (unsigned y = top; y < top + scene.height; y++) {
+        for (unsigned x = left; x < left + scene.width; x++) {
+            unsigned block = x / BLOCK_WIDTH * TILE_ROWS + y / BLOCK_HEIGHT;
+            canvas->pixels.blocks[block][y % BLOCK_HEIGHT][x % BLOCK_WIDTH] = background;
+        }
+    }
+}
+
+/* Paints the frame's first `count` items wherever the stamps leave the tile open. */
+static void paint_items(struct canvas *canvas, uint32_t count)
+{
+    struct point corner = {canvas->place.x, canvas->place.y};
+    struct view view = {0};
+    for (uint32_t page = 0; page * PAGE_ITEMS < count; page++) {
+        size_t found = bins_find(canvas->bins, corner, page, canvas->found);
+        for (size_t i = 0; i < found && page * PAGE_ITEMS + canvas->found[i] < count; i++) {
+            struct stamp stamp;
+            if (!make_stamp(canvas, &view, page * PAGE_ITEMS + canvas->found[i], &stamp))
+                continue;
+            stamp.blocks = canvas->kernels->peek(&canvas->coverage, &stamp);
+            canvas->kernels->paint[stamp.paint](&canvas->pixels, &stamp);
+        }
+    }
+}
+
+void canvas_compose(struct canvas *canvas, struct point corner, block_set blocks)
+{
+    struct rect tile = {corner.x, corner.y, TILE_WIDTH, TILE_HEIGHT};
+    canvas->place = rect_intersect(tile, rect_of_size(canvas->frame->output));
+    open_blocks(canvas, blocks);
+    uint32_t unseen = collect_stamps(canvas);
+
+    paint_background(canvas);
+    paint_items(canvas, unseen);
+    for (size_t i = canvas->stamp_count; i-- > 0;)
+        canvas->kernels->paint[canvas->stamps[i].paint](&canvas->pixels, &canvas->stamps[i]);
+}
+
+/* The pairs of blocks that lie wholly inside the output. */
+static block_set whole_lines(struct rect place)
+{
+    if (is_whole_tile(place))
+        return ALL_BLOCKS;
+    struct box whole = {0, 0, place.width & -LINE_WIDTH, place.height & -BLOCK_HEIGHT};
+    return box_is_empty(whole) ? 0 : blocks_under(whole);
+}
+
+size_t canvas_store(const struct canvas *canvas, const struct surface *surface, block_set blocks)
+{
+    struct rect place = canvas->place;
+    size_t pitch_bytes = surface->pitch_bytes;
+    uint8_t *corner = surface->pixels + place.y * pitch_bytes + place.x * sizeof(uint32_t);
+    block_set whole = blocks & whole_lines(place);
+    canvas->kernels->store(corner, pitch_bytes, &canvas->pixels, whole);
+    size_t pixels = (size_t)__builtin_popcountll(whole) * BLOCK_PIXELS;
+
+    for (block_set cut = blocks & ~whole; cut;) {
+        unsigned block = take_lowest_bit(&cut);
+        struct point at = block_corner(block);
+        int width = min_int(place.width - at.x, BLOCK_WIDTH);
+        int height = min_int(place.height - at.y, BLOCK_HEIGHT);
+        for (int y = 0; y < height && width > 0; y++, pixels += width)
+            memcpy(corner + (at.y + y) * pitch_bytes + at.x * sizeof(uint32_t),
+                   canvas->pixels.blocks[block][y], width * sizeof(uint32_t));
+    }
+    return pixels * sizeof(uint32_t);
+}

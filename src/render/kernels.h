@@ -1,0 +1,84 @@
+/* The inner loops. Plain C defines them, and each CPU tier gives the same bits faster. */
+#pragma once
+
+#include "base/error.h"
+#include "base/picture.h"
+#include "render/tile.h"
+
+/* A tile's pixels, block by block. */
+struct tile_pixels {
+    _Alignas(64) uint32_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
+};
+
+/* The pixels of a tile that nothing opaque hides yet, in strips as a picture's masks are. */
+struct coverage {
+    _Alignas(32) uint8_t open[TILE_COLUMNS][TILE_HEIGHT];
+    block_set open_blocks; /* those with an open pixel */
+};
+
+/* From the cheapest. Each can do the work of those before it. */
+enum paint {
+    PAINT_KEY,   /* pixels are opaque or clear */
+    PAINT_BLEND, /* pixels have any alpha */
+    PAINT_TINT,  /* also multiplies by the factor, and keeps to the window */
+    PAINT_KINDS,
+};
+
+/* One item as one tile sees it. */
+struct stamp {
+    const struct picture *picture;
+    block_set blocks;  /* to paint; each has a pixel of the picture's box in it */
+    struct box window; /* the part of the tile inside both the picture and its clip; not empty */
+    int16_t x, y;      /* the tile's top left corner in the picture's pixels */
+    uint32_t factor;   /* premultiplied tint and opacity */
+    enum paint paint;
+};
+
+/* Whether any of the stamp's pixels can come out opaque. */
+static inline bool stamp_hides(const struct stamp *stamp)
+{
+    return stamp->picture->has_opaque && stamp->factor >> 24 == 0xff;
+}
+
+/* The pixel of the picture, or of its margin, that lands on a block's top left corner. */
+static inline const uint32_t *stamp_source(const struct stamp *stamp, unsigned block)
+{
+    struct point corner = block_corner(block);
+    return stamp->picture->pixels +
+           ((stamp->y + corner.y) * stamp->picture->stride + stamp->x + corner.x);
+}
+
+struct kernels {
+    const char *name;
+
+    /* The blocks in which the stamp's window has a pixel that is not clear on an open one. */
+    block_set (*peek)(const struct coverage *coverage, const struct stamp *stamp);
+    /* The same, and then closes the pixels under the picture's opaque ones. */
+    block_set (*cover)(struct coverage *coverage, const struct stamp *stamp);
+
+    void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
+    void (*paint[PAINT_KINDS])(struct tile_pixels *tile, const struct stamp *stamp);
+
+    /*
+     * Copies blocks to a surface, given where the tile's corner lies in it, at any alignment. The
+     * blocks come in pairs, side by side, that are LINE_WIDTH wide and start at a multiple of it.
+     */
+    void (*store)(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
+                  block_set blocks);
+    /* Makes all that this thread has stored visible to others, and to the display. */
+    void (*flush)(void);
+};
+
+/* The left one of each pair in the top row. */
+#define TOP_PAIRS UINT64_C(0x0001000100010001)
+
+/* The best that this processor runs, up to the tier that `cap` names; NULL or "" for no cap. */
+bool kernels_choose(struct kernels *kernels, const char *cap, struct error *error);
+
+/* For kernels_choose(). The first fills the table; a tier replaces entries if it can run here. */
+void kernels_use_c(struct kernels *kernels);
+void kernels_use_avx2(struct kernels *kernels);
+
+#if defined(__x86_64__) || defined(__i386__)
+#define KERNELS_X86 1
+#endif

@@ -1,0 +1,254 @@
+/* A vector holds one row of a block, or the mask of a whole strip of the tile. */
+#include "render/kernels.h"
+
+#ifdef KERNELS_X86
+
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
+#define AVX2_INLINE AVX2 __attribute__((always_inline)) inline
+#define UNROLL _Pragma("GCC unroll 4")
+
+static AVX2_INLINE __m256i load(const void *address)
+{
+    return _mm256_loadu_si256(address);
+}
+
+static AVX2_INLINE __m256i *block_rows(struct tile_pixels *tile, unsigned block)
+{
+    return (__m256i *)tile->blocks[block];
+}
+
+/* Carries a picture's mask over to the tile's strips. */
+struct mask_reader {
+    ptrdiff_t strip_bytes;
+    __m256i down, up;  /* how far the bits of two neighbouring strips move */
+    __m256i low, high; /* which of the moved bits count, in the window's rows */
+};
+
+static AVX2_INLINE struct mask_reader mask_reader_of(const struct stamp *stamp)
+{
+    __m256i row = _mm256_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18,
+                                   19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31);
+    __m256i rows =
+        _mm256_andnot_si256(_mm256_cmpgt_epi8(_mm256_set1_epi8(stamp->window.top), row),
+                            _mm256_cmpgt_epi8(_mm256_set1_epi8(stamp->window.bottom), row));
+    int shift = stamp->x & 7;
+    __m256i low = _mm256_set1_epi8(0xff >> shift);
+    return (struct mask_reader){stamp->picture->box.height, _mm256_set1_epi32(shift),
+                                _mm256_set1_epi32(8 - shift), _mm256_and_si256(low, rows),
+                                _mm256_andnot_si256(low, rows)};
+}
+
+static AVX2_INLINE __m256i read_strip(const struct mask_reader *reader, const uint8_t *strip)
+{
+    __m256i left = _mm256_srlv_epi32(load(strip), reader->down);
+    __m256i right = _mm256_sllv_epi32(load(strip + reader->strip_bytes), reader->up);
+    return _mm256_or_si256(_mm256_and_si256(left, reader->low),
+                           _mm256_and_si256(right, reader->high));
+}
+
+/* The blocks of a strip in which a bit is set. */
+static AVX2_INLINE block_set blocks_in_use(__m256i strip)
+{
+    __m256i unused = _mm256_cmpeq_epi32(strip, _mm256_setzero_si256());
+    return _mm256_movemask_ps(_mm256_castsi256_ps(unused)) ^ 0xff;
+}
+
+/* peek() if `closing` is NULL, and cover() if it is the coverage. */
+static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct stamp *stamp,
+                                  struct coverage *closing)
+{
+    const struct picture *picture = stamp->picture;
+    const uint8_t *shown = picture->shown_mask, *opaque = picture->opaque_mask;
+    struct mask_reader reader = mask_reader_of(stamp);
+    uint64_t columns = bit_range(stamp->window.left, stamp->window.right - 1);
+    int first = stamp->window.left & -BLOCK_WIDTH, end = stamp->window.right;
+    ptrdiff_t index = picture_mask_index(picture, stamp->x + first, stamp->y);
+    block_set visible = 0, open_blocks = coverage->open_blocks;
+
+    /* A strip is as many pixels wide as it is blocks high, so x also counts bits of a block set. */
+    for (int x = first; x < end; x += BLOCK_WIDTH, index += reader.strip_bytes) {
+        unsigned column = (unsigned)x / BLOCK_WIDTH;
+        __m256i open = load(coverage->open[column]);
+        __m256i inside = _mm256_and_si256(open, _mm256_set1_epi8(columns >> x));
+        visible |= blocks_in_use(_mm256_and_si256(inside, read_strip(&reader, shown + index))) << x;
+        if (closing) {
+            open = _mm256_xor_si256(open,
+                                    _mm256_and_si256(inside, read_strip(&reader, opaque + index)));
+            _mm256_store_si256((__m256i *)closing->open[column], open);
+            open_blocks &= ~((blocks_in_use(open) ^ 0xff) << x);
+        }
+    }
+    if (closing)
+        closing->open_blocks = open_blocks;
+    return visible;
+}
+
+static AVX2 block_set peek(const struct coverage *coverage, const struct stamp *stamp)
+{
+    return scan(coverage, stamp, NULL);
+}
+
+static AVX2 block_set cover(struct coverage *coverage, const struct stamp *stamp)
+{
+    return scan(coverage, stamp, coverage);
+}
+
+static AVX2 void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
+{
+    while (blocks) {
+        __m256i *rows = block_rows(tile, take_lowest_bit(&blocks));
+        UNROLL
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            rows[y] = _mm256_set1_epi32(pixel);
+    }
+}
+
+/* scale_level() in 16-bit lanes. */
+static AVX2_INLINE __m256i scale(__m256i a, __m256i b)
+{
+    __m256i product = _mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_set1_epi16(128));
+    return _mm256_mulhi_epu16(product, _mm256_set1_epi16(257));
+}
+
+/* A pixel's channels in 16-bit lanes: blue and red, or green and alpha. */
+static AVX2_INLINE __m256i even_bytes(__m256i pixels)
+{
+    return _mm256_and_si256(pixels, _mm256_set1_epi16(0xff));
+}
+
+static AVX2_INLINE __m256i odd_bytes(__m256i pixels)
+{
+    return _mm256_srli_epi16(pixels, 8);
+}
+
+static AVX2_INLINE __m256i multiply(__m256i pixels, __m256i even, __m256i odd)
+{
+    return _mm256_or_si256(scale(even_bytes(pixels), even),
+                           _mm256_slli_epi16(scale(odd_bytes(pixels), odd), 8));
+}
+
+static AVX2_INLINE __m256i over(__m256i front, __m256i back)
+{
+    __m256i spread_alpha = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
+    __m256i through =
+        _mm256_shuffle_epi8(_mm256_xor_si256(front, _mm256_set1_epi8(-1)), spread_alpha);
+    return _mm256_add_epi8(front, multiply(back, through, through));
+}
+
+static AVX2_INLINE __m256i key(__m256i front, __m256i back)
+{
+    __m256 chosen = _mm256_castsi256_ps(front);
+    return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(back), chosen, chosen));
+}
+
+/* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
+static AVX2 void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    ptrdiff_t stride = stamp->picture->stride;
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        const uint32_t *source = stamp_source(stamp, block);
+        __m256i *rows = block_rows(tile, block);
+        UNROLL
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            rows[y] = key(load(source + y * stride), rows[y]);
+    }
+}
+
+static AVX2 void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    ptrdiff_t stride = stamp->picture->stride;
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        const uint32_t *source = stamp_source(stamp, block);
+        __m256i *rows = block_rows(tile, block);
+        UNROLL
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            rows[y] = over(load(source + y * stride), rows[y]);
+    }
+}
+
+static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    ptrdiff_t stride = stamp->picture->stride;
+    __m256i left = _mm256_set1_epi32(stamp->window.left);
+    __m256i right = _mm256_set1_epi32(stamp->window.right);
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        struct point corner = block_corner(block);
+        const uint32_t *source = stamp_source(stamp, block);
+        __m256i *rows = block_rows(tile, block);
+
+        /* A factor of zero clears the columns outside the window. */
+        __m256i x = _mm256_add_epi32(_mm256_set1_epi32(corner.x),
+                                     _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+        __m256i inside =
+            _mm256_andnot_si256(_mm256_cmpgt_epi32(left, x), _mm256_cmpgt_epi32(right, x));
+        __m256i factor = _mm256_and_si256(inside, _mm256_set1_epi32(stamp->factor));
+        __m256i even = even_bytes(factor), odd = odd_bytes(factor);
+
+        int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
+        for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++)
+            rows[y] = over(multiply(load(source + y * stride), even, odd), rows[y]);
+    }
+}
+
+static AVX2_INLINE void store_lines(uint8_t *corner, size_t pitch_bytes,
+                                    const struct tile_pixels *tile, block_set blocks, bool stream)
+{
+    for (int row = 0; row < TILE_ROWS; row++) {
+        for (block_set rest = blocks & TOP_PAIRS << row; rest;) {
+            unsigned block = take_lowest_bit(&rest);
+            struct point at = block_corner(block);
+            UNROLL
+            for (int y = 0; y < BLOCK_HEIGHT; y++) {
+                void *line = corner + (at.y + y) * pitch_bytes + at.x * sizeof(uint32_t);
+                __m256i left = load(tile->blocks[block][y]);
+                __m256i right = load(tile->blocks[block + TILE_ROWS][y]);
+                if (stream) {
+                    _mm256_stream_si256(line, left);
+                    _mm256_stream_si256((__m256i *)line + 1, right);
+                } else {
+                    _mm256_storeu_si256(line, left);
+                    _mm256_storeu_si256((__m256i_u *)line + 1, right);
+                }
+            }
+        }
+    }
+}
+
+/* A streaming store spares the cache from fetching the line, but pays only for a whole one. */
+static AVX2 void store(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
+                       block_set blocks)
+{
+    if (((uintptr_t)corner | pitch_bytes) % (LINE_WIDTH * sizeof(uint32_t)) == 0)
+        store_lines(corner, pitch_bytes, tile, blocks, true);
+    else
+        store_lines(corner, pitch_bytes, tile, blocks, false);
+}
+
+static AVX2 void flush(void)
+{
+    _mm_sfence();
+}
+
+void kernels_use_avx2(struct kernels *kernels)
+{
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return;
+    kernels->name = "avx2";
+    kernels->peek = peek;
+    kernels->cover = cover;
+    kernels->fill = fill;
+    kernels->paint[PAINT_KEY] = paint_key;
+    kernels->paint[PAINT_BLEND] = paint_blend;
+    kernels->paint[PAINT_TINT] = paint_tint;
+    kernels->store = store;
+    kernels->flush = flush;
+}
+
+#endif

@@ -1,0 +1,168 @@
+/* The reference, and what a processor with no vector unit runs. */
+#include <stdatomic.h>
+#include <string.h>
+
+#include "render/kernels.h"
+
+#define EVEN_BYTES 0x00ff00ffu
+#define EACH_BYTE 0x01010101u
+
+/* The four bytes of a strip that belong to one block. They are handled all at once. */
+static uint32_t load_block(const uint8_t *rows)
+{
+    uint32_t bits;
+    memcpy(&bits, rows, sizeof bits);
+    return bits;
+}
+
+/* The bits of one of the picture's masks that land on a block, inside the window. */
+static inline uint32_t mask_block(const struct stamp *stamp, const uint8_t *mask, unsigned block)
+{
+    static const uint8_t step[] = {0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0};
+    struct point corner = block_corner(block);
+    struct box window = stamp->window;
+    uint32_t rows = load_block(step + 4 - max_int(window.top - corner.y, 0)) &
+                    load_block(step + 8 - min_int(window.bottom - corner.y, BLOCK_HEIGHT));
+    uint32_t columns = (0xffu << max_int(window.left - corner.x, 0) &
+                        0xffu >> max_int(corner.x + BLOCK_WIDTH - window.right, 0));
+
+    const uint8_t *strip =
+        mask + picture_mask_index(stamp->picture, stamp->x + corner.x, stamp->y + corner.y);
+    unsigned shift = stamp->x & 7;
+    uint32_t low = (0xffu >> shift) * EACH_BYTE;
+    uint32_t bits = (load_block(strip) >> shift & low) |
+                    (load_block(strip + stamp->picture->box.height) << (8 - shift) & ~low);
+    return bits & rows & columns * EACH_BYTE;
+}
+
+static block_set peek(const struct coverage *coverage, const struct stamp *stamp)
+{
+    block_set visible = 0;
+    for (block_set rest = blocks_under(stamp->window) & coverage->open_blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        uint32_t open = load_block(&coverage->open[block / TILE_ROWS][block_corner(block).y]);
+        if (open & mask_block(stamp, stamp->picture->shown_mask, block))
+            visible |= (block_set)1 << block;
+    }
+    return visible;
+}
+
+static block_set cover(struct coverage *coverage, const struct stamp *stamp)
+{
+    block_set visible = peek(coverage, stamp);
+    for (block_set rest = visible; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        uint8_t *rows = &coverage->open[block / TILE_ROWS][block_corner(block).y];
+        uint32_t open = load_block(rows) & ~mask_block(stamp, stamp->picture->opaque_mask, block);
+        memcpy(rows, &open, sizeof open);
+        if (!open)
+            coverage->open_blocks &= ~((block_set)1 << block);
+    }
+    return visible;
+}
+
+static void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            for (int x = 0; x < BLOCK_WIDTH; x++)
+                tile->blocks[block][y][x] = pixel;
+    }
+}
+
+/* scale_level() of the two even bytes of a word. */
+static uint32_t scale_pair(uint32_t pair, uint32_t level)
+{
+    uint32_t product = (pair & EVEN_BYTES) * level + 0x00800080;
+    return (product + (product >> 8 & EVEN_BYTES)) >> 8 & EVEN_BYTES;
+}
+
+/* No channel of a premultiplied pixel is above its alpha, so the sum never carries. */
+static uint32_t over(uint32_t front, uint32_t back)
+{
+    uint32_t through = ~front >> 24;
+    return front + (scale_pair(back, through) | scale_pair(back >> 8, through) << 8);
+}
+
+static uint32_t multiply(uint32_t pixel, uint32_t factor)
+{
+    uint32_t product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= scale_level(pixel >> shift & 0xff, factor >> shift & 0xff) << shift;
+    return product;
+}
+
+static void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            const uint32_t *source = stamp_source(stamp, block) + y * stamp->picture->stride;
+            uint32_t *row = tile->blocks[block][y];
+            for (int x = 0; x < BLOCK_WIDTH; x++)
+                row[x] = source[x] | (row[x] & ((source[x] >> 31) - 1));
+        }
+    }
+}
+
+static void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            const uint32_t *source = stamp_source(stamp, block) + y * stamp->picture->stride;
+            uint32_t *row = tile->blocks[block][y];
+            for (int x = 0; x < BLOCK_WIDTH; x++)
+                row[x] = over(source[x], row[x]);
+        }
+    }
+}
+
+static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        struct point corner = block_corner(block);
+        int left = max_int(stamp->window.left - corner.x, 0);
+        int right = min_int(stamp->window.right - corner.x, BLOCK_WIDTH);
+        int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
+        for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++) {
+            const uint32_t *source = stamp_source(stamp, block) + y * stamp->picture->stride;
+            uint32_t *row = tile->blocks[block][y];
+            for (int x = left; x < right; x++)
+                row[x] = over(multiply(source[x], stamp->factor), row[x]);
+        }
+    }
+}
+
+/* Row by row, so that write-combining sees addresses in order. */
+static void store(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
+                  block_set blocks)
+{
+    for (int y = 0; y < TILE_HEIGHT; y++) {
+        for (block_set rest = blocks & TOP_BLOCKS << y / BLOCK_HEIGHT; rest;) {
+            unsigned block = take_lowest_bit(&rest);
+            memcpy(corner + y * pitch_bytes + block_corner(block).x * sizeof(uint32_t),
+                   tile->blocks[block][y % BLOCK_HEIGHT], BLOCK_WIDTH * sizeof(uint32_t));
+        }
+    }
+}
+
+static void flush(void)
+{
+    atomic_thread_fence(memory_order_release);
+}
+
+void kernels_use_c(struct kernels *kernels)
+{
+    *kernels = (struct kernels){
+        .name = "c",
+        .peek = peek,
+        .cover = cover,
+        .fill = fill,
+        .paint = {[PAINT_KEY] = paint_key, [PAINT_BLEND] = paint_blend, [PAINT_TINT] = paint_tint},
+        .store = store,
+        .flush = flush,
+    };
+}

@@ -1,0 +1,125 @@
+/*
+ * How a frame is drawn.
+ *
+ * The output is cut into tiles of 64x32 pixels, which fit the first-level cache, and a tile into
+ * 64 blocks of 8x4. A row of a block is one vector, and any set of a tile's blocks is one word:
+ *
+ *      bit  0  8 16 24 32 40 48 56         . . . . . . . .       . . . . . . . .
+ *           1  9 17 25 33 41 49 57         . A A A . . . .       . A A A . . . .
+ *           2 10 18 26 34 42 50 58         A A A A A . . .       A A A A A . . .
+ *           3 11 19 27 35 43 51 59         A A A B B B . .       A A A a a B . .
+ *           4 12 20 28 36 44 52 60         A A B B B B B .       A A a a a B B .
+ *           5 13 21 29 37 45 53 61         . A B B B B B .       . A a a B B B .
+ *           6 14 22 30 38 46 54 62         . . B B B B B .       . . B B B B B .
+ *           7 15 23 31 39 47 55 63         . . . B B B . .       . . . B B B . .
+ *
+ *                a block set               B in front of A     A is drawn at `A`, and at
+ *                                                              `a` only where B leaves a gap
+ *
+ *  1. Each item is compared with the one in its place in the frame before (history.h). Where they
+ *     differ, the blocks under both become stale in every surface (block_map.h).
+ *  2. Each item is noted in the rows and columns of tiles that it touches (bins.h).
+ *  3. Each tile with stale blocks is composed on a canvas (canvas.h), in two passes:
+ *     - Front to back, on one bit a pixel. An item's mask against the pixels still open gives the
+ *       blocks in which it shows, and its opaque pixels close theirs. This ends as soon as no
+ *       pixel is open, however many items lie behind.
+ *     - Back to front, on pixels: the background where it is still open, then each item's blocks.
+ *       Blocks are drawn whole and in the painter's order, so leaving out hidden ones changes
+ *       no pixel.
+ *  4. The stale blocks are copied to the surface, once, in whole cache lines.
+ *
+ * Steps 3 and 4 only read what steps 1 and 2 made, and no tile depends on another.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/rect.h"
+
+enum {
+    BLOCK_WIDTH = 8,
+    BLOCK_HEIGHT = 4,
+    BLOCK_PIXELS = BLOCK_WIDTH * BLOCK_HEIGHT,
+    TILE_COLUMNS = 8, /* of blocks */
+    TILE_ROWS = 8,
+    TILE_BLOCKS = TILE_COLUMNS * TILE_ROWS,
+    TILE_WIDTH = TILE_COLUMNS * BLOCK_WIDTH,
+    TILE_HEIGHT = TILE_ROWS * BLOCK_HEIGHT,
+    LINE_WIDTH = 2 * BLOCK_WIDTH, /* the pixels in a cache line */
+};
+
+typedef uint64_t block_set;
+
+#define ALL_BLOCKS UINT64_MAX
+#define TOP_BLOCKS UINT64_C(0x0101010101010101)
+
+/* A rectangle by its edges, which is the cheaper form to clip. Right and bottom lie outside. */
+struct box {
+    int16_t left, top, right, bottom;
+};
+
+static inline int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline bool box_is_empty(struct box box)
+{
+    return box.left >= box.right || box.top >= box.bottom;
+}
+
+static inline struct box box_of_rect(struct rect rect)
+{
+    if (rect_is_empty(rect))
+        return (struct box){0};
+    return (struct box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
+}
+
+/* Empty, and changes nothing in a union. */
+#define NO_BOX ((struct box){INT16_MAX, INT16_MAX, 0, 0})
+
+static inline struct box box_union(struct box a, struct box b)
+{
+    return (struct box){min_int(a.left, b.left), min_int(a.top, b.top), max_int(a.right, b.right),
+                        max_int(a.bottom, b.bottom)};
+}
+
+/* How many tiles across and down an output has. */
+static inline struct size tile_grid(struct size output)
+{
+    return (struct size){(output.width + TILE_WIDTH - 1) / TILE_WIDTH,
+                         (output.height + TILE_HEIGHT - 1) / TILE_HEIGHT};
+}
+
+/* Bits `first` to `last` of a word, both included. */
+static inline uint64_t bit_range(unsigned first, unsigned last)
+{
+    return UINT64_MAX << first & UINT64_MAX >> (63 - last);
+}
+
+/* The blocks that a box touches. It is in the tile's own pixels, inside it and not empty. */
+static inline block_set blocks_under(struct box box)
+{
+    unsigned left = box.left, top = box.top, right = box.right - 1, bottom = box.bottom - 1;
+    return bit_range(top / BLOCK_HEIGHT, bottom / BLOCK_HEIGHT) * TOP_BLOCKS &
+           bit_range(left / BLOCK_WIDTH * TILE_ROWS, right / BLOCK_WIDTH * TILE_ROWS + 7);
+}
+
+/* Removes the lowest bit of a word that has one, and returns its number. */
+static inline unsigned take_lowest_bit(uint64_t *word)
+{
+    unsigned bit = __builtin_ctzll(*word);
+    *word &= *word - 1;
+    return bit;
+}
+
+/* The top left pixel of a block, in its tile. */
+static inline struct point block_corner(unsigned block)
+{
+    return (struct point){block / TILE_ROWS * BLOCK_WIDTH, block % TILE_ROWS * BLOCK_HEIGHT};
+}
