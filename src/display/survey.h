@@ -1,6 +1,8 @@
 /* What the machine has for displays, found without changing anything. */
 #pragma once
 
+#include <xf86drmMode.h>
+
 #include "base/array.h"
 #include "display/kms.h"
 
@@ -8,9 +10,11 @@ struct survey_mode {
     struct size size;
     struct ratio refresh_hz;
     bool interlaced, preferred;
+    drmModeModeInfo timing;
 };
 
 struct survey_connector {
+    uint32_t id;
     char name[32];
     const char *status; /* "connected", "disconnected" or "unknown" */
     ARRAY(struct survey_mode) modes;
@@ -19,6 +23,7 @@ struct survey_connector {
 struct survey_card {
     char path[256], driver[32];
     bool atomic;
+    bool denied;           /* we may not open it, so its connectors are not known */
     struct error obstacle; /* FAULT_NONE if nothing keeps us from using it */
     ARRAY(struct survey_connector) connectors;
 };

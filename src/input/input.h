@@ -14,6 +14,11 @@ struct input;
 
 /* Having no device is not a failure. Devices are grabbed, so their keys reach nobody else. */
 struct input *input_create(const struct log *log, struct error *error);
+
+/* The same for the nodes in a directory other than /dev/input. The string must outlive it. */
+struct input *input_create_in(const char *directory, const struct log *log, struct error *error);
+
+/* Waits a moment for held keys to come up, or they would repeat into the shell. Takes NULL. */
 void input_destroy(struct input *input);
 
 /* Readable when input_next() has work. */

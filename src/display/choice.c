@@ -1,0 +1,169 @@
+#include "display/choice.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "display/mode.h"
+
+/* Words between commas, each once, that end in "..." if there are too many for a message. */
+struct word_list {
+    char text[720];
+    size_t length;
+};
+
+static bool list_has(const struct word_list *list, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = list->text; (at = strstr(at, word)); at++) {
+        if ((at == list->text || at[-1] == ' ') && (at[length] == ',' || at[length] == '\0'))
+            return true;
+    }
+    return false;
+}
+
+static void list_add(struct word_list *list, const char *word)
+{
+    if (list_has(list, word) || list_has(list, "..."))
+        return;
+    size_t room = sizeof list->text - list->length;
+    list->length += snprintf(list->text + list->length, room, "%s%s", list->length ? ", " : "",
+                             strlen(word) + sizeof ", , ..." <= room ? word : "...");
+}
+
+/* As --mode takes it. */
+struct mode_name {
+    char text[64];
+};
+
+static struct mode_name name_mode(struct size size, struct ratio refresh_hz)
+{
+    struct mode_name name;
+    int length = snprintf(name.text, sizeof name.text, "%dx%d", size.width, size.height);
+    if (refresh_hz.num) {
+        long long hundredths = mul_div_round(refresh_hz.num, 100, refresh_hz.den);
+        snprintf(name.text + length, sizeof name.text - length,
+                 hundredths % 100 ? "@%lld.%02lld" : "@%lld", hundredths / 100, hundredths % 100);
+    }
+    return name;
+}
+
+/* Lists the rates of the wanted size if the screen has that size, and otherwise its sizes. */
+static void explain_missing_mode(struct survey *survey, const struct survey_connector *connector,
+                                 const struct kms_request *request)
+{
+    struct word_list sizes = {0}, rates = {0};
+    for (size_t i = 0; i < connector->modes.count; i++) {
+        const struct survey_mode *mode = &connector->modes.items[i];
+        list_add(&sizes, name_mode(mode->size, (struct ratio){0}).text);
+        if (size_equal(mode->size, request->size))
+            list_add(&rates, name_mode(mode->size, mode->refresh_hz).text);
+    }
+    fail_input(&survey->obstacle, "%s has no mode %s; give --mode one of %s", connector->name,
+               name_mode(request->size, request->refresh_hz).text,
+               rates.length ? rates.text : sizes.text);
+}
+
+static bool is_wanted(const struct survey_connector *connector, const struct kms_request *request)
+{
+    return !request->connector || strcasecmp(connector->name, request->connector) == 0;
+}
+
+static void explain_missing_screen(struct survey *survey, const struct kms_request *request)
+{
+    struct word_list all = {0}, wanted = {0};
+    for (size_t i = 0; i < survey->cards.count; i++) {
+        const struct survey_card *card = &survey->cards.items[i];
+        /* The screen may well be on a card that we could not look at. */
+        if (card->denied || (request->device && card->obstacle.fault && !card->connectors.count)) {
+            survey->obstacle = card->obstacle;
+            return;
+        }
+        for (size_t j = 0; j < card->connectors.count; j++) {
+            list_add(&all, card->connectors.items[j].name);
+            if (is_wanted(&card->connectors.items[j], request))
+                list_add(&wanted, card->connectors.items[j].name);
+        }
+    }
+    if (wanted.length)
+        fail_system(&survey->obstacle,
+                    "no display: no screen is connected to %s; plug one in and switch it on, then "
+                    "check with \"kmsprite probe\"",
+                    wanted.text);
+    else if (all.length)
+        fail_input(&survey->obstacle, "there is no connector \"%s\"; give --connector one of %s",
+                   request->connector, all.text);
+    else
+        fail_system(&survey->obstacle,
+                    "no display: /dev/dri has no card that can drive a screen; on a Raspberry Pi "
+                    "put \"dtoverlay=vc4-kms-v3d\" in config.txt, or draw to a file with "
+                    "\"kmsprite render -o frame.png\"");
+}
+
+static bool is_connected(const struct survey_connector *connector)
+{
+    return strcmp(connector->status, "connected") == 0;
+}
+
+/* 0 if there is no screen. Composite outputs cannot tell, say "unknown", and so come last. */
+static int merit_of(const struct survey_card *card, const struct survey_connector *connector,
+                    const struct kms_request *request)
+{
+    if (!is_wanted(connector, request) || connector->modes.count == 0 ||
+        strcmp(connector->status, "disconnected") == 0)
+        return 0;
+    return 8 + 4 * is_connected(connector) + 2 * (mode_choose(connector, request) != NULL) +
+           (card->obstacle.fault == FAULT_NONE);
+}
+
+static const char *connector_reason(const struct survey *survey, const struct kms_request *request)
+{
+    if (request->connector)
+        return "was asked for";
+    return is_connected(survey->connector) ? "is the first connected output that suits"
+                                           : "may have a screen, and no output is sure to";
+}
+
+static const char *mode_reason(const struct survey *survey, const struct kms_request *request)
+{
+    if (request->size.width || request->refresh_hz.num)
+        return "the nearest to the one asked for";
+    if (survey->connector->modes.count == 1)
+        return "its only mode";
+    return survey->mode->preferred ? "the mode that the screen prefers"
+                                   : "its best mode for smooth motion";
+}
+
+void choose_output(struct survey *survey, const struct kms_request *request)
+{
+    const struct survey_card *best_card = NULL;
+    const struct survey_connector *best = NULL;
+    int best_merit = 0;
+    for (size_t i = 0; i < survey->cards.count; i++) {
+        const struct survey_card *card = &survey->cards.items[i];
+        for (size_t j = 0; j < card->connectors.count; j++) {
+            int merit = merit_of(card, &card->connectors.items[j], request);
+            if (merit > best_merit) {
+                best_merit = merit;
+                best_card = card;
+                best = &card->connectors.items[j];
+            }
+        }
+    }
+    if (!best) {
+        explain_missing_screen(survey, request);
+        return;
+    }
+    survey->mode = mode_choose(best, request);
+    if (!survey->mode) {
+        explain_missing_mode(survey, best, request);
+        return;
+    }
+    survey->card = best_card;
+    survey->connector = best;
+    survey->obstacle = best_card->obstacle;
+    snprintf(survey->reason, sizeof survey->reason, "%s %s; %s is %s", best->name,
+             connector_reason(survey, request),
+             name_mode(survey->mode->size, survey->mode->refresh_hz).text,
+             mode_reason(survey, request));
+}

@@ -1,0 +1,231 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xf86drm.h>
+
+#include "base/array.h"
+#include "display/commit.h"
+
+enum object {
+    CONNECTOR,
+    CRTC,
+    PLANE,
+    OBJECT_COUNT,
+};
+
+enum property {
+    CONNECTOR_CRTC,
+    CRTC_MODE,
+    CRTC_ACTIVE,
+    PLANE_FRAMEBUFFER,
+    PLANE_CRTC,
+    PLANE_SOURCE_X,
+    PLANE_SOURCE_Y,
+    PLANE_SOURCE_WIDTH,
+    PLANE_SOURCE_HEIGHT,
+    PLANE_X,
+    PLANE_Y,
+    PLANE_WIDTH,
+    PLANE_HEIGHT,
+    PLANE_ROTATION,
+    PLANE_DAMAGE,
+    PROPERTY_COUNT,
+};
+
+static const struct {
+    const char *name;
+    enum object object;
+    bool optional;
+} properties[PROPERTY_COUNT] = {
+    [CONNECTOR_CRTC] = {"CRTC_ID", CONNECTOR, false},
+    [CRTC_MODE] = {"MODE_ID", CRTC, false},
+    [CRTC_ACTIVE] = {"ACTIVE", CRTC, false},
+    [PLANE_FRAMEBUFFER] = {"FB_ID", PLANE, false},
+    [PLANE_CRTC] = {"CRTC_ID", PLANE, false},
+    [PLANE_SOURCE_X] = {"SRC_X", PLANE, false},
+    [PLANE_SOURCE_Y] = {"SRC_Y", PLANE, false},
+    [PLANE_SOURCE_WIDTH] = {"SRC_W", PLANE, false},
+    [PLANE_SOURCE_HEIGHT] = {"SRC_H", PLANE, false},
+    [PLANE_X] = {"CRTC_X", PLANE, false},
+    [PLANE_Y] = {"CRTC_Y", PLANE, false},
+    [PLANE_WIDTH] = {"CRTC_W", PLANE, false},
+    [PLANE_HEIGHT] = {"CRTC_H", PLANE, false},
+    [PLANE_ROTATION] = {"rotation", PLANE, true},
+    [PLANE_DAMAGE] = {"FB_DAMAGE_CLIPS", PLANE, true},
+};
+
+static const uint32_t object_types[OBJECT_COUNT] = {
+    [CONNECTOR] = DRM_MODE_OBJECT_CONNECTOR,
+    [CRTC] = DRM_MODE_OBJECT_CRTC,
+    [PLANE] = DRM_MODE_OBJECT_PLANE,
+};
+
+struct atomic_committer {
+    struct committer base;
+    const struct route *route;
+    drmModeAtomicReq *request; /* used again for every commit */
+    uint32_t object_ids[OBJECT_COUNT];
+    uint32_t property_ids[PROPERTY_COUNT]; /* 0 for those that the driver lacks */
+};
+
+struct setting {
+    enum property property;
+    uint64_t value;
+};
+
+static int commit(struct atomic_committer *atomic, const struct setting *settings, size_t count,
+                  uint32_t flags, void *cookie)
+{
+    drmModeAtomicSetCursor(atomic->request, 0);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t object = atomic->object_ids[properties[settings[i].property].object];
+        uint32_t property = atomic->property_ids[settings[i].property];
+        if (property &&
+            drmModeAtomicAddProperty(atomic->request, object, property, settings[i].value) < 0)
+            return -ENOMEM;
+    }
+    return drmModeAtomicCommit(atomic->route->fd, atomic->request, flags, cookie);
+}
+
+static int atomic_modeset(struct committer *committer, uint32_t framebuffer)
+{
+    struct atomic_committer *atomic = (struct atomic_committer *)committer;
+    const struct route *route = atomic->route;
+    uint32_t mode;
+    int result = drmModeCreatePropertyBlob(route->fd, &route->timing, sizeof route->timing, &mode);
+    if (result < 0)
+        return result;
+    const uint64_t width = route->timing.hdisplay, height = route->timing.vdisplay;
+    const struct setting settings[] = {
+        {CONNECTOR_CRTC, route->crtc},
+        {CRTC_MODE, mode},
+        {CRTC_ACTIVE, 1},
+        {PLANE_FRAMEBUFFER, framebuffer},
+        {PLANE_CRTC, route->crtc},
+        {PLANE_SOURCE_X, 0},
+        {PLANE_SOURCE_Y, 0},
+        {PLANE_SOURCE_WIDTH, width << 16},
+        {PLANE_SOURCE_HEIGHT, height << 16},
+        {PLANE_X, 0},
+        {PLANE_Y, 0},
+        {PLANE_WIDTH, width},
+        {PLANE_HEIGHT, height},
+        {PLANE_ROTATION, DRM_MODE_ROTATE_0},
+    };
+    result = commit(atomic, settings, COUNT_OF(settings), DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+    drmModeDestroyPropertyBlob(route->fd, mode);
+    return result;
+}
+
+/* 0 if there is no blob, which the kernel reads as "everything changed". */
+static uint32_t create_damage_blob(const struct atomic_committer *atomic,
+                                   const struct damage *damage)
+{
+    if (!atomic->property_ids[PLANE_DAMAGE])
+        return 0;
+    struct drm_mode_rect clips[MAX_DAMAGE_RECTS];
+    for (int i = 0; i < damage->count; i++) {
+        const struct rect r = damage->rects[i];
+        clips[i] = (struct drm_mode_rect){r.x, r.y, r.x + r.width, r.y + r.height};
+    }
+    uint32_t blob = 0;
+    drmModeCreatePropertyBlob(atomic->route->fd, clips, damage->count * sizeof *clips, &blob);
+    return blob;
+}
+
+static int atomic_flip(struct committer *committer, uint32_t framebuffer,
+                       const struct damage *damage, void *cookie)
+{
+    struct atomic_committer *atomic = (struct atomic_committer *)committer;
+    uint32_t clips = create_damage_blob(atomic, damage);
+    const struct setting settings[] = {{PLANE_FRAMEBUFFER, framebuffer}, {PLANE_DAMAGE, clips}};
+    int result = commit(atomic, settings, COUNT_OF(settings),
+                        DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, cookie);
+    if (clips) /* the commit keeps a reference of its own */
+        drmModeDestroyPropertyBlob(atomic->route->fd, clips);
+    return result;
+}
+
+static void atomic_destroy(struct committer *committer)
+{
+    struct atomic_committer *atomic = (struct atomic_committer *)committer;
+    drmModeAtomicFree(atomic->request);
+    free(atomic);
+}
+
+struct found_property {
+    uint32_t id; /* 0 if the object has no such property */
+    uint64_t value;
+};
+
+static struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name)
+{
+    struct found_property found = {0};
+    drmModeObjectProperties *list = drmModeObjectGetProperties(fd, object, type);
+    for (uint32_t i = 0; list && i < list->count_props && !found.id; i++) {
+        drmModePropertyRes *property = drmModeGetProperty(fd, list->props[i]);
+        if (property && strcmp(property->name, name) == 0)
+            found = (struct found_property){list->props[i], list->prop_values[i]};
+        drmModeFreeProperty(property);
+    }
+    drmModeFreeObjectProperties(list);
+    return found;
+}
+
+static bool can_be_primary(const struct route *route, const drmModePlane *plane)
+{
+    return plane->possible_crtcs >> route->crtc_index & 1 &&
+           find_property(route->fd, plane->plane_id, DRM_MODE_OBJECT_PLANE, "type").value ==
+               DRM_PLANE_TYPE_PRIMARY;
+}
+
+/* The one that is on the CRTC already, else the first idle one, else 0. */
+static uint32_t find_primary_plane(const struct route *route)
+{
+    uint32_t found = 0;
+    drmModePlaneRes *planes = drmModeGetPlaneResources(route->fd);
+    for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
+        drmModePlane *plane = drmModeGetPlane(route->fd, planes->planes[i]);
+        if (plane && (plane->crtc_id == route->crtc || (!plane->crtc_id && !found)) &&
+            can_be_primary(route, plane))
+            found = plane->plane_id;
+        drmModeFreePlane(plane);
+    }
+    drmModeFreePlaneResources(planes);
+    return found;
+}
+
+static bool find_properties(struct atomic_committer *atomic)
+{
+    for (int i = 0; i < PROPERTY_COUNT; i++) {
+        const enum object object = properties[i].object;
+        const struct found_property found =
+            find_property(atomic->route->fd, atomic->object_ids[object], object_types[object],
+                          properties[i].name);
+        if (!found.id && !properties[i].optional)
+            return false;
+        atomic->property_ids[i] = found.id;
+    }
+    return true;
+}
+
+struct committer *atomic_committer_create(struct route *route)
+{
+    if (drmSetClientCap(route->fd, DRM_CLIENT_CAP_ATOMIC, 1) != 0)
+        return NULL;
+    struct atomic_committer *atomic = malloc(sizeof *atomic);
+    if (!atomic)
+        return NULL;
+    *atomic = (struct atomic_committer){
+        .base = {atomic_modeset, atomic_flip, atomic_destroy},
+        .route = route,
+        .request = drmModeAtomicAlloc(),
+        .object_ids = {[CONNECTOR] = route->connector,
+                       [CRTC] = route->crtc,
+                       [PLANE] = find_primary_plane(route)},
+    };
+    if (atomic->request && find_properties(atomic))
+        return &atomic->base;
+    atomic_destroy(&atomic->base);
+    return NULL;
+}

@@ -1,0 +1,51 @@
+#include "display/dumb_buffer.h"
+
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <sys/mman.h>
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+#include "display/node.h"
+
+/* By ioctl, as libdrm has functions for dumb buffers only from 2.4.114. False with errno. */
+static bool allocate(struct dumb_buffer *buffer, int fd)
+{
+    const struct size size = buffer->surface.size;
+    struct drm_mode_create_dumb create = {.width = size.width, .height = size.height, .bpp = 32};
+    if (drmIoctl(fd, DRM_IOCTL_MODE_CREATE_DUMB, &create) != 0)
+        return false;
+    buffer->handle = create.handle;
+    buffer->mapped_bytes = create.size;
+    buffer->surface.pitch_bytes = create.pitch;
+
+    const uint32_t handles[4] = {create.handle}, pitches[4] = {create.pitch}, offsets[4] = {0};
+    struct drm_mode_map_dumb map = {.handle = create.handle};
+    if (drmModeAddFB2(fd, size.width, size.height, DRM_FORMAT_XRGB8888, handles, pitches, offsets,
+                      &buffer->framebuffer, 0) != 0 ||
+        drmIoctl(fd, DRM_IOCTL_MODE_MAP_DUMB, &map) != 0)
+        return false;
+    buffer->surface.pixels = node_map(fd, map.offset, buffer->mapped_bytes);
+    return buffer->surface.pixels != NULL;
+}
+
+int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, int index)
+{
+    *buffer = (struct dumb_buffer){.surface = {.size = size, .index = index}};
+    if (allocate(buffer, fd))
+        return 0;
+    int code = errno;
+    dumb_buffer_finish(buffer, fd);
+    return -code;
+}
+
+void dumb_buffer_finish(struct dumb_buffer *buffer, int fd)
+{
+    if (buffer->surface.pixels)
+        munmap(buffer->surface.pixels, buffer->mapped_bytes);
+    if (buffer->framebuffer)
+        drmModeRmFB(fd, buffer->framebuffer);
+    if (buffer->handle)
+        drmIoctl(fd, DRM_IOCTL_MODE_DESTROY_DUMB, &(struct drm_mode_destroy_dumb){buffer->handle});
+    *buffer = (struct dumb_buffer){0};
+}

@@ -1,0 +1,255 @@
+/* Takes queued frames to the screen, one flip at a time. */
+#include "display/kms.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/monotonic.h"
+#include "display/alarm.h"
+#include "display/card.h"
+#include "display/output.h"
+#include "display/swapchain.h"
+
+#define BUSY_RETRY_NS (2 * NS_PER_MS)
+/* Long enough for a whole frame to reach a slow SPI or USB panel. */
+#define FLIP_TIMEOUT_NS NS_PER_SECOND
+/* Crystals differ by some 100 parts in a million, so in this time the grid is off by very little.
+ */
+#define GRID_LIFETIME_NS (250 * NS_PER_MS)
+
+/* How far the oldest queued frame has come. */
+enum stage {
+    STAGE_HELD,     /* until its refresh is near; also when there is no frame */
+    STAGE_REFUSED,  /* the driver was busy */
+    STAGE_FLIPPING, /* until the event comes */
+    STAGE_SHOWN,    /* until the caller has been told */
+};
+
+struct kms_display {
+    struct display base;
+    struct log log;
+    struct output output;
+    struct swapchain chain;
+    struct refresh_clock clock;
+    struct alarm alarm;
+
+    enum stage stage;
+    int64_t retry_ns;   /* while refused */
+    int64_t give_up_ns; /* while refused or flipping */
+    bool stuck;         /* the last flip timed out, and the log has been told */
+};
+
+static struct kms_display *kms_of(struct display *display)
+{
+    return (struct kms_display *)display;
+}
+
+static bool read_vblank(const struct kms_display *kms, struct vblank *vblank)
+{
+    return kms->base.info.pacing == PACING_VBLANK && output_last_vblank(&kms->output, vblank) == 0;
+}
+
+static void correct_grid(struct kms_display *kms)
+{
+    struct vblank vblank;
+    if (kms->output.lit && read_vblank(kms, &vblank))
+        refresh_clock_observe(&kms->clock, vblank, monotonic_ns());
+}
+
+static bool show_by_modeset(struct kms_display *kms, struct error *error)
+{
+    const struct queued_frame *frame = &kms->chain.queue[0];
+    const bool first = !kms->output.lit;
+    int result = output_modeset(&kms->output, frame->buffer);
+    if (result < 0)
+        return card_fail(kms->base.info.device, "set the mode", -result, error);
+
+    /* However long the first modeset took, no refresh of ours went by without its frame. */
+    struct vblank vblank;
+    const bool counted = read_vblank(kms, &vblank);
+    const int64_t now_ns = monotonic_ns();
+    const int64_t refresh =
+        first ? frame->refresh : max64(display_refresh_at(&kms->base, now_ns), frame->refresh);
+    refresh_clock_restart(&kms->clock, refresh, counted ? &vblank : NULL, now_ns);
+    kms->stage = STAGE_SHOWN;
+    return true;
+}
+
+static void complete_flip(struct kms_display *kms, const struct vblank *flip)
+{
+    refresh_clock_count_flip(&kms->clock, flip, monotonic_ns());
+    kms->stage = STAGE_SHOWN;
+    kms->stuck = false;
+}
+
+static bool start_flip(struct kms_display *kms, struct error *error)
+{
+    const struct queued_frame *frame = &kms->chain.queue[0];
+    int result = output_flip(&kms->output, frame->buffer, &frame->damage);
+    if (result < 0 && result != -EBUSY)
+        return card_fail(kms->base.info.device, "show a frame", -result, error);
+    if (result == FLIP_DONE) {
+        complete_flip(kms, NULL);
+        return true;
+    }
+    const int64_t now_ns = monotonic_ns();
+    if (kms->stage == STAGE_HELD || result == 0)
+        kms->give_up_ns = now_ns + FLIP_TIMEOUT_NS;
+    kms->retry_ns = now_ns + BUSY_RETRY_NS;
+    kms->stage = result == 0 ? STAGE_FLIPPING : STAGE_REFUSED;
+    return true;
+}
+
+static bool give_up_flip(struct kms_display *kms, struct error *error)
+{
+    if (!kms->stuck)
+        log_line(&kms->log, "%s did not complete a flip in time; setting the mode again",
+                 kms->base.info.device);
+    kms->stuck = true;
+    return show_by_modeset(kms, error);
+}
+
+/* When the oldest frame next needs us, if no event comes first. */
+static int64_t due_ns(const struct kms_display *kms)
+{
+    if (kms->chain.queued == 0)
+        return ALARM_NEVER;
+    switch (kms->stage) {
+    case STAGE_HELD:
+        return kms->output.lit ? refresh_clock_release_ns(&kms->clock, kms->chain.queue[0].refresh)
+                               : 0;
+    case STAGE_REFUSED:
+        return kms->retry_ns;
+    case STAGE_FLIPPING:
+        return kms->give_up_ns;
+    case STAGE_SHOWN:
+        break;
+    }
+    return 0;
+}
+
+static bool release_frame(struct kms_display *kms, int64_t now_ns, struct error *error)
+{
+    if (!kms->output.lit)
+        return show_by_modeset(kms, error);
+    /* If the frame is due only by our reckoning, ask the driver, lest it be shown early. */
+    if (due_ns(kms) > 0)
+        correct_grid(kms);
+    return now_ns < due_ns(kms) || start_flip(kms, error);
+}
+
+/* Takes the oldest frame as far as it can go now. */
+static bool advance(struct kms_display *kms, struct error *error)
+{
+    /* The time is read first, so that being stopped here cannot make a flip look lost. */
+    const int64_t now_ns = monotonic_ns();
+    struct vblank flip;
+    if (output_take_flip(&kms->output, &flip) && kms->stage == STAGE_FLIPPING)
+        complete_flip(kms, &flip);
+    if (now_ns - kms->base.grid.at_ns > GRID_LIFETIME_NS)
+        correct_grid(kms);
+
+    if (kms->stage == STAGE_SHOWN || now_ns < due_ns(kms))
+        return true;
+    if (kms->stage == STAGE_HELD)
+        return release_frame(kms, now_ns, error);
+    return now_ns < kms->give_up_ns ? start_flip(kms, error) : give_up_flip(kms, error);
+}
+
+static const struct surface *kms_acquire(struct display *display)
+{
+    struct kms_display *kms = kms_of(display);
+    int buffer = swapchain_acquire(&kms->chain);
+    return buffer == NO_BUFFER ? NULL : &kms->output.buffers[buffer].surface;
+}
+
+static bool kms_present(struct display *display, const struct damage *damage, int64_t refresh,
+                        struct error *error)
+{
+    struct kms_display *kms = kms_of(display);
+    swapchain_queue(&kms->chain, damage, refresh);
+    bool ok = advance(kms, error);
+    alarm_set(&kms->alarm, due_ns(kms));
+    return ok;
+}
+
+static struct display_event kms_next_event(struct display *display, struct error *error)
+{
+    struct kms_display *kms = kms_of(display);
+    if (!advance(kms, error))
+        return (struct display_event){.kind = DISPLAY_FAILED};
+    struct display_event event = {.kind = DISPLAY_QUIET};
+    if (kms->stage == STAGE_SHOWN) {
+        event = (struct display_event){DISPLAY_SHOWN, kms->clock.last_shown};
+        swapchain_advance(&kms->chain);
+        kms->stage = STAGE_HELD;
+    }
+    alarm_set(&kms->alarm, due_ns(kms));
+    return event;
+}
+
+static void kms_destroy(struct display *display)
+{
+    struct kms_display *kms = kms_of(display);
+    output_finish(&kms->output);
+    alarm_finish(&kms->alarm);
+    free(kms);
+}
+
+static const struct display_ops kms_ops = {
+    .acquire = kms_acquire,
+    .present = kms_present,
+    .next_event = kms_next_event,
+    .destroy = kms_destroy,
+};
+
+static void describe(struct kms_display *kms, const struct survey *survey)
+{
+    struct display_info *info = &kms->base.info;
+    snprintf(info->device, sizeof info->device, "%s", survey->card->path);
+    snprintf(info->driver, sizeof info->driver, "%s", survey->card->driver);
+    snprintf(info->connector, sizeof info->connector, "%s", survey->connector->name);
+    info->size = survey->mode->size;
+    info->period_s = (struct ratio){survey->mode->refresh_hz.den, survey->mode->refresh_hz.num};
+    /* A CRTC that is still off fails too, but with another code. */
+    struct vblank vblank;
+    info->pacing =
+        output_last_vblank(&kms->output, &vblank) == -EOPNOTSUPP ? PACING_TIMER : PACING_VBLANK;
+}
+
+static bool take_output(struct kms_display *kms, const struct survey *survey, struct error *error)
+{
+    if (survey->obstacle.fault != FAULT_NONE) {
+        *error = survey->obstacle;
+        return false;
+    }
+    if (!output_init(&kms->output, survey, &kms->log, error) ||
+        !alarm_watch(&kms->alarm, kms->output.fd, error))
+        return false;
+    describe(kms, survey);
+    swapchain_init(&kms->chain, kms->output.buffer_count);
+    refresh_clock_init(&kms->clock, &kms->base, monotonic_ns());
+    return true;
+}
+
+struct display *kms_display_create(const struct kms_request *request, const struct log *log,
+                                   struct error *error)
+{
+    struct kms_display *kms = malloc(sizeof *kms);
+    if (!kms) {
+        fail_memory(error);
+        return NULL;
+    }
+    *kms = (struct kms_display){.base.ops = &kms_ops, .log = *log, .output.fd = -1};
+    struct survey survey = {0};
+    bool ok = alarm_init(&kms->alarm, error) && survey_init(&survey, request, error) &&
+              take_output(kms, &survey, error);
+    survey_finish(&survey);
+    if (!ok) {
+        kms_destroy(&kms->base);
+        return NULL;
+    }
+    kms->base.fd = kms->alarm.fd;
+    return &kms->base;
+}

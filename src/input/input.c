@@ -1,0 +1,246 @@
+#include "input/input.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "base/monotonic.h"
+#include "input/device.h"
+
+#define RELEASE_TIMEOUT_NS NS_PER_SECOND
+
+struct input {
+    struct log log;
+    const char *directory;
+    int epoll_fd, inotify_fd;
+    int directory_watch;
+    ARRAY(struct device) devices;
+    struct error refusal; /* of the last node that could not be opened */
+};
+
+static bool wake_on(struct input *input, int fd)
+{
+    struct epoll_event readable = {.events = EPOLLIN};
+    return epoll_ctl(input->epoll_fd, EPOLL_CTL_ADD, fd, &readable) == 0;
+}
+
+static struct device *find_device(struct input *input, const char *path)
+{
+    for (size_t i = 0; i < input->devices.count; i++) {
+        if (strcmp(input->devices.items[i].path, path) == 0)
+            return &input->devices.items[i];
+    }
+    return NULL;
+}
+
+static void drop_device(struct input *input, struct device *device)
+{
+    epoll_ctl(input->epoll_fd, EPOLL_CTL_DEL, device->fd, NULL);
+    device_finish(device);
+    *device = input->devices.items[--input->devices.count];
+}
+
+static void add_device(struct input *input, const char *path)
+{
+    struct device device;
+    int result = device_init(&device, path);
+    if (result < 0) {
+        device_explain(path, result, &input->refusal);
+        return;
+    }
+    if (device.kind == DEVICE_OTHER) {
+        device_finish(&device);
+    } else if (!wake_on(input, device.fd) || !array_push(&input->devices, device)) {
+        log_line(&input->log, "cannot read %s: %s", path, strerror(errno));
+        device_finish(&device);
+    }
+}
+
+static void update_node(struct input *input, const char *name, bool exists)
+{
+    char path[sizeof input->devices.items->path];
+    if (!device_is_node_name(name) ||
+        snprintf(path, sizeof path, "%s/%s", input->directory, name) >= (int)sizeof path)
+        return;
+    struct device *known = find_device(input, path);
+    if (exists && !known)
+        add_device(input, path);
+    else if (!exists && known)
+        drop_device(input, known);
+}
+
+/* A new node may be unreadable until udev has set its group, hence IN_ATTRIB. The watch comes
+ * before the listing, so that no node falls between them. */
+static void scan_directory(struct input *input)
+{
+    input->directory_watch =
+        inotify_add_watch(input->inotify_fd, input->directory, IN_CREATE | IN_ATTRIB | IN_DELETE);
+    DIR *directory = opendir(input->directory);
+    if (!directory)
+        return;
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        update_node(input, entry->d_name, true);
+    closedir(directory);
+}
+
+/* The kernel makes the directory for the first device and removes it after the last. */
+static bool watch_parent(struct input *input)
+{
+    char parent[PATH_MAX];
+    snprintf(parent, sizeof parent, "%.*s", (int)(basename(input->directory) - input->directory),
+             input->directory);
+    return inotify_add_watch(input->inotify_fd, parent, IN_CREATE) >= 0;
+}
+
+static void handle_change(struct input *input, const struct inotify_event *change)
+{
+    const char *name = change->len ? change->name : "";
+    if (change->wd == input->directory_watch && !(change->mask & IN_Q_OVERFLOW))
+        update_node(input, name, !(change->mask & IN_DELETE));
+    else if (change->mask & IN_Q_OVERFLOW || strcmp(name, basename(input->directory)) == 0)
+        scan_directory(input);
+}
+
+static void follow_hot_plug(struct input *input)
+{
+    alignas(struct inotify_event) char changes[4096];
+    for (ssize_t length; (length = read(input->inotify_fd, changes, sizeof changes)) > 0;) {
+        for (ssize_t at = 0; at < length;) {
+            const struct inotify_event *change = (const void *)(changes + at);
+            handle_change(input, change);
+            at += sizeof *change + change->len;
+        }
+    }
+}
+
+static bool is_held(const struct input *input, int left, int right)
+{
+    for (size_t i = 0; i < input->devices.count; i++) {
+        const struct device *device = &input->devices.items[i];
+        if (device_is_down(device, left) || device_is_down(device, right))
+            return true;
+    }
+    return false;
+}
+
+static bool read_devices(struct input *input, struct key_press *press)
+{
+    for (size_t i = 0; i < input->devices.count;) {
+        struct device *device = &input->devices.items[i];
+        enum device_news news = device_next(device, press);
+        if (news == DEVICE_PRESS)
+            return true;
+        if (news == DEVICE_TAKEN)
+            log_line(&input->log, "another program has grabbed %s, so its keys will not work here",
+                     device->path);
+        if (news == DEVICE_QUIET)
+            i++;
+        else
+            drop_device(input, device);
+    }
+    return false;
+}
+
+bool input_next(struct input *input, struct key_press *press)
+{
+    follow_hot_plug(input);
+    if (!read_devices(input, press))
+        return false;
+    press->ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
+    press->alt = is_held(input, KEY_LEFTALT, KEY_RIGHTALT);
+    press->shift = is_held(input, KEY_LEFTSHIFT, KEY_RIGHTSHIFT);
+    return true;
+}
+
+int input_fd(const struct input *input)
+{
+    return input->epoll_fd;
+}
+
+bool input_has_keyboard(const struct input *input)
+{
+    for (size_t i = 0; i < input->devices.count; i++) {
+        if (input->devices.items[i].kind == DEVICE_KEYBOARD)
+            return true;
+    }
+    return false;
+}
+
+static void discard_presses(struct input *input)
+{
+    struct key_press press;
+    while (input_next(input, &press))
+        continue;
+}
+
+struct input *input_create_in(const char *directory, const struct log *log, struct error *error)
+{
+    struct input *input = malloc(sizeof *input);
+    if (!input) {
+        fail_memory(error);
+        return NULL;
+    }
+    *input = (struct input){
+        .log = *log,
+        .directory = directory,
+        .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
+        .inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
+    };
+    if (input->epoll_fd < 0 || input->inotify_fd < 0 || !wake_on(input, input->inotify_fd) ||
+        !watch_parent(input)) {
+        fail_system(error, "cannot watch %s for keyboards: %s", directory, strerror(errno));
+        input_destroy(input);
+        return NULL;
+    }
+    scan_directory(input);
+    discard_presses(input); /* which grabs the devices that are idle */
+    if (input->devices.count == 0 && input->refusal.fault != FAULT_NONE)
+        log_line(log, "keys will not work: %s", input->refusal.message);
+    return input;
+}
+
+struct input *input_create(const struct log *log, struct error *error)
+{
+    return input_create_in(INPUT_DIRECTORY, log, error);
+}
+
+static bool has_pressed_key(const struct input *input)
+{
+    for (size_t i = 0; i < input->devices.count; i++) {
+        if (device_has_pressed_key(&input->devices.items[i]))
+            return true;
+    }
+    return false;
+}
+
+static void await_release(struct input *input)
+{
+    const int64_t deadline_ns = monotonic_ns() + RELEASE_TIMEOUT_NS;
+    for (int64_t left_ns; has_pressed_key(input) && (left_ns = deadline_ns - monotonic_ns()) > 0;) {
+        poll(&(struct pollfd){.fd = input->epoll_fd, .events = POLLIN}, 1, left_ns / NS_PER_MS + 1);
+        discard_presses(input);
+    }
+}
+
+void input_destroy(struct input *input)
+{
+    if (!input)
+        return;
+    await_release(input);
+    for (size_t i = 0; i < input->devices.count; i++)
+        device_finish(&input->devices.items[i]);
+    free(input->devices.items);
+    if (input->inotify_fd >= 0)
+        close(input->inotify_fd);
+    if (input->epoll_fd >= 0)
+        close(input->epoll_fd);
+    free(input);
+}

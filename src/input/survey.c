@@ -1,0 +1,48 @@
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "input/device.h"
+
+static const char *const kind_names[] = {
+    [DEVICE_OTHER] = "other",
+    [DEVICE_KEYPAD] = "keypad",
+    [DEVICE_KEYBOARD] = "keyboard",
+};
+
+static int is_node(const struct dirent *entry)
+{
+    return device_is_node_name(entry->d_name);
+}
+
+static struct input_node describe(const char *name)
+{
+    struct input_node node = {.kind = kind_names[DEVICE_OTHER]};
+    snprintf(node.path, sizeof node.path, INPUT_DIRECTORY "/%.32s", name);
+    struct device device;
+    int result = device_init(&device, node.path);
+    if (result < 0) {
+        device_explain(node.path, result, &node.obstacle);
+        return node;
+    }
+    snprintf(node.name, sizeof node.name, "%s", libevdev_get_name(device.evdev));
+    text_clean(node.name);
+    node.kind = kind_names[device.kind];
+    device_finish(&device);
+    return node;
+}
+
+bool input_survey(input_node_array *nodes, struct error *error)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(INPUT_DIRECTORY, &entries, is_node, versionsort);
+    bool ok = count >= 0 || errno != ENOMEM;
+    for (int i = 0; i < count; i++) {
+        ok = ok && array_push(nodes, describe(entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return ok || fail_memory(error);
+}
