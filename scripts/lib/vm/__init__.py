@@ -1,0 +1,12 @@
+"""Virtual machines with a real kernel, for scripts/vm and the tests."""
+
+from .hardware import CARDS, Card, Hardware, bochs, cirrus, virtio, vkms
+from .initramfs import program_files
+from .kernel import Kernel
+from .machine import Machine, Process
+from .waiting import MachineError, wait_for
+
+__all__ = [
+    "CARDS", "Card", "Hardware", "Kernel", "Machine", "MachineError", "Process",
+    "bochs", "cirrus", "program_files", "virtio", "vkms", "wait_for",
+]
