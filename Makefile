@@ -46,6 +46,9 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
+# Compiled in by EMBED().
+$(BUILD)/obj/src/scene/scene.o: assets/builtin/demo.ini assets/builtin/ball.png
+
 clean:
 	$(RM) -r $(BUILD)
 

@@ -86,3 +86,9 @@ void suggestion_offer(struct suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+void text_list_add(char *list, size_t size, const char *word)
+{
+    size_t used = strlen(list);
+    snprintf(list + used, size - used, "%s%s", used ? ", " : "", word);
+}

@@ -23,3 +23,6 @@ struct suggestion {
 };
 
 void suggestion_offer(struct suggestion *suggestion, const char *candidate);
+
+/* Appends a word to a list for a message, after a comma unless it is the first. */
+void text_list_add(char *list, size_t size, const char *word);

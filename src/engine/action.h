@@ -1,6 +1,7 @@
 /* The one vocabulary of keys, timers and every other cause of change. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,7 @@ enum action_kind {
     ACTION_STOP,
     ACTION_PAUSE,
     ACTION_RESUME,
+    ACTION_PAUSE_OR_RESUME,
     /* The world passes these on to its host. */
     ACTION_HUD,
     ACTION_QUIT,
@@ -39,3 +41,8 @@ struct action_list {
     const struct action *items;
     size_t count;
 };
+
+static inline bool action_counts_sprites(enum action_kind kind)
+{
+    return kind <= ACTION_HALVE;
+}

@@ -187,6 +187,9 @@ bool world_act(struct world *world, const struct action *action)
     case ACTION_RESUME:
         clock_set_paused(&world->stage.clock, action->kind == ACTION_PAUSE);
         break;
+    case ACTION_PAUSE_OR_RESUME:
+        clock_set_paused(&world->stage.clock, !world->stage.clock.paused);
+        break;
     default:
         if (world->host.perform)
             world->host.perform(world->host.context, action);

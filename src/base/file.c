@@ -1,0 +1,143 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/integer.h"
+
+/* Respells `name`, the last part of `path`, as its folder has it. */
+static bool respell(char *path, char *name)
+{
+    char first = *name;
+    *name = '\0';
+    DIR *folder = opendir(name == path ? "." : path);
+    *name = first;
+    if (!folder)
+        return false;
+    const struct dirent *entry = readdir(folder);
+    while (entry && strcasecmp(entry->d_name, name) != 0)
+        entry = readdir(folder);
+    if (entry)
+        memcpy(name, entry->d_name, strlen(name) + 1);
+    closedir(folder);
+    return entry != NULL;
+}
+
+bool path_find_any_case(const char *path, char real[PATH_MAX])
+{
+    if (snprintf(real, PATH_MAX, "%s", path) >= PATH_MAX)
+        return false;
+    for (char *name = real + strspn(real, "/"); *name; name += strspn(name, "/")) {
+        char *end = strchrnul(name, '/');
+        char separator = *end;
+        *end = '\0';
+        if (access(real, F_OK) != 0 && !respell(real, name))
+            return false;
+        *end = separator;
+        name = end;
+    }
+    return true;
+}
+
+static bool fail_to_open(const char *path, int reason, struct error *error)
+{
+    char real[PATH_MAX];
+    if (reason == ENOENT && path_find_any_case(path, real) && strcmp(path, real) != 0)
+        return fail_input(error, "there is no file \"%s\"; letter case counts, so write \"%s\"",
+                          path, real);
+    if (reason == ENOENT)
+        return fail_input(error, "there is no file \"%s\"; check its name and its folder", path);
+    if (reason == EMFILE || reason == ENFILE || reason == ENOMEM || reason == EIO)
+        return fail_system(error, "cannot read \"%s\": %s", path, strerror(reason));
+    return fail_input(error, "cannot read \"%s\": %s", path, strerror(reason));
+}
+
+static bool read_open(int fd, const char *path, uint64_t most, bool whole, struct bytes *contents,
+                      struct error *error)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return fail_to_open(path, errno, error);
+    if (!S_ISREG(status.st_mode))
+        return fail_input(error, "\"%s\" is %s; name a file", path,
+                          S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
+    most = min64(most, PTRDIFF_MAX - 1);
+    if (whole && (uint64_t)status.st_size > most)
+        return fail_input(error, "\"%s\" has %jd bytes, over the limit of %" PRIu64, path,
+                          (intmax_t)status.st_size, most);
+
+    size_t wanted = min64(status.st_size, most), size = 0;
+    uint8_t *data = malloc(wanted + 1);
+    if (!data)
+        return fail_memory(error);
+    for (ssize_t got = 1; got > 0 && size < wanted; size += got) {
+        got = TEMP_FAILURE_RETRY(read(fd, data + size, wanted - size));
+        if (got < 0) {
+            int reason = errno;
+            free(data);
+            return fail_to_open(path, reason, error);
+        }
+    }
+    data[size] = '\0';
+    *contents = (struct bytes){data, size};
+    return true;
+}
+
+static bool read_path(const char *path, uint64_t most, bool whole, struct bytes *contents,
+                      struct error *error)
+{
+    *contents = (struct bytes){0};
+    /* Without O_NONBLOCK a named pipe would wait for a writer. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return fail_to_open(path, errno, error);
+    bool done = read_open(fd, path, most, whole, contents, error);
+    close(fd);
+    return done;
+}
+
+bool file_read_start(const char *path, size_t most, struct bytes *contents, struct error *error)
+{
+    return read_path(path, most, false, contents, error);
+}
+
+bool file_read(const char *path, uint64_t most, struct bytes *contents, struct error *error)
+{
+    return read_path(path, min64(most, INT64_MAX), true, contents, error);
+}
+
+void bytes_free(struct bytes *bytes)
+{
+    free((void *)bytes->data);
+    *bytes = (struct bytes){0};
+}
+
+bool path_beside(const char *holder, const char *name, char path[PATH_MAX], struct error *error)
+{
+    if (name[0] && name[1] == ':' && (name[2] == '\\' || name[2] == '/'))
+        return fail_input(error,
+                          "\"%s\" is on a Windows drive; put the file in the scene's "
+                          "folder, and give its path from there",
+                          name);
+    const char *slash = holder && name[0] != '/' && name[0] != '\\' ? strrchr(holder, '/') : NULL;
+    int folder_length = slash ? slash + 1 - holder : 0;
+    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, slash ? holder : "", name) >= PATH_MAX)
+        return fail_input(error, "the path \"%.40s...\" is too long", name);
+    for (char *at = path + folder_length; (at = strchr(at, '\\'));)
+        *at = '/';
+    return true;
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

@@ -1,0 +1,36 @@
+/* Reading the files that users name. */
+#pragma once
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct bytes {
+    const uint8_t *data;
+    size_t size;
+};
+
+/*
+ * The start of a regular file, up to `most` bytes, followed by a NUL that `size` does not count.
+ * Errors name the file, and one that differs from it only in letter case.
+ */
+bool file_read_start(const char *path, size_t most, struct bytes *contents, struct error *error);
+
+/* The whole file. One of more than `most` bytes is refused unread. */
+bool file_read(const char *path, uint64_t most, struct bytes *contents, struct error *error);
+
+void bytes_free(struct bytes *bytes);
+
+/* The path of what the file at `holder` (or NULL, the caller) calls `name`; \ is taken as /. */
+bool path_beside(const char *holder, const char *name, char path[PATH_MAX], struct error *error);
+
+/* Whether the path ends in this extension, such as ".png", in any letter case. */
+bool path_has_extension(const char *path, const char *extension);
+
+/*
+ * Whether there is a file whose path differs from this one at most in letter case; if so, `real`
+ * gets its path.
+ */
+bool path_find_any_case(const char *path, char real[PATH_MAX]);

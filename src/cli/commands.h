@@ -1,0 +1,37 @@
+/* The commands, and what they share. */
+#pragma once
+
+#include "cli/options.h"
+#include "player/player.h"
+
+/* A command that has printed its own failures leaves the error's message empty. */
+bool command_run(const struct options *options, struct error *error);
+bool command_render(const struct options *options, struct error *error);
+bool command_check(const struct options *options, struct error *error);
+bool command_probe(const struct options *options, struct error *error);
+
+/* On failure the error is the scene's first mistake. */
+struct scene *load_scene(const struct scene_request *request, struct error *error);
+
+/* What the options and the environment say about playing. */
+struct player_setup setup_from_options(const struct options *options, int stop_fd);
+
+/* Prints JSON and lets go of it. NULL stands for JSON that there was no memory for. */
+bool print_json(json_t *json, FILE *stream, struct error *error);
+
+/* A report's file is opened before the show, so that a wrong path does not lose the report. */
+struct report_file {
+    const char *path; /* NULL if none was asked for */
+    FILE *stream;
+};
+
+bool report_file_open(struct report_file *file, const struct options *options, struct error *error);
+
+/* Writes the report, if there is a player, and closes the file. */
+bool report_file_close(struct report_file *file, const struct player *player, struct error *error);
+
+/* Refuses to write to `path` if that is the scene or picture being played. */
+bool spare_the_scene(const char *path, const struct options *options, struct error *error);
+
+/* Writes to standard error. */
+extern const struct log error_stream_log;

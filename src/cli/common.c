@@ -1,0 +1,84 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/commands.h"
+#include "player/report.h"
+
+static void write_line(void *context, const char *line)
+{
+    (void)context;
+    fprintf(stderr, "kmsprite: %s\n", line);
+}
+
+const struct log error_stream_log = {.write = write_line};
+
+struct scene *load_scene(const struct scene_request *request, struct error *error)
+{
+    struct mistakes mistakes = {0};
+    struct scene *scene = scene_load(request, &mistakes);
+    if (!scene)
+        *error = mistakes_summary(&mistakes);
+    mistakes_finish(&mistakes);
+    return scene;
+}
+
+struct player_setup setup_from_options(const struct options *options, int stop_fd)
+{
+    return (struct player_setup){
+        .log = error_stream_log,
+        .stop_fd = stop_fd,
+        .hud = options->hud,
+        .cpu = getenv("KMSPRITE_CPU"),
+        .start = options->start,
+        .duration = options->duration,
+    };
+}
+
+bool print_json(json_t *json, FILE *stream, struct error *error)
+{
+    if (!json)
+        return fail_memory(error);
+    bool done = json_dumpf(json, stream, JSON_STYLE | JSON_INDENT(2)) == 0 &&
+                fputc('\n', stream) != EOF && fflush(stream) == 0;
+    if (!done)
+        error_set(error, FAULT_SYSTEM, "cannot write the JSON: %s", strerror(errno));
+    json_decref(json);
+    return done;
+}
+
+bool spare_the_scene(const char *path, const struct options *options, struct error *error)
+{
+    struct stat target, scene;
+    if (!options->scene.path || stat(path, &target) != 0 ||
+        stat(options->scene.path, &scene) != 0 || target.st_dev != scene.st_dev ||
+        target.st_ino != scene.st_ino)
+        return true;
+    return fail_input(error, "\"%s\" is the file being played; write to another name", path);
+}
+
+bool report_file_open(struct report_file *file, const struct options *options, struct error *error)
+{
+    const char *path = options->report;
+    *file = (struct report_file){path, NULL};
+    if (!path)
+        return true;
+    if (!spare_the_scene(path, options, error))
+        return false;
+    file->stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
+    return file->stream ||
+           fail_system(error, "cannot write the report \"%s\": %s", path, strerror(errno));
+}
+
+bool report_file_close(struct report_file *file, const struct player *player, struct error *error)
+{
+    if (!file->stream)
+        return true;
+    bool done = !player || print_json(player_report(player), file->stream, error);
+    if (!done)
+        error_locate(error, "%s", file->path);
+    if (file->stream != stdout)
+        fclose(file->stream);
+    return done;
+}

@@ -1,0 +1,21 @@
+/* Where `render` puts its frames. */
+#pragma once
+
+#include "base/error.h"
+#include "base/surface.h"
+
+struct frame_file {
+    const char *name;
+    bool each; /* a stream or numbered files; otherwise only the last frame is written */
+    int64_t count;
+    const struct surface *last;
+};
+
+/* Refuses a name that cannot work, before anything is drawn. */
+bool frame_file_init(struct frame_file *file, const char *name, struct error *error);
+
+/* As a struct frame_sink, whose context is the frame file. */
+bool frame_file_take(void *context, const struct surface *frame, struct error *error);
+
+/* Call it while the last frame still exists. */
+bool frame_file_complete(struct frame_file *file, struct error *error);

@@ -1,0 +1,186 @@
+#include "cli/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "scene/scan.h"
+
+static bool parse_threads(const char *text, void *value, struct error *error)
+{
+    int64_t threads;
+    if (!parse_integer(text, 1, 1024, &threads, error))
+        return false;
+    *(int *)value = threads;
+    return true;
+}
+
+static bool parse_frames(const char *text, void *value, struct error *error)
+{
+    return parse_integer(text, 1, INT64_C(1000000000000), value, error);
+}
+
+static bool parse_mode(const char *text, void *value, struct error *error)
+{
+    struct kms_request *request = value;
+    const char *at = strchrnul(text, '@');
+    char size[32];
+    request->refresh_hz = (struct ratio){0};
+    if (snprintf(size, sizeof size, "%.*s", (int)(at - text), text) < (int)sizeof size &&
+        parse_size(size, &request->size, error) &&
+        (!*at || parse_rate(at + 1, &request->refresh_hz, error)))
+        return true;
+    return fail_value(error, text, "a mode such as 1280x720 or 1920x1080@59.94");
+}
+
+static bool parse_memory(const char *text, void *value, struct error *error)
+{
+    static const char *const prefixes[] = {"K", "M", "G", "T"};
+    const char *at = text;
+    struct ratio number;
+    bool sound = scan_number(&at, &number);
+    int64_t unit = 1;
+    for (size_t i = 0; unit == 1 && i < COUNT_OF(prefixes); i++)
+        if (scan_word(&at, prefixes[i]))
+            unit = INT64_C(1024) << 10 * i;
+    if (!scan_word(&at, "iB"))
+        scan_word(&at, "B");
+    if (!sound || !scan_end(&at) || mul_div_floor(number.num, unit, number.den) < 1)
+        return fail_value(error, text, "an amount of memory such as 200M or 1.5G");
+    *(uint64_t *)value = mul_div_floor(number.num, unit, number.den);
+    return true;
+}
+
+#define FIELD(name) offsetof(struct options, name)
+#define FOR_PLAY (FOR_RUN | FOR_RENDER)
+
+static const struct option_row {
+    const char *name, *short_name;
+    const char *operand; /* NULL for a switch */
+    enum command_flag commands;
+    value_parser *parse;
+    size_t offset;
+    const char *help;
+} rows[] = {
+    {"--sprites", NULL, "N", FOR_PLAY, parse_count, FIELD(scene.sprites),
+     "how many sprites the first group starts with"},
+    {"--seed", NULL, "N", FOR_PLAY, parse_seed, FIELD(scene.seed),
+     "the same seed gives the same show"},
+    {"--hud", NULL, "lag|time|off", FOR_PLAY, parse_hud, FIELD(hud), "the line of figures"},
+    {"--threads", NULL, "N", FOR_PLAY, parse_threads, FIELD(threads),
+     "draw with at most this many threads"},
+    {"--report", NULL, "FILE", FOR_PLAY, parse_file_name, FIELD(report),
+     "write a JSON report on exit; - is standard output"},
+    {"--max-memory", NULL, "SIZE", FOR_PLAY | FOR_CHECK, parse_memory, FIELD(scene.max_memory),
+     "for pictures, such as 200M (half of the machine's)"},
+    {"--device", NULL, "PATH", FOR_RUN | FOR_PROBE, parse_file_name, FIELD(display.device),
+     "the card, such as /dev/dri/card1"},
+    {"--connector", NULL, "NAME", FOR_RUN | FOR_PROBE, parse_text, FIELD(display.connector),
+     "the output, such as HDMI-A-1"},
+    {"--mode", NULL, "WxH[@HZ]", FOR_RUN | FOR_PROBE, parse_mode, FIELD(display),
+     "the display mode, such as 1280x720@60"},
+    {"--duration", NULL, "TIME", FOR_RUN, parse_time, FIELD(duration),
+     "stop this long after the first frame"},
+    {"--output", "-o", "FILE", FOR_RENDER, parse_file_name, FIELD(output),
+     "x.png: the last frame; x%04d.png: each; -: a PPM stream"},
+    {"--frames", NULL, "N", FOR_RENDER, parse_frames, FIELD(frames), "how many frames to draw (1)"},
+    {"--start", NULL, "TIME", FOR_RENDER, parse_time, FIELD(start),
+     "the time of the first frame (0s)"},
+    {"--refresh", NULL, "HZ", FOR_RENDER, parse_rate, FIELD(refresh_hz), "frames a second (60)"},
+    {"--size", NULL, "WxH", FOR_RENDER | FOR_CHECK, parse_size, FIELD(size),
+     "the screen's size (the scene's, or 1920x1080)"},
+    {"--json", NULL, NULL, FOR_PROBE, NULL, FIELD(json), "print JSON"},
+    {"--help", "-h", NULL, FOR_ALL, NULL, FIELD(help), "print this"},
+    {"--version", "-V", NULL, FOR_ALL, NULL, FIELD(version), "print the version"},
+};
+
+static const struct option_row *find_row(const char *name, const char *command,
+                                         enum command_flag flag, struct error *error)
+{
+    struct suggestion suggestion = {.typed = name};
+    for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        bool named =
+            strcmp(name, row->name) == 0 || (row->short_name && strcmp(name, row->short_name) == 0);
+        if (named && row->commands & flag)
+            return row;
+        if (named) {
+            error_set(error, FAULT_INPUT, "%s is not an option of %s; see `kmsprite %s --help`",
+                      name, command, command);
+            return NULL;
+        }
+        if (row->commands & flag)
+            suggestion_offer(&suggestion, row->name);
+    }
+    if (suggestion.best)
+        error_set(error, FAULT_INPUT, "unknown option %s; did you mean %s?", name, suggestion.best);
+    else
+        error_set(error, FAULT_INPUT, "unknown option %s; see `kmsprite %s --help`", name, command);
+    return NULL;
+}
+
+/* Takes "--name", "--name=value" or "--name value", and leaves *argument at the last word used. */
+static bool take_option(struct options *options, char ***argument, const char *command,
+                        enum command_flag flag, struct error *error)
+{
+    const char *equals = strchrnul(**argument, '=');
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - **argument), **argument);
+    const struct option_row *row = find_row(name, command, flag, error);
+    if (!row)
+        return false;
+
+    void *field = (char *)options + row->offset;
+    if (!row->operand) {
+        *(bool *)field = true;
+        return !*equals || fail_input(error, "%s takes no value", name);
+    }
+    const char *value = *equals ? equals + 1 : *++*argument;
+    if (!value || (!*equals && strncmp(value, "--", 2) == 0))
+        return fail_input(error, "%s needs a value: %s %s", name, name, row->operand);
+    if (row->parse(value, field, error))
+        return true;
+    error_locate(error, "%s", name);
+    return false;
+}
+
+bool options_parse(struct options *options, char **arguments, const char *command,
+                   enum command_flag flag, struct error *error)
+{
+    *options = (struct options){
+        .scene = {.sprites = -1, .fallback_seed = 1},
+        .hud = -1,
+        .duration = NEVER,
+        .frames = 1,
+        .refresh_hz = {60, 1},
+    };
+    bool only_operands = false;
+    for (char **argument = arguments; *argument; argument++) {
+        if (only_operands || (*argument)[0] != '-' || (*argument)[1] == '\0') {
+            if (!array_push(&options->operands, *argument))
+                return fail_memory(error);
+        } else if (strcmp(*argument, "--") == 0) {
+            only_operands = true;
+        } else if (!take_option(options, &argument, command, flag, error)) {
+            return false;
+        }
+    }
+    options->scene.path = options->operands.count ? options->operands.items[0] : NULL;
+    options->scene.screen = options->size.width ? options->size : DEFAULT_SCREEN;
+    return true;
+}
+
+void options_finish(struct options *options)
+{
+    free(options->operands.items);
+}
+
+void options_print_help(enum command_flag flags, FILE *stream)
+{
+    for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s%s%s %s", row->short_name ? row->short_name : "",
+                 row->short_name ? ", " : "", row->name, row->operand ? row->operand : "");
+        if (row->commands & flags)
+            fprintf(stream, "  %-22s %s\n", usage, row->help);
+    }
+}

@@ -1,0 +1,42 @@
+/* The command line. One table of options drives parsing, help and suggestions. */
+#pragma once
+
+#include <stdio.h>
+
+#include "display/kms.h"
+#include "scene/scene.h"
+
+enum command_flag {
+    FOR_RUN = 1,
+    FOR_RENDER = 2,
+    FOR_CHECK = 4,
+    FOR_PROBE = 8,
+    FOR_ALL = 0xff,
+};
+
+struct options {
+    ARRAY(const char *) operands;
+    bool help, version, json;
+
+    struct scene_request scene;
+    int hud; /* -1 for the scene's */
+    int threads;
+    const char *report;
+
+    struct kms_request display;
+    flicks duration;
+
+    const char *output;
+    int64_t frames;
+    flicks start;
+    struct ratio refresh_hz;
+    struct size size;
+};
+
+/* `arguments` ends with NULL. Finish the options either way. */
+bool options_parse(struct options *options, char **arguments, const char *command,
+                   enum command_flag flag, struct error *error);
+void options_finish(struct options *options);
+
+/* Lists the options that any of these commands take. */
+void options_print_help(enum command_flag flags, FILE *stream);

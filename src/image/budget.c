@@ -1,0 +1,56 @@
+#include "image/budget.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+uint64_t budget_default_limit(void)
+{
+    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur < memory)
+        memory = cap.rlim_cur;
+    return min64(memory / 2, PTRDIFF_MAX);
+}
+
+bool budget_take(struct budget *budget, uint64_t bytes, struct error *error)
+{
+    if (bytes > budget->limit_bytes - budget->used_bytes)
+        return fail_input(error,
+                          "the pictures need at least %.1f MiB of memory, over the limit of %.1f "
+                          "MiB; use smaller ones, or raise --max-memory",
+                          ((double)budget->used_bytes + bytes) / (1 << 20),
+                          (double)budget->limit_bytes / (1 << 20));
+    budget->used_bytes += bytes;
+    return true;
+}
+
+void budget_give_back(struct budget *budget, uint64_t bytes)
+{
+    budget->used_bytes -= bytes;
+}
+
+bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
+                 struct error *error)
+{
+    *bitmap = (struct bitmap){0};
+    if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        return fail_input(
+            error, "the picture is %" PRId64 "x%" PRId64 "; the limit is 1 to %d pixels a side",
+            width, height, MAX_SIDE);
+    if (!budget_take(budget, width * height * sizeof(color), error))
+        return false;
+    *bitmap = (struct bitmap){width, height, calloc(width * height, sizeof(color))};
+    if (bitmap->pixels)
+        return true;
+    bitmap_finish(bitmap, budget);
+    return fail_memory(error);
+}
+
+void bitmap_finish(struct bitmap *bitmap, struct budget *budget)
+{
+    budget_give_back(budget, (uint64_t)bitmap->width * bitmap->height * sizeof(color));
+    free(bitmap->pixels);
+    *bitmap = (struct bitmap){0};
+}

@@ -1,0 +1,21 @@
+/* The memory that a scene's pictures may take. It is asked before memory is spent. */
+#pragma once
+
+#include "base/bitmap.h"
+#include "base/error.h"
+
+struct budget {
+    uint64_t limit_bytes, used_bytes;
+};
+
+/* Half of the machine's memory, or of the process's if that is capped. */
+uint64_t budget_default_limit(void);
+
+/* Fails, with the cure, if the limit would be passed. */
+bool budget_take(struct budget *budget, uint64_t bytes, struct error *error);
+void budget_give_back(struct budget *budget, uint64_t bytes);
+
+/* A clear bitmap, if the size is one that a picture may have and the budget has room. */
+bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
+                 struct error *error);
+void bitmap_finish(struct bitmap *bitmap, struct budget *budget);

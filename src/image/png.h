@@ -1,0 +1,15 @@
+/* PNG, through libpng's classic interface: the simplified one would apply gamma. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/file.h"
+#include "base/surface.h"
+#include "image/budget.h"
+
+bool png_recognise(struct bytes file);
+bool png_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                struct error *error);
+
+/* Writes a frame that is in ordinary memory. On failure errno says why. */
+bool png_encode(const struct surface *frame, FILE *stream);

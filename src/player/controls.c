@@ -1,0 +1,89 @@
+#include "player/controls.h"
+
+#include <linux/input-event-codes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/monotonic.h"
+
+#define TYPING_PATIENCE_NS (10 * NS_PER_SECOND)
+
+static const struct binding {
+    uint16_t codes[4];
+    enum action_kind kind;
+    int64_t amount;
+    bool repeats, needs_ctrl;
+} default_bindings[] = {
+    {{KEY_KPPLUS, KEY_EQUAL}, ACTION_ADD, .amount = 1, .repeats = true},
+    {{KEY_KPMINUS, KEY_MINUS}, ACTION_REMOVE, .amount = 1, .repeats = true},
+    {{KEY_KPASTERISK, KEY_PAGEUP}, .kind = ACTION_DOUBLE},
+    {{KEY_KPSLASH, KEY_PAGEDOWN}, .kind = ACTION_HALVE},
+    {{KEY_KPENTER, KEY_ENTER, KEY_SPACE}, .kind = ACTION_PAUSE_OR_RESUME},
+    {{KEY_KPDOT, KEY_KPCOMMA, KEY_H}, ACTION_HUD, .amount = HUD_NEXT},
+    {{KEY_ESC, KEY_Q}, .kind = ACTION_QUIT},
+    {{KEY_C}, ACTION_QUIT, .needs_ctrl = true},
+};
+
+static const uint16_t digit_codes[10][2] = {
+    {KEY_KP0, KEY_0}, {KEY_KP1, KEY_1}, {KEY_KP2, KEY_2}, {KEY_KP3, KEY_3}, {KEY_KP4, KEY_4},
+    {KEY_KP5, KEY_5}, {KEY_KP6, KEY_6}, {KEY_KP7, KEY_7}, {KEY_KP8, KEY_8}, {KEY_KP9, KEY_9},
+};
+
+static const struct binding *find_binding(struct key_press press)
+{
+    for (size_t i = 0; i < COUNT_OF(default_bindings); i++) {
+        const struct binding *binding = &default_bindings[i];
+        for (size_t k = 0; k < COUNT_OF(binding->codes) && binding->codes[k]; k++)
+            if (binding->codes[k] == press.code && (press.ctrl || !binding->needs_ctrl))
+                return binding;
+    }
+    return NULL;
+}
+
+const char *controls_typed(struct controls *controls, int64_t now_ns)
+{
+    if (now_ns - controls->typed_at_ns > TYPING_PATIENCE_NS)
+        controls->typed[0] = '\0';
+    return controls->typed;
+}
+
+/* False if the key has nothing to do with typing a count. */
+static bool type(struct controls *controls, int code, int64_t now_ns)
+{
+    size_t length = strlen(controls_typed(controls, now_ns));
+    int digit = 0;
+    while (digit < 10 && digit_codes[digit][0] != code && digit_codes[digit][1] != code)
+        digit++;
+    if (digit == 10 && code != KEY_BACKSPACE)
+        return false;
+    if (digit < 10 && length < MAX_TYPED_DIGITS)
+        controls->typed[length++] = '0' + digit;
+    else if (digit == 10 && length > 0)
+        length--;
+    controls->typed[length] = '\0';
+    controls->typed_at_ns = now_ns;
+    return true;
+}
+
+struct action_list controls_press(struct controls *controls, const struct scene *scene,
+                                  struct key_press press, int64_t now_ns)
+{
+    const struct action_list nothing = {0};
+    const struct binding *binding = find_binding(press);
+    bool has_group = scene->first_group >= 0;
+    if (press.repeat && !(binding && binding->repeats))
+        return nothing;
+    if ((has_group && type(controls, press.code, now_ns)) || !binding)
+        return nothing;
+
+    struct action *action = &controls->action;
+    *action = (struct action){.kind = binding->kind, .amount = binding->amount};
+    if (controls->typed[0] && (press.code == KEY_KPENTER || press.code == KEY_ENTER))
+        *action =
+            (struct action){.kind = ACTION_COUNT, .amount = strtol(controls->typed, NULL, 10)};
+    controls->typed[0] = '\0';
+    if (!action_counts_sprites(action->kind))
+        return (struct action_list){action, 1};
+    action->target = scene->first_group;
+    return has_group ? (struct action_list){action, 1} : nothing;
+}

@@ -1,0 +1,68 @@
+#include "player/hud.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+bool hud_init(struct hud *hud, struct size screen)
+{
+    *hud = (struct hud){.screen = screen};
+    /* The longest line fits in 320 dots. 480 lines get dots of 2 pixels, 1080 of 3, 2160 of 6. */
+    int dot = max64(min64(screen.width / 320, (screen.height + 240) / 360), 1);
+    return hud_font_init(&hud->font, dot) && array_reserve(&hud->list.batches, 2) &&
+           array_reserve(&hud->list.items, 2 * HUD_LINE_BYTES + 8);
+}
+
+void hud_finish(struct hud *hud)
+{
+    hud_font_finish(&hud->font);
+    draw_list_finish(&hud->list);
+}
+
+void hud_format(const struct hud_figures *figures, char line[HUD_LINE_BYTES])
+{
+    int64_t fps = figures->fps_tenths, step_us = mul_div_round(figures->step, 1000, FLICKS_PER_MS);
+    line[0] = '\0';
+    if (figures->mode == HUD_LAG)
+        snprintf(line, HUD_LINE_BYTES, "FPS: %" PRId64 ".%d | Sprites: %" PRId64 " | Lag: %" PRId64,
+                 fps / 10, (int)(fps % 10), figures->sprites, figures->lag);
+    if (figures->mode == HUD_TIME)
+        snprintf(line, HUD_LINE_BYTES,
+                 "FPS: %" PRId64 ".%d | DT: %" PRId64 ".%03dms | Sprites: %" PRId64, fps / 10,
+                 (int)(fps % 10), step_us / 1000, (int)(step_us % 1000), figures->sprites);
+}
+
+static bool draw_line(struct hud *hud, const char *line)
+{
+    int length = strlen(line);
+    if (length == 0)
+        return true;
+    struct size cell = hud->font.cell;
+    struct point corner = {cell.width / 2, cell.width / 2 + hud->list.batches.count * cell.height};
+    struct draw_batch batch = {
+        .pictures = hud->font.glyphs,
+        .picture_count = HUD_GLYPH_COUNT,
+        .clip = rect_of_size(hud->screen),
+        .tint = 0xffffff,
+    };
+    struct draw_item *items = draw_list_open(&hud->list, batch, length + 2);
+    if (!items)
+        return false;
+    for (int i = 0; i < length + 2; i++) {
+        char character = i == 0 || i > length ? ' ' : line[i - 1];
+        items[i] =
+            (struct draw_item){corner.x + i * cell.width, corner.y, hud_font_glyph(character), 255};
+    }
+    draw_list_close(&hud->list, length + 2);
+    return true;
+}
+
+bool hud_draw(struct hud *hud, const struct hud_figures *figures)
+{
+    char line[HUD_LINE_BYTES], prompt[HUD_LINE_BYTES] = "";
+    hud_format(figures, line);
+    if (*figures->typed)
+        snprintf(prompt, sizeof prompt, "Count: %s_", figures->typed);
+    draw_list_clear(&hud->list);
+    return draw_line(hud, line) && draw_line(hud, prompt);
+}

@@ -1,0 +1,30 @@
+/* The lines of figures at the top left of the screen. */
+#pragma once
+
+#include "base/draw_list.h"
+#include "base/flicks.h"
+#include "engine/action.h"
+#include "image/hud_font.h"
+
+struct hud {
+    struct hud_font font;
+    struct size screen;
+    struct draw_list list;
+};
+
+struct hud_figures {
+    enum hud_mode mode;
+    int64_t fps_tenths, sprites, lag;
+    flicks step;       /* by which the frame moved the clock */
+    const char *typed; /* the digits of a count that is being typed */
+};
+
+/* These are false if memory ran out. Finish the HUD either way. */
+bool hud_init(struct hud *hud, struct size screen);
+bool hud_draw(struct hud *hud, const struct hud_figures *figures);
+void hud_finish(struct hud *hud);
+
+#define HUD_LINE_BYTES 128
+
+/* The main line, which is empty for HUD_OFF. */
+void hud_format(const struct hud_figures *figures, char line[HUD_LINE_BYTES]);

@@ -1,0 +1,114 @@
+#include "player/pacer.h"
+
+#include <stdlib.h>
+
+#include "base/monotonic.h"
+
+/* Drawing ahead costs a refresh of latency, so it lasts only this many frames after a slow one. */
+#define DRAW_AHEAD_FRAMES 120
+
+/* A cap within 0.2% of every Nth refresh is taken as that: 30 on 59.94 Hz, with no stutter. */
+static struct ratio share_of(struct ratio fps, struct ratio period_s)
+{
+    const int64_t whole = INT64_C(1) << 40;
+    if (fps.num == 0)
+        return (struct ratio){1, 1};
+    int64_t part = mul_div_ceil(mul_div_ceil(whole, fps.num, fps.den), period_s.num, period_s.den);
+    int64_t every = max64(mul_div_round(whole, 1, part), 1);
+    if (part >= whole || llabs(every * part - whole) < whole / 500)
+        return (struct ratio){1, every};
+    return (struct ratio){part, whole};
+}
+
+void pacer_init(struct pacer *pacer, const struct pacer_setup *setup)
+{
+    struct ratio period_s = setup->period_s;
+    struct ratio period = ratio_of(FLICKS_PER_SECOND, period_s.den);
+    period.num *= period_s.num;
+    *pacer = (struct pacer){
+        .period = period,
+        .share = share_of(setup->fps, period_s),
+        .max_lag = mul_div_floor(setup->max_lag, period.den, period.num),
+        .period_ns = mul_div_ceil(NS_PER_SECOND, period_s.num, period_s.den),
+        .start = setup->start,
+    };
+}
+
+static flicks reading_at(const struct pacer *pacer, int64_t refresh)
+{
+    return add_saturated(
+        pacer->start, mul_div_floor(refresh - pacer->origin, pacer->period.num, pacer->period.den));
+}
+
+/* The first refresh after the newest frame's that the cap gives a frame to. */
+static int64_t next_slot(const struct pacer *pacer)
+{
+    struct ratio share = pacer->share;
+    int64_t slot = mul_div_floor(pacer->last_target - pacer->origin, share.num, share.den) + 1;
+    return pacer->origin + mul_div_ceil(slot, share.den, share.num);
+}
+
+int64_t pacer_draw_from(const struct pacer *pacer)
+{
+    if (pacer->frames_aimed == 0)
+        return INT64_MIN;
+    bool ahead = pacer->frames_shown > 0 && pacer->frames_aimed < pacer->draw_ahead_until;
+    if (pacer_in_flight(pacer) > (ahead ? 1 : 0) || pacer->planned == NEVER)
+        return NEVER;
+    return pacer->planned - 2 - pacer->draw_refreshes;
+}
+
+struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now)
+{
+    if (pacer->frames_aimed == 0) {
+        pacer->origin = pacer->planned = pacer->last_target = refresh_now + 1;
+        pacer->last_shown = refresh_now;
+    }
+    int64_t earliest = max64(refresh_now, pacer->last_shown) + 1 + pacer_in_flight(pacer);
+    int64_t target = max64(pacer->planned, earliest);
+    pacer->origin += max64(target - pacer->planned - pacer->max_lag, 0);
+    pacer->gaps[pacer->frames_aimed++ % MAX_SURFACES] = pacer->planned - pacer->last_target;
+    pacer->last_target = target;
+    return (struct aim){target, reading_at(pacer, target)};
+}
+
+void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until)
+{
+    pacer->draw_refreshes = took_ns / pacer->period_ns;
+    if (took_ns > pacer->period_ns * 3 / 4 && pacer->frames_aimed > 1)
+        pacer->draw_ahead_until = pacer->frames_aimed + DRAW_AHEAD_FRAMES;
+
+    pacer->planned = NEVER;
+    if (steady_until == NEVER)
+        return;
+    flicks wait = max64(steady_until - pacer->start, 0);
+    pacer->planned = max64(
+        next_slot(pacer), pacer->origin + mul_div_ceil(wait, pacer->period.den, pacer->period.num));
+}
+
+flicks pacer_wake(struct pacer *pacer, int64_t refresh_now)
+{
+    if (pacer->frames_aimed == 0)
+        return pacer->start;
+    /* A whole refresh to draw in, so that waking late in one is not lag. */
+    pacer->planned = min64(pacer->planned, max64(next_slot(pacer), refresh_now + 2));
+    return reading_at(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
+}
+
+struct arrival pacer_shown(struct pacer *pacer, int64_t refresh)
+{
+    struct arrival arrival = {0};
+    if (pacer->frames_shown > 0) {
+        arrival.refreshes = refresh - pacer->last_shown;
+        arrival.lag = max64(arrival.refreshes - pacer->gaps[pacer->frames_shown % MAX_SURFACES], 0);
+    } else {
+        /* Setting a mode takes a while, and the scene starts when it is seen. */
+        int64_t delay = refresh - pacer->last_target;
+        pacer->origin += delay;
+        pacer->last_target += delay;
+        pacer->planned = pacer->planned == NEVER ? NEVER : pacer->planned + delay;
+    }
+    pacer->frames_shown++;
+    pacer->last_shown = refresh;
+    return arrival;
+}

@@ -1,0 +1,74 @@
+/*
+ * Decides which refresh each frame is for, and so what time it shows.
+ *
+ *   refresh   10      11      12      13      14
+ *   drawing   |A|     |B---------|    |C|     |D|
+ *   screen    .       A       A       B       C       B was meant for 12, so its lag is 1.
+ *   its time          11              12      14      C aims at 14, and makes that up.
+ *
+ * A frame is drawn for the refresh at which it is expected on screen. It reads no clock: the
+ * caller says which refresh is under way.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/flicks.h"
+#include "base/integer.h"
+#include "base/surface.h"
+
+struct pacer_setup {
+    struct ratio period_s;
+    struct ratio fps; /* a cap; 0 for every refresh */
+    flicks max_lag;   /* or NEVER */
+    flicks start;     /* the first frame's reading */
+};
+
+struct pacer {
+    struct ratio period; /* in flicks */
+    struct ratio share;  /* of refreshes that get a frame */
+    int64_t max_lag, period_ns;
+    flicks start;
+
+    int64_t origin;      /* the refresh at which the reading is `start`; it slips in a stall */
+    int64_t last_target; /* of the newest frame */
+    int64_t planned;     /* for the next frame, or NEVER */
+    int64_t last_shown;
+    int64_t frames_aimed, frames_shown;
+    int64_t gaps[MAX_SURFACES]; /* of the frames on their way: refreshes meant to pass before */
+
+    int64_t draw_refreshes;   /* whole refreshes that the last frame took to draw */
+    int64_t draw_ahead_until; /* a count of frames */
+};
+
+struct aim {
+    int64_t refresh;
+    flicks reading;
+};
+
+void pacer_init(struct pacer *pacer, const struct pacer_setup *setup);
+
+/* The refresh from which the next frame may be drawn. NEVER while it waits for a frame to be
+ * shown, or rests for good. */
+int64_t pacer_draw_from(const struct pacer *pacer);
+
+struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now);
+
+/* The frame took this long to draw, and its picture holds until that reading. */
+void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until);
+
+/* Something has changed: ends a rest. Returns the reading that the clock has come to in it. */
+flicks pacer_wake(struct pacer *pacer, int64_t refresh_now);
+
+struct arrival {
+    int64_t refreshes; /* since the frame before; 0 for the first */
+    int64_t lag;       /* those of them that were not planned */
+};
+
+/* The oldest frame on its way has reached the screen. */
+struct arrival pacer_shown(struct pacer *pacer, int64_t refresh);
+
+static inline int pacer_in_flight(const struct pacer *pacer)
+{
+    return pacer->frames_aimed - pacer->frames_shown;
+}

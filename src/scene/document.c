@@ -1,0 +1,212 @@
+/*
+ * inih tells keys from comments and nonsense, and is fed one line at a time, since as it is built
+ * by default it cuts long lines, takes an indented key for a continuation, ends a value at " ;"
+ * even in quotes, and reports neither empty sections nor any error but the first. So values and
+ * section names are taken from the whole line.
+ */
+#include "scene/document.h"
+
+#include <ini.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+static size_t blank_at(const char *text)
+{
+    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
+}
+
+static char *trim(char *text)
+{
+    while (blank_at(text))
+        text += blank_at(text);
+    char *end = text;
+    for (char *at = text; *at; at += blank_at(at) ? blank_at(at) : 1)
+        if (!blank_at(at))
+            end = at + 1;
+    *end = '\0';
+    return text;
+}
+
+/* A quote opens at the start of a word, and closes at the end of one: not so in it's or 5". */
+static char *closing_quote(char *opening)
+{
+    if (*opening != '"' && *opening != '\'')
+        return NULL;
+    char *at = strchr(opening + 1, *opening);
+    while (at && at[1] && !blank_at(at + 1) && !strchr(",;", at[1]))
+        at = strchr(at + 1, *opening);
+    return at;
+}
+
+static void cut_comment(char *value)
+{
+    bool unclosed[2] = {false, false}; /* spares a search for each of many lone quotes */
+    for (char *at = value; *at; at++) {
+        bool starts_word = at == value || at[-1] == ' ' || at[-1] == '\t';
+        if (*at == ';' && starts_word && at != value) {
+            *at = '\0';
+            return;
+        }
+        if (starts_word && (*at == '"' || *at == '\'') && !unclosed[*at == '"']) {
+            char *closing = closing_quote(at);
+            unclosed[*at == '"'] = !closing;
+            at = closing ? closing : at;
+        }
+    }
+}
+
+char *unquote(char *text)
+{
+    char *closing = closing_quote(text);
+    if (!closing || closing[1])
+        return text;
+    *closing = '\0';
+    return text + 1;
+}
+
+static bool add_section(struct document *document, char *text, int line, struct error *error)
+{
+    char *close = strchr(text, ']');
+    const char *rest = close ? trim(close + 1) : "";
+    bool sound = close && (*rest == '\0' || *rest == ';' || *rest == '#');
+    if (close)
+        *close = '\0';
+    char *kind = trim(text + 1), *name = kind;
+    while (*name && !blank_at(name))
+        name++;
+    char *kind_end = name;
+    name = unquote(trim(name));
+    *kind_end = '\0';
+
+    /* Even a broken heading starts its section, or its keys would be blamed too. */
+    if (!array_push(&document->sections, (struct section){kind, name, line, NULL, 0}))
+        return fail_memory(error);
+    if (!close)
+        return fail_input(error, "the heading has no end; close it with ]");
+    return sound || fail_input(error, "\"%.40s\" follows a heading; give it its own line", rest);
+}
+
+static int note_entry(void *found, const char *section, const char *key, const char *value)
+{
+    (void)section;
+    *(bool *)found = *key && value;
+    return 1;
+}
+
+static bool add_entry(struct document *document, char *text, int line, struct error *error)
+{
+    char start[128];
+    bool found = false;
+    snprintf(start, sizeof start, "%s", text);
+    if (ini_parse_string(start, note_entry, &found) < 0)
+        return fail_memory(error);
+    char *separator = strpbrk(text, "=:");
+    if (!found || !separator)
+        return *text == '\0' || *text == ';' || *text == '#' ||
+               fail_input(error,
+                          "\"%.40s\" is no setting; write KEY = VALUE, or start a comment "
+                          "with ;",
+                          text);
+
+    *separator = '\0';
+    cut_comment(separator + 1);
+    struct entry entry = {trim(text), unquote(trim(separator + 1)), line};
+    if (document->sections.count == 0)
+        return fail_input(error,
+                          "\"%.40s\" is in no section; put a heading such as [scene] above "
+                          "it",
+                          entry.key);
+    if (!array_push(&document->entries, entry))
+        return fail_memory(error);
+    document->sections.items[document->sections.count - 1].entry_count++;
+    return true;
+}
+
+/* Cuts off the first line, however lines end. */
+static char *take_line(char **rest)
+{
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+    *rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    *end = '\0';
+    return line;
+}
+
+/* The line on which the file stops being UTF-8 text, or 0. */
+static int first_foreign_line(const char *text, size_t size)
+{
+    int line = 1;
+    for (const char *at = text; at < text + size;) {
+        int32_t point = utf8_next(&at);
+        if (point <= 0)
+            return line;
+        line += point == '\n' || (point == '\r' && *at != '\n');
+    }
+    return 0;
+}
+
+static bool read_lines(struct document *document, const char *name, struct mistakes *mistakes)
+{
+    char *rest = document->text;
+    for (int line = 1; *rest; line++) {
+        char *text = take_line(&rest);
+        if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
+            text += 3;
+        text = trim(text);
+
+        struct error error;
+        bool too_many = *text == '[' && document->sections.count == MAX_SECTIONS;
+        if (too_many)
+            error_set(&error, FAULT_INPUT, "over the limit of %d sections; split the scene",
+                      MAX_SECTIONS);
+        else if ((*text == '[' ? add_section : add_entry)(document, text, line, &error))
+            continue;
+        mistakes_add(mistakes, name, line, error);
+        if (too_many || error.fault == FAULT_SYSTEM)
+            return false;
+    }
+    return true;
+}
+
+bool document_read(struct document *document, struct bytes file, const char *name,
+                   struct mistakes *mistakes)
+{
+    struct error error;
+    *document = (struct document){.text = calloc(file.size + 1, 1)};
+    if (!document->text) {
+        (void)fail_memory(&error);
+        mistakes_add(mistakes, name, 0, error);
+        return false;
+    }
+    memcpy(document->text, file.data, file.size);
+
+    int foreign_line = first_foreign_line(document->text, file.size);
+    if (foreign_line) {
+        bool wide = file.size >= 2 && file.data[0] + file.data[1] == 0xff + 0xfe;
+        error_set(&error, FAULT_INPUT, "the file is %s; save it with the encoding UTF-8",
+                  wide ? "UTF-16 text, not UTF-8" : "not UTF-8 text");
+        mistakes_add(mistakes, name, foreign_line, error);
+        return false;
+    }
+    if (!read_lines(document, name, mistakes))
+        return false;
+
+    for (size_t i = 0, first = 0; i < document->sections.count; i++) {
+        struct section *section = &document->sections.items[i];
+        section->entries = section->entry_count ? &document->entries.items[first] : NULL;
+        first += section->entry_count;
+    }
+    return true;
+}
+
+void document_finish(struct document *document)
+{
+    free(document->sections.items);
+    free(document->entries.items);
+    free(document->text);
+}

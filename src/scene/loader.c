@@ -1,0 +1,111 @@
+#include "scene/loader.h"
+
+#include <stdarg.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+const struct entry *find_entry(const struct section *section, const char *key)
+{
+    for (size_t i = 0; key && i < section->entry_count; i++)
+        if (strcasecmp(section->entries[i].key, key) == 0)
+            return &section->entries[i];
+    return NULL;
+}
+
+void blame(struct loader *loader, const struct section *section, const char *key,
+           struct error error)
+{
+    const struct entry *entry = find_entry(section, key);
+    mistakes_add(loader->mistakes, loader->file, entry ? entry->line : section->line, error);
+}
+
+void complain(struct loader *loader, const struct section *section, const char *key,
+              const char *format, ...)
+{
+    struct error error = {.fault = FAULT_INPUT};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_line(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    blame(loader, section, key, error);
+}
+
+bool need_key(struct loader *loader, const struct section *section, const char *key,
+              const char *example)
+{
+    if (find_entry(section, key))
+        return true;
+    complain(loader, section, NULL, "[%s %.60s] has no \"%s\"; add a line such as %s = %s",
+             section->kind, section->name, key, key, example);
+    return false;
+}
+
+void *loader_take(struct loader *loader, size_t count, size_t item_bytes)
+{
+    void *memory = arena_take(&loader->scene->arena, count, item_bytes);
+    if (!memory) {
+        struct error error;
+        (void)fail_memory(&error);
+        mistakes_add(loader->mistakes, loader->file, 0, error);
+    }
+    return memory;
+}
+
+static bool fail_unknown_key(const struct section *section, const struct entry *entry,
+                             const struct key_table *tables, struct error *error)
+{
+    struct suggestion suggestion = {.typed = entry->key};
+    char known[600] = "";
+    for (const struct key_table *table = tables; table->keys; table++) {
+        for (const struct key *key = table->keys; key->name; key++) {
+            suggestion_offer(&suggestion, key->name);
+            text_list_add(known, sizeof known, key->name);
+        }
+    }
+    const char *gap = *section->name ? " " : "";
+    if (suggestion.best)
+        return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; did you mean \"%s\"?",
+                          entry->key, section->kind, gap, section->name, suggestion.best);
+    return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; it takes %s", entry->key,
+                      section->kind, gap, section->name, known);
+}
+
+enum {
+    MOST_KEYS = 64
+};
+
+/* first_lines has, for each row of the tables, the line on which that key was set. */
+static bool read_entry(const struct section *section, const struct entry *entry,
+                       const struct key_table *tables, int first_lines[MOST_KEYS],
+                       struct error *error)
+{
+    int *first_line = first_lines;
+    for (const struct key_table *table = tables; table->keys; table++) {
+        for (const struct key *key = table->keys; key->name; key++, first_line++) {
+            if (strcasecmp(key->name, entry->key) != 0)
+                continue;
+            if (*first_line)
+                return fail_input(error, "\"%s\" is already set on line %d; keep one of the two",
+                                  key->name, *first_line);
+            *first_line = entry->line;
+            if (key->parse(entry->value, (char *)table->fields + key->offset, error))
+                return true;
+            error_locate(error, "%s", key->name);
+            return false;
+        }
+    }
+    return fail_unknown_key(section, entry, tables, error);
+}
+
+bool read_keys(struct loader *loader, const struct section *section, const struct key_table *tables)
+{
+    size_t mistakes_before = loader->mistakes->count;
+    int first_lines[MOST_KEYS] = {0};
+    for (size_t i = 0; i < section->entry_count && loader->mistakes->count <= MAX_MISTAKES; i++) {
+        struct error error;
+        if (!read_entry(section, &section->entries[i], tables, first_lines, &error))
+            mistakes_add(loader->mistakes, loader->file, section->entries[i].line, error);
+    }
+    return loader->mistakes->count == mistakes_before && mistakes_before <= MAX_MISTAKES;
+}

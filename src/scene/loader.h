@@ -1,0 +1,63 @@
+/* What the readers of sections share while a scene loads. */
+#pragma once
+
+#include <stddef.h>
+
+#include "scene/document.h"
+#include "scene/scene.h"
+
+struct loader {
+    struct scene *scene;
+    const struct scene_request *request;
+    const char *file; /* for messages, and for paths to count from */
+    struct mistakes *mistakes;
+
+    struct reel_request demo_picture; /* if it has a name, it stands in for any [image]'s file */
+    struct layer_plan *layers;
+    int64_t sprite_count;
+};
+
+/* One key of a section, and the field of the section's struct that it fills. */
+struct key {
+    const char *name;
+    value_parser *parse;
+    size_t offset;
+};
+
+/* A table of keys, which ends with a zero row, and the struct that it describes. */
+struct key_table {
+    const struct key *keys;
+    void *fields;
+};
+
+/* Fills the fields and adds the mistakes. The tables end with a zero row. True if all was well. */
+bool read_keys(struct loader *loader, const struct section *section,
+               const struct key_table *tables);
+
+/* NULL if the section does not have the key. */
+const struct entry *find_entry(const struct section *section, const char *key);
+
+/* Adds a mistake on the line of a key, or if that is missing or NULL, on that of the heading. */
+void blame(struct loader *loader, const struct section *section, const char *key,
+           struct error error);
+void complain(struct loader *loader, const struct section *section, const char *key,
+              const char *format, ...) PRINTF_LIKE(4);
+
+/* Whether the section has the key. If not, that is a mistake, and `example` is the cure. */
+bool need_key(struct loader *loader, const struct section *section, const char *key,
+              const char *example);
+
+/* Memory that lasts as long as the scene. If there is none, that is a mistake. */
+void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
+
+/* The readers. `index` counts the sections of one name space. */
+void read_scene_section(struct loader *loader, const struct section *section, size_t index);
+void read_image_section(struct loader *loader, const struct section *section, size_t index);
+void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
+
+/* Refuses a [scene] that is written for a later kmsprite, before its keys can mislead. */
+bool check_version(struct loader *loader, const struct section *section);
+
+/* Gives a layer its defaults, and returns the keys that every layer has. */
+struct key_table start_layer(struct layer_plan *layer, enum layer_kind kind,
+                             const struct section *section);

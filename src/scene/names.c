@@ -1,0 +1,69 @@
+#include "scene/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+/* With more names than this, suggestions for many mistakes would take too long. */
+#define MOST_OFFERS 500
+
+static int compare_names(const void *a, const void *b)
+{
+    const struct name *first = a, *second = b;
+    if (first->space != second->space)
+        return first->space < second->space ? -1 : 1;
+    return strcasecmp(first->text, second->text);
+}
+
+static int compare_with_lines(const void *a, const void *b)
+{
+    int order = compare_names(a, b);
+    return order ? order : ((const struct name *)a)->line - ((const struct name *)b)->line;
+}
+
+void names_sort(struct names *names)
+{
+    if (names->sorted.count > 0)
+        qsort(names->sorted.items, names->sorted.count, sizeof(struct name), compare_with_lines);
+}
+
+bool names_equal(const struct name *a, const struct name *b)
+{
+    return compare_names(a, b) == 0;
+}
+
+const struct name *names_find(const struct names *names, enum name_space space, const char *text)
+{
+    struct name wanted = {.space = space, .text = text};
+    if (names->sorted.count == 0)
+        return NULL;
+    return bsearch(&wanted, names->sorted.items, names->sorted.count, sizeof wanted, compare_names);
+}
+
+const struct name *names_need(const struct names *names, enum name_space space, const char *kind,
+                              const char *text, struct error *error)
+{
+    const struct name *name = names_find(names, space, text);
+    if (name && (!kind || strcmp(name->kind, kind) == 0))
+        return name;
+    if (name) {
+        error_set(error, FAULT_INPUT, "\"%.60s\" is a [%s]; name a [%s] here", text, name->kind,
+                  kind);
+        return NULL;
+    }
+
+    struct suggestion suggestion = {.typed = text};
+    for (size_t i = 0; names->sorted.count <= MOST_OFFERS && i < names->sorted.count; i++)
+        if (names->sorted.items[i].space == space)
+            suggestion_offer(&suggestion, names->sorted.items[i].text);
+    const char *what = kind ? kind : "layer";
+    if (suggestion.best)
+        error_set(error, FAULT_INPUT, "there is no %s \"%.60s\"; did you mean \"%s\"?", what, text,
+                  suggestion.best);
+    else
+        error_set(error, FAULT_INPUT, "there is no %s \"%.60s\"; add a section [%s %.60s]", what,
+                  text, kind ? kind : "sprite", text);
+    return NULL;
+}

@@ -1,0 +1,144 @@
+#include "scene/outline.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+/* Kinds are read in this order, so that each finds what it names, wherever that stands. */
+static const struct section_kind {
+    const char *name;
+    enum name_space space;
+    void (*read)(struct loader *loader, const struct section *section, size_t index);
+} kinds[] = {
+    {"scene", NAMES_NONE, read_scene_section},
+    {"image", NAMES_IMAGE, read_image_section},
+    {"sprite", NAMES_LAYER, read_sprite_section},
+};
+
+/* What the first pass learns of a section. */
+struct heading {
+    const struct section_kind *kind; /* NULL if unknown */
+    uint32_t index;
+};
+
+static const struct section_kind *find_kind(struct loader *loader, const struct section *section)
+{
+    struct suggestion suggestion = {.typed = section->kind};
+    char known[200] = "";
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (strcasecmp(kinds[i].name, section->kind) == 0)
+            return &kinds[i];
+        suggestion_offer(&suggestion, kinds[i].name);
+        text_list_add(known, sizeof known, kinds[i].name);
+    }
+    if (suggestion.best)
+        complain(loader, section, NULL, "unknown section [%.60s]; did you mean \"%s\"?",
+                 section->kind, suggestion.best);
+    else
+        complain(loader, section, NULL, "unknown section [%.60s]; a heading starts with one of %s",
+                 section->kind, known);
+    return NULL;
+}
+
+/* Anything beyond ASCII counts as a letter. */
+static void check_name(struct loader *loader, const struct section *section, enum name_space space)
+{
+    const char *kind = section->kind, *name = section->name;
+    unsigned char first = *name;
+    if (space == NAMES_NONE && first)
+        complain(loader, section, NULL, "[%s] takes no name; remove \"%.60s\"", kind, name);
+    else if (space != NAMES_NONE && !first)
+        complain(loader, section, NULL, "[%s] needs a name, as in [%s logo]", kind, kind);
+    else if (first && ((first < 0x80 && !isalpha(first)) || strpbrk(name, " \t,;\"")))
+        complain(loader, section, NULL,
+                 "\"%.60s\" cannot be a name; use one word that starts with a letter", name);
+}
+
+static void report_repeats(struct loader *loader)
+{
+    const struct name *names = loader->scene->names.sorted.items;
+    for (size_t i = 1, first = 0; i < loader->scene->names.sorted.count; i++) {
+        if (!names_equal(&names[first], &names[i])) {
+            first = i;
+            continue;
+        }
+        struct error error;
+        if (names[i].space == NAMES_NONE)
+            error_set(&error, FAULT_INPUT, "[%s] is repeated from line %d; merge the two",
+                      names[i].kind, names[first].line);
+        else
+            error_set(&error, FAULT_INPUT,
+                      "[%s %.60s] repeats the name from line %d; merge the two, or rename one",
+                      names[i].kind, names[i].text, names[first].line);
+        mistakes_add(loader->mistakes, loader->file, names[i].line, error);
+    }
+}
+
+static bool add_name(struct loader *loader, const struct section *section, struct heading heading)
+{
+    const struct section_kind *kind = heading.kind;
+    const char *text = kind->space == NAMES_NONE ? kind->name : section->name;
+    char *copy = loader_take(loader, strlen(text) + 1, 1);
+    if (!copy)
+        return false;
+    struct name name = {kind->space, memcpy(copy, text, strlen(text) + 1), kind->name,
+                        heading.index, section->line};
+    struct error error;
+    if (array_push(&loader->scene->names.sorted, name) || fail_memory(&error))
+        return true;
+    blame(loader, section, NULL, error);
+    return false;
+}
+
+/* Learns every name, and makes room for what each stands for. */
+static bool read_headings(struct loader *loader, const struct document *document,
+                          struct heading *headings)
+{
+    struct scene *scene = loader->scene;
+    uint32_t counts[NAMES_LAYER + 1] = {0};
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const struct section *section = &document->sections.items[i];
+        const struct section_kind *kind = find_kind(loader, section);
+        if (!kind)
+            continue;
+        check_name(loader, section, kind->space);
+        headings[i] = (struct heading){kind, counts[kind->space]++};
+        if (kind->read == read_sprite_section && scene->first_group < 0)
+            scene->first_group = headings[i].index;
+        if (!add_name(loader, section, headings[i]))
+            return false;
+    }
+    names_sort(&scene->names);
+    report_repeats(loader);
+
+    scene->reels = loader_take(loader, counts[NAMES_IMAGE], sizeof *scene->reels);
+    loader->layers = loader_take(loader, counts[NAMES_LAYER], sizeof *loader->layers);
+    if (!scene->reels || !loader->layers)
+        return false;
+    scene->reel_count = counts[NAMES_IMAGE];
+    scene->plan.layers = loader->layers;
+    scene->plan.layer_count = counts[NAMES_LAYER];
+    for (uint32_t i = 0; i < counts[NAMES_LAYER]; i++)
+        loader->layers[i].order = i;
+    return true;
+}
+
+void read_sections(struct loader *loader, const struct document *document)
+{
+    const struct section *sections = document->sections.items;
+    size_t count = document->sections.count;
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(sections[i].kind, "scene") == 0 && !check_version(loader, &sections[i]))
+            return;
+
+    struct heading *headings = loader_take(loader, count, sizeof *headings);
+    if (!headings || !read_headings(loader, document, headings))
+        return;
+    read_scene_section(loader, &(struct section){0}, 0); /* the defaults */
+    for (const struct section_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+        for (size_t i = 0; i < count && loader->mistakes->fault != FAULT_SYSTEM; i++)
+            if (headings[i].kind == kind)
+                kind->read(loader, &sections[i], headings[i].index);
+}

@@ -1,0 +1,90 @@
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+#include "base/embed.h"
+#include "scene/outline.h"
+
+EMBED(demo_scene, "assets/builtin/demo.ini")
+EMBED(demo_ball, "assets/builtin/ball.png")
+
+static void read_text(struct loader *loader, struct bytes text)
+{
+    struct document document;
+    size_t mistakes_before = loader->mistakes->count;
+    bool readable = document_read(&document, text, loader->file, loader->mistakes);
+    if (readable && document.sections.count == 0 && loader->mistakes->count == mistakes_before)
+        complain(loader, &(struct section){0}, NULL, "the file is empty; start it with [scene]");
+    else if (readable)
+        read_sections(loader, &document);
+    document_finish(&document);
+}
+
+static bool read_demo(struct loader *loader, struct reel_request picture, struct error *error)
+{
+    if (loader->request->sprites == 0)
+        return fail_input(error, "--sprites: the demo never has fewer than 1 sprite");
+    loader->file = "the demo";
+    loader->demo_picture = picture;
+    read_text(loader, demo_scene());
+    return true;
+}
+
+/* Mistakes in the scene go to the loader. False if it did not get that far. */
+static bool read_source(struct loader *loader, struct error *error)
+{
+    const char *path = loader->request->path;
+    if (!path)
+        return read_demo(loader, (struct reel_request){.name = "ball.png", .contents = demo_ball()},
+                         error);
+
+    struct bytes file;
+    if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
+        return false;
+    bool done = true;
+    if (reel_recognise(file))
+        done = read_demo(loader, (struct reel_request){.name = path}, error);
+    else if (file.size > MAX_SCENE_BYTES)
+        done = fail_input(error, "%s: over the limit of 4 MiB for a scene file; split it", path);
+    else
+        read_text(loader, file);
+    bytes_free(&file);
+    return done;
+}
+
+static bool fill(struct scene *scene, const struct scene_request *request,
+                 struct mistakes *mistakes, struct error *error)
+{
+    scene->first_group = -1;
+    scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();
+    struct loader loader = {
+        .scene = scene, .request = request, .file = request->path, .mistakes = mistakes};
+    if (!read_source(&loader, error))
+        return false;
+    if (request->sprites >= 0 && scene->first_group < 0 && mistakes->count == 0)
+        return fail_input(error, "--sprites: %s has no [sprite] section to count", loader.file);
+    return true;
+}
+
+struct scene *scene_load(const struct scene_request *request, struct mistakes *mistakes)
+{
+    struct error error;
+    struct scene *scene = calloc(1, sizeof *scene);
+    if (!(scene ? fill(scene, request, mistakes, &error) : fail_memory(&error)))
+        mistakes_add(mistakes, NULL, 0, error);
+    if (mistakes->count == 0)
+        return scene;
+    scene_destroy(scene);
+    return NULL;
+}
+
+void scene_destroy(struct scene *scene)
+{
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->reel_count; i++)
+        reel_finish(&scene->reels[i]);
+    free(scene->names.sorted.items);
+    arena_finish(&scene->arena);
+    free(scene);
+}

@@ -1,0 +1,44 @@
+/* A scene file, read and checked, with its pictures loaded. */
+#pragma once
+
+#include "base/arena.h"
+#include "image/reel.h"
+#include "scene/mistakes.h"
+#include "scene/names.h"
+#include "scene/values.h"
+
+#define DEFAULT_SCREEN ((struct size){1920, 1080})
+
+/* What the command line and the machine have to say about a scene. */
+struct scene_request {
+    const char *path;   /* a scene file or a picture; NULL for the demo */
+    struct size screen; /* for a scene with no size of its own */
+    struct seed seed;   /* goes over the scene's */
+    uint64_t fallback_seed;
+    int32_t sprites;     /* of the first group, if not negative */
+    uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
+};
+
+/* The keys of [scene] that are the player's business. */
+struct scene_settings {
+    struct size size; /* empty if it is the screen's */
+    struct ratio fps; /* 0 for every refresh */
+    flicks max_lag;   /* or NEVER */
+    int hud;          /* an enum hud_mode */
+};
+
+struct scene {
+    struct plan plan;
+    struct scene_settings settings;
+    struct names names;
+    int64_t first_group; /* an index into the plan's layers, or -1 */
+
+    struct budget budget;
+    struct reel *reels; /* one for each [image] */
+    size_t reel_count;
+    struct arena arena;
+};
+
+/* `mistakes` starts clean. NULL, with at least one mistake, unless all is well. */
+struct scene *scene_load(const struct scene_request *request, struct mistakes *mistakes);
+void scene_destroy(struct scene *scene);

@@ -1,0 +1,76 @@
+/* [scene] */
+#include <inttypes.h>
+
+#include "scene/loader.h"
+#include "scene/scan.h"
+
+#define FORMAT_VERSION 1
+
+struct fields {
+    struct scene_settings settings;
+    color background;
+    struct seed seed;
+    int64_t version;
+};
+
+static bool parse_fps(const char *text, void *value, struct error *error)
+{
+    return is_word(text, "off") || parse_rate(text, value, error);
+}
+
+static bool parse_max_lag(const char *text, void *value, struct error *error)
+{
+    bool on = true;
+    *(flicks *)value = NEVER;
+    return (!is_word(text, "0") && parse_switch(text, &on, error) && !on) ||
+           parse_time(text, value, error);
+}
+
+static bool parse_version(const char *text, void *value, struct error *error)
+{
+    return parse_integer(text, 1, FORMAT_VERSION, value, error);
+}
+
+static const struct key keys[] = {
+    {"size", parse_size, offsetof(struct fields, settings.size)},
+    {"background", parse_color, offsetof(struct fields, background)},
+    {"fps", parse_fps, offsetof(struct fields, settings.fps)},
+    {"max-lag", parse_max_lag, offsetof(struct fields, settings.max_lag)},
+    {"hud", parse_hud, offsetof(struct fields, settings.hud)},
+    {"seed", parse_seed, offsetof(struct fields, seed)},
+    {"version", parse_version, offsetof(struct fields, version)},
+    {0},
+};
+
+bool check_version(struct loader *loader, const struct section *section)
+{
+    const struct entry *entry = find_entry(section, "version");
+    const char *text = entry ? entry->value : "";
+    int64_t version;
+    if (!scan_integer(&text, &version) || version <= FORMAT_VERSION)
+        return true;
+    complain(loader, section, "version",
+             "the scene has format version %" PRId64 ", and this kmsprite reads up to version %d; "
+             "install a newer kmsprite",
+             version, FORMAT_VERSION);
+    return false;
+}
+
+void read_scene_section(struct loader *loader, const struct section *section, size_t index)
+{
+    (void)index;
+    const struct scene_request *request = loader->request;
+    struct fields fields = {
+        .settings = {.fps = {0, 1}, .max_lag = 100 * FLICKS_PER_MS, .hud = HUD_OFF},
+        .background = COLOR_BLACK,
+        .seed = {.value = request->fallback_seed},
+    };
+    read_keys(loader, section, (struct key_table[]){{keys, &fields}, {0}});
+
+    struct plan *plan = &loader->scene->plan;
+    loader->scene->settings = fields.settings;
+    plan->size = fields.settings.size.width ? fields.settings.size : request->screen;
+    plan->background = premultiply(fields.background) | COLOR_BLACK;
+    plan->time_scale = (struct ratio){1, 1};
+    plan->seed = request->seed.given ? request->seed.value : fields.seed.value;
+}

@@ -1,0 +1,43 @@
+/*
+ * The kinds of value that scene keys and options take. Each parser fills the type named beside it,
+ * or fails with a message that quotes the text and shows a right one.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "engine/plan.h"
+
+typedef bool value_parser(const char *text, void *value, struct error *error);
+
+value_parser parse_text;       /* const char *, which is `text` itself */
+value_parser parse_file_name;  /* the same, but not empty */
+value_parser parse_switch;     /* bool */
+value_parser parse_count;      /* int32_t, up to MAX_SPRITES */
+value_parser parse_seed;       /* struct seed */
+value_parser parse_size;       /* struct size */
+value_parser parse_color;      /* color */
+value_parser parse_time;       /* flicks */
+value_parser parse_exact_time; /* struct ratio, in flicks */
+value_parser parse_rate;       /* struct ratio, in Hz */
+value_parser parse_position;   /* struct placement, but for its anchor */
+value_parser parse_velocity;   /* struct velocity */
+value_parser parse_speed;      /* struct speed_range */
+value_parser parse_hud;        /* int, an enum hud_mode */
+
+struct seed {
+    bool given;
+    uint64_t value;
+};
+
+/* For writing more parsers. */
+bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
+                   struct error *error);
+
+/* The index of one of the words, which end with NULL. */
+bool parse_choice(const char *text, const char *const *words, int *index, struct error *error);
+
+/* Says that the text is not `wanted`, and names the cause if it is a common slip. Always false. */
+bool fail_value(struct error *error, const char *text, const char *wanted);
+
+/* Whether the text is this word and no more. */
+bool is_word(const char *text, const char *word);

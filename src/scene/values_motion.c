@@ -1,0 +1,110 @@
+/* Places and speeds. */
+#include <stdlib.h>
+
+#include "scene/scan.h"
+#include "scene/values.h"
+
+bool parse_position(const char *text, void *value, struct error *error)
+{
+    struct placement *placement = value;
+    placement->random = is_word(text, "random");
+    if (placement->random)
+        return true;
+
+    const char *at = text;
+    for (int axis = 0; axis < 2; axis++) {
+        struct ratio pixels;
+        bool sound = scan_number(&at, &pixels);
+        scan_word(&at, "px");
+        if (!sound || !(axis == 0 ? scan_word(&at, ",") : scan_end(&at)))
+            return fail_value(error, text, "a position such as 10, 20 or random");
+        if (llabs(pixels.num) > MAX_SIDE * pixels.den)
+            return fail_input(error, "%.60s is over the limit of %d pixels", text, MAX_SIDE);
+        placement->offset[axis] = mul_div_round(pixels.num, FIXED_ONE, pixels.den);
+    }
+    return true;
+}
+
+enum unit {
+    UNIT_NONE,
+    UNIT_SECOND,
+    UNIT_FRAME,
+};
+
+static enum unit scan_unit(const char **text)
+{
+    const char *at = *text;
+    if (!scan_word(&at, "px") || !scan_word(&at, "/"))
+        return UNIT_NONE;
+    enum unit unit = scan_word(&at, "frame") ? UNIT_FRAME
+                     : scan_word(&at, "s")   ? UNIT_SECOND
+                                             : UNIT_NONE;
+    if (unit != UNIT_NONE)
+        *text = at;
+    return unit;
+}
+
+/* "A separator B unit". The unit may stand after both, and `lone` lets A stand for both. */
+static bool scan_speeds(const char *at, const char *separator, bool lone, struct ratio speeds[2],
+                        bool *per_frame)
+{
+    if (!scan_number(&at, &speeds[0]))
+        return false;
+    enum unit first = scan_unit(&at), second = first;
+    speeds[1] = speeds[0];
+    if (!(lone && scan_end(&at))) {
+        if (!scan_word(&at, separator) || !scan_number(&at, &speeds[1]))
+            return false;
+        second = scan_unit(&at);
+    }
+    *per_frame = second == UNIT_FRAME;
+    return scan_end(&at) && (first == UNIT_NONE || first == second);
+}
+
+#define FASTEST 1000000
+
+/* Puts two speeds over one divisor of at least `finest`, exactly if they fit in 32 bits so. */
+static bool share_divisor(const char *text, const struct ratio speeds[2], int64_t finest,
+                          int32_t whole[2], struct pace *pace, struct error *error)
+{
+    int64_t fastest = 1;
+    for (int i = 0; i < 2; i++)
+        fastest = max64(fastest, llabs(speeds[i].num) / speeds[i].den + 1);
+    if (fastest > FASTEST + 1)
+        return fail_input(error, "%.60s is over the limit of %d pixels", text, FASTEST);
+
+    int64_t divisor = speeds[0].den / gcd64(speeds[0].den, speeds[1].den) * speeds[1].den;
+    while (divisor < finest)
+        divisor *= 2;
+    pace->divisor = min64(divisor, min64(MAX_PACE_DIVISOR, INT32_MAX / fastest));
+    for (int i = 0; i < 2; i++)
+        whole[i] = mul_div_round(speeds[i].num, pace->divisor, speeds[i].den);
+    return true;
+}
+
+bool parse_velocity(const char *text, void *value, struct error *error)
+{
+    struct velocity *velocity = value;
+    struct ratio speeds[2];
+    if (!scan_speeds(text, ",", false, speeds, &velocity->pace.per_frame))
+        return fail_value(error, text, "a velocity such as 60, -30 (in px/s) or 1, 1 px/frame");
+    return share_divisor(text, speeds, 1, velocity->along, &velocity->pace, error);
+}
+
+bool parse_speed(const char *text, void *value, struct error *error)
+{
+    struct speed_range *range = value;
+    struct ratio ends[2];
+    if (!scan_speeds(text, "..", true, ends, &range->pace.per_frame) || ends[0].num < 0 ||
+        ends[1].num < 0)
+        return fail_value(error, text, "a range such as 40..120 (in px/s) or 1..3 px/frame");
+
+    bool even_steps = range->pace.per_frame && ends[0].den == 1 && ends[1].den == 1;
+    int32_t whole[2];
+    if (!share_divisor(text, ends, even_steps ? 1 : 256, whole, &range->pace, error))
+        return false;
+    range->low = whole[0];
+    range->high = whole[1];
+    return range->low <= range->high ||
+           fail_input(error, "the range %.60s runs backwards; put the lower speed first", text);
+}
