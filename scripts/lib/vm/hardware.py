@@ -20,7 +20,7 @@ class Card:
 
 def bochs(width: int = 640, height: int = 480) -> Card:
     """Exact screendumps, and no vblank."""
-    return Card("bochs", f"bochs-display,vgamem=32M,xres={width},yres={height}", (width, height))
+    return Card("bochs", f"bochs-display,vgamem=64M,xres={width},yres={height}", (width, height))
 
 
 def virtio(width: int = 640, height: int = 480) -> Card:

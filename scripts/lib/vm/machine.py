@@ -150,7 +150,7 @@ class Process:
         self._machine = machine
         self._stem = stem
         inner = shlex.quote(f"echo $$ >{stem}.pid; exec {command} >{stem}.out 2>{stem}.err")
-        machine.write(stem, f"sh -c {inner}; echo $? >{stem}.status\n".encode())
+        machine.write(stem, f"trap : INT; sh -c {inner}; echo $? >{stem}.status\n".encode())
         if on_console:
             machine.type(f". {stem}\n")
         else:

@@ -1,0 +1,174 @@
+"""Runs the test programs side by side, and adds up their cases."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Callable, Sequence
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parents[2]
+CORES = len(os.sched_getaffinity(0))
+TIME_LIMIT = ["timeout", "--verbose", "--foreground", "--kill-after=10", "600"]
+BUILDS: dict[str, list[str]] = {"build": [], "build/asan": ["SANITIZE=address,undefined"]}
+
+
+@dataclass
+class Outcome:
+    cases: Counter[str] = field(default_factory=Counter)  # passed, failed and skipped
+    output: str = ""
+    skip_reasons: set[str] = field(default_factory=set)
+
+
+def summary(cases: Counter[str]) -> str:
+    skipped = f", {cases['skipped']} skipped" if cases["skipped"] else ""
+    return f"{cases['passed']} passed, {cases['failed']} failed{skipped}"
+
+
+def execute(command: Sequence[str], **environment: str) -> tuple[int, str]:
+    result = subprocess.run([*TIME_LIMIT, *command], env={**os.environ, **environment},
+                            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                            stderr=subprocess.STDOUT, text=True, errors="replace")
+    return result.returncode, result.stdout
+
+
+def settle(outcome: Outcome, status: int) -> Outcome:
+    """A crash, a leak found at exit or a file with no case is a failure that no case reports."""
+    if (status != 0 or not outcome.cases.total()) and not outcome.cases["failed"]:
+        outcome.cases["failed"] = 1
+        outcome.output += f"ended with status {status}\n"
+    return outcome
+
+
+def run_cmocka(source: Path, build: str) -> Outcome:
+    status, output = execute([f"{build}/tests/{source.stem}"], CMOCKA_MESSAGE_OUTPUT="TAP")
+    outcome = Outcome(output=output)
+    for failed, rest in re.findall(r"^(not )?ok \d+ (.*)", output, re.MULTILINE):
+        if rest.startswith("# SKIP"):
+            outcome.cases["skipped"] += 1
+            outcome.skip_reasons.add(rest.removeprefix("# SKIP").strip())
+        else:
+            outcome.cases["failed" if failed else "passed"] += 1
+    planned = sum(map(int, re.findall(r"^1\.\.(\d+)$", output, re.MULTILINE)))
+    outcome.cases["failed"] += max(0, planned - outcome.cases.total())
+    return settle(outcome, status)
+
+
+def run_pytest(source: Path, build: str) -> Outcome:
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.xml")
+        status, output = execute(
+            [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider",
+             f"--junitxml={report}", str(source)], KMSPRITE=str(ROOT / build / "kmsprite"))
+        cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
+    outcome = Outcome(output=output)
+    for case in cases:
+        if case.find("failure") is not None or case.find("error") is not None:
+            outcome.cases["failed"] += 1
+        elif (skip := case.find("skipped")) is not None:
+            outcome.cases["skipped"] += 1
+            outcome.skip_reasons.add(skip.get("message", ""))
+        else:
+            outcome.cases["passed"] += 1
+    return settle(outcome, status)
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    sources: str
+    build: str
+    run: Callable[[Path, str], Outcome]
+
+    def target(self, source: Path) -> str:
+        return f"{self.build}/" + (f"tests/{source.stem}" if source.suffix == ".c" else "kmsprite")
+
+
+# The slowest come first, so that the cores finish together.
+PARTS = [
+    Part("vm", "tests/vm/test_*.py", "build", run_pytest),
+    Part("program-asan", "tests/program/test_*.py", "build/asan", run_pytest),
+    Part("program", "tests/program/test_*.py", "build", run_pytest),
+    Part("unit-asan", "tests/unit/test_*.c", "build/asan", run_cmocka),
+    Part("unit", "tests/unit/test_*.c", "build", run_cmocka),
+]
+Job = tuple[Part, Path]
+
+
+def choose_jobs() -> list[Job]:
+    parser = argparse.ArgumentParser(prog="scripts/test", description="Builds and runs tests.")
+    parser.add_argument("what", nargs="*", metavar="WHAT",
+                        help=f"a part ({', '.join(part.name for part in PARTS)}), or a file or "
+                             "folder under tests/; the default is everything")
+    wishes = parser.parse_args().what
+    jobs = [(part, path.relative_to(ROOT)) for part in PARTS
+            for path in sorted(ROOT.glob(part.sources))]
+
+    def meets(job: Job, wish: str) -> bool:
+        return wish == job[0].name or (ROOT / job[1]).is_relative_to(Path(wish).resolve())
+
+    for wish in wishes:
+        if not any(meets(job, wish) for job in jobs):
+            parser.error(f"{wish!r} names no tests")
+    return [job for job in jobs if not wishes or any(meets(job, wish) for wish in wishes)]
+
+
+def make(build: str, *arguments: str) -> bool:
+    command = ["make", "--silent", f"BUILD={build}", *BUILDS[build], *arguments]
+    return subprocess.run(command).returncode == 0
+
+
+def build_for(jobs: list[Job]) -> set[str]:
+    """Returns the targets that did not build."""
+    broken: set[str] = set()
+    for build in BUILDS:
+        targets = sorted({part.target(source) for part, source in jobs if part.build == build})
+        if targets:
+            print(f"building in {build}/", flush=True)
+            if not make(build, f"-j{CORES}", "--keep-going", *targets):
+                broken.update(name for name in targets if not make(build, "--question", name))
+    return broken
+
+
+def run_job(part: Part, source: Path, broken: set[str]) -> tuple[Counter[str], str]:
+    started = time.monotonic()
+    if part.target(source) in broken:
+        outcome = Outcome(Counter(failed=1), f"{part.target(source)} did not build\n")
+    else:
+        outcome = part.run(source, part.build)
+    failed = outcome.cases["failed"]
+    lines = [f"{'FAIL' if failed else 'ok':4}  {part.name:12}  {source.name:30}"
+             f"{outcome.cases.total():5} cases {time.monotonic() - started:6.1f} s"]
+    lines += [f"      skipped: {reason}" for reason in sorted(outcome.skip_reasons)]
+    lines += [f"    | {line}" for line in outcome.output.splitlines() if failed]
+    return outcome.cases, "\n".join(lines)
+
+
+def main() -> int:
+    jobs = choose_jobs()
+    os.chdir(ROOT)
+    total: Counter[str] = Counter()
+    if any(part.name == "vm" for part, _ in jobs):
+        total["failed"] += subprocess.run(["scripts/install-packages", "vm"]).returncode != 0
+    broken = build_for(jobs)
+    pool = ThreadPoolExecutor(CORES)
+    try:
+        for done in as_completed([pool.submit(run_job, *job, broken) for job in jobs]):
+            cases, text = done.result()
+            total += cases
+            print(text, flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    print(summary(total))
+    return 1 if total["failed"] or not jobs else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
