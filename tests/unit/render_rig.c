@@ -1,0 +1,169 @@
+#include "render_rig.h"
+
+#include <pixman.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "unit.h"
+
+#define UNTOUCHED 0x5a
+
+void rig_init(struct rig *rig, struct render_setup setup, size_t gap_bytes)
+{
+    struct error error;
+    *rig = (struct rig){.setup = setup, .renderer = renderer_create(&setup, &error)};
+    assert_non_null(rig->renderer);
+    rig->scene.background = 0xff204060;
+
+    size_t pitch_bytes = setup.output.width * sizeof(uint32_t) + gap_bytes;
+    size_t bytes = pitch_bytes * setup.output.height;
+    for (int i = 0; i < MAX_SURFACES; i++) {
+        rig->memory[i] = guarded_create(bytes);
+        uint8_t *pixels = i == 0 ? rig->memory[i].start : rig->memory[i].end - bytes;
+        memset(pixels, UNTOUCHED, bytes);
+        rig->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, i};
+    }
+}
+
+void rig_finish(struct rig *rig)
+{
+    for (int i = 0; i < RIG_PICTURES; i++) {
+        picture_destroy(rig->pictures[i]);
+        free(rig->premultiplied[i].pixels);
+    }
+    for (int i = 0; i < MAX_SURFACES; i++)
+        guarded_destroy(rig->memory[i]);
+    draw_list_finish(&rig->scene);
+    draw_list_finish(&rig->overlay);
+    renderer_destroy(rig->renderer);
+}
+
+void rig_set_picture(struct rig *rig, int index, struct bitmap bitmap, struct point offset)
+{
+    picture_destroy(rig->pictures[index]);
+    rig->pictures[index] =
+        picture_create(&bitmap, (struct rect){0, 0, bitmap.width, bitmap.height}, offset);
+    assert_non_null(rig->pictures[index]);
+
+    for (int i = 0; i < bitmap.width * bitmap.height; i++)
+        bitmap.pixels[i] = premultiply(bitmap.pixels[i]);
+    free(rig->premultiplied[index].pixels);
+    rig->premultiplied[index] = bitmap;
+    rig->offsets[index] = offset;
+}
+
+struct draw_item *rig_add_batch(struct rig *rig, struct draw_list *list, size_t count)
+{
+    struct draw_batch batch = {
+        .pictures = rig->pictures,
+        .picture_count = RIG_PICTURES,
+        .clip = rect_of_size(list == &rig->scene ? rig->setup.scene : rig->setup.output),
+        .tint = 0xffffff,
+    };
+    struct draw_item *items = draw_list_open(list, batch, count);
+    assert_non_null(items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = (struct draw_item){.opacity = 255};
+    draw_list_close(list, count);
+    return items;
+}
+
+uint64_t rig_draw(struct rig *rig, int surface)
+{
+    struct error error;
+    uint64_t before = renderer_facts(rig->renderer).bytes_written;
+    assert_true(renderer_draw(rig->renderer, &rig->scene, &rig->overlay, &rig->surfaces[surface],
+                              &rig->damage, &error));
+    return renderer_facts(rig->renderer).bytes_written - before;
+}
+
+static pixman_image_t *image_of(const struct bitmap *bitmap)
+{
+    return pixman_image_create_bits(PIXMAN_a8r8g8b8, bitmap->width, bitmap->height, bitmap->pixels,
+                                    bitmap->width * sizeof(color));
+}
+
+/* Multiplies in one step and lays over in another, since the multiplier has four channels. */
+static void lay_over(pixman_image_t *target, const struct bitmap *bitmap, struct point at,
+                     struct rect clip, uint32_t factor)
+{
+    struct rect part =
+        rect_intersect((struct rect){at.x, at.y, bitmap->width, bitmap->height}, clip);
+    if (rect_is_empty(part))
+        return;
+    pixman_image_t *source = image_of(bitmap), *mask = image_of(&(struct bitmap){1, 1, &factor});
+    pixman_image_t *product = image_of(&(struct bitmap){part.width, part.height, NULL});
+    pixman_image_set_repeat(mask, PIXMAN_REPEAT_NORMAL);
+    pixman_image_set_component_alpha(mask, true);
+    pixman_image_composite32(PIXMAN_OP_SRC, source, mask, product, part.x - at.x, part.y - at.y, 0,
+                             0, 0, 0, part.width, part.height);
+    pixman_image_composite32(PIXMAN_OP_OVER, product, NULL, target, 0, 0, 0, 0, part.x, part.y,
+                             part.width, part.height);
+    pixman_image_unref(source);
+    pixman_image_unref(mask);
+    pixman_image_unref(product);
+}
+
+static void lay_list(const struct rig *rig, pixman_image_t *target, const struct draw_list *list,
+                     struct point origin)
+{
+    for (size_t b = 0; b < list->batches.count; b++) {
+        struct draw_batch batch = list->batches.items[b];
+        batch.clip.x += origin.x;
+        batch.clip.y += origin.y;
+        for (size_t i = batch.first; i < batch.first + batch.count; i++) {
+            struct draw_item item = list->items.items[i];
+            struct point offset = rig->offsets[item.picture];
+            struct point at = {origin.x + item.x + offset.x, origin.y + item.y + offset.y};
+            lay_over(target, &rig->premultiplied[item.picture], at, batch.clip,
+                     premultiply((uint32_t)item.opacity << 24 | batch.tint));
+        }
+    }
+}
+
+struct bitmap rig_reference(const struct rig *rig)
+{
+    struct size output = rig->setup.output, scene = rig->setup.scene;
+    struct point origin = {(output.width - scene.width) >> 1, (output.height - scene.height) >> 1};
+    struct bitmap bitmap = {output.width, output.height,
+                            calloc((size_t)output.width * output.height, sizeof(color))};
+    assert_non_null(bitmap.pixels);
+    for (int y = 0; y < output.height; y++) {
+        for (int x = 0; x < output.width; x++) {
+            bool inside = x >= origin.x && x < origin.x + scene.width && y >= origin.y &&
+                          y < origin.y + scene.height;
+            bitmap_row(&bitmap, y)[x] = inside ? rig->scene.background : COLOR_BLACK;
+        }
+    }
+    pixman_image_t *target = image_of(&bitmap);
+    lay_list(rig, target, &rig->scene, origin);
+    lay_list(rig, target, &rig->overlay, (struct point){0, 0});
+    pixman_image_unref(target);
+    return bitmap;
+}
+
+void rig_assert_surface(const struct rig *rig, int surface, const struct bitmap *expected)
+{
+    size_t pitch_bytes = rig->surfaces[surface].pitch_bytes;
+    for (int y = 0; y < expected->height; y++) {
+        const uint8_t *row = rig->surfaces[surface].pixels + y * pitch_bytes;
+        for (int x = 0; x < expected->width; x++) {
+            uint32_t got, want = bitmap_row(expected, y)[x];
+            memcpy(&got, row + x * sizeof got, sizeof got);
+            if (got != want)
+                fail_msg("pixel %d,%d of %dx%d is %08x, not %08x", x, y, expected->width,
+                         expected->height, got, want);
+        }
+        for (size_t i = expected->width * sizeof(color); i < pitch_bytes; i++)
+            assert_int_equal(row[i], UNTOUCHED);
+    }
+}
+
+uint64_t rig_check(struct rig *rig, int surface)
+{
+    uint64_t bytes = rig_draw(rig, surface);
+    struct bitmap expected = rig_reference(rig);
+    rig_assert_surface(rig, surface, &expected);
+    free(expected.pixels);
+    return bytes;
+}

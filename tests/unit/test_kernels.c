@@ -1,0 +1,211 @@
+/* Every tier that runs on this processor, against plain C. */
+#include <string.h>
+
+#include "base/array.h"
+#include "guarded.h"
+#include "random_art.h"
+#include "render/kernels.h"
+#include "unit.h"
+
+static const char *const caps[] = {"c", "sse2", "neon", "avx2"};
+
+static struct kernels tier(const char *cap)
+{
+    struct kernels kernels;
+    struct error error;
+    assert_true(kernels_choose(&kernels, cap, &error));
+    return kernels;
+}
+
+static void randomize_tile(struct random *random, struct tile_pixels *tile)
+{
+    for (size_t i = 0; i < sizeof *tile; i += sizeof(uint64_t))
+        memcpy((uint8_t *)tile + i, &(uint64_t){random_next(random)}, sizeof(uint64_t));
+}
+
+static struct coverage random_coverage(struct random *random)
+{
+    struct coverage coverage = {0};
+    for (unsigned block = 0; block < TILE_BLOCKS; block++) {
+        /* From full blocks to single pixels and none. */
+        uint32_t open = UINT32_MAX;
+        for (int n = random_between(random, 0, 7); n > 0; n--)
+            open &= random_next(random);
+        memcpy(&coverage.open[block / TILE_ROWS][block_corner(block).y], &open, sizeof open);
+        coverage.open_blocks |= (block_set)(open != 0) << block;
+    }
+    return coverage;
+}
+
+/* A copy of a picture whose memory, after its header, starts at `place`. */
+static struct picture move_picture(const struct picture *picture, size_t bytes, uint8_t *place)
+{
+    const uint8_t *data = (const uint8_t *)(picture + 1);
+    memcpy(place, data, bytes);
+    struct picture moved = *picture;
+    moved.pixels = (uint32_t *)(place + ((uint8_t *)picture->pixels - data));
+    moved.shown_mask = place + (picture->shown_mask - data);
+    moved.opaque_mask = place + (picture->opaque_mask - data);
+    return moved;
+}
+
+/* With the picture's left edge at `left` in the tile, and now and then clipped. */
+static struct stamp random_stamp(struct random *random, const struct picture *picture, int left)
+{
+    int top = random_between(random, 1 - picture->box.height, TILE_HEIGHT - 1);
+    struct rect box = {left, top, picture->box.width, picture->box.height};
+    struct box window =
+        box_of_rect(rect_intersect(box, (struct rect){0, 0, TILE_WIDTH, TILE_HEIGHT}));
+    if (random_between(random, 0, 2) == 0) {
+        window.left = random_between(random, window.left, window.right - 1);
+        window.right = random_between(random, window.left + 1, window.right);
+        window.top = random_between(random, window.top, window.bottom - 1);
+        window.bottom = random_between(random, window.top + 1, window.bottom);
+    }
+    return (struct stamp){.picture = picture,
+                          .blocks = blocks_under(window),
+                          .window = window,
+                          .x = -left,
+                          .y = -top,
+                          .factor = premultiply(random_next(random))};
+}
+
+static void compare_on_stamp(const struct kernels *kernels, struct random *random,
+                             const struct stamp *stamp, const struct tile_pixels *back)
+{
+    struct kernels plain = tier("c");
+    struct coverage expected = random_coverage(random), actual = expected;
+    assert_int_equal(kernels->peek(&actual, stamp), plain.peek(&expected, stamp));
+    assert_int_equal(kernels->cover(&actual, stamp), plain.cover(&expected, stamp));
+    assert_int_equal(actual.open_blocks, expected.open_blocks);
+    assert_true(memcmp(actual.open, expected.open, sizeof actual.open) == 0);
+
+    for (int paint = stamp->picture->has_translucent; paint < PAINT_KINDS; paint++) {
+        struct tile_pixels want = *back, got = *back;
+        plain.paint[paint](&want, stamp);
+        kernels->paint[paint](&got, stamp);
+        assert_true(memcmp(&got, &want, sizeof got) == 0);
+    }
+}
+
+static void compare_on_picture(const struct kernels *kernels, struct random *random,
+                               const struct picture *picture)
+{
+    struct size size = {picture->box.width, picture->box.height};
+    size_t bytes = picture_bytes(size) - sizeof *picture;
+    struct guarded memory = guarded_create(bytes);
+    uint8_t *places[] = {memory.start, memory.end - (bytes + 3) / 4 * 4};
+    struct tile_pixels back;
+    randomize_tile(random, &back);
+    for (size_t i = 0; i < COUNT_OF(places) && size.width > 0; i++) {
+        struct picture moved = move_picture(picture, bytes, places[i]);
+        for (int left = 1 - size.width; left < TILE_WIDTH; left++) {
+            struct stamp stamp = random_stamp(random, &moved, left);
+            compare_on_stamp(kernels, random, &stamp, &back);
+        }
+    }
+    guarded_destroy(memory);
+}
+
+TEST(every_tier_covers_and_paints_as_plain_c_at_all_widths_and_places)
+{
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        struct kernels kernels = tier(caps[i]);
+        struct random random = {1};
+        for (int width = 1; width <= 80 && strcmp(kernels.name, caps[i]) == 0; width++) {
+            struct size size = {width, random_between(&random, 1, 40)};
+            enum art art = random_between(&random, 0, ART_KINDS - 1);
+            struct picture *picture = random_picture(&random, size, art);
+            compare_on_picture(&kernels, &random, picture);
+            picture_destroy(picture);
+        }
+    }
+}
+
+TEST(every_tier_fills_the_blocks_named_and_no_others)
+{
+    struct random random = {2};
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        struct tile_pixels before, after;
+        randomize_tile(&random, &before);
+        after = before;
+        block_set blocks = random_next(&random);
+        tier(caps[i]).fill(&after, blocks, 0xff123456);
+        for (int block = 0; block < TILE_BLOCKS; block++)
+            for (int n = 0; n < BLOCK_PIXELS; n++)
+                assert_int_equal(after.blocks[block][n / 8][n % 8],
+                                 blocks >> block & 1 ? 0xff123456
+                                                     : before.blocks[block][n / 8][n % 8]);
+    }
+}
+
+static void check_store(const struct kernels *kernels, struct random *random, size_t offset,
+                        size_t pitch_bytes)
+{
+    size_t bytes = offset + (TILE_HEIGHT - 1) * pitch_bytes + TILE_WIDTH * 4;
+    struct guarded got = guarded_create(bytes), want = guarded_create(bytes);
+    size_t start = offset % 2 ? got.end - got.start - bytes + offset : offset;
+    struct tile_pixels tile;
+    randomize_tile(random, &tile);
+    block_set blocks = random_next(random) & TOP_PAIRS * 0xff;
+    blocks |= blocks << TILE_ROWS;
+
+    for (int y = 0; y < TILE_HEIGHT; y++)
+        for (int x = 0; x < TILE_WIDTH; x++)
+            if (blocks >> (x / 8 * 8 + y / 4) & 1)
+                memcpy(want.start + start + y * pitch_bytes + x * 4,
+                       &tile.blocks[x / 8 * 8 + y / 4][y % 4][x % 8], 4);
+    kernels->store(got.start + start, pitch_bytes, &tile, blocks);
+    kernels->flush();
+    assert_true(memcmp(got.start, want.start, got.end - got.start) == 0);
+    guarded_destroy(got);
+    guarded_destroy(want);
+}
+
+TEST(every_tier_stores_the_blocks_named_at_any_alignment_and_pitch)
+{
+    static const size_t pitches[] = {256, 257, 260, 272, 288, 320};
+    struct random random = {3};
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        struct kernels kernels = tier(caps[i]);
+        for (size_t offset = 0; offset <= 64; offset++)
+            for (size_t pitch = 0; pitch < COUNT_OF(pitches); pitch++)
+                check_store(&kernels, &random, offset, pitches[pitch]);
+    }
+}
+
+TEST(a_cap_is_never_exceeded)
+{
+    assert_string_equal(tier("c").name, "c");
+    assert_string_equal(tier("C").name, "c");
+    assert_string_not_equal(tier("sse2").name, "avx2");
+    assert_string_not_equal(tier("neon").name, "avx2");
+    assert_string_equal(tier("").name, tier("avx2").name);
+#ifdef KERNELS_X86
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        assert_string_equal(tier(NULL).name, "avx2");
+#endif
+}
+
+TEST(an_unknown_tier_is_refused_with_the_choices)
+{
+    struct kernels kernels;
+    struct error error;
+    assert_false(kernels_choose(&kernels, "mmx", &error));
+    assert_int_equal(error.fault, FAULT_INPUT);
+    assert_non_null(strstr(error.message, "KMSPRITE_CPU"));
+    assert_non_null(strstr(error.message, "\"mmx\""));
+    assert_non_null(strstr(error.message, "c, sse2, avx2 or neon"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_tier_covers_and_paints_as_plain_c_at_all_widths_and_places),
+        cmocka_unit_test(every_tier_fills_the_blocks_named_and_no_others),
+        cmocka_unit_test(every_tier_stores_the_blocks_named_at_any_alignment_and_pitch),
+        cmocka_unit_test(a_cap_is_never_exceeded),
+        cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

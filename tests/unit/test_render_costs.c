@@ -1,0 +1,178 @@
+/* What a frame may spend: bytes written, allocations and memory. */
+#include <stdlib.h>
+
+#include "allocations.h"
+#include "render_rig.h"
+#include "unit.h"
+
+static const struct size full_hd = {1920, 1080};
+
+/* Picture 0 is a 32x32 sprite, picture 1 a 640x480 photograph, and picture 2 is empty. */
+static void init_rig(struct rig *rig, struct size size)
+{
+    static const struct size sizes[] = {{32, 32}, {640, 480}, {0, 0}};
+    struct random random = {1};
+    rig_init(rig, (struct render_setup){size, size, NULL}, 0);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        rig_set_picture(rig, i, random_bitmap(&random, sizes[i], ART_OPAQUE), (struct point){0, 0});
+}
+
+static void scatter(struct rig *rig, struct random *random)
+{
+    for (size_t i = 0; i < rig->scene.items.count; i++) {
+        rig->scene.items.items[i].x = random_between(random, -31, rig->setup.scene.width);
+        rig->scene.items.items[i].y = random_between(random, -31, rig->setup.scene.height);
+    }
+}
+
+TEST(a_still_frame_writes_nothing_and_has_no_damage)
+{
+    struct rig rig;
+    init_rig(&rig, (struct size){640, 480});
+    rig_add_batch(&rig, &rig.scene, 500);
+    scatter(&rig, &(struct random){1});
+    for (int i = 0; i < MAX_SURFACES; i++)
+        assert_int_equal(rig_draw(&rig, i), 640 * 480 * 4);
+    for (int i = 0; i < MAX_SURFACES; i++) {
+        assert_int_equal(rig_draw(&rig, i), 0);
+        assert_int_equal(rig.damage.count, 0);
+    }
+    rig_finish(&rig);
+}
+
+TEST(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it)
+{
+    struct rig rig;
+    init_rig(&rig, (struct size){640, 480});
+    rig_add_batch(&rig, &rig.scene, 1)->picture = 1;
+    struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
+    rig_draw(&rig, 0);
+    rig_draw(&rig, 1);
+    uint64_t bytes = 0;
+    for (int frame = 0; frame < 128; frame++) {
+        sprite->x = sprite->y = frame + 1;
+        bytes += rig_draw(&rig, frame % 2);
+        assert_in_range(rig.damage.count, 1, 2);
+        assert_in_range(rig.damage.rects[0].width, 33, 48);
+    }
+    /* Three places make a box of 34x34, which on average meets 49 columns and 37 rows. */
+    assert_in_range(bytes / 128, 34 * 34 * 4, 50 * 38 * 4);
+    rig_finish(&rig);
+}
+
+TEST(a_layer_that_grows_does_not_disturb_those_in_front)
+{
+    struct rig rig;
+    init_rig(&rig, (struct size){640, 480});
+    for (int count = 1; count < 4; count++) {
+        draw_list_clear(&rig.scene);
+        rig_add_batch(&rig, &rig.scene, count);
+        *rig_add_batch(&rig, &rig.scene, 1) = (struct draw_item){100, 100, 1, 255};
+        assert_int_equal(rig_check(&rig, 0), count == 1 ? 640 * 480 * 4 : 32 * 32 * 4);
+    }
+    rig_finish(&rig);
+}
+
+TEST(a_steady_frame_allocates_nothing_wherever_the_items_go)
+{
+    struct random random = {2};
+    struct rig rig;
+    init_rig(&rig, (struct size){640, 480});
+    struct draw_item *items = rig_add_batch(&rig, &rig.scene, 3000);
+    rig_draw(&rig, 0);
+
+    allocations_reset();
+    for (int frame = 0; frame < 20; frame++) {
+        scatter(&rig, &random);
+        for (int i = 0; i < 3000; i++)
+            items[i].picture = frame % 3;
+        rig.scene.batches.items[0].count = frame < 10 ? 3000 : random_between(&random, 0, 3000);
+        rig_draw(&rig, frame % MAX_SURFACES);
+    }
+    assert_int_equal(allocations_count(), 0);
+    rig_finish(&rig);
+}
+
+TEST(a_million_items_take_at_most_16_bytes_each)
+{
+    const struct size sizes[] = {full_hd, {3840, 2160}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        struct rig rig;
+        init_rig(&rig, sizes[i]);
+        /* All but the last hundred are empty, so that pixman has little to do. */
+        struct draw_item *items = rig_add_batch(&rig, &rig.scene, 1000000);
+        for (int n = 0; n < 1000000 - 100; n++)
+            items[n].picture = 2;
+        scatter(&rig, &(struct random){3});
+        allocations_reset();
+        rig_draw(&rig, 0);
+        assert_in_range(allocations_bytes(), 1, 16 * 1000000);
+        rig_check(&rig, 0);
+        rig_finish(&rig);
+    }
+}
+
+TEST(a_renderer_for_1080p_takes_under_200_kilobytes)
+{
+    struct error error;
+    allocations_reset();
+    struct renderer *renderer =
+        renderer_create(&(struct render_setup){full_hd, full_hd, NULL}, &error);
+    assert_in_range(allocations_bytes(), 1, 200000);
+    renderer_destroy(renderer);
+}
+
+TEST(creation_survives_each_failed_allocation)
+{
+    struct renderer *renderer = NULL;
+    for (size_t n = 1; !renderer; n++) {
+        struct error error = {0};
+        allocations_fail_nth(n);
+        renderer = renderer_create(&(struct render_setup){full_hd, full_hd, NULL}, &error);
+        assert_int_equal(allocations_failed(), !renderer);
+        assert_int_equal(error.fault, renderer ? FAULT_NONE : FAULT_SYSTEM);
+        assert_true(n > 1 || !renderer);
+    }
+    allocations_reset();
+    renderer_destroy(renderer);
+}
+
+TEST(the_frame_after_one_that_ran_out_of_memory_is_right)
+{
+    bool drawn = false;
+    for (size_t n = 1; !drawn; n++) {
+        struct rig rig;
+        struct error error;
+        init_rig(&rig, (struct size){200, 100});
+        rig_add_batch(&rig, &rig.scene, 1);
+        rig_draw(&rig, 0);
+        for (int i = 0; i < 20; i++)
+            rig_add_batch(&rig, &rig.scene, 10);
+        scatter(&rig, &(struct random){n});
+
+        allocations_fail_nth(n);
+        drawn = renderer_draw(rig.renderer, &rig.scene, &rig.overlay, &rig.surfaces[0], &rig.damage,
+                              &error);
+        assert_int_equal(allocations_failed(), !drawn);
+        assert_true(n > 1 || !drawn);
+        allocations_reset();
+        rig.scene.batches.count = 2;
+        rig_check(&rig, 0);
+        rig_finish(&rig);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_still_frame_writes_nothing_and_has_no_damage),
+        cmocka_unit_test(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it),
+        cmocka_unit_test(a_layer_that_grows_does_not_disturb_those_in_front),
+        cmocka_unit_test(a_steady_frame_allocates_nothing_wherever_the_items_go),
+        cmocka_unit_test(a_million_items_take_at_most_16_bytes_each),
+        cmocka_unit_test(a_renderer_for_1080p_takes_under_200_kilobytes),
+        cmocka_unit_test(creation_survives_each_failed_allocation),
+        cmocka_unit_test(the_frame_after_one_that_ran_out_of_memory_is_right),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
