@@ -9,6 +9,11 @@ UNIT_HELPERS  := $(BUILD)/obj/unit-helpers.a
 ALLOCATORS      := malloc calloc realloc reallocarray aligned_alloc strdup strndup
 WRAP_ALLOCATORS := $(ALLOCATORS:%=-Wl,--wrap=%)
 
+# In these tests, these calls go to fake_drm.c.
+FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms
+FAKE_DRM_CALLS := monotonic_ns alarm_set node_list node_open node_map
+$(FAKE_DRM_UNITS): UNIT_LDFLAGS += $(FAKE_DRM_CALLS:%=-Wl,--wrap=%)
+
 .PHONY: units
 units: $(UNITS)
 

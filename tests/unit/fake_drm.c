@@ -1,0 +1,424 @@
+#include "fake_drm.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <xf86drm.h>
+
+#include "base/array.h"
+#include "base/monotonic.h"
+#include "display/alarm.h"
+#include "unit.h"
+
+/* The stand-ins ignore most of what they are given. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)
+
+enum {
+    FIRST_CONNECTOR = 100,
+    FIRST_ENCODER = 200,
+    FIRST_PLANE = 400, /* an overlay for any CRTC, then each CRTC's primary plane */
+    CRTC_COUNT = 3,
+    BLOB = 900,
+};
+
+/* A property's id is its place here. */
+static const char *const property_names[] = {
+    NULL,    "type",  "CRTC_ID", "MODE_ID", "ACTIVE", "FB_ID",  "SRC_X",           "SRC_Y",
+    "SRC_W", "SRC_H", "CRTC_X",  "CRTC_Y",  "CRTC_W", "CRTC_H", "FB_DAMAGE_CLIPS",
+};
+
+struct fake_drm fake;
+
+static struct {
+    const struct fake_card *card; /* that was opened last */
+    uint64_t values[COUNT_OF(property_names)];
+    uint32_t plane;
+    struct drm_mode_rect blob[MAX_DAMAGE_RECTS];
+    size_t blob_bytes;
+    bool flipping;
+    int64_t flip_ns;
+    uint32_t flip_framebuffer;
+    void *cookie;
+} kernel;
+
+void fake_drm_reset(void)
+{
+    static const drmModeModeInfo mode = {
+        .clock = 250, .hdisplay = 64, .htotal = 100, .vdisplay = 48, .vtotal = 50};
+    memset(&kernel, 0, sizeof kernel);
+    fake = (struct fake_drm){
+        .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1,
+                                   true}}}},
+        .card_count = 1,
+        .buffer_limit = 8,
+        .period_ns = 20 * NS_PER_MS,
+        .now_ns = 100 * NS_PER_SECOND,
+        .alarm_ns = ALARM_NEVER,
+        .on_screen = FAKE_CONSOLE_FRAMEBUFFER,
+    };
+}
+
+bool fake_drm_sleep(void)
+{
+    int64_t wake_ns = min64(fake.alarm_ns, kernel.flipping ? kernel.flip_ns : ALARM_NEVER);
+    if (wake_ns != ALARM_NEVER)
+        fake.now_ns = max64(fake.now_ns, wake_ns);
+    return wake_ns != ALARM_NEVER;
+}
+
+static int refuse(int code)
+{
+    errno = code;
+    return -code;
+}
+
+/* libdrm's allocations are not ours, so they go past allocations.c. */
+void *library_malloc(size_t bytes) __asm__("__real_malloc");
+
+static void *copy_of(const void *value, size_t bytes)
+{
+    void *copy = library_malloc(bytes);
+    assert_non_null(copy);
+    return memcpy(copy, value, bytes);
+}
+
+#define NEW(type, ...) copy_of(&(type){__VA_ARGS__}, sizeof(type))
+#define DEFINE_FREE(name, pointer_type)                                                            \
+    void name(pointer_type pointer)                                                                \
+    {                                                                                              \
+        free(pointer);                                                                             \
+    }
+
+DEFINE_FREE(drmFreeVersion, drmVersionPtr)
+DEFINE_FREE(drmModeFreeResources, drmModeResPtr)
+DEFINE_FREE(drmModeFreeConnector, drmModeConnectorPtr)
+DEFINE_FREE(drmModeFreeEncoder, drmModeEncoderPtr)
+DEFINE_FREE(drmModeFreeCrtc, drmModeCrtcPtr)
+DEFINE_FREE(drmModeFreePlaneResources, drmModePlaneResPtr)
+DEFINE_FREE(drmModeFreePlane, drmModePlanePtr)
+DEFINE_FREE(drmModeFreeObjectProperties, drmModeObjectPropertiesPtr)
+DEFINE_FREE(drmModeFreeProperty, drmModePropertyPtr)
+
+/* Our own thin calls on the system, which the linker sends here. */
+
+int64_t fake_now(void) __asm__("__wrap_monotonic_ns");
+void fake_alarm_set(struct alarm *alarm, int64_t at_ns) __asm__("__wrap_alarm_set");
+bool fake_node_list(glob_t *paths) __asm__("__wrap_node_list");
+int fake_node_open(const char *path) __asm__("__wrap_node_open");
+void *fake_node_map(int fd, uint64_t offset, size_t bytes) __asm__("__wrap_node_map");
+
+int64_t fake_now(void)
+{
+    return fake.now_ns;
+}
+
+void fake_alarm_set(struct alarm *alarm, int64_t at_ns)
+{
+    fake.alarm_ns = at_ns;
+}
+
+bool fake_node_list(glob_t *paths)
+{
+    *paths = (glob_t){0};
+    for (int i = 0; i < fake.card_count; i++) {
+        char path[32];
+        snprintf(path, sizeof path, "/fake/card%d", i);
+        if (glob(path, GLOB_NOCHECK | (i ? GLOB_APPEND : 0), NULL, paths) != 0)
+            return false;
+    }
+    return true;
+}
+
+int fake_node_open(const char *path)
+{
+    int index = path[strlen(path) - 1] - '0';
+    errno = index < fake.card_count ? fake.cards[index].open_errno : ENOENT;
+    if (errno)
+        return -1;
+    kernel.card = &fake.cards[index];
+    return eventfd(0, EFD_CLOEXEC);
+}
+
+void *fake_node_map(int fd, uint64_t offset, size_t bytes)
+{
+    return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+/* What a card has. */
+
+int drmIsKMS(int fd)
+{
+    return !kernel.card->render_only;
+}
+
+int drmIsMaster(int fd)
+{
+    return !kernel.card->held;
+}
+
+int drmGetCap(int fd, uint64_t capability, uint64_t *value)
+{
+    *value = 1;
+    return 0;
+}
+
+int drmSetClientCap(int fd, uint64_t capability, uint64_t value)
+{
+    return fake.no_atomic ? refuse(EOPNOTSUPP) : 0;
+}
+
+drmVersionPtr drmGetVersion(int fd)
+{
+    return NEW(drmVersion, .name = "fake");
+}
+
+drmModeResPtr drmModeGetResources(int fd)
+{
+    static uint32_t connectors[] = {FIRST_CONNECTOR, FIRST_CONNECTOR + 1, FIRST_CONNECTOR + 2};
+    static uint32_t crtcs[] = {FAKE_FIRST_CRTC, FAKE_FIRST_CRTC + 1, FAKE_FIRST_CRTC + 2};
+    size_t count = 0;
+    while (count < COUNT_OF(connectors) && kernel.card->connectors[count].number)
+        count++;
+    return NEW(drmModeRes, .count_connectors = count, .connectors = connectors,
+               .count_crtcs = CRTC_COUNT, .crtcs = crtcs);
+}
+
+drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t id)
+{
+    const struct fake_connector *connector = &kernel.card->connectors[id - FIRST_CONNECTOR];
+    return NEW(drmModeConnector, .connector_id = id, .connector_type = connector->type,
+               .connector_type_id = connector->number, .connection = connector->connection,
+               .encoder_id = connector->shows_console ? id - FIRST_CONNECTOR + FIRST_ENCODER : 0,
+               .count_modes = connector->mode_count, .modes = (drmModeModeInfo *)connector->modes);
+}
+
+drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id)
+{
+    return drmModeGetConnectorCurrent(fd, id);
+}
+
+uint32_t drmModeConnectorGetPossibleCrtcs(int fd, const drmModeConnector *connector)
+{
+    return (1 << CRTC_COUNT) - 1;
+}
+
+drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id)
+{
+    return NEW(drmModeEncoder, .crtc_id = id - FIRST_ENCODER + FAKE_FIRST_CRTC);
+}
+
+drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id)
+{
+    bool on = kernel.card->connectors[id - FAKE_FIRST_CRTC].shows_console;
+    return NEW(drmModeCrtc, .mode_valid = on, .buffer_id = on ? FAKE_CONSOLE_FRAMEBUFFER : 0);
+}
+
+drmModePlaneResPtr drmModeGetPlaneResources(int fd)
+{
+    static uint32_t planes[] = {FIRST_PLANE, FIRST_PLANE + 1, FIRST_PLANE + 2, FIRST_PLANE + 3};
+    return NEW(drmModePlaneRes, .count_planes = COUNT_OF(planes), .planes = planes);
+}
+
+drmModePlanePtr drmModeGetPlane(int fd, uint32_t id)
+{
+    return NEW(drmModePlane, .plane_id = id,
+               .possible_crtcs = id == FIRST_PLANE ? 0xff : 1 << (id - FIRST_PLANE - 1));
+}
+
+drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint32_t type)
+{
+    static uint32_t ids[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14};
+    static uint64_t overlay[COUNT_OF(ids)], primary[COUNT_OF(ids)] = {DRM_PLANE_TYPE_PRIMARY};
+    return NEW(drmModeObjectProperties, .count_props = COUNT_OF(ids) - fake.no_damage_clips,
+               .props = ids, .prop_values = id == FIRST_PLANE ? overlay : primary);
+}
+
+drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id)
+{
+    drmModePropertyRes *property = NEW(drmModePropertyRes, .prop_id = id);
+    snprintf(property->name, sizeof property->name, "%s", property_names[id]);
+    return property;
+}
+
+/* Buffers and blobs. */
+
+int drmIoctl(int fd, unsigned long request, void *argument)
+{
+    if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
+        if (fake.buffers == fake.buffer_limit)
+            return refuse(ENOMEM);
+        struct drm_mode_create_dumb *create = argument;
+        create->handle = ++fake.buffers;
+        create->pitch = create->width * 4 + 64;
+        create->size = (uint64_t)create->pitch * create->height;
+    }
+    fake.buffers -= request == DRM_IOCTL_MODE_DESTROY_DUMB;
+    return 0;
+}
+
+int drmModeAddFB2(int fd, uint32_t width, uint32_t height, uint32_t format,
+                  const uint32_t handles[4], const uint32_t pitches[4], const uint32_t offsets[4],
+                  uint32_t *id, uint32_t flags)
+{
+    *id = FAKE_FIRST_FRAMEBUFFER + fake.framebuffers++;
+    return 0;
+}
+
+int drmModeRmFB(int fd, uint32_t id)
+{
+    fake.removed_while_on_screen |= id == fake.on_screen;
+    fake.framebuffers--;
+    return 0;
+}
+
+int drmModeCreatePropertyBlob(int fd, const void *data, size_t bytes, uint32_t *id)
+{
+    assert_in_range(bytes, 1, sizeof kernel.blob);
+    memcpy(kernel.blob, data, bytes);
+    kernel.blob_bytes = bytes;
+    fake.blobs++;
+    *id = BLOB;
+    return 0;
+}
+
+int drmModeDestroyPropertyBlob(int fd, uint32_t id)
+{
+    fake.blobs--;
+    return 0;
+}
+
+/* Modesets, flips and vblanks. */
+
+static bool counts(void)
+{
+    return !fake.no_vblank && !fake.stuck_counter;
+}
+
+static uint32_t sequence_at(int64_t time_ns)
+{
+    return counts() ? fake.first_sequence + (uint32_t)(time_ns / fake.period_ns) : 0;
+}
+
+static int64_t next_vblank_ns(void)
+{
+    return counts() ? (fake.now_ns / fake.period_ns + 1) * fake.period_ns : fake.now_ns;
+}
+
+static int modeset(uint32_t crtc, uint32_t framebuffer)
+{
+    fake.shown_ns = fake.now_ns = next_vblank_ns();
+    fake.crtc = crtc;
+    fake.on_screen = framebuffer;
+    fake.modesets++;
+    return 0;
+}
+
+static int flip(uint32_t framebuffer, void *cookie, int *counter)
+{
+    assert_false(kernel.flipping);
+    if (fake.flip_errno)
+        return refuse(fake.flip_errno);
+    if (fake.busy_flips > 0) {
+        fake.busy_flips--;
+        return refuse(EBUSY);
+    }
+    ++*counter;
+    if (fake.lost_events > 0) {
+        fake.lost_events--;
+        return 0;
+    }
+    kernel.flipping = true;
+    kernel.flip_ns = next_vblank_ns();
+    kernel.flip_framebuffer = framebuffer;
+    kernel.cookie = cookie;
+    return 0;
+}
+
+int drmHandleEvent(int fd, drmEventContextPtr handlers)
+{
+    if (!kernel.flipping || fake.now_ns < kernel.flip_ns)
+        return refuse(EAGAIN);
+    kernel.flipping = false;
+    fake.on_screen = kernel.flip_framebuffer;
+    fake.shown_ns = kernel.flip_ns;
+    handlers->page_flip_handler(fd, sequence_at(kernel.flip_ns), kernel.flip_ns / NS_PER_SECOND,
+                                kernel.flip_ns % NS_PER_SECOND / 1000, kernel.cookie);
+    return 0;
+}
+
+int drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *at_ns)
+{
+    if (fake.no_vblank)
+        return refuse(EOPNOTSUPP);
+    if (!fake.modesets && !kernel.card->connectors[crtc - FAKE_FIRST_CRTC].shows_console)
+        return refuse(EINVAL);
+    *sequence = sequence_at(fake.now_ns);
+    *at_ns = counts() ? fake.now_ns / fake.period_ns * fake.period_ns : 0;
+    return 0;
+}
+
+int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint32_t y,
+                   uint32_t *connectors, int count, drmModeModeInfoPtr mode)
+{
+    return modeset(crtc, framebuffer);
+}
+
+int drmModePageFlip(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t flags, void *cookie)
+{
+    assert_int_equal(flags, DRM_MODE_PAGE_FLIP_EVENT);
+    return fake.no_page_flip ? refuse(EINVAL) : flip(framebuffer, cookie, &fake.legacy_flips);
+}
+
+int drmModeDirtyFB(int fd, uint32_t framebuffer, drmModeClipPtr clips, uint32_t count)
+{
+    fake.dirty_calls++;
+    fake.clip_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        fake.clips[i] = (struct drm_mode_rect){clips[i].x1, clips[i].y1, clips[i].x2, clips[i].y2};
+    return 0;
+}
+
+static uint64_t *value_of(const char *name)
+{
+    size_t id = 1;
+    while (strcmp(property_names[id], name) != 0)
+        id++;
+    return &kernel.values[id];
+}
+
+/* The request itself is libdrm's own, and stays empty. */
+void drmModeAtomicSetCursor(drmModeAtomicReqPtr request, int cursor)
+{
+    memset(kernel.values, 0, sizeof kernel.values);
+}
+
+int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint32_t property,
+                             uint64_t value)
+{
+    assert_in_range(property, 1, COUNT_OF(property_names) - 1 - fake.no_damage_clips);
+    kernel.values[property] = value;
+    if (&kernel.values[property] == value_of("FB_ID"))
+        kernel.plane = object;
+    return 1;
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *cookie)
+{
+    if (flags == DRM_MODE_ATOMIC_ALLOW_MODESET) {
+        uint32_t crtc = *value_of("CRTC_ID");
+        assert_int_equal(kernel.plane, FIRST_PLANE + 1 + crtc - FAKE_FIRST_CRTC);
+        assert_true(*value_of("ACTIVE") && *value_of("MODE_ID") == BLOB);
+        return fake.refuse_atomic_modeset ? refuse(EINVAL) : modeset(crtc, *value_of("FB_ID"));
+    }
+    assert_int_equal(flags, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT);
+    fake.clip_count = *value_of("FB_DAMAGE_CLIPS") ? kernel.blob_bytes / sizeof *kernel.blob : 0;
+    memcpy(fake.clips, kernel.blob, sizeof fake.clips);
+    return flip(*value_of("FB_ID"), cookie, &fake.atomic_flips);
+}
+
+// NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)

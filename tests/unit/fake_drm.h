@@ -1,0 +1,58 @@
+/*
+ * Stands in for libdrm, the cards' device files, the clock and the display's timer, to do what no
+ * virtual driver does. A test that uses it is listed under FAKE_DRM_UNITS in rules.mk.
+ */
+#pragma once
+
+#include <xf86drmMode.h>
+
+#include "base/surface.h"
+
+#define FAKE_CONSOLE_FRAMEBUFFER 7
+#define FAKE_FIRST_FRAMEBUFFER 50 /* the others count up from it */
+#define FAKE_FIRST_CRTC 300
+
+struct fake_connector {
+    uint32_t type, number;
+    drmModeConnection connection;
+    const drmModeModeInfo *modes;
+    int mode_count;
+    bool shows_console; /* through the CRTC with the connector's own index */
+};
+
+struct fake_card {
+    int open_errno;
+    bool render_only, held;
+    struct fake_connector connectors[3]; /* up to the first without a number */
+};
+
+struct fake_drm {
+    /* For the test to set. */
+    struct fake_card cards[3];
+    int card_count;
+    bool no_atomic, no_damage_clips, no_page_flip, no_vblank;
+    bool stuck_counter;         /* it claims a vblank, but flips at once and always says 0 */
+    bool refuse_atomic_modeset; /* with EINVAL */
+    int buffer_limit, busy_flips, lost_events, flip_errno;
+    uint32_t first_sequence; /* of the vblank at time 0 */
+    int64_t period_ns;       /* what the screen really does */
+    int64_t now_ns;
+
+    /* For the test to read. */
+    int64_t alarm_ns;
+    int modesets, atomic_flips, legacy_flips, dirty_calls;
+    int buffers, framebuffers, blobs; /* that exist */
+    uint32_t crtc, on_screen;
+    bool removed_while_on_screen;
+    int64_t shown_ns;
+    struct drm_mode_rect clips[MAX_DAMAGE_RECTS];
+    int clip_count;
+};
+
+extern struct fake_drm fake;
+
+/* One card whose HDMI-A-1 shows the console, at 64x48 and exactly 50 Hz. The time is 100 s. */
+void fake_drm_reset(void);
+
+/* Sleeps as poll() on the display would. False if nothing would ever wake it. */
+bool fake_drm_sleep(void);
