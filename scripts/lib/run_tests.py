@@ -65,7 +65,7 @@ def run_pytest(source: Path, build: str) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
         status, output = execute(
-            [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider",
+            [sys.executable, "-m", "pytest", "-q", "--tb=short",
              f"--junitxml={report}", str(source)], KMSPRITE=str(ROOT / build / "kmsprite"))
         cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
     outcome = Outcome(output=output)

@@ -139,8 +139,10 @@ class Machine:
     def screendump(self, card: int = 0, head: int = 0) -> Image.Image:
         path = self._folder / "screen.ppm"
         self.monitor.execute("screendump", filename=str(path), device=f"card{card}", head=head)
-        with Image.open(path) as screen:
-            return screen.convert("RGB")
+        _, size, _, pixels = path.read_bytes().split(b"\n", 3)
+        width, height = map(int, size.split())
+        # Unlike a true PPM, QEMU 7.2's pads each row to a multiple of four bytes.
+        return Image.frombytes("RGB", (width, height), pixels, "raw", "RGB", len(pixels) // height)
 
 
 class Process:
