@@ -1,0 +1,206 @@
+/* Animation, timers, fades and actions, against their formulas. */
+#include "unit.h"
+
+#include <string.h>
+
+#include "trial.h"
+
+static const struct ratio hz60 = {60, 1};
+static const struct action add_one = {.kind = ACTION_ADD, .amount = 1};
+
+static int64_t sprites_at(struct trial *trial, flicks reading)
+{
+    trial_at(trial, reading);
+    return world_facts(trial->world).sprites;
+}
+
+TEST(an_animation_shows_floor_of_age_over_frame_time)
+{
+    static const struct ratio rates[] = {{50, 1}, {60, 1}, {60000, 1001}, {144, 1}, {165, 1}};
+    static const struct ratio seconds[] = {{33, 100}, {1, 30}, {1, 165}, {1001, 60000}, {1, 13}};
+    static const int64_t ages_s[] = {0, 3600, 900 * INT64_C(86400)};
+    for (size_t n = 0; n < COUNT_OF(rates) * COUNT_OF(seconds); n++) {
+        struct ratio hz = rates[n / COUNT_OF(seconds)], time = seconds[n % COUNT_OF(seconds)];
+        struct trial trial;
+        trial_init(&trial);
+        trial_group(&trial);
+        trial.looks[0].animation.count = 5;
+        trial.looks[0].animation.frame_time = (struct ratio){time.num * SECOND, time.den};
+        trial_start(&trial, hz);
+        for (size_t age = 0; age < COUNT_OF(ages_s); age++) {
+            int64_t first = ages_s[age] * hz.num / hz.den;
+            for (int64_t k = first; k < first + 200; k++)
+                assert_int_equal(
+                    trial_at(&trial, mul_div_floor(k, SECOND * hz.den, hz.num))->picture,
+                    k * hz.den * time.den / (hz.num * time.num) % 5);
+        }
+        trial_finish(&trial);
+    }
+}
+
+TEST(directions_and_loops_play_frames_for_their_own_times)
+{
+    /* The frames last 10, 20 and 30 ms; each character is 10 ms. */
+    static const struct {
+        enum direction direction;
+        enum loop loop;
+        const char *frames;
+    } cases[] = {
+        {DIRECTION_FORWARD, LOOP_ON, "0112220112220"},
+        {DIRECTION_REVERSE, LOOP_ON, "2221102221102"},
+        {DIRECTION_PINGPONG, LOOP_ON, "01122211011222110"},
+        {DIRECTION_PINGPONG_REVERSE, LOOP_ON, "222110112221101"},
+        {DIRECTION_FORWARD, LOOP_OFF, "0112222222222"},
+        {DIRECTION_PINGPONG, LOOP_OFF, "0112221100000"},
+        {DIRECTION_REVERSE, LOOP_ONCE, "222110-------"},
+        {DIRECTION_PINGPONG, LOOP_ONCE, "011222110----"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct trial trial;
+        trial_init(&trial);
+        trial_group(&trial);
+        struct animation *animation = &trial.looks[0].animation;
+        animation->count = 3;
+        animation->frame_time.num = 0;
+        animation->direction = cases[i].direction;
+        animation->loop = cases[i].loop;
+        trial_start(&trial, hz60);
+        char seen[32] = "";
+        for (size_t step = 0; step < strlen(cases[i].frames); step++)
+            seen[step] =
+                sprites_at(&trial, step * 10 * MS) ? '0' + trial.list.items.items->picture : '-';
+        assert_string_equal(seen, cases[i].frames);
+        trial_finish(&trial);
+    }
+}
+
+TEST(a_timer_fires_at_exact_multiples_after_an_hour_and_after_900_days)
+{
+    static const struct {
+        struct ratio interval;
+        int64_t firings;
+        flicks at;
+    } cases[] = {{{SECOND, 11}, 39600, 3600 * SECOND}, {{DAY, 13}, 11700, 900 * DAY}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct trial trial;
+        trial_init(&trial);
+        trial_group(&trial)->group.max = MAX_SPRITES;
+        trial_timer(&trial, TIMER_EVERY, cases[i].interval, add_one);
+        trial_start(&trial, hz60);
+        assert_int_equal(sprites_at(&trial, cases[i].at - 1), cases[i].firings);
+        assert_int_equal(sprites_at(&trial, cases[i].at), cases[i].firings + 1);
+        trial_finish(&trial);
+    }
+}
+
+TEST(a_sprite_added_between_frames_is_as_old_as_its_action)
+{
+    struct trial trial;
+    trial_init(&trial);
+    trial_group(&trial)->group.velocity = (struct velocity){{1000, 0}, {1, false}};
+    trial_timer(&trial, TIMER_AFTER, (struct ratio){7 * MS, 1}, add_one);
+    trial_start(&trial, hz60);
+    assert_int_equal(trial_at(&trial, 50 * MS)[1].x, 43);
+    assert_int_equal(sprites_at(&trial, DAY), 2);
+    trial_finish(&trial);
+}
+
+TEST(ties_go_in_file_order)
+{
+    struct trial trial;
+    trial_init(&trial);
+    trial_group(&trial);
+    trial_timer(&trial, TIMER_AFTER, (struct ratio){SECOND, 1},
+                (struct action){.kind = ACTION_DOUBLE});
+    trial_timer(&trial, TIMER_IDLE, (struct ratio){SECOND, 1}, add_one);
+    trial_timer(&trial, TIMER_EVERY, (struct ratio){SECOND, 1},
+                (struct action){.kind = ACTION_DOUBLE});
+    trial_start(&trial, hz60);
+    assert_int_equal(sprites_at(&trial, SECOND), (1 * 2 + 1) * 2);
+    trial_finish(&trial);
+}
+
+TEST(a_pause_stops_scene_time_but_not_idle_timers)
+{
+    struct trial trial;
+    trial_init(&trial);
+    trial.plan.time_scale = (struct ratio){1, 2};
+    trial_group(&trial)->group.velocity = (struct velocity){{10, 0}, {1, false}};
+    trial_timer(&trial, TIMER_IDLE, (struct ratio){5 * SECOND, 1},
+                (struct action){.kind = ACTION_RESUME});
+    trial_start(&trial, hz60);
+    assert_int_equal(trial_at(&trial, 2 * SECOND)->x, 10);
+    world_note_input(trial.world);
+    trial_act(&trial, ACTION_PAUSE, 0, 0);
+    assert_int_equal(trial_at(&trial, 6 * SECOND)->x, 10);
+    assert_true(world_steady_until(trial.world) == 7 * SECOND);
+    assert_int_equal(trial_at(&trial, 9 * SECOND)->x, 20);
+    trial_finish(&trial);
+}
+
+TEST(a_timer_that_restarts_itself_at_once_lets_time_pass)
+{
+    struct trial trial;
+    trial_init(&trial);
+    trial_timer(&trial, TIMER_AFTER, (struct ratio){0, 1}, (struct action){.kind = ACTION_START});
+    trial_start(&trial, hz60);
+    assert_true(world_advance(trial.world, SECOND));
+    assert_false(world_advance(trial.world, 900 * DAY));
+    trial_finish(&trial);
+}
+
+TEST(a_fade_goes_on_from_the_opacity_it_has_and_a_hidden_layer_rests)
+{
+    struct trial trial;
+    trial_init(&trial);
+    struct layer_plan *layer = trial_group(&trial);
+    layer->fade_in = layer->fade_out = 4 * SECOND;
+    layer->group.velocity = (struct velocity){{10, 0}, {1, false}};
+    trial_start(&trial, hz60);
+    assert_int_equal(trial_at(&trial, SECOND)->opacity, 64);
+    assert_int_equal(trial_at(&trial, 2 * SECOND)->opacity, 128);
+    trial_act(&trial, ACTION_HIDE, 0, 0);
+    assert_int_equal(trial_at(&trial, 4 * SECOND)->opacity, 64);
+    trial_at(&trial, 100 * SECOND);
+    assert_int_equal(trial.list.items.count, 0);
+    trial_act(&trial, ACTION_TOGGLE, 0, 0);
+    assert_int_equal(trial_at(&trial, 101 * SECOND)->opacity, 64);
+    assert_int_equal(trial.list.items.items->x, 70);
+    trial_finish(&trial);
+}
+
+TEST(actions_keep_to_min_and_max_and_remove_the_newest)
+{
+    struct trial trial;
+    trial_init(&trial);
+    struct layer_plan *layer = trial_group(&trial);
+    layer->placement.random = true;
+    layer->group.min = 1;
+    layer->group.max = 10;
+    trial_start(&trial, hz60);
+    struct draw_item oldest = *trial_at(&trial, 0);
+    trial_act(&trial, ACTION_ADD, 0, 50);
+    assert_int_equal(sprites_at(&trial, 0), 10);
+    trial_act(&trial, ACTION_HALVE, 0, 0);
+    assert_int_equal(sprites_at(&trial, 0), 5);
+    trial_act(&trial, ACTION_COUNT, 0, 0);
+    assert_int_equal(sprites_at(&trial, 0), 1);
+    assert_memory_equal(trial.list.items.items, &oldest, sizeof oldest);
+    trial_finish(&trial);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_animation_shows_floor_of_age_over_frame_time),
+        cmocka_unit_test(directions_and_loops_play_frames_for_their_own_times),
+        cmocka_unit_test(a_timer_fires_at_exact_multiples_after_an_hour_and_after_900_days),
+        cmocka_unit_test(a_sprite_added_between_frames_is_as_old_as_its_action),
+        cmocka_unit_test(ties_go_in_file_order),
+        cmocka_unit_test(a_pause_stops_scene_time_but_not_idle_timers),
+        cmocka_unit_test(a_timer_that_restarts_itself_at_once_lets_time_pass),
+        cmocka_unit_test(a_fade_goes_on_from_the_opacity_it_has_and_a_hidden_layer_rests),
+        cmocka_unit_test(actions_keep_to_min_and_max_and_remove_the_newest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

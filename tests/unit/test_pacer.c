@@ -1,0 +1,139 @@
+#include "unit.h"
+
+#include "base/monotonic.h"
+#include "base/random.h"
+#include "player/meter.h"
+
+#define TICK (FLICKS_PER_SECOND / 60)
+#define PERIOD_NS (NS_PER_SECOND / 60)
+
+static struct pacer pacer_at_60_hz(int fps, flicks max_lag)
+{
+    struct pacer pacer;
+    pacer_init(&pacer, &(struct pacer_setup){{1, 60}, {fps, 1}, max_lag, 0});
+    return pacer;
+}
+
+/* A frame that is drawn quickly in refresh `now`, and shown `late` refreshes after its aim. */
+static flicks play(struct pacer *pacer, int64_t now, int64_t late, int64_t expected_lag)
+{
+    struct aim aim = pacer_aim(pacer, now);
+    pacer_drawn(pacer, 1000, 0);
+    assert_int_equal(pacer_shown(pacer, aim.refresh + late).lag, expected_lag);
+    return aim.reading;
+}
+
+TEST(the_frame_after_a_late_one_advances_by_its_lag_plus_one)
+{
+    struct pacer pacer = pacer_at_60_hz(0, NEVER);
+    assert_int_equal(play(&pacer, 100, 30, 0), 0); /* setting the mode is not lag */
+    assert_int_equal(play(&pacer, 131, 2, 2), TICK);
+    assert_int_equal(play(&pacer, 134, 0, 0), 4 * TICK);
+}
+
+TEST(a_stall_counts_for_at_most_max_lag)
+{
+    struct pacer pacer = pacer_at_60_hz(0, 100 * FLICKS_PER_MS);
+    play(&pacer, 0, 0, 0);
+    assert_int_equal(play(&pacer, 5, 0, 4), 5 * TICK);
+    assert_int_equal(play(&pacer, 606, 0, 600), (5 + 1 + 6) * TICK);
+    assert_int_equal(play(&pacer, 607, 0, 0), 13 * TICK);
+}
+
+TEST(a_cap_is_met_on_average_with_whole_refreshes_and_is_not_lag)
+{
+    struct pacer pacer = pacer_at_60_hz(25, 0);
+    flicks reading = play(&pacer, 0, 0, 0);
+    for (int frame = 1; frame <= 250; frame++) {
+        flicks next = play(&pacer, pacer.last_shown, 0, 0);
+        assert_true(next - reading == 2 * TICK || next - reading == 3 * TICK);
+        reading = next;
+    }
+    assert_true(reading == 10 * FLICKS_PER_SECOND);
+}
+
+TEST(a_cap_of_30_on_a_television_takes_every_second_refresh)
+{
+    struct pacer pacer;
+    pacer_init(&pacer, &(struct pacer_setup){{1001, 60000}, {30, 1}, 0, 0});
+    for (int frame = 0; frame < 3000; frame++) {
+        play(&pacer, pacer.last_shown, 0, 0);
+        assert_int_equal(pacer.last_shown, 1 + 2 * frame);
+    }
+}
+
+TEST(planned_sleep_is_neither_lag_nor_clamped)
+{
+    struct pacer pacer = pacer_at_60_hz(0, 0);
+    struct aim aim = pacer_aim(&pacer, 0);
+    pacer_drawn(&pacer, 1000, 3600 * FLICKS_PER_SECOND);
+    pacer_shown(&pacer, aim.refresh);
+    assert_in_range(pacer_draw_from(&pacer), 215990, 216000);
+    assert_true(pacer_wake(&pacer, 601) == 10 * FLICKS_PER_SECOND);
+    assert_true(play(&pacer, 601, 0, 0) == 602 * TICK);
+}
+
+/* Plays against a display that shows a frame at the first refresh after it is ready. */
+static struct meter simulate(uint64_t seed, int64_t least_ns, int64_t most_ns, int64_t refreshes)
+{
+    struct random random = {seed};
+    struct pacer pacer = pacer_at_60_hz(0, NEVER);
+    struct meter meter = {0};
+    int64_t now_ns = 0, shows_at[MAX_SURFACES] = {0}, latest = 0;
+    while (pacer.last_shown < refreshes) {
+        int64_t oldest = shows_at[pacer.frames_shown % MAX_SURFACES];
+        if (pacer_in_flight(&pacer) && oldest <= now_ns / PERIOD_NS) {
+            meter_shown(&meter, pacer_shown(&pacer, oldest), (struct ratio){1, 60});
+        } else if (pacer_draw_from(&pacer) <= now_ns / PERIOD_NS) {
+            struct aim aim = pacer_aim(&pacer, now_ns / PERIOD_NS);
+            int64_t took_ns = random_between(&random, least_ns, most_ns);
+            now_ns += took_ns;
+            pacer_drawn(&pacer, took_ns, 0);
+            latest = max64(aim.refresh, max64(latest, now_ns / PERIOD_NS) + 1);
+            shows_at[(pacer.frames_aimed - 1) % MAX_SURFACES] = latest;
+        } else {
+            now_ns = (now_ns / PERIOD_NS + 1) * PERIOD_NS;
+        }
+    }
+    assert_int_equal(meter.frames + meter.missed, pacer.last_shown - pacer.origin + 1);
+    return meter;
+}
+
+TEST(shown_and_missed_frames_add_up_to_the_refreshes)
+{
+    for (uint64_t seed = 0; seed < 50; seed++)
+        assert_true(simulate(seed, 1000, (20 + seed) * NS_PER_MS, 600).missed > 0 || seed < 15);
+    assert_int_equal(simulate(0, 1000, 15 * NS_PER_MS, 600).missed, 0);
+}
+
+TEST(frames_that_run_slightly_long_do_not_halve_the_rate)
+{
+    struct meter meter = simulate(0, 18 * NS_PER_MS, 18 * NS_PER_MS, 600);
+    assert_in_range(meter.frames, 530, 556);
+    assert_in_range(meter_fps_tenths(&meter, (struct ratio){1, 60}), 520, 580);
+    assert_int_equal(meter_lag(&meter), 1);
+}
+
+TEST(percentiles_are_within_two_in_a_hundred)
+{
+    struct meter meter = {0};
+    for (int64_t us = 1; us <= 10000; us++)
+        meter_drawn(&meter, us * 1000);
+    assert_in_range(meter_draw_ns(&meter, 50), 4900000, 5100000);
+    assert_in_range(meter_draw_ns(&meter, 99), 9702000, 10000000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_frame_after_a_late_one_advances_by_its_lag_plus_one),
+        cmocka_unit_test(a_stall_counts_for_at_most_max_lag),
+        cmocka_unit_test(a_cap_is_met_on_average_with_whole_refreshes_and_is_not_lag),
+        cmocka_unit_test(a_cap_of_30_on_a_television_takes_every_second_refresh),
+        cmocka_unit_test(planned_sleep_is_neither_lag_nor_clamped),
+        cmocka_unit_test(shown_and_missed_frames_add_up_to_the_refreshes),
+        cmocka_unit_test(frames_that_run_slightly_long_do_not_halve_the_rate),
+        cmocka_unit_test(percentiles_are_within_two_in_a_hundred),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,133 @@
+#include "trial.h"
+
+#include "unit.h"
+
+static const uint32_t frames[TRIAL_FRAMES] = {0, 1, 2, 3, 4};
+static const flicks starts[TRIAL_FRAMES + 1] = {0, 10 * MS, 30 * MS, 60 * MS, 100 * MS, 150 * MS};
+
+void trial_init(struct trial *trial)
+{
+    *trial = (struct trial){0};
+    trial->plan = (struct plan){
+        .size = {200, 100}, .time_scale = {1, 1}, .layers = trial->layers, .timers = trial->timers};
+}
+
+void trial_finish(struct trial *trial)
+{
+    world_destroy(trial->world);
+    draw_list_finish(&trial->list);
+}
+
+static uint32_t next_order(const struct trial *trial)
+{
+    return trial->plan.layer_count + trial->plan.timer_count;
+}
+
+struct layer_plan *trial_group(struct trial *trial)
+{
+    size_t index = trial->plan.layer_count;
+    trial->looks[index] = (struct look){
+        .animation = {.frames = frames, .count = 1, .frame_time = {100 * MS, 1}, .starts = starts},
+        .size = {10, 10},
+    };
+    trial->layers[index] = (struct layer_plan){
+        .order = next_order(trial),
+        .stream = index,
+        .visible = true,
+        .opacity = FIXED_ONE,
+        .tint = COLOR_WHITE,
+        .group = {.looks = &trial->looks[index], .look_count = 1, .count = 1, .max = 10000},
+    };
+    return &trial->layers[trial->plan.layer_count++];
+}
+
+struct action_list trial_action(struct trial *trial, struct action action)
+{
+    trial->actions[trial->action_count] = action;
+    return (struct action_list){&trial->actions[trial->action_count++], 1};
+}
+
+void trial_timer(struct trial *trial, enum timer_kind kind, struct ratio interval,
+                 struct action action)
+{
+    struct timer_plan timer = {kind, next_order(trial), interval, true,
+                               trial_action(trial, action)};
+    trial->timers[trial->plan.timer_count++] = timer;
+}
+
+static struct pace random_pace(struct random *random)
+{
+    return (struct pace){random_between(random, 1, 10), random_between(random, 0, 1)};
+}
+
+static void randomise_group(struct trial *trial, struct random *random)
+{
+    struct animation *animation = &trial->looks[trial->plan.layer_count].animation;
+    struct layer_plan *layer = trial_group(trial);
+    animation->count = random_between(random, 1, TRIAL_FRAMES);
+    animation->frame_time = (struct ratio){random_between(random, 0, 2) * SECOND, 23};
+    animation->direction = random_between(random, 0, DIRECTION_PINGPONG_REVERSE);
+    animation->loop = random_between(random, 0, LOOP_ONCE);
+    layer->placement.random = random_between(random, 0, 1);
+    layer->fade_in = random_between(random, 0, 2) * 70 * MS;
+    layer->fade_out = random_between(random, 0, 2) * 90 * MS;
+
+    struct group_plan *group = &layer->group;
+    group->count = random_between(random, 0, 20);
+    group->max = 60;
+    group->edge = random_between(random, 0, EDGE_NONE);
+    group->velocity.pace = random_pace(random);
+    for (int axis = 0; axis < 2; axis++)
+        group->velocity.along[axis] = random_between(random, -3, 3) * 37;
+    group->speed = (struct speed_range){0, 300, random_pace(random)};
+    if (random_between(random, 0, 1))
+        group->on_end = trial_action(trial, (struct action){.kind = ACTION_ADD, .amount = 1});
+}
+
+void trial_randomise(struct trial *trial, uint64_t seed)
+{
+    struct random random = {seed};
+    trial_init(trial);
+    trial->plan.seed = seed;
+    trial->plan.time_scale = ratio_of(random_between(&random, 1, 3), random_between(&random, 1, 3));
+    for (int i = 0; i < TRIAL_MOST; i++) {
+        randomise_group(trial, &random);
+        struct action action = {
+            .kind = random_between(&random, ACTION_ADD, ACTION_PAUSE_OR_RESUME),
+            .target = random_between(&random, 0, TRIAL_MOST - 1),
+            .amount = random_between(&random, 0, 9),
+        };
+        trial_timer(trial, random_between(&random, 0, 5) ? TIMER_EVERY : TIMER_IDLE,
+                    (struct ratio){SECOND, random_between(&random, 1, 13)}, action);
+    }
+}
+
+void trial_start(struct trial *trial, struct ratio refresh_hz)
+{
+    struct ratio period_s = {refresh_hz.den, refresh_hz.num};
+    trial->world = world_create(&trial->plan, period_s, (struct world_host){0});
+    assert_non_null(trial->world);
+}
+
+const struct draw_item *trial_at(struct trial *trial, flicks reading)
+{
+    while (!world_advance(trial->world, reading)) {
+    }
+    assert_true(world_draw(trial->world, &trial->list));
+    return trial->list.items.items;
+}
+
+void trial_act(struct trial *trial, enum action_kind kind, uint32_t target, int64_t amount)
+{
+    struct action action = {.kind = kind, .target = target, .amount = amount};
+    assert_true(world_act(trial->world, &action));
+}
+
+void assert_same_picture(const struct trial *a, const struct trial *b)
+{
+    assert_int_equal(a->list.batches.count, b->list.batches.count);
+    assert_int_equal(a->list.items.count, b->list.items.count);
+    if (a->list.items.count > 0)
+        assert_memory_equal(a->list.items.items, b->list.items.items,
+                            a->list.items.count * sizeof(struct draw_item));
+}
