@@ -1,0 +1,123 @@
+"""Time and cost, on a guest whose clock counts instructions and so ignores the host's load."""
+
+import json
+import re
+import zlib
+
+import numpy as np
+import pytest
+
+from vm import Hardware, bochs, vkms
+
+ON_VKMS = "--device /dev/dri/card0 --mode 320x240"
+ON_BOCHS = "--device /dev/dri/card1"
+
+# The guest's time races between commands, so an experiment is one script.
+WATCH_AND_PLAY = f"""
+cd /sys/kernel/debug/dri/0/crtc-0/crc
+echo auto >control
+rm -f /tmp/crcs
+cat data >/tmp/crcs &
+watcher=$!
+until test -s /tmp/crcs; do sleep 0.02; done
+kmsprite run /scenes/moving.ini {ON_VKMS} --duration 2s --report - &
+player=$!
+sleep 1
+{{}}
+wait $player
+status=$?
+kill $watcher
+wait
+exit $status
+"""
+
+
+@pytest.fixture(scope="module")
+def machine(boot):
+    with boot(Hardware([vkms(320, 240), bochs()], counted_time=True)) as machine:
+        yield machine
+
+
+def vkms_crc(picture):
+    """Over A, R, G and B of 16 bits each."""
+    channels = np.roll(np.asarray(picture.convert("RGBA")), 1, axis=2).astype("<u2") * 257
+    return zlib.crc32(channels.astype("<u2").tobytes(), 0xffffffff) ^ 0xffffffff
+
+
+def watch(stage, stop_s=None):
+    """The report, and what the kernel saw: each new picture as (refresh, frame of `render`)."""
+    stop = f"kill -STOP $player; sleep {stop_s}; kill -CONT $player" if stop_s else ""
+    report = json.loads(stage.machine.output(WATCH_AND_PLAY.format(stop)))
+    frame_of = {vkms_crc(picture): frame
+                for frame, picture in enumerate(stage.render("moving", frames=150))}
+    assert len(frame_of) == 150
+
+    lines = re.findall(r"(0x\w+) (0x\w+)", stage.machine.output("cat /tmp/crcs"))
+    seen = [(int(refresh, 16), frame_of.get(int(crc, 16))) for refresh, crc in lines]
+    playing = [index for index, (_, frame) in enumerate(seen) if frame is not None]
+    assert playing, "no refresh showed a frame of the scene"
+    assert len(playing) == playing[-1] - playing[0] + 1, "a refresh showed no frame of the scene"
+    return report, [seen[index] for index in playing if seen[index][1] != seen[index - 1][1]]
+
+
+def assert_report_tells_what_was_seen(report, shown):
+    # One more flip may have been on its way as the player ended.
+    assert len(shown) - report["frames"] in (0, 1)
+    refreshes = [refresh for refresh, _ in shown[:report["frames"]]]
+    assert report["frames"] + report["missed"] == refreshes[-1] - refreshes[0] + 1
+    assert report["worst_lag"] == max(np.diff(refreshes)) - 1
+
+
+def delays(shown):
+    """For each picture, by how many refreshes the scene was behind an undisturbed one."""
+    first_refresh, first_frame = shown[0]
+    return [(refresh - first_refresh) - (frame - first_frame) for refresh, frame in shown]
+
+
+def test_on_vkms_every_refresh_shows_the_next_frame(stage):
+    report, shown = watch(stage)
+    assert (report["driver"], report["pacing"], report["missed"]) == ("vkms", "vblank", 0)
+    assert [frame for _, frame in shown] == list(range(len(shown)))
+    assert report["frames"] == pytest.approx(2 * report["refresh_hz"], abs=2)
+    assert_report_tells_what_was_seen(report, shown)
+
+
+def test_after_a_60_ms_stop_the_sprites_stand_where_an_unstopped_run_has_them(stage):
+    report, shown = watch(stage, stop_s=0.06)
+    assert report["missed"] >= 2
+    assert_report_tells_what_was_seen(report, shown)
+    # Only what was drawn before the stop, into the two spare buffers, may come late.
+    assert np.count_nonzero(delays(shown)) <= 2
+    assert set(delays(shown)[-30:]) == {0}
+
+
+def test_a_long_stop_counts_for_max_lag_only(stage):
+    report, shown = watch(stage, stop_s=0.5)
+    assert report["missed"] >= 28
+    assert_report_tells_what_was_seen(report, shown)
+    lag_made_up = report["missed"] - delays(shown)[-1]
+    assert lag_made_up == pytest.approx(0.1 * report["refresh_hz"], abs=1)
+
+
+def test_on_bochs_a_timer_paces_it_and_it_does_not_spin(machine):
+    report = json.loads(machine.output(
+        f"time -o /tmp/times -f '%U %S' kmsprite run {ON_BOCHS} --duration 3s --report -"))
+    assert report["pacing"] == "timer"
+    assert report["frames"] == pytest.approx(3 * report["refresh_hz"], abs=3)
+    busy_s = sum(map(float, machine.output("cat /tmp/times").split()))
+    assert busy_s < 0.3
+
+
+def test_the_demo_at_1080p_takes_at_most_8_mb_beyond_its_display_buffers(machine):
+    report = json.loads(machine.output(f"""
+        kmsprite run {ON_BOCHS} --mode 1920x1080 --duration 2s --report - &
+        sleep 1.5
+        cat /proc/$!/status /proc/$!/smaps >/tmp/memory
+        wait $!"""))
+    assert (report["width"], report["height"]) == (1920, 1080)
+
+    memory = machine.output("cat /tmp/memory")
+    peak_kb = int(re.search(r"VmHWM:\s*(\d+)", memory)[1])
+    buffers_kb = [int(kb) for kb in re.findall(r"/dev/dri/card1\n.*?Rss:\s*(\d+)", memory, re.S)]
+    assert len(buffers_kb) in (2, 3)
+    assert (peak_kb - sum(buffers_kb)) * 1024 <= 8_000_000
