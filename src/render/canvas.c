@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Enough items to overlap their cache misses, and few enough to stop soon in a covered tile. */
+#define HANDFUL 32
+
 static bool is_whole_tile(struct rect rect)
 {
     return rect.width == TILE_WIDTH && rect.height == TILE_HEIGHT;
@@ -22,7 +25,6 @@ static void open_blocks(struct canvas *canvas, block_set blocks)
 
     block_set rest = coverage->open_blocks;
     for (int column = 0; column < TILE_COLUMNS; column++)
-#pragma GCC unroll 4
         for (int y = 0; y < TILE_HEIGHT; y += 2 * BLOCK_HEIGHT, rest >>= 2)
             memcpy(&coverage->open[column][y], pairs[rest & 3], sizeof pairs[0]);
 
@@ -70,13 +72,20 @@ static struct view view_of(const struct canvas *canvas, uint32_t item)
     return view;
 }
 
-/* Sets all of a stamp but its blocks, and moves the view to its layer. False if it misses. */
+/* Moves the view to the item's layer. */
+static inline const struct draw_item *view_item(const struct canvas *canvas, struct view *view,
+                                                uint32_t number)
+{
+    if (!view->layer || number - view->first >= view->count)
+        *view = view_of(canvas, number);
+    return &view->layer->items[number - view->first];
+}
+
+/* Makes a stamp of all the blocks under an item. False if it misses the tile. */
 static inline __attribute__((always_inline)) bool
 make_stamp(const struct canvas *canvas, struct view *view, uint32_t number, struct stamp *stamp)
 {
-    if (number - view->first >= view->count)
-        *view = view_of(canvas, number);
-    struct draw_item item = view->layer->items[number - view->first];
+    struct draw_item item = *view_item(canvas, view, number);
     const struct picture *picture = view->layer->pictures[item.picture];
     struct rect box = picture->box;
     int x = view->origin.x + item.x + box.x, y = view->origin.y + item.y + box.y;
@@ -88,6 +97,7 @@ make_stamp(const struct canvas *canvas, struct view *view, uint32_t number, stru
     uint32_t factor = (uint32_t)item.opacity << 24 | view->layer->tint;
     stamp->picture = picture;
     stamp->window = (struct box){left, top, right, bottom};
+    stamp->blocks = blocks_under(stamp->window);
     stamp->x = -x;
     stamp->y = -y;
     stamp->factor = item.opacity == 0xff ? factor : premultiply(factor);
@@ -98,29 +108,60 @@ make_stamp(const struct canvas *canvas, struct view *view, uint32_t number, stru
     return true;
 }
 
-/* The pass from the front. Returns how many items at the back it had no room to look at. */
-static uint32_t collect_stamps(struct canvas *canvas)
+/*
+ * Keeps a stamp for each of a few items that shows, from the last. Each step goes over all of them
+ * and leaves a bit for those still in play. So no branch or address waits for the item before, and
+ * the processor works on several at once.
+ */
+static void collect_handful(struct canvas *canvas, struct view *view, uint32_t page,
+                            const uint16_t *found, size_t count)
 {
     const struct kernels *kernels = canvas->kernels;
     struct coverage *coverage = &canvas->coverage;
+    struct stamp stamps[HANDFUL];
+
+    /* A tile's items lie far apart in the list. Most often they are of one layer. */
+    view_item(canvas, view, page * PAGE_ITEMS + found[count - 1]);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = page * PAGE_ITEMS + found[i] - view->first;
+        if (index < view->count)
+            __builtin_prefetch(&view->layer->items[index]);
+    }
+
+    uint64_t near = 0;
+    for (size_t i = 0; i < count; i++)
+        if (make_stamp(canvas, view, page * PAGE_ITEMS + found[count - 1 - i], &stamps[i]))
+            near |= (uint64_t)((stamps[i].blocks & coverage->open_blocks) != 0) << i;
+
+    uint64_t showing = 0;
+    while (near && coverage->open_blocks) {
+        unsigned i = take_lowest_bit(&near);
+        struct stamp *stamp = &stamps[i];
+        stamp->blocks =
+            stamp_hides(stamp) ? kernels->cover(coverage, stamp) : kernels->peek(coverage, stamp);
+        showing |= (uint64_t)(stamp->blocks != 0) << i;
+    }
+
+    while (showing)
+        canvas->stamps[canvas->stamp_count++] = stamps[take_lowest_bit(&showing)];
+}
+
+/* The pass from the front. Returns how many items at the back it had no room to look at. */
+static uint32_t collect_stamps(struct canvas *canvas)
+{
     struct point corner = {canvas->place.x, canvas->place.y};
     struct view view = {0};
     canvas->stamp_count = 0;
 
     for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
-        for (size_t i = bins_find(canvas->bins, corner, page, canvas->found); i-- > 0;) {
-            uint32_t item = page * PAGE_ITEMS + canvas->found[i];
-            struct stamp *stamp = &canvas->stamps[canvas->stamp_count];
-            if (!make_stamp(canvas, &view, item, stamp) ||
-                !(blocks_under(stamp->window) & coverage->open_blocks))
-                continue;
-            stamp->blocks = stamp_hides(stamp) ? kernels->cover(coverage, stamp)
-                                               : kernels->peek(coverage, stamp);
-            canvas->stamp_count += stamp->blocks != 0;
-            if (!coverage->open_blocks)
+        for (size_t left = bins_find(canvas->bins, corner, page, canvas->found); left > 0;) {
+            size_t count = min_int(left, HANDFUL);
+            left -= count;
+            collect_handful(canvas, &view, page, canvas->found + left, count);
+            if (!canvas->coverage.open_blocks)
                 return 0;
-            if (canvas->stamp_count == MAX_STAMPS)
-                return item;
+            if (canvas->stamp_count > MAX_STAMPS - HANDFUL)
+                return page * PAGE_ITEMS + canvas->found[left];
         }
     }
     return 0;

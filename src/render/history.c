@@ -76,7 +76,7 @@ void history_end_layer(struct history *history)
 struct marker {
     struct block_map *map;
     int64_t pixels_left;
-    struct box rest;
+    struct box rest, output;
 };
 
 static int box_area(struct box box)
@@ -122,13 +122,16 @@ static void compare_runs(struct marker *marker, struct run before, struct run no
         const struct footprint *new = i < now.count ? &now.footprints[i] : &nothing;
         if (box_bits(old->box) != box_bits(new->box) || old->hash != new->hash)
             mark(marker, old->box, new->box);
+        if (marker->pixels_left < 0 && box_bits(marker->rest) == box_bits(marker->output))
+            return;
     }
 }
 
 void history_compare(const struct history *history, struct block_map *changed)
 {
     int64_t output_pixels = (int64_t)changed->output.width * changed->output.height;
-    struct marker marker = {changed, MOST_OVERPAINT * output_pixels, NO_BOX};
+    struct marker marker = {changed, MOST_OVERPAINT * output_pixels, NO_BOX,
+                            box_of_rect(rect_of_size(changed->output))};
     size_t layers = max64(history->before.layer_ends.count, history->now.layer_ends.count);
     for (size_t layer = 0; layer < layers; layer++)
         compare_runs(&marker, layer_run(&history->before, layer), layer_run(&history->now, layer));

@@ -7,7 +7,6 @@
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #define AVX2_INLINE AVX2 __attribute__((always_inline)) inline
-#define UNROLL _Pragma("GCC unroll 4")
 
 static AVX2_INLINE __m256i load(const void *address)
 {
@@ -99,9 +98,7 @@ static AVX2 void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel
 {
     while (blocks) {
         __m256i *rows = block_rows(tile, take_lowest_bit(&blocks));
-        UNROLL
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            rows[y] = _mm256_set1_epi32(pixel);
+        rows[0] = rows[1] = rows[2] = rows[3] = _mm256_set1_epi32(pixel);
     }
 }
 
@@ -129,7 +126,7 @@ static AVX2_INLINE __m256i multiply(__m256i pixels, __m256i even, __m256i odd)
                            _mm256_slli_epi16(scale(odd_bytes(pixels), odd), 8));
 }
 
-static AVX2_INLINE __m256i over(__m256i front, __m256i back)
+static AVX2 inline __m256i over(__m256i front, __m256i back)
 {
     __m256i spread_alpha = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
@@ -138,37 +135,38 @@ static AVX2_INLINE __m256i over(__m256i front, __m256i back)
     return _mm256_add_epi8(front, multiply(back, through, through));
 }
 
-static AVX2_INLINE __m256i key(__m256i front, __m256i back)
+static AVX2 inline __m256i key(__m256i front, __m256i back)
 {
-    __m256 chosen = _mm256_castsi256_ps(front);
-    return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(back), chosen, chosen));
+    /* Only opaque pixels have the sign bit. */
+    return _mm256_blendv_epi8(back, front, _mm256_srai_epi32(front, 31));
 }
 
 /* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
-static AVX2 void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
+                                     __m256i (*combine)(__m256i front, __m256i back))
 {
     ptrdiff_t stride = stamp->picture->stride;
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         const uint32_t *source = stamp_source(stamp, block);
         __m256i *rows = block_rows(tile, block);
-        UNROLL
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            rows[y] = key(load(source + y * stride), rows[y]);
+        __m256i front[] = {load(source), load(source + stride), load(source + 2 * stride),
+                           load(source + 3 * stride)};
+        rows[0] = combine(front[0], rows[0]);
+        rows[1] = combine(front[1], rows[1]);
+        rows[2] = combine(front[2], rows[2]);
+        rows[3] = combine(front[3], rows[3]);
     }
+}
+
+static AVX2 void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    paint_blocks(tile, stamp, key);
 }
 
 static AVX2 void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
 {
-    ptrdiff_t stride = stamp->picture->stride;
-    for (block_set rest = stamp->blocks; rest;) {
-        unsigned block = take_lowest_bit(&rest);
-        const uint32_t *source = stamp_source(stamp, block);
-        __m256i *rows = block_rows(tile, block);
-        UNROLL
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            rows[y] = over(load(source + y * stride), rows[y]);
-    }
+    paint_blocks(tile, stamp, over);
 }
 
 static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
@@ -203,7 +201,6 @@ static AVX2_INLINE void store_lines(uint8_t *corner, size_t pitch_bytes,
         for (block_set rest = blocks & TOP_PAIRS << row; rest;) {
             unsigned block = take_lowest_bit(&rest);
             struct point at = block_corner(block);
-            UNROLL
             for (int y = 0; y < BLOCK_HEIGHT; y++) {
                 void *line = corner + (at.y + y) * pitch_bytes + at.x * sizeof(uint32_t);
                 __m256i left = load(tile->blocks[block][y]);

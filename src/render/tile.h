@@ -105,9 +105,23 @@ static inline uint64_t bit_range(unsigned first, unsigned last)
 /* The blocks that a box touches. It is in the tile's own pixels, inside it and not empty. */
 static inline block_set blocks_under(struct box box)
 {
-    unsigned left = box.left, top = box.top, right = box.right - 1, bottom = box.bottom - 1;
-    return bit_range(top / BLOCK_HEIGHT, bottom / BLOCK_HEIGHT) * TOP_BLOCKS &
-           bit_range(left / BLOCK_WIDTH * TILE_ROWS, right / BLOCK_WIDTH * TILE_ROWS + 7);
+    static const block_set rows_above[] = {0,
+                                           0x01 * TOP_BLOCKS,
+                                           0x03 * TOP_BLOCKS,
+                                           0x07 * TOP_BLOCKS,
+                                           0x0f * TOP_BLOCKS,
+                                           0x1f * TOP_BLOCKS,
+                                           0x3f * TOP_BLOCKS,
+                                           0x7f * TOP_BLOCKS,
+                                           ALL_BLOCKS};
+    static const block_set columns_before[] = {
+        0,          0xff,         0xffff,         0xffffff,
+        0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+        ALL_BLOCKS};
+    unsigned left = box.left, right = box.right + BLOCK_WIDTH - 1;
+    unsigned top = box.top, bottom = box.bottom + BLOCK_HEIGHT - 1;
+    return (rows_above[bottom / BLOCK_HEIGHT] ^ rows_above[top / BLOCK_HEIGHT]) &
+           (columns_before[right / BLOCK_WIDTH] ^ columns_before[left / BLOCK_WIDTH]);
 }
 
 /* Removes the lowest bit of a word that has one, and returns its number. */
