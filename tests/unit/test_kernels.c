@@ -54,14 +54,14 @@ static struct stamp random_stamp(struct random *random, const struct picture *pi
 {
     int top = random_between(random, 1 - picture->box.height, TILE_HEIGHT - 1);
     struct rect box = {left, top, picture->box.width, picture->box.height};
-    struct box window =
-        box_of_rect(rect_intersect(box, (struct rect){0, 0, TILE_WIDTH, TILE_HEIGHT}));
+    struct rect part = rect_intersect(box, (struct rect){0, 0, TILE_WIDTH, TILE_HEIGHT});
     if (random_between(random, 0, 2) == 0) {
-        window.left = random_between(random, window.left, window.right - 1);
-        window.right = random_between(random, window.left + 1, window.right);
-        window.top = random_between(random, window.top, window.bottom - 1);
-        window.bottom = random_between(random, window.top + 1, window.bottom);
+        struct rect clip = {random_between(random, 0, 31), random_between(random, 0, 15),
+                            random_between(random, 1, 48), random_between(random, 1, 24)};
+        if (!rect_is_empty(rect_intersect(part, clip)))
+            part = rect_intersect(part, clip);
     }
+    struct box window = box_of_rect(part);
     return (struct stamp){.picture = picture,
                           .blocks = blocks_under(window),
                           .window = window,
