@@ -42,7 +42,8 @@ def ball(side: int) -> Image.Image:
     inside = (x * x + y * y <= 1)[..., None]
     blocks = (np.dstack([lit, np.ones_like(x)]) * inside).reshape(
         side, OVERSAMPLING, side, OVERSAMPLING, 4).mean(axis=(1, 3))
-    blocks[..., :3] = np.clip(blocks[..., :3] / np.maximum(blocks[..., 3:], 1e-9), 0, 1) ** (1 / 2.2)
+    straight = blocks[..., :3] / np.maximum(blocks[..., 3:], 1e-9)
+    blocks[..., :3] = np.clip(straight, 0, 1) ** (1 / 2.2)
     return Image.fromarray(np.round(blocks * 255).astype(np.uint8), "RGBA")
 
 

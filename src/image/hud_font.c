@@ -86,6 +86,6 @@ void hud_font_finish(struct hud_font *font)
 
 int hud_font_glyph(char character)
 {
-    const char *found = memchr(characters, character, HUD_GLYPH_COUNT);
+    const char *found = character ? strchr(characters, character) : NULL;
     return found ? found - characters : 0;
 }

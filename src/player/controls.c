@@ -11,7 +11,7 @@
 static const struct binding {
     uint16_t codes[4];
     enum action_kind kind;
-    int64_t amount;
+    int amount;
     bool repeats, needs_ctrl;
 } default_bindings[] = {
     {{KEY_KPPLUS, KEY_EQUAL}, ACTION_ADD, .amount = 1, .repeats = true},

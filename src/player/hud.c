@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 bool hud_init(struct hud *hud, struct size screen)
 {
@@ -32,11 +31,12 @@ void hud_format(const struct hud_figures *figures, char line[HUD_LINE_BYTES])
                  (int)(fps % 10), step_us / 1000, (int)(step_us % 1000), figures->sprites);
 }
 
-static bool draw_line(struct hud *hud, const char *line)
+static bool draw_line(struct hud *hud, const char *text)
 {
-    int length = strlen(line);
-    if (length == 0)
+    if (*text == '\0')
         return true;
+    char line[HUD_LINE_BYTES + 2];
+    int length = snprintf(line, sizeof line, " %s ", text);
     struct size cell = hud->font.cell;
     struct point corner = {cell.width / 2, cell.width / 2 + hud->list.batches.count * cell.height};
     struct draw_batch batch = {
@@ -45,15 +45,13 @@ static bool draw_line(struct hud *hud, const char *line)
         .clip = rect_of_size(hud->screen),
         .tint = 0xffffff,
     };
-    struct draw_item *items = draw_list_open(&hud->list, batch, length + 2);
+    struct draw_item *items = draw_list_open(&hud->list, batch, length);
     if (!items)
         return false;
-    for (int i = 0; i < length + 2; i++) {
-        char character = i == 0 || i > length ? ' ' : line[i - 1];
+    for (int i = 0; i < length; i++)
         items[i] =
-            (struct draw_item){corner.x + i * cell.width, corner.y, hud_font_glyph(character), 255};
-    }
-    draw_list_close(&hud->list, length + 2);
+            (struct draw_item){corner.x + i * cell.width, corner.y, hud_font_glyph(line[i]), 255};
+    draw_list_close(&hud->list, length);
     return true;
 }
 
