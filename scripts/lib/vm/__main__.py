@@ -7,12 +7,14 @@ import shlex
 import subprocess
 import sys
 import time
+from itertools import accumulate, chain
 from pathlib import Path
 
 from . import CARDS, Hardware, Kernel, Machine, MachineError, program_files
 
 ROOT = Path(__file__).resolve().parents[3]
 PLAY_S = 3
+MEMORY_MB = 1024
 TERMINAL = ["-chardev", "stdio,id=terminal,signal=off", "-device", "virtconsole,chardev=terminal"]
 
 
@@ -56,6 +58,15 @@ def scene_in_guest(scene: Path) -> tuple[dict[str, Path], str]:
     return {"/scene": scene.parent} if scene.suffix.lower() == ".ini" else {path: scene}, path
 
 
+def check_fits(source: Path) -> None:
+    """The guest keeps its files in memory, twice over while it boots."""
+    room_mb = MEMORY_MB // 4
+    sizes = (path.stat().st_size for path in chain([source], source.rglob("*")) if path.is_file())
+    if any(total > room_mb << 20 for total in accumulate(sizes)):
+        raise MachineError(f"{source} holds more than the {room_mb} MB that the guest has room "
+                           "for; give the scene a folder of its own")
+
+
 def guest_program(window: bool) -> Path:
     """$KMSPRITE, or else the program as built now."""
     if window:
@@ -89,7 +100,7 @@ def play_in_window(machine: Machine, player: str) -> int:
 def play_into_screenshot(machine: Machine, player: str, path: Path) -> int:
     process = machine.start(f"{player} --report -")
     time.sleep(PLAY_S)
-    if process.running():
+    if machine.hardware.cards and process.running():
         if machine.hardware.cards[0].device:
             machine.screendump().save(path, "PNG")
             print(f"The guest's screen is in {path}", file=sys.stderr)
@@ -107,12 +118,13 @@ def boot_and_play(arguments: argparse.Namespace) -> int:
     player = "kmsprite run"
     if arguments.scene:
         scene_files, scene = scene_in_guest(arguments.scene)
+        check_fits(*scene_files.values())
         files.update(scene_files)
         player += " " + shlex.quote(scene)
     cards = [CARDS[name](*arguments.size) for name in arguments.card or ["bochs"] if name != "none"]
     if arguments.size:
         player += " --mode {}x{}".format(*arguments.size)
-    hardware = Hardware(cards, window=arguments.window, memory_mb=1024,
+    hardware = Hardware(cards, window=arguments.window, memory_mb=MEMORY_MB,
                         extra_qemu_arguments=TERMINAL if arguments.shell else [])
 
     with Machine(Kernel.fetch(), hardware, files) as machine:
