@@ -6,11 +6,6 @@
 /* In the engine, the draw list and the renderer together. */
 #define BYTES_PER_SPRITE 64
 
-static void write_line(void *stream, const char *line)
-{
-    fprintf(stream, "%s\n", line);
-}
-
 static double mebibytes(uint64_t bytes)
 {
     return (double)bytes / (1 << 20);
@@ -30,7 +25,8 @@ static void print_summary(const char *path, const struct scene *scene, struct si
     for (size_t i = 0; i < scene->reel_count; i++)
         frames += scene->reels[i].pictures.count;
     uint64_t buffers = (uint64_t)MAX_SURFACES * screen.width * screen.height * sizeof(color);
-    log_line(&(struct log){write_line, stdout},
+    const struct log out = plain_log(stdout);
+    log_line(&out,
              "%s: ok; %dx%d, %zu layer%s, %" PRId64 " sprite%s, %" PRId64 " picture%s; needs %.1f "
              "MiB of memory, and %.1f MiB of display buffers at %dx%d",
              path, plan->size.width, plan->size.height, plan->layer_count,
@@ -41,7 +37,7 @@ static void print_summary(const char *path, const struct scene *scene, struct si
 
 static void print_mistakes(const char *path, const struct mistakes *mistakes)
 {
-    const struct log log = {write_line, stderr};
+    const struct log log = plain_log(stderr);
     for (size_t i = 0; i < mistakes->listed.count; i++)
         log_line(&log, "%s", mistakes->listed.items[i].message);
     if (mistakes->count > mistakes->listed.count)

@@ -33,5 +33,5 @@ bool report_file_close(struct report_file *file, const struct player *player, st
 /* Refuses to write to `path` if that is the scene or picture being played. */
 bool spare_the_scene(const char *path, const struct options *options, struct error *error);
 
-/* Writes to standard error. */
-extern const struct log error_stream_log;
+/* Writes lines to a stream, cleaned like any stranger's text. */
+struct log plain_log(FILE *stream);

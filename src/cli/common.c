@@ -6,13 +6,20 @@
 #include "cli/commands.h"
 #include "player/report.h"
 
-static void write_line(void *context, const char *line)
+static void write_remark(void *stream, const char *line)
 {
-    (void)context;
-    fprintf(stderr, "kmsprite: %s\n", line);
+    fprintf(stream, "kmsprite: %s\n", line);
 }
 
-const struct log error_stream_log = {.write = write_line};
+static void write_line(void *stream, const char *line)
+{
+    fprintf(stream, "%s\n", line);
+}
+
+struct log plain_log(FILE *stream)
+{
+    return (struct log){write_line, stream};
+}
 
 struct scene *load_scene(const struct scene_request *request, struct error *error)
 {
@@ -27,7 +34,7 @@ struct scene *load_scene(const struct scene_request *request, struct error *erro
 struct player_setup setup_from_options(const struct options *options, int stop_fd)
 {
     return (struct player_setup){
-        .log = error_stream_log,
+        .log = {write_remark, stderr},
         .stop_fd = stop_fd,
         .hud = options->hud,
         .cpu = getenv("KMSPRITE_CPU"),

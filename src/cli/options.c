@@ -4,20 +4,22 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "input/input.h"
 #include "scene/scan.h"
 
 static bool parse_threads(const char *text, void *value, struct error *error)
 {
-    int64_t threads;
-    if (!parse_integer(text, 1, 1024, &threads, error))
-        return false;
-    *(int *)value = threads;
-    return true;
+    return parse_int(text, 1, 1024, value, error);
 }
 
 static bool parse_frames(const char *text, void *value, struct error *error)
 {
     return parse_integer(text, 1, INT64_C(1000000000000), value, error);
+}
+
+static bool parse_cue(const char *text, void *options, struct error *error)
+{
+    return array_push(&((struct options *)options)->cues, text) || fail_memory(error);
 }
 
 static bool parse_mode(const char *text, void *value, struct error *error)
@@ -89,6 +91,8 @@ static const struct option_row {
     {"--refresh", NULL, "HZ", FOR_RENDER, parse_rate, FIELD(refresh_hz), "frames a second (60)"},
     {"--size", NULL, "WxH", FOR_RENDER | FOR_CHECK, parse_size, FIELD(size),
      "the screen's size (the scene's, or 1920x1080)"},
+    {"--do", NULL, "'TIME ACTION'", FOR_RENDER, parse_cue, 0,
+     "act at that time, as in '2s add 10'; may be repeated"},
     {"--json", NULL, NULL, FOR_PROBE, NULL, FIELD(json), "print JSON"},
     {"--help", "-h", NULL, FOR_ALL, NULL, FIELD(help), "print this"},
     {"--version", "-V", NULL, FOR_ALL, NULL, FIELD(version), "print the version"},
@@ -147,7 +151,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
                    enum command_flag flag, struct error *error)
 {
     *options = (struct options){
-        .scene = {.sprites = -1, .fallback_seed = 1},
+        .scene = {.sprites = -1, .fallback_seed = 1, .find_key = input_find_key},
         .hud = -1,
         .duration = NEVER,
         .frames = 1,
@@ -172,6 +176,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
 void options_finish(struct options *options)
 {
     free(options->operands.items);
+    free(options->cues.items);
 }
 
 void options_print_help(enum command_flag flags, FILE *stream)

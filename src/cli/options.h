@@ -27,6 +27,7 @@ struct options {
     flicks duration;
 
     const char *output;
+    ARRAY(const char *) cues;
     int64_t frames;
     flicks start;
     struct ratio refresh_hz;

@@ -50,7 +50,12 @@ bool command_render(const struct options *options, struct error *error)
         return false;
     struct scene *scene = load_scene(&options->scene, error);
     setup.scene = scene;
-    bool done = scene && play(options, &setup, &frames, error);
+    setup.answers = plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout);
+    bool done =
+        scene &&
+        script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
+        play(options, &setup, &frames, error);
+    script_finish(&setup.script);
     scene_destroy(scene);
     close(setup.stop_fd);
     return done;

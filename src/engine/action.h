@@ -21,6 +21,7 @@ enum action_kind {
     ACTION_PAUSE_OR_RESUME,
     /* The world passes these on to its host. */
     ACTION_HUD,
+    ACTION_STATUS,
     ACTION_QUIT,
 };
 

@@ -1,7 +1,7 @@
 /* A scene as plain data. A world only reads its plan, which must outlive it. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/draw_list.h"
 #include "engine/action.h"
 #include "engine/animation.h"
 #include "engine/motion.h"

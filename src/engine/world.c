@@ -191,8 +191,8 @@ bool world_act(struct world *world, const struct action *action)
         clock_set_paused(&world->stage.clock, !world->stage.clock.paused);
         break;
     default:
-        if (world->host.perform)
-            world->host.perform(world->host.context, action);
+        if (world->host.perform && !world->host.perform(world->host.context, action))
+            world->work = WORK_LIMIT;
     }
     return true;
 }

@@ -9,7 +9,8 @@
 
 /* Does the actions that reach outside the world, at the moment they happen. */
 struct world_host {
-    void (*perform)(void *context, const struct action *action); /* or NULL */
+    /* False ends world_advance() at this moment. May be NULL. */
+    bool (*perform)(void *context, const struct action *action);
     void *context;
 };
 

@@ -30,6 +30,9 @@ bool input_next(struct input *input, struct key_press *press);
 /* Whether a device with a key that quits is being read, so that the console may be muted. */
 bool input_has_keyboard(const struct input *input);
 
+/* The code of a key by its evdev name, in any letter case, with or without KEY_. */
+bool input_find_key(const char *name, int *code, struct error *error);
+
 /* What the machine has for input, found without grabbing anything. */
 struct input_node {
     char path[64], name[128];

@@ -8,7 +8,7 @@
 
 #define TYPING_PATIENCE_NS (10 * NS_PER_SECOND)
 
-static const struct binding {
+static const struct default_binding {
     uint16_t codes[4];
     enum action_kind kind;
     int amount;
@@ -29,10 +29,10 @@ static const uint16_t digit_codes[10][2] = {
     {KEY_KP5, KEY_5}, {KEY_KP6, KEY_6}, {KEY_KP7, KEY_7}, {KEY_KP8, KEY_8}, {KEY_KP9, KEY_9},
 };
 
-static const struct binding *find_binding(struct key_press press)
+static const struct default_binding *find_default(struct key_press press)
 {
     for (size_t i = 0; i < COUNT_OF(default_bindings); i++) {
-        const struct binding *binding = &default_bindings[i];
+        const struct default_binding *binding = &default_bindings[i];
         for (size_t k = 0; k < COUNT_OF(binding->codes) && binding->codes[k]; k++)
             if (binding->codes[k] == press.code && (press.ctrl || !binding->needs_ctrl))
                 return binding;
@@ -65,11 +65,11 @@ static bool type(struct controls *controls, int code, int64_t now_ns)
     return true;
 }
 
-struct action_list controls_press(struct controls *controls, const struct scene *scene,
-                                  struct key_press press, int64_t now_ns)
+static struct action_list press_default(struct controls *controls, const struct scene *scene,
+                                        struct key_press press, int64_t now_ns)
 {
     const struct action_list nothing = {0};
-    const struct binding *binding = find_binding(press);
+    const struct default_binding *binding = find_default(press);
     bool has_group = scene->first_group >= 0;
     if (press.repeat && !(binding && binding->repeats))
         return nothing;
@@ -86,4 +86,28 @@ struct action_list controls_press(struct controls *controls, const struct scene 
         return (struct action_list){action, 1};
     action->target = scene->first_group;
     return has_group ? (struct action_list){action, 1} : nothing;
+}
+
+/* Holding a key goes on adding or removing sprites, but does nothing else twice. */
+static bool bears_repeating(struct action_list actions)
+{
+    for (size_t i = 0; i < actions.count; i++)
+        if (actions.items[i].kind != ACTION_ADD && actions.items[i].kind != ACTION_REMOVE)
+            return false;
+    return true;
+}
+
+struct action_list controls_press(struct controls *controls, const struct scene *scene,
+                                  struct key_press press, int64_t now_ns)
+{
+    const struct action_list nothing = {0};
+    /* Ctrl+C goes over the scene's keys, as a grabbed keyboard has no other way to interrupt. */
+    if (press.ctrl && press.code == KEY_C)
+        return press_default(controls, scene, press, now_ns);
+    for (size_t i = 0; i < scene->binding_count; i++) {
+        const struct binding *binding = &scene->bindings[i];
+        if (binding->code == press.code)
+            return !press.repeat || bears_repeating(binding->actions) ? binding->actions : nothing;
+    }
+    return scene->settings.default_keys ? press_default(controls, scene, press, now_ns) : nothing;
 }

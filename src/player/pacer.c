@@ -72,6 +72,11 @@ struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now)
     return (struct aim){target, reading_at(pacer, target)};
 }
 
+void pacer_cancel(struct pacer *pacer)
+{
+    pacer->frames_aimed--;
+}
+
 void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until)
 {
     pacer->draw_refreshes = took_ns / pacer->period_ns;

@@ -54,6 +54,9 @@ int64_t pacer_draw_from(const struct pacer *pacer);
 
 struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now);
 
+/* The frame just aimed will not be drawn after all, nor any other. */
+void pacer_cancel(struct pacer *pacer);
+
 /* The frame took this long to draw, and its picture holds until that reading. */
 void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 

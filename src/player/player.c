@@ -23,6 +23,7 @@ struct player {
     struct controls controls;
     struct hud hud;
     enum hud_mode hud_mode;
+    size_t next_cue;
     flicks last_reading;
     int64_t stop_at_ns; /* or NEVER */
 };
@@ -32,14 +33,37 @@ static void stop(struct player *player)
     player->stop_at_ns = min64(player->stop_at_ns, monotonic_ns());
 }
 
-static void perform(void *context, const struct action *action)
+static void answer_status(const struct player *player)
+{
+    json_t *report = player_report(player);
+    char *line = json_dumps(report, JSON_STYLE);
+    log_line(&player->setup.answers, "%s", line ? line : "null");
+    free(line);
+    json_decref(report);
+}
+
+static bool perform(void *context, const struct action *action)
 {
     struct player *player = context;
     if (action->kind == ACTION_QUIT)
         stop(player);
+    else if (action->kind == ACTION_STATUS)
+        answer_status(player);
     else if (action->kind == ACTION_HUD)
         player->hud_mode =
             action->amount == HUD_NEXT ? (player->hud_mode + 1) % HUD_NEXT : action->amount;
+    return action->kind != ACTION_QUIT;
+}
+
+static bool is_stopping(const struct player *player)
+{
+    return player->stop_at_ns != NEVER && player->stop_at_ns <= monotonic_ns();
+}
+
+static void act(struct player *player, const struct action *action)
+{
+    if (!world_act(player->world, action))
+        log_line(&player->setup.log, "there is no memory for that many sprites");
 }
 
 /* A display with no pacing has a clock that only its frames move. */
@@ -77,10 +101,19 @@ static bool sleep_until(struct player *player, int64_t time_ns, struct error *er
 /* A scene with more events than a live display leaves time for falls behind, and stays alive. */
 static bool advance(struct player *player, flicks reading, struct error *error)
 {
-    while (!world_advance(player->world, reading) && !is_live(player) &&
-           player->stop_at_ns == NEVER)
-        if (!sleep_until(player, 0, error))
+    const struct script *script = &player->setup.script;
+    while (!is_stopping(player)) {
+        const struct cue *cue =
+            player->next_cue < script->cues.count ? &script->cues.items[player->next_cue] : NULL;
+        bool cued = cue && cue->reading <= reading;
+        bool arrived = world_advance(player->world, cued ? cue->reading : reading);
+        if (arrived ? !cued : is_live(player))
+            break;
+        if (arrived)
+            act(player, &script->cues.items[player->next_cue++].action);
+        else if (!sleep_until(player, 0, error))
             return false;
+    }
     return true;
 }
 
@@ -93,8 +126,7 @@ static void take_keys(struct player *player)
         struct action_list actions =
             controls_press(&player->controls, setup->scene, press, monotonic_ns());
         for (size_t i = 0; i < actions.count; i++)
-            if (!world_act(player->world, &actions.items[i]))
-                log_line(&setup->log, "there is no memory for that many sprites");
+            act(player, &actions.items[i]);
     }
     if (setup->console)
         console_mute(setup->console, input_has_keyboard(setup->input));
@@ -142,6 +174,10 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
     struct aim aim = pacer_aim(&player->pacer, refresh_now(player));
     if (!advance(player, aim.reading, error))
         return false;
+    if (is_stopping(player) && player->meter.draws > 0) {
+        pacer_cancel(&player->pacer);
+        return true;
+    }
     if (!world_draw(player->world, &player->list) || !draw_hud(player, aim.reading))
         return fail_memory(error);
     struct damage damage;
@@ -212,7 +248,12 @@ static bool equip(struct player *player, struct error *error)
     if (!player->world || !hud_init(&player->hud, info->size))
         return fail_memory(error);
     const struct render_setup rendering = {
-        .scene = scene->plan.size, .output = info->size, .cpu = setup->cpu};
+        .scene = scene->plan.size,
+        .output = info->size,
+        .fit = scene->settings.fit,
+        .filter = scene->settings.filter,
+        .cpu = setup->cpu,
+    };
     player->renderer = renderer_create(&rendering, error);
     return player->renderer;
 }

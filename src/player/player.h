@@ -6,7 +6,7 @@
 #include "display/console.h"
 #include "display/display.h"
 #include "input/input.h"
-#include "scene/scene.h"
+#include "player/script.h"
 
 /* The player borrows everything here. */
 struct player_setup {
@@ -15,7 +15,9 @@ struct player_setup {
     struct input *input;     /* or NULL */
     struct console *console; /* or NULL; muted while a keyboard is being read */
     struct log log;
-    int stop_fd; /* the player stops once this is readable; or -1 */
+    struct script script;
+    struct log answers; /* to the script's questions */
+    int stop_fd;        /* the player stops once this is readable; or -1 */
 
     int hud;         /* an enum hud_mode, or -1 for the scene's */
     const char *cpu; /* as in struct render_setup */

@@ -3,12 +3,15 @@
 
 #include "base/draw_list.h"
 #include "base/error.h"
+#include "base/fit.h"
 #include "base/surface.h"
 
 struct render_setup {
-    struct size scene;  /* what the scene's draw list is laid out in; it is centred, on black */
+    struct size scene;  /* what the scene's draw list is laid out in */
     struct size output; /* of every surface */
-    const char *cpu;    /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
+    enum fit fit;       /* where the scene goes; the margin is black */
+    enum filter filter;
+    const char *cpu; /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
 };
 
 struct renderer;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "scene/actions.h"
 
 const struct entry *find_entry(const struct section *section, const char *key)
 {
@@ -85,6 +86,8 @@ static bool read_entry(const struct section *section, const struct entry *entry,
         for (const struct key *key = table->keys; key->name; key++, first_line++) {
             if (strcasecmp(key->name, entry->key) != 0)
                 continue;
+            if (!key->parse)
+                return true;
             if (*first_line)
                 return fail_input(error, "\"%s\" is already set on line %d; keep one of the two",
                                   key->name, *first_line);
@@ -108,4 +111,21 @@ bool read_keys(struct loader *loader, const struct section *section, const struc
             mistakes_add(loader->mistakes, loader->file, section->entries[i].line, error);
     }
     return loader->mistakes->count == mistakes_before && mistakes_before <= MAX_MISTAKES;
+}
+
+struct action_list read_actions(struct loader *loader, const struct section *section,
+                                const char *key)
+{
+    if (!find_entry(section, key))
+        return (struct action_list){0};
+    struct action *actions = loader_take(loader, section->entry_count, sizeof *actions);
+    size_t count = 0;
+    for (size_t i = 0; actions && i < section->entry_count; i++) {
+        const struct entry *entry = &section->entries[i];
+        struct error error;
+        if (strcasecmp(entry->key, key) == 0 && loader->mistakes->count <= MAX_MISTAKES &&
+            !action_parse(loader->scene, entry->value, FROM_SCENE, &actions[count++], &error))
+            mistakes_add(loader->mistakes, loader->file, entry->line, error);
+    }
+    return (struct action_list){actions, count};
 }

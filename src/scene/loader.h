@@ -12,8 +12,11 @@ struct loader {
     const char *file; /* for messages, and for paths to count from */
     struct mistakes *mistakes;
 
-    struct reel_request demo_picture; /* if it has a name, it stands in for any [image]'s file */
+    struct reel_request demo_picture;    /* if it has a name, it stands in for any [image]'s file */
+    int filter;                          /* for pictures that name none */
+    struct reel_request *image_requests; /* from which the scene's reels were loaded */
     struct layer_plan *layers;
+    struct timer_plan *timers;
     int64_t sprite_count;
 };
 
@@ -24,6 +27,12 @@ struct key {
     size_t offset;
 };
 
+/* A key that may be repeated, and that read_actions() reads. */
+#define ACTIONS_KEY(name)                                                                          \
+    {                                                                                              \
+        name, NULL, 0                                                                              \
+    }
+
 /* A table of keys, which ends with a zero row, and the struct that it describes. */
 struct key_table {
     const struct key *keys;
@@ -33,6 +42,10 @@ struct key_table {
 /* Fills the fields and adds the mistakes. The tables end with a zero row. True if all was well. */
 bool read_keys(struct loader *loader, const struct section *section,
                const struct key_table *tables);
+
+/* The actions on each line of a section that has this key. */
+struct action_list read_actions(struct loader *loader, const struct section *section,
+                                const char *key);
 
 /* NULL if the section does not have the key. */
 const struct entry *find_entry(const struct section *section, const char *key);
@@ -54,6 +67,9 @@ void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
 void read_scene_section(struct loader *loader, const struct section *section, size_t index);
 void read_image_section(struct loader *loader, const struct section *section, size_t index);
 void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
+
+void read_timer_section(struct loader *loader, const struct section *section, size_t index);
+void read_keys_section(struct loader *loader, const struct section *section, size_t index);
 
 /* Refuses a [scene] that is written for a later kmsprite, before its keys can mislead. */
 bool check_version(struct loader *loader, const struct section *section);

@@ -11,6 +11,8 @@ enum name_space {
     NAMES_NONE, /* sections with no name */
     NAMES_IMAGE,
     NAMES_LAYER,
+    NAMES_TIMER,
+    NAME_SPACE_COUNT,
 };
 
 struct name {

@@ -12,9 +12,9 @@ static const struct section_kind {
     enum name_space space;
     void (*read)(struct loader *loader, const struct section *section, size_t index);
 } kinds[] = {
-    {"scene", NAMES_NONE, read_scene_section},
-    {"image", NAMES_IMAGE, read_image_section},
-    {"sprite", NAMES_LAYER, read_sprite_section},
+    {"scene", NAMES_NONE, read_scene_section},    {"image", NAMES_IMAGE, read_image_section},
+    {"sprite", NAMES_LAYER, read_sprite_section}, {"timer", NAMES_TIMER, read_timer_section},
+    {"keys", NAMES_NONE, read_keys_section},
 };
 
 /* What the first pass learns of a section. */
@@ -92,12 +92,29 @@ static bool add_name(struct loader *loader, const struct section *section, struc
     return false;
 }
 
+static bool make_room(struct loader *loader, const uint32_t counts[NAME_SPACE_COUNT])
+{
+    struct scene *scene = loader->scene;
+    scene->reels = loader_take(loader, counts[NAMES_IMAGE], sizeof *scene->reels);
+    loader->image_requests = loader_take(loader, counts[NAMES_IMAGE], sizeof(struct reel_request));
+    loader->layers = loader_take(loader, counts[NAMES_LAYER], sizeof *loader->layers);
+    loader->timers = loader_take(loader, counts[NAMES_TIMER], sizeof *loader->timers);
+    if (!scene->reels || !loader->image_requests || !loader->layers || !loader->timers)
+        return false;
+    scene->reel_count = counts[NAMES_IMAGE];
+    scene->plan.layers = loader->layers;
+    scene->plan.layer_count = counts[NAMES_LAYER];
+    scene->plan.timers = loader->timers;
+    scene->plan.timer_count = counts[NAMES_TIMER];
+    return true;
+}
+
 /* Learns every name, and makes room for what each stands for. */
 static bool read_headings(struct loader *loader, const struct document *document,
                           struct heading *headings)
 {
     struct scene *scene = loader->scene;
-    uint32_t counts[NAMES_LAYER + 1] = {0};
+    uint32_t counts[NAME_SPACE_COUNT] = {0};
     for (size_t i = 0; i < document->sections.count; i++) {
         const struct section *section = &document->sections.items[i];
         const struct section_kind *kind = find_kind(loader, section);
@@ -113,16 +130,19 @@ static bool read_headings(struct loader *loader, const struct document *document
     names_sort(&scene->names);
     report_repeats(loader);
 
-    scene->reels = loader_take(loader, counts[NAMES_IMAGE], sizeof *scene->reels);
-    loader->layers = loader_take(loader, counts[NAMES_LAYER], sizeof *loader->layers);
-    if (!scene->reels || !loader->layers)
-        return false;
-    scene->reel_count = counts[NAMES_IMAGE];
-    scene->plan.layers = loader->layers;
-    scene->plan.layer_count = counts[NAMES_LAYER];
-    for (uint32_t i = 0; i < counts[NAMES_LAYER]; i++)
-        loader->layers[i].order = i;
-    return true;
+    return make_room(loader, counts);
+}
+
+static void number_in_file_order(struct loader *loader, const struct heading *headings,
+                                 size_t count)
+{
+    uint32_t order = 0;
+    for (const struct heading *heading = headings; heading < headings + count; heading++) {
+        if (heading->kind && heading->kind->space == NAMES_LAYER)
+            loader->layers[heading->index].order = order++;
+        else if (heading->kind && heading->kind->space == NAMES_TIMER)
+            loader->timers[heading->index].order = order++;
+    }
 }
 
 void read_sections(struct loader *loader, const struct document *document)
@@ -136,6 +156,7 @@ void read_sections(struct loader *loader, const struct document *document)
     struct heading *headings = loader_take(loader, count, sizeof *headings);
     if (!headings || !read_headings(loader, document, headings))
         return;
+    number_in_file_order(loader, headings, count);
     read_scene_section(loader, &(struct section){0}, 0); /* the defaults */
     for (const struct section_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
         for (size_t i = 0; i < count && loader->mistakes->fault != FAULT_SYSTEM; i++)

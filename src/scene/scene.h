@@ -17,14 +17,23 @@ struct scene_request {
     uint64_t fallback_seed;
     int32_t sprites;     /* of the first group, if not negative */
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
+    bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
 };
 
 /* The keys of [scene] that are the player's business. */
 struct scene_settings {
     struct size size; /* empty if it is the screen's */
+    int fit, filter;  /* an enum fit and an enum filter, for meeting the screen */
     struct ratio fps; /* 0 for every refresh */
     flicks max_lag;   /* or NEVER */
     int hud;          /* an enum hud_mode */
+    bool default_keys;
+};
+
+/* With no actions, it takes a default away. */
+struct binding {
+    int code; /* evdev's */
+    struct action_list actions;
 };
 
 struct scene {
@@ -32,6 +41,8 @@ struct scene {
     struct scene_settings settings;
     struct names names;
     int64_t first_group; /* an index into the plan's layers, or -1 */
+    const struct binding *bindings;
+    size_t binding_count;
 
     struct budget budget;
     struct reel *reels; /* one for each [image] */

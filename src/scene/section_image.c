@@ -1,22 +1,54 @@
 /* [image NAME] */
 #include "scene/loader.h"
 
+static bool parse_key(const char *text, void *value, struct error *error)
+{
+    struct color_key *key = value;
+    key->kind = is_word(text, "corner") ? KEY_IS_CORNER : KEY_IS_COLOR;
+    return key->kind == KEY_IS_CORNER || parse_color(text, &key->color, error);
+}
+
+static bool parse_gap(const char *text, void *value, struct error *error)
+{
+    return parse_int(text, 0, MAX_SIDE, value, error);
+}
+
+static bool parse_tally(const char *text, void *value, struct error *error)
+{
+    return parse_int(text, 1, MAX_BATCH_PICTURES, value, error);
+}
+
 static const struct key keys[] = {
     {"file", parse_file_name, offsetof(struct reel_request, name)},
+    {"key", parse_key, offsetof(struct reel_request, key)},
+    {"frame-size", parse_size, offsetof(struct reel_request, grid.frame)},
+    {"columns", parse_tally, offsetof(struct reel_request, grid.columns)},
+    {"margin", parse_gap, offsetof(struct reel_request, grid.margin)},
+    {"spacing", parse_gap, offsetof(struct reel_request, grid.spacing)},
+    {"frame-count", parse_tally, offsetof(struct reel_request, grid.frame_count)},
+    {"size", parse_size_or_fill, offsetof(struct reel_request, size)},
+    {"filter", parse_filter, offsetof(struct reel_request, filter)},
     {0},
 };
 
 void read_image_section(struct loader *loader, const struct section *section, size_t index)
 {
-    struct reel_request request = {.holder = loader->file};
-    read_keys(loader, section, (struct key_table[]){{keys, &request}, {0}});
-    if (!need_key(loader, section, "file", "logo.png") || !request.name)
+    struct reel_request *request = &loader->image_requests[index];
+    *request = (struct reel_request){.holder = loader->file, .filter = loader->filter};
+    read_keys(loader, section, (struct key_table[]){{keys, request}, {0}});
+    if (!need_key(loader, section, "file", "logo.png") || !request->name)
         return;
+    if (size_equal(request->size, SIZE_FILL))
+        request->size = loader->scene->plan.size;
 
-    struct reel *reel = &loader->scene->reels[index];
     bool in_demo = loader->demo_picture.name;
+    if (in_demo) {
+        *request = loader->demo_picture;
+        request->room = loader->scene->plan.size;
+    }
+    struct reel *reel = &loader->scene->reels[index];
     struct error error;
-    if (reel_load(reel, in_demo ? &loader->demo_picture : &request, &loader->scene->budget, &error))
+    if (reel_load(reel, request, &loader->scene->budget, &error))
         return;
     reel_finish(reel);
     *reel = (struct reel){0};

@@ -3,9 +3,45 @@
 
 #include "base/random.h"
 #include "scene/loader.h"
+#include "scene/scan.h"
+
+static bool parse_anchor(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {"top-left",     "top",   "top-right",   "left",
+                                        "center",       "right", "bottom-left", "bottom",
+                                        "bottom-right", NULL};
+    static const char *const others[] = {
+        "top left",     "top-center",  "top right",     "center-left",  "centre",
+        "center-right", "bottom left", "bottom-center", "bottom right", NULL};
+    int index;
+    if (!parse_choice(text, others, &index, error) && !parse_choice(text, words, &index, error))
+        return false;
+    struct placement *placement = value;
+    placement->anchor[0] = index % 3;
+    placement->anchor[1] = index / 3;
+    return true;
+}
+
+static bool parse_opacity(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    struct ratio share = {-1, 1};
+    if (scan_number(&at, &share) && scan_word(&at, "%"))
+        share.den *= 100;
+    if (!scan_end(&at) || share.num < 0 || share.num > share.den)
+        return fail_value(error, text, "an opacity from 0% to 100%");
+    *(fixed *)value = mul_div_round(share.num, FIXED_ONE, share.den);
+    return true;
+}
 
 static const struct key keys[] = {
     {"position", parse_position, offsetof(struct layer_plan, placement)},
+    {"anchor", parse_anchor, offsetof(struct layer_plan, placement)},
+    {"visible", parse_switch, offsetof(struct layer_plan, visible)},
+    {"opacity", parse_opacity, offsetof(struct layer_plan, opacity)},
+    {"tint", parse_color, offsetof(struct layer_plan, tint)},
+    {"fade-in", parse_time, offsetof(struct layer_plan, fade_in)},
+    {"fade-out", parse_time, offsetof(struct layer_plan, fade_out)},
     {0},
 };
 

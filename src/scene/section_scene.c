@@ -10,8 +10,28 @@ struct fields {
     struct scene_settings settings;
     color background;
     struct seed seed;
+    struct ratio time_scale;
     int64_t version;
 };
+
+static bool parse_fit(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {
+        [FIT_CONTAIN] = "contain", [FIT_COVER] = "cover",   [FIT_STRETCH] = "stretch",
+        [FIT_INTEGER] = "integer", [FIT_CENTER] = "center", NULL};
+    return parse_choice(is_word(text, "centre") ? "center" : text, words, value, error);
+}
+
+static bool parse_time_scale(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    struct ratio scale;
+    if (!scan_number(&at, &scale) || !scan_end(&at) || scale.num <= 0 ||
+        scale.num > 1000 * scale.den || scale.num * 1000 < scale.den)
+        return fail_value(error, text, "a factor from 1/1000 to 1000, such as 1/2 or 2");
+    *(struct ratio *)value = scale;
+    return true;
+}
 
 static bool parse_fps(const char *text, void *value, struct error *error)
 {
@@ -33,9 +53,13 @@ static bool parse_version(const char *text, void *value, struct error *error)
 
 static const struct key keys[] = {
     {"size", parse_size, offsetof(struct fields, settings.size)},
+    {"fit", parse_fit, offsetof(struct fields, settings.fit)},
+    {"filter", parse_filter, offsetof(struct fields, settings.filter)},
     {"background", parse_color, offsetof(struct fields, background)},
     {"fps", parse_fps, offsetof(struct fields, settings.fps)},
     {"max-lag", parse_max_lag, offsetof(struct fields, settings.max_lag)},
+    {"time-scale", parse_time_scale, offsetof(struct fields, time_scale)},
+    {"default-keys", parse_switch, offsetof(struct fields, settings.default_keys)},
     {"hud", parse_hud, offsetof(struct fields, settings.hud)},
     {"seed", parse_seed, offsetof(struct fields, seed)},
     {"version", parse_version, offsetof(struct fields, version)},
@@ -61,16 +85,25 @@ void read_scene_section(struct loader *loader, const struct section *section, si
     (void)index;
     const struct scene_request *request = loader->request;
     struct fields fields = {
-        .settings = {.fps = {0, 1}, .max_lag = 100 * FLICKS_PER_MS, .hud = HUD_OFF},
+        .settings = {.fps = {0, 1},
+                     .max_lag = 100 * FLICKS_PER_MS,
+                     .hud = HUD_OFF,
+                     .default_keys = true},
+        .time_scale = {1, 1},
         .background = COLOR_BLACK,
         .seed = {.value = request->fallback_seed},
     };
     read_keys(loader, section, (struct key_table[]){{keys, &fields}, {0}});
 
+    /* Whole factors are asked for to keep pixels sharp. */
+    loader->filter = fields.settings.filter;
+    if (fields.settings.fit == FIT_INTEGER && !find_entry(section, "filter"))
+        fields.settings.filter = FILTER_NEAREST;
+
     struct plan *plan = &loader->scene->plan;
     loader->scene->settings = fields.settings;
     plan->size = fields.settings.size.width ? fields.settings.size : request->screen;
     plan->background = premultiply(fields.background) | COLOR_BLACK;
-    plan->time_scale = (struct ratio){1, 1};
+    plan->time_scale = fields.time_scale;
     plan->seed = request->seed.given ? request->seed.value : fields.seed.value;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/fit.h"
 #include "base/text.h"
 #include "scene/scan.h"
 
@@ -104,13 +105,18 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, 
     return fail_value(error, text, wanted);
 }
 
+bool parse_int(const char *text, int low, int high, int *value, struct error *error)
+{
+    int64_t wide;
+    if (!parse_integer(text, low, high, &wide, error))
+        return false;
+    *value = wide;
+    return true;
+}
+
 bool parse_count(const char *text, void *value, struct error *error)
 {
-    int64_t count;
-    if (!parse_integer(text, 0, MAX_SPRITES, &count, error))
-        return false;
-    *(int32_t *)value = count;
-    return true;
+    return parse_int(text, 0, MAX_SPRITES, value, error);
 }
 
 bool parse_seed(const char *text, void *value, struct error *error)
@@ -136,6 +142,21 @@ bool parse_size(const char *text, void *value, struct error *error)
         return fail_input(error, "%.60s is over the limit of %d pixels a side", text, MAX_SIDE);
     *(struct size *)value = (struct size){width, height};
     return true;
+}
+
+bool parse_size_or_fill(const char *text, void *value, struct error *error)
+{
+    if (!is_word(text, "fill"))
+        return parse_size(text, value, error);
+    *(struct size *)value = SIZE_FILL;
+    return true;
+}
+
+bool parse_filter(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {
+        [FILTER_SMOOTH] = "smooth", [FILTER_NEAREST] = "nearest", NULL};
+    return parse_choice(text, words, value, error);
 }
 
 static const struct {

@@ -9,20 +9,26 @@
 
 typedef bool value_parser(const char *text, void *value, struct error *error);
 
-value_parser parse_text;       /* const char *, which is `text` itself */
-value_parser parse_file_name;  /* the same, but not empty */
-value_parser parse_switch;     /* bool */
-value_parser parse_count;      /* int32_t, up to MAX_SPRITES */
-value_parser parse_seed;       /* struct seed */
-value_parser parse_size;       /* struct size */
-value_parser parse_color;      /* color */
-value_parser parse_time;       /* flicks */
-value_parser parse_exact_time; /* struct ratio, in flicks */
-value_parser parse_rate;       /* struct ratio, in Hz */
-value_parser parse_position;   /* struct placement, but for its anchor */
-value_parser parse_velocity;   /* struct velocity */
-value_parser parse_speed;      /* struct speed_range */
-value_parser parse_hud;        /* int, an enum hud_mode */
+value_parser parse_text;         /* const char *, which is `text` itself */
+value_parser parse_file_name;    /* the same, but not empty */
+value_parser parse_switch;       /* bool */
+value_parser parse_count;        /* int32_t, up to MAX_SPRITES */
+value_parser parse_seed;         /* struct seed */
+value_parser parse_size;         /* struct size */
+value_parser parse_size_or_fill; /* the same, or SIZE_FILL */
+value_parser parse_area;         /* struct rect */
+value_parser parse_edge;         /* int, an enum edge */
+value_parser parse_filter;       /* int, an enum filter */
+value_parser parse_color;        /* color */
+value_parser parse_time;         /* flicks */
+value_parser parse_exact_time;   /* struct ratio, in flicks */
+value_parser parse_rate;         /* struct ratio, in Hz */
+value_parser parse_position;     /* struct placement, but for its anchor */
+value_parser parse_velocity;     /* struct velocity */
+value_parser parse_speed;        /* struct speed_range */
+value_parser parse_hud;          /* int, an enum hud_mode */
+
+#define SIZE_FILL ((struct size){-1, -1})
 
 struct seed {
     bool given;
@@ -32,6 +38,8 @@ struct seed {
 /* For writing more parsers. */
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
                    struct error *error);
+
+bool parse_int(const char *text, int low, int high, int *value, struct error *error);
 
 /* The index of one of the words, which end with NULL. */
 bool parse_choice(const char *text, const char *const *words, int *index, struct error *error);

@@ -25,6 +25,30 @@ bool parse_position(const char *text, void *value, struct error *error)
     return true;
 }
 
+bool parse_area(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    int64_t x, y;
+    struct size size;
+    if (!scan_integer(&at, &x) || !scan_word(&at, ",") || !scan_integer(&at, &y) ||
+        !scan_word(&at, ",") || !parse_size(at, &size, error))
+        return fail_value(error, text, "an area such as 10, 20, 600x400");
+    if (min64(x, y) < -MAX_SIDE || max64(x + size.width, y + size.height) > MAX_SIDE)
+        return fail_input(error, "%.60s reaches over the limit of %d pixels", text, MAX_SIDE);
+    *(struct rect *)value = (struct rect){x, y, size.width, size.height};
+    return true;
+}
+
+bool parse_edge(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {[EDGE_BOUNCE] = "bounce",
+                                        [EDGE_WRAP] = "wrap",
+                                        [EDGE_REMOVE] = "remove",
+                                        [EDGE_NONE] = "none",
+                                        NULL};
+    return parse_choice(text, words, value, error);
+}
+
 enum unit {
     UNIT_NONE,
     UNIT_SECOND,

@@ -1,0 +1,162 @@
+#include "scene/actions.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "scene/document.h"
+
+/* An action while it is being read. */
+struct reading {
+    struct scene *scene;
+    const struct verb *verb;
+    char *rest; /* of a copy of its text */
+    struct action *action;
+    struct error *error;
+};
+
+struct verb {
+    const char *name, *operands;
+    bool (*read)(struct reading *reading); /* NULL if it has no operands */
+    enum action_kind kind;
+    bool answers;
+};
+
+/* Empty at the end. */
+static const char *take_word(struct reading *reading)
+{
+    char *word = reading->rest, *end = word + strcspn(word, " \t");
+    reading->rest = end + strspn(end, " \t");
+    *end = '\0';
+    return unquote(word);
+}
+
+static bool fail_usage(const struct reading *reading, const char *cause)
+{
+    const struct verb *verb = reading->verb;
+    return fail_input(reading->error, "\"%s\" has %s; write %s%s%s", verb->name, cause, verb->name,
+                      *verb->operands ? " " : "", verb->operands);
+}
+
+static bool take_name(struct reading *reading, enum name_space space, const char *kind)
+{
+    const char *word = take_word(reading);
+    if (!*word)
+        return fail_usage(reading, "no name");
+    const struct name *name = names_need(&reading->scene->names, space, kind, word, reading->error);
+    if (name)
+        reading->action->target = name->index;
+    return name;
+}
+
+static bool read_group(struct reading *reading)
+{
+    unsigned char first = *reading->rest;
+    if (isalpha(first) || first >= 0x80 || first == '"')
+        return take_name(reading, NAMES_LAYER, "sprite");
+    reading->action->target = reading->scene->first_group;
+    return reading->scene->first_group >= 0 ||
+           fail_input(reading->error, "\"%s\" needs a group; add a [sprite NAME] section",
+                      reading->verb->name);
+}
+
+static bool take_count(struct reading *reading)
+{
+    if (!*reading->rest)
+        return fail_usage(reading, "no number");
+    return parse_integer(take_word(reading), 0, MAX_SPRITES, &reading->action->amount,
+                         reading->error);
+}
+
+static bool read_group_and_count(struct reading *reading)
+{
+    reading->action->amount = 1;
+    bool may_be_left_out = reading->action->kind != ACTION_COUNT;
+    return read_group(reading) && ((may_be_left_out && !*reading->rest) || take_count(reading));
+}
+
+static bool read_layer(struct reading *reading)
+{
+    return take_name(reading, NAMES_LAYER, NULL);
+}
+
+static bool read_timer(struct reading *reading)
+{
+    return take_name(reading, NAMES_TIMER, "timer");
+}
+
+static bool read_hud(struct reading *reading)
+{
+    int mode = HUD_NEXT;
+    if (*reading->rest && !parse_hud(take_word(reading), &mode, reading->error))
+        return false;
+    reading->action->amount = mode;
+    return true;
+}
+
+static const struct verb verbs[] = {
+    {"add", "[GROUP] [N]", read_group_and_count, .kind = ACTION_ADD},
+    {"remove", "[GROUP] [N]", read_group_and_count, .kind = ACTION_REMOVE},
+    {"count", "[GROUP] N", read_group_and_count, .kind = ACTION_COUNT},
+    {"double", "[GROUP]", read_group, .kind = ACTION_DOUBLE},
+    {"halve", "[GROUP]", read_group, .kind = ACTION_HALVE},
+    {"show", "NAME", read_layer, .kind = ACTION_SHOW},
+    {"hide", "NAME", read_layer, .kind = ACTION_HIDE},
+    {"toggle", "NAME", read_layer, .kind = ACTION_TOGGLE},
+    {"start", "TIMER", read_timer, .kind = ACTION_START},
+    {"stop", "TIMER", read_timer, .kind = ACTION_STOP},
+    {"pause", "", .kind = ACTION_PAUSE},
+    {"resume", "", .kind = ACTION_RESUME},
+    {"hud", "[lag|time|off]", read_hud, .kind = ACTION_HUD},
+    {"status", "", .kind = ACTION_STATUS, .answers = true},
+    {"quit", "", .kind = ACTION_QUIT},
+};
+
+static const struct verb *find_verb(const char *word, struct error *error)
+{
+    struct suggestion suggestion = {.typed = word};
+    char known[300] = "";
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        if (strcasecmp(word, verbs[i].name) == 0)
+            return &verbs[i];
+        suggestion_offer(&suggestion, verbs[i].name);
+        text_list_add(known, sizeof known, verbs[i].name);
+    }
+    if (!*word)
+        error_set(error, FAULT_INPUT, "the action is missing; give one of %s", known);
+    else if (suggestion.best)
+        error_set(error, FAULT_INPUT, "unknown action \"%.60s\"; did you mean \"%s\"?", word,
+                  suggestion.best);
+    else
+        error_set(error, FAULT_INPUT, "unknown action \"%.60s\"; there are %s", word, known);
+    return NULL;
+}
+
+static bool read_action(struct reading *reading, enum action_source source)
+{
+    const struct verb *verb = reading->verb = find_verb(take_word(reading), reading->error);
+    if (!verb)
+        return false;
+    if (verb->answers && source != FROM_CALLER)
+        return fail_input(reading->error,
+                          "\"%s\" answers a caller, so give it with `kmsprite ctl` or --do",
+                          verb->name);
+    *reading->action = (struct action){.kind = verb->kind};
+    if (verb->read && !verb->read(reading))
+        return false;
+    return !*reading->rest ||
+           fail_usage(reading, "too many words, and each action takes its own line");
+}
+
+bool action_parse(struct scene *scene, const char *text, enum action_source source,
+                  struct action *action, struct error *error)
+{
+    char *copy = strdup(text + strspn(text, " \t"));
+    if (!copy)
+        return fail_memory(error);
+    bool done = read_action(&(struct reading){scene, NULL, copy, action, error}, source);
+    free(copy);
+    return done;
+}

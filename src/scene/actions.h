@@ -1,0 +1,13 @@
+/* Actions as people write them. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* Who gives an action. Only a caller can be answered. */
+enum action_source {
+    FROM_SCENE,
+    FROM_CALLER,
+};
+
+bool action_parse(struct scene *scene, const char *text, enum action_source source,
+                  struct action *action, struct error *error);

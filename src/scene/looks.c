@@ -1,0 +1,219 @@
+#include "scene/looks.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "scene/scan.h"
+
+#define DEFAULT_FRAME_TIME ((struct ratio){100 * FLICKS_PER_MS, 1})
+#define SEPARATORS ", \t"
+
+static bool parse_frame_time(const char *text, void *value, struct error *error)
+{
+    const struct ratio *time = value;
+    return parse_exact_time(text, value, error) &&
+           (time->num >= time->den || fail_value(error, text, "a time above 0, such as 100ms"));
+}
+
+static bool parse_direction(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {[DIRECTION_FORWARD] = "forward",
+                                        [DIRECTION_REVERSE] = "reverse",
+                                        [DIRECTION_PINGPONG] = "pingpong",
+                                        NULL};
+    return parse_choice(is_word(text, "ping-pong") ? "pingpong" : text, words, value, error);
+}
+
+static bool parse_loop(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {
+        [LOOP_ON] = "on", [LOOP_OFF] = "off", [LOOP_ONCE] = "once", NULL};
+    bool on;
+    if (!parse_switch(text, &on, error))
+        return parse_choice(text, words, value, error);
+    *(int *)value = on ? LOOP_ON : LOOP_OFF;
+    return true;
+}
+
+static const struct key keys[] = {
+    {"image", parse_text, offsetof(struct wardrobe, images)},
+    {"frames", parse_text, offsetof(struct wardrobe, frames)},
+    {"frame-time", parse_frame_time, offsetof(struct wardrobe, frame_time)},
+    {"direction", parse_direction, offsetof(struct wardrobe, direction)},
+    {"loop", parse_loop, offsetof(struct wardrobe, loop)},
+    {0},
+};
+
+struct key_table start_wardrobe(struct wardrobe *wardrobe)
+{
+    *wardrobe = (struct wardrobe){.direction = -1, .loop = LOOP_ON};
+    return (struct key_table){keys, wardrobe};
+}
+
+static struct animation animate(const struct clip *clip, size_t first, size_t count)
+{
+    bool timed = clip->starts.count > 0;
+    return (struct animation){
+        .frames = clip->frames.items + first,
+        .count = count,
+        .frame_time = timed ? (struct ratio){0, 1} : DEFAULT_FRAME_TIME,
+        .starts = timed ? clip->starts.items + first : NULL,
+        .direction =
+            (clip->reverse ? DIRECTION_REVERSE : 0) | (clip->pingpong ? DIRECTION_PINGPONG : 0),
+    };
+}
+
+/* Letter case counts only between tags that differ in nothing else. */
+static const struct clip *find_clip(const struct reel *reel, const char *name)
+{
+    const struct clip *found = NULL;
+    for (size_t i = reel->clips.count; i-- > 0;) {
+        const struct clip *clip = &reel->clips.items[i];
+        if (strcasecmp(clip->name, name) == 0 &&
+            (!found || strcmp(found->name, name) != 0 || strcmp(clip->name, name) == 0))
+            found = clip;
+    }
+    return found;
+}
+
+static bool fail_no_clip(const struct reel *reel, const char *image, const char *text,
+                         struct error *error)
+{
+    char known[400] = "";
+    for (size_t i = 0; i < reel->clips.count && i < 40; i++)
+        text_list_add(known, sizeof known, reel->clips.items[i].name);
+    if (reel->clips.count == 0)
+        return fail_value(error, text,
+                          "a frame or a range such as 0..7, and the image has no tags");
+    return fail_input(error, "image \"%s\" has no tag \"%.60s\"; it has %s", image, text, known);
+}
+
+static bool choose_frames(const struct reel *reel, const char *image, const char *text,
+                          struct animation *animation, struct error *error)
+{
+    int64_t count = reel->all.frames.count, first = 0, last = count - 1;
+    const char *at = text;
+    if (text && scan_integer(&at, &first)) {
+        last = first;
+        if (scan_word(&at, "..") && !scan_integer(&at, &last))
+            at = text;
+    }
+    if (text && (at == text || !scan_end(&at))) {
+        const struct clip *clip = find_clip(reel, text);
+        if (!clip && !is_word(text, "all"))
+            return fail_no_clip(reel, image, text, error);
+        clip = clip ? clip : &reel->all;
+        *animation = animate(clip, 0, clip->frames.count);
+        return true;
+    }
+    if (first > last)
+        return fail_input(error,
+                          "the range %.60s runs backwards; turn it round, and add "
+                          "direction = reverse",
+                          text);
+    if (first < 0 || last >= count)
+        return fail_input(error, "%.60s is beyond image \"%s\", whose frames are 0..%d", text,
+                          image, (int)count - 1);
+    *animation = animate(&reel->all, first, last - first + 1);
+    return true;
+}
+
+static bool make_look(const struct reel *reel, const char *image, const struct wardrobe *wardrobe,
+                      struct look *look, struct error *error)
+{
+    if (!choose_frames(reel, image, wardrobe->frames, &look->animation, error)) {
+        error_locate(error, "frames");
+        return false;
+    }
+    look->size = reel->size;
+    look->animation.loop = wardrobe->loop;
+    if (wardrobe->frame_time.num)
+        look->animation.frame_time = wardrobe->frame_time;
+    if (wardrobe->direction >= 0)
+        look->animation.direction = wardrobe->direction;
+    return true;
+}
+
+/* Takes the next name off a list. NULL, with a mistake, if there is no such image. */
+static const struct name *take_image(struct loader *loader, const struct section *section,
+                                     const char **list)
+{
+    char text[256];
+    size_t length = strcspn(*list, SEPARATORS);
+    snprintf(text, sizeof text, "%.*s", (int)length, *list);
+    *list += length + strspn(*list + length, SEPARATORS);
+
+    struct error error;
+    const struct name *name =
+        names_need(&loader->scene->names, NAMES_IMAGE, "image", unquote(text), &error);
+    if (!name)
+        blame(loader, section, "image", error);
+    return name;
+}
+
+static size_t count_words(const char *list)
+{
+    size_t count = 0;
+    for (; *(list += strspn(list, SEPARATORS)); count++)
+        list += strcspn(list, SEPARATORS);
+    return count;
+}
+
+/* Lays the pictures of several reels end to end. */
+static void gather_pictures(struct loader *loader, const struct section *section,
+                            const struct reel *const *reels, struct group_plan *group)
+{
+    struct error error;
+    if (group->picture_count > MAX_BATCH_PICTURES) {
+        complain(loader, section, "image", "the images have too many frames; use fewer");
+        return;
+    }
+    if (!budget_take(&loader->scene->budget, group->picture_count * sizeof(void *), &error)) {
+        blame(loader, section, "image", error);
+        return;
+    }
+    struct picture **pictures = loader_take(loader, group->picture_count, sizeof *pictures);
+    for (size_t i = 0; pictures && i < group->look_count; i++)
+        memcpy(pictures + group->looks[i].first_picture, reels[i]->pictures.items,
+               reels[i]->pictures.count * sizeof *pictures);
+    group->pictures = pictures;
+}
+
+void dress_group(struct loader *loader, const struct section *section,
+                 const struct wardrobe *wardrobe, struct group_plan *group)
+{
+    if (!need_key(loader, section, "image", "NAME") || !wardrobe->images)
+        return;
+    const char *list = wardrobe->images + strspn(wardrobe->images, SEPARATORS);
+    size_t count = count_words(list);
+    if (count == 0 || count > MAX_LOOKS) {
+        complain(loader, section, "image", "image: name 1 to %d [image] sections", MAX_LOOKS);
+        return;
+    }
+    struct look *looks = loader_take(loader, count, sizeof *looks);
+    const struct reel **reels = loader_take(loader, count, sizeof *reels);
+    bool whole = looks && reels;
+    for (size_t i = 0; looks && reels && i < count; i++) {
+        const struct name *name = take_image(loader, section, &list);
+        reels[i] = name ? &loader->scene->reels[name->index] : NULL;
+        struct error error;
+        if (!name || reels[i]->pictures.count == 0) { /* which has been told already */
+            whole = false;
+        } else if (make_look(reels[i], name->text, wardrobe, &looks[i], &error)) {
+            looks[i].first_picture = group->picture_count;
+            group->picture_count += reels[i]->pictures.count;
+        } else {
+            blame(loader, section, "frames", error);
+            whole = false;
+        }
+    }
+    if (!whole)
+        return;
+    group->looks = looks;
+    group->look_count = count;
+    group->pictures = reels[0]->pictures.items;
+    if (count > 1)
+        gather_pictures(loader, section, reels, group);
+}

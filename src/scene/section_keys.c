@@ -1,0 +1,61 @@
+/* [keys] */
+#include <stdlib.h>
+
+#include "scene/actions.h"
+#include "scene/loader.h"
+
+struct bound_entry {
+    int code;
+    const struct entry *entry;
+};
+
+static int compare_entries(const void *a, const void *b)
+{
+    const struct bound_entry *first = a, *second = b;
+    if (first->code != second->code)
+        return first->code - second->code;
+    return first->entry->line - second->entry->line;
+}
+
+/* Those whose keys exist, by key and then in file order. Returns how many. */
+static size_t sort_entries(struct loader *loader, const struct section *section,
+                           struct bound_entry *sorted)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < section->entry_count && loader->mistakes->count <= MAX_MISTAKES; i++) {
+        struct error error;
+        sorted[count].entry = &section->entries[i];
+        if (loader->request->find_key(section->entries[i].key, &sorted[count].code, &error))
+            count++;
+        else
+            mistakes_add(loader->mistakes, loader->file, section->entries[i].line, error);
+    }
+    qsort(sorted, count, sizeof *sorted, compare_entries);
+    return count;
+}
+
+void read_keys_section(struct loader *loader, const struct section *section, size_t index)
+{
+    (void)index;
+    struct scene *scene = loader->scene;
+    struct bound_entry *sorted = loader_take(loader, section->entry_count, sizeof *sorted);
+    struct action *action = loader_take(loader, section->entry_count, sizeof *action);
+    struct binding *bindings = loader_take(loader, section->entry_count, sizeof *bindings);
+    if (!sorted || !action || !bindings)
+        return;
+
+    size_t count = sort_entries(loader, section, sorted), bound = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct entry *entry = sorted[i].entry;
+        if (i == 0 || sorted[i].code != sorted[i - 1].code)
+            bindings[bound++] = (struct binding){sorted[i].code, {action, 0}};
+        if (is_word(entry->value, "none"))
+            continue;
+        struct error error;
+        if (!action_parse(scene, entry->value, FROM_SCENE, action++, &error))
+            mistakes_add(loader->mistakes, loader->file, entry->line, error);
+        bindings[bound - 1].actions.count++;
+    }
+    scene->bindings = bindings;
+    scene->binding_count = bound;
+}
