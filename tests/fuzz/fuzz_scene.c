@@ -1,0 +1,48 @@
+/* Any bytes as a scene file. One that loads is played, for a moment and after a jump. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/world.h"
+#include "input/input.h"
+#include "scene/scene.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void write_file(const char *path, const void *data, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
+        abort();
+}
+
+static void play(const struct scene *scene)
+{
+    struct draw_list list = {0};
+    struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
+    for (flicks reading = 0; world && reading < LONGEST_TIME; reading = 3 * reading + 999999999)
+        if (!world_advance(world, reading) || !world_draw(world, &list) || list.items.count > 999)
+            break;
+    world_destroy(world);
+    draw_list_finish(&list);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    write_file("scene.ini", data, size);
+    const struct scene_request request = {
+        .path = "scene.ini",
+        .screen = {64, 48},
+        .sprites = -1,
+        .max_memory = 8 << 20,
+        .find_key = input_find_key,
+    };
+    struct mistakes mistakes = {0};
+    struct scene *scene = scene_load(&request, &mistakes);
+    if (scene)
+        play(scene);
+    else if (mistakes.fault == FAULT_NONE)
+        abort();
+    scene_destroy(scene);
+    mistakes_finish(&mistakes);
+    return 0;
+}
