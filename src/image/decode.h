@@ -1,0 +1,12 @@
+/* From a file in any picture format, known by its content, to a bitmap. */
+#pragma once
+
+#include "base/file.h"
+#include "image/budget.h"
+
+/* Of an animation, the first frame. Errors name the file. On failure there is nothing to finish. */
+bool bitmap_load(const char *path, struct bitmap *bitmap, struct budget *budget,
+                 struct error *error);
+
+/* Makes every pixel of this colour clear. Alpha is not compared. */
+void bitmap_apply_key(struct bitmap *bitmap, color key);

@@ -1,0 +1,128 @@
+#include "image/scale.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The pixels along one axis that make one scaled pixel. Those between the ends weigh the same. */
+struct taps {
+    int first, last;
+    uint32_t first_weight, inner_weight, last_weight;
+    uint32_t total_weight; /* at most 2 * MAX_SIDE */
+};
+
+/* Weighted sums of alpha, and of each colour times alpha. 255 * 255 * 2 * MAX_SIDE fits. */
+struct sums {
+    uint32_t alpha, red, green, blue;
+};
+
+/* In units of 1/to of a pixel, scaled pixel i covers i * from up to (i + 1) * from. */
+static struct taps area_taps(int i, int from, int to)
+{
+    int start = i * from, end = start + from, first = start / to, last = (end - 1) / to;
+    return (struct taps){first, last, (first + 1) * to - start, to, end - last * to, from};
+}
+
+/* The two pixels whose centres lie around that of scaled pixel i. */
+static struct taps linear_taps(int i, int from, int to)
+{
+    int unit = 2 * to;
+    int centre = clamp64((2 * i + 1) * from - to, 0, (int64_t)(from - 1) * unit);
+    int first = centre / unit, past = centre % unit;
+    return (struct taps){first, first + (past > 0), unit - past, 0, past, unit};
+}
+
+static struct taps taps_at(int i, int from, int to)
+{
+    return to < from ? area_taps(i, from, to) : linear_taps(i, from, to);
+}
+
+static uint32_t weight_of(const struct taps *taps, int i)
+{
+    if (i == taps->first)
+        return taps->first_weight;
+    return i == taps->last ? taps->last_weight : taps->inner_weight;
+}
+
+static void add_row(struct sums *sums, const color *row, int width, uint32_t weight)
+{
+    for (int x = 0; x < width; x++) {
+        uint32_t alpha = (row[x] >> 24) * weight;
+        sums[x].alpha += alpha;
+        sums[x].red += (row[x] >> 16 & 0xff) * alpha;
+        sums[x].green += (row[x] >> 8 & 0xff) * alpha;
+        sums[x].blue += (row[x] & 0xff) * alpha;
+    }
+}
+
+static uint32_t divide(uint64_t sum, uint64_t weight)
+{
+    return (sum + weight / 2) / weight;
+}
+
+static color blend(const struct sums *columns, const struct taps *across, uint32_t column_weight)
+{
+    uint64_t alpha = 0, red = 0, green = 0, blue = 0;
+    for (int x = across->first; x <= across->last; x++) {
+        uint64_t weight = weight_of(across, x);
+        alpha += columns[x].alpha * weight;
+        red += columns[x].red * weight;
+        green += columns[x].green * weight;
+        blue += columns[x].blue * weight;
+    }
+    if (alpha == 0)
+        return 0;
+    return divide(alpha, (uint64_t)across->total_weight * column_weight) << 24 |
+           divide(red, alpha) << 16 | divide(green, alpha) << 8 | divide(blue, alpha);
+}
+
+static bool scale_smooth(const struct bitmap *from, struct rect part, struct bitmap *scaled)
+{
+    struct sums *columns = calloc(part.width, sizeof *columns);
+    struct taps *across = calloc(scaled->width, sizeof *across);
+    bool done = columns && across;
+    for (int x = 0; done && x < scaled->width; x++)
+        across[x] = taps_at(x, part.width, scaled->width);
+    for (int y = 0; done && y < scaled->height; y++) {
+        struct taps down = taps_at(y, part.height, scaled->height);
+        memset(columns, 0, part.width * sizeof *columns);
+        for (int i = down.first; i <= down.last; i++)
+            add_row(columns, bitmap_row(from, part.y + i) + part.x, part.width,
+                    weight_of(&down, i));
+        color *row = bitmap_row(scaled, y);
+        for (int x = 0; x < scaled->width; x++)
+            row[x] = blend(columns, &across[x], down.total_weight);
+    }
+    free(columns);
+    free(across);
+    return done;
+}
+
+/* The pixel under the centre of scaled pixel i. */
+static int nearest(int i, int from, int to)
+{
+    return (2 * i + 1) * from / (2 * to);
+}
+
+static void scale_nearest(const struct bitmap *from, struct rect part, struct bitmap *scaled)
+{
+    for (int y = 0; y < scaled->height; y++) {
+        const color *source = bitmap_row(from, part.y + nearest(y, part.height, scaled->height));
+        color *row = bitmap_row(scaled, y);
+        for (int x = 0; x < scaled->width; x++)
+            row[x] = source[part.x + nearest(x, part.width, scaled->width)];
+    }
+}
+
+bool bitmap_scale(const struct bitmap *from, struct rect part, struct size to, enum filter filter,
+                  struct bitmap *scaled, struct budget *budget, struct error *error)
+{
+    if (!bitmap_init(scaled, to.width, to.height, budget, error))
+        return false;
+    if (filter == FILTER_NEAREST || size_equal(to, (struct size){part.width, part.height})) {
+        scale_nearest(from, part, scaled);
+    } else if (!scale_smooth(from, part, scaled)) {
+        bitmap_finish(scaled, budget);
+        return fail_memory(error);
+    }
+    return true;
+}
