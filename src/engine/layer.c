@@ -113,7 +113,8 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     if (!layer->ops->draw(layer, list, &steady_age))
         return false;
     for (size_t i = first_batch; i < list->batches.count; i++)
-        list->batches.items[i].still = steady_age == NEVER;
+        list->batches.items[i].still =
+            steady_age == NEVER || (list->batches.items[i].still && !fading);
     *steady_until = min64(*steady_until, time_at_age(layer, steady_age));
     return true;
 }

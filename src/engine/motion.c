@@ -1,11 +1,5 @@
 #include "engine/motion.h"
 
-/* The ticks in which a speed of 1 covers a pixel. */
-static int64_t ticks_per_pixel(struct pace pace)
-{
-    return pace.divisor * (pace.per_frame ? BEATS_PER_REFRESH : FLICKS_PER_SECOND);
-}
-
 /* part / whole as a 64-bit fraction, whole laps dropped. */
 static uint64_t angle_of(int64_t part, int64_t whole)
 {

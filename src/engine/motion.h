@@ -50,6 +50,12 @@ static inline int64_t pace_ticks(struct pace pace, struct instant instant)
     return pace.per_frame ? instant.beats : instant.time;
 }
 
+/* The ticks in which a speed of 1 covers a pixel. */
+static inline int64_t ticks_per_pixel(struct pace pace)
+{
+    return pace.divisor * (pace.per_frame ? BEATS_PER_REFRESH : FLICKS_PER_SECOND);
+}
+
 /* For EDGE_BOUNCE and EDGE_WRAP, in an area from `from` that is `length` long. */
 struct course course_at(enum edge edge, int from, int length, int extent, struct pace pace,
                         struct instant now);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/draw_list.h"
+#include "base/tile_map.h"
 #include "engine/action.h"
 #include "engine/animation.h"
 #include "engine/motion.h"
@@ -40,8 +41,17 @@ struct group_plan {
     struct action_list on_end;
 };
 
+/* Column c starts at floor(c * size.width / cells.width), and likewise for rows. */
+struct map_plan {
+    const struct tile_map *tiles;
+    struct size cells; /* columns and rows */
+    struct size size;  /* of the whole map as it is drawn, in pixels */
+    struct velocity velocity;
+};
+
 enum layer_kind {
     LAYER_GROUP,
+    LAYER_MAP,
 };
 
 struct placement {
@@ -61,6 +71,7 @@ struct layer_plan {
     flicks fade_in, fade_out;
     union {
         struct group_plan group;
+        struct map_plan map;
     };
 };
 

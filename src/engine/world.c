@@ -4,6 +4,7 @@
 
 #include "engine/agenda.h"
 #include "engine/group.h"
+#include "engine/map_layer.h"
 #include "engine/timer.h"
 
 /* Events, and sprites added or removed, in one call of world_advance(). */
@@ -27,6 +28,7 @@ struct world {
 
 static const struct layer_ops *const layer_kinds[] = {
     [LAYER_GROUP] = &group_ops,
+    [LAYER_MAP] = &map_layer_ops,
 };
 
 static struct layer *layer_at(const struct world *world, size_t index)

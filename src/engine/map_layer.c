@@ -1,0 +1,256 @@
+#include "engine/map_layer.h"
+
+/* The map as it lies in the scene at one instant. */
+struct view {
+    const struct tile_map *map;
+    struct point origin;
+    struct rect clip;
+    bool moves[2];
+    flicks age;
+};
+
+/* Goes over the columns, or the rows, of a patch that may be in view, in drawing order. */
+struct walk {
+    const struct view *view;
+    const struct tile_patch *patch;
+    int axis, direction;
+    int repeats_left, cells_left;
+    int64_t origin; /* of this repeat of the map, in the scene */
+    int64_t cell;
+};
+
+static int point_along(struct point point, int axis)
+{
+    return axis == 0 ? point.x : point.y;
+}
+
+/* Not layer_place(), since a map may be far longer than a `fixed` can say. */
+static int origin_along(const struct layer *layer, int axis)
+{
+    const struct map_plan *plan = &layer->plan->map;
+    const struct placement *placement = &layer->plan->placement;
+    int64_t extent = size_along(plan->size, axis), speed = plan->velocity.along[axis];
+    int64_t room = size_along(layer->stage->size, axis) - extent;
+    int64_t place = room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+    if (speed == 0)
+        return floor_div(place + FIXED_ONE / 2, FIXED_ONE);
+
+    int64_t ticks = pace_ticks(plan->velocity.pace, layer_age(layer));
+    int64_t per_pixel = ticks_per_pixel(plan->velocity.pace);
+    place += mul_div_round(ticks % per_pixel, speed * FIXED_ONE, per_pixel);
+    int64_t pixels = floor_div(place + FIXED_ONE / 2, FIXED_ONE);
+    return -floor_mod(-(pixels + ticks / per_pixel % extent * speed), extent);
+}
+
+struct point map_layer_origin(const struct layer *layer)
+{
+    return (struct point){origin_along(layer, 0), origin_along(layer, 1)};
+}
+
+/* A tile may hang over into the next repeat, so one more is walked on either side. */
+static struct walk walk_start(const struct view *view, const struct tile_patch *patch, int axis)
+{
+    int64_t extent = size_along(view->map->size, axis), origin = point_along(view->origin, axis);
+    int first = 0, last = 0;
+    if (view->moves[axis]) {
+        first = -1;
+        last = (rect_along(view->clip, axis) - origin) / extent + 1;
+    }
+    bool backward = patch->backward[axis];
+    return (struct walk){
+        .view = view,
+        .patch = patch,
+        .axis = axis,
+        .direction = backward ? -1 : 1,
+        .repeats_left = last - first + 1,
+        .origin = origin + (backward ? last + 1 : first - 1) * extent,
+    };
+}
+
+static void walk_next_repeat(struct walk *walk)
+{
+    const struct view *view = walk->view;
+    const struct tile_patch *patch = walk->patch;
+    int axis = walk->axis, step = size_along(patch->step, axis);
+    int64_t own = size_along(view->map->own_size, axis), drawn = size_along(view->map->size, axis);
+    walk->repeats_left--;
+    walk->origin += walk->direction * drawn;
+
+    int64_t from = rect_from(view->clip, axis) - walk->origin;
+    int64_t to = from + rect_along(view->clip, axis);
+    int64_t start = point_along(patch->offset, axis) + rect_from(patch->reach, axis);
+    int64_t end = start + rect_along(patch->reach, axis);
+    int64_t first = max64(floor_div(floor_div(from * own, drawn) - end, step) + 1, 0);
+    int64_t last = min64(floor_div(floor_div(to * own, drawn) - start, step),
+                         size_along(patch->cells, axis) - 1);
+    walk->cells_left = max64(last - first + 1, 0);
+    walk->cell = walk->direction > 0 ? first - 1 : last + 1;
+}
+
+static bool walk_next(struct walk *walk)
+{
+    while (walk->cells_left == 0) {
+        if (walk->repeats_left == 0)
+            return false;
+        walk_next_repeat(walk);
+    }
+    walk->cells_left--;
+    walk->cell += walk->direction;
+    return true;
+}
+
+static int64_t walk_length(struct walk walk)
+{
+    int64_t length = 0;
+    for (; walk.repeats_left > 0; length += walk.cells_left)
+        walk_next_repeat(&walk);
+    return length;
+}
+
+/* Where a place in the walk's cell is in the scene. */
+static int walk_place(const struct walk *walk, int within)
+{
+    const struct tile_patch *patch = walk->patch;
+    int64_t place = point_along(patch->offset, walk->axis) +
+                    walk->cell * size_along(patch->step, walk->axis) + within;
+    return walk->origin + tile_map_stretch(walk->view->map, walk->axis, place);
+}
+
+/* Also gives the age at which that frame ends. */
+static const struct tile_frame *frame_at(const struct view *view, uint32_t look_index,
+                                         flicks *until)
+{
+    const struct tile_look *look = &view->map->looks.items[look_index];
+    const struct tile_frame *frames = &view->map->frames.items[look->first_frame];
+    *until = NEVER;
+    if (look->frame_count == 1)
+        return frames;
+
+    uint32_t low = 0, high = look->frame_count - 1;
+    flicks phase = view->age % frames[high].until;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (frames[middle].until > phase)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *until = add_saturated(view->age - phase, frames[low].until);
+    return &frames[low];
+}
+
+/* False if the cell shows nothing. */
+static bool draw_cell(const struct walk *column, const struct walk *row, struct draw_item *item,
+                      flicks *steady_until)
+{
+    const struct tile_patch *patch = row->patch;
+    uint32_t look = patch->looks ? patch->looks[row->cell * patch->cells.width + column->cell]
+                                 : patch->same_look;
+    if (look == 0)
+        return false;
+    flicks until;
+    const struct tile_frame *frame = frame_at(row->view, look, &until);
+    *steady_until = min64(*steady_until, until);
+
+    struct rect box = {.x = walk_place(column, frame->box.x), .y = walk_place(row, frame->box.y)};
+    box.width = walk_place(column, frame->box.x + frame->box.width) - box.x;
+    box.height = walk_place(row, frame->box.y + frame->box.height) - box.y;
+    if (rect_is_empty(rect_intersect(box, row->view->clip)))
+        return false;
+    item->x = box.x;
+    item->y = box.y;
+    item->picture =
+        frame->pictures[box.width > frame->usual.width][box.height > frame->usual.height];
+    return true;
+}
+
+static size_t draw_patch(const struct view *view, const struct tile_patch *patch, uint8_t opacity,
+                         struct draw_item *items, flicks *steady_until)
+{
+    const struct walk columns = walk_start(view, patch, 0);
+    struct draw_item item = {.opacity = scale_level(opacity, patch->tint >> 24)};
+    size_t count = 0;
+    for (struct walk row = walk_start(view, patch, 1); walk_next(&row);)
+        for (struct walk column = columns; walk_next(&column);)
+            if (draw_cell(&column, &row, &item, steady_until))
+                items[count++] = item;
+    return count;
+}
+
+static uint32_t multiply_tints(uint32_t a, uint32_t b)
+{
+    uint32_t product = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        product |= scale_level(a >> shift & 0xff, b >> shift & 0xff) << shift;
+    return product;
+}
+
+/* One batch, for patches that have the same tint and are all animated or all not. */
+static bool draw_patches(const struct layer *layer, const struct view *view,
+                         const struct tile_patch *first, const struct tile_patch *end,
+                         struct draw_list *list, flicks *steady_until)
+{
+    /* With a row and a column to spare, the list need not grow as the map scrolls. */
+    int64_t most = 0;
+    for (const struct tile_patch *patch = first; patch < end; patch++)
+        most = add_saturated(most, (walk_length(walk_start(view, patch, 0)) + 1) *
+                                       (walk_length(walk_start(view, patch, 1)) + 1));
+
+    struct draw_batch batch =
+        layer_batch(layer, view->map->pictures.items, view->map->pictures.count);
+    batch.clip = view->clip;
+    batch.tint = multiply_tints(batch.tint, first->tint);
+    batch.still = !first->animated && !view->moves[0] && !view->moves[1];
+    struct draw_item *items = most < INT32_MAX ? draw_list_open(list, batch, most) : NULL;
+    if (!items)
+        return false;
+
+    uint8_t opacity = layer_opacity(layer, FIXED_ONE);
+    size_t count = 0;
+    for (const struct tile_patch *patch = first; patch < end; patch++)
+        count += draw_patch(view, patch, opacity, items + count, steady_until);
+    draw_list_close(list, count);
+    return true;
+}
+
+static struct view view_of(const struct layer *layer)
+{
+    const struct map_plan *plan = &layer->plan->map;
+    struct view view = {
+        .map = plan->tiles,
+        .origin = map_layer_origin(layer),
+        .moves = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0},
+        .age = layer_age(layer).time,
+    };
+    struct rect box = {view.origin.x, view.origin.y, plan->size.width, plan->size.height};
+    view.clip = layer_clip(layer, box, (bool[]){!view.moves[0], !view.moves[1]});
+    return view;
+}
+
+static bool share_batch(const struct tile_patch *a, const struct tile_patch *b)
+{
+    return ((a->tint ^ b->tint) & 0xffffff) == 0 && a->animated == b->animated;
+}
+
+static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+{
+    const struct view view = view_of(layer);
+    if (rect_is_empty(view.clip))
+        return true;
+    if (view.moves[0] || view.moves[1])
+        *steady_until = 0;
+
+    const struct tile_patch *patches = view.map->patches.items;
+    for (size_t first = 0, end = 0; first < view.map->patches.count; first = end) {
+        while (end < view.map->patches.count && share_batch(&patches[first], &patches[end]))
+            end++;
+        if (!draw_patches(layer, &view, patches + first, patches + end, list, steady_until))
+            return false;
+    }
+    return true;
+}
+
+const struct layer_ops map_layer_ops = {
+    .bytes = sizeof(struct layer),
+    .draw = draw,
+};
