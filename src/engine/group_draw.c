@@ -1,4 +1,5 @@
 /* A group's members to draw items. With many sprites, this is where the engine's time goes. */
+#include "engine/map_layer.h"
 #include "engine/members.h"
 
 /* Neighbours that look alike are done together, so that the inner loop is only their motion. */
@@ -84,6 +85,22 @@ static void place_straight(struct draw_item *items, struct draw_item item,
     }
 }
 
+/* Puts a whole team on its route, and returns whether it moves. */
+static bool place_marching(const struct group *group, struct draw_item *items, flicks age)
+{
+    const struct route *route = &group->plan->route;
+    const struct layer *map = group->layer.stage->layers[route->map];
+    const fixed *offset = group->layer.plan->placement.offset;
+    struct point origin = map_layer_origin(map);
+    struct stride leader = route_stride(route, age);
+    for (int64_t i = 0; i < group->living; i++) {
+        struct point place = route_place(route, leader, i, map->plan->map.cells, map->plan->map.size);
+        items[i].x = clamp64(origin.x + place.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
+        items[i].y = clamp64(origin.y + place.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
+    }
+    return group->living > 0;
+}
+
 bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
     struct group *group = (struct group *)layer;
@@ -111,7 +128,8 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     }
     draw_list_close(list, group->living);
 
-    if (moves[0] || moves[1])
+    bool marches = plan->route.corner_count > 0 && place_marching(group, items - group->living, age.time);
+    if (marches || moves[0] || moves[1])
         *steady_until = 0;
     if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)
         list->batches.items[list->batches.count - 1].clip =

@@ -10,6 +10,7 @@ struct stage {
     struct world_clock clock;
     uint64_t seed;
     int64_t sprite_count;
+    struct layer **layers; /* as in the plan */
 };
 
 struct layer;

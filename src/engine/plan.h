@@ -6,6 +6,7 @@
 #include "engine/action.h"
 #include "engine/animation.h"
 #include "engine/motion.h"
+#include "engine/route.h"
 
 #define MAX_SPRITES 2000000
 #define MAX_LOOKS 16384
@@ -38,6 +39,7 @@ struct group_plan {
     struct speed_range speed;
     enum edge edge;
     struct rect area; /* empty for the whole scene */
+    struct route route;
     struct action_list on_end;
 };
 

@@ -33,7 +33,7 @@ static const struct layer_ops *const layer_kinds[] = {
 
 static struct layer *layer_at(const struct world *world, size_t index)
 {
-    return world->sources[world->plan->layers[index].order].layer;
+    return world->stage.layers[index];
 }
 
 static struct timer *timer_at(const struct world *world, size_t index)
@@ -70,7 +70,8 @@ static bool populate(struct world *world)
     const struct plan *plan = world->plan;
     size_t count = plan->layer_count + plan->timer_count;
     world->sources = calloc(count + 1, sizeof *world->sources);
-    if (!world->sources || !agenda_reserve(&world->by_time, count) ||
+    world->stage.layers = calloc(plan->layer_count + 1, sizeof *world->stage.layers);
+    if (!world->sources || !world->stage.layers || !agenda_reserve(&world->by_time, count) ||
         !agenda_reserve(&world->by_reading, count))
         return false;
 
@@ -80,7 +81,7 @@ static bool populate(struct world *world)
             layer_create(layer_kinds[layer_plan->kind], layer_plan, &world->stage);
         if (!layer)
             return false;
-        world->sources[layer_plan->order].layer = layer;
+        world->sources[layer_plan->order].layer = world->stage.layers[i] = layer;
         schedule_layer(world, layer);
     }
     for (size_t i = 0; i < plan->timer_count; i++) {
@@ -113,9 +114,10 @@ void world_destroy(struct world *world)
 {
     if (!world)
         return;
-    for (size_t i = 0; world->sources && i < world->plan->layer_count; i++)
+    for (size_t i = 0; world->stage.layers && i < world->plan->layer_count; i++)
         layer_destroy(layer_at(world, i));
     free(world->sources);
+    free(world->stage.layers);
     agenda_finish(&world->by_time);
     agenda_finish(&world->by_reading);
     free(world);

@@ -10,12 +10,7 @@
 #define DEFAULT_FRAME_TIME ((struct ratio){100 * FLICKS_PER_MS, 1})
 #define SEPARATORS ", \t"
 
-static bool parse_frame_time(const char *text, void *value, struct error *error)
-{
-    const struct ratio *time = value;
-    return parse_exact_time(text, value, error) &&
-           (time->num >= time->den || fail_value(error, text, "a time above 0, such as 100ms"));
-}
+
 
 static bool parse_direction(const char *text, void *value, struct error *error)
 {
@@ -40,7 +35,7 @@ static bool parse_loop(const char *text, void *value, struct error *error)
 static const struct key keys[] = {
     {"image", parse_text, offsetof(struct wardrobe, images)},
     {"frames", parse_text, offsetof(struct wardrobe, frames)},
-    {"frame-time", parse_frame_time, offsetof(struct wardrobe, frame_time)},
+    {"frame-time", parse_interval, offsetof(struct wardrobe, frame_time)},
     {"direction", parse_direction, offsetof(struct wardrobe, direction)},
     {"loop", parse_loop, offsetof(struct wardrobe, loop)},
     {0},
@@ -161,6 +156,27 @@ static size_t count_words(const char *list)
     return count;
 }
 
+/* NULL if it could not be loaded, which has been told. */
+static const struct reel *reel_to_wear(struct loader *loader, const struct section *section, uint32_t image, struct size size)
+{
+    struct scene *scene = loader->scene;
+    const struct reel *reel = &scene->reels[image];
+    if (reel->pictures.count == 0)
+        return NULL;
+    if (size.width == 0 || size_equal(size, reel->size))
+        return reel;
+
+    /* From the file again, so that it is scaled only once. */
+    struct reel_request request = loader->image_requests[image];
+    request.size = size;
+    struct reel *scaled = loader_take(loader, 1, sizeof *scaled);
+    struct error error;
+    if (!scaled || (array_push(&scene->scaled_reels, scaled) ? reel_load(scaled, &request, &scene->budget, &error) : fail_memory(&error)))
+        return scaled;
+    blame(loader, section, "image", error);
+    return NULL;
+}
+
 /* Lays the pictures of several reels end to end. */
 static void gather_pictures(struct loader *loader, const struct section *section,
                             const struct reel *const *reels, struct group_plan *group)
@@ -197,9 +213,9 @@ void dress_group(struct loader *loader, const struct section *section,
     bool whole = looks && reels;
     for (size_t i = 0; looks && reels && i < count; i++) {
         const struct name *name = take_image(loader, section, &list);
-        reels[i] = name ? &loader->scene->reels[name->index] : NULL;
+        reels[i] = name ? reel_to_wear(loader, section, name->index, wardrobe->size) : NULL;
         struct error error;
-        if (!name || reels[i]->pictures.count == 0) { /* which has been told already */
+        if (!reels[i]) {
             whole = false;
         } else if (make_look(reels[i], name->text, wardrobe, &looks[i], &error)) {
             looks[i].first_picture = group->picture_count;

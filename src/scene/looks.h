@@ -8,6 +8,7 @@ struct wardrobe {
     struct ratio frame_time;     /* 0 if not given */
     int direction;               /* -1 if not given */
     int loop;
+    struct size size; /* unless empty, what the images are scaled to */
 };
 
 /* Gives a wardrobe its defaults, and returns its keys. */

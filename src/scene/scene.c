@@ -84,6 +84,9 @@ void scene_destroy(struct scene *scene)
         return;
     for (size_t i = 0; i < scene->reel_count; i++)
         reel_finish(&scene->reels[i]);
+    for (size_t i = 0; i < scene->scaled_reels.count; i++)
+        reel_finish(scene->scaled_reels.items[i]);
+    free(scene->scaled_reels.items);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);
     free(scene);

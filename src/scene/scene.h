@@ -47,6 +47,7 @@ struct scene {
     struct budget budget;
     struct reel *reels; /* one for each [image] */
     size_t reel_count;
+    ARRAY(struct reel *) scaled_reels;
     struct arena arena;
 };
 

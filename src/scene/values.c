@@ -197,6 +197,13 @@ bool parse_exact_time(const char *text, void *value, struct error *error)
     return true;
 }
 
+bool parse_interval(const char *text, void *value, struct error *error)
+{
+    const struct ratio *time = value;
+    return parse_exact_time(text, value, error) &&
+           (time->num >= time->den || fail_value(error, text, "a time above 0, such as 100ms"));
+}
+
 bool parse_time(const char *text, void *value, struct error *error)
 {
     struct ratio time = {0, 1};

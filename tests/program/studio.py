@@ -41,6 +41,10 @@ class Studio:
         self.folder = folder
         self.block("red.png", RED)
 
+    @property
+    def sanitized(self):
+        return b"__asan_init" in PROGRAM.read_bytes()
+
     def block(self, name, colour, size=(10, 10)):
         self.save(name, Image.new("RGBA" if len(colour) == 4 else "RGB", size, colour))
 

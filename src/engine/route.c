@@ -1,0 +1,50 @@
+#include "engine/route.h"
+
+#include <stdlib.h>
+
+#include "base/fixed.h"
+
+struct stride route_stride(const struct route *route, flicks age)
+{
+    int64_t steps = mul_div_floor(age, route->step.den, route->step.num);
+    flicks into = age - mul_div_floor(steps, route->step.num, route->step.den);
+    return (struct stride){steps, mul_div_round(into, route->step.den * FIXED_ONE, route->step.num)};
+}
+
+static int towards(int from, int to, int64_t steps)
+{
+    return from + clamp64(to - from, -steps, steps);
+}
+
+static struct point cell_after(const struct route *route, int64_t steps)
+{
+    const struct corner *corners = route->corners;
+    size_t low = 0, high = route->corner_count - 2;
+    steps = floor_mod(steps, max64(corners[high + 1].steps, 1));
+    while (low < high) {
+        size_t middle = (low + high + 1) / 2;
+        if (corners[middle].steps <= steps)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    struct point from = corners[low].cell, to = corners[low + 1].cell;
+    steps -= corners[low].steps;
+    return (struct point){towards(from.x, to.x, steps),
+                          towards(from.y, to.y, max64(steps - abs(to.x - from.x), 0))};
+}
+
+static int between(int from_cell, int to_cell, int32_t part, int cells, int pixels)
+{
+    int64_t from = (int64_t)from_cell * pixels / cells, to = (int64_t)to_cell * pixels / cells;
+    return from + floor_div((to - from) * part + FIXED_ONE / 2, FIXED_ONE);
+}
+
+struct point route_place(const struct route *route, struct stride leader, int64_t behind,
+                         struct size cells, struct size pixels)
+{
+    struct point from = cell_after(route, leader.steps - behind);
+    struct point to = cell_after(route, leader.steps - behind + 1);
+    return (struct point){between(from.x, to.x, leader.part, cells.width, pixels.width),
+                          between(from.y, to.y, leader.part, cells.height, pixels.height)};
+}

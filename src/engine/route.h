@@ -1,0 +1,33 @@
+/* A closed route over the cells of a map, and where a team that marches on it stands. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/flicks.h"
+#include "base/rect.h"
+
+/* From one corner to the next, a route goes along the row first and then along the column. */
+struct corner {
+    struct point cell;
+    int64_t steps; /* from the first corner to this one */
+};
+
+struct route {
+    /* The first corner is repeated at the end, with the length of a lap. */
+    const struct corner *corners;
+    size_t corner_count; /* 0 if there is no route */
+    struct ratio step;   /* the time for a cell, in flicks */
+    uint32_t map;        /* an index into the plan's layers */
+};
+
+/* How far the leader has come: whole steps, and a part of the next in 65536ths. */
+struct stride {
+    int64_t steps;
+    int32_t part;
+};
+
+struct stride route_stride(const struct route *route, flicks age);
+
+/* The top left of one who is some steps behind the leader, on a map of these cells and pixels. */
+struct point route_place(const struct route *route, struct stride leader, int64_t behind,
+                         struct size cells, struct size pixels);

@@ -1,0 +1,83 @@
+#include "scene/march.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/scan.h"
+
+static const struct key keys[] = {
+    {"map", parse_text, offsetof(struct march, map)},
+    {"path", parse_text, offsetof(struct march, path)},
+    {"step", parse_interval, offsetof(struct march, step)},
+    {0},
+};
+
+struct key_table start_march(struct march *march)
+{
+    *march = (struct march){.step = {500 * FLICKS_PER_MS, 1}};
+    return (struct key_table){keys, march};
+}
+
+static void add_corner(struct corner *corners, size_t *count, struct point cell)
+{
+    struct corner last = *count ? corners[*count - 1] : (struct corner){cell, 0};
+    int64_t steps = abs(cell.x - last.cell.x) + abs(cell.y - last.cell.y);
+    corners[(*count)++] = (struct corner){cell, last.steps + steps};
+}
+
+static bool parse_path(const char *text, struct size cells, struct corner *corners, size_t *count,
+                       struct error *error)
+{
+    const char *at = text;
+    do {
+        int64_t column, row;
+        if (!scan_integer(&at, &column) || !scan_word(&at, ",") || !scan_integer(&at, &row))
+            return fail_input(error, "\"%.60s\" is not a row of cells such as 1,1 8,1 8,5", text);
+        if (column < 0 || row < 0 || column >= cells.width || row >= cells.height)
+            return fail_input(error,
+                              "%" PRId64 ",%" PRId64 " is off the map, whose cells are 0,0 to %d,%d",
+                              column, row, cells.width - 1, cells.height - 1);
+        add_corner(corners, count, (struct point){column, row});
+    } while (!scan_end(&at));
+    add_corner(corners, count, corners[0].cell);
+    return true;
+}
+
+static bool check_keys(struct loader *loader, const struct section *section)
+{
+    static const char *const needless[] = {"velocity", "speed", "edge", "area"};
+    for (size_t i = 0; i < COUNT_OF(needless); i++)
+        if (find_entry(section, needless[i]))
+            complain(loader, section, needless[i], "a team on a map goes by its path; remove \"%s\"",
+                     needless[i]);
+    bool has_map = need_key(loader, section, "map", "NAME");
+    return need_key(loader, section, "path", "1,1 8,1 8,5") && has_map;
+}
+
+struct size plan_march(struct loader *loader, const struct section *section,
+                       const struct march *march, struct group_plan *group)
+{
+    const struct size none = {0};
+    if ((!march->map && !march->path && !find_entry(section, "step")) ||
+        !check_keys(loader, section) || !march->map || !march->path)
+        return none;
+
+    struct error error;
+    const struct name *name = names_need(&loader->scene->names, NAMES_LAYER, "map", march->map, &error);
+    if (!name) {
+        blame(loader, section, "map", error);
+        return none;
+    }
+    const struct map_plan *map = &loader->layers[name->index].map;
+    struct corner *corners = loader_take(loader, strlen(march->path) / 3 + 1, sizeof *corners);
+    if (map->cells.width == 0 || !corners) /* which has been told already */
+        return none;
+    group->route = (struct route){.corners = corners, .step = march->step, .map = name->index};
+    if (!parse_path(march->path, map->cells, corners, &group->route.corner_count, &error)) {
+        error_locate(&error, "path");
+        blame(loader, section, "path", error);
+    }
+    return (struct size){max64(map->size.width / map->cells.width, 1),
+                         max64(map->size.height / map->cells.height, 1)};
+}
