@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "render/scaler.h"
+
 /* Enough items to overlap their cache misses, and few enough to stop soon in a covered tile. */
 #define HANDFUL 32
 
@@ -167,23 +169,54 @@ static uint32_t collect_stamps(struct canvas *canvas)
     return 0;
 }
 
+/* Blackens the pixels of these blocks that lie outside a box. */
+static void paint_margin(struct canvas *canvas, block_set blocks, struct box scene)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        struct point at = block_corner(block);
+        if (at.x >= scene.left && at.x + BLOCK_WIDTH <= scene.right && at.y >= scene.top &&
+            at.y + BLOCK_HEIGHT <= scene.bottom)
+            continue;
+        for (int y = at.y; y < at.y + BLOCK_HEIGHT; y++)
+            for (int x = at.x; x < at.x + BLOCK_WIDTH; x++)
+                if (x < scene.left || x >= scene.right || y < scene.top || y >= scene.bottom)
+                    *tile_pixel(&canvas->pixels, x, y) = COLOR_BLACK;
+    }
+}
+
+/* Paints what lies behind the items in blocks that the scene touches. */
+static void paint_ground(struct canvas *canvas, block_set blocks)
+{
+    const struct frame *frame = canvas->frame;
+    struct point corner = {canvas->place.x, canvas->place.y};
+    if (frame->scaler)
+        scaler_paint(frame->scaler, &canvas->pixels, corner, blocks_bounds(blocks),
+                     canvas->scratch);
+    else if (frame->backdrop)
+        canvas->kernels->copy(&canvas->pixels,
+                              &frame->backdrop[frame_backdrop_index(frame, corner)], blocks);
+    else
+        canvas->kernels->fill(&canvas->pixels, blocks, frame->background);
+}
+
 static void paint_background(struct canvas *canvas)
 {
-    struct rect place = canvas->place, scene = rect_intersect(place, canvas->frame->scene);
-    bool all_scene = scene.width == place.width && scene.height == place.height;
-    color background = canvas->frame->background;
-    canvas->kernels->fill(&canvas->pixels, canvas->coverage.open_blocks,
-                          all_scene ? background : COLOR_BLACK);
-    if (all_scene || rect_is_empty(scene))
+    struct rect place = canvas->place, part = rect_intersect(place, canvas->frame->scene);
+    block_set open = canvas->coverage.open_blocks;
+    if (!open)
         return;
-
-    unsigned left = scene.x - place.x, top = scene.y - place.y;
-    for (unsigned y = top; y < top + scene.height; y++) {
-        for (unsigned x = left; x < left + scene.width; x++) {
-            unsigned block = x / BLOCK_WIDTH * TILE_ROWS + y / BLOCK_HEIGHT;
-            canvas->pixels.blocks[block][y % BLOCK_HEIGHT][x % BLOCK_WIDTH] = background;
-        }
+    if (part.width == place.width && part.height == place.height) {
+        paint_ground(canvas, open);
+        return;
     }
+    struct box scene =
+        box_of_rect((struct rect){part.x - place.x, part.y - place.y, part.width, part.height});
+    block_set inside = box_is_empty(scene) ? 0 : open & blocks_under(scene);
+    if (inside)
+        paint_ground(canvas, inside);
+    canvas->kernels->fill(&canvas->pixels, open & ~inside, COLOR_BLACK);
+    paint_margin(canvas, inside, scene);
 }
 
 /* Paints the frame's first `count` items wherever the stamps leave the tile open. */
@@ -203,8 +236,11 @@ static void paint_items(struct canvas *canvas, uint32_t count)
     }
 }
 
-void canvas_compose(struct canvas *canvas, struct point corner, block_set blocks)
+void canvas_compose(struct canvas *canvas, const struct composition *composition,
+                    struct point corner, block_set blocks)
 {
+    canvas->frame = &composition->frame;
+    canvas->bins = &composition->bins;
     struct rect tile = {corner.x, corner.y, TILE_WIDTH, TILE_HEIGHT};
     canvas->place = rect_intersect(tile, rect_of_size(canvas->frame->output));
     open_blocks(canvas, blocks);

@@ -14,10 +14,16 @@ struct layer {
     uint32_t tint;
 };
 
+struct scaler;
+struct tile_pixels;
+
 /* With the sizes set and all else zero, it is an empty frame. */
 struct frame {
     struct size output;
     struct rect scene; /* may reach outside the output */
+    /* Behind the items lies the scaled picture, or else the backdrop, or else the colour. */
+    const struct scaler *scaler;
+    const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */
     color background;
     ARRAY(struct layer) layers;
     uint32_t item_count;
@@ -27,6 +33,28 @@ struct frame {
 bool frame_load(struct frame *frame, const struct draw_list *scene,
                 const struct draw_list *overlay);
 void frame_finish(struct frame *frame);
+
+/* The part of the output that the scene takes. */
+static inline struct rect frame_scene_part(const struct frame *frame)
+{
+    return rect_intersect(frame->scene, rect_of_size(frame->output));
+}
+
+/* The columns and rows of the tiles that it touches. */
+static inline struct rect frame_scene_tiles(const struct frame *frame)
+{
+    struct rect part = frame_scene_part(frame);
+    struct size end = tile_grid((struct size){part.x + part.width, part.y + part.height});
+    int column = part.x / TILE_WIDTH, row = part.y / TILE_HEIGHT;
+    return (struct rect){column, row, end.width - column, end.height - row};
+}
+
+/* Where a backdrop keeps the tile with this corner, which the scene touches. */
+static inline size_t frame_backdrop_index(const struct frame *frame, struct point corner)
+{
+    struct rect tiles = frame_scene_tiles(frame);
+    return (corner.y / TILE_HEIGHT - tiles.y) * tiles.width + corner.x / TILE_WIDTH - tiles.x;
+}
 
 /* All that decides which pixels an item gives: where they are, and a hash of the rest. */
 struct footprint {

@@ -10,6 +10,20 @@ struct tile_pixels {
     _Alignas(64) uint32_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
 };
 
+/* The rest of its block's row follows it, and the next block's lies STRIP_PIXELS further on. */
+static inline uint32_t *tile_pixel(struct tile_pixels *tile, unsigned x, unsigned y)
+{
+    return &tile->blocks[x / BLOCK_WIDTH * TILE_ROWS + y / BLOCK_HEIGHT][y % BLOCK_HEIGHT]
+                        [x % BLOCK_WIDTH];
+}
+
+enum {
+    STRIP_PIXELS = TILE_ROWS * BLOCK_PIXELS,
+    FRACTION_BITS = 7, /* of a place between two pixels */
+    WEIGHT_BITS = 14,  /* the weights of an average add up to 1 << WEIGHT_BITS */
+    SCALE_SLACK = 8,   /* pixels that scaling may read after the last one that counts */
+};
+
 /* The pixels of a tile that nothing opaque hides yet, in strips as a picture's masks are. */
 struct coverage {
     _Alignas(32) uint8_t open[TILE_COLUMNS][TILE_HEIGHT];
@@ -57,7 +71,28 @@ struct kernels {
     block_set (*cover)(struct coverage *coverage, const struct stamp *stamp);
 
     void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
+    void (*copy)(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks);
     void (*paint[PAINT_KINDS])(struct tile_pixels *tile, const struct stamp *stamp);
+
+    /*
+     * Scaling. Counts are of pixels and, but for average_across(), multiples of BLOCK_WIDTH. Places
+     * never decrease, and for mix_across() grow by at most 1. Results are rounded to the nearest.
+     */
+    /* row[i] is source[places[i]]. */
+    void (*pick_across)(uint32_t *row, const uint32_t *source, const int32_t *places, int count);
+    /* row[i] lies fractions[i], which is less than a whole, from there to the next pixel. */
+    void (*mix_across)(uint32_t *row, const uint32_t *source, const int32_t *places,
+                       const uint8_t *fractions, int count);
+    /* Mixes two rows into one of a tile, from the tile_pixel() that starts a block's row. */
+    void (*mix_down)(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,
+                     int count);
+    /* Averages `taps` rows. If they are odd, a zero follows their weights. */
+    void (*average_down)(uint32_t *row, const uint32_t *source, size_t stride,
+                         const int16_t *weights, int taps, int count);
+    /* row[i] averages `taps` pixels, an even number, from source[places[i]] by weights of its own.
+     */
+    void (*average_across)(uint32_t *row, const uint32_t *source, const int32_t *places,
+                           const int16_t *weights, int taps, int count);
 
     /*
      * Copies blocks to a surface, given where the tile's corner lies in it, at any alignment. The
@@ -78,6 +113,10 @@ bool kernels_choose(struct kernels *kernels, const char *cap, struct error *erro
 /* For kernels_choose(). The first fills the table; a tier replaces entries if it can run here. */
 void kernels_use_c(struct kernels *kernels);
 void kernels_use_avx2(struct kernels *kernels);
+
+/* For the tiers, each of which keeps its scaling in a file of its own. */
+void kernels_scale_with_c(struct kernels *kernels);
+void kernels_scale_with_avx2(struct kernels *kernels);
 
 #if defined(__x86_64__) || defined(__i386__)
 #define KERNELS_X86 1

@@ -246,6 +246,7 @@ void kernels_use_avx2(struct kernels *kernels)
     kernels->paint[PAINT_TINT] = paint_tint;
     kernels->store = store;
     kernels->flush = flush;
+    kernels_scale_with_avx2(kernels);
 }
 
 #endif

@@ -71,6 +71,14 @@ static void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
     }
 }
 
+static void copy(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        memcpy(tile->blocks[block], from->blocks[block], sizeof tile->blocks[block]);
+    }
+}
+
 /* scale_level() of the two even bytes of a word. */
 static uint32_t scale_pair(uint32_t pair, uint32_t level)
 {
@@ -161,8 +169,10 @@ void kernels_use_c(struct kernels *kernels)
         .peek = peek,
         .cover = cover,
         .fill = fill,
+        .copy = copy,
         .paint = {[PAINT_KEY] = paint_key, [PAINT_BLEND] = paint_blend, [PAINT_TINT] = paint_tint},
         .store = store,
         .flush = flush,
     };
+    kernels_scale_with_c(kernels);
 }

@@ -4,56 +4,74 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/backdrop.h"
 #include "render/canvas.h"
-#include "render/history.h"
+#include "render/scaler.h"
 
 struct renderer {
     struct canvas canvas;
     struct kernels kernels;
-    struct frame frame;
-    struct bins bins;
-    struct history history;
-    struct block_map changed;             /* since the frame before */
+    struct backdrop backdrop;
+    struct composition scene; /* this and the scaler are used only if the scene is scaled */
+    struct scaler scaler;
+    struct composition screen;
     struct block_map stale[MAX_SURFACES]; /* since each surface was last drawn */
-    color background;                     /* of the frame before; 0 if there was none */
     uint64_t bytes_written;
 };
 
-static bool init_maps(struct renderer *renderer, struct size output)
+static const struct draw_list no_list;
+
+static bool init_screen(struct renderer *renderer, struct size output, struct rect place)
 {
     for (int i = 0; i < MAX_SURFACES; i++)
         if (!block_map_init(&renderer->stale[i], output))
             return false;
-    return block_map_init(&renderer->changed, output);
+    return composition_init(&renderer->screen, output, place);
 }
 
-static struct rect centre(struct size scene, struct size output)
+static bool init_scaling(struct renderer *renderer, const struct render_setup *setup,
+                         struct rect place)
 {
-    return (struct rect){floor_div(output.width - scene.width, 2),
-                         floor_div(output.height - scene.height, 2), scene.width, scene.height};
+    if (!composition_init(&renderer->scene, setup->scene, rect_of_size(setup->scene)) ||
+        !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, place, setup->output,
+                     setup->filter))
+        return false;
+    renderer->screen.frame.scaler = &renderer->scaler;
+    renderer->canvas.scratch = scaler_create_scratch(&renderer->scaler);
+    return renderer->canvas.scratch;
+}
+
+static bool init_renderer(struct renderer *renderer, const struct render_setup *setup,
+                          struct error *error)
+{
+    struct size scene = setup->scene;
+    struct rect place = fit_place(setup->fit, scene, setup->output);
+    renderer->canvas.kernels = &renderer->kernels;
+    if (!kernels_choose(&renderer->kernels, setup->cpu, error))
+        return false;
+    if (!init_screen(renderer, setup->output, place))
+        return fail_memory(error);
+    if (size_equal(scene, (struct size){place.width, place.height}) ||
+        init_scaling(renderer, setup, place))
+        return true;
+    return fail_system(
+        error,
+        "out of memory for scaling a scene of %dx%d; give [scene] a smaller size, or fit = center",
+        scene.width, scene.height);
 }
 
 struct renderer *renderer_create(const struct render_setup *setup, struct error *error)
 {
-    struct kernels kernels;
-    if (!kernels_choose(&kernels, setup->cpu, error))
-        return NULL;
-
     struct renderer *renderer = aligned_alloc(_Alignof(struct renderer), sizeof *renderer);
-    if (renderer)
-        memset(renderer, 0, sizeof *renderer);
-    if (!renderer || !init_maps(renderer, setup->output)) {
-        renderer_destroy(renderer);
+    if (!renderer) {
         (void)fail_memory(error);
         return NULL;
     }
-    renderer->kernels = kernels;
-    renderer->frame.output = setup->output;
-    renderer->frame.scene = centre(setup->scene, setup->output);
-    renderer->canvas.kernels = &renderer->kernels;
-    renderer->canvas.frame = &renderer->frame;
-    renderer->canvas.bins = &renderer->bins;
-    return renderer;
+    memset(renderer, 0, sizeof *renderer);
+    if (init_renderer(renderer, setup, error))
+        return renderer;
+    renderer_destroy(renderer);
+    return NULL;
 }
 
 void renderer_destroy(struct renderer *renderer)
@@ -62,79 +80,93 @@ void renderer_destroy(struct renderer *renderer)
         return;
     for (int i = 0; i < MAX_SURFACES; i++)
         block_map_finish(&renderer->stale[i]);
-    block_map_finish(&renderer->changed);
-    history_finish(&renderer->history);
-    bins_finish(&renderer->bins);
-    frame_finish(&renderer->frame);
+    composition_finish(&renderer->screen);
+    scaler_finish(&renderer->scaler);
+    composition_finish(&renderer->scene);
+    backdrop_finish(&renderer->backdrop);
+    free(renderer->canvas.scratch);
     free(renderer);
 }
 
-/* The one walk over all items: a few at a time, so that their footprints stay in the cache. */
-static void survey_items(struct renderer *renderer)
-{
-    struct footprint footprints[HISTORY_STEP];
-    for (size_t i = 0; i < renderer->frame.layers.count; i++) {
-        const struct layer *layer = &renderer->frame.layers.items[i];
-        for (uint32_t first = layer->first; first < layer->end; first += HISTORY_STEP) {
-            uint32_t count = min64(layer->end - first, HISTORY_STEP);
-            layer_footprints(layer, first, count, footprints);
-            bins_add(&renderer->bins, footprints, count);
-            history_add(&renderer->history, footprints, count);
-        }
-        history_end_layer(&renderer->history);
-    }
-    bins_end(&renderer->bins);
-}
+/* Blocks to compose, and where they go: to a surface, or else to a backdrop's tiles. */
+struct pass {
+    const struct composition *composition;
+    struct block_map *blocks;
+    const struct surface *surface;
+    struct tile_pixels *tiles;
+};
 
-static void find_changes(struct renderer *renderer)
+/* Writes only to the canvas and to this row of the target. Returns the bytes that a surface got. */
+static size_t draw_row(struct canvas *canvas, const struct pass *pass, int row)
 {
-    const struct frame *frame = &renderer->frame;
-    block_map_clear(&renderer->changed);
-    history_compare(&renderer->history, &renderer->changed);
-    if (frame->background != renderer->background) {
-        struct rect area = rect_of_size(frame->output);
-        if (renderer->background != 0)
-            area = rect_intersect(area, frame->scene);
-        block_map_add_box(&renderer->changed, box_of_rect(area));
-        renderer->background = frame->background;
-    }
-    for (int i = 0; i < MAX_SURFACES; i++)
-        block_map_add_map(&renderer->stale[i], &renderer->changed);
-}
-
-/* Returns the bytes written. */
-static size_t draw_row(struct canvas *canvas, const struct block_map *stale, int row,
-                       const struct surface *surface)
-{
+    const struct frame *frame = &pass->composition->frame;
     size_t bytes = 0;
-    for (int column = 0; column < stale->grid.width; column++) {
-        block_set blocks = block_map_row(stale, row)[column];
+    for (int column = 0; column < pass->blocks->grid.width; column++) {
+        block_set blocks = block_map_row(pass->blocks, row)[column];
+        struct point corner = {column * TILE_WIDTH, row * TILE_HEIGHT};
         if (!blocks)
             continue;
-        canvas_compose(canvas, (struct point){column * TILE_WIDTH, row * TILE_HEIGHT}, blocks);
-        bytes += canvas_store(canvas, surface, blocks);
+        canvas_compose(canvas, pass->composition, corner, blocks);
+        if (pass->surface)
+            bytes += canvas_store(canvas, pass->surface, blocks);
+        else if (!rect_is_empty(rect_intersect(canvas->place, frame->scene)))
+            canvas->kernels->copy(&pass->tiles[frame_backdrop_index(frame, corner)],
+                                  &canvas->pixels, blocks);
     }
     return bytes;
+}
+
+/* Empties the pass's set of blocks. */
+static size_t draw_pass(struct renderer *renderer, struct pass pass)
+{
+    size_t bytes = 0;
+    for (int row = 0; row < pass.blocks->grid.height; row++)
+        if (pass.blocks->row_in_use[row])
+            bytes += draw_row(&renderer->canvas, &pass, row);
+    renderer->kernels.flush();
+    block_map_clear(pass.blocks);
+    return bytes;
+}
+
+/* Gives a composition the scene, with its still part as the backdrop. */
+static bool update_scene(struct renderer *renderer, struct composition *composition,
+                         const struct draw_list *scene, const struct draw_list *overlay)
+{
+    struct backdrop *backdrop = &renderer->backdrop;
+    struct draw_list rest = backdrop_update(backdrop, scene, composition);
+    if (backdrop->batch_count > 0)
+        draw_pass(renderer, (struct pass){&backdrop->composition, &backdrop->composition.changed,
+                                          .tiles = backdrop->tiles});
+    return composition_update(composition, &rest, overlay);
+}
+
+static bool update_screen(struct renderer *renderer, const struct draw_list *scene,
+                          const struct draw_list *overlay)
+{
+    if (!renderer->screen.frame.scaler)
+        return update_scene(renderer, &renderer->screen, scene, overlay);
+    if (!update_scene(renderer, &renderer->scene, scene, &no_list))
+        return false;
+    scaler_map_changes(&renderer->scaler, &renderer->scene.changed, &renderer->screen.changed);
+    draw_pass(renderer, (struct pass){&renderer->scene, &renderer->scene.changed,
+                                      .surface = &renderer->scaler.picture});
+    return composition_update(&renderer->screen, &no_list, overlay);
 }
 
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,
                    struct damage *damage, struct error *error)
 {
-    if (!frame_load(&renderer->frame, scene, overlay) ||
-        !bins_begin(&renderer->bins, &renderer->frame) ||
-        !history_begin(&renderer->history, &renderer->frame))
+    if (!update_screen(renderer, scene, overlay))
         return fail_memory(error);
-    survey_items(renderer);
-    find_changes(renderer);
-    block_map_outline(&renderer->changed, damage);
+    struct block_map *changed = &renderer->screen.changed;
+    block_map_outline(changed, damage);
+    for (int i = 0; i < MAX_SURFACES; i++)
+        block_map_add_map(&renderer->stale[i], changed);
+    block_map_clear(changed);
 
-    struct block_map *stale = &renderer->stale[surface->index];
-    for (int row = 0; row < stale->grid.height; row++)
-        if (stale->row_in_use[row])
-            renderer->bytes_written += draw_row(&renderer->canvas, stale, row, surface);
-    renderer->kernels.flush();
-    block_map_clear(stale);
+    struct pass pass = {&renderer->screen, &renderer->stale[surface->index], .surface = surface};
+    renderer->bytes_written += draw_pass(renderer, pass);
     return true;
 }
 

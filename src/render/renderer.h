@@ -22,7 +22,8 @@ void renderer_destroy(struct renderer *renderer);
 
 /*
  * Brings a surface up to date with the scene and, over it, the overlay, which is laid out in the
- * output's pixels and has no background. Allocates only for a list that is larger than any before.
+ * output's pixels and has no background. Allocates only for a list that is larger than any before,
+ * and when still batches are first worth a backdrop.
  */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,

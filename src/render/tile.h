@@ -28,7 +28,16 @@
  *       no pixel.
  *  4. The stale blocks are copied to the surface, once, in whole cache lines.
  *
- * Steps 3 and 4 only read what steps 1 and 2 made, and no tile depends on another.
+ * Steps 3 and 4 only read what steps 1 and 2 made (composition.h), and no tile depends on another.
+ *
+ * Up to two earlier passes take the same steps. Each leaves a picture that stands in for the next
+ * one's background, and its changes count among the next one's:
+ *
+ *      still layers --> backdrop --> other layers --> scene's picture --> overlay --> surface
+ *                     (backdrop.h)                      (scaler.h)
+ *
+ * There is a backdrop only where it saves work, and a picture of the scene only if it is scaled.
+ * Scaling is part of step 3, so every pixel reaches the surface from a canvas, in step 4.
  */
 #pragma once
 
@@ -136,4 +145,16 @@ static inline unsigned take_lowest_bit(uint64_t *word)
 static inline struct point block_corner(unsigned block)
 {
     return (struct point){block / TILE_ROWS * BLOCK_WIDTH, block % TILE_ROWS * BLOCK_HEIGHT};
+}
+
+/* The smallest box around some blocks, at least one, in the tile's own pixels. */
+static inline struct box blocks_bounds(block_set blocks)
+{
+    block_set rows = blocks;
+    for (int shift = 32; shift >= TILE_ROWS; shift /= 2)
+        rows |= rows >> shift;
+    return (struct box){block_corner(__builtin_ctzll(blocks)).x,
+                        block_corner(__builtin_ctzll(rows)).y,
+                        block_corner(63 - __builtin_clzll(blocks)).x + BLOCK_WIDTH,
+                        block_corner(63 - __builtin_clzll(rows & 0xff)).y + BLOCK_HEIGHT};
 }

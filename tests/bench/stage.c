@@ -125,7 +125,8 @@ struct stage *stage_create(const struct bitmap *sprite, int count)
         stage->screens[i] = screen_create();
 
     struct error error;
-    struct render_setup setup = {stage->plan.size, stage->plan.size, getenv("KMSPRITE_CPU")};
+    struct render_setup setup = {stage->plan.size, stage->plan.size, FIT_CENTER,
+                                 .cpu = getenv("KMSPRITE_CPU")};
     stage->renderer = renderer_create(&setup, &error);
     if (!stage->renderer)
         give_up(&error);

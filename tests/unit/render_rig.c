@@ -104,40 +104,76 @@ static void lay_over(pixman_image_t *target, const struct bitmap *bitmap, struct
     pixman_image_unref(product);
 }
 
-static void lay_list(const struct rig *rig, pixman_image_t *target, const struct draw_list *list,
-                     struct point origin)
+static void lay_list(const struct rig *rig, pixman_image_t *target, const struct draw_list *list)
 {
     for (size_t b = 0; b < list->batches.count; b++) {
         struct draw_batch batch = list->batches.items[b];
-        batch.clip.x += origin.x;
-        batch.clip.y += origin.y;
         for (size_t i = batch.first; i < batch.first + batch.count; i++) {
             struct draw_item item = list->items.items[i];
             struct point offset = rig->offsets[item.picture];
-            struct point at = {origin.x + item.x + offset.x, origin.y + item.y + offset.y};
+            struct point at = {item.x + offset.x, item.y + offset.y};
             lay_over(target, &rig->premultiplied[item.picture], at, batch.clip,
                      premultiply((uint32_t)item.opacity << 24 | batch.tint));
         }
     }
 }
 
+static struct bitmap flat_bitmap(struct size size, color pixel)
+{
+    struct bitmap bitmap = {size.width, size.height,
+                            calloc((size_t)size.width * size.height, sizeof(color))};
+    assert_non_null(bitmap.pixels);
+    for (int i = 0; i < size.width * size.height; i++)
+        bitmap.pixels[i] = pixel;
+    return bitmap;
+}
+
+static struct bitmap draw_afresh(const struct rig *rig)
+{
+    struct render_setup setup = rig->setup;
+    struct rig fresh;
+    setup.cpu = "c";
+    rig_init(&fresh, setup, 0);
+    fresh.scene.background = rig->scene.background;
+    for (size_t i = 0; i < rig->scene.batches.count; i++) {
+        assert_true(array_push(&fresh.scene.batches, rig->scene.batches.items[i]));
+        fresh.scene.batches.items[i].still = false;
+    }
+    struct draw_list scene = fresh.scene;
+    scene.items.items = rig->scene.items.items;
+
+    struct error error;
+    struct bitmap bitmap = flat_bitmap(setup.output, 0);
+    struct surface surface = {(uint8_t *)bitmap.pixels, setup.output, bitmap.width * sizeof(color),
+                              0};
+    assert_true(
+        renderer_draw(fresh.renderer, &scene, &rig->overlay, &surface, &fresh.damage, &error));
+    rig_finish(&fresh);
+    return bitmap;
+}
+
 struct bitmap rig_reference(const struct rig *rig)
 {
-    struct size output = rig->setup.output, scene = rig->setup.scene;
-    struct point origin = {(output.width - scene.width) >> 1, (output.height - scene.height) >> 1};
-    struct bitmap bitmap = {output.width, output.height,
-                            calloc((size_t)output.width * output.height, sizeof(color))};
-    assert_non_null(bitmap.pixels);
-    for (int y = 0; y < output.height; y++) {
-        for (int x = 0; x < output.width; x++) {
-            bool inside = x >= origin.x && x < origin.x + scene.width && y >= origin.y &&
-                          y < origin.y + scene.height;
-            bitmap_row(&bitmap, y)[x] = inside ? rig->scene.background : COLOR_BLACK;
-        }
+    struct render_setup setup = rig->setup;
+    if (setup.fit != FIT_CENTER && setup.filter == FILTER_SMOOTH)
+        return draw_afresh(rig);
+    struct bitmap scene = flat_bitmap(setup.scene, rig->scene.background);
+    pixman_image_t *target = image_of(&scene);
+    lay_list(rig, target, &rig->scene);
+    pixman_image_unref(target);
+
+    struct bitmap bitmap = flat_bitmap(setup.output, COLOR_BLACK);
+    struct rect place = fit_place(setup.fit, setup.scene, setup.output);
+    struct rect shown = rect_intersect(place, rect_of_size(setup.output));
+    for (int y = shown.y; y < shown.y + shown.height; y++) {
+        const color *row =
+            bitmap_row(&scene, (int)((y - place.y + 0.5) * scene.height / place.height));
+        for (int x = shown.x; x < shown.x + shown.width; x++)
+            bitmap_row(&bitmap, y)[x] = row[(int)((x - place.x + 0.5) * scene.width / place.width)];
     }
-    pixman_image_t *target = image_of(&bitmap);
-    lay_list(rig, target, &rig->scene, origin);
-    lay_list(rig, target, &rig->overlay, (struct point){0, 0});
+    free(scene.pixels);
+    target = image_of(&bitmap);
+    lay_list(rig, target, &rig->overlay);
     pixman_image_unref(target);
     return bitmap;
 }

@@ -22,6 +22,11 @@ struct rig {
     struct point offsets[RIG_PICTURES];
 };
 
+static inline struct render_setup unscaled(struct size size)
+{
+    return (struct render_setup){.scene = size, .output = size, .fit = FIT_CENTER};
+}
+
 /* Each row of a surface is followed by `gap_bytes` that must stay as they are. */
 void rig_init(struct rig *rig, struct render_setup setup, size_t gap_bytes);
 void rig_finish(struct rig *rig);
@@ -35,7 +40,10 @@ struct draw_item *rig_add_batch(struct rig *rig, struct draw_list *list, size_t 
 /* Returns the bytes written. */
 uint64_t rig_draw(struct rig *rig, int surface);
 
-/* The lists as pixman draws them; free(bitmap.pixels) releases it. */
+/*
+ * The lists as pixman draws them; free(bitmap.pixels) releases it. Smooth scaling has no exact
+ * peer, so there it is the first frame of a plain C renderer with no backdrop.
+ */
 struct bitmap rig_reference(const struct rig *rig);
 void rig_assert_surface(const struct rig *rig, int surface, const struct bitmap *expected);
 

@@ -198,6 +198,58 @@ TEST(an_unknown_tier_is_refused_with_the_choices)
     assert_non_null(strstr(error.message, "c, sse2, avx2 or neon"));
 }
 
+/* Random pixels that end at a guard page, or start at one. */
+static uint32_t *random_source(struct random *random, struct guarded memory, int count)
+{
+    uint32_t *source =
+        random_between(random, 0, 1) ? (uint32_t *)memory.end - count : (uint32_t *)memory.start;
+    for (int i = 0; i < count; i++)
+        source[i] = random_next(random);
+    return source;
+}
+
+struct scaled {
+    struct tile_pixels tile;
+    uint32_t rows[4][TILE_WIDTH];
+};
+
+static void scale_at_random(struct kernels kernels, struct random *random, struct guarded memory,
+                            struct scaled *scaled)
+{
+    int count = BLOCK_WIDTH * random_between(random, 1, TILE_COLUMNS),
+        step = random_between(random, 1, 3);
+    int32_t places[TILE_WIDTH] = {0};
+    uint8_t fractions[TILE_WIDTH] = {0};
+    int16_t weights[TILE_WIDTH][4] = {0};
+    for (int i = 0; i < count; i++) {
+        places[i] = i ? places[i - 1] + random_between(random, 0, step) : 0;
+        fractions[i] = random_between(random, 0, (1 << FRACTION_BITS) - 1);
+        weights[i][0] = random_between(random, 0, 1 << WEIGHT_BITS);
+        weights[i][1] = random_between(random, 0, (1 << WEIGHT_BITS) - weights[i][0]);
+        weights[i][2] = (1 << WEIGHT_BITS) - weights[i][0] - weights[i][1];
+    }
+    const uint32_t *source = random_source(random, memory, places[count - 1] + 1 + SCALE_SLACK);
+    kernels.pick_across(scaled->rows[0], source, places, count);
+    if (step == 1)
+        kernels.mix_across(scaled->rows[1], source, places, fractions, count);
+    kernels.average_across(scaled->rows[2], source, places, (int16_t *)weights, 4, count);
+    source = random_source(random, memory, 3 * count);
+    kernels.average_down(scaled->rows[3], source, count, weights[0], 3, count);
+    kernels.mix_down(tile_pixel(&scaled->tile, 0, 5), source, source + count, fractions[0], count);
+}
+
+TEST(every_tier_scales_as_plain_c_does)
+{
+    struct guarded memory = guarded_create(4096);
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        struct scaled expected = {0}, got = {0};
+        scale_at_random(tier("c"), &(struct random){seed}, memory, &expected);
+        scale_at_random(tier(caps[seed % COUNT_OF(caps)]), &(struct random){seed}, memory, &got);
+        assert_memory_equal(&got, &expected, sizeof got);
+    }
+    guarded_destroy(memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +258,7 @@ int main(void)
         cmocka_unit_test(every_tier_stores_the_blocks_named_at_any_alignment_and_pitch),
         cmocka_unit_test(a_cap_is_never_exceeded),
         cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
+        cmocka_unit_test(every_tier_scales_as_plain_c_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,13 +8,28 @@
 static const struct size full_hd = {1920, 1080};
 
 /* Picture 0 is a 32x32 sprite, picture 1 a 640x480 photograph, and picture 2 is empty. */
-static void init_rig(struct rig *rig, struct size size)
+static void init_rig_for(struct rig *rig, struct render_setup setup)
 {
     static const struct size sizes[] = {{32, 32}, {640, 480}, {0, 0}};
     struct random random = {1};
-    rig_init(rig, (struct render_setup){size, size, NULL}, 0);
+    rig_init(rig, setup, 0);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         rig_set_picture(rig, i, random_bitmap(&random, sizes[i], ART_OPAQUE), (struct point){0, 0});
+}
+
+static void init_rig(struct rig *rig, struct size size)
+{
+    init_rig_for(rig, unscaled(size));
+}
+
+/* Covers a scene of 640x480 with a still batch. */
+static struct draw_item *add_map(struct rig *rig)
+{
+    struct draw_item *tiles = rig_add_batch(rig, &rig->scene, 300);
+    for (int i = 0; i < 300; i++)
+        tiles[i] = (struct draw_item){i % 20 * 32, i / 20 * 32, 0, 255};
+    rig->scene.batches.items[rig->scene.batches.count - 1].still = true;
+    return tiles;
 }
 
 static void scatter(struct rig *rig, struct random *random)
@@ -117,7 +132,7 @@ TEST(a_renderer_for_1080p_takes_under_200_kilobytes)
     struct error error;
     allocations_reset();
     struct renderer *renderer =
-        renderer_create(&(struct render_setup){full_hd, full_hd, NULL}, &error);
+        renderer_create(&(struct render_setup){.scene = full_hd, .output = full_hd}, &error);
     assert_in_range(allocations_bytes(), 1, 200000);
     renderer_destroy(renderer);
 }
@@ -128,7 +143,8 @@ TEST(creation_survives_each_failed_allocation)
     for (size_t n = 1; !renderer; n++) {
         struct error error = {0};
         allocations_fail_nth(n);
-        renderer = renderer_create(&(struct render_setup){full_hd, full_hd, NULL}, &error);
+        renderer = renderer_create(&(struct render_setup){.scene = {2000, 1200}, .output = full_hd},
+                                   &error);
         assert_int_equal(allocations_failed(), !renderer);
         assert_int_equal(error.fault, renderer ? FAULT_NONE : FAULT_SYSTEM);
         assert_true(n > 1 || !renderer);
@@ -162,6 +178,90 @@ TEST(the_frame_after_one_that_ran_out_of_memory_is_right)
     }
 }
 
+TEST(a_lone_sprite_in_a_fitted_scene_costs_a_small_part_of_the_screen_and_no_allocation)
+{
+    for (enum filter filter = FILTER_SMOOTH; filter <= FILTER_NEAREST; filter++) {
+        struct rig rig;
+        init_rig_for(&rig, (struct render_setup){{600, 400}, full_hd, FIT_CONTAIN, filter, NULL});
+        add_map(&rig);
+        struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
+        assert_int_equal(rig_draw(&rig, 0), 1920 * 1080 * 4);
+        allocations_reset();
+        for (int frame = 1; frame < 64; frame++) {
+            sprite->x = sprite->y = frame;
+            /* 33x33 meets at most 48x36 in blocks. That is 136x103 on the screen, with the filter.
+             */
+            assert_in_range(rig_draw(&rig, 0), 88 * 88 * 4, 160 * 108 * 4);
+            int damaged = 0;
+            for (int i = 0; i < rig.damage.count; i++)
+                damaged += rig.damage.rects[i].width * rig.damage.rects[i].height;
+            assert_in_range(damaged, 88 * 88, 160 * 108);
+        }
+        assert_int_equal(allocations_count(), 0);
+        rig_finish(&rig);
+    }
+}
+
+TEST(only_still_batches_that_are_worth_it_get_a_backdrop)
+{
+    static const struct {
+        size_t count;
+        int first_picture;
+        bool still, backdrop;
+    } cases[] = {{300, 0, true, true},
+                 {300, 0, false, false},
+                 {10, 0, true, false},
+                 {1, 1, true, false},
+                 {10, 1, true, false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct rig rig;
+        init_rig(&rig, (struct size){640, 480});
+        add_map(&rig)->picture = cases[i].first_picture;
+        rig.scene.batches.items[0].count = cases[i].count;
+        rig.scene.batches.items[0].still = cases[i].still;
+        allocations_reset();
+        rig_draw(&rig, 0);
+        assert_int_equal(allocations_bytes() >= 640 * 480 * sizeof(color), cases[i].backdrop);
+        rig_check(&rig, 0);
+        rig_finish(&rig);
+    }
+}
+
+TEST(one_changed_tile_of_a_backdrop_is_all_that_is_redrawn)
+{
+    struct rig rig;
+    init_rig(&rig, (struct size){640, 480});
+    struct draw_item *tiles = add_map(&rig);
+    rig_check(&rig, 0);
+    assert_int_equal(rig_check(&rig, 0), 0);
+    tiles[123].opacity = 100;
+    assert_int_equal(rig_check(&rig, 0), 32 * 32 * 4);
+    rig_finish(&rig);
+}
+
+TEST(a_scaled_frame_is_right_whichever_allocation_failed_before)
+{
+    bool refused = true;
+    for (size_t n = 1; refused; n++) {
+        struct rig rig;
+        struct error error;
+        init_rig_for(
+            &rig, (struct render_setup){{100, 60}, {200, 100}, FIT_CONTAIN, FILTER_NEAREST, NULL});
+        rig_draw(&rig, 0);
+        add_map(&rig);
+        rig_add_batch(&rig, &rig.scene, 1)->x = 7;
+        rig_add_batch(&rig, &rig.overlay, 1);
+        allocations_fail_nth(n);
+        bool drawn = renderer_draw(rig.renderer, &rig.scene, &rig.overlay, &rig.surfaces[0],
+                                   &rig.damage, &error);
+        refused = allocations_failed();
+        assert_true(refused || (drawn && n > 1));
+        allocations_reset();
+        rig_check(&rig, 0);
+        rig_finish(&rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +273,11 @@ int main(void)
         cmocka_unit_test(a_renderer_for_1080p_takes_under_200_kilobytes),
         cmocka_unit_test(creation_survives_each_failed_allocation),
         cmocka_unit_test(the_frame_after_one_that_ran_out_of_memory_is_right),
+        cmocka_unit_test(
+            a_lone_sprite_in_a_fitted_scene_costs_a_small_part_of_the_screen_and_no_allocation),
+        cmocka_unit_test(only_still_batches_that_are_worth_it_get_a_backdrop),
+        cmocka_unit_test(one_changed_tile_of_a_backdrop_is_all_that_is_redrawn),
+        cmocka_unit_test(a_scaled_frame_is_right_whichever_allocation_failed_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

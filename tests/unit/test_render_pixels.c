@@ -41,13 +41,19 @@ static void add_random_batch(struct rig *rig, struct random *random, struct draw
         batch->clip = random_clip(random, size);
     if (pick(0, 3) == 0)
         batch->tint = pick(0, 0xffffff);
+    batch->still = pick(0, 2);
 }
 
 static void init_random_rig(struct rig *rig, struct random *random, const char *cpu)
 {
     struct size output = {pick(0, 1) ? pick(1, 260) : 16 * pick(1, 16), pick(1, 140)};
     struct size scene = pick(0, 1) ? output : (struct size){pick(1, 300), pick(1, 200)};
-    rig_init(rig, (struct render_setup){scene, output, cpu}, pick(0, 1) ? 0 : pick(1, 70));
+    if (pick(0, 3) == 0)
+        scene = (struct size){pick(1, 40), pick(1, 20)};
+    struct render_setup setup = {scene, output,
+                                 pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER,
+                                 pick(FILTER_SMOOTH, FILTER_NEAREST), cpu};
+    rig_init(rig, setup, pick(0, 1) ? 0 : pick(1, 70));
     for (int i = 0; i < RIG_PICTURES; i++)
         new_picture(rig, random, i);
     for (int n = pick(0, 5); n > 0; n--)
@@ -56,10 +62,10 @@ static void init_random_rig(struct rig *rig, struct random *random, const char *
         add_random_batch(rig, random, &rig->overlay, output);
 }
 
-TEST(random_scenes_match_pixman_on_every_tier)
+TEST(random_scenes_match_the_reference_on_every_tier)
 {
     static const char *const caps[] = {"c", "sse2", "avx2"};
-    for (uint64_t seed = 0; seed < 450; seed++) {
+    for (uint64_t seed = 0; seed < 900; seed++) {
         struct rig rig;
         init_random_rig(&rig, &(struct random){seed}, caps[seed % COUNT_OF(caps)]);
         uint64_t bytes = rig_check(&rig, seed % 2);
@@ -75,7 +81,7 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
         return;
     struct draw_item *items = list->items.items + batch->first;
     struct draw_item *item = &items[pick(0, batch->count - 1)], was = *item;
-    switch (pick(0, 7)) {
+    switch (pick(0, 8)) {
     case 0:
         item->x ^= pick(1, 3);
         break;
@@ -96,6 +102,9 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
         break;
     case 6:
         batch->tint ^= 1 << pick(0, 23);
+        break;
+    case 7:
+        batch->still = !batch->still;
         break;
     default:
         batch->clip = random_clip(random, size);
@@ -148,7 +157,7 @@ static void check_frame(struct rig *rig, int surface, struct bitmap *screen)
 
 TEST(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones)
 {
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 180; seed++) {
         struct random *random = &(struct random){seed};
         struct rig rig;
         init_random_rig(&rig, random, seed % 4 ? NULL : "c");
@@ -168,7 +177,7 @@ static void check_crowd(struct size size, int count, enum art art, int movers)
 {
     struct random *random = &(struct random){count};
     struct rig rig;
-    rig_init(&rig, (struct render_setup){size, size, NULL}, 0);
+    rig_init(&rig, unscaled(size), 0);
     for (int i = 0; i < RIG_PICTURES; i++) {
         struct size small = {pick(1, 5), pick(1, 5)};
         rig_set_picture(&rig, i, random_bitmap(random, small, art), (struct point){0, 0});
@@ -208,7 +217,7 @@ TEST(the_longest_pictures_can_slide_under_a_clip)
 {
     struct random *random = &(struct random){5};
     struct rig rig;
-    rig_init(&rig, (struct render_setup){{150, 90}, {150, 90}, NULL}, 0);
+    rig_init(&rig, unscaled((struct size){150, 90}), 0);
     struct point origin = {0, 0};
     rig_set_picture(&rig, 0, random_bitmap(random, (struct size){MAX_SIDE, 3}, ART_SOFT), origin);
     rig_set_picture(&rig, 1, random_bitmap(random, (struct size){3, MAX_SIDE}, ART_SOFT), origin);
@@ -225,7 +234,7 @@ TEST(a_picture_that_replaces_another_of_its_size_is_redrawn)
 {
     struct random *random = &(struct random){6};
     struct rig rig;
-    rig_init(&rig, (struct render_setup){{80, 40}, {80, 40}, NULL}, 0);
+    rig_init(&rig, unscaled((struct size){80, 40}), 0);
     rig_add_batch(&rig, &rig.scene, 1);
     struct picture *pictures[1], one_address;
     pictures[0] = &one_address;
@@ -242,7 +251,7 @@ TEST(a_picture_that_replaces_another_of_its_size_is_redrawn)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_scenes_match_pixman_on_every_tier),
+        cmocka_unit_test(random_scenes_match_the_reference_on_every_tier),
         cmocka_unit_test(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones),
         cmocka_unit_test(thousands_of_items_can_show_in_one_tile),
         cmocka_unit_test(a_few_changes_among_very_many_items_are_found),

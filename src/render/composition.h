@@ -1,0 +1,22 @@
+/* Draw lists made ready for composing tiles, and where they differ from those before. */
+#pragma once
+
+#include "render/bins.h"
+#include "render/history.h"
+
+struct composition {
+    struct frame frame;
+    struct bins bins;
+    struct history history;
+    /* Grows until the owner clears it, so that a frame which fails half way loses nothing. */
+    struct block_map changed;
+    color background; /* of the frame before; 0 if there was none */
+};
+
+/* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
+bool composition_init(struct composition *composition, struct size output, struct rect scene);
+void composition_finish(struct composition *composition);
+
+/* Takes in the next frame, as frame_load() does. False if memory ran out. */
+bool composition_update(struct composition *composition, const struct draw_list *scene,
+                        const struct draw_list *overlay);

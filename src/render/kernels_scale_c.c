@@ -1,0 +1,84 @@
+/* The reference for scaling. */
+#include <string.h>
+
+#include "render/kernels.h"
+
+#define EVEN_BYTES 0x00ff00ffu
+
+static void pick_across(uint32_t *row, const uint32_t *source, const int32_t *places, int count)
+{
+    for (int i = 0; i < count; i++)
+        row[i] = source[places[i]];
+}
+
+/* Of the two even bytes of each word. */
+static inline uint32_t mix_pair(uint32_t from, uint32_t to, uint32_t fraction)
+{
+    const uint32_t whole = 1 << FRACTION_BITS, halves = 0x00010001 * whole / 2;
+    uint32_t sum = (from & EVEN_BYTES) * (whole - fraction) + (to & EVEN_BYTES) * fraction;
+    return (sum + halves) >> FRACTION_BITS & EVEN_BYTES;
+}
+
+static inline uint32_t mix(uint32_t from, uint32_t to, uint32_t fraction)
+{
+    return mix_pair(from, to, fraction) | mix_pair(from >> 8, to >> 8, fraction) << 8;
+}
+
+static void mix_across(uint32_t *row, const uint32_t *source, const int32_t *places,
+                       const uint8_t *fractions, int count)
+{
+    for (int i = 0; i < count; i++)
+        row[i] = mix(source[places[i]], source[places[i] + 1], fractions[i]);
+}
+
+static void mix_down(uint32_t *restrict start, const uint32_t *upper, const uint32_t *lower,
+                     int fraction, int count)
+{
+    for (int x = 0; x < count; x += BLOCK_WIDTH) {
+        uint32_t *row = start + x / BLOCK_WIDTH * STRIP_PIXELS;
+        if (fraction == 0)
+            memcpy(row, upper + x, BLOCK_WIDTH * sizeof *row);
+        else
+            for (int i = 0; i < BLOCK_WIDTH; i++)
+                row[i] = mix(upper[x + i], lower[x + i], fraction);
+    }
+}
+
+static inline uint32_t average(const uint32_t *source, size_t stride, const int16_t *weights,
+                               int taps)
+{
+    const uint32_t half = 1 << (WEIGHT_BITS - 1);
+    uint32_t blue = half, green = half, red = half, alpha = half;
+    for (int tap = 0; tap < taps; tap++) {
+        uint32_t pixel = source[tap * stride], weight = (uint16_t)weights[tap];
+        blue += (pixel & 0xff) * weight;
+        green += (pixel >> 8 & 0xff) * weight;
+        red += (pixel >> 16 & 0xff) * weight;
+        alpha += (pixel >> 24) * weight;
+    }
+    return blue >> WEIGHT_BITS | green >> WEIGHT_BITS << 8 | red >> WEIGHT_BITS << 16 |
+           alpha >> WEIGHT_BITS << 24;
+}
+
+static void average_down(uint32_t *row, const uint32_t *source, size_t stride,
+                         const int16_t *weights, int taps, int count)
+{
+    for (int i = 0; i < count; i++)
+        row[i] = average(source + i, stride, weights, taps);
+}
+
+static void average_across(uint32_t *row, const uint32_t *source, const int32_t *places,
+                           const int16_t *weights, int taps, int count)
+{
+    for (int i = 0; i < count; i++, weights += taps)
+        row[i] = average(source + places[i], 1, weights, taps);
+}
+
+void kernels_scale_with_c(struct kernels *kernels)
+{
+    kernels->pick_across = pick_across;
+    kernels->mix_across = mix_across;
+    kernels->mix_down = mix_down;
+    kernels->average_down = average_down;
+    kernels->average_across = average_across;
+}

@@ -1,0 +1,112 @@
+#include "render/sampling.h"
+
+#include <stdlib.h>
+
+#include "render/kernels.h"
+
+/* In all of these, `pixel` counts from the start of the scaled scene. */
+
+static int place_under_centre(struct axis axis, int64_t pixel)
+{
+    return (2 * pixel + 1) * axis.scene_length / (2 * (int64_t)axis.length);
+}
+
+/* Where the centre lies among the centres of the scene's pixels, with FRACTION_BITS. */
+static int place_among_centres(struct axis axis, int64_t pixel)
+{
+    int64_t twice = max64((2 * pixel + 1) * axis.scene_length - axis.length, 0);
+    int64_t place = ((twice << FRACTION_BITS) + axis.length) / (2 * (int64_t)axis.length);
+    return min64(place, (axis.scene_length - 1) << FRACTION_BITS);
+}
+
+static int place_under_edge(struct axis axis, int64_t pixel)
+{
+    return pixel * axis.scene_length / axis.length;
+}
+
+static int most_under_a_pixel(struct axis axis)
+{
+    return axis.scene_length / axis.length + (axis.scene_length % axis.length ? 2 : 0);
+}
+
+/* It is the running total that is rounded, so the weights add up exactly. */
+static void weigh_by_area(int16_t *weights, int taps, struct axis axis, int64_t pixel)
+{
+    int64_t place = place_under_edge(axis, pixel), given = 0;
+    for (int tap = 0; tap < taps; tap++) {
+        int64_t covered =
+            min64((place + tap + 1) * axis.length - pixel * axis.scene_length, axis.scene_length);
+        int64_t total = mul_div_round(covered, 1 << WEIGHT_BITS, axis.scene_length);
+        weights[tap] = total - given;
+        given = total;
+    }
+}
+
+static bool init_weights(struct sampling *sampling, struct axis axis)
+{
+    sampling->weights = calloc((size_t)(sampling->to - sampling->from) * sampling_stride(sampling),
+                               sizeof(int16_t));
+    if (!sampling->weights)
+        return false;
+    for (int i = sampling->from; i < sampling->to; i++) {
+        int16_t *weights = sampling_weights(sampling, i);
+        if (axis.length < axis.scene_length) {
+            weigh_by_area(weights, sampling->taps, axis, i - axis.start);
+        } else {
+            weights[1] = sampling->fractions[i] << (WEIGHT_BITS - FRACTION_BITS);
+            weights[0] = (1 << WEIGHT_BITS) - weights[1];
+        }
+    }
+    return true;
+}
+
+bool sampling_init(struct sampling *sampling, struct axis axis, enum method method)
+{
+    int count = (axis.output_length + TILE_WIDTH - 1) & -TILE_WIDTH;
+    bool shrinks = axis.length < axis.scene_length;
+    *sampling = (struct sampling){
+        .from = max_int(axis.start, 0),
+        .to = min_int(axis.start + axis.length, axis.output_length),
+        .taps = shrinks ? most_under_a_pixel(axis) : 2,
+        .places = calloc(count, sizeof(int32_t)),
+        .fractions = calloc(count, sizeof(uint8_t)),
+    };
+    if (!sampling->places || !sampling->fractions)
+        return false;
+    if (method == METHOD_PICK)
+        sampling->taps = 1;
+
+    for (int i = 0; i < count; i++) {
+        int pixel = min_int(max_int(i, sampling->from), sampling->to - 1) - axis.start;
+        if (method == METHOD_PICK) {
+            sampling->places[i] = place_under_centre(axis, pixel);
+        } else if (shrinks) {
+            sampling->places[i] = place_under_edge(axis, pixel);
+        } else {
+            int place = place_among_centres(axis, pixel);
+            sampling->places[i] = place >> FRACTION_BITS;
+            sampling->fractions[i] = place % (1 << FRACTION_BITS);
+        }
+    }
+    return method != METHOD_AVERAGE || init_weights(sampling, axis);
+}
+
+void sampling_finish(struct sampling *sampling)
+{
+    free(sampling->places);
+    free(sampling->fractions);
+    free(sampling->weights);
+}
+
+int sampling_find(const struct sampling *sampling, int place)
+{
+    int low = sampling->from, high = sampling->to;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (sampling->places[middle] < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
