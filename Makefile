@@ -11,7 +11,7 @@ BUILD      ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS     ?= -O2 -g
 
-PACKAGES := libdrm libevdev libpng inih jansson expat zlib
+PACKAGES := libdrm libevdev freetype2 fribidi libpng inih jansson expat zlib
 
 # Libraries' headers are system headers, so that their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
@@ -47,6 +47,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 	$(COMPILE) -c -o $@ $<
 
 # Compiled in by EMBED().
+$(BUILD)/obj/src/image/font.o: assets/builtin/sans.ttf
 $(BUILD)/obj/src/scene/scene.o: assets/builtin/demo.ini assets/builtin/ball.png
 
 clean:

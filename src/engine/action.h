@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/words.h"
+
 enum action_kind {
     ACTION_ADD,
     ACTION_REMOVE,
@@ -14,6 +16,7 @@ enum action_kind {
     ACTION_SHOW,
     ACTION_HIDE,
     ACTION_TOGGLE,
+    ACTION_TEXT,
     ACTION_START,
     ACTION_STOP,
     ACTION_PAUSE,
@@ -34,8 +37,9 @@ enum hud_mode {
 
 struct action {
     enum action_kind kind;
-    uint32_t target; /* an index into the plan's layers or timers */
-    int64_t amount;  /* a count, or a mode */
+    uint32_t target;     /* an index into the plan's layers or timers */
+    int64_t amount;      /* a count, or a mode */
+    struct words *words; /* of ACTION_TEXT */
 };
 
 struct action_list {

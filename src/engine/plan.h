@@ -51,8 +51,16 @@ struct map_plan {
     struct velocity velocity;
 };
 
+struct text_plan {
+    struct words *words;
+    struct velocity velocity;
+    enum edge edge;
+    struct rect area; /* empty for the whole scene */
+};
+
 enum layer_kind {
     LAYER_GROUP,
+    LAYER_TEXT,
     LAYER_MAP,
 };
 
@@ -73,6 +81,7 @@ struct layer_plan {
     flicks fade_in, fade_out;
     union {
         struct group_plan group;
+        struct text_plan text;
         struct map_plan map;
     };
 };

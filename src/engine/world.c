@@ -5,6 +5,7 @@
 #include "engine/agenda.h"
 #include "engine/group.h"
 #include "engine/map_layer.h"
+#include "engine/text_layer.h"
 #include "engine/timer.h"
 
 /* Events, and sprites added or removed, in one call of world_advance(). */
@@ -28,6 +29,7 @@ struct world {
 
 static const struct layer_ops *const layer_kinds[] = {
     [LAYER_GROUP] = &group_ops,
+    [LAYER_TEXT] = &text_layer_ops,
     [LAYER_MAP] = &map_layer_ops,
 };
 
@@ -182,6 +184,9 @@ bool world_act(struct world *world, const struct action *action)
     case ACTION_HIDE:
     case ACTION_TOGGLE:
         reveal(world, action);
+        break;
+    case ACTION_TEXT:
+        text_layer_set(layer_at(world, action->target), action->words);
         break;
     case ACTION_START:
     case ACTION_STOP:

@@ -41,8 +41,10 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
             error_locate(error, "--do '%.80s'", lines[i]);
             return false;
         }
-        if (!array_push(&script->cues, cue))
+        if (!array_push(&script->cues, cue)) {
+            action_release(&cue.action);
             return fail_memory(error);
+        }
     }
     if (count > 0)
         qsort(script->cues.items, count, sizeof(struct cue), compare_cues);
@@ -51,5 +53,7 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
 
 void script_finish(struct script *script)
 {
+    for (size_t i = 0; i < script->cues.count; i++)
+        action_release(&script->cues.items[i].action);
     free(script->cues.items);
 }

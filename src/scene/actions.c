@@ -87,6 +87,20 @@ static bool read_timer(struct reading *reading)
     return take_name(reading, NAMES_TIMER, "timer");
 }
 
+static bool read_words(struct reading *reading)
+{
+    struct scene *scene = reading->scene;
+    if (!take_name(reading, NAMES_LAYER, "text"))
+        return false;
+    char *typed = reading->rest;
+    reading->rest += strlen(typed);
+    const struct lettering *lettering = &scene->texts.letterings[reading->action->target];
+    if (!lettering->font)
+        return true; /* the scene is already refused for that font */
+    reading->action->words = texts_draw(lettering, unquote(typed), &scene->budget, reading->error);
+    return reading->action->words;
+}
+
 static bool read_hud(struct reading *reading)
 {
     int mode = HUD_NEXT;
@@ -105,6 +119,7 @@ static const struct verb verbs[] = {
     {"show", "NAME", read_layer, .kind = ACTION_SHOW},
     {"hide", "NAME", read_layer, .kind = ACTION_HIDE},
     {"toggle", "NAME", read_layer, .kind = ACTION_TOGGLE},
+    {"text", "NAME WORDS", read_words, .kind = ACTION_TEXT},
     {"start", "TIMER", read_timer, .kind = ACTION_START},
     {"stop", "TIMER", read_timer, .kind = ACTION_STOP},
     {"pause", "", .kind = ACTION_PAUSE},
@@ -158,5 +173,13 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
         return fail_memory(error);
     bool done = read_action(&(struct reading){scene, NULL, copy, action, error}, source);
     free(copy);
+    if (done && action->words && source == FROM_SCENE)
+        return texts_keep(&scene->texts, action->words, error);
     return done;
+}
+
+void action_release(struct action *action)
+{
+    words_release(action->words);
+    action->words = NULL;
 }

@@ -11,3 +11,9 @@ enum action_source {
 
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
                   struct action *action, struct error *error);
+
+/*
+ * Lets go of what a caller's action holds, once it has been done or dropped and before the scene
+ * is destroyed. A scene looks after its own actions.
+ */
+void action_release(struct action *action);

@@ -66,6 +66,7 @@ void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
 /* The readers. `index` counts the sections of one name space. */
 void read_scene_section(struct loader *loader, const struct section *section, size_t index);
 void read_image_section(struct loader *loader, const struct section *section, size_t index);
+void read_text_section(struct loader *loader, const struct section *section, size_t index);
 void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
 
 void read_timer_section(struct loader *loader, const struct section *section, size_t index);

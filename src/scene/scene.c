@@ -87,6 +87,7 @@ void scene_destroy(struct scene *scene)
     for (size_t i = 0; i < scene->scaled_reels.count; i++)
         reel_finish(scene->scaled_reels.items[i]);
     free(scene->scaled_reels.items);
+    texts_finish(&scene->texts);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);
     free(scene);

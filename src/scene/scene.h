@@ -5,6 +5,7 @@
 #include "image/reel.h"
 #include "scene/mistakes.h"
 #include "scene/names.h"
+#include "scene/texts.h"
 #include "scene/values.h"
 
 #define DEFAULT_SCREEN ((struct size){1920, 1080})
@@ -48,6 +49,7 @@ struct scene {
     struct reel *reels; /* one for each [image] */
     size_t reel_count;
     ARRAY(struct reel *) scaled_reels;
+    struct texts texts;
     struct arena arena;
 };
 

@@ -1,0 +1,179 @@
+/* Places here are Q16 in 64 bits, as a ticker can be far longer than a `fixed` reaches. */
+#include "engine/text_layer.h"
+
+#include "base/random.h"
+
+/* Beyond any screen by more than any text's length. */
+#define FAR_AWAY ((int64_t)4 * MAX_WORDS_SIDE * FIXED_ONE)
+
+struct text_layer {
+    struct layer layer;
+    struct words *words;
+    struct instant began; /* the age at which it got them */
+    bool replaced;
+    struct random random;
+    uint64_t lots[2]; /* for a random position */
+};
+
+/* One axis of a text's way. */
+struct track {
+    int64_t from, length, extent; /* the area and the words, in pixels */
+    int64_t speed, ticks, ticks_per_pixel;
+};
+
+static int64_t home(const struct text_layer *text, const struct track *track, int axis)
+{
+    const struct placement *placement = &text->layer.plan->placement;
+    if (placement->random) {
+        uint64_t choices = max64(track->length - track->extent, 0) + 1;
+        return (track->from + (int64_t)(text->lots[axis] % choices)) * FIXED_ONE;
+    }
+    int64_t room = size_along(text->layer.stage->size, axis) - track->extent;
+    return room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+}
+
+static int64_t covered(const struct track *track, int64_t ticks)
+{
+    return mul_div_round(ticks, track->speed * FIXED_ONE, track->ticks_per_pixel);
+}
+
+/* How far round a lap it is. Whole laps are dropped before multiplying, so no age overflows. */
+static int64_t round_lap(const struct track *track, int64_t start, int64_t lap)
+{
+    if (lap == 0)
+        return 0;
+    int64_t whole = track->ticks / track->ticks_per_pixel % lap * track->speed % lap;
+    int64_t rest = covered(track, track->ticks % track->ticks_per_pixel);
+    return floor_mod(start + whole * FIXED_ONE + rest, lap * FIXED_ONE);
+}
+
+/* Words that are longer than their area pan from one end to the other. */
+static int64_t bounce(const struct track *track, int64_t origin)
+{
+    int64_t room = track->length - track->extent, span = max64(room, -room);
+    int64_t low = (track->from + min64(room, 0)) * FIXED_ONE;
+    int64_t along = round_lap(track, clamp64(origin - low, 0, span * FIXED_ONE), 2 * span);
+    return low + min64(along, 2 * span * FIXED_ONE - along);
+}
+
+static int64_t place_on(const struct text_layer *text, const struct track *track, int axis)
+{
+    enum edge edge = text->layer.plan->text.edge;
+    int64_t origin = home(text, track, axis);
+    if (track->speed == 0)
+        return origin;
+    if (edge == EDGE_BOUNCE)
+        return bounce(track, origin);
+
+    int64_t before = (track->from - track->extent) * FIXED_ONE;
+    if (text->replaced)
+        origin = track->speed > 0 ? before : (track->from + track->length) * FIXED_ONE;
+    if (edge == EDGE_WRAP)
+        return before + round_lap(track, origin - before, track->length + track->extent);
+    return origin + clamp64(covered(track, track->ticks), -FAR_AWAY, FAR_AWAY);
+}
+
+static struct track track_along(const struct text_layer *text, int axis)
+{
+    const struct text_plan *plan = &text->layer.plan->text;
+    struct rect area = layer_area(&text->layer, plan->area);
+    struct pace pace = plan->velocity.pace;
+    return (struct track){
+        .from = rect_from(area, axis),
+        .length = rect_along(area, axis),
+        .extent = size_along(text->words->size, axis),
+        .speed = plan->velocity.along[axis],
+        .ticks = pace_ticks(pace, layer_age(&text->layer)) - pace_ticks(pace, text->began),
+        .ticks_per_pixel = pace.divisor * (pace.per_frame ? BEATS_PER_REFRESH : FLICKS_PER_SECOND),
+    };
+}
+
+/* Whether it has left for good: its area if that removes it, or else the scene. */
+static bool has_left(const struct text_layer *text, const struct track *track, int axis, int place)
+{
+    enum edge edge = text->layer.plan->text.edge;
+    if (edge == EDGE_BOUNCE || edge == EDGE_WRAP || track->speed == 0)
+        return false;
+    int64_t from = edge == EDGE_REMOVE ? track->from : 0;
+    int64_t length =
+        edge == EDGE_REMOVE ? track->length : size_along(text->layer.stage->size, axis);
+    return track->speed > 0 ? place >= from + length : place + track->extent <= from;
+}
+
+static bool emit(const struct text_layer *text, const int at[2], struct draw_list *list)
+{
+    const struct layer *layer = &text->layer;
+    const struct text_plan *plan = &layer->plan->text;
+    const struct words *words = text->words;
+    struct draw_batch batch = layer_batch(layer, words->pictures.items, words->pictures.count);
+    bool moves[2] = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0};
+    if (plan->edge != EDGE_NONE)
+        batch.clip = layer_clip(layer, layer_area(layer, plan->area), moves);
+    struct draw_item *items = draw_list_open(list, batch, words->pictures.count);
+    if (!items)
+        return false;
+
+    size_t count = 0;
+    uint8_t opacity = layer_opacity(layer, FIXED_ONE);
+    for (size_t i = 0; i < words->pictures.count; i++) {
+        struct point place = {at[0] + words->places.items[i].x, at[1] + words->places.items[i].y};
+        struct rect box = words->pictures.items[i]->box;
+        box.x += place.x;
+        box.y += place.y;
+        if (!rect_is_empty(rect_intersect(box, batch.clip)))
+            items[count++] = (struct draw_item){place.x, place.y, i, opacity};
+    }
+    draw_list_close(list, count);
+    return true;
+}
+
+static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+{
+    const struct text_layer *text = (struct text_layer *)layer;
+    if (text->words->pictures.count == 0)
+        return true;
+    int at[2];
+    bool moves = false;
+    for (int axis = 0; axis < 2; axis++) {
+        struct track track = track_along(text, axis);
+        at[axis] = floor_div(place_on(text, &track, axis) + FIXED_ONE / 2, FIXED_ONE);
+        if (has_left(text, &track, axis, at[axis]))
+            return true;
+        moves |= track.speed != 0;
+    }
+    if (moves)
+        *steady_until = 0;
+    return emit(text, at, list);
+}
+
+void text_layer_set(struct layer *layer, struct words *words)
+{
+    struct text_layer *text = (struct text_layer *)layer;
+    struct words *old = text->words;
+    text->words = words_hold(words);
+    text->replaced = old != NULL;
+    text->began = layer_age(layer);
+    for (int axis = 0; axis < 2; axis++)
+        text->lots[axis] = random_next(&text->random);
+    words_release(old);
+}
+
+static bool init(struct layer *layer)
+{
+    struct text_layer *text = (struct text_layer *)layer;
+    text->random.state = scramble(scramble(layer->stage->seed) ^ layer->plan->stream);
+    text_layer_set(layer, layer->plan->text.words);
+    return true;
+}
+
+static void finish(struct layer *layer)
+{
+    words_release(((struct text_layer *)layer)->words);
+}
+
+const struct layer_ops text_layer_ops = {
+    .bytes = sizeof(struct text_layer),
+    .init = init,
+    .finish = finish,
+    .draw = draw,
+};

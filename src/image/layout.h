@@ -1,0 +1,33 @@
+/* A text to lines of glyphs at places. */
+#pragma once
+
+#include "image/lettering.h"
+
+/* In 64ths of a pixel, from the start of its line's baseline. */
+struct placed_glyph {
+    uint32_t glyph;
+    struct point pen;
+    struct rect ink;
+};
+
+/* In whole pixels. */
+struct text_line {
+    size_t first, count; /* of the layout's glyphs */
+    int width;
+    struct rect ink; /* from the start of its baseline */
+};
+
+struct layout {
+    ARRAY(struct placed_glyph) glyphs;
+    ARRAY(struct text_line) lines;
+    struct line_metrics metrics;
+    struct size size;
+};
+
+/* Finish the layout either way. */
+bool layout_init(struct layout *layout, const char *text, const struct lettering *lettering,
+                 struct error *error);
+void layout_finish(struct layout *layout);
+
+/* The whole pixels that a rectangle in 64ths touches. */
+struct rect pixels_touched(struct rect fine);

@@ -1,0 +1,18 @@
+/* A text to pictures. */
+#pragma once
+
+#include "base/words.h"
+#include "image/font.h"
+
+struct lettering {
+    struct font *font;
+    int size; /* the em in pixels, from 1 to MAX_FONT_SIZE */
+    color color;
+    int align;      /* of shorter lines, in halves: 0 is left, 1 centred and 2 right */
+    int wrap_width; /* in pixels; 0 breaks lines only at '\n' */
+    bool lenient;   /* what the font lacks becomes '?' and is no error */
+};
+
+/* The caller holds the result once. It may outlive the font, but not the budget. */
+struct words *lettering_draw(const struct lettering *lettering, const char *text,
+                             struct budget *budget, struct error *error);
