@@ -14,12 +14,13 @@ bool scaler_init(struct scaler *scaler, const struct kernels *kernels, struct si
 {
     /* Rows that are not whole cache lines are stored through the cache, where they are wanted. */
     size_t stride = ((scene.width + LINE_WIDTH - 1) & -LINE_WIDTH) + SCALE_SLACK;
+    size_t pitch_bytes = stride * sizeof(uint32_t);
     scaler->kernels = kernels;
     scaler->method = choose_method(scene, place, filter);
     scaler->picture = (struct surface){
-        .pixels = calloc(stride * scene.height, sizeof(uint32_t)),
+        .pixels = calloc(scene.height, pitch_bytes),
         .size = scene,
-        .pitch_bytes = stride * sizeof(uint32_t),
+        .pitch_bytes = pitch_bytes,
     };
     struct axis across = {scene.width, output.width, place.x, place.width};
     struct axis down = {scene.height, output.height, place.y, place.height};

@@ -130,25 +130,25 @@ static struct bitmap flat_bitmap(struct size size, color pixel)
 
 static struct bitmap draw_afresh(const struct rig *rig)
 {
-    struct render_setup setup = rig->setup;
-    struct rig fresh;
-    setup.cpu = "c";
-    rig_init(&fresh, setup, 0);
-    fresh.scene.background = rig->scene.background;
+    struct draw_list scene = {.background = rig->scene.background, .items = rig->scene.items};
     for (size_t i = 0; i < rig->scene.batches.count; i++) {
-        assert_true(array_push(&fresh.scene.batches, rig->scene.batches.items[i]));
-        fresh.scene.batches.items[i].still = false;
+        struct draw_batch batch = rig->scene.batches.items[i];
+        batch.still = false;
+        assert_true(array_push(&scene.batches, batch));
     }
-    struct draw_list scene = fresh.scene;
-    scene.items.items = rig->scene.items.items;
 
     struct error error;
+    struct render_setup setup = rig->setup;
+    setup.cpu = "c";
+    struct renderer *renderer = renderer_create(&setup, &error);
+    assert_non_null(renderer);
     struct bitmap bitmap = flat_bitmap(setup.output, 0);
     struct surface surface = {(uint8_t *)bitmap.pixels, setup.output, bitmap.width * sizeof(color),
                               0};
     assert_true(
-        renderer_draw(fresh.renderer, &scene, &rig->overlay, &surface, &fresh.damage, &error));
-    rig_finish(&fresh);
+        renderer_draw(renderer, &scene, &rig->overlay, &surface, &(struct damage){0}, &error));
+    renderer_destroy(renderer);
+    free(scene.batches.items);
     return bitmap;
 }
 
