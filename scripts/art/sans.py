@@ -22,7 +22,7 @@ PEN = 44  # its radius, in thousandths of the em
 ASCENT, DESCENT, CAPITAL, SMALL = 960, 260, 718, 528
 BEARING, DIGIT_WIDTH, SPACE_WIDTH = 66, 590, 270
 BANDS = range(-240, 960, 40)
-ACCENTED = [*range(0xc0, 0x180), *range(0x218, 0x21c), *map(ord, "ЁёЙйЇїЎў")]
+ACCENTED = [*range(0xc0, 0x180), *range(0x218, 0x21c), *map(ord, "ЁёЙйЇїЎўάέήίόύώϊϋΪΫ")]
 
 
 def points(stroke: str) -> list[tuple[float, float]]:
@@ -70,9 +70,11 @@ def symbols(shapes: dict[str, Shape]) -> dict[str, Shape]:
         "¡": rotate(shapes["!"], 180, (0, 270)), "¿": rotate(shapes["?"], 180, (0, 270)),
         "Ĳ": in_a_row(shapes["I"], shapes["J"]), "ĳ": in_a_row(shapes["i"], shapes["j"], gap=10),
         "ŉ": in_a_row(shapes["’"], shapes["n"], gap=40),
+        **{c: in_a_row(draw("0,520 40,660", 36), shapes[plain], gap=-80 if c == "Ά" else 30)
+           for c, plain in zip("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")},
         **{c: miniature(plain, 0, 350) for c, plain in zip("¹²³ªº", "123ao")},
         **{c: in_a_row(miniature(top, 0, 310), slash, miniature(bottom, 0, -10), gap=-45)
-           for c, top, bottom in ("¼14", "½12", "¾34")},
+           for c, top, bottom in zip("¼½¾", "113", "424")},
     }
 
 
@@ -119,7 +121,7 @@ def glyphs() -> dict[str, tuple[Shape, int]]:
     shapes.update(symbols(shapes), ĸ=shapes["к"])
     spaces = {c: spacing(c, shape) for c, shape in shapes.items()}
     for character in map(chr, ACCENTED):
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if marks and character not in shapes:
             if marks[0] < "\u0326":
                 letter = {"i": "ı", "і": "ı", "j": "ȷ"}.get(letter, letter)

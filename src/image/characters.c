@@ -4,6 +4,10 @@
 
 #include "base/text.h"
 
+#define FATHATAN 0x64b
+#define KASRA 0x650
+#define SHADDA 0x651
+
 /* For each combining accent, pairs of a bare letter and the same with that accent. */
 static const struct accent {
     uint32_t mark;
@@ -26,6 +30,11 @@ static const struct accent {
     {0x328, U"AĄaąEĘeęIĮiįUŲuų"},
 };
 
+static bool within(uint32_t character, uint32_t first, uint32_t last)
+{
+    return character >= first && character <= last;
+}
+
 /* 0 if the two do not make one. */
 static uint32_t compose(uint32_t letter, uint32_t mark)
 {
@@ -41,6 +50,17 @@ static uint32_t plain_form(uint32_t character)
     if (character == '\r' || character == 0x2028 || character == 0x2029)
         return '\n';
     return character == '\t' ? ' ' : character;
+}
+
+/* Unicode's order has an Arabic vowel before the doubling sign, but it is stacked on top of it. */
+static void put_shadda_first(uint32_t *text, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (text[i] == SHADDA && within(text[i - 1], FATHATAN, KASRA)) {
+            text[i] = text[i - 1];
+            text[i - 1] = SHADDA;
+        }
+    }
 }
 
 bool characters_decode(const char *text, bool lenient, character_list *list, struct error *error)
@@ -60,6 +80,7 @@ bool characters_decode(const char *text, bool lenient, character_list *list, str
         else if (!array_push(list, character))
             return fail_memory(error);
     }
+    put_shadda_first(list->items, list->count);
     return true;
 }
 
@@ -68,11 +89,6 @@ bool characters_arrange(const uint32_t *line, size_t count, uint32_t *seen, stru
     FriBidiParType direction = FRIBIDI_PAR_ON; /* that of its first letter */
     return count == 0 || fribidi_log2vis(line, count, &direction, seen, NULL, NULL, NULL) ||
            fail_memory(error);
-}
-
-static bool within(uint32_t character, uint32_t first, uint32_t last)
-{
-    return character >= first && character <= last;
 }
 
 bool character_is_invisible(uint32_t character)
