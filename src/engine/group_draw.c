@@ -94,7 +94,8 @@ static bool place_marching(const struct group *group, struct draw_item *items, f
     struct point origin = map_layer_origin(map);
     struct stride leader = route_stride(route, age);
     for (int64_t i = 0; i < group->living; i++) {
-        struct point place = route_place(route, leader, i, map->plan->map.cells, map->plan->map.size);
+        struct point place =
+            route_place(route, leader, i, map->plan->map.cells, map->plan->map.size);
         items[i].x = clamp64(origin.x + place.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
         items[i].y = clamp64(origin.y + place.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
     }
@@ -128,7 +129,8 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     }
     draw_list_close(list, group->living);
 
-    bool marches = plan->route.corner_count > 0 && place_marching(group, items - group->living, age.time);
+    bool marches =
+        plan->route.corner_count > 0 && place_marching(group, items - group->living, age.time);
     if (marches || moves[0] || moves[1])
         *steady_until = 0;
     if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)

@@ -8,7 +8,8 @@ struct stride route_stride(const struct route *route, flicks age)
 {
     int64_t steps = mul_div_floor(age, route->step.den, route->step.num);
     flicks into = age - mul_div_floor(steps, route->step.num, route->step.den);
-    return (struct stride){steps, mul_div_round(into, route->step.den * FIXED_ONE, route->step.num)};
+    return (struct stride){steps,
+                           mul_div_round(into, route->step.den * FIXED_ONE, route->step.num)};
 }
 
 static int towards(int from, int to, int64_t steps)

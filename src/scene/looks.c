@@ -10,8 +10,6 @@
 #define DEFAULT_FRAME_TIME ((struct ratio){100 * FLICKS_PER_MS, 1})
 #define SEPARATORS ", \t"
 
-
-
 static bool parse_direction(const char *text, void *value, struct error *error)
 {
     static const char *const words[] = {[DIRECTION_FORWARD] = "forward",
@@ -157,7 +155,8 @@ static size_t count_words(const char *list)
 }
 
 /* NULL if it could not be loaded, which has been told. */
-static const struct reel *reel_to_wear(struct loader *loader, const struct section *section, uint32_t image, struct size size)
+static const struct reel *reel_to_wear(struct loader *loader, const struct section *section,
+                                       uint32_t image, struct size size)
 {
     struct scene *scene = loader->scene;
     const struct reel *reel = &scene->reels[image];
@@ -171,7 +170,9 @@ static const struct reel *reel_to_wear(struct loader *loader, const struct secti
     request.size = size;
     struct reel *scaled = loader_take(loader, 1, sizeof *scaled);
     struct error error;
-    if (!scaled || (array_push(&scene->scaled_reels, scaled) ? reel_load(scaled, &request, &scene->budget, &error) : fail_memory(&error)))
+    if (!scaled || (array_push(&scene->scaled_reels, scaled)
+                        ? reel_load(scaled, &request, &scene->budget, &error)
+                        : fail_memory(&error)))
         return scaled;
     blame(loader, section, "image", error);
     return NULL;

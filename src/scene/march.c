@@ -35,9 +35,9 @@ static bool parse_path(const char *text, struct size cells, struct corner *corne
         if (!scan_integer(&at, &column) || !scan_word(&at, ",") || !scan_integer(&at, &row))
             return fail_input(error, "\"%.60s\" is not a row of cells such as 1,1 8,1 8,5", text);
         if (column < 0 || row < 0 || column >= cells.width || row >= cells.height)
-            return fail_input(error,
-                              "%" PRId64 ",%" PRId64 " is off the map, whose cells are 0,0 to %d,%d",
-                              column, row, cells.width - 1, cells.height - 1);
+            return fail_input(
+                error, "%" PRId64 ",%" PRId64 " is off the map, whose cells are 0,0 to %d,%d",
+                column, row, cells.width - 1, cells.height - 1);
         add_corner(corners, count, (struct point){column, row});
     } while (!scan_end(&at));
     add_corner(corners, count, corners[0].cell);
@@ -49,8 +49,8 @@ static bool check_keys(struct loader *loader, const struct section *section)
     static const char *const needless[] = {"velocity", "speed", "edge", "area"};
     for (size_t i = 0; i < COUNT_OF(needless); i++)
         if (find_entry(section, needless[i]))
-            complain(loader, section, needless[i], "a team on a map goes by its path; remove \"%s\"",
-                     needless[i]);
+            complain(loader, section, needless[i],
+                     "a team on a map goes by its path; remove \"%s\"", needless[i]);
     bool has_map = need_key(loader, section, "map", "NAME");
     return need_key(loader, section, "path", "1,1 8,1 8,5") && has_map;
 }
@@ -64,7 +64,8 @@ struct size plan_march(struct loader *loader, const struct section *section,
         return none;
 
     struct error error;
-    const struct name *name = names_need(&loader->scene->names, NAMES_LAYER, "map", march->map, &error);
+    const struct name *name =
+        names_need(&loader->scene->names, NAMES_LAYER, "map", march->map, &error);
     if (!name) {
         blame(loader, section, "map", error);
         return none;

@@ -50,7 +50,8 @@ void read_sprite_section(struct loader *loader, const struct section *section, s
     *group = (struct group_plan){.count = 1, .min = 1};
     read_keys(loader, section,
               (struct key_table[]){start_wardrobe(&wardrobe),
-                                   {keys, group}, start_march(&march),
+                                   {keys, group},
+                                   start_march(&march),
                                    start_layer(layer, LAYER_GROUP, section),
                                    {0}});
 

@@ -22,7 +22,7 @@ value_parser parse_filter;       /* int, an enum filter */
 value_parser parse_color;        /* color */
 value_parser parse_time;         /* flicks */
 value_parser parse_exact_time;   /* struct ratio, in flicks */
-value_parser parse_interval; /* the same, but above 0 */
+value_parser parse_interval;     /* the same, but above 0 */
 value_parser parse_rate;         /* struct ratio, in Hz */
 value_parser parse_position;     /* struct placement, but for its anchor */
 value_parser parse_velocity;     /* struct velocity */

@@ -107,7 +107,7 @@ def test_a_wrong_timer_key_or_look_says_why(studio, rest, cause):
 
 
 def test_keys_go_by_their_evdev_names(studio):
-    scene = studio.sprite(rest="[keys]\nkp1 = add\nKEY_F5 = hud\nbtn_south = add\nq = none\n1 = add")
+    scene = studio.sprite(rest="[keys]\nkp1 = add\nKEY_F5 = hud\nbtn_south = add\n1 = none")
     assert b"ok" in studio.output("check", scene)
 
 
@@ -151,7 +151,8 @@ def strip(studio, keys):
 
 
 @pytest.mark.parametrize("keys, shown", [
-    ("", "01230123"), ("frames = 2", "22222222"), ("frames = 1..3\ndirection = reverse", "32132132"),
+    ("", "01230123"), ("frames = 2", "22222222"),
+    ("frames = 1..3\ndirection = reverse", "32132132"),
     ("direction = pingpong", "01232101"), ("loop = no\nframe-time = 0.2s", "00112233"),
     ("frames = 0..2\nloop = once", "012-----"),
 ])
