@@ -3,7 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#define MAX_MEGAPIXELS 2000
 
 uint64_t budget_default_limit(void)
 {
@@ -31,15 +34,49 @@ void budget_give_back(struct budget *budget, uint64_t bytes)
     budget->used_bytes -= bytes;
 }
 
-bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
-                 struct error *error)
+bool budget_read_file(struct budget *budget, const char *path, struct bytes *file,
+                      struct error *error)
 {
-    *bitmap = (struct bitmap){0};
+    *file = (struct bytes){0};
+    struct stat status;
+    uint64_t bytes = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+    if (!budget_take(budget, bytes, error)) {
+        error_locate(error, "%s", path);
+        return false;
+    }
+    bool done = file_read(path, bytes, file, error);
+    budget_give_back(budget, bytes - file->size);
+    return done;
+}
+
+void budget_release_file(struct budget *budget, struct bytes *file)
+{
+    budget_give_back(budget, file->size);
+    bytes_free(file);
+}
+
+bool check_picture_size(int64_t width, int64_t height, struct error *error)
+{
     if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
         return fail_input(
             error, "the picture is %" PRId64 "x%" PRId64 "; the limit is 1 to %d pixels a side",
             width, height, MAX_SIDE);
-    if (!budget_take(budget, width * height * sizeof(color), error))
+    return true;
+}
+
+bool check_pixel_count(uint64_t count, struct error *error)
+{
+    return count <= MAX_MEGAPIXELS * UINT64_C(1000000) ||
+           fail_input(error, "its frames have over %d million pixels; use fewer or smaller ones",
+                      MAX_MEGAPIXELS);
+}
+
+bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
+                 struct error *error)
+{
+    *bitmap = (struct bitmap){0};
+    if (!check_picture_size(width, height, error) ||
+        !budget_take(budget, width * height * sizeof(color), error))
         return false;
     *bitmap = (struct bitmap){width, height, calloc(width * height, sizeof(color))};
     if (bitmap->pixels)

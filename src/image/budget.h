@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bitmap.h"
-#include "base/error.h"
+#include "base/file.h"
 
 struct budget {
     uint64_t limit_bytes, used_bytes;
@@ -14,6 +14,17 @@ uint64_t budget_default_limit(void);
 /* Fails, with the cure, if the limit would be passed. */
 bool budget_take(struct budget *budget, uint64_t bytes, struct error *error);
 void budget_give_back(struct budget *budget, uint64_t bytes);
+
+/* Reads a whole file, which counts against the budget until it is released. Errors name it. */
+bool budget_read_file(struct budget *budget, const char *path, struct bytes *file,
+                      struct error *error);
+void budget_release_file(struct budget *budget, struct bytes *file);
+
+/* Whether a picture may have this size. */
+bool check_picture_size(int64_t width, int64_t height, struct error *error);
+
+/* Bounds the time that one file takes, which memory does not when its frames are shrunk. */
+bool check_pixel_count(uint64_t count, struct error *error);
 
 /* A clear bitmap, if the size is one that a picture may have and the budget has room. */
 bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,

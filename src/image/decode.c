@@ -1,16 +1,38 @@
 #include "image/decode.h"
 
+#include "image/bmp.h"
+#include "image/format.h"
+#include "image/gif.h"
+#include "image/jpeg.h"
 #include "image/png.h"
+
+bool bitmap_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                   struct error *error)
+{
+    *bitmap = (struct bitmap){0};
+    switch (format_of(file)) {
+    case FORMAT_PNG:
+        return png_decode(file, bitmap, budget, error);
+    case FORMAT_JPEG:
+        return jpeg_decode(file, (struct size){0}, bitmap, budget, error);
+    case FORMAT_GIF:
+        return gif_decode(file, bitmap, budget, error);
+    case FORMAT_BMP:
+        return bmp_decode(file, bitmap, budget, error);
+    default:
+        return format_refuse(file, error);
+    }
+}
 
 bool bitmap_load(const char *path, struct bitmap *bitmap, struct budget *budget,
                  struct error *error)
 {
     struct bytes file;
     *bitmap = (struct bitmap){0};
-    if (!file_read(path, budget->limit_bytes, &file, error))
+    if (!budget_read_file(budget, path, &file, error))
         return false;
-    bool done = png_decode(file, bitmap, budget, error);
-    bytes_free(&file);
+    bool done = bitmap_decode(file, bitmap, budget, error);
+    budget_release_file(budget, &file);
     if (!done)
         error_locate(error, "%s", path);
     return done;

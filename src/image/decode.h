@@ -4,7 +4,11 @@
 #include "base/file.h"
 #include "image/budget.h"
 
-/* Of an animation, the first frame. Errors name the file. On failure there is nothing to finish. */
+/* Of an animation, the first frame. On failure there is nothing to finish. */
+bool bitmap_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                   struct error *error);
+
+/* The same from a path. Errors name the file. */
 bool bitmap_load(const char *path, struct bitmap *bitmap, struct budget *budget,
                  struct error *error);
 

@@ -8,11 +8,6 @@
 #error "pixels are taken to be B, G, R, A in memory"
 #endif
 
-bool png_recognise(struct bytes file)
-{
-    return file.size >= 4 && png_sig_cmp(file.data, 0, 4) == 0;
-}
-
 /* The first cause stands: libpng reports a failed allocation as a fault in the file. */
 static void on_error(png_structp png, const char *message)
 {

@@ -7,7 +7,6 @@
 #include "base/surface.h"
 #include "image/budget.h"
 
-bool png_recognise(struct bytes file);
 bool png_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error);
 

@@ -4,9 +4,8 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "base/fit.h"
-#include "base/flicks.h"
 #include "base/picture.h"
-#include "image/budget.h"
+#include "image/clip.h"
 
 /* The colour that stands for "clear". */
 struct color_key {
@@ -30,17 +29,9 @@ struct reel_request {
     struct bytes contents; /* if it has data, the picture itself, and nothing is opened */
     struct color_key key;
     struct grid grid;
-    struct size size; /* unless empty, what the largest frame is scaled to */
+    struct size size; /* unless empty, what the largest frame of each file is scaled to */
     struct size room; /* unless empty, a picture too large to move in it is shrunk to 2/3 of it */
     int filter;       /* an enum filter */
-};
-
-/* Frames in playing order; there is at least one. */
-struct clip {
-    char *name;
-    ARRAY(uint32_t) frames; /* indices into the reel's pictures */
-    ARRAY(flicks) starts;   /* a running sum of their times, from 0; empty if the file has none */
-    bool reverse, pingpong;
 };
 
 /* All zeros is an empty reel. */

@@ -1,0 +1,19 @@
+/* Frames in playing order. */
+#pragma once
+
+#include "base/array.h"
+#include "base/flicks.h"
+#include "image/budget.h"
+
+/* A loaded clip has at least one frame. */
+struct clip {
+    char *name;
+    ARRAY(uint32_t) frames; /* indices into the reel's pictures */
+    ARRAY(flicks) starts;   /* a running sum of their times, from 0; empty if the file has none */
+    bool reverse, pingpong;
+};
+
+/* The time is 0 for all of a clip's frames or for none. */
+bool clip_append(struct clip *clip, uint32_t frame, int time_ms, struct budget *budget,
+                 struct error *error);
+void clip_finish(struct clip *clip);

@@ -1,0 +1,45 @@
+#include "image/exif.h"
+
+#include <string.h>
+
+#include "base/array.h"
+
+#define SIGNATURE_BYTES 6
+#define ENTRY_BYTES 12
+#define TAG_ORIENTATION 0x112
+#define TYPE_LONG 4
+
+/* For the tag's values, from 1. */
+static const struct orientation orientations[] = {
+    {false, false, false}, {false, true, false}, {false, true, true}, {false, false, true},
+    {true, false, false},  {true, true, false},  {true, true, true},  {true, false, true},
+};
+
+/* In the byte order that the data's first letter names. Past the end it is 0. */
+static uint32_t number_at(struct bytes tiff, uint64_t at, unsigned bytes)
+{
+    uint32_t value = 0;
+    for (unsigned i = 0; i < bytes && at + bytes <= tiff.size; i++)
+        value = value << 8 | tiff.data[at + (tiff.data[0] == 'M' ? i : bytes - 1 - i)];
+    return value;
+}
+
+bool exif_orientation(struct bytes segment, struct orientation *orientation)
+{
+    if (segment.size < SIGNATURE_BYTES || memcmp(segment.data, "Exif", sizeof "Exif") != 0)
+        return false;
+    struct bytes tiff = {segment.data + SIGNATURE_BYTES, segment.size - SIGNATURE_BYTES};
+    uint64_t directory = number_at(tiff, 4, 4);
+    uint64_t end = directory + 2 + (uint64_t)number_at(tiff, directory, 2) * ENTRY_BYTES;
+    for (uint64_t entry = directory + 2; entry < end && entry < tiff.size; entry += ENTRY_BYTES) {
+        if (number_at(tiff, entry, 2) != TAG_ORIENTATION)
+            continue;
+        unsigned bytes = number_at(tiff, entry + 2, 2) == TYPE_LONG ? 4 : 2;
+        uint32_t value = number_at(tiff, entry + 8, bytes);
+        if (value < 1 || value > COUNT_OF(orientations))
+            return false;
+        *orientation = orientations[value - 1];
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,24 @@
+/* GIF, a frame at a time: giflib unpacks the patches, and they are composed here. */
+#pragma once
+
+#include "base/file.h"
+#include "image/budget.h"
+
+struct gif;
+
+/* Counts the frames without decoding any. The file and the budget must outlive the result. */
+struct gif *gif_create(struct bytes file, struct budget *budget, struct error *error);
+void gif_destroy(struct gif *gif);
+
+/* At least one. */
+size_t gif_frame_count(const struct gif *gif);
+
+/* Clear at first; each frame is drawn over the one before. */
+struct bitmap *gif_canvas(struct gif *gif);
+
+/* Brings the canvas to the next frame. */
+bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error);
+
+/* The first frame alone. On failure there is nothing to finish. */
+bool gif_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                struct error *error);

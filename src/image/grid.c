@@ -1,0 +1,79 @@
+#include "image/grid.h"
+
+bool grid_is_given(const struct grid *grid)
+{
+    return grid->frame.width || grid->columns || grid->frame_count || grid->margin || grid->spacing;
+}
+
+/* The side of each of `count` cells that fill a length, or 0 if that is not a whole number. */
+static int share(const struct grid *grid, int length, int count)
+{
+    int64_t room = length - 2 * (int64_t)grid->margin - (int64_t)(count - 1) * grid->spacing;
+    return room > 0 && room % count == 0 ? room / count : 0;
+}
+
+/* The margin after the last cell may be missing, and there may be pixels to spare. */
+static int cells_along(const struct grid *grid, int length, int side)
+{
+    return max64(0, length - grid->margin + grid->spacing) / (side + grid->spacing);
+}
+
+static bool derive_frame_size(struct grid *grid, struct size sheet, struct error *error)
+{
+    int columns = grid->columns ? grid->columns : grid->frame_count;
+    if (columns == 0)
+        return fail_input(error, "margin and spacing need a grid; add frame-size or columns");
+    int rows = grid->frame_count ? (grid->frame_count - 1) / columns + 1 : 1;
+    grid->frame = (struct size){share(grid, sheet.width, columns), share(grid, sheet.height, rows)};
+    if (grid->frame.width == 0 || grid->frame.height == 0)
+        return fail_input(error,
+                          "the %dx%d sheet does not divide evenly into %d by %d frames; check "
+                          "columns, frame-count, margin and spacing, or give frame-size",
+                          sheet.width, sheet.height, columns, rows);
+    grid->columns = columns;
+    grid->frame_count = grid->frame_count ? grid->frame_count : columns;
+    return true;
+}
+
+bool grid_complete(struct grid *grid, struct size sheet, struct error *error)
+{
+    if (!grid_is_given(grid))
+        grid->frame = sheet;
+    if (grid->frame.width == 0)
+        return derive_frame_size(grid, sheet, error);
+
+    struct size frame = grid->frame;
+    int columns = cells_along(grid, sheet.width, frame.width);
+    int rows = cells_along(grid, sheet.height, frame.height);
+    if (columns == 0 || rows == 0)
+        return fail_input(error,
+                          "a frame of %dx%d does not fit the %dx%d sheet; check frame-size and "
+                          "margin",
+                          frame.width, frame.height, sheet.width, sheet.height);
+    if (grid->columns > columns)
+        return fail_input(error,
+                          "the %dx%d sheet holds %d columns of %dx%d, not %d; check columns and "
+                          "frame-size",
+                          sheet.width, sheet.height, columns, frame.width, frame.height,
+                          grid->columns);
+    grid->columns = grid->columns ? grid->columns : columns;
+    int cell_count = grid->columns * rows;
+    if (grid->frame_count > cell_count)
+        return fail_input(error,
+                          "the %dx%d sheet holds %d frames of %dx%d, not %d; check frame-count "
+                          "and frame-size",
+                          sheet.width, sheet.height, cell_count, frame.width, frame.height,
+                          grid->frame_count);
+    grid->frame_count = grid->frame_count ? grid->frame_count : cell_count;
+    return true;
+}
+
+struct rect grid_cell(const struct grid *grid, int index)
+{
+    return (struct rect){
+        grid->margin + index % grid->columns * (grid->frame.width + grid->spacing),
+        grid->margin + index / grid->columns * (grid->frame.height + grid->spacing),
+        grid->frame.width,
+        grid->frame.height,
+    };
+}

@@ -1,0 +1,175 @@
+#include "image/jpeg.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "image/exif.h"
+
+/* Each scan of a progressive file costs a pass over the picture. Real files have about ten. */
+#define MAX_SCANS 500
+
+struct reader {
+    struct jpeg_decompress_struct jpeg;
+    struct jpeg_error_mgr handlers;
+    struct jpeg_progress_mgr progress;
+    jmp_buf escape;
+    struct error *error;
+    struct orientation orientation;
+    uint64_t borrowed_bytes; /* from the budget, for libjpeg's own use */
+};
+
+static void on_error(j_common_ptr jpeg)
+{
+    struct reader *reader = jpeg->client_data;
+    char cause[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, cause);
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        (void)fail_memory(reader->error);
+    else if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+        error_set(reader->error, FAULT_INPUT, "the JPEG is cut off; copy or export it again");
+    else
+        error_set(reader->error, FAULT_INPUT,
+                  "the JPEG is damaged or of a rare kind (%s); export it again", cause);
+    longjmp(reader->escape, 1);
+}
+
+/* To libjpeg, lost pixels are only worth a warning. */
+static void on_message(j_common_ptr jpeg, int level)
+{
+    int code = jpeg->err->msg_code;
+    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
+        code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL && code != JWRN_BOGUS_PROGRESSION)
+        on_error(jpeg);
+}
+
+static void on_progress(j_common_ptr jpeg)
+{
+    struct reader *reader = jpeg->client_data;
+    if (reader->jpeg.input_scan_number <= MAX_SCANS)
+        return;
+    error_set(reader->error, FAULT_INPUT, "the JPEG has over %d scans; export it again", MAX_SCANS);
+    longjmp(reader->escape, 1);
+}
+
+static struct size upright(const struct reader *reader, int width, int height)
+{
+    return reader->orientation.swap ? (struct size){height, width} : (struct size){width, height};
+}
+
+/* Destroy reader->jpeg either way. */
+static bool read_header(struct reader *reader, struct bytes file)
+{
+    struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+    jpeg->err = jpeg_std_error(&reader->handlers);
+    jpeg->client_data = reader;
+    reader->handlers.error_exit = on_error;
+    reader->handlers.emit_message = on_message;
+    reader->progress.progress_monitor = on_progress;
+    if (setjmp(reader->escape))
+        return false;
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &reader->progress;
+    jpeg_mem_src(jpeg, file.data, file.size);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
+    jpeg_read_header(jpeg, TRUE);
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
+        if (exif_orientation((struct bytes){marker->data, marker->data_length},
+                             &reader->orientation))
+            break;
+    struct size size = upright(reader, jpeg->image_width, jpeg->image_height);
+    return check_picture_size(size.width, size.height, reader->error);
+}
+
+static int reduction(struct size size, struct size enough)
+{
+    int by = enough.width > 0 ? 8 : 1;
+    while (by > 1 && (size.width / by < enough.width || size.height / by < enough.height))
+        by /= 2;
+    return by;
+}
+
+/* A file of several scans is held whole, as coefficients, however small the output. */
+static bool borrow_memory(struct reader *reader, struct budget *budget)
+{
+    struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+    uint64_t bytes = 0;
+    for (int i = 0; i < jpeg->num_components && jpeg_has_multiple_scans(jpeg); i++)
+        bytes += (uint64_t)jpeg->comp_info[i].width_in_blocks *
+                 jpeg->comp_info[i].height_in_blocks * sizeof(JBLOCK);
+    if (!budget_take(budget, bytes, reader->error))
+        return false;
+    reader->borrowed_bytes = bytes;
+    return true;
+}
+
+/* Adobe's files store how much ink is absent. */
+static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE sample[4])
+{
+    if (jpeg->out_color_space != JCS_CMYK)
+        return COLOR_BLACK | sample[0] << 16 | sample[1] << 8 | sample[2];
+    uint32_t invert = jpeg->saw_Adobe_marker ? 0 : 0xff, light = sample[3] ^ invert;
+    return COLOR_BLACK | scale_level(sample[0] ^ invert, light) << 16 |
+           scale_level(sample[1] ^ invert, light) << 8 | scale_level(sample[2] ^ invert, light);
+}
+
+static void place_row(const struct reader *reader, const JSAMPLE *samples, int row,
+                      struct bitmap *bitmap)
+{
+    struct orientation turn = reader->orientation;
+    for (int column = 0; column < (int)reader->jpeg.output_width; column++, samples += 4) {
+        int x = turn.swap ? row : column, y = turn.swap ? column : row;
+        color *line = bitmap_row(bitmap, turn.mirror_y ? bitmap->height - 1 - y : y);
+        line[turn.mirror_x ? bitmap->width - 1 - x : x] = color_of(&reader->jpeg, samples);
+    }
+}
+
+static bool read_pixels(struct reader *reader, struct size enough, struct bitmap *bitmap,
+                        struct budget *budget)
+{
+    struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+    if (setjmp(reader->escape))
+        return false;
+    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBX;
+    jpeg->scale_denom = reduction(upright(reader, jpeg->image_width, jpeg->image_height), enough);
+    jpeg_calc_output_dimensions(jpeg);
+    struct size size = upright(reader, jpeg->output_width, jpeg->output_height);
+    if (!borrow_memory(reader, budget) ||
+        !bitmap_init(bitmap, size.width, size.height, budget, reader->error))
+        return false;
+
+    jpeg_start_decompress(jpeg);
+    JSAMPARRAY rows =
+        jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4, 1);
+    while (jpeg->output_scanline < jpeg->output_height) {
+        jpeg_read_scanlines(jpeg, rows, 1);
+        place_row(reader, rows[0], jpeg->output_scanline - 1, bitmap);
+    }
+    jpeg_finish_decompress(jpeg);
+    return true;
+}
+
+bool jpeg_measure(struct bytes file, struct size *size, struct error *error)
+{
+    struct reader reader = {.error = error};
+    bool done = read_header(&reader, file);
+    *size = upright(&reader, reader.jpeg.image_width, reader.jpeg.image_height);
+    jpeg_destroy_decompress(&reader.jpeg);
+    return done;
+}
+
+bool jpeg_decode(struct bytes file, struct size enough, struct bitmap *bitmap,
+                 struct budget *budget, struct error *error)
+{
+    struct reader reader = {.error = error};
+    *bitmap = (struct bitmap){0};
+    bool done = read_header(&reader, file) && read_pixels(&reader, enough, bitmap, budget);
+    jpeg_destroy_decompress(&reader.jpeg);
+    budget_give_back(budget, reader.borrowed_bytes);
+    if (!done)
+        bitmap_finish(bitmap, budget);
+    return done;
+}

@@ -1,0 +1,18 @@
+/* The JSON that Aseprite and TexturePacker write beside a sprite sheet. */
+#pragma once
+
+#include "image/cutter.h"
+
+struct sheet {
+    char picture_path[PATH_MAX];
+    ARRAY(struct cut) cuts; /* in the file's order; at least one */
+    struct size largest;
+};
+
+/* Reads the JSON that came from `path`. Its clips go to the reel. Finish the sheet either way. */
+bool sheet_read(struct sheet *sheet, struct bytes file, const char *path, struct reel *reel,
+                struct budget *budget, struct error *error);
+void sheet_finish(struct sheet *sheet);
+
+/* Whether every frame lies inside the picture. */
+bool sheet_check_fit(const struct sheet *sheet, const struct bitmap *picture, struct error *error);
