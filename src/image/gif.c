@@ -53,6 +53,8 @@ static bool fail_with_code(const struct gif *gif, int code, struct error *error)
         return fail_input(error, "the GIF is cut off; copy or export it again");
     if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
         return fail_memory(error);
+    if (code == D_GIF_ERR_READ_FAILED) /* with bytes to spare, giflib means this */
+        return fail_input(error, "a GIF with over 8 bits a pixel is not read; export it again");
     return fail_damaged(error, GifErrorString(code) ? GifErrorString(code) : "a bad record");
 }
 

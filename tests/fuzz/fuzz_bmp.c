@@ -1,0 +1,18 @@
+/* Any bytes as a BMP. A refusal blames the file, and the budget gets everything back. */
+#include <stdlib.h>
+
+#include "image/bmp.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct budget budget = {.limit_bytes = 1 << 20};
+    struct error error = {0};
+    struct bitmap bitmap;
+    bool done = bmp_decode((struct bytes){data, size}, &bitmap, &budget, &error);
+    bitmap_finish(&bitmap, &budget);
+    if (budget.used_bytes != 0 || (!done && error.fault != FAULT_INPUT))
+        abort();
+    return 0;
+}

@@ -1,0 +1,86 @@
+/* Loading pictures when memory runs out, and what loading costs. */
+#include "unit.h"
+
+#include "allocations.h"
+#include "image/reel.h"
+
+/* Two frames of one white pixel. The second restores what it covered. */
+#define GIF_FRAME(disposal) "\x21\xf9\4" disposal "\5\0\0\0\x2c\0\0\0\0\1\0\1\0\0\2\2\x44\1\0"
+static const char gif[] =
+    "GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0" GIF_FRAME("\4") GIF_FRAME("\14") ";";
+
+/* 3x1 in 4-bit runs: red and blue by turns. */
+static const char bmp[] = "BM\0\0\0\0\0\0\0\0\x2a\0\0\0"
+                          "\x14\0\0\0\3\0\0\0\1\0\0\0\1\0\4\0\2\0\0\0"
+                          "\0\0\xff\0\xff\0\0\0"
+                          "\3\1\0\1";
+
+static const char sheet[] =
+    "{\"frames\": {\"a\": {\"frame\": {\"x\": 0, \"y\": 0, \"w\": 4, \"h\": 2}, \"rotated\": true,"
+    "\"duration\": 5}}, \"animations\": {\"b\": [\"a\"]},"
+    "\"meta\": {\"image\": \"assets/builtin/ball.png\"}}";
+
+#define REQUEST(file)                                                                              \
+    ((struct reel_request){.name = "a", .contents = {(const uint8_t *)(file), sizeof(file) - 1}})
+
+static void fail_each_allocation(struct reel_request request)
+{
+    request.size = (struct size){7, 5};
+    for (size_t n = 1;; n++) {
+        struct budget budget = {.limit_bytes = 1 << 24};
+        struct reel reel;
+        struct error error;
+        allocations_fail_nth(n);
+        bool done = reel_load(&reel, &request, &budget, &error), reached = allocations_failed();
+        allocations_reset();
+        reel_finish(&reel);
+        assert_int_equal(done, !reached);
+        if (done)
+            return;
+        assert_int_equal(error.fault, FAULT_SYSTEM);
+        assert_int_equal(budget.used_bytes, 0);
+    }
+}
+
+TEST(any_allocation_may_fail)
+{
+    fail_each_allocation(REQUEST(gif));
+    fail_each_allocation(REQUEST(bmp));
+    fail_each_allocation(REQUEST(sheet));
+}
+
+TEST(a_run_of_nibbles_may_have_an_odd_length)
+{
+    struct reel reel;
+    assert_true(reel_load(&reel, &REQUEST(bmp), &(struct budget){1 << 20, 0}, &(struct error){0}));
+    const uint32_t expected[] = {0xffff0000, 0xff0000ff, 0xffff0000};
+    assert_memory_equal(reel.pictures.items[0]->pixels, expected, sizeof expected);
+    reel_finish(&reel);
+}
+
+static size_t bytes_to_cut(int frame_count)
+{
+    const struct reel_request request = {.name = "assets/builtin/ball.png",
+                                         .grid = {.frame = {1, 1}, .frame_count = frame_count},
+                                         .size = {8, 8}};
+    struct reel reel;
+    allocations_reset();
+    assert_true(reel_load(&reel, &request, &(struct budget){1 << 24, 0}, &(struct error){0}));
+    reel_finish(&reel);
+    return allocations_bytes();
+}
+
+TEST(ten_times_the_frames_ask_for_about_ten_times_the_memory)
+{
+    assert_true(bytes_to_cut(2000) < 12 * bytes_to_cut(200));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(a_run_of_nibbles_may_have_an_odd_length),
+        cmocka_unit_test(ten_times_the_frames_ask_for_about_ten_times_the_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
