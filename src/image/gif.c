@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "image/gif_wide.h"
 
 /* What browsers make of a delay of 0 or 1. */
 #define HASTY_DELAY_MS 100
@@ -26,6 +27,8 @@ struct gif {
     struct bitmap canvas;
     struct bitmap beneath; /* what the last patch covered, if that is to come back */
     GifPixelType row[UINT16_MAX];
+    bool is_wide; /* the present patch's pixels are beyond giflib */
+    struct wide_codes wide;
 };
 
 static const GraphicsControlBlock no_control = {.TransparentColor = NO_TRANSPARENT_COLOR};
@@ -53,8 +56,7 @@ static bool fail_with_code(const struct gif *gif, int code, struct error *error)
         return fail_input(error, "the GIF is cut off; copy or export it again");
     if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
         return fail_memory(error);
-    if (code == D_GIF_ERR_READ_FAILED) /* with bytes to spare, giflib means this */
-        return fail_input(error, "a GIF with over 8 bits a pixel is not read; export it again");
+
     return fail_damaged(error, GifErrorString(code) ? GifErrorString(code) : "a bad record");
 }
 
@@ -97,6 +99,19 @@ static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struc
     return true;
 }
 
+/* giflib reads all of a header, the size of the codes last, before it refuses that size. */
+static bool read_header(struct gif *gif, struct error *error)
+{
+    int result = DGifGetImageHeader(gif->stream), root_bits = gif->rest.data[-1];
+    gif->is_wide = result != GIF_OK && gif->stream->Error == D_GIF_ERR_READ_FAILED && !gif->cut_off;
+    if (!gif->is_wide)
+        return check(gif, result, error);
+    if (root_bits > 11)
+        return fail_damaged(error, "its codes are too long");
+    wide_codes_init(&gif->wide, gif->rest, root_bits);
+    return true;
+}
+
 /* Reads up to the pixels of the next patch, or to the end. */
 static bool find_patch(struct gif *gif, struct patch *patch, bool *found, struct error *error)
 {
@@ -108,7 +123,7 @@ static bool find_patch(struct gif *gif, struct patch *patch, bool *found, struct
             return false;
     } while (type == EXTENSION_RECORD_TYPE);
     *found = type == IMAGE_DESC_RECORD_TYPE;
-    if (*found && !check(gif, DGifGetImageHeader(gif->stream), error))
+    if (*found && !read_header(gif, error))
         return false;
     const GifImageDesc *image = &gif->stream->Image;
     patch->place = (struct rect){image->Left, image->Top, image->Width, image->Height};
@@ -242,12 +257,19 @@ static void dispose(struct gif *gif, const struct patch *patch)
     bitmap_finish(&gif->beneath, gif->budget);
 }
 
+static bool read_row(struct gif *gif, int width, struct error *error)
+{
+    if (!gif->is_wide)
+        return check(gif, DGifGetLine(gif->stream, gif->row, width), error);
+    return wide_codes_read(&gif->wide, gif->row, width) || fail_damaged(error, "a bad code");
+}
+
 static bool draw_row(struct gif *gif, const struct patch *patch, int y, struct error *error)
 {
     const GifFileType *stream = gif->stream;
     const ColorMapObject *map = stream->Image.ColorMap ? stream->Image.ColorMap : stream->SColorMap;
     struct rect place = on_canvas(gif, patch);
-    if (!check(gif, DGifGetLine(gif->stream, gif->row, patch->place.width), error))
+    if (!read_row(gif, patch->place.width, error))
         return false;
     for (int x = 0; x < place.width && y < place.height; x++) {
         int index = gif->row[x];
@@ -275,7 +297,7 @@ static bool draw_patch(struct gif *gif, const struct patch *patch, struct error 
         for (int y = pass->first; y < patch->place.height; y += pass->step)
             if (!draw_row(gif, patch, y, error))
                 return false;
-    return true;
+    return !gif->is_wide || skip_pixels(gif, error);
 }
 
 bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error)

@@ -98,9 +98,8 @@ def gif_frame(path, number):
 @pytest.mark.parametrize("row", samples("gif/"))
 def test_a_sample_gif_has_its_frames(studio, row):
     path, size = SAMPLES / row[0], (int(row[1]), int(row[2]))
-    if max(size) > 16384 or path.stem == "max-codes":
-        cause = "over 8 bits a pixel" if path.stem == "max-codes" else "16384 pixels a side"
-        assert cause in studio.refusal("check", path)
+    if max(size) > 16384:
+        assert "16384 pixels a side" in studio.refusal("check", path)
         return
     assert f" {row[3]} picture" in studio.output("check", path).decode()
     notes = configparser.ConfigParser()

@@ -1,0 +1,21 @@
+/* GIF pixel data whose codes start at 10 to 12 bits. The format allows it, and giflib does not. */
+#pragma once
+
+#include "base/file.h"
+
+#define GIF_CODES 4096
+
+struct wide_codes {
+    struct bytes rest; /* from the first sub-block on */
+    int block_left, root_bits;
+    uint32_t bits;
+    int bit_count, width, next, previous;
+    uint16_t prefixes[GIF_CODES], suffixes[GIF_CODES], first;
+    uint16_t pending[GIF_CODES + 1]; /* pixels of the last code, last first */
+    int pending_count;
+};
+
+void wide_codes_init(struct wide_codes *codes, struct bytes data, int root_bits);
+
+/* False if the data is damaged or runs out. */
+bool wide_codes_read(struct wide_codes *codes, uint8_t *pixels, int count);
