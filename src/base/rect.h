@@ -25,6 +25,12 @@ static inline bool size_equal(struct size a, struct size b)
     return a.width == b.width && a.height == b.height;
 }
 
+/* After a turn by 0, 90, 180 or 270 degrees. */
+static inline struct size size_turned(struct size size, int degrees)
+{
+    return degrees % 180 ? (struct size){size.height, size.width} : size;
+}
+
 static inline struct rect rect_of_size(struct size size)
 {
     return (struct rect){0, 0, size.width, size.height};

@@ -9,11 +9,17 @@
 #define MAX_SURFACES 3
 #define MAX_DAMAGE_RECTS 64
 
-/* XRGB8888 pixels that may be write-combined display memory: write them, never read them. */
+enum pixel_format {
+    FORMAT_XRGB8888,
+    FORMAT_RGB565,
+};
+
+/* Pixels that may be write-combined display memory: write them, never read them. */
 struct surface {
     uint8_t *pixels;
     struct size size;
     size_t pitch_bytes;
+    enum pixel_format format;
     /* Which of the display's buffers this is, below MAX_SURFACES. A buffer keeps what was last
      * drawn into it. */
     int index;

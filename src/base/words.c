@@ -9,6 +9,13 @@ struct words *words_hold(struct words *words)
     return words;
 }
 
+void words_recharge(struct words *words, uint64_t *account)
+{
+    *words->account -= words->bytes;
+    words->account = account;
+    *account += words->bytes;
+}
+
 void words_release(struct words *words)
 {
     if (!words || --words->holders > 0)

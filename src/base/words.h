@@ -19,3 +19,6 @@ struct words {
 /* Both take NULL. */
 struct words *words_hold(struct words *words);
 void words_release(struct words *words);
+
+/* Moves them to another account, so that they may outlive their first. */
+void words_recharge(struct words *words, uint64_t *account);

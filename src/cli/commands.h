@@ -9,12 +9,10 @@ bool command_run(const struct options *options, struct error *error);
 bool command_render(const struct options *options, struct error *error);
 bool command_check(const struct options *options, struct error *error);
 bool command_probe(const struct options *options, struct error *error);
-
-/* On failure the error is the scene's first mistake. */
-struct scene *load_scene(const struct scene_request *request, struct error *error);
+bool command_ctl(const struct options *options, struct error *error);
 
 /* What the options and the environment say about playing. */
-struct player_setup setup_from_options(const struct options *options, int stop_fd);
+struct player_setup setup_from_options(const struct options *options);
 
 /* Prints JSON and lets go of it. NULL stands for JSON that there was no memory for. */
 bool print_json(json_t *json, FILE *stream, struct error *error);

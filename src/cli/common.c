@@ -21,22 +21,17 @@ struct log plain_log(FILE *stream)
     return (struct log){write_line, stream};
 }
 
-struct scene *load_scene(const struct scene_request *request, struct error *error)
-{
-    struct mistakes mistakes = {0};
-    struct scene *scene = scene_load(request, &mistakes);
-    if (!scene)
-        *error = mistakes_summary(&mistakes);
-    mistakes_finish(&mistakes);
-    return scene;
-}
-
-struct player_setup setup_from_options(const struct options *options, int stop_fd)
+struct player_setup setup_from_options(const struct options *options)
 {
     return (struct player_setup){
+        .request = options->scene,
         .log = {write_remark, stderr},
-        .stop_fd = stop_fd,
+        .stop_fd = -1,
+        .reload_fd = -1,
+        .kiosk = options->display.patient,
         .hud = options->hud,
+        .rotation = options->rotation,
+        .threads = options->threads,
         .cpu = getenv("KMSPRITE_CPU"),
         .start = options->start,
         .duration = options->duration,

@@ -19,29 +19,29 @@ static bool fail_to_write(const char *path, struct error *error)
     return fail_system(error, "cannot write \"%s\": %s", path, strerror(errno));
 }
 
+bool frame_check_name(const char *path, struct error *error)
+{
+    static const char *const others[] = {".jpg",  ".jpeg", ".gif", ".bmp",  ".webp", ".tif", ".tiff", ".mp4",  ".mkv", ".webm", ".ini"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (path_has_extension(path, others[i]))
+            return fail_input(error, "%s: frames are written as .png or .ppm; ffmpeg can make other formats of those", path);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(folder), W_OK) == 0) || fail_to_write(path, error);
+}
+
 bool frame_file_init(struct frame_file *file, const char *name, struct error *error)
 {
-    static const char *const others[] = {".jpg",  ".jpeg", ".gif", ".bmp",  ".webp", ".tif",
-                                         ".tiff", ".mp4",  ".mkv", ".webm", ".ini"};
     *file = (struct frame_file){.name = name, .each = is_stream(name) || pattern_count(name) > 0};
     if (is_stream(name))
         return !isatty(STDOUT_FILENO) ||
                fail_input(error, "-o - writes pixels, not text; pipe them on, as to ffmpeg -i -");
     if (pattern_count(name) > 1)
-        return fail_input(error, "-o: \"%s\" has more than one place for the number; keep one",
-                          name);
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (path_has_extension(name, others[i]))
-            return fail_input(error,
-                              "-o: frames are written as .png or .ppm, not %s; for other "
-                              "formats, pipe -o - to ffmpeg",
-                              others[i]);
-
+        return fail_input(error, "-o: \"%s\" has more than one place for the number; keep one", name);
     char path[PATH_MAX];
     if (!pattern_expand(name, 0, path, sizeof path))
         return fail_input(error, "-o: the name is too long");
-    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(path), W_OK) == 0) ||
-           fail_to_write(name, error);
+    return frame_check_name(path, error);
 }
 
 static bool ppm_encode(const struct surface *frame, FILE *stream)
@@ -61,22 +61,25 @@ static bool ppm_encode(const struct surface *frame, FILE *stream)
     return fflush(stream) == 0;
 }
 
-static bool write_frame(const struct frame_file *file, const struct surface *frame,
-                        struct error *error)
+bool frame_write(const char *path, const struct surface *frame, struct error *error)
 {
-    if (is_stream(file->name))
-        return ppm_encode(frame, stdout) ||
-               fail_system(error, "cannot write to standard output: %s", strerror(errno));
-
-    char path[PATH_MAX];
-    if (!pattern_expand(file->name, file->count, path, sizeof path))
-        return fail_input(error, "-o: the name is too long");
     FILE *stream = fopen(path, "wbe");
     if (!stream)
         return fail_to_write(path, error);
     bool done = (path_has_extension(path, ".ppm") ? ppm_encode : png_encode)(frame, stream) ||
                 fail_to_write(path, error);
     return (fclose(stream) == 0 || fail_to_write(path, error)) && done;
+}
+
+static bool write_frame(const struct frame_file *file, const struct surface *frame, struct error *error)
+{
+    if (is_stream(file->name))
+        return ppm_encode(frame, stdout) ||
+               fail_system(error, "cannot write to standard output: %s", strerror(errno));
+    char path[PATH_MAX];
+    if (!pattern_expand(file->name, file->count, path, sizeof path))
+        return fail_input(error, "-o: the name is too long");
+    return frame_write(path, frame, error);
 }
 
 bool frame_file_take(void *context, const struct surface *frame, struct error *error)

@@ -11,6 +11,10 @@ struct frame_file {
     const struct surface *last;
 };
 
+/* One frame in one file: a PPM if the name says so, and otherwise a PNG. */
+bool frame_check_name(const char *path, struct error *error);
+bool frame_write(const char *path, const struct surface *frame, struct error *error);
+
 /* Refuses a name that cannot work, before anything is drawn. */
 bool frame_file_init(struct frame_file *file, const char *name, struct error *error);
 

@@ -11,6 +11,7 @@ enum command_flag {
     FOR_RENDER = 2,
     FOR_CHECK = 4,
     FOR_PROBE = 8,
+    FOR_CTL = 16,
     FOR_ALL = 0xff,
 };
 
@@ -20,11 +21,13 @@ struct options {
 
     struct scene_request scene;
     int hud; /* -1 for the scene's */
+    int rotation; /* -1 for the display's own */
     int threads;
     const char *report;
 
     struct kms_request display;
     flicks duration;
+    const char *socket;
 
     const char *output;
     ARRAY(const char *) cues;

@@ -19,44 +19,45 @@ static bool check_outputs(const struct options *options, struct frame_file *fram
            frame_file_init(frames, options->output, error);
 }
 
-static bool play(const struct options *options, struct player_setup *setup,
-                 struct frame_file *frames, struct error *error)
+static bool take_screenshot(const char *path, const struct surface *frame, struct error *error)
 {
-    struct size size = options->size.width ? options->size : setup->scene->plan.size;
-    struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
-    setup->frame_limit = options->frames;
-    setup->display =
-        memory_display_create(size, period_s, (struct frame_sink){frame_file_take, frames}, error);
-    if (!setup->display)
-        return false;
+    return frame_check_name(path, error) && frame_write(path, frame, error);
+}
 
-    struct report_file report;
-    struct player *player =
-        report_file_open(&report, options, error) ? player_create(setup, error) : NULL;
-    bool done = player && player_run(player, error) && frame_file_complete(frames, error);
-    done &= report_file_close(&report, done ? player : NULL, error);
-    player_destroy(player);
-    setup->display->ops->destroy(setup->display);
-    return done;
+static bool open_display(const struct options *options, const struct scene *scene, struct frame_file *frames, struct player_setup *setup, struct error *error)
+{
+    int rotation = max64(options->rotation, 0);
+    struct size size = options->size.width ? options->size : size_turned(scene->plan.size, rotation);
+    struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
+    setup->request.screen = size_turned(size, rotation);
+    setup->display = memory_display_create(size, period_s, (struct frame_sink){frame_file_take, frames}, error);
+    return setup->display;
 }
 
 bool command_render(const struct options *options, struct error *error)
 {
     struct frame_file frames;
-    if (!check_outputs(options, &frames, error))
+    struct player_setup setup = setup_from_options(options);
+    if (!check_outputs(options, &frames, error) || (setup.stop_fd = signals_catch_stops(error)) < 0)
         return false;
-    struct player_setup setup = setup_from_options(options, signals_catch_stops(error));
-    if (setup.stop_fd < 0)
-        return false;
-    struct scene *scene = load_scene(&options->scene, error);
-    setup.scene = scene;
-    setup.answers = plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout);
-    bool done =
-        scene &&
-        script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
-        play(options, &setup, &frames, error);
+    setup.frame_limit = options->frames;
+    setup.audience = (struct audience){take_screenshot, plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout)};
+
+    struct report_file report = {0};
+    struct player *player = NULL;
+    struct scene *scene = scene_open(&setup.request, error);
+    if (scene && script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
+        open_display(options, scene, &frames, &setup, error) && report_file_open(&report, options, error))
+        player = player_create(&setup, scene, error);
+    else
+        scene_destroy(scene);
+    bool done = player && player_run(player, error) && frame_file_complete(&frames, error);
+
+    done &= report_file_close(&report, done ? player : NULL, error);
+    player_destroy(player);
+    if (setup.display)
+        setup.display->ops->destroy(setup.display);
     script_finish(&setup.script);
-    scene_destroy(scene);
     close(setup.stop_fd);
     return done;
 }

@@ -12,45 +12,54 @@ static struct scene *open_display_and_scene(const struct options *options,
                                             struct player_setup *setup, struct error *error)
 {
     setup->display = kms_display_create(&options->display, &setup->log, error);
-    struct scene_request request = options->scene;
-    request.fallback_seed = scramble(monotonic_ns()) ^ time(NULL);
-    if (setup->display)
-        request.screen = setup->display->info.size;
-    return load_scene(&request, error);
+    setup->request.fallback_seed = scramble(monotonic_ns()) ^ time(NULL);
+    setup->request.screen = player_screen_size(setup->display, setup->rotation);
+    return scene_open(&setup->request, error);
 }
 
-static bool take_console(struct player_setup *setup, struct error *error)
+static bool take_controls(const struct options *options, struct player_setup *setup, struct error *error)
 {
+    if (options->socket && !(setup->remote = remote_create(options->socket, error)))
+        return false;
     setup->console = console_take(&setup->log, error);
     signals_guard_console(setup->console);
     setup->input = setup->console ? input_create(&setup->log, error) : NULL;
     return setup->input;
 }
 
+static void give_back(struct player_setup *setup)
+{
+    if (setup->display)
+        setup->display->ops->destroy(setup->display);
+    input_destroy(setup->input);
+    signals_guard_console(NULL);
+    console_destroy(setup->console);
+    remote_destroy(setup->remote);
+    notifier_finish(setup->notifier);
+    close(setup->stop_fd);
+    close(setup->reload_fd);
+}
+
 bool command_run(const struct options *options, struct error *error)
 {
-    struct player_setup setup = setup_from_options(options, signals_catch_stops(error));
-    if (setup.stop_fd < 0)
+    struct notifier notifier;
+    struct player_setup setup = setup_from_options(options);
+    if ((setup.stop_fd = signals_catch_stops(error)) < 0 || (setup.reload_fd = signals_catch_reloads(error)) < 0)
         return false;
-    struct scene *scene = open_display_and_scene(options, &setup, error);
-    setup.scene = scene;
+    notifier_init(setup.notifier = &notifier);
 
     struct report_file report = {0};
     struct player *player = NULL;
-    if (scene && setup.display && report_file_open(&report, options, error) &&
-        take_console(&setup, error))
-        player = player_create(&setup, error);
+    struct scene *scene = open_display_and_scene(options, &setup, error);
+    if (scene && setup.display && report_file_open(&report, options, error) && take_controls(options, &setup, error))
+        player = player_create(&setup, scene, error);
+    else
+        scene_destroy(scene);
     bool done = player && player_run(player, error);
 
     struct error later_error;
     done &= report_file_close(&report, player, done ? error : &later_error);
     player_destroy(player);
-    if (setup.display)
-        setup.display->ops->destroy(setup.display);
-    input_destroy(setup.input);
-    signals_guard_console(NULL);
-    console_destroy(setup.console);
-    scene_destroy(scene);
-    close(setup.stop_fd);
+    give_back(&setup);
     return done;
 }

@@ -7,7 +7,7 @@
 
 #include "base/array.h"
 
-static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+
 
 /* Everything else that can be caught and would end the program. */
 static const int deaths[] = {SIGSEGV, SIGBUS,    SIGILL,  SIGFPE,  SIGABRT, SIGTRAP,
@@ -17,18 +17,28 @@ static const int deaths[] = {SIGSEGV, SIGBUS,    SIGILL,  SIGFPE,  SIGABRT, SIGT
 /* A signal handler has no other way to be told. */
 static struct console *volatile guarded_console;
 
-int signals_catch_stops(struct error *error)
+static int catch_signals(int first, int second, struct error *error)
 {
     sigset_t set;
     sigemptyset(&set);
-    for (size_t i = 0; i < COUNT_OF(stops); i++)
-        sigaddset(&set, stops[i]);
-    signal(SIGPIPE, SIG_IGN);
+    sigaddset(&set, first);
+    sigaddset(&set, second);
     sigprocmask(SIG_BLOCK, &set, NULL);
     int fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
     if (fd < 0)
         error_set(error, FAULT_SYSTEM, "cannot watch for signals: %s", strerror(errno));
     return fd;
+}
+
+int signals_catch_stops(struct error *error)
+{
+    signal(SIGPIPE, SIG_IGN);
+    return catch_signals(SIGINT, SIGTERM, error);
+}
+
+int signals_catch_reloads(struct error *error)
+{
+    return catch_signals(SIGHUP, SIGHUP, error);
 }
 
 static void on_death(int number)

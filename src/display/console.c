@@ -146,3 +146,25 @@ void console_destroy(struct console *console)
     close_tty(&console->terminal_fd);
     free(console);
 }
+
+int console_fd(const struct console *console)
+{
+    (void)console;
+    return -1;
+}
+
+bool console_is_away(struct console *console)
+{
+    (void)console;
+    return false;
+}
+
+void console_let_go(struct console *console)
+{
+    (void)console;
+}
+
+void console_switch_to(struct console *console, int number)
+{
+    ioctl(console->screen_fd, VT_ACTIVATE, number);
+}

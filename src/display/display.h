@@ -22,6 +22,14 @@ struct display_info {
     struct size size;
     struct ratio period_s; /* of one refresh, exactly */
     enum pacing pacing;
+    int rotation; /* clockwise degrees by which a picture must be turned to be seen upright */
+};
+
+enum display_state {
+    DISPLAY_ON,
+    DISPLAY_WAITING, /* for a card, a screen, or another program to let go */
+    DISPLAY_BLANK,
+    DISPLAY_AWAY, /* another console has the screen */
 };
 
 /* Ties refresh numbers to monotonic_ns(): `refresh` began at `at_ns`. */
@@ -32,6 +40,8 @@ struct refresh_grid {
 enum display_event_kind {
     DISPLAY_QUIET,  /* nothing more has happened */
     DISPLAY_SHOWN,  /* the oldest presented frame reached the screen */
+    /* The state or the info is new. Frames on their way were dropped, an acquired buffer is void, and the buffers hold nothing. Neither changes but with this event. */
+    DISPLAY_CHANGED,
     DISPLAY_FAILED, /* see the error */
 };
 
@@ -50,12 +60,18 @@ struct display_ops {
                     struct error *error);
     /* Does the work that is due, without blocking. Call it until it is DISPLAY_QUIET. */
     struct display_event (*next_event)(struct display *display, struct error *error);
+    /* Power the screen down, and hand the card to another console. Each acts before it returns, and is then told by DISPLAY_CHANGED. NULL with PACING_NONE. */
+    void (*set_blank)(struct display *display, bool blank);
+    void (*set_away)(struct display *display, bool away);
     void (*destroy)(struct display *display);
 };
 
 struct display {
     const struct display_ops *ops;
-    struct display_info info;
+    enum display_state state; /* frames can be drawn only while it is on */
+    struct error obstacle; /* while it is waiting */
+    int64_t recoveries; /* times that the picture was lost and is back */
+    struct display_info info; /* of the last screen; before any, no size and a period of 1/60 s */
     struct refresh_grid grid;
     int fd; /* readable when next_event has work; -1 with PACING_NONE */
 };

@@ -24,6 +24,9 @@ enum action_kind {
     ACTION_PAUSE_OR_RESUME,
     /* The world passes these on to its host. */
     ACTION_HUD,
+    ACTION_BLANK,
+    ACTION_RELOAD,
+    ACTION_SCREENSHOT,
     ACTION_STATUS,
     ACTION_QUIT,
 };
@@ -40,6 +43,7 @@ struct action {
     uint32_t target;     /* an index into the plan's layers or timers */
     int64_t amount;      /* a count, or a mode */
     struct words *words; /* of ACTION_TEXT */
+    char *path;          /* of an action that names a file */
 };
 
 struct action_list {

@@ -133,6 +133,7 @@ static void end_member(struct group *group, size_t index)
         agenda_set(&group->ends, index, NEVER);
     group->breed_of.items[index] = BREED_ENDED;
     group->living--;
+    group->touched = true;
     group->layer.stage->sprite_count--;
 
     size_t *count = &group->members.count;
@@ -152,6 +153,7 @@ bool group_set_count(struct layer *layer, int64_t wanted)
     struct group *group = (struct group *)layer;
     wanted = clamp64(wanted, min64(group->plan->min, group->living),
                      max64(group->plan->max, group->living));
+    group->touched |= wanted != group->living;
     while (group->living > wanted)
         end_member(group, group->members.count - 1);
     return add_members(group, wanted - group->living, false);
@@ -203,6 +205,25 @@ static void retime(struct layer *layer)
             schedule_end(group, i);
 }
 
+/* A group that is as it began has just been born into the new size, which is better still. */
+static void inherit(struct layer *layer, struct layer *old_layer)
+{
+    struct group *group = (struct group *)layer, *old = (struct group *)old_layer;
+    if (old->touched) {
+        struct group heir = *old, spent = *group;
+        heir.layer = group->layer;
+        heir.plan = group->plan;
+        heir.breeds = group->breeds;
+        spent.layer = old->layer;
+        spent.plan = old->plan;
+        spent.breeds = old->breeds;
+        *group = heir;
+        *old = spent;
+        group_transplant(group, old);
+    }
+    retime(layer);
+}
+
 const struct layer_ops group_ops = {
     .bytes = sizeof(struct group),
     .init = init,
@@ -211,4 +232,5 @@ const struct layer_ops group_ops = {
     .next_event = next_event,
     .fire = fire,
     .retime = retime,
+    .inherit = inherit,
 };

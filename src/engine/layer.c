@@ -29,6 +29,16 @@ void layer_destroy(struct layer *layer)
     free(layer);
 }
 
+void layer_inherit(struct layer *layer, struct layer *old)
+{
+    struct layer heir = *old;
+    heir.plan = layer->plan;
+    heir.stage = layer->stage;
+    *layer = heir;
+    if (layer->ops->inherit)
+        layer->ops->inherit(layer, old);
+}
+
 static struct instant since(const struct layer *layer, struct instant then)
 {
     struct instant now = layer->stage->clock.now;

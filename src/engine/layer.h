@@ -27,6 +27,8 @@ struct layer_ops {
     struct action_list (*fire)(struct layer *layer);
     /* The refresh rate has changed. */
     void (*retime)(struct layer *layer);
+    /* Takes over what has happened to its like in a scene of another size. */
+    void (*inherit)(struct layer *layer, struct layer *old);
 };
 
 struct layer {
@@ -44,6 +46,8 @@ struct layer {
 struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
                            struct stage *stage);
 void layer_destroy(struct layer *layer);
+
+void layer_inherit(struct layer *layer, struct layer *old);
 
 /* These take and give scene times. */
 void layer_show(struct layer *layer, bool shown);

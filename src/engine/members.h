@@ -42,6 +42,7 @@ struct group {
     ARRAY(breed_index) breed_of;
     int64_t living;
     size_t next_look;
+    bool touched; /* a member has come or gone since the start */
     struct agenda ends; /* by member; unused if none can end */
 };
 
@@ -61,5 +62,8 @@ static inline fixed looping_place(const struct course *course, const struct memb
         return (fixed)member->start[axis];
     return course_place(course, member->start[axis], member->speed[axis]);
 }
+
+/* Moves members that were born into the old group's scene to their like places in this one's. */
+void group_transplant(struct group *group, struct group *old);
 
 bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);

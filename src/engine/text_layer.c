@@ -171,9 +171,20 @@ static void finish(struct layer *layer)
     words_release(((struct text_layer *)layer)->words);
 }
 
+static void inherit(struct layer *layer, struct layer *old_layer)
+{
+    struct text_layer *text = (struct text_layer *)layer, *old = (struct text_layer *)old_layer;
+    struct text_layer heir = *old;
+    heir.layer = *layer;
+    old->words = text->words;
+    *text = heir;
+    words_recharge(text->words, old->words->account);
+}
+
 const struct layer_ops text_layer_ops = {
     .bytes = sizeof(struct text_layer),
     .init = init,
     .finish = finish,
     .draw = draw,
+    .inherit = inherit,
 };

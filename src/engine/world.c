@@ -267,10 +267,30 @@ bool world_draw(struct world *world, struct draw_list *list)
     return true;
 }
 
+flicks world_next_event(const struct world *world)
+{
+    return min64(clock_reading_at(&world->stage.clock, agenda_first(&world->by_time).due), agenda_first(&world->by_reading).due);
+}
+
 flicks world_steady_until(const struct world *world)
 {
-    flicks time = min64(world->steady_until, agenda_first(&world->by_time).due);
-    return min64(clock_reading_at(&world->stage.clock, time), agenda_first(&world->by_reading).due);
+    return min64(clock_reading_at(&world->stage.clock, world->steady_until), world_next_event(world));
+}
+
+void world_inherit(struct world *world, struct world *old)
+{
+    world->stage.clock = old->stage.clock;
+    world->stage.sprite_count = old->stage.sprite_count;
+    for (size_t i = 0; i < world->plan->layer_count; i++) {
+        layer_inherit(layer_at(world, i), layer_at(old, i));
+        schedule_layer(world, layer_at(world, i));
+    }
+    for (size_t i = 0; i < world->plan->timer_count; i++) {
+        struct timer *timer = timer_at(world, i);
+        *timer = *timer_at(old, i);
+        timer->plan = &world->plan->timers[i];
+        schedule_timer(world, timer);
+    }
 }
 
 struct world_facts world_facts(const struct world *world)

@@ -42,6 +42,14 @@ bool world_draw(struct world *world, struct draw_list *list);
 /* The reading until which nothing happens and the picture last drawn holds; maybe NEVER. */
 flicks world_steady_until(const struct world *world);
 
+/* The reading at which something happens next, whether or not it shows; maybe NEVER. */
+flicks world_next_event(const struct world *world);
+
+/*
+ * Gives a new world the state of an old one, whose plan differs only in the scene's size and what follows from that. The old one is then fit only to be destroyed.
+ */
+void world_inherit(struct world *world, struct world *old);
+
 struct world_facts {
     flicks reading, time;
     int64_t sprites;

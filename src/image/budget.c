@@ -19,7 +19,7 @@ uint64_t budget_default_limit(void)
 
 bool budget_take(struct budget *budget, uint64_t bytes, struct error *error)
 {
-    if (bytes > budget->limit_bytes - budget->used_bytes)
+    if (bytes > budget->limit_bytes || budget->used_bytes > budget->limit_bytes - bytes)
         return fail_input(error,
                           "the pictures need at least %.1f MiB of memory, over the limit of %.1f "
                           "MiB; use smaller ones, or raise --max-memory",

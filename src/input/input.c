@@ -244,3 +244,9 @@ void input_destroy(struct input *input)
         close(input->epoll_fd);
     free(input);
 }
+
+void input_set_away(struct input *input, bool away)
+{
+    for (size_t i = 0; away && i < input->devices.count; i++)
+        libevdev_grab(input->devices.items[i].evdev, LIBEVDEV_UNGRAB);
+}

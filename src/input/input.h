@@ -27,6 +27,9 @@ int input_fd(const struct input *input);
 /* The next press, without blocking. Call it until it is false. */
 bool input_next(struct input *input, struct key_press *press);
 
+/* While away, no device is grabbed and nothing is reported. */
+void input_set_away(struct input *input, bool away);
+
 /* Whether a device with a key that quits is being read, so that the console may be muted. */
 bool input_has_keyboard(const struct input *input);
 

@@ -65,7 +65,7 @@ static bool type(struct controls *controls, int code, int64_t now_ns)
     return true;
 }
 
-static struct action_list press_default(struct controls *controls, const struct scene *scene,
+static struct action_list press_default(struct controls *controls, const struct scene *scene, bool kiosk,
                                         struct key_press press, int64_t now_ns)
 {
     const struct action_list nothing = {0};
@@ -82,6 +82,8 @@ static struct action_list press_default(struct controls *controls, const struct 
         *action =
             (struct action){.kind = ACTION_COUNT, .amount = strtol(controls->typed, NULL, 10)};
     controls->typed[0] = '\0';
+    if (kiosk && (action->kind == ACTION_QUIT || action->kind == ACTION_PAUSE_OR_RESUME))
+        return nothing;
     if (!action_counts_sprites(action->kind))
         return (struct action_list){action, 1};
     action->target = scene->first_group;
@@ -97,17 +99,26 @@ static bool bears_repeating(struct action_list actions)
     return true;
 }
 
-struct action_list controls_press(struct controls *controls, const struct scene *scene,
+int controls_console_for(struct key_press press)
+{
+    if (!press.ctrl || !press.alt || press.repeat)
+        return 0;
+    if (press.code >= KEY_F1 && press.code <= KEY_F10)
+        return press.code - KEY_F1 + 1;
+    return press.code == KEY_F11 ? 11 : press.code == KEY_F12 ? 12 : 0;
+}
+
+struct action_list controls_press(struct controls *controls, const struct scene *scene, bool kiosk,
                                   struct key_press press, int64_t now_ns)
 {
     const struct action_list nothing = {0};
     /* Ctrl+C goes over the scene's keys, as a grabbed keyboard has no other way to interrupt. */
     if (press.ctrl && press.code == KEY_C)
-        return press_default(controls, scene, press, now_ns);
+        return press_default(controls, scene, kiosk, press, now_ns);
     for (size_t i = 0; i < scene->binding_count; i++) {
         const struct binding *binding = &scene->bindings[i];
         if (binding->code == press.code)
             return !press.repeat || bears_repeating(binding->actions) ? binding->actions : nothing;
     }
-    return scene->settings.default_keys ? press_default(controls, scene, press, now_ns) : nothing;
+    return scene->settings.default_keys ? press_default(controls, scene, kiosk, press, now_ns) : nothing;
 }

@@ -16,6 +16,7 @@ void hud_finish(struct hud *hud)
 {
     hud_font_finish(&hud->font);
     draw_list_finish(&hud->list);
+    *hud = (struct hud){0};
 }
 
 void hud_format(const struct hud_figures *figures, char line[HUD_LINE_BYTES])
@@ -61,6 +62,7 @@ bool hud_draw(struct hud *hud, const struct hud_figures *figures)
     hud_format(figures, line);
     if (*figures->typed)
         snprintf(prompt, sizeof prompt, "Count: %s_", figures->typed);
+    hud->is_live = *line || *prompt;
     draw_list_clear(&hud->list);
     return draw_line(hud, line) && draw_line(hud, prompt);
 }

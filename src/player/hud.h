@@ -10,6 +10,7 @@ struct hud {
     struct hud_font font;
     struct size screen;
     struct draw_list list;
+    bool is_live; /* it shows something that changes by itself */
 };
 
 struct hud_figures {

@@ -20,18 +20,23 @@ static struct ratio share_of(struct ratio fps, struct ratio period_s)
     return (struct ratio){part, whole};
 }
 
-void pacer_init(struct pacer *pacer, const struct pacer_setup *setup)
+void pacer_init(struct pacer *pacer, struct ratio period_s, flicks start)
 {
-    struct ratio period_s = setup->period_s;
     struct ratio period = ratio_of(FLICKS_PER_SECOND, period_s.den);
     period.num *= period_s.num;
     *pacer = (struct pacer){
+        .period_s = period_s,
         .period = period,
-        .share = share_of(setup->fps, period_s),
-        .max_lag = mul_div_floor(setup->max_lag, period.den, period.num),
+        .share = {1, 1},
         .period_ns = mul_div_ceil(NS_PER_SECOND, period_s.num, period_s.den),
-        .start = setup->start,
+        .start = start,
     };
+}
+
+void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag)
+{
+    pacer->share = share_of(fps, pacer->period_s);
+    pacer->max_lag = mul_div_floor(max_lag, pacer->period.den, pacer->period.num);
 }
 
 static flicks reading_at(const struct pacer *pacer, int64_t refresh)
@@ -91,13 +96,18 @@ void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until)
         next_slot(pacer), pacer->origin + mul_div_ceil(wait, pacer->period.den, pacer->period.num));
 }
 
-flicks pacer_wake(struct pacer *pacer, int64_t refresh_now)
+flicks pacer_reading(const struct pacer *pacer, int64_t refresh_now)
 {
     if (pacer->frames_aimed == 0)
         return pacer->start;
-    /* A whole refresh to draw in, so that waking late in one is not lag. */
-    pacer->planned = min64(pacer->planned, max64(next_slot(pacer), refresh_now + 2));
     return reading_at(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
+}
+
+void pacer_wake(struct pacer *pacer, int64_t refresh_now)
+{
+    /* A whole refresh to draw in, so that waking late in one is not lag. */
+    if (pacer->frames_aimed > 0)
+        pacer->planned = min64(pacer->planned, max64(next_slot(pacer), refresh_now + 2));
 }
 
 struct arrival pacer_shown(struct pacer *pacer, int64_t refresh)

@@ -17,14 +17,8 @@
 #include "base/integer.h"
 #include "base/surface.h"
 
-struct pacer_setup {
-    struct ratio period_s;
-    struct ratio fps; /* a cap; 0 for every refresh */
-    flicks max_lag;   /* or NEVER */
-    flicks start;     /* the first frame's reading */
-};
-
 struct pacer {
+    struct ratio period_s;
     struct ratio period; /* in flicks */
     struct ratio share;  /* of refreshes that get a frame */
     int64_t max_lag, period_ns;
@@ -46,7 +40,11 @@ struct aim {
     flicks reading;
 };
 
-void pacer_init(struct pacer *pacer, const struct pacer_setup *setup);
+/* `start` is the first frame's reading. */
+void pacer_init(struct pacer *pacer, struct ratio period_s, flicks start);
+
+/* `fps` is a cap, or 0 for every refresh. `max_lag` may be NEVER. */
+void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag);
 
 /* The refresh from which the next frame may be drawn. NEVER while it waits for a frame to be
  * shown, or rests for good. */
@@ -60,8 +58,11 @@ void pacer_cancel(struct pacer *pacer);
 /* The frame took this long to draw, and its picture holds until that reading. */
 void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 
-/* Something has changed: ends a rest. Returns the reading that the clock has come to in it. */
-flicks pacer_wake(struct pacer *pacer, int64_t refresh_now);
+/* That of the newest frame, or in a rest the one that the clock has come to. */
+flicks pacer_reading(const struct pacer *pacer, int64_t refresh_now);
+
+/* Something has changed: ends a rest. */
+void pacer_wake(struct pacer *pacer, int64_t refresh_now);
 
 struct arrival {
     int64_t refreshes; /* since the frame before; 0 for the first */

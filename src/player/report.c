@@ -35,30 +35,35 @@ static json_t *milliseconds(int64_t ns)
     return json_real((double)ns / NS_PER_MS);
 }
 
-json_t *report_create(const struct display_info *display, struct render_facts render,
-                      struct world_facts world, const struct meter *meter)
+json_t *report_create(const struct display *display, struct render_facts render, struct world_facts world, const struct meter *meter, const char *scene_path)
 {
+    const struct display_info *info = &display->info;
+    static const char *const states[] = {[DISPLAY_ON] = "on", [DISPLAY_WAITING] = "waiting", [DISPLAY_BLANK] = "blank", [DISPLAY_AWAY] = "away"};
     static const char *const pacings[] = {
         [PACING_NONE] = "none", [PACING_VBLANK] = "vblank", [PACING_TIMER] = "timer"};
     const struct {
         const char *name;
         json_t *value;
     } fields[] = {
-        {"device", text_or_null(display->device)},
-        {"driver", text_or_null(display->driver)},
-        {"connector", text_or_null(display->connector)},
-        {"width", json_integer(display->size.width)},
-        {"height", json_integer(display->size.height)},
-        {"refresh_hz", json_quotient(display->period_s.den, display->period_s.num)},
-        {"pacing", json_string(pacings[display->pacing])},
-        {"cpu", json_string(render.cpu)},
+        {"device", text_or_null(info->device)},
+        {"driver", text_or_null(info->driver)},
+        {"connector", text_or_null(info->connector)},
+        {"width", json_integer(info->size.width)},
+        {"height", json_integer(info->size.height)},
+        {"refresh_hz", json_quotient(info->size.width ? info->period_s.den : 0, info->period_s.num)},
+        {"pacing", json_string(pacings[info->pacing])},
+        {"display", json_string(states[display->state])},
+        {"obstacle", text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
+        {"cpu", text_or_null(render.cpu ? render.cpu : "")},
         {"threads", json_integer(render.threads)},
         {"frames", json_integer(meter->frames)},
         {"missed", json_integer(meter->missed)},
         {"worst_lag", json_integer(meter->worst_lag)},
         {"sprites", json_integer(world.sprites)},
         {"scene_ms", json_quotient(world.time, FLICKS_PER_MS)},
-        {"recoveries", json_integer(0)},
+        {"scene", text_or_null(scene_path)},
+        {"paused", json_boolean(world.paused)},
+        {"recoveries", json_integer(display->recoveries)},
         {"render_ms", json_pack("{so so so}", "p50", milliseconds(meter_draw_ns(meter, 50)), "p99",
                                 milliseconds(meter_draw_ns(meter, 99)), "max",
                                 milliseconds(meter->longest_draw_ns))},

@@ -4,23 +4,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/actions.h"
+static bool blame_cue(const struct cue *cue, struct error *error)
+{
+    error_locate(error, "--do '%.80s'", cue->line);
+    return false;
+}
 
 /* The time is the first word, or the first two if its unit stands apart. */
-static bool read_cue(struct scene *scene, const char *line, struct cue *cue, struct error *error)
+static bool read_time(struct cue *cue, struct error *error)
 {
-    const char *ends[2], *at = line;
+    const char *ends[2], *at = cue->line;
     for (int i = 0; i < 2; i++) {
         at += strspn(at, " \t");
         ends[i] = at += strcspn(at, " \t");
     }
     for (int i = 1; i >= 0; i--) {
         char time[64];
-        snprintf(time, sizeof time, "%.*s", (int)(ends[i] - line), line);
+        snprintf(time, sizeof time, "%.*s", (int)(ends[i] - cue->line), cue->line);
+        cue->action = ends[i];
         if (parse_time(time, &cue->reading, error))
-            return action_parse(scene, ends[i], FROM_CALLER, &cue->action, error);
+            return true;
     }
-    return false;
+    return blame_cue(cue, error);
+}
+
+bool cue_read(const struct cue *cue, struct scene *scene, struct action *action, struct error *error)
+{
+    return action_parse(scene, cue->action, FROM_CALLER, action, error) || blame_cue(cue, error);
 }
 
 static int compare_cues(const void *a, const void *b)
@@ -36,24 +46,25 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
 {
     *script = (struct script){0};
     for (size_t i = 0; i < count; i++) {
-        struct cue cue = {.order = i};
-        if (!read_cue(scene, lines[i], &cue, error)) {
-            error_locate(error, "--do '%.80s'", lines[i]);
+        struct cue cue = {.order = i, .line = lines[i]};
+        if (!read_time(&cue, error))
             return false;
-        }
-        if (!array_push(&script->cues, cue)) {
-            action_release(&cue.action);
+        if (!array_push(&script->cues, cue))
             return fail_memory(error);
-        }
     }
     if (count > 0)
         qsort(script->cues.items, count, sizeof(struct cue), compare_cues);
+
+    for (size_t i = 0; i < count; i++) {
+        struct action action;
+        if (!cue_read(&script->cues.items[i], scene, &action, error))
+            return false;
+        action_release(&action);
+    }
     return true;
 }
 
 void script_finish(struct script *script)
 {
-    for (size_t i = 0; i < script->cues.count; i++)
-        action_release(&script->cues.items[i].action);
     free(script->cues.items);
 }

@@ -1,12 +1,13 @@
 /* Actions that a caller has laid down for certain times. */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/actions.h"
 
+/* Its action is read when its time has come, since the scene may be another by then. */
 struct cue {
     flicks reading;
     size_t order;
-    struct action action;
+    const char *line, *action;
 };
 
 /* By time, and at one time in the order given. All zeros is an empty script. */
@@ -14,7 +15,13 @@ struct script {
     ARRAY(struct cue) cues;
 };
 
-/* Each line is "TIME ACTION". Finish the script either way. */
+/*
+ * Each line is "TIME ACTION", and must outlive the script. Actions are checked against the scene
+ * as far as it is sure to be playing. Finish the script either way.
+ */
 bool script_init(struct script *script, struct scene *scene, const char *const *lines, size_t count,
                  struct error *error);
 void script_finish(struct script *script);
+
+/* Release the action afterwards. */
+bool cue_read(const struct cue *cue, struct scene *scene, struct action *action, struct error *error);

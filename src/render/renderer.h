@@ -11,6 +11,9 @@ struct render_setup {
     struct size output; /* of every surface */
     enum fit fit;       /* where the scene goes; the margin is black */
     enum filter filter;
+    /* Clockwise degrees by which the picture is turned on its way into a surface. The fit and the overlay go by the output as it is seen, size_turned(output, rotation). */
+    int rotation;
+    int threads; /* at most; 0 for the default */
     const char *cpu; /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
 };
 

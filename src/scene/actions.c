@@ -1,6 +1,7 @@
 #include "scene/actions.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -101,6 +102,35 @@ static bool read_words(struct reading *reading)
     return reading->action->words;
 }
 
+static bool read_switch(struct reading *reading)
+{
+    bool on;
+    if (!*reading->rest)
+        return fail_usage(reading, "no on or off");
+    if (!parse_switch(take_word(reading), &on, reading->error))
+        return false;
+    reading->action->amount = on;
+    return true;
+}
+
+/* All that is left, since names have spaces in them. */
+static const char *take_file_name(struct reading *reading)
+{
+    char *name = reading->rest, *end = reading->rest += strlen(name);
+    while (end > name && isblank((unsigned char)end[-1]))
+        *--end = '\0';
+    return unquote(name);
+}
+
+static bool read_file_name(struct reading *reading)
+{
+    const char *name = take_file_name(reading);
+    if (!*name)
+        return fail_usage(reading, "no file");
+    reading->action->path = strdup(name);
+    return reading->action->path || fail_memory(reading->error);
+}
+
 static bool read_hud(struct reading *reading)
 {
     int mode = HUD_NEXT;
@@ -125,6 +155,9 @@ static const struct verb verbs[] = {
     {"pause", "", .kind = ACTION_PAUSE},
     {"resume", "", .kind = ACTION_RESUME},
     {"hud", "[lag|time|off]", read_hud, .kind = ACTION_HUD},
+    {"reload", "", .kind = ACTION_RELOAD},
+    {"blank", "on|off", read_switch, .kind = ACTION_BLANK},
+    {"screenshot", "FILE", read_file_name, .kind = ACTION_SCREENSHOT, .answers = true},
     {"status", "", .kind = ACTION_STATUS, .answers = true},
     {"quit", "", .kind = ACTION_QUIT},
 };
@@ -181,5 +214,17 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
 void action_release(struct action *action)
 {
     words_release(action->words);
-    action->words = NULL;
+    free(action->path);
+    *action = (struct action){0};
+}
+
+bool action_names_file(const char *text, const char *verb, char path[PATH_MAX])
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", text + strspn(text, " \t"));
+    struct reading reading = {.rest = copy};
+    if (strcasecmp(take_word(&reading), verb) != 0)
+        return false;
+    snprintf(path, PATH_MAX, "%s", take_file_name(&reading));
+    return *path;
 }

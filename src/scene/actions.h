@@ -17,3 +17,6 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
  * is destroyed. A scene looks after its own actions.
  */
 void action_release(struct action *action);
+
+/* With no scene at hand: whether the text is this verb and a file, whose name `path` then gets. */
+bool action_names_file(const char *text, const char *verb, char path[PATH_MAX]);

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/embed.h"
 #include "scene/outline.h"
@@ -30,6 +31,15 @@ static bool read_demo(struct loader *loader, struct reel_request picture, struct
     return true;
 }
 
+static void read_and_keep(struct loader *loader, struct bytes text)
+{
+    uint8_t *copy = loader_take(loader, text.size + 1, 1);
+    if (!copy)
+        return;
+    loader->scene->text = (struct bytes){memcpy(copy, text.data, text.size), text.size};
+    read_text(loader, text);
+}
+
 /* Mistakes in the scene go to the loader. False if it did not get that far. */
 static bool read_source(struct loader *loader, struct error *error)
 {
@@ -37,6 +47,11 @@ static bool read_source(struct loader *loader, struct error *error)
     if (!path)
         return read_demo(loader, (struct reel_request){.name = "ball.png", .contents = demo_ball()},
                          error);
+
+    if (loader->request->text.data) {
+        read_and_keep(loader, loader->request->text);
+        return true;
+    }
 
     struct bytes file;
     if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
@@ -47,7 +62,7 @@ static bool read_source(struct loader *loader, struct error *error)
     else if (file.size > MAX_SCENE_BYTES)
         done = fail_input(error, "%s: over the limit of 4 MiB for a scene file; split it", path);
     else
-        read_text(loader, file);
+        read_and_keep(loader, file);
     bytes_free(&file);
     return done;
 }
@@ -76,6 +91,16 @@ struct scene *scene_load(const struct scene_request *request, struct mistakes *m
         return scene;
     scene_destroy(scene);
     return NULL;
+}
+
+struct scene *scene_open(const struct scene_request *request, struct error *error)
+{
+    struct mistakes mistakes = {0};
+    struct scene *scene = scene_load(request, &mistakes);
+    if (!scene)
+        *error = mistakes_summary(&mistakes);
+    mistakes_finish(&mistakes);
+    return scene;
 }
 
 void scene_destroy(struct scene *scene)

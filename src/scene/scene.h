@@ -13,6 +13,7 @@
 /* What the command line and the machine have to say about a scene. */
 struct scene_request {
     const char *path;   /* a scene file or a picture; NULL for the demo */
+    struct bytes text; /* if it has data, what the scene file holds, and that is not opened */
     struct size screen; /* for a scene with no size of its own */
     struct seed seed;   /* goes over the scene's */
     uint64_t fallback_seed;
@@ -40,6 +41,7 @@ struct binding {
 struct scene {
     struct plan plan;
     struct scene_settings settings;
+    struct bytes text; /* of its file; none for the demo or a picture */
     struct names names;
     int64_t first_group; /* an index into the plan's layers, or -1 */
     const struct binding *bindings;
@@ -55,4 +57,7 @@ struct scene {
 
 /* `mistakes` starts clean. NULL, with at least one mistake, unless all is well. */
 struct scene *scene_load(const struct scene_request *request, struct mistakes *mistakes);
+/* The same, with the first mistake as the error. */
+struct scene *scene_open(const struct scene_request *request, struct error *error);
+
 void scene_destroy(struct scene *scene);

@@ -149,7 +149,7 @@ const uint32_t *stage_play_frame(struct stage *stage)
     static const struct draw_list no_overlay;
     int buffer = ++stage->frame % BUFFERS;
     struct surface surface = {(uint8_t *)stage->screens[buffer], stage->plan.size,
-                              SCREEN_PITCH_BYTES, buffer};
+                              SCREEN_PITCH_BYTES, FORMAT_XRGB8888, buffer};
     struct damage damage;
     struct error error;
 

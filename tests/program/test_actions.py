@@ -88,6 +88,18 @@ def test_status_answers_with_the_report_of_its_moment(studio):
     assert [(r["scene_ms"], r["sprites"]) for r in map(json.loads, lines)] == [(1000, 1), (2000, 2)]
 
 
+def test_screenshot_blank_and_reload_happen_at_their_times(studio):
+    scene = studio.sprite("velocity = 10, 0")
+    frames = studio.frames(scene, "--refresh", 1, "--frames", 6, *cues(
+        "1.5s screenshot a shot.png", "2s blank on", "3s blank off", "3.5s reload"))
+    assert [box and box[0] for box in map(box_of, frames)] == [0, 10, None, 30, 5, 15]
+    assert box_of(np.array(Image.open(studio.folder / "a shot.png"))) == (15, 0, 10, 10)
+
+
+def test_ctl_says_when_nobody_listens(studio):
+    assert "no player answers" in studio.refusal("ctl", "status", "--socket", "none", status=1)
+
+
 @pytest.mark.parametrize("rest, cause", [
     ("[timer t]\ndo = add", "has no time"),
     ("[timer t]\nevery = 1s", 'has no "do"'),

@@ -37,7 +37,7 @@ def test_help_and_version_go_to_standard_output(studio):
     ("render -o x.png --size 16385x1", "16384"),
     ("render -o x.png --refresh 0", "--refresh"),
     ("render -o x.png --frames 0", "--frames"),
-    ("render -o x.jpg", ".png"),
+    ("render -o x.jpg", ".png or .ppm"),
     ("render -o %d-%d.png", "more than one"),
     ("render -o - --report -", "both name"),
     ("render red.png -o red.png", "being played"),

@@ -21,7 +21,7 @@ void rig_init(struct rig *rig, struct render_setup setup, size_t gap_bytes)
         rig->memory[i] = guarded_create(bytes);
         uint8_t *pixels = i == 0 ? rig->memory[i].start : rig->memory[i].end - bytes;
         memset(pixels, UNTOUCHED, bytes);
-        rig->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, i};
+        rig->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, FORMAT_XRGB8888, i};
     }
 }
 
@@ -144,7 +144,7 @@ static struct bitmap draw_afresh(const struct rig *rig)
     assert_non_null(renderer);
     struct bitmap bitmap = flat_bitmap(setup.output, 0);
     struct surface surface = {(uint8_t *)bitmap.pixels, setup.output, bitmap.width * sizeof(color),
-                              0};
+                              FORMAT_XRGB8888, 0};
     assert_true(
         renderer_draw(renderer, &scene, &rig->overlay, &surface, &(struct damage){0}, &error));
     renderer_destroy(renderer);

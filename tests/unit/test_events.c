@@ -189,6 +189,30 @@ TEST(actions_keep_to_min_and_max_and_remove_the_newest)
     trial_finish(&trial);
 }
 
+TEST(a_world_of_another_size_inherits_counts_timers_and_anchors)
+{
+    struct trial old, heir;
+    struct trial *both[] = {&old, &heir};
+    for (int i = 0; i < 2; i++) {
+        trial_init(both[i]);
+        both[i]->plan.size = (struct size){200 + 190 * i, 100 + 100 * i};
+        struct layer_plan *layer = trial_group(both[i]);
+        layer->placement.anchor[1] = 2;
+        layer->group.velocity = (struct velocity){{10, 0}, {1, false}};
+        trial_timer(both[i], TIMER_EVERY, (struct ratio){4 * SECOND, 1}, add_one);
+        trial_start(both[i], hz60);
+    }
+    assert_int_equal(trial_at(&old, 5 * SECOND)->x, 50);
+    world_inherit(heir.world, old.world);
+    trial_finish(&old);
+
+    const struct draw_item *items = trial_at(&heir, 6 * SECOND);
+    assert_true(items[0].x == 110 && items[1].x == 30 && items[0].y == 190 && items[1].y == 190);
+    assert_int_equal(sprites_at(&heir, 8 * SECOND - 1), 2);
+    assert_int_equal(sprites_at(&heir, 8 * SECOND), 3);
+    trial_finish(&heir);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +225,7 @@ int main(void)
         cmocka_unit_test(a_timer_that_restarts_itself_at_once_lets_time_pass),
         cmocka_unit_test(a_fade_goes_on_from_the_opacity_it_has_and_a_hidden_layer_rests),
         cmocka_unit_test(actions_keep_to_min_and_max_and_remove_the_newest),
+        cmocka_unit_test(a_world_of_another_size_inherits_counts_timers_and_anchors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

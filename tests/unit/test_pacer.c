@@ -10,7 +10,8 @@
 static struct pacer pacer_at_60_hz(int fps, flicks max_lag)
 {
     struct pacer pacer;
-    pacer_init(&pacer, &(struct pacer_setup){{1, 60}, {fps, 1}, max_lag, 0});
+    pacer_init(&pacer, (struct ratio){1, 60}, 0);
+    pacer_set_limits(&pacer, (struct ratio){fps, 1}, max_lag);
     return pacer;
 }
 
@@ -55,7 +56,8 @@ TEST(a_cap_is_met_on_average_with_whole_refreshes_and_is_not_lag)
 TEST(a_cap_of_30_on_a_television_takes_every_second_refresh)
 {
     struct pacer pacer;
-    pacer_init(&pacer, &(struct pacer_setup){{1001, 60000}, {30, 1}, 0, 0});
+    pacer_init(&pacer, (struct ratio){1001, 60000}, 0);
+    pacer_set_limits(&pacer, (struct ratio){30, 1}, 0);
     for (int frame = 0; frame < 3000; frame++) {
         play(&pacer, pacer.last_shown, 0, 0);
         assert_int_equal(pacer.last_shown, 1 + 2 * frame);
@@ -69,7 +71,8 @@ TEST(planned_sleep_is_neither_lag_nor_clamped)
     pacer_drawn(&pacer, 1000, 3600 * FLICKS_PER_SECOND);
     pacer_shown(&pacer, aim.refresh);
     assert_in_range(pacer_draw_from(&pacer), 215990, 216000);
-    assert_true(pacer_wake(&pacer, 601) == 10 * FLICKS_PER_SECOND);
+    assert_true(pacer_reading(&pacer, 601) == 10 * FLICKS_PER_SECOND);
+    pacer_wake(&pacer, 601);
     assert_true(play(&pacer, 601, 0, 0) == 602 * TICK);
 }
 

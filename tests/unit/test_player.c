@@ -33,18 +33,21 @@ static bool play_demo(int sprites, int frames, size_t *allocations)
     int seen = 0;
     struct scene *scene = load_demo(sprites);
     struct player_setup setup = {
-        .scene = scene, .stop_fd = -1, .hud = -1, .frame_limit = frames, .duration = NEVER};
+        .stop_fd = -1, .reload_fd = -1, .hud = -1, .frame_limit = frames, .duration = NEVER};
     struct frame_sink sink = {allocations ? count_from_second_frame : NULL, &seen};
     setup.display =
         memory_display_create((struct size){640, 480}, (struct ratio){1, 60}, sink, &error);
-    struct player *player = scene && setup.display ? player_create(&setup, &error) : NULL;
+    struct player *player = NULL;
+    if (scene && setup.display)
+        player = player_create(&setup, scene, &error);
+    else
+        scene_destroy(scene);
     bool done = player && player_run(player, &error);
     if (allocations)
         *allocations = allocations_count();
     player_destroy(player);
     if (setup.display)
         setup.display->ops->destroy(setup.display);
-    scene_destroy(scene);
     return done;
 }
 
@@ -101,7 +104,8 @@ TEST(the_longest_hud_line_fits_every_screen_and_has_every_glyph)
 static struct action_list press(struct controls *controls, const struct scene *scene, int code,
                                 int64_t at_s)
 {
-    return controls_press(controls, scene, (struct key_press){.code = code}, at_s * NS_PER_SECOND);
+    return controls_press(controls, scene, false, (struct key_press){.code = code},
+                          at_s * NS_PER_SECOND);
 }
 
 TEST(digits_and_enter_set_the_count_and_enter_alone_pauses)
@@ -136,8 +140,21 @@ TEST(only_plus_and_minus_repeat_and_c_needs_ctrl)
         {{.code = KEY_C, .ctrl = true}, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(controls_press(&(struct controls){0}, scene, cases[i].press, 0).count,
-                         cases[i].actions);
+        assert_int_equal(
+            controls_press(&(struct controls){0}, scene, false, cases[i].press, 0).count,
+            cases[i].actions);
+    scene_destroy(scene);
+}
+
+TEST(in_a_kiosk_no_default_key_quits_or_pauses)
+{
+    struct scene *scene = load_demo(-1);
+    static const int codes[] = {KEY_ESC, KEY_Q, KEY_C, KEY_SPACE, KEY_KPENTER, KEY_KPPLUS};
+    for (size_t i = 0; i < COUNT_OF(codes); i++) {
+        struct key_press press = {.code = codes[i], .ctrl = true};
+        assert_int_equal(controls_press(&(struct controls){0}, scene, true, press, 0).count,
+                         codes[i] == KEY_KPPLUS);
+    }
     scene_destroy(scene);
 }
 
@@ -150,6 +167,7 @@ int main(void)
         cmocka_unit_test(the_longest_hud_line_fits_every_screen_and_has_every_glyph),
         cmocka_unit_test(digits_and_enter_set_the_count_and_enter_alone_pauses),
         cmocka_unit_test(only_plus_and_minus_repeat_and_c_needs_ctrl),
+        cmocka_unit_test(in_a_kiosk_no_default_key_quits_or_pauses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,27 @@
+#include "base/thread.h"
+
+#include <signal.h>
+
+#include "base/array.h"
+
+/* Ample for the deepest parser, and the same under every C library and ulimit. */
+#define STACK_BYTES (1 << 20)
+
+bool thread_start(pthread_t *thread, void *(*run)(void *context), void *context)
+{
+    /* A fault that is blocked kills with no handler, and so with the console still taken. */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    bool started = pthread_create(thread, &attributes, run, context) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}

@@ -1,0 +1,108 @@
+/* The actions that reach outside the world, and the callers who give actions. */
+#include <stdlib.h>
+
+#include "player/report.h"
+#include "player/state.h"
+#include "scene/actions.h"
+
+bool deeds_perform(void *context, const struct action *action)
+{
+    struct player *player = context;
+    switch (action->kind) {
+    case ACTION_HUD:
+        player->hud_mode = action->amount == HUD_NEXT ? (player->hud_mode + 1) % HUD_NEXT : action->amount;
+        return true;
+    case ACTION_BLANK:
+        screen_set_blank(player, action->amount);
+        return true;
+    case ACTION_RELOAD:
+        shows_want(player, NULL);
+        return player_is_live(player);
+    case ACTION_QUIT:
+        player_stop(player);
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool tell_status(const struct player *player, struct error *error)
+{
+    json_t *report = player_report(player);
+    char *line = json_dumps(report, JSON_STYLE);
+    const struct log *answers = &player->setup.audience.answers;
+    bool done = line || fail_memory(error);
+    if (done)
+        answers->write(answers->context, line);
+    free(line);
+    json_decref(report);
+    return done;
+}
+
+static bool save_screenshot(struct player *player, const char *path, struct error *error)
+{
+    struct surface frame;
+    int fd = frame_capture(player, &frame, error);
+    if (fd < 0)
+        return false;
+    bool done = player->setup.audience.take_picture(path, &frame, error);
+    frame_release(fd, &frame);
+    return done;
+}
+
+bool deeds_act(struct player *player, const struct action *action, struct error *error)
+{
+    if (action->kind == ACTION_STATUS)
+        return tell_status(player, error);
+    if (action->kind == ACTION_SCREENSHOT)
+        return save_screenshot(player, action->path, error);
+    timeline_wake(player);
+    return world_act(player->show.world, action) ||
+           fail_system(error, "there is no memory for that many sprites");
+}
+
+/* The player hands over pixels, and leaves files to the caller and the caller's rights. */
+static bool send_screenshot(struct player *player, struct caller *caller, struct error *error)
+{
+    struct surface frame;
+    int fd = frame_capture(player, &frame, error);
+    if (fd < 0)
+        return false;
+    caller_answer(caller, json_pack("{si si}", "width", frame.size.width, "height", frame.size.height), fd);
+    frame_release(fd, &frame);
+    return true;
+}
+
+static bool serve(struct player *player, struct caller *caller, const struct action *action,
+                  struct error *error)
+{
+    timeline_catch_up(player);
+    if (action->kind == ACTION_SCREENSHOT)
+        return send_screenshot(player, caller, error);
+    json_t *answer = NULL;
+    if (action->kind == ACTION_STATUS && !(answer = player_report(player)))
+        return fail_memory(error);
+
+    int64_t loads_before = player->loads_wanted;
+    if (!answer && !deeds_act(player, action, error))
+        return false;
+    if (player->loads_wanted > loads_before)
+        caller_hold(caller, player->loads_wanted);
+    else
+        caller_answer(caller, answer, -1);
+    return true;
+}
+
+void deeds_serve_remote(struct player *player)
+{
+    const char *text;
+    struct caller *caller = remote_next(player->setup.remote, &text);
+    if (!caller)
+        return;
+    struct action action = {0};
+    struct error error;
+    if (!action_parse(player->show.scene, text, FROM_CALLER, &action, &error) ||
+        !serve(player, caller, &action, &error))
+        caller_refuse(caller, &error);
+    action_release(&action);
+}

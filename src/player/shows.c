@@ -1,0 +1,102 @@
+/* From one show to the next: reloads, and screens of another size. */
+#include <stdio.h>
+#include <string.h>
+
+#include "player/state.h"
+
+struct show_order shows_order(struct player *player, const char *path)
+{
+    const struct player_setup *setup = &player->setup;
+    struct show_order order = {setup->request, setup->display->info.period_s, {deeds_perform, player}};
+    order.request.path = *path ? path : NULL;
+    if (player_is_live(player))
+        order.request.screen = player_screen_size(setup->display, setup->rotation);
+    return order;
+}
+
+void shows_want(struct player *player, const char *path)
+{
+    snprintf(player->next_path, sizeof player->next_path, "%s", path ? path : player->path);
+    player->loads_wanted++;
+}
+
+/* Leaves in *show whichever of the two is not to be played. */
+static bool swap_in(struct player *player, struct show *show, const char *path, struct error *error)
+{
+    if (player->renderer && !screen_prepare(player, show->scene, error))
+        return false;
+    struct show old = player->show;
+    player->show = *show;
+    *show = old;
+    snprintf(player->path, sizeof player->path, "%s", path ? path : "");
+    player->hud_mode = player->setup.hud >= 0 ? player->setup.hud : player->show.scene->settings.hud;
+    player->controls = (struct controls){0};
+    return true;
+}
+
+bool shows_load_now(struct player *player, struct error *error)
+{
+    const struct show_order order = shows_order(player, player->next_path);
+    /* Scenes that call for each other at once still let time pass. */
+    flicks age = max64(world_facts(player->show.world).reading, SHORTEST_INTERVAL);
+    struct show show;
+    player->loads_begun = player->loads_wanted;
+    bool done = show_init(&show, NULL, &order, error) && swap_in(player, &show, player->next_path, error);
+    show_finish(&show);
+    player->epoch += age;
+    return done;
+}
+
+static void end_load(struct player *player, struct show show, struct error *error)
+{
+    bool done = show.scene && swap_in(player, &show, player->stagehand.order.request.path, error);
+    if (done) {
+        player->epoch = NEVER;
+        /* The screen may have changed in the meantime. */
+        world_set_period(player->show.world, player->setup.display->info.period_s);
+        if (player->renderer && shows_refit(player))
+            done = screen_prepare(player, player->show.scene, error);
+        timeline_wake(player);
+    } else {
+        log_line(&player->setup.log, "%s; the old scene plays on", error->message);
+    }
+    if (player->setup.remote)
+        remote_release(player->setup.remote, player->loads_begun, done ? NULL : error);
+    if (show.scene)
+        stagehand_clear_away(&player->stagehand, show);
+}
+
+void shows_tend(struct player *player)
+{
+    struct show show;
+    struct error error;
+    if (stagehand_collect(&player->stagehand, &show, &error))
+        end_load(player, show, &error);
+    if (player->loads_wanted > player->loads_begun && !player->stagehand.busy) {
+        const struct show_order order = shows_order(player, player->next_path);
+        player->loads_begun = player->loads_wanted;
+        stagehand_load(&player->stagehand, &order);
+    }
+}
+
+bool shows_refit(struct player *player)
+{
+    const struct scene *scene = player->show.scene;
+    struct show_order order = shows_order(player, player->path);
+    if (scene->settings.size.width || size_equal(scene->plan.size, order.request.screen))
+        return false;
+
+    /* From the text that is playing, whatever has been done to the file since. */
+    order.request.text = scene->text;
+    struct show show;
+    struct error error;
+    if (!show_init(&show, NULL, &order, &error)) {
+        log_line(&player->setup.log, "%s; the scene is scaled to the new screen instead",
+                 error.message);
+        return false;
+    }
+    world_inherit(show.world, player->show.world);
+    show_finish(&player->show);
+    player->show = show;
+    return true;
+}

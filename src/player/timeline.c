@@ -1,0 +1,105 @@
+/* What time it is: by the display's refreshes while it is on, and by the wall clock while not. */
+#include "base/monotonic.h"
+#include "player/state.h"
+
+/* In the dark nobody sees when an event happens, so busy timers are served in batches. */
+#define DARK_NAP_NS (50 * NS_PER_MS)
+
+int64_t timeline_refresh_now(const struct player *player)
+{
+    if (!player_is_live(player))
+        return player->pacer.last_shown;
+    return display_refresh_at(player->setup.display, monotonic_ns());
+}
+
+/* In the show's own terms. */
+static bool advance_world(struct player *player, flicks reading)
+{
+    if (player->epoch == NEVER)
+        player->epoch = reading;
+    return world_advance(player->show.world, reading - player->epoch);
+}
+
+static const struct cue *cue_by(const struct player *player, flicks reading)
+{
+    const struct script *script = &player->setup.script;
+    bool due = player->next_cue < script->cues.count &&
+               script->cues.items[player->next_cue].reading <= reading;
+    return due ? &script->cues.items[player->next_cue] : NULL;
+}
+
+static bool take_cue(struct player *player, const struct cue *cue, struct error *error)
+{
+    struct action action;
+    player->next_cue++;
+    if (!cue_read(cue, player->show.scene, &action, error))
+        return false;
+    bool done = deeds_act(player, &action, error);
+    action_release(&action);
+    return done;
+}
+
+/* With no display to keep up with, everything is done at its exact time, however long it takes. */
+static bool advance_exactly(struct player *player, flicks reading, struct error *error)
+{
+    for (bool arrived = false; !arrived && !player_is_stopping(player);) {
+        const struct cue *cue = cue_by(player, reading);
+        bool done = true;
+        if (player->loads_wanted > player->loads_begun)
+            done = shows_load_now(player, error);
+        else if (!advance_world(player, cue ? cue->reading : reading))
+            done = player_sleep(player, 0, error);
+        else if (cue)
+            done = take_cue(player, cue, error);
+        else
+            arrived = true;
+        if (!done)
+            return false;
+    }
+    return true;
+}
+
+bool timeline_advance(struct player *player, flicks reading, struct error *error)
+{
+    player->reading = max64(player->reading, reading);
+    if (!player_is_live(player))
+        return advance_exactly(player, reading, error);
+    /* A scene with more events than there is time for falls behind, and the player stays alive. */
+    advance_world(player, player->reading);
+    return true;
+}
+
+static flicks reading_now(const struct player *player)
+{
+    if (player->renderer)
+        return pacer_reading(&player->pacer, timeline_refresh_now(player));
+    if (player->dark_since_ns == NEVER)
+        return player->setup.start;
+    int64_t dark_ns = monotonic_ns() - player->dark_since_ns;
+    return player->dark_since + mul_div_floor(dark_ns, FLICKS_PER_SECOND, NS_PER_SECOND);
+}
+
+void timeline_catch_up(struct player *player)
+{
+    if (!player_is_live(player))
+        return;
+    player->reading = max64(player->reading, reading_now(player));
+    /* A new show starts with its first frame, if there is to be one. */
+    if (player->epoch != NEVER || !player->renderer)
+        advance_world(player, player->reading);
+}
+
+void timeline_wake(struct player *player)
+{
+    if (player->renderer && player_is_live(player))
+        pacer_wake(&player->pacer, timeline_refresh_now(player));
+}
+
+int64_t timeline_next_event_ns(const struct player *player)
+{
+    flicks due = add_saturated(world_next_event(player->show.world), player->epoch);
+    if (due == NEVER)
+        return NEVER;
+    int64_t wait_ns = mul_div_ceil(due - player->reading, NS_PER_SECOND, FLICKS_PER_SECOND);
+    return add_saturated(monotonic_ns(), max64(wait_ns, DARK_NAP_NS));
+}

@@ -1,0 +1,173 @@
+/* The control socket and the notifier, with real sockets in a folder of the test's own. */
+#include "unit.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/monotonic.h"
+#include "player/notifier.h"
+#include "player/remote.h"
+
+#define PATH "control"
+
+static int open_at(int type, int (*join)(int, __CONST_SOCKADDR_ARG, socklen_t))
+{
+    struct socket_address address;
+    struct error error;
+    int fd = socket(AF_UNIX, type | SOCK_NONBLOCK, 0);
+    assert_true(socket_address_init(&address, PATH, &error));
+    assert_int_equal(join(fd, &address.any, address.length), 0);
+    return fd;
+}
+
+static struct remote *listen_here(void)
+{
+    struct error error;
+    struct remote *remote = remote_create(PATH, &error);
+    assert_non_null(remote);
+    return remote;
+}
+
+/* Works until there is a request, or nothing is left to do. */
+static struct caller *serve(struct remote *remote, const char **text)
+{
+    struct caller *caller = NULL;
+    while (!caller && poll(&(struct pollfd){.fd = remote_fd(remote), .events = POLLIN}, 1, 0) == 1)
+        caller = remote_next(remote, text);
+    return caller;
+}
+
+static void say(int fd, const char *text)
+{
+    assert_int_equal(send(fd, text, strlen(text), MSG_NOSIGNAL), strlen(text));
+}
+
+static void assert_hears(int fd, const char *expected)
+{
+    char line[256] = "";
+    recv(fd, line, sizeof line - 1, 0);
+    assert_string_equal(line, expected);
+}
+
+TEST(the_socket_is_for_owner_and_group_and_goes_with_the_player)
+{
+    umask(0);
+    struct remote *remote = listen_here();
+    struct stat status;
+    assert_int_equal(stat(PATH, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0660);
+    remote_destroy(remote);
+    assert_int_not_equal(access(PATH, F_OK), 0);
+}
+
+TEST(a_dead_players_socket_is_replaced_but_not_a_live_ones_or_a_file)
+{
+    struct error error;
+    close(open_at(SOCK_STREAM, bind));
+    struct remote *remote = listen_here();
+    assert_null(remote_create(PATH, &error));
+    assert_non_null(strstr(error.message, "another player"));
+    assert_int_equal(access(PATH, F_OK), 0);
+    remote_destroy(remote);
+
+    assert_int_equal(mkfifo(PATH, 0600), 0);
+    assert_null(remote_create(PATH, &error));
+    assert_int_equal(unlink(PATH), 0);
+}
+
+TEST(a_slow_caller_is_heard_out_and_silent_ones_keep_nobody_out)
+{
+    struct remote *remote = listen_here();
+    const char *text = NULL;
+    int silent[100];
+    for (size_t i = 0; i < 100; i++) {
+        silent[i] = open_at(SOCK_STREAM, connect);
+        assert_null(serve(remote, &text));
+    }
+    int slow = open_at(SOCK_STREAM, connect);
+    say(slow, "add");
+    assert_null(serve(remote, &text));
+    say(slow, " 5\r\n");
+    struct caller *caller = serve(remote, &text);
+    assert_string_equal(text, "add 5");
+    caller_answer(caller, NULL, -1);
+    assert_hears(slow, "{\"status\": 0}\n");
+
+    close(slow);
+    for (size_t i = 0; i < 100; i++)
+        close(silent[i]);
+    assert_null(serve(remote, &text));
+    remote_destroy(remote);
+}
+
+TEST(an_over_long_line_is_refused)
+{
+    struct remote *remote = listen_here();
+    static char line[MAX_REQUEST_BYTES + 2];
+    memset(line, 'a', MAX_REQUEST_BYTES + 1);
+    int fd = open_at(SOCK_STREAM, connect);
+    say(fd, line);
+    assert_null(serve(remote, &(const char *){NULL}));
+    assert_hears(fd, "{\"status\": 2, \"error\": \"an action is one line of text, of at most 8192 "
+                     "bytes\"}\n");
+    close(fd);
+    remote_destroy(remote);
+}
+
+TEST(a_caller_on_hold_hears_of_its_own_job_in_clean_text)
+{
+    struct remote *remote = listen_here();
+    int fd = open_at(SOCK_STREAM, connect);
+    say(fd, "reload\n");
+    caller_hold(serve(remote, &(const char *){NULL}), 2);
+    remote_release(remote, 1, NULL);
+    assert_hears(fd, "");
+    struct error error;
+    error_set(&error, FAULT_INPUT, "\"%s\"", "\x1b\xff\n");
+    remote_release(remote, 2, &error);
+    assert_hears(fd, "{\"status\": 2, \"error\": \"\\\"???\\\"\"}\n");
+    close(fd);
+    remote_destroy(remote);
+}
+
+TEST(the_watchdog_is_fed_three_times_in_its_timeout)
+{
+    int manager = open_at(SOCK_DGRAM, bind);
+    setenv("NOTIFY_SOCKET", PATH, 1);
+    setenv("WATCHDOG_USEC", "3000000", 1);
+    unsetenv("WATCHDOG_PID");
+    struct notifier notifier;
+    notifier_init(&notifier);
+    notifier_status(&notifier, "%s", "on\nMAINPID=1");
+    assert_hears(manager, "READY=1\nSTATUS=on?MAINPID=1");
+    assert_true(notifier_feed(&notifier, 5) == NS_PER_SECOND + 5);
+    assert_hears(manager, "WATCHDOG=1");
+    assert_true(notifier_feed(&notifier, 6) == NS_PER_SECOND + 5);
+    assert_hears(manager, "");
+    notifier_finish(&notifier);
+    assert_hears(manager, "STOPPING=1");
+    close(manager);
+    unlink(PATH);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_socket_is_for_owner_and_group_and_goes_with_the_player),
+        cmocka_unit_test(a_dead_players_socket_is_replaced_but_not_a_live_ones_or_a_file),
+        cmocka_unit_test(a_slow_caller_is_heard_out_and_silent_ones_keep_nobody_out),
+        cmocka_unit_test(an_over_long_line_is_refused),
+        cmocka_unit_test(a_caller_on_hold_hears_of_its_own_job_in_clean_text),
+        cmocka_unit_test(the_watchdog_is_fed_three_times_in_its_timeout),
+    };
+    char folder[] = "/tmp/kmsprite-remote-XXXXXX";
+    if (!mkdtemp(folder) || chdir(folder) != 0)
+        return 1;
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    rmdir(folder);
+    return failures;
+}
