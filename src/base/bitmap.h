@@ -36,3 +36,12 @@ static inline uint32_t premultiply(color straight)
     return alpha << 24 | scale_level(straight >> 16 & 0xff, alpha) << 16 |
            scale_level(straight >> 8 & 0xff, alpha) << 8 | scale_level(straight & 0xff, alpha);
 }
+
+/* Channel by channel, alpha included. */
+static inline color color_multiply(color a, color b)
+{
+    color product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= scale_level(a >> shift & 0xff, b >> shift & 0xff) << shift;
+    return product;
+}

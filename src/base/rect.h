@@ -41,6 +41,12 @@ static inline bool rect_is_empty(struct rect rect)
     return rect.width <= 0 || rect.height <= 0;
 }
 
+static inline bool rect_holds(struct rect rect, struct point point)
+{
+    return point.x >= rect.x && point.x < rect.x + rect.width && point.y >= rect.y &&
+           point.y < rect.y + rect.height;
+}
+
 static inline struct rect rect_intersect(struct rect a, struct rect b)
 {
     int x = max64(a.x, b.x), y = max64(a.y, b.y);

@@ -38,6 +38,14 @@ enum hud_mode {
     HUD_NEXT, /* only in an action */
 };
 
+/* What a finger, or a mouse with its button held, is doing. */
+enum touch_phase {
+    TOUCH_DOWN,
+    TOUCH_MOVE,
+    TOUCH_UP,
+    TOUCH_CANCEL,
+};
+
 struct action {
     enum action_kind kind;
     uint32_t target;     /* an index into the plan's layers or timers */

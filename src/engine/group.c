@@ -231,6 +231,7 @@ const struct layer_ops group_ops = {
     .draw = group_draw,
     .next_event = next_event,
     .fire = fire,
+    .touch = group_touch,
     .retime = retime,
     .inherit = inherit,
 };

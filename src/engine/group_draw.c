@@ -138,3 +138,25 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
             layer_clip(layer, layer_area(layer, plan->area), moves);
     return true;
 }
+
+/* A finger is blunt, so it need only be within the box around a sprite's pixels. */
+bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
+                 struct action_list *actions)
+{
+    const struct group_plan *plan = &layer->plan->group;
+    if (phase != TOUCH_DOWN || plan->on_tap.count == 0)
+        return false;
+    struct draw_list list = {0};
+    bool hit = false;
+    if (group_draw(layer, &list, &(flicks){NEVER}) && rect_holds(list.batches.items->clip, at)) {
+        for (size_t i = 0; !hit && i < list.items.count; i++) {
+            struct draw_item item = list.items.items[i];
+            hit = rect_holds(plan->pictures[item.picture]->box,
+                             (struct point){at.x - item.x, at.y - item.y});
+        }
+    }
+    draw_list_finish(&list);
+    if (hit)
+        *actions = plan->on_tap;
+    return hit;
+}

@@ -25,6 +25,9 @@ struct layer_ops {
     flicks (*next_event)(const struct layer *layer);
     /* Makes the next event happen, and returns what that sets off. */
     struct action_list (*fire)(struct layer *layer);
+    /* Whether it takes a finger that comes down. If so it gets the other phases too. */
+    bool (*touch)(struct layer *layer, enum touch_phase phase, struct point at,
+                  struct action_list *actions);
     /* The refresh rate has changed. */
     void (*retime)(struct layer *layer);
     /* Takes over what has happened to its like in a scene of another size. */

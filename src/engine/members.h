@@ -42,7 +42,7 @@ struct group {
     ARRAY(breed_index) breed_of;
     int64_t living;
     size_t next_look;
-    bool touched; /* a member has come or gone since the start */
+    bool touched;       /* a member has come or gone since the start */
     struct agenda ends; /* by member; unused if none can end */
 };
 
@@ -62,6 +62,9 @@ static inline fixed looping_place(const struct course *course, const struct memb
         return (fixed)member->start[axis];
     return course_place(course, member->start[axis], member->speed[axis]);
 }
+
+bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
+                 struct action_list *actions);
 
 /* Moves members that were born into the old group's scene to their like places in this one's. */
 void group_transplant(struct group *group, struct group *old);

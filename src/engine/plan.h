@@ -40,7 +40,7 @@ struct group_plan {
     enum edge edge;
     struct rect area; /* empty for the whole scene */
     struct route route;
-    struct action_list on_end;
+    struct action_list on_end, on_tap;
 };
 
 /* Column c starts at floor(c * size.width / cells.width), and likewise for rows. */
@@ -58,10 +58,20 @@ struct text_plan {
     struct rect area; /* empty for the whole scene */
 };
 
+/* The face and the label are centred in its box. */
+struct button_plan {
+    struct size size, face_size;
+    struct picture *const *faces; /* at rest, and if there is a second, pressed */
+    size_t face_count;
+    const struct words *label; /* or NULL */
+    struct action_list actions;
+};
+
 enum layer_kind {
     LAYER_GROUP,
     LAYER_TEXT,
     LAYER_MAP,
+    LAYER_BUTTON,
 };
 
 struct placement {
@@ -83,6 +93,7 @@ struct layer_plan {
         struct group_plan group;
         struct text_plan text;
         struct map_plan map;
+        struct button_plan button;
     };
 };
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/agenda.h"
+#include "engine/button.h"
 #include "engine/group.h"
 #include "engine/map_layer.h"
 #include "engine/text_layer.h"
@@ -25,12 +26,14 @@ struct world {
     struct agenda by_time, by_reading;
     flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
     int64_t work;
+    struct layer *touched; /* it has the finger that is down */
 };
 
 static const struct layer_ops *const layer_kinds[] = {
     [LAYER_GROUP] = &group_ops,
     [LAYER_TEXT] = &text_layer_ops,
     [LAYER_MAP] = &map_layer_ops,
+    [LAYER_BUTTON] = &button_ops,
 };
 
 static struct layer *layer_at(const struct world *world, size_t index)
@@ -215,6 +218,33 @@ void world_note_input(struct world *world)
     }
 }
 
+/* If memory runs out for sprites, the show goes on with those it has. */
+static void act_out(struct world *world, struct action_list actions)
+{
+    world->steady_until = -1;
+    for (size_t i = 0; i < actions.count; i++)
+        world_act(world, &actions.items[i]);
+}
+
+void world_touch(struct world *world, enum touch_phase phase, struct point at)
+{
+    struct action_list actions = {0};
+    struct layer *held = world->touched;
+    bool inside = rect_holds(rect_of_size(world->stage.size), at);
+    if (held)
+        held->ops->touch(held, phase != TOUCH_DOWN && held->shown && inside ? phase : TOUCH_CANCEL,
+                         at, &actions);
+    if (phase != TOUCH_MOVE)
+        world->touched = NULL;
+    for (size_t i = world->plan->layer_count;
+         phase == TOUCH_DOWN && inside && !world->touched && i-- > 0;) {
+        struct layer *layer = layer_at(world, i);
+        if (layer->shown && layer->ops->touch && layer->ops->touch(layer, phase, at, &actions))
+            world->touched = layer;
+    }
+    act_out(world, actions);
+}
+
 static void fire(struct world *world, struct source *source)
 {
     struct action_list actions;
@@ -226,10 +256,7 @@ static void fire(struct world *world, struct source *source)
         timer_fired(&source->timer, timer_now(world, &source->timer));
         schedule_timer(world, &source->timer);
     }
-    world->steady_until = -1;
-    /* If memory runs out for sprites, the show goes on with those it has. */
-    for (size_t i = 0; i < actions.count; i++)
-        world_act(world, &actions.items[i]);
+    act_out(world, actions);
 }
 
 bool world_advance(struct world *world, flicks reading)
@@ -269,12 +296,14 @@ bool world_draw(struct world *world, struct draw_list *list)
 
 flicks world_next_event(const struct world *world)
 {
-    return min64(clock_reading_at(&world->stage.clock, agenda_first(&world->by_time).due), agenda_first(&world->by_reading).due);
+    return min64(clock_reading_at(&world->stage.clock, agenda_first(&world->by_time).due),
+                 agenda_first(&world->by_reading).due);
 }
 
 flicks world_steady_until(const struct world *world)
 {
-    return min64(clock_reading_at(&world->stage.clock, world->steady_until), world_next_event(world));
+    return min64(clock_reading_at(&world->stage.clock, world->steady_until),
+                 world_next_event(world));
 }
 
 void world_inherit(struct world *world, struct world *old)

@@ -33,6 +33,9 @@ bool world_advance(struct world *world, flicks reading);
 /* Acts at the present reading. False if memory ran out. */
 bool world_act(struct world *world, const struct action *action);
 
+/* A finger at a point of the scene. It goes to the topmost layer there that answers to taps. */
+void world_touch(struct world *world, enum touch_phase phase, struct point at);
+
 /* Somebody touched the controls: idle timers start again. */
 void world_note_input(struct world *world);
 
@@ -46,7 +49,8 @@ flicks world_steady_until(const struct world *world);
 flicks world_next_event(const struct world *world);
 
 /*
- * Gives a new world the state of an old one, whose plan differs only in the scene's size and what follows from that. The old one is then fit only to be destroyed.
+ * Gives a new world the state of an old one, whose plan differs only in the scene's size and what
+ * follows from that. The old one is then fit only to be destroyed.
  */
 void world_inherit(struct world *world, struct world *old);
 

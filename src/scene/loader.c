@@ -42,15 +42,24 @@ bool need_key(struct loader *loader, const struct section *section, const char *
     return false;
 }
 
+static void *note_no_memory(struct loader *loader)
+{
+    struct error error;
+    (void)fail_memory(&error);
+    mistakes_add(loader->mistakes, loader->file, 0, error);
+    return NULL;
+}
+
 void *loader_take(struct loader *loader, size_t count, size_t item_bytes)
 {
     void *memory = arena_take(&loader->scene->arena, count, item_bytes);
-    if (!memory) {
-        struct error error;
-        (void)fail_memory(&error);
-        mistakes_add(loader->mistakes, loader->file, 0, error);
-    }
-    return memory;
+    return memory ? memory : note_no_memory(loader);
+}
+
+struct reel *loader_add_reel(struct loader *loader)
+{
+    struct reel *reel = loader_take(loader, 1, sizeof *reel);
+    return !reel || array_push(&loader->scene->made_reels, reel) ? reel : note_no_memory(loader);
 }
 
 static bool fail_unknown_key(const struct section *section, const struct entry *entry,

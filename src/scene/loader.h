@@ -63,12 +63,16 @@ bool need_key(struct loader *loader, const struct section *section, const char *
 /* Memory that lasts as long as the scene. If there is none, that is a mistake. */
 void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
 
+/* An empty reel that the scene will finish. If there is no memory, that is a mistake. */
+struct reel *loader_add_reel(struct loader *loader);
+
 /* The readers. `index` counts the sections of one name space. */
 void read_scene_section(struct loader *loader, const struct section *section, size_t index);
 void read_image_section(struct loader *loader, const struct section *section, size_t index);
 void read_text_section(struct loader *loader, const struct section *section, size_t index);
 void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
 
+void read_button_section(struct loader *loader, const struct section *section, size_t index);
 void read_timer_section(struct loader *loader, const struct section *section, size_t index);
 void read_keys_section(struct loader *loader, const struct section *section, size_t index);
 

@@ -168,11 +168,9 @@ static const struct reel *reel_to_wear(struct loader *loader, const struct secti
     /* From the file again, so that it is scaled only once. */
     struct reel_request request = loader->image_requests[image];
     request.size = size;
-    struct reel *scaled = loader_take(loader, 1, sizeof *scaled);
+    struct reel *scaled = loader_add_reel(loader);
     struct error error;
-    if (!scaled || (array_push(&scene->scaled_reels, scaled)
-                        ? reel_load(scaled, &request, &scene->budget, &error)
-                        : fail_memory(&error)))
+    if (!scaled || reel_load(scaled, &request, &scene->budget, &error))
         return scaled;
     blame(loader, section, "image", error);
     return NULL;

@@ -109,9 +109,9 @@ void scene_destroy(struct scene *scene)
         return;
     for (size_t i = 0; i < scene->reel_count; i++)
         reel_finish(&scene->reels[i]);
-    for (size_t i = 0; i < scene->scaled_reels.count; i++)
-        reel_finish(scene->scaled_reels.items[i]);
-    free(scene->scaled_reels.items);
+    for (size_t i = 0; i < scene->made_reels.count; i++)
+        reel_finish(scene->made_reels.items[i]);
+    free(scene->made_reels.items);
     texts_finish(&scene->texts);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);

@@ -13,7 +13,7 @@
 /* What the command line and the machine have to say about a scene. */
 struct scene_request {
     const char *path;   /* a scene file or a picture; NULL for the demo */
-    struct bytes text; /* if it has data, what the scene file holds, and that is not opened */
+    struct bytes text;  /* if it has data, what the scene file holds, and that is not opened */
     struct size screen; /* for a scene with no size of its own */
     struct seed seed;   /* goes over the scene's */
     uint64_t fallback_seed;
@@ -50,7 +50,7 @@ struct scene {
     struct budget budget;
     struct reel *reels; /* one for each [image] */
     size_t reel_count;
-    ARRAY(struct reel *) scaled_reels;
+    ARRAY(struct reel *) made_reels; /* scaled for a march, or drawn for a button */
     struct texts texts;
     struct arena arena;
 };

@@ -13,6 +13,7 @@ static const struct key keys[] = {
     {"edge", parse_edge, offsetof(struct group_plan, edge)},
     {"area", parse_area, offsetof(struct group_plan, area)},
     ACTIONS_KEY("on-end"),
+    ACTIONS_KEY("on-tap"),
     {0},
 };
 
@@ -61,4 +62,5 @@ void read_sprite_section(struct loader *loader, const struct section *section, s
     wardrobe.size = plan_march(loader, section, &march, group);
     dress_group(loader, section, &wardrobe, group);
     group->on_end = read_actions(loader, section, "on-end");
+    group->on_tap = read_actions(loader, section, "on-tap");
 }

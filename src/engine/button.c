@@ -1,0 +1,83 @@
+#include "engine/button.h"
+
+/* For a face that has no pressed picture of its own. */
+#define PRESSED_TINT 0x999999
+
+struct button {
+    struct layer layer;
+    bool pressed;
+};
+
+static struct rect box_of(const struct layer *layer)
+{
+    struct size size = layer->plan->button.size;
+    return (struct rect){fixed_round(layer_place(layer, 0, size.width)),
+                         fixed_round(layer_place(layer, 1, size.height)), size.width, size.height};
+}
+
+static struct point centred(struct rect box, struct size size)
+{
+    return (struct point){box.x + floor_div(box.width - size.width, 2),
+                          box.y + floor_div(box.height - size.height, 2)};
+}
+
+static struct draw_item item_at(const struct layer *layer, int x, int y, uint32_t picture)
+{
+    return (struct draw_item){clamp64(x, INT16_MIN, INT16_MAX), clamp64(y, INT16_MIN, INT16_MAX),
+                              picture, layer_opacity(layer, FIXED_ONE)};
+}
+
+static bool draw_face(const struct button *button, struct draw_list *list)
+{
+    const struct layer *layer = &button->layer;
+    const struct button_plan *plan = &layer->plan->button;
+    struct draw_batch batch = layer_batch(layer, plan->faces, plan->face_count);
+    if (button->pressed && plan->face_count == 1)
+        batch.tint = color_multiply(batch.tint, PRESSED_TINT);
+    struct draw_item *item = draw_list_open(list, batch, 1);
+    if (!item)
+        return false;
+    struct point at = centred(box_of(layer), plan->face_size);
+    *item = item_at(layer, at.x, at.y, button->pressed && plan->face_count > 1);
+    draw_list_close(list, 1);
+    return true;
+}
+
+static bool draw_label(const struct layer *layer, const struct words *label, struct draw_list *list)
+{
+    size_t count = label->pictures.count;
+    struct draw_batch batch = layer_batch(layer, label->pictures.items, count);
+    batch.clip = rect_intersect(batch.clip, box_of(layer));
+    struct draw_item *items = draw_list_open(list, batch, count);
+    if (!items)
+        return false;
+    struct point at = centred(box_of(layer), label->size);
+    for (size_t i = 0; i < count; i++)
+        items[i] =
+            item_at(layer, at.x + label->places.items[i].x, at.y + label->places.items[i].y, i);
+    draw_list_close(list, count);
+    return true;
+}
+
+static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+{
+    (void)steady_until;
+    const struct words *label = layer->plan->button.label;
+    return draw_face((struct button *)layer, list) && (!label || draw_label(layer, label, list));
+}
+
+static bool touch(struct layer *layer, enum touch_phase phase, struct point at,
+                  struct action_list *actions)
+{
+    bool on_it = phase != TOUCH_CANCEL && rect_holds(box_of(layer), at);
+    ((struct button *)layer)->pressed = on_it && phase != TOUCH_UP;
+    if (on_it && phase == TOUCH_UP)
+        *actions = layer->plan->button.actions;
+    return on_it;
+}
+
+const struct layer_ops button_ops = {
+    .bytes = sizeof(struct button),
+    .draw = draw,
+    .touch = touch,
+};
