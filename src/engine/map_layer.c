@@ -177,14 +177,6 @@ static size_t draw_patch(const struct view *view, const struct tile_patch *patch
     return count;
 }
 
-static uint32_t multiply_tints(uint32_t a, uint32_t b)
-{
-    uint32_t product = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        product |= scale_level(a >> shift & 0xff, b >> shift & 0xff) << shift;
-    return product;
-}
-
 /* One batch, for patches that have the same tint and are all animated or all not. */
 static bool draw_patches(const struct layer *layer, const struct view *view,
                          const struct tile_patch *first, const struct tile_patch *end,
@@ -199,7 +191,7 @@ static bool draw_patches(const struct layer *layer, const struct view *view,
     struct draw_batch batch =
         layer_batch(layer, view->map->pictures.items, view->map->pictures.count);
     batch.clip = view->clip;
-    batch.tint = multiply_tints(batch.tint, first->tint);
+    batch.tint = color_multiply(batch.tint, first->tint);
     batch.still = !first->animated && !view->moves[0] && !view->moves[1];
     struct draw_item *items = most < INT32_MAX ? draw_list_open(list, batch, most) : NULL;
     if (!items)

@@ -45,7 +45,7 @@ struct group_plan {
 
 /* Column c starts at floor(c * size.width / cells.width), and likewise for rows. */
 struct map_plan {
-    const struct tile_map *tiles;
+    struct tile_map *tiles;
     struct size cells; /* columns and rows */
     struct size size;  /* of the whole map as it is drawn, in pixels */
     struct velocity velocity;

@@ -70,6 +70,7 @@ struct reel *loader_add_reel(struct loader *loader);
 void read_scene_section(struct loader *loader, const struct section *section, size_t index);
 void read_image_section(struct loader *loader, const struct section *section, size_t index);
 void read_text_section(struct loader *loader, const struct section *section, size_t index);
+void read_map_section(struct loader *loader, const struct section *section, size_t index);
 void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
 
 void read_button_section(struct loader *loader, const struct section *section, size_t index);

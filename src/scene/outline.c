@@ -13,9 +13,9 @@ static const struct section_kind {
     void (*read)(struct loader *loader, const struct section *section, size_t index);
 } kinds[] = {
     {"scene", NAMES_NONE, read_scene_section},    {"image", NAMES_IMAGE, read_image_section},
-    {"text", NAMES_LAYER, read_text_section},     {"sprite", NAMES_LAYER, read_sprite_section},
-    {"button", NAMES_LAYER, read_button_section}, {"timer", NAMES_TIMER, read_timer_section},
-    {"keys", NAMES_NONE, read_keys_section},
+    {"map", NAMES_LAYER, read_map_section},       {"text", NAMES_LAYER, read_text_section},
+    {"sprite", NAMES_LAYER, read_sprite_section}, {"button", NAMES_LAYER, read_button_section},
+    {"timer", NAMES_TIMER, read_timer_section},   {"keys", NAMES_NONE, read_keys_section},
 };
 
 /* What the first pass learns of a section. */

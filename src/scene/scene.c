@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/embed.h"
+#include "image/map/map.h"
 #include "scene/outline.h"
 
 EMBED(demo_scene, "assets/builtin/demo.ini")
@@ -113,6 +114,9 @@ void scene_destroy(struct scene *scene)
         reel_finish(scene->made_reels.items[i]);
     free(scene->made_reels.items);
     texts_finish(&scene->texts);
+    for (size_t i = 0; i < scene->plan.layer_count; i++)
+        if (scene->plan.layers[i].kind == LAYER_MAP && scene->plan.layers[i].map.tiles)
+            map_finish(scene->plan.layers[i].map.tiles);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);
     free(scene);

@@ -1,0 +1,119 @@
+#include "image/map/cells.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#define SPACES " \t\r\n"
+#define ZLIB_OR_GZIP (MAX_WBITS + 32)
+
+static bool fail_cells(struct error *error, const char *fault, size_t count)
+{
+    return fail_input(error,
+                      "the layer's data %s, where %zu cells are due; save it again from Tiled",
+                      fault, count);
+}
+
+static bool decode_list(const char *text, uint32_t *numbers, size_t count, struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        unsigned long long number = strtoull(text, &end, 10);
+        if (end == text && !text[strspn(text, SPACES)])
+            return fail_cells(error, "is too short", count);
+        if (end > text && *end == '.')
+            end += 1 + strspn(end + 1, "0");
+        if (end == text || number > UINT32_MAX || !strchr("," SPACES, *end))
+            return fail_input(error,
+                              "cell %zu of the layer is not a tile's number; save it again "
+                              "from Tiled",
+                              i + 1);
+        numbers[i] = number;
+        text = end + strspn(end, SPACES);
+        text += *text == ',';
+    }
+    return !text[strspn(text, SPACES)] || fail_cells(error, "is too long", count);
+}
+
+/* False if there is anything else in the text. */
+static bool decode_base64(const char *text, uint8_t *bytes, size_t *size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t bits = 0;
+    int bit_count = 0;
+    for (*size = 0; *text; text++) {
+        const char *digit = strchr(digits, *text);
+        if (!digit && !strchr("=" SPACES, *text))
+            return false;
+        if (!digit)
+            continue;
+        bits = bits << 6 | (digit - digits);
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            bytes[(*size)++] = bits >> bit_count;
+        }
+    }
+    return true;
+}
+
+/* Never unpacks more than the cells have room for. */
+static bool unpack(struct bytes packed, uint32_t *numbers, size_t count, struct error *error)
+{
+    z_stream stream = {.next_in = (uint8_t *)packed.data, .avail_in = packed.size};
+    stream.next_out = (uint8_t *)numbers;
+    stream.avail_out = count * sizeof *numbers;
+    if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK)
+        return fail_memory(error);
+    int status = inflate(&stream, Z_FINISH);
+    inflateEnd(&stream);
+    if (status == Z_MEM_ERROR)
+        return fail_memory(error);
+    if (status == Z_STREAM_END)
+        return stream.avail_out == 0 || fail_cells(error, "is too short", count);
+    bool overflows = status == Z_BUF_ERROR && stream.avail_in > 0;
+    return fail_cells(error, overflows ? "is too long" : "is damaged", count);
+}
+
+static bool copy(struct bytes plain, uint32_t *numbers, size_t count, struct error *error)
+{
+    size_t size = count * sizeof *numbers;
+    if (plain.size != size)
+        return fail_cells(error, plain.size < size ? "is too short" : "is too long", count);
+    memcpy(numbers, plain.data, size);
+    return true;
+}
+
+static bool decode_binary(const char *text, bool packed, uint32_t *numbers, size_t count,
+                          struct error *error)
+{
+    uint8_t *buffer = malloc(strlen(text) / 4 * 3 + 3);
+    if (!buffer)
+        return fail_memory(error);
+    struct bytes bytes = {.data = buffer};
+    bool decoded = decode_base64(text, buffer, &bytes.size)
+                       ? (packed ? unpack : copy)(bytes, numbers, count, error)
+                       : fail_cells(error, "is not base64", count);
+    free(buffer);
+    for (size_t i = 0; decoded && i < count; i++)
+        numbers[i] = le32toh(numbers[i]);
+    return decoded;
+}
+
+bool cells_decode(const struct element *format, const char *text, uint32_t *numbers, size_t count,
+                  struct error *error)
+{
+    if (element_says(format, "encoding", "") || element_says(format, "encoding", "csv"))
+        return decode_list(text, numbers, count, error);
+
+    bool base64 = element_says(format, "encoding", "base64");
+    bool packed =
+        element_says(format, "compression", "zlib") || element_says(format, "compression", "gzip");
+    if (base64 && (packed || element_says(format, "compression", "")))
+        return decode_binary(text, packed, numbers, count, error);
+    return fail_input(error,
+                      "layers in %.20s are not read; in Tiled's Map Properties, set Tile Layer "
+                      "Format to CSV or to Base64 (zlib compressed)",
+                      element_text(format, base64 ? "compression" : "encoding"));
+}

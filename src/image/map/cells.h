@@ -1,0 +1,8 @@
+/* The ways in which Tiled writes a layer's cells. */
+#pragma once
+
+#include "image/map/element.h"
+
+/* Fills exactly `count` numbers from `text`. `format` has the encoding and the compression. */
+bool cells_decode(const struct element *format, const char *text, uint32_t *numbers, size_t count,
+                  struct error *error);

@@ -1,0 +1,185 @@
+#include "image/map/csv.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define FLIPS_SHIFT 29
+#define FLIP_WAYS 8
+
+struct span {
+    const char *at, *end;
+};
+
+struct csv {
+    struct baker *baker;
+    const struct reel *tiles;
+    uint32_t (*looks)[FLIP_WAYS]; /* for each tile; 0 until it is used */
+    char separator;
+    const char *next_line;
+    int line;
+};
+
+/* Spreadsheets write a no-break space where a cell has one. */
+static struct span trimmed(struct span span)
+{
+    static const char padding[] = " \t\"\xc2\xa0";
+    while (span.at < span.end && strchr(padding, *span.at))
+        span.at++;
+    while (span.at < span.end && strchr(padding, span.end[-1]))
+        span.end--;
+    return span;
+}
+
+/* The next line that is neither blank, nor a comment, nor Excel's note of the separator. */
+static bool next_row(struct csv *csv, struct span *row)
+{
+    while (*csv->next_line) {
+        const char *start = csv->next_line, *end = start + strcspn(start, "\r\n");
+        csv->next_line = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        csv->line++;
+        *row = (struct span){start, end};
+        const char *first = start + strspn(start, csv->separator == '\t' ? " " : " \t");
+        if (first < end && *first != '#' && strncasecmp(first, "sep=", 4) != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool next_field(const struct csv *csv, struct span *row, struct span *field)
+{
+    if (!row->at)
+        return false;
+    const char *separator = memchr(row->at, csv->separator, row->end - row->at);
+    *field = trimmed((struct span){row->at, separator ? separator : row->end});
+    row->at = separator ? separator + 1 : NULL;
+    return true;
+}
+
+static char find_separator(struct csv csv)
+{
+    for (struct span row; next_row(&csv, &row);)
+        for (const char *separator = ";,\t|"; *separator; separator++)
+            if (memchr(row.at, *separator, row.end - row.at))
+                return *separator;
+    return ',';
+}
+
+/* Up to the last row and column that hold anything: spreadsheets add empty ones. */
+static struct size measure(struct csv csv)
+{
+    struct size cells = {0};
+    struct span row, field;
+    for (int y = 1; next_row(&csv, &row); y++)
+        for (int x = 1; next_field(&csv, &row, &field); x++)
+            if (field.at < field.end)
+                cells = (struct size){max64(cells.width, x), y};
+    return cells;
+}
+
+static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *look)
+{
+    struct baker *baker = csv->baker;
+    const struct reel *reel = csv->tiles;
+    const struct picture *picture =
+        reel->pictures.items[reel->all.frames.items[number & TILE_NUMBER_BITS]];
+    struct bitmap bitmap;
+    if (!bitmap_init(&bitmap, reel->size.width, reel->size.height, baker->budget, baker->error))
+        return false;
+    struct rect whole = rect_of_size(reel->size), box = picture->box;
+    struct rect shown = rect_intersect(box, whole);
+    for (int y = shown.y; y < shown.y + shown.height; y++)
+        for (int x = shown.x; x < shown.x + shown.width; x++)
+            bitmap_row(&bitmap, y)[x] =
+                unpremultiply(picture->pixels[(y - box.y) * picture->stride + x - box.x]);
+    bool baked =
+        bake_look(baker, look) &&
+        bake_frame(baker, &bitmap, whole, (struct pose){.flips = number, .box = whole}, NEVER);
+    bitmap_finish(&bitmap, baker->budget);
+    return baked;
+}
+
+/* Tiled writes a flipped tile as a number of 32 bits, with or without a sign. */
+static bool read_cell(const struct csv *csv, struct span field, struct tile_patch *patch,
+                      uint32_t *cell)
+{
+    if (field.at == field.end)
+        return true;
+    char *end;
+    long long value = strtoll(field.at, &end, 10);
+    if (end > field.at && (*end == '.' || (*end == ',' && csv->separator != ',')))
+        end += 1 + strspn(end + 1, "0");
+    int length = min64(field.end - field.at, 40);
+    if (end != field.end)
+        return fail_input(csv->baker->error,
+                          "\"%.*s\" is not a tile's number; a map has only whole numbers with "
+                          "commas between them, and no headings",
+                          length, field.at);
+    if (value == -1)
+        return true;
+
+    uint32_t number = value;
+    size_t count = csv->tiles->all.frames.count;
+    if (value < INT32_MIN || value > UINT32_MAX || (number & TILE_NUMBER_BITS) >= count)
+        return fail_input(csv->baker->error,
+                          "there is no tile %.*s; the image has 0 to %zu, and -1 is none%s", length,
+                          field.at, count - 1, count == 1 ? "; cut it up with frame-size" : "");
+    uint32_t *look = &csv->looks[number & TILE_NUMBER_BITS][number >> FLIPS_SHIFT];
+    if (*look == 0) {
+        if (!bake_tile(csv, number, look))
+            return false;
+        bake_use(csv->baker, patch, *look);
+    }
+    *cell = *look;
+    return true;
+}
+
+static bool read_row(const struct csv *csv, struct span row, struct tile_patch *patch, int y)
+{
+    int width = patch->cells.width;
+    for (int x = 0; x < width; x++) {
+        struct span field;
+        if (!next_field(csv, &row, &field))
+            return fail_input(csv->baker->error,
+                              "this row ends after %d of the %d cells that the longest has; fill "
+                              "it up with -1",
+                              x, width);
+        if (!read_cell(csv, field, patch, &patch->looks[y * width + x])) {
+            error_locate(csv->baker->error, "column %d", x + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool csv_read(struct baker *baker, struct scratch *scratch, const char *path,
+              const struct reel *tiles)
+{
+    struct csv csv = {.baker = baker, .tiles = tiles, .next_line = scratch_read(scratch, path)};
+    if (!csv.next_line)
+        return false;
+    csv.separator = find_separator(csv);
+    struct size cells = measure(csv);
+    if (cells.width == 0)
+        return fail_input(baker->error, "%s: the file has no cells; write rows such as 0,1,-1",
+                          path);
+
+    struct tile_patch *patch = NULL;
+    csv.looks = scratch_take(scratch, tiles->all.frames.count, sizeof *csv.looks);
+    if (csv.looks && check_cells(cells.width, cells.height, baker->error) &&
+        bake_start(baker, cells, tiles->size))
+        patch = bake_patch(
+            baker, (struct tile_patch){.cells = cells, .step = tiles->size, .tint = COLOR_WHITE});
+    if (!patch) {
+        error_locate(baker->error, "%s", path);
+        return false;
+    }
+    struct span row;
+    for (int y = 0; y < cells.height && next_row(&csv, &row); y++) {
+        if (!read_row(&csv, row, patch, y)) {
+            error_locate(baker->error, "%s:%d", path, csv.line);
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,159 @@
+/* TMJ, TSJ and TJ files. */
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "image/map/element.h"
+
+#define SPACES " \t\r\n"
+
+/* The most that jansson spends on one value. */
+#define VALUE_BYTES 250
+
+/* The members that hold what XML has as child elements. */
+static const struct {
+    const char *member, *element;
+} children[] = {
+    {"layers", "layer"},  {"chunks", "chunk"},          {"objects", "object"},
+    {"object", "object"}, {"tilesets", "tileset"},      {"tileset", "tileset"},
+    {"tiles", "tile"},    {"tileoffset", "tileoffset"}, {"animation", "frame"},
+};
+
+/* Makes [1, 2] into "1,2" and keeps the count of lines. */
+static void quote_array(char *array)
+{
+    char *end = array + 1 + strspn(array + 1, "0123456789,." SPACES);
+    if (*end != ']')
+        return;
+    char *out = array;
+    size_t line_ends = 0;
+    *out++ = '"';
+    for (const char *in = array + 1; in < end; in++) {
+        line_ends += *in == '\n';
+        if (*in > ' ')
+            *out++ = *in;
+        else if (*in != '\n' && out[-1] >= '0')
+            *out++ = ' ';
+    }
+    *out++ = '"';
+    memset(out, ' ', end + 1 - out);
+    memset(out, '\n', line_ends);
+}
+
+/* As separate values, the cells of a large layer would take jansson most of a gigabyte. */
+static void quote_cells(char *text)
+{
+    static const char key[] = "\"data\"";
+    for (char *at = strstr(text, key); at; at = strstr(at, key)) {
+        at += strlen(key);
+        at += strspn(at, ":" SPACES);
+        if (*at == '[')
+            quote_array(at);
+    }
+}
+
+static uint64_t count_values(const char *text)
+{
+    uint64_t count = 0;
+    for (bool quoted = false; *text; text++) {
+        if (*text == '\\' && text[1])
+            text++;
+        else if (*text == '"')
+            quoted = !quoted;
+        else
+            count += !quoted && strchr(",[{", *text);
+    }
+    return count;
+}
+
+static const char *text_of(struct scratch *scratch, const json_t *value)
+{
+    if (json_is_string(value))
+        return scratch_text(scratch, json_string_value(value));
+    if (json_is_boolean(value))
+        return json_is_true(value) ? "1" : "0";
+    if (!json_is_number(value))
+        return json_is_null(value) ? "" : "[...]";
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", json_number_value(value));
+    return scratch_text(scratch, digits);
+}
+
+static bool copy_attributes(struct scratch *scratch, json_t *object, struct element *element)
+{
+    const char **attribute = element->attributes, *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        attribute[0] = scratch_text(scratch, key);
+        attribute[1] = text_of(scratch, value);
+        if (!attribute[0] || !attribute[1])
+            return false;
+        if (strcmp(key, "data") == 0)
+            element->text = attribute[1];
+        attribute += 2;
+    }
+    return true;
+}
+
+/* Maps, tilesets and layers say what they are. The type of anything else is the user's word. */
+static const char *name_of(const struct element *element, int depth)
+{
+    const char *type = element_text(element, "type");
+    bool typed = depth == 0 || element_is(element, "layer");
+    return typed && *type && strcmp(type, "tilelayer") != 0 ? type : element->name;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
+static bool convert(struct scratch *scratch, json_t *object, const char *name,
+                    struct element *parent, int depth)
+{
+    if (depth == MAX_NESTING)
+        return fail_input(scratch->error, "nested over %d deep; use fewer groups", MAX_NESTING);
+    if (!json_is_object(object))
+        return fail_input(scratch->error, "a %s is not written as {...}; save it again from Tiled",
+                          name);
+    struct element *element = element_add(scratch, parent, name, json_object_size(object));
+    if (!element || !copy_attributes(scratch, object, element))
+        return false;
+    element->name = name_of(element, depth);
+
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        json_t *member = json_object_get(object, children[i].member);
+        const char *child = children[i].element;
+        if (json_is_object(member) && !convert(scratch, member, child, element, depth + 1))
+            return false;
+        for (size_t j = 0; j < json_array_size(member); j++)
+            if (!convert(scratch, json_array_get(member, j), child, element, depth + 1))
+                return false;
+    }
+    return true;
+}
+
+static bool fail_syntax(const json_error_t *fault, const char *file, struct error *error)
+{
+    if (json_error_code(fault) == json_error_out_of_memory || !*fault->text)
+        return fail_memory(error);
+    return fail_input(error, "%s:%d: the JSON is broken or cut off (%s); save it again from Tiled",
+                      file, fault->line, fault->text);
+}
+
+bool element_parse_json(struct scratch *scratch, char *text, const char *kind,
+                        struct element *document)
+{
+    quote_cells(text);
+    uint64_t tree_bytes = count_values(text) * VALUE_BYTES + strlen(text);
+    if (!budget_take(scratch->budget, tree_bytes, scratch->error)) {
+        error_locate(scratch->error, "%s", document->file);
+        return false;
+    }
+    json_error_t fault;
+    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
+    bool parsed = root ? convert(scratch, root, kind, document, 0)
+                       : fail_syntax(&fault, document->file, scratch->error);
+    if (root && !parsed)
+        error_locate(scratch->error, "%s", document->file);
+    json_decref(root);
+    budget_give_back(scratch->budget, tree_bytes);
+    return parsed;
+}

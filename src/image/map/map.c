@@ -1,0 +1,31 @@
+#include "image/map/map.h"
+
+#include <stdlib.h>
+
+#include "image/map/csv.h"
+#include "image/map/tiled.h"
+
+bool map_load(struct tile_map *map, const struct map_request *request, struct budget *budget,
+              struct error *error)
+{
+    *map = (struct tile_map){0};
+    struct scratch scratch = {.budget = budget, .error = error};
+    struct baker baker = {map, request->size, request->filter, budget, error};
+    bool loaded = request->tiles ? csv_read(&baker, &scratch, request->path, request->tiles)
+                                 : tiled_read(&baker, &scratch, request->path);
+    scratch_finish(&scratch);
+    return loaded;
+}
+
+void map_finish(struct tile_map *map)
+{
+    for (size_t i = 0; i < map->patches.count; i++)
+        free(map->patches.items[i].looks);
+    for (size_t i = 0; i < map->pictures.count; i++)
+        picture_destroy(map->pictures.items[i]);
+    free(map->patches.items);
+    free(map->looks.items);
+    free(map->frames.items);
+    free(map->pictures.items);
+    *map = (struct tile_map){0};
+}

@@ -1,0 +1,36 @@
+/* Maps from the Tiled editor. */
+#pragma once
+
+#include "image/map/tileset.h"
+
+/* No place or offset is further from the origin, in pixels. */
+#define MAX_PLACE (MAX_MAP_CELLS * MAX_SIDE)
+
+struct tiled {
+    struct baker *baker;
+    struct scratch *scratch;
+    struct error *error;
+    struct tilesets tilesets;
+    struct size cell_size;
+    bool backward[2];
+    bool infinite;
+};
+
+/* What a layer has, together with the groups around it. */
+struct style {
+    double x, y; /* where the editor's origin is in the map */
+    double opacity;
+    color tint;
+};
+
+bool tiled_read(struct baker *baker, struct scratch *scratch, const char *path);
+
+/* A patch of one cell at the style's place. */
+struct tile_patch patch_of(struct style style);
+
+/* The kinds of layer. */
+bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct style style);
+bool read_object_layer(struct tiled *tiled, const struct element *layer, struct style style);
+
+/* Widens `bounds`, in cells, to take in a tile layer's chunks. */
+bool add_chunk_bounds(const struct element *layer, struct rect *bounds, struct error *error);

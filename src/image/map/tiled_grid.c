@@ -1,0 +1,123 @@
+/* Tiled's tile layers. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "image/map/cells.h"
+#include "image/map/tiled.h"
+
+#define MAX_CHUNK_PLACE (1 << 28)
+#define RECENT_LOOKS 2039 /* a prime, so that a tile's flips do not share a slot */
+
+/* XML keeps the cells in a child of the layer, and JSON in the layer itself. */
+static const struct element *data_of(const struct element *layer)
+{
+    const struct element *data = element_child(layer, "data");
+    return data ? data : layer;
+}
+
+static bool read_box(const struct element *element, struct rect *box, struct error *error)
+{
+    *box = (struct rect){0};
+    return element_int(element, "x", -MAX_CHUNK_PLACE, MAX_CHUNK_PLACE, &box->x, error) &&
+           element_int(element, "y", -MAX_CHUNK_PLACE, MAX_CHUNK_PLACE, &box->y, error) &&
+           element_int(element, "width", 0, INT_MAX, &box->width, error) &&
+           element_int(element, "height", 0, INT_MAX, &box->height, error) &&
+           (check_cells(box->width, box->height, error) || element_blame(element, error));
+}
+
+bool add_chunk_bounds(const struct element *layer, struct rect *bounds, struct error *error)
+{
+    for (const struct element *chunk = element_child(data_of(layer), "chunk"); chunk;
+         chunk = element_next(chunk)) {
+        struct rect box;
+        if (!read_box(chunk, &box, error))
+            return false;
+        *bounds = rect_union(*bounds, box);
+    }
+    return true;
+}
+
+static bool read_chunk(const struct element *data, const struct element *chunk, struct rect bounds,
+                       uint32_t *cells, struct error *error)
+{
+    struct rect box;
+    if (!read_box(chunk, &box, error))
+        return false;
+    size_t count = (size_t)box.width * box.height;
+    uint32_t *numbers = calloc(count, sizeof *numbers);
+    if (!numbers)
+        return fail_memory(error);
+    bool decoded = cells_decode(data, chunk->text ? chunk->text : "", numbers, count, error);
+    cells += (ptrdiff_t)(box.y - bounds.y) * bounds.width + box.x - bounds.x;
+    for (ptrdiff_t y = 0; decoded && y < box.height; y++)
+        memcpy(cells + y * bounds.width, numbers + y * box.width, box.width * sizeof *numbers);
+    free(numbers);
+    return decoded || element_blame(chunk, error);
+}
+
+static bool read_numbers(const struct element *data, struct rect bounds, uint32_t *cells,
+                         struct error *error)
+{
+    const struct element *chunk = element_child(data, "chunk");
+    if (!chunk)
+        return cells_decode(data, data->text ? data->text : "", cells,
+                            (size_t)bounds.width * bounds.height, error) ||
+               element_blame(data, error);
+    for (; chunk; chunk = element_next(chunk))
+        if (!read_chunk(data, chunk, bounds, cells, error))
+            return false;
+    return true;
+}
+
+static bool numbers_to_looks(struct tiled *tiled, struct tile_patch *patch)
+{
+    struct {
+        uint32_t number, look;
+    } recent[RECENT_LOOKS] = {0};
+    int width = patch->cells.width;
+    for (int i = 0; i < width * patch->cells.height; i++) {
+        uint32_t number = patch->looks[i] & TILE_NUMBER_BITS ? patch->looks[i] : 0;
+        uint32_t slot = number % RECENT_LOOKS;
+        if (number && recent[slot].number != number) {
+            if (!tilesets_look(&tiled->tilesets, (struct tile_use){.number = number},
+                               &recent[slot].look)) {
+                error_locate(tiled->error, "cell %d, %d", i % width, i / width);
+                return false;
+            }
+            recent[slot].number = number;
+            bake_use(tiled->baker, patch, recent[slot].look);
+        }
+        patch->looks[i] = number ? recent[slot].look : 0;
+    }
+    return true;
+}
+
+bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct style style)
+{
+    struct error *error = tiled->error;
+    const struct element *data = data_of(layer);
+    struct rect bounds = {0};
+    if (!add_chunk_bounds(layer, &bounds, error))
+        return false;
+    if (rect_is_empty(bounds)) {
+        bool blank = !data->text || !data->text[strspn(data->text, " \t\r\n")];
+        if (blank && tiled->infinite)
+            return true;
+        if (!read_box(layer, &bounds, error))
+            return false;
+    }
+    if (!check_cells(bounds.width, bounds.height, error))
+        return element_blame(layer, error);
+
+    style.x += (double)bounds.x * tiled->cell_size.width;
+    style.y += (double)bounds.y * tiled->cell_size.height;
+    struct tile_patch grid = patch_of(style);
+    grid.cells = (struct size){bounds.width, bounds.height};
+    grid.step = tiled->cell_size;
+    memcpy(grid.backward, tiled->backward, sizeof grid.backward);
+    struct tile_patch *patch = bake_patch(tiled->baker, grid);
+    if (!patch)
+        return element_blame(layer, error);
+    return read_numbers(data, bounds, patch->looks, error) &&
+           (numbers_to_looks(tiled, patch) || element_blame(layer, error));
+}

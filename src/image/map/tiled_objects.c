@@ -1,0 +1,121 @@
+/* Tiled's object layers. Only objects that show a tile are drawn. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "image/map/tiled.h"
+
+#define MAX_DEGREES 1e6
+
+struct template
+{
+    const struct element *object;
+    struct tilesets tilesets;
+};
+
+struct object {
+    const struct element *element;
+    const struct tilesets *tilesets; /* that its number counts in */
+    size_t index;
+    double x, y, opacity;
+    struct tile_use use;
+};
+
+static bool read_template(struct tiled *tiled, const char *path, struct template *template)
+{
+    const struct element *root = element_load(tiled->scratch, path, "template");
+    if (!root)
+        return false;
+    template->object = element_child(root, "object");
+    if (!template->object || *element_text(template->object, "template"))
+        return fail_element(root, tiled->error,
+                            "a template must hold an object that is not itself made from a "
+                            "template; save it again from Tiled");
+    template->tilesets = tiled->tilesets;
+    return tilesets_read(&template->tilesets, root);
+}
+
+static bool apply_template(struct tiled *tiled, struct element *element, struct object *object)
+{
+    const char *name = element_text(element, "template");
+    if (!*name)
+        return true;
+    char path[PATH_MAX];
+    if (!path_beside(element->file, name, path, tiled->error))
+        return false;
+    struct template *template = scratch_memo(tiled->scratch, sizeof *template, "template %s", path);
+    if (!template || (!template->object && !read_template(tiled, path, template)))
+        return false;
+    if (!*element_text(element, "gid"))
+        object->tilesets = &template->tilesets;
+    element->template = template->object;
+    return true;
+}
+
+/* Leaves the number 0 for an object that is not drawn. */
+static bool read_object(struct tiled *tiled, struct element *element, struct object *object)
+{
+    struct error *error = tiled->error;
+    double number = 0, width = 0, height = 0;
+    int visible = 1;
+    if (!apply_template(tiled, element, object))
+        return element_blame(element, error);
+    if (!element_real(element, "gid", 0, UINT32_MAX, &number, error) ||
+        !element_int(element, "visible", 0, 1, &visible, error))
+        return false;
+    if (!visible || ((uint32_t)number & TILE_NUMBER_BITS) == 0)
+        return true;
+    if (!element_real(element, "width", 0, MAX_SIDE, &width, error) ||
+        !element_real(element, "height", 0, MAX_SIDE, &height, error))
+        return false;
+    object->use = (struct tile_use){
+        .number = (uint32_t)number,
+        .is_object = true,
+        .size = {max64(lround(width), width > 0), max64(lround(height), height > 0)},
+    };
+    return element_real(element, "x", -MAX_PLACE, MAX_PLACE, &object->x, error) &&
+           element_real(element, "y", -MAX_PLACE, MAX_PLACE, &object->y, error) &&
+           element_real(element, "opacity", 0, 1, &object->opacity, error) &&
+           element_real(element, "rotation", -MAX_DEGREES, MAX_DEGREES, &object->use.degrees,
+                        error);
+}
+
+static int compare_top_down(const void *a, const void *b)
+{
+    const struct object *left = a, *right = b;
+    if (left->y != right->y)
+        return left->y < right->y ? -1 : 1;
+    return (left->index > right->index) - (left->index < right->index);
+}
+
+static bool add_object(struct tiled *tiled, const struct object *object, struct style style)
+{
+    style.x += object->x;
+    style.y += object->y;
+    style.opacity *= object->opacity;
+    struct tile_patch patch = patch_of(style);
+    return (tilesets_look(object->tilesets, object->use, &patch.same_look) &&
+            bake_patch(tiled->baker, patch)) ||
+           element_blame(object->element, tiled->error);
+}
+
+bool read_object_layer(struct tiled *tiled, const struct element *layer, struct style style)
+{
+    struct object *objects =
+        scratch_take(tiled->scratch, element_count(layer, "object"), sizeof *objects);
+    if (!objects)
+        return false;
+    size_t count = 0;
+    for (struct element *element = element_child(layer, "object"); element;
+         element = element_next(element)) {
+        objects[count] = (struct object){element, &tiled->tilesets, count, .opacity = 1};
+        if (!read_object(tiled, element, &objects[count]))
+            return false;
+        count += objects[count].use.number != 0;
+    }
+    if (!element_says(layer, "draworder", "index"))
+        qsort(objects, count, sizeof *objects, compare_top_down);
+    for (size_t i = 0; i < count; i++)
+        if (!add_object(tiled, &objects[i], style))
+            return false;
+    return true;
+}

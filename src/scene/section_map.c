@@ -1,0 +1,79 @@
+/* [map NAME] */
+#include "image/map/map.h"
+#include "scene/loader.h"
+
+struct map_keys {
+    const char *file, *tiles;
+    struct size size;
+    int filter;
+    struct velocity velocity;
+};
+
+static const struct key keys[] = {
+    {"file", parse_file_name, offsetof(struct map_keys, file)},
+    {"tiles", parse_text, offsetof(struct map_keys, tiles)},
+    {"size", parse_size_or_fill, offsetof(struct map_keys, size)},
+    {"filter", parse_filter, offsetof(struct map_keys, filter)},
+    {"velocity", parse_velocity, offsetof(struct map_keys, velocity)},
+    {0},
+};
+
+static bool is_tiled(const char *file)
+{
+    return path_has_extension(file, ".tmx") || path_has_extension(file, ".tmj") ||
+           path_has_extension(file, ".json");
+}
+
+/* False if there is a mistake, here or in the [image]. */
+static bool find_tiles(struct loader *loader, const struct section *section,
+                       const struct map_keys *given, const struct reel **tiles)
+{
+    if (!given->tiles)
+        return !path_has_extension(given->file, ".csv") ||
+               need_key(loader, section, "tiles", "the name of an [image] with a frame-size");
+    if (is_tiled(given->file)) {
+        complain(loader, section, "tiles", "a Tiled map names its own tiles; remove this line");
+        return false;
+    }
+    struct error error;
+    const struct name *name =
+        names_need(&loader->scene->names, NAMES_IMAGE, NULL, given->tiles, &error);
+    if (!name) {
+        blame(loader, section, "tiles", error);
+        return false;
+    }
+    *tiles = &loader->scene->reels[name->index];
+    return (*tiles)->pictures.count > 0;
+}
+
+void read_map_section(struct loader *loader, const struct section *section, size_t index)
+{
+    struct scene *scene = loader->scene;
+    struct layer_plan *layer = &loader->layers[index];
+    struct map_keys given = {.filter = loader->filter};
+    read_keys(loader, section,
+              (struct key_table[]){{keys, &given}, start_layer(layer, LAYER_MAP, section), {0}});
+    if (layer->placement.random)
+        complain(loader, section, "position", "only sprites can be placed at random; give X, Y");
+
+    char path[PATH_MAX];
+    struct map_request request = {
+        .path = path,
+        .size = size_equal(given.size, SIZE_FILL) ? scene->plan.size : given.size,
+        .filter = given.filter,
+    };
+    if (!need_key(loader, section, "file", "town.tmx") || !given.file ||
+        !find_tiles(loader, section, &given, &request.tiles))
+        return;
+    struct tile_map *map = loader_take(loader, 1, sizeof *map);
+    if (!map)
+        return;
+    layer->map = (struct map_plan){.tiles = map};
+
+    struct error error;
+    if (path_beside(loader->file, given.file, path, &error) &&
+        map_load(map, &request, &scene->budget, &error))
+        layer->map = (struct map_plan){map, map->cells, map->size, given.velocity};
+    else
+        blame(loader, section, "file", error);
+}
