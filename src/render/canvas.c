@@ -7,11 +7,6 @@
 /* Enough items to overlap their cache misses, and few enough to stop soon in a covered tile. */
 #define HANDFUL 32
 
-static bool is_whole_tile(struct rect rect)
-{
-    return rect.width == TILE_WIDTH && rect.height == TILE_HEIGHT;
-}
-
 /* Pixels outside the output start closed, or a tile at its edge could never be covered. */
 static void open_blocks(struct canvas *canvas, block_set blocks)
 {
@@ -250,34 +245,4 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
     paint_items(canvas, unseen);
     for (size_t i = canvas->stamp_count; i-- > 0;)
         canvas->kernels->paint[canvas->stamps[i].paint](&canvas->pixels, &canvas->stamps[i]);
-}
-
-/* The pairs of blocks that lie wholly inside the output. */
-static block_set whole_lines(struct rect place)
-{
-    if (is_whole_tile(place))
-        return ALL_BLOCKS;
-    struct box whole = {0, 0, place.width & -LINE_WIDTH, place.height & -BLOCK_HEIGHT};
-    return box_is_empty(whole) ? 0 : blocks_under(whole);
-}
-
-size_t canvas_store(const struct canvas *canvas, const struct surface *surface, block_set blocks)
-{
-    struct rect place = canvas->place;
-    size_t pitch_bytes = surface->pitch_bytes;
-    uint8_t *corner = surface->pixels + place.y * pitch_bytes + place.x * sizeof(uint32_t);
-    block_set whole = blocks & whole_lines(place);
-    canvas->kernels->store(corner, pitch_bytes, &canvas->pixels, whole);
-    size_t pixels = (size_t)__builtin_popcountll(whole) * BLOCK_PIXELS;
-
-    for (block_set cut = blocks & ~whole; cut;) {
-        unsigned block = take_lowest_bit(&cut);
-        struct point at = block_corner(block);
-        int width = min_int(place.width - at.x, BLOCK_WIDTH);
-        int height = min_int(place.height - at.y, BLOCK_HEIGHT);
-        for (int y = 0; y < height && width > 0; y++, pixels += width)
-            memcpy(corner + (at.y + y) * pitch_bytes + at.x * sizeof(uint32_t),
-                   canvas->pixels.blocks[block][y], width * sizeof(uint32_t));
-    }
-    return pixels * sizeof(uint32_t);
 }

@@ -1,4 +1,4 @@
-/* Composes one tile at a time. A canvas is all that composing writes to. */
+/* Composes one tile at a time. A canvas is all the working memory that a thread writes to. */
 #pragma once
 
 #include "base/surface.h"
@@ -8,8 +8,12 @@
 /* When more items than this show in a tile, those behind them no longer hide one another. */
 #define MAX_STAMPS 1024
 
+/* A tile on its side takes the left halves of two, one above the other. */
+#define TURNED_TILES (TILE_WIDTH / TILE_HEIGHT)
+
 struct canvas {
     struct tile_pixels pixels;
+    struct tile_pixels turned[TURNED_TILES]; /* for store_canvas() */
     struct coverage coverage;
 
     /* Set by the owner. */
@@ -27,6 +31,3 @@ struct canvas {
 /* Gives these blocks of the tile with this corner the frame's pixels. The others get any. */
 void canvas_compose(struct canvas *canvas, const struct composition *composition,
                     struct point corner, block_set blocks);
-
-/* Copies composed blocks, in pairs, to their place in a surface. Returns the bytes written. */
-size_t canvas_store(const struct canvas *canvas, const struct surface *surface, block_set blocks);

@@ -33,7 +33,7 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
     frame->layers.count = 0;
     frame->item_count = 0;
     add_layers(frame, scene, frame->scene);
-    add_layers(frame, overlay, rect_of_size(frame->output));
+    add_layers(frame, overlay, frame->overlay);
     return true;
 }
 

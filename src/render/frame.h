@@ -20,7 +20,8 @@ struct tile_pixels;
 /* With the sizes set and all else zero, it is an empty frame. */
 struct frame {
     struct size output;
-    struct rect scene; /* may reach outside the output */
+    struct rect scene;   /* may reach outside the output */
+    struct rect overlay; /* inside the output */
     /* Behind the items lies the scaled picture, or else the backdrop, or else the colour. */
     const struct scaler *scaler;
     const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */

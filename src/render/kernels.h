@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/picture.h"
+#include "base/surface.h"
 #include "render/tile.h"
 
 /* A tile's pixels, block by block. */
@@ -62,6 +63,35 @@ static inline const uint32_t *stamp_source(const struct stamp *stamp, unsigned b
            ((stamp->y + corner.y) * stamp->picture->stride + stamp->x + corner.x);
 }
 
+/* Clockwise. */
+enum turn {
+    TURN_90,
+    TURN_180,
+    TURN_270,
+    TURN_KINDS
+};
+
+enum {
+    FORMAT_KINDS = FORMAT_RGB565 + 1
+};
+
+static inline size_t pixel_bytes(enum pixel_format format)
+{
+    return format == FORMAT_RGB565 ? sizeof(uint16_t) : sizeof(uint32_t);
+}
+
+/* In a cache line of a surface. */
+static inline int line_pixels(enum pixel_format format)
+{
+    return format == FORMAT_RGB565 ? 2 * LINE_WIDTH : LINE_WIDTH;
+}
+
+/* The blocks in a tile's top row with which a cache line starts. */
+static inline block_set line_starts(enum pixel_format format)
+{
+    return format == FORMAT_RGB565 ? UINT64_C(0x0000000100000001) : UINT64_C(0x0001000100010001);
+}
+
 struct kernels {
     const char *name;
 
@@ -94,18 +124,18 @@ struct kernels {
     void (*average_across)(uint32_t *row, const uint32_t *source, const int32_t *places,
                            const int16_t *weights, int taps, int count);
 
+    /* Turns one cell into another. Each is CELL_PIXELS in a run, row by row, aligned to 64. */
+    void (*turn[TURN_KINDS])(uint32_t *to, const uint32_t *from);
     /*
-     * Copies blocks to a surface, given where the tile's corner lies in it, at any alignment. The
-     * blocks come in pairs, side by side, that are LINE_WIDTH wide and start at a multiple of it.
+     * Copies blocks to a surface, given where the tile's corner lies in it, at any alignment and
+     * pitch, and reads nothing there. The blocks come in runs, side by side, that are line_pixels()
+     * wide and start at a multiple of it. RGB565 keeps the top bits of each channel.
      */
-    void (*store)(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
-                  block_set blocks);
+    void (*store[FORMAT_KINDS])(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
+                                block_set blocks);
     /* Makes all that this thread has stored visible to others, and to the display. */
     void (*flush)(void);
 };
-
-/* The left one of each pair in the top row. */
-#define TOP_PAIRS UINT64_C(0x0001000100010001)
 
 /* The best that this processor runs, up to the tier that `cap` names; NULL or "" for no cap. */
 bool kernels_choose(struct kernels *kernels, const char *cap, struct error *error);
@@ -114,9 +144,11 @@ bool kernels_choose(struct kernels *kernels, const char *cap, struct error *erro
 void kernels_use_c(struct kernels *kernels);
 void kernels_use_avx2(struct kernels *kernels);
 
-/* For the tiers, each of which keeps its scaling in a file of its own. */
+/* For the tiers, each of which keeps its scaling and its storing in files of their own. */
 void kernels_scale_with_c(struct kernels *kernels);
 void kernels_scale_with_avx2(struct kernels *kernels);
+void kernels_store_with_c(struct kernels *kernels);
+void kernels_store_with_avx2(struct kernels *kernels);
 
 #if defined(__x86_64__) || defined(__i386__)
 #define KERNELS_X86 1

@@ -194,44 +194,6 @@ static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct stam
     }
 }
 
-static AVX2_INLINE void store_lines(uint8_t *corner, size_t pitch_bytes,
-                                    const struct tile_pixels *tile, block_set blocks, bool stream)
-{
-    for (int row = 0; row < TILE_ROWS; row++) {
-        for (block_set rest = blocks & TOP_PAIRS << row; rest;) {
-            unsigned block = take_lowest_bit(&rest);
-            struct point at = block_corner(block);
-            for (int y = 0; y < BLOCK_HEIGHT; y++) {
-                void *line = corner + (at.y + y) * pitch_bytes + at.x * sizeof(uint32_t);
-                __m256i left = load(tile->blocks[block][y]);
-                __m256i right = load(tile->blocks[block + TILE_ROWS][y]);
-                if (stream) {
-                    _mm256_stream_si256(line, left);
-                    _mm256_stream_si256((__m256i *)line + 1, right);
-                } else {
-                    _mm256_storeu_si256(line, left);
-                    _mm256_storeu_si256((__m256i_u *)line + 1, right);
-                }
-            }
-        }
-    }
-}
-
-/* A streaming store spares the cache from fetching the line, but pays only for a whole one. */
-static AVX2 void store(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
-                       block_set blocks)
-{
-    if (((uintptr_t)corner | pitch_bytes) % (LINE_WIDTH * sizeof(uint32_t)) == 0)
-        store_lines(corner, pitch_bytes, tile, blocks, true);
-    else
-        store_lines(corner, pitch_bytes, tile, blocks, false);
-}
-
-static AVX2 void flush(void)
-{
-    _mm_sfence();
-}
-
 void kernels_use_avx2(struct kernels *kernels)
 {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
@@ -244,8 +206,7 @@ void kernels_use_avx2(struct kernels *kernels)
     kernels->paint[PAINT_KEY] = paint_key;
     kernels->paint[PAINT_BLEND] = paint_blend;
     kernels->paint[PAINT_TINT] = paint_tint;
-    kernels->store = store;
-    kernels->flush = flush;
+    kernels_store_with_avx2(kernels);
     kernels_scale_with_avx2(kernels);
 }
 

@@ -1,5 +1,4 @@
 /* The reference, and what a processor with no vector unit runs. */
-#include <stdatomic.h>
 #include <string.h>
 
 #include "render/kernels.h"
@@ -144,24 +143,6 @@ static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *st
     }
 }
 
-/* Row by row, so that write-combining sees addresses in order. */
-static void store(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
-                  block_set blocks)
-{
-    for (int y = 0; y < TILE_HEIGHT; y++) {
-        for (block_set rest = blocks & TOP_BLOCKS << y / BLOCK_HEIGHT; rest;) {
-            unsigned block = take_lowest_bit(&rest);
-            memcpy(corner + y * pitch_bytes + block_corner(block).x * sizeof(uint32_t),
-                   tile->blocks[block][y % BLOCK_HEIGHT], BLOCK_WIDTH * sizeof(uint32_t));
-        }
-    }
-}
-
-static void flush(void)
-{
-    atomic_thread_fence(memory_order_release);
-}
-
 void kernels_use_c(struct kernels *kernels)
 {
     *kernels = (struct kernels){
@@ -171,8 +152,7 @@ void kernels_use_c(struct kernels *kernels)
         .fill = fill,
         .copy = copy,
         .paint = {[PAINT_KEY] = paint_key, [PAINT_BLEND] = paint_blend, [PAINT_TINT] = paint_tint},
-        .store = store,
-        .flush = flush,
     };
+    kernels_store_with_c(kernels);
     kernels_scale_with_c(kernels);
 }

@@ -6,11 +6,14 @@
 
 #include "render/backdrop.h"
 #include "render/canvas.h"
+#include "render/rotation.h"
 #include "render/scaler.h"
+#include "render/store.h"
 
 struct renderer {
     struct canvas canvas;
     struct kernels kernels;
+    struct rotation rotation;
     struct backdrop backdrop;
     struct composition scene; /* this and the scaler are used only if the scene is scaled */
     struct scaler scaler;
@@ -21,8 +24,10 @@ struct renderer {
 
 static const struct draw_list no_list;
 
-static bool init_screen(struct renderer *renderer, struct size output, struct rect place)
+static bool init_screen(struct renderer *renderer, struct rect place)
 {
+    struct size output = renderer->rotation.frame;
+    renderer->screen.frame.overlay = renderer->rotation.seen;
     for (int i = 0; i < MAX_SURFACES; i++)
         if (!block_map_init(&renderer->stale[i], output))
             return false;
@@ -33,8 +38,8 @@ static bool init_scaling(struct renderer *renderer, const struct render_setup *s
                          struct rect place)
 {
     if (!composition_init(&renderer->scene, setup->scene, rect_of_size(setup->scene)) ||
-        !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, place, setup->output,
-                     setup->filter))
+        !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, place,
+                     renderer->rotation.frame, setup->filter))
         return false;
     renderer->screen.frame.scaler = &renderer->scaler;
     renderer->canvas.scratch = scaler_create_scratch(&renderer->scaler);
@@ -45,11 +50,14 @@ static bool init_renderer(struct renderer *renderer, const struct render_setup *
                           struct error *error)
 {
     struct size scene = setup->scene;
-    struct rect place = fit_place(setup->fit, scene, setup->output);
+    renderer->rotation = rotation_of_output(setup->output, setup->rotation);
+    struct rect place = fit_place(setup->fit, scene, size_turned(setup->output, setup->rotation));
+    place.x += renderer->rotation.seen.x;
+    place.y += renderer->rotation.seen.y;
     renderer->canvas.kernels = &renderer->kernels;
     if (!kernels_choose(&renderer->kernels, setup->cpu, error))
         return false;
-    if (!init_screen(renderer, setup->output, place))
+    if (!init_screen(renderer, place))
         return fail_memory(error);
     if (size_equal(scene, (struct size){place.width, place.height}) ||
         init_scaling(renderer, setup, place))
@@ -93,10 +101,11 @@ struct pass {
     const struct composition *composition;
     struct block_map *blocks;
     const struct surface *surface;
+    int degrees; /* by which the surface is turned */
     struct tile_pixels *tiles;
 };
 
-/* Writes only to the canvas and to this row of the target. Returns the bytes that a surface got. */
+/* Writes only to the canvas and to this row's part of the target. Returns a surface's bytes. */
 static size_t draw_row(struct canvas *canvas, const struct pass *pass, int row)
 {
     const struct frame *frame = &pass->composition->frame;
@@ -106,9 +115,11 @@ static size_t draw_row(struct canvas *canvas, const struct pass *pass, int row)
         struct point corner = {column * TILE_WIDTH, row * TILE_HEIGHT};
         if (!blocks)
             continue;
+        if (pass->surface)
+            blocks = store_widen(blocks, pass->surface->format, pass->degrees);
         canvas_compose(canvas, pass->composition, corner, blocks);
         if (pass->surface)
-            bytes += canvas_store(canvas, pass->surface, blocks);
+            bytes += store_canvas(canvas, pass->surface, pass->degrees, blocks);
         else if (!rect_is_empty(rect_intersect(canvas->place, frame->scene)))
             canvas->kernels->copy(&pass->tiles[frame_backdrop_index(frame, corner)],
                                   &canvas->pixels, blocks);
@@ -161,11 +172,13 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
         return fail_memory(error);
     struct block_map *changed = &renderer->screen.changed;
     block_map_outline(changed, damage);
+    rotation_turn_damage(&renderer->rotation, damage);
     for (int i = 0; i < MAX_SURFACES; i++)
         block_map_add_map(&renderer->stale[i], changed);
     block_map_clear(changed);
 
-    struct pass pass = {&renderer->screen, &renderer->stale[surface->index], .surface = surface};
+    struct pass pass = {&renderer->screen, &renderer->stale[surface->index], .surface = surface,
+                        .degrees = renderer->rotation.degrees};
     renderer->bytes_written += draw_pass(renderer, pass);
     return true;
 }

@@ -11,9 +11,10 @@ struct render_setup {
     struct size output; /* of every surface */
     enum fit fit;       /* where the scene goes; the margin is black */
     enum filter filter;
-    /* Clockwise degrees by which the picture is turned on its way into a surface. The fit and the overlay go by the output as it is seen, size_turned(output, rotation). */
+    /* Clockwise degrees by which the picture is turned on its way into a surface. The fit and the
+     * overlay go by the output as it is seen, size_turned(output, rotation). */
     int rotation;
-    int threads; /* at most; 0 for the default */
+    int threads;     /* at most; 0 for the default */
     const char *cpu; /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
 };
 
@@ -25,8 +26,9 @@ void renderer_destroy(struct renderer *renderer);
 
 /*
  * Brings a surface up to date with the scene and, over it, the overlay, which is laid out in the
- * output's pixels and has no background. Allocates only for a list that is larger than any before,
- * and when still batches are first worth a backdrop.
+ * upright output's pixels and has no background. Allocates only for a list that is larger than any
+ * before, and when still batches are first worth a backdrop. Damage is in the surface's own pixels.
+ * All surfaces have one format.
  */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,

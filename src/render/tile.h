@@ -26,7 +26,9 @@
  *     - Back to front, on pixels: the background where it is still open, then each item's blocks.
  *       Blocks are drawn whole and in the painter's order, so leaving out hidden ones changes
  *       no pixel.
- *  4. The stale blocks are copied to the surface, once, in whole cache lines.
+ *  4. The stale blocks are copied to the surface, once, in whole cache lines (store.h). RGB565 is
+ *     packed on the way. For a rotated surface, each square cell of two blocks is first turned, in
+ *     the cache; all that comes before works upright and in XRGB (rotation.h).
  *
  * Steps 3 and 4 only read what steps 1 and 2 made (composition.h), and no tile depends on another.
  *
@@ -54,7 +56,10 @@ enum {
     TILE_BLOCKS = TILE_COLUMNS * TILE_ROWS,
     TILE_WIDTH = TILE_COLUMNS * BLOCK_WIDTH,
     TILE_HEIGHT = TILE_ROWS * BLOCK_HEIGHT,
-    LINE_WIDTH = 2 * BLOCK_WIDTH, /* the pixels in a cache line */
+    LINE_BYTES = 64,              /* of a cache line */
+    LINE_WIDTH = 2 * BLOCK_WIDTH, /* the XRGB pixels in one */
+    CELL_SIDE = BLOCK_WIDTH,      /* a cell is an even block and the one below it */
+    CELL_PIXELS = CELL_SIDE * CELL_SIDE,
 };
 
 typedef uint64_t block_set;

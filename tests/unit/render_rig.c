@@ -10,18 +10,24 @@
 
 void rig_init(struct rig *rig, struct render_setup setup, size_t gap_bytes)
 {
+    rig_init_format(rig, setup, gap_bytes, FORMAT_XRGB8888);
+}
+
+void rig_init_format(struct rig *rig, struct render_setup setup, size_t gap_bytes,
+                     enum pixel_format format)
+{
     struct error error;
     *rig = (struct rig){.setup = setup, .renderer = renderer_create(&setup, &error)};
     assert_non_null(rig->renderer);
     rig->scene.background = 0xff204060;
 
-    size_t pitch_bytes = setup.output.width * sizeof(uint32_t) + gap_bytes;
+    size_t pitch_bytes = setup.output.width * bytes_a_pixel(format) + gap_bytes;
     size_t bytes = pitch_bytes * setup.output.height;
     for (int i = 0; i < MAX_SURFACES; i++) {
         rig->memory[i] = guarded_create(bytes);
         uint8_t *pixels = i == 0 ? rig->memory[i].start : rig->memory[i].end - bytes;
         memset(pixels, UNTOUCHED, bytes);
-        rig->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, FORMAT_XRGB8888, i};
+        rig->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, format, i};
     }
 }
 
@@ -57,7 +63,7 @@ struct draw_item *rig_add_batch(struct rig *rig, struct draw_list *list, size_t 
     struct draw_batch batch = {
         .pictures = rig->pictures,
         .picture_count = RIG_PICTURES,
-        .clip = rect_of_size(list == &rig->scene ? rig->setup.scene : rig->setup.output),
+        .clip = rect_of_size(list == &rig->scene ? rig->setup.scene : rig_upright_size(rig)),
         .tint = 0xffffff,
     };
     struct draw_item *items = draw_list_open(list, batch, count);
@@ -128,7 +134,7 @@ static struct bitmap flat_bitmap(struct size size, color pixel)
     return bitmap;
 }
 
-static struct bitmap draw_afresh(const struct rig *rig)
+static struct bitmap draw_afresh(const struct rig *rig, struct render_setup setup)
 {
     struct draw_list scene = {.background = rig->scene.background, .items = rig->scene.items};
     for (size_t i = 0; i < rig->scene.batches.count; i++) {
@@ -138,7 +144,6 @@ static struct bitmap draw_afresh(const struct rig *rig)
     }
 
     struct error error;
-    struct render_setup setup = rig->setup;
     setup.cpu = "c";
     struct renderer *renderer = renderer_create(&setup, &error);
     assert_non_null(renderer);
@@ -152,11 +157,13 @@ static struct bitmap draw_afresh(const struct rig *rig)
     return bitmap;
 }
 
-struct bitmap rig_reference(const struct rig *rig)
+static struct bitmap draw_upright(const struct rig *rig)
 {
     struct render_setup setup = rig->setup;
+    setup.output = rig_upright_size(rig);
+    setup.rotation = 0;
     if (setup.fit != FIT_CENTER && setup.filter == FILTER_SMOOTH)
-        return draw_afresh(rig);
+        return draw_afresh(rig, setup);
     struct bitmap scene = flat_bitmap(setup.scene, rig->scene.background);
     pixman_image_t *target = image_of(&scene);
     lay_list(rig, target, &rig->scene);
@@ -178,19 +185,56 @@ struct bitmap rig_reference(const struct rig *rig)
     return bitmap;
 }
 
+/* The top row becomes the right column. Frees the bitmap that it is given. */
+static struct bitmap turn_clockwise(struct bitmap bitmap)
+{
+    struct bitmap turned = flat_bitmap((struct size){bitmap.height, bitmap.width}, 0);
+    for (int y = 0; y < bitmap.height; y++)
+        for (int x = 0; x < bitmap.width; x++)
+            bitmap_row(&turned, x)[bitmap.height - 1 - y] = bitmap_row(&bitmap, y)[x];
+    free(bitmap.pixels);
+    return turned;
+}
+
+static void convert_to_rgb565(struct bitmap *bitmap)
+{
+    pixman_image_t *source = image_of(bitmap);
+    pixman_image_t *target =
+        pixman_image_create_bits(PIXMAN_r5g6b5, bitmap->width, bitmap->height, NULL, 0);
+    pixman_image_composite32(PIXMAN_OP_SRC, source, NULL, target, 0, 0, 0, 0, 0, 0, bitmap->width,
+                             bitmap->height);
+    const uint16_t *row = (const uint16_t *)pixman_image_get_data(target);
+    for (int y = 0; y < bitmap->height; y++, row += pixman_image_get_stride(target) / sizeof *row)
+        for (int x = 0; x < bitmap->width; x++)
+            bitmap_row(bitmap, y)[x] = row[x];
+    pixman_image_unref(source);
+    pixman_image_unref(target);
+}
+
+struct bitmap rig_reference(const struct rig *rig)
+{
+    struct bitmap bitmap = draw_upright(rig);
+    for (int degrees = 0; degrees < rig->setup.rotation; degrees += 90)
+        bitmap = turn_clockwise(bitmap);
+    if (rig->surfaces[0].format == FORMAT_RGB565)
+        convert_to_rgb565(&bitmap);
+    return bitmap;
+}
+
 void rig_assert_surface(const struct rig *rig, int surface, const struct bitmap *expected)
 {
     size_t pitch_bytes = rig->surfaces[surface].pitch_bytes;
+    size_t each = bytes_a_pixel(rig->surfaces[surface].format);
     for (int y = 0; y < expected->height; y++) {
         const uint8_t *row = rig->surfaces[surface].pixels + y * pitch_bytes;
         for (int x = 0; x < expected->width; x++) {
-            uint32_t got, want = bitmap_row(expected, y)[x];
-            memcpy(&got, row + x * sizeof got, sizeof got);
+            uint32_t got = 0, want = bitmap_row(expected, y)[x];
+            memcpy(&got, row + x * each, each);
             if (got != want)
                 fail_msg("pixel %d,%d of %dx%d is %08x, not %08x", x, y, expected->width,
                          expected->height, got, want);
         }
-        for (size_t i = expected->width * sizeof(color); i < pitch_bytes; i++)
+        for (size_t i = expected->width * each; i < pitch_bytes; i++)
             assert_int_equal(row[i], UNTOUCHED);
     }
 }

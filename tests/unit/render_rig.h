@@ -27,8 +27,20 @@ static inline struct render_setup unscaled(struct size size)
     return (struct render_setup){.scene = size, .output = size, .fit = FIT_CENTER};
 }
 
+static inline struct size rig_upright_size(const struct rig *rig)
+{
+    return size_turned(rig->setup.output, rig->setup.rotation);
+}
+
+static inline size_t bytes_a_pixel(enum pixel_format format)
+{
+    return format == FORMAT_RGB565 ? 2 : 4;
+}
+
 /* Each row of a surface is followed by `gap_bytes` that must stay as they are. */
 void rig_init(struct rig *rig, struct render_setup setup, size_t gap_bytes);
+void rig_init_format(struct rig *rig, struct render_setup setup, size_t gap_bytes,
+                     enum pixel_format format);
 void rig_finish(struct rig *rig);
 
 /* Takes over the bitmap, and frees the picture that had this index. */
@@ -42,7 +54,8 @@ uint64_t rig_draw(struct rig *rig, int surface);
 
 /*
  * The lists as pixman draws them; free(bitmap.pixels) releases it. Smooth scaling has no exact
- * peer, so there it is the first frame of a plain C renderer with no backdrop.
+ * peer, so there it is the first frame of an upright plain C renderer with no backdrop. It is then
+ * turned as the surfaces are, and pixman converts its pixels to their format.
  */
 struct bitmap rig_reference(const struct rig *rig);
 void rig_assert_surface(const struct rig *rig, int surface, const struct bitmap *expected);

@@ -139,39 +139,79 @@ TEST(every_tier_fills_the_blocks_named_and_no_others)
     }
 }
 
-static void check_store(const struct kernels *kernels, struct random *random, size_t offset,
-                        size_t pitch_bytes)
+static uint32_t top_bits(uint32_t pixel)
 {
-    size_t bytes = offset + (TILE_HEIGHT - 1) * pitch_bytes + TILE_WIDTH * 4;
+    uint8_t red = pixel >> 16, green = pixel >> 8, blue = pixel;
+    return (red / 8 * 64 + green / 4) * 32 + blue / 8;
+}
+
+static void check_store(const struct kernels *kernels, struct random *random, size_t offset,
+                        size_t pitch_bytes, enum pixel_format format)
+{
+    size_t each = format == FORMAT_RGB565 ? 2 : 4;
+    size_t bytes = offset + (TILE_HEIGHT - 1) * pitch_bytes + TILE_WIDTH * each;
     struct guarded got = guarded_create(bytes), want = guarded_create(bytes);
     size_t start = offset % 2 ? got.end - got.start - bytes + offset : offset;
     struct tile_pixels tile;
     randomize_tile(random, &tile);
-    block_set blocks = random_next(random) & TOP_PAIRS * 0xff;
-    blocks |= blocks << TILE_ROWS;
+    block_set blocks = random_next(random) & line_starts(format) * 0xff;
+    blocks *= format == FORMAT_RGB565 ? 0x01010101 : 0x0101;
 
-    for (int y = 0; y < TILE_HEIGHT; y++)
-        for (int x = 0; x < TILE_WIDTH; x++)
+    for (int y = 0; y < TILE_HEIGHT; y++) {
+        for (int x = 0; x < TILE_WIDTH; x++) {
+            uint32_t pixel = tile.blocks[x / 8 * 8 + y / 4][y % 4][x % 8];
+            if (format == FORMAT_RGB565)
+                pixel = top_bits(pixel);
             if (blocks >> (x / 8 * 8 + y / 4) & 1)
-                memcpy(want.start + start + y * pitch_bytes + x * 4,
-                       &tile.blocks[x / 8 * 8 + y / 4][y % 4][x % 8], 4);
-    kernels->store(got.start + start, pitch_bytes, &tile, blocks);
+                memcpy(want.start + start + y * pitch_bytes + x * each, &pixel, each);
+        }
+    }
+    kernels->store[format](got.start + start, pitch_bytes, &tile, blocks);
     kernels->flush();
     assert_true(memcmp(got.start, want.start, got.end - got.start) == 0);
     guarded_destroy(got);
     guarded_destroy(want);
 }
 
-TEST(every_tier_stores_the_blocks_named_at_any_alignment_and_pitch)
+TEST(every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch)
 {
-    static const size_t pitches[] = {256, 257, 260, 272, 288, 320};
+    static const size_t gaps[] = {0, 1, 2, 4, 16, 32, 64};
     struct random random = {3};
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         struct kernels kernels = tier(caps[i]);
-        for (size_t offset = 0; offset <= 64; offset++)
-            for (size_t pitch = 0; pitch < COUNT_OF(pitches); pitch++)
-                check_store(&kernels, &random, offset, pitches[pitch]);
+        for (size_t offset = 0; offset <= 64; offset++) {
+            for (size_t gap = 0; gap < COUNT_OF(gaps); gap++) {
+                check_store(&kernels, &random, offset, 256 + gaps[gap], FORMAT_XRGB8888);
+                check_store(&kernels, &random, offset, 128 + gaps[gap], FORMAT_RGB565);
+            }
+        }
     }
+}
+
+static void check_turns(struct kernels kernels, uint32_t *to, uint32_t *from)
+{
+    for (int i = 0; i < CELL_PIXELS; i++)
+        from[i] = 0x01030507u * (i + 1);
+    for (int turn = 0; turn < TURN_KINDS; turn++) {
+        kernels.turn[turn](to, from);
+        for (int i = 0; i < CELL_PIXELS; i++) {
+            struct point at = {i % 8, i / 8};
+            for (int quarter = 0; quarter <= turn; quarter++)
+                at = (struct point){7 - at.y, at.x};
+            assert_int_equal(to[at.y * 8 + at.x], 0x01030507u * (i + 1));
+        }
+    }
+}
+
+TEST(every_tier_turns_a_cell_clockwise_between_guard_pages)
+{
+    struct guarded memory = guarded_create(4096);
+    uint32_t *first = (uint32_t *)memory.start, *last = (uint32_t *)memory.end - CELL_PIXELS;
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        check_turns(tier(caps[i]), first, last);
+        check_turns(tier(caps[i]), last, first);
+    }
+    guarded_destroy(memory);
 }
 
 TEST(a_cap_is_never_exceeded)
@@ -255,7 +295,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tier_covers_and_paints_as_plain_c_at_all_widths_and_places),
         cmocka_unit_test(every_tier_fills_the_blocks_named_and_no_others),
-        cmocka_unit_test(every_tier_stores_the_blocks_named_at_any_alignment_and_pitch),
+        cmocka_unit_test(
+            every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch),
+        cmocka_unit_test(every_tier_turns_a_cell_clockwise_between_guard_pages),
         cmocka_unit_test(a_cap_is_never_exceeded),
         cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
         cmocka_unit_test(every_tier_scales_as_plain_c_does),

@@ -75,6 +75,44 @@ TEST(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it)
     rig_finish(&rig);
 }
 
+static void check_lone_sprite(int degrees, enum pixel_format format)
+{
+    struct size upright = {650, 490};
+    struct render_setup setup = unscaled(upright);
+    setup.rotation = degrees;
+    setup.output = size_turned(upright, degrees);
+    struct rig rig;
+    rig_init_format(&rig, setup, 0, format);
+    rig_set_picture(&rig, 0, random_bitmap(&(struct random){1}, (struct size){32, 32}, ART_OPAQUE),
+                    (struct point){0, 0});
+    struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
+    size_t each = bytes_a_pixel(format);
+    assert_int_equal(rig_draw(&rig, 0), each * 650 * 490);
+
+    allocations_reset();
+    for (int frame = 1; frame < 128; frame++) {
+        sprite->x = sprite->y = frame;
+        /* 33x33 meets at most 48x40 in blocks, and 64x48 in cache lines and cells. */
+        assert_in_range(rig_draw(&rig, 0), each * 32 * 32, each * 64 * 48);
+        int damaged = 0;
+        for (int i = 0; i < rig.damage.count; i++)
+            damaged += rig.damage.rects[i].width * rig.damage.rects[i].height;
+        assert_in_range(damaged, 32 * 32, 48 * 40);
+    }
+    assert_int_equal(rig_draw(&rig, 0), 0);
+    assert_int_equal(rig.damage.count, 0);
+    assert_int_equal(allocations_count(), 0);
+    rig_finish(&rig);
+}
+
+TEST(a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_formats)
+{
+    for (int degrees = 0; degrees < 360; degrees += 90) {
+        check_lone_sprite(degrees, FORMAT_XRGB8888);
+        check_lone_sprite(degrees, FORMAT_RGB565);
+    }
+}
+
 TEST(a_layer_that_grows_does_not_disturb_those_in_front)
 {
     struct rig rig;
@@ -182,7 +220,10 @@ TEST(a_lone_sprite_in_a_fitted_scene_costs_a_small_part_of_the_screen_and_no_all
 {
     for (enum filter filter = FILTER_SMOOTH; filter <= FILTER_NEAREST; filter++) {
         struct rig rig;
-        init_rig_for(&rig, (struct render_setup){{600, 400}, full_hd, FIT_CONTAIN, filter, NULL});
+        init_rig_for(&rig, (struct render_setup){.scene = {600, 400},
+                                                 .output = full_hd,
+                                                 .fit = FIT_CONTAIN,
+                                                 .filter = filter});
         add_map(&rig);
         struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
         assert_int_equal(rig_draw(&rig, 0), 1920 * 1080 * 4);
@@ -245,8 +286,10 @@ TEST(a_scaled_frame_is_right_whichever_allocation_failed_before)
     for (size_t n = 1; refused; n++) {
         struct rig rig;
         struct error error;
-        init_rig_for(
-            &rig, (struct render_setup){{100, 60}, {200, 100}, FIT_CONTAIN, FILTER_NEAREST, NULL});
+        init_rig_for(&rig, (struct render_setup){.scene = {100, 60},
+                                                 .output = {200, 100},
+                                                 .fit = FIT_CONTAIN,
+                                                 .filter = FILTER_NEAREST});
         rig_draw(&rig, 0);
         add_map(&rig);
         rig_add_batch(&rig, &rig.scene, 1)->x = 7;
@@ -267,6 +310,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_frame_writes_nothing_and_has_no_damage),
         cmocka_unit_test(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it),
+        cmocka_unit_test(
+            a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_formats),
         cmocka_unit_test(a_layer_that_grows_does_not_disturb_those_in_front),
         cmocka_unit_test(a_steady_frame_allocates_nothing_wherever_the_items_go),
         cmocka_unit_test(a_million_items_take_at_most_16_bytes_each),

@@ -44,16 +44,24 @@ static void add_random_batch(struct rig *rig, struct random *random, struct draw
     batch->still = pick(0, 2);
 }
 
-static void init_random_rig(struct rig *rig, struct random *random, const char *cpu)
+/* Four angles in each of two formats. */
+#define MOUNTINGS 8
+
+static void init_random_rig(struct rig *rig, struct random *random, const char *cpu, int mounting)
 {
     struct size output = {pick(0, 1) ? pick(1, 260) : 16 * pick(1, 16), pick(1, 140)};
     struct size scene = pick(0, 1) ? output : (struct size){pick(1, 300), pick(1, 200)};
     if (pick(0, 3) == 0)
         scene = (struct size){pick(1, 40), pick(1, 20)};
-    struct render_setup setup = {scene, output,
-                                 pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER,
-                                 pick(FILTER_SMOOTH, FILTER_NEAREST), cpu};
-    rig_init(rig, setup, pick(0, 1) ? 0 : pick(1, 70));
+    struct render_setup setup = {.scene = scene, .cpu = cpu};
+    setup.fit = pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER;
+    setup.filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
+    setup.rotation = 90 * (mounting % 4);
+    setup.output = size_turned(output, setup.rotation);
+    enum pixel_format format = mounting / 4 ? FORMAT_RGB565 : FORMAT_XRGB8888;
+    size_t to_whole_lines = -(setup.output.width * bytes_a_pixel(format)) % 64;
+    const size_t gaps[] = {0, to_whole_lines, pick(1, 70)};
+    rig_init_format(rig, setup, gaps[pick(0, 2)], format);
     for (int i = 0; i < RIG_PICTURES; i++)
         new_picture(rig, random, i);
     for (int n = pick(0, 5); n > 0; n--)
@@ -62,14 +70,16 @@ static void init_random_rig(struct rig *rig, struct random *random, const char *
         add_random_batch(rig, random, &rig->overlay, output);
 }
 
-TEST(random_scenes_match_the_reference_on_every_tier)
+TEST(random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_formats)
 {
     static const char *const caps[] = {"c", "sse2", "avx2"};
-    for (uint64_t seed = 0; seed < 900; seed++) {
+    for (uint64_t seed = 0; seed < 1440; seed++) {
         struct rig rig;
-        init_random_rig(&rig, &(struct random){seed}, caps[seed % COUNT_OF(caps)]);
-        uint64_t bytes = rig_check(&rig, seed % 2);
-        assert_int_equal(bytes, rig.setup.output.width * rig.setup.output.height * 4);
+        init_random_rig(&rig, &(struct random){seed}, caps[seed % COUNT_OF(caps)],
+                        seed % MOUNTINGS);
+        uint64_t bytes = rig_check(&rig, seed / MOUNTINGS % 2);
+        assert_int_equal(bytes, rig.setup.output.width * rig.setup.output.height *
+                                    bytes_a_pixel(rig.surfaces[0].format));
         rig_finish(&rig);
     }
 }
@@ -114,7 +124,7 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
 static void change_something(struct rig *rig, struct random *random)
 {
     struct draw_list *list = pick(0, 3) ? &rig->scene : &rig->overlay;
-    struct size size = list == &rig->scene ? rig->setup.scene : rig->setup.output;
+    struct size size = list == &rig->scene ? rig->setup.scene : rig_upright_size(rig);
     int choice = pick(0, 19);
     if (choice == 0)
         rig->scene.background = COLOR_BLACK | pick(0, 0xffffff);
@@ -157,10 +167,10 @@ static void check_frame(struct rig *rig, int surface, struct bitmap *screen)
 
 TEST(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones)
 {
-    for (uint64_t seed = 0; seed < 180; seed++) {
+    for (uint64_t seed = 0; seed < 288; seed++) {
         struct random *random = &(struct random){seed};
         struct rig rig;
-        init_random_rig(&rig, random, seed % 4 ? NULL : "c");
+        init_random_rig(&rig, random, seed % 3 ? NULL : "c", seed % MOUNTINGS);
         struct bitmap screen = random_bitmap(random, rig.setup.output, ART_TRANSLUCENT);
         for (int frame = 0; frame < 30; frame++) {
             check_frame(&rig, pick(0, MAX_SURFACES - 1), &screen);
@@ -213,6 +223,24 @@ TEST(scattered_changes_fit_in_the_damage_list)
     check_crowd((struct size){400, 2300}, 200, ART_OPAQUE, 200);
 }
 
+TEST(the_longest_screens_can_be_turned)
+{
+    static const struct size sizes[] = {{MAX_SIDE - 1, 3}, {3, MAX_SIDE - 1}};
+    for (int i = 0; i < 8; i++) {
+        struct size size = sizes[i / 4];
+        struct render_setup setup = unscaled(size);
+        setup.rotation = 90 * (i % 4);
+        setup.output = size_turned(size, setup.rotation);
+        struct rig rig;
+        rig_init(&rig, setup, 0);
+        rig_set_picture(&rig, 0, random_bitmap(&(struct random){i}, size, ART_SOFT),
+                        (struct point){0, 0});
+        rig_add_batch(&rig, &rig.scene, 1);
+        rig_check(&rig, 1);
+        rig_finish(&rig);
+    }
+}
+
 TEST(the_longest_pictures_can_slide_under_a_clip)
 {
     struct random *random = &(struct random){5};
@@ -251,11 +279,13 @@ TEST(a_picture_that_replaces_another_of_its_size_is_redrawn)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_scenes_match_the_reference_on_every_tier),
+        cmocka_unit_test(
+            random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_formats),
         cmocka_unit_test(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones),
         cmocka_unit_test(thousands_of_items_can_show_in_one_tile),
         cmocka_unit_test(a_few_changes_among_very_many_items_are_found),
         cmocka_unit_test(scattered_changes_fit_in_the_damage_list),
+        cmocka_unit_test(the_longest_screens_can_be_turned),
         cmocka_unit_test(the_longest_pictures_can_slide_under_a_clip),
         cmocka_unit_test(a_picture_that_replaces_another_of_its_size_is_redrawn),
     };
