@@ -7,8 +7,6 @@
 
 #include "base/array.h"
 
-
-
 /* Everything else that can be caught and would end the program. */
 static const int deaths[] = {SIGSEGV, SIGBUS,    SIGILL,  SIGFPE,  SIGABRT, SIGTRAP,
                              SIGSYS,  SIGQUIT,   SIGXCPU, SIGXFSZ, SIGUSR1, SIGUSR2,

@@ -65,7 +65,7 @@ bool card_fail(const char *path, const char *attempt, int code, struct error *er
     if (code == ENODEV)
         return fail_system(error,
                            "no display: %s has gone, as when it is unplugged or its driver is "
-                           "replaced; start again",
+                           "replaced",
                            path);
     return fail_system(error,
                        "%s: cannot %s: %s; try another --mode (\"kmsprite probe\" lists them), or "

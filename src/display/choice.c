@@ -112,8 +112,8 @@ static int merit_of(const struct survey_card *card, const struct survey_connecto
     if (!is_wanted(connector, request) || connector->modes.count == 0 ||
         strcmp(connector->status, "disconnected") == 0)
         return 0;
-    return 8 + 4 * is_connected(connector) + 2 * (mode_choose(connector, request) != NULL) +
-           (card->obstacle.fault == FAULT_NONE);
+    return 16 + 8 * is_connected(connector) + 4 * (mode_choose(connector, request) != NULL) +
+           2 * (card->obstacle.fault == FAULT_NONE) + connector->ours;
 }
 
 static const char *connector_reason(const struct survey *survey, const struct kms_request *request)

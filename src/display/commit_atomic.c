@@ -1,10 +1,10 @@
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <xf86drm.h>
 
 #include "base/array.h"
 #include "display/commit.h"
+#include "display/property.h"
 
 enum object {
     CONNECTOR,
@@ -15,6 +15,7 @@ enum object {
 
 enum property {
     CONNECTOR_CRTC,
+    CONNECTOR_LINK,
     CRTC_MODE,
     CRTC_ACTIVE,
     PLANE_FRAMEBUFFER,
@@ -38,6 +39,7 @@ static const struct {
     bool optional;
 } properties[PROPERTY_COUNT] = {
     [CONNECTOR_CRTC] = {"CRTC_ID", CONNECTOR, false},
+    [CONNECTOR_LINK] = {"link-status", CONNECTOR, true},
     [CRTC_MODE] = {"MODE_ID", CRTC, false},
     [CRTC_ACTIVE] = {"ACTIVE", CRTC, false},
     [PLANE_FRAMEBUFFER] = {"FB_ID", PLANE, false},
@@ -98,6 +100,7 @@ static int atomic_modeset(struct committer *committer, uint32_t framebuffer)
     const uint64_t width = route->timing.hdisplay, height = route->timing.vdisplay;
     const struct setting settings[] = {
         {CONNECTOR_CRTC, route->crtc},
+        {CONNECTOR_LINK, DRM_MODE_LINK_STATUS_GOOD},
         {CRTC_MODE, mode},
         {CRTC_ACTIVE, 1},
         {PLANE_FRAMEBUFFER, framebuffer},
@@ -151,48 +154,6 @@ static void atomic_destroy(struct committer *committer)
     struct atomic_committer *atomic = (struct atomic_committer *)committer;
     drmModeAtomicFree(atomic->request);
     free(atomic);
-}
-
-struct found_property {
-    uint32_t id; /* 0 if the object has no such property */
-    uint64_t value;
-};
-
-static struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name)
-{
-    struct found_property found = {0};
-    drmModeObjectProperties *list = drmModeObjectGetProperties(fd, object, type);
-    for (uint32_t i = 0; list && i < list->count_props && !found.id; i++) {
-        drmModePropertyRes *property = drmModeGetProperty(fd, list->props[i]);
-        if (property && strcmp(property->name, name) == 0)
-            found = (struct found_property){list->props[i], list->prop_values[i]};
-        drmModeFreeProperty(property);
-    }
-    drmModeFreeObjectProperties(list);
-    return found;
-}
-
-static bool can_be_primary(const struct route *route, const drmModePlane *plane)
-{
-    return plane->possible_crtcs >> route->crtc_index & 1 &&
-           find_property(route->fd, plane->plane_id, DRM_MODE_OBJECT_PLANE, "type").value ==
-               DRM_PLANE_TYPE_PRIMARY;
-}
-
-/* The one that is on the CRTC already, else the first idle one, else 0. */
-static uint32_t find_primary_plane(const struct route *route)
-{
-    uint32_t found = 0;
-    drmModePlaneRes *planes = drmModeGetPlaneResources(route->fd);
-    for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
-        drmModePlane *plane = drmModeGetPlane(route->fd, planes->planes[i]);
-        if (plane && (plane->crtc_id == route->crtc || (!plane->crtc_id && !found)) &&
-            can_be_primary(route, plane))
-            found = plane->plane_id;
-        drmModeFreePlane(plane);
-    }
-    drmModeFreePlaneResources(planes);
-    return found;
 }
 
 static bool find_properties(struct atomic_committer *atomic)

@@ -5,22 +5,30 @@
 #include <linux/kd.h>
 #include <linux/vt.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/signalfd.h>
+#include <sys/sysmacros.h>
 #include <termios.h>
 #include <unistd.h>
+
+/* If both are pending the return came first, and the lower number is read first. */
+#define RETURN_SIGNAL SIGRTMIN
+#define LEAVE_SIGNAL (SIGRTMIN + 1)
 
 /*
  * On a console these two are the same device. Over SSH or under sudo they are not, and either may
  * be missing (-1). We never change a descriptor's flags, which the shell would share.
  */
 struct console {
-    int terminal_fd; /* where we were started: it stops echoing */
+    int terminal_fd; /* where we were started */
     struct termios settings;
-    int screen_fd; /* the virtual terminal behind the picture: it stops drawing */
-    int keyboard_mode;
-    bool muted;
+    int screen_fd; /* the virtual terminal behind the picture */
+    char screen_path[32];
+    int signal_fd;
+    bool muted, away, asked_to_leave;
     volatile sig_atomic_t restored;
 };
 
@@ -48,11 +56,26 @@ static bool is_virtual_terminal(int fd)
     return ioctl(fd, KDGKBTYPE, &type) == 0;
 }
 
-/* A desktop handles the switching of its console itself. */
+/* A desktop handles the switching of its console itself. A claim on a console in text mode is
+ * what a killed player leaves behind. */
 static bool belongs_to_a_desktop(int fd)
 {
     struct vt_mode mode;
-    return ioctl(fd, VT_GETMODE, &mode) == 0 && mode.mode == VT_PROCESS;
+    int drawing;
+    return ioctl(fd, VT_GETMODE, &mode) == 0 && mode.mode == VT_PROCESS &&
+           ioctl(fd, KDGETMODE, &drawing) == 0 && drawing == KD_GRAPHICS;
+}
+
+/* A logout on the console hangs up every descriptor of it, ours too. */
+static bool command_screen(struct console *console, unsigned long request, unsigned long argument)
+{
+    if (console->screen_fd < 0)
+        return false;
+    if (!is_virtual_terminal(console->screen_fd)) {
+        close_tty(&console->screen_fd);
+        console->screen_fd = open_tty(console->screen_path);
+    }
+    return ioctl(console->screen_fd, request, argument) == 0;
 }
 
 /* The terminal of a background job is its shell's. */
@@ -62,26 +85,39 @@ static bool is_in_background(int fd)
     return foreground > 0 && foreground != getpgrp();
 }
 
+/* The signals stay blocked for good, since one that came late would end the program. */
+static bool claim_switches(struct console *console)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, RETURN_SIGNAL);
+    sigaddset(&set, LEAVE_SIGNAL);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    console->signal_fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+    const struct vt_mode mode = {
+        .mode = VT_PROCESS, .relsig = (short)LEAVE_SIGNAL, .acqsig = (short)RETURN_SIGNAL};
+    return console->signal_fd >= 0 && ioctl(console->screen_fd, VT_SETMODE, &mode) == 0;
+}
+
 static void take_screen(struct console *console, const struct log *log)
 {
     int fd = is_virtual_terminal(console->terminal_fd)
                  ? fcntl(console->terminal_fd, F_DUPFD_CLOEXEC, 0)
                  : open_tty("/dev/tty0");
-    if (fd < 0 || belongs_to_a_desktop(fd) || ioctl(fd, KDGKBMODE, &console->keyboard_mode) != 0) {
+    unsigned device;
+    if (fd < 0 || belongs_to_a_desktop(fd) || ioctl(fd, TIOCGDEV, &device) != 0) {
         close_tty(&fd);
         return;
-    }
-    if (ioctl(fd, KDSETMODE, KD_GRAPHICS) != 0) {
-        log_line(log, "cannot stop the console drawing: %s", strerror(errno));
-        close_tty(&fd);
-        return;
-    }
-    /* A program that was killed left the keyboard dead. That is no state to go back to. */
-    if (console->keyboard_mode == K_OFF) {
-        console->keyboard_mode = K_UNICODE;
-        ioctl(fd, KDSKBMODE, K_UNICODE);
     }
     console->screen_fd = fd;
+    snprintf(console->screen_path, sizeof console->screen_path, "/dev/tty%u", minor(device));
+    if (claim_switches(console)) {
+        console_switch_to(console, (int)minor(device));
+        return;
+    }
+    log_line(log, "cannot follow console switches: %s", strerror(errno));
+    close_tty(&console->screen_fd);
+    close_tty(&console->signal_fd);
 }
 
 /* Ctrl+C goes on working. Ctrl+Z and Ctrl+S would freeze the picture over a hidden shell. */
@@ -93,7 +129,9 @@ static void take_terminal(struct console *console)
         return;
     }
     struct termios quiet = console->settings;
-    quiet.c_lflag = (quiet.c_lflag & ~(ECHO | ECHONL)) | ISIG;
+    quiet.c_lflag |= ISIG;
+    if (!is_virtual_terminal(fd))
+        quiet.c_lflag &= ~(ECHO | ECHONL);
     quiet.c_iflag &= ~IXON;
     quiet.c_cc[VSUSP] = _POSIX_VDISABLE;
     tcsetattr(fd, TCSANOW, &quiet);
@@ -106,7 +144,7 @@ struct console *console_take(const struct log *log, struct error *error)
         fail_memory(error);
         return NULL;
     }
-    *console = (struct console){.terminal_fd = open_terminal(), .screen_fd = -1};
+    *console = (struct console){.terminal_fd = open_terminal(), .screen_fd = -1, .signal_fd = -1};
     take_screen(console, log);
     take_terminal(console);
     return console;
@@ -114,10 +152,9 @@ struct console *console_take(const struct log *log, struct error *error)
 
 void console_mute(struct console *console, bool muted)
 {
-    if (console->screen_fd < 0 || console->restored || muted == console->muted)
-        return;
+    if (muted && !console->muted && is_virtual_terminal(console->terminal_fd))
+        tcflush(console->terminal_fd, TCIFLUSH);
     console->muted = muted;
-    ioctl(console->screen_fd, KDSKBMODE, muted ? K_OFF : console->keyboard_mode);
 }
 
 void console_restore(struct console *console)
@@ -125,10 +162,8 @@ void console_restore(struct console *console)
     if (console->restored)
         return;
     const int interrupted_errno = errno;
-    if (console->screen_fd >= 0) {
-        ioctl(console->screen_fd, KDSKBMODE, console->keyboard_mode);
-        ioctl(console->screen_fd, KDSETMODE, KD_TEXT);
-    }
+    const struct vt_mode automatic = {.mode = VT_AUTO};
+    command_screen(console, VT_SETMODE, (unsigned long)&automatic);
     if (console->terminal_fd >= 0 && !is_in_background(console->terminal_fd)) {
         tcflush(console->terminal_fd, TCIFLUSH);
         tcsetattr(console->terminal_fd, TCSANOW, &console->settings);
@@ -143,28 +178,32 @@ void console_destroy(struct console *console)
         return;
     console_restore(console);
     close_tty(&console->screen_fd);
+    close_tty(&console->signal_fd);
     close_tty(&console->terminal_fd);
     free(console);
 }
 
 int console_fd(const struct console *console)
 {
-    (void)console;
-    return -1;
+    return console->signal_fd;
 }
 
 bool console_is_away(struct console *console)
 {
-    (void)console;
-    return false;
+    struct signalfd_siginfo signal;
+    while (console->signal_fd >= 0 && read(console->signal_fd, &signal, sizeof signal) > 0)
+        console->away = console->asked_to_leave = (int)signal.ssi_signo == LEAVE_SIGNAL;
+    return console->away;
 }
 
 void console_let_go(struct console *console)
 {
-    (void)console;
+    if (console->asked_to_leave)
+        command_screen(console, VT_RELDISP, 1);
+    console->asked_to_leave = false;
 }
 
 void console_switch_to(struct console *console, int number)
 {
-    ioctl(console->screen_fd, VT_ACTIVATE, number);
+    command_screen(console, VT_ACTIVATE, number);
 }

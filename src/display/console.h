@@ -1,14 +1,22 @@
-/* The text console behind the picture, and the terminal that the program was started from. */
+/*
+ * The text console behind the picture, and the terminal that the program was started from.
+ *
+ * Nothing is set here that would leave a console unusable after `kill -9`: no KD_GRAPHICS, no
+ * K_OFF, and its echo stays on. Holding the card hides the console and grabbing the keyboards keeps
+ * keys from it, and the kernel undoes both when a process ends. It also forgets a dead process's
+ * claim to be asked before a switch.
+ */
 #pragma once
 
 #include "base/log.h"
 
 struct console;
 
-/* Stops the console drawing and echoing. It also works where there is none, as over SSH. */
+/* Asks to be told of console switches. It also works where there is no console, as over SSH. */
 struct console *console_take(const struct log *log, struct error *error);
 
-/* Keeps keystrokes from the console. Mute it only while the keyboard is read some other way. */
+/* Tells whether grabs now keep keys from the console. When they begin to, what got through to our
+ * own console is discarded, lest a shell run it after `kill -9`. */
 void console_mute(struct console *console, bool muted);
 
 /* Readable when console_is_away() may have changed; -1 if it never will. */

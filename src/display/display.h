@@ -1,9 +1,10 @@
 /*
  * Where frames go, and the clock that paces them.
  *
- * Refreshes are numbered in 64 bits, with no wrap and no jump. The caller takes a buffer, draws
- * the frame of some coming refresh into it, and presents it. The display shows frames in order,
- * each at its refresh or as soon after as it can, and tells which refresh that was.
+ * Refreshes are numbered in 64 bits, with no wrap, and from 0 on each new screen. The caller takes
+ * a buffer, draws the frame of some coming refresh into it, and presents it. The display shows
+ * frames in order, each at its refresh or as soon after as it can, and tells which refresh that
+ * was.
  */
 #pragma once
 
@@ -38,9 +39,10 @@ struct refresh_grid {
 };
 
 enum display_event_kind {
-    DISPLAY_QUIET,  /* nothing more has happened */
-    DISPLAY_SHOWN,  /* the oldest presented frame reached the screen */
-    /* The state or the info is new. Frames on their way were dropped, an acquired buffer is void, and the buffers hold nothing. Neither changes but with this event. */
+    DISPLAY_QUIET, /* nothing more has happened */
+    DISPLAY_SHOWN, /* the oldest presented frame reached the screen */
+    /* The state or the info is new. Frames on their way were dropped, an acquired buffer is void,
+     * and the buffers hold nothing. Neither changes but with this event. */
     DISPLAY_CHANGED,
     DISPLAY_FAILED, /* see the error */
 };
@@ -60,7 +62,8 @@ struct display_ops {
                     struct error *error);
     /* Does the work that is due, without blocking. Call it until it is DISPLAY_QUIET. */
     struct display_event (*next_event)(struct display *display, struct error *error);
-    /* Power the screen down, and hand the card to another console. Each acts before it returns, and is then told by DISPLAY_CHANGED. NULL with PACING_NONE. */
+    /* Power the screen down, and hand the card to another console. Each acts before it returns, and
+     * is then told by DISPLAY_CHANGED. NULL with PACING_NONE. */
     void (*set_blank)(struct display *display, bool blank);
     void (*set_away)(struct display *display, bool away);
     void (*destroy)(struct display *display);
@@ -69,8 +72,8 @@ struct display_ops {
 struct display {
     const struct display_ops *ops;
     enum display_state state; /* frames can be drawn only while it is on */
-    struct error obstacle; /* while it is waiting */
-    int64_t recoveries; /* times that the picture was lost and is back */
+    struct error obstacle;    /* while it is waiting */
+    int64_t recoveries;       /* times that the picture was lost and is back */
     struct display_info info; /* of the last screen; before any, no size and a period of 1/60 s */
     struct refresh_grid grid;
     int fd; /* readable when next_event has work; -1 with PACING_NONE */

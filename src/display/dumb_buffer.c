@@ -8,11 +8,25 @@
 
 #include "display/node.h"
 
+static const struct {
+    uint32_t fourcc, bits;
+} formats[] = {
+    [FORMAT_XRGB8888] = {DRM_FORMAT_XRGB8888, 32},
+    [FORMAT_RGB565] = {DRM_FORMAT_RGB565, 16},
+};
+
+uint32_t fourcc_of(enum pixel_format format)
+{
+    return formats[format].fourcc;
+}
+
 /* By ioctl, as libdrm has functions for dumb buffers only from 2.4.114. False with errno. */
 static bool allocate(struct dumb_buffer *buffer, int fd)
 {
     const struct size size = buffer->surface.size;
-    struct drm_mode_create_dumb create = {.width = size.width, .height = size.height, .bpp = 32};
+    const enum pixel_format format = buffer->surface.format;
+    struct drm_mode_create_dumb create = {
+        .width = size.width, .height = size.height, .bpp = formats[format].bits};
     if (drmIoctl(fd, DRM_IOCTL_MODE_CREATE_DUMB, &create) != 0)
         return false;
     buffer->handle = create.handle;
@@ -21,7 +35,7 @@ static bool allocate(struct dumb_buffer *buffer, int fd)
 
     const uint32_t handles[4] = {create.handle}, pitches[4] = {create.pitch}, offsets[4] = {0};
     struct drm_mode_map_dumb map = {.handle = create.handle};
-    if (drmModeAddFB2(fd, size.width, size.height, DRM_FORMAT_XRGB8888, handles, pitches, offsets,
+    if (drmModeAddFB2(fd, size.width, size.height, fourcc_of(format), handles, pitches, offsets,
                       &buffer->framebuffer, 0) != 0 ||
         drmIoctl(fd, DRM_IOCTL_MODE_MAP_DUMB, &map) != 0)
         return false;
@@ -29,9 +43,10 @@ static bool allocate(struct dumb_buffer *buffer, int fd)
     return buffer->surface.pixels != NULL;
 }
 
-int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, int index)
+int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum pixel_format format,
+                     int index)
 {
-    *buffer = (struct dumb_buffer){.surface = {.size = size, .index = index}};
+    *buffer = (struct dumb_buffer){.surface = {.size = size, .format = format, .index = index}};
     if (allocate(buffer, fd))
         return 0;
     int code = errno;

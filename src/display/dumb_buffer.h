@@ -9,6 +9,10 @@ struct dumb_buffer {
     size_t mapped_bytes;
 };
 
+/* The DRM_FORMAT. */
+uint32_t fourcc_of(enum pixel_format format);
+
 /* 0, or a negative errno with nothing left to finish. */
-int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, int index);
+int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum pixel_format format,
+                     int index);
 void dumb_buffer_finish(struct dumb_buffer *buffer, int fd);

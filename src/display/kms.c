@@ -2,13 +2,12 @@
 #include "display/kms.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/monotonic.h"
 #include "display/alarm.h"
 #include "display/card.h"
-#include "display/output.h"
+#include "display/recovery.h"
 #include "display/swapchain.h"
 
 #define BUSY_RETRY_NS (2 * NS_PER_MS)
@@ -28,8 +27,7 @@ enum stage {
 
 struct kms_display {
     struct display base;
-    struct log log;
-    struct output output;
+    struct recovery recovery;
     struct swapchain chain;
     struct refresh_clock clock;
     struct alarm alarm;
@@ -47,21 +45,22 @@ static struct kms_display *kms_of(struct display *display)
 
 static bool read_vblank(const struct kms_display *kms, struct vblank *vblank)
 {
-    return kms->base.info.pacing == PACING_VBLANK && output_last_vblank(&kms->output, vblank) == 0;
+    return kms->base.info.pacing == PACING_VBLANK &&
+           output_last_vblank(&kms->recovery.output, vblank) == 0;
 }
 
 static void correct_grid(struct kms_display *kms)
 {
     struct vblank vblank;
-    if (kms->output.lit && read_vblank(kms, &vblank))
+    if (kms->recovery.output.lit && read_vblank(kms, &vblank))
         refresh_clock_observe(&kms->clock, vblank, monotonic_ns());
 }
 
 static bool show_by_modeset(struct kms_display *kms, struct error *error)
 {
     const struct queued_frame *frame = &kms->chain.queue[0];
-    const bool first = !kms->output.lit;
-    int result = output_modeset(&kms->output, frame->buffer);
+    const bool first = !kms->recovery.output.lit;
+    int result = output_modeset(&kms->recovery.output, frame->buffer);
     if (result < 0)
         return card_fail(kms->base.info.device, "set the mode", -result, error);
 
@@ -73,6 +72,8 @@ static bool show_by_modeset(struct kms_display *kms, struct error *error)
         first ? frame->refresh : max64(display_refresh_at(&kms->base, now_ns), frame->refresh);
     refresh_clock_restart(&kms->clock, refresh, counted ? &vblank : NULL, now_ns);
     kms->stage = STAGE_SHOWN;
+    if (first)
+        recovery_count_picture(&kms->recovery);
     return true;
 }
 
@@ -86,7 +87,7 @@ static void complete_flip(struct kms_display *kms, const struct vblank *flip)
 static bool start_flip(struct kms_display *kms, struct error *error)
 {
     const struct queued_frame *frame = &kms->chain.queue[0];
-    int result = output_flip(&kms->output, frame->buffer, &frame->damage);
+    int result = output_flip(&kms->recovery.output, frame->buffer, &frame->damage);
     if (result < 0 && result != -EBUSY)
         return card_fail(kms->base.info.device, "show a frame", -result, error);
     if (result == FLIP_DONE) {
@@ -104,7 +105,7 @@ static bool start_flip(struct kms_display *kms, struct error *error)
 static bool give_up_flip(struct kms_display *kms, struct error *error)
 {
     if (!kms->stuck)
-        log_line(&kms->log, "%s did not complete a flip in time; setting the mode again",
+        log_line(&kms->recovery.log, "%s did not complete a flip in time; setting the mode again",
                  kms->base.info.device);
     kms->stuck = true;
     return show_by_modeset(kms, error);
@@ -113,12 +114,13 @@ static bool give_up_flip(struct kms_display *kms, struct error *error)
 /* When the oldest frame next needs us, if no event comes first. */
 static int64_t due_ns(const struct kms_display *kms)
 {
-    if (kms->chain.queued == 0)
+    if (!recovery_is_on(&kms->recovery) || kms->chain.queued == 0)
         return ALARM_NEVER;
     switch (kms->stage) {
     case STAGE_HELD:
-        return kms->output.lit ? refresh_clock_release_ns(&kms->clock, kms->chain.queue[0].refresh)
-                               : 0;
+        return kms->recovery.output.lit
+                   ? refresh_clock_release_ns(&kms->clock, kms->chain.queue[0].refresh)
+                   : 0;
     case STAGE_REFUSED:
         return kms->retry_ns;
     case STAGE_FLIPPING:
@@ -131,7 +133,7 @@ static int64_t due_ns(const struct kms_display *kms)
 
 static bool release_frame(struct kms_display *kms, int64_t now_ns, struct error *error)
 {
-    if (!kms->output.lit)
+    if (!kms->recovery.output.lit)
         return show_by_modeset(kms, error);
     /* If the frame is due only by our reckoning, ask the driver, lest it be shown early. */
     if (due_ns(kms) > 0)
@@ -145,7 +147,10 @@ static bool advance(struct kms_display *kms, struct error *error)
     /* The time is read first, so that being stopped here cannot make a flip look lost. */
     const int64_t now_ns = monotonic_ns();
     struct vblank flip;
-    if (output_take_flip(&kms->output, &flip) && kms->stage == STAGE_FLIPPING)
+    const bool flipped = output_take_flip(&kms->recovery.output, &flip);
+    if (!recovery_is_on(&kms->recovery))
+        return true;
+    if (flipped && kms->stage == STAGE_FLIPPING)
         complete_flip(kms, &flip);
     if (now_ns - kms->base.grid.at_ns > GRID_LIFETIME_NS)
         correct_grid(kms);
@@ -157,42 +162,87 @@ static bool advance(struct kms_display *kms, struct error *error)
     return now_ns < kms->give_up_ns ? start_flip(kms, error) : give_up_flip(kms, error);
 }
 
+static bool advance_or_recover(struct kms_display *kms, struct error *error)
+{
+    struct error cause;
+    if (advance(kms, &cause) || recovery_survive(&kms->recovery, &cause))
+        return true;
+    *error = cause;
+    return false;
+}
+
+static void set_alarm(struct kms_display *kms)
+{
+    alarm_set(&kms->alarm, min64(due_ns(kms), recovery_due_ns(&kms->recovery)));
+}
+
+/* Forgets all frames. The old grid stays until there is a new screen. */
+static void start_afresh(struct kms_display *kms)
+{
+    swapchain_init(&kms->chain, kms->recovery.output.buffer_count);
+    kms->stage = STAGE_HELD;
+    if (kms->base.state == DISPLAY_ON)
+        refresh_clock_init(&kms->clock, &kms->base, monotonic_ns());
+}
+
 static const struct surface *kms_acquire(struct display *display)
 {
     struct kms_display *kms = kms_of(display);
-    int buffer = swapchain_acquire(&kms->chain);
-    return buffer == NO_BUFFER ? NULL : &kms->output.buffers[buffer].surface;
+    int buffer = recovery_is_on(&kms->recovery) ? swapchain_acquire(&kms->chain) : NO_BUFFER;
+    return buffer == NO_BUFFER ? NULL : &kms->recovery.output.buffers[buffer].surface;
 }
 
 static bool kms_present(struct display *display, const struct damage *damage, int64_t refresh,
                         struct error *error)
 {
     struct kms_display *kms = kms_of(display);
-    swapchain_queue(&kms->chain, damage, refresh);
-    bool ok = advance(kms, error);
-    alarm_set(&kms->alarm, due_ns(kms));
+    if (recovery_is_on(&kms->recovery))
+        swapchain_queue(&kms->chain, damage, refresh);
+    bool ok = advance_or_recover(kms, error);
+    set_alarm(kms);
     return ok;
+}
+
+static struct display_event take_event(struct kms_display *kms, struct error *error)
+{
+    if (!advance_or_recover(kms, error))
+        return (struct display_event){.kind = DISPLAY_FAILED};
+    if (kms->stage == STAGE_SHOWN) {
+        swapchain_advance(&kms->chain);
+        kms->stage = STAGE_HELD;
+        return (struct display_event){DISPLAY_SHOWN, kms->clock.last_shown};
+    }
+    const enum display_event_kind kind = recovery_step(&kms->recovery, error);
+    if (kind == DISPLAY_CHANGED)
+        start_afresh(kms);
+    return (struct display_event){.kind = kind};
 }
 
 static struct display_event kms_next_event(struct display *display, struct error *error)
 {
-    struct kms_display *kms = kms_of(display);
-    if (!advance(kms, error))
-        return (struct display_event){.kind = DISPLAY_FAILED};
-    struct display_event event = {.kind = DISPLAY_QUIET};
-    if (kms->stage == STAGE_SHOWN) {
-        event = (struct display_event){DISPLAY_SHOWN, kms->clock.last_shown};
-        swapchain_advance(&kms->chain);
-        kms->stage = STAGE_HELD;
-    }
-    alarm_set(&kms->alarm, due_ns(kms));
+    const struct display_event event = take_event(kms_of(display), error);
+    set_alarm(kms_of(display));
     return event;
+}
+
+static void kms_set_blank(struct display *display, bool blank)
+{
+    struct kms_display *kms = kms_of(display);
+    recovery_want(&kms->recovery, blank, kms->recovery.away);
+    set_alarm(kms);
+}
+
+static void kms_set_away(struct display *display, bool away)
+{
+    struct kms_display *kms = kms_of(display);
+    recovery_want(&kms->recovery, kms->recovery.blank, away);
+    set_alarm(kms);
 }
 
 static void kms_destroy(struct display *display)
 {
     struct kms_display *kms = kms_of(display);
-    output_finish(&kms->output);
+    recovery_finish(&kms->recovery);
     alarm_finish(&kms->alarm);
     free(kms);
 }
@@ -201,55 +251,35 @@ static const struct display_ops kms_ops = {
     .acquire = kms_acquire,
     .present = kms_present,
     .next_event = kms_next_event,
+    .set_blank = kms_set_blank,
+    .set_away = kms_set_away,
     .destroy = kms_destroy,
 };
-
-static void describe(struct kms_display *kms, const struct survey *survey)
-{
-    struct display_info *info = &kms->base.info;
-    snprintf(info->device, sizeof info->device, "%s", survey->card->path);
-    snprintf(info->driver, sizeof info->driver, "%s", survey->card->driver);
-    snprintf(info->connector, sizeof info->connector, "%s", survey->connector->name);
-    info->size = survey->mode->size;
-    info->period_s = (struct ratio){survey->mode->refresh_hz.den, survey->mode->refresh_hz.num};
-    /* A CRTC that is still off fails too, but with another code. */
-    struct vblank vblank;
-    info->pacing =
-        output_last_vblank(&kms->output, &vblank) == -EOPNOTSUPP ? PACING_TIMER : PACING_VBLANK;
-}
-
-static bool take_output(struct kms_display *kms, const struct survey *survey, struct error *error)
-{
-    if (survey->obstacle.fault != FAULT_NONE) {
-        *error = survey->obstacle;
-        return false;
-    }
-    if (!output_init(&kms->output, survey, &kms->log, error) ||
-        !alarm_watch(&kms->alarm, kms->output.fd, error))
-        return false;
-    describe(kms, survey);
-    swapchain_init(&kms->chain, kms->output.buffer_count);
-    refresh_clock_init(&kms->clock, &kms->base, monotonic_ns());
-    return true;
-}
 
 struct display *kms_display_create(const struct kms_request *request, const struct log *log,
                                    struct error *error)
 {
-    struct kms_display *kms = malloc(sizeof *kms);
+    struct kms_display *kms = calloc(1, sizeof *kms);
     if (!kms) {
         fail_memory(error);
         return NULL;
     }
-    *kms = (struct kms_display){.base.ops = &kms_ops, .log = *log, .output.fd = -1};
-    struct survey survey = {0};
-    bool ok = alarm_init(&kms->alarm, error) && survey_init(&survey, request, error) &&
-              take_output(kms, &survey, error);
-    survey_finish(&survey);
-    if (!ok) {
+    if (!alarm_init(&kms->alarm, error)) {
+        alarm_finish(&kms->alarm);
+        free(kms);
+        return NULL;
+    }
+    kms->base = (struct display){
+        .ops = &kms_ops,
+        .info = {.period_s = {1, 60}, .pacing = PACING_TIMER},
+        .grid.at_ns = monotonic_ns(),
+        .fd = kms->alarm.fd,
+    };
+    if (!recovery_init(&kms->recovery, &kms->base, request, log, &kms->alarm, error)) {
         kms_destroy(&kms->base);
         return NULL;
     }
-    kms->base.fd = kms->alarm.fd;
+    start_afresh(kms);
+    set_alarm(kms);
     return &kms->base;
 }

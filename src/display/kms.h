@@ -10,7 +10,7 @@ struct kms_request {
     const char *connector;   /* as the kernel names it: HDMI-A-1 */
     struct size size;        /* of the mode */
     struct ratio refresh_hz; /* of the mode; the nearest rate within 1 Hz is taken */
-    int format; /* an enum pixel_format plus one, or 0 for the best that the card has */
+    int format;   /* an enum pixel_format plus one, or 0 for the best that the card has */
     bool patient; /* a display that is missing at the start is waited for */
 };
 

@@ -11,6 +11,9 @@ bool node_list(glob_t *paths);
 /* A descriptor that never blocks, or -1 with errno. */
 int node_open(const char *path);
 
+/* Whether the path still leads to the file that was opened. */
+bool node_is_at(int fd, const char *path);
+
 /* NULL with errno on failure. Release it with munmap(). */
 void *node_map(int fd, uint64_t offset, size_t bytes);
 

@@ -1,29 +1,30 @@
 #include "display/output.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "base/monotonic.h"
 #include "display/card.h"
+#include "display/node.h"
+#include "display/property.h"
 
 #define MIN_BUFFERS 2
 
-static bool create_buffers(struct output *output, const struct survey *survey,
-                           const struct log *log, struct error *error)
+static bool create_buffers(struct output *output, enum pixel_format format, struct error *error)
 {
-    const char *path = survey->card->path;
-    const struct size size = survey->mode->size;
+    const char *path = output->info.device;
+    const struct size size = output->info.size;
     int result = 0;
     while (output->buffer_count < MAX_SURFACES) {
-        result = dumb_buffer_init(&output->buffers[output->buffer_count], output->fd, size,
+        result = dumb_buffer_init(&output->buffers[output->buffer_count], output->fd, size, format,
                                   output->buffer_count);
         if (result < 0)
             break;
         output->buffer_count++;
     }
-    if (output->buffer_count == MIN_BUFFERS)
-        log_line(log, "%s has room for only two buffers, so a slow frame costs more", path);
     if (output->buffer_count >= MIN_BUFFERS)
         return true;
     if (result == -ENOMEM || result == -ENOSPC)
@@ -34,23 +35,81 @@ static bool create_buffers(struct output *output, const struct survey *survey,
     return card_fail(path, "create a buffer", -result, error);
 }
 
-bool output_init(struct output *output, const struct survey *survey, const struct log *log,
-                 struct error *error)
+bool output_open(struct output *output, const char *path, struct error *error)
 {
-    const char *path = survey->card->path;
     *output = (struct output){.fd = card_open(path, error)};
-    if (output->fd < 0 || !card_check_master(output->fd, path, error))
-        return false;
+    snprintf(output->info.device, sizeof output->info.device, "%s", path);
+    return output->fd >= 0 && card_check_master(output->fd, path, error);
+}
+
+static void describe(struct output *output, const struct survey *survey)
+{
+    struct display_info *info = &output->info;
+    snprintf(info->driver, sizeof info->driver, "%s", survey->card->driver);
+    snprintf(info->connector, sizeof info->connector, "%s", survey->connector->name);
+    info->size = survey->mode->size;
+    info->period_s = (struct ratio){survey->mode->refresh_hz.den, survey->mode->refresh_hz.num};
+    info->rotation = route_rotation(&output->route);
+    /* A CRTC that is still off fails too, but with another code. */
+    struct vblank vblank;
+    info->pacing =
+        output_last_vblank(output, &vblank) == -EOPNOTSUPP ? PACING_TIMER : PACING_VBLANK;
+}
+
+bool output_route(struct output *output, const struct survey *survey, struct error *error)
+{
     int result =
         route_init(&output->route, output->fd, survey->connector->id, &survey->mode->timing);
     if (result < 0)
-        return card_fail(path, "find a CRTC for the screen", -result, error);
+        return card_fail(output->info.device, "find a CRTC for the screen", -result, error);
+    describe(output, survey);
+    return true;
+}
+
+static bool choose_format(const struct output *output, int wanted, enum pixel_format *format,
+                          struct error *error)
+{
+    static const char *const names[] = {[FORMAT_XRGB8888] = "xrgb8888", [FORMAT_RGB565] = "rgb565"};
+    for (int i = 0; i < (int)COUNT_OF(names); i++) {
+        *format = i;
+        if ((!wanted || wanted == i + 1) && route_takes_format(&output->route, fourcc_of(*format)))
+            return true;
+    }
+    if (wanted)
+        return fail_input(error, "%s cannot show %s; leave --format out", output->info.device,
+                          names[wanted - 1]);
+    return fail_system(error, "no display: %s shows neither xrgb8888 nor rgb565",
+                       output->info.device);
+}
+
+bool output_equip(struct output *output, int wanted_format, struct error *error)
+{
     output->committer = atomic_committer_create(&output->route);
     if (!output->committer)
         output->committer = legacy_committer_create(&output->route);
     if (!output->committer)
         return fail_memory(error);
-    return create_buffers(output, survey, log, error);
+    enum pixel_format format;
+    return choose_format(output, wanted_format, &format, error) &&
+           create_buffers(output, format, error);
+}
+
+static void keep_only_the_card(struct output *output)
+{
+    for (int i = 0; i < output->buffer_count; i++)
+        dumb_buffer_finish(&output->buffers[i], output->fd);
+    if (output->committer)
+        output->committer->destroy(output->committer);
+    route_finish(&output->route);
+    const struct output bare = {.fd = output->fd, .info = output->info};
+    *output = bare;
+}
+
+void output_switch_off(struct output *output)
+{
+    if (output->route.crtc)
+        route_switch_off(&output->route);
+    keep_only_the_card(output);
 }
 
 void output_finish(struct output *output)
@@ -58,14 +117,29 @@ void output_finish(struct output *output)
     /* First, because removing the framebuffer that is on screen would switch the screen off. */
     if (output->lit)
         route_restore(&output->route);
-    for (int i = 0; i < output->buffer_count; i++)
-        dumb_buffer_finish(&output->buffers[i], output->fd);
-    if (output->committer)
-        output->committer->destroy(output->committer);
-    route_finish(&output->route);
+    keep_only_the_card(output);
     if (output->fd >= 0)
         close(output->fd);
     *output = (struct output){.fd = -1};
+}
+
+bool output_has_card(const struct output *output)
+{
+    /* A card that has gone refuses every call, but drmIsMaster() takes that for a yes. */
+    return node_is_at(output->fd, output->info.device) && drmIsKMS(output->fd) &&
+           drmIsMaster(output->fd);
+}
+
+bool output_is_choice_of(const struct output *output, const struct survey *survey)
+{
+    /* The type and the name, which come last, are not part of the signal. */
+    return survey->connector->ours && memcmp(&survey->mode->timing, &output->route.timing,
+                                             offsetof(drmModeModeInfo, type)) == 0;
+}
+
+bool output_link_is_bad(const struct output *output)
+{
+    return output->lit && route_link_is_bad(&output->route);
 }
 
 /* The legacy call also takes a CRTC away from other connectors, which our commit does not. */
@@ -115,7 +189,8 @@ bool output_take_flip(struct output *output, struct vblank *flip)
 {
     drmEventContext handlers = {.version = 2, .page_flip_handler = on_flip};
     output->flipped = false;
-    drmHandleEvent(output->fd, &handlers);
+    if (output->fd >= 0)
+        drmHandleEvent(output->fd, &handlers);
     *flip = output->flip;
     return output->flipped;
 }

@@ -7,7 +7,8 @@
 #include "display/survey.h"
 
 struct output {
-    int fd;
+    int fd; /* -1 with no card */
+    struct display_info info;
     struct route route;
     struct committer *committer;
     struct dumb_buffer buffers[MAX_SURFACES];
@@ -18,9 +19,22 @@ struct output {
     struct vblank flip;
 };
 
-/* Takes what the survey chose, and leaves the screen as it is. Finish the output either way. */
-bool output_init(struct output *output, const struct survey *survey, const struct log *log,
-                 struct error *error);
+/* Three steps take a screen, and leave it as it is: become master of a card, find a route to what
+ * the survey chose on it, and make buffers in a kms_request's format. Finish it either way. */
+bool output_open(struct output *output, const char *path, struct error *error);
+bool output_route(struct output *output, const struct survey *survey, struct error *error);
+bool output_equip(struct output *output, int wanted_format, struct error *error);
+
+/* Powers the screen down and undoes all but the first step. Safe after any of them. */
+void output_switch_off(struct output *output);
+
+/* Whether the card is still there, and still ours. */
+bool output_has_card(const struct output *output);
+
+bool output_is_choice_of(const struct output *output, const struct survey *survey);
+
+/* Whether the driver asks for the mode to be set again. */
+bool output_link_is_bad(const struct output *output);
 
 /* Gives the screen back as it was. */
 void output_finish(struct output *output);

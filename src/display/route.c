@@ -81,6 +81,11 @@ void route_finish(struct route *route)
     route->previous = NULL;
 }
 
+void route_switch_off(const struct route *route)
+{
+    drmModeSetCrtc(route->fd, route->crtc, 0, 0, 0, NULL, 0, NULL);
+}
+
 /* If this fails, the kernel still puts its console back when the card is closed. */
 void route_restore(struct route *route)
 {
@@ -90,5 +95,5 @@ void route_restore(struct route *route)
                        route->previous_connectors, route->previous_connector_count,
                        &previous->mode);
     else
-        drmModeSetCrtc(route->fd, route->crtc, 0, 0, 0, NULL, 0, NULL);
+        route_switch_off(route);
 }

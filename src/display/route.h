@@ -21,5 +21,8 @@ struct route {
 int route_init(struct route *route, int fd, uint32_t connector, const drmModeModeInfo *timing);
 void route_finish(struct route *route);
 
+/* Powers the screen down. */
+void route_switch_off(const struct route *route);
+
 /* Shows again what the CRTC showed at first, or switches it off if it was off. */
 void route_restore(struct route *route);

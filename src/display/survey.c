@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -59,38 +60,57 @@ static void read_driver(struct survey_card *card, int fd)
     card->atomic = drmSetClientCap(fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
 }
 
-static bool add_card(struct survey *survey, const char *path)
+/* Through the tenant's own descriptor, as only the master may have connectors probed. */
+static bool read_own_card(struct survey_card *card, const struct survey_tenant *tenant)
+{
+    read_driver(card, tenant->fd);
+    bool ok = add_connectors(card, tenant->fd);
+    for (size_t i = 0; i < card->connectors.count; i++)
+        card->connectors.items[i].ours = card->connectors.items[i].id == tenant->connector;
+    return ok;
+}
+
+static bool add_card(struct survey *survey, const char *path, const struct survey_tenant *tenant)
 {
     if (!array_push(&survey->cards, (struct survey_card){0}))
         return false;
     struct survey_card *card = &survey->cards.items[survey->cards.count - 1];
     snprintf(card->path, sizeof card->path, "%s", path);
+    if (tenant && strcmp(path, tenant->path) == 0)
+        return read_own_card(card, tenant);
     int fd = card_open(path, &card->obstacle);
     if (fd < 0) {
         card->denied = errno == EACCES || errno == EPERM;
         return true;
     }
     read_driver(card, fd);
-    card_check_master(fd, path, &card->obstacle);
+    card->held = !card_check_master(fd, path, &card->obstacle);
     bool ok = add_connectors(card, fd);
     close(fd);
     return ok;
 }
 
-static bool add_every_card(struct survey *survey)
+static bool add_every_card(struct survey *survey, const struct survey_tenant *tenant)
 {
     glob_t paths;
     bool ok = node_list(&paths);
     for (size_t i = 0; ok && i < paths.gl_pathc; i++)
-        ok = add_card(survey, paths.gl_pathv[i]);
+        ok = add_card(survey, paths.gl_pathv[i], tenant);
     globfree(&paths);
     return ok;
 }
 
 bool survey_init(struct survey *survey, const struct kms_request *request, struct error *error)
 {
+    return survey_init_as(survey, request, NULL, error);
+}
+
+bool survey_init_as(struct survey *survey, const struct kms_request *request,
+                    const struct survey_tenant *tenant, struct error *error)
+{
     *survey = (struct survey){0};
-    if (!(request->device ? add_card(survey, request->device) : add_every_card(survey)))
+    if (!(request->device ? add_card(survey, request->device, tenant)
+                          : add_every_card(survey, tenant)))
         return fail_memory(error);
     choose_output(survey, request);
     return true;

@@ -16,6 +16,7 @@ struct survey_mode {
 struct survey_connector {
     uint32_t id;
     char name[32];
+    bool ours;          /* we play on it now */
     const char *status; /* "connected", "disconnected" or "unknown" */
     ARRAY(struct survey_mode) modes;
 };
@@ -24,6 +25,7 @@ struct survey_card {
     char path[256], driver[32];
     bool atomic;
     bool denied;           /* we may not open it, so its connectors are not known */
+    bool held;             /* by another program */
     struct error obstacle; /* FAULT_NONE if nothing keeps us from using it */
     ARRAY(struct survey_connector) connectors;
 };
@@ -41,4 +43,15 @@ struct survey {
 
 /* Fails only if memory ran out. Finish the survey either way. */
 bool survey_init(struct survey *survey, const struct kms_request *request, struct error *error);
+
+/* A card that the surveyor holds itself, and the connector that it plays on, or 0. */
+struct survey_tenant {
+    int fd;
+    const char *path;
+    uint32_t connector;
+};
+
+/* The same for a tenant, if not NULL, whose screen is chosen unless another is better. */
+bool survey_init_as(struct survey *survey, const struct kms_request *request,
+                    const struct survey_tenant *tenant, struct error *error);
 void survey_finish(struct survey *survey);

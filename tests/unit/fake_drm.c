@@ -1,5 +1,6 @@
 #include "fake_drm.h"
 
+#include <drm_fourcc.h>
 #include <errno.h>
 #include <glob.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
 
 #include "base/array.h"
 #include "base/monotonic.h"
-#include "display/alarm.h"
+#include "display/hotplug.h"
 #include "unit.h"
 
 /* The stand-ins ignore most of what they are given. */
@@ -28,14 +29,29 @@ enum {
 
 /* A property's id is its place here. */
 static const char *const property_names[] = {
-    NULL,    "type",  "CRTC_ID", "MODE_ID", "ACTIVE", "FB_ID",  "SRC_X",           "SRC_Y",
-    "SRC_W", "SRC_H", "CRTC_X",  "CRTC_Y",  "CRTC_W", "CRTC_H", "FB_DAMAGE_CLIPS",
+    NULL,
+    "type",
+    "panel orientation",
+    "link-status",
+    "CRTC_ID",
+    "MODE_ID",
+    "ACTIVE",
+    "FB_ID",
+    "SRC_X",
+    "SRC_Y",
+    "SRC_W",
+    "SRC_H",
+    "CRTC_X",
+    "CRTC_Y",
+    "CRTC_W",
+    "CRTC_H",
+    "FB_DAMAGE_CLIPS",
 };
 
 struct fake_drm fake;
 
 static struct {
-    const struct fake_card *card; /* that was opened last */
+    const struct fake_card *cards[1024]; /* by descriptor */
     uint64_t values[COUNT_OF(property_names)];
     uint32_t plane;
     struct drm_mode_rect blob[MAX_DAMAGE_RECTS];
@@ -65,6 +81,8 @@ void fake_drm_reset(void)
 
 bool fake_drm_sleep(void)
 {
+    if (fake.uevent)
+        return true;
     int64_t wake_ns = min64(fake.alarm_ns, kernel.flipping ? kernel.flip_ns : ALARM_NEVER);
     if (wake_ns != ALARM_NEVER)
         fake.now_ns = max64(fake.now_ns, wake_ns);
@@ -111,6 +129,27 @@ void fake_alarm_set(struct alarm *alarm, int64_t at_ns) __asm__("__wrap_alarm_se
 bool fake_node_list(glob_t *paths) __asm__("__wrap_node_list");
 int fake_node_open(const char *path) __asm__("__wrap_node_open");
 void *fake_node_map(int fd, uint64_t offset, size_t bytes) __asm__("__wrap_node_map");
+bool fake_node_is_at(int fd, const char *path) __asm__("__wrap_node_is_at");
+void fake_hotplug_init(struct hotplug *hotplug, struct alarm *alarm,
+                       const struct log *log) __asm__("__wrap_hotplug_init");
+bool fake_hotplug_take(struct hotplug *hotplug) __asm__("__wrap_hotplug_take");
+
+bool fake_node_is_at(int fd, const char *path)
+{
+    return !kernel.cards[fd]->gone;
+}
+
+void fake_hotplug_init(struct hotplug *hotplug, struct alarm *alarm, const struct log *log)
+{
+    *hotplug = (struct hotplug){.uevent_fd = -1, .inotify_fd = -1};
+}
+
+bool fake_hotplug_take(struct hotplug *hotplug)
+{
+    bool news = fake.uevent;
+    fake.uevent = false;
+    return news;
+}
 
 int64_t fake_now(void)
 {
@@ -128,7 +167,8 @@ bool fake_node_list(glob_t *paths)
     for (int i = 0; i < fake.card_count; i++) {
         char path[32];
         snprintf(path, sizeof path, "/fake/card%d", i);
-        if (glob(path, GLOB_NOCHECK | (i ? GLOB_APPEND : 0), NULL, paths) != 0)
+        if (!fake.cards[i].gone &&
+            glob(path, GLOB_NOCHECK | (paths->gl_pathc ? GLOB_APPEND : 0), NULL, paths) != 0)
             return false;
     }
     return true;
@@ -137,11 +177,15 @@ bool fake_node_list(glob_t *paths)
 int fake_node_open(const char *path)
 {
     int index = path[strlen(path) - 1] - '0';
-    errno = index < fake.card_count ? fake.cards[index].open_errno : ENOENT;
+    errno =
+        index < fake.card_count && !fake.cards[index].gone ? fake.cards[index].open_errno : ENOENT;
     if (errno)
         return -1;
-    kernel.card = &fake.cards[index];
-    return eventfd(0, EFD_CLOEXEC);
+    int fd = eventfd(0, EFD_CLOEXEC);
+    assert_in_range(fd, 0, COUNT_OF(kernel.cards) - 1);
+    kernel.cards[fd] = &fake.cards[index];
+    fake.opens++;
+    return fd;
 }
 
 void *fake_node_map(int fd, uint64_t offset, size_t bytes)
@@ -153,12 +197,12 @@ void *fake_node_map(int fd, uint64_t offset, size_t bytes)
 
 int drmIsKMS(int fd)
 {
-    return !kernel.card->render_only;
+    return !kernel.cards[fd]->render_only;
 }
 
 int drmIsMaster(int fd)
 {
-    return !kernel.card->held;
+    return !kernel.cards[fd]->held;
 }
 
 int drmGetCap(int fd, uint64_t capability, uint64_t *value)
@@ -182,7 +226,7 @@ drmModeResPtr drmModeGetResources(int fd)
     static uint32_t connectors[] = {FIRST_CONNECTOR, FIRST_CONNECTOR + 1, FIRST_CONNECTOR + 2};
     static uint32_t crtcs[] = {FAKE_FIRST_CRTC, FAKE_FIRST_CRTC + 1, FAKE_FIRST_CRTC + 2};
     size_t count = 0;
-    while (count < COUNT_OF(connectors) && kernel.card->connectors[count].number)
+    while (count < COUNT_OF(connectors) && kernel.cards[fd]->connectors[count].number)
         count++;
     return NEW(drmModeRes, .count_connectors = count, .connectors = connectors,
                .count_crtcs = CRTC_COUNT, .crtcs = crtcs);
@@ -190,7 +234,7 @@ drmModeResPtr drmModeGetResources(int fd)
 
 drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t id)
 {
-    const struct fake_connector *connector = &kernel.card->connectors[id - FIRST_CONNECTOR];
+    const struct fake_connector *connector = &kernel.cards[fd]->connectors[id - FIRST_CONNECTOR];
     return NEW(drmModeConnector, .connector_id = id, .connector_type = connector->type,
                .connector_type_id = connector->number, .connection = connector->connection,
                .encoder_id = connector->shows_console ? id - FIRST_CONNECTOR + FIRST_ENCODER : 0,
@@ -214,7 +258,7 @@ drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id)
 
 drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id)
 {
-    bool on = kernel.card->connectors[id - FAKE_FIRST_CRTC].shows_console;
+    bool on = kernel.cards[fd]->connectors[id - FAKE_FIRST_CRTC].shows_console;
     return NEW(drmModeCrtc, .mode_valid = on, .buffer_id = on ? FAKE_CONSOLE_FRAMEBUFFER : 0);
 }
 
@@ -226,16 +270,22 @@ drmModePlaneResPtr drmModeGetPlaneResources(int fd)
 
 drmModePlanePtr drmModeGetPlane(int fd, uint32_t id)
 {
-    return NEW(drmModePlane, .plane_id = id,
+    static uint32_t formats[] = {DRM_FORMAT_RGB565, DRM_FORMAT_C8, DRM_FORMAT_XRGB8888};
+    return NEW(drmModePlane, .plane_id = id, .formats = formats + fake.no_rgb565,
+               .count_formats = COUNT_OF(formats) - fake.no_rgb565 - fake.no_xrgb8888,
                .possible_crtcs = id == FIRST_PLANE ? 0xff : 1 << (id - FIRST_PLANE - 1));
 }
 
 drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint32_t type)
 {
-    static uint32_t ids[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14};
-    static uint64_t overlay[COUNT_OF(ids)], primary[COUNT_OF(ids)] = {DRM_PLANE_TYPE_PRIMARY};
+    static uint32_t ids[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+    static uint64_t values[COUNT_OF(ids)];
+    values[0] = id == FIRST_PLANE ? DRM_PLANE_TYPE_OVERLAY : DRM_PLANE_TYPE_PRIMARY;
+    if (type == DRM_MODE_OBJECT_CONNECTOR)
+        values[1] = kernel.cards[fd]->connectors[id - FIRST_CONNECTOR].orientation;
+    values[2] = fake.link_bad;
     return NEW(drmModeObjectProperties, .count_props = COUNT_OF(ids) - fake.no_damage_clips,
-               .props = ids, .prop_values = id == FIRST_PLANE ? overlay : primary);
+               .props = ids, .prop_values = values);
 }
 
 drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id)
@@ -254,7 +304,8 @@ int drmIoctl(int fd, unsigned long request, void *argument)
             return refuse(ENOMEM);
         struct drm_mode_create_dumb *create = argument;
         create->handle = ++fake.buffers;
-        create->pitch = create->width * 4 + 64;
+        create->pitch = create->width * create->bpp / 8 + 64;
+        fake.bits_per_pixel = create->bpp;
         create->size = (uint64_t)create->pitch * create->height;
     }
     fake.buffers -= request == DRM_IOCTL_MODE_DESTROY_DUMB;
@@ -265,6 +316,7 @@ int drmModeAddFB2(int fd, uint32_t width, uint32_t height, uint32_t format,
                   const uint32_t handles[4], const uint32_t pitches[4], const uint32_t offsets[4],
                   uint32_t *id, uint32_t flags)
 {
+    fake.fourcc = format;
     *id = FAKE_FIRST_FRAMEBUFFER + fake.framebuffers++;
     return 0;
 }
@@ -311,6 +363,9 @@ static int64_t next_vblank_ns(void)
 
 static int modeset(uint32_t crtc, uint32_t framebuffer)
 {
+    if (framebuffer >= FAKE_FIRST_FRAMEBUFFER && fake.modeset_errno)
+        return refuse(fake.modeset_errno);
+    kernel.flipping = false;
     fake.shown_ns = fake.now_ns = next_vblank_ns();
     fake.crtc = crtc;
     fake.on_screen = framebuffer;
@@ -355,7 +410,7 @@ int drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *at_n
 {
     if (fake.no_vblank)
         return refuse(EOPNOTSUPP);
-    if (!fake.modesets && !kernel.card->connectors[crtc - FAKE_FIRST_CRTC].shows_console)
+    if (!fake.modesets && !kernel.cards[fd]->connectors[crtc - FAKE_FIRST_CRTC].shows_console)
         return refuse(EINVAL);
     *sequence = sequence_at(fake.now_ns);
     *at_ns = counts() ? fake.now_ns / fake.period_ns * fake.period_ns : 0;
@@ -395,6 +450,7 @@ static uint64_t *value_of(const char *name)
 void drmModeAtomicSetCursor(drmModeAtomicReqPtr request, int cursor)
 {
     memset(kernel.values, 0, sizeof kernel.values);
+    *value_of("link-status") = fake.link_bad;
 }
 
 int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint32_t property,
@@ -413,6 +469,7 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
         uint32_t crtc = *value_of("CRTC_ID");
         assert_int_equal(kernel.plane, FIRST_PLANE + 1 + crtc - FAKE_FIRST_CRTC);
         assert_true(*value_of("ACTIVE") && *value_of("MODE_ID") == BLOB);
+        fake.link_bad &= *value_of("link-status") != DRM_MODE_LINK_STATUS_GOOD;
         return fake.refuse_atomic_modeset ? refuse(EINVAL) : modeset(crtc, *value_of("FB_ID"));
     }
     assert_int_equal(flags, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT);

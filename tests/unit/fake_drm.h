@@ -18,11 +18,13 @@ struct fake_connector {
     const drmModeModeInfo *modes;
     int mode_count;
     bool shows_console; /* through the CRTC with the connector's own index */
+    uint64_t orientation;
 };
 
 struct fake_card {
     int open_errno;
     bool render_only, held;
+    bool gone;                           /* its file is missing, and open descriptors give ENODEV */
     struct fake_connector connectors[3]; /* up to the first without a number */
 };
 
@@ -33,7 +35,10 @@ struct fake_drm {
     bool no_atomic, no_damage_clips, no_page_flip, no_vblank;
     bool stuck_counter;         /* it claims a vblank, but flips at once and always says 0 */
     bool refuse_atomic_modeset; /* with EINVAL */
-    int buffer_limit, busy_flips, lost_events, flip_errno;
+    bool no_xrgb8888, no_rgb565;
+    bool uevent;   /* one is waiting to be read */
+    bool link_bad; /* until a modeset clears it */
+    int buffer_limit, busy_flips, lost_events, flip_errno, modeset_errno;
     uint32_t first_sequence; /* of the vblank at time 0 */
     int64_t period_ns;       /* what the screen really does */
     int64_t now_ns;
@@ -42,6 +47,8 @@ struct fake_drm {
     int64_t alarm_ns;
     int modesets, atomic_flips, legacy_flips, dirty_calls;
     int buffers, framebuffers, blobs; /* that exist */
+    int opens, bits_per_pixel;
+    uint32_t fourcc;
     uint32_t crtc, on_screen;
     bool removed_while_on_screen;
     int64_t shown_ns;

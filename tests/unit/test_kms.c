@@ -351,27 +351,6 @@ TEST(one_buffer_is_not)
     assert_non_null(strstr(error.message, "no memory for two buffers of 64x48; give a smaller"));
 }
 
-TEST(a_failed_flip_names_its_cause)
-{
-    static const struct {
-        int code;
-        const char *words;
-    } causes[] = {
-        {EACCES, "held by a desktop or another program"},
-        {ENODEV, "/fake/card0 has gone"},
-        {EIO, "cannot show a frame: Input/output error"},
-    };
-    start();
-    present(5);
-    fake_drm_sleep();
-    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
-        fake.flip_errno = causes[i].code;
-        assert_int_equal(display->ops->next_event(display, &error).kind, DISPLAY_FAILED);
-        assert_int_equal(error.fault, FAULT_SYSTEM);
-        assert_non_null(strstr(error.message, causes[i].words));
-    }
-}
-
 TEST(any_allocation_may_fail)
 {
     size_t nth = 0;
@@ -416,7 +395,6 @@ int main(void)
         CASE(a_driver_without_damage_clips_still_flips_atomically),
         CASE(two_buffers_are_enough),
         CASE(one_buffer_is_not),
-        CASE(a_failed_flip_names_its_cause),
         CASE(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

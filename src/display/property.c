@@ -1,0 +1,73 @@
+#include "display/property.h"
+
+#include <string.h>
+#include <xf86drm.h>
+
+#include "base/array.h"
+
+struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name)
+{
+    struct found_property found = {0};
+    drmModeObjectProperties *list = drmModeObjectGetProperties(fd, object, type);
+    for (uint32_t i = 0; list && i < list->count_props && !found.id; i++) {
+        drmModePropertyRes *property = drmModeGetProperty(fd, list->props[i]);
+        if (property && strcmp(property->name, name) == 0)
+            found = (struct found_property){list->props[i], list->prop_values[i]};
+        drmModeFreeProperty(property);
+    }
+    drmModeFreeObjectProperties(list);
+    return found;
+}
+
+static bool can_be_primary(const struct route *route, const drmModePlane *plane)
+{
+    return plane->possible_crtcs >> route->crtc_index & 1 &&
+           find_property(route->fd, plane->plane_id, DRM_MODE_OBJECT_PLANE, "type").value ==
+               DRM_PLANE_TYPE_PRIMARY;
+}
+
+uint32_t find_primary_plane(const struct route *route)
+{
+    uint32_t found = 0;
+    drmSetClientCap(route->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
+    drmModePlaneRes *planes = drmModeGetPlaneResources(route->fd);
+    for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
+        drmModePlane *plane = drmModeGetPlane(route->fd, planes->planes[i]);
+        if (plane && (plane->crtc_id == route->crtc || (!plane->crtc_id && !found)) &&
+            can_be_primary(route, plane))
+            found = plane->plane_id;
+        drmModeFreePlane(plane);
+    }
+    drmModeFreePlaneResources(planes);
+    return found;
+}
+
+bool route_takes_format(const struct route *route, uint32_t fourcc)
+{
+    const uint32_t id = find_primary_plane(route);
+    drmModePlane *plane = id ? drmModeGetPlane(route->fd, id) : NULL;
+    bool takes = !plane;
+    for (uint32_t i = 0; plane && i < plane->count_formats; i++)
+        takes |= plane->formats[i] == fourcc;
+    drmModeFreePlane(plane);
+    return takes;
+}
+
+static uint64_t connector_value(const struct route *route, const char *name)
+{
+    return find_property(route->fd, route->connector, DRM_MODE_OBJECT_CONNECTOR, name).value;
+}
+
+int route_rotation(const struct route *route)
+{
+    /* The kernel names the side of the panel that is at the top of the casing: its top, bottom,
+     * left or right. The top of the picture has to go to that side. */
+    static const int degrees[] = {0, 180, 270, 90};
+    const uint64_t side = connector_value(route, "panel orientation");
+    return side < COUNT_OF(degrees) ? degrees[side] : 0;
+}
+
+bool route_link_is_bad(const struct route *route)
+{
+    return connector_value(route, "link-status") == DRM_MODE_LINK_STATUS_BAD;
+}
