@@ -31,7 +31,8 @@ static struct span trimmed(struct span span)
     return span;
 }
 
-/* The next line that is neither blank, nor a comment, nor Excel's note of the separator. */
+/* The next line that is neither blank, nor a comment (#N/A is none), nor Excel's note of the
+ * separator. */
 static bool next_row(struct csv *csv, struct span *row)
 {
     while (*csv->next_line) {
@@ -40,7 +41,7 @@ static bool next_row(struct csv *csv, struct span *row)
         csv->line++;
         *row = (struct span){start, end};
         const char *first = start + strspn(start, csv->separator == '\t' ? " " : " \t");
-        if (first < end && *first != '#' && strncasecmp(first, "sep=", 4) != 0)
+        if (first < end && strncmp(first, "# ", 2) != 0 && strncasecmp(first, "sep=", 4) != 0)
             return true;
     }
     return false;

@@ -104,6 +104,12 @@ static const char *name_of(const struct element *element, int depth)
     return typed && *type && strcmp(type, "tilelayer") != 0 ? type : element->name;
 }
 
+static bool is_layer(const struct element *element)
+{
+    return element_is(element, "layer") || element_is(element, "objectgroup") ||
+           element_is(element, "imagelayer") || element_is(element, "group");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
 static bool convert(struct scratch *scratch, json_t *object, const char *name,
                     struct element *parent, int depth)
@@ -117,6 +123,11 @@ static bool convert(struct scratch *scratch, json_t *object, const char *name,
     if (!element || !copy_attributes(scratch, object, element))
         return false;
     element->name = name_of(element, depth);
+    if (strcmp(name, "layer") == 0 && !is_layer(element))
+        return fail_input(scratch->error,
+                          "a layer's type is \"%.40s\"; it must be tilelayer, objectgroup, "
+                          "imagelayer or group",
+                          element->name);
 
     for (size_t i = 0; i < COUNT_OF(children); i++) {
         json_t *member = json_object_get(object, children[i].member);

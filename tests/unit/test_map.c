@@ -1,0 +1,99 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "allocations.h"
+#include "base/embed.h"
+#include "image/map/map.h"
+#include "trial.h"
+#include "unit.h"
+
+EMBED(ball, "assets/builtin/ball.png")
+
+static const char *const texts[] = {
+    "<map width='2' height='1' tilewidth='8' tileheight='8'>"
+    "<tileset tilewidth='8' tileheight='8'><image source='tiles.png'/></tileset>"
+    "<layer width='2' height='1'><data encoding='base64'>AQAAAAIAAAA=</data></layer>"
+    "<objectgroup><object gid='2' y='8' rotation='30'/></objectgroup></map>",
+    "{\"width\":2, \"height\":1, \"tilewidth\":8, \"tileheight\":8,"
+    "\"tilesets\":[{\"tilewidth\":8, \"tileheight\":8, \"image\":\"tiles.png\"}],"
+    "\"layers\":[{\"type\":\"tilelayer\", \"width\":2, \"height\":1, \"data\":[1,2]}]}",
+};
+
+static void write_file(const char *path, const void *data, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(data, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
+}
+
+static int enter_folder(void **state)
+{
+    static char folder[] = "/tmp/kmsprite-map-XXXXXX";
+    *state = mkdtemp(folder);
+    if (!*state || chdir(folder) != 0)
+        return -1;
+    write_file("tiles.png", ball().data, ball().size);
+    return 0;
+}
+
+static int leave_folder(void **state)
+{
+    return unlink("tiles.png") || unlink("map") || rmdir(*state);
+}
+
+static bool load(const char *text, struct tile_map *map, struct error *error)
+{
+    write_file("map", text, strlen(text));
+    return map_load(map, &(struct map_request){.path = "map", .size = {37, 21}},
+                    &(struct budget){.limit_bytes = 1 << 24}, error);
+}
+
+TEST(any_allocation_may_fail_while_a_map_loads)
+{
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        bool loaded = false;
+        for (size_t nth = 1; !loaded; nth++) {
+            struct tile_map map;
+            struct error error = {0};
+            allocations_fail_nth(nth);
+            loaded = load(texts[i], &map, &error);
+            assert_int_equal(loaded, !allocations_failed());
+            assert_int_equal(error.fault, loaded ? FAULT_NONE : FAULT_SYSTEM);
+            allocations_reset();
+            map_finish(&map);
+        }
+    }
+}
+
+TEST(a_scrolling_map_allocates_nothing)
+{
+    struct tile_map map;
+    struct error error;
+    assert_true(load(texts[0], &map, &error));
+    struct trial trial;
+    trial_init(&trial);
+    struct layer_plan *layer = trial_group(&trial);
+    layer->kind = LAYER_MAP;
+    layer->map = (struct map_plan){&map, map.cells, map.size, {{-70, 31}, {.divisor = 1}}};
+    trial_start(&trial, (struct ratio){60, 1});
+    trial_at(&trial, 0);
+    allocations_reset();
+    for (int frame = 1; frame < 300; frame++)
+        trial_at(&trial, frame * SECOND / 60);
+    assert_int_equal(allocations_count(), 0);
+    assert_true(trial.list.items.count > 0);
+    trial_finish(&trial);
+    map_finish(&map);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_allocation_may_fail_while_a_map_loads),
+        cmocka_unit_test(a_scrolling_map_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+}
