@@ -107,6 +107,30 @@ static int64_t walk_length(struct walk walk)
     return length;
 }
 
+/* At least the walk's length, and as much as it may come to as the map scrolls. */
+static int64_t walk_room(struct walk walk)
+{
+    const struct view *view = walk.view;
+    int axis = walk.axis;
+    if (!view->moves[axis])
+        return walk_length(walk);
+    int64_t own = size_along(view->map->own_size, axis), drawn = size_along(view->map->size, axis);
+    int64_t cells = size_along(walk.patch->cells, axis);
+    int64_t seen = rect_along(view->clip, axis) * own / drawn;
+    int64_t span = seen + min64(rect_along(walk.patch->reach, axis), 3 * own) + 2;
+    int64_t rest = min64(cells, span % own / size_along(walk.patch->step, axis) + 2);
+    return max64(walk_length(walk), span / own * cells + rest);
+}
+
+static int64_t room_for(const struct view *view, const struct tile_patch *patches, size_t count)
+{
+    int64_t room = 0;
+    for (size_t i = 0; i < count; i++)
+        room = add_saturated(room, walk_room(walk_start(view, &patches[i], 0)) *
+                                       walk_room(walk_start(view, &patches[i], 1)));
+    return room;
+}
+
 /* Where a place in the walk's cell is in the scene. */
 static int walk_place(const struct walk *walk, int within)
 {
@@ -182,18 +206,12 @@ static bool draw_patches(const struct layer *layer, const struct view *view,
                          const struct tile_patch *first, const struct tile_patch *end,
                          struct draw_list *list, flicks *steady_until)
 {
-    /* With a row and a column to spare, the list need not grow as the map scrolls. */
-    int64_t most = 0;
-    for (const struct tile_patch *patch = first; patch < end; patch++)
-        most = add_saturated(most, (walk_length(walk_start(view, patch, 0)) + 1) *
-                                       (walk_length(walk_start(view, patch, 1)) + 1));
-
     struct draw_batch batch =
         layer_batch(layer, view->map->pictures.items, view->map->pictures.count);
     batch.clip = view->clip;
     batch.tint = color_multiply(batch.tint, first->tint);
     batch.still = !first->animated && !view->moves[0] && !view->moves[1];
-    struct draw_item *items = most < INT32_MAX ? draw_list_open(list, batch, most) : NULL;
+    struct draw_item *items = draw_list_open(list, batch, room_for(view, first, end - first));
     if (!items)
         return false;
 
@@ -233,6 +251,10 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
         *steady_until = 0;
 
     const struct tile_patch *patches = view.map->patches.items;
+    /* Room for all the batches at once, so that the list need not grow on a later frame. */
+    int64_t room = room_for(&view, patches, view.map->patches.count);
+    if (room >= INT32_MAX || !array_reserve(&list->items, list->items.count + room + 1))
+        return false;
     for (size_t first = 0, end = 0; first < view.map->patches.count; first = end) {
         while (end < view.map->patches.count && share_batch(&patches[first], &patches[end]))
             end++;
