@@ -14,6 +14,7 @@ from vm import MachineError, wait_for
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KMSPRITE", ROOT / "build/kmsprite"))
 BACKGROUND = (0x20, 0x50, 0x80)
+SOCKET = "/run/kiosk/control"
 
 SCENE = """\
 [scene]
@@ -32,6 +33,7 @@ SPRITES = {
     "still": "count = 200",
     "five": "count = 5",
     "moving": "count = 5\nspeed = 1..3 px/frame",
+    "drifting": "count = 5\nspeed = 20..60 px/s",
 }
 
 
@@ -40,6 +42,10 @@ def write_scenes(folder):
     Image.fromarray(noise).save(folder / "noise.png")
     for name, sprites in SPRITES.items():
         (folder / f"{name}.ini").write_text(SCENE.format(sprites))
+    sized = SCENE.format(SPRITES["five"]).replace("[scene]", "[scene]\nsize = 640x480")
+    (folder / "sized.ini").write_text(sized)
+    centred = SCENE.format(SPRITES["five"]).replace("random", "center")
+    (folder / "centred.ini").write_text(centred)
 
 
 def difference(one, other):
@@ -57,12 +63,12 @@ class Stage:
         self._scenes = scenes
         self._processes = []
 
-    def render(self, scene, frames=1, start="0s", size=None):
+    def render(self, scene, frames=1, start="0s", size=None, options=()):
         """Frames of a scene, drawn with no display at 60 Hz."""
         width, height = size or self.machine.hardware.cards[0].size
         stream = subprocess.check_output([
             PROGRAM, "render", self._scenes / f"{scene}.ini", "-o", "-",
-            "--size", f"{width}x{height}", "--frames", str(frames), "--start", start])
+            "--size", f"{width}x{height}", "--frames", str(frames), "--start", start, *options])
         length = len(stream) // frames
         return [Image.open(io.BytesIO(stream[offset:offset + length]))
                 for offset in range(0, len(stream), length)]
@@ -93,12 +99,12 @@ class Stage:
         screen = self.machine.screendump()
         return BACKGROUND in (color for _, color in screen.getcolors(screen.width * screen.height))
 
-    def await_screen(self, expected):
+    def await_screen(self, expected, card=0, head=0):
         try:
             wait_for("the expected picture",
-                     lambda: difference(self.machine.screendump(), expected) is None)
+                     lambda: difference(self.machine.screendump(card, head), expected) is None)
         except MachineError:
-            screen = self.machine.screendump()
+            screen = self.machine.screendump(card, head)
             screen.save(ROOT / "build/screen-seen.png")
             expected.save(ROOT / "build/screen-expected.png")
             assert difference(screen, expected) is None, "see build/screen-*.png"
@@ -127,3 +133,45 @@ class Stage:
             if process.running():
                 self.machine.run(f"kill {process.pid}")
                 process.wait()
+
+
+class Kiosk:
+    """A player with a control socket. Asking it wakes it, so look at the screen first."""
+
+    def __init__(self, stage, scene, options="--kiosk", launcher="{}", on_console=False):
+        self._stage = stage
+        self._scene = scene
+        self._machine = stage.machine
+        self._machine.output(f"mkdir -p -m 777 {Path(SOCKET).parent}")
+        command = f"kmsprite run /scenes/{scene}.ini --socket {SOCKET} {options}"
+        self.process = stage.start(launcher.format(command), on_console)
+        stage.await_player(self.process, "the player to answer",
+                           lambda: self._machine.succeeds(f"kmsprite ctl --socket {SOCKET} status"))
+
+    def ctl(self, action):
+        assert self.process.running(), f"the player ended early: {self.process.stderr()}"
+        return self._machine.output(f"kmsprite ctl --socket {SOCKET} {action}")
+
+    def status(self):
+        return json.loads(self.ctl("status"))
+
+    def await_display(self, state):
+        """Returns the status."""
+        return wait_for(f"the display to be {state}",
+                        lambda: (status := self.status())["display"] == state and status)
+
+    def picture(self, sprites, size=None):
+        """What a still scene looks like once it has been brought to so many sprites."""
+        return self._stage.render(self._scene, size=size, options=["--sprites", str(sprites)])[0]
+
+    def add_and_see(self, sprites):
+        self.ctl(f"count {sprites}")
+        self._stage.await_screen(self.picture(sprites))
+
+    def recover(self, fault, cure, expected, card=0):
+        """Runs the cure, awaits the picture, and prints how long that took by the guest's clock."""
+        assert difference(self._machine.screendump(card), expected), "it is on screen already"
+        clock = "read now _ </proc/uptime; echo $now"
+        start_s = float(self._machine.output(f"{clock}; {cure}").split()[0])
+        self._stage.await_screen(expected, card)
+        print(f"\n{fault}: back within {float(self._machine.output(clock)) - start_s:.2f} s")

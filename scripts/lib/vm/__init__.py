@@ -4,9 +4,10 @@ from .hardware import CARDS, Card, Hardware, bochs, cirrus, virtio, vkms
 from .initramfs import program_files
 from .kernel import Kernel
 from .machine import Machine, Process
+from .slot import Slot
 from .waiting import MachineError, wait_for
 
 __all__ = [
-    "CARDS", "Card", "Hardware", "Kernel", "Machine", "MachineError", "Process",
+    "CARDS", "Card", "Hardware", "Kernel", "Machine", "MachineError", "Process", "Slot",
     "bochs", "cirrus", "program_files", "virtio", "vkms", "wait_for",
 ]

@@ -1,0 +1,110 @@
+"""Panels as they are mounted and wired, and a player with few rights."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from stage import Kiosk, difference
+from vm import Card, Hardware, Slot, bochs, cirrus, wait_for
+
+TWO_HEADS = Card("virtio_gpu", "virtio-gpu-pci,max_outputs=2,xres=800,yres=600", (800, 600))
+# QEMU plugs in only the first head. The second is forced on, and is a panel on its side.
+SECOND_HEAD = "video=Virtual-3:e,panel_orientation=right_side_up"
+ON_BOCHS = "--connector Virtual-1"
+
+# Runs a command as a user in video and input alone, with nothing to write to but /run.
+CONFINE = b"""set -e
+chgrp video /dev/dri/card*
+chgrp input /dev/input/event*
+chmod 660 /dev/dri/card* /dev/input/event*
+mount --bind /run /run
+for place in $(awk '$2 != "/run" { print $2 }' /proc/mounts); do
+    mount -o remount,bind,ro "$place"
+done
+exec su kiosk -c "exec $*"
+"""
+
+
+@pytest.fixture(scope="module")
+def machine(boot):
+    hardware = Hardware([bochs(), TWO_HEADS, cirrus()], extra_kernel_arguments=[SECOND_HEAD])
+    with boot(hardware) as machine:
+        machine.plug_keyboard()
+        yield machine
+
+
+def turned(kiosk, sprites, degrees, size=(640, 480)):
+    """The unturned picture, turned clockwise by Pillow."""
+    upright = kiosk.picture(sprites, size[::-1] if degrees % 180 else size)
+    return upright.rotate(-degrees, expand=True)
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_rotate_turns_the_picture_clockwise(stage, degrees):
+    """virtio shows only what the damage clips name, so these must be turned too."""
+    kiosk = Kiosk(stage, "five", f"--connector Virtual-2 --rotate {degrees}")
+    stage.await_screen(turned(kiosk, 5, degrees, TWO_HEADS.size), card=1)
+    for sprites in (6, 7, 8):
+        kiosk.ctl("add")
+        stage.await_screen(turned(kiosk, sprites, degrees, TWO_HEADS.size), card=1)
+
+
+@pytest.mark.parametrize("option, degrees", [("", 90), ("--rotate 0", 0)])
+def test_the_panel_gives_the_rotation_unless_the_option_does(stage, option, degrees):
+    """With the panel's right side up, the top of the picture belongs at its right."""
+    kiosk = Kiosk(stage, "five", f"--connector Virtual-3 --mode 640x480 {option}")
+    stage.await_screen(turned(kiosk, 5, degrees), card=1, head=1)
+
+
+def test_the_connector_asked_for_gets_the_picture_and_the_other_head_does_not(stage):
+    kiosk = Kiosk(stage, "still", "--connector Virtual-3 --mode 800x600 --rotate 0")
+    expected = kiosk.picture(200, (800, 600))
+    stage.await_screen(expected, card=1, head=1)
+    assert difference(stage.machine.screendump(card=1, head=0), expected)
+    status = kiosk.status()
+    assert (status["device"], status["connector"]) == ("/dev/dri/card1", "Virtual-3")
+
+
+def top_bits(picture):
+    return Image.fromarray(np.asarray(picture) & np.array([0xf8, 0xfc, 0xf8], np.uint8))
+
+
+def test_rgb565_shows_the_top_bits_of_each_colour(stage):
+    kiosk = Kiosk(stage, "five", "--connector VGA-1 --mode 640x480 --format rgb565")
+    for sprites in (5, 200):
+        kiosk.ctl(f"count {sprites}")
+        expected = top_bits(kiosk.picture(sprites))
+        wait_for("the picture in 16 bits",
+                 lambda: difference(top_bits(stage.machine.screendump(card=2)), expected) is None)
+    state = Slot(stage.machine, 2).state()
+    assert "allocated by = kmsprite" in state and "format=RG16" in state
+
+
+@pytest.mark.parametrize("rate, clock_khz", [("59.94", 25175), ("60", 25200)])
+def test_a_fractional_rate_is_told_from_the_whole_one(stage, rate, clock_khz):
+    """CEA-861 gives both clocks for 640x480."""
+    kiosk = Kiosk(stage, "five", f"{ON_BOCHS} --mode 640x480@{rate}")
+    kiosk.add_and_see(6)
+    assert f'"640x480": 60 {clock_khz} ' in Slot(stage.machine).state()
+    assert kiosk.status()["refresh_hz"] == pytest.approx(float(rate), abs=0.005)
+
+
+def test_it_plays_and_recovers_without_root_on_a_read_only_system(stage):
+    machine, slot = stage.machine, Slot(stage.machine)
+    machine.write("/run/confine", CONFINE)
+    kiosk = Kiosk(stage, "five", f"--kiosk {ON_BOCHS}", launcher="unshare -m sh /run/confine {}")
+    process = f"/proc/{kiosk.process.pid}"
+    rights = machine.output(f"grep -E '^(Name|Uid|Groups|CapEff):' {process}/status").split()
+    assert rights == ["Name:", "kmsprite", "Uid:", *["1001"] * 4, "Groups:", "44", "104",
+                      "CapEff:", "0" * 16]
+    assert machine.output(f"awk '$4 !~ /^ro/ {{ print $2 }}' {process}/mounts") == "/run\n"
+
+    stage.await_keyboards(kiosk.process)
+    machine.press("kp_add")
+    stage.await_screen(kiosk.picture(6))
+    machine.output(slot.cable_out)
+    kiosk.await_display("waiting")
+    kiosk.ctl("add")
+    kiosk.recover("cable out and in, without root", slot.cable_in, kiosk.picture(7))
+    kiosk.ctl("quit")
+    assert kiosk.process.wait() == 0
