@@ -44,7 +44,7 @@ def write_scenes(folder):
         (folder / f"{name}.ini").write_text(SCENE.format(sprites))
     sized = SCENE.format(SPRITES["five"]).replace("[scene]", "[scene]\nsize = 640x480")
     (folder / "sized.ini").write_text(sized)
-    centred = SCENE.format(SPRITES["five"]).replace("random", "center")
+    centred = SCENE.format(SPRITES["five"]).replace("random", "0, 0\nanchor = center")
     (folder / "centred.ini").write_text(centred)
 
 
