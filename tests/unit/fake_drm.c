@@ -305,7 +305,6 @@ int drmIoctl(int fd, unsigned long request, void *argument)
         struct drm_mode_create_dumb *create = argument;
         create->handle = ++fake.buffers;
         create->pitch = create->width * create->bpp / 8 + 64;
-        fake.bits_per_pixel = create->bpp;
         create->size = (uint64_t)create->pitch * create->height;
     }
     fake.buffers -= request == DRM_IOCTL_MODE_DESTROY_DUMB;

@@ -24,7 +24,7 @@ struct fake_connector {
 struct fake_card {
     int open_errno;
     bool render_only, held;
-    bool gone;                           /* its file is missing, and open descriptors give ENODEV */
+    bool gone;                           /* its file is missing */
     struct fake_connector connectors[3]; /* up to the first without a number */
 };
 
@@ -47,7 +47,7 @@ struct fake_drm {
     int64_t alarm_ns;
     int modesets, atomic_flips, legacy_flips, dirty_calls;
     int buffers, framebuffers, blobs; /* that exist */
-    int opens, bits_per_pixel;
+    int opens;
     uint32_t fourcc;
     uint32_t crtc, on_screen;
     bool removed_while_on_screen;

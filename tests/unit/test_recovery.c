@@ -1,0 +1,426 @@
+/* Losing the screen and getting it back, and panels as they are mounted, on a stand-in card. */
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <glob.h>
+#include <string.h>
+
+#include "allocations.h"
+#include "base/monotonic.h"
+#include "display/kms.h"
+#include "fake_drm.h"
+#include "unit.h"
+
+#define PROMISE_NS (2 * NS_PER_SECOND)
+
+static const drmModeModeInfo larger = {
+    .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
+static struct fake_connector *const hdmi = &fake.cards[0].connectors[0];
+
+static struct kms_request request;
+static struct display *display;
+static struct error error;
+static bool animated, wants_frame, has_picture;
+static int log_lines, changes, wakes;
+
+static void count_line(void *context, const char *line)
+{
+    (void)context;
+    (void)line;
+    log_lines++;
+}
+
+static bool create(void)
+{
+    display = kms_display_create(&request, &(struct log){count_line, NULL}, &error);
+    wants_frame = true;
+    has_picture = false;
+    return display != NULL;
+}
+
+static void destroy(void)
+{
+    if (display)
+        display->ops->destroy(display);
+    display = NULL;
+}
+
+static int set_up(void **state)
+{
+    (void)state;
+    fake_drm_reset();
+    allocations_reset();
+    request = (struct kms_request){0};
+    animated = false;
+    log_lines = changes = wakes = 0;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    destroy();
+    return fake.buffers || fake.framebuffers || fake.blobs;
+}
+
+static void take_events(void)
+{
+    for (;;) {
+        const enum display_event_kind kind = display->ops->next_event(display, &error).kind;
+        assert_int_not_equal(kind, DISPLAY_FAILED);
+        if (kind == DISPLAY_QUIET)
+            return;
+        has_picture = kind == DISPLAY_SHOWN;
+        wants_frame = kind == DISPLAY_CHANGED || animated;
+        changes += kind == DISPLAY_CHANGED;
+    }
+}
+
+/* As the player does: a frame after each change, and no look at the display until it rings. */
+static void play_for(int64_t duration_ns)
+{
+    const int64_t end_ns = fake.now_ns + duration_ns;
+    while (fake.now_ns < end_ns) {
+        if (wants_frame && display->state == DISPLAY_ON && display->ops->acquire(display)) {
+            const int64_t refresh = display_refresh_at(display, fake.now_ns) + 1;
+            assert_true(display->ops->present(display, &(struct damage){0}, refresh, &error));
+            wants_frame = false;
+        }
+        if (!fake_drm_sleep() || fake.now_ns > end_ns)
+            break;
+        assert_true(++wakes < 100000);
+        take_events();
+    }
+    fake.now_ns = end_ns;
+}
+
+static void expect_picture(int64_t recoveries)
+{
+    play_for(PROMISE_NS);
+    assert_int_equal(display->state, DISPLAY_ON);
+    assert_true(has_picture);
+    assert_true(fake.on_screen >= FAKE_FIRST_FRAMEBUFFER);
+    assert_int_equal(display->recoveries, recoveries);
+}
+
+static void expect_waiting(const char *words)
+{
+    play_for(PROMISE_NS);
+    assert_int_equal(display->state, DISPLAY_WAITING);
+    assert_non_null(strstr(display->obstacle.message, words));
+    assert_null(display->ops->acquire(display));
+}
+
+static void start(void)
+{
+    assert_true(create());
+    expect_picture(0);
+}
+
+static void plug(bool in)
+{
+    hdmi->connection = in ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED;
+    fake.uevent = true;
+}
+
+static void move_card(int from, int to)
+{
+    fake.cards[to] = fake.cards[from];
+    fake.cards[from].gone = true;
+    fake.card_count = 2;
+    fake.uevent = true;
+}
+
+static size_t count_descriptors(void)
+{
+    glob_t found;
+    assert_int_equal(glob("/proc/self/fd/*", 0, NULL, &found), 0);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+TEST(a_patient_start_sleeps_until_there_is_a_card_and_then_a_screen)
+{
+    fake.card_count = 0;
+    assert_false(create());
+    request.patient = true;
+    assert_true(create());
+    expect_waiting("has no card");
+    assert_false(fake_drm_sleep());
+    fake.card_count = 1;
+    plug(false);
+    expect_waiting("no screen is connected");
+    plug(true);
+    expect_picture(0);
+    assert_int_equal(log_lines, 3);
+}
+
+TEST(a_patient_start_waits_for_the_device_connector_and_mode_asked_for)
+{
+    request = (struct kms_request){
+        .device = "/fake/card1", .connector = "HDMI-A-2", .size = {80, 60}, .patient = true};
+    assert_true(create());
+    expect_waiting("cannot open /fake/card1");
+    move_card(0, 1);
+    expect_waiting("there is no connector");
+    struct fake_connector *second = &fake.cards[1].connectors[1];
+    *second = *hdmi;
+    second->number = 2;
+    fake.uevent = true;
+    expect_waiting("has no mode 80x60");
+    second->modes = &larger;
+    fake.uevent = true;
+    expect_picture(0);
+    assert_int_equal(fake.crtc, FAKE_FIRST_CRTC + 1);
+}
+
+TEST(a_still_picture_survives_the_cable_with_one_line_each_way)
+{
+    start();
+    for (int i = 0; i < 3; i++) {
+        plug(false);
+        expect_waiting("no screen is connected to HDMI-A-1");
+    }
+    assert_int_equal(fake.on_screen, 0);
+    assert_false(fake_drm_sleep());
+    plug(true);
+    expect_picture(1);
+    assert_int_equal(log_lines, 2);
+}
+
+TEST(a_screen_of_another_size_gets_buffers_of_that_size)
+{
+    animated = true;
+    start();
+    hdmi->modes = &larger;
+    fake.uevent = true;
+    expect_picture(1);
+    assert_int_equal(display->info.size.width, 80);
+    assert_int_equal(display->ops->acquire(display)->size.height, 60);
+}
+
+TEST(a_second_screen_does_not_disturb_the_picture)
+{
+    fake.cards[0].connectors[1] = *hdmi;
+    fake.cards[0].connectors[1].number = 2;
+    plug(false);
+    start();
+    plug(true);
+    expect_picture(0);
+    assert_string_equal(display->info.connector, "HDMI-A-2");
+    assert_int_equal(changes + log_lines, 0);
+    assert_int_equal(fake.modesets, 1);
+}
+
+TEST(a_television_that_wakes_takes_over_from_composite)
+{
+    fake.cards[0].connectors[1] = *hdmi;
+    fake.cards[0].connectors[1].type = DRM_MODE_CONNECTOR_Composite;
+    fake.cards[0].connectors[1].connection = DRM_MODE_UNKNOWNCONNECTION;
+    plug(false);
+    start();
+    plug(true);
+    expect_picture(1);
+    assert_string_equal(display->info.connector, "HDMI-A-1");
+}
+
+TEST(a_card_is_followed_to_its_new_number_300_times_and_nothing_piles_up)
+{
+    start();
+    const size_t descriptors = count_descriptors();
+    const int fd = display->fd;
+    for (int i = 1; i <= 300; i++) {
+        move_card((i + 1) % 2, i % 2);
+        expect_picture(i);
+        assert_string_equal(display->info.device, i % 2 ? "/fake/card1" : "/fake/card0");
+    }
+    assert_int_equal(count_descriptors(), descriptors);
+    assert_int_equal(fake.buffers, MAX_SURFACES);
+    assert_int_equal(display->fd, fd);
+}
+
+TEST(a_splash_screen_is_polled_slowly_until_it_lets_go)
+{
+    request.patient = fake.cards[0].held = true;
+    assert_true(create());
+    play_for(60 * NS_PER_SECOND);
+    assert_in_range(wakes, 30, 130);
+    assert_int_equal(log_lines, 1);
+    fake.cards[0].held = false;
+    expect_picture(0);
+    assert_false(fake_drm_sleep());
+}
+
+TEST(a_bad_link_gets_a_new_modeset)
+{
+    start();
+    fake.link_bad = fake.uevent = true;
+    expect_picture(1);
+    assert_false(fake.link_bad);
+}
+
+TEST(a_failed_flip_names_its_cause_and_is_survived)
+{
+    static const struct {
+        int code;
+        const char *words;
+    } causes[] = {
+        {EACCES, "held by a desktop or another program"},
+        {ENODEV, "/fake/card0 has gone"},
+        {EIO, "cannot show a frame: Input/output error"},
+    };
+    animated = true;
+    start();
+    for (int i = 0; i < 3; i++) {
+        fake.flip_errno = causes[i].code;
+        for (int turns = 0; turns < 10 && display->state == DISPLAY_ON; turns++)
+            play_for(30 * NS_PER_MS);
+        assert_non_null(strstr(display->obstacle.message, causes[i].words));
+        fake.flip_errno = 0;
+        expect_picture(i + 1);
+    }
+}
+
+TEST(a_failure_that_repeats_backs_off_and_is_logged_once)
+{
+    animated = true;
+    start();
+    fake.flip_errno = EIO;
+    play_for(60 * NS_PER_SECOND);
+    assert_in_range(display->recoveries, 30, 50);
+    assert_int_equal(log_lines, 2);
+}
+
+TEST(a_first_modeset_that_fails_ends_only_an_impatient_run)
+{
+    fake.modeset_errno = EBUSY;
+    assert_true(create());
+    display->ops->acquire(display);
+    assert_false(display->ops->present(display, &(struct damage){0}, 0, &error));
+    assert_non_null(strstr(error.message, "cannot set the mode"));
+    destroy();
+
+    request.patient = true;
+    assert_true(create());
+    play_for(60 * NS_PER_SECOND);
+    assert_in_range(wakes, 30, 150);
+    assert_int_equal(log_lines, 1);
+    fake.modeset_errno = 0;
+    expect_picture(0);
+}
+
+TEST(any_allocation_of_a_recovery_may_fail)
+{
+    start();
+    int nth = 0;
+    do {
+        plug(false);
+        expect_waiting("no screen");
+        allocations_fail_nth(++nth);
+        plug(true);
+        expect_picture(nth);
+    } while (allocations_failed());
+    assert_true(nth > 3);
+}
+
+TEST(blank_powers_down_at_once_and_stays_so_through_a_replug)
+{
+    animated = true;
+    start();
+    const int opens = fake.opens;
+    display->ops->set_blank(display, true);
+    assert_int_equal(fake.on_screen, 0);
+    assert_null(display->ops->acquire(display));
+    for (int in = 0; in <= 1; in++) {
+        plug(in);
+        play_for(PROMISE_NS);
+        assert_int_equal(display->state, DISPLAY_BLANK);
+        assert_int_equal(fake.on_screen, 0);
+    }
+    assert_false(fake_drm_sleep());
+    display->ops->set_blank(display, false);
+    expect_picture(0);
+    assert_int_equal(fake.opens, opens);
+    assert_int_equal(log_lines, 0);
+}
+
+TEST(away_closes_the_card_and_leaves_it_alone)
+{
+    start();
+    const size_t descriptors = count_descriptors();
+    const int opens = fake.opens;
+    display->ops->set_away(display, true);
+    assert_int_equal(count_descriptors(), descriptors - 1);
+    assert_int_equal(fake.on_screen, FAKE_CONSOLE_FRAMEBUFFER);
+    fake.uevent = fake.cards[0].held = true;
+    play_for(PROMISE_NS);
+    assert_int_equal(display->state, DISPLAY_AWAY);
+    assert_int_equal(fake.opens, opens);
+
+    display->ops->set_away(display, false);
+    expect_waiting("held by");
+    fake.cards[0].held = false;
+    expect_picture(0);
+}
+
+TEST(the_top_of_the_picture_goes_to_the_side_that_is_up)
+{
+    /* The kernel's values: normal, upside down, left side up, right side up. */
+    static const int clockwise[] = {0, 180, 270, 90};
+    for (int i = 0; i < 4; i++) {
+        hdmi->orientation = i;
+        assert_true(create());
+        assert_int_equal(display->info.rotation, clockwise[i]);
+        destroy();
+    }
+}
+
+static void expect_format(enum pixel_format format, uint32_t fourcc, int bytes)
+{
+    start();
+    const struct surface *surface = display->ops->acquire(display);
+    assert_int_equal(surface->format, format);
+    assert_int_equal(surface->pitch_bytes, 64 * bytes + 64);
+    assert_int_equal(fake.fourcc, fourcc);
+    destroy();
+}
+
+TEST(the_format_is_the_best_there_is_or_the_one_asked_for)
+{
+    expect_format(FORMAT_XRGB8888, DRM_FORMAT_XRGB8888, 4);
+    fake.no_xrgb8888 = true;
+    expect_format(FORMAT_RGB565, DRM_FORMAT_RGB565, 2);
+    fake.no_xrgb8888 = false;
+    request.format = FORMAT_RGB565 + 1;
+    expect_format(FORMAT_RGB565, DRM_FORMAT_RGB565, 2);
+    fake.no_rgb565 = true;
+    assert_false(create());
+    assert_int_equal(error.fault, FAULT_INPUT);
+    assert_string_equal(error.message, "/fake/card0 cannot show rgb565; leave --format out");
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(a_patient_start_sleeps_until_there_is_a_card_and_then_a_screen),
+        CASE(a_patient_start_waits_for_the_device_connector_and_mode_asked_for),
+        CASE(a_still_picture_survives_the_cable_with_one_line_each_way),
+        CASE(a_screen_of_another_size_gets_buffers_of_that_size),
+        CASE(a_second_screen_does_not_disturb_the_picture),
+        CASE(a_television_that_wakes_takes_over_from_composite),
+        CASE(a_card_is_followed_to_its_new_number_300_times_and_nothing_piles_up),
+        CASE(a_splash_screen_is_polled_slowly_until_it_lets_go),
+        CASE(a_bad_link_gets_a_new_modeset),
+        CASE(a_failed_flip_names_its_cause_and_is_survived),
+        CASE(a_failure_that_repeats_backs_off_and_is_logged_once),
+        CASE(a_first_modeset_that_fails_ends_only_an_impatient_run),
+        CASE(any_allocation_of_a_recovery_may_fail),
+        CASE(blank_powers_down_at_once_and_stays_so_through_a_replug),
+        CASE(away_closes_the_card_and_leaves_it_alone),
+        CASE(the_top_of_the_picture_goes_to_the_side_that_is_up),
+        CASE(the_format_is_the_best_there_is_or_the_one_asked_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
