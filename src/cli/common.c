@@ -31,6 +31,7 @@ struct player_setup setup_from_options(const struct options *options)
         .kiosk = options->display.patient,
         .hud = options->hud,
         .rotation = options->rotation,
+        .touch = options->touch,
         .threads = options->threads,
         .cpu = getenv("KMSPRITE_CPU"),
         .start = options->start,

@@ -39,6 +39,24 @@ static bool parse_format(const char *text, void *value, struct error *error)
     return true;
 }
 
+static bool parse_touch(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {"swap-xy", "invert-x", "invert-y", NULL};
+    struct touch_mounting *mounting = value;
+    bool *const switches[] = {&mounting->swap_xy, &mounting->invert_x, &mounting->invert_y};
+    for (const char *end;; text = end + 1) {
+        char word[64];
+        int index;
+        end = strchrnul(text, ',');
+        snprintf(word, sizeof word, "%.*s", (int)(end - text), text);
+        if (!parse_choice(word, words, &index, error))
+            return false;
+        *switches[index] = true;
+        if (!*end)
+            return true;
+    }
+}
+
 static bool parse_cue(const char *text, void *options, struct error *error)
 {
     return array_push(&((struct options *)options)->cues, text) || fail_memory(error);
@@ -105,6 +123,8 @@ static const struct option_row {
     {"--mode", NULL, "WxH[@HZ]", FOR_RUN | FOR_PROBE, parse_mode, FIELD(display),
      "the display mode, such as 1280x720@60"},
     {"--format", NULL, "FORMAT", FOR_RUN, parse_format, FIELD(display.format), "xrgb8888 or rgb565"},
+    {"--touch", NULL, "LIST", FOR_RUN, parse_touch, FIELD(touch),
+     "any of swap-xy,invert-x,invert-y, for the touch sensor"},
     {"--kiosk", NULL, NULL, FOR_RUN, NULL, FIELD(display.patient), "unattended: wait for a screen; no key quits or pauses"},
     {"--socket", NULL, "PATH", FOR_RUN | FOR_CTL, parse_file_name, FIELD(socket), "where run listens, and ctl calls"},
     {"--duration", NULL, "TIME", FOR_RUN, parse_time, FIELD(duration),
@@ -120,6 +140,7 @@ static const struct option_row {
     {"--do", NULL, "'TIME ACTION'", FOR_RENDER, parse_cue, 0,
      "act at that time, as in '2s add 10'; may be repeated"},
     {"--json", NULL, NULL, FOR_PROBE, NULL, FIELD(json), "print JSON"},
+    {"--input", NULL, NULL, FOR_PROBE, NULL, FIELD(input), "name each key and touch, until Ctrl+C"},
     {"--help", "-h", NULL, FOR_ALL, NULL, FIELD(help), "print this"},
     {"--version", "-V", NULL, FOR_ALL, NULL, FIELD(version), "print the version"},
 };

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "display/kms.h"
+#include "player/pointer.h"
 #include "scene/scene.h"
 
 enum command_flag {
@@ -17,7 +18,7 @@ enum command_flag {
 
 struct options {
     ARRAY(const char *) operands;
-    bool help, version, json;
+    bool help, version, json, input;
 
     struct scene_request scene;
     int hud; /* -1 for the scene's */
@@ -26,6 +27,7 @@ struct options {
     const char *report;
 
     struct kms_request display;
+    struct touch_mounting touch;
     flicks duration;
     const char *socket;
 

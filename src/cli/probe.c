@@ -1,7 +1,12 @@
 /* kmsprite probe */
+#include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/signals.h"
 #include "display/survey.h"
 #include "player/report.h"
 
@@ -126,8 +131,58 @@ static json_t *json_probe(const struct survey *survey, const input_node_array *n
                      json_choice(survey), "obstacle", json_obstacle(&survey->obstacle));
 }
 
+static void print_report(const struct input_report *report)
+{
+    const struct pointing *pointing = &report->pointing;
+    char what[KEY_NAME_BYTES];
+    if (report->is_key ? report->press.repeat : pointing->phase != POINTING_DOWN)
+        return;
+    if (!report->is_key && pointing->kind == POINTER_MOUSE)
+        snprintf(what, sizeof what, "(click)");
+    else if (!report->is_key)
+        snprintf(what, sizeof what, "(touch at %.0f%%, %.0f%%)",
+                 100.0 * pointing->at.x / SENSOR_SPAN, 100.0 * pointing->at.y / SENSOR_SPAN);
+    else if (!input_name_key(report->press.code, what))
+        snprintf(what, sizeof what, "(nameless key %d)", report->press.code);
+    log_line(&out, "%-22s  %s  %s", what, report->path, report->name);
+}
+
+static bool print_reports(struct input *input, int stop_fd, struct error *error)
+{
+    struct pollfd watched[] = {{.fd = stop_fd, .events = POLLIN},
+                               {.fd = input_fd(input), .events = POLLIN}};
+    while (!watched[0].revents) {
+        if (poll(watched, COUNT_OF(watched), -1) < 0 && errno != EINTR)
+            return fail_system(error, "cannot wait for input: %s", strerror(errno));
+        for (struct input_report report; input_next(input, &report);)
+            print_report(&report);
+        if (fflush(stdout) != 0)
+            return fail_system(error, "cannot write to standard output: %s", strerror(errno));
+    }
+    return true;
+}
+
+static bool probe_input(const struct options *options, struct error *error)
+{
+    if (options->json)
+        return fail_input(error, "--input prints lines of text; leave out --json");
+    int stop_fd = signals_catch_stops(error);
+    if (stop_fd < 0)
+        return false;
+    const struct log remarks = plain_log(stderr);
+    struct input *input = input_create_in(INPUT_DIRECTORY, false, &remarks, error);
+    if (input)
+        log_line(&remarks, "Press keys or touch the screen. Ctrl+C ends this.");
+    bool done = input && print_reports(input, stop_fd, error);
+    input_destroy(input);
+    close(stop_fd);
+    return done;
+}
+
 bool command_probe(const struct options *options, struct error *error)
 {
+    if (options->input)
+        return probe_input(options, error);
     struct survey survey;
     input_node_array nodes = {0};
     bool done = survey_init(&survey, &options->display, error) && input_survey(&nodes, error);

@@ -4,7 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
+
+#include "base/monotonic.h"
 
 enum key_value {
     RELEASED,
@@ -22,16 +26,28 @@ static bool has_key(const struct device *device, int code)
     return libevdev_has_event_code(device->evdev, EV_KEY, code);
 }
 
+static bool has_key_among(const struct device *device, int first, int last)
+{
+    for (int code = first; code <= last; code++) {
+        if (has_key(device, code))
+            return true;
+    }
+    return false;
+}
+
 static enum device_kind kind_of(const struct device *device)
 {
+    enum pointer_kind pointer = device->contact.kind;
     if (has_key(device, KEY_ESC) || has_key(device, KEY_Q))
         return DEVICE_KEYBOARD;
+    if (has_key_among(device, BTN_JOYSTICK, BTN_THUMBR) || has_key(device, BTN_DPAD_UP))
+        return DEVICE_GAMEPAD;
+    if (pointer == POINTER_TOUCH || pointer == POINTER_TABLET)
+        return pointer == POINTER_TOUCH ? DEVICE_TOUCH_SCREEN : DEVICE_TABLET;
     /* The codes of a PC keyboard's own keys end at Delete. Volume and power come after. */
-    for (int code = KEY_ESC; code <= KEY_DELETE; code++) {
-        if (has_key(device, code))
-            return DEVICE_KEYPAD;
-    }
-    return DEVICE_OTHER;
+    if (has_key_among(device, KEY_ESC, KEY_DELETE))
+        return DEVICE_KEYPAD;
+    return pointer == POINTER_MOUSE ? DEVICE_MOUSE : DEVICE_OTHER;
 }
 
 /* A grab would keep the power button of a front panel or a remote from the system. Nearly every
@@ -47,13 +63,17 @@ int device_init(struct device *device, const char *path)
     *device = (struct device){.fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
     if (device->fd < 0)
         return -errno;
+    ioctl(device->fd, EVIOCSCLOCKID, &(int){CLOCK_MONOTONIC});
     int result = libevdev_new_from_fd(device->fd, &device->evdev);
     if (result < 0) {
         close(device->fd);
         return result;
     }
     snprintf(device->path, sizeof device->path, "%s", path);
+    contact_init(&device->contact, device->evdev);
     device->kind = kind_of(device);
+    if (device->kind == DEVICE_GAMEPAD) /* whose ABS_X and ABS_Y are a stick */
+        device->contact = (struct contact){.kind = POINTER_NONE};
     device->wants_grab = may_grab(device);
     return 0;
 }
@@ -82,36 +102,93 @@ bool device_is_down(const struct device *device, int code)
 
 bool device_has_pressed_key(const struct device *device)
 {
-    for (size_t i = 0; i < sizeof device->pressed; i++) {
-        if (device->pressed[i])
-            return true;
-    }
-    return false;
+    return memchr(device->pressed, true, sizeof device->pressed);
 }
 
-/* Whether the event is a press. A key that was down before we came, such as the Enter that started
- * the program, makes none by repeating. */
-static bool track_key(struct device *device, const struct input_event *event)
+static const char *or_empty(const char *text)
 {
-    if (event->type != EV_KEY || event->code >= KEY_CNT)
-        return false;
-    uint8_t *byte = &device->pressed[event->code / 8], bit = 1 << event->code % 8;
-    if (event->value == PRESSED)
-        *byte |= bit;
-    else if (event->value == RELEASED)
-        *byte &= ~bit;
-    return *byte & bit;
+    return text ? text : "";
 }
 
-/* The kernel dropped events. What libevdev makes up in their place is state, not typing. */
+/* Nodes of one device have addresses such as usb-1.2/input0 and usb-1.2/input1. Over Bluetooth that
+ * is the adapter's address, and `uniq` tells devices apart. */
+bool device_is_sibling(const struct device *device, const struct device *other)
+{
+    const struct libevdev *a = device->evdev, *b = other->evdev;
+    const char *address = or_empty(libevdev_get_phys(a)), *slash = strrchr(address, '/');
+    size_t length = (slash ? (size_t)(slash - address) : strlen(address)) + 1;
+    return device != other && *address &&
+           strncmp(address, or_empty(libevdev_get_phys(b)), length) == 0 &&
+           strcmp(or_empty(libevdev_get_uniq(a)), or_empty(libevdev_get_uniq(b))) == 0 &&
+           libevdev_get_id_vendor(a) == libevdev_get_id_vendor(b) &&
+           libevdev_get_id_product(a) == libevdev_get_id_product(b);
+}
+
+bool is_dpad_code(int code)
+{
+    return code >= BTN_DPAD_UP && code <= BTN_DPAD_RIGHT;
+}
+
+/* Gamepads disagree on what their Back button is called. */
+static int usual_code(const struct device *device, int code)
+{
+    bool is_back = device->kind == DEVICE_GAMEPAD && (code == KEY_BACK || code == BTN_BACK);
+    return is_back ? BTN_SELECT : code;
+}
+
+/* The code of the press that a key's event is, or 0. A key that was down before we came, such as
+ * the Enter that started the program, makes none by repeating. */
+static int track_key(struct device *device, const struct input_event *event)
+{
+    if (event->code >= KEY_CNT || contact_owns_key(&device->contact, event->code))
+        return 0;
+    int code = usual_code(device, event->code);
+    bool was_pressed = device->pressed[code];
+    if (event->value == REPEATED)
+        return was_pressed && !is_dpad_code(code) ? code : 0;
+    device->pressed[code] = event->value == PRESSED;
+    return device->pressed[code] && !was_pressed ? code : 0;
+}
+
+/* The same for a D-pad that is a pair of axes. */
+static int track_hat(struct device *device, const struct input_event *event)
+{
+    int low = event->code == ABS_HAT0X ? BTN_DPAD_LEFT : BTN_DPAD_UP;
+    int high = event->code == ABS_HAT0X ? BTN_DPAD_RIGHT : BTN_DPAD_DOWN;
+    int code = event->value < 0 ? low : event->value > 0 ? high : 0;
+    bool is_new = code && !device->pressed[code];
+    device->pressed[low] = code == low;
+    device->pressed[high] = code == high;
+    return is_new ? code : 0;
+}
+
+static int track_press(struct device *device, const struct input_event *event)
+{
+    if (event->type == EV_ABS && (event->code == ABS_HAT0X || event->code == ABS_HAT0Y))
+        return track_hat(device, event);
+    return event->type == EV_KEY ? track_key(device, event) : 0;
+}
+
+/* The kernel dropped events. What libevdev makes up in their place is state, not typing: it can
+ * release a key, but not press one. */
 static void catch_up(struct device *device)
 {
     struct input_event event;
     while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
-           LIBEVDEV_READ_STATUS_SYNC) {
-        if (event.value == RELEASED)
-            track_key(device, &event);
-    }
+           LIBEVDEV_READ_STATUS_SYNC)
+        device->pressed[track_press(device, &event)] = false;
+}
+
+static bool take_event(struct device *device, const struct input_event *event,
+                       struct input_report *report)
+{
+    device->event_ns = event->input_event_sec * NS_PER_SECOND + event->input_event_usec * 1000;
+    int code = track_press(device, event);
+    *report = (struct input_report){
+        .is_key = code != 0,
+        .press = {.code = code, .repeat = event->type == EV_KEY && event->value == REPEATED},
+    };
+    return code || contact_follow(&device->contact, device->evdev, event, &report->pointing);
 }
 
 /* The console would never see the release of a key that is down at the grab. */
@@ -125,7 +202,7 @@ static enum device_news grab_if_idle(struct device *device)
     return libevdev_grab(device->evdev, LIBEVDEV_GRAB) == -EBUSY ? DEVICE_TAKEN : DEVICE_QUIET;
 }
 
-enum device_news device_next(struct device *device, struct key_press *press)
+enum device_news device_next(struct device *device, struct input_report *report)
 {
     for (;;) {
         struct input_event event;
@@ -136,9 +213,11 @@ enum device_news device_next(struct device *device, struct key_press *press)
             return DEVICE_GONE;
         if (status == LIBEVDEV_READ_STATUS_SYNC) {
             catch_up(device);
-        } else if (track_key(device, &event)) {
-            *press = (struct key_press){.code = event.code, .repeat = event.value == REPEATED};
-            return DEVICE_PRESS;
+            *report = (struct input_report){.pointing.phase = POINTING_CANCEL};
+            if (contact_abandon(&device->contact))
+                return DEVICE_REPORT;
+        } else if (take_event(device, &event, report)) {
+            return DEVICE_REPORT;
         }
     }
 }

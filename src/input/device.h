@@ -4,13 +4,15 @@
 #include <libevdev/libevdev.h>
 #include <stdint.h>
 
-#include "input/input.h"
-
-#define INPUT_DIRECTORY "/dev/input"
+#include "input/contact.h"
 
 enum device_kind {
-    DEVICE_OTHER,    /* has no key for typing: a power button, a lid switch, a mouse */
-    DEVICE_KEYPAD,   /* has such keys, but none that quits */
+    DEVICE_OTHER, /* a power button, a lid switch, a touchpad, a motion sensor */
+    DEVICE_MOUSE,
+    DEVICE_TABLET,
+    DEVICE_TOUCH_SCREEN,
+    DEVICE_GAMEPAD,
+    DEVICE_KEYPAD,   /* has keys for typing, but none that quits */
     DEVICE_KEYBOARD, /* has Esc or Q */
 };
 
@@ -20,12 +22,16 @@ struct device {
     struct libevdev *evdev;
     enum device_kind kind;
     bool wants_grab;
-    uint8_t pressed[KEY_CNT / 8]; /* the keys that we saw go down and that still are */
+    struct contact contact;
+
+    bool pressed[KEY_CNT];       /* the keys that we saw go down and that still are */
+    int64_t counted_ns[KEY_CNT]; /* when each last made a press that was no echo, or 0 */
+    int64_t event_ns;            /* when the last event happened */
 };
 
 enum device_news {
     DEVICE_QUIET,
-    DEVICE_PRESS,
+    DEVICE_REPORT,
     DEVICE_GONE,
     DEVICE_TAKEN, /* another program has grabbed it */
 };
@@ -40,8 +46,14 @@ void device_finish(struct device *device);
 /* Words for what device_init() gave. */
 void device_explain(const char *path, int result, struct error *error);
 
-/* Reads on to the next press, and sets its code and `repeat`. Grabs the device once it can. */
-enum device_news device_next(struct device *device, struct key_press *press);
+/* Reads on to the next report, and fills in all but its modifiers and its origin. Grabs the device
+ * once it can. */
+enum device_news device_next(struct device *device, struct input_report *report);
+
+/* Whether the two are nodes of one piece of hardware. */
+bool device_is_sibling(const struct device *device, const struct device *other);
+
+bool is_dpad_code(int code);
 
 bool device_is_down(const struct device *device, int code);
 

@@ -14,15 +14,22 @@
 
 #include "base/monotonic.h"
 #include "input/device.h"
+#include "input/repeater.h"
 
 #define RELEASE_TIMEOUT_NS NS_PER_SECOND
+
+/* Longer than USB takes to poll every interface of a device, and shorter than a double tap. */
+#define ECHO_NS (50 * NS_PER_MS)
 
 struct input {
     struct log log;
     const char *directory;
+    bool grabs, away;
     int epoll_fd, inotify_fd;
     int directory_watch;
     ARRAY(struct device) devices;
+    struct repeater repeater;
+    bool owes_cancel;     /* a device went with its finger down */
     struct error refusal; /* of the last node that could not be opened */
 };
 
@@ -43,6 +50,7 @@ static struct device *find_device(struct input *input, const char *path)
 
 static void drop_device(struct input *input, struct device *device)
 {
+    input->owes_cancel |= contact_abandon(&device->contact);
     epoll_ctl(input->epoll_fd, EPOLL_CTL_DEL, device->fd, NULL);
     device_finish(device);
     *device = input->devices.items[--input->devices.count];
@@ -56,6 +64,7 @@ static void add_device(struct input *input, const char *path)
         device_explain(path, result, &input->refusal);
         return;
     }
+    device.wants_grab &= input->grabs;
     if (device.kind == DEVICE_OTHER) {
         device_finish(&device);
     } else if (!wake_on(input, device.fd) || !array_push(&input->devices, device)) {
@@ -67,7 +76,7 @@ static void add_device(struct input *input, const char *path)
 static void update_node(struct input *input, const char *name, bool exists)
 {
     char path[sizeof input->devices.items->path];
-    if (!device_is_node_name(name) ||
+    if (input->away || !device_is_node_name(name) ||
         snprintf(path, sizeof path, "%s/%s", input->directory, name) >= (int)sizeof path)
         return;
     struct device *known = find_device(input, path);
@@ -131,32 +140,93 @@ static bool is_held(const struct input *input, int left, int right)
     return false;
 }
 
-static bool read_devices(struct input *input, struct key_press *press)
+/* Some keypads send each press on two nodes. The one that is read first counts. */
+static bool is_echo(const struct input *input, const struct device *device, int code)
 {
-    for (size_t i = 0; i < input->devices.count;) {
-        struct device *device = &input->devices.items[i];
-        enum device_news news = device_next(device, press);
-        if (news == DEVICE_PRESS)
+    for (size_t i = 0; i < input->devices.count; i++) {
+        const struct device *other = &input->devices.items[i];
+        if (other->counted_ns[code] && device->event_ns <= other->counted_ns[code] + ECHO_NS &&
+            device_is_sibling(device, other))
             return true;
-        if (news == DEVICE_TAKEN)
-            log_line(&input->log, "another program has grabbed %s, so its keys will not work here",
-                     device->path);
-        if (news == DEVICE_QUIET)
-            i++;
-        else
-            drop_device(input, device);
     }
     return false;
 }
 
-bool input_next(struct input *input, struct key_press *press)
+/* False if the press is not to be reported. */
+static bool admit_press(struct input *input, struct device *device, struct key_press press)
+{
+    if (press.repeat)
+        return true;
+    if (is_echo(input, device, press.code)) {
+        device->pressed[press.code] = false; /* so that its repeats do not count either */
+        return false;
+    }
+    device->counted_ns[press.code] = device->event_ns;
+    if (is_dpad_code(press.code))
+        repeater_set(&input->repeater, press.code);
+    return true;
+}
+
+static void abandon_other_contacts(struct input *input, const struct device *device)
+{
+    for (size_t i = 0; i < input->devices.count; i++) {
+        if (&input->devices.items[i] != device)
+            contact_abandon(&input->devices.items[i].contact);
+    }
+}
+
+/* The device that has something to report, or NULL. */
+static const struct device *read_devices(struct input *input, struct input_report *report)
+{
+    for (size_t i = 0; i < input->devices.count && !input->owes_cancel;) {
+        struct device *device = &input->devices.items[i];
+        enum device_news news = device_next(device, report);
+        if (news == DEVICE_TAKEN)
+            log_line(&input->log, "another program has grabbed %s, so it will not work here",
+                     device->path);
+        if (news == DEVICE_QUIET)
+            i++;
+        else if (news != DEVICE_REPORT)
+            drop_device(input, device);
+        else if (!report->is_key || admit_press(input, device, report->press))
+            return device;
+    }
+    return NULL;
+}
+
+/* The same for a held D-pad. It comes after the devices are read, as one may have been let go. */
+static const struct device *repeat_dpad(struct input *input, struct input_report *report)
+{
+    int code = input->repeater.code;
+    if (!code)
+        return NULL;
+    *report = (struct input_report){.is_key = true, .press = {.code = code, .repeat = true}};
+    for (size_t i = 0; i < input->devices.count; i++) {
+        if (input->devices.items[i].pressed[code])
+            return repeater_take(&input->repeater) ? &input->devices.items[i] : NULL;
+    }
+    repeater_set(&input->repeater, 0);
+    return NULL;
+}
+
+bool input_next(struct input *input, struct input_report *report)
 {
     follow_hot_plug(input);
-    if (!read_devices(input, press))
+    const struct device *device = read_devices(input, report);
+    if (!device && input->owes_cancel) {
+        input->owes_cancel = false;
+        *report = (struct input_report){.pointing.phase = POINTING_CANCEL};
+        return true;
+    }
+    if (!device && !(device = repeat_dpad(input, report)))
         return false;
-    press->ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
-    press->alt = is_held(input, KEY_LEFTALT, KEY_RIGHTALT);
-    press->shift = is_held(input, KEY_LEFTSHIFT, KEY_RIGHTSHIFT);
+    if (!report->is_key && report->pointing.phase == POINTING_DOWN)
+        abandon_other_contacts(input, device);
+    report->path = device->path;
+    report->name = libevdev_get_name(device->evdev);
+    report->press.ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
+    report->press.alt = is_held(input, KEY_LEFTALT, KEY_RIGHTALT);
+    report->press.shift = is_held(input, KEY_LEFTSHIFT, KEY_RIGHTSHIFT);
     return true;
 }
 
@@ -176,12 +246,13 @@ bool input_has_keyboard(const struct input *input)
 
 static void discard_presses(struct input *input)
 {
-    struct key_press press;
-    while (input_next(input, &press))
+    struct input_report report;
+    while (input_next(input, &report))
         continue;
 }
 
-struct input *input_create_in(const char *directory, const struct log *log, struct error *error)
+struct input *input_create_in(const char *directory, bool grabs, const struct log *log,
+                              struct error *error)
 {
     struct input *input = malloc(sizeof *input);
     if (!input) {
@@ -191,11 +262,13 @@ struct input *input_create_in(const char *directory, const struct log *log, stru
     *input = (struct input){
         .log = *log,
         .directory = directory,
+        .grabs = grabs,
         .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
         .inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
     };
-    if (input->epoll_fd < 0 || input->inotify_fd < 0 || !wake_on(input, input->inotify_fd) ||
-        !watch_parent(input)) {
+    repeater_init(&input->repeater);
+    if (input->epoll_fd < 0 || input->repeater.fd < 0 || !wake_on(input, input->repeater.fd) ||
+        input->inotify_fd < 0 || !wake_on(input, input->inotify_fd) || !watch_parent(input)) {
         fail_system(error, "cannot watch %s for keyboards: %s", directory, strerror(errno));
         input_destroy(input);
         return NULL;
@@ -209,7 +282,7 @@ struct input *input_create_in(const char *directory, const struct log *log, stru
 
 struct input *input_create(const struct log *log, struct error *error)
 {
-    return input_create_in(INPUT_DIRECTORY, log, error);
+    return input_create_in(INPUT_DIRECTORY, true, log, error);
 }
 
 static bool has_pressed_key(const struct input *input)
@@ -234,10 +307,12 @@ void input_destroy(struct input *input)
 {
     if (!input)
         return;
-    await_release(input);
+    if (input->grabs)
+        await_release(input);
     for (size_t i = 0; i < input->devices.count; i++)
         device_finish(&input->devices.items[i]);
     free(input->devices.items);
+    repeater_finish(&input->repeater);
     if (input->inotify_fd >= 0)
         close(input->inotify_fd);
     if (input->epoll_fd >= 0)
@@ -245,8 +320,13 @@ void input_destroy(struct input *input)
     free(input);
 }
 
+/* Opened afresh, a device has no events from the meantime, and is not grabbed until the console has
+ * seen the Ctrl and Alt of the switch come up. */
 void input_set_away(struct input *input, bool away)
 {
-    for (size_t i = 0; away && i < input->devices.count; i++)
-        libevdev_grab(input->devices.items[i].evdev, LIBEVDEV_UNGRAB);
+    input->away = away;
+    while (away && input->devices.count > 0)
+        drop_device(input, input->devices.items);
+    if (!away)
+        scan_directory(input);
 }

@@ -37,3 +37,14 @@ bool input_find_key(const char *name, int *code, struct error *error)
                       "BTN_SOUTH",
                       name);
 }
+
+bool input_name_key(int code, char name[KEY_NAME_BYTES])
+{
+    const char *full = libevdev_event_code_get_name(EV_KEY, code);
+    if (!full)
+        return false;
+    snprintf(name, KEY_NAME_BYTES, "%s", without_prefix(full));
+    for (char *at = name; without_prefix(full) != full && *at; at++)
+        *at = tolower((unsigned char)*at);
+    return true;
+}

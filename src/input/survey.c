@@ -7,8 +7,9 @@
 #include "input/device.h"
 
 static const char *const kind_names[] = {
-    [DEVICE_OTHER] = "other",
-    [DEVICE_KEYPAD] = "keypad",
+    [DEVICE_OTHER] = "other",       [DEVICE_MOUSE] = "mouse",
+    [DEVICE_TABLET] = "tablet",     [DEVICE_TOUCH_SCREEN] = "touch screen",
+    [DEVICE_GAMEPAD] = "gamepad",   [DEVICE_KEYPAD] = "keypad",
     [DEVICE_KEYBOARD] = "keyboard",
 };
 

@@ -14,13 +14,13 @@ static const struct default_binding {
     int amount;
     bool repeats, needs_ctrl;
 } default_bindings[] = {
-    {{KEY_KPPLUS, KEY_EQUAL}, ACTION_ADD, .amount = 1, .repeats = true},
-    {{KEY_KPMINUS, KEY_MINUS}, ACTION_REMOVE, .amount = 1, .repeats = true},
-    {{KEY_KPASTERISK, KEY_PAGEUP}, .kind = ACTION_DOUBLE},
-    {{KEY_KPSLASH, KEY_PAGEDOWN}, .kind = ACTION_HALVE},
-    {{KEY_KPENTER, KEY_ENTER, KEY_SPACE}, .kind = ACTION_PAUSE_OR_RESUME},
+    {{KEY_KPPLUS, KEY_EQUAL, BTN_DPAD_UP}, ACTION_ADD, .amount = 1, .repeats = true},
+    {{KEY_KPMINUS, KEY_MINUS, BTN_DPAD_DOWN}, ACTION_REMOVE, .amount = 1, .repeats = true},
+    {{KEY_KPASTERISK, KEY_PAGEUP, BTN_TR}, .kind = ACTION_DOUBLE},
+    {{KEY_KPSLASH, KEY_PAGEDOWN, BTN_TL}, .kind = ACTION_HALVE},
+    {{KEY_KPENTER, KEY_ENTER, KEY_SPACE, BTN_START}, .kind = ACTION_PAUSE_OR_RESUME},
     {{KEY_KPDOT, KEY_KPCOMMA, KEY_H}, ACTION_HUD, .amount = HUD_NEXT},
-    {{KEY_ESC, KEY_Q}, .kind = ACTION_QUIT},
+    {{KEY_ESC, KEY_Q, BTN_SELECT}, .kind = ACTION_QUIT},
     {{KEY_C}, ACTION_QUIT, .needs_ctrl = true},
 };
 
@@ -65,8 +65,8 @@ static bool type(struct controls *controls, int code, int64_t now_ns)
     return true;
 }
 
-static struct action_list press_default(struct controls *controls, const struct scene *scene, bool kiosk,
-                                        struct key_press press, int64_t now_ns)
+static struct action_list press_default(struct controls *controls, const struct scene *scene,
+                                        bool kiosk, struct key_press press, int64_t now_ns)
 {
     const struct action_list nothing = {0};
     const struct default_binding *binding = find_default(press);
@@ -120,5 +120,6 @@ struct action_list controls_press(struct controls *controls, const struct scene 
         if (binding->code == press.code)
             return !press.repeat || bears_repeating(binding->actions) ? binding->actions : nothing;
     }
-    return scene->settings.default_keys ? press_default(controls, scene, kiosk, press, now_ns) : nothing;
+    return scene->settings.default_keys ? press_default(controls, scene, kiosk, press, now_ns)
+                                        : nothing;
 }

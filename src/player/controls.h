@@ -14,7 +14,8 @@ struct controls {
 };
 
 /* What a press does, which may be nothing. The list lasts until the next call. */
-struct action_list controls_press(struct controls *controls, const struct scene *scene, bool kiosk, struct key_press press, int64_t now_ns);
+struct action_list controls_press(struct controls *controls, const struct scene *scene, bool kiosk,
+                                  struct key_press press, int64_t now_ns);
 
 /* The console that Ctrl+Alt+Fn asks for, or 0. */
 int controls_console_for(struct key_press press);

@@ -21,7 +21,8 @@ static bool draw_hud(struct player *player)
                     : mul_div_floor(FLICKS_PER_SECOND, period_s.num, period_s.den),
         .typed = controls_typed(&player->controls, monotonic_ns()),
     };
-    return hud_draw(&player->hud, &figures);
+    return hud_draw(&player->hud, &figures) &&
+           pointer_draw(&player->pointer, player->hud.screen, player->reading, &player->hud.list);
 }
 
 static bool paint(struct player *player, struct renderer *renderer, const struct surface *surface,
@@ -39,7 +40,8 @@ static flicks steady_until(const struct player *player)
 {
     if (!player_is_live(player) || player->hud.is_live)
         return 0;
-    return add_saturated(world_steady_until(player->show.world), player->epoch);
+    return min64(add_saturated(world_steady_until(player->show.world), player->epoch),
+                 pointer_steady_until(&player->pointer, player->reading));
 }
 
 static bool draw_frame(struct player *player, const struct surface *surface, struct error *error)

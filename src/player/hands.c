@@ -18,15 +18,42 @@ static void take_press(struct player *player, struct key_press press)
             log_line(&setup->log, "%s", error.message);
 }
 
+static void take_pointing(struct player *player, const struct pointing *pointing)
+{
+    static const enum touch_phase phases[] = {
+        [POINTING_DOWN] = TOUCH_DOWN,
+        [POINTING_DRAG] = TOUCH_MOVE,
+        [POINTING_UP] = TOUCH_UP,
+    };
+    const struct render_setup *rendering = &player->rendering;
+    if (rendering->output.width == 0) /* there has never been a screen to point at */
+        return;
+    pointer_follow(&player->pointer, pointing, player->setup.touch, rendering, player->reading);
+    if (pointing->phase != POINTING_HOVER)
+        world_touch(player->show.world, phases[pointing->phase],
+                    pointer_in_scene(&player->pointer, rendering));
+}
+
+static void take_report(struct player *player, const struct input_report *report)
+{
+    timeline_catch_up(player);
+    timeline_wake(player);
+    if (!report->is_key && report->pointing.phase == POINTING_CANCEL) {
+        world_touch(player->show.world, TOUCH_CANCEL, (struct point){-1, -1});
+        return;
+    }
+    world_note_input(player->show.world);
+    if (report->is_key)
+        take_press(player, report->press);
+    else
+        take_pointing(player, &report->pointing);
+}
+
 void hands_take_input(struct player *player)
 {
     const struct player_setup *setup = &player->setup;
-    for (struct key_press press; input_next(setup->input, &press);) {
-        timeline_catch_up(player);
-        timeline_wake(player);
-        world_note_input(player->show.world);
-        take_press(player, press);
-    }
+    for (struct input_report report; input_next(setup->input, &report);)
+        take_report(player, &report);
     if (setup->console)
         console_mute(setup->console, input_has_keyboard(setup->input));
 }

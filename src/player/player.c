@@ -147,6 +147,7 @@ void player_destroy(struct player *player)
     stagehand_finish(&player->stagehand);
     renderer_destroy(player->renderer);
     hud_finish(&player->hud);
+    pointer_finish(&player->pointer);
     draw_list_finish(&player->list);
     show_finish(&player->show);
     if (player->epoll_fd >= 0)

@@ -7,6 +7,7 @@
 #include "display/display.h"
 #include "input/input.h"
 #include "player/notifier.h"
+#include "player/pointer.h"
 #include "player/remote.h"
 #include "player/script.h"
 
@@ -33,6 +34,7 @@ struct player_setup {
     bool kiosk;   /* no default key quits, pauses or switches console */
     int hud;      /* an enum hud_mode, or -1 for the scene's */
     int rotation; /* clockwise degrees, or -1 for the display's own */
+    struct touch_mounting touch;
     int threads;
     const char *cpu; /* as in struct render_setup */
     flicks start;

@@ -43,6 +43,7 @@ struct player {
 
     /* hands.c */
     struct controls controls;
+    struct pointer pointer;
 };
 
 /* A display with no descriptor makes nobody wait, and has a clock that only its frames move. */

@@ -1,0 +1,37 @@
+/* Where a finger or a mouse points on the screen and in the scene, and the mouse's arrow. */
+#pragma once
+
+#include "base/flicks.h"
+#include "input/input.h"
+#include "render/renderer.h"
+
+/* How a touch sensor differs from its panel. The swap comes first. */
+struct touch_mounting {
+    bool swap_xy, invert_x, invert_y;
+};
+
+/* All zeros is the start. */
+struct pointer {
+    struct point at; /* in pixels of the screen as it is seen */
+    bool is_placed;
+    flicks hides_at; /* a reading of the player's clock */
+
+    struct picture *arrow;
+    int arrow_height;
+};
+
+void pointer_finish(struct pointer *pointer);
+
+void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
+                    struct touch_mounting mounting, const struct render_setup *rendering,
+                    flicks reading);
+
+/* The scene's pixel under the pointer, which lies outside the scene for the margin. */
+struct point pointer_in_scene(const struct pointer *pointer, const struct render_setup *rendering);
+
+/* Adds the arrow to an overlay, if it shows. False if memory ran out. */
+bool pointer_draw(struct pointer *pointer, struct size screen, flicks reading,
+                  struct draw_list *overlay);
+
+/* The reading at which the arrow goes by itself, or NEVER if it does not show. */
+flicks pointer_steady_until(const struct pointer *pointer, flicks reading);
