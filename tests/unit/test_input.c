@@ -1,273 +1,355 @@
-/* Keys and hot-plug. The nodes are FIFOs, read by a stand-in for libevdev. */
-#include <errno.h>
-#include <fcntl.h>
-#include <libevdev/libevdev.h>
+/* Keys, gamepads and hot-plug. */
+#include <dirent.h>
+#include <malloc.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "input/input.h"
+#include "fake_evdev.h"
 #include "unit.h"
 
-struct libevdev {
-    int keys[4]; /* that it claims to have, up to the first 0 */
-    bool denied, taken, unplugged, open, grabbed;
-    int fd, writer;
-    int values[KEY_CNT];
-};
+static struct node *const node = &rig.nodes[0], *const second = &rig.nodes[1];
 
-static struct libevdev node;
-static char root[32], directory[48], path[64];
-static struct input *input;
-static struct key_press press;
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-
-int libevdev_new_from_fd(int fd, struct libevdev **device)
+static void plug_keyboard(void)
 {
-    node.fd = fd;
-    node.open = !node.denied;
-    *device = &node;
-    return node.denied ? -EACCES : 0;
+    node_give(node, EV_KEY, KEY_ESC, KEY_POWER, KEY_KPPLUS, KEY_RIGHTCTRL, KEY_ENTER, KEY_A, KEY_C,
+              KEY_H, KEY_Q);
+    node_plug(node);
 }
 
-void libevdev_free(struct libevdev *device)
+static void start_with_gamepad(void)
 {
-    device->open = device->grabbed = false;
+    node_give(node, EV_KEY, BTN_SOUTH, BTN_DPAD_UP, KEY_BACK, BTN_BACK);
+    node_give(node, EV_ABS, ABS_HAT0X, ABS_HAT0Y);
+    node_plug(node);
+    rig_start();
 }
 
-int libevdev_has_event_code(const struct libevdev *device, unsigned type, unsigned code)
+static void start_with_keypads(const char *address, const char *second_address)
 {
-    for (const int *key = device->keys; *key; key++) {
-        if (type == EV_KEY && *key == (int)code)
-            return 1;
+    libevdev_set_phys(node->evdev, address);
+    libevdev_set_phys(second->evdev, second_address);
+    for (int i = 0; i < 2; i++) {
+        node_give(&rig.nodes[i], EV_KEY, KEY_KP1);
+        node_plug(&rig.nodes[i]);
     }
-    return 0;
-}
-
-int libevdev_get_event_value(const struct libevdev *device, unsigned type, unsigned code)
-{
-    return type == EV_KEY ? device->values[code] : 0;
-}
-
-int libevdev_grab(struct libevdev *device, enum libevdev_grab_mode mode)
-{
-    device->grabbed = mode == LIBEVDEV_GRAB && !device->taken;
-    return device->taken ? -EBUSY : 0;
-}
-
-/* What lies between SYN_DROPPED and SYN_REPORT stands for the events of a sync. */
-int libevdev_next_event(struct libevdev *device, unsigned flags, struct input_event *event)
-{
-    if (device->unplugged)
-        return -ENODEV;
-    if (read(device->fd, event, sizeof *event) != sizeof *event)
-        return -EAGAIN;
-    if (event->type == EV_SYN)
-        return event->code == SYN_DROPPED ? LIBEVDEV_READ_STATUS_SYNC : -EAGAIN;
-    device->values[event->code] = event->value;
-    return flags & LIBEVDEV_READ_FLAG_SYNC ? LIBEVDEV_READ_STATUS_SYNC : 0;
-}
-
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
-
-static int set_up(void **state)
-{
-    (void)state;
-    node = (struct libevdev){.keys = {KEY_ESC, KEY_POWER}, .writer = -1};
-    snprintf(root, sizeof root, "/tmp/kmsprite-XXXXXX");
-    if (!mkdtemp(root))
-        return -1;
-    snprintf(directory, sizeof directory, "%s/input", root);
-    snprintf(path, sizeof path, "%s/event3", directory);
-    return 0;
-}
-
-static void plug(void)
-{
-    mkdir(directory, 0700);
-    assert_int_equal(mkfifo(path, 0600), 0);
-    node.writer = open(path, O_RDWR | O_CLOEXEC);
-}
-
-static void unplug(void)
-{
-    close(node.writer);
-    node.writer = -1;
-    unlink(path);
-    rmdir(directory);
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    unplug();
-    input_destroy(input);
-    input = NULL;
-    return node.open || rmdir(root) != 0;
-}
-
-static void start(void)
-{
-    struct error error;
-    input = input_create_in(directory, &(struct log){0}, &error);
-    assert_non_null(input);
-}
-
-static void emit(int type, int code, int value)
-{
-    const struct input_event event = {.type = type, .code = code, .value = value};
-    assert_int_equal(write(node.writer, &event, sizeof event), sizeof event);
-}
-
-/* The descriptor must wake us, and be quiet once we have found that there is no press. */
-static void settle(void)
-{
-    struct pollfd wait = {.fd = input_fd(input), .events = POLLIN};
-    assert_int_equal(poll(&wait, 1, 10000), 1);
-    assert_false(input_next(input, &press));
-    assert_int_equal(poll(&wait, 1, 0), 0);
+    rig_start();
 }
 
 static void expect_press(int code, bool repeat)
 {
-    assert_true(input_next(input, &press));
-    assert_int_equal(press.code, code);
-    assert_int_equal(press.repeat, repeat);
+    assert_true(input_next(rig.input, &rig.report));
+    assert_true(rig.report.is_key);
+    assert_int_equal(rig.report.press.code, code);
+    assert_int_equal(rig.report.press.repeat, repeat);
+}
+
+static bool wakes_within(int timeout_ms)
+{
+    return poll(&(struct pollfd){.fd = input_fd(rig.input), .events = POLLIN}, 1, timeout_ms) == 1;
+}
+
+static int count_reports(void)
+{
+    int count = 0;
+    while (input_next(rig.input, &rig.report))
+        count++;
+    return count;
+}
+
+/* Three presses, each held until it repeats, on both nodes 8 ms apart. */
+static int count_doubled_presses(void)
+{
+    for (int i = 0; i < 3 * 2; i++) {
+        node_emit(&rig.nodes[i % 2], EV_KEY, KEY_KP1, 1);
+        node_emit(&rig.nodes[i % 2], EV_KEY, KEY_KP1, 2);
+        node_emit(&rig.nodes[i % 2], EV_KEY, KEY_KP1, 0);
+        rig.now_ms += i % 2 ? 100 : 8;
+    }
+    return count_reports();
+}
+
+static int count_descriptors(void)
+{
+    int count = 0;
+    DIR *directory = opendir("/proc/self/fd");
+    while (directory && readdir(directory))
+        count++;
+    assert_true(directory && closedir(directory) == 0);
+    return count;
 }
 
 TEST(a_held_key_presses_once_and_then_repeats)
 {
-    plug();
-    start();
-    assert_true(node.grabbed && input_has_keyboard(input));
-    emit(EV_KEY, KEY_KPPLUS, 1);
-    emit(EV_KEY, KEY_KPPLUS, 2);
-    emit(EV_KEY, KEY_KPPLUS, 0);
+    plug_keyboard();
+    rig_start();
+    assert_true(node->grabbed && input_has_keyboard(rig.input));
+    node_emit(node, EV_KEY, KEY_KPPLUS, 1);
+    node_emit(node, EV_KEY, KEY_KPPLUS, 2);
+    node_emit(node, EV_KEY, KEY_KPPLUS, 0);
     expect_press(KEY_KPPLUS, false);
     expect_press(KEY_KPPLUS, true);
-    settle();
+    rig_settle();
 }
 
 TEST(a_press_carries_the_modifiers_of_its_moment)
 {
-    plug();
-    start();
-    emit(EV_KEY, KEY_RIGHTCTRL, 1);
-    emit(EV_KEY, KEY_C, 1);
-    emit(EV_KEY, KEY_RIGHTCTRL, 0);
+    plug_keyboard();
+    rig_start();
+    node_emit(node, EV_KEY, KEY_RIGHTCTRL, 1);
+    node_emit(node, EV_KEY, KEY_C, 1);
+    node_emit(node, EV_KEY, KEY_RIGHTCTRL, 0);
     expect_press(KEY_RIGHTCTRL, false);
     expect_press(KEY_C, false);
-    assert_true(press.ctrl && !press.alt && !press.shift);
+    assert_true(rig.report.press.ctrl && !rig.report.press.alt && !rig.report.press.shift);
 }
 
 TEST(the_enter_that_started_us_delays_the_grab_and_presses_nothing)
 {
-    node.values[KEY_ENTER] = 1;
-    plug();
-    start();
-    emit(EV_KEY, KEY_ENTER, 2);
-    settle();
-    assert_false(node.grabbed);
-    emit(EV_KEY, KEY_ENTER, 0);
-    settle();
-    assert_true(node.grabbed);
+    plug_keyboard();
+    libevdev_set_event_value(node->evdev, EV_KEY, KEY_ENTER, 1);
+    rig_start();
+    node_emit(node, EV_KEY, KEY_ENTER, 2);
+    rig_settle();
+    assert_false(node->grabbed);
+    node_emit(node, EV_KEY, KEY_ENTER, 0);
+    rig_settle();
+    assert_true(node->grabbed);
 }
 
 TEST(keyboards_come_and_go_with_their_directory)
 {
-    start();
+    rig_start();
     for (int round = 0; round < 3; round++) {
-        assert_false(input_has_keyboard(input));
-        plug();
-        settle();
-        assert_true(node.grabbed && input_has_keyboard(input));
-        unplug();
-        settle();
+        assert_false(input_has_keyboard(rig.input));
+        plug_keyboard();
+        rig_settle();
+        assert_true(node->grabbed && input_has_keyboard(rig.input));
+        node_unplug(node);
+        rig_settle();
     }
 }
 
 TEST(a_device_that_fails_is_dropped)
 {
-    plug();
-    start();
-    node.unplugged = true;
-    emit(EV_KEY, KEY_A, 1);
-    settle();
-    assert_false(node.open || input_has_keyboard(input));
+    plug_keyboard();
+    rig_start();
+    node->unplugged = true;
+    node_emit(node, EV_KEY, KEY_A, 1);
+    rig_settle();
+    assert_false(node->open || input_has_keyboard(rig.input));
 }
 
 TEST(a_node_is_read_once_its_permissions_allow)
 {
-    node.denied = true;
-    plug();
-    start();
-    assert_false(input_has_keyboard(input));
-    node.denied = false;
-    chmod(path, 0660);
-    settle();
-    assert_true(input_has_keyboard(input));
+    node->denied = true;
+    plug_keyboard();
+    rig_start();
+    assert_false(input_has_keyboard(rig.input));
+    node->denied = false;
+    chmod(node->path, 0660);
+    rig_settle();
+    assert_true(input_has_keyboard(rig.input));
 }
 
 TEST(dropped_events_make_no_presses)
 {
-    plug();
-    start();
-    emit(EV_SYN, SYN_DROPPED, 0);
-    emit(EV_KEY, KEY_Q, 1);
-    emit(EV_SYN, SYN_REPORT, 0);
-    emit(EV_KEY, KEY_H, 1);
+    plug_keyboard();
+    rig_start();
+    node_emit(node, EV_SYN, SYN_DROPPED, 0);
+    node_emit(node, EV_KEY, KEY_Q, 1);
+    node_emit(node, EV_SYN, SYN_REPORT, 0);
+    node_emit(node, EV_KEY, KEY_H, 1);
     expect_press(KEY_H, false);
 }
 
 TEST(a_power_button_is_left_alone)
 {
-    node.keys[0] = KEY_SLEEP;
-    plug();
-    start();
-    assert_false(node.open);
+    node_give(node, EV_KEY, KEY_SLEEP, KEY_POWER);
+    node_plug(node);
+    rig_start();
+    assert_false(node->open);
 }
 
 TEST(a_remote_with_a_power_key_is_read_but_not_grabbed)
 {
-    node.keys[0] = KEY_ENTER;
-    plug();
-    start();
-    assert_true(node.open && !node.grabbed);
+    node_give(node, EV_KEY, KEY_ENTER, KEY_POWER);
+    node_plug(node);
+    rig_start();
+    assert_true(node->open && !node->grabbed);
 }
 
 TEST(a_keypad_that_cannot_quit_is_no_keyboard)
 {
-    node = (struct libevdev){.keys = {KEY_KPPLUS}};
-    plug();
-    start();
-    assert_true(node.grabbed && !input_has_keyboard(input));
+    node_give(node, EV_KEY, KEY_KPPLUS);
+    node_plug(node);
+    rig_start();
+    assert_true(node->grabbed && !input_has_keyboard(rig.input));
 }
 
 TEST(a_keyboard_that_another_program_grabbed_does_not_count)
 {
-    node.taken = true;
-    plug();
-    start();
-    assert_false(input_has_keyboard(input));
+    node->taken = true;
+    plug_keyboard();
+    rig_start();
+    assert_false(input_has_keyboard(rig.input));
 }
 
 TEST(the_key_that_quits_is_followed_until_it_is_up)
 {
-    plug();
-    start();
-    emit(EV_KEY, KEY_Q, 1);
+    plug_keyboard();
+    rig_start();
+    node_emit(node, EV_KEY, KEY_Q, 1);
     expect_press(KEY_Q, false);
-    emit(EV_KEY, KEY_Q, 0);
-    input_destroy(input);
-    input = NULL;
-    assert_int_equal(node.values[KEY_Q], 0);
+    node_emit(node, EV_KEY, KEY_Q, 0);
+    input_destroy(rig.input);
+    rig.input = NULL;
+    assert_int_equal(libevdev_get_event_value(node->evdev, EV_KEY, KEY_Q), 0);
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+TEST(a_hat_presses_the_buttons_of_a_dpad)
+{
+    static const int turns[][3] = {{ABS_HAT0Y, -1, BTN_DPAD_UP},
+                                   {ABS_HAT0Y, 1, BTN_DPAD_DOWN},
+                                   {ABS_HAT0X, -1, BTN_DPAD_LEFT},
+                                   {ABS_HAT0X, 1, BTN_DPAD_RIGHT}};
+    start_with_gamepad();
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        node_emit(node, EV_ABS, turns[i][0], turns[i][1]);
+        expect_press(turns[i][2], false);
+    }
+}
+
+TEST(a_dpad_that_is_both_hat_and_buttons_presses_once)
+{
+    start_with_gamepad();
+    node_emit(node, EV_ABS, ABS_HAT0Y, -1);
+    node_emit(node, EV_KEY, BTN_DPAD_UP, 1);
+    assert_int_equal(count_reports(), 1);
+}
+
+TEST(a_dpad_repeats_while_it_is_held_and_then_wakes_nobody)
+{
+    start_with_gamepad();
+    node_emit(node, EV_KEY, BTN_DPAD_UP, 1);
+    expect_press(BTN_DPAD_UP, false);
+    for (int i = 0; i < 2; i++) {
+        assert_true(wakes_within(10000));
+        expect_press(BTN_DPAD_UP, true);
+    }
+    node_emit(node, EV_KEY, BTN_DPAD_UP, 0);
+    rig_settle();
+    assert_false(wakes_within(100));
+}
+
+TEST(a_dpad_whose_release_was_dropped_does_not_repeat)
+{
+    start_with_gamepad();
+    node_emit(node, EV_ABS, ABS_HAT0Y, -1);
+    expect_press(BTN_DPAD_UP, false);
+    node_emit(node, EV_SYN, SYN_DROPPED, 0);
+    node_emit(node, EV_ABS, ABS_HAT0Y, 1);
+    node_emit(node, EV_SYN, SYN_REPORT, 0);
+    rig_settle();
+    assert_false(wakes_within(500));
+}
+
+TEST(a_gamepad_pulled_out_does_not_repeat)
+{
+    start_with_gamepad();
+    node_emit(node, EV_ABS, ABS_HAT0Y, -1);
+    expect_press(BTN_DPAD_UP, false);
+    node_unplug(node);
+    rig_settle();
+    assert_false(wakes_within(500));
+}
+
+TEST(back_is_select_on_a_gamepad_only)
+{
+    node_give(second, EV_KEY, KEY_ESC, KEY_BACK);
+    node_plug(second);
+    start_with_gamepad();
+    node_emit(node, EV_KEY, KEY_BACK, 1);
+    node_emit(node, EV_KEY, KEY_BACK, 0);
+    node_emit(node, EV_KEY, BTN_BACK, 1);
+    expect_press(BTN_SELECT, false);
+    expect_press(BTN_SELECT, false);
+    node_emit(second, EV_KEY, KEY_BACK, 1);
+    expect_press(KEY_BACK, false);
+}
+
+TEST(two_nodes_of_one_keypad_act_once)
+{
+    start_with_keypads("usb-1.2/input0", "usb-1.2/input1");
+    assert_int_equal(count_doubled_presses(), 3 * 2);
+}
+
+TEST(two_keypads_of_one_make_both_act)
+{
+    start_with_keypads("usb-1.2/input0", "usb-1.2.1/input0");
+    assert_int_equal(count_doubled_presses(), 2 * 3 * 2);
+}
+
+TEST(two_keypads_on_one_bluetooth_adapter_both_act)
+{
+    libevdev_set_uniq(node->evdev, "00:00:00:00:00:01");
+    libevdev_set_uniq(second->evdev, "00:00:00:00:00:02");
+    start_with_keypads("00:00:00:00:00:aa", "00:00:00:00:00:aa");
+    assert_int_equal(count_doubled_presses(), 2 * 3 * 2);
+}
+
+TEST(after_a_switch_the_console_sees_ctrl_come_up_before_the_grab)
+{
+    plug_keyboard();
+    rig_start();
+    input_set_away(rig.input, true);
+    chmod(node->path, 0660);
+    rig_settle();
+    assert_false(node->open);
+
+    libevdev_set_event_value(node->evdev, EV_KEY, KEY_RIGHTCTRL, 1);
+    input_set_away(rig.input, false);
+    assert_int_equal(count_reports(), 0);
+    assert_true(node->open && !node->grabbed);
+    node_emit(node, EV_KEY, KEY_RIGHTCTRL, 0);
+    rig_settle();
+    assert_true(node->grabbed);
+}
+
+TEST(hundreds_of_replugs_cost_no_descriptor_and_no_memory)
+{
+    rig_start();
+    int descriptors = 0;
+    size_t bytes = 0;
+    for (int round = 0; round < 300; round++) {
+        plug_keyboard();
+        rig_settle();
+        assert_true(node->grabbed);
+        node_unplug(node);
+        rig_settle();
+        if (round == 10) {
+            descriptors = count_descriptors();
+            bytes = mallinfo2().uordblks;
+        }
+    }
+    assert_int_equal(count_descriptors(), descriptors);
+    assert_int_equal(mallinfo2().uordblks, bytes);
+}
+
+TEST(every_name_that_is_printed_finds_its_key)
+{
+    char name[KEY_NAME_BYTES];
+    struct error error;
+    for (int code = KEY_ESC, found; code < KEY_MAX; code++) {
+        if (input_name_key(code, name)) {
+            assert_true(input_find_key(name, &found, &error));
+            assert_int_equal(found, code);
+        }
+    }
+    assert_true(input_name_key(KEY_KP7, name));
+    assert_string_equal(name, "kp7");
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, rig_set_up, rig_tear_down)
 
 int main(void)
 {
@@ -284,6 +366,18 @@ int main(void)
         CASE(a_keypad_that_cannot_quit_is_no_keyboard),
         CASE(a_keyboard_that_another_program_grabbed_does_not_count),
         CASE(the_key_that_quits_is_followed_until_it_is_up),
+        CASE(a_hat_presses_the_buttons_of_a_dpad),
+        CASE(a_dpad_that_is_both_hat_and_buttons_presses_once),
+        CASE(a_dpad_repeats_while_it_is_held_and_then_wakes_nobody),
+        CASE(a_dpad_whose_release_was_dropped_does_not_repeat),
+        CASE(a_gamepad_pulled_out_does_not_repeat),
+        CASE(back_is_select_on_a_gamepad_only),
+        CASE(two_nodes_of_one_keypad_act_once),
+        CASE(two_keypads_of_one_make_both_act),
+        CASE(two_keypads_on_one_bluetooth_adapter_both_act),
+        CASE(after_a_switch_the_console_sees_ctrl_come_up_before_the_grab),
+        CASE(hundreds_of_replugs_cost_no_descriptor_and_no_memory),
+        CASE(every_name_that_is_printed_finds_its_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,43 @@
+/*
+ * Input devices for tests. The nodes are FIFOs; libevdev keeps each one's abilities and state, and
+ * only its calls that need the kernel are stood in for.
+ */
+#pragma once
+
+#include <libevdev/libevdev.h>
+
+#include "input/input.h"
+
+struct node {
+    struct libevdev *evdev;
+    bool denied, taken, unplugged, open, grabbed;
+    int fd, writer;
+    char path[64];
+};
+
+struct input_rig {
+    struct node nodes[3]; /* each has no ability at first */
+    struct input *input;
+    struct input_report report;
+    int64_t now_ms; /* the time that events carry */
+    char root[32], directory[48];
+};
+
+extern struct input_rig rig;
+
+int rig_set_up(void **state);
+int rig_tear_down(void **state);
+void rig_start(void);
+
+/* The descriptor must wake us, and be quiet once we have found that there is nothing to report. */
+void rig_settle(void);
+
+#define node_give(node, type, ...) node_give_codes(node, type, (const int[]){__VA_ARGS__, -1})
+
+/* Absolute axes run from 100 to 199, but for hats, slots and tracking ids. */
+void node_give_codes(struct node *node, int type, const int *codes);
+void node_plug(struct node *node);
+void node_unplug(struct node *node);
+
+/* What lies between SYN_DROPPED and the next SYN_REPORT stands for the events of a sync. */
+void node_emit(struct node *node, int type, int code, int value);
