@@ -69,7 +69,7 @@ void fake_drm_reset(void)
     memset(&kernel, 0, sizeof kernel);
     fake = (struct fake_drm){
         .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1,
-                                   true}}}},
+                                   true, 0}}}},
         .card_count = 1,
         .buffer_limit = 8,
         .period_ns = 20 * NS_PER_MS,
