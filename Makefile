@@ -11,7 +11,7 @@ BUILD      ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS     ?= -O2 -g
 
-PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg libgif inih jansson expat zlib
+PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg inih jansson expat zlib
 
 # Libraries' headers are system headers, so that their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
@@ -22,7 +22,7 @@ OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-OWN_LIBS     := $(call package_libs,$(PACKAGES)) -lm
+OWN_LIBS     := $(call package_libs,$(PACKAGES)) -lgif -lm # giflib ships no .pc file
 
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP
 LINK    = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS)

@@ -30,7 +30,7 @@ def test_a_shipped_scene_passes_check_and_has_a_picture_in_the_manual(studio, na
     assert (ROOT / f"docs/images/scene-{name}.png").is_file()
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "bounce"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("bounce", "teartest")])
 def test_a_shipped_scene_fills_a_panel_of_another_shape(studio, name):
     frame, = play(studio, name, size="800x480")
     assert frame.any(axis=2).all()
@@ -46,9 +46,18 @@ def test_bounce_is_a_centred_600x400_surface_on_which_the_key_never_shows(studio
 
 
 def test_the_first_ball_of_bounce_moves_a_pixel_a_frame_on_each_axis(studio):
-    first, second = play(studio, "bounce", "--frames", 2, "--hud", "off", size="600x400")
+    first, second = play(studio, "bounce", "--frames", 2, "--hud", "off", "--do", "0s hide more",
+                         "--do", "0s hide fewer", size="600x400")
     assert changed(first, second).any()
     assert (np.roll(first, (1, 1), axis=(0, 1)) == second).all()
+
+
+def test_the_tear_test_marks_each_edge_and_moves_its_bar_in_even_steps(studio):
+    frames = play(studio, "teartest", "--frames", 4, "--start", "1s", size="800x480")
+    for step, frame in enumerate(frames):
+        white = (frame == 255).all(axis=2)
+        assert white[0].all() and white[-1].all() and white[:, 0].all() and white[:, -1].all()
+        assert list(np.flatnonzero(white[99])[1:-1]) == list(range(480 + 8 * step, 512 + 8 * step))
 
 
 def test_explosions_come_and_go_without_piling_up(studio):
