@@ -81,18 +81,19 @@ def test_a_still_scene_is_back_each_time_the_cable_is(stage, first):
     assert_recovered(kiosk, times=2)
 
 
-def test_a_moving_scene_goes_on_unseen_while_the_cable_is_out(stage, first):
+@pytest.mark.parametrize("fault, cure", [("cable_out", "cable_in"), ("unbind", "bind")])
+def test_a_moving_scene_goes_on_unseen_during_a_fault(stage, first, fault, cure):
     kiosk = Kiosk(stage, "drifting")
     wait_for("the scene to appear", stage.shows_a_scene)
     kiosk.ctl("remove")
-    stage.machine.output(first.cable_out)
+    stage.machine.output(getattr(first, fault))
     before = kiosk.await_display("waiting")
     stage.machine.output("sleep 0.5")
     after = kiosk.status()
     assert after["frames"] == before["frames"]
     assert after["scene_ms"] - before["scene_ms"] >= 480
 
-    stage.machine.output(first.cable_in)
+    stage.machine.output(getattr(first, cure))
     wait_for("more frames", lambda: kiosk.status()["frames"] > after["frames"] + 5)
     kiosk.ctl("pause")
     screen = stage.await_standstill()
@@ -134,16 +135,6 @@ def test_it_follows_when_one_card_replaces_another_under_a_sleeping_scene(stage,
     kiosk = playing(stage, "sized")
     kiosk.recover("one card replaced by another", f"{first.unbind}; {second.bind}",
                   kiosk.picture(6, OTHER_SIZE), card=1)
-    assert_recovered(kiosk)
-
-
-def test_a_moving_scene_survives_the_loss_of_its_card_between_flips(stage, first):
-    kiosk = Kiosk(stage, "drifting")
-    wait_for("the scene to appear", stage.shows_a_scene)
-    stage.machine.output(first.unbind)
-    kiosk.await_display("waiting")
-    kiosk.ctl("count 0")
-    kiosk.recover("card lost while flipping", first.bind, kiosk.picture(0))
     assert_recovered(kiosk)
 
 

@@ -44,10 +44,11 @@ def assert_shell_takes_typing_and_shows_it(stage, console):
 
 def assert_it_has_the_keys_again(stage, kiosk):
     stage.await_keyboards(kiosk.process)
+    consoles = stage.machine.output("cat /dev/vcs1 /dev/vcs2")
     stage.machine.press("kp_add")
     stage.await_screen(kiosk.picture(7))
     assert kiosk.status()["display"] == "on"
-    assert "+" not in stage.machine.output("cat /dev/vcs1 /dev/vcs2")
+    assert stage.machine.output("cat /dev/vcs1 /dev/vcs2") == consoles
 
 
 @STARTS
