@@ -68,8 +68,8 @@ void fake_drm_reset(void)
         .clock = 250, .hdisplay = 64, .htotal = 100, .vdisplay = 48, .vtotal = 50};
     memset(&kernel, 0, sizeof kernel);
     fake = (struct fake_drm){
-        .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1,
-                                   true, 0}}}},
+        .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1, true,
+                                   0}}}},
         .card_count = 1,
         .buffer_limit = 8,
         .period_ns = 20 * NS_PER_MS,
