@@ -146,6 +146,8 @@ static int track_key(struct device *device, const struct input_event *event)
     bool was_pressed = device->pressed[code];
     if (event->value == REPEATED)
         return was_pressed && !is_dpad_code(code) ? code : 0;
+    if (was_pressed && event->value == RELEASED)
+        device->echoes_until_ns[code] = max64(device->echoes_until_ns[code], device->event_ns);
     device->pressed[code] = event->value == PRESSED;
     return device->pressed[code] && !was_pressed ? code : 0;
 }

@@ -24,9 +24,9 @@ struct device {
     bool wants_grab;
     struct contact contact;
 
-    bool pressed[KEY_CNT];       /* the keys that we saw go down and that still are */
-    int64_t counted_ns[KEY_CNT]; /* when each last made a press that was no echo, or 0 */
-    int64_t event_ns;            /* when the last event happened */
+    bool pressed[KEY_CNT];            /* the keys that we saw go down and that still are */
+    int64_t echoes_until_ns[KEY_CNT]; /* until when a sibling's press only echoes ours */
+    int64_t event_ns;                 /* when the last event happened */
 };
 
 enum device_news {

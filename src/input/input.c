@@ -140,12 +140,13 @@ static bool is_held(const struct input *input, int left, int right)
     return false;
 }
 
-/* Some keypads send each press on two nodes. The one that is read first counts. */
+/* Some keypads send each press on two nodes. The one that is read first counts, for as long as it
+ * is held and at least a moment. */
 static bool is_echo(const struct input *input, const struct device *device, int code)
 {
     for (size_t i = 0; i < input->devices.count; i++) {
         const struct device *other = &input->devices.items[i];
-        if (other->counted_ns[code] && device->event_ns <= other->counted_ns[code] + ECHO_NS &&
+        if ((other->pressed[code] || device->event_ns < other->echoes_until_ns[code]) &&
             device_is_sibling(device, other))
             return true;
     }
@@ -161,7 +162,7 @@ static bool admit_press(struct input *input, struct device *device, struct key_p
         device->pressed[press.code] = false; /* so that its repeats do not count either */
         return false;
     }
-    device->counted_ns[press.code] = device->event_ns;
+    device->echoes_until_ns[press.code] = device->event_ns + ECHO_NS;
     if (is_dpad_code(press.code))
         repeater_set(&input->repeater, press.code);
     return true;
