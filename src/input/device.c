@@ -110,15 +110,21 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
+static size_t port_length(const char *address)
+{
+    const char *slash = strrchr(address, '/');
+    return slash ? (size_t)(slash - address) : strlen(address);
+}
+
 /* Nodes of one device have addresses such as usb-1.2/input0 and usb-1.2/input1. Over Bluetooth that
  * is the adapter's address, and `uniq` tells devices apart. */
 bool device_is_sibling(const struct device *device, const struct device *other)
 {
     const struct libevdev *a = device->evdev, *b = other->evdev;
-    const char *address = or_empty(libevdev_get_phys(a)), *slash = strrchr(address, '/');
-    size_t length = (slash ? (size_t)(slash - address) : strlen(address)) + 1;
-    return device != other && *address &&
-           strncmp(address, or_empty(libevdev_get_phys(b)), length) == 0 &&
+    const char *ours = or_empty(libevdev_get_phys(a)), *theirs = or_empty(libevdev_get_phys(b));
+    size_t length = port_length(ours);
+    return device != other && length > 0 && length == port_length(theirs) &&
+           strncmp(ours, theirs, length) == 0 &&
            strcmp(or_empty(libevdev_get_uniq(a)), or_empty(libevdev_get_uniq(b))) == 0 &&
            libevdev_get_id_vendor(a) == libevdev_get_id_vendor(b) &&
            libevdev_get_id_product(a) == libevdev_get_id_product(b);

@@ -176,8 +176,21 @@ static void abandon_other_contacts(struct input *input, const struct device *dev
     }
 }
 
-/* The device that has something to report, or NULL. */
-static const struct device *read_devices(struct input *input, struct input_report *report)
+/* Completes a report that this device has made. Always true. */
+static bool sign_report(struct input *input, const struct device *device,
+                        struct input_report *report)
+{
+    if (!report->is_key && report->pointing.phase == POINTING_DOWN)
+        abandon_other_contacts(input, device);
+    report->path = device->path;
+    report->name = libevdev_get_name(device->evdev);
+    report->press.ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
+    report->press.alt = is_held(input, KEY_LEFTALT, KEY_RIGHTALT);
+    report->press.shift = is_held(input, KEY_LEFTSHIFT, KEY_RIGHTSHIFT);
+    return true;
+}
+
+static bool read_devices(struct input *input, struct input_report *report)
 {
     for (size_t i = 0; i < input->devices.count && !input->owes_cancel;) {
         struct device *device = &input->devices.items[i];
@@ -190,45 +203,39 @@ static const struct device *read_devices(struct input *input, struct input_repor
         else if (news != DEVICE_REPORT)
             drop_device(input, device);
         else if (!report->is_key || admit_press(input, device, report->press))
-            return device;
+            return sign_report(input, device, report);
     }
-    return NULL;
+    return false;
 }
 
-/* The same for a held D-pad. It comes after the devices are read, as one may have been let go. */
-static const struct device *repeat_dpad(struct input *input, struct input_report *report)
+static bool pay_cancel(struct input *input, struct input_report *report)
+{
+    bool was_owed = input->owes_cancel;
+    input->owes_cancel = false;
+    *report = (struct input_report){.pointing.phase = POINTING_CANCEL};
+    return was_owed;
+}
+
+static bool repeat_dpad(struct input *input, struct input_report *report)
 {
     int code = input->repeater.code;
     if (!code)
-        return NULL;
+        return false;
     *report = (struct input_report){.is_key = true, .press = {.code = code, .repeat = true}};
     for (size_t i = 0; i < input->devices.count; i++) {
-        if (input->devices.items[i].pressed[code])
-            return repeater_take(&input->repeater) ? &input->devices.items[i] : NULL;
+        const struct device *device = &input->devices.items[i];
+        if (device->pressed[code])
+            return repeater_take(&input->repeater) && sign_report(input, device, report);
     }
     repeater_set(&input->repeater, 0);
-    return NULL;
+    return false;
 }
 
+/* A repeat comes last, as the D-pad's release may be among the events. */
 bool input_next(struct input *input, struct input_report *report)
 {
     follow_hot_plug(input);
-    const struct device *device = read_devices(input, report);
-    if (!device && input->owes_cancel) {
-        input->owes_cancel = false;
-        *report = (struct input_report){.pointing.phase = POINTING_CANCEL};
-        return true;
-    }
-    if (!device && !(device = repeat_dpad(input, report)))
-        return false;
-    if (!report->is_key && report->pointing.phase == POINTING_DOWN)
-        abandon_other_contacts(input, device);
-    report->path = device->path;
-    report->name = libevdev_get_name(device->evdev);
-    report->press.ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
-    report->press.alt = is_held(input, KEY_LEFTALT, KEY_RIGHTALT);
-    report->press.shift = is_held(input, KEY_LEFTSHIFT, KEY_RIGHTSHIFT);
-    return true;
+    return read_devices(input, report) || pay_cancel(input, report) || repeat_dpad(input, report);
 }
 
 int input_fd(const struct input *input)
