@@ -54,9 +54,10 @@ static int call(const char *path, const char *line, struct error *error)
         error_set(error, FAULT_SYSTEM, "no permission to use \"%s\"; join its group, or use sudo",
                   path);
     else
-        error_set(error, FAULT_SYSTEM,
-                  "no player answers on \"%s\" (%s); start one with --socket, and give ctl the same",
-                  path, strerror(errno));
+        error_set(
+            error, FAULT_SYSTEM,
+            "no player answers on \"%s\" (%s); start one with --socket, and give ctl the same",
+            path, strerror(errno));
     close(fd);
     return -1;
 }
@@ -120,7 +121,8 @@ bool command_ctl(const struct options *options, struct error *error)
     if (action_names_file(line, "screenshot", screenshot) && !frame_check_name(screenshot, error))
         return false;
 
-    int passed_fd = -1, fd = call(options->socket ? options->socket : DEFAULT_SOCKET_PATH, line, error);
+    int passed_fd = -1,
+        fd = call(options->socket ? options->socket : DEFAULT_SOCKET_PATH, line, error);
     if (fd < 0)
         return false;
     json_t *reply = await_reply(fd, &passed_fd);

@@ -21,13 +21,18 @@ static bool fail_to_write(const char *path, struct error *error)
 
 bool frame_check_name(const char *path, struct error *error)
 {
-    static const char *const others[] = {".jpg",  ".jpeg", ".gif", ".bmp",  ".webp", ".tif", ".tiff", ".mp4",  ".mkv", ".webm", ".ini"};
+    static const char *const others[] = {".jpg",  ".jpeg", ".gif", ".bmp",  ".webp", ".tif",
+                                         ".tiff", ".mp4",  ".mkv", ".webm", ".ini"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (path_has_extension(path, others[i]))
-            return fail_input(error, "%s: frames are written as .png or .ppm; ffmpeg can make other formats of those", path);
+            return fail_input(
+                error,
+                "%s: frames are written as .png or .ppm; ffmpeg can make other formats of those",
+                path);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", path);
-    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(folder), W_OK) == 0) || fail_to_write(path, error);
+    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(folder), W_OK) == 0) ||
+           fail_to_write(path, error);
 }
 
 bool frame_file_init(struct frame_file *file, const char *name, struct error *error)
@@ -37,7 +42,8 @@ bool frame_file_init(struct frame_file *file, const char *name, struct error *er
         return !isatty(STDOUT_FILENO) ||
                fail_input(error, "-o - writes pixels, not text; pipe them on, as to ffmpeg -i -");
     if (pattern_count(name) > 1)
-        return fail_input(error, "-o: \"%s\" has more than one place for the number; keep one", name);
+        return fail_input(error, "-o: \"%s\" has more than one place for the number; keep one",
+                          name);
     char path[PATH_MAX];
     if (!pattern_expand(name, 0, path, sizeof path))
         return fail_input(error, "-o: the name is too long");
@@ -71,7 +77,8 @@ bool frame_write(const char *path, const struct surface *frame, struct error *er
     return (fclose(stream) == 0 || fail_to_write(path, error)) && done;
 }
 
-static bool write_frame(const struct frame_file *file, const struct surface *frame, struct error *error)
+static bool write_frame(const struct frame_file *file, const struct surface *frame,
+                        struct error *error)
 {
     if (is_stream(file->name))
         return ppm_encode(frame, stdout) ||

@@ -20,7 +20,8 @@ static const struct command {
      "list every mistake, or the memory needed"},
     {"probe", FOR_PROBE, command_probe, 0, "probe",
      "show the displays and keyboards, and the choice"},
-    {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION", "tell a running player: status, reload, add 5, ..."},
+    {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION",
+     "tell a running player: status, reload, add 5, ..."},
 };
 
 static const char keys_help[] = "\nKeys:\n"

@@ -31,7 +31,8 @@ static bool parse_rotation(const char *text, void *value, struct error *error)
 
 static bool parse_format(const char *text, void *value, struct error *error)
 {
-    static const char *const words[] = {[FORMAT_XRGB8888] = "xrgb8888", [FORMAT_RGB565] = "rgb565", NULL};
+    static const char *const words[] = {
+        [FORMAT_XRGB8888] = "xrgb8888", [FORMAT_RGB565] = "rgb565", NULL};
     int format;
     if (!parse_choice(text, words, &format, error))
         return false;
@@ -111,7 +112,8 @@ static const struct option_row {
     {"--hud", NULL, "lag|time|off", FOR_PLAY, parse_hud, FIELD(hud), "the line of figures"},
     {"--threads", NULL, "N", FOR_PLAY, parse_threads, FIELD(threads),
      "draw with at most this many threads"},
-    {"--rotate", NULL, "0|90|180|270", FOR_PLAY, parse_rotation, FIELD(rotation), "turn the picture clockwise"},
+    {"--rotate", NULL, "0|90|180|270", FOR_PLAY, parse_rotation, FIELD(rotation),
+     "turn the picture clockwise"},
     {"--report", NULL, "FILE", FOR_PLAY, parse_file_name, FIELD(report),
      "write a JSON report on exit; - is standard output"},
     {"--max-memory", NULL, "SIZE", FOR_PLAY | FOR_CHECK, parse_memory, FIELD(scene.max_memory),
@@ -122,11 +124,14 @@ static const struct option_row {
      "the output, such as HDMI-A-1"},
     {"--mode", NULL, "WxH[@HZ]", FOR_RUN | FOR_PROBE, parse_mode, FIELD(display),
      "the display mode, such as 1280x720@60"},
-    {"--format", NULL, "FORMAT", FOR_RUN, parse_format, FIELD(display.format), "xrgb8888 or rgb565"},
+    {"--format", NULL, "FORMAT", FOR_RUN, parse_format, FIELD(display.format),
+     "xrgb8888 or rgb565"},
     {"--touch", NULL, "LIST", FOR_RUN, parse_touch, FIELD(touch),
      "any of swap-xy,invert-x,invert-y, for the touch sensor"},
-    {"--kiosk", NULL, NULL, FOR_RUN, NULL, FIELD(display.patient), "unattended: wait for a screen; no key quits or pauses"},
-    {"--socket", NULL, "PATH", FOR_RUN | FOR_CTL, parse_file_name, FIELD(socket), "where run listens, and ctl calls"},
+    {"--kiosk", NULL, NULL, FOR_RUN, NULL, FIELD(display.patient),
+     "unattended: wait for a screen; no key quits or pauses"},
+    {"--socket", NULL, "PATH", FOR_RUN | FOR_CTL, parse_file_name, FIELD(socket),
+     "where run listens, and ctl calls"},
     {"--duration", NULL, "TIME", FOR_RUN, parse_time, FIELD(duration),
      "stop this long after the first frame"},
     {"--output", "-o", "FILE", FOR_RENDER, parse_file_name, FIELD(output),
@@ -208,7 +213,8 @@ bool options_parse(struct options *options, char **arguments, const char *comman
     bool only_operands = false;
     for (char **argument = arguments; *argument; argument++) {
         /* An action's words may start with a dash, as in `ctl text offer -20%`. */
-        bool in_action = flag == FOR_CTL && options->operands.count > 0 && strncmp(*argument, "--socket", strlen("--socket")) != 0;
+        bool in_action = flag == FOR_CTL && options->operands.count > 0 &&
+                         strncmp(*argument, "--socket", strlen("--socket")) != 0;
         if (only_operands || in_action || (*argument)[0] != '-' || (*argument)[1] == '\0') {
             if (!array_push(&options->operands, *argument))
                 return fail_memory(error);
@@ -219,7 +225,8 @@ bool options_parse(struct options *options, char **arguments, const char *comman
         }
     }
     options->scene.path = options->operands.count ? options->operands.items[0] : NULL;
-    options->scene.screen = size_turned(options->size.width ? options->size : DEFAULT_SCREEN, max64(options->rotation, 0));
+    options->scene.screen = size_turned(options->size.width ? options->size : DEFAULT_SCREEN,
+                                        max64(options->rotation, 0));
     return true;
 }
 

@@ -21,7 +21,7 @@ struct options {
     bool help, version, json, input;
 
     struct scene_request scene;
-    int hud; /* -1 for the scene's */
+    int hud;      /* -1 for the scene's */
     int rotation; /* -1 for the display's own */
     int threads;
     const char *report;

@@ -24,13 +24,16 @@ static bool take_screenshot(const char *path, const struct surface *frame, struc
     return frame_check_name(path, error) && frame_write(path, frame, error);
 }
 
-static bool open_display(const struct options *options, const struct scene *scene, struct frame_file *frames, struct player_setup *setup, struct error *error)
+static bool open_display(const struct options *options, const struct scene *scene,
+                         struct frame_file *frames, struct player_setup *setup, struct error *error)
 {
     int rotation = max64(options->rotation, 0);
-    struct size size = options->size.width ? options->size : size_turned(scene->plan.size, rotation);
+    struct size size =
+        options->size.width ? options->size : size_turned(scene->plan.size, rotation);
     struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
     setup->request.screen = size_turned(size, rotation);
-    setup->display = memory_display_create(size, period_s, (struct frame_sink){frame_file_take, frames}, error);
+    setup->display =
+        memory_display_create(size, period_s, (struct frame_sink){frame_file_take, frames}, error);
     return setup->display;
 }
 
@@ -41,13 +44,16 @@ bool command_render(const struct options *options, struct error *error)
     if (!check_outputs(options, &frames, error) || (setup.stop_fd = signals_catch_stops(error)) < 0)
         return false;
     setup.frame_limit = options->frames;
-    setup.audience = (struct audience){take_screenshot, plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout)};
+    setup.audience = (struct audience){
+        take_screenshot, plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout)};
 
     struct report_file report = {0};
     struct player *player = NULL;
     struct scene *scene = scene_open(&setup.request, error);
-    if (scene && script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
-        open_display(options, scene, &frames, &setup, error) && report_file_open(&report, options, error))
+    if (scene &&
+        script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
+        open_display(options, scene, &frames, &setup, error) &&
+        report_file_open(&report, options, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);

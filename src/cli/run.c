@@ -17,7 +17,8 @@ static struct scene *open_display_and_scene(const struct options *options,
     return scene_open(&setup->request, error);
 }
 
-static bool take_controls(const struct options *options, struct player_setup *setup, struct error *error)
+static bool take_controls(const struct options *options, struct player_setup *setup,
+                          struct error *error)
 {
     if (options->socket && !(setup->remote = remote_create(options->socket, error)))
         return false;
@@ -44,14 +45,16 @@ bool command_run(const struct options *options, struct error *error)
 {
     struct notifier notifier;
     struct player_setup setup = setup_from_options(options);
-    if ((setup.stop_fd = signals_catch_stops(error)) < 0 || (setup.reload_fd = signals_catch_reloads(error)) < 0)
+    if ((setup.stop_fd = signals_catch_stops(error)) < 0 ||
+        (setup.reload_fd = signals_catch_reloads(error)) < 0)
         return false;
     notifier_init(setup.notifier = &notifier);
 
     struct report_file report = {0};
     struct player *player = NULL;
     struct scene *scene = open_display_and_scene(options, &setup, error);
-    if (scene && setup.display && report_file_open(&report, options, error) && take_controls(options, &setup, error))
+    if (scene && setup.display && report_file_open(&report, options, error) &&
+        take_controls(options, &setup, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);

@@ -29,7 +29,8 @@ void group_transplant(struct group *group, struct group *old)
                 fixed *origin = &member->straight.origin[axis];
                 *origin = like_place(group, old, index, axis, *origin);
             } else if (member->speed[axis] == 0) {
-                member->start[axis] = like_place(group, old, index, axis, (fixed)member->start[axis]);
+                member->start[axis] =
+                    like_place(group, old, index, axis, (fixed)member->start[axis]);
             } else {
                 /* It goes on from the same share of its lap. */
                 uint64_t turned = group_breed(old, index)->courses[axis].turn -

@@ -10,7 +10,8 @@ bool deeds_perform(void *context, const struct action *action)
     struct player *player = context;
     switch (action->kind) {
     case ACTION_HUD:
-        player->hud_mode = action->amount == HUD_NEXT ? (player->hud_mode + 1) % HUD_NEXT : action->amount;
+        player->hud_mode =
+            action->amount == HUD_NEXT ? (player->hud_mode + 1) % HUD_NEXT : action->amount;
         return true;
     case ACTION_BLANK:
         screen_set_blank(player, action->amount);
@@ -68,7 +69,8 @@ static bool send_screenshot(struct player *player, struct caller *caller, struct
     int fd = frame_capture(player, &frame, error);
     if (fd < 0)
         return false;
-    caller_answer(caller, json_pack("{si si}", "width", frame.size.width, "height", frame.size.height), fd);
+    caller_answer(caller,
+                  json_pack("{si si}", "width", frame.size.width, "height", frame.size.height), fd);
     frame_release(fd, &frame);
     return true;
 }

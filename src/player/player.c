@@ -130,11 +130,13 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     player->stop_at_ns = NEVER;
     player->dark_since_ns = NEVER;
     player->hud_mode = setup->hud >= 0 ? setup->hud : scene->settings.hud;
-    snprintf(player->path, sizeof player->path, "%s", setup->request.path ? setup->request.path : "");
+    snprintf(player->path, sizeof player->path, "%s",
+             setup->request.path ? setup->request.path : "");
 
     const struct show_order order = shows_order(player, player->path);
-    if (show_init(&player->show, scene, &order, error) && stagehand_init(&player->stagehand, error) &&
-        watch_everything(player, error) && screen_follow(player, error))
+    if (show_init(&player->show, scene, &order, error) &&
+        stagehand_init(&player->stagehand, error) && watch_everything(player, error) &&
+        screen_follow(player, error))
         return player;
     player_destroy(player);
     return NULL;

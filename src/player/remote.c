@@ -210,7 +210,8 @@ void caller_hold(struct caller *caller, int64_t job)
 
 void remote_release(struct remote *remote, int64_t job, const struct error *error)
 {
-    for (struct caller *caller = remote->callers; caller < remote->callers + MAX_CALLERS; caller++) {
+    for (struct caller *caller = remote->callers; caller < remote->callers + MAX_CALLERS;
+         caller++) {
         if (caller->job == 0 || caller->job > job)
             continue;
         if (error)

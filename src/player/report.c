@@ -35,10 +35,14 @@ static json_t *milliseconds(int64_t ns)
     return json_real((double)ns / NS_PER_MS);
 }
 
-json_t *report_create(const struct display *display, struct render_facts render, struct world_facts world, const struct meter *meter, const char *scene_path)
+json_t *report_create(const struct display *display, struct render_facts render,
+                      struct world_facts world, const struct meter *meter, const char *scene_path)
 {
     const struct display_info *info = &display->info;
-    static const char *const states[] = {[DISPLAY_ON] = "on", [DISPLAY_WAITING] = "waiting", [DISPLAY_BLANK] = "blank", [DISPLAY_AWAY] = "away"};
+    static const char *const states[] = {[DISPLAY_ON] = "on",
+                                         [DISPLAY_WAITING] = "waiting",
+                                         [DISPLAY_BLANK] = "blank",
+                                         [DISPLAY_AWAY] = "away"};
     static const char *const pacings[] = {
         [PACING_NONE] = "none", [PACING_VBLANK] = "vblank", [PACING_TIMER] = "timer"};
     const struct {
@@ -50,10 +54,12 @@ json_t *report_create(const struct display *display, struct render_facts render,
         {"connector", text_or_null(info->connector)},
         {"width", json_integer(info->size.width)},
         {"height", json_integer(info->size.height)},
-        {"refresh_hz", json_quotient(info->size.width ? info->period_s.den : 0, info->period_s.num)},
+        {"refresh_hz",
+         json_quotient(info->size.width ? info->period_s.den : 0, info->period_s.num)},
         {"pacing", json_string(pacings[info->pacing])},
         {"display", json_string(states[display->state])},
-        {"obstacle", text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
+        {"obstacle",
+         text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
         {"cpu", text_or_null(render.cpu ? render.cpu : "")},
         {"threads", json_integer(render.threads)},
         {"frames", json_integer(meter->frames)},

@@ -33,7 +33,8 @@ bool screen_prepare(struct player *player, const struct scene *scene, struct err
     player->renderer = renderer;
     player->rendering = rendering;
     player->render_facts = renderer_facts(renderer);
-    pacer_set_limits(&player->pacer, player_is_live(player) ? scene->settings.fps : (struct ratio){0, 1},
+    pacer_set_limits(&player->pacer,
+                     player_is_live(player) ? scene->settings.fps : (struct ratio){0, 1},
                      scene->settings.max_lag);
     return true;
 }
@@ -62,7 +63,9 @@ static void announce(const struct player *player)
     else if (notifier && display->state == DISPLAY_WAITING)
         notifier_status(notifier, "Waiting for a screen: %s", display->obstacle.message);
     else if (notifier)
-        notifier_status(notifier, display->state == DISPLAY_BLANK ? "Blanked" : "Another console has the screen");
+        notifier_status(notifier, display->state == DISPLAY_BLANK
+                                      ? "Blanked"
+                                      : "Another console has the screen");
 }
 
 bool screen_follow(struct player *player, struct error *error)
@@ -81,7 +84,8 @@ bool screen_follow(struct player *player, struct error *error)
 static void count_frame(struct player *player, int64_t refresh)
 {
     const struct player_setup *setup = &player->setup;
-    meter_shown(&player->meter, pacer_shown(&player->pacer, refresh), setup->display->info.period_s);
+    meter_shown(&player->meter, pacer_shown(&player->pacer, refresh),
+                setup->display->info.period_s);
     if (player->meter.frames == 1 && setup->duration != NEVER) {
         int64_t duration_ns = mul_div_floor(setup->duration, NS_PER_SECOND, FLICKS_PER_SECOND);
         player->stop_at_ns = min64(player->stop_at_ns, monotonic_ns() + duration_ns);

@@ -28,7 +28,8 @@ static bool read_time(struct cue *cue, struct error *error)
     return blame_cue(cue, error);
 }
 
-bool cue_read(const struct cue *cue, struct scene *scene, struct action *action, struct error *error)
+bool cue_read(const struct cue *cue, struct scene *scene, struct action *action,
+              struct error *error)
 {
     return action_parse(scene, cue->action, FROM_CALLER, action, error) || blame_cue(cue, error);
 }

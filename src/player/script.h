@@ -24,4 +24,5 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
 void script_finish(struct script *script);
 
 /* Release the action afterwards. */
-bool cue_read(const struct cue *cue, struct scene *scene, struct action *action, struct error *error);
+bool cue_read(const struct cue *cue, struct scene *scene, struct action *action,
+              struct error *error);

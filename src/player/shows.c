@@ -7,7 +7,8 @@
 struct show_order shows_order(struct player *player, const char *path)
 {
     const struct player_setup *setup = &player->setup;
-    struct show_order order = {setup->request, setup->display->info.period_s, {deeds_perform, player}};
+    struct show_order order = {
+        setup->request, setup->display->info.period_s, {deeds_perform, player}};
     order.request.path = *path ? path : NULL;
     if (player_is_live(player))
         order.request.screen = player_screen_size(setup->display, setup->rotation);
@@ -29,7 +30,8 @@ static bool swap_in(struct player *player, struct show *show, const char *path, 
     player->show = *show;
     *show = old;
     snprintf(player->path, sizeof player->path, "%s", path ? path : "");
-    player->hud_mode = player->setup.hud >= 0 ? player->setup.hud : player->show.scene->settings.hud;
+    player->hud_mode =
+        player->setup.hud >= 0 ? player->setup.hud : player->show.scene->settings.hud;
     player->controls = (struct controls){0};
     return true;
 }
@@ -41,7 +43,8 @@ bool shows_load_now(struct player *player, struct error *error)
     flicks age = max64(world_facts(player->show.world).reading, SHORTEST_INTERVAL);
     struct show show;
     player->loads_begun = player->loads_wanted;
-    bool done = show_init(&show, NULL, &order, error) && swap_in(player, &show, player->next_path, error);
+    bool done =
+        show_init(&show, NULL, &order, error) && swap_in(player, &show, player->next_path, error);
     show_finish(&show);
     player->epoch += age;
     return done;

@@ -1,4 +1,5 @@
-/* Loads the next show, and clears away the last, on a thread of its own while the picture goes on. */
+/* Loads the next show, and clears away the last, on a thread of its own while the picture goes on.
+ */
 #pragma once
 
 #include <pthread.h>

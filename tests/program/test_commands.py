@@ -29,6 +29,8 @@ def test_help_and_version_go_to_standard_output(studio):
     ("--sprites 0", "fewer than 1"),
     ("--duration 5", "no unit"),
     ("--mode 1080p", "1280x720"),
+    ("--touch flip", "swap-xy"),
+    ("--rotate 45", "0, 90, 180 or 270"),
     ("--hud fps", "lag, time, off"),
     ("a.ini b.ini", "too many"),
     ("missing.ini", 'no file "missing.ini"'),
