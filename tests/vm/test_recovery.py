@@ -99,9 +99,9 @@ def test_a_moving_scene_goes_on_unseen_during_a_fault(stage, first, fault, cure)
     screen = stage.await_standstill()
     assert_recovered(kiosk)
 
-    # The report has whole milliseconds, and the frame may be from anywhere within one.
+    # The frame may be from anywhere within a millisecond of the report's time.
     scene_ms = kiosk.status()["scene_ms"]
-    moments = (f"{scene_ms * 50 + step}/50000s" for step in range(-25, 51))
+    moments = (f"{round(scene_ms * 50) + step}/50000s" for step in range(-25, 51))
     frames = (stage.render("drifting", start=moment, options=["--do", "0s remove"])[0]
               for moment in moments)
     assert any(difference(screen, frame) is None for frame in frames)
