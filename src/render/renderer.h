@@ -14,7 +14,7 @@ struct render_setup {
     /* Clockwise degrees by which the picture is turned on its way into a surface. The fit and the
      * overlay go by the output as it is seen, size_turned(output, rotation). */
     int rotation;
-    int threads;     /* at most; 0 for the default */
+    int threads;     /* at most; 0 for one a core, up to four */
     const char *cpu; /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
 };
 

@@ -31,6 +31,7 @@
  *     the cache; all that comes before works upright and in XRGB (rotation.h).
  *
  * Steps 3 and 4 only read what steps 1 and 2 made (composition.h), and no tile depends on another.
+ * So threads take rows of tiles as they come, and their number changes no pixel (painters.h).
  *
  * Up to two earlier passes take the same steps. Each leaves a picture that stands in for the next
  * one's background, and its changes count among the next one's:

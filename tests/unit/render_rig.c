@@ -145,6 +145,7 @@ static struct bitmap draw_afresh(const struct rig *rig, struct render_setup setu
 
     struct error error;
     setup.cpu = "c";
+    setup.threads = 1;
     struct renderer *renderer = renderer_create(&setup, &error);
     assert_non_null(renderer);
     struct bitmap bitmap = flat_bitmap(setup.output, 0);

@@ -165,14 +165,22 @@ TEST(a_million_items_take_at_most_16_bytes_each)
     }
 }
 
-TEST(a_renderer_for_1080p_takes_under_200_kilobytes)
+static size_t bytes_for_1080p(int threads)
 {
     struct error error;
+    struct render_setup setup = {.scene = full_hd, .output = full_hd, .threads = threads};
     allocations_reset();
-    struct renderer *renderer =
-        renderer_create(&(struct render_setup){.scene = full_hd, .output = full_hd}, &error);
-    assert_in_range(allocations_bytes(), 1, 200000);
+    struct renderer *renderer = renderer_create(&setup, &error);
+    assert_non_null(renderer);
     renderer_destroy(renderer);
+    return allocations_bytes();
+}
+
+TEST(a_renderer_for_1080p_takes_under_200_kilobytes_and_80_for_each_further_thread)
+{
+    size_t alone = bytes_for_1080p(1);
+    assert_in_range(alone, 1, 200000);
+    assert_in_range(bytes_for_1080p(4) - alone, 1, 3 * 80000);
 }
 
 TEST(creation_survives_each_failed_allocation)
@@ -315,7 +323,8 @@ int main(void)
         cmocka_unit_test(a_layer_that_grows_does_not_disturb_those_in_front),
         cmocka_unit_test(a_steady_frame_allocates_nothing_wherever_the_items_go),
         cmocka_unit_test(a_million_items_take_at_most_16_bytes_each),
-        cmocka_unit_test(a_renderer_for_1080p_takes_under_200_kilobytes),
+        cmocka_unit_test(
+            a_renderer_for_1080p_takes_under_200_kilobytes_and_80_for_each_further_thread),
         cmocka_unit_test(creation_survives_each_failed_allocation),
         cmocka_unit_test(the_frame_after_one_that_ran_out_of_memory_is_right),
         cmocka_unit_test(

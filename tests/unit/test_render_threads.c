@@ -1,0 +1,130 @@
+/* Also runs under ThreadSanitizer. */
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "allocations.h"
+#include "render/pool.h"
+#include "render_rig.h"
+#include "unit.h"
+
+/* Enough to wake every thread, in the backdrop's pass and in the scene's. */
+#define ITEMS 2500
+#define FRAMES 3
+
+static void scatter(struct rig *rig, struct random *random, size_t first)
+{
+    for (size_t i = first; i < rig->scene.items.count; i++) {
+        struct draw_item *item = &rig->scene.items.items[i];
+        item->x = random_between(random, -8, rig->setup.scene.width);
+        item->y = random_between(random, -8, rig->setup.scene.height);
+        item->picture = i % ART_KINDS;
+    }
+}
+
+static void check_frames(struct render_setup setup, enum pixel_format format)
+{
+    struct random *random = &(struct random){1};
+    struct rig rig;
+    rig_init_format(&rig, setup, 0, format);
+    assert_int_equal(renderer_facts(rig.renderer).threads, setup.threads);
+    for (int art = 0; art < ART_KINDS; art++)
+        rig_set_picture(&rig, art, random_bitmap(random, (struct size){14, 11}, art),
+                        (struct point){0, 0});
+    rig_add_batch(&rig, &rig.scene, ITEMS);
+    rig_add_batch(&rig, &rig.scene, ITEMS);
+    rig.scene.batches.items[0].still = true;
+    scatter(&rig, random, 0);
+    rig_check(&rig, 0);
+
+    for (int frame = 1; frame <= FRAMES; frame++) {
+        scatter(&rig, random, ITEMS);
+        allocations_reset();
+        rig_draw(&rig, frame % 2);
+    }
+    assert_int_equal(allocations_count(), 0);
+    struct bitmap expected = rig_reference(&rig);
+    rig_assert_surface(&rig, FRAMES % 2, &expected);
+    free(expected.pixels);
+    rig_finish(&rig);
+}
+
+TEST(any_number_of_threads_draws_the_reference_with_no_allocation)
+{
+    for (int threads = 2; threads <= 4; threads += 2) {
+        struct render_setup plain = unscaled((struct size){500, 300});
+        plain.threads = threads;
+        check_frames(plain, FORMAT_XRGB8888);
+
+        struct render_setup turned = plain;
+        turned.output = size_turned(plain.output, 90);
+        turned.rotation = 90;
+        check_frames(turned, FORMAT_RGB565);
+    }
+}
+
+TEST(several_threads_scale_a_scene_as_one_does)
+{
+    struct render_setup shrunk = {{1100, 600}, {1000, 590}, FIT_STRETCH, .threads = 3};
+    check_frames(shrunk, FORMAT_XRGB8888);
+}
+
+static int default_threads(void)
+{
+    struct pool pool;
+    pool_init(&pool, 0);
+    int size = pool.size;
+    pool_finish(&pool);
+    return size;
+}
+
+TEST(by_default_there_is_a_thread_for_each_core_that_may_be_used)
+{
+    cpu_set_t all, some;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    CPU_ZERO(&some);
+    for (int core = 0; core < CPU_SETSIZE; core++) {
+        if (!CPU_ISSET(core, &all))
+            continue;
+        CPU_SET(core, &some);
+        assert_int_equal(sched_setaffinity(0, sizeof some, &some), 0);
+        assert_int_equal(default_threads(), min64(CPU_COUNT(&some), 4));
+    }
+}
+
+struct meeting {
+    pthread_barrier_t everyone;
+    atomic_uint present;
+};
+
+static void meet(void *context, int thread)
+{
+    struct meeting *meeting = context;
+    meeting->present |= 1u << thread;
+    pthread_barrier_wait(&meeting->everyone);
+}
+
+TEST(a_pool_works_on_as_many_threads_at_once_as_it_is_asked_to)
+{
+    struct pool pool;
+    pool_init(&pool, 4);
+    for (int threads = 1; threads <= 4; threads++) {
+        struct meeting meeting = {.present = 0};
+        pthread_barrier_init(&meeting.everyone, NULL, threads);
+        pool_run(&pool, threads, meet, &meeting);
+        assert_int_equal(__builtin_popcount(meeting.present), threads);
+        pthread_barrier_destroy(&meeting.everyone);
+    }
+    pool_finish(&pool);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_number_of_threads_draws_the_reference_with_no_allocation),
+        cmocka_unit_test(several_threads_scale_a_scene_as_one_does),
+        cmocka_unit_test(by_default_there_is_a_thread_for_each_core_that_may_be_used),
+        cmocka_unit_test(a_pool_works_on_as_many_threads_at_once_as_it_is_asked_to),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
