@@ -17,7 +17,11 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[2]
 CORES = len(os.sched_getaffinity(0))
 TIME_LIMIT = ["timeout", "--verbose", "--foreground", "--kill-after=10", "600"]
-BUILDS: dict[str, list[str]] = {"build": [], "build/asan": ["SANITIZE=address,undefined"]}
+BUILDS: dict[str, list[str]] = {
+    "build": [],
+    "build/asan": ["SANITIZE=address,undefined"],
+    "build/tsan": ["SANITIZE=thread"],
+}
 
 
 @dataclass
@@ -97,6 +101,7 @@ PARTS = [
     Part("program-asan", "tests/program/test_*.py", "build/asan", run_pytest),
     Part("program", "tests/program/test_*.py", "build", run_pytest),
     Part("unit-asan", "tests/unit/test_*.c", "build/asan", run_cmocka),
+    Part("unit-tsan", "tests/unit/test_render_threads.c", "build/tsan", run_cmocka),
     Part("unit", "tests/unit/test_*.c", "build", run_cmocka),
 ]
 Job = tuple[Part, Path]
