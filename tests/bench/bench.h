@@ -1,12 +1,15 @@
-/* One cell of the benchmark's table, and the programs that draw it. */
+/* One row of the benchmark's tables, and the programs that draw it. */
 #pragma once
+
+#include <time.h>
 
 #include "base/draw_list.h"
 #include "render/renderer.h"
 
 #define SCREEN_WIDTH 1920
 #define SCREEN_HEIGHT 1080
-#define SCREEN_PITCH_BYTES (SCREEN_WIDTH * sizeof(uint32_t))
+#define SCREEN_SIZE ((struct size){SCREEN_WIDTH, SCREEN_HEIGHT})
+#define MOST_TILES 16
 
 /* A disc of noisy colour. */
 struct sprite_kind {
@@ -16,35 +19,115 @@ struct sprite_kind {
     bool keyed;
 };
 
-extern const struct sprite_kind sprite_kinds[3];
+enum {
+    KEYED,
+    EDGE,
+    GLOW,
+    SPRITE_KINDS
+};
 
+extern const struct sprite_kind sprite_kinds[SPRITE_KINDS];
+
+/* Opaque tiles that cover the scene. */
+struct ground {
+    struct size tile;
+    int tile_count; /* different ones; 0 for a plain background */
+    bool scrolls;
+};
+
+struct scenario {
+    const char *name;
+    const struct sprite_kind *kind;
+    int count;
+    struct ground ground;
+    color tint;         /* 0 for none; tinted sprites also fade, each by itself */
+    struct size fitted; /* a scene that is scaled to fit, smoothly; 0 by 0 for none */
+    bool turned;        /* by 90 degrees */
+    enum pixel_format format;
+    int tolerance; /* levels by which a peer's way to tint or scale may stray from ours */
+};
+
+static inline int scenario_rotation(const struct scenario *scenario)
+{
+    return scenario->turned ? 90 : 0;
+}
+
+static inline struct size scenario_size(const struct scenario *scenario)
+{
+    return scenario->fitted.width ? scenario->fitted
+                                  : size_turned(SCREEN_SIZE, scenario_rotation(scenario));
+}
+
+/* free(bitmap.pixels) releases these. */
 struct bitmap sprite_bitmap(const struct sprite_kind *kind);
+struct bitmap tile_bitmap(const struct ground *ground, int index);
 
 /* Ends the benchmark if something that it needs is NULL. */
 void *need(void *pointer, const char *what);
 
-/* Pixels for one screen, aligned as a display's are. free() releases them. */
-uint32_t *screen_create(void);
+/* A black screen, aligned as a display's is. free(screen.pixels) releases it. */
+struct surface screen_create(enum pixel_format format);
 
-/* Sprites bouncing in kmsprite's engine, drawn into buffers that rotate. */
+/* A scenario in kmsprite's engine, drawn into buffers that rotate. */
 struct stage;
 
-struct stage *stage_create(const struct bitmap *sprite, int count);
+struct stage *stage_create(const struct scenario *scenario, int threads);
 void stage_destroy(struct stage *stage);
 
 /* A whole frame: motion, the draw list and the pixels, which it returns. */
-const uint32_t *stage_play_frame(struct stage *stage);
+const struct surface *stage_play_frame(struct stage *stage);
+/* The sprites are its last batch, and the ground's tiles come before. */
 const struct draw_list *stage_list(const struct stage *stage);
 struct render_facts stage_facts(const struct stage *stage);
 
-/* Another library, which fills one plain buffer and blits the sprite at each item of a list. */
-struct peer {
+/* Another library's calls. An image is of the library's own type. */
+struct library {
     const char *name;
-    void *(*create)(const struct bitmap *sprite, bool keyed, uint32_t *screen);
-    void (*draw)(void *state, const struct draw_list *list);
-    void (*destroy)(void *state);
     int tolerance; /* how many levels its blending may stray from ours */
+    void *(*wrap)(const struct surface *surface);
+    /* In the form that is quickest to draw on this format. */
+    void *(*load)(const struct bitmap *bitmap, enum pixel_format format, bool opaque, bool keyed);
+    void (*release)(void *image);
+    void (*fill)(void *target, color background);
+    void (*blit)(void *target, void *image, struct rect place, uint8_t opacity);
+    void (*stretch)(void *target, void *image, struct rect place);
 };
 
-#define PEER_COUNT 3
-extern const struct peer peers[PEER_COUNT];
+enum {
+    SDL_PLAIN,
+    SDL_RLE,
+    PIXMAN,
+    PEER_COUNT
+};
+
+extern const struct library libraries[PEER_COUNT];
+
+/* A library that draws a stage's current list into one plain buffer. */
+struct peer {
+    const struct library *library;
+    const struct scenario *scenario;
+    const struct stage *stage;
+    struct surface scene; /* if it is fitted */
+    void *screen, *target, *sprite, *tiles[MOST_TILES];
+};
+
+void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
+               const struct stage *stage, const struct surface *screen);
+void peer_finish(struct peer *peer);
+void peer_draw(const struct peer *peer);
+
+/* Whether the first `count` peers' pictures, on `screen`, agree with ours. Says why if not. */
+bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
+                 const struct surface *ours);
+
+/* Either draws a frame. */
+struct runner {
+    struct stage *stage;
+    const struct peer *peer;
+    double median_ms;
+};
+
+#define MOST_RUNNERS (PEER_COUNT + 1)
+
+/* Finds each one's time for a frame. */
+void time_runners(struct runner *runners, int count, clockid_t clock);

@@ -1,104 +1,114 @@
-/* Each peer gets the sprite in the form that suits it best. */
-#define SDL_MAIN_HANDLED
-#include <SDL.h>
-#include <pixman.h>
+/* A peer does the least that gives the picture: its images are tinted and turned beforehand. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench.h"
 
-/* SDL divides by 256 and rounds down, and the errors of stacked blends add up. */
-#define SDL_TOLERANCE 24
-
-struct sdl {
-    SDL_Surface *screen, *sprite;
-};
-
-static void *sdl_create(const struct bitmap *sprite, bool keyed, uint32_t *screen)
+/* Frees the bitmap. */
+static void *load(const struct peer *peer, struct bitmap bitmap, color tint, bool opaque)
 {
-    struct sdl *sdl = need(malloc(sizeof *sdl), "SDL's state");
-    sdl->screen =
-        need(SDL_CreateRGBSurfaceWithFormatFrom(screen, SCREEN_WIDTH, SCREEN_HEIGHT, 32,
-                                                SCREEN_PITCH_BYTES, SDL_PIXELFORMAT_RGB888),
-             "SDL's screen");
-    sdl->sprite = need(
-        SDL_CreateRGBSurfaceWithFormat(0, sprite->width, sprite->height, 32,
-                                       keyed ? SDL_PIXELFORMAT_RGB888 : SDL_PIXELFORMAT_ARGB8888),
-        "SDL's sprite");
-    SDL_ConvertPixels(sprite->width, sprite->height, SDL_PIXELFORMAT_ARGB8888, sprite->pixels,
-                      sprite->width * sizeof(color), sdl->sprite->format->format,
-                      sdl->sprite->pixels, sdl->sprite->pitch);
-    SDL_SetSurfaceBlendMode(sdl->sprite, keyed ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
-    SDL_SetColorKey(sdl->sprite, keyed, 0);
-    return sdl;
+    const struct scenario *scenario = peer->scenario;
+    struct size size =
+        size_turned((struct size){bitmap.width, bitmap.height}, scenario_rotation(scenario));
+    struct bitmap ready = {size.width, size.height,
+                           need(calloc(size.width, size.height * sizeof(color)), "an image")};
+    for (int y = 0; y < bitmap.height; y++) {
+        for (int x = 0; x < bitmap.width; x++) {
+            color *to = scenario->turned ? &bitmap_row(&ready, x)[bitmap.height - 1 - y]
+                                         : &bitmap_row(&ready, y)[x];
+            *to = color_multiply(bitmap_row(&bitmap, y)[x], tint);
+        }
+    }
+    void *image =
+        peer->library->load(&ready, scenario->format, opaque, !opaque && scenario->kind->keyed);
+    free(ready.pixels);
+    free(bitmap.pixels);
+    return image;
 }
 
-static void *sdl_create_rle(const struct bitmap *sprite, bool keyed, uint32_t *screen)
+void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
+               const struct stage *stage, const struct surface *screen)
 {
-    struct sdl *sdl = sdl_create(sprite, keyed, screen);
-    SDL_SetSurfaceRLE(sdl->sprite, true);
-    return sdl;
+    *peer = (struct peer){library, scenario, stage, .screen = library->wrap(screen)};
+    peer->target = peer->screen;
+    if (scenario->fitted.width) {
+        peer->scene = screen_create(scenario->format);
+        peer->scene.size = scenario->fitted;
+        peer->scene.pitch_bytes = screen->pitch_bytes / SCREEN_WIDTH * scenario->fitted.width;
+        peer->target = library->wrap(&peer->scene);
+    }
+    peer->sprite = load(peer, sprite_bitmap(scenario->kind),
+                        scenario->tint ? scenario->tint : COLOR_WHITE, false);
+    for (int i = 0; i < scenario->ground.tile_count; i++)
+        peer->tiles[i] = load(peer, tile_bitmap(&scenario->ground, i), COLOR_WHITE, true);
 }
 
-static void sdl_draw(void *state, const struct draw_list *list)
+void peer_finish(struct peer *peer)
 {
-    struct sdl *sdl = state;
-    SDL_FillRect(sdl->screen, NULL, list->background);
-    for (size_t i = 0; i < list->items.count; i++) {
-        SDL_Rect place = {list->items.items[i].x, list->items.items[i].y, 0, 0};
-        SDL_BlitSurface(sdl->sprite, NULL, sdl->screen, &place);
+    for (int i = 0; i < peer->scenario->ground.tile_count; i++)
+        peer->library->release(peer->tiles[i]);
+    peer->library->release(peer->sprite);
+    if (peer->target != peer->screen)
+        peer->library->release(peer->target);
+    peer->library->release(peer->screen);
+    free(peer->scene.pixels);
+}
+
+static void blit_items(const struct peer *peer, const struct draw_item *items, size_t count,
+                       void *const *images, struct size size)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct rect place = {items[i].x, items[i].y, size.width, size.height};
+        if (peer->scenario->turned)
+            place = (struct rect){SCREEN_WIDTH - place.y - size.height, place.x, size.height,
+                                  size.width};
+        peer->library->blit(peer->target, images[items[i].picture], place, items[i].opacity);
     }
 }
 
-static void sdl_destroy(void *state)
+void peer_draw(const struct peer *peer)
 {
-    struct sdl *sdl = state;
-    SDL_FreeSurface(sdl->sprite);
-    SDL_FreeSurface(sdl->screen);
-    free(sdl);
+    const struct scenario *scenario = peer->scenario;
+    const struct draw_list *list = stage_list(peer->stage);
+    const struct draw_batch *sprites = &list->batches.items[list->batches.count - 1];
+    if (scenario->ground.tile_count == 0)
+        peer->library->fill(peer->target, list->background);
+    blit_items(peer, list->items.items, sprites->first, peer->tiles, scenario->ground.tile);
+    blit_items(peer, list->items.items + sprites->first, sprites->count, &peer->sprite,
+               (struct size){scenario->kind->side, scenario->kind->side});
+    if (peer->target != peer->screen)
+        peer->library->stretch(peer->screen, peer->target,
+                               fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
 }
 
-struct pixman {
-    pixman_image_t *screen, *sprite;
-};
-
-static void *pixman_create(const struct bitmap *sprite, bool keyed, uint32_t *screen)
+/* In RGB565, any difference counts as the largest. */
+static int largest_difference(const struct surface *a, const struct surface *b)
 {
-    (void)keyed; /* it has no colour keys */
-    struct pixman *pixman = need(malloc(sizeof *pixman), "pixman's state");
-    pixman->screen = need(pixman_image_create_bits(PIXMAN_x8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT,
-                                                   screen, SCREEN_PITCH_BYTES),
-                          "pixman's screen");
-    pixman->sprite =
-        need(pixman_image_create_bits(PIXMAN_a8r8g8b8, sprite->width, sprite->height, NULL, 0),
-             "pixman's sprite");
-    uint32_t *pixels = pixman_image_get_data(pixman->sprite);
-    for (int i = 0; i < sprite->width * sprite->height; i++)
-        pixels[i] = premultiply(sprite->pixels[i]);
-    return pixman;
+    size_t bytes = a->pitch_bytes * SCREEN_HEIGHT;
+    if (a->format == FORMAT_RGB565)
+        return memcmp(a->pixels, b->pixels, bytes) == 0 ? 0 : 0xff;
+    int largest = 0;
+    for (size_t i = 0; i < bytes; i += sizeof(color))
+        for (size_t channel = i; channel < i + 3; channel++)
+            largest = max64(largest, abs(a->pixels[channel] - b->pixels[channel]));
+    return largest;
 }
 
-static void pixman_draw(void *state, const struct draw_list *list)
+bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
+                 const struct surface *ours)
 {
-    struct pixman *pixman = state;
-    int width = pixman_image_get_width(pixman->sprite);
-    int height = pixman_image_get_height(pixman->sprite);
-    pixman_fill(pixman_image_get_data(pixman->screen), SCREEN_WIDTH, 32, 0, 0, SCREEN_WIDTH,
-                SCREEN_HEIGHT, list->background);
-    for (size_t i = 0; i < list->items.count; i++)
-        pixman_image_composite32(PIXMAN_OP_OVER, pixman->sprite, NULL, pixman->screen, 0, 0, 0, 0,
-                                 list->items.items[i].x, list->items.items[i].y, width, height);
+    for (const struct peer *peer = peers; peer < peers + count; peer++) {
+        const struct scenario *scenario = peer->scenario;
+        memset(screen->pixels, 0, screen->pitch_bytes * SCREEN_HEIGHT);
+        peer_draw(peer);
+        int difference = largest_difference(ours, screen);
+        if (difference >
+            scenario->tolerance + (scenario->kind->keyed ? 0 : peer->library->tolerance)) {
+            fprintf(stderr, "bench: %s: %s's picture differs from kmsprite's by %d levels\n",
+                    scenario->name, peer->library->name, difference);
+            return false;
+        }
+    }
+    return true;
 }
-
-static void pixman_destroy(void *state)
-{
-    struct pixman *pixman = state;
-    pixman_image_unref(pixman->sprite);
-    pixman_image_unref(pixman->screen);
-    free(pixman);
-}
-
-const struct peer peers[PEER_COUNT] = {
-    {"SDL2", sdl_create, sdl_draw, sdl_destroy, SDL_TOLERANCE},
-    {"SDL2 RLE", sdl_create_rle, sdl_draw, sdl_destroy, SDL_TOLERANCE},
-    {"pixman", pixman_create, pixman_draw, pixman_destroy, 0},
-};

@@ -1,4 +1,3 @@
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,99 +8,118 @@
 #define REFRESH_HZ 60
 #define BUFFERS 2
 
-static int hard_outline(double radius, double distance)
-{
-    return distance <= radius ? 255 : 0;
-}
-
-static int soft_outline(double radius, double distance)
-{
-    return clamp64(lround(255 * (radius - distance) / 1.5), 0, 255);
-}
-
-static int fading(double radius, double distance)
-{
-    return max64(lround(200 * (1 - distance / radius)), 0);
-}
-
-const struct sprite_kind sprite_kinds[] = {
-    {"keyed", 32, hard_outline, true},
-    {"edge", 64, soft_outline, false},
-    {"glow", 32, fading, false},
-};
-
-void *need(void *pointer, const char *what)
-{
-    if (!pointer) {
-        fprintf(stderr, "bench: could not make %s\n", what);
-        exit(FAULT_SYSTEM);
-    }
-    return pointer;
-}
-
-/* Clear pixels are black, and no others are, so that black can be the colour key. */
-struct bitmap sprite_bitmap(const struct sprite_kind *kind)
-{
-    int side = kind->side;
-    struct bitmap bitmap = {side, side, need(calloc(side, side * sizeof(color)), "a sprite")};
-    struct random random = {1};
-    double radius = side / 2.0;
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            uint32_t alpha = kind->alpha(radius, hypot(x + 0.5 - radius, y + 0.5 - radius));
-            if (alpha != 0)
-                bitmap_row(&bitmap, y)[x] = alpha << 24 | random_between(&random, 1, 0xffffff);
-        }
-    }
-    return bitmap;
-}
-
-uint32_t *screen_create(void)
-{
-    return need(aligned_alloc(4096, SCREEN_PITCH_BYTES * SCREEN_HEIGHT), "a screen");
-}
-
 struct stage {
+    const struct scenario *scenario;
     struct picture *picture;
     struct look look;
-    struct layer_plan layer;
+    struct tile_map map;
+    struct layer_plan layers[2];
     struct plan plan;
     struct world *world;
     struct draw_list list;
     struct renderer *renderer;
-    uint32_t *screens[BUFFERS];
+    struct surface screens[BUFFERS];
     int64_t frame;
 };
 
-static void plan_stage(struct stage *stage, struct size sprite, int count)
+/* Frees the bitmap. */
+static struct picture *picture_of(struct bitmap bitmap)
 {
-    static const uint32_t only_frame = 0;
-    stage->look = (struct look){
-        .animation = {.frames = &only_frame, .count = 1, .frame_time = {FLICKS_PER_SECOND, 1}},
-        .size = sprite,
-    };
-    stage->layer = (struct layer_plan){
-        .kind = LAYER_GROUP,
-        .placement.random = true,
+    struct rect whole = {0, 0, bitmap.width, bitmap.height};
+    struct picture *picture = need(picture_create(&bitmap, whole, (struct point){0}), "a picture");
+    free(bitmap.pixels);
+    return picture;
+}
+
+static struct layer_plan *add_layer(struct stage *stage, enum layer_kind kind)
+{
+    struct layer_plan *layer = &stage->layers[stage->plan.layer_count];
+    *layer = (struct layer_plan){
+        .kind = kind,
+        .order = stage->plan.layer_count++,
         .visible = true,
         .opacity = FIXED_ONE,
         .tint = COLOR_WHITE,
-        .group = {.pictures = &stage->picture,
-                  .picture_count = 1,
-                  .looks = &stage->look,
-                  .look_count = 1,
-                  .count = count,
-                  .max = count,
-                  .speed = {1, 3, {.divisor = 1, .per_frame = true}},
-                  .edge = EDGE_BOUNCE},
     };
-    stage->plan = (struct plan){
-        .size = {SCREEN_WIDTH, SCREEN_HEIGHT},
-        .background = 0xff203040,
-        .time_scale = {1, 1},
-        .seed = 1,
-        .layers = &stage->layer,
-        .layer_count = 1,
+    return layer;
+}
+
+static void add_tiles(struct tile_map *map, const struct ground *ground)
+{
+    size_t count = ground->tile_count;
+    map->looks.items = need(calloc(count + 1, sizeof *map->looks.items), "looks");
+    map->frames.items = need(calloc(count, sizeof *map->frames.items), "frames");
+    map->pictures.items = need(calloc(count, sizeof(struct picture *)), "pictures");
+    map->frames.count = map->pictures.count = count;
+    map->looks.count = count + 1;
+    for (uint32_t i = 0; i < count; i++) {
+        map->pictures.items[i] = picture_of(tile_bitmap(ground, i));
+        map->frames.items[i] =
+            (struct tile_frame){NEVER, rect_of_size(ground->tile), ground->tile, {{i}}};
+        map->looks.items[i + 1] = (struct tile_look){i, 1};
+    }
+}
+
+static void plan_ground(struct stage *stage, const struct ground *ground)
+{
+    struct tile_map *map = &stage->map;
+    struct size tile = ground->tile, scene = stage->plan.size;
+    map->cells = (struct size){(scene.width + tile.width - 1) / tile.width,
+                               (scene.height + tile.height - 1) / tile.height};
+    map->size = map->own_size =
+        (struct size){map->cells.width * tile.width, map->cells.height * tile.height};
+    add_tiles(map, ground);
+
+    int cells = map->cells.width * map->cells.height;
+    struct tile_patch patch = {
+        .cells = map->cells,
+        .step = tile,
+        .looks = need(calloc(cells, sizeof(uint32_t)), "cells"),
+        .reach = rect_of_size(tile),
+        .tint = COLOR_WHITE,
+    };
+    struct random random = {1};
+    for (int i = 0; i < cells; i++)
+        patch.looks[i] = random_between(&random, 1, ground->tile_count);
+    need(array_push(&map->patches, patch) ? map : NULL, "a map");
+
+    struct velocity velocity = {{-3 * ground->scrolls, -ground->scrolls},
+                                {.divisor = 1, .per_frame = true}};
+    add_layer(stage, LAYER_MAP)->map = (struct map_plan){map, map->cells, map->size, velocity};
+}
+
+static void finish_ground(struct tile_map *map)
+{
+    for (size_t i = 0; i < map->pictures.count; i++)
+        picture_destroy(map->pictures.items[i]);
+    for (size_t i = 0; i < map->patches.count; i++)
+        free(map->patches.items[i].looks);
+    free(map->pictures.items);
+    free(map->patches.items);
+    free(map->frames.items);
+    free(map->looks.items);
+}
+
+static void plan_sprites(struct stage *stage, const struct scenario *scenario)
+{
+    static const uint32_t only_frame = 0;
+    stage->picture = picture_of(sprite_bitmap(scenario->kind));
+    stage->look = (struct look){
+        .animation = {.frames = &only_frame, .count = 1, .frame_time = {FLICKS_PER_SECOND, 1}},
+        .size = {scenario->kind->side, scenario->kind->side},
+    };
+    struct layer_plan *layer = add_layer(stage, LAYER_GROUP);
+    layer->placement.random = true;
+    layer->tint = scenario->tint ? scenario->tint : COLOR_WHITE;
+    layer->group = (struct group_plan){
+        .pictures = &stage->picture,
+        .picture_count = 1,
+        .looks = &stage->look,
+        .look_count = 1,
+        .count = scenario->count,
+        .max = scenario->count,
+        .speed = {1, 3, {.divisor = 1, .per_frame = true}},
+        .edge = EDGE_BOUNCE,
     };
 }
 
@@ -111,22 +129,37 @@ static _Noreturn void give_up(const struct error *error)
     exit(error->fault);
 }
 
-struct stage *stage_create(const struct bitmap *sprite, int count)
+struct stage *stage_create(const struct scenario *scenario, int threads)
 {
     struct stage *stage = need(calloc(1, sizeof *stage), "a stage");
-    struct size size = {sprite->width, sprite->height};
-    stage->picture =
-        need(picture_create(sprite, rect_of_size(size), (struct point){0}), "a picture");
-    plan_stage(stage, size, count);
+    stage->scenario = scenario;
+    stage->plan = (struct plan){
+        .size = scenario_size(scenario),
+        .background = 0xff203040,
+        .time_scale = {1, 1},
+        .seed = 1,
+        .layers = stage->layers,
+    };
+    if (scenario->ground.tile_count > 0)
+        plan_ground(stage, &scenario->ground);
+    plan_sprites(stage, scenario);
     stage->world =
         need(world_create(&stage->plan, (struct ratio){1, REFRESH_HZ}, (struct world_host){0}),
              "a world");
-    for (int i = 0; i < BUFFERS; i++)
-        stage->screens[i] = screen_create();
+    for (int i = 0; i < BUFFERS; i++) {
+        stage->screens[i] = screen_create(scenario->format);
+        stage->screens[i].index = i;
+    }
 
     struct error error;
-    struct render_setup setup = {stage->plan.size, stage->plan.size, FIT_CENTER,
-                                 .cpu = getenv("KMSPRITE_CPU")};
+    struct render_setup setup = {
+        .scene = stage->plan.size,
+        .output = SCREEN_SIZE,
+        .fit = FIT_CONTAIN,
+        .rotation = scenario_rotation(scenario),
+        .threads = threads,
+        .cpu = getenv("KMSPRITE_CPU"),
+    };
     stage->renderer = renderer_create(&setup, &error);
     if (!stage->renderer)
         give_up(&error);
@@ -136,29 +169,37 @@ struct stage *stage_create(const struct bitmap *sprite, int count)
 void stage_destroy(struct stage *stage)
 {
     for (int i = 0; i < BUFFERS; i++)
-        free(stage->screens[i]);
+        free(stage->screens[i].pixels);
     renderer_destroy(stage->renderer);
     draw_list_finish(&stage->list);
     world_destroy(stage->world);
+    finish_ground(&stage->map);
     picture_destroy(stage->picture);
     free(stage);
 }
 
-const uint32_t *stage_play_frame(struct stage *stage)
+/* A scene's fades end, and a benchmark's must go on for as long as it is timed. */
+static void fade_sprites(struct draw_list *list, int64_t frame)
+{
+    for (size_t i = list->batches.items[list->batches.count - 1].first; i < list->items.count; i++)
+        list->items.items[i].opacity = 254 - (i + frame) % 192;
+}
+
+const struct surface *stage_play_frame(struct stage *stage)
 {
     static const struct draw_list no_overlay;
-    int buffer = ++stage->frame % BUFFERS;
-    struct surface surface = {(uint8_t *)stage->screens[buffer], stage->plan.size,
-                              SCREEN_PITCH_BYTES, FORMAT_XRGB8888, buffer};
+    const struct surface *surface = &stage->screens[++stage->frame % BUFFERS];
     struct damage damage;
     struct error error;
 
     while (!world_advance(stage->world, stage->frame * (FLICKS_PER_SECOND / REFRESH_HZ)))
         continue;
     need(world_draw(stage->world, &stage->list) ? stage : NULL, "a draw list");
-    if (!renderer_draw(stage->renderer, &stage->list, &no_overlay, &surface, &damage, &error))
+    if (stage->scenario->tint)
+        fade_sprites(&stage->list, stage->frame);
+    if (!renderer_draw(stage->renderer, &stage->list, &no_overlay, surface, &damage, &error))
         give_up(&error);
-    return stage->screens[buffer];
+    return surface;
 }
 
 const struct draw_list *stage_list(const struct stage *stage)

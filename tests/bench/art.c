@@ -1,0 +1,75 @@
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "bench.h"
+#include "render/kernels.h"
+
+static int hard_outline(double radius, double distance)
+{
+    return distance <= radius ? 255 : 0;
+}
+
+static int soft_outline(double radius, double distance)
+{
+    return clamp64(lround(255 * (radius - distance) / 1.5), 0, 255);
+}
+
+static int fading(double radius, double distance)
+{
+    return max64(lround(200 * (1 - distance / radius)), 0);
+}
+
+const struct sprite_kind sprite_kinds[SPRITE_KINDS] = {
+    [KEYED] = {"keyed", 32, hard_outline, true},
+    [EDGE] = {"edge", 64, soft_outline, false},
+    [GLOW] = {"glow", 32, fading, false},
+};
+
+void *need(void *pointer, const char *what)
+{
+    if (!pointer) {
+        fprintf(stderr, "bench: could not make %s\n", what);
+        exit(FAULT_SYSTEM);
+    }
+    return pointer;
+}
+
+/* Clear pixels are black, and no others are, even in RGB565, so that black can be the colour key.
+ */
+struct bitmap sprite_bitmap(const struct sprite_kind *kind)
+{
+    int side = kind->side;
+    struct bitmap bitmap = {side, side, need(calloc(side, side * sizeof(color)), "a sprite")};
+    struct random random = {1};
+    double radius = side / 2.0;
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < side; x++) {
+            uint32_t alpha = kind->alpha(radius, hypot(x + 0.5 - radius, y + 0.5 - radius));
+            if (alpha != 0)
+                bitmap_row(&bitmap, y)[x] =
+                    alpha << 24 | random_between(&random, 0, 0xffffff) | 0x08;
+        }
+    }
+    return bitmap;
+}
+
+struct bitmap tile_bitmap(const struct ground *ground, int index)
+{
+    int pixels = ground->tile.width * ground->tile.height;
+    struct bitmap bitmap = {ground->tile.width, ground->tile.height,
+                            need(calloc(pixels, sizeof(color)), "a tile")};
+    struct random random = {2 + index};
+    for (int i = 0; i < pixels; i++)
+        bitmap.pixels[i] = COLOR_BLACK | random_between(&random, 0, 0xffffff);
+    return bitmap;
+}
+
+struct surface screen_create(enum pixel_format format)
+{
+    size_t pitch_bytes = SCREEN_WIDTH * pixel_bytes(format), bytes = pitch_bytes * SCREEN_HEIGHT;
+    uint8_t *pixels = need(aligned_alloc(4096, (bytes + 4095) / 4096 * 4096), "a screen");
+    return (struct surface){memset(pixels, 0, bytes), SCREEN_SIZE, pitch_bytes, format, 0};
+}
