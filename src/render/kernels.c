@@ -1,8 +1,10 @@
 #include "render/kernels.h"
 
 #include <strings.h>
+#include <sys/auxv.h>
 
 #include "base/array.h"
+#include "render/vector_target.h"
 
 /* A cap admits the tiers whose vectors are no wider than its own, on any architecture. */
 static const struct cap {
@@ -10,12 +12,27 @@ static const struct cap {
     int vector_bits;
 } caps[] = {{"c", 0}, {"sse2", 128}, {"avx2", 256}, {"neon", 128}};
 
+#ifdef KERNELS_VECTOR
+/* The check is made here because the tier's own files may use NEON anywhere. */
+static void use_vector_if_present(struct kernels *kernels)
+{
+#ifdef __arm__
+    if (!(getauxval(AT_HWCAP) & HWCAP_ARM_NEON))
+        return;
+#endif
+    kernels_use_vector(kernels);
+}
+#endif
+
 /* From the narrowest. */
 static const struct tier {
     void (*use)(struct kernels *kernels);
     int vector_bits;
 } tiers[] = {
     {kernels_use_c, 0},
+#ifdef KERNELS_VECTOR
+    {use_vector_if_present, 128},
+#endif
 #ifdef KERNELS_X86
     {kernels_use_avx2, 256},
 #endif

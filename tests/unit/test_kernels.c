@@ -1,5 +1,6 @@
 /* Every tier that runs on this processor, against plain C. */
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "base/array.h"
 #include "guarded.h"
@@ -139,6 +140,48 @@ TEST(every_tier_fills_the_blocks_named_and_no_others)
     }
 }
 
+TEST(every_tier_copies_the_blocks_named_and_no_others)
+{
+    struct random random = {4};
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        struct tile_pixels from, before, after;
+        randomize_tile(&random, &from);
+        randomize_tile(&random, &before);
+        after = before;
+        block_set blocks = random_next(&random);
+        tier(caps[i]).copy(&after, &from, blocks);
+        for (int block = 0; block < TILE_BLOCKS; block++)
+            assert_memory_equal(after.blocks[block],
+                                (blocks >> block & 1 ? &from : &before)->blocks[block],
+                                sizeof after.blocks[block]);
+    }
+}
+
+/* A picture that fills a tile, with every alpha, over every level and under every factor. */
+TEST(every_tier_rounds_every_product_of_two_levels_as_plain_c_does)
+{
+    static uint32_t pixels[TILE_HEIGHT * TILE_WIDTH];
+    struct picture picture = {.pixels = pixels, .stride = TILE_WIDTH};
+    struct stamp stamp = {
+        .picture = &picture, .blocks = ALL_BLOCKS, .window = {0, 0, TILE_WIDTH, TILE_HEIGHT}};
+    for (size_t i = 0; i < COUNT_OF(pixels); i++)
+        pixels[i] = i % 256 * 0x01010101;
+    struct kernels plain = tier("c");
+    for (uint32_t level = 0; level < 256; level++) {
+        stamp.factor = level * 0x01010101;
+        for (int paint = PAINT_BLEND; paint < PAINT_KINDS; paint++) {
+            struct tile_pixels want, got;
+            memset(&want, level, sizeof want);
+            plain.paint[paint](&want, &stamp);
+            for (size_t i = 1; i < COUNT_OF(caps); i++) {
+                memset(&got, level, sizeof got);
+                tier(caps[i]).paint[paint](&got, &stamp);
+                assert_true(memcmp(&got, &want, sizeof got) == 0);
+            }
+        }
+    }
+}
+
 static uint32_t top_bits(uint32_t pixel)
 {
     uint8_t red = pixel >> 16, green = pixel >> 8, blue = pixel;
@@ -227,6 +270,27 @@ TEST(a_cap_is_never_exceeded)
 #endif
 }
 
+TEST(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel)
+{
+#if defined(__x86_64__)
+    const char *expected = "sse2";
+#elif defined(__aarch64__)
+    const char *expected = "neon";
+#elif defined(__ARM_PCS_VFP)
+    const char *expected = getauxval(AT_HWCAP) & HWCAP_ARM_NEON ? "neon" : "c";
+#else
+    const char *expected = "c";
+    skip();
+#endif
+    struct kernels kernels = tier(expected), plain = tier("c");
+    assert_string_equal(kernels.name, expected);
+    assert_string_equal(tier("neon").name, expected);
+    for (size_t at = 0; at < sizeof kernels; at += sizeof kernels.flush) {
+        bool same = memcmp((char *)&kernels + at, (char *)&plain + at, sizeof kernels.flush) == 0;
+        assert_int_equal(same, strcmp(expected, "c") == 0);
+    }
+}
+
 TEST(an_unknown_tier_is_refused_with_the_choices)
 {
     struct kernels kernels;
@@ -272,7 +336,8 @@ static void scale_at_random(struct kernels kernels, struct random *random, struc
     kernels.pick_across(scaled->rows[0], source, places, count);
     if (step == 1)
         kernels.mix_across(scaled->rows[1], source, places, fractions, count);
-    kernels.average_across(scaled->rows[2], source, places, (int16_t *)weights, 4, count);
+    kernels.average_across(scaled->rows[2], source, places, (int16_t *)weights, 4,
+                           count - random_between(random, 0, BLOCK_WIDTH - 1));
     source = random_source(random, memory, 3 * count);
     kernels.average_down(scaled->rows[3], source, count, weights[0], 3, count);
     kernels.mix_down(tile_pixel(&scaled->tile, 0, 5), source, source + count, fractions[0], count);
@@ -298,6 +363,9 @@ int main(void)
         cmocka_unit_test(
             every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch),
         cmocka_unit_test(every_tier_turns_a_cell_clockwise_between_guard_pages),
+        cmocka_unit_test(every_tier_copies_the_blocks_named_and_no_others),
+        cmocka_unit_test(every_tier_rounds_every_product_of_two_levels_as_plain_c_does),
+        cmocka_unit_test(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel),
         cmocka_unit_test(a_cap_is_never_exceeded),
         cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
         cmocka_unit_test(every_tier_scales_as_plain_c_does),

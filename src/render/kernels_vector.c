@@ -1,0 +1,184 @@
+/* SSE2 and NEON. A vector holds half a row of a block, or half the mask of a strip of the tile. */
+#include "render/vector.h"
+
+#ifdef KERNELS_VECTOR
+
+#define EACH_BYTE 0x01010101u
+
+enum {
+    BLOCK_VECTORS = BLOCK_PIXELS / LANES
+};
+
+static VECTOR_INLINE vector *block_vectors(struct tile_pixels *tile, unsigned block)
+{
+    return (vector *)tile->blocks[block];
+}
+
+/* A byte of ones for each of 16 rows, from `first`, that is in the window. */
+static VECTOR_INLINE vector rows_inside(struct box window, int first)
+{
+    typedef int8_t bytes __attribute__((vector_size(16)));
+    bytes row = (bytes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (int8_t)first;
+    return (vector)((row >= (int8_t)window.top) & (row < (int8_t)window.bottom));
+}
+
+/* Carries a picture's mask over to the tile's strips. */
+struct mask_reader {
+    ptrdiff_t strip_bytes;
+    unsigned shift;
+    vector low; /* the bits that come from the left one of two neighbouring strips */
+};
+
+static VECTOR_INLINE vector read_half(struct mask_reader reader, const uint8_t *strip)
+{
+    return (vector_load(strip) >> reader.shift & reader.low) |
+           (vector_load(strip + reader.strip_bytes) << (8 - reader.shift) & ~reader.low);
+}
+
+/* peek() if `closing` is NULL, and cover() if it is the coverage. */
+static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struct stamp *stamp,
+                                    struct coverage *closing)
+{
+    const struct picture *picture = stamp->picture;
+    const uint8_t *shown = picture->shown_mask, *opaque = picture->opaque_mask;
+    unsigned shift = stamp->x & 7;
+    struct mask_reader reader = {picture->box.height, shift,
+                                 vector_of((0xffu >> shift) * EACH_BYTE)};
+    vector top_rows = rows_inside(stamp->window, 0), bottom_rows = rows_inside(stamp->window, 16);
+    uint64_t columns = bit_range(stamp->window.left, stamp->window.right - 1);
+    int first = stamp->window.left & -BLOCK_WIDTH, end = stamp->window.right;
+    ptrdiff_t index = picture_mask_index(picture, stamp->x + first, stamp->y);
+    block_set visible = 0, closed = 0;
+
+    /* A strip is as many pixels wide as it is blocks high, so x also counts bits of a block set. */
+    for (int x = first; x < end; x += BLOCK_WIDTH, index += reader.strip_bytes) {
+        unsigned column = (unsigned)x / BLOCK_WIDTH;
+        const vector *open = (const vector *)coverage->open[column];
+        vector inside = vector_of((uint8_t)(columns >> x) * EACH_BYTE);
+        vector top = open[0] & inside & top_rows, bottom = open[1] & inside & bottom_rows;
+        block_set seen = vector_lanes_in_use(top & read_half(reader, shown + index),
+                                             bottom & read_half(reader, shown + index + 16));
+        visible |= seen << x;
+        if (closing) {
+            top = open[0] ^ (top & read_half(reader, opaque + index));
+            bottom = open[1] ^ (bottom & read_half(reader, opaque + index + 16));
+            ((vector *)closing->open[column])[0] = top;
+            ((vector *)closing->open[column])[1] = bottom;
+            closed |= (block_set)(vector_lanes_in_use(top, bottom) ^ 0xff) << x;
+        }
+    }
+    if (closing)
+        closing->open_blocks &= ~closed;
+    return visible;
+}
+
+static block_set peek(const struct coverage *coverage, const struct stamp *stamp)
+{
+    return scan(coverage, stamp, NULL);
+}
+
+static __attribute__((nonnull)) block_set cover(struct coverage *coverage,
+                                                const struct stamp *stamp)
+{
+    return scan(coverage, stamp, coverage);
+}
+
+static void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
+{
+    while (blocks) {
+        vector *to = block_vectors(tile, take_lowest_bit(&blocks));
+        UNROLLED
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            to[i] = vector_of(pixel);
+    }
+}
+
+static void copy(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        UNROLLED
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            block_vectors(tile, block)[i] = ((const vector *)from->blocks[block])[i];
+    }
+}
+
+/* Only opaque pixels have the sign bit, and the others are zero. */
+static VECTOR_INLINE vector key(vector front, vector back)
+{
+    return front | (back & ~(vector)((signed_vector)front >> 31));
+}
+
+static VECTOR_INLINE vector over(vector front, vector back)
+{
+    return front + vector_behind(back, front);
+}
+
+/* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
+static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
+                                       enum paint paint)
+{
+    ptrdiff_t stride = stamp->picture->stride;
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        const uint32_t *source = stamp_source(stamp, block);
+        vector *to = block_vectors(tile, block);
+        UNROLLED
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            vector front = vector_load(source + i / 2 * stride + i % 2 * LANES);
+            to[i] = paint == PAINT_KEY ? key(front, to[i]) : over(front, to[i]);
+        }
+    }
+}
+
+static void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    paint_blocks(tile, stamp, PAINT_KEY);
+}
+
+static void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    paint_blocks(tile, stamp, PAINT_BLEND);
+}
+
+/* For the four columns from `first`. A factor of zero clears those outside the window. */
+static VECTOR_INLINE vector factors_from(const struct stamp *stamp, int first)
+{
+    signed_vector x = (signed_vector){0, 1, 2, 3} + first;
+    return (vector)((x >= stamp->window.left) & (x < stamp->window.right)) & stamp->factor;
+}
+
+static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
+{
+    ptrdiff_t stride = stamp->picture->stride;
+    for (block_set rest = stamp->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        struct point corner = block_corner(block);
+        const uint32_t *source = stamp_source(stamp, block);
+        vector left = factors_from(stamp, corner.x), right = factors_from(stamp, corner.x + LANES);
+
+        int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
+        for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++) {
+            const uint32_t *from = source + y * stride;
+            vector *to = (vector *)tile->blocks[block][y];
+            to[0] = over(vector_multiply(vector_load(from), left), to[0]);
+            to[1] = over(vector_multiply(vector_load(from + LANES), right), to[1]);
+        }
+    }
+}
+
+void kernels_use_vector(struct kernels *kernels)
+{
+    kernels->name = KERNELS_VECTOR;
+    kernels->peek = peek;
+    kernels->cover = cover;
+    kernels->fill = fill;
+    kernels->copy = copy;
+    kernels->paint[PAINT_KEY] = paint_key;
+    kernels->paint[PAINT_BLEND] = paint_blend;
+    kernels->paint[PAINT_TINT] = paint_tint;
+    kernels_store_with_vector(kernels);
+    kernels_scale_with_vector(kernels);
+}
+
+#endif

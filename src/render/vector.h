@@ -1,0 +1,83 @@
+/*
+ * The 128-bit tier: SSE2 or NEON, whichever the architecture has. Its kernels are written once, on
+ * a `vector` of four pixels, with C's operators and the functions declared here.
+ *
+ * This header turns NEON on for the rest of the file. Include it first, and only where
+ * kernels_choose() has checked the processor before any of the file's code runs.
+ */
+#pragma once
+
+#include "render/vector_target.h"
+
+#ifdef KERNELS_VECTOR
+
+/* Raspberry Pi OS builds for ARMv6, and runs on later processors too. */
+#if defined(__arm__) && !defined(__ARM_NEON)
+#if __ARM_ARCH < 7
+#pragma GCC target("arch=armv7-a")
+#endif
+#pragma GCC target("fpu=neon")
+#endif
+
+#include "render/kernels.h"
+
+#define VECTOR_INLINE __attribute__((always_inline)) inline
+#define UNROLLED _Pragma("GCC unroll 8")
+
+enum {
+    LANES = 4
+};
+
+typedef uint32_t vector __attribute__((vector_size(16), may_alias));
+typedef int32_t signed_vector __attribute__((vector_size(16)));
+
+struct vector_pair {
+    vector first, second;
+};
+
+static VECTOR_INLINE vector vector_of(uint32_t word)
+{
+    return (vector){word, word, word, word};
+}
+
+/* At any alignment. */
+static VECTOR_INLINE vector vector_load(const void *address);
+static VECTOR_INLINE void vector_store(void *address, vector words);
+/* To an aligned address, past the cache if the tier can. Others see it after vector_flush(). */
+static VECTOR_INLINE void vector_stream(void *address, vector words);
+static VECTOR_INLINE void vector_flush(void);
+
+/* The pixels at four places, and those that follow them. */
+static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
+                                                      const int32_t *places);
+/* A bit for each of the eight lanes that is not zero. */
+static VECTOR_INLINE unsigned vector_lanes_in_use(vector first, vector second);
+static VECTOR_INLINE vector vector_reverse(vector words);
+static VECTOR_INLINE void vector_transpose(vector rows[LANES]);
+static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second);
+
+/* scale_level() of each channel: by the same one of `factors`, or by what `front` lets through. */
+static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors);
+static VECTOR_INLINE vector vector_behind(vector pixels, vector front);
+
+/* Spreads a fraction for each of four pixels as vector_mix() wants them. */
+static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
+static VECTOR_INLINE vector vector_mix(vector from, vector to, vector fractions);
+
+/*
+ * A sum has a lane for each channel of one pixel. The first adds two neighbours by two weights,
+ * the second does so for four columns of two rows, and the third rounds four sums to pixels.
+ */
+static VECTOR_INLINE vector vector_weigh_across(vector sum, const uint32_t *pixels,
+                                                const int16_t *weights);
+static VECTOR_INLINE void vector_weigh_down(vector sums[LANES], vector upper, vector lower,
+                                            const int16_t *weights);
+static VECTOR_INLINE vector vector_round_sums(const vector sums[LANES]);
+
+#ifdef __SSE2__
+#include "render/vector_sse2.h"
+#else
+#include "render/vector_neon.h"
+#endif
+
+#endif
