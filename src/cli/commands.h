@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "display/memory.h"
 #include "player/player.h"
 
 /* A command that has printed its own failures leaves the error's message empty. */
@@ -9,10 +10,15 @@ bool command_run(const struct options *options, struct error *error);
 bool command_render(const struct options *options, struct error *error);
 bool command_check(const struct options *options, struct error *error);
 bool command_probe(const struct options *options, struct error *error);
+bool command_bench(const struct options *options, struct error *error);
 bool command_ctl(const struct options *options, struct error *error);
 
 /* What the options and the environment say about playing. */
 struct player_setup setup_from_options(const struct options *options);
+
+/* Gives the setup a display in memory, of the size that the options or the scene ask for. */
+bool open_memory_display(const struct options *options, const struct scene *scene,
+                         struct frame_sink sink, struct player_setup *setup, struct error *error);
 
 /* Prints JSON and lets go of it. NULL stands for JSON that there was no memory for. */
 bool print_json(json_t *json, FILE *stream, struct error *error);

@@ -39,6 +39,18 @@ struct player_setup setup_from_options(const struct options *options)
     };
 }
 
+bool open_memory_display(const struct options *options, const struct scene *scene,
+                         struct frame_sink sink, struct player_setup *setup, struct error *error)
+{
+    int rotation = max64(options->rotation, 0);
+    struct size size =
+        options->size.width ? options->size : size_turned(scene->plan.size, rotation);
+    struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
+    setup->request.screen = size_turned(size, rotation);
+    setup->display = memory_display_create(size, period_s, sink, error);
+    return setup->display;
+}
+
 bool print_json(json_t *json, FILE *stream, struct error *error)
 {
     if (!json)

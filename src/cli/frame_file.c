@@ -1,6 +1,7 @@
 #include "cli/frame_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,9 +36,12 @@ bool frame_check_name(const char *path, struct error *error)
            fail_to_write(path, error);
 }
 
-bool frame_file_init(struct frame_file *file, const char *name, struct error *error)
+bool frame_file_init(struct frame_file *file, const char *name, int64_t expected,
+                     struct error *error)
 {
-    *file = (struct frame_file){.name = name, .each = is_stream(name) || pattern_count(name) > 0};
+    *file = (struct frame_file){
+        .name = name, .each = is_stream(name) || pattern_count(name) > 0, .expected = expected};
+    progress_init(&file->progress);
     if (is_stream(name))
         return !isatty(STDOUT_FILENO) ||
                fail_input(error, "-o - writes pixels, not text; pipe them on, as to ffmpeg -i -");
@@ -96,6 +100,8 @@ bool frame_file_take(void *context, const struct surface *frame, struct error *e
         return false;
     file->count++;
     file->last = frame;
+    progress_show(&file->progress, "Frame %" PRId64 " of %" PRId64 " (%" PRId64 "%%)", file->count,
+                  file->expected, 100 * file->count / file->expected);
     return true;
 }
 

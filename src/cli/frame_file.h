@@ -3,11 +3,13 @@
 
 #include "base/error.h"
 #include "base/surface.h"
+#include "cli/progress.h"
 
 struct frame_file {
     const char *name;
     bool each; /* a stream or numbered files; otherwise only the last frame is written */
-    int64_t count;
+    int64_t count, expected;
+    struct progress progress;
     const struct surface *last;
 };
 
@@ -16,7 +18,8 @@ bool frame_check_name(const char *path, struct error *error);
 bool frame_write(const char *path, const struct surface *frame, struct error *error);
 
 /* Refuses a name that cannot work, before anything is drawn. */
-bool frame_file_init(struct frame_file *file, const char *name, struct error *error);
+bool frame_file_init(struct frame_file *file, const char *name, int64_t expected,
+                     struct error *error);
 
 /* As a struct frame_sink, whose context is the frame file. */
 bool frame_file_take(void *context, const struct surface *frame, struct error *error);

@@ -20,6 +20,8 @@ static const struct command {
      "list every mistake, or the memory needed"},
     {"probe", FOR_PROBE, command_probe, 0, "probe",
      "show the displays and keyboards, and the choice"},
+    {"bench", FOR_BENCH, command_bench, 1, "bench [SCENE]",
+     "time frames, and find how many sprites hold 60 Hz"},
     {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION",
      "tell a running player: status, reload, add 5, ..."},
 };

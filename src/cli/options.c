@@ -95,7 +95,7 @@ static bool parse_memory(const char *text, void *value, struct error *error)
 }
 
 #define FIELD(name) offsetof(struct options, name)
-#define FOR_PLAY (FOR_RUN | FOR_RENDER)
+#define FOR_PLAY (FOR_RUN | FOR_RENDER | FOR_BENCH)
 
 static const struct option_row {
     const char *name, *short_name;
@@ -114,7 +114,7 @@ static const struct option_row {
      "draw with at most this many threads"},
     {"--rotate", NULL, "0|90|180|270", FOR_PLAY, parse_rotation, FIELD(rotation),
      "turn the picture clockwise"},
-    {"--report", NULL, "FILE", FOR_PLAY, parse_file_name, FIELD(report),
+    {"--report", NULL, "FILE", FOR_RUN | FOR_RENDER, parse_file_name, FIELD(report),
      "write a JSON report on exit; - is standard output"},
     {"--max-memory", NULL, "SIZE", FOR_PLAY | FOR_CHECK, parse_memory, FIELD(scene.max_memory),
      "for pictures, such as 200M (half of the machine's)"},
@@ -140,11 +140,11 @@ static const struct option_row {
     {"--start", NULL, "TIME", FOR_RENDER, parse_time, FIELD(start),
      "the time of the first frame (0s)"},
     {"--refresh", NULL, "HZ", FOR_RENDER, parse_rate, FIELD(refresh_hz), "frames a second (60)"},
-    {"--size", NULL, "WxH", FOR_RENDER | FOR_CHECK, parse_size, FIELD(size),
+    {"--size", NULL, "WxH", FOR_RENDER | FOR_CHECK | FOR_BENCH, parse_size, FIELD(size),
      "the screen's size (the scene's, or 1920x1080)"},
     {"--do", NULL, "'TIME ACTION'", FOR_RENDER, parse_cue, 0,
      "act at that time, as in '2s add 10'; may be repeated"},
-    {"--json", NULL, NULL, FOR_PROBE, NULL, FIELD(json), "print JSON"},
+    {"--json", NULL, NULL, FOR_PROBE | FOR_BENCH, NULL, FIELD(json), "print JSON"},
     {"--input", NULL, NULL, FOR_PROBE, NULL, FIELD(input), "name each key and touch, until Ctrl+C"},
     {"--help", "-h", NULL, FOR_ALL, NULL, FIELD(help), "print this"},
     {"--version", "-V", NULL, FOR_ALL, NULL, FIELD(version), "print the version"},

@@ -13,6 +13,7 @@ enum command_flag {
     FOR_CHECK = 4,
     FOR_PROBE = 8,
     FOR_CTL = 16,
+    FOR_BENCH = 32,
     FOR_ALL = 0xff,
 };
 

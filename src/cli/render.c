@@ -5,7 +5,6 @@
 #include "cli/commands.h"
 #include "cli/frame_file.h"
 #include "cli/signals.h"
-#include "display/memory.h"
 
 static bool check_outputs(const struct options *options, struct frame_file *frames,
                           struct error *error)
@@ -16,25 +15,12 @@ static bool check_outputs(const struct options *options, struct frame_file *fram
         return fail_input(error, "-o and --report both name \"%s\"; give the report its own file",
                           options->output);
     return spare_the_scene(options->output, options, error) &&
-           frame_file_init(frames, options->output, error);
+           frame_file_init(frames, options->output, options->frames, error);
 }
 
 static bool take_screenshot(const char *path, const struct surface *frame, struct error *error)
 {
     return frame_check_name(path, error) && frame_write(path, frame, error);
-}
-
-static bool open_display(const struct options *options, const struct scene *scene,
-                         struct frame_file *frames, struct player_setup *setup, struct error *error)
-{
-    int rotation = max64(options->rotation, 0);
-    struct size size =
-        options->size.width ? options->size : size_turned(scene->plan.size, rotation);
-    struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
-    setup->request.screen = size_turned(size, rotation);
-    setup->display =
-        memory_display_create(size, period_s, (struct frame_sink){frame_file_take, frames}, error);
-    return setup->display;
 }
 
 bool command_render(const struct options *options, struct error *error)
@@ -52,13 +38,15 @@ bool command_render(const struct options *options, struct error *error)
     struct scene *scene = scene_open(&setup.request, error);
     if (scene &&
         script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
-        open_display(options, scene, &frames, &setup, error) &&
+        open_memory_display(options, scene, (struct frame_sink){frame_file_take, &frames}, &setup,
+                            error) &&
         report_file_open(&report, options, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);
     bool done = player && player_run(player, error) && frame_file_complete(&frames, error);
 
+    progress_finish(&frames.progress);
     done &= report_file_close(&report, done ? player : NULL, error);
     player_destroy(player);
     if (setup.display)

@@ -44,8 +44,10 @@ bool player_sleep(struct player *player, int64_t until_ns, struct error *error)
     struct timespec wait = {wait_ns / NS_PER_SECOND, wait_ns % NS_PER_SECOND};
     if (ppoll(watched, COUNT_OF(watched), &wait, NULL) < 0 && errno != EINTR)
         return fail_system(error, "cannot wait for events: %s", strerror(errno));
-    if (watched[0].revents && was_signalled(watched[0].fd))
+    if (watched[0].revents && was_signalled(watched[0].fd)) {
+        player->interrupted = true;
         player_stop(player);
+    }
     if (watched[1].revents && was_signalled(watched[1].fd))
         shows_want(player, NULL);
     return true;
@@ -155,6 +157,12 @@ void player_destroy(struct player *player)
     if (player->epoll_fd >= 0)
         close(player->epoll_fd);
     free(player);
+}
+
+struct player_facts player_facts(const struct player *player)
+{
+    return (struct player_facts){world_facts(player->show.world), player->render_facts,
+                                 player->interrupted};
 }
 
 json_t *player_report(const struct player *player)

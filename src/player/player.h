@@ -5,11 +5,13 @@
 
 #include "display/console.h"
 #include "display/display.h"
+#include "engine/world.h"
 #include "input/input.h"
 #include "player/notifier.h"
 #include "player/pointer.h"
 #include "player/remote.h"
 #include "player/script.h"
+#include "render/renderer.h"
 
 /* Takes what `screenshot` and `status` give a script. */
 struct audience {
@@ -51,6 +53,14 @@ void player_destroy(struct player *player);
 
 /* Plays until a limit, a stop or the action `quit`. */
 bool player_run(struct player *player, struct error *error);
+
+struct player_facts {
+    struct world_facts world;
+    struct render_facts render;
+    bool interrupted; /* by the stop descriptor */
+};
+
+struct player_facts player_facts(const struct player *player);
 
 /* NULL if memory ran out. */
 json_t *player_report(const struct player *player);

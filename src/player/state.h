@@ -12,6 +12,7 @@ struct player {
     struct player_setup setup;
     int epoll_fd;
     int64_t stop_at_ns; /* or NEVER */
+    bool interrupted;
 
     /* timeline.c */
     flicks reading;        /* of the player's clock, which goes on from show to show */

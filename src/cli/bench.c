@@ -1,0 +1,183 @@
+/* kmsprite bench */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/monotonic.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
+#include "display/memory.h"
+#include "player/report.h"
+
+#define REFRESH_HZ 60
+/* These fill the buffers for the first time, which no later frame has to. */
+#define WARM_UP_FRAMES MAX_SURFACES
+#define MEASURING_TIME (3 * FLICKS_PER_SECOND / 2)
+#define SEARCHING_TIME (400 * FLICKS_PER_MS)
+
+struct bench {
+    const struct options *options;
+    struct player_setup setup;
+    struct progress progress;
+    bool interrupted;
+};
+
+struct trial {
+    struct bench *bench;
+    int32_t sprites; /* or -1 for the scene's own */
+    struct meter cold, warm;
+    int64_t last_frame_ns;
+
+    bool has_group;
+    int64_t other_sprites; /* in groups but the first */
+    struct size size;
+    struct render_facts render;
+    int64_t sprites_at_end;
+};
+
+/* A frame's time is all that passes between one and the next. */
+static bool time_frame(void *context, const struct surface *frame, struct error *error)
+{
+    (void)frame;
+    (void)error;
+    struct trial *trial = context;
+    meter_drawn(trial->cold.draws < WARM_UP_FRAMES ? &trial->cold : &trial->warm,
+                monotonic_ns() - trial->last_frame_ns);
+    if (trial->sprites < 0)
+        progress_show(&trial->bench->progress, "Timing frames: %" PRId64, trial->warm.draws);
+    else
+        progress_show(&trial->bench->progress, "Trying %" PRId32 " sprites", trial->sprites);
+    trial->last_frame_ns = monotonic_ns();
+    return true;
+}
+
+static const struct meter *times_of(const struct trial *trial)
+{
+    return trial->warm.draws > 0 ? &trial->warm : &trial->cold;
+}
+
+static void note_groups(struct trial *trial, const struct scene *scene)
+{
+    const struct plan *plan = &scene->plan;
+    trial->has_group = scene->first_group >= 0;
+    for (size_t i = 0; i < plan->layer_count; i++)
+        if (plan->layers[i].kind == LAYER_GROUP && (int64_t)i != scene->first_group)
+            trial->other_sprites += plan->layers[i].group.count;
+}
+
+static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, struct trial *trial,
+                      struct error *error)
+{
+    *trial = (struct trial){.bench = bench, .sprites = sprites};
+    struct player_setup setup = bench->setup;
+    setup.request.sprites = sprites < 0 ? setup.request.sprites : sprites;
+    setup.duration = duration;
+    struct scene *scene = scene_open(&setup.request, error);
+    if (!scene || !open_memory_display(bench->options, scene,
+                                       (struct frame_sink){time_frame, trial}, &setup, error)) {
+        scene_destroy(scene);
+        return false;
+    }
+    note_groups(trial, scene);
+    struct player *player = player_create(&setup, scene, error);
+    trial->last_frame_ns = monotonic_ns();
+    bool done = player && player_run(player, error);
+    if (done) {
+        struct player_facts facts = player_facts(player);
+        trial->size = setup.display->info.size;
+        trial->render = facts.render;
+        trial->sprites_at_end = facts.world.sprites;
+        bench->interrupted |= facts.interrupted;
+    }
+    player_destroy(player);
+    setup.display->ops->destroy(setup.display);
+    return done;
+}
+
+/* Nine frames in ten must fit: other programs will always spoil a few. */
+static bool holds_the_rate(const struct trial *trial)
+{
+    return trial->warm.draws > 0 && meter_draw_ns(&trial->warm, 90) <= NS_PER_SECOND / REFRESH_HZ;
+}
+
+/* Quadruples the count until it is too many, then closes in to within 5%. */
+static bool find_most_sprites(struct bench *bench, int64_t limit, int64_t *most,
+                              struct error *error)
+{
+    int64_t too_many = limit + 1;
+    for (*most = 0; too_many - *most > max64(*most / 20, 1) && !bench->interrupted;) {
+        int64_t count = too_many > limit ? clamp64(4 * *most, 1000, max64(limit, 1000))
+                        : *most == 0     ? max64(too_many / 8, 1)
+                                         : (*most + too_many) / 2;
+        count = min64(count, limit);
+        if (!bench->progress.wanted)
+            log_line(&bench->setup.log, "trying %" PRId64 " sprites", count);
+        struct trial trial;
+        if (!run_trial(bench, count, SEARCHING_TIME, &trial, error))
+            return false;
+        if (holds_the_rate(&trial))
+            *most = count;
+        else if (!bench->interrupted)
+            too_many = count;
+        if (*most == limit)
+            break;
+    }
+    return true;
+}
+
+static double milliseconds(const struct trial *trial, int percent)
+{
+    return (double)meter_draw_ns(times_of(trial), percent) / NS_PER_MS;
+}
+
+static int64_t bytes_per_frame(const struct trial *trial)
+{
+    return (int64_t)trial->render.bytes_written / max64(trial->cold.draws + trial->warm.draws, 1);
+}
+
+static void print_text(const struct trial *trial, int64_t most)
+{
+    printf("Screen       %dx%d\n", trial->size.width, trial->size.height);
+    printf("Kernels      %s, on up to %d thread%s\n", trial->render.cpu, trial->render.threads,
+           trial->render.threads == 1 ? "" : "s");
+    printf("Sprites      %" PRId64 "\n", trial->sprites_at_end);
+    printf("Frame time   median %.3f ms, p99 %.3f ms, over %" PRId64 " frames\n",
+           milliseconds(trial, 50), milliseconds(trial, 99), times_of(trial)->draws);
+    printf("Written      %.1f kB a frame\n", (double)bytes_per_frame(trial) / 1000);
+    if (most >= 0)
+        printf("Holds %d Hz  with up to %" PRId64 " sprites in the first group\n", REFRESH_HZ,
+               most);
+}
+
+static json_t *json_bench(const struct trial *trial, int64_t most)
+{
+    return json_pack(
+        "{si si si ss si sI sI s{sf sf sf} sI so}", "width", trial->size.width, "height",
+        trial->size.height, "refresh_hz", REFRESH_HZ, "cpu", trial->render.cpu, "threads",
+        trial->render.threads, "sprites", (json_int_t)trial->sprites_at_end, "frames",
+        (json_int_t)times_of(trial)->draws, "render_ms", "p50", milliseconds(trial, 50), "p99",
+        milliseconds(trial, 99), "max", (double)times_of(trial)->longest_draw_ns / NS_PER_MS,
+        "bytes_per_frame", (json_int_t)bytes_per_frame(trial), "max_sprites",
+        most < 0 ? json_null() : json_integer(most));
+}
+
+bool command_bench(const struct options *options, struct error *error)
+{
+    struct bench bench = {.options = options, .setup = setup_from_options(options)};
+    if ((bench.setup.stop_fd = signals_catch_stops(error)) < 0)
+        return false;
+    progress_init(&bench.progress);
+    struct trial trial;
+    int64_t most = -1;
+    bool done = run_trial(&bench, -1, MEASURING_TIME, &trial, error) &&
+                (!trial.has_group ||
+                 find_most_sprites(&bench, MAX_SPRITES - trial.other_sprites, &most, error));
+    progress_finish(&bench.progress);
+    close(bench.setup.stop_fd);
+    most = bench.interrupted ? -1 : most;
+    if (done && options->json)
+        return print_json(json_bench(&trial, most), stdout, error);
+    if (done)
+        print_text(&trial, most);
+    return done;
+}
