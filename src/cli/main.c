@@ -95,7 +95,7 @@ static bool obey(char **arguments, struct options *options, struct error *error)
 int main(int count, char **arguments)
 {
     struct options options = {0};
-    struct error error;
+    struct error error = {0};
     bool done = obey(arguments + (count > 0), &options, &error);
     options_finish(&options);
     if (done)

@@ -130,6 +130,8 @@ static const struct option_row {
      "any of swap-xy,invert-x,invert-y, for the touch sensor"},
     {"--kiosk", NULL, NULL, FOR_RUN, NULL, FIELD(display.patient),
      "unattended: wait for a screen; no key quits or pauses"},
+    {"--error-screen", NULL, NULL, FOR_RUN, NULL, FIELD(error_screen),
+     "if the scene is broken, show why and stay"},
     {"--socket", NULL, "PATH", FOR_RUN | FOR_CTL, parse_file_name, FIELD(socket),
      "where run listens, and ctl calls"},
     {"--duration", NULL, "TIME", FOR_RUN, parse_time, FIELD(duration),

@@ -19,7 +19,7 @@ enum command_flag {
 
 struct options {
     ARRAY(const char *) operands;
-    bool help, version, json, input;
+    bool help, version, error_screen, json, input;
 
     struct scene_request scene;
     int hud;      /* -1 for the scene's */

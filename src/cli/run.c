@@ -53,11 +53,19 @@ bool command_run(const struct options *options, struct error *error)
     struct report_file report = {0};
     struct player *player = NULL;
     struct scene *scene = open_display_and_scene(options, &setup, error);
+    const struct error mistake = *error;
+    bool shows_mistake = !scene && setup.display && options->error_screen;
+    if (shows_mistake) {
+        log_line(&setup.log, "%s", mistake.message);
+        scene = scene_open_empty(setup.request, error);
+    }
     if (scene && setup.display && report_file_open(&report, options, error) &&
         take_controls(options, &setup, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);
+    if (player && shows_mistake)
+        player_show_error(player, &mistake);
     bool done = player && player_run(player, error);
 
     struct error later_error;

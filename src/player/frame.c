@@ -22,6 +22,7 @@ static bool draw_hud(struct player *player)
         .typed = controls_typed(&player->controls, monotonic_ns()),
     };
     return hud_draw(&player->hud, &figures) &&
+           notice_draw(&player->notice, player->hud.screen, &player->hud.list) &&
            pointer_draw(&player->pointer, player->hud.screen, player->reading, &player->hud.list);
 }
 

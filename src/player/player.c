@@ -151,12 +151,21 @@ void player_destroy(struct player *player)
     stagehand_finish(&player->stagehand);
     renderer_destroy(player->renderer);
     hud_finish(&player->hud);
+    notice_finish(&player->notice);
     pointer_finish(&player->pointer);
     draw_list_finish(&player->list);
     show_finish(&player->show);
     if (player->epoll_fd >= 0)
         close(player->epoll_fd);
     free(player);
+}
+
+void player_show_error(struct player *player, const struct error *error)
+{
+    char text[sizeof player->notice.text];
+    snprintf(text, sizeof text, "The scene cannot be played.\n\n%s", error->message);
+    notice_set(&player->notice, text);
+    timeline_wake(player);
 }
 
 struct player_facts player_facts(const struct player *player)

@@ -54,6 +54,9 @@ void player_destroy(struct player *player);
 /* Plays until a limit, a stop or the action `quit`. */
 bool player_run(struct player *player, struct error *error);
 
+/* Puts it on the screen, until another scene has loaded. */
+void player_show_error(struct player *player, const struct error *error);
+
 struct player_facts {
     struct world_facts world;
     struct render_facts render;

@@ -33,6 +33,7 @@ static bool swap_in(struct player *player, struct show *show, const char *path, 
     player->hud_mode =
         player->setup.hud >= 0 ? player->setup.hud : player->show.scene->settings.hud;
     player->controls = (struct controls){0};
+    notice_set(&player->notice, "");
     return true;
 }
 
@@ -62,6 +63,8 @@ static void end_load(struct player *player, struct show show, struct error *erro
         timeline_wake(player);
     } else {
         log_line(&player->setup.log, "%s; the old scene plays on", error->message);
+        if (*player->notice.text)
+            player_show_error(player, error);
     }
     if (player->setup.remote)
         remote_release(player->setup.remote, player->loads_begun, done ? NULL : error);

@@ -4,6 +4,7 @@
 #include "player/controls.h"
 #include "player/hud.h"
 #include "player/meter.h"
+#include "player/notice.h"
 #include "player/player.h"
 #include "player/stagehand.h"
 #include "render/renderer.h"
@@ -38,6 +39,7 @@ struct player {
     /* frame.c */
     struct draw_list list;
     struct hud hud;
+    struct notice notice;
     enum hud_mode hud_mode;
     flicks last_drawn;
     struct meter meter;

@@ -45,7 +45,7 @@ static void read_and_keep(struct loader *loader, struct bytes text)
 static bool read_source(struct loader *loader, struct error *error)
 {
     const char *path = loader->request->path;
-    if (!path)
+    if (!path && !loader->request->text.data)
         return read_demo(loader, (struct reel_request){.name = "ball.png", .contents = demo_ball()},
                          error);
 
@@ -73,8 +73,10 @@ static bool fill(struct scene *scene, const struct scene_request *request,
 {
     scene->first_group = -1;
     scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();
-    struct loader loader = {
-        .scene = scene, .request = request, .file = request->path, .mistakes = mistakes};
+    struct loader loader = {.scene = scene,
+                            .request = request,
+                            .file = request->path ? request->path : "the scene",
+                            .mistakes = mistakes};
     if (!read_source(&loader, error))
         return false;
     if (request->sprites >= 0 && scene->first_group < 0 && mistakes->count == 0)
@@ -102,6 +104,14 @@ struct scene *scene_open(const struct scene_request *request, struct error *erro
         *error = mistakes_summary(&mistakes);
     mistakes_finish(&mistakes);
     return scene;
+}
+
+struct scene *scene_open_empty(struct scene_request request, struct error *error)
+{
+    static const char text[] = "[scene]";
+    request.text = (struct bytes){(const uint8_t *)text, strlen(text)};
+    request.sprites = -1;
+    return scene_open(&request, error);
 }
 
 void scene_destroy(struct scene *scene)

@@ -60,4 +60,7 @@ struct scene *scene_load(const struct scene_request *request, struct mistakes *m
 /* The same, with the first mistake as the error. */
 struct scene *scene_open(const struct scene_request *request, struct error *error);
 
+/* One with nothing in it, in place of the one that the request names. */
+struct scene *scene_open_empty(struct scene_request request, struct error *error);
+
 void scene_destroy(struct scene *scene);

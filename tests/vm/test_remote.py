@@ -59,6 +59,18 @@ def test_a_reload_swaps_in_an_edit_and_a_broken_one_changes_nothing(stage):
     stage.await_screen(stage.render("five")[0])
 
 
+def test_the_error_screen_stays_until_the_scene_is_mended(stage):
+    stage.machine.write("/scenes/edited.ini", b"[scene]\nbackgrund = red\n")
+    player = stage.start(f"kmsprite /scenes/edited.ini --error-screen {SOCKET}")
+    stage.await_player(player, "the error's band",
+                       lambda: stage.machine.screendump().getpixel((0, 240)) == (0x8c, 0x1d, 0x18))
+    assert (255, 255, 255) in stage.machine.screendump().getdata()
+    assert "edited.ini:2: unknown key" in player.stderr()
+    editable(stage, "five")
+    ctl(stage, "reload")
+    stage.await_screen(stage.render("five")[0])
+
+
 def test_a_still_scene_draws_nothing_and_sleeps_while_its_time_goes_on(stage):
     player = stage.play("still", SOCKET)
     switches = f"awk '/^voluntary/ {{ print $2 }}' /proc/{player.pid}/status"
