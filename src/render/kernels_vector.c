@@ -114,6 +114,16 @@ static VECTOR_INLINE vector over(vector front, vector back)
     return front + vector_behind(back, front);
 }
 
+/* Both halves are loaded first, so that a processor which keeps to the order can overlap them. */
+static VECTOR_INLINE void paint_row(vector *to, const uint32_t *from, enum paint paint)
+{
+    vector left = vector_load(from), right = vector_load(from + LANES);
+    left = paint == PAINT_KEY ? key(left, to[0]) : over(left, to[0]);
+    right = paint == PAINT_KEY ? key(right, to[1]) : over(right, to[1]);
+    to[0] = left;
+    to[1] = right;
+}
+
 /* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
 static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
                                        enum paint paint)
@@ -123,11 +133,10 @@ static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const 
         unsigned block = take_lowest_bit(&rest);
         const uint32_t *source = stamp_source(stamp, block);
         vector *to = block_vectors(tile, block);
-        UNROLLED
-        for (int i = 0; i < BLOCK_VECTORS; i++) {
-            vector front = vector_load(source + i / 2 * stride + i % 2 * LANES);
-            to[i] = paint == PAINT_KEY ? key(front, to[i]) : over(front, to[i]);
-        }
+        paint_row(to, source, paint);
+        paint_row(to + 2, source + stride, paint);
+        paint_row(to + 4, source + 2 * stride, paint);
+        paint_row(to + 6, source + 3 * stride, paint);
     }
 }
 

@@ -142,7 +142,13 @@ static inline block_set blocks_under(struct box box)
 /* Removes the lowest bit of a word that has one, and returns its number. */
 static inline unsigned take_lowest_bit(uint64_t *word)
 {
+#if UINTPTR_MAX > UINT32_MAX
     unsigned bit = __builtin_ctzll(*word);
+#else
+    /* By halves, or GCC calls its library from every inner loop. */
+    uint32_t low = *word, high = *word >> 32;
+    unsigned bit = low ? __builtin_ctz(low) : 32 + __builtin_ctz(high);
+#endif
     *word &= *word - 1;
     return bit;
 }

@@ -14,9 +14,10 @@
 /* Raspberry Pi OS builds for ARMv6, and runs on later processors too. */
 #if defined(__arm__) && !defined(__ARM_NEON)
 #if __ARM_ARCH < 7
-#pragma GCC target("arch=armv7-a")
-#endif
+#pragma GCC target("arch=armv7-a+simd,fpu=neon")
+#else
 #pragma GCC target("fpu=neon")
+#endif
 #endif
 
 #include "render/kernels.h"
