@@ -97,6 +97,7 @@ class Part:
 
 # The slowest come first, so that the cores finish together.
 PARTS = [
+    Part("arm", "tests/arm/test_*.py", "build", run_pytest),
     Part("vm", "tests/vm/test_*.py", "build", run_pytest),
     Part("program-asan", "tests/program/test_*.py", "build/asan", run_pytest),
     Part("program", "tests/program/test_*.py", "build", run_pytest),
