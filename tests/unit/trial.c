@@ -84,6 +84,16 @@ static void randomise_group(struct trial *trial, struct random *random)
         group->on_end = trial_action(trial, (struct action){.kind = ACTION_ADD, .amount = 1});
 }
 
+/* Any that the world does itself, but for `text`, which a group cannot be the target of. */
+static enum action_kind random_action_kind(struct random *random)
+{
+    enum action_kind kind;
+    do
+        kind = random_between(random, ACTION_ADD, ACTION_PAUSE_OR_RESUME);
+    while (kind == ACTION_TEXT);
+    return kind;
+}
+
 void trial_randomise(struct trial *trial, uint64_t seed)
 {
     struct random random = {seed};
@@ -93,7 +103,7 @@ void trial_randomise(struct trial *trial, uint64_t seed)
     for (int i = 0; i < TRIAL_MOST; i++) {
         randomise_group(trial, &random);
         struct action action = {
-            .kind = random_between(&random, ACTION_ADD, ACTION_PAUSE_OR_RESUME),
+            .kind = random_action_kind(&random),
             .target = random_between(&random, 0, TRIAL_MOST - 1),
             .amount = random_between(&random, 0, 9),
         };
