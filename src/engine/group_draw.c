@@ -1,6 +1,14 @@
 /* A group's members to draw items. With many sprites, this is where the engine's time goes. */
+#include <string.h>
+
 #include "engine/map_layer.h"
 #include "engine/members.h"
+
+/* How many members of a long run are passed over at once. */
+#define STRIDE 256
+
+/* How many members ahead the loop asks for, since a large group does not fit the caches. */
+#define AHEAD 64
 
 /* Neighbours that look alike are done together, so that the inner loop is only their motion. */
 static size_t run_length(const struct group *group, size_t first)
@@ -12,7 +20,11 @@ static size_t run_length(const struct group *group, size_t first)
         return 1;
     bool age_shows = plan->fade_in > 0 || group->breeds[breed_of[first]].look->animation.count > 1;
 
+    /* Where breeds come in runs, a run's inner part is the same as itself shifted by one. */
     size_t end = first + 1;
+    while (!age_shows && end + STRIDE <= group->members.count && breed_of[end] == breed_of[first] &&
+           memcmp(&breed_of[end], &breed_of[end - 1], STRIDE * sizeof *breed_of) == 0)
+        end += STRIDE;
     while (end < group->members.count && breed_of[end] == breed_of[first] &&
            (!age_shows || members[end].born == members[first].born))
         end++;
@@ -56,9 +68,11 @@ static void place_looping(struct draw_item *restrict items, struct draw_item ite
     const struct course across = breed->courses[0], down = breed->courses[1];
     int32_t speeds_x = 0, speeds_y = 0;
     for (size_t i = 0; i < count; i++) {
-        item.x = fixed_round(looping_place(&across, &members[i], 0));
-        item.y = fixed_round(looping_place(&down, &members[i], 1));
+        if (i + AHEAD < count)
+            __builtin_prefetch(&members[i + AHEAD]);
         items[i] = item;
+        items[i].x = fixed_round(looping_place(&across, &members[i], 0));
+        items[i].y = fixed_round(looping_place(&down, &members[i], 1));
         speeds_x |= members[i].speed[0];
         speeds_y |= members[i].speed[1];
     }
