@@ -63,14 +63,16 @@ static bool is_worthwhile(const struct draw_list *list, const struct frame *fram
     return pixels * WORTHWHILE_PART >= (int64_t)shown.width * shown.height;
 }
 
-static bool reserve(struct backdrop *backdrop, const struct frame *frame)
+static bool reserve(struct backdrop *backdrop, const struct composition *front)
 {
+    const struct frame *frame = &front->frame;
     if (backdrop->tiles)
         return true;
     struct rect tiles = frame_scene_tiles(frame);
     backdrop->tiles = aligned_alloc(_Alignof(struct tile_pixels),
                                     sizeof(struct tile_pixels) * tiles.width * tiles.height);
-    return backdrop->tiles && composition_init(&backdrop->composition, frame->output, frame->scene);
+    return backdrop->tiles &&
+           composition_init(&backdrop->composition, front->pool, frame->output, frame->scene);
 }
 
 static void take_in(struct backdrop *backdrop, const struct draw_list *still,
@@ -79,7 +81,7 @@ static void take_in(struct backdrop *backdrop, const struct draw_list *still,
     backdrop->batch_count = 0;
     if (backdrop->out_of_memory || !is_worthwhile(still, &front->frame))
         return;
-    if (!reserve(backdrop, &front->frame) ||
+    if (!reserve(backdrop, front) ||
         !composition_update(&backdrop->composition, still, &(struct draw_list){0})) {
         backdrop_finish(backdrop);
         *backdrop = (struct backdrop){.out_of_memory = true};

@@ -1,6 +1,7 @@
 #include "render/bins.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* To stay within the larger of these, neighbouring tiles share a lane. */
 #define BUDGET_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
@@ -24,7 +25,7 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
 {
     /* An odd length keeps the lanes in different sets of the cache. */
     bins->lane_words = (frame->item_count + WORD_ITEMS - 1) / WORD_ITEMS | 1;
-    bins->item_count = 0;
+    bins->item_count = frame->item_count;
 
     size_t budget = max64(BUDGET_WORDS, BUDGET_LANES * bins->lane_words);
     size_t words = lay_out(bins, frame->output, 1);
@@ -39,46 +40,57 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
     return true;
 }
 
-static void close_lanes(struct lanes *lanes, size_t word, size_t lane_words)
+void binner_start(struct binner *binner, const struct bins *bins, uint32_t page)
 {
-    uint64_t inside = 0;
-    for (int lane = 0; lane < lanes->count; lane++) {
-        inside ^= lanes->edges[lane];
-        lanes->edges[lane] = 0;
-        lanes->words[lane * lane_words + word] = inside;
+    binner->bins = bins;
+    binner->item = page * PAGE_ITEMS;
+    memset(binner->row_edges, 0, (bins->rows.count + 1) * sizeof(uint64_t));
+    memset(binner->column_edges, 0, (bins->columns.count + 1) * sizeof(uint64_t));
+}
+
+static void close_lanes(const struct lanes *lanes, uint64_t *edges, size_t word, size_t lane_words)
+{
+    uint64_t inside = 0, *to = lanes->words + word;
+    for (int lane = 0, count = lanes->count; lane < count; lane++, to += lane_words) {
+        inside ^= edges[lane];
+        edges[lane] = 0;
+        *to = inside;
     }
-    lanes->edges[lanes->count] = 0;
+    edges[lanes->count] = 0;
 }
 
-static void close_word(struct bins *bins, size_t word)
+static void close_word(struct binner *binner, size_t word)
 {
-    close_lanes(&bins->rows, word, bins->lane_words);
-    close_lanes(&bins->columns, word, bins->lane_words);
+    const struct bins *bins = binner->bins;
+    close_lanes(&bins->rows, binner->row_edges, word, bins->lane_words);
+    close_lanes(&bins->columns, binner->column_edges, word, bins->lane_words);
 }
 
-void bins_add(struct bins *bins, const struct footprint *footprints, uint32_t count)
+/* Each box is read a step early, so that the read does not queue behind the scattered writes. */
+void binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count)
 {
-    int row_shift = bins->rows.shift, column_shift = bins->columns.shift;
-    uint32_t item = bins->item_count;
-    for (uint32_t i = 0; i < count; i++) {
-        struct box box = footprints[i].box;
-        uint64_t bit = UINT64_C(1) << item % WORD_ITEMS;
+    int row_shift = binner->bins->rows.shift, column_shift = binner->bins->columns.shift;
+    uint32_t first = binner->item;
+    uint64_t bit = UINT64_C(1) << first % WORD_ITEMS;
+    struct box next = footprints[0].box;
+    for (uint32_t i = 1; i <= count; i++) {
+        struct box box = next;
+        next = footprints[i < count ? i : 0].box;
         if (box.left < box.right) {
-            bins->rows.edges[box.top >> row_shift] ^= bit;
-            bins->rows.edges[((box.bottom - 1) >> row_shift) + 1] ^= bit;
-            bins->columns.edges[box.left >> column_shift] ^= bit;
-            bins->columns.edges[((box.right - 1) >> column_shift) + 1] ^= bit;
+            binner->row_edges[box.top >> row_shift] ^= bit;
+            binner->row_edges[((box.bottom - 1) >> row_shift) + 1] ^= bit;
+            binner->column_edges[box.left >> column_shift] ^= bit;
+            binner->column_edges[((box.right - 1) >> column_shift) + 1] ^= bit;
         }
-        if (++item % WORD_ITEMS == 0)
-            close_word(bins, item / WORD_ITEMS - 1);
+        bit *= 2;
+        if (bit == 0) {
+            close_word(binner, (first + i) / WORD_ITEMS - 1);
+            bit = 1;
+        }
     }
-    bins->item_count = item;
-}
-
-void bins_end(struct bins *bins)
-{
-    if (bins->item_count % WORD_ITEMS != 0)
-        close_word(bins, bins->item_count / WORD_ITEMS);
+    binner->item += count;
+    if (binner->item == binner->bins->item_count && bit != 1)
+        close_word(binner, binner->item / WORD_ITEMS);
 }
 
 void bins_finish(struct bins *bins)

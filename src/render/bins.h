@@ -19,8 +19,6 @@ struct lanes {
     uint64_t *words; /* lane after lane */
     int count;
     int shift; /* from a pixel to its lane */
-    /* Of the word being filled: an item's bit is set in its first lane and after its last. */
-    uint64_t edges[MAX_LANES + 1];
 };
 
 /* All zeros is ready for bins_begin(). */
@@ -31,11 +29,22 @@ struct bins {
     ARRAY(uint64_t) memory;
 };
 
-/* Makes room for a frame's items, all of which must then be added. False if memory ran out. */
+/* Makes room for a frame's items, all of whose pages must then be filled. False if memory ran out.
+ */
 bool bins_begin(struct bins *bins, const struct frame *frame);
-void bins_add(struct bins *bins, const struct footprint *footprints, uint32_t count);
-void bins_end(struct bins *bins);
 void bins_finish(struct bins *bins);
+
+/* Fills one page. Different pages may be filled at the same time. */
+struct binner {
+    const struct bins *bins;
+    uint32_t item; /* the next */
+    /* Of the word being filled: an item's bit is set in its first lane and after its last. */
+    uint64_t row_edges[MAX_LANES + 1], column_edges[MAX_LANES + 1];
+};
+
+void binner_start(struct binner *binner, const struct bins *bins, uint32_t page);
+/* Takes the page's next items, at least one. The page is filled once it has had them all. */
+void binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count);
 
 static inline uint32_t bins_page_count(const struct bins *bins)
 {

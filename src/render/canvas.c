@@ -7,23 +7,24 @@
 /* Enough items to overlap their cache misses, and few enough to stop soon in a covered tile. */
 #define HANDFUL 32
 
+#define RIGHT_BLOCKS (UINT64_C(0xff) << (TILE_BLOCKS - TILE_ROWS))
+
 /* Pixels outside the output start closed, or a tile at its edge could never be covered. */
 static void open_blocks(struct canvas *canvas, block_set blocks)
 {
-    static const uint8_t pairs[4][2 * BLOCK_HEIGHT] = {
-        {0, 0, 0, 0, 0, 0, 0, 0},
-        {0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0},
-        {0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff},
-        {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff},
-    };
     struct coverage *coverage = &canvas->coverage;
     struct rect place = canvas->place;
     coverage->open_blocks = blocks & blocks_under((struct box){0, 0, place.width, place.height});
 
+    /* A block's bits are one word, so each of four lanes makes one block. */
+    typedef uint32_t four_blocks __attribute__((vector_size(4 * BLOCK_HEIGHT)));
+    uint8_t *to = (uint8_t *)coverage->open;
     block_set rest = coverage->open_blocks;
-    for (int column = 0; column < TILE_COLUMNS; column++)
-        for (int y = 0; y < TILE_HEIGHT; y += 2 * BLOCK_HEIGHT, rest >>= 2)
-            memcpy(&coverage->open[column][y], pairs[rest & 3], sizeof pairs[0]);
+#pragma GCC unroll 16
+    for (int block = 0; block < TILE_BLOCKS; block += 4, rest >>= 4) {
+        four_blocks open = ((four_blocks){1, 2, 4, 8} & (uint32_t)rest) != 0;
+        memcpy(to + block * BLOCK_HEIGHT, &open, sizeof open);
+    }
 
     for (int y = place.height; y % BLOCK_HEIGHT != 0; y++)
         for (int column = 0; column < TILE_COLUMNS; column++)
@@ -31,15 +32,6 @@ static void open_blocks(struct canvas *canvas, block_set blocks)
     if (place.width % BLOCK_WIDTH != 0)
         for (int y = 0; y < TILE_HEIGHT; y++)
             coverage->open[place.width / BLOCK_WIDTH][y] &= (1 << place.width % BLOCK_WIDTH) - 1;
-}
-
-static const struct layer *find_layer(const struct frame *frame, uint32_t item)
-{
-    const struct layer *layer = frame->layers.items;
-    for (size_t count = frame->layers.count; count > 1; count -= count / 2)
-        if (layer[count / 2].first <= item)
-            layer += count / 2;
-    return layer;
 }
 
 /* A layer as the tile sees it, in the tile's own pixels. All zeros is a view of no layer. */
@@ -53,7 +45,7 @@ struct view {
 
 static struct view view_of(const struct canvas *canvas, uint32_t item)
 {
-    const struct layer *layer = find_layer(canvas->frame, item);
+    const struct layer *layer = frame_layer(canvas->frame, item);
     struct rect place = canvas->place;
     struct view view = {
         .layer = layer,
@@ -231,18 +223,40 @@ static void paint_items(struct canvas *canvas, uint32_t count)
     }
 }
 
+/* The rows of a wide picture lie too far apart for the processor to fetch them ahead by itself. */
+static void prefetch_next_tile(const struct stamp *stamp)
+{
+    const struct picture *picture = stamp->picture;
+    for (int y = stamp->window.top; y < stamp->window.bottom; y++) {
+        const uint32_t *row = picture->pixels + (ptrdiff_t)(stamp->y + y) * picture->stride;
+        for (int x = LINE_WIDTH; x <= TILE_WIDTH; x += LINE_WIDTH)
+            __builtin_prefetch(row + (stamp->x + TILE_WIDTH + x - 1), 0, 2);
+    }
+}
+
+static void paint_stamps(struct canvas *canvas)
+{
+    for (size_t i = canvas->stamp_count; i-- > 0;) {
+        const struct stamp *stamp = &canvas->stamps[i];
+        if (stamp->x + 2 * TILE_WIDTH <= stamp->picture->box.width &&
+            (stamp->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS)
+            prefetch_next_tile(stamp);
+        canvas->kernels->paint[stamp->paint](&canvas->pixels, stamp);
+    }
+}
+
 void canvas_compose(struct canvas *canvas, const struct composition *composition,
                     struct point corner, block_set blocks)
 {
     canvas->frame = &composition->frame;
     canvas->bins = &composition->bins;
-    struct rect tile = {corner.x, corner.y, TILE_WIDTH, TILE_HEIGHT};
-    canvas->place = rect_intersect(tile, rect_of_size(canvas->frame->output));
+    struct size output = canvas->frame->output;
+    canvas->place = (struct rect){corner.x, corner.y, min_int(output.width - corner.x, TILE_WIDTH),
+                                  min_int(output.height - corner.y, TILE_HEIGHT)};
     open_blocks(canvas, blocks);
     uint32_t unseen = collect_stamps(canvas);
 
     paint_background(canvas);
     paint_items(canvas, unseen);
-    for (size_t i = canvas->stamp_count; i-- > 0;)
-        canvas->kernels->paint[canvas->stamps[i].paint](&canvas->pixels, &canvas->stamps[i]);
+    paint_stamps(canvas);
 }

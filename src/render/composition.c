@@ -1,7 +1,14 @@
 #include "render/composition.h"
 
-bool composition_init(struct composition *composition, struct size output, struct rect scene)
+#include <stdatomic.h>
+
+/* A thread is woken only for this many pages of items. */
+#define SHARE_PAGES 4
+
+bool composition_init(struct composition *composition, struct pool *pool, struct size output,
+                      struct rect scene)
 {
+    composition->pool = pool;
     composition->frame.output = output;
     composition->frame.scene = scene;
     return block_map_init(&composition->changed, output);
@@ -16,20 +23,37 @@ void composition_finish(struct composition *composition)
 }
 
 /* The one walk over all items: a few at a time, so that their footprints stay in the cache. */
-static void survey_items(struct composition *composition)
+static void survey_page(const struct composition *composition, uint32_t page)
 {
+    const struct frame *frame = &composition->frame;
     struct footprint footprints[HISTORY_STEP];
-    for (size_t i = 0; i < composition->frame.layers.count; i++) {
-        const struct layer *layer = &composition->frame.layers.items[i];
-        for (uint32_t first = layer->first; first < layer->end; first += HISTORY_STEP) {
-            uint32_t count = min64(layer->end - first, HISTORY_STEP);
-            layer_footprints(layer, first, count, footprints);
-            bins_add(&composition->bins, footprints, count);
-            history_add(&composition->history, footprints, count);
-        }
-        history_end_layer(&composition->history);
+    struct binner binner;
+    binner_start(&binner, &composition->bins, page);
+
+    uint32_t first = page * PAGE_ITEMS, end = min64(first + PAGE_ITEMS, frame->item_count);
+    for (const struct layer *layer = frame_layer(frame, first); first < end;) {
+        uint32_t count = min64(layer->end - first, HISTORY_STEP - first % HISTORY_STEP);
+        layer_footprints(layer, first, count, footprints);
+        binner_add(&binner, footprints, count);
+        history_put(&composition->history, frame, layer - frame->layers.items, first, footprints,
+                    count);
+        first += count;
+        layer += first == layer->end;
     }
-    bins_end(&composition->bins);
+}
+
+struct survey {
+    const struct composition *composition;
+    atomic_uint next_page;
+};
+
+static void survey_pages(void *context, int thread)
+{
+    (void)thread;
+    struct survey *survey = context;
+    uint32_t pages = bins_page_count(&survey->composition->bins);
+    for (uint32_t page = survey->next_page++; page < pages; page = survey->next_page++)
+        survey_page(survey->composition, page);
 }
 
 bool composition_update(struct composition *composition, const struct draw_list *scene,
@@ -39,7 +63,8 @@ bool composition_update(struct composition *composition, const struct draw_list 
     if (!frame_load(frame, scene, overlay) || !bins_begin(&composition->bins, frame) ||
         !history_begin(&composition->history, frame))
         return false;
-    survey_items(composition);
+    pool_run(composition->pool, max_int(bins_page_count(&composition->bins) / SHARE_PAGES, 1),
+             survey_pages, &(struct survey){.composition = composition});
     history_compare(&composition->history, &composition->changed);
 
     if (frame->background != composition->background) {

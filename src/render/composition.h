@@ -3,8 +3,10 @@
 
 #include "render/bins.h"
 #include "render/history.h"
+#include "render/pool.h"
 
 struct composition {
+    struct pool *pool; /* shares the walk over many items */
     struct frame frame;
     struct bins bins;
     struct history history;
@@ -14,7 +16,8 @@ struct composition {
 };
 
 /* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
-bool composition_init(struct composition *composition, struct size output, struct rect scene);
+bool composition_init(struct composition *composition, struct pool *pool, struct size output,
+                      struct rect scene);
 void composition_finish(struct composition *composition);
 
 /* Takes in the next frame, as frame_load() does. False if memory ran out. */

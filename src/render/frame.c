@@ -42,25 +42,57 @@ void frame_finish(struct frame *frame)
     free(frame->layers.items);
 }
 
+static struct footprint cut_footprint(struct rect whole, struct box clip, uint64_t hash)
+{
+    int left = max_int(whole.x, clip.left), right = min_int(whole.x + whole.width, clip.right);
+    int top = max_int(whole.y, clip.top), bottom = min_int(whole.y + whole.height, clip.bottom);
+    if (left >= right || top >= bottom)
+        return (struct footprint){NO_BOX, 0};
+    /* The box says where the clipped picture is, and this says which part of it is left. */
+    uint64_t part = (left - whole.x) << 16 | (top - whole.y);
+    return (struct footprint){{left, top, right, bottom}, hash ^ part};
+}
+
+/* Of the items from the first that differ only in their place. Returns how many those are. */
+static uint32_t like_footprints(const struct layer *layer, const struct draw_item *items,
+                                uint32_t most, struct footprint *restrict footprints)
+{
+    const struct draw_item like = items[0];
+    const struct picture *picture = layer->pictures[like.picture];
+    uint64_t hash = picture->hash ^ ((uint64_t)layer->tint << 40 | (uint64_t)like.opacity << 32);
+    struct box clip = layer->clip;
+    struct rect whole = picture->box;
+    whole.x += layer->origin.x;
+    whole.y += layer->origin.y;
+    if (like.opacity == 0)
+        whole.width = 0;
+
+    /* An item that the clip does not cut is the box in the clip's corner, moved by one addition. */
+    unsigned room_x = whole.width ? max_int(clip.right - clip.left - whole.width + 1, 0) : 0;
+    unsigned room_y = max_int(clip.bottom - clip.top - whole.height + 1, 0);
+    uint64_t corner = box_bits(
+        (struct box){clip.left, clip.top, clip.left + whole.width, clip.top + whole.height});
+    uint64_t across = box_bits((struct box){1, 0, 1, 0}), down = box_bits((struct box){0, 1, 0, 1});
+
+    uint32_t i = 0;
+    do {
+        struct rect at = {whole.x + items[i].x, whole.y + items[i].y, whole.width, whole.height};
+        unsigned x = at.x - clip.left, y = at.y - clip.top;
+        if (__builtin_expect(x < room_x && y < room_y, true)) {
+            uint64_t bits = corner + x * across + y * down;
+            memcpy(&footprints[i].box, &bits, sizeof bits);
+            footprints[i].hash = hash;
+        } else {
+            footprints[i] = cut_footprint(at, clip, hash);
+        }
+    } while (++i < most && items[i].picture == like.picture && items[i].opacity == like.opacity);
+    return i;
+}
+
 void layer_footprints(const struct layer *layer, uint32_t first, uint32_t count,
-                      struct footprint *restrict footprints)
+                      struct footprint *footprints)
 {
     const struct draw_item *items = layer->items + (first - layer->first);
-    struct box clip = layer->clip;
-    uint64_t tint = (uint64_t)layer->tint << 40;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct picture *picture = layer->pictures[items[i].picture];
-        int x = layer->origin.x + items[i].x + picture->box.x;
-        int y = layer->origin.y + items[i].y + picture->box.y;
-        int left = max_int(x, clip.left), right = min_int(x + picture->box.width, clip.right);
-        int top = max_int(y, clip.top), bottom = min_int(y + picture->box.height, clip.bottom);
-        if (left >= right || top >= bottom || items[i].opacity == 0) {
-            footprints[i] = (struct footprint){NO_BOX, 0};
-            continue;
-        }
-        /* The box says where the clipped picture is, and this says which part of it is left. */
-        uint64_t look = tint | (uint64_t)items[i].opacity << 32 | (left - x) << 16 | (top - y);
-        footprints[i].box = (struct box){left, top, right, bottom};
-        footprints[i].hash = picture->hash ^ look;
-    }
+    for (uint32_t done = 0; done < count;)
+        done += like_footprints(layer, items + done, count - done, footprints + done);
 }

@@ -35,6 +35,16 @@ bool frame_load(struct frame *frame, const struct draw_list *scene,
                 const struct draw_list *overlay);
 void frame_finish(struct frame *frame);
 
+/* The layer that holds the item with this number. */
+static inline const struct layer *frame_layer(const struct frame *frame, uint32_t item)
+{
+    const struct layer *layer = frame->layers.items;
+    for (size_t count = frame->layers.count; count > 1; count -= count / 2)
+        if (layer[count / 2].first <= item)
+            layer += count / 2;
+    return layer;
+}
+
 /* The part of the output that the scene takes. */
 static inline struct rect frame_scene_part(const struct frame *frame)
 {

@@ -27,50 +27,59 @@ bool history_begin(struct history *history, const struct frame *frame)
     struct record spare = history->before;
     history->before = history->now;
     history->now = spare;
-    history->now.footprints.count = 0;
-    history->now.layer_ends.count = 0;
+    int shift = 0;
+    while (frame->item_count >> shift > MOST_GROUPS && 1 << shift < HISTORY_STEP)
+        shift++;
+    history->group_shift = shift;
 
-    history->group_items = 1;
-    while (frame->item_count / history->group_items > MOST_GROUPS &&
-           history->group_items < HISTORY_STEP)
-        history->group_items *= 2;
+    uint32_t groups = 0;
+    for (size_t i = 0; i < frame->layers.count; i++) {
+        const struct layer *layer = &frame->layers.items[i];
+        groups += ((layer->end - 1) >> shift) - (layer->first >> shift) + 1;
+        history->now.layer_ends.items[i] = groups;
+    }
+    history->now.layer_ends.count = frame->layers.count;
     return true;
 }
 
-static uint64_t box_bits(struct box box)
+static void merge(struct footprint *restrict group, const struct footprint *footprints,
+                  uint32_t count)
 {
-    uint64_t bits;
-    memcpy(&bits, &box, sizeof bits);
-    return bits;
-}
-
-static struct footprint merge(const struct footprint *footprints, uint32_t count)
-{
-    struct footprint group = {NO_BOX, count};
+    int16_t least[4], most[4];
+    memcpy(least, &NO_BOX, sizeof least);
+    memcpy(most, &NO_BOX, sizeof most);
+    uint64_t hash = count;
     for (uint32_t i = 0; i < count; i++) {
-        group.box = box_union(group.box, footprints[i].box);
-        group.hash =
-            hash_add(group.hash, hash_add(0, box_bits(footprints[i].box))) + footprints[i].hash;
+        /* All four edges alike, so that this is two vector instructions. */
+        int16_t edges[4];
+        memcpy(edges, &footprints[i].box, sizeof edges);
+        for (int side = 0; side < 4; side++) {
+            least[side] = edges[side] < least[side] ? edges[side] : least[side];
+            most[side] = edges[side] > most[side] ? edges[side] : most[side];
+        }
+        hash = hash_add(hash, hash_add(0, box_bits(footprints[i].box))) + footprints[i].hash;
     }
-    return group;
+    *group = (struct footprint){{least[0], least[1], most[2], most[3]}, hash};
 }
 
-void history_add(struct history *history, const struct footprint *footprints, uint32_t count)
+static uint32_t layer_start(const struct record *record, size_t layer)
 {
-    struct footprint *kept = history->now.footprints.items + history->now.footprints.count;
-    uint32_t step = history->group_items;
-    history->now.footprints.count += (count + step - 1) / step;
-    if (step == 1) {
+    return layer > 0 ? record->layer_ends.items[layer - 1] : 0;
+}
+
+void history_put(const struct history *history, const struct frame *frame, size_t layer,
+                 uint32_t first, const struct footprint *footprints, uint32_t count)
+{
+    int shift = history->group_shift;
+    struct footprint *kept = history->now.footprints.items + layer_start(&history->now, layer) +
+                             ((first >> shift) - (frame->layers.items[layer].first >> shift));
+    if (shift == 0) {
         memcpy(kept, footprints, count * sizeof *kept);
         return;
     }
-    for (uint32_t i = 0; i < count; i += step)
-        *kept++ = merge(footprints + i, min_int(step, count - i));
-}
-
-void history_end_layer(struct history *history)
-{
-    history->now.layer_ends.items[history->now.layer_ends.count++] = history->now.footprints.count;
+    uint32_t group = 1u << shift;
+    for (uint32_t i = 0, end = group - first % group; i < count; i = end, end += group)
+        merge(kept++, footprints + i, min_int(end, count) - i);
 }
 
 struct marker {
@@ -110,7 +119,7 @@ static struct run layer_run(const struct record *record, size_t layer)
 {
     if (layer >= record->layer_ends.count)
         return (struct run){0};
-    uint32_t first = layer > 0 ? record->layer_ends.items[layer - 1] : 0;
+    uint32_t first = layer_start(record, layer);
     return (struct run){record->footprints.items + first, record->layer_ends.items[layer] - first};
 }
 

@@ -16,17 +16,19 @@ struct record {
 /* All zeros is the history before the first frame. */
 struct history {
     struct record before, now;
-    uint32_t group_items; /* how many neighbouring items share a footprint in `now` */
+    int group_shift; /* items of a layer share a footprint in `now` if their numbers differ only
+                        below this bit */
 };
 
-/* Starts a new frame, all of which must then be added. If memory ran out, false and no change. */
+/* Starts a new frame, all of which must then be put in. If memory ran out, false and no change. */
 bool history_begin(struct history *history, const struct frame *frame);
 
-/* A layer's items are added this many at a time, and then the rest. */
+/* Items are put in by runs, which end at each multiple of this and at each layer's end. */
 #define HISTORY_STEP 256
 
-void history_add(struct history *history, const struct footprint *footprints, uint32_t count);
-void history_end_layer(struct history *history);
+/* Takes one run, from the item with this number. Several may be put in at the same time. */
+void history_put(const struct history *history, const struct frame *frame, size_t layer,
+                 uint32_t first, const struct footprint *footprints, uint32_t count);
 
 /* Adds to `changed` wherever the items of the last two frames may give different pixels. */
 void history_compare(const struct history *history, struct block_map *changed);

@@ -55,12 +55,26 @@ static inline bool stamp_hides(const struct stamp *stamp)
     return stamp->picture->has_opaque && stamp->factor >> 24 == 0xff;
 }
 
-/* The pixel of the picture, or of its margin, that lands on a block's top left corner. */
-static inline const uint32_t *stamp_source(const struct stamp *stamp, unsigned block)
+/* A stamp's pixels, kept apart from it so that they stay in registers while a tile is written. */
+struct source {
+    const uint32_t *pixels;
+    ptrdiff_t stride;
+    ptrdiff_t corner; /* the index at the tile's top left, which may lie outside the picture */
+};
+
+static inline struct source stamp_source(const struct stamp *stamp)
 {
-    struct point corner = block_corner(block);
-    return stamp->picture->pixels +
-           ((stamp->y + corner.y) * stamp->picture->stride + stamp->x + corner.x);
+    ptrdiff_t stride = stamp->picture->stride;
+    return (struct source){stamp->picture->pixels, stride, stamp->y * stride + stamp->x};
+}
+
+/* The pixels of the picture, or of its margin, that land on a row of a block. */
+static inline const uint32_t *source_row(struct source source, size_t block, int y)
+{
+    _Static_assert(TILE_ROWS == BLOCK_WIDTH, "the number of a strip's first block is its x");
+    ptrdiff_t row = block % TILE_ROWS, x = block - row;
+    return source.pixels + (source.corner + x + row * (BLOCK_HEIGHT * source.stride)) +
+           y * source.stride;
 }
 
 /* Clockwise. */

@@ -138,20 +138,20 @@ static AVX2 inline __m256i over(__m256i front, __m256i back)
 static AVX2 inline __m256i key(__m256i front, __m256i back)
 {
     /* Only opaque pixels have the sign bit. */
-    return _mm256_blendv_epi8(back, front, _mm256_srai_epi32(front, 31));
+    __m256 bits = _mm256_castsi256_ps(front);
+    return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(back), bits, bits));
 }
 
 /* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
 static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
                                      __m256i (*combine)(__m256i front, __m256i back))
 {
-    ptrdiff_t stride = stamp->picture->stride;
+    struct source source = stamp_source(stamp);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
-        const uint32_t *source = stamp_source(stamp, block);
         __m256i *rows = block_rows(tile, block);
-        __m256i front[] = {load(source), load(source + stride), load(source + 2 * stride),
-                           load(source + 3 * stride)};
+        __m256i front[] = {load(source_row(source, block, 0)), load(source_row(source, block, 1)),
+                           load(source_row(source, block, 2)), load(source_row(source, block, 3))};
         rows[0] = combine(front[0], rows[0]);
         rows[1] = combine(front[1], rows[1]);
         rows[2] = combine(front[2], rows[2]);
@@ -171,13 +171,12 @@ static AVX2 void paint_blend(struct tile_pixels *restrict tile, const struct sta
 
 static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
 {
-    ptrdiff_t stride = stamp->picture->stride;
+    struct source source = stamp_source(stamp);
     __m256i left = _mm256_set1_epi32(stamp->window.left);
     __m256i right = _mm256_set1_epi32(stamp->window.right);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         struct point corner = block_corner(block);
-        const uint32_t *source = stamp_source(stamp, block);
         __m256i *rows = block_rows(tile, block);
 
         /* A factor of zero clears the columns outside the window. */
@@ -190,7 +189,7 @@ static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct stam
 
         int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
         for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++)
-            rows[y] = over(multiply(load(source + y * stride), even, odd), rows[y]);
+            rows[y] = over(multiply(load(source_row(source, block, y)), even, odd), rows[y]);
     }
 }
 

@@ -102,32 +102,35 @@ static uint32_t multiply(uint32_t pixel, uint32_t factor)
 
 static void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
 {
+    struct source source = stamp_source(stamp);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const uint32_t *source = stamp_source(stamp, block) + y * stamp->picture->stride;
+            const uint32_t *from = source_row(source, block, y);
             uint32_t *row = tile->blocks[block][y];
             for (int x = 0; x < BLOCK_WIDTH; x++)
-                row[x] = source[x] | (row[x] & ((source[x] >> 31) - 1));
+                row[x] = from[x] | (row[x] & ((from[x] >> 31) - 1));
         }
     }
 }
 
 static void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
 {
+    struct source source = stamp_source(stamp);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const uint32_t *source = stamp_source(stamp, block) + y * stamp->picture->stride;
+            const uint32_t *from = source_row(source, block, y);
             uint32_t *row = tile->blocks[block][y];
             for (int x = 0; x < BLOCK_WIDTH; x++)
-                row[x] = over(source[x], row[x]);
+                row[x] = over(from[x], row[x]);
         }
     }
 }
 
 static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
 {
+    struct source source = stamp_source(stamp);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         struct point corner = block_corner(block);
@@ -135,10 +138,10 @@ static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *st
         int right = min_int(stamp->window.right - corner.x, BLOCK_WIDTH);
         int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
         for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++) {
-            const uint32_t *source = stamp_source(stamp, block) + y * stamp->picture->stride;
+            const uint32_t *from = source_row(source, block, y);
             uint32_t *row = tile->blocks[block][y];
             for (int x = left; x < right; x++)
-                row[x] = over(multiply(source[x], stamp->factor), row[x]);
+                row[x] = over(multiply(from[x], stamp->factor), row[x]);
         }
     }
 }

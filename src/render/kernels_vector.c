@@ -128,15 +128,14 @@ static VECTOR_INLINE void paint_row(vector *to, const uint32_t *from, enum paint
 static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
                                        enum paint paint)
 {
-    ptrdiff_t stride = stamp->picture->stride;
+    struct source source = stamp_source(stamp);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
-        const uint32_t *source = stamp_source(stamp, block);
         vector *to = block_vectors(tile, block);
-        paint_row(to, source, paint);
-        paint_row(to + 2, source + stride, paint);
-        paint_row(to + 4, source + 2 * stride, paint);
-        paint_row(to + 6, source + 3 * stride, paint);
+        paint_row(to, source_row(source, block, 0), paint);
+        paint_row(to + 2, source_row(source, block, 1), paint);
+        paint_row(to + 4, source_row(source, block, 2), paint);
+        paint_row(to + 6, source_row(source, block, 3), paint);
     }
 }
 
@@ -159,16 +158,15 @@ static VECTOR_INLINE vector factors_from(const struct stamp *stamp, int first)
 
 static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
 {
-    ptrdiff_t stride = stamp->picture->stride;
+    struct source source = stamp_source(stamp);
     for (block_set rest = stamp->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         struct point corner = block_corner(block);
-        const uint32_t *source = stamp_source(stamp, block);
         vector left = factors_from(stamp, corner.x), right = factors_from(stamp, corner.x + LANES);
 
         int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
         for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++) {
-            const uint32_t *from = source + y * stride;
+            const uint32_t *from = source_row(source, block, y);
             vector *to = (vector *)tile->blocks[block][y];
             to[0] = over(vector_multiply(vector_load(from), left), to[0]);
             to[1] = over(vector_multiply(vector_load(from + LANES), right), to[1]);

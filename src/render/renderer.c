@@ -29,13 +29,14 @@ static bool init_screen(struct renderer *renderer, struct rect place)
     for (int i = 0; i < MAX_SURFACES; i++)
         if (!block_map_init(&renderer->stale[i], output))
             return false;
-    return composition_init(&renderer->screen, output, place);
+    return composition_init(&renderer->screen, &renderer->painters.pool, output, place);
 }
 
 static bool init_scaling(struct renderer *renderer, const struct render_setup *setup,
                          struct rect place)
 {
-    if (!composition_init(&renderer->scene, setup->scene, rect_of_size(setup->scene)) ||
+    if (!composition_init(&renderer->scene, &renderer->painters.pool, setup->scene,
+                          rect_of_size(setup->scene)) ||
         !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, place,
                      renderer->rotation.frame, setup->filter))
         return false;

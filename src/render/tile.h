@@ -32,6 +32,7 @@
  *
  * Steps 3 and 4 only read what steps 1 and 2 made (composition.h), and no tile depends on another.
  * So threads take rows of tiles as they come, and their number changes no pixel (painters.h).
+ * Where there are many items, threads also share the walk over them, a page at a time.
  *
  * Up to two earlier passes take the same steps. Each leaves a picture that stands in for the next
  * one's background, and its changes count among the next one's:
@@ -45,6 +46,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/rect.h"
 
@@ -102,6 +104,13 @@ static inline struct box box_union(struct box a, struct box b)
 {
     return (struct box){min_int(a.left, b.left), min_int(a.top, b.top), max_int(a.right, b.right),
                         max_int(a.bottom, b.bottom)};
+}
+
+static inline uint64_t box_bits(struct box box)
+{
+    uint64_t bits;
+    memcpy(&bits, &box, sizeof bits);
+    return bits;
 }
 
 /* How many tiles across and down an output has. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "allocations.h"
+#include "render/bins.h"
 #include "render/pool.h"
 #include "render_rig.h"
 #include "unit.h"
@@ -69,6 +70,35 @@ TEST(several_threads_scale_a_scene_as_one_does)
     check_frames(shrunk, FORMAT_XRGB8888);
 }
 
+/* So many that threads share the walk over them, and that changes are tracked for groups. */
+TEST(threads_that_share_pages_of_items_miss_no_change)
+{
+    enum {
+        FEW = 77, /* so that the second batch starts inside a word and inside a group */
+        MANY = 140000
+    };
+    struct random *random = &(struct random){2};
+    struct render_setup setup = unscaled((struct size){900, 700});
+    setup.threads = 3;
+    struct rig rig;
+    rig_init(&rig, setup, 0);
+    for (int art = 0; art < ART_KINDS; art++)
+        rig_set_picture(&rig, art, random_bitmap(random, (struct size){2, 2}, art),
+                        (struct point){0, 0});
+    rig_add_batch(&rig, &rig.scene, FEW);
+    rig_add_batch(&rig, &rig.scene, MANY);
+    scatter(&rig, random, 0);
+    rig_check(&rig, 0);
+
+    static const size_t movers[] = {FEW - 1, FEW, PAGE_ITEMS - 1, PAGE_ITEMS, FEW + MANY - 1};
+    for (size_t i = 0; i < COUNT_OF(movers); i++)
+        rig.scene.items.items[movers[i]] = (struct draw_item){10 + 90 * i, 50 * i, .opacity = 255};
+    rig_check(&rig, 0);
+    rig.scene.batches.items[0].count--;
+    rig_check(&rig, 0);
+    rig_finish(&rig);
+}
+
 static int default_threads(void)
 {
     struct pool pool;
@@ -123,6 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_threads_draws_the_reference_with_no_allocation),
         cmocka_unit_test(several_threads_scale_a_scene_as_one_does),
+        cmocka_unit_test(threads_that_share_pages_of_items_miss_no_change),
         cmocka_unit_test(by_default_there_is_a_thread_for_each_core_that_may_be_used),
         cmocka_unit_test(a_pool_works_on_as_many_threads_at_once_as_it_is_asked_to),
     };
