@@ -1,6 +1,7 @@
 # Everything is written under $(BUILD). CC, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG are yours.
 #
 #   make                the program, build/kmsprite
+#   make static         the same with its libraries inside, build/kmsprite-static
 #   make units          the unit tests, build/tests/test_*
 #   make bench          the renderer's speed beside SDL2 and pixman
 #   WERROR=1            warnings are errors
@@ -22,7 +23,8 @@ OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-OWN_LIBS     := $(call package_libs,$(PACKAGES)) -lgif -lm # giflib ships no .pc file
+own_libs      = $(call package_libs,$(1) $(PACKAGES)) -lgif -lm # giflib ships no .pc file
+OWN_LIBS     := $(call own_libs)
 
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP
 LINK    = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS)
@@ -53,7 +55,7 @@ $(BUILD)/obj/src/scene/scene.o: assets/builtin/demo.ini assets/builtin/ball.png
 clean:
 	$(RM) -r $(BUILD)
 
--include $(wildcard tests/*/rules.mk)
+-include $(wildcard board/*/rules.mk tests/*/rules.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 .DELETE_ON_ERROR:
