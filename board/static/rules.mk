@@ -3,5 +3,7 @@
 .PHONY: static
 static: $(BUILD)/kmsprite-static
 
-$(BUILD)/kmsprite-static: $(CLI_OBJECTS) $(CORE)
-	$(LINK) -static -s -Wl,--gc-sections -o $@ $^ $(call own_libs,--static) $(LDLIBS)
+$(BUILD)/kmsprite-static: $(CLI_OBJECTS) $(call objects_of,board/static/freetype.c) $(CORE) \
+                          board/static/no-unwind.ld
+	$(LINK) -static -s -Wl,--gc-sections,-T,$(filter %.ld,$^) -o $@ $(filter-out %.ld,$^) \
+	    $(call own_libs,--static) $(LDLIBS)

@@ -57,7 +57,7 @@ def build(architecture):
     if platform.machine() != "x86_64" and not os.environ.get("CI"):
         pytest.skip("the cross builds need an x86-64 host")
     units = [f"build/{architecture}/tests/test_{unit}" for unit in UNITS]
-    output(ROOT / "scripts/cross", architecture, "WERROR=1", "all", *units)
+    output(ROOT / "scripts/cross", architecture, "WERROR=1", "all", "static", *units)
     return ROOT / "build" / architecture
 
 
@@ -120,6 +120,31 @@ def test_a_tinted_scene_is_fitted_as_on_the_host(architecture, tmp_path, keys, s
     scene = tmp_path / "scene.ini"
     scene.write_text(TINTED_SCENE.format(keys=keys))
     assert_same_frames(emulated(architecture), (scene, "--size", screen))
+
+
+def standing_alone(architecture):
+    """With no sysroot, so a library that it needed would not be found."""
+    return EMULATORS[architecture][0], build(architecture) / "kmsprite-static"
+
+
+def test_the_static_program_is_small_enough_for_an_initramfs(architecture):
+    assert standing_alone(architecture)[-1].stat().st_size <= 2_500_000
+
+
+@pytest.mark.parametrize("show", ["lobby", "march", "flipbook"])
+def test_the_static_program_draws_the_same(architecture, show):
+    assert_same_frames(standing_alone(architecture), (*SHOWS[show], "--threads", "2"))
+
+
+@pytest.mark.parametrize("font", ["truetype/dejavu/DejaVuSans.ttf",
+                                  "opentype/cantarell/Cantarell-Regular.otf"])
+def test_the_static_program_draws_hinted_and_plain_letters_the_same(architecture, tmp_path, font):
+    scene = tmp_path / "scene.ini"
+    scene.write_text("".join(f"[text at{size}]\nfont = /usr/share/fonts/{font}\ntext = Café\n"
+                             f"font-size = {size}\nposition = 0, {size}\n" for size in (14, 60)))
+    # FreeType itself rounds some edges otherwise with 32 bits, so the host is no reference here.
+    alone, linked = standing_alone(architecture), emulated(architecture)
+    assert len({frames(program, (scene, *SMALL)) for program in (alone, linked)}) == 1
 
 
 def test_a_32_bit_processor_without_neon_draws_the_same_in_plain_c():

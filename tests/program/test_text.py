@@ -1,5 +1,6 @@
 """[text] sections and the text action."""
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from studio import ROOT
 
 DEJAVU = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
+CANTARELL = Path("/usr/share/fonts/opentype/cantarell/Cantarell-Regular.otf")
 BUILT_IN = ROOT / "assets/builtin/sans.ttf"
 
 
@@ -28,13 +30,24 @@ def ink(frame):
 
 @pytest.mark.parametrize("font, text", [
     (BUILT_IN, "AVATAR To €3"), (DEJAVU, "AVATAR Ωж é"), (DEJAVU, "السلام عليكم"),
-    (DEJAVU, "ab שלום 12")])
+    (DEJAVU, "ab שלום 12"), (CANTARELL, "Hmn é")])
 def test_letters_match_pillows(studio, font, text):
     ours = shown(studio, f"font = {font}\nfont-size = 90\ntext = {text}")
     picture = Image.new("L", (700, 160))
     ImageDraw.Draw(picture).text((0, 0), text, 255, ImageFont.truetype(str(font), 90))
     theirs = np.asarray(picture).astype(int)
     assert abs(ours - theirs).sum() < 0.2 * theirs.sum()  # Pillow hints, and keeps to whole pixels
+
+
+def test_the_first_face_of_a_collection_is_used(studio, tmp_path):
+    font = bytearray(DEJAVU.read_bytes())
+    header = struct.pack(">4sIII", b"ttcf", 0x10000, 1, 16)
+    for table in range(int.from_bytes(font[4:6], "big")):
+        at = 12 + 16 * table + 8
+        struct.pack_into(">I", font, at, struct.unpack_from(">I", font, at)[0] + len(header))
+    (tmp_path / "family.ttc").write_bytes(header + font)
+    assert (shown(studio, f"font = {tmp_path}/family.ttc\ntext = Open") ==
+            shown(studio, f"font = {DEJAVU}\ntext = Open")).all()
 
 
 def test_the_built_in_font_has_what_the_manual_says(studio):
