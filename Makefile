@@ -15,8 +15,8 @@ CFLAGS     ?= -O2 -g
 PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg inih jansson expat zlib
 
 # Libraries' headers are system headers, so that their warnings are not ours.
-package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
-package_libs   = $(shell $(PKG_CONFIG) --libs $(1))
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(1)))
+package_libs   = $(shell $(PKG_CONFIG) --silence-errors --libs $(1))
 
 OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"$(VERSION)"' \
                 $(call package_cflags,$(PACKAGES))
@@ -44,7 +44,12 @@ $(CORE): $(CORE_OBJECTS)
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/obj/%.o: %.c Makefile
+.PHONY: libraries-found
+libraries-found:
+	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) || { echo >&2 \
+	    "On Debian, scripts/install-packages build installs what is lacking."; exit 1; }
+
+$(BUILD)/obj/%.o: %.c Makefile | libraries-found
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 

@@ -79,7 +79,9 @@ static bool read_open(int fd, const char *path, uint64_t most, bool whole, struc
     if (!data)
         return fail_memory(error);
     for (ssize_t got = 1; got > 0 && size < wanted; size += got) {
-        got = TEMP_FAILURE_RETRY(read(fd, data + size, wanted - size));
+        do
+            got = read(fd, data + size, wanted - size);
+        while (got < 0 && errno == EINTR);
         if (got < 0) {
             int reason = errno;
             free(data);

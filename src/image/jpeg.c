@@ -60,6 +60,14 @@ static struct size upright(const struct reader *reader, int width, int height)
     return reader->orientation.swap ? (struct size){height, width} : (struct size){width, height};
 }
 
+static void find_orientation(struct reader *reader)
+{
+    for (jpeg_saved_marker_ptr marker = reader->jpeg.marker_list; marker; marker = marker->next)
+        if (exif_orientation((struct bytes){marker->data, marker->data_length},
+                             &reader->orientation))
+            return;
+}
+
 /* Destroy reader->jpeg either way. */
 static bool read_header(struct reader *reader, struct bytes file)
 {
@@ -76,10 +84,7 @@ static bool read_header(struct reader *reader, struct bytes file)
     jpeg_mem_src(jpeg, file.data, file.size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(jpeg, TRUE);
-    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (exif_orientation((struct bytes){marker->data, marker->data_length},
-                             &reader->orientation))
-            break;
+    find_orientation(reader);
     struct size size = upright(reader, jpeg->image_width, jpeg->image_height);
     return check_picture_size(size.width, size.height, reader->error);
 }
@@ -107,7 +112,7 @@ static bool borrow_memory(struct reader *reader, struct budget *budget)
 }
 
 /* Adobe's files store how much ink is absent. */
-static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE sample[4])
+static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *sample)
 {
     if (jpeg->out_color_space != JCS_CMYK)
         return COLOR_BLACK | sample[0] << 16 | sample[1] << 8 | sample[2];
@@ -120,10 +125,11 @@ static void place_row(const struct reader *reader, const JSAMPLE *samples, int r
                       struct bitmap *bitmap)
 {
     struct orientation turn = reader->orientation;
-    for (int column = 0; column < (int)reader->jpeg.output_width; column++, samples += 4) {
+    for (int column = 0; column < (int)reader->jpeg.output_width; column++) {
         int x = turn.swap ? row : column, y = turn.swap ? column : row;
         color *line = bitmap_row(bitmap, turn.mirror_y ? bitmap->height - 1 - y : y);
         line[turn.mirror_x ? bitmap->width - 1 - x : x] = color_of(&reader->jpeg, samples);
+        samples += reader->jpeg.output_components;
     }
 }
 
@@ -133,7 +139,7 @@ static bool read_pixels(struct reader *reader, struct size enough, struct bitmap
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     if (setjmp(reader->escape))
         return false;
-    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBX;
+    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_RGB;
     jpeg->scale_denom = reduction(upright(reader, jpeg->image_width, jpeg->image_height), enough);
     jpeg_calc_output_dimensions(jpeg);
     struct size size = upright(reader, jpeg->output_width, jpeg->output_height);
