@@ -2,6 +2,7 @@
 #
 #   make                the program, build/kmsprite
 #   make static         the same with its libraries inside, build/kmsprite-static
+#   make install        with scenes, man pages and completion; takes PREFIX and DESTDIR
 #   make units          the unit tests, build/tests/test_*
 #   make bench          the renderer's speed beside SDL2 and pixman
 #   WERROR=1            warnings are errors

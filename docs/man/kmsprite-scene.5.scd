@@ -1,0 +1,303 @@
+kmsprite-scene(5)
+
+# NAME
+
+kmsprite-scene - the scene files that kmsprite plays
+
+# DESCRIPTION
+
+A scene is one UTF-8 INI file with its art beside it. Sections may come in any
+order, and layers are drawn in file order. Letter case counts only in file names
+and in text. Paths count from the scene file.
+
+A line that starts with ; or # is a comment. After a value only a space and a
+semicolon start one, and quotes protect it.
+
+*kmsprite check* lists every mistake in a scene. Below, a key's default stands in
+brackets.
+
+# VALUES
+
+Name
+	One word that starts with a letter.
+
+Time
+	Always with a unit: 250ms, 0.5s, 1/30s, 5min, 2h, 1d.
+
+Speed
+	Pixels a second, as in 60; or for each refresh, as in 1.5 px/frame, which
+	gives perfectly even steps.
+
+Size
+	600x400.
+
+Colour
+	\#36c, #3366cc, #3366cc80, or any CSS name.
+
+Switch
+	on, yes, true; off, no, false.
+
+# SECTIONS
+
+## [scene]
+
+*size* (the screen's)
+	The scene's own size, so that it serves any screen.
+
+*fit* (contain)
+	How it meets the screen: contain, cover, stretch, integer (whole factors) or
+	center (unscaled).
+
+*filter* (smooth)
+	Or nearest, for pixel art. It serves the fit, and every picture that names
+	none.
+
+*background* (black)
+	A colour.
+
+*fps* (every refresh)
+	A cap on the frame rate. Speeds do not change.
+
+*max-lag* (100ms)
+	The most that a stall moves the scene on, or off.
+
+*time-scale* (1)
+	Slows or speeds everything but idle timers: 1/2, 2.
+
+*hud* (off)
+	Or lag, or time.
+
+*seed* (random in run, else 1)
+	The same seed gives the same show.
+
+*default-keys* (on)
+	Whether the keys in *kmsprite*(1) work.
+
+*version* (1)
+	Of this format.
+
+## [image NAME]
+
+*file*
+	A PNG, JPEG, GIF or BMP; an Aseprite or TexturePacker .json; or numbered
+	files such as walk%d.png.
+
+*key*
+	The colour that is transparent, or corner for that of the top left pixel.
+
+*frame-size*, *columns*, *frame-count*
+	Cut a sheet into a grid, row by row. Without frame-size it is divided evenly.
+
+*margin*, *spacing*
+	The border of the sheet, and the gap between its frames.
+
+*size*, *filter*
+	Scale each frame once, at load: WxH, or fill for the scene's size.
+
+## Every layer
+
+Sprite, map, text and button sections are layers, and take these keys.
+
+*anchor* (top-left)
+	This point of the layer sits on the same point of the scene: top-left, top,
+	top-right, left, center, right, bottom-left, bottom or bottom-right.
+
+*position* (0, 0)
+	Moves it from there, right and down. Sprites may have random, for anywhere
+	in their area.
+
+*visible* (on)
+	A layer that is fully hidden rests.
+
+*opacity* (100%), *tint* (white)
+	Tint multiplies its colours.
+
+*fade-in*, *fade-out*
+	Times. A linear fade at the start, and on show and hide.
+
+## [sprite NAME]
+
+A group of sprites. The newest is on top.
+
+*image*
+	One name, or several that members take in turn.
+
+*count* (1)
+	How many there are at the start.
+
+*min* (1), *max* (10,000, or count if more)
+	Bounds on what actions do.
+
+*velocity*
+	VX, VY of those at the start, and of all if there is no speed.
+
+*speed*
+	A..B on each axis with a random sign: for added sprites, and for all if
+	there is no velocity.
+
+*area* (the scene)
+	X, Y, WxH.
+
+*edge* (bounce)
+	bounce stays inside the area, wrap comes in from the other side, remove ends
+	once it has left, and none flies on.
+
+*frames* (all)
+	N, A..B counted from 0, or the name of a sheet's tag or animation.
+
+*frame-time* (the file's own, else 100ms)
+	How long each frame shows.
+
+*direction* (the tag's, else forward)
+	Or reverse, or pingpong.
+
+*loop* (on)
+	off stays on the last frame, and once then ends the sprite.
+
+*on-end*
+	An action for when a member ends by once or remove.
+
+*on-tap*
+	An action for when a finger or a click comes down on a member.
+
+*map*, *path*, *step* (500ms)
+	March over a map. The path lists the corners of a closed route as column,row
+	from 0, and step is the time for one cell.
+
+## [map NAME]
+
+*file*
+	An orthogonal Tiled map (.tmx, .tmj, .json), or a .csv whose tiles count
+	from 0, with -1 for none.
+
+*tiles*
+	For a CSV file, the image whose frames are its tiles.
+
+*size* (its own), *filter* (the scene's)
+	WxH, or fill for the scene's size.
+
+*velocity*
+	VX, VY. The map repeats on an axis along which it moves.
+
+## [text NAME]
+
+*text*
+	The words. \\n starts a line, and lines align by the anchor.
+
+*font* (built in)
+	A TTF, OTF or TTC file. The built-in font has Latin, Greek and Cyrillic
+	letters.
+
+*font-size* (24), *color* (white)
+	The size is the em in pixels.
+
+*velocity*
+	Makes it a ticker.
+
+*edge* (wrap), *area* (the scene)
+	As for sprites. A ticker shows only between the sides of its area.
+
+## [button NAME]
+
+It looks pressed while a finger or the mouse holds it, and acts when that is
+lifted on it.
+
+*text*, *font*, *font-size*, *color*
+	Its label, on a rounded plate unless it has an image.
+
+*image*
+	Its face. A second frame is the pressed look.
+
+*size* (to fit)
+	Its box.
+
+*do*
+	An action.
+
+## [timer NAME]
+
+*every*
+	Fires at each multiple of this time.
+
+*after*
+	Or fires once.
+
+*idle*
+	Or fires each time that there has been no input for this long.
+
+*do*
+	An action.
+
+*running* (on)
+	Or waits for start.
+
+## [keys]
+
+Each line is _KEY_ = _ACTION_, with evdev's names: kp1, f5, space, BTN_SOUTH.
+*kmsprite probe --input* prints them. These go over the usual keys, and none
+takes one away.
+
+# ACTIONS
+
+Repeat do, on-end, on-tap or a key's line for several actions. A _GROUP_ that is
+left out is the first.
+
+*add* [_GROUP_] [_N_], *remove* [_GROUP_] [_N_]
+	Adds sprites, or removes the newest.
+
+*count* [_GROUP_] _N_, *double* [_GROUP_], *halve* [_GROUP_]
+	Sets their number.
+
+*show* _NAME_, *hide* _NAME_, *toggle* _NAME_
+	A layer, with its fades.
+
+*text* _NAME WORDS_
+	Changes a text.
+
+*start* _TIMER_, *stop* _TIMER_
+	A timer that is started counts afresh from now.
+
+*pause*, *resume*
+	The scene's time.
+
+*hud* [lag|time|off]
+	With no mode, the next.
+
+*reload*
+	Starts the scene afresh from its file.
+
+*blank* on|off
+	Powers the display down or up.
+
+*status*, *screenshot* _FILE_
+	The report, and what is on screen; only from *kmsprite ctl* and *--do*.
+
+*quit*
+	Ends the program.
+
+# EXAMPLE
+
+Three logos bounce, and every two seconds there is one more:
+
+```
+[scene]
+background = navy
+
+[image logo]
+file = logo.png
+
+[sprite logos]
+image = logo
+count = 3
+max = 12
+position = random
+speed = 60..180
+
+[timer more]
+every = 2s
+do = add
+```
+
+# SEE ALSO
+
+*kmsprite*(1)
