@@ -3,6 +3,8 @@
 #   make                the program, build/kmsprite
 #   make static         the same with its libraries inside, build/kmsprite-static
 #   make install        with scenes, man pages and completion; takes PREFIX and DESTDIR
+#   make deb            Debian's packages, build/*.deb
+#   make image          an SD card for a Raspberry Pi, build/kmsprite-rpi.img; takes SCENE
 #   make units          the unit tests, build/tests/test_*
 #   make bench          the renderer's speed beside SDL2 and pixman
 #   WERROR=1            warnings are errors
@@ -48,7 +50,8 @@ $(CORE): $(CORE_OBJECTS)
 .PHONY: libraries-found
 libraries-found:
 	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) || { echo >&2 \
-	    "On Debian, scripts/install-packages build installs what is lacking."; exit 1; }
+	    "On Debian, scripts/install-packages build installs what is lacking of:" \
+	    $$(grep '^[a-z]' scripts/packages/build); exit 1; }
 
 $(BUILD)/obj/%.o: %.c Makefile | libraries-found
 	@mkdir -p $(@D)

@@ -37,7 +37,7 @@ $(RM) $(call staged,$(3))
 
 endef
 
-.PHONY: install uninstall man need-scdoc need-libraries $(INSTALL_PARTS:%=install-%)
+.PHONY: install uninstall man need-scdoc $(INSTALL_PARTS:%=install-%)
 install: $(INSTALL_PARTS:%=install-%)
 install-program: $(BUILD)/kmsprite
 install-man: man
@@ -60,11 +60,3 @@ $(BUILD)/man/%: docs/man/%.scd | need-scdoc
 
 need-scdoc:
 	@command -v $(SCDOC) >/dev/null || scripts/install-packages install
-
-# The flags have been asked for by now, so it is too late to install the libraries.
-ifneq ($(shell $(PKG_CONFIG) --exists $(PACKAGES) && echo found),found)
-$(CLI_OBJECTS) $(CORE_OBJECTS): need-libraries
-need-libraries:
-	$(error libraries are missing; on Debian, `scripts/install-packages build` installs: \
-	    $(shell grep '^[a-z]' scripts/packages/build))
-endif

@@ -1,0 +1,101 @@
+"""make install and make uninstall, from a fresh clone."""
+
+import os
+import shutil
+
+import pytest
+from PIL import Image
+
+from checkout import JOBS, ROOT, VERSION, attempt, clone, files_under, run
+
+SCENES = files_under(ROOT / "assets/scenes")
+EVERYTHING = {
+    "bin/kmsprite",
+    "share/doc/kmsprite/LICENSE",
+    "share/man/man1/kmsprite.1",
+    "share/man/man5/kmsprite-scene.5",
+    "share/bash-completion/completions/kmsprite",
+    "share/zsh/site-functions/_kmsprite",
+    "share/fish/vendor_completions.d/kmsprite.fish",
+    *(f"share/kmsprite/scenes/{name}" for name in SCENES),
+}
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    return clone(tmp_path_factory.mktemp("clone"))
+
+
+@pytest.fixture
+def make(checkout):
+    return lambda *words, **variables: run("make", JOBS, "CFLAGS=-O0", *words, cwd=checkout,
+                                           **variables)
+
+
+@pytest.mark.parametrize("stage", ["stage", "two  spaces", "it's, \"odd\" & 100% (ü)"])
+def test_everything_goes_under_destdir_and_goes_again(make, tmp_path, stage):
+    make("install", f"DESTDIR={tmp_path / stage}")
+    assert files_under(tmp_path) == {f"{stage}/usr/local/{name}" for name in EVERYTHING}
+    make("uninstall", f"DESTDIR={tmp_path / stage}")
+    assert files_under(tmp_path) == set()
+    assert list(tmp_path.rglob("*kmsprite*")) == []
+
+
+def test_installing_leaves_the_checkout_clean(make, checkout, tmp_path):
+    make("install", f"DESTDIR={tmp_path}")
+    assert run("git", "status", "--porcelain", "--ignored", cwd=checkout) == "!! build/\n"
+
+
+def test_a_prefix_may_start_with_a_tilde_that_the_shell_left(make, tmp_path):
+    make("install", "PREFIX=~/my tools", HOME=str(tmp_path))
+    assert files_under(tmp_path / "my tools") == EVERYTHING
+
+
+def test_everyone_may_read_what_a_strict_umask_installs(make, tmp_path):
+    usual = os.umask(0o077)
+    try:
+        make("install", f"PREFIX={tmp_path}")
+    finally:
+        os.umask(usual)
+    for path in tmp_path.rglob("*"):
+        runs = path.is_dir() or path.parent.name == "bin"
+        assert path.stat().st_mode & 0o777 == (0o755 if runs else 0o644), path
+
+
+def test_uninstalling_spares_the_users_files_and_may_be_repeated(make, tmp_path):
+    make("install", f"PREFIX={tmp_path}")
+    (tmp_path / "share/kmsprite/scenes/mine.ini").write_text("[scene]\n")
+    for _ in range(2):
+        make("uninstall", f"PREFIX={tmp_path}")
+        assert files_under(tmp_path) == {"share/kmsprite/scenes/mine.ini"}
+
+
+def test_firmware_takes_the_program_and_scenes_without_scdoc(make, checkout, tmp_path):
+    shutil.rmtree(checkout / "build/man", ignore_errors=True)
+    make("install-program", "install-scenes", f"DESTDIR={tmp_path}", "PREFIX=/usr", "SCDOC=false")
+    assert files_under(tmp_path / "usr") == {
+        "bin/kmsprite", *(f"share/kmsprite/scenes/{name}" for name in SCENES)}
+
+
+def test_missing_libraries_are_named_before_anything_is_installed(checkout, tmp_path):
+    result = attempt("make", "install", f"DESTDIR={tmp_path}", cwd=checkout,
+                     PKG_CONFIG_LIBDIR=str(tmp_path), PKG_CONFIG_PATH="")
+    assert result.returncode != 0
+    assert "scripts/install-packages build" in result.stderr and "libdrm-dev" in result.stderr
+    assert files_under(tmp_path) == set()
+
+
+def test_the_program_and_its_scenes_outlive_the_checkout(make, checkout, tmp_path):
+    prefix = tmp_path / "my prefix"
+    make("install", f"PREFIX={prefix}")
+    program, picture = prefix / "bin/kmsprite", tmp_path / "demo.png"
+    moved = checkout.rename(checkout.with_name("gone"))
+    try:
+        assert run(program, "--version", cwd="/") == f"kmsprite {VERSION}\n"
+        run(program, "render", "--size", "320x200", "-o", picture, cwd="/")
+        scenes = sorted(prefix.glob("share/kmsprite/scenes/*.ini"))
+        assert run(program, "check", *scenes, cwd="/").count(": ok") == len(scenes) > 0
+    finally:
+        moved.rename(checkout)
+    assert len(set(Image.open(picture).getdata())) > 100
+    assert "tear-free" in run("man", "kmsprite", MANPATH=str(prefix / "share/man"))
