@@ -1,0 +1,1 @@
+include $(BR2_EXTERNAL_KMSPRITE_PATH)/kmsprite/kmsprite.mk

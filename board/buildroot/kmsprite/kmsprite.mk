@@ -1,0 +1,21 @@
+# Builds the checkout that this folder is in. Buildroot names a package after its recipe's folder.
+
+KMSPRITE_SITE = $(BR2_EXTERNAL_KMSPRITE_PATH)/../..
+KMSPRITE_SITE_METHOD = local
+KMSPRITE_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = --exclude=/build
+KMSPRITE_LICENSE = MIT
+KMSPRITE_LICENSE_FILES = LICENSE
+KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib inih jansson jpeg libdrm libevdev \
+	libfribidi libpng zlib
+
+KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr
+
+define KMSPRITE_BUILD_CMDS
+	$(KMSPRITE_MAKE) all
+endef
+
+define KMSPRITE_INSTALL_TARGET_CMDS
+	$(KMSPRITE_MAKE) DESTDIR=$(TARGET_DIR) install-program install-scenes
+endef
+
+$(eval $(generic-package))
