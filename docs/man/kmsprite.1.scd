@@ -90,6 +90,10 @@ The commands that take an option stand in brackets after it.
 	For running unattended. A missing display is waited for, and no default key
 	quits, pauses or switches console.
 
+*--options* _FILE_ (run, render, check)
+	Takes *rotate*, *mode*, *connector*, *format*, *touch* and *hud* from lines such as
+	"rotate = 90", which go over the command line.
+
 *--error-screen* (run)
 	If the scene is broken at the start, shows the mistake on screen until a
 	reload works, and does not exit.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/option_file.h"
 #include "input/input.h"
 #include "scene/scan.h"
 
@@ -128,6 +129,8 @@ static const struct option_row {
      "xrgb8888 or rgb565"},
     {"--touch", NULL, "LIST", FOR_RUN, parse_touch, FIELD(touch),
      "any of swap-xy,invert-x,invert-y, for the touch sensor"},
+    {"--options", NULL, "FILE", FOR_RUN | FOR_RENDER | FOR_CHECK, parse_file_name, FIELD(file),
+     "take the screen's options from lines such as rotate = 90"},
     {"--kiosk", NULL, NULL, FOR_RUN, NULL, FIELD(display.patient),
      "unattended: wait for a screen; no key quits or pauses"},
     {"--error-screen", NULL, NULL, FOR_RUN, NULL, FIELD(error_screen),
@@ -201,6 +204,17 @@ static bool take_option(struct options *options, char ***argument, const char *c
     return false;
 }
 
+bool options_set(struct options *options, const char *name, const char *value, struct error *error)
+{
+    const struct option_row *row = rows;
+    while (strcmp(row->name + strlen("--"), name) != 0)
+        row++;
+    if (row->parse(value, (char *)options + row->offset, error))
+        return true;
+    error_locate(error, "%s", name);
+    return false;
+}
+
 bool options_parse(struct options *options, char **arguments, const char *command,
                    enum command_flag flag, struct error *error)
 {
@@ -226,6 +240,11 @@ bool options_parse(struct options *options, char **arguments, const char *comman
             return false;
         }
     }
+    if (options->file && !option_file_read(options, options->file, error)) {
+        if (!options->error_screen)
+            return false;
+        options->mistake = *error;
+    }
     options->scene.path = options->operands.count ? options->operands.items[0] : NULL;
     options->scene.screen = size_turned(options->size.width ? options->size : DEFAULT_SCREEN,
                                         max64(options->rotation, 0));
@@ -236,6 +255,7 @@ void options_finish(struct options *options)
 {
     free(options->operands.items);
     free(options->cues.items);
+    document_finish(&options->file_contents);
 }
 
 void options_print_help(enum command_flag flags, FILE *stream)

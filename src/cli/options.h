@@ -5,6 +5,7 @@
 
 #include "display/kms.h"
 #include "player/pointer.h"
+#include "scene/document.h"
 #include "scene/scene.h"
 
 enum command_flag {
@@ -20,6 +21,9 @@ enum command_flag {
 struct options {
     ARRAY(const char *) operands;
     bool help, version, error_screen, json, input;
+    const char *file;
+    struct document file_contents; /* which values point into */
+    struct error mistake;          /* in that file, kept for the error screen */
 
     struct scene_request scene;
     int hud;      /* -1 for the scene's */
@@ -44,6 +48,9 @@ struct options {
 bool options_parse(struct options *options, char **arguments, const char *command,
                    enum command_flag flag, struct error *error);
 void options_finish(struct options *options);
+
+/* As --NAME VALUE would. The option must exist, and take a value. */
+bool options_set(struct options *options, const char *name, const char *value, struct error *error);
 
 /* Lists the options that any of these commands take. */
 void options_print_help(enum command_flag flags, FILE *stream);

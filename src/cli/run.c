@@ -14,7 +14,10 @@ static struct scene *open_display_and_scene(const struct options *options,
     setup->display = kms_display_create(&options->display, &setup->log, error);
     setup->request.fallback_seed = scramble(monotonic_ns()) ^ time(NULL);
     setup->request.screen = player_screen_size(setup->display, setup->rotation);
-    return scene_open(&setup->request, error);
+    if (!options->mistake.fault)
+        return scene_open(&setup->request, error);
+    *error = options->mistake;
+    return NULL;
 }
 
 static bool take_controls(const struct options *options, struct player_setup *setup,

@@ -174,11 +174,13 @@ static bool read_lines(struct document *document, const char *name, struct mista
 }
 
 bool document_read(struct document *document, struct bytes file, const char *name,
-                   struct mistakes *mistakes)
+                   enum headings headings, struct mistakes *mistakes)
 {
     struct error error;
     *document = (struct document){.text = calloc(file.size + 1, 1)};
-    if (!document->text) {
+    if (!document->text ||
+        (headings == HEADINGS_OPTIONAL &&
+         !array_push(&document->sections, (struct section){"", "", 0, NULL, 0}))) {
         (void)fail_memory(&error);
         mistakes_add(mistakes, name, 0, error);
         return false;

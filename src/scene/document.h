@@ -21,6 +21,11 @@ struct section {
     size_t entry_count;
 };
 
+enum headings {
+    HEADINGS_NEEDED,
+    HEADINGS_OPTIONAL
+};
+
 struct document {
     ARRAY(struct section) sections;
     ARRAY(struct entry) entries;
@@ -32,7 +37,7 @@ struct document {
  * reading on. Finish the document either way.
  */
 bool document_read(struct document *document, struct bytes file, const char *name,
-                   struct mistakes *mistakes);
+                   enum headings headings, struct mistakes *mistakes);
 void document_finish(struct document *document);
 
 /* Takes off the quotes, if one pair of them holds all of the text. */

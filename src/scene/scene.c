@@ -14,7 +14,7 @@ static void read_text(struct loader *loader, struct bytes text)
 {
     struct document document;
     size_t mistakes_before = loader->mistakes->count;
-    bool readable = document_read(&document, text, loader->file, loader->mistakes);
+    bool readable = document_read(&document, text, loader->file, HEADINGS_NEEDED, loader->mistakes);
     if (readable && document.sections.count == 0 && loader->mistakes->count == mistakes_before)
         complain(loader, &(struct section){0}, NULL, "the file is empty; start it with [scene]");
     else if (readable)

@@ -1,0 +1,51 @@
+#include "cli/option_file.h"
+
+#include <string.h>
+
+#include "scene/document.h"
+#include "scene/scan.h"
+
+#define MAX_FILE_BYTES (64 << 10)
+
+static const char *const names[] = {"rotate", "mode", "connector", "format", "touch", "hud", NULL};
+
+/* `lines` has the line on which each name was set, or 0. */
+static bool take_entry(struct options *options, const struct entry *entry, int *lines,
+                       struct error *error)
+{
+    int index;
+    if (!parse_choice(entry->key, names, &index, error))
+        return false;
+    if (lines[index])
+        return fail_input(error, "%s is set on line %d too; keep one of them", names[index],
+                          lines[index]);
+    lines[index] = entry->line;
+
+    /* No value has a blank and then a #, so that starts a comment. The text is the document's. */
+    char *end = strstr(entry->value, " #");
+    while (end && end >= entry->value && *end == ' ')
+        *end-- = '\0';
+    return options_set(options, names[index], entry->value, error);
+}
+
+bool option_file_read(struct options *options, const char *path, struct error *error)
+{
+    struct bytes file;
+    if (!file_read(path, MAX_FILE_BYTES, &file, error))
+        return false;
+
+    struct document *document = &options->file_contents;
+    struct mistakes mistakes = {0};
+    int lines[COUNT_OF(names)] = {0};
+    document_read(document, file, path, HEADINGS_OPTIONAL, &mistakes);
+    for (size_t i = 0; i < document->entries.count; i++)
+        if (!take_entry(options, &document->entries.items[i], lines, error))
+            mistakes_add(&mistakes, path, document->entries.items[i].line, *error);
+
+    bool sound = mistakes.count == 0;
+    if (!sound)
+        *error = mistakes_summary(&mistakes);
+    mistakes_finish(&mistakes);
+    bytes_free(&file);
+    return sound;
+}
