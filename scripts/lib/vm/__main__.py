@@ -6,13 +6,17 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 import time
 from itertools import accumulate, chain
 from pathlib import Path
 
-from . import CARDS, Hardware, Kernel, Machine, MachineError, program_files
+from . import CARDS, Hardware, Kernel, Machine, MachineError, Pi, program_files
+from .emulator import Emulator
+from .pi import SIZE
 
 ROOT = Path(__file__).resolve().parents[3]
+PI_IMAGE = ROOT / "build/kmsprite-rpi.img"
 PLAY_S = 3
 MEMORY_MB = 1024
 TERMINAL = ["-chardev", "stdio,id=terminal,signal=off", "-device", "virtconsole,chardev=terminal"]
@@ -33,6 +37,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("scene", nargs="?", type=Path, metavar="SCENE",
                         help="a picture, a scene file, or a folder with a scene.ini; the guest "
                              "gets a scene's whole folder as /scene (default: the demo)")
+    parser.add_argument("--pi", action="store_true",
+                        help="boot an SD image on an emulated Raspberry Pi 3: one made for SCENE, "
+                             "or else the one that `make image` made last")
     parser.add_argument("--card", action="append", choices=[*CARDS, "none"],
                         help="the display device; repeat it for several (default: bochs)")
     parser.add_argument("--size", type=size, default=(), metavar="WxH", help="of the screen")
@@ -45,6 +52,8 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.scene and not arguments.scene.exists():
         parser.error(f"{arguments.scene}: no such file or folder")
+    if arguments.pi and (arguments.card or arguments.shell or arguments.command is not None):
+        parser.error("the Pi has one display and no shell, so --pi takes no --card, --shell or -c")
     desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     arguments.window = bool(desktop) and not arguments.screenshot and arguments.command is None
     return arguments
@@ -67,10 +76,8 @@ def check_fits(source: Path) -> None:
                            "for; give the scene a folder of its own")
 
 
-def guest_program(window: bool) -> Path:
+def guest_program() -> Path:
     """$KMSPRITE, or else the program as built now."""
-    if window:
-        subprocess.run([ROOT / "scripts/install-packages", "vm-window"], check=True)
     if "KMSPRITE" in os.environ:
         return Path(os.environ["KMSPRITE"])
     subprocess.run(["make", "--silent", f"-j{os.cpu_count()}"], cwd=ROOT, stdout=sys.stderr,
@@ -90,6 +97,10 @@ def play_in_window(machine: Machine, player: str) -> int:
           "to end.", flush=True)
     machine.write("/bin/play", f"{player}\n".encode())
     machine.type(". play\n")
+    return await_closing(machine)
+
+
+def await_closing(machine: Emulator) -> int:
     try:
         while True:
             machine.monitor.read_line(timeout_s=None)
@@ -114,7 +125,7 @@ def play_into_screenshot(machine: Machine, player: str, path: Path) -> int:
 
 
 def boot_and_play(arguments: argparse.Namespace) -> int:
-    files = program_files(guest_program(arguments.window))
+    files = program_files(guest_program())
     player = "kmsprite run"
     if arguments.scene:
         scene_files, scene = scene_in_guest(arguments.scene)
@@ -138,9 +149,33 @@ def boot_and_play(arguments: argparse.Namespace) -> int:
         return play_into_screenshot(machine, player, arguments.screenshot or ROOT / "build/vm.png")
 
 
+def boot_pi(arguments: argparse.Namespace) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        image = Path(folder, "card.img") if arguments.scene else PI_IMAGE
+        if not image.exists():
+            made = subprocess.run([ROOT / "board/rpi/make-image", image, arguments.scene or ""])
+            if made.returncode != 0:
+                return made.returncode
+        print("Booting the Pi; its screen is black until the scene plays.", file=sys.stderr)
+        with Pi(image, arguments.size or SIZE, arguments.window) as pi:
+            pi.plug("usb-kbd")
+            if arguments.window:
+                print("Press + and - in the window, and close it to end.", flush=True)
+                return await_closing(pi)
+            pi.await_player()
+            time.sleep(PLAY_S)
+            path = arguments.screenshot or ROOT / "build/vm.png"
+            pi.screendump().save(path, "PNG")
+            print(f"The Pi's screen is in {path}", file=sys.stderr)
+            return 0
+
+
 def main() -> int:
+    arguments = parse_arguments()
     try:
-        return boot_and_play(parse_arguments())
+        if arguments.window:
+            subprocess.run([ROOT / "scripts/install-packages", "vm-window"], check=True)
+        return boot_pi(arguments) if arguments.pi else boot_and_play(arguments)
     except (MachineError, OSError, subprocess.CalledProcessError) as error:
         print(f"vm: {error}", file=sys.stderr)
         return 1

@@ -22,15 +22,18 @@ def program_files(program: Path) -> dict[str, Path]:
 
 def write_initramfs(archive: Path, modules: Mapping[str, bytes], files: Files) -> None:
     """The guest loads `modules` in their order as it boots."""
-    everything: Files = {
+    write_archive(archive, {
         "/": GUEST,
         **program_files(Path("/bin/busybox")),
         "/etc/modules": "".join(f"{name}\n" for name in modules).encode(),
         **{f"/lib/modules/{name}": module for name, module in modules.items()},
         **files,
-    }
+    })
+
+
+def write_archive(archive: Path, files: Files) -> None:
     with tempfile.TemporaryDirectory() as tree, archive.open("wb") as output:
-        for name, source in everything.items():
+        for name, source in files.items():
             _place(source, Path(tree, name.lstrip("/")))
         subprocess.run("chmod -R u+w,a+rX . && find . | cpio --quiet -o -H newc -R 0:0",
                        shell=True, cwd=tree, stdout=output, check=True)

@@ -1,31 +1,24 @@
 """A running virtual machine: its shell, its keyboards and its screens."""
 
 import base64
-import contextlib
 import itertools
 import shlex
 import subprocess
-import tempfile
-import time
 from pathlib import Path
 from typing import Optional
 
 from PIL import Image
 
-from .channels import Agent, Monitor
+from .channels import Agent
+from .emulator import Emulator
 from .hardware import Hardware
 from .initramfs import Files, write_initramfs
 from .kernel import Kernel
 from .waiting import PATIENCE_S, MachineError, wait_for
 
-# QEMU's keyboard holds few events, and the guest takes one at each USB poll.
-KEY_GAP_S = 0.03
-KEY_OF_CHARACTER = {" ": "spc", "\n": "ret", "/": "slash", "-": "minus", ".": "dot", "=": "equal",
-                    ">": "shift+dot", "_": "shift+minus", ";": "semicolon"}
 
-
-class Machine:
-    """Boots on entering a `with` block, and is gone after it."""
+class Machine(Emulator):
+    """A PC whose whole system is an initramfs."""
 
     def __init__(self, kernel: Kernel, hardware: Hardware, files: Files) -> None:
         self.hardware = hardware
@@ -33,44 +26,17 @@ class Machine:
         self._files = files
         self._serials = itertools.count()
 
-    def __enter__(self) -> "Machine":
-        with contextlib.ExitStack() as stack:
-            self._folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            self.monitor = stack.enter_context(contextlib.closing(Monitor("monitor")))
-            self._agent = stack.enter_context(contextlib.closing(Agent("agent")))
-            qemu = stack.enter_context(self._start_qemu())
-            stack.callback(qemu.terminate)
-            try:
-                self.monitor.execute("qmp_capabilities")
-                self._agent.read_line(3 * PATIENCE_S)
-            except MachineError as error:
-                raise MachineError(f"no boot: {error}\n{self.log()}") from error
-            self._resources = stack.pop_all()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._resources.close()
-
-    def _start_qemu(self) -> "subprocess.Popen[bytes]":
+    def _boot(self) -> None:
         initramfs = self._folder / "initramfs"
         write_initramfs(initramfs, self._kernel.modules(self.hardware.modules()), self._files)
-        # setpriv ends QEMU even if this process is killed.
-        command = [
-            "setpriv", "--pdeathsig", "TERM", *self.hardware.qemu_command(),
+        self._agent = Agent("agent")
+        self._start_qemu([
+            *self.hardware.qemu_command(),
             "-kernel", str(self._kernel.image), "-initrd", str(initramfs),
-            "-append", " ".join(self.hardware.kernel_arguments()),
-            "-serial", f"file:{self._folder}/kernel.log",
-            *self.monitor.chardev(), "-mon", "chardev=monitor,mode=control",
-            *self._agent.chardev(), "-device", "virtserialport,chardev=agent,name=agent",
-        ]
-        with self.monitor.far_end as monitor, self._agent.far_end as agent, \
-                (self._folder / "qemu.log").open("wb") as log:
-            return subprocess.Popen(command, stderr=log,
-                                    pass_fds=[monitor.fileno(), agent.fileno()])
-
-    def log(self) -> str:
-        """What QEMU and the guest's kernel have complained of."""
-        return "".join(path.read_text(errors="replace") for path in self._folder.glob("*.log"))
+            "-append", " ".join(self.hardware.kernel_arguments()), "-serial", "chardev:log",
+            "-device", "virtserialport,chardev=agent,name=agent",
+        ], self._agent)
+        self._agent.read_line(3 * PATIENCE_S)
 
     def run(self, script: str,
             timeout_s: Optional[float] = PATIENCE_S) -> "subprocess.CompletedProcess[bytes]":
@@ -113,36 +79,12 @@ class Machine:
         self.monitor.execute("device_del", id=name)
         wait_for("the keyboard to go", lambda: before - self.keyboards())
 
-    def press(self, *chords: str) -> None:
-        """Presses and releases keys, by QEMU's names: press("kp_add", "ctrl+c")."""
-        for chord in chords:
-            keys = chord.split("+")
-            self._send_keys([(key, True) for key in keys] + [(key, False) for key in keys[::-1]])
-
-    def hold(self, key: str) -> None:
-        self._send_keys([(key, True)])
-
-    def release(self, key: str) -> None:
-        self._send_keys([(key, False)])
-
-    def type(self, text: str) -> None:
-        """Types small letters, digits and a little punctuation."""
-        self.press(*(KEY_OF_CHARACTER.get(character, character) for character in text))
-
     def _send_keys(self, changes: list[tuple[str, bool]]) -> None:
-        self.monitor.execute("input-send-event", events=[
-            {"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": key}}}
-            for key, down in changes])
-        time.sleep(KEY_GAP_S)
+        super()._send_keys(changes)
         self.run(":")  # A guest that has answered has also had the time to poll.
 
     def screendump(self, card: int = 0, head: int = 0) -> Image.Image:
-        path = self._folder / "screen.ppm"
-        self.monitor.execute("screendump", filename=str(path), device=f"card{card}", head=head)
-        _, size, _, pixels = path.read_bytes().split(b"\n", 3)
-        width, height = map(int, size.split())
-        # Unlike a true PPM, QEMU 7.2's pads each row to a multiple of four bytes.
-        return Image.frombytes("RGB", (width, height), pixels, "raw", "RGB", len(pixels) // height)
+        return self._screendump(device=f"card{card}", head=head)
 
 
 class Process:

@@ -1,0 +1,30 @@
+"""Making SD images, and editing them as a laptop would."""
+
+import shutil
+import subprocess
+
+from stage import ROOT
+
+
+def make_image(folder, scene=""):
+    """`make image`, with its result in this folder. Returns the image and how make ended."""
+    subprocess.run([ROOT / "scripts/install-packages", "image", "vm-pi"], check=True)
+    result = subprocess.run(["make", "-C", ROOT, "image", f"BUILD={folder}", f"SCENE={scene}"],
+                            capture_output=True, text=True)
+    return folder / "kmsprite-rpi.img", result
+
+
+def good_image(folder, scene=""):
+    image, result = make_image(folder, scene)
+    assert result.returncode == 0, result.stderr
+    return image
+
+
+def edited(image, folder, name, contents):
+    """A copy of the image with other contents in one file of its scene, or None for no file."""
+    copy = shutil.copy(image, folder)
+    subprocess.run(["mdel", "-i", f"{copy}@@1M", f"::scene/{name}"], check=True)
+    if contents is not None:
+        subprocess.run(["mcopy", "-i", f"{copy}@@1M", "-", f"::scene/{name}"], input=contents,
+                       check=True)
+    return copy
