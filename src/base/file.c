@@ -138,6 +138,13 @@ bool path_beside(const char *holder, const char *name, char path[PATH_MAX], stru
     return true;
 }
 
+bool paths_are_one_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 bool path_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');

@@ -26,6 +26,9 @@ void bytes_free(struct bytes *bytes);
 /* The path of what the file at `holder` (or NULL, the caller) calls `name`; \ is taken as /. */
 bool path_beside(const char *holder, const char *name, char path[PATH_MAX], struct error *error);
 
+/* Whether both lead to the same file, which exists. */
+bool paths_are_one_file(const char *first, const char *second);
+
 /* Whether the path ends in this extension, such as ".png", in any letter case. */
 bool path_has_extension(const char *path, const char *extension);
 

@@ -1,5 +1,7 @@
 /* kmsprite check */
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "cli/commands.h"
 
@@ -44,23 +46,59 @@ static void print_mistakes(const char *path, const struct mistakes *mistakes)
         log_line(&log, "%s: there are more mistakes; mend these first", path);
 }
 
+/* The scenes to check: those named, and all that can be reached from them, each once. */
+struct tour {
+    ARRAY(const char *) paths;
+    struct arena arena;
+};
+
+static bool follow(struct tour *tour, const char *path, struct error *error)
+{
+    struct bytes start;
+    if (!file_read_start(path, 0, &start, error))
+        return false;
+    bytes_free(&start);
+    for (size_t i = 0; i < tour->paths.count; i++)
+        if (paths_are_one_file(path, tour->paths.items[i]))
+            return true;
+    const char *copy = arena_text(&tour->arena, path, strlen(path));
+    return (copy && array_push(&tour->paths, copy)) || fail_memory(error);
+}
+
+static enum fault check_one(struct tour *tour, struct scene_request request)
+{
+    struct mistakes mistakes = {0};
+    struct scene *scene = scene_load(&request, &mistakes);
+    struct error error;
+    for (size_t i = 0; scene && i < scene->links.count; i++)
+        if (!follow(tour, scene->links.items[i].path, &error))
+            mistakes_add(&mistakes, request.path, scene->links.items[i].line, error);
+    if (scene && mistakes.count == 0)
+        print_summary(request.path, scene, request.screen);
+    print_mistakes(request.path, &mistakes);
+    enum fault fault = mistakes.fault;
+    mistakes_finish(&mistakes);
+    scene_destroy(scene);
+    return fault;
+}
+
 bool command_check(const struct options *options, struct error *error)
 {
     if (options->operands.count == 0)
         return fail_input(error, "check needs a scene, as in `kmsprite check lobby.ini`");
+    struct tour tour = {0};
+    if (!array_reserve(&tour.paths, options->operands.count))
+        return fail_memory(error);
+    for (size_t i = 0; i < options->operands.count; i++)
+        tour.paths.items[tour.paths.count++] = options->operands.items[i];
 
     *error = (struct error){.fault = FAULT_NONE};
-    for (size_t i = 0; i < options->operands.count; i++) {
+    for (size_t i = 0; i < tour.paths.count; i++) {
         struct scene_request request = options->scene;
-        request.path = options->operands.items[i];
-        struct mistakes mistakes = {0};
-        struct scene *scene = scene_load(&request, &mistakes);
-        if (scene)
-            print_summary(request.path, scene, request.screen);
-        print_mistakes(request.path, &mistakes);
-        error->fault = max64(error->fault, mistakes.fault);
-        mistakes_finish(&mistakes);
-        scene_destroy(scene);
+        request.path = tour.paths.items[i];
+        error->fault = max64(error->fault, check_one(&tour, request));
     }
+    free(tour.paths.items);
+    arena_finish(&tour.arena);
     return error->fault == FAULT_NONE;
 }

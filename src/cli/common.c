@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/commands.h"
 #include "player/report.h"
@@ -65,10 +64,7 @@ bool print_json(json_t *json, FILE *stream, struct error *error)
 
 bool spare_the_scene(const char *path, const struct options *options, struct error *error)
 {
-    struct stat target, scene;
-    if (!options->scene.path || stat(path, &target) != 0 ||
-        stat(options->scene.path, &scene) != 0 || target.st_dev != scene.st_dev ||
-        target.st_ino != scene.st_ino)
+    if (!options->scene.path || !paths_are_one_file(path, options->scene.path))
         return true;
     return fail_input(error, "\"%s\" is the file being played; write to another name", path);
 }

@@ -36,6 +36,18 @@ static bool join_words(const struct options *options, char line[MAX_REQUEST_BYTE
     return true;
 }
 
+/* The player has another working folder. */
+static bool make_scene_absolute(char line[MAX_REQUEST_BYTES + 1], struct error *error)
+{
+    char name[PATH_MAX], folder[PATH_MAX];
+    if (!action_names_file(line, "scene", name) || *name == '/')
+        return true;
+    if (!getcwd(folder, sizeof folder))
+        return fail_system(error, "cannot tell the working folder: %s", strerror(errno));
+    return snprintf(line, MAX_REQUEST_BYTES, "scene %s/%s", folder, name) < PATH_MAX ||
+           fail_input(error, "the path is too long");
+}
+
 static int call(const char *path, const char *line, struct error *error)
 {
     struct socket_address address;
@@ -117,6 +129,8 @@ bool command_ctl(const struct options *options, struct error *error)
 {
     char line[MAX_REQUEST_BYTES + 1], screenshot[PATH_MAX] = "";
     if (!join_words(options, line, error))
+        return false;
+    if (!make_scene_absolute(line, error))
         return false;
     if (action_names_file(line, "screenshot", screenshot) && !frame_check_name(screenshot, error))
         return false;

@@ -17,6 +17,7 @@ enum action_kind {
     ACTION_HIDE,
     ACTION_TOGGLE,
     ACTION_TEXT,
+    ACTION_BURST,
     ACTION_START,
     ACTION_STOP,
     ACTION_PAUSE,
@@ -25,6 +26,7 @@ enum action_kind {
     /* The world passes these on to its host. */
     ACTION_HUD,
     ACTION_BLANK,
+    ACTION_SCENE,
     ACTION_RELOAD,
     ACTION_SCREENSHOT,
     ACTION_STATUS,

@@ -69,30 +69,50 @@ static int32_t random_speed(struct group *group)
     return random_next(&group->random) & 1 ? -speed : speed;
 }
 
+fixed member_place(const struct group *group, const struct breed *breed,
+                   const struct member *member, int axis)
+{
+    if (group_loops(group))
+        return looping_place(&breed->courses[axis], member, axis);
+    int64_t ticks = pace_ticks(breed->pace, layer_age(&group->layer)) - member->straight.born_ticks;
+    return straight_place(member->straight.origin[axis], member->speed[axis], breed->pace, ticks);
+}
+
+void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2])
+{
+    const struct breed *breed = group_breed(group, group->breed_of.items[index]);
+    struct member *member = &group->members.items[index];
+    for (int axis = 0; axis < 2; axis++) {
+        member->speed[axis] = speed[axis];
+        if (group_loops(group)) {
+            member->start[axis] =
+                speed[axis] ? course_start(&breed->courses[axis], place[axis], speed[axis])
+                            : (uint64_t)place[axis];
+        } else {
+            member->straight.origin[axis] = place[axis];
+            member->straight.born_ticks = pace_ticks(breed->pace, layer_age(&group->layer));
+        }
+    }
+    if (is_mortal(group))
+        schedule_end(group, index);
+}
+
 static void give_birth(struct group *group, bool ranged)
 {
     size_t index = group->members.count++;
     group->breed_of.items[index] = 2 * group->next_look + ranged;
     group->next_look = (group->next_look + 1) % group->plan->look_count;
-    const struct breed *breed = group_breed(group, group->breed_of.items[index]);
-    struct instant age = layer_age(&group->layer);
+    group->members.items[index].born = layer_age(&group->layer).time;
 
-    struct member *member = &group->members.items[index];
-    member->born = age.time;
+    const struct breed *breed = &group->breeds[group->breed_of.items[index]];
+    fixed place[2];
+    int32_t speed[2];
     for (int axis = 0; axis < 2; axis++) {
-        fixed place = birth_place(group, breed->look, axis);
-        int32_t speed = ranged ? random_speed(group) : group->plan->velocity.along[axis];
-        member->speed[axis] = speed;
-        if (group_loops(group)) {
-            member->start[axis] =
-                speed ? course_start(&breed->courses[axis], place, speed) : (uint64_t)place;
-        } else {
-            member->straight.origin[axis] = place;
-            member->straight.born_ticks = pace_ticks(breed->pace, age);
-        }
+        place[axis] = birth_place(group, breed->look, axis);
+        speed[axis] = ranged ? random_speed(group) : group->plan->velocity.along[axis];
+        speed[axis] = clamp64((int64_t)speed[axis] * breed->refinement, -INT32_MAX, INT32_MAX);
     }
-    if (is_mortal(group))
-        schedule_end(group, index);
+    group_launch(group, index, place, speed);
 }
 
 static bool add_members(struct group *group, int64_t count, bool at_start)
@@ -163,15 +183,18 @@ static bool init(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan = &layer->plan->group;
-    group->random.state = scramble(scramble(layer->stage->seed) ^ layer->plan->stream);
+    group->random.state = layer_seed(layer);
     group->breeds = calloc(2 * plan->look_count, sizeof *group->breeds);
     if (!group->breeds)
         return false;
     for (size_t i = 0; i < 2 * plan->look_count; i++) {
         struct pace pace = i % 2 ? plan->speed.pace : plan->velocity.pace;
         pace.divisor = max64(pace.divisor, 1);
-        group->breeds[i] =
-            (struct breed){.look = &plan->looks[i / 2], .pace = pace, .courses_age = -1};
+        int32_t refinement =
+            plan->foes ? max64((pace.per_frame ? 32768 : 1024) / pace.divisor, 1) : 1;
+        pace.divisor *= refinement;
+        group->breeds[i] = (struct breed){
+            .look = &plan->looks[i / 2], .pace = pace, .refinement = refinement, .courses_age = -1};
     }
     return add_members(group, plan->count, true) && add_members(group, plan->extra, false);
 }
@@ -193,7 +216,15 @@ static flicks next_event(const struct layer *layer)
 static struct action_list fire(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
-    end_member(group, agenda_first(&group->ends).id);
+    size_t index = agenda_first(&group->ends).id;
+    const struct breed *breed = group_breed(group, group->breed_of.items[index]);
+    int middle[2];
+    for (int axis = 0; axis < 2; axis++)
+        middle[axis] = fixed_round(member_place(group, breed, &group->members.items[index], axis)) +
+                       size_along(breed->look->size, axis) / 2;
+    layer->stage->spot = (struct point){middle[0], middle[1]};
+    layer->stage->has_spot = true;
+    end_member(group, index);
     return group->plan->on_end;
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/random.h"
+
 struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
                            struct stage *stage)
 {
@@ -127,6 +129,11 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
             steady_age == NEVER || (list->batches.items[i].still && !fading);
     *steady_until = min64(*steady_until, time_at_age(layer, steady_age));
     return true;
+}
+
+uint64_t layer_seed(const struct layer *layer)
+{
+    return scramble(scramble(layer->stage->seed) ^ layer->plan->stream);
 }
 
 fixed layer_place(const struct layer *layer, int axis, int extent)

@@ -11,6 +11,9 @@ struct stage {
     uint64_t seed;
     int64_t sprite_count;
     struct layer **layers; /* as in the plan */
+    /* Where the hit, the tap or the end happened whose actions are being done. */
+    struct point spot;
+    bool has_spot;
 };
 
 struct layer;
@@ -60,6 +63,9 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 
 /* For the kinds of layer. */
 struct instant layer_age(const struct layer *layer);
+
+/* The start of its own stream of random numbers. */
+uint64_t layer_seed(const struct layer *layer);
 
 /* Where the top left of something with this extent goes on an axis, by anchor and position. */
 fixed layer_place(const struct layer *layer, int axis, int extent);

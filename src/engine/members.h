@@ -27,6 +27,7 @@ typedef uint16_t breed_index;
 struct breed {
     const struct look *look;
     struct pace pace;
+    int32_t refinement; /* how much finer that is than the plan's, to take what bounces give */
     struct course courses[2];
     flicks courses_age; /* when those were worked out */
 };
@@ -62,6 +63,12 @@ static inline fixed looping_place(const struct course *course, const struct memb
         return (fixed)member->start[axis];
     return course_place(course, member->start[axis], member->speed[axis]);
 }
+
+fixed member_place(const struct group *group, const struct breed *breed,
+                   const struct member *member, int axis);
+
+/* Sends a member off from a place, now. */
+void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2]);
 
 bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
                  struct action_list *actions);

@@ -63,10 +63,21 @@ struct course course_at(enum edge edge, int from, int length, int extent, struct
 /* The `start` of a mover that is at `place` now. A place off the course is brought onto it. */
 uint64_t course_start(const struct course *course, fixed place, int32_t speed);
 
+static inline uint64_t course_angle(const struct course *course, uint64_t start, int32_t speed)
+{
+    return start + (uint64_t)(int64_t)speed * course->turn;
+}
+
+/* Whether a wall has turned it, so that it moves against its speed's sign. */
+static inline bool course_is_returning(const struct course *course, uint64_t start, int32_t speed)
+{
+    return course->folded && course_angle(course, start, speed) >> 63;
+}
+
 static inline fixed course_place(const struct course *course, uint64_t start, int32_t speed)
 {
-    uint64_t angle = start + (uint64_t)(int64_t)speed * course->turn;
-    if (course->folded && angle >> 63)
+    uint64_t angle = course_angle(course, start, speed);
+    if (course_is_returning(course, start, speed))
         angle = -angle;
     uint64_t from_low = ((angle >> 24) * course->lap + (1 << 23)) >> 24;
     return (fixed)(fixed_from_int(course->low) + (int64_t)from_low);

@@ -10,6 +10,7 @@
 
 #define MAX_SPRITES 2000000
 #define MAX_LOOKS 16384
+#define MAX_COLLIDING_GROUPS 64
 
 /* One way for a sprite to look. */
 struct look {
@@ -40,7 +41,21 @@ struct group_plan {
     enum edge edge;
     struct rect area; /* empty for the whole scene */
     struct route route;
-    struct action_list on_end, on_tap;
+    struct action_list on_end, on_tap, on_hit;
+    /* The groups that collide are numbered from 0. It has a bit for each that it bounces off. */
+    uint64_t foes;
+    uint8_t party;
+};
+
+struct emitter_plan {
+    struct picture *const *pictures;
+    size_t picture_count;
+    const struct look *look;
+    struct ratio rate; /* a second */
+    flicks life;
+    struct speed_range speed;
+    int64_t gravity; /* in 1/65536 px/s², downward */
+    int32_t max;     /* alive in bursts at once */
 };
 
 /* Column c starts at floor(c * size.width / cells.width), and likewise for rows. */
@@ -72,6 +87,7 @@ enum layer_kind {
     LAYER_TEXT,
     LAYER_MAP,
     LAYER_BUTTON,
+    LAYER_EMITTER,
 };
 
 struct placement {
@@ -94,6 +110,7 @@ struct layer_plan {
         struct text_plan text;
         struct map_plan map;
         struct button_plan button;
+        struct emitter_plan emitter;
     };
 };
 

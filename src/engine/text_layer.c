@@ -161,7 +161,7 @@ void text_layer_set(struct layer *layer, struct words *words)
 static bool init(struct layer *layer)
 {
     struct text_layer *text = (struct text_layer *)layer;
-    text->random.state = scramble(scramble(layer->stage->seed) ^ layer->plan->stream);
+    text->random.state = layer_seed(layer);
     text_layer_set(layer, layer->plan->text.words);
     return true;
 }

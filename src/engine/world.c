@@ -4,6 +4,8 @@
 
 #include "engine/agenda.h"
 #include "engine/button.h"
+#include "engine/collider.h"
+#include "engine/emitter.h"
 #include "engine/group.h"
 #include "engine/map_layer.h"
 #include "engine/text_layer.h"
@@ -24,16 +26,16 @@ struct world {
     struct stage stage;
     struct source *sources;
     struct agenda by_time, by_reading;
+    struct collider collider;
+    flicks next_tick;    /* or a little before */
     flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
     int64_t work;
     struct layer *touched; /* it has the finger that is down */
 };
 
 static const struct layer_ops *const layer_kinds[] = {
-    [LAYER_GROUP] = &group_ops,
-    [LAYER_TEXT] = &text_layer_ops,
-    [LAYER_MAP] = &map_layer_ops,
-    [LAYER_BUTTON] = &button_ops,
+    [LAYER_GROUP] = &group_ops,   [LAYER_TEXT] = &text_layer_ops, [LAYER_MAP] = &map_layer_ops,
+    [LAYER_BUTTON] = &button_ops, [LAYER_EMITTER] = &emitter_ops,
 };
 
 static struct layer *layer_at(const struct world *world, size_t index)
@@ -70,13 +72,25 @@ static void run_timer(struct world *world, struct timer *timer, bool running)
     schedule_timer(world, timer);
 }
 
+/* Collisions come after all else of their moment. */
+static uint32_t collider_order(const struct world *world)
+{
+    return world->plan->layer_count + world->plan->timer_count;
+}
+
+static void schedule_collider(struct world *world)
+{
+    flicks from = max64(world->stage.clock.now.time, world->next_tick);
+    agenda_set(&world->by_time, collider_order(world), collider_tick_from(&world->collider, from));
+}
+
 static bool populate(struct world *world)
 {
     const struct plan *plan = world->plan;
     size_t count = plan->layer_count + plan->timer_count;
     world->sources = calloc(count + 1, sizeof *world->sources);
     world->stage.layers = calloc(plan->layer_count + 1, sizeof *world->stage.layers);
-    if (!world->sources || !world->stage.layers || !agenda_reserve(&world->by_time, count) ||
+    if (!world->sources || !world->stage.layers || !agenda_reserve(&world->by_time, count + 1) ||
         !agenda_reserve(&world->by_reading, count))
         return false;
 
@@ -93,6 +107,8 @@ static bool populate(struct world *world)
         timer_at(world, i)->plan = &plan->timers[i];
         run_timer(world, timer_at(world, i), plan->timers[i].running);
     }
+    collider_init(&world->collider, &world->stage, plan->layer_count);
+    schedule_collider(world);
     return true;
 }
 
@@ -123,6 +139,7 @@ void world_destroy(struct world *world)
         layer_destroy(layer_at(world, i));
     free(world->sources);
     free(world->stage.layers);
+    collider_finish(&world->collider);
     agenda_finish(&world->by_time);
     agenda_finish(&world->by_reading);
     free(world);
@@ -176,6 +193,8 @@ bool world_act(struct world *world, const struct action *action)
 {
     world->steady_until = -1;
     world->work++;
+    if (world->collider.party_count > 0)
+        schedule_collider(world); /* which rests while nothing moves */
     switch (action->kind) {
     case ACTION_ADD:
     case ACTION_REMOVE:
@@ -191,6 +210,9 @@ bool world_act(struct world *world, const struct action *action)
     case ACTION_TEXT:
         text_layer_set(layer_at(world, action->target), action->words);
         break;
+    case ACTION_BURST:
+        return emitter_burst(layer_at(world, action->target), action->amount,
+                             world->stage.has_spot ? &world->stage.spot : NULL);
     case ACTION_START:
     case ACTION_STOP:
         run_timer(world, timer_at(world, action->target), action->kind == ACTION_START);
@@ -224,6 +246,32 @@ static void act_out(struct world *world, struct action_list actions)
     world->steady_until = -1;
     for (size_t i = 0; i < actions.count; i++)
         world_act(world, &actions.items[i]);
+    world->stage.has_spot = false;
+}
+
+static void act_out_at(struct world *world, struct action_list actions, struct point spot)
+{
+    world->stage.spot = spot;
+    world->stage.has_spot = true;
+    act_out(world, actions);
+}
+
+static void collide(struct world *world)
+{
+    const struct collider *collider = &world->collider;
+    world->next_tick = world->stage.clock.now.time + 1;
+    agenda_set(&world->by_time, collider_order(world), NEVER);
+    if (collider_tick(&world->collider))
+        schedule_collider(world);
+    world->work += collider->bodies.count;
+    for (size_t party = 0; party < collider->party_count; party++)
+        schedule_layer(world, collider->parties[party]);
+
+    for (size_t i = 0; i < collider->hits.count; i++) {
+        struct hit hit = collider->hits.items[i];
+        for (int side = 0; side < (hit.parties[0] == hit.parties[1] ? 1 : 2); side++)
+            act_out_at(world, collider->parties[hit.parties[side]]->plan->group.on_hit, hit.spot);
+    }
 }
 
 void world_touch(struct world *world, enum touch_phase phase, struct point at)
@@ -242,7 +290,7 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
         if (layer->shown && layer->ops->touch && layer->ops->touch(layer, phase, at, &actions))
             world->touched = layer;
     }
-    act_out(world, actions);
+    act_out_at(world, actions, at);
 }
 
 static void fire(struct world *world, struct source *source)
@@ -276,7 +324,10 @@ bool world_advance(struct world *world, flicks reading)
         } else {
             clock_move_to_time(clock, timed.due);
         }
-        fire(world, &world->sources[next.id]);
+        if (next.id == collider_order(world))
+            collide(world);
+        else
+            fire(world, &world->sources[next.id]);
     }
     return false;
 }
@@ -320,6 +371,8 @@ void world_inherit(struct world *world, struct world *old)
         timer->plan = &world->plan->timers[i];
         schedule_timer(world, timer);
     }
+    world->next_tick = old->next_tick;
+    schedule_collider(world);
 }
 
 struct world_facts world_facts(const struct world *world)

@@ -4,8 +4,15 @@
 #include "base/bitmap.h"
 #include "base/file.h"
 
+/* Is told of each file just before it is read, or found missing. */
+struct file_observer {
+    void (*note)(void *context, const char *path); /* or NULL */
+    void *context;
+};
+
 struct budget {
     uint64_t limit_bytes, used_bytes;
+    struct file_observer observer;
 };
 
 /* Half of the machine's memory, or of the process's if that is capped. */

@@ -16,8 +16,9 @@ bool deeds_perform(void *context, const struct action *action)
     case ACTION_BLANK:
         screen_set_blank(player, action->amount);
         return true;
+    case ACTION_SCENE:
     case ACTION_RELOAD:
-        shows_want(player, NULL);
+        shows_want(player, action->path);
         return player_is_live(player);
     case ACTION_QUIT:
         player_stop(player);

@@ -56,10 +56,11 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
     if (count > 0)
         qsort(script->cues.items, count, sizeof(struct cue), compare_cues);
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, sure = scene->links.count == 0; sure && i < count; i++) {
         struct action action;
         if (!cue_read(&script->cues.items[i], scene, &action, error))
             return false;
+        sure = action.kind != ACTION_SCENE;
         action_release(&action);
     }
     return true;

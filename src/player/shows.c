@@ -1,5 +1,6 @@
 /* From one show to the next: reloads, and screens of another size. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "player/state.h"
@@ -10,6 +11,8 @@ struct show_order shows_order(struct player *player, const char *path)
     struct show_order order = {
         setup->request, setup->display->info.period_s, {deeds_perform, player}};
     order.request.path = *path ? path : NULL;
+    if (!setup->request.path ? *path : !paths_are_one_file(path, setup->request.path))
+        order.request.sprites = -1; /* which was said of the first scene */
     if (player_is_live(player))
         order.request.screen = player_screen_size(setup->display, setup->rotation);
     return order;
@@ -17,6 +20,10 @@ struct show_order shows_order(struct player *player, const char *path)
 
 void shows_want(struct player *player, const char *path)
 {
+    /* Scenes that link to each other through ".." would otherwise grow the path without end. */
+    char real[PATH_MAX];
+    if (path && (strstr(path, "./") || strstr(path, "//")) && realpath(path, real))
+        path = real;
     snprintf(player->next_path, sizeof player->next_path, "%s", path ? path : player->path);
     player->loads_wanted++;
 }

@@ -12,6 +12,7 @@
 /* An action while it is being read. */
 struct reading {
     struct scene *scene;
+    enum action_source source;
     const struct verb *verb;
     char *rest; /* of a copy of its text */
     struct action *action;
@@ -78,6 +79,11 @@ static bool read_group_and_count(struct reading *reading)
     return read_group(reading) && ((may_be_left_out && !*reading->rest) || take_count(reading));
 }
 
+static bool read_burst(struct reading *reading)
+{
+    return take_name(reading, NAMES_LAYER, "emitter") && take_count(reading);
+}
+
 static bool read_layer(struct reading *reading)
 {
     return take_name(reading, NAMES_LAYER, NULL);
@@ -127,8 +133,16 @@ static bool read_file_name(struct reading *reading)
     const char *name = take_file_name(reading);
     if (!*name)
         return fail_usage(reading, "no file");
-    reading->action->path = strdup(name);
-    return reading->action->path || fail_memory(reading->error);
+    struct scene *scene = reading->scene;
+    char path[PATH_MAX];
+    if (reading->source == FROM_CALLER)
+        return (reading->action->path = strdup(name)) || fail_memory(reading->error);
+    if (!path_beside(scene->path, name, path, reading->error))
+        return false;
+    reading->action->path = arena_text(&scene->arena, path, strlen(path));
+    return (reading->action->path &&
+            array_push(&scene->links, (struct link){reading->action->path, 0})) ||
+           fail_memory(reading->error);
 }
 
 static bool read_hud(struct reading *reading)
@@ -155,6 +169,8 @@ static const struct verb verbs[] = {
     {"pause", "", .kind = ACTION_PAUSE},
     {"resume", "", .kind = ACTION_RESUME},
     {"hud", "[lag|time|off]", read_hud, .kind = ACTION_HUD},
+    {"burst", "EMITTER N", read_burst, .kind = ACTION_BURST},
+    {"scene", "FILE", read_file_name, .kind = ACTION_SCENE},
     {"reload", "", .kind = ACTION_RELOAD},
     {"blank", "on|off", read_switch, .kind = ACTION_BLANK},
     {"screenshot", "FILE", read_file_name, .kind = ACTION_SCREENSHOT, .answers = true},
@@ -182,12 +198,12 @@ static const struct verb *find_verb(const char *word, struct error *error)
     return NULL;
 }
 
-static bool read_action(struct reading *reading, enum action_source source)
+static bool read_action(struct reading *reading)
 {
     const struct verb *verb = reading->verb = find_verb(take_word(reading), reading->error);
     if (!verb)
         return false;
-    if (verb->answers && source != FROM_CALLER)
+    if (verb->answers && reading->source != FROM_CALLER)
         return fail_input(reading->error,
                           "\"%s\" answers a caller, so give it with `kmsprite ctl` or --do",
                           verb->name);
@@ -204,7 +220,7 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
     char *copy = strdup(text + strspn(text, " \t"));
     if (!copy)
         return fail_memory(error);
-    bool done = read_action(&(struct reading){scene, NULL, copy, action, error}, source);
+    bool done = read_action(&(struct reading){scene, source, NULL, copy, action, error});
     free(copy);
     if (done && action->words && source == FROM_SCENE)
         return texts_keep(&scene->texts, action->words, error);

@@ -1,6 +1,8 @@
 #include "scene/loader.h"
 
 #include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -40,6 +42,26 @@ bool need_key(struct loader *loader, const struct section *section, const char *
     complain(loader, section, NULL, "[%s %.60s] has no \"%s\"; add a line such as %s = %s",
              section->kind, section->name, key, key, example);
     return false;
+}
+
+void claim_sprites(struct loader *loader, const struct section *section, const char *key,
+                   int64_t count)
+{
+    bool was_within = loader->sprite_count <= MAX_SPRITES;
+    loader->sprite_count = add_saturated(loader->sprite_count, count);
+    if (was_within && loader->sprite_count > MAX_SPRITES)
+        complain(loader, section, key, "the scene is over the limit of %d sprites; lower a %s",
+                 MAX_SPRITES, key);
+}
+
+bool take_listed_name(const char **list, char name[NAME_BYTES])
+{
+    static const char separators[] = ", \t\"'";
+    *list += strspn(*list, separators);
+    size_t length = strcspn(*list, separators);
+    snprintf(name, NAME_BYTES, "%.*s", (int)length, *list);
+    *list += length;
+    return length > 0;
 }
 
 static void *note_no_memory(struct loader *loader)
@@ -122,6 +144,21 @@ bool read_keys(struct loader *loader, const struct section *section, const struc
     return loader->mistakes->count == mistakes_before && mistakes_before <= MAX_MISTAKES;
 }
 
+bool read_action_entry(struct loader *loader, const struct entry *entry, struct action *action)
+{
+    struct scene *scene = loader->scene;
+    struct error error;
+    if (is_word(entry->value, "none") || loader->mistakes->count > MAX_MISTAKES)
+        return false;
+    if (!action_parse(scene, entry->value, FROM_SCENE, action, &error)) {
+        mistakes_add(loader->mistakes, loader->file, entry->line, error);
+        return false;
+    }
+    if (action->kind == ACTION_SCENE)
+        scene->links.items[scene->links.count - 1].line = entry->line;
+    return true;
+}
+
 struct action_list read_actions(struct loader *loader, const struct section *section,
                                 const char *key)
 {
@@ -131,10 +168,8 @@ struct action_list read_actions(struct loader *loader, const struct section *sec
     size_t count = 0;
     for (size_t i = 0; actions && i < section->entry_count; i++) {
         const struct entry *entry = &section->entries[i];
-        struct error error;
-        if (strcasecmp(entry->key, key) == 0 && loader->mistakes->count <= MAX_MISTAKES &&
-            !action_parse(loader->scene, entry->value, FROM_SCENE, &actions[count++], &error))
-            mistakes_add(loader->mistakes, loader->file, entry->line, error);
+        if (strcasecmp(entry->key, key) == 0)
+            count += read_action_entry(loader, entry, &actions[count]);
     }
     return (struct action_list){actions, count};
 }

@@ -18,6 +18,7 @@ struct loader {
     struct layer_plan *layers;
     struct timer_plan *timers;
     int64_t sprite_count;
+    int party_count; /* of groups that collide */
 };
 
 /* One key of a section, and the field of the section's struct that it fills. */
@@ -43,6 +44,9 @@ struct key_table {
 bool read_keys(struct loader *loader, const struct section *section,
                const struct key_table *tables);
 
+/* False if it is `none`, or a mistake. */
+bool read_action_entry(struct loader *loader, const struct entry *entry, struct action *action);
+
 /* The actions on each line of a section that has this key. */
 struct action_list read_actions(struct loader *loader, const struct section *section,
                                 const char *key);
@@ -60,6 +64,15 @@ void complain(struct loader *loader, const struct section *section, const char *
 bool need_key(struct loader *loader, const struct section *section, const char *key,
               const char *example);
 
+/* Counts sprites or particles towards the limit. Passing it is a mistake, of this key. */
+void claim_sprites(struct loader *loader, const struct section *section, const char *key,
+                   int64_t count);
+
+#define NAME_BYTES 256
+
+/* Takes the first of some names that commas or spaces part. False if there is none. */
+bool take_listed_name(const char **list, char name[NAME_BYTES]);
+
 /* Memory that lasts as long as the scene. If there is none, that is a mistake. */
 void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
 
@@ -74,6 +87,7 @@ void read_map_section(struct loader *loader, const struct section *section, size
 void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
 
 void read_button_section(struct loader *loader, const struct section *section, size_t index);
+void read_emitter_section(struct loader *loader, const struct section *section, size_t index);
 void read_timer_section(struct loader *loader, const struct section *section, size_t index);
 void read_keys_section(struct loader *loader, const struct section *section, size_t index);
 

@@ -8,7 +8,6 @@
 #include "scene/scan.h"
 
 #define DEFAULT_FRAME_TIME ((struct ratio){100 * FLICKS_PER_MS, 1})
-#define SEPARATORS ", \t"
 
 static bool parse_direction(const char *text, void *value, struct error *error)
 {
@@ -133,14 +132,10 @@ static bool make_look(const struct reel *reel, const char *image, const struct w
 static const struct name *take_image(struct loader *loader, const struct section *section,
                                      const char **list)
 {
-    char text[256];
-    size_t length = strcspn(*list, SEPARATORS);
-    snprintf(text, sizeof text, "%.*s", (int)length, *list);
-    *list += length + strspn(*list + length, SEPARATORS);
-
+    char text[NAME_BYTES];
+    take_listed_name(list, text);
     struct error error;
-    const struct name *name =
-        names_need(&loader->scene->names, NAMES_IMAGE, "image", unquote(text), &error);
+    const struct name *name = names_need(&loader->scene->names, NAMES_IMAGE, "image", text, &error);
     if (!name)
         blame(loader, section, "image", error);
     return name;
@@ -149,8 +144,8 @@ static const struct name *take_image(struct loader *loader, const struct section
 static size_t count_words(const char *list)
 {
     size_t count = 0;
-    for (; *(list += strspn(list, SEPARATORS)); count++)
-        list += strcspn(list, SEPARATORS);
+    for (char name[NAME_BYTES]; take_listed_name(&list, name);)
+        count++;
     return count;
 }
 
@@ -201,7 +196,7 @@ void dress_group(struct loader *loader, const struct section *section,
 {
     if (!need_key(loader, section, "image", "NAME") || !wardrobe->images)
         return;
-    const char *list = wardrobe->images + strspn(wardrobe->images, SEPARATORS);
+    const char *list = wardrobe->images;
     size_t count = count_words(list);
     if (count == 0 || count > MAX_LOOKS) {
         complain(loader, section, "image", "image: name 1 to %d [image] sections", MAX_LOOKS);

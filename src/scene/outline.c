@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "scene/collide.h"
 
 /* Kinds are read in this order, so that each finds what it names, wherever that stands. */
 static const struct section_kind {
@@ -12,10 +13,11 @@ static const struct section_kind {
     enum name_space space;
     void (*read)(struct loader *loader, const struct section *section, size_t index);
 } kinds[] = {
-    {"scene", NAMES_NONE, read_scene_section},    {"image", NAMES_IMAGE, read_image_section},
-    {"map", NAMES_LAYER, read_map_section},       {"text", NAMES_LAYER, read_text_section},
-    {"sprite", NAMES_LAYER, read_sprite_section}, {"button", NAMES_LAYER, read_button_section},
-    {"timer", NAMES_TIMER, read_timer_section},   {"keys", NAMES_NONE, read_keys_section},
+    {"scene", NAMES_NONE, read_scene_section},      {"image", NAMES_IMAGE, read_image_section},
+    {"map", NAMES_LAYER, read_map_section},         {"text", NAMES_LAYER, read_text_section},
+    {"sprite", NAMES_LAYER, read_sprite_section},   {"button", NAMES_LAYER, read_button_section},
+    {"emitter", NAMES_LAYER, read_emitter_section}, {"timer", NAMES_TIMER, read_timer_section},
+    {"keys", NAMES_NONE, read_keys_section},
 };
 
 /* What the first pass learns of a section. */
@@ -163,4 +165,7 @@ void read_sections(struct loader *loader, const struct document *document)
         for (size_t i = 0; i < count && loader->mistakes->fault != FAULT_SYSTEM; i++)
             if (headings[i].kind == kind)
                 kind->read(loader, &sections[i], headings[i].index);
+    for (size_t i = 0; i < count && loader->mistakes->fault != FAULT_SYSTEM; i++)
+        if (headings[i].kind && headings[i].kind->read == read_sprite_section)
+            read_collide_key(loader, &sections[i], headings[i].index);
 }

@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/embed.h"
+#include "base/monotonic.h"
+#include "base/random.h"
 #include "image/map/map.h"
 #include "scene/outline.h"
 
@@ -54,6 +57,9 @@ static bool read_source(struct loader *loader, struct error *error)
         return true;
     }
 
+    const struct file_observer *observer = &loader->request->observer;
+    if (observer->note)
+        observer->note(observer->context, path);
     struct bytes file;
     if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
         return false;
@@ -72,11 +78,12 @@ static bool fill(struct scene *scene, const struct scene_request *request,
                  struct mistakes *mistakes, struct error *error)
 {
     scene->first_group = -1;
+    scene->budget.observer = request->observer;
     scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();
-    struct loader loader = {.scene = scene,
-                            .request = request,
-                            .file = request->path ? request->path : "the scene",
-                            .mistakes = mistakes};
+if (request->path &&
+        !(scene->path = arena_text(&scene->arena, request->path, strlen(request->path))))
+        return fail_memory(error);
+    struct loader loader = {.scene = scene, .request = request, .file = request->path ? request->path : "the scene", .mistakes = mistakes};
     if (!read_source(&loader, error))
         return false;
     if (request->sprites >= 0 && scene->first_group < 0 && mistakes->count == 0)
@@ -106,6 +113,11 @@ struct scene *scene_open(const struct scene_request *request, struct error *erro
     return scene;
 }
 
+uint64_t scene_fresh_seed(void)
+{
+    return scramble(monotonic_ns()) ^ time(NULL);
+}
+
 struct scene *scene_open_empty(struct scene_request request, struct error *error)
 {
     static const char text[] = "[scene]";
@@ -127,6 +139,7 @@ void scene_destroy(struct scene *scene)
     for (size_t i = 0; i < scene->plan.layer_count; i++)
         if (scene->plan.layers[i].kind == LAYER_MAP && scene->plan.layers[i].map.tiles)
             map_finish(scene->plan.layers[i].map.tiles);
+    free(scene->links.items);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);
     free(scene);

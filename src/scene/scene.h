@@ -20,6 +20,7 @@ struct scene_request {
     int32_t sprites;     /* of the first group, if not negative */
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
+    struct file_observer observer;
 };
 
 /* The keys of [scene] that are the player's business. */
@@ -38,7 +39,15 @@ struct binding {
     struct action_list actions;
 };
 
+/* Another scene, which an action of this one goes to. */
+struct link {
+    const char *path;
+    int line;
+};
+
 struct scene {
+    const char *path; /* of its file, or NULL */
+    ARRAY(struct link) links;
     struct plan plan;
     struct scene_settings settings;
     struct bytes text; /* of its file; none for the demo or a picture */
@@ -59,6 +68,9 @@ struct scene {
 struct scene *scene_load(const struct scene_request *request, struct mistakes *mistakes);
 /* The same, with the first mistake as the error. */
 struct scene *scene_open(const struct scene_request *request, struct error *error);
+
+/* For a show that is to be different each time. */
+uint64_t scene_fresh_seed(void);
 
 /* One with nothing in it, in place of the one that the request names. */
 struct scene *scene_open_empty(struct scene_request request, struct error *error);

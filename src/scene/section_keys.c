@@ -1,7 +1,6 @@
 /* [keys] */
 #include <stdlib.h>
 
-#include "scene/actions.h"
 #include "scene/loader.h"
 
 struct bound_entry {
@@ -49,12 +48,10 @@ void read_keys_section(struct loader *loader, const struct section *section, siz
         const struct entry *entry = sorted[i].entry;
         if (i == 0 || sorted[i].code != sorted[i - 1].code)
             bindings[bound++] = (struct binding){sorted[i].code, {action, 0}};
-        if (is_word(entry->value, "none"))
-            continue;
-        struct error error;
-        if (!action_parse(scene, entry->value, FROM_SCENE, action++, &error))
-            mistakes_add(loader->mistakes, loader->file, entry->line, error);
-        bindings[bound - 1].actions.count++;
+        if (read_action_entry(loader, entry, action)) {
+            action++;
+            bindings[bound - 1].actions.count++;
+        }
     }
     scene->bindings = bindings;
     scene->binding_count = bound;

@@ -4,6 +4,13 @@
 
 #define DEFAULT_MAX 10000
 
+/* For a key that is read once the groups it names are there. */
+static bool parse_later(const char *text, void *value, struct error *error)
+{
+    (void)value;
+    return parse_text(text, &text, error);
+}
+
 static const struct key keys[] = {
     {"count", parse_count, offsetof(struct group_plan, count)},
     {"min", parse_count, offsetof(struct group_plan, min)},
@@ -14,6 +21,8 @@ static const struct key keys[] = {
     {"area", parse_area, offsetof(struct group_plan, area)},
     ACTIONS_KEY("on-end"),
     ACTIONS_KEY("on-tap"),
+    ACTIONS_KEY("on-hit"),
+    {"collide", parse_later, 0},
     {0},
 };
 
@@ -34,12 +43,7 @@ static void settle_counts(struct loader *loader, const struct section *section,
         complain(loader, section, "min", "min is %d and max only %d; lower min or raise max",
                  group->min, group->max);
 
-    bool was_within = loader->sprite_count <= MAX_SPRITES;
-    loader->sprite_count += total;
-    if (was_within && loader->sprite_count > MAX_SPRITES)
-        complain(loader, section, "count",
-                 "the groups together are over the limit of %d sprites; lower a count",
-                 MAX_SPRITES);
+    claim_sprites(loader, section, "count", total);
 }
 
 void read_sprite_section(struct loader *loader, const struct section *section, size_t index)
@@ -63,4 +67,5 @@ void read_sprite_section(struct loader *loader, const struct section *section, s
     dress_group(loader, section, &wardrobe, group);
     group->on_end = read_actions(loader, section, "on-end");
     group->on_tap = read_actions(loader, section, "on-tap");
+    group->on_hit = read_actions(loader, section, "on-hit");
 }

@@ -1,0 +1,153 @@
+#include "engine/collider.h"
+
+#include <stdlib.h>
+
+#include "engine/contact.h"
+#include "engine/group.h"
+
+/* A bounce comes up to a tick early, so fast groups get more ticks, to keep that near 2 pixels. */
+#define FEWEST_TICKS_PER_SECOND 120
+#define MOST_TICKS_PER_SECOND 1920
+#define PIXELS_PER_TICK 2
+
+/* One bounce may lead to another within the same tick. */
+#define MOST_PASSES 6
+
+static int64_t pixels_per_second(int64_t speed, struct pace pace)
+{
+    return llabs(speed) * (pace.per_frame ? 60 : 1) / max64(pace.divisor, 1);
+}
+
+void collider_init(struct collider *collider, struct stage *stage, size_t layer_count)
+{
+    *collider = (struct collider){.stage = stage, .ticks_per_second = FEWEST_TICKS_PER_SECOND};
+    int64_t fastest = 0;
+    for (size_t i = 0; i < layer_count; i++) {
+        const struct group_plan *plan = &stage->layers[i]->plan->group;
+        if (stage->layers[i]->plan->kind != LAYER_GROUP || !plan->foes)
+            continue;
+        collider->parties[plan->party] = stage->layers[i];
+        collider->foes[plan->party] = plan->foes;
+        collider->party_count++;
+        fastest = max64(fastest, pixels_per_second(plan->speed.high, plan->speed.pace));
+        for (int axis = 0; axis < 2; axis++)
+            fastest =
+                max64(fastest, pixels_per_second(plan->velocity.along[axis], plan->velocity.pace));
+    }
+    while (collider->ticks_per_second < min64(fastest / PIXELS_PER_TICK, MOST_TICKS_PER_SECOND))
+        collider->ticks_per_second *= 2;
+}
+
+void collider_finish(struct collider *collider)
+{
+    free(collider->bodies.items);
+    free(collider->hits.items);
+    neighbours_finish(&collider->neighbours);
+}
+
+flicks collider_tick_from(const struct collider *collider, flicks time)
+{
+    if (collider->party_count == 0)
+        return NEVER;
+    return time + floor_mod(-time, FLICKS_PER_SECOND / collider->ticks_per_second);
+}
+
+static bool is_wall(const struct body *body)
+{
+    return body->velocity[0] == 0 && body->velocity[1] == 0 && !body->turned_in_pass;
+}
+
+static void look_ahead(const struct collider *collider, struct body *body)
+{
+    int next[2];
+    for (int axis = 0; axis < 2; axis++)
+        next[axis] = fixed_round(
+            clamp64(body->place[axis] + body->velocity[axis] / collider->ticks_per_second,
+                    INT32_MIN, INT32_MAX));
+    body->at = (struct point){fixed_round(body->place[0]), fixed_round(body->place[1])};
+    body->next = (struct point){next[0], next[1]};
+}
+
+/* Equal masses exchange their speeds along the normal, and a wall gives it back. */
+static bool bounce(struct body *a, struct body *b, struct point normal, const int64_t heading[2])
+{
+    int64_t closing = normal.x * heading[0] + normal.y * heading[1];
+    if (closing >= 0)
+        return false;
+    int share_a = is_wall(a) ? 0 : is_wall(b) ? 2 : 1;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t push = mul_div_round(closing, axis ? normal.y : normal.x,
+                                     normal.x * normal.x + normal.y * normal.y);
+        a->velocity[axis] += share_a * push;
+        b->velocity[axis] -= (2 - share_a) * push;
+    }
+    return true;
+}
+
+static bool collide(struct collider *collider, struct pair pair, int pass)
+{
+    struct body *both[] = {&collider->bodies.items[pair.first],
+                           &collider->bodies.items[pair.second]};
+    struct body *a = both[0], *b = both[1];
+    if (max64(a->turned_in_pass, b->turned_in_pass) < pass - 1 || (is_wall(a) && is_wall(b)))
+        return false;
+    const int64_t heading[] = {b->velocity[0] - a->velocity[0], b->velocity[1] - a->velocity[1]};
+    const bool walls[] = {is_wall(a), is_wall(b)};
+    struct contact contact;
+    if (!contact_find(a->picture, b->picture, (struct point){b->at.x - a->at.x, b->at.y - a->at.y},
+                      (struct point){b->next.x - a->next.x, b->next.y - a->next.y}, heading,
+                      &contact) ||
+        !bounce(a, b, contact.normal, heading))
+        return false;
+
+    for (int i = 0; i < 2; i++) {
+        both[i]->turned_in_pass = walls[i] ? 0 : pass;
+        look_ahead(collider, both[i]);
+    }
+    if (a->last_partner != pair.second + 1 && collider->hits.count < collider->hits.capacity)
+        collider->hits.items[collider->hits.count++] = (struct hit){
+            {a->at.x + contact.spot.x, a->at.y + contact.spot.y}, {a->party, b->party}};
+    a->last_partner = pair.second + 1;
+    return true;
+}
+
+static bool gather(struct collider *collider)
+{
+    collider->bodies.count = 0;
+    for (size_t party = 0; party < collider->party_count; party++) {
+        struct layer *layer = collider->parties[party];
+        if (layer->resting)
+            continue;
+        if (!array_reserve(&collider->bodies, collider->bodies.count + group_count(layer)))
+            return false;
+        group_list_bodies(layer, &collider->bodies);
+    }
+    return array_reserve(&collider->hits, 2 * collider->bodies.count);
+}
+
+bool collider_tick(struct collider *collider)
+{
+    body_array *bodies = &collider->bodies;
+    collider->hits.count = 0;
+    if (!gather(collider))
+        return true; /* without memory, they pass through each other for a tick */
+    bool moves = false;
+    for (size_t i = 0; i < bodies->count; i++) {
+        look_ahead(collider, &bodies->items[i]);
+        moves |= !is_wall(&bodies->items[i]);
+    }
+    if (!moves ||
+        !neighbours_find(&collider->neighbours, bodies, collider->foes, collider->stage->size))
+        return moves;
+
+    bool turned = true;
+    for (int pass = 1; turned && pass <= MOST_PASSES; pass++) {
+        turned = false;
+        for (size_t i = 0; i < collider->neighbours.pairs.count; i++)
+            turned |= collide(collider, collider->neighbours.pairs.items[i], pass);
+    }
+    for (size_t i = 0; i < bodies->count; i++)
+        if (bodies->items[i].turned_in_pass)
+            group_steer(collider->parties[bodies->items[i].party], &bodies->items[i]);
+    return true;
+}

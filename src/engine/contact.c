@@ -1,0 +1,80 @@
+#include "engine/contact.h"
+
+#include <stdlib.h>
+
+static struct rect shared_box(const struct picture *first, const struct picture *second,
+                              struct point offset)
+{
+    struct rect box = second->box;
+    return rect_intersect(first->box,
+                          (struct rect){box.x + offset.x, box.y + offset.y, box.width, box.height});
+}
+
+static const uint32_t *pixel_at(const struct picture *picture, int x, int y)
+{
+    return picture->pixels + (ptrdiff_t)(y - picture->box.y) * picture->stride + x - picture->box.x;
+}
+
+static int overlap(const struct picture *first, const struct picture *second, struct point offset)
+{
+    struct rect box = shared_box(first, second, offset);
+    int count = 0;
+    for (int y = box.y; box.width > 0 && y < box.y + box.height; y++) {
+        const uint32_t *a = pixel_at(first, box.x, y);
+        const uint32_t *b = pixel_at(second, box.x - offset.x, y - offset.y);
+        for (int x = 0; x < box.width; x++)
+            count += (a[x] & b[x]) >> 31;
+    }
+    return count;
+}
+
+/* The way in which the overlap shrinks fastest. */
+static struct point way_out(const struct picture *first, const struct picture *second,
+                            struct point at)
+{
+    return (struct point){overlap(first, second, (struct point){at.x - 1, at.y}) -
+                              overlap(first, second, (struct point){at.x + 1, at.y}),
+                          overlap(first, second, (struct point){at.x, at.y - 1}) -
+                              overlap(first, second, (struct point){at.x, at.y + 1})};
+}
+
+static struct contact contact_at(const struct picture *first, const struct picture *second,
+                                 struct point offset, struct point normal)
+{
+    struct rect box = shared_box(first, second, offset);
+    int shrink = max64(abs(normal.x), abs(normal.y)) / 1024 + 1;
+    return (struct contact){{normal.x / shrink, normal.y / shrink},
+                            {box.x + box.width / 2, box.y + box.height / 2}};
+}
+
+static int sign(int value)
+{
+    return (value > 0) - (value < 0);
+}
+
+bool contact_find(const struct picture *first, const struct picture *second, struct point from,
+                  struct point to, const int64_t heading[2], struct contact *contact)
+{
+    if (overlap(first, second, from) > 0) {
+        *contact = contact_at(first, second, from, way_out(first, second, from));
+        return contact->normal.x != 0 || contact->normal.y != 0;
+    }
+
+    int64_t across = abs(to.x - from.x), down = abs(to.y - from.y);
+    for (struct point at = from; at.x != to.x || at.y != to.y;) {
+        bool sideways =
+            at.y == to.y || (at.x != to.x && abs(to.x - at.x) * down >= abs(to.y - at.y) * across);
+        struct point step = {sideways ? sign(to.x - at.x) : 0, sideways ? 0 : sign(to.y - at.y)};
+        struct point next = {at.x + step.x, at.y + step.y};
+        if (overlap(first, second, next) == 0) {
+            at = next;
+            continue;
+        }
+        /* Taken just before they overlap, so that a flat side gives an exactly square normal. */
+        *contact = contact_at(first, second, next, way_out(first, second, at));
+        if (contact->normal.x * heading[0] + contact->normal.y * heading[1] >= 0)
+            contact->normal = (struct point){-step.x, -step.y};
+        return true;
+    }
+    return false;
+}

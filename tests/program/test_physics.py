@@ -1,0 +1,139 @@
+"""Collisions, particles and changes of scene."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from studio import BLUE, GREEN, RED, box_of
+
+IMAGES = "".join(f"[image {name}]\nfile = {name}.png\n" for name in ("red", "blue", "green"))
+
+
+def scene(studio, text, size="200x100", name="scene.ini"):
+    for file, colour, side in (("blue.png", BLUE, 10), ("green.png", GREEN, 1)):
+        if not (studio.folder / file).exists():
+            studio.block(file, colour, (side, side))
+    return studio.write(f"[scene]\nsize = {size}\n{IMAGES}{text}", name)
+
+
+def pair(first, second):
+    return f"[sprite a]\nimage = red\ncollide = b\n{first}\n[sprite b]\nimage = blue\n{second}\n"
+
+
+def steps(studio, show, start, colour):
+    """How far something moves in the second from `start`."""
+    before, after = studio.frames(show, "--start", start, "--refresh", 1, "--frames", 2)
+    return tuple(np.subtract(box_of(after, colour)[:2], box_of(before, colour)[:2]))
+
+
+def test_equal_masses_exchange_their_velocities_and_both_fire(studio):
+    show = scene(studio, pair("position = 50, 40\nvelocity = 30, 0\non-hit = add c",
+                              "position = 100, 43\nvelocity = -10, 0\non-hit = add c 10")
+                 + "[sprite c]\nimage = green\ncount = 0")
+    assert steps(studio, show, "2s", RED) == (-10, 0) and steps(studio, show, "2s", BLUE) == (30, 0)
+    assert studio.report(show, "--start", "3s")["sprites"] == 2 + 11
+
+
+@pytest.mark.parametrize("velocity", ["50, 20", "3, 1 px/frame", "9000, 1300", "200, 31 px/frame"])
+def test_a_thin_wall_stands_and_nothing_tunnels(studio, velocity):
+    studio.block("blue.png", BLUE, (1, 100))
+    show = scene(studio, pair(f"velocity = {velocity}", "position = 100, 0"))
+    frames = studio.frames(show, "--refresh", 37, "--frames", 200)
+    assert all(box_of(frame)[0] <= 91 and box_of(frame, BLUE)[0] == 100 for frame in frames)
+    assert len({box_of(frame)[0] for frame in frames}) > 10
+
+
+def test_only_opaque_pixels_collide(studio):
+    gate = Image.new("RGBA", (4, 100), BLUE)
+    gate.paste((0, 0, 0, 0), (0, 40, 4, 50))
+    studio.save("blue.png", gate)
+    for y, moved in ((40, 20), (41, -20)):
+        show = scene(studio, pair(f"position = 70, {y}\nvelocity = 20, 0", "position = 100, 0"))
+        assert steps(studio, show, "3s", RED) == (moved, 0)
+
+
+def crowd(studio):
+    disc = Image.new("RGBA", (8, 8))
+    ImageDraw.Draw(disc).ellipse((0, 0, 7, 7), RED)
+    studio.save("red.png", disc)
+    return np.count_nonzero(np.array(disc)[..., 3]), scene(
+        studio, "[sprite gas]\nimage = red\ncount = 60\nposition = random\nspeed = 20..90\n"
+                "collide = gas\non-hit = burst sparks 2\n[emitter sparks]\nimage = green\n"
+                "life = 50ms\nspeed = 100\nvisible = on")
+
+
+def test_lag_never_changes_the_outcome(studio):
+    _, show = crowd(studio)
+    jump = studio.frame(show, "--start", "5s")
+    for refresh in (7, 60, 144):
+        assert np.array_equal(jump, studio.frame(show, "--refresh", refresh, "--frames",
+                                                 5 * refresh + 1))
+
+
+def test_a_crowd_comes_apart_and_keeps_moving(studio):
+    area, show = crowd(studio)
+    frames = studio.frames(show, "--start", "60s", "--refresh", 2, "--frames", 6,
+                           "--do", "0s hide sparks")
+    masks = [(frame == RED).all(axis=2) for frame in frames]
+    assert all(mask.sum() >= 60 * area - 6 for mask in masks)
+    assert np.logical_and.reduce(masks).sum() < area / 2
+
+
+def dots(frame):
+    return np.argwhere((frame == GREEN).all(axis=2))[:, ::-1]
+
+
+def test_a_burst_flies_out_in_every_direction_falls_and_dies(studio):
+    show = scene(studio, "[emitter e]\nimage = green\nposition = 100, 40\nspeed = 30\n"
+                         "gravity = 40\nlife = 1.5s")
+    offsets = dots(studio.frame(show, "--start", "2s", "--do", "1s burst e 400")) - (100, 60)
+    assert abs(np.hypot(*offsets.T) - 30).max() < 0.8
+    assert np.histogram(np.arctan2(*offsets.T), 12, (-np.pi, np.pi))[0].min() >= 8
+    assert not studio.frame(show, "--start", "2.5s", "--do", "1s burst e 400").any()
+
+
+@pytest.mark.parametrize("start", [10, 900 * 86400])
+def test_a_stream_holds_rate_times_life_and_steps_equal_a_jump(studio, start):
+    show = scene(studio, "[emitter e]\nimage = green\nposition = random\nrate = 10\nlife = 2s",
+                 "1000x1000")
+    jump = studio.frame(show, "--start", f"{start}s")
+    assert len(dots(jump)) == 20
+    assert np.array_equal(jump, studio.frame(show, "--start", f"{start - 3}s", "--frames", 181))
+
+
+def test_a_burst_starts_where_the_hit_or_the_end_was(studio):
+    sparks = "[emitter e]\nimage = green\nlife = 9s"
+    hit = scene(studio, pair("position = 70, 40\nvelocity = 20, 0\non-hit = burst e 1",
+                             "position = 100, 40") + sparks)
+    assert abs(dots(studio.frame(hit, "--start", "3s")) - (100, 45)).max() <= 1
+    end = scene(studio, "[sprite s]\nimage = red\nvelocity = 20, 10\nloop = once\nframe-time = 2s\n"
+                        "on-end = burst e 1\n" + sparks)
+    assert dots(studio.frame(end, "--start", "3s")).tolist() == [[45, 25]]
+
+
+def linked(studio):
+    studio.write("[scene]\nbackground = blue\n[image r]\nfile = ../red.png\n[sprite late]\n"
+                 "image = r\nvelocity = 10, 0\n[timer t]\nidle = 2s\ndo = scene ..\\scene.ini",
+                 "more/next.ini")
+    return scene(studio, "[timer t]\nafter = 1.5s\ndo = scene more/next.ini")
+
+
+def test_scenes_follow_each_other_at_their_exact_times(studio):
+    frames = studio.frames(linked(studio), "--refresh", 1, "--frames", 7)
+    assert [box and box[0] for box in map(box_of, frames)] == [None, None, 5, 15, None, 0, 10]
+    assert studio.report("scene.ini", "--start", "2s", "--do", "2s add late")["sprites"] == 2
+    assert studio.report("scene.ini", "--start", "2h")["scene_ms"] == 7200000 % 3500
+
+
+def test_scenes_that_call_for_each_other_at_once_let_time_pass(studio):
+    show = scene(studio, "[timer t]\nafter = 0s\ndo = scene scene.ini")
+    assert studio.report(show, "--frames", 3)["frames"] == 3
+
+
+def test_check_follows_the_links(studio):
+    show = linked(studio)
+    assert studio.output("check", show).count(b": ok") == 2
+    studio.write("[scene]\nbackgrund = blue", "more/next.ini")
+    assert "more/next.ini:2: unknown key" in studio.refusal("check", show)
+    (studio.folder / "more/next.ini").unlink()
+    assert studio.refusal("check", show).startswith('scene.ini:11: there is no file "more/next')
