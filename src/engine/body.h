@@ -12,6 +12,7 @@ struct body {
     uint32_t last_partner;  /* an index plus one */
     uint8_t party;          /* which of the colliding groups it is of */
     uint8_t turned_in_pass; /* the last pass that changed its velocity, from 1; or 0 */
+    bool is_wall;           /* it was at rest when the tick began */
 };
 
 typedef ARRAY(struct body) body_array;

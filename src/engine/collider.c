@@ -10,8 +10,15 @@
 #define MOST_TICKS_PER_SECOND 1920
 #define PIXELS_PER_TICK 2
 
-/* One bounce may lead to another within the same tick. */
-#define MOST_PASSES 6
+/*
+ * One bounce may lead to another within the same tick. Walls have the last word: they go on alone,
+ * and in their last passes one that is wedged between them loses its speed across the gap.
+ */
+enum {
+    LAST_FREE_PASS = 6,
+    LAST_ELASTIC_PASS = 10,
+    LAST_PASS = 14
+};
 
 static int64_t pixels_per_second(int64_t speed, struct pace pace)
 {
@@ -52,11 +59,6 @@ flicks collider_tick_from(const struct collider *collider, flicks time)
     return time + floor_mod(-time, FLICKS_PER_SECOND / collider->ticks_per_second);
 }
 
-static bool is_wall(const struct body *body)
-{
-    return body->velocity[0] == 0 && body->velocity[1] == 0 && !body->turned_in_pass;
-}
-
 static void look_ahead(const struct collider *collider, struct body *body)
 {
     int next[2];
@@ -69,17 +71,18 @@ static void look_ahead(const struct collider *collider, struct body *body)
 }
 
 /* Equal masses exchange their speeds along the normal, and a wall gives it back. */
-static bool bounce(struct body *a, struct body *b, struct point normal, const int64_t heading[2])
+static bool bounce(struct body *a, struct body *b, struct point normal, const int64_t heading[2],
+                   bool elastic)
 {
     int64_t closing = normal.x * heading[0] + normal.y * heading[1];
     if (closing >= 0)
         return false;
-    int share_a = is_wall(a) ? 0 : is_wall(b) ? 2 : 1;
+    int share = elastic && (a->is_wall || b->is_wall) ? 2 : 1;
     for (int axis = 0; axis < 2; axis++) {
-        int64_t push = mul_div_round(closing, axis ? normal.y : normal.x,
-                                     normal.x * normal.x + normal.y * normal.y);
-        a->velocity[axis] += share_a * push;
-        b->velocity[axis] -= (2 - share_a) * push;
+        int64_t push = share * mul_div_round(closing, axis ? normal.y : normal.x,
+                                             normal.x * normal.x + normal.y * normal.y);
+        a->velocity[axis] += a->is_wall ? 0 : push;
+        b->velocity[axis] -= b->is_wall ? 0 : push;
     }
     return true;
 }
@@ -89,19 +92,18 @@ static bool collide(struct collider *collider, struct pair pair, int pass)
     struct body *both[] = {&collider->bodies.items[pair.first],
                            &collider->bodies.items[pair.second]};
     struct body *a = both[0], *b = both[1];
-    if (max64(a->turned_in_pass, b->turned_in_pass) < pass - 1 || (is_wall(a) && is_wall(b)))
+    if (max64(a->turned_in_pass, b->turned_in_pass) < pass - 1)
         return false;
     const int64_t heading[] = {b->velocity[0] - a->velocity[0], b->velocity[1] - a->velocity[1]};
-    const bool walls[] = {is_wall(a), is_wall(b)};
     struct contact contact;
     if (!contact_find(a->picture, b->picture, (struct point){b->at.x - a->at.x, b->at.y - a->at.y},
                       (struct point){b->next.x - a->next.x, b->next.y - a->next.y}, heading,
                       &contact) ||
-        !bounce(a, b, contact.normal, heading))
+        !bounce(a, b, contact.normal, heading, pass <= LAST_ELASTIC_PASS))
         return false;
 
     for (int i = 0; i < 2; i++) {
-        both[i]->turned_in_pass = walls[i] ? 0 : pass;
+        both[i]->turned_in_pass = both[i]->is_wall ? 0 : pass;
         look_ahead(collider, both[i]);
     }
     if (a->last_partner != pair.second + 1 && collider->hits.count < collider->hits.capacity)
@@ -109,6 +111,14 @@ static bool collide(struct collider *collider, struct pair pair, int pass)
             {a->at.x + contact.spot.x, a->at.y + contact.spot.y}, {a->party, b->party}};
     a->last_partner = pair.second + 1;
     return true;
+}
+
+static bool collide_all(struct collider *collider, const pair_array *pairs, int pass)
+{
+    bool turned = false;
+    for (size_t i = 0; i < pairs->count; i++)
+        turned |= collide(collider, pairs->items[i], pass);
+    return turned;
 }
 
 static bool gather(struct collider *collider)
@@ -133,18 +143,19 @@ bool collider_tick(struct collider *collider)
         return true; /* without memory, they pass through each other for a tick */
     bool moves = false;
     for (size_t i = 0; i < bodies->count; i++) {
-        look_ahead(collider, &bodies->items[i]);
-        moves |= !is_wall(&bodies->items[i]);
+        struct body *body = &bodies->items[i];
+        look_ahead(collider, body);
+        body->is_wall = body->velocity[0] == 0 && body->velocity[1] == 0;
+        moves |= !body->is_wall;
     }
     if (!moves ||
         !neighbours_find(&collider->neighbours, bodies, collider->foes, collider->stage->size))
         return moves;
 
     bool turned = true;
-    for (int pass = 1; turned && pass <= MOST_PASSES; pass++) {
-        turned = false;
-        for (size_t i = 0; i < collider->neighbours.pairs.count; i++)
-            turned |= collide(collider, collider->neighbours.pairs.items[i], pass);
+    for (int pass = 1; turned && pass <= LAST_PASS; pass++) {
+        turned = pass <= LAST_FREE_PASS && collide_all(collider, &collider->neighbours.pairs, pass);
+        turned |= collide_all(collider, &collider->neighbours.wall_pairs, pass);
     }
     for (size_t i = 0; i < bodies->count; i++)
         if (bodies->items[i].turned_in_pass)

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static struct rect shared_box(const struct picture *first, const struct picture *second,
-                              struct point offset)
+static inline struct rect shared_box(const struct picture *first, const struct picture *second,
+                                     struct point offset)
 {
     struct rect box = second->box;
     return rect_intersect(first->box,
@@ -52,9 +52,21 @@ static int sign(int value)
     return (value > 0) - (value < 0);
 }
 
+/* Whether the boxes come near each other anywhere on the way, as most do not. */
+static bool may_meet(struct rect first, struct rect second, struct point from, struct point to)
+{
+    int across = min64(first.x + first.width - second.x - min64(from.x, to.x),
+                       second.x + second.width + max64(from.x, to.x) - first.x);
+    int down = min64(first.y + first.height - second.y - min64(from.y, to.y),
+                     second.y + second.height + max64(from.y, to.y) - first.y);
+    return min64(across, down) > 0;
+}
+
 bool contact_find(const struct picture *first, const struct picture *second, struct point from,
                   struct point to, const int64_t heading[2], struct contact *contact)
 {
+    if (!may_meet(first->box, second->box, from, to))
+        return false;
     if (overlap(first, second, from) > 0) {
         *contact = contact_at(first, second, from, way_out(first, second, from));
         return contact->normal.x != 0 || contact->normal.y != 0;

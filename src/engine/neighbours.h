@@ -11,11 +11,15 @@ struct occupant {
     struct rect reach;
     uint32_t body;
     uint8_t party;
+    bool is_wall;
+    bool starts_column, starts_row; /* this cell is in the first of those that it reaches */
 };
+
+typedef ARRAY(struct pair) pair_array;
 
 /* All zeros is the start. Its memory is kept from tick to tick. */
 struct neighbours {
-    ARRAY(struct pair) pairs;
+    pair_array pairs, wall_pairs; /* of two that move; and of one that does, and a wall */
     ARRAY(uint32_t) cell_ends;
     ARRAY(struct occupant) occupants;
 };

@@ -28,6 +28,8 @@ const struct sprite_kind sprite_kinds[SPRITE_KINDS] = {
     [GLOW] = {"glow", 32, fading, false},
 };
 
+const struct sprite_kind small_keyed = {"small", 8, hard_outline, true};
+
 void *need(void *pointer, const char *what)
 {
     if (!pointer) {

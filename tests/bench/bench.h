@@ -26,7 +26,7 @@ enum {
     SPRITE_KINDS
 };
 
-extern const struct sprite_kind sprite_kinds[SPRITE_KINDS];
+extern const struct sprite_kind sprite_kinds[SPRITE_KINDS], small_keyed;
 
 /* Opaque tiles that cover the scene. */
 struct ground {
@@ -43,6 +43,7 @@ struct scenario {
     color tint;         /* 0 for none; tinted sprites also fade, each by itself */
     struct size fitted; /* a scene that is scaled to fit, smoothly; 0 by 0 for none */
     bool turned;        /* by 90 degrees */
+    bool collides;
     enum pixel_format format;
     int tolerance; /* levels by which a peer's way to tint or scale may stray from ours */
 };

@@ -113,6 +113,18 @@ static void print_figure(const char *what, double figure)
     printf("| %-52s | %7.2f |\n", what, figure);
 }
 
+static double collision_growth(void)
+{
+    const struct scenario few = {"collide", &small_keyed, 1000, .collides = true},
+                          many = {"collide", &small_keyed, 10000, .collides = true};
+    struct runner runners[] = {{.stage = create_checked_stage(&few, 1)},
+                               {.stage = create_checked_stage(&many, 1)}};
+    time_runners(runners, COUNT_OF(runners), CLOCK_THREAD_CPUTIME_ID);
+    for (size_t i = 0; i < COUNT_OF(runners); i++)
+        stage_destroy(runners[i].stage);
+    return runners[1].median_ms / runners[0].median_ms;
+}
+
 static void print_scale(void)
 {
     enum {
@@ -149,6 +161,7 @@ static void print_scale(void)
                  1000 / runners[MILLION_ALONE].median_ms);
     print_figure("1,000,000 keyed: frames a second on two threads",
                  1000 / runners[MILLION_PAIR].median_ms);
+    print_figure("10,000 colliding 8x8: frame time over that of 1,000", collision_growth());
 }
 
 struct choice {

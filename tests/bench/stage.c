@@ -120,6 +120,7 @@ static void plan_sprites(struct stage *stage, const struct scenario *scenario)
         .max = scenario->count,
         .speed = {1, 3, {.divisor = 1, .per_frame = true}},
         .edge = EDGE_BOUNCE,
+        .foes = scenario->collides,
     };
 }
 

@@ -43,6 +43,31 @@ def test_a_thin_wall_stands_and_nothing_tunnels(studio, velocity):
     assert len({box_of(frame)[0] for frame in frames}) > 10
 
 
+@pytest.mark.parametrize("crowd_keys",
+                         ["speed = 20..900\ncollide = a, b", "speed = 5..300\ncollide = b"])
+def test_no_member_of_a_heap_gets_through_a_thin_wall(studio, crowd_keys):
+    studio.block("blue.png", BLUE, (1, 100))
+    show = scene(studio, f"[sprite a]\nimage = red\ncount = 70\nposition = 88, 40\n{crowd_keys}\n"
+                         "[sprite b]\nimage = blue\nposition = 100, 0")
+    red = (studio.frame(show, "--start", "10s") == RED).all(axis=2)
+    assert red[:, :100].sum() > 3000 and not red[:, 100:].any()
+
+
+def test_a_wall_of_many_small_bricks_is_as_good_as_one_piece(studio):
+    show = scene(studio, "[sprite bricks]\nimage = green\ncount = 3000\nposition = random\n"
+                         "area = 100, 0, 4x60\n[sprite a]\nimage = red\ncollide = bricks\n"
+                         "position = 50, 20\nvelocity = 30, 0", "1920x1080")
+    assert steps(studio, show, "2s", RED) == (-30, 0)
+
+
+def test_one_that_just_fits_between_two_walls_slides_along_them(studio):
+    studio.block("blue.png", BLUE, (1, 100))
+    show = scene(studio, "[sprite a]\nimage = red\ncollide = b, c\nposition = 101, 0\n"
+                         "velocity = 300, 20\n[sprite b]\nimage = blue\nposition = 100, 0\n"
+                         "[sprite c]\nimage = blue\nposition = 111, 0")
+    assert box_of(studio.frame(show, "--start", "3s"))[:2] == (101, 60)
+
+
 def test_only_opaque_pixels_collide(studio):
     gate = Image.new("RGBA", (4, 100), BLUE)
     gate.paste((0, 0, 0, 0), (0, 40, 4, 50))
