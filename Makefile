@@ -2,7 +2,9 @@
 #
 #   make                the program, build/kmsprite
 #   make static         the same with its libraries inside, build/kmsprite-static
-#   make install        with scenes, man pages and completion; takes PREFIX and DESTDIR
+#   make library        libkmsprite, shared and static
+#   make preview        build/kmsprite-preview, which needs SDL2
+#   make install        all but the static one, with scenes and man pages; takes PREFIX and DESTDIR
 #   make deb            Debian's packages, build/*.deb
 #   make image          an SD card for a Raspberry Pi, build/kmsprite-rpi.img; takes SCENE
 #   make units          the unit tests, build/tests/test_*
@@ -24,7 +26,7 @@ package_libs   = $(shell $(PKG_CONFIG) --silence-errors --libs $(1))
 OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"$(VERSION)"' \
                 $(call package_cflags,$(PACKAGES))
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-                -Wvla $(if $(WERROR),-Werror) \
+                -Wvla -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 own_libs      = $(call package_libs,$(1) $(PACKAGES)) -lgif -lm # giflib ships no .pc file
 OWN_LIBS     := $(call own_libs)
@@ -34,11 +36,40 @@ LINK    = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
 objects_of   = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_OBJECTS  := $(call objects_of,$(wildcard src/cli/*.c))
-CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c)))
+CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/% src/preview/%,$(wildcard src/*/*.c src/*/*/*.c)))
 CORE         := $(BUILD)/obj/core.a
 
-.PHONY: all clean
+PREVIEW_OBJECTS := $(call objects_of,$(wildcard src/preview/*.c) src/cli/common.c \
+                                     $(wildcard src/cli/option*.c))
+SONAME          := libkmsprite.so.0
+
+# Whether install and deb take the preview along. A kiosk is spared SDL, unless it has that already.
+PREVIEW ?= $(shell $(PKG_CONFIG) --exists sdl2 && echo yes)
+
+.PHONY: all library preview clean
 all: $(BUILD)/kmsprite
+library: $(BUILD)/$(SONAME) $(BUILD)/libkmsprite.a
+preview: $(BUILD)/kmsprite-preview
+
+.PHONY: sdl-found
+sdl-found:
+	@$(PKG_CONFIG) --exists sdl2 || { echo >&2 "The preview needs SDL2." \
+	    "On Debian, scripts/install-packages preview installs libsdl2-dev."; exit 1; }
+
+$(call objects_of,$(wildcard src/preview/*.c)): | sdl-found
+$(BUILD)/obj/src/preview/%.o: OWN_CPPFLAGS += $(call package_cflags,sdl2)
+$(BUILD)/kmsprite-preview: $(PREVIEW_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ $(OWN_LIBS) $(call package_libs,sdl2) $(LDLIBS)
+
+$(BUILD)/$(SONAME): $(CORE_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(OWN_LIBS) $(LDLIBS)
+
+# One object, in which every name but the header's can be made local.
+$(BUILD)/libkmsprite.a: $(CORE_OBJECTS)
+	$(CC) -r -nostdlib -o $(BUILD)/obj/kmsprite.o $^
+	$$($(CC) -print-prog-name=objcopy) --localize-hidden $(BUILD)/obj/kmsprite.o
+	$(RM) $@
+	$(AR) qcs $@ $(BUILD)/obj/kmsprite.o
 
 $(BUILD)/kmsprite: $(CLI_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ $(OWN_LIBS) $(LDLIBS)

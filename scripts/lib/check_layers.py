@@ -16,6 +16,8 @@ MAY_USE: dict[str, set[str]] = {
     "scene": {"image", "engine"},
     "player": {"image", "engine", "scene", "render", "display", "input"},
     "cli": {"image", "engine", "scene", "render", "display", "input", "player"},
+    "library": {"scene", "display", "player"},
+    "preview": {"input", "cli"},
 }
 
 BANNED_IN_ENGINE = {

@@ -100,6 +100,7 @@ PARTS = [
     Part("arm", "tests/arm/test_*.py", "build", run_pytest),
     Part("vm", "tests/vm/test_*.py", "build", run_pytest),
     Part("package", "tests/package/test_*.py", "build", run_pytest),
+    Part("desktop", "tests/desktop/test_*.py", "build", run_pytest),
     Part("program-asan", "tests/program/test_*.py", "build/asan", run_pytest),
     Part("program", "tests/program/test_*.py", "build", run_pytest),
     Part("unit-asan", "tests/unit/test_*.c", "build/asan", run_cmocka),

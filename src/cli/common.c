@@ -22,20 +22,17 @@ struct log plain_log(FILE *stream)
 
 struct player_setup setup_from_options(const struct options *options)
 {
-    return (struct player_setup){
-        .request = options->scene,
-        .log = {write_remark, stderr},
-        .stop_fd = -1,
-        .reload_fd = -1,
-        .kiosk = options->display.patient,
-        .hud = options->hud,
-        .rotation = options->rotation,
-        .touch = options->touch,
-        .threads = options->threads,
-        .cpu = getenv("KMSPRITE_CPU"),
-        .start = options->start,
-        .duration = options->duration,
-    };
+    struct player_setup setup = player_setup_default();
+    setup.request = options->scene;
+    setup.log = (struct log){write_remark, stderr};
+    setup.kiosk = options->display.patient;
+    setup.touch = options->touch;
+    setup.hud = options->hud;
+    setup.rotation = options->rotation;
+    setup.threads = options->threads;
+    setup.start = options->start;
+    setup.duration = options->duration;
+    return setup;
 }
 
 bool open_memory_display(const struct options *options, const struct scene *scene,

@@ -96,7 +96,7 @@ static bool parse_memory(const char *text, void *value, struct error *error)
 }
 
 #define FIELD(name) offsetof(struct options, name)
-#define FOR_PLAY (FOR_RUN | FOR_RENDER | FOR_BENCH)
+#define FOR_PLAY (FOR_RUN | FOR_RENDER | FOR_BENCH | FOR_PREVIEW)
 
 static const struct option_row {
     const char *name, *short_name;
@@ -115,7 +115,7 @@ static const struct option_row {
      "draw with at most this many threads"},
     {"--rotate", NULL, "0|90|180|270", FOR_PLAY, parse_rotation, FIELD(rotation),
      "turn the picture clockwise"},
-    {"--report", NULL, "FILE", FOR_RUN | FOR_RENDER, parse_file_name, FIELD(report),
+    {"--report", NULL, "FILE", FOR_RUN | FOR_RENDER | FOR_PREVIEW, parse_file_name, FIELD(report),
      "write a JSON report on exit; - is standard output"},
     {"--max-memory", NULL, "SIZE", FOR_PLAY | FOR_CHECK, parse_memory, FIELD(scene.max_memory),
      "for pictures, such as 200M (half of the machine's)"},
@@ -145,8 +145,8 @@ static const struct option_row {
     {"--start", NULL, "TIME", FOR_RENDER, parse_time, FIELD(start),
      "the time of the first frame (0s)"},
     {"--refresh", NULL, "HZ", FOR_RENDER, parse_rate, FIELD(refresh_hz), "frames a second (60)"},
-    {"--size", NULL, "WxH", FOR_RENDER | FOR_CHECK | FOR_BENCH, parse_size, FIELD(size),
-     "the screen's size (the scene's, or 1920x1080)"},
+    {"--size", NULL, "WxH", FOR_RENDER | FOR_CHECK | FOR_BENCH | FOR_PREVIEW, parse_size,
+     FIELD(size), "the screen's size (the scene's, or 1920x1080)"},
     {"--do", NULL, "'TIME ACTION'", FOR_RENDER, parse_cue, 0,
      "act at that time, as in '2s add 10'; may be repeated"},
     {"--json", NULL, NULL, FOR_PROBE | FOR_BENCH, NULL, FIELD(json), "print JSON"},
@@ -159,14 +159,15 @@ static const struct option_row *find_row(const char *name, const char *command,
                                          enum command_flag flag, struct error *error)
 {
     struct suggestion suggestion = {.typed = name};
+    char joint = flag == FOR_PREVIEW ? '-' : ' ';
     for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
         bool named =
             strcmp(name, row->name) == 0 || (row->short_name && strcmp(name, row->short_name) == 0);
         if (named && row->commands & flag)
             return row;
         if (named) {
-            error_set(error, FAULT_INPUT, "%s is not an option of %s; see `kmsprite %s --help`",
-                      name, command, command);
+            error_set(error, FAULT_INPUT, "%s is not an option of %s; see `kmsprite%c%s --help`",
+                      name, command, joint, command);
             return NULL;
         }
         if (row->commands & flag)
@@ -175,7 +176,8 @@ static const struct option_row *find_row(const char *name, const char *command,
     if (suggestion.best)
         error_set(error, FAULT_INPUT, "unknown option %s; did you mean %s?", name, suggestion.best);
     else
-        error_set(error, FAULT_INPUT, "unknown option %s; see `kmsprite %s --help`", name, command);
+        error_set(error, FAULT_INPUT, "unknown option %s; see `kmsprite%c%s --help`", name, joint,
+                  command);
     return NULL;
 }
 

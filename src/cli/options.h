@@ -15,6 +15,7 @@ enum command_flag {
     FOR_PROBE = 8,
     FOR_CTL = 16,
     FOR_BENCH = 32,
+    FOR_PREVIEW = 64,
     FOR_ALL = 0xff,
 };
 

@@ -1,9 +1,6 @@
 /* kmsprite run */
-#include <time.h>
 #include <unistd.h>
 
-#include "base/monotonic.h"
-#include "base/random.h"
 #include "cli/commands.h"
 #include "cli/signals.h"
 
@@ -12,7 +9,7 @@ static struct scene *open_display_and_scene(const struct options *options,
                                             struct player_setup *setup, struct error *error)
 {
     setup->display = kms_display_create(&options->display, &setup->log, error);
-    setup->request.fallback_seed = scramble(monotonic_ns()) ^ time(NULL);
+    setup->request.fallback_seed = scene_fresh_seed();
     setup->request.screen = player_screen_size(setup->display, setup->rotation);
     if (!options->mistake.fault)
         return scene_open(&setup->request, error);

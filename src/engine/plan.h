@@ -121,6 +121,7 @@ enum timer_kind {
 };
 
 struct timer_plan {
+    const char *name;
     enum timer_kind kind;
     uint32_t order;
     struct ratio interval; /* in flicks */

@@ -305,6 +305,8 @@ static void fire(struct world *world, struct source *source)
         schedule_timer(world, &source->timer);
     }
     act_out(world, actions);
+    if (!source->layer && world->host.note_timer)
+        world->host.note_timer(world->host.context, source->timer.plan->name);
 }
 
 bool world_advance(struct world *world, flicks reading)

@@ -12,6 +12,7 @@ struct world_host {
     /* False ends world_advance() at this moment. May be NULL. */
     bool (*perform)(void *context, const struct action *action);
     void *context;
+    void (*note_timer)(void *context, const char *name); /* after its actions; may be NULL */
 };
 
 struct world;

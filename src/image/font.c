@@ -12,7 +12,6 @@ EMBED(builtin_font, "assets/builtin/sans.ttf")
 
 /* Below this size, stems are moved onto whole rows, which keeps small letters crisp. */
 #define HINTED_BELOW 32
-#define MAX_FONT_BYTES (256 << 20)
 
 struct font {
     char *name;
@@ -32,25 +31,12 @@ static bool check(const struct font *font, FT_Error status, struct error *error)
                       font->name);
 }
 
-static bool read_font(struct font *font, const char *path, struct error *error)
-{
-    struct bytes file;
-    if (!file_read(path, MAX_FONT_BYTES, &file, error))
-        return false;
-    if (!budget_take(font->budget, file.size, error)) {
-        bytes_free(&file);
-        return false;
-    }
-    font->file = file;
-    return true;
-}
-
 static bool open_font(struct font *font, const char *path, struct error *error)
 {
     font->name = strdup(path ? path : "the built-in font");
     if (!font->name || FT_Init_FreeType(&font->library) != 0)
         return fail_memory(error);
-    if (path && !read_font(font, path, error))
+    if (path && !budget_read_file(font->budget, path, &font->file, error))
         return false;
     struct bytes file = path ? font->file : builtin_font();
     if (!check(font, FT_New_Memory_Face(font->library, file.data, file.size, 0, &font->face),

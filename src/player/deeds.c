@@ -28,6 +28,16 @@ bool deeds_perform(void *context, const struct action *action)
     }
 }
 
+void deeds_note_timer(void *context, const char *name)
+{
+    struct player *player = context;
+    const struct player_hooks *hooks = &player->setup.hooks;
+    player->in_event = true;
+    if (hooks->note_timer)
+        hooks->note_timer(hooks->context, name);
+    player->in_event = false;
+}
+
 static bool tell_status(const struct player *player, struct error *error)
 {
     json_t *report = player_report(player);
@@ -54,13 +64,26 @@ static bool save_screenshot(struct player *player, const char *path, struct erro
 
 bool deeds_act(struct player *player, const struct action *action, struct error *error)
 {
+    bool answers = action->kind == ACTION_STATUS || action->kind == ACTION_SCREENSHOT;
+    if (answers && !player->setup.audience.take_picture)
+        return fail_input(error, "status and screenshot are for `kmsprite ctl` and --do");
     if (action->kind == ACTION_STATUS)
         return tell_status(player, error);
     if (action->kind == ACTION_SCREENSHOT)
         return save_screenshot(player, action->path, error);
-    timeline_wake(player);
+    player_wake(player);
     return world_act(player->show.world, action) ||
            fail_system(error, "there is no memory for that many sprites");
+}
+
+bool player_do(struct player *player, const char *action, struct error *error)
+{
+    struct action parsed = {0};
+    timeline_catch_up(player);
+    bool done = action_parse(player->show.scene, action, FROM_CALLER, &parsed, error) &&
+                deeds_act(player, &parsed, error);
+    action_release(&parsed);
+    return done;
 }
 
 /* The player hands over pixels, and leaves files to the caller and the caller's rights. */

@@ -32,14 +32,17 @@ static bool paint(struct player *player, struct renderer *renderer, const struct
     static const struct draw_list nothing = {.background = COLOR_BLACK};
     if (player->blank)
         return renderer_draw(renderer, &nothing, &nothing, surface, damage, error);
-    return (world_draw(player->show.world, &player->list) || fail_memory(error)) &&
-           renderer_draw(renderer, &player->list, &player->hud.list, surface, damage, error);
+    const struct player_hooks *hooks = &player->setup.hooks;
+    if (!world_draw(player->show.world, &player->list) ||
+        (hooks->draw && !hooks->draw(hooks->context, player->rendering.scene, &player->list)))
+        return fail_memory(error);
+    return renderer_draw(renderer, &player->list, &player->hud.list, surface, damage, error);
 }
 
 /* The reading until which no new frame is needed. A HUD's figures are about every refresh. */
 static flicks steady_until(const struct player *player)
 {
-    if (!player_is_live(player) || player->hud.is_live)
+    if (!player_is_live(player) || player->hud.is_live || player->restless)
         return 0;
     return min64(add_saturated(world_steady_until(player->show.world), player->epoch),
                  pointer_steady_until(&player->pointer, player->reading));
@@ -50,8 +53,13 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
     struct display *display = player->setup.display;
     int64_t began_ns = monotonic_ns(), screen_changes = player->screen_changes;
     struct aim aim = pacer_aim(&player->pacer, timeline_refresh_now(player));
-    if (!timeline_advance(player, aim.reading, error))
+    const struct player_hooks *hooks = &player->setup.hooks;
+    if (!timeline_advance(player, aim.reading, error)) {
+        pacer_cancel(&player->pacer);
         return false;
+    }
+    if (hooks->before_frame && !player_is_stopping(player))
+        player->restless = hooks->before_frame(hooks->context, aim.lag);
     /* What happened on the way may have ended the show, or taken the display away. */
     if (player_is_live(player) && !screen_take_events(player, error))
         return false;

@@ -5,6 +5,8 @@
 static void take_press(struct player *player, struct key_press press)
 {
     const struct player_setup *setup = &player->setup;
+    if (setup->hooks.take_press && setup->hooks.take_press(setup->hooks.context, press))
+        return;
     int console = setup->kiosk ? 0 : controls_console_for(press);
     if (console > 0 && setup->console) {
         console_switch_to(setup->console, console);
@@ -34,10 +36,10 @@ static void take_pointing(struct player *player, const struct pointing *pointing
                     pointer_in_scene(&player->pointer, rendering));
 }
 
-static void take_report(struct player *player, const struct input_report *report)
+void player_take_input(struct player *player, const struct input_report *report)
 {
     timeline_catch_up(player);
-    timeline_wake(player);
+    player_wake(player);
     if (!report->is_key && report->pointing.phase == POINTING_CANCEL) {
         world_touch(player->show.world, TOUCH_CANCEL, (struct point){-1, -1});
         return;
@@ -53,7 +55,7 @@ void hands_take_input(struct player *player)
 {
     const struct player_setup *setup = &player->setup;
     for (struct input_report report; input_next(setup->input, &report);)
-        take_report(player, &report);
+        player_take_input(player, &report);
     if (setup->console)
         console_mute(setup->console, input_has_keyboard(setup->input));
 }

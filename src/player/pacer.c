@@ -71,10 +71,11 @@ struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now)
     }
     int64_t earliest = max64(refresh_now, pacer->last_shown) + 1 + pacer_in_flight(pacer);
     int64_t target = max64(pacer->planned, earliest);
-    pacer->origin += max64(target - pacer->planned - pacer->max_lag, 0);
+    int64_t lag = min64(target - pacer->planned, pacer->max_lag);
+    pacer->origin += target - pacer->planned - lag;
     pacer->gaps[pacer->frames_aimed++ % MAX_SURFACES] = pacer->planned - pacer->last_target;
     pacer->last_target = target;
-    return (struct aim){target, reading_at(pacer, target)};
+    return (struct aim){target, lag, reading_at(pacer, target)};
 }
 
 void pacer_cancel(struct pacer *pacer)

@@ -37,6 +37,7 @@ struct pacer {
 
 struct aim {
     int64_t refresh;
+    int64_t lag; /* refreshes beyond the plan that this frame makes up for */
     flicks reading;
 };
 
@@ -52,7 +53,7 @@ int64_t pacer_draw_from(const struct pacer *pacer);
 
 struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now);
 
-/* The frame just aimed will not be drawn after all, nor any other. */
+/* The frame just aimed will not be drawn after all. */
 void pacer_cancel(struct pacer *pacer);
 
 /* The frame took this long to draw, and its picture holds until that reading. */

@@ -53,8 +53,7 @@ bool player_sleep(struct player *player, int64_t until_ns, struct error *error)
     return true;
 }
 
-/* One turn of the loop. It never waits; *wake_ns gets when the next is due, events aside. */
-static bool step(struct player *player, int64_t *wake_ns, struct error *error)
+static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
     if (!screen_take_events(player, error))
@@ -87,17 +86,45 @@ static bool has_ended(const struct player *player)
             monotonic_ns() >= player->stop_at_ns + LAST_FRAME_PATIENCE_NS);
 }
 
+enum step_result player_step(struct player *player, int64_t *wake_ns, struct error *error)
+{
+    if (!turn(player, wake_ns, error))
+        return STEP_FAILED;
+    if (!has_ended(player))
+        return STEP_GO_ON;
+    timeline_catch_up(player);
+    player->stop_at_ns = NEVER;
+    return STEP_ENDED;
+}
+
 bool player_run(struct player *player, struct error *error)
 {
-    for (int64_t wake_ns; step(player, &wake_ns, error);) {
-        if (has_ended(player)) {
-            timeline_catch_up(player);
-            return true;
-        }
+    for (;;) {
+        int64_t wake_ns;
+        enum step_result result = player_step(player, &wake_ns, error);
+        if (result != STEP_GO_ON)
+            return result == STEP_ENDED;
         if (!player_sleep(player, wake_ns, error))
-            break;
+            return false;
     }
-    return false;
+}
+
+int player_fd(const struct player *player)
+{
+    return player->epoll_fd;
+}
+
+struct player_setup player_setup_default(void)
+{
+    return (struct player_setup){
+        .request = {.sprites = -1, .fallback_seed = 1, .find_key = input_find_key},
+        .stop_fd = -1,
+        .reload_fd = -1,
+        .hud = -1,
+        .rotation = -1,
+        .cpu = getenv("KMSPRITE_CPU"),
+        .duration = NEVER,
+    };
 }
 
 static bool watch_everything(struct player *player, struct error *error)
@@ -165,13 +192,13 @@ void player_show_error(struct player *player, const struct error *error)
     char text[sizeof player->notice.text];
     snprintf(text, sizeof text, "The scene cannot be played.\n\n%s", error->message);
     notice_set(&player->notice, text);
-    timeline_wake(player);
+    player_wake(player);
 }
 
 struct player_facts player_facts(const struct player *player)
 {
     return (struct player_facts){world_facts(player->show.world), player->render_facts,
-                                 player->interrupted};
+                                 player->show.scene->plan.size, player->path, player->interrupted};
 }
 
 json_t *player_report(const struct player *player)

@@ -19,6 +19,17 @@ struct audience {
     struct log answers;
 };
 
+/* For a program with logic of its own. Any may be NULL. */
+struct player_hooks {
+    void *context;
+    bool (*before_frame)(void *context, int64_t lag); /* true to have every frame drawn */
+    bool (*draw)(void *context, struct size scene, struct draw_list *list); /* over the scene */
+    bool (*take_press)(void *context, struct key_press press);              /* true to keep it */
+    void (*note_timer)(void *context, const char *name);
+    /* A scene that was loading beside the show has turned out to be broken. */
+    void (*note_mistake)(void *context, const struct error *mistake);
+};
+
 /* The player borrows everything here. What it can do without is NULL, zero or -1. */
 struct player_setup {
     struct scene_request request; /* by which the scene was loaded, and is loaded again */
@@ -32,6 +43,7 @@ struct player_setup {
 
     struct script script;
     struct audience audience;
+    struct player_hooks hooks;
 
     bool kiosk;   /* no default key quits, pauses or switches console */
     int hud;      /* an enum hud_mode, or -1 for the scene's */
@@ -44,6 +56,9 @@ struct player_setup {
     flicks duration; /* by the wall clock from the first frame, or NEVER */
 };
 
+/* With no display yet, and nothing else that it can do without. */
+struct player_setup player_setup_default(void);
+
 struct player;
 
 /* Takes over the scene, also if it fails. */
@@ -54,12 +69,33 @@ void player_destroy(struct player *player);
 /* Plays until a limit, a stop or the action `quit`. */
 bool player_run(struct player *player, struct error *error);
 
+enum step_result {
+    STEP_FAILED,
+    STEP_GO_ON,
+    STEP_ENDED, /* another step would start it again */
+};
+
+/* One turn of the loop, which never waits. The next is due at *wake_ns, or when player_fd() is
+ * readable. */
+enum step_result player_step(struct player *player, int64_t *wake_ns, struct error *error);
+int player_fd(const struct player *player);
+
+/* Plays a file, or some text, from now on. If that is broken the old scene stays. */
+bool player_load(struct player *player, const char *path, struct bytes text, struct error *error);
+bool player_do(struct player *player, const char *action, struct error *error);
+void player_take_input(struct player *player, const struct input_report *report);
+
+/* Asks for a frame soon. */
+void player_wake(struct player *player);
+
 /* Puts it on the screen, until another scene has loaded. */
 void player_show_error(struct player *player, const struct error *error);
 
 struct player_facts {
     struct world_facts world;
     struct render_facts render;
+    struct size scene_size;
+    const char *path; /* empty for the demo */
     bool interrupted; /* by the stop descriptor */
 };
 

@@ -9,7 +9,7 @@ struct show_order shows_order(struct player *player, const char *path)
 {
     const struct player_setup *setup = &player->setup;
     struct show_order order = {
-        setup->request, setup->display->info.period_s, {deeds_perform, player}};
+        setup->request, setup->display->info.period_s, {deeds_perform, player, deeds_note_timer}};
     order.request.path = *path ? path : NULL;
     if (!setup->request.path ? *path : !paths_are_one_file(path, setup->request.path))
         order.request.sprites = -1; /* which was said of the first scene */
@@ -20,6 +20,8 @@ struct show_order shows_order(struct player *player, const char *path)
 
 void shows_want(struct player *player, const char *path)
 {
+    if (!path && !*player->path && player->show.scene->text.data)
+        return; /* it came from memory, so there is no file to read again */
     /* Scenes that link to each other through ".." would otherwise grow the path without end. */
     char real[PATH_MAX];
     if (path && (strstr(path, "./") || strstr(path, "//")) && realpath(path, real))
@@ -54,7 +56,20 @@ bool shows_load_now(struct player *player, struct error *error)
     bool done =
         show_init(&show, NULL, &order, error) && swap_in(player, &show, player->next_path, error);
     show_finish(&show);
-    player->epoch += age;
+    if (done)
+        player->epoch = add_saturated(player->epoch, age);
+    return done;
+}
+
+bool player_load(struct player *player, const char *path, struct bytes text, struct error *error)
+{
+    struct show_order order = shows_order(player, path ? path : "");
+    order.request.text = text;
+    struct show show;
+    bool done = show_init(&show, NULL, &order, error) && swap_in(player, &show, path, error);
+    show_finish(&show);
+    if (done)
+        player->epoch = NEVER;
     return done;
 }
 
@@ -67,9 +82,11 @@ static void end_load(struct player *player, struct show show, struct error *erro
         world_set_period(player->show.world, player->setup.display->info.period_s);
         if (player->renderer && shows_refit(player))
             done = screen_prepare(player, player->show.scene, error);
-        timeline_wake(player);
+        player_wake(player);
     } else {
         log_line(&player->setup.log, "%s; the old scene plays on", error->message);
+        if (player->setup.hooks.note_mistake)
+            player->setup.hooks.note_mistake(player->setup.hooks.context, error);
         if (*player->notice.text)
             player_show_error(player, error);
     }

@@ -11,8 +11,8 @@
 
 struct player {
     struct player_setup setup;
-    int epoll_fd;
     int64_t stop_at_ns; /* or NEVER */
+    int epoll_fd;
     bool interrupted;
 
     /* timeline.c */
@@ -21,6 +21,7 @@ struct player {
     int64_t dark_since_ns; /* when the display went off; and the reading then */
     flicks dark_since;
     size_t next_cue;
+    bool in_event; /* the world is in the middle of advancing, and must not be told to again */
 
     /* shows.c */
     struct show show;
@@ -40,8 +41,9 @@ struct player {
     struct draw_list list;
     struct hud hud;
     struct notice notice;
-    enum hud_mode hud_mode;
     flicks last_drawn;
+    enum hud_mode hud_mode;
+    bool restless; /* a hook wants every frame */
     struct meter meter;
 
     /* hands.c */
@@ -66,8 +68,7 @@ int64_t timeline_refresh_now(const struct player *player);
 bool timeline_advance(struct player *player, flicks reading, struct error *error);
 /* Brings the world of a live player up to this moment, without asking for a frame. */
 void timeline_catch_up(struct player *player);
-/* Asks for a frame soon. */
-void timeline_wake(struct player *player);
+
 /* While the display is off: when the world next needs to be caught up, or NEVER. */
 int64_t timeline_next_event_ns(const struct player *player);
 
@@ -98,6 +99,7 @@ void frame_release(int fd, const struct surface *frame);
 
 /* deeds.c */
 bool deeds_perform(void *player, const struct action *action);
+void deeds_note_timer(void *context, const char *name);
 bool deeds_act(struct player *player, const struct action *action, struct error *error);
 void deeds_serve_remote(struct player *player);
 

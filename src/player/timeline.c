@@ -81,7 +81,7 @@ static flicks reading_now(const struct player *player)
 
 void timeline_catch_up(struct player *player)
 {
-    if (!player_is_live(player))
+    if (!player_is_live(player) || player->in_event)
         return;
     player->reading = max64(player->reading, reading_now(player));
     /* A new show starts with its first frame, if there is to be one. */
@@ -89,7 +89,7 @@ void timeline_catch_up(struct player *player)
         advance_world(player, player->reading);
 }
 
-void timeline_wake(struct player *player)
+void player_wake(struct player *player)
 {
     if (player->renderer && player_is_live(player))
         pacer_wake(&player->pacer, timeline_refresh_now(player));

@@ -80,10 +80,13 @@ static bool fill(struct scene *scene, const struct scene_request *request,
     scene->first_group = -1;
     scene->budget.observer = request->observer;
     scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();
-if (request->path &&
+    if (request->path &&
         !(scene->path = arena_text(&scene->arena, request->path, strlen(request->path))))
         return fail_memory(error);
-    struct loader loader = {.scene = scene, .request = request, .file = request->path ? request->path : "the scene", .mistakes = mistakes};
+    struct loader loader = {.scene = scene,
+                            .request = request,
+                            .file = request->path ? request->path : "the scene",
+                            .mistakes = mistakes};
     if (!read_source(&loader, error))
         return false;
     if (request->sprites >= 0 && scene->first_group < 0 && mistakes->count == 0)

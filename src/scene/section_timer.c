@@ -13,6 +13,7 @@ static const struct key keys[] = {
 void read_timer_section(struct loader *loader, const struct section *section, size_t index)
 {
     struct timer_plan *timer = &loader->timers[index];
+    timer->name = names_find(&loader->scene->names, NAMES_TIMER, section->name)->text;
     timer->running = true;
     read_keys(loader, section, (struct key_table[]){{keys, timer}, {0}});
     if (need_key(loader, section, "do", "add"))

@@ -52,7 +52,8 @@ TEST(any_allocation_may_fail)
 TEST(a_run_of_nibbles_may_have_an_odd_length)
 {
     struct reel reel;
-    assert_true(reel_load(&reel, &REQUEST(bmp), &(struct budget){1 << 20, 0}, &(struct error){0}));
+    assert_true(reel_load(&reel, &REQUEST(bmp), &(struct budget){.limit_bytes = 1 << 20},
+                          &(struct error){0}));
     const uint32_t expected[] = {0xffff0000, 0xff0000ff, 0xffff0000};
     assert_memory_equal(reel.pictures.items[0]->pixels, expected, sizeof expected);
     reel_finish(&reel);
@@ -65,7 +66,8 @@ static size_t bytes_to_cut(int frame_count)
                                          .size = {8, 8}};
     struct reel reel;
     allocations_reset();
-    assert_true(reel_load(&reel, &request, &(struct budget){1 << 24, 0}, &(struct error){0}));
+    assert_true(
+        reel_load(&reel, &request, &(struct budget){.limit_bytes = 1 << 24}, &(struct error){0}));
     reel_finish(&reel);
     return allocations_bytes();
 }

@@ -50,8 +50,8 @@ struct action_list trial_action(struct trial *trial, struct action action)
 void trial_timer(struct trial *trial, enum timer_kind kind, struct ratio interval,
                  struct action action)
 {
-    struct timer_plan timer = {kind, next_order(trial), interval, true,
-                               trial_action(trial, action)};
+    struct timer_plan timer = {"",       kind, next_order(trial),
+                               interval, true, trial_action(trial, action)};
     trial->timers[trial->plan.timer_count++] = timer;
 }
 
@@ -84,13 +84,13 @@ static void randomise_group(struct trial *trial, struct random *random)
         group->on_end = trial_action(trial, (struct action){.kind = ACTION_ADD, .amount = 1});
 }
 
-/* Any that the world does itself, but for `text`, which a group cannot be the target of. */
+/* Any that the world does itself, but for those that a group cannot be the target of. */
 static enum action_kind random_action_kind(struct random *random)
 {
     enum action_kind kind;
     do
         kind = random_between(random, ACTION_ADD, ACTION_PAUSE_OR_RESUME);
-    while (kind == ACTION_TEXT);
+    while (kind == ACTION_TEXT || kind == ACTION_BURST);
     return kind;
 }
 

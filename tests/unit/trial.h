@@ -16,7 +16,7 @@ struct trial {
     struct layer_plan layers[TRIAL_MOST];
     struct look looks[TRIAL_MOST];
     struct timer_plan timers[TRIAL_MOST];
-    struct action actions[2 * TRIAL_MOST];
+    struct action actions[3 * TRIAL_MOST];
     size_t action_count;
     struct world *world;
     struct draw_list list;

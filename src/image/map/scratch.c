@@ -46,11 +46,11 @@ char *scratch_read(struct scratch *scratch, const char *path)
 {
     struct budget *budget = scratch->budget;
     struct bytes file;
-    if (!file_read(path, min64(budget->limit_bytes, INT_MAX), &file, scratch->error))
+    if (!budget_read_file(budget, path, &file, scratch->error))
         return NULL;
-    if (!budget_take(budget, file.size, scratch->error)) {
-        bytes_free(&file);
-        error_locate(scratch->error, "%s", path);
+    if (file.size > INT_MAX) { /* which is as much as the parsers take */
+        budget_release_file(budget, &file);
+        error_set(scratch->error, FAULT_INPUT, "%s: over the limit of 2 GiB", path);
         return NULL;
     }
     char *text = (char *)file.data;

@@ -1,0 +1,274 @@
+#include "library/library.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "base/monotonic.h"
+#include "display/kms.h"
+#include "display/memory.h"
+
+static int status_of(bool done)
+{
+    return done ? 0 : -1;
+}
+
+static bool before_frame(void *context, int64_t lag)
+{
+    struct kmsprite *library = context;
+    if (library->on_frame)
+        library->on_frame(library, min64(lag, INT_MAX), library->frame_data);
+    return library->on_frame;
+}
+
+static bool take_press(void *context, struct key_press press)
+{
+    struct kmsprite *library = context;
+    return library->on_key && library->on_key(library, press.code, library->key_data);
+}
+
+static void note_timer(void *context, const char *name)
+{
+    struct kmsprite *library = context;
+    if (library->on_timer)
+        library->on_timer(library, name, library->timer_data);
+}
+
+static void note_mistake(void *context, const struct error *mistake)
+{
+    struct kmsprite *library = context;
+    library->error = *mistake;
+    library->load_failed = true;
+}
+
+struct kmsprite *kmsprite_create(void)
+{
+    struct kmsprite *library = calloc(1, sizeof *library);
+    if (!library)
+        return NULL;
+    library->epoll_fd = library->timer_fd = -1;
+    library->budget.limit_bytes = budget_default_limit();
+    library->setup = player_setup_default();
+    library->setup.hooks = (struct player_hooks){library,    before_frame, sprites_draw,
+                                                 take_press, note_timer,   note_mistake};
+    return library;
+}
+
+static void close_target(struct kmsprite *library)
+{
+    player_destroy(library->player);
+    if (library->setup.display)
+        library->setup.display->ops->destroy(library->setup.display);
+    input_destroy(library->setup.input);
+    const int fds[] = {library->epoll_fd, library->timer_fd};
+    for (size_t i = 0; i < COUNT_OF(fds); i++)
+        if (fds[i] >= 0)
+            close(fds[i]);
+    library->player = NULL;
+    library->setup.display = NULL;
+    library->setup.input = NULL;
+    library->epoll_fd = library->timer_fd = -1;
+}
+
+void kmsprite_destroy(struct kmsprite *player)
+{
+    if (!player)
+        return;
+    close_target(player);
+    sprites_finish(player);
+    free(player);
+}
+
+const char *kmsprite_error(const struct kmsprite *player)
+{
+    return player ? player->error.message : "out of memory";
+}
+
+static void wake_at(struct kmsprite *library, int64_t time_ns)
+{
+    time_ns = time_ns == NEVER ? 0 : clamp64(time_ns, 1, monotonic_ns() + 86400 * NS_PER_SECOND);
+    struct itimerspec when = {.it_value = {time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND}};
+    timerfd_settime(library->timer_fd, TFD_TIMER_ABSTIME, &when, NULL);
+    library->wake_ns = time_ns;
+}
+
+void library_wake(struct kmsprite *library)
+{
+    if (!library->player)
+        return;
+    player_wake(library->player);
+    if (library->wake_ns != 1)
+        wake_at(library, 1);
+}
+
+static bool make_descriptor(struct kmsprite *library)
+{
+    library->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+    library->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
+    const int fds[] = {library->timer_fd, player_fd(library->player)};
+    for (size_t i = 0; i < COUNT_OF(fds); i++)
+        if (epoll_ctl(library->epoll_fd, EPOLL_CTL_ADD, fds[i],
+                      &(struct epoll_event){.events = EPOLLIN}) != 0)
+            return fail_system(&library->error, "cannot watch for events: %s", strerror(errno));
+    wake_at(library, 1);
+    return true;
+}
+
+/* With the setup's display, if it has one. */
+static int start(struct kmsprite *library, bool sound)
+{
+    struct player_setup *setup = &library->setup;
+    setup->request.screen = player_screen_size(setup->display, setup->rotation);
+    struct scene *scene = sound ? scene_open_empty(setup->request, &library->error) : NULL;
+    library->player = scene ? player_create(setup, scene, &library->error) : NULL;
+    if (library->player && make_descriptor(library))
+        return 0;
+    close_target(library);
+    return -1;
+}
+
+static bool is_closed(struct kmsprite *library)
+{
+    return !library->player || fail_input(&library->error, "it is open already; create another");
+}
+
+static bool is_open(struct kmsprite *library)
+{
+    return library->player ||
+           fail_input(&library->error,
+                      "call kmsprite_open_display() or kmsprite_open_memory() first");
+}
+
+static bool is_between_steps(struct kmsprite *library)
+{
+    return is_open(library) &&
+           (!library->stepping ||
+            fail_input(&library->error,
+                       "a callback cannot load, step or run; use the action \"scene FILE\""));
+}
+
+int kmsprite_open_display(struct kmsprite *player, const char *device)
+{
+    struct player_setup *setup = &player->setup;
+    if (!is_closed(player))
+        return -1;
+    const struct kms_request request = {
+        .device = device ? arena_text(&player->handles, device, strlen(device)) : NULL};
+    if (device && !request.device)
+        return status_of(fail_memory(&player->error));
+    setup->request.fallback_seed = scene_fresh_seed();
+    setup->display = kms_display_create(&request, &setup->log, &player->error);
+    setup->input = setup->display ? input_create(&setup->log, &player->error) : NULL;
+    return start(player, setup->input);
+}
+
+static bool keep_frame(void *library, const struct surface *frame, struct error *error)
+{
+    (void)error;
+    ((struct kmsprite *)library)->last_frame = frame;
+    return true;
+}
+
+int kmsprite_open_memory(struct kmsprite *player, int width, int height)
+{
+    if (!is_closed(player) || !check_picture_size(width, height, &player->error))
+        return -1;
+    player->setup.request.fallback_seed = 1;
+    player->setup.display =
+        memory_display_create((struct size){width, height}, (struct ratio){1, 60},
+                              (struct frame_sink){keep_frame, player}, &player->error);
+    return start(player, player->setup.display);
+}
+
+const uint32_t *kmsprite_pixels(struct kmsprite *player, int *stride)
+{
+    if (!player->last_frame) {
+        (void)fail_input(&player->error, "only a memory target has pixels, after its first step");
+        return NULL;
+    }
+    *stride = player->last_frame->pitch_bytes / sizeof(color);
+    return (const uint32_t *)player->last_frame->pixels;
+}
+
+static int load(struct kmsprite *library, const char *path, struct bytes text)
+{
+    if (!is_between_steps(library) || !player_load(library->player, path, text, &library->error))
+        return -1;
+    library_wake(library);
+    return 0;
+}
+
+int kmsprite_load(struct kmsprite *player, const char *path)
+{
+    return load(player, path, (struct bytes){0});
+}
+
+int kmsprite_load_memory(struct kmsprite *player, const char *text, size_t size)
+{
+    if (size > MAX_SCENE_BYTES)
+        return status_of(fail_input(&player->error, "the scene is over the limit of 4 MiB"));
+    return load(player, NULL, (struct bytes){(const uint8_t *)(text ? text : ""), size});
+}
+
+void kmsprite_size(const struct kmsprite *player, int *width, int *height)
+{
+    struct size size = player->player ? player_facts(player->player).scene_size : (struct size){0};
+    *width = size.width;
+    *height = size.height;
+}
+
+int kmsprite_do(struct kmsprite *player, const char *action)
+{
+    bool done = is_open(player) && player_do(player->player, action, &player->error);
+    library_wake(player);
+    return status_of(done);
+}
+
+void kmsprite_on_frame(struct kmsprite *player, kmsprite_frame_fn *callback, void *data)
+{
+    player->on_frame = callback;
+    player->frame_data = data;
+    library_wake(player);
+}
+
+void kmsprite_on_key(struct kmsprite *player, kmsprite_key_fn *callback, void *data)
+{
+    player->on_key = callback;
+    player->key_data = data;
+}
+
+void kmsprite_on_timer(struct kmsprite *player, kmsprite_timer_fn *callback, void *data)
+{
+    player->on_timer = callback;
+    player->timer_data = data;
+}
+
+int kmsprite_fd(const struct kmsprite *player)
+{
+    return player->epoll_fd;
+}
+
+int kmsprite_step(struct kmsprite *player)
+{
+    if (!is_between_steps(player))
+        return -1;
+    int64_t wake_ns = 0;
+    player->stepping = true;
+    player->load_failed = false;
+    enum step_result result = player_step(player->player, &wake_ns, &player->error);
+    player->stepping = false;
+    wake_at(player, wake_ns);
+    return result == STEP_ENDED ? 0 : result == STEP_FAILED || player->load_failed ? -1 : 1;
+}
+
+int kmsprite_run(struct kmsprite *player)
+{
+    int status;
+    while ((status = kmsprite_step(player)) > 0)
+        poll(&(struct pollfd){.fd = player->epoll_fd, .events = POLLIN}, 1, -1);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* The inside of struct kmsprite: the command line's player, with hooks. */
+#pragma once
+
+#pragma GCC visibility push(default)
+#include "kmsprite.h"
+#pragma GCC visibility pop
+
+#include "player/player.h"
+#include "scene/document.h"
+
+struct kmsprite_picture {
+    uint32_t index;
+    struct size size;
+};
+
+struct kmsprite_sprite {
+    struct kmsprite *owner;
+    struct kmsprite_sprite *older, *newer;
+    struct draw_item item;
+};
+
+struct kmsprite {
+    struct player_setup setup;
+    struct player *player; /* NULL until it is open */
+    int epoll_fd, timer_fd;
+    int64_t wake_ns; /* what the timer is set to */
+    bool stepping, load_failed;
+    const struct surface *last_frame;
+    struct error error;
+
+    struct budget budget;
+    struct arena handles; /* of pictures, and the name of the device */
+    ARRAY(struct picture *) pictures;
+    struct kmsprite_sprite *oldest, *newest;
+    size_t sprite_count;
+
+    kmsprite_frame_fn *on_frame;
+    kmsprite_key_fn *on_key;
+    kmsprite_timer_fn *on_timer;
+    void *frame_data, *key_data, *timer_data;
+};
+
+/* Something has changed between steps, so another is due, with a frame. */
+void library_wake(struct kmsprite *library);
+
+bool sprites_draw(void *library, struct size scene, struct draw_list *list);
+void sprites_finish(struct kmsprite *library);

@@ -1,0 +1,112 @@
+/* The caller's own pictures and sprites. */
+#include <stdlib.h>
+
+#include "library/library.h"
+
+static struct kmsprite_picture *keep_first_frame(struct kmsprite *library, struct reel *reel)
+{
+    struct kmsprite_picture *handle = arena_take(&library->handles, 1, sizeof *handle);
+    if (!handle || !array_push(&library->pictures, reel->pictures.items[0])) {
+        (void)fail_memory(&library->error);
+        return NULL;
+    }
+    reel->pictures.items[0] = NULL;
+    *handle = (struct kmsprite_picture){library->pictures.count - 1, reel->size};
+    return handle;
+}
+
+static struct kmsprite_picture *load(struct kmsprite *library, struct reel_request request)
+{
+    struct reel reel;
+    struct budget before = library->budget;
+    struct kmsprite_picture *handle = NULL;
+    if (reel_load(&reel, &request, &library->budget, &library->error))
+        handle = keep_first_frame(library, &reel);
+    library->budget.used_bytes = before.used_bytes + (handle ? picture_bytes(reel.size) : 0);
+    reel_finish(&reel);
+    return handle;
+}
+
+struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const char *path)
+{
+    return load(player, (struct reel_request){.name = path});
+}
+
+struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, const void *data,
+                                                      size_t size)
+{
+    struct bytes contents = {data ? data : "", size};
+    return load(player, (struct reel_request){.name = "the picture", .contents = contents});
+}
+
+void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height)
+{
+    *width = picture->size.width;
+    *height = picture->size.height;
+}
+
+struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
+                                            const struct kmsprite_picture *picture, int x, int y)
+{
+    if (!picture) /* whose error stands */
+        return NULL;
+    struct kmsprite_sprite *sprite = malloc(sizeof *sprite);
+    if (!sprite) {
+        (void)fail_memory(&player->error);
+        return NULL;
+    }
+    *sprite = (struct kmsprite_sprite){
+        player, player->newest, NULL, {.picture = picture->index, .opacity = 255}};
+    *(player->newest ? &player->newest->newer : &player->oldest) = sprite;
+    player->newest = sprite;
+    player->sprite_count++;
+    kmsprite_sprite_move(sprite, x, y);
+    return sprite;
+}
+
+void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y)
+{
+    sprite->item.x = clamp64(x, INT16_MIN, INT16_MAX);
+    sprite->item.y = clamp64(y, INT16_MIN, INT16_MAX);
+    library_wake(sprite->owner);
+}
+
+void kmsprite_sprite_remove(struct kmsprite_sprite *sprite)
+{
+    if (!sprite)
+        return;
+    struct kmsprite *library = sprite->owner;
+    *(sprite->older ? &sprite->older->newer : &library->oldest) = sprite->newer;
+    *(sprite->newer ? &sprite->newer->older : &library->newest) = sprite->older;
+    library->sprite_count--;
+    free(sprite);
+    library_wake(library);
+}
+
+bool sprites_draw(void *context, struct size scene, struct draw_list *list)
+{
+    const struct kmsprite *library = context;
+    struct draw_batch batch = {.pictures = library->pictures.items,
+                               .picture_count = library->pictures.count,
+                               .clip = rect_of_size(scene),
+                               .tint = 0xffffff};
+    struct draw_item *items = draw_list_open(list, batch, library->sprite_count);
+    if (!items)
+        return false;
+    for (const struct kmsprite_sprite *sprite = library->oldest; sprite; sprite = sprite->newer)
+        *items++ = sprite->item;
+    draw_list_close(list, library->sprite_count);
+    return true;
+}
+
+void sprites_finish(struct kmsprite *library)
+{
+    for (struct kmsprite_sprite *sprite = library->oldest, *newer; sprite; sprite = newer) {
+        newer = sprite->newer;
+        free(sprite);
+    }
+    for (size_t i = 0; i < library->pictures.count; i++)
+        picture_destroy(library->pictures.items[i]);
+    free(library->pictures.items);
+    arena_finish(&library->handles);
+}

@@ -1,0 +1,159 @@
+/* kmsprite-preview: the player, with its frames going to a desktop window. */
+#include <string.h>
+
+#include "base/monotonic.h"
+#include "cli/commands.h"
+#include "preview/watch.h"
+#include "preview/window.h"
+
+#define WINDOW_SIZE ((struct size){1280, 720})
+#define PERIOD_NS (NS_PER_SECOND / 60)
+#define MOST_FRAMES_TO_CATCH_UP 6
+#define WATCH_INTERVAL_NS (100 * NS_PER_MS)
+
+struct preview {
+    const struct options *options;
+    struct player_setup setup;
+    struct player *player;
+    char path[PATH_MAX];
+    struct watch watch;
+    struct window window;
+    const struct surface *frame;
+};
+
+static bool keep_frame(void *preview, const struct surface *frame, struct error *error)
+{
+    (void)error;
+    ((struct preview *)preview)->frame = frame;
+    return true;
+}
+
+static void stop_playing(struct preview *preview)
+{
+    player_destroy(preview->player);
+    if (preview->setup.display)
+        preview->setup.display->ops->destroy(preview->setup.display);
+    preview->player = NULL;
+    preview->setup.display = NULL;
+    preview->frame = NULL;
+}
+
+static void complain(struct preview *preview, const struct error *mistake)
+{
+    fprintf(stderr, "%s\n", mistake->message);
+    player_show_error(preview->player, mistake);
+}
+
+/* A broken scene leaves the last good one playing, or an empty one, under its error. */
+static bool load(struct preview *preview, struct error *error)
+{
+    const struct options *options = preview->options;
+    struct scene_request request = options->scene;
+    request.path = *preview->path ? preview->path : NULL;
+    request.screen = options->size.width ? request.screen : WINDOW_SIZE;
+    request.observer = (struct file_observer){watch_note, &preview->watch};
+    watch_finish(&preview->watch);
+
+    struct error mistake = {0};
+    struct scene *scene = scene_open(&request, &mistake);
+    bool broken = !scene;
+    if (scene || !preview->player) {
+        stop_playing(preview);
+        preview->setup.request = request;
+        scene = scene ? scene : scene_open_empty(request, error);
+        if (!scene || !open_memory_display(options, scene, (struct frame_sink){keep_frame, preview},
+                                           &preview->setup, error)) {
+            scene_destroy(scene);
+            return false;
+        }
+        if (!(preview->player = player_create(&preview->setup, scene, error)))
+            return false;
+    }
+    if (broken)
+        complain(preview, &mistake);
+    return window_prepare(&preview->window, preview->setup.display->info.size, "kmsprite-preview",
+                          error);
+}
+
+/* It is the scene on screen that is being edited, which need not be the first. */
+static bool follow_edits(struct preview *preview, struct error *error)
+{
+    if (!watch_has_changed(&preview->watch))
+        return true;
+    snprintf(preview->path, sizeof preview->path, "%s", player_facts(preview->player).path);
+    return load(preview, error);
+}
+
+/* False once the scene has quit. */
+static bool play_frames(struct preview *preview, int64_t count)
+{
+    for (int64_t wake_ns; count > 0; count--) {
+        struct error mistake;
+        enum step_result result = player_step(preview->player, &wake_ns, &mistake);
+        if (result == STEP_ENDED)
+            return false;
+        if (result == STEP_FAILED)
+            complain(preview, &mistake);
+    }
+    if (preview->frame)
+        window_show(&preview->window, preview->frame);
+    return true;
+}
+
+static bool play(struct preview *preview, struct error *error)
+{
+    int64_t played_ns = monotonic_ns(), watch_at_ns = 0;
+    while (!preview->window.wants_to_close) {
+        for (struct input_report report; window_next(&preview->window, &report);)
+            player_take_input(preview->player, &report);
+        int64_t now_ns = monotonic_ns(), due = (now_ns - played_ns) / PERIOD_NS;
+        if (now_ns >= watch_at_ns) {
+            watch_at_ns = now_ns + WATCH_INTERVAL_NS;
+            if (!follow_edits(preview, error))
+                return false;
+        }
+        played_ns += due * PERIOD_NS;
+        if (due > 0 && !play_frames(preview, min64(due, MOST_FRAMES_TO_CATCH_UP)))
+            break;
+        SDL_Delay(max64(played_ns + PERIOD_NS - monotonic_ns(), 0) / NS_PER_MS + 1);
+    }
+    return true;
+}
+
+static bool obey(const struct options *options, struct error *error)
+{
+    if (options->help) {
+        puts("Usage: kmsprite-preview [SCENE]\n\nPlays a scene in a window, and afresh whenever it "
+             "or its art is saved.\n\nOptions:");
+        options_print_help(FOR_PREVIEW, stdout);
+        return true;
+    }
+    if (options->version)
+        return puts("kmsprite-preview " KMSPRITE_VERSION) >= 0;
+    if (options->operands.count > 1)
+        return fail_input(error, "give one scene; usage: kmsprite-preview [SCENE]");
+
+    struct preview preview = {.options = options, .setup = setup_from_options(options)};
+    snprintf(preview.path, sizeof preview.path, "%s",
+             options->scene.path ? options->scene.path : "");
+    struct report_file report = {0};
+    bool done =
+        report_file_open(&report, options, error) && load(&preview, error) && play(&preview, error);
+    done &= report_file_close(&report, done ? preview.player : NULL, error);
+    stop_playing(&preview);
+    window_finish(&preview.window);
+    watch_finish(&preview.watch);
+    return done;
+}
+
+int main(int count, char **arguments)
+{
+    struct options options = {0};
+    struct error error = {0};
+    bool done = options_parse(&options, arguments + (count > 0), "preview", FOR_PREVIEW, &error) &&
+                obey(&options, &error);
+    options_finish(&options);
+    if (!done)
+        fprintf(stderr, "%s\n", error.message);
+    return done ? 0 : (int)error.fault;
+}

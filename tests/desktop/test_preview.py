@@ -1,0 +1,87 @@
+"""kmsprite-preview in a real window, under an X server of the test's own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests/program"))
+from studio import GREEN, Studio  # noqa: E402
+
+PREVIEW = ROOT / "build/kmsprite-preview"
+BUTTON = "[button more]\ntext = +\nsize = 40x40\nanchor = bottom-right\ndo = add 10"
+ERROR_BAND = (0x8c, 0x1d, 0x18)
+
+
+@pytest.fixture(scope="module")
+def display():
+    subprocess.run(["make", "--silent", "preview"], cwd=ROOT, check=True)
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp",
+                           "-screen", "0",
+                           "200x100x24"], stdout=subprocess.PIPE, text=True) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+class Desk:
+    def __init__(self, studio, display, scene):
+        self.studio, self.display = studio, display
+        self.environment = {**os.environ, "DISPLAY": display, "SDL_RENDER_DRIVER": "software"}
+        self.environment.pop("SDL_VIDEODRIVER", None)
+        self.process = subprocess.Popen([PREVIEW, scene, "--report", "-"], cwd=studio.folder,
+                                        env=self.environment, stdout=subprocess.PIPE)
+
+    def await_screen(self, looks_right):
+        deadline = time.monotonic() + 60
+        while not looks_right(np.array(ImageGrab.grab(xdisplay=self.display))):
+            assert self.process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.05)
+
+    def await_scene(self, *options):
+        expected = self.studio.frame("scene.ini", *options)
+        self.await_screen(lambda screen: np.array_equal(screen, expected))
+
+    def do(self, *words):
+        subprocess.run(["xdotool", *words], env=self.environment, check=True)
+
+
+@pytest.fixture
+def desk(tmp_path, display):
+    studio = Studio(tmp_path)
+    desk = Desk(studio, display, studio.sprite("position = random", rest=BUTTON))
+    desk.await_scene()
+    yield desk
+    desk.process.kill()
+    desk.process.communicate()
+
+
+def test_keys_and_clicks_act_as_on_a_kiosk(desk):
+    desk.do("mousemove", "180", "80", "click", "1")
+    desk.await_scene("--do", "0s add 10")
+    desk.do("key", "KP_Multiply", "minus")
+    desk.await_scene("--do", "0s add 10", "--do", "0s double", "--do", "0s remove")
+    desk.do("key", "Escape")
+    assert json.loads(desk.process.communicate(timeout=60)[0])["sprites"] == 21
+    assert desk.process.returncode == 0
+
+
+def test_saved_art_shows_and_a_broken_edit_leaves_the_scene_under_its_error(desk):
+    desk.studio.block("red.png", GREEN, (200, 100))
+    desk.await_scene()
+    desk.studio.sprite("velocty = 1, 1")
+    desk.await_screen(lambda screen: tuple(screen[50, 0]) == ERROR_BAND
+                      and tuple(screen[0, 0]) == GREEN)
+    desk.studio.sprite("opacity = 50%")
+    desk.await_scene()
+
+
+def test_with_no_desktop_it_says_so(display):
+    result = subprocess.run([PREVIEW], env={}, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1 and "kmsprite render" in result.stderr

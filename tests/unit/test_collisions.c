@@ -1,0 +1,78 @@
+#include "unit.h"
+
+#include <stdlib.h>
+
+#include "trial.h"
+
+#define EMITTER (TRIAL_MOST - 1)
+
+static struct picture *diamond(int radius)
+{
+    uint32_t pixels[10 * 10];
+    for (int i = 0; i < 10 * 10; i++)
+        pixels[i] = abs(i % 10 - 5) + abs(i / 10 - 5) <= radius ? COLOR_WHITE : 0;
+    struct bitmap bitmap = {.width = 10, .height = 10, .pixels = pixels};
+    return picture_create(&bitmap, (struct rect){0, 0, 10, 10}, (struct point){0});
+}
+
+/* Groups of every sort, which all collide, and whose hits make the last layer burst. */
+static void start_random(struct trial *trial, uint64_t seed, struct picture *const *pictures)
+{
+    trial_randomise(trial, seed);
+    const struct action burst = {.kind = ACTION_BURST, .target = EMITTER, .amount = 2};
+    for (int i = 0; i < EMITTER; i++) {
+        struct group_plan *group = &trial->layers[i].group;
+        group->pictures = pictures;
+        group->party = i;
+        group->foes = (1 << EMITTER) - 1;
+        group->on_hit = trial_action(trial, burst);
+    }
+    trial->layers[EMITTER].kind = LAYER_EMITTER;
+    trial->layers[EMITTER].emitter = (struct emitter_plan){
+        .look = &trial->looks[EMITTER],
+        .rate = {(int64_t)(seed % 3) * 10, 3},
+        .life = 300 * MS,
+        .speed = {1, 90, {7, seed % 2}},
+        .gravity = 50 * (int64_t)FIXED_ONE,
+        .max = 50,
+    };
+    for (size_t i = 0; i < trial->action_count; i++)
+        if (trial->actions[i].target == EMITTER)
+            trial->actions[i] = burst;
+    trial_start(trial, (struct ratio){seed % 2 ? 50 : 144, 1});
+}
+
+TEST(any_way_of_cutting_time_gives_the_same_bounces_and_particles)
+{
+    struct picture *pictures[TRIAL_FRAMES];
+    for (int i = 0; i < TRIAL_FRAMES; i++)
+        pictures[i] = diamond(6 - i);
+    size_t sparks = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        struct trial steps, jump;
+        struct random random = {seed};
+        start_random(&steps, seed, pictures);
+        start_random(&jump, seed, pictures);
+        flicks reading = 0;
+        for (int leg = 0; leg < 3; leg++) {
+            for (int step = 0; step < 25; step++)
+                trial_at(&steps, reading += random_between(&random, 0, 40 * MS));
+            trial_at(&jump, reading);
+            assert_same_picture(&steps, &jump);
+            sparks += jump.list.items.count > (size_t)world_facts(jump.world).sprites + 10;
+        }
+        trial_finish(&steps);
+        trial_finish(&jump);
+    }
+    assert_true(sparks > 30);
+    for (int i = 0; i < TRIAL_FRAMES; i++)
+        picture_destroy(pictures[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_way_of_cutting_time_gives_the_same_bounces_and_particles),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,114 @@
+/* libkmsprite, through its header alone. */
+#include "unit.h"
+
+#include <poll.h>
+#include <string.h>
+
+#include "kmsprite.h"
+
+/* One red pixel. */
+static const uint8_t red_bmp[58] = {
+    'B', 'M', 58, [10] = 54, [14] = 40, [18] = 1, [22] = 1, [26] = 1, [28] = 24, [56] = 255};
+
+static struct kmsprite *open_with(const char *scene)
+{
+    struct kmsprite *player = kmsprite_create();
+    assert_int_equal(kmsprite_open_memory(player, 80, 70), 0);
+    assert_int_equal(kmsprite_load_memory(player, scene, strlen(scene)), 0);
+    return player;
+}
+
+static uint32_t pixel(struct kmsprite *player, int x, int y)
+{
+    int stride;
+    const uint32_t *pixels = kmsprite_pixels(player, &stride);
+    assert_non_null(pixels);
+    return pixels[y * stride + x] & 0xffffff;
+}
+
+TEST(sprites_are_added_moved_and_removed_over_the_scene)
+{
+    struct kmsprite *player = open_with("[scene]\nbackground = blue");
+    struct kmsprite_picture *red = kmsprite_picture_load_memory(player, red_bmp, sizeof red_bmp);
+    struct kmsprite_picture *ball = kmsprite_picture_load(player, "assets/builtin/ball.png");
+    struct kmsprite_sprite *under = kmsprite_sprite_add(player, ball, 0, 0);
+    struct kmsprite_sprite *dot = kmsprite_sprite_add(player, red, 32, 32);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 32, 32), 0xff0000);
+    assert_int_not_equal(pixel(player, 33, 32), 0x0000ff);
+
+    kmsprite_sprite_remove(under);
+    kmsprite_sprite_move(dot, 79, 69);
+    assert_int_equal(poll(&(struct pollfd){.fd = kmsprite_fd(player), .events = POLLIN}, 1, -1), 1);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 32, 32), 0x0000ff);
+    assert_int_equal(pixel(player, 79, 69), 0xff0000);
+    kmsprite_destroy(player);
+}
+
+struct tally {
+    int frames, ticks;
+};
+
+static void count_frame(struct kmsprite *player, int lag, void *data)
+{
+    assert_int_equal(lag, 0);
+    assert_int_equal(kmsprite_step(player), -1);
+    ((struct tally *)data)->frames++;
+}
+
+static void count_tick(struct kmsprite *player, const char *name, void *data)
+{
+    assert_string_equal(name, "tick");
+    if (++((struct tally *)data)->ticks == 4)
+        assert_int_equal(kmsprite_do(player, "quit"), 0);
+}
+
+TEST(callbacks_come_for_frames_and_timers_until_quit)
+{
+    struct kmsprite *player = open_with("[timer tick]\nevery = 250ms\ndo = none");
+    struct tally tally = {0};
+    kmsprite_on_frame(player, count_frame, &tally);
+    kmsprite_on_timer(player, count_tick, &tally);
+    assert_int_equal(kmsprite_run(player), 0);
+    assert_true(tally.frames == 60 && tally.ticks == 4);
+    kmsprite_destroy(player);
+}
+
+static void assert_fails(struct kmsprite *player, int status, const char *cause)
+{
+    assert_int_equal(status, -1);
+    assert_non_null(strstr(kmsprite_error(player), cause));
+}
+
+TEST(a_failure_says_why_and_leaves_the_scene_playing)
+{
+    struct kmsprite *player = kmsprite_create();
+    assert_fails(player, kmsprite_step(player), "kmsprite_open_memory() first");
+    assert_fails(player, kmsprite_open_memory(player, 0, 5), "0x5");
+    kmsprite_destroy(player);
+
+    player = open_with("[scene]\nsize = 8x7\nbackground = lime");
+    assert_fails(player, kmsprite_load_memory(player, "[scene]\nsiz = 1", 15), ":2: unknown key");
+    assert_fails(player, kmsprite_load(player, "missing.ini"), "missing.ini");
+    assert_fails(player, kmsprite_do(player, "status"), "ctl");
+    assert_fails(player, kmsprite_picture_load_memory(player, red_bmp, 30) ? 0 : -1, "cut off");
+    assert_int_equal(kmsprite_do(player, "scene missing.ini"), 0);
+    assert_fails(player, kmsprite_step(player), "missing.ini");
+
+    int width, height;
+    kmsprite_size(player, &width, &height);
+    assert_true(width == 8 && height == 7 && kmsprite_step(player) == 1);
+    assert_int_equal(pixel(player, 79, 69), 0x00ff00);
+    kmsprite_destroy(player);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sprites_are_added_moved_and_removed_over_the_scene),
+        cmocka_unit_test(callbacks_come_for_frames_and_timers_until_quit),
+        cmocka_unit_test(a_failure_says_why_and_leaves_the_scene_playing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
