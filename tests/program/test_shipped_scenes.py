@@ -60,6 +60,13 @@ def test_the_tear_test_marks_each_edge_and_moves_its_bar_in_even_steps(studio):
         assert list(np.flatnonzero(white[99])[1:-1]) == list(range(480 + 8 * step, 512 + 8 * step))
 
 
+def test_the_exhibit_has_three_scenes_and_returns_to_the_first_when_left_alone(studio):
+    assert studio.output("check", SCENES / "exhibit.ini").count(b": ok") == 3
+    for start, scene in (("29s", "reef.ini"), ("31s", "exhibit.ini")):
+        report = studio.report(SCENES / "exhibit/reef.ini", "--size", "160x90", "--start", start)
+        assert report["scene"].endswith(scene)
+
+
 def test_explosions_come_and_go_without_piling_up(studio):
     def sprites(time):
         report = studio.report(SCENES / "explosions.ini", "--size", "160x90", "--start", time)

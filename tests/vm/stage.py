@@ -33,6 +33,7 @@ SPRITES = {
     "still": "count = 200",
     "five": "count = 5",
     "moving": "count = 5\nspeed = 1..3 px/frame",
+    "other": "count = 9\nspeed = 2..4 px/frame",
     "drifting": "count = 5\nspeed = 20..60 px/s",
 }
 

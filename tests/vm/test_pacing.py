@@ -20,10 +20,10 @@ rm -f /tmp/crcs
 cat data >/tmp/crcs &
 watcher=$!
 until test -s /tmp/crcs; do sleep 0.02; done
-kmsprite run /scenes/moving.ini {ON_VKMS} --duration 2s --report - &
+kmsprite run /scenes/{{scene}}.ini {ON_VKMS} --duration 2s --report - &
 player=$!
 sleep 1
-{{}}
+{{stop}}
 wait $player
 status=$?
 kill $watcher
@@ -44,13 +44,13 @@ def vkms_crc(picture):
     return zlib.crc32(channels.astype("<u2").tobytes(), 0xffffffff) ^ 0xffffffff
 
 
-def watch(stage, stop_s=None):
-    """The report, and what the kernel saw: each new picture as (refresh, frame of `render`)."""
+def watch(stage, stop_s=None, scene="moving", pictures=None):
+    """The report, and what the kernel saw: each new picture as (refresh, its index)."""
     stop = f"kill -STOP $player; sleep {stop_s}; kill -CONT $player" if stop_s else ""
-    report = json.loads(stage.machine.output(WATCH_AND_PLAY.format(stop)))
-    frame_of = {vkms_crc(picture): frame
-                for frame, picture in enumerate(stage.render("moving", frames=150))}
-    assert len(frame_of) == 150
+    report = json.loads(stage.machine.output(WATCH_AND_PLAY.format(scene=scene, stop=stop)))
+    pictures = pictures or stage.render(scene, frames=150)
+    frame_of = {vkms_crc(picture): frame for frame, picture in enumerate(pictures)}
+    assert len(frame_of) == len(pictures)
 
     lines = re.findall(r"(0x\w+) (0x\w+)", stage.machine.output("cat /tmp/crcs"))
     seen = [(int(refresh, 16), frame_of.get(int(crc, 16))) for refresh, crc in lines]
@@ -80,6 +80,19 @@ def test_on_vkms_every_refresh_shows_the_next_frame(stage):
     assert [frame for _, frame in shown] == list(range(len(shown)))
     assert report["frames"] == pytest.approx(2 * report["refresh_hz"], abs=2)
     assert_report_tells_what_was_seen(report, shown)
+
+
+def test_a_change_of_scene_has_no_black_frame_and_misses_no_refresh(stage):
+    stage.machine.output("(cat /scenes/moving.ini; printf '[timer t]\\nafter = 1s\\n"
+                         "do = scene other.ini') >/scenes/linked.ini")
+    pictures = stage.render("moving", frames=150) + stage.render("other", frames=150)
+    report, shown = watch(stage, scene="linked", pictures=pictures)
+    assert (report["scene"], report["missed"]) == ("/scenes/other.ini", 0)
+    assert set(np.diff([refresh for refresh, _ in shown])) == {1}
+    frames = [frame for _, frame in shown]
+    change = frames.index(150)
+    assert 60 <= change <= 66
+    assert frames == [*range(change), *range(150, 150 + len(frames) - change)]
 
 
 def test_after_a_60_ms_stop_the_sprites_stand_where_an_unstopped_run_has_them(stage):

@@ -59,6 +59,15 @@ def test_a_reload_swaps_in_an_edit_and_a_broken_one_changes_nothing(stage):
     stage.await_screen(stage.render("five")[0])
 
 
+def test_ctl_changes_the_scene_by_the_callers_path_unless_that_is_broken(stage):
+    stage.play("five", SOCKET)
+    stage.machine.output(f"cd /scenes && kmsprite ctl {SOCKET} scene still.ini")
+    stage.await_screen(stage.render("still")[0])
+    refused = stage.machine.run(f"kmsprite ctl {SOCKET} scene missing.ini")
+    assert refused.returncode == 2 and b"missing.ini" in refused.stderr
+    assert status(stage)["scene"] == "/scenes/still.ini"
+
+
 def test_the_error_screen_stays_until_the_scene_is_mended(stage):
     stage.machine.write("/scenes/edited.ini", b"[scene]\nbackgrund = red\n")
     player = stage.start(f"kmsprite /scenes/edited.ini --error-screen {SOCKET}")
