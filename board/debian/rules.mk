@@ -1,5 +1,5 @@
-# Debian's packages, as $(BUILD)/kmsprite_VERSION_ARCH.deb.
+# Debian's packages, as $(BUILD)/NAME_VERSION_ARCH.deb.
 
 .PHONY: deb
 deb:
-	@board/debian/make-deb $(VERSION) $(BUILD)
+	@PREVIEW=$(PREVIEW) board/debian/make-deb $(VERSION) $(BUILD)

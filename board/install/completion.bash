@@ -44,11 +44,11 @@ _kmsprite_action() {
     case $prev in
     blank) choices="on off" ;;
     hud) choices="lag time off" ;;
-    screenshot) _filedir ;;
+    scene | screenshot) _filedir ;;
     *)
         [[ $prev == ctl || $prev == --socket=* || ${words[cword - 2]} == --socket ]] &&
             choices="add remove count double halve show hide toggle text start stop pause resume
-                     hud reload blank status screenshot quit"
+                     burst hud scene reload blank status screenshot quit"
         ;;
     esac
 }

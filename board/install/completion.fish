@@ -43,9 +43,9 @@ for line in (kmsprite --help)
 end
 
 set -l actions add remove count double halve show hide toggle text start stop pause resume \
-    hud reload blank status screenshot quit
+    burst hud scene reload blank status screenshot quit
 complete -c kmsprite -n '__kmsprite_uses probe; or __kmsprite_uses ctl' -f
 complete -c kmsprite -n "__kmsprite_uses ctl; and not __fish_seen_subcommand_from $actions" -a "$actions"
 complete -c kmsprite -n '__kmsprite_follows blank' -a 'on off'
 complete -c kmsprite -n '__kmsprite_follows hud' -a 'lag time off'
-complete -c kmsprite -n '__kmsprite_follows screenshot' -F
+complete -c kmsprite -n '__kmsprite_follows scene; or __kmsprite_follows screenshot' -F

@@ -34,11 +34,11 @@ case $command in
 probe) ;;
 ctl)
     specs+=('1:action:(add remove count double halve show hide toggle text start stop pause resume
-                       hud reload blank status screenshot quit)')
+                       burst hud scene reload blank status screenshot quit)')
     case $words[CURRENT-1] in
     blank) specs+=('2:switch:(on off)') ;;
     hud) specs+=('2:mode:(lag time off)') ;;
-    screenshot) specs+=('2:picture:_files') ;;
+    scene | screenshot) specs+=('2:file:_files') ;;
     esac
     ;;
 *) specs+=('*:scene:_files -g "*.(#i)(ini|png|jpg|jpeg|gif|bmp)(-.)"') ;;

@@ -1,19 +1,22 @@
 # make install and make uninstall. Each part also has a target of its own, such as install-program.
 
-PREFIX  ?= /usr/local
-BINDIR  ?= $(PREFIX)/bin
-DATADIR ?= $(PREFIX)/share
-MANDIR  ?= $(DATADIR)/man
-INSTALL ?= install
-SCDOC   ?= scdoc
+PREFIX     ?= /usr/local
+BINDIR     ?= $(PREFIX)/bin
+LIBDIR     ?= $(PREFIX)/lib
+DATADIR    ?= $(PREFIX)/share
+MANDIR     ?= $(DATADIR)/man
+INCLUDEDIR ?= $(PREFIX)/include
+INSTALL    ?= install
+SCDOC      ?= scdoc
 
-INSTALL_PARTS := program scenes licence man completion
+INSTALL_PARTS := program scenes licence man completion library example preview
 SCENE_FILES   := $(patsubst assets/scenes/%,%,$(wildcard assets/scenes/*.ini assets/scenes/*/*))
 MAN_PAGES     := kmsprite.1 kmsprite-scene.5
 
-# A path under DESTDIR, as one word for the shell. A leading ~/ stays outside the quotes, since not
+# A path as one word for the shell. A leading ~/ stays outside the quotes, since not
 # every shell expands it in PREFIX=~/.local.
-staged = $(subst <start>,,$(subst <start>'~/,~/',<start>'$(subst ','\'',$(DESTDIR)$(1))'))
+quoted = $(subst <start>,,$(subst <start>'~/,~/',<start>'$(subst ','\'',$(1))'))
+staged = $(call quoted,$(DESTDIR)$(1))
 
 # $(call files_of_PART,VERB) applies VERB to each file of the part: its mode, source and place.
 files_of_program = $(call $(1),755,$(BUILD)/kmsprite,$(BINDIR)/kmsprite)
@@ -26,6 +29,17 @@ files_of_completion = \
     $(call $(1),644,board/install/completion.bash,$(DATADIR)/bash-completion/completions/kmsprite) \
     $(call $(1),644,board/install/completion.zsh,$(DATADIR)/zsh/site-functions/_kmsprite) \
     $(call $(1),644,board/install/completion.fish,$(DATADIR)/fish/vendor_completions.d/kmsprite.fish)
+files_of_library = \
+    $(call $(1),644,$(BUILD)/$(SONAME),$(LIBDIR)/$(SONAME)) \
+    $(call $(1),644,$(BUILD)/libkmsprite.a,$(LIBDIR)/libkmsprite.a) \
+    $(call $(1),644,$(BUILD)/kmsprite.pc,$(LIBDIR)/pkgconfig/kmsprite.pc) \
+    $(call $(1),644,src/kmsprite.h,$(INCLUDEDIR)/kmsprite.h)
+files_of_example = \
+    $(call $(1),644,assets/example/catch.c,$(DATADIR)/kmsprite/example/catch.c) \
+    $(call $(1),644,assets/builtin/ball.png,$(DATADIR)/kmsprite/example/ball.png)
+files_of_preview = \
+    $(call $(1),755,$(BUILD)/kmsprite-preview,$(BINDIR)/kmsprite-preview) \
+    $(call $(1),644,$(BUILD)/man/kmsprite-preview.1,$(MANDIR)/man1/kmsprite-preview.1)
 
 define install_file
 $(INSTALL) -D -m $(1) $(2) $(call staged,$(3))
@@ -38,16 +52,34 @@ $(RM) $(call staged,$(3))
 endef
 
 .PHONY: install uninstall man need-scdoc $(INSTALL_PARTS:%=install-%)
-install: $(INSTALL_PARTS:%=install-%)
+install: $(patsubst %,install-%,$(filter-out $(if $(filter yes,$(PREVIEW)),,preview),$(INSTALL_PARTS)))
 install-program: $(BUILD)/kmsprite
 install-man: man
+install-library: library $(BUILD)/kmsprite.pc
+install-preview: preview $(BUILD)/man/kmsprite-preview.1
 
 $(INSTALL_PARTS:%=install-%): install-%:
 	$(call files_of_$*,install_file)
+	$(if $(filter library,$*),$(link_library))
+
+# The loader finds a library in /usr/local/lib only once it is told of it.
+define link_library
+ln -sf $(SONAME) $(call staged,$(LIBDIR)/libkmsprite.so)
+$(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || PATH="$$PATH:/sbin" ldconfig || true)
+endef
+
+# It names the folders, so it is written afresh for each install.
+.PHONY: $(BUILD)/kmsprite.pc
+$(BUILD)/kmsprite.pc: | library
+	$(RM) $@
+	printf '%s=%s\n' prefix $(call quoted,$(PREFIX)) libdir $(call quoted,$(LIBDIR)) \
+	    includedir $(call quoted,$(INCLUDEDIR)) | sed 's/[ "#'\'']/\\&/g' >$@
+	sed 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(PACKAGES)/' board/install/kmsprite.pc.in >>$@
 
 # What the user has put among the scenes stays, and so do the folders that others share.
 uninstall:
 	$(foreach part,$(INSTALL_PARTS),$(call files_of_$(part),uninstall_file))
+	$(RM) $(call staged,$(LIBDIR)/libkmsprite.so)
 	for folder in $(call staged,$(DATADIR)/kmsprite) $(call staged,$(DATADIR)/doc/kmsprite); do \
 	    [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
 	done

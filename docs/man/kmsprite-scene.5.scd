@@ -96,7 +96,7 @@ Switch
 
 ## Every layer
 
-Sprite, map, text and button sections are layers, and take these keys.
+Sprite, emitter, map, text and button sections are layers, and take these keys.
 
 *anchor* (top-left)
 	This point of the layer sits on the same point of the scene: top-left, top,
@@ -154,6 +154,13 @@ A group of sprites. The newest is on top.
 *loop* (on)
 	off stays on the last frame, and once then ends the sprite.
 
+*collide*
+	The groups that its members bounce off, by their opaque pixels. It may name
+	itself. A sprite at rest is a wall.
+
+*on-hit*
+	An action for each bounce.
+
 *on-end*
 	An action for when a member ends by once or remove.
 
@@ -163,6 +170,26 @@ A group of sprites. The newest is on top.
 *map*, *path*, *step* (500ms)
 	March over a map. The path lists the corners of a closed route as column,row
 	from 0, and step is the time for one cell.
+
+## [emitter NAME]
+
+Particles, which fly off in every direction. It takes a sprite's image, frames,
+frame-time, direction and loop, and its fades are those of each particle.
+
+*rate* (0)
+	Particles a second. With none it waits for burst.
+
+*life* (1s)
+	How long each lives.
+
+*speed* (0)
+	A..B, along its own heading.
+
+*gravity* (0)
+	In px/s², downward.
+
+*max* (100,000)
+	The most particles of bursts that live at once.
 
 ## [map NAME]
 
@@ -239,8 +266,8 @@ takes one away.
 
 # ACTIONS
 
-Repeat do, on-end, on-tap or a key's line for several actions. A _GROUP_ that is
-left out is the first.
+Repeat do, on-hit, on-end, on-tap or a key's line for several actions. A _GROUP_
+that is left out is the first.
 
 *add* [_GROUP_] [_N_], *remove* [_GROUP_] [_N_]
 	Adds sprites, or removes the newest.
@@ -257,11 +284,17 @@ left out is the first.
 *start* _TIMER_, *stop* _TIMER_
 	A timer that is started counts afresh from now.
 
+*burst* _EMITTER N_
+	So many particles at once, from where the hit, the tap or the end was.
+
 *pause*, *resume*
 	The scene's time.
 
 *hud* [lag|time|off]
 	With no mode, the next.
+
+*scene* _FILE_
+	Changes to another scene. The old one plays until the new one has loaded.
 
 *reload*
 	Starts the scene afresh from its file.

@@ -233,4 +233,4 @@ kmsprite ctl text offer Two for one
 
 # SEE ALSO
 
-*kmsprite-scene*(5), *drm-kms*(7), *systemctl*(1)
+*kmsprite-scene*(5), *kmsprite-preview*(1), *drm-kms*(7), *systemctl*(1)

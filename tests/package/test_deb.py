@@ -15,7 +15,8 @@ def package(tmp_path_factory):
     run("make", "deb", cwd=checkout)
     assert run("git", "status", "--porcelain", "--ignored", cwd=checkout) == "!! build/\n"
     name = f"kmsprite_{VERSION}_{run('dpkg', '--print-architecture').strip()}.deb"
-    (checkout / "build" / name).rename(folder / name)
+    for built in checkout.glob("build/*.deb"):
+        built.rename(folder / built.name)
     shutil.rmtree(checkout)
     return folder / name
 
@@ -31,7 +32,8 @@ def names_in(relations):
 
 
 def test_lintian_finds_no_error_warning_or_lack_of_hardening(package):
-    findings = run("lintian", "--display-info", "--fail-on", "error,warning", package)
+    findings = run("lintian", "--display-info", "--fail-on", "error,warning",
+                   *package.parent.glob("*.deb"))
     assert "hardening" not in findings
 
 
@@ -40,6 +42,18 @@ def test_it_depends_on_just_the_libraries_that_the_program_loads(package, tree):
     triplet = run("dpkg-architecture", "--query", "DEB_HOST_MULTIARCH").strip()
     owners = {run("dpkg", "--search", f"*/lib/{triplet}/{name}").split(":")[0] for name in needed}
     assert names_in(run("dpkg-deb", "--field", package, "Depends")) == {"systemd", *owners}
+
+
+@pytest.mark.parametrize("name, file, needs", [
+    ("kmsprite-preview", "bin/kmsprite-preview", "libsdl2-2.0-0"),
+    ("libkmsprite0", "libkmsprite.so.0", "libdrm2"),
+    ("libkmsprite-dev", "example/catch.c", "libkmsprite0"),
+])
+def test_the_preview_and_the_library_are_packages_of_their_own(package, name, file, needs):
+    [other] = package.parent.glob(f"{name}_*.deb")
+    assert needs in names_in(run("dpkg-deb", "--field", other, "Depends"))
+    assert f"{file}\n" in run("dpkg-deb", "--contents", other)
+    assert f"{file}\n" not in run("dpkg-deb", "--contents", package)
 
 
 def test_the_build_dependencies_are_those_of_the_project():
@@ -57,7 +71,7 @@ def test_the_scene_and_the_options_are_the_users(tree):
 
 def test_every_scene_in_it_loads(tree):
     scenes = sorted(tree.rglob("*.ini"))
-    assert len(scenes) == len(list(ROOT.glob("assets/scenes/*.ini"))) + 1
+    assert len(scenes) == len(list(ROOT.glob("assets/scenes/**/*.ini"))) + 1
     assert run(tree / "usr/bin/kmsprite", "check", *scenes, cwd="/").count(": ok") == len(scenes)
 
 

@@ -1,7 +1,9 @@
 """make install and make uninstall, from a fresh clone."""
 
 import os
+import re
 import shutil
+import subprocess
 
 import pytest
 from PIL import Image
@@ -12,6 +14,15 @@ SCENES = files_under(ROOT / "assets/scenes")
 EVERYTHING = {
     "bin/kmsprite",
     "share/doc/kmsprite/LICENSE",
+    "include/kmsprite.h",
+    "lib/libkmsprite.a",
+    "lib/libkmsprite.so",
+    "lib/libkmsprite.so.0",
+    "lib/pkgconfig/kmsprite.pc",
+    "share/kmsprite/example/ball.png",
+    "share/kmsprite/example/catch.c",
+    "bin/kmsprite-preview",
+    "share/man/man1/kmsprite-preview.1",
     "share/man/man1/kmsprite.1",
     "share/man/man5/kmsprite-scene.5",
     "share/bash-completion/completions/kmsprite",
@@ -77,6 +88,39 @@ def test_firmware_takes_the_program_and_scenes_without_scdoc(make, checkout, tmp
         "bin/kmsprite", *(f"share/kmsprite/scenes/{name}" for name in SCENES)}
 
 
+def test_the_preview_may_be_left_out_and_nothing_else_links_sdl(make, tmp_path):
+    make("install", f"PREFIX={tmp_path}", "PREVIEW=no")
+    assert files_under(tmp_path) == {name for name in EVERYTHING if "preview" not in name}
+    assert "SDL" not in run("ldd", tmp_path / "bin/kmsprite", tmp_path / "lib/libkmsprite.so")
+
+
+def test_the_libraries_export_just_the_header_and_cannot_print_or_exit(make, tmp_path):
+    make("install-library", f"PREFIX={tmp_path}")
+    declared = set(re.findall(r"^(?!typedef)\w.*\b(kmsprite_\w+)\(",
+                              (tmp_path / "include/kmsprite.h").read_text(), re.M))
+    for library, options in ("libkmsprite.so", ["--dynamic"]), ("libkmsprite.a", []):
+        symbols = ["nm", "--format=just-symbols", "--without-symbol-versions", "--extern-only",
+                   *options, tmp_path / "lib" / library]
+        assert set(run(*symbols, "--defined-only").split()) == declared
+        assert not set(run(*symbols, "--undefined-only").split()) & {
+            "stdout", "stderr", "printf", "puts", "perror", "exit", "_exit", "abort", "signal",
+            "sigaction", "setlocale"}
+
+
+@pytest.mark.parametrize("compiler", [["cc", "-std=c99", "-xc"], ["c++", "-xc++"]])
+def test_a_program_builds_with_the_flags_of_pkg_config(make, tmp_path, compiler):
+    prefix = tmp_path / "Zoë's prefix"
+    make("install-library", f"PREFIX={prefix}")
+    (tmp_path / "user.c").write_text(
+        "#include <kmsprite.h>\n"
+        "int main(void) { return kmsprite_open_memory(kmsprite_create(), 8, 8); }\n")
+    variables = {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "kmsprite"], env=variables)
+    run("sh", "-c", " ".join([*compiler, "-Wall -Wpedantic -Werror user.c "]).encode() + flags,
+        cwd=tmp_path)
+    run(tmp_path / "a.out", LD_LIBRARY_PATH=str(prefix / "lib"))
+
+
 def test_missing_libraries_are_named_before_anything_is_installed(checkout, tmp_path):
     result = attempt("make", "install", f"DESTDIR={tmp_path}", cwd=checkout,
                      PKG_CONFIG_LIBDIR=str(tmp_path), PKG_CONFIG_PATH="")
@@ -93,7 +137,7 @@ def test_the_program_and_its_scenes_outlive_the_checkout(make, checkout, tmp_pat
     try:
         assert run(program, "--version", cwd="/") == f"kmsprite {VERSION}\n"
         run(program, "render", "--size", "320x200", "-o", picture, cwd="/")
-        scenes = sorted(prefix.glob("share/kmsprite/scenes/*.ini"))
+        scenes = sorted(prefix.glob("share/kmsprite/scenes/**/*.ini"))
         assert run(program, "check", *scenes, cwd="/").count(": ok") == len(scenes) > 0
     finally:
         moved.rename(checkout)

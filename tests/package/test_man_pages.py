@@ -16,6 +16,7 @@ KEY_TABLES = {
     "[image NAME]": ["section_image"],
     "Every layer": ["section_layer"],
     "[sprite NAME]": ["section_sprite", "looks", "march"],
+    "[emitter NAME]": ["section_emitter"],
     "[map NAME]": ["section_map"],
     "[text NAME]": ["section_text", "wording"],
     "[button NAME]": ["section_button", "wording"],
