@@ -94,6 +94,9 @@ Switch
 *size*, *filter*
 	Scale each frame once, at load: WxH, or fill for the scene's size.
 
+*fit* (stretch)
+	How it meets that size, as for a scene. contain and cover keep its shape.
+
 ## Every layer
 
 Sprite, emitter, map, text and button sections are layers, and take these keys.

@@ -19,8 +19,9 @@ kmsprite - a tear-free animated screen for a Linux display, with no desktop
 DRM/KMS, paced by the display's page flips. It needs a display that no desktop
 holds, and the groups *video* and *input*.
 
-A _SCENE_ is a file as described in *kmsprite-scene*(5), or a picture, which
-then bounces in the demo. With no _SCENE_ the demo plays.
+A _SCENE_ is a file as described in *kmsprite-scene*(5), a folder with a
+scene.ini, or a picture, which then bounces in the demo. With no _SCENE_ the demo
+plays.
 
 # COMMANDS
 

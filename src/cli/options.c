@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/option_file.h"
@@ -217,6 +218,23 @@ bool options_set(struct options *options, const char *name, const char *value, s
     return false;
 }
 
+/* A folder stands for its scene.ini, as on an SD card. */
+static bool look_into_folders(struct options *options, struct error *error)
+{
+    for (size_t i = 0; i < options->operands.count; i++) {
+        const char *operand = options->operands.items[i];
+        size_t length = strlen(operand);
+        char path[PATH_MAX];
+        if (length > 0 &&
+            snprintf(path, sizeof path, "%s%sscene.ini", operand,
+                     operand[length - 1] == '/' ? "" : "/") < (int)sizeof path &&
+            access(path, F_OK) == 0 &&
+            !(options->operands.items[i] = arena_text(&options->paths, path, strlen(path))))
+            return fail_memory(error);
+    }
+    return true;
+}
+
 bool options_parse(struct options *options, char **arguments, const char *command,
                    enum command_flag flag, struct error *error)
 {
@@ -242,6 +260,8 @@ bool options_parse(struct options *options, char **arguments, const char *comman
             return false;
         }
     }
+    if (flag != FOR_CTL && !look_into_folders(options, error))
+        return false;
     if (options->file && !option_file_read(options, options->file, error)) {
         if (!options->error_screen)
             return false;
@@ -257,6 +277,7 @@ void options_finish(struct options *options)
 {
     free(options->operands.items);
     free(options->cues.items);
+    arena_finish(&options->paths);
     document_finish(&options->file_contents);
 }
 

@@ -21,6 +21,7 @@ enum command_flag {
 
 struct options {
     ARRAY(const char *) operands;
+    struct arena paths; /* that stand for operands which are folders */
     bool help, version, error_screen, json, input;
     const char *file;
     struct document file_contents; /* which values point into */

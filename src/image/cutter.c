@@ -15,7 +15,8 @@ void cutter_aim(struct cutter *cutter, struct size largest)
     struct size room = cutter->request->room;
     cutter->from = cutter->to = largest;
     if (cutter->request->size.width > 0) {
-        cutter->to = cutter->request->size;
+        enum fit fit = cutter->request->fits ? cutter->request->fit : FIT_STRETCH;
+        cutter->to = size_of(fit_place(fit, largest, cutter->request->size));
     } else if (room.width > 0 && (largest.width >= room.width || largest.height >= room.height)) {
         struct size most = {max64(1, room.width * 2 / 3), max64(1, room.height * 2 / 3)};
         cutter->to = size_of(fit_place(FIT_CONTAIN, largest, most));
@@ -43,6 +44,8 @@ static uint64_t cost_bytes(struct size size)
 bool cutter_foresee(const struct cutter *cutter, const struct cut *cuts, size_t count,
                     uint64_t times)
 {
+    if (!check_picture_size(cutter->to.width, cutter->to.height, cutter->error))
+        return false;
     uint64_t bytes = 0, pixel_count = 0;
     for (size_t i = 0; i < count; i++) {
         struct size read = is_scaling(cutter) ? cuts[i].whole : size_of(cuts[i].part);

@@ -30,6 +30,8 @@ struct reel_request {
     struct color_key key;
     struct grid grid;
     struct size size; /* unless empty, what the largest frame of each file is scaled to */
+    bool fits;        /* it meets that size by `fit`, and is not simply stretched to it */
+    int fit;          /* an enum fit */
     struct size room; /* unless empty, a picture too large to move in it is shrunk to 2/3 of it */
     int filter;       /* an enum filter */
 };

@@ -27,6 +27,7 @@ static const struct key keys[] = {
     {"spacing", parse_gap, offsetof(struct reel_request, grid.spacing)},
     {"frame-count", parse_tally, offsetof(struct reel_request, grid.frame_count)},
     {"size", parse_size_or_fill, offsetof(struct reel_request, size)},
+    {"fit", parse_fit, offsetof(struct reel_request, fit)},
     {"filter", parse_filter, offsetof(struct reel_request, filter)},
     {0},
 };
@@ -38,6 +39,9 @@ void read_image_section(struct loader *loader, const struct section *section, si
     read_keys(loader, section, (struct key_table[]){{keys, request}, {0}});
     if (!need_key(loader, section, "file", "logo.png") || !request->name)
         return;
+    request->fits = find_entry(section, "fit");
+    if (request->fits && !find_entry(section, "size"))
+        complain(loader, section, "fit", "fit needs a size to fit into, such as size = fill");
     if (size_equal(request->size, SIZE_FILL))
         request->size = loader->scene->plan.size;
 

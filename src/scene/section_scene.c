@@ -14,14 +14,6 @@ struct fields {
     int64_t version;
 };
 
-static bool parse_fit(const char *text, void *value, struct error *error)
-{
-    static const char *const words[] = {
-        [FIT_CONTAIN] = "contain", [FIT_COVER] = "cover",   [FIT_STRETCH] = "stretch",
-        [FIT_INTEGER] = "integer", [FIT_CENTER] = "center", NULL};
-    return parse_choice(is_word(text, "centre") ? "center" : text, words, value, error);
-}
-
 static bool parse_time_scale(const char *text, void *value, struct error *error)
 {
     const char *at = text;

@@ -152,6 +152,14 @@ bool parse_size_or_fill(const char *text, void *value, struct error *error)
     return true;
 }
 
+bool parse_fit(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {
+        [FIT_CONTAIN] = "contain", [FIT_COVER] = "cover",   [FIT_STRETCH] = "stretch",
+        [FIT_INTEGER] = "integer", [FIT_CENTER] = "center", NULL};
+    return parse_choice(is_word(text, "centre") ? "center" : text, words, value, error);
+}
+
 bool parse_filter(const char *text, void *value, struct error *error)
 {
     static const char *const words[] = {

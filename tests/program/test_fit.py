@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from studio import BLACK, PROGRAM, box_of
+from studio import BLACK, PROGRAM, RED, box_of
 
 TEAL = (1, 127, 254)
 
@@ -103,3 +103,19 @@ def test_a_scene_too_large_to_scale_is_refused_with_the_cure(studio):
     studio.output("render", flat_scene(studio, "16384x16384", "center"), *arguments,
                   preexec_fn=cap)
     assert box_of(np.array(Image.open(studio.folder / "last.ppm")), TEAL) == (0, 0, 192, 108)
+
+
+@pytest.mark.parametrize("fit, size", [
+    ("stretch", (50, 50)), ("contain", (50, 25)), ("cover", (100, 50)), ("integer", (40, 20))])
+def test_a_picture_meets_its_size_as_its_fit_says(studio, fit, size):
+    studio.block("red.png", RED, (20, 10))
+    scene = studio.write(f"[scene]\nsize = 200x100\n[image a]\nfile = red.png\nsize = 50x50\n"
+                         f"fit = {fit}\n[sprite a]\nimage = a")
+    assert box_of(studio.frame(scene)) == (0, 0, *size)
+
+
+@pytest.mark.parametrize("keys, complaint", [
+    ("fit = cover", "fit needs a size"), ("size = 900x900\nfit = cover", "16384")])
+def test_a_picture_that_cannot_be_fitted_is_refused(studio, keys, complaint):
+    studio.block("red.png", RED, (1, 20))
+    assert complaint in studio.refusal("check", studio.write(f"[image a]\nfile = red.png\n{keys}"))

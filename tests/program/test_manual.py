@@ -7,7 +7,8 @@ import pytest
 from studio import BLUE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/scenes.md").read_text(), re.S)
+EXAMPLES = [example for page in ("docs/scenes.md", "README.md")
+            for example in re.findall(r"```ini\n(.*?)```", (ROOT / page).read_text(), re.S)]
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

@@ -127,3 +127,10 @@ def test_translucent_pixels_blend_over_the_background(studio):
     frame = studio.frame(studio.sprite(scene="background = CornflowerBlue"))
     exact = (np.array([200, 100, 0]) * 64 + np.array([100, 149, 237]) * 191) / 255
     assert abs(frame[0, 0] - exact).max() <= 1 and tuple(frame[50, 50]) == (100, 149, 237)
+
+
+@pytest.mark.parametrize("folder", ["my show", "my show/"])
+def test_a_folder_stands_for_its_scene_ini(studio, folder):
+    studio.write("[scene]\nsize = 8x8", "my show/scene.ini")
+    assert studio.report(folder)["scene"] == "my show/scene.ini"
+    assert studio.output("check", folder).startswith(b"my show/scene.ini: ok")
