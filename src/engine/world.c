@@ -2,53 +2,19 @@
 
 #include <stdlib.h>
 
-#include "engine/agenda.h"
 #include "engine/button.h"
-#include "engine/collider.h"
 #include "engine/emitter.h"
 #include "engine/group.h"
 #include "engine/map_layer.h"
 #include "engine/text_layer.h"
-#include "engine/timer.h"
-
-/* Events, and sprites added or removed, in one call of world_advance(). */
-#define WORK_LIMIT 500000
-
-/* A layer or a timer, which the agendas know by its order in the file. */
-struct source {
-    struct layer *layer; /* NULL for a timer */
-    struct timer timer;
-};
-
-struct world {
-    const struct plan *plan;
-    struct world_host host;
-    struct stage stage;
-    struct source *sources;
-    struct agenda by_time, by_reading;
-    struct collider collider;
-    flicks next_tick;    /* or a little before */
-    flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
-    int64_t work;
-    struct layer *touched; /* it has the finger that is down */
-};
+#include "engine/world_state.h"
 
 static const struct layer_ops *const layer_kinds[] = {
     [LAYER_GROUP] = &group_ops,   [LAYER_TEXT] = &text_layer_ops, [LAYER_MAP] = &map_layer_ops,
     [LAYER_BUTTON] = &button_ops, [LAYER_EMITTER] = &emitter_ops,
 };
 
-static struct layer *layer_at(const struct world *world, size_t index)
-{
-    return world->stage.layers[index];
-}
-
-static struct timer *timer_at(const struct world *world, size_t index)
-{
-    return &world->sources[world->plan->timers[index].order].timer;
-}
-
-static void schedule_layer(struct world *world, const struct layer *layer)
+void world_schedule_layer(struct world *world, const struct layer *layer)
 {
     agenda_set(&world->by_time, layer->plan->order, layer_next_event(layer));
 }
@@ -65,7 +31,7 @@ static flicks timer_now(const struct world *world, const struct timer *timer)
     return timer->plan->kind == TIMER_IDLE ? clock->reading : clock->now.time;
 }
 
-static void run_timer(struct world *world, struct timer *timer, bool running)
+void world_run_timer(struct world *world, struct timer *timer, bool running)
 {
     timer_start(timer, timer_now(world, timer));
     timer->running = running;
@@ -78,7 +44,7 @@ static uint32_t collider_order(const struct world *world)
     return world->plan->layer_count + world->plan->timer_count;
 }
 
-static void schedule_collider(struct world *world)
+void world_schedule_collider(struct world *world)
 {
     flicks from = max64(world->stage.clock.now.time, world->next_tick);
     agenda_set(&world->by_time, collider_order(world), collider_tick_from(&world->collider, from));
@@ -101,14 +67,14 @@ static bool populate(struct world *world)
         if (!layer)
             return false;
         world->sources[layer_plan->order].layer = world->stage.layers[i] = layer;
-        schedule_layer(world, layer);
+        world_schedule_layer(world, layer);
     }
     for (size_t i = 0; i < plan->timer_count; i++) {
         timer_at(world, i)->plan = &plan->timers[i];
-        run_timer(world, timer_at(world, i), plan->timers[i].running);
+        world_run_timer(world, timer_at(world, i), plan->timers[i].running);
     }
     collider_init(&world->collider, &world->stage, plan->layer_count);
-    schedule_collider(world);
+    world_schedule_collider(world);
     return true;
 }
 
@@ -152,83 +118,8 @@ void world_set_period(struct world *world, struct ratio period_s)
         struct layer *layer = layer_at(world, i);
         if (layer->ops->retime)
             layer->ops->retime(layer);
-        schedule_layer(world, layer);
+        world_schedule_layer(world, layer);
     }
-}
-
-static int64_t wanted_count(const struct action *action, int64_t count)
-{
-    switch (action->kind) {
-    case ACTION_ADD:
-        return count + action->amount;
-    case ACTION_REMOVE:
-        return count - action->amount;
-    case ACTION_DOUBLE:
-        return max64(2 * count, 1);
-    case ACTION_HALVE:
-        return count / 2;
-    default:
-        return action->amount;
-    }
-}
-
-static bool recount(struct world *world, const struct action *action)
-{
-    struct layer *layer = layer_at(world, action->target);
-    int64_t before = group_count(layer);
-    bool done = group_set_count(layer, wanted_count(action, before));
-    world->work += llabs(group_count(layer) - before);
-    schedule_layer(world, layer);
-    return done;
-}
-
-static void reveal(struct world *world, const struct action *action)
-{
-    struct layer *layer = layer_at(world, action->target);
-    layer_show(layer, action->kind == ACTION_TOGGLE ? !layer->shown : action->kind == ACTION_SHOW);
-    schedule_layer(world, layer);
-}
-
-bool world_act(struct world *world, const struct action *action)
-{
-    world->steady_until = -1;
-    world->work++;
-    if (world->collider.party_count > 0)
-        schedule_collider(world); /* which rests while nothing moves */
-    switch (action->kind) {
-    case ACTION_ADD:
-    case ACTION_REMOVE:
-    case ACTION_COUNT:
-    case ACTION_DOUBLE:
-    case ACTION_HALVE:
-        return recount(world, action);
-    case ACTION_SHOW:
-    case ACTION_HIDE:
-    case ACTION_TOGGLE:
-        reveal(world, action);
-        break;
-    case ACTION_TEXT:
-        text_layer_set(layer_at(world, action->target), action->words);
-        break;
-    case ACTION_BURST:
-        return emitter_burst(layer_at(world, action->target), action->amount,
-                             world->stage.has_spot ? &world->stage.spot : NULL);
-    case ACTION_START:
-    case ACTION_STOP:
-        run_timer(world, timer_at(world, action->target), action->kind == ACTION_START);
-        break;
-    case ACTION_PAUSE:
-    case ACTION_RESUME:
-        clock_set_paused(&world->stage.clock, action->kind == ACTION_PAUSE);
-        break;
-    case ACTION_PAUSE_OR_RESUME:
-        clock_set_paused(&world->stage.clock, !world->stage.clock.paused);
-        break;
-    default:
-        if (world->host.perform && !world->host.perform(world->host.context, action))
-            world->work = WORK_LIMIT;
-    }
-    return true;
 }
 
 void world_note_input(struct world *world)
@@ -236,7 +127,7 @@ void world_note_input(struct world *world)
     for (size_t i = 0; i < world->plan->timer_count; i++) {
         struct timer *timer = timer_at(world, i);
         if (timer->plan->kind == TIMER_IDLE)
-            run_timer(world, timer, timer->running);
+            world_run_timer(world, timer, timer->running);
     }
 }
 
@@ -262,10 +153,10 @@ static void collide(struct world *world)
     world->next_tick = world->stage.clock.now.time + 1;
     agenda_set(&world->by_time, collider_order(world), NEVER);
     if (collider_tick(&world->collider))
-        schedule_collider(world);
+        world_schedule_collider(world);
     world->work += collider->bodies.count;
     for (size_t party = 0; party < collider->party_count; party++)
-        schedule_layer(world, collider->parties[party]);
+        world_schedule_layer(world, collider->parties[party]);
 
     for (size_t i = 0; i < collider->hits.count; i++) {
         struct hit hit = collider->hits.items[i];
@@ -298,7 +189,7 @@ static void fire(struct world *world, struct source *source)
     struct action_list actions;
     if (source->layer) {
         actions = layer_fire(source->layer);
-        schedule_layer(world, source->layer);
+        world_schedule_layer(world, source->layer);
     } else {
         actions = source->timer.plan->actions;
         timer_fired(&source->timer, timer_now(world, &source->timer));
@@ -365,7 +256,7 @@ void world_inherit(struct world *world, struct world *old)
     world->stage.sprite_count = old->stage.sprite_count;
     for (size_t i = 0; i < world->plan->layer_count; i++) {
         layer_inherit(layer_at(world, i), layer_at(old, i));
-        schedule_layer(world, layer_at(world, i));
+        world_schedule_layer(world, layer_at(world, i));
     }
     for (size_t i = 0; i < world->plan->timer_count; i++) {
         struct timer *timer = timer_at(world, i);
@@ -374,7 +265,7 @@ void world_inherit(struct world *world, struct world *old)
         schedule_timer(world, timer);
     }
     world->next_tick = old->next_tick;
-    schedule_collider(world);
+    world_schedule_collider(world);
 }
 
 struct world_facts world_facts(const struct world *world)
