@@ -39,7 +39,7 @@ CLI_OBJECTS  := $(call objects_of,$(wildcard src/cli/*.c))
 CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/% src/preview/%,$(wildcard src/*/*.c src/*/*/*.c)))
 CORE         := $(BUILD)/obj/core.a
 
-PREVIEW_OBJECTS := $(call objects_of,$(wildcard src/preview/*.c) src/cli/common.c \
+PREVIEW_OBJECTS := $(call objects_of,$(wildcard src/preview/*.c) src/cli/setup.c src/cli/outputs.c \
                                      $(wildcard src/cli/option*.c))
 SONAME          := libkmsprite.so.0
 

@@ -270,7 +270,7 @@ takes one away.
 # ACTIONS
 
 Repeat do, on-hit, on-end, on-tap or a key's line for several actions. A _GROUP_
-that is left out is the first.
+that is left out is the first. The word none stands for no action.
 
 *add* [_GROUP_] [_N_], *remove* [_GROUP_] [_N_]
 	Adds sprites, or removes the newest.

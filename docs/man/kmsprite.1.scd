@@ -60,7 +60,7 @@ The commands that take an option stand in brackets after it.
 	The line of figures.
 
 *--threads* _N_ (run, render, bench)
-	An upper bound on the threads that draw.
+	The most threads that draw. The default is one for each core, up to four.
 
 *--rotate* 0|90|180|270 (run, render, bench)
 	Turns the picture clockwise. The default is what the panel says of itself.

@@ -15,7 +15,7 @@ MAY_USE: dict[str, set[str]] = {
     "input": set(),
     "scene": {"image", "engine"},
     "player": {"image", "engine", "scene", "render", "display", "input"},
-    "cli": {"image", "engine", "scene", "render", "display", "input", "player"},
+    "cli": {"image", "scene", "display", "input", "player"},
     "library": {"scene", "display", "player"},
     "preview": {"input", "cli"},
 }

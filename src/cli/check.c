@@ -21,9 +21,12 @@ static const char *plural(int64_t count)
 static void print_summary(const char *path, const struct scene *scene, struct size screen)
 {
     const struct plan *plan = &scene->plan;
-    int64_t sprites = 0, frames = 0;
-    for (size_t i = 0; i < plan->layer_count; i++)
-        sprites += plan->layers[i].kind == LAYER_GROUP ? plan->layers[i].group.count : 0;
+    int64_t sprites = 0, particles = 0, frames = 0;
+    for (const struct layer_plan *layer = plan->layers; layer < plan->layers + plan->layer_count;
+         layer++) {
+        sprites += layer->kind == LAYER_GROUP ? layer->group.count : 0;
+        particles += layer->kind == LAYER_EMITTER ? emitter_stream_size(&layer->emitter) : 0;
+    }
     for (size_t i = 0; i < scene->reel_count; i++)
         frames += scene->reels[i].pictures.count;
     uint64_t buffers = (uint64_t)MAX_SURFACES * screen.width * screen.height * sizeof(color);
@@ -33,8 +36,8 @@ static void print_summary(const char *path, const struct scene *scene, struct si
              "MiB of memory, and %.1f MiB of display buffers at %dx%d",
              path, plan->size.width, plan->size.height, plan->layer_count,
              plural(plan->layer_count), sprites, plural(sprites), frames, plural(frames),
-             mebibytes(scene->budget.used_bytes + sprites * BYTES_PER_SPRITE), mebibytes(buffers),
-             screen.width, screen.height);
+             mebibytes(scene->budget.used_bytes + (sprites + particles) * BYTES_PER_SPRITE),
+             mebibytes(buffers), screen.width, screen.height);
 }
 
 static void print_mistakes(const char *path, const struct mistakes *mistakes)

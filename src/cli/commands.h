@@ -34,8 +34,9 @@ bool report_file_open(struct report_file *file, const struct options *options, s
 /* Writes the report, if there is a player, and closes the file. */
 bool report_file_close(struct report_file *file, const struct player *player, struct error *error);
 
-/* Refuses to write to `path` if that is the scene or picture being played. */
-bool spare_the_scene(const char *path, const struct options *options, struct error *error);
+/* Refuses a scene that is made from a file which the options say to write. */
+struct scene *open_scene_to_play(const struct options *options, struct scene_request request,
+                                 struct error *error);
 
 /* Writes lines to a stream, cleaned like any stranger's text. */
 struct log plain_log(FILE *stream);

@@ -21,9 +21,9 @@ static bool take_entry(struct options *options, const struct entry *entry, int *
                           lines[index]);
     lines[index] = entry->line;
 
-    /* No value has a blank and then a #, so that starts a comment. The text is the document's. */
-    char *end = strstr(entry->value, " #");
-    while (end && end >= entry->value && *end == ' ')
+    /* No value has a # in it, so that starts a comment. The text is the document's own. */
+    char *end = strchr(entry->value, '#');
+    while (end && end >= entry->value && strchr("# \t", *end))
         *end-- = '\0';
     return options_set(options, names[index], entry->value, error);
 }

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "cli/option_file.h"
-#include "input/input.h"
+#include "player/player.h"
 #include "scene/scan.h"
 
 static bool parse_threads(const char *text, void *value, struct error *error)
@@ -239,7 +239,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
                    enum command_flag flag, struct error *error)
 {
     *options = (struct options){
-        .scene = {.sprites = -1, .fallback_seed = 1, .find_key = input_find_key},
+        .scene = player_setup_default().request,
         .hud = -1,
         .rotation = -1,
         .duration = NEVER,

@@ -14,8 +14,7 @@ static bool check_outputs(const struct options *options, struct frame_file *fram
     if (options->report && strcmp(options->report, options->output) == 0)
         return fail_input(error, "-o and --report both name \"%s\"; give the report its own file",
                           options->output);
-    return spare_the_scene(options->output, options, error) &&
-           frame_file_init(frames, options->output, options->frames, error);
+    return frame_file_init(frames, options->output, options->frames, error);
 }
 
 static bool take_screenshot(const char *path, const struct surface *frame, struct error *error)
@@ -35,7 +34,7 @@ bool command_render(const struct options *options, struct error *error)
 
     struct report_file report = {0};
     struct player *player = NULL;
-    struct scene *scene = scene_open(&setup.request, error);
+    struct scene *scene = open_scene_to_play(options, setup.request, error);
     if (scene &&
         script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
         open_memory_display(options, scene, (struct frame_sink){frame_file_take, &frames}, &setup,

@@ -12,7 +12,7 @@ static struct scene *open_display_and_scene(const struct options *options,
     setup->request.fallback_seed = scene_fresh_seed();
     setup->request.screen = player_screen_size(setup->display, setup->rotation);
     if (!options->mistake.fault)
-        return scene_open(&setup->request, error);
+        return open_scene_to_play(options, setup->request, error);
     *error = options->mistake;
     return NULL;
 }

@@ -13,7 +13,7 @@ bool alarm_init(struct alarm *alarm, struct error *error)
     alarm->fd = epoll_create1(EPOLL_CLOEXEC);
     alarm->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
     if (alarm->fd < 0 || alarm->timer_fd < 0)
-        return fail_system(error, "cannot create the display's timer: %s", strerror(errno));
+        return fail_system(error, "cannot create a timer: %s", strerror(errno));
     return alarm_watch(alarm, alarm->timer_fd, error);
 }
 
@@ -28,7 +28,7 @@ void alarm_finish(struct alarm *alarm)
 bool alarm_watch(struct alarm *alarm, int fd, struct error *error)
 {
     return epoll_ctl(alarm->fd, EPOLL_CTL_ADD, fd, &(struct epoll_event){.events = EPOLLIN}) == 0 ||
-           fail_system(error, "cannot wait for the display: %s", strerror(errno));
+           fail_system(error, "cannot watch for events: %s", strerror(errno));
 }
 
 void alarm_set(struct alarm *alarm, int64_t at_ns)

@@ -30,7 +30,8 @@ struct survey_mode mode_from_timing(const drmModeModeInfo *timing)
     };
 }
 
-int64_t rate_millihertz(struct ratio hertz)
+/* To the nearest. */
+static int64_t rate_millihertz(struct ratio hertz)
 {
     return mul_div_round(hertz.num, 1000, hertz.den);
 }

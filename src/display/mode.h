@@ -5,9 +5,6 @@
 
 struct survey_mode mode_from_timing(const drmModeModeInfo *timing);
 
-/* To the nearest thousandth of a hertz. */
-int64_t rate_millihertz(struct ratio hertz);
-
 /* The best of the modes that meet the request, or NULL. */
 const struct survey_mode *mode_choose(const struct survey_connector *connector,
                                       const struct kms_request *request);

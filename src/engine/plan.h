@@ -58,6 +58,12 @@ struct emitter_plan {
     int32_t max;     /* alive in bursts at once */
 };
 
+/* How many particles its rate keeps alive. */
+static inline int64_t emitter_stream_size(const struct emitter_plan *plan)
+{
+    return mul_div_ceil(plan->life, plan->rate.num, plan->rate.den * FLICKS_PER_SECOND);
+}
+
 /* Column c starts at floor(c * size.width / cells.width), and likewise for rows. */
 struct map_plan {
     struct tile_map *tiles;

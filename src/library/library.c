@@ -1,14 +1,9 @@
 #include "library/library.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
-#include <sys/timerfd.h>
-#include <unistd.h>
 
-#include "base/monotonic.h"
 #include "display/kms.h"
 #include "display/memory.h"
 
@@ -50,7 +45,7 @@ struct kmsprite *kmsprite_create(void)
     struct kmsprite *library = calloc(1, sizeof *library);
     if (!library)
         return NULL;
-    library->epoll_fd = library->timer_fd = -1;
+    library->alarm = (struct alarm){-1, -1};
     library->budget.limit_bytes = budget_default_limit();
     library->setup = player_setup_default();
     library->setup.hooks = (struct player_hooks){library,    before_frame, sprites_draw,
@@ -64,14 +59,11 @@ static void close_target(struct kmsprite *library)
     if (library->setup.display)
         library->setup.display->ops->destroy(library->setup.display);
     input_destroy(library->setup.input);
-    const int fds[] = {library->epoll_fd, library->timer_fd};
-    for (size_t i = 0; i < COUNT_OF(fds); i++)
-        if (fds[i] >= 0)
-            close(fds[i]);
+    alarm_finish(&library->alarm);
     library->player = NULL;
     library->setup.display = NULL;
     library->setup.input = NULL;
-    library->epoll_fd = library->timer_fd = -1;
+    library->alarm = (struct alarm){-1, -1};
 }
 
 void kmsprite_destroy(struct kmsprite *player)
@@ -90,10 +82,8 @@ const char *kmsprite_error(const struct kmsprite *player)
 
 static void wake_at(struct kmsprite *library, int64_t time_ns)
 {
-    time_ns = time_ns == NEVER ? 0 : clamp64(time_ns, 1, monotonic_ns() + 86400 * NS_PER_SECOND);
-    struct itimerspec when = {.it_value = {time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND}};
-    timerfd_settime(library->timer_fd, TFD_TIMER_ABSTIME, &when, NULL);
-    library->wake_ns = time_ns;
+    alarm_set(&library->alarm, time_ns);
+    library->ringing = time_ns == 0;
 }
 
 void library_wake(struct kmsprite *library)
@@ -101,20 +91,16 @@ void library_wake(struct kmsprite *library)
     if (!library->player)
         return;
     player_wake(library->player);
-    if (library->wake_ns != 1)
-        wake_at(library, 1);
+    if (!library->ringing)
+        wake_at(library, 0);
 }
 
 static bool make_descriptor(struct kmsprite *library)
 {
-    library->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-    library->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
-    const int fds[] = {library->timer_fd, player_fd(library->player)};
-    for (size_t i = 0; i < COUNT_OF(fds); i++)
-        if (epoll_ctl(library->epoll_fd, EPOLL_CTL_ADD, fds[i],
-                      &(struct epoll_event){.events = EPOLLIN}) != 0)
-            return fail_system(&library->error, "cannot watch for events: %s", strerror(errno));
-    wake_at(library, 1);
+    if (!alarm_init(&library->alarm, &library->error) ||
+        !alarm_watch(&library->alarm, player_fd(library->player), &library->error))
+        return false;
+    wake_at(library, 0);
     return true;
 }
 
@@ -249,7 +235,7 @@ void kmsprite_on_timer(struct kmsprite *player, kmsprite_timer_fn *callback, voi
 
 int kmsprite_fd(const struct kmsprite *player)
 {
-    return player->epoll_fd;
+    return player->alarm.fd;
 }
 
 int kmsprite_step(struct kmsprite *player)
@@ -269,6 +255,6 @@ int kmsprite_run(struct kmsprite *player)
 {
     int status;
     while ((status = kmsprite_step(player)) > 0)
-        poll(&(struct pollfd){.fd = player->epoll_fd, .events = POLLIN}, 1, -1);
+        poll(&(struct pollfd){.fd = player->alarm.fd, .events = POLLIN}, 1, -1);
     return status;
 }

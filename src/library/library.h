@@ -5,6 +5,7 @@
 #include "kmsprite.h"
 #pragma GCC visibility pop
 
+#include "display/alarm.h"
 #include "player/player.h"
 #include "scene/document.h"
 
@@ -22,8 +23,8 @@ struct kmsprite_sprite {
 struct kmsprite {
     struct player_setup setup;
     struct player *player; /* NULL until it is open */
-    int epoll_fd, timer_fd;
-    int64_t wake_ns; /* what the timer is set to */
+    struct alarm alarm;
+    bool ringing; /* it is set to ring at once */
     bool stepping, load_failed;
     const struct surface *last_frame;
     struct error error;

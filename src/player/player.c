@@ -158,15 +158,16 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     player->epoll_fd = player->stagehand.fd = -1;
     player->stop_at_ns = NEVER;
     player->dark_since_ns = NEVER;
-    player->hud_mode = setup->hud >= 0 ? setup->hud : scene->settings.hud;
     snprintf(player->path, sizeof player->path, "%s",
              setup->request.path ? setup->request.path : "");
 
     const struct show_order order = shows_order(player, player->path);
     if (show_init(&player->show, scene, &order, error) &&
         stagehand_init(&player->stagehand, error) && watch_everything(player, error) &&
-        screen_follow(player, error))
+        screen_follow(player, error)) {
+        player->hud_mode = shows_hud_mode(player);
         return player;
+    }
     player_destroy(player);
     return NULL;
 }

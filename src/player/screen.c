@@ -43,8 +43,7 @@ static bool light_up(struct player *player, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
     struct ratio period_s = setup->display->info.period_s;
-    if (player_is_live(player))
-        shows_refit(player);
+    player->refit_wanted = player_is_live(player);
     world_set_period(player->show.world, period_s);
     pacer_init(&player->pacer, period_s, max64(player->reading, setup->start));
     hud_finish(&player->hud);

@@ -30,6 +30,11 @@ void shows_want(struct player *player, const char *path)
     player->loads_wanted++;
 }
 
+enum hud_mode shows_hud_mode(const struct player *player)
+{
+    return player->setup.hud >= 0 ? player->setup.hud : player->show.scene->settings.hud;
+}
+
 /* Leaves in *show whichever of the two is not to be played. */
 static bool swap_in(struct player *player, struct show *show, const char *path, struct error *error)
 {
@@ -39,8 +44,7 @@ static bool swap_in(struct player *player, struct show *show, const char *path, 
     player->show = *show;
     *show = old;
     snprintf(player->path, sizeof player->path, "%s", path ? path : "");
-    player->hud_mode =
-        player->setup.hud >= 0 ? player->setup.hud : player->show.scene->settings.hud;
+    player->hud_mode = shows_hud_mode(player);
     player->controls = (struct controls){0};
     notice_set(&player->notice, "");
     return true;
@@ -65,6 +69,13 @@ bool player_load(struct player *player, const char *path, struct bytes text, str
 {
     struct show_order order = shows_order(player, path ? path : "");
     order.request.text = text;
+    /* A load under way is out of date now, and may be reading the text of the show that is to go.
+     */
+    stagehand_abandon(&player->stagehand);
+    player->loads_begun = player->loads_wanted;
+    player->refit_wanted |= player->refitting;
+    player->refitting = false;
+
     struct show show;
     bool done = show_init(&show, NULL, &order, error) && swap_in(player, &show, path, error);
     show_finish(&show);
@@ -80,8 +91,7 @@ static void end_load(struct player *player, struct show show, struct error *erro
         player->epoch = NEVER;
         /* The screen may have changed in the meantime. */
         world_set_period(player->show.world, player->setup.display->info.period_s);
-        if (player->renderer && shows_refit(player))
-            done = screen_prepare(player, player->show.scene, error);
+        player->refit_wanted = true;
         player_wake(player);
     } else {
         log_line(&player->setup.log, "%s; the old scene plays on", error->message);
@@ -96,37 +106,50 @@ static void end_load(struct player *player, struct show show, struct error *erro
         stagehand_clear_away(&player->stagehand, show);
 }
 
+/* Until that is done the old layout is scaled, so a scene that loads slowly stalls nothing. */
+static void begin_refit(struct player *player)
+{
+    const struct scene *scene = player->show.scene;
+    struct show_order order = shows_order(player, player->path);
+    player->refit_wanted = false;
+    player->refitting =
+        !scene->settings.size.width && !size_equal(scene->plan.size, order.request.screen);
+    /* From the text that is playing, whatever has been done to the file since. */
+    order.request.text = scene->text;
+    if (player->refitting)
+        stagehand_load(&player->stagehand, &order);
+}
+
+static void end_refit(struct player *player, struct show show, struct error *error)
+{
+    player->refitting = false;
+    if (show.scene && (!player->renderer || screen_prepare(player, show.scene, error))) {
+        struct show old = player->show;
+        world_inherit(show.world, old.world);
+        player->show = show;
+        show = old;
+        player_wake(player);
+    } else {
+        log_line(&player->setup.log, "%s; the scene is scaled to the new screen instead",
+                 error->message);
+    }
+    if (show.scene)
+        stagehand_clear_away(&player->stagehand, show);
+}
+
 void shows_tend(struct player *player)
 {
     struct show show;
     struct error error;
     if (stagehand_collect(&player->stagehand, &show, &error))
-        end_load(player, show, &error);
-    if (player->loads_wanted > player->loads_begun && !player->stagehand.busy) {
+        (player->refitting ? end_refit : end_load)(player, show, &error);
+    if (player->stagehand.busy)
+        return;
+    if (player->loads_wanted > player->loads_begun) {
         const struct show_order order = shows_order(player, player->next_path);
         player->loads_begun = player->loads_wanted;
         stagehand_load(&player->stagehand, &order);
+    } else if (player->refit_wanted && player->renderer) {
+        begin_refit(player);
     }
-}
-
-bool shows_refit(struct player *player)
-{
-    const struct scene *scene = player->show.scene;
-    struct show_order order = shows_order(player, player->path);
-    if (scene->settings.size.width || size_equal(scene->plan.size, order.request.screen))
-        return false;
-
-    /* From the text that is playing, whatever has been done to the file since. */
-    order.request.text = scene->text;
-    struct show show;
-    struct error error;
-    if (!show_init(&show, NULL, &order, &error)) {
-        log_line(&player->setup.log, "%s; the scene is scaled to the new screen instead",
-                 error.message);
-        return false;
-    }
-    world_inherit(show.world, player->show.world);
-    show_finish(&player->show);
-    player->show = show;
-    return true;
 }

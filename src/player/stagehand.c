@@ -75,10 +75,19 @@ bool stagehand_collect(struct stagehand *hand, struct show *show, struct error *
     return hand->loading;
 }
 
+void stagehand_abandon(struct stagehand *hand)
+{
+    eventfd_t jobs;
+    bool was_busy = hand->busy;
+    join(hand);
+    if (was_busy)
+        eventfd_read(hand->fd, &jobs);
+    show_finish(&hand->show);
+}
+
 void stagehand_finish(struct stagehand *hand)
 {
-    join(hand);
-    show_finish(&hand->show);
+    stagehand_abandon(hand);
     if (hand->fd >= 0)
         close(hand->fd);
 }

@@ -1,5 +1,4 @@
-/* Loads the next show, and clears away the last, on a thread of its own while the picture goes on.
- */
+/* Loads the next show, and clears away the last, on its own thread while the picture goes on. */
 #pragma once
 
 #include <pthread.h>
@@ -26,6 +25,9 @@ void stagehand_finish(struct stagehand *hand);
 /* Each needs it not to be busy. */
 void stagehand_load(struct stagehand *hand, const struct show_order *order);
 void stagehand_clear_away(struct stagehand *hand, struct show show);
+
+/* Waits for a job under way, and throws away what it made. */
+void stagehand_abandon(struct stagehand *hand);
 
 /* True once, when a load has ended: with the show, or with none and the error. */
 bool stagehand_collect(struct stagehand *hand, struct show *show, struct error *error);

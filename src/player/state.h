@@ -28,6 +28,7 @@ struct player {
     char path[PATH_MAX], next_path[PATH_MAX]; /* empty for the demo */
     struct stagehand stagehand;
     int64_t loads_wanted, loads_begun;
+    bool refit_wanted, refitting; /* the same scene, laid out for another screen */
 
     /* screen.c; the renderer is NULL while the display is off */
     struct renderer *renderer;
@@ -79,8 +80,8 @@ void shows_want(struct player *player, const char *path);
 /* A live player starts and ends loads here, and another loads at once. */
 void shows_tend(struct player *player);
 bool shows_load_now(struct player *player, struct error *error);
-/* Lays the show out anew, keeping its state, if it was for another screen. True if it did. */
-bool shows_refit(struct player *player);
+/* The HUD that the setup or else the scene asks for. */
+enum hud_mode shows_hud_mode(const struct player *player);
 
 /* screen.c */
 /* Follows the display's state: gets ready to draw, or lets time go on in the dark. */

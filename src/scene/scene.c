@@ -100,6 +100,8 @@ struct scene *scene_load(const struct scene_request *request, struct mistakes *m
     struct scene *scene = calloc(1, sizeof *scene);
     if (!(scene ? fill(scene, request, mistakes, &error) : fail_memory(&error)))
         mistakes_add(mistakes, NULL, 0, error);
+    if (scene)
+        scene->budget.observer = (struct file_observer){0};
     if (mistakes->count == 0)
         return scene;
     scene_destroy(scene);

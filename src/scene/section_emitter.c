@@ -68,6 +68,5 @@ void read_emitter_section(struct loader *loader, const struct section *section, 
         plan->life = find_entry(section, "life")
                          ? min64(plan->life, animation_length(&plan->look->animation))
                          : min64(animation_length(&plan->look->animation), LONGEST_TIME);
-    claim_sprites(loader, section, "rate",
-                  mul_div_ceil(plan->life, plan->rate.num, plan->rate.den * FLICKS_PER_SECOND));
+    claim_sprites(loader, section, "rate", emitter_stream_size(plan));
 }

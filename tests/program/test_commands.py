@@ -122,3 +122,14 @@ def test_a_signal_ends_it_with_status_0_and_a_report(studio, stop):
         process.communicate(timeout=60)
     assert process.returncode == 0
     assert json.loads((studio.folder / "r.json").read_text())["frames"] >= 1
+
+
+@pytest.mark.parametrize("file, options", [
+    ("red.png", "-o red.png"), ("red.png", "-o x.png --report ./red.png"),
+    ("f%d.png", "--frames 2 -o f%d.png"), ("red.png", "-o x.png --report scene.ini")])
+def test_nothing_that_the_scene_is_made_from_is_overwritten(studio, file, options):
+    studio.block("f1.png", (1, 2, 3))
+    studio.write(f"[image a]\nfile = {file}\n[sprite a]\nimage = a")
+    before = {path: path.read_bytes() for path in studio.folder.iterdir()}
+    assert "being played" in studio.refusal("render", "scene.ini", *options.split())
+    assert {path: path.read_bytes() for path in studio.folder.iterdir()} == before

@@ -13,6 +13,7 @@ SAVED = {
     "CR": TEXT.replace("\n", "\r").encode(),
     "blanks": " \trotate\u00a0=  90 \t\n  \n".encode(),
     "no blanks": b"rotate=90",
+    "a comment after a tab": b"rotate = 90\t# upright",
     "capitals and comments": b"; mine\nRotate = 90 # upright\nFORMAT = RGB565 ; fast\n",
 }
 

@@ -162,3 +162,8 @@ def test_check_follows_the_links(studio):
     assert "more/next.ini:2: unknown key" in studio.refusal("check", show)
     (studio.folder / "more/next.ini").unlink()
     assert studio.refusal("check", show).startswith('scene.ini:11: there is no file "more/next')
+
+
+def test_check_counts_the_memory_of_particles(studio):
+    show = scene(studio, "[emitter e]\nimage = green\nrate = 100000\nlife = 10s")
+    assert b"needs 61.0 MiB" in studio.output("check", show)  # a million, at 64 bytes

@@ -1,0 +1,44 @@
+/* From the options to a player's setup. */
+#include "cli/commands.h"
+
+static void write_remark(void *stream, const char *line)
+{
+    fprintf(stream, "kmsprite: %s\n", line);
+}
+
+static void write_line(void *stream, const char *line)
+{
+    fprintf(stream, "%s\n", line);
+}
+
+struct log plain_log(FILE *stream)
+{
+    return (struct log){write_line, stream};
+}
+
+struct player_setup setup_from_options(const struct options *options)
+{
+    struct player_setup setup = player_setup_default();
+    setup.request = options->scene;
+    setup.log = (struct log){write_remark, stderr};
+    setup.kiosk = options->display.patient;
+    setup.touch = options->touch;
+    setup.hud = options->hud;
+    setup.rotation = options->rotation;
+    setup.threads = options->threads;
+    setup.start = options->start;
+    setup.duration = options->duration;
+    return setup;
+}
+
+bool open_memory_display(const struct options *options, const struct scene *scene,
+                         struct frame_sink sink, struct player_setup *setup, struct error *error)
+{
+    int rotation = max64(options->rotation, 0);
+    struct size size =
+        options->size.width ? options->size : size_turned(scene->plan.size, rotation);
+    struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
+    setup->request.screen = size_turned(size, rotation);
+    setup->display = memory_display_create(size, period_s, sink, error);
+    return setup->display;
+}
