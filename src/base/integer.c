@@ -82,6 +82,19 @@ int64_t mul_div_round(int64_t a, int64_t b, int64_t c)
     return mul_div(a, b, c, c - c / 2);
 }
 
+int64_t length64(int64_t x, int64_t y)
+{
+    uint64_t a = magnitude(x), b = magnitude(y), root = 0;
+    int shift = 0;
+    while ((a | b) >> shift >> 31)
+        shift++;
+    uint64_t square = (a >> shift) * (a >> shift) + (b >> shift) * (b >> shift);
+    for (uint64_t bit = UINT64_C(1) << 31; bit; bit >>= 1)
+        if ((root | bit) * (root | bit) <= square)
+            root |= bit;
+    return root << shift;
+}
+
 int64_t gcd64(int64_t a, int64_t b)
 {
     while (b != 0) {

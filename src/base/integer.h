@@ -43,6 +43,9 @@ uint64_t wide_divide(uint64_t high, uint64_t low, uint64_t divisor, uint64_t *re
 /* The same with no help from the compiler: what 32-bit processors run. */
 uint64_t wide_divide_by_bits(uint64_t high, uint64_t low, uint64_t divisor, uint64_t *remainder);
 
+/* The length of a vector, to within a few parts in a billion. */
+int64_t length64(int64_t x, int64_t y);
+
 int64_t gcd64(int64_t a, int64_t b);
 
 /* A fraction with a positive denominator. */

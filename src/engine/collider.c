@@ -11,13 +11,15 @@
 #define PIXELS_PER_TICK 2
 
 /*
- * One bounce may lead to another within the same tick. Walls have the last word: they go on alone,
- * and in their last passes one that is wedged between them loses its speed across the gap.
+ * One bounce may lead to another within the same tick, so the pairs are tried in passes. Walls have
+ * the last word. One that is wedged between them slides along the gap, or else turns back. It never
+ * loses speed, or a scene that plays for days would run down.
  */
 enum {
     LAST_FREE_PASS = 6,
-    LAST_ELASTIC_PASS = 10,
-    LAST_PASS = 14
+    LAST_BOUNCING_PASS = 12,
+    LAST_SLIDING_PASS = 14,
+    LAST_PASS = 15,
 };
 
 static int64_t pixels_per_second(int64_t speed, struct pace pace)
@@ -70,20 +72,38 @@ static void look_ahead(const struct collider *collider, struct body *body)
     body->next = (struct point){next[0], next[1]};
 }
 
-/* Equal masses exchange their speeds along the normal, and a wall gives it back. */
+/* Equal masses exchange their speeds along the normal, and a wall gives twice that push. */
+static void push_apart(struct body *a, struct body *b, struct point normal, int64_t push)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t part = mul_div_round(push, axis ? normal.y : normal.x,
+                                     normal.x * normal.x + normal.y * normal.y);
+        a->velocity[axis] += a->is_wall ? 0 : part;
+        b->velocity[axis] -= b->is_wall ? 0 : part;
+    }
+}
+
+static void unwedge(struct body *a, struct body *b, struct point normal, int64_t closing, int pass)
+{
+    int64_t *velocity = (a->is_wall ? b : a)->velocity;
+    const int64_t before[] = {velocity[0], velocity[1]};
+    push_apart(a, b, normal, closing);
+    int64_t speed = length64(before[0], before[1]), left = length64(velocity[0], velocity[1]);
+    bool slides = pass <= LAST_SLIDING_PASS && left > speed >> 10;
+    for (int axis = 0; axis < 2; axis++)
+        velocity[axis] = slides ? mul_div_round(velocity[axis], speed, left) : -before[axis];
+}
+
 static bool bounce(struct body *a, struct body *b, struct point normal, const int64_t heading[2],
-                   bool elastic)
+                   int pass)
 {
     int64_t closing = normal.x * heading[0] + normal.y * heading[1];
     if (closing >= 0)
         return false;
-    int share = elastic && (a->is_wall || b->is_wall) ? 2 : 1;
-    for (int axis = 0; axis < 2; axis++) {
-        int64_t push = share * mul_div_round(closing, axis ? normal.y : normal.x,
-                                             normal.x * normal.x + normal.y * normal.y);
-        a->velocity[axis] += a->is_wall ? 0 : push;
-        b->velocity[axis] -= b->is_wall ? 0 : push;
-    }
+    if (pass > LAST_BOUNCING_PASS)
+        unwedge(a, b, normal, closing, pass);
+    else
+        push_apart(a, b, normal, a->is_wall || b->is_wall ? 2 * closing : closing);
     return true;
 }
 
@@ -99,7 +119,7 @@ static bool collide(struct collider *collider, struct pair pair, int pass)
     if (!contact_find(a->picture, b->picture, (struct point){b->at.x - a->at.x, b->at.y - a->at.y},
                       (struct point){b->next.x - a->next.x, b->next.y - a->next.y}, heading,
                       &contact) ||
-        !bounce(a, b, contact.normal, heading, pass <= LAST_ELASTIC_PASS))
+        !bounce(a, b, contact.normal, heading, pass))
         return false;
 
     for (int i = 0; i < 2; i++) {
@@ -148,8 +168,7 @@ bool collider_tick(struct collider *collider)
         body->is_wall = body->velocity[0] == 0 && body->velocity[1] == 0;
         moves |= !body->is_wall;
     }
-    if (!moves ||
-        !neighbours_find(&collider->neighbours, bodies, collider->foes, collider->stage->size))
+    if (!moves || !neighbours_find(&collider->neighbours, bodies, collider->foes))
         return moves;
 
     bool turned = true;

@@ -38,6 +38,17 @@ static struct point way_out(const struct picture *first, const struct picture *s
                               overlap(first, second, (struct point){at.x, at.y + 1})};
 }
 
+/* For one that is so deep inside that no step changes the overlap: the nearest side of the box. */
+static struct point nearest_side(struct rect first, struct rect second, struct point at)
+{
+    /* In half pixels, from middle to middle. */
+    int across = 2 * (second.x + at.x - first.x) + second.width - first.width;
+    int down = 2 * (second.y + at.y - first.y) + second.height - first.height;
+    if (first.width + second.width - abs(across) <= first.height + second.height - abs(down))
+        return (struct point){across, 0};
+    return (struct point){0, down};
+}
+
 static struct contact contact_at(const struct picture *first, const struct picture *second,
                                  struct point offset, struct point normal)
 {
@@ -68,7 +79,10 @@ bool contact_find(const struct picture *first, const struct picture *second, str
     if (!may_meet(first->box, second->box, from, to))
         return false;
     if (overlap(first, second, from) > 0) {
-        *contact = contact_at(first, second, from, way_out(first, second, from));
+        struct point normal = way_out(first, second, from);
+        if (normal.x == 0 && normal.y == 0)
+            normal = nearest_side(first->box, second->box, from);
+        *contact = contact_at(first, second, from, normal);
         return contact->normal.x != 0 || contact->normal.y != 0;
     }
 

@@ -11,6 +11,7 @@
 #define MOST_GAIN 3
 
 struct cell_grid {
+    struct point origin;
     int shift;
     struct size cells;
     int wall_margin;
@@ -38,27 +39,30 @@ static struct rect reach_of(const struct body *body, struct cell_grid grid)
                          box.width + 2 * margin, box.height + 2 * margin};
 }
 
-/* Cells about twice as wide as the average body, and no more than four for each. */
-static struct cell_grid choose_grid(const body_array *bodies, struct size scene)
+/* Over all the bodies: cells about twice as wide as the average one, and at most four for each. */
+static struct cell_grid choose_grid(const body_array *bodies)
 {
     int64_t sides = 0, longest_travel = 1;
+    struct point low = bodies->items[0].at, high = low;
     for (const struct body *body = bodies->items; body < bodies->items + bodies->count; body++) {
         sides += body->picture->box.width + body->picture->box.height;
         longest_travel = max64(longest_travel, travel_of(body));
+        low = (struct point){min64(low.x, body->at.x), min64(low.y, body->at.y)};
+        high = (struct point){max64(high.x, body->at.x), max64(high.y, body->at.y)};
     }
     for (int shift = 3;; shift++) {
-        struct size cells = {(scene.width >> shift) + 1, (scene.height >> shift) + 1};
+        struct size cells = {((high.x - low.x) >> shift) + 1, ((high.y - low.y) >> shift) + 1};
         if ((int64_t)bodies->count << shift >= sides &&
             (size_t)cells.width * cells.height <= 4 * bodies->count)
-            return (struct cell_grid){shift, cells, MOST_GAIN * longest_travel};
+            return (struct cell_grid){low, shift, cells, MOST_GAIN * longest_travel};
     }
 }
 
-/* What lies off the scene counts for the nearest cell. */
+/* What lies off the grid counts for the nearest cell. */
 static struct point cell_of(struct cell_grid grid, int x, int y)
 {
-    return (struct point){clamp64(x >> grid.shift, 0, grid.cells.width - 1),
-                          clamp64(y >> grid.shift, 0, grid.cells.height - 1)};
+    return (struct point){clamp64((x - grid.origin.x) >> grid.shift, 0, grid.cells.width - 1),
+                          clamp64((y - grid.origin.y) >> grid.shift, 0, grid.cells.height - 1)};
 }
 
 /* Counts the walls, or the others, in their cells; and if there are occupants, files them there. */
@@ -139,13 +143,12 @@ static bool pair_up(struct neighbours *neighbours, size_t cell, const uint64_t *
     return true;
 }
 
-bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, const uint64_t *foes,
-                     struct size scene)
+bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, const uint64_t *foes)
 {
     neighbours->pairs.count = neighbours->wall_pairs.count = 0;
     if (bodies->count < 2)
         return true;
-    struct cell_grid grid = choose_grid(bodies, scene);
+    struct cell_grid grid = choose_grid(bodies);
     size_t cell_count = (size_t)grid.cells.width * grid.cells.height;
     if (!array_reserve(&neighbours->cell_ends, 4 * bodies->count) ||
         !array_reserve(&neighbours->pairs,

@@ -25,6 +25,5 @@ struct neighbours {
 };
 
 /* `foes` has, for each party, a bit for each party that it collides with. False without memory. */
-bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, const uint64_t *foes,
-                     struct size scene);
+bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, const uint64_t *foes);
 void neighbours_finish(struct neighbours *neighbours);

@@ -65,7 +65,39 @@ def test_one_that_just_fits_between_two_walls_slides_along_them(studio):
     show = scene(studio, "[sprite a]\nimage = red\ncollide = b, c\nposition = 101, 0\n"
                          "velocity = 300, 20\n[sprite b]\nimage = blue\nposition = 100, 0\n"
                          "[sprite c]\nimage = blue\nposition = 111, 0")
-    assert box_of(studio.frame(show, "--start", "3s"))[:2] == (101, 60)
+    frames = studio.frames(show, "--refresh", 10, "--frames", 30)
+    assert {box_of(frame)[0] for frame in frames} == {101}
+    assert [box_of(frame)[1] for frame in frames[:4]] == [0, 30, 60, 90]
+
+
+def test_one_that_is_jammed_head_on_between_two_walls_stays_there_and_keeps_its_speed(studio):
+    studio.block("blue.png", BLUE, (1, 100))
+    show = scene(studio, "[sprite a]\nimage = red\ncollide = b, c\nposition = 101, 40\n"
+                         "velocity = 230, 0\n[sprite b]\nimage = blue\nposition = 100, 0\n"
+                         "[sprite c]\nimage = blue\nposition = 111, 0")
+    frames = studio.frames(show, "--refresh", 7, "--frames", 200)
+    assert all(abs(box_of(frame)[0] - 101) <= 3 for frame in frames)
+    freed = studio.frames(show, "--start", "5.1s", "--refresh", 10, "--frames", 2,
+                          "--do", "5s hide b", "--do", "5s hide c")
+    assert abs(box_of(freed[1])[0] - box_of(freed[0])[0]) == 23
+
+
+def test_one_that_is_swallowed_by_a_wall_leaves_by_the_nearest_side(studio):
+    studio.block("blue.png", BLUE, (100, 100))
+    show = scene(studio, pair("position = 70, 45\nvelocity = 20, 0", "position = 50, 0"))
+    assert box_of(studio.frame(show, "--start", "2s"))[0] == 30
+
+
+def test_a_paddle_below_its_area_stays_on_its_line_when_hit(studio):
+    show = scene(studio, pair("position = 50, 40\nvelocity = 10, 30",
+                              "position = 50, 85\nvelocity = 10, 0\narea = 0, 0, 200x50"))
+    assert box_of(studio.frame(show, "--start", "3s"), BLUE)[:2] == (80, 85)
+
+
+def test_a_sprite_from_far_outside_still_hits(studio):
+    comet = "position = -2000, 40\nvelocity = 500, 0\nedge = none\non-hit = add c"
+    show = scene(studio, pair(comet, "position = 100, 40") + "[sprite c]\nimage = green\ncount = 0")
+    assert studio.report(show, "--start", "1min")["sprites"] == 3
 
 
 def test_only_opaque_pixels_collide(studio):
@@ -162,6 +194,24 @@ def test_check_follows_the_links(studio):
     assert "more/next.ini:2: unknown key" in studio.refusal("check", show)
     (studio.folder / "more/next.ini").unlink()
     assert studio.refusal("check", show).startswith('scene.ini:11: there is no file "more/next')
+
+
+def test_check_follows_the_links_of_a_broken_scene_too(studio):
+    studio.write("[scene]\nbackgrund = blue", "b.ini")
+    show = studio.write("[scene]\nsiz = 1\n[keys]\nf1 = scene b.ini\nf2 = scene c.ini")
+    places = [line.split(" ")[0] for line in studio.refusal("check", show).splitlines()]
+    assert places == ["scene.ini:2:", "scene.ini:5:", "b.ini:2:"]
+
+
+@pytest.mark.parametrize("start", ["site/a.ini", "./site//a.ini", "link/../site/a.ini"])
+def test_a_linked_scene_is_found_beside_its_link_however_the_path_is_typed(studio, start):
+    studio.write("[image a]\nfile = own.png\n[timer t]\nafter = 1s\ndo = scene ../site/./a.ini",
+                 "common/menu.ini")
+    studio.write("[scene]\nsize = 8x8\n[timer t]\nafter = 1s\ndo = scene menu.ini", "site/a.ini")
+    studio.block("site/own.png", BLUE)
+    (studio.folder / "site/menu.ini").symlink_to("../common/menu.ini")
+    (studio.folder / "link").symlink_to("site")
+    assert studio.report(start, "--start", "2001.5s")["scene"].endswith("site/menu.ini")
 
 
 def test_check_counts_the_memory_of_particles(studio):
