@@ -53,7 +53,10 @@ struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, c
                                                       size_t size);
 void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height);
 
-/* Sprites of your own lie over the scene, by their top left corners, the newest on top. */
+/*
+ * Sprites of your own lie over the scene, by their top left corners, the newest on top. These take
+ * the NULL of a call that failed, and leave its error standing.
+ */
 struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
                                             const struct kmsprite_picture *picture, int x, int y);
 void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y);

@@ -145,6 +145,38 @@ bool paths_are_one_file(const char *first, const char *second)
            a.st_ino == b.st_ino;
 }
 
+/* Steps up from a folder. A link's parent is that of where it leads. */
+static bool leave_folder(char path[PATH_MAX])
+{
+    char real[PATH_MAX];
+    struct stat status;
+    if (lstat(path, &status) != 0 || (S_ISLNK(status.st_mode) && !realpath(path, real)))
+        return false;
+    if (S_ISLNK(status.st_mode))
+        memcpy(path, real, sizeof real);
+    char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (strcmp(name, "..") == 0)
+        return false;
+    *(slash && slash > path ? slash : name) = '\0';
+    return true;
+}
+
+void path_tidy(const char *path, char tidy[PATH_MAX])
+{
+    snprintf(tidy, PATH_MAX, "%s", *path == '/' ? "/" : "");
+    for (int length; *(path += strspn(path, "/")); path += length) {
+        length = (int)strcspn(path, "/");
+        bool dots = strncmp(path, "..", length) == 0;
+        if (dots && (length == 1 || leave_folder(tidy)))
+            continue;
+        size_t used = strlen(tidy);
+        snprintf(tidy + used, PATH_MAX - used, "%s%.*s", used && tidy[used - 1] != '/' ? "/" : "",
+                 length, path);
+    }
+    if (!*tidy)
+        snprintf(tidy, PATH_MAX, ".");
+}
+
 bool path_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');

@@ -29,6 +29,9 @@ bool path_beside(const char *holder, const char *name, char path[PATH_MAX], stru
 /* Whether both lead to the same file, which exists. */
 bool paths_are_one_file(const char *first, const char *second);
 
+/* Takes out each "." and "..", so that a path which is built again and again does not grow. */
+void path_tidy(const char *path, char tidy[PATH_MAX]);
+
 /* Whether the path ends in this extension, such as ".png", in any letter case. */
 bool path_has_extension(const char *path, const char *extension);
 

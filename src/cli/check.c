@@ -55,8 +55,11 @@ struct tour {
     struct arena arena;
 };
 
-static bool follow(struct tour *tour, const char *path, struct error *error)
+static bool follow(void *context, const char *link, struct error *error)
 {
+    struct tour *tour = context;
+    char path[PATH_MAX];
+    path_tidy(link, path);
     struct bytes start;
     if (!file_read_start(path, 0, &start, error))
         return false;
@@ -71,12 +74,10 @@ static bool follow(struct tour *tour, const char *path, struct error *error)
 static enum fault check_one(struct tour *tour, struct scene_request request)
 {
     struct mistakes mistakes = {0};
+    request.follow_link = follow;
+    request.link_context = tour;
     struct scene *scene = scene_load(&request, &mistakes);
-    struct error error;
-    for (size_t i = 0; scene && i < scene->links.count; i++)
-        if (!follow(tour, scene->links.items[i].path, &error))
-            mistakes_add(&mistakes, request.path, scene->links.items[i].line, error);
-    if (scene && mistakes.count == 0)
+    if (scene)
         print_summary(request.path, scene, request.screen);
     print_mistakes(request.path, &mistakes);
     enum fault fault = mistakes.fault;

@@ -34,12 +34,17 @@ void budget_give_back(struct budget *budget, uint64_t bytes)
     budget->used_bytes -= bytes;
 }
 
+void budget_note_file(const struct budget *budget, const char *path)
+{
+    if (budget->observer.note)
+        budget->observer.note(budget->observer.context, path);
+}
+
 bool budget_read_file(struct budget *budget, const char *path, struct bytes *file,
                       struct error *error)
 {
     *file = (struct bytes){0};
-    if (budget->observer.note)
-        budget->observer.note(budget->observer.context, path);
+    budget_note_file(budget, path);
     struct stat status;
     uint64_t bytes = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
     if (!budget_take(budget, bytes, error)) {

@@ -190,7 +190,10 @@ static bool load_numbered(struct cutter *cutter)
         if (path_find_any_case(path, real)) {
             if (!load_source(cutter, (struct source){.path = path, .numbered = true}))
                 return false;
-        } else if (number > 0) {
+            continue;
+        }
+        budget_note_file(cutter->budget, path);
+        if (number > 0) {
             return cutter->reel->pictures.count > 0 ||
                    fail_input(cutter->error,
                               "there is no file \"%s\", nor one numbered 0; number the files from "

@@ -117,6 +117,11 @@ static int start(struct kmsprite *library, bool sound)
     return -1;
 }
 
+bool library_need_text(struct kmsprite *library, const char *text, const char *what)
+{
+    return (text && *text) || fail_input(&library->error, "the %s is NULL or empty", what);
+}
+
 static bool is_closed(struct kmsprite *library)
 {
     return !library->player || fail_input(&library->error, "it is open already; create another");
@@ -176,7 +181,8 @@ const uint32_t *kmsprite_pixels(struct kmsprite *player, int *stride)
         (void)fail_input(&player->error, "only a memory target has pixels, after its first step");
         return NULL;
     }
-    *stride = player->last_frame->pitch_bytes / sizeof(color);
+    if (stride)
+        *stride = player->last_frame->pitch_bytes / sizeof(color);
     return (const uint32_t *)player->last_frame->pixels;
 }
 
@@ -190,7 +196,8 @@ static int load(struct kmsprite *library, const char *path, struct bytes text)
 
 int kmsprite_load(struct kmsprite *player, const char *path)
 {
-    return load(player, path, (struct bytes){0});
+    return library_need_text(player, path, "scene's path") ? load(player, path, (struct bytes){0})
+                                                           : -1;
 }
 
 int kmsprite_load_memory(struct kmsprite *player, const char *text, size_t size)
@@ -209,7 +216,8 @@ void kmsprite_size(const struct kmsprite *player, int *width, int *height)
 
 int kmsprite_do(struct kmsprite *player, const char *action)
 {
-    bool done = is_open(player) && player_do(player->player, action, &player->error);
+    bool done = is_open(player) && library_need_text(player, action, "action") &&
+                player_do(player->player, action, &player->error);
     library_wake(player);
     return status_of(done);
 }

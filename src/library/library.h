@@ -10,6 +10,7 @@
 #include "scene/document.h"
 
 struct kmsprite_picture {
+    const struct kmsprite *owner;
     uint32_t index;
     struct size size;
 };
@@ -43,6 +44,9 @@ struct kmsprite {
 
 /* Something has changed between steps, so another is due, with a frame. */
 void library_wake(struct kmsprite *library);
+
+/* Refuses a NULL or empty string, such as that of an unset variable. */
+bool library_need_text(struct kmsprite *library, const char *text, const char *what);
 
 bool sprites_draw(void *library, struct size scene, struct draw_list *list);
 void sprites_finish(struct kmsprite *library);

@@ -11,7 +11,7 @@ static struct kmsprite_picture *keep_first_frame(struct kmsprite *library, struc
         return NULL;
     }
     reel->pictures.items[0] = NULL;
-    *handle = (struct kmsprite_picture){library->pictures.count - 1, reel->size};
+    *handle = (struct kmsprite_picture){library, library->pictures.count - 1, reel->size};
     return handle;
 }
 
@@ -29,7 +29,9 @@ static struct kmsprite_picture *load(struct kmsprite *library, struct reel_reque
 
 struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const char *path)
 {
-    return load(player, (struct reel_request){.name = path});
+    return library_need_text(player, path, "picture's path")
+               ? load(player, (struct reel_request){.name = path})
+               : NULL;
 }
 
 struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, const void *data,
@@ -50,6 +52,10 @@ struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
 {
     if (!picture) /* whose error stands */
         return NULL;
+    if (picture->owner != player) {
+        (void)fail_input(&player->error, "the picture is another player's; load it for this one");
+        return NULL;
+    }
     struct kmsprite_sprite *sprite = malloc(sizeof *sprite);
     if (!sprite) {
         (void)fail_memory(&player->error);
@@ -66,6 +72,8 @@ struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
 
 void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y)
 {
+    if (!sprite)
+        return;
     sprite->item.x = clamp64(x, INT16_MIN, INT16_MAX);
     sprite->item.y = clamp64(y, INT16_MIN, INT16_MAX);
     library_wake(sprite->owner);

@@ -56,7 +56,7 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
     if (count > 0)
         qsort(script->cues.items, count, sizeof(struct cue), compare_cues);
 
-    for (size_t i = 0, sure = scene->links.count == 0; sure && i < count; i++) {
+    for (size_t i = 0, sure = !scene->has_links; sure && i < count; i++) {
         struct action action;
         if (!cue_read(&script->cues.items[i], scene, &action, error))
             return false;

@@ -22,11 +22,10 @@ void shows_want(struct player *player, const char *path)
 {
     if (!path && !*player->path && player->show.scene->text.data)
         return; /* it came from memory, so there is no file to read again */
-    /* Scenes that link to each other through ".." would otherwise grow the path without end. */
-    char real[PATH_MAX];
-    if (path && (strstr(path, "./") || strstr(path, "//")) && realpath(path, real))
-        path = real;
-    snprintf(player->next_path, sizeof player->next_path, "%s", path ? path : player->path);
+    if (path)
+        path_tidy(path, player->next_path);
+    else
+        memcpy(player->next_path, player->path, sizeof player->path);
     player->loads_wanted++;
 }
 

@@ -15,7 +15,7 @@ struct preview {
     const struct options *options;
     struct player_setup setup;
     struct player *player;
-    char path[PATH_MAX];
+    char path[PATH_MAX]; /* of a linked scene that is being edited; empty for the first scene */
     struct watch watch;
     struct window window;
     const struct surface *frame;
@@ -47,10 +47,16 @@ static void complain(struct preview *preview, const struct error *mistake)
 /* A broken scene leaves the last good one playing, or an empty one, under its error. */
 static bool load(struct preview *preview, struct error *error)
 {
-    const struct options *options = preview->options;
-    struct scene_request request = options->scene;
-    request.path = *preview->path ? preview->path : NULL;
-    request.screen = options->size.width ? request.screen : WINDOW_SIZE;
+    struct options options = *preview->options;
+    struct scene_request request = options.scene;
+    request.screen = options.size.width ? request.screen : WINDOW_SIZE;
+    if (*preview->path) {
+        /* It plays on the first scene's screen, as it would on the device. */
+        options.size = preview->setup.display->info.size;
+        request.screen = preview->setup.request.screen;
+        request.path = preview->path;
+        request.sprites = -1;
+    }
     request.observer = (struct file_observer){watch_note, &preview->watch};
     watch_finish(&preview->watch);
 
@@ -61,8 +67,9 @@ static bool load(struct preview *preview, struct error *error)
         stop_playing(preview);
         preview->setup.request = request;
         scene = scene ? scene : scene_open_empty(request, error);
-        if (!scene || !open_memory_display(options, scene, (struct frame_sink){keep_frame, preview},
-                                           &preview->setup, error)) {
+        if (!scene ||
+            !open_memory_display(&options, scene, (struct frame_sink){keep_frame, preview},
+                                 &preview->setup, error)) {
             scene_destroy(scene);
             return false;
         }
@@ -80,7 +87,9 @@ static bool follow_edits(struct preview *preview, struct error *error)
 {
     if (!watch_has_changed(&preview->watch))
         return true;
-    snprintf(preview->path, sizeof preview->path, "%s", player_facts(preview->player).path);
+    const char *first = preview->options->scene.path, *shown = player_facts(preview->player).path;
+    snprintf(preview->path, sizeof preview->path, "%s",
+             first && paths_are_one_file(first, shown) ? "" : shown);
     return load(preview, error);
 }
 
@@ -134,8 +143,6 @@ static bool obey(const struct options *options, struct error *error)
         return fail_input(error, "give one scene; usage: kmsprite-preview [SCENE]");
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
-    snprintf(preview.path, sizeof preview.path, "%s",
-             options->scene.path ? options->scene.path : "");
     struct report_file report = {0};
     bool done =
         report_file_open(&report, options, error) && load(&preview, error) && play(&preview, error);

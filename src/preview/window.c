@@ -25,6 +25,11 @@ static const uint8_t codes_from_a[] = {
 };
 _Static_assert(COUNT_OF(codes_from_a) == SDL_SCANCODE_KP_PERIOD - SDL_SCANCODE_A + 1, "one each");
 
+static const uint8_t codes_from_left_ctrl[] = {
+    KEY_LEFTCTRL,  KEY_LEFTSHIFT,  KEY_LEFTALT,  KEY_LEFTMETA,
+    KEY_RIGHTCTRL, KEY_RIGHTSHIFT, KEY_RIGHTALT, KEY_RIGHTMETA,
+};
+
 static bool fail_window(struct error *error)
 {
     return fail_system(error, "cannot open a window: %s; with no desktop, use `kmsprite render`",
@@ -89,12 +94,14 @@ void window_show(struct window *window, const struct surface *frame)
 
 static bool report_key(const SDL_KeyboardEvent *key, struct input_report *report)
 {
-    size_t index = key->keysym.scancode - SDL_SCANCODE_A;
-    if (index >= COUNT_OF(codes_from_a))
+    size_t index = key->keysym.scancode - SDL_SCANCODE_A,
+           modifier = key->keysym.scancode - SDL_SCANCODE_LCTRL;
+    if (index >= COUNT_OF(codes_from_a) && modifier >= COUNT_OF(codes_from_left_ctrl))
         return false;
     *report = (struct input_report){
         .is_key = true,
-        .press = {.code = codes_from_a[index],
+        .press = {.code = index < COUNT_OF(codes_from_a) ? codes_from_a[index]
+                                                         : codes_from_left_ctrl[modifier],
                   .repeat = key->repeat,
                   .ctrl = key->keysym.mod & KMOD_CTRL},
     };
@@ -109,6 +116,9 @@ static int on_sensor(int place, int length)
 static bool report_touch(const struct window *window, enum pointing_phase phase, int x, int y,
                          struct input_report *report)
 {
+    /* A window's margin is no part of the screen. */
+    if (!rect_holds(rect_of_size(window->size), (struct point){x, y}))
+        phase = POINTING_CANCEL;
     struct point at = {on_sensor(x, window->size.width), on_sensor(y, window->size.height)};
     *report = (struct input_report){.pointing = {.phase = phase, .kind = POINTER_TOUCH, .at = at}};
     return true;

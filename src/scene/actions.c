@@ -139,10 +139,9 @@ static bool read_file_name(struct reading *reading)
         return (reading->action->path = strdup(name)) || fail_memory(reading->error);
     if (!path_beside(scene->path, name, path, reading->error))
         return false;
+    scene->has_links = true;
     reading->action->path = arena_text(&scene->arena, path, strlen(path));
-    return (reading->action->path &&
-            array_push(&scene->links, (struct link){reading->action->path, 0})) ||
-           fail_memory(reading->error);
+    return reading->action->path || fail_memory(reading->error);
 }
 
 static bool read_hud(struct reading *reading)

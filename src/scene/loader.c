@@ -150,13 +150,13 @@ bool read_action_entry(struct loader *loader, const struct entry *entry, struct 
     struct error error;
     if (is_word(entry->value, "none") || loader->mistakes->count > MAX_MISTAKES)
         return false;
-    if (!action_parse(scene, entry->value, FROM_SCENE, action, &error)) {
-        mistakes_add(loader->mistakes, loader->file, entry->line, error);
-        return false;
-    }
-    if (action->kind == ACTION_SCENE)
-        scene->links.items[scene->links.count - 1].line = entry->line;
-    return true;
+    const struct scene_request *request = loader->request;
+    if (action_parse(scene, entry->value, FROM_SCENE, action, &error) &&
+        (action->kind != ACTION_SCENE || !request->follow_link ||
+         request->follow_link(request->link_context, action->path, &error)))
+        return true;
+    mistakes_add(loader->mistakes, loader->file, entry->line, error);
+    return false;
 }
 
 struct action_list read_actions(struct loader *loader, const struct section *section,

@@ -57,9 +57,7 @@ static bool read_source(struct loader *loader, struct error *error)
         return true;
     }
 
-    const struct file_observer *observer = &loader->request->observer;
-    if (observer->note)
-        observer->note(observer->context, path);
+    budget_note_file(&loader->scene->budget, path);
     struct bytes file;
     if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
         return false;
@@ -144,7 +142,6 @@ void scene_destroy(struct scene *scene)
     for (size_t i = 0; i < scene->plan.layer_count; i++)
         if (scene->plan.layers[i].kind == LAYER_MAP && scene->plan.layers[i].map.tiles)
             map_finish(scene->plan.layers[i].map.tiles);
-    free(scene->links.items);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);
     free(scene);

@@ -21,6 +21,9 @@ struct scene_request {
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     struct file_observer observer;
+    /* Is told of each other scene that an action leads to. If it fails, that line is a mistake. */
+    bool (*follow_link)(void *context, const char *path, struct error *error); /* or NULL */
+    void *link_context;
 };
 
 /* The keys of [scene] that are the player's business. */
@@ -39,15 +42,9 @@ struct binding {
     struct action_list actions;
 };
 
-/* Another scene, which an action of this one goes to. */
-struct link {
-    const char *path;
-    int line;
-};
-
 struct scene {
     const char *path; /* of its file, or NULL */
-    ARRAY(struct link) links;
+    bool has_links;   /* an action of it leads to another scene */
     struct plan plan;
     struct scene_settings settings;
     struct bytes text; /* of its file; none for the demo or a picture */

@@ -13,7 +13,7 @@ from PIL import ImageGrab
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/program"))
-from studio import GREEN, Studio  # noqa: E402
+from studio import GREEN, RED, Studio  # noqa: E402
 
 PREVIEW = ROOT / "build/kmsprite-preview"
 BUTTON = "[button more]\ntext = +\nsize = 40x40\nanchor = bottom-right\ndo = add 10"
@@ -80,6 +80,26 @@ def test_saved_art_shows_and_a_broken_edit_leaves_the_scene_under_its_error(desk
                       and tuple(screen[0, 0]) == GREEN)
     desk.studio.sprite("opacity = 50%")
     desk.await_scene()
+
+
+def test_a_new_numbered_file_is_noticed(desk):
+    desk.studio.block("f0.png", RED)
+    desk.studio.write("[scene]\nsize = 200x100\n[image f]\nfile = f%d.png\n[sprite s]\nimage = f\n"
+                      "frames = 1")
+    desk.await_screen(lambda screen: tuple(screen[50, 0]) == ERROR_BAND)
+    desk.studio.block("f1.png", GREEN)
+    desk.await_scene()
+
+
+def test_a_linked_scene_that_is_saved_stays_on_the_first_ones_screen(desk):
+    desk.studio.sprite(rest="[keys]\nf1 = scene other.ini")
+    desk.await_scene()
+    for colour in "lime", "blue":
+        desk.studio.write(f"[scene]\nsize = 50x100\nbackground = {colour}", "other.ini")
+        desk.do("mousemove", "100", "50", "key", "F1")
+        desk.await_scene("--do", "0s scene other.ini")
+    desk.do("key", "Escape")
+    assert json.loads(desk.process.communicate(timeout=60)[0])["width"] == 200
 
 
 def test_with_no_desktop_it_says_so(display):

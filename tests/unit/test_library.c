@@ -103,12 +103,40 @@ TEST(a_failure_says_why_and_leaves_the_scene_playing)
     kmsprite_destroy(player);
 }
 
+TEST(a_missing_or_foreign_argument_is_refused)
+{
+    struct kmsprite *player = open_with("[scene]"), *other = open_with("[scene]");
+    assert_fails(player, kmsprite_load(player, NULL), "path is NULL or empty");
+    assert_fails(player, kmsprite_load(player, ""), "path is NULL or empty");
+    assert_fails(player, kmsprite_do(player, NULL), "action is NULL");
+    struct kmsprite_picture *picture = kmsprite_picture_load(player, NULL);
+    kmsprite_sprite_move(kmsprite_sprite_add(player, picture, 0, 0), 1, 1);
+    assert_fails(player, picture ? 0 : -1, "picture's path");
+
+    picture = kmsprite_picture_load_memory(other, red_bmp, sizeof red_bmp);
+    assert_fails(player, kmsprite_sprite_add(player, picture, 0, 0) ? 0 : -1, "another player's");
+    kmsprite_destroy(player);
+    kmsprite_destroy(other);
+}
+
+TEST(a_load_goes_over_an_earlier_change_of_scene)
+{
+    struct kmsprite *player = open_with("[scene]");
+    assert_int_equal(kmsprite_do(player, "scene assets/scenes/teartest.ini"), 0);
+    assert_int_equal(kmsprite_load_memory(player, "[scene]\nbackground=blue", 23), 0);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 40, 35), 0x0000ff);
+    kmsprite_destroy(player);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sprites_are_added_moved_and_removed_over_the_scene),
         cmocka_unit_test(callbacks_come_for_frames_and_timers_until_quit),
         cmocka_unit_test(a_failure_says_why_and_leaves_the_scene_playing),
+        cmocka_unit_test(a_missing_or_foreign_argument_is_refused),
+        cmocka_unit_test(a_load_goes_over_an_earlier_change_of_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
