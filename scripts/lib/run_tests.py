@@ -90,6 +90,7 @@ class Part:
     sources: str
     build: str
     run: Callable[[Path, str], Outcome]
+    packages: str = ""  # lists that are installed first, so that apt never runs beside a test
 
     def target(self, source: Path) -> str:
         return f"{self.build}/" + (f"tests/{source.stem}" if source.suffix == ".c" else "kmsprite")
@@ -97,9 +98,9 @@ class Part:
 
 # The slowest come first, so that the cores finish together.
 PARTS = [
-    Part("arm", "tests/arm/test_*.py", "build", run_pytest),
-    Part("vm", "tests/vm/test_*.py", "build", run_pytest),
-    Part("package", "tests/package/test_*.py", "build", run_pytest),
+    Part("arm", "tests/arm/test_*.py", "build", run_pytest, "cross toolchains"),
+    Part("vm", "tests/vm/test_*.py", "build", run_pytest, "vm cross image vm-pi"),
+    Part("package", "tests/package/test_*.py", "build", run_pytest, "install deb package"),
     Part("desktop", "tests/desktop/test_*.py", "build", run_pytest),
     Part("program-asan", "tests/program/test_*.py", "build/asan", run_pytest),
     Part("program", "tests/program/test_*.py", "build", run_pytest),
@@ -163,8 +164,8 @@ def main() -> int:
     jobs = choose_jobs()
     os.chdir(ROOT)
     total: Counter[str] = Counter()
-    if any(part.name == "vm" for part, _ in jobs):
-        total["failed"] += subprocess.run(["scripts/install-packages", "vm"]).returncode != 0
+    if lists := sorted({name for part, _ in jobs for name in part.packages.split()}):
+        total["failed"] += subprocess.run(["scripts/install-packages", *lists]).returncode != 0
     broken = build_for(jobs)
     pool = ThreadPoolExecutor(CORES)
     try:
