@@ -15,11 +15,21 @@ static void write_file(const char *path, const void *data, size_t size)
         abort();
 }
 
+/* Collisions cost in step with the time jumped, so a scene that has them stays young. */
+static flicks longest_jump(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->layer_count; i++)
+        if (plan->layers[i].kind == LAYER_GROUP && plan->layers[i].group.foes)
+            return plan->layers[i].group.count > 50 ? 1 : FLICKS_PER_SECOND / 10;
+    return LONGEST_TIME;
+}
+
 static void play(const struct scene *scene)
 {
     struct draw_list list = {0};
     struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
-    for (flicks reading = 0; world && reading < LONGEST_TIME; reading = 3 * reading + 999999999)
+    const flicks end = longest_jump(&scene->plan);
+    for (flicks reading = 0; world && reading < end; reading = 3 * reading + 9999999)
         if (!world_advance(world, reading) || !world_draw(world, &list) || list.items.count > 999)
             break;
     world_destroy(world);
