@@ -37,6 +37,16 @@ refresh_apt_lists() {
     apt_get update || true
 }
 
+# private_apt TOOL ARCHITECTURES ARGUMENT...: apt-TOOL as on a machine of the first architecture that
+# has nothing installed. Its state is in the folder "state".
+private_apt() {
+    mkdir -p state/{lists,archives}/partial
+    : >>state/status
+    "apt-$1" -qq -o APT::Architecture="${2%%,*}" -o APT::Architectures="$2" \
+        -o Dir::State="$PWD/state" -o Dir::State::status="$PWD/state/status" \
+        -o Dir::Cache="$PWD/state" -o Acquire::Languages=none -o APT::Sandbox::User=root "${@:3}"
+}
+
 # make, on every core and without echoing its commands.
 build() {
     make -C "$root" --silent --no-print-directory -j"$(nproc)" "$@"

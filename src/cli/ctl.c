@@ -128,9 +128,7 @@ static bool use_reply(json_t *reply, int passed_fd, const char *screenshot, stru
 bool command_ctl(const struct options *options, struct error *error)
 {
     char line[MAX_REQUEST_BYTES + 1], screenshot[PATH_MAX] = "";
-    if (!join_words(options, line, error))
-        return false;
-    if (!make_scene_absolute(line, error))
+    if (!join_words(options, line, error) || !make_scene_absolute(line, error))
         return false;
     if (action_names_file(line, "screenshot", screenshot) && !frame_check_name(screenshot, error))
         return false;

@@ -106,3 +106,15 @@ struct display *memory_display_create(struct size size, struct ratio period_s,
     }
     return &memory->base;
 }
+
+static bool keep_frame(void *last, const struct surface *frame, struct error *error)
+{
+    (void)error;
+    *(const struct surface **)last = frame;
+    return true;
+}
+
+struct frame_sink frame_sink_keeping(const struct surface **last)
+{
+    return (struct frame_sink){keep_frame, last};
+}

@@ -11,3 +11,6 @@ struct frame_sink {
 
 struct display *memory_display_create(struct size size, struct ratio period_s,
                                       struct frame_sink sink, struct error *error);
+
+/* A sink that only notes each frame in *last. */
+struct frame_sink frame_sink_keeping(const struct surface **last);

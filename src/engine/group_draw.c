@@ -80,15 +80,17 @@ static void place_looping(struct draw_item *restrict items, struct draw_item ite
     moves[1] |= speeds_y != 0;
 }
 
-static void place_straight(const struct group *group, struct draw_item *items,
-                           struct draw_item item, const struct member *members, size_t count,
-                           const struct breed *breed, bool moves[2])
+static void place_straight(struct draw_item *items, struct draw_item item,
+                           const struct member *members, size_t count, struct pace pace,
+                           struct instant age, bool moves[2])
 {
     for (size_t i = 0; i < count; i++) {
         const struct member *member = &members[i];
+        int64_t ticks = pace_ticks(pace, age) - member->straight.born_ticks;
         int at[2];
         for (int axis = 0; axis < 2; axis++) {
-            at[axis] = fixed_round(member_place(group, breed, member, axis));
+            at[axis] = fixed_round(
+                straight_place(member->straight.origin[axis], member->speed[axis], pace, ticks));
             moves[axis] |= member->speed[axis] != 0;
         }
         item.x = at[0];
@@ -136,7 +138,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
         if (group_loops(group))
             place_looping(items, item, members, count, breed, moves);
         else
-            place_straight(group, items, item, members, count, breed, moves);
+            place_straight(items, item, members, count, breed->pace, age, moves);
         items += count;
     }
     draw_list_close(list, group->living);

@@ -157,13 +157,6 @@ int kmsprite_open_display(struct kmsprite *player, const char *device)
     return start(player, setup->input);
 }
 
-static bool keep_frame(void *library, const struct surface *frame, struct error *error)
-{
-    (void)error;
-    ((struct kmsprite *)library)->last_frame = frame;
-    return true;
-}
-
 int kmsprite_open_memory(struct kmsprite *player, int width, int height)
 {
     if (!is_closed(player) || !check_picture_size(width, height, &player->error))
@@ -171,7 +164,7 @@ int kmsprite_open_memory(struct kmsprite *player, int width, int height)
     player->setup.request.fallback_seed = 1;
     player->setup.display =
         memory_display_create((struct size){width, height}, (struct ratio){1, 60},
-                              (struct frame_sink){keep_frame, player}, &player->error);
+                              frame_sink_keeping(&player->last_frame), &player->error);
     return start(player, player->setup.display);
 }
 

@@ -1,6 +1,5 @@
 /* From one show to the next: reloads, and screens of another size. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "player/state.h"

@@ -78,10 +78,8 @@ bool stagehand_collect(struct stagehand *hand, struct show *show, struct error *
 void stagehand_abandon(struct stagehand *hand)
 {
     eventfd_t jobs;
-    bool was_busy = hand->busy;
     join(hand);
-    if (was_busy)
-        eventfd_read(hand->fd, &jobs);
+    eventfd_read(hand->fd, &jobs);
     show_finish(&hand->show);
 }
 

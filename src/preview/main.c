@@ -21,13 +21,6 @@ struct preview {
     const struct surface *frame;
 };
 
-static bool keep_frame(void *preview, const struct surface *frame, struct error *error)
-{
-    (void)error;
-    ((struct preview *)preview)->frame = frame;
-    return true;
-}
-
 static void stop_playing(struct preview *preview)
 {
     player_destroy(preview->player);
@@ -67,9 +60,8 @@ static bool load(struct preview *preview, struct error *error)
         stop_playing(preview);
         preview->setup.request = request;
         scene = scene ? scene : scene_open_empty(request, error);
-        if (!scene ||
-            !open_memory_display(&options, scene, (struct frame_sink){keep_frame, preview},
-                                 &preview->setup, error)) {
+        if (!scene || !open_memory_display(&options, scene, frame_sink_keeping(&preview->frame),
+                                           &preview->setup, error)) {
             scene_destroy(scene);
             return false;
         }
