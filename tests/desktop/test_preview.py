@@ -13,7 +13,7 @@ from PIL import ImageGrab
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/program"))
-from studio import GREEN, RED, Studio  # noqa: E402
+from studio import GREEN, RED, Studio, box_of  # noqa: E402
 
 PREVIEW = ROOT / "build/kmsprite-preview"
 BUTTON = "[button more]\ntext = +\nsize = 40x40\nanchor = bottom-right\ndo = add 10"
@@ -80,6 +80,19 @@ def test_saved_art_shows_and_a_broken_edit_leaves_the_scene_under_its_error(desk
                       and tuple(screen[0, 0]) == GREEN)
     desk.studio.sprite("opacity = 50%")
     desk.await_scene()
+
+
+def test_a_tap_bursts_where_it_came_down_and_a_button_changes_the_scene(desk):
+    desk.studio.block("dot.png", GREEN, (1, 1))
+    desk.studio.write("[scene]\nbackground = blue", "other.ini")
+    desk.studio.sprite("position = 50, 40\non-tap = burst dots 1",
+                       rest=BUTTON.replace("add 10", "scene other.ini")
+                       + "\n[image dot]\nfile = dot.png\n[emitter dots]\nimage = dot\nlife = 1h")
+    desk.await_scene()
+    desk.do("mousemove", "57", "42", "click", "1")
+    desk.await_screen(lambda screen: box_of(screen, GREEN) == (57, 42, 1, 1))
+    desk.do("mousemove", "180", "80", "click", "1")
+    desk.await_scene("--do", "0s scene other.ini")
 
 
 def test_a_new_numbered_file_is_noticed(desk):

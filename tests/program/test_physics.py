@@ -158,6 +158,16 @@ def test_a_stream_holds_rate_times_life_and_steps_equal_a_jump(studio, start):
     assert np.array_equal(jump, studio.frame(show, "--start", f"{start - 3}s", "--frames", 181))
 
 
+def test_a_particle_is_animated_and_fades_by_its_own_age(studio):
+    studio.block("p0.png", RED)
+    studio.block("p1.png", BLUE)
+    show = scene(studio, "[image p]\nfile = p%d.png\n[emitter e]\nimage = p\nframe-time = 2s\n"
+                         "life = 4s\nfade-in = 1s\nfade-out = 1s")
+    for age, colour in (0.25, (64, 0, 0)), (1.5, RED), (2.5, BLUE), (3.75, (0, 0, 64)):
+        frame = studio.frame(show, "--start", f"{7 + age}s", "--do", "7s burst e 1")
+        assert abs(frame[5, 5].astype(int) - colour).max() <= 1
+
+
 def test_a_burst_starts_where_the_hit_or_the_end_was(studio):
     sparks = "[emitter e]\nimage = green\nlife = 9s"
     hit = scene(studio, pair("position = 70, 40\nvelocity = 20, 0\non-hit = burst e 1",

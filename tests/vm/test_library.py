@@ -14,6 +14,35 @@ from vm import Hardware, Kernel, Machine, bochs, program_files, wait_for
 MIDNIGHT_BLUE = (25, 25, 112)
 BAT = np.s_[432:]
 ORDINARY_SIGNALS = (1 << 31) - 1
+STALL = r"""
+#include <kmsprite.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void on_frame(struct kmsprite *player, int lag, void *data)
+{
+    int frame = ++*(int *)data;
+    if (frame == 10)
+        usleep(500000);
+    if (frame == 11) {
+        printf("%d\n", lag);
+        kmsprite_do(player, "quit");
+    }
+}
+
+int main(void)
+{
+    static const char scene[] = "[scene]\nmax-lag = off";
+    int frames = 0;
+    struct kmsprite *player = kmsprite_create();
+    kmsprite_open_display(player, NULL);
+    kmsprite_load_memory(player, scene, sizeof scene - 1);
+    kmsprite_on_frame(player, on_frame, &frames);
+    int status = kmsprite_run(player);
+    kmsprite_destroy(player);
+    return status;
+}
+"""
 DETOUR = r"""
 #include <kmsprite.h>
 #include <stdio.h>
@@ -41,15 +70,17 @@ def machine(boot, tmp_path_factory):
                    cwd=ROOT, check=True)
     example = prefix / "share/kmsprite/example"
     (example / "detour.c").write_text(DETOUR)
+    (example / "stall.c").write_text(STALL)
     for name, source, options in [("shared", "catch.c", []), ("static", "catch.c", ["--static"]),
-                                  ("detour", "detour.c", [])]:
+                                  ("detour", "detour.c", []), ("stall", "stall.c", [])]:
         flags = subprocess.check_output(
             ["pkg-config", "--cflags", "--libs", *options, "kmsprite"], text=True,
             env={**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"})
         subprocess.run(["cc", "-Wall", "-Wextra", "-Werror", *options, source, "-o", name,
                         *shlex.split(flags), f"-Wl,-rpath,{prefix}/lib"], cwd=example, check=True)
     files = {**program_files(example / "shared"), "/bin/static": example / "static",
-             "/bin/detour": example / "detour", "/ball.png": example / "ball.png"}
+             "/bin/detour": example / "detour", "/bin/stall": example / "stall",
+             "/ball.png": example / "ball.png"}
     with Machine(Kernel.fetch(), Hardware([bochs()]), files) as machine:
         machine.plug_keyboard()
         yield machine
@@ -88,3 +119,7 @@ def test_it_says_what_is_lacking(machine):
 
 def test_a_broken_change_of_scene_is_told_and_the_old_scene_plays_on(machine):
     assert machine.output("detour") == '-1 there is no file "missing.ini"\n0\n'
+
+
+def test_the_frame_after_a_stall_is_told_of_the_refreshes_missed(machine):
+    assert int(machine.output("stall")) >= 27  # of the 30 in half a second
