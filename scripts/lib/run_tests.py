@@ -91,9 +91,12 @@ class Part:
     build: str
     run: Callable[[Path, str], Outcome]
     packages: str = ""  # lists that are installed first, so that apt never runs beside a test
+    needs: str = "kmsprite"  # the files in the build folder that its Python tests run
+    quick: bool = False
 
-    def target(self, source: Path) -> str:
-        return f"{self.build}/" + (f"tests/{source.stem}" if source.suffix == ".c" else "kmsprite")
+    def targets(self, source: Path) -> set[str]:
+        names = [f"tests/{source.stem}"] if source.suffix == ".c" else self.needs.split()
+        return {f"{self.build}/{name}" for name in names}
 
 
 # The slowest come first, so that the cores finish together.
@@ -103,10 +106,12 @@ PARTS = [
     Part("package", "tests/package/test_*.py", "build", run_pytest, "install deb package"),
     Part("desktop", "tests/desktop/test_*.py", "build", run_pytest),
     Part("program-asan", "tests/program/test_*.py", "build/asan", run_pytest),
-    Part("program", "tests/program/test_*.py", "build", run_pytest),
+    Part("program", "tests/program/test_*.py", "build", run_pytest, quick=True),
+    Part("compat", "tests/compat/test_*.py", "build", run_pytest,
+         needs="kmsprite libkmsprite.so.0", quick=True),
     Part("unit-asan", "tests/unit/test_*.c", "build/asan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_render_threads.c", "build/tsan", run_cmocka),
-    Part("unit", "tests/unit/test_*.c", "build", run_cmocka),
+    Part("unit", "tests/unit/test_*.c", "build", run_cmocka, quick=True),
 ]
 Job = tuple[Part, Path]
 
@@ -116,8 +121,11 @@ def choose_jobs() -> list[Job]:
     parser.add_argument("what", nargs="*", metavar="WHAT",
                         help=f"a part ({', '.join(part.name for part in PARTS)}), or a file or "
                              "folder under tests/; the default is everything")
-    wishes = parser.parse_args().what
-    jobs = [(part, path.relative_to(ROOT)) for part in PARTS
+    parser.add_argument("--quick", action="store_true",
+                        help=f"only the parts {', '.join(p.name for p in PARTS if p.quick)}")
+    arguments = parser.parse_args()
+    wishes = arguments.what
+    jobs = [(part, path.relative_to(ROOT)) for part in PARTS if part.quick or not arguments.quick
             for path in sorted(ROOT.glob(part.sources))]
 
     def meets(job: Job, wish: str) -> bool:
@@ -138,7 +146,8 @@ def build_for(jobs: list[Job]) -> set[str]:
     """Returns the targets that did not build."""
     broken: set[str] = set()
     for build in BUILDS:
-        targets = sorted({part.target(source) for part, source in jobs if part.build == build})
+        targets = sorted({target for part, source in jobs if part.build == build
+                          for target in part.targets(source)})
         if targets:
             print(f"building in {build}/", flush=True)
             if not make(build, f"-j{CORES}", "--keep-going", *targets):
@@ -148,8 +157,8 @@ def build_for(jobs: list[Job]) -> set[str]:
 
 def run_job(part: Part, source: Path, broken: set[str]) -> tuple[Counter[str], str]:
     started = time.monotonic()
-    if part.target(source) in broken:
-        outcome = Outcome(Counter(failed=1), f"{part.target(source)} did not build\n")
+    if missing := part.targets(source) & broken:
+        outcome = Outcome(Counter(failed=1), f"{', '.join(sorted(missing))} did not build\n")
     else:
         outcome = part.run(source, part.build)
     failed = outcome.cases["failed"]

@@ -1,0 +1,97 @@
+/*
+ * libkmsprite: tear-free sprites and scenes on a Linux display, for programs with logic of their
+ * own. Link with `pkg-config --cflags --libs kmsprite`.
+ *
+ * The library never prints, exits or takes signals. A function that fails returns -1 or NULL, and
+ * kmsprite_error() says why. Use each player from one thread at a time. Callbacks may call anything
+ * but destroy, open, load, step and run.
+ */
+#ifndef KMSPRITE_H
+#define KMSPRITE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct kmsprite;
+struct kmsprite_picture;
+struct kmsprite_sprite;
+
+/* NULL if memory ran out. Destroying it frees its pictures and sprites too, and takes NULL. */
+struct kmsprite *kmsprite_create(void);
+void kmsprite_destroy(struct kmsprite *player);
+
+/* One line about the last failure: the place, the cause and the cure. */
+const char *kmsprite_error(const struct kmsprite *player);
+
+/*
+ * One of these comes first. A display also takes the keypads; `device` is NULL for the best card.
+ * Memory has no waiting: each step draws the next frame of sixty a second.
+ */
+int kmsprite_open_display(struct kmsprite *player, const char *device);
+int kmsprite_open_memory(struct kmsprite *player, int width, int height);
+
+/* A memory target's last frame, as 0xXXRRGGBB in rows `*stride` pixels apart, until the next. */
+const uint32_t *kmsprite_pixels(struct kmsprite *player, int *stride);
+
+/* Plays a scene file, or a scene's text, in place of the empty scene that a player starts with. */
+int kmsprite_load(struct kmsprite *player, const char *path);
+int kmsprite_load_memory(struct kmsprite *player, const char *text, size_t size);
+
+/* The scene's size, in which sprites are placed: its own, or else the screen's. */
+void kmsprite_size(const struct kmsprite *player, int *width, int *height);
+
+/* Applies an action, such as "add 5", "text score 10", "scene next.ini" or "quit". */
+int kmsprite_do(struct kmsprite *player, const char *action);
+
+/* A PNG, JPEG, GIF or BMP. It lasts as long as the player. */
+struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const char *path);
+struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, const void *data,
+                                                      size_t size);
+void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height);
+
+/*
+ * Sprites of your own lie over the scene, by their top left corners, the newest on top. These take
+ * the NULL of a call that failed, and leave its error standing.
+ */
+struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
+                                            const struct kmsprite_picture *picture, int x, int y);
+void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y);
+void kmsprite_sprite_remove(struct kmsprite_sprite *sprite);
+
+/* Before each frame. `lag` refreshes were missed, so move things on by lag + 1 steps. */
+typedef void kmsprite_frame_fn(struct kmsprite *player, int lag, void *data);
+
+/* A key, by its code in <linux/input-event-codes.h>, was pressed or repeats. Return 0 to leave it
+ * to the scene's keys, and anything else to keep it. */
+typedef int kmsprite_key_fn(struct kmsprite *player, int code, void *data);
+
+/* A [timer] of the scene has fired. */
+typedef void kmsprite_timer_fn(struct kmsprite *player, const char *name, void *data);
+
+/* NULL takes a callback away. */
+void kmsprite_on_frame(struct kmsprite *player, kmsprite_frame_fn *callback, void *data);
+void kmsprite_on_key(struct kmsprite *player, kmsprite_key_fn *callback, void *data);
+void kmsprite_on_timer(struct kmsprite *player, kmsprite_timer_fn *callback, void *data);
+
+/*
+ * Plays until the action "quit", and returns 0. Like a step, it fails if a "scene" action leads to
+ * a broken file; the old scene stays, and you may go on.
+ */
+int kmsprite_run(struct kmsprite *player);
+
+/*
+ * For a loop of your own: whenever the descriptor is readable, take a step. A step never waits for
+ * an event, and returns 1 to go on, or 0 after "quit".
+ */
+int kmsprite_fd(const struct kmsprite *player);
+int kmsprite_step(struct kmsprite *player);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
