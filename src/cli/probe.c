@@ -7,7 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/signals.h"
-#include "display/survey.h"
+#include "display/kms_probe.h"
 #include "player/report.h"
 
 static void write_line(void *context, const char *line)
@@ -19,32 +19,32 @@ static void write_line(void *context, const char *line)
 /* Devices name themselves, so their names are cleaned like any other stranger's text. */
 static const struct log out = {.write = write_line};
 
-static double hertz(const struct survey_mode *mode)
+static double hertz(const struct kms_mode *mode)
 {
     return (double)mode->refresh_hz.num / (double)mode->refresh_hz.den;
 }
 
-static void print_card(const struct survey_card *card)
+static void print_card(const struct probed_card *card)
 {
     log_line(&out, "  %s  %s%s", card->path, card->driver, card->atomic ? ", atomic" : "");
     if (card->obstacle.fault)
         log_line(&out, "    %s", card->obstacle.message);
     for (size_t i = 0; i < card->connectors.count; i++) {
-        const struct survey_connector *connector = &card->connectors.items[i];
+        const struct probed_connector *connector = &card->connectors.items[i];
         log_line(&out, "    %s  %s", connector->name, connector->status);
         for (size_t k = 0; k < connector->modes.count; k++) {
-            const struct survey_mode *mode = &connector->modes.items[k];
+            const struct kms_mode *mode = &connector->modes.items[k];
             log_line(&out, "      %dx%d@%.2f%s%s", mode->size.width, mode->size.height, hertz(mode),
                      mode->interlaced ? " interlaced" : "", mode->preferred ? " preferred" : "");
         }
     }
 }
 
-static void print_text(const struct survey *survey, const input_node_array *nodes)
+static void print_text(const struct kms_probe *probe, const input_node_array *nodes)
 {
-    log_line(&out, "Cards:%s", survey->cards.count ? "" : " none");
-    for (size_t i = 0; i < survey->cards.count; i++)
-        print_card(&survey->cards.items[i]);
+    log_line(&out, "Cards:%s", probe->cards.count ? "" : " none");
+    for (size_t i = 0; i < probe->cards.count; i++)
+        print_card(&probe->cards.items[i]);
 
     log_line(&out, "Input devices:%s", nodes->count ? "" : " none");
     for (size_t i = 0; i < nodes->count; i++) {
@@ -55,12 +55,12 @@ static void print_text(const struct survey *survey, const input_node_array *node
             log_line(&out, "  %s  %s  %s", node->path, node->kind, node->name);
     }
 
-    if (survey->mode)
-        log_line(&out, "run would choose %s on %s at %dx%d@%.2f: %s", survey->connector->name,
-                 survey->card->path, survey->mode->size.width, survey->mode->size.height,
-                 hertz(survey->mode), survey->reason);
-    if (survey->obstacle.fault)
-        log_line(&out, "run cannot start: %s", survey->obstacle.message);
+    if (probe->mode)
+        log_line(&out, "run would choose %s on %s at %dx%d@%.2f: %s", probe->connector->name,
+                 probe->card->path, probe->mode->size.width, probe->mode->size.height,
+                 hertz(probe->mode), probe->reason);
+    if (probe->obstacle.fault)
+        log_line(&out, "run cannot start: %s", probe->obstacle.message);
 }
 
 static json_t *json_obstacle(const struct error *obstacle)
@@ -77,16 +77,16 @@ static json_t *append(json_t *array, json_t *item)
     return NULL;
 }
 
-static json_t *json_rate(const struct survey_mode *mode)
+static json_t *json_rate(const struct kms_mode *mode)
 {
     return json_quotient(mode->refresh_hz.num, mode->refresh_hz.den);
 }
 
-static json_t *json_connector(const struct survey_connector *connector)
+static json_t *json_connector(const struct probed_connector *connector)
 {
     json_t *modes = json_array();
     for (size_t i = 0; i < connector->modes.count; i++) {
-        const struct survey_mode *mode = &connector->modes.items[i];
+        const struct kms_mode *mode = &connector->modes.items[i];
         modes =
             append(modes, json_pack("{si si so sb sb}", "width", mode->size.width, "height",
                                     mode->size.height, "refresh_hz", json_rate(mode), "interlaced",
@@ -96,7 +96,7 @@ static json_t *json_connector(const struct survey_connector *connector)
                      modes);
 }
 
-static json_t *json_card(const struct survey_card *card)
+static json_t *json_card(const struct probed_card *card)
 {
     json_t *connectors = json_array();
     for (size_t i = 0; i < card->connectors.count; i++)
@@ -106,21 +106,21 @@ static json_t *json_card(const struct survey_card *card)
                      json_obstacle(&card->obstacle), "connectors", connectors);
 }
 
-static json_t *json_choice(const struct survey *survey)
+static json_t *json_choice(const struct kms_probe *probe)
 {
-    if (!survey->mode)
+    if (!probe->mode)
         return json_null();
-    return json_pack("{so ss si si so so}", "device", json_clean_text(survey->card->path),
-                     "connector", survey->connector->name, "width", survey->mode->size.width,
-                     "height", survey->mode->size.height, "refresh_hz", json_rate(survey->mode),
-                     "reason", json_clean_text(survey->reason));
+    return json_pack("{so ss si si so so}", "device", json_clean_text(probe->card->path),
+                     "connector", probe->connector->name, "width", probe->mode->size.width,
+                     "height", probe->mode->size.height, "refresh_hz", json_rate(probe->mode),
+                     "reason", json_clean_text(probe->reason));
 }
 
-static json_t *json_probe(const struct survey *survey, const input_node_array *nodes)
+static json_t *json_probe(const struct kms_probe *probe, const input_node_array *nodes)
 {
     json_t *cards = json_array(), *inputs = json_array();
-    for (size_t i = 0; i < survey->cards.count; i++)
-        cards = append(cards, json_card(&survey->cards.items[i]));
+    for (size_t i = 0; i < probe->cards.count; i++)
+        cards = append(cards, json_card(&probe->cards.items[i]));
     for (size_t i = 0; i < nodes->count; i++) {
         const struct input_node *node = &nodes->items[i];
         inputs = append(inputs, json_pack("{so so ss so}", "device", json_clean_text(node->path),
@@ -128,7 +128,7 @@ static json_t *json_probe(const struct survey *survey, const input_node_array *n
                                           "obstacle", json_obstacle(&node->obstacle)));
     }
     return json_pack("{so so so so}", "cards", cards, "inputs", inputs, "choice",
-                     json_choice(survey), "obstacle", json_obstacle(&survey->obstacle));
+                     json_choice(probe), "obstacle", json_obstacle(&probe->obstacle));
 }
 
 static void print_report(const struct input_report *report)
@@ -183,14 +183,14 @@ bool command_probe(const struct options *options, struct error *error)
 {
     if (options->input)
         return probe_input(options, error);
-    struct survey survey;
+    struct kms_probe probe;
     input_node_array nodes = {0};
-    bool done = survey_init(&survey, &options->display, error) && input_survey(&nodes, error);
+    bool done = kms_probe_init(&probe, &options->display, error) && input_survey(&nodes, error);
     if (done && options->json)
-        done = print_json(json_probe(&survey, &nodes), stdout, error);
+        done = print_json(json_probe(&probe, &nodes), stdout, error);
     else if (done)
-        print_text(&survey, &nodes);
+        print_text(&probe, &nodes);
     free(nodes.items);
-    survey_finish(&survey);
+    kms_probe_finish(&probe);
     return done;
 }

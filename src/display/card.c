@@ -41,27 +41,27 @@ int card_open(const char *path, struct error *error)
     return -1;
 }
 
-static bool fail_held(const char *path, struct error *error)
+static bool fail_not_master(const char *path, struct error *error)
 {
-    char user[64], remark[80] = "";
+    char user[64], suffix[80] = "";
     if (node_find_user(path, user, sizeof user))
-        snprintf(remark, sizeof remark, " (%s)", user);
+        snprintf(suffix, sizeof suffix, " (%s)", user);
     return fail_system(error,
                        "%s is held by a desktop or another program%s; press Ctrl+Alt+F3 and run "
                        "from that console, or stop it: for a desktop, type \"sudo systemctl stop "
                        "display-manager\"",
-                       path, remark);
+                       path, suffix);
 }
 
 bool card_check_master(int fd, const char *path, struct error *error)
 {
-    return drmIsMaster(fd) || fail_held(path, error);
+    return drmIsMaster(fd) || fail_not_master(path, error);
 }
 
-bool card_fail(const char *path, const char *attempt, int code, struct error *error)
+bool card_fail(const char *path, const char *operation, int code, struct error *error)
 {
     if (code == EACCES || code == EPERM)
-        return fail_held(path, error);
+        return fail_not_master(path, error);
     if (code == ENODEV)
         return fail_system(error,
                            "no display: %s has gone, as when it is unplugged or its driver is "
@@ -70,5 +70,5 @@ bool card_fail(const char *path, const char *attempt, int code, struct error *er
     return fail_system(error,
                        "%s: cannot %s: %s; try another --mode (\"kmsprite probe\" lists them), or "
                        "see \"sudo dmesg\"",
-                       path, attempt, strerror(code));
+                       path, operation, strerror(code));
 }

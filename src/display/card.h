@@ -10,4 +10,4 @@ int card_open(const char *path, struct error *error);
 bool card_check_master(int fd, const char *path, struct error *error);
 
 /* Explains the errno that a card gave when we tried to do something. Always false. */
-bool card_fail(const char *path, const char *attempt, int code, struct error *error);
+bool card_fail(const char *path, const char *operation, int code, struct error *error);

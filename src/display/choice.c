@@ -49,34 +49,34 @@ static struct mode_name name_mode(struct size size, struct ratio refresh_hz)
 }
 
 /* Lists the rates of the wanted size if the screen has that size, and otherwise its sizes. */
-static void explain_missing_mode(struct survey *survey, const struct survey_connector *connector,
+static void explain_missing_mode(struct kms_probe *probe, const struct probed_connector *connector,
                                  const struct kms_request *request)
 {
     struct word_list sizes = {0}, rates = {0};
     for (size_t i = 0; i < connector->modes.count; i++) {
-        const struct survey_mode *mode = &connector->modes.items[i];
+        const struct kms_mode *mode = &connector->modes.items[i];
         list_add(&sizes, name_mode(mode->size, (struct ratio){0}).text);
         if (size_equal(mode->size, request->size))
             list_add(&rates, name_mode(mode->size, mode->refresh_hz).text);
     }
-    fail_input(&survey->obstacle, "%s has no mode %s; give --mode one of %s", connector->name,
+    fail_input(&probe->obstacle, "%s has no mode %s; give --mode one of %s", connector->name,
                name_mode(request->size, request->refresh_hz).text,
                rates.length ? rates.text : sizes.text);
 }
 
-static bool is_wanted(const struct survey_connector *connector, const struct kms_request *request)
+static bool is_wanted(const struct probed_connector *connector, const struct kms_request *request)
 {
     return !request->connector || strcasecmp(connector->name, request->connector) == 0;
 }
 
-static void explain_missing_screen(struct survey *survey, const struct kms_request *request)
+static void explain_missing_screen(struct kms_probe *probe, const struct kms_request *request)
 {
     struct word_list all = {0}, wanted = {0};
-    for (size_t i = 0; i < survey->cards.count; i++) {
-        const struct survey_card *card = &survey->cards.items[i];
+    for (size_t i = 0; i < probe->cards.count; i++) {
+        const struct probed_card *card = &probe->cards.items[i];
         /* The screen may well be on a card that we could not look at. */
         if (card->denied || (request->device && card->obstacle.fault && !card->connectors.count)) {
-            survey->obstacle = card->obstacle;
+            probe->obstacle = card->obstacle;
             return;
         }
         for (size_t j = 0; j < card->connectors.count; j++) {
@@ -86,84 +86,85 @@ static void explain_missing_screen(struct survey *survey, const struct kms_reque
         }
     }
     if (wanted.length)
-        fail_system(&survey->obstacle,
+        fail_system(&probe->obstacle,
                     "no display: no screen is connected to %s; plug one in and switch it on, then "
                     "check with \"kmsprite probe\"",
                     wanted.text);
     else if (all.length)
-        fail_input(&survey->obstacle, "there is no connector \"%s\"; give --connector one of %s",
+        fail_input(&probe->obstacle, "there is no connector \"%s\"; give --connector one of %s",
                    request->connector, all.text);
     else
-        fail_system(&survey->obstacle,
+        fail_system(&probe->obstacle,
                     "no display: /dev/dri has no card that can drive a screen; on a Raspberry Pi "
                     "put \"dtoverlay=vc4-kms-v3d\" in config.txt, or draw to a file with "
                     "\"kmsprite render -o frame.png\"");
 }
 
-static bool is_connected(const struct survey_connector *connector)
+static bool is_connected(const struct probed_connector *connector)
 {
     return strcmp(connector->status, "connected") == 0;
 }
 
 /* 0 if there is no screen. Composite outputs cannot tell, say "unknown", and so come last. */
-static int merit_of(const struct survey_card *card, const struct survey_connector *connector,
+static int score_of(const struct probed_card *card, const struct probed_connector *connector,
                     const struct kms_request *request)
 {
     if (!is_wanted(connector, request) || connector->modes.count == 0 ||
         strcmp(connector->status, "disconnected") == 0)
         return 0;
     return 16 + 8 * is_connected(connector) + 4 * (mode_choose(connector, request) != NULL) +
-           2 * (card->obstacle.fault == FAULT_NONE) + connector->ours;
+           2 * (card->obstacle.fault == FAULT_NONE) + connector->in_use;
 }
 
-static const char *connector_reason(const struct survey *survey, const struct kms_request *request)
+static const char *connector_reason(const struct kms_probe *probe,
+                                    const struct kms_request *request)
 {
     if (request->connector)
         return "was asked for";
-    return is_connected(survey->connector) ? "is the first connected output that suits"
-                                           : "may have a screen, and no output is sure to";
+    return is_connected(probe->connector) ? "is the first connected output that suits"
+                                          : "may have a screen, and no output is sure to";
 }
 
-static const char *mode_reason(const struct survey *survey, const struct kms_request *request)
+static const char *mode_reason(const struct kms_probe *probe, const struct kms_request *request)
 {
     if (request->size.width || request->refresh_hz.num)
         return "the nearest to the one asked for";
-    if (survey->connector->modes.count == 1)
+    if (probe->connector->modes.count == 1)
         return "its only mode";
-    return survey->mode->preferred ? "the mode that the screen prefers"
-                                   : "its best mode for smooth motion";
+    return probe->mode->preferred ? "the mode that the screen prefers"
+                                  : "its best mode for smooth motion";
 }
 
-void choose_output(struct survey *survey, const struct kms_request *request)
+void choose_connector(struct kms_probe *probe, const struct kms_request *request)
 {
-    const struct survey_card *best_card = NULL;
-    const struct survey_connector *best = NULL;
-    int best_merit = 0;
-    for (size_t i = 0; i < survey->cards.count; i++) {
-        const struct survey_card *card = &survey->cards.items[i];
+    const struct probed_card *best_card = NULL;
+    const struct probed_connector *best = NULL;
+    int best_score = 0;
+    for (size_t i = 0; i < probe->cards.count; i++) {
+        const struct probed_card *card = &probe->cards.items[i];
         for (size_t j = 0; j < card->connectors.count; j++) {
-            int merit = merit_of(card, &card->connectors.items[j], request);
-            if (merit > best_merit) {
-                best_merit = merit;
+            int score = score_of(card, &card->connectors.items[j], request);
+            if (score > best_score) {
+                best_score = score;
                 best_card = card;
                 best = &card->connectors.items[j];
             }
         }
     }
     if (!best) {
-        explain_missing_screen(survey, request);
+        explain_missing_screen(probe, request);
         return;
     }
-    survey->mode = mode_choose(best, request);
-    if (!survey->mode) {
-        explain_missing_mode(survey, best, request);
+    probe->mode = mode_choose(best, request);
+    if (!probe->mode) {
+        explain_missing_mode(probe, best, request);
         return;
     }
-    survey->card = best_card;
-    survey->connector = best;
-    survey->obstacle = best_card->obstacle;
-    snprintf(survey->reason, sizeof survey->reason, "%s %s; %s is %s", best->name,
-             connector_reason(survey, request),
-             name_mode(survey->mode->size, survey->mode->refresh_hz).text,
-             mode_reason(survey, request));
+    probe->card = best_card;
+    probe->connector = best;
+    probe->obstacle = best_card->obstacle;
+    snprintf(probe->reason, sizeof probe->reason, "%s %s; %s is %s", best->name,
+             connector_reason(probe, request),
+             name_mode(probe->mode->size, probe->mode->refresh_hz).text,
+             mode_reason(probe, request));
 }

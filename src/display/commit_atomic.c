@@ -64,7 +64,7 @@ static const uint32_t object_types[OBJECT_COUNT] = {
 
 struct atomic_committer {
     struct committer base;
-    const struct route *route;
+    const struct kms_pipe *pipe;
     drmModeAtomicReq *request; /* used again for every commit */
     uint32_t object_ids[OBJECT_COUNT];
     uint32_t property_ids[PROPERTY_COUNT]; /* 0 for those that the driver lacks */
@@ -76,7 +76,7 @@ struct setting {
 };
 
 static int commit(struct atomic_committer *atomic, const struct setting *settings, size_t count,
-                  uint32_t flags, void *cookie)
+                  uint32_t flags, void *user_data)
 {
     drmModeAtomicSetCursor(atomic->request, 0);
     for (size_t i = 0; i < count; i++) {
@@ -86,25 +86,25 @@ static int commit(struct atomic_committer *atomic, const struct setting *setting
             drmModeAtomicAddProperty(atomic->request, object, property, settings[i].value) < 0)
             return -ENOMEM;
     }
-    return drmModeAtomicCommit(atomic->route->fd, atomic->request, flags, cookie);
+    return drmModeAtomicCommit(atomic->pipe->fd, atomic->request, flags, user_data);
 }
 
 static int atomic_modeset(struct committer *committer, uint32_t framebuffer)
 {
     struct atomic_committer *atomic = (struct atomic_committer *)committer;
-    const struct route *route = atomic->route;
+    const struct kms_pipe *pipe = atomic->pipe;
     uint32_t mode;
-    int result = drmModeCreatePropertyBlob(route->fd, &route->timing, sizeof route->timing, &mode);
+    int result = drmModeCreatePropertyBlob(pipe->fd, &pipe->timing, sizeof pipe->timing, &mode);
     if (result < 0)
         return result;
-    const uint64_t width = route->timing.hdisplay, height = route->timing.vdisplay;
+    const uint64_t width = pipe->timing.hdisplay, height = pipe->timing.vdisplay;
     const struct setting settings[] = {
-        {CONNECTOR_CRTC, route->crtc},
+        {CONNECTOR_CRTC, pipe->crtc},
         {CONNECTOR_LINK, DRM_MODE_LINK_STATUS_GOOD},
         {CRTC_MODE, mode},
         {CRTC_ACTIVE, 1},
         {PLANE_FRAMEBUFFER, framebuffer},
-        {PLANE_CRTC, route->crtc},
+        {PLANE_CRTC, pipe->crtc},
         {PLANE_SOURCE_X, 0},
         {PLANE_SOURCE_Y, 0},
         {PLANE_SOURCE_WIDTH, width << 16},
@@ -116,7 +116,7 @@ static int atomic_modeset(struct committer *committer, uint32_t framebuffer)
         {PLANE_ROTATION, DRM_MODE_ROTATE_0},
     };
     result = commit(atomic, settings, COUNT_OF(settings), DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
-    drmModeDestroyPropertyBlob(route->fd, mode);
+    drmModeDestroyPropertyBlob(pipe->fd, mode);
     return result;
 }
 
@@ -132,20 +132,20 @@ static uint32_t create_damage_blob(const struct atomic_committer *atomic,
         clips[i] = (struct drm_mode_rect){r.x, r.y, r.x + r.width, r.y + r.height};
     }
     uint32_t blob = 0;
-    drmModeCreatePropertyBlob(atomic->route->fd, clips, damage->count * sizeof *clips, &blob);
+    drmModeCreatePropertyBlob(atomic->pipe->fd, clips, damage->count * sizeof *clips, &blob);
     return blob;
 }
 
 static int atomic_flip(struct committer *committer, uint32_t framebuffer,
-                       const struct damage *damage, void *cookie)
+                       const struct damage *damage, void *user_data)
 {
     struct atomic_committer *atomic = (struct atomic_committer *)committer;
     uint32_t clips = create_damage_blob(atomic, damage);
     const struct setting settings[] = {{PLANE_FRAMEBUFFER, framebuffer}, {PLANE_DAMAGE, clips}};
     int result = commit(atomic, settings, COUNT_OF(settings),
-                        DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, cookie);
+                        DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, user_data);
     if (clips) /* the commit keeps a reference of its own */
-        drmModeDestroyPropertyBlob(atomic->route->fd, clips);
+        drmModeDestroyPropertyBlob(atomic->pipe->fd, clips);
     return result;
 }
 
@@ -160,9 +160,8 @@ static bool find_properties(struct atomic_committer *atomic)
 {
     for (int i = 0; i < PROPERTY_COUNT; i++) {
         const enum object object = properties[i].object;
-        const struct found_property found =
-            find_property(atomic->route->fd, atomic->object_ids[object], object_types[object],
-                          properties[i].name);
+        const struct found_property found = find_property(
+            atomic->pipe->fd, atomic->object_ids[object], object_types[object], properties[i].name);
         if (!found.id && !properties[i].optional)
             return false;
         atomic->property_ids[i] = found.id;
@@ -170,20 +169,20 @@ static bool find_properties(struct atomic_committer *atomic)
     return true;
 }
 
-struct committer *atomic_committer_create(struct route *route)
+struct committer *atomic_committer_create(struct kms_pipe *pipe)
 {
-    if (drmSetClientCap(route->fd, DRM_CLIENT_CAP_ATOMIC, 1) != 0)
+    if (drmSetClientCap(pipe->fd, DRM_CLIENT_CAP_ATOMIC, 1) != 0)
         return NULL;
     struct atomic_committer *atomic = malloc(sizeof *atomic);
     if (!atomic)
         return NULL;
     *atomic = (struct atomic_committer){
         .base = {atomic_modeset, atomic_flip, atomic_destroy},
-        .route = route,
+        .pipe = pipe,
         .request = drmModeAtomicAlloc(),
-        .object_ids = {[CONNECTOR] = route->connector,
-                       [CRTC] = route->crtc,
-                       [PLANE] = find_primary_plane(route)},
+        .object_ids = {[CONNECTOR] = pipe->connector,
+                       [CRTC] = pipe->crtc,
+                       [PLANE] = find_primary_plane(pipe)},
     };
     if (atomic->request && find_properties(atomic))
         return &atomic->base;

@@ -5,14 +5,14 @@
 
 struct legacy_committer {
     struct committer base;
-    struct route *route;
+    struct kms_pipe *pipe;
 };
 
 static int legacy_modeset(struct committer *committer, uint32_t framebuffer)
 {
-    struct route *route = ((struct legacy_committer *)committer)->route;
-    return drmModeSetCrtc(route->fd, route->crtc, framebuffer, 0, 0, &route->connector, 1,
-                          &route->timing);
+    struct kms_pipe *pipe = ((struct legacy_committer *)committer)->pipe;
+    return drmModeSetCrtc(pipe->fd, pipe->crtc, framebuffer, 0, 0, &pipe->connector, 1,
+                          &pipe->timing);
 }
 
 /* Drivers that upload their picture need this. The others refuse it, which does no harm. */
@@ -27,12 +27,12 @@ static void mark_dirty(int fd, uint32_t framebuffer, const struct damage *damage
 }
 
 static int legacy_flip(struct committer *committer, uint32_t framebuffer,
-                       const struct damage *damage, void *cookie)
+                       const struct damage *damage, void *user_data)
 {
-    const struct route *route = ((struct legacy_committer *)committer)->route;
+    const struct kms_pipe *pipe = ((struct legacy_committer *)committer)->pipe;
     /* A page flip updates the whole picture, so marking it dirty would only cost a refresh. */
     int result =
-        drmModePageFlip(route->fd, route->crtc, framebuffer, DRM_MODE_PAGE_FLIP_EVENT, cookie);
+        drmModePageFlip(pipe->fd, pipe->crtc, framebuffer, DRM_MODE_PAGE_FLIP_EVENT, user_data);
     if (result != -EINVAL && result != -ENOSYS && result != -EOPNOTSUPP)
         return result;
 
@@ -40,8 +40,8 @@ static int legacy_flip(struct committer *committer, uint32_t framebuffer,
     result = legacy_modeset(committer, framebuffer);
     if (result < 0)
         return result;
-    mark_dirty(route->fd, framebuffer, damage);
-    return FLIP_DONE;
+    mark_dirty(pipe->fd, framebuffer, damage);
+    return FLIP_IMMEDIATE;
 }
 
 static void legacy_destroy(struct committer *committer)
@@ -49,11 +49,11 @@ static void legacy_destroy(struct committer *committer)
     free(committer);
 }
 
-struct committer *legacy_committer_create(struct route *route)
+struct committer *legacy_committer_create(struct kms_pipe *pipe)
 {
     struct legacy_committer *legacy = malloc(sizeof *legacy);
     if (!legacy)
         return NULL;
-    *legacy = (struct legacy_committer){{legacy_modeset, legacy_flip, legacy_destroy}, route};
+    *legacy = (struct legacy_committer){{legacy_modeset, legacy_flip, legacy_destroy}, pipe};
     return &legacy->base;
 }

@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 /* If both are pending the return came first, and the lower number is read first. */
-#define RETURN_SIGNAL SIGRTMIN
-#define LEAVE_SIGNAL (SIGRTMIN + 1)
+#define ACQUIRE_SIGNAL SIGRTMIN
+#define RELEASE_SIGNAL (SIGRTMIN + 1)
 
 /*
  * On a console these two are the same device. Over SSH or under sudo they are not, and either may
@@ -24,11 +24,11 @@
  */
 struct console {
     int terminal_fd; /* where we were started */
-    struct termios settings;
-    int screen_fd; /* the virtual terminal behind the picture */
-    char screen_path[32];
+    struct termios saved_termios;
+    int vt_fd; /* the virtual terminal behind the picture */
+    char vt_path[32];
     int signal_fd;
-    bool muted, away, asked_to_leave;
+    bool muted, away, release_requested;
     volatile sig_atomic_t restored;
 };
 
@@ -61,21 +61,21 @@ static bool is_virtual_terminal(int fd)
 static bool belongs_to_a_desktop(int fd)
 {
     struct vt_mode mode;
-    int drawing;
+    int kd_mode;
     return ioctl(fd, VT_GETMODE, &mode) == 0 && mode.mode == VT_PROCESS &&
-           ioctl(fd, KDGETMODE, &drawing) == 0 && drawing == KD_GRAPHICS;
+           ioctl(fd, KDGETMODE, &kd_mode) == 0 && kd_mode == KD_GRAPHICS;
 }
 
 /* A logout on the console hangs up every descriptor of it, ours too. */
-static bool command_screen(struct console *console, unsigned long request, unsigned long argument)
+static bool vt_ioctl(struct console *console, unsigned long request, unsigned long argument)
 {
-    if (console->screen_fd < 0)
+    if (console->vt_fd < 0)
         return false;
-    if (!is_virtual_terminal(console->screen_fd)) {
-        close_tty(&console->screen_fd);
-        console->screen_fd = open_tty(console->screen_path);
+    if (!is_virtual_terminal(console->vt_fd)) {
+        close_tty(&console->vt_fd);
+        console->vt_fd = open_tty(console->vt_path);
     }
-    return ioctl(console->screen_fd, request, argument) == 0;
+    return ioctl(console->vt_fd, request, argument) == 0;
 }
 
 /* The terminal of a background job is its shell's. */
@@ -86,20 +86,20 @@ static bool is_in_background(int fd)
 }
 
 /* The signals stay blocked for good, since one that came late would end the program. */
-static bool claim_switches(struct console *console)
+static bool enable_switch_signals(struct console *console)
 {
     sigset_t set;
     sigemptyset(&set);
-    sigaddset(&set, RETURN_SIGNAL);
-    sigaddset(&set, LEAVE_SIGNAL);
+    sigaddset(&set, ACQUIRE_SIGNAL);
+    sigaddset(&set, RELEASE_SIGNAL);
     sigprocmask(SIG_BLOCK, &set, NULL);
     console->signal_fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
     const struct vt_mode mode = {
-        .mode = VT_PROCESS, .relsig = (short)LEAVE_SIGNAL, .acqsig = (short)RETURN_SIGNAL};
-    return console->signal_fd >= 0 && ioctl(console->screen_fd, VT_SETMODE, &mode) == 0;
+        .mode = VT_PROCESS, .relsig = (short)RELEASE_SIGNAL, .acqsig = (short)ACQUIRE_SIGNAL};
+    return console->signal_fd >= 0 && ioctl(console->vt_fd, VT_SETMODE, &mode) == 0;
 }
 
-static void take_screen(struct console *console, const struct log *log)
+static void open_vt(struct console *console, const struct log *log)
 {
     int fd = is_virtual_terminal(console->terminal_fd)
                  ? fcntl(console->terminal_fd, F_DUPFD_CLOEXEC, 0)
@@ -109,32 +109,32 @@ static void take_screen(struct console *console, const struct log *log)
         close_tty(&fd);
         return;
     }
-    console->screen_fd = fd;
-    snprintf(console->screen_path, sizeof console->screen_path, "/dev/tty%u", minor(device));
-    if (claim_switches(console)) {
+    console->vt_fd = fd;
+    snprintf(console->vt_path, sizeof console->vt_path, "/dev/tty%u", minor(device));
+    if (enable_switch_signals(console)) {
         console_switch_to(console, (int)minor(device));
         return;
     }
     log_line(log, "cannot follow console switches: %s", strerror(errno));
-    close_tty(&console->screen_fd);
+    close_tty(&console->vt_fd);
     close_tty(&console->signal_fd);
 }
 
 /* Ctrl+C goes on working. Ctrl+Z and Ctrl+S would freeze the picture over a hidden shell. */
-static void take_terminal(struct console *console)
+static void configure_terminal(struct console *console)
 {
     int fd = console->terminal_fd;
-    if (is_in_background(fd) || tcgetattr(fd, &console->settings) != 0) {
+    if (is_in_background(fd) || tcgetattr(fd, &console->saved_termios) != 0) {
         close_tty(&console->terminal_fd);
         return;
     }
-    struct termios quiet = console->settings;
-    quiet.c_lflag |= ISIG;
+    struct termios termios = console->saved_termios;
+    termios.c_lflag |= ISIG;
     if (!is_virtual_terminal(fd))
-        quiet.c_lflag &= ~(ECHO | ECHONL);
-    quiet.c_iflag &= ~IXON;
-    quiet.c_cc[VSUSP] = _POSIX_VDISABLE;
-    tcsetattr(fd, TCSANOW, &quiet);
+        termios.c_lflag &= ~(ECHO | ECHONL);
+    termios.c_iflag &= ~IXON;
+    termios.c_cc[VSUSP] = _POSIX_VDISABLE;
+    tcsetattr(fd, TCSANOW, &termios);
 }
 
 struct console *console_take(const struct log *log, struct error *error)
@@ -144,9 +144,9 @@ struct console *console_take(const struct log *log, struct error *error)
         fail_memory(error);
         return NULL;
     }
-    *console = (struct console){.terminal_fd = open_terminal(), .screen_fd = -1, .signal_fd = -1};
-    take_screen(console, log);
-    take_terminal(console);
+    *console = (struct console){.terminal_fd = open_terminal(), .vt_fd = -1, .signal_fd = -1};
+    open_vt(console, log);
+    configure_terminal(console);
     return console;
 }
 
@@ -161,15 +161,15 @@ void console_restore(struct console *console)
 {
     if (console->restored)
         return;
-    const int interrupted_errno = errno;
+    const int saved_errno = errno;
     const struct vt_mode automatic = {.mode = VT_AUTO};
-    command_screen(console, VT_SETMODE, (unsigned long)&automatic);
+    vt_ioctl(console, VT_SETMODE, (unsigned long)&automatic);
     if (console->terminal_fd >= 0 && !is_in_background(console->terminal_fd)) {
         tcflush(console->terminal_fd, TCIFLUSH);
-        tcsetattr(console->terminal_fd, TCSANOW, &console->settings);
+        tcsetattr(console->terminal_fd, TCSANOW, &console->saved_termios);
     }
     console->restored = true;
-    errno = interrupted_errno;
+    errno = saved_errno;
 }
 
 void console_destroy(struct console *console)
@@ -177,7 +177,7 @@ void console_destroy(struct console *console)
     if (!console)
         return;
     console_restore(console);
-    close_tty(&console->screen_fd);
+    close_tty(&console->vt_fd);
     close_tty(&console->signal_fd);
     close_tty(&console->terminal_fd);
     free(console);
@@ -192,18 +192,18 @@ bool console_is_away(struct console *console)
 {
     struct signalfd_siginfo signal;
     while (console->signal_fd >= 0 && read(console->signal_fd, &signal, sizeof signal) > 0)
-        console->away = console->asked_to_leave = (int)signal.ssi_signo == LEAVE_SIGNAL;
+        console->away = console->release_requested = (int)signal.ssi_signo == RELEASE_SIGNAL;
     return console->away;
 }
 
 void console_let_go(struct console *console)
 {
-    if (console->asked_to_leave)
-        command_screen(console, VT_RELDISP, 1);
-    console->asked_to_leave = false;
+    if (console->release_requested)
+        vt_ioctl(console, VT_RELDISP, 1);
+    console->release_requested = false;
 }
 
 void console_switch_to(struct console *console, int number)
 {
-    command_screen(console, VT_ACTIVATE, number);
+    vt_ioctl(console, VT_ACTIVATE, number);
 }

@@ -61,39 +61,39 @@ void hotplug_finish(struct hotplug *hotplug)
         close(hotplug->inotify_fd);
 }
 
-static bool take_uevents(const struct hotplug *hotplug)
+static bool read_uevents(const struct hotplug *hotplug)
 {
     static const char field[] = "SUBSYSTEM=drm";
     char message[8192];
-    for (bool news = false;;) {
+    for (bool changed = false;;) {
         ssize_t length = recv(hotplug->uevent_fd, message, sizeof message, 0);
         if (length < 0 && errno != ENOBUFS)
-            return news;
+            return changed;
         /* Events that were dropped could have been about anything. */
-        news |= length < 0 || memmem(message, length, field, sizeof field) != NULL;
+        changed |= length < 0 || memmem(message, length, field, sizeof field) != NULL;
     }
 }
 
-static bool take_file_events(const struct hotplug *hotplug)
+static bool read_inotify_events(const struct hotplug *hotplug)
 {
     alignas(struct inotify_event) char events[4096];
-    bool news = false;
+    bool changed = false;
     for (ssize_t length; (length = read(hotplug->inotify_fd, events, sizeof events)) > 0;) {
         for (const char *at = events; at < events + length;) {
             const struct inotify_event *event = (const void *)at;
-            news |= event->wd != hotplug->dev_watch ||
-                    (event->len > 0 && strcmp(event->name, "dri") == 0);
+            changed |= event->wd != hotplug->dev_watch ||
+                       (event->len > 0 && strcmp(event->name, "dri") == 0);
             at += sizeof *event + event->len;
         }
     }
-    return news;
+    return changed;
 }
 
-bool hotplug_take(struct hotplug *hotplug)
+bool hotplug_read(struct hotplug *hotplug)
 {
-    bool news = take_uevents(hotplug);
-    news |= take_file_events(hotplug);
-    if (news)
+    bool changed = read_uevents(hotplug);
+    changed |= read_inotify_events(hotplug);
+    if (changed)
         watch_cards(hotplug);
-    return news;
+    return changed;
 }

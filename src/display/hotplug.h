@@ -14,4 +14,4 @@ void hotplug_init(struct hotplug *hotplug, struct alarm *alarm, const struct log
 void hotplug_finish(struct hotplug *hotplug);
 
 /* Reads all that has come, without blocking. True if any of it may concern a display. */
-bool hotplug_take(struct hotplug *hotplug);
+bool hotplug_read(struct hotplug *hotplug);

@@ -15,14 +15,14 @@
 #define FLIP_TIMEOUT_NS NS_PER_SECOND
 /* Crystals differ by some 100 parts in a million, so in this time the grid is off by very little.
  */
-#define GRID_LIFETIME_NS (250 * NS_PER_MS)
+#define RESYNC_INTERVAL_NS (250 * NS_PER_MS)
 
 /* How far the oldest queued frame has come. */
-enum stage {
-    STAGE_HELD,     /* until its refresh is near; also when there is no frame */
-    STAGE_REFUSED,  /* the driver was busy */
-    STAGE_FLIPPING, /* until the event comes */
-    STAGE_SHOWN,    /* until the caller has been told */
+enum flip_state {
+    FLIP_IDLE,     /* until its refresh is near; also when there is no frame */
+    FLIP_BUSY,     /* the driver was busy */
+    FLIP_PENDING,  /* until the event comes */
+    FLIP_COMPLETE, /* until the caller has been told */
 };
 
 struct kms_display {
@@ -32,10 +32,10 @@ struct kms_display {
     struct refresh_clock clock;
     struct alarm alarm;
 
-    enum stage stage;
-    int64_t retry_ns;   /* while refused */
-    int64_t give_up_ns; /* while refused or flipping */
-    bool stuck;         /* the last flip timed out, and the log has been told */
+    enum flip_state flip_state;
+    int64_t retry_ns;    /* while refused */
+    int64_t deadline_ns; /* while refused or flipping */
+    bool timed_out;      /* the last flip timed out, and the log has been told */
 };
 
 static struct kms_display *kms_of(struct display *display)
@@ -46,68 +46,68 @@ static struct kms_display *kms_of(struct display *display)
 static bool read_vblank(const struct kms_display *kms, struct vblank *vblank)
 {
     return kms->base.info.pacing == PACING_VBLANK &&
-           output_last_vblank(&kms->recovery.output, vblank) == 0;
+           kms_output_last_vblank(&kms->recovery.output, vblank) == 0;
 }
 
-static void correct_grid(struct kms_display *kms)
+static void resync_grid(struct kms_display *kms)
 {
     struct vblank vblank;
-    if (kms->recovery.output.lit && read_vblank(kms, &vblank))
-        refresh_clock_observe(&kms->clock, vblank, monotonic_ns());
+    if (kms->recovery.output.enabled && read_vblank(kms, &vblank))
+        refresh_clock_resync(&kms->clock, vblank, monotonic_ns());
 }
 
 static bool show_by_modeset(struct kms_display *kms, struct error *error)
 {
     const struct queued_frame *frame = &kms->chain.queue[0];
-    const bool first = !kms->recovery.output.lit;
-    int result = output_modeset(&kms->recovery.output, frame->buffer);
+    const bool first = !kms->recovery.output.enabled;
+    int result = kms_output_modeset(&kms->recovery.output, frame->buffer);
     if (result < 0)
         return card_fail(kms->base.info.device, "set the mode", -result, error);
 
     /* However long the first modeset took, no refresh of ours went by without its frame. */
     struct vblank vblank;
-    const bool counted = read_vblank(kms, &vblank);
+    const bool has_vblank = read_vblank(kms, &vblank);
     const int64_t now_ns = monotonic_ns();
     const int64_t refresh =
         first ? frame->refresh : max64(display_refresh_at(&kms->base, now_ns), frame->refresh);
-    refresh_clock_restart(&kms->clock, refresh, counted ? &vblank : NULL, now_ns);
-    kms->stage = STAGE_SHOWN;
+    refresh_clock_restart(&kms->clock, refresh, has_vblank ? &vblank : NULL, now_ns);
+    kms->flip_state = FLIP_COMPLETE;
     if (first)
-        recovery_count_picture(&kms->recovery);
+        recovery_note_first_frame(&kms->recovery);
     return true;
 }
 
 static void complete_flip(struct kms_display *kms, const struct vblank *flip)
 {
     refresh_clock_count_flip(&kms->clock, flip, monotonic_ns());
-    kms->stage = STAGE_SHOWN;
-    kms->stuck = false;
+    kms->flip_state = FLIP_COMPLETE;
+    kms->timed_out = false;
 }
 
 static bool start_flip(struct kms_display *kms, struct error *error)
 {
     const struct queued_frame *frame = &kms->chain.queue[0];
-    int result = output_flip(&kms->recovery.output, frame->buffer, &frame->damage);
+    int result = kms_output_flip(&kms->recovery.output, frame->buffer, &frame->damage);
     if (result < 0 && result != -EBUSY)
         return card_fail(kms->base.info.device, "show a frame", -result, error);
-    if (result == FLIP_DONE) {
+    if (result == FLIP_IMMEDIATE) {
         complete_flip(kms, NULL);
         return true;
     }
     const int64_t now_ns = monotonic_ns();
-    if (kms->stage == STAGE_HELD || result == 0)
-        kms->give_up_ns = now_ns + FLIP_TIMEOUT_NS;
+    if (kms->flip_state == FLIP_IDLE || result == 0)
+        kms->deadline_ns = now_ns + FLIP_TIMEOUT_NS;
     kms->retry_ns = now_ns + BUSY_RETRY_NS;
-    kms->stage = result == 0 ? STAGE_FLIPPING : STAGE_REFUSED;
+    kms->flip_state = result == 0 ? FLIP_PENDING : FLIP_BUSY;
     return true;
 }
 
-static bool give_up_flip(struct kms_display *kms, struct error *error)
+static bool handle_flip_timeout(struct kms_display *kms, struct error *error)
 {
-    if (!kms->stuck)
+    if (!kms->timed_out)
         log_line(&kms->recovery.log, "%s did not complete a flip in time; setting the mode again",
                  kms->base.info.device);
-    kms->stuck = true;
+    kms->timed_out = true;
     return show_by_modeset(kms, error);
 }
 
@@ -116,28 +116,28 @@ static int64_t due_ns(const struct kms_display *kms)
 {
     if (!recovery_is_on(&kms->recovery) || kms->chain.queued == 0)
         return ALARM_NEVER;
-    switch (kms->stage) {
-    case STAGE_HELD:
-        return kms->recovery.output.lit
-                   ? refresh_clock_release_ns(&kms->clock, kms->chain.queue[0].refresh)
+    switch (kms->flip_state) {
+    case FLIP_IDLE:
+        return kms->recovery.output.enabled
+                   ? refresh_clock_submit_ns(&kms->clock, kms->chain.queue[0].refresh)
                    : 0;
-    case STAGE_REFUSED:
+    case FLIP_BUSY:
         return kms->retry_ns;
-    case STAGE_FLIPPING:
-        return kms->give_up_ns;
-    case STAGE_SHOWN:
+    case FLIP_PENDING:
+        return kms->deadline_ns;
+    case FLIP_COMPLETE:
         break;
     }
     return 0;
 }
 
-static bool release_frame(struct kms_display *kms, int64_t now_ns, struct error *error)
+static bool submit_if_due(struct kms_display *kms, int64_t now_ns, struct error *error)
 {
-    if (!kms->recovery.output.lit)
+    if (!kms->recovery.output.enabled)
         return show_by_modeset(kms, error);
     /* If the frame is due only by our reckoning, ask the driver, lest it be shown early. */
     if (due_ns(kms) > 0)
-        correct_grid(kms);
+        resync_grid(kms);
     return now_ns < due_ns(kms) || start_flip(kms, error);
 }
 
@@ -147,25 +147,25 @@ static bool advance(struct kms_display *kms, struct error *error)
     /* The time is read first, so that being stopped here cannot make a flip look lost. */
     const int64_t now_ns = monotonic_ns();
     struct vblank flip;
-    const bool flipped = output_take_flip(&kms->recovery.output, &flip);
+    const bool flipped = kms_output_read_flip(&kms->recovery.output, &flip);
     if (!recovery_is_on(&kms->recovery))
         return true;
-    if (flipped && kms->stage == STAGE_FLIPPING)
+    if (flipped && kms->flip_state == FLIP_PENDING)
         complete_flip(kms, &flip);
-    if (now_ns - kms->base.grid.at_ns > GRID_LIFETIME_NS)
-        correct_grid(kms);
+    if (now_ns - kms->base.grid.at_ns > RESYNC_INTERVAL_NS)
+        resync_grid(kms);
 
-    if (kms->stage == STAGE_SHOWN || now_ns < due_ns(kms))
+    if (kms->flip_state == FLIP_COMPLETE || now_ns < due_ns(kms))
         return true;
-    if (kms->stage == STAGE_HELD)
-        return release_frame(kms, now_ns, error);
-    return now_ns < kms->give_up_ns ? start_flip(kms, error) : give_up_flip(kms, error);
+    if (kms->flip_state == FLIP_IDLE)
+        return submit_if_due(kms, now_ns, error);
+    return now_ns < kms->deadline_ns ? start_flip(kms, error) : handle_flip_timeout(kms, error);
 }
 
 static bool advance_or_recover(struct kms_display *kms, struct error *error)
 {
     struct error cause;
-    if (advance(kms, &cause) || recovery_survive(&kms->recovery, &cause))
+    if (advance(kms, &cause) || recovery_handle_failure(&kms->recovery, &cause))
         return true;
     *error = cause;
     return false;
@@ -177,10 +177,10 @@ static void set_alarm(struct kms_display *kms)
 }
 
 /* Forgets all frames. The old grid stays until there is a new screen. */
-static void start_afresh(struct kms_display *kms)
+static void reset_frames(struct kms_display *kms)
 {
     swapchain_init(&kms->chain, kms->recovery.output.buffer_count);
-    kms->stage = STAGE_HELD;
+    kms->flip_state = FLIP_IDLE;
     if (kms->base.state == DISPLAY_ON)
         refresh_clock_init(&kms->clock, &kms->base, monotonic_ns());
 }
@@ -203,24 +203,24 @@ static bool kms_present(struct display *display, const struct damage *damage, in
     return ok;
 }
 
-static struct display_event take_event(struct kms_display *kms, struct error *error)
+static struct display_event read_event(struct kms_display *kms, struct error *error)
 {
     if (!advance_or_recover(kms, error))
         return (struct display_event){.kind = DISPLAY_FAILED};
-    if (kms->stage == STAGE_SHOWN) {
+    if (kms->flip_state == FLIP_COMPLETE) {
         swapchain_advance(&kms->chain);
-        kms->stage = STAGE_HELD;
+        kms->flip_state = FLIP_IDLE;
         return (struct display_event){DISPLAY_SHOWN, kms->clock.last_shown};
     }
-    const enum display_event_kind kind = recovery_step(&kms->recovery, error);
+    const enum display_event_kind kind = recovery_dispatch(&kms->recovery, error);
     if (kind == DISPLAY_CHANGED)
-        start_afresh(kms);
+        reset_frames(kms);
     return (struct display_event){.kind = kind};
 }
 
 static struct display_event kms_next_event(struct display *display, struct error *error)
 {
-    const struct display_event event = take_event(kms_of(display), error);
+    const struct display_event event = read_event(kms_of(display), error);
     set_alarm(kms_of(display));
     return event;
 }
@@ -228,14 +228,14 @@ static struct display_event kms_next_event(struct display *display, struct error
 static void kms_set_blank(struct display *display, bool blank)
 {
     struct kms_display *kms = kms_of(display);
-    recovery_want(&kms->recovery, blank, kms->recovery.away);
+    recovery_request_state(&kms->recovery, blank, kms->recovery.away);
     set_alarm(kms);
 }
 
 static void kms_set_away(struct display *display, bool away)
 {
     struct kms_display *kms = kms_of(display);
-    recovery_want(&kms->recovery, kms->recovery.blank, away);
+    recovery_request_state(&kms->recovery, kms->recovery.blank, away);
     set_alarm(kms);
 }
 
@@ -279,7 +279,7 @@ struct display *kms_display_create(const struct kms_request *request, const stru
         kms_destroy(&kms->base);
         return NULL;
     }
-    start_afresh(kms);
+    reset_frames(kms);
     set_alarm(kms);
     return &kms->base;
 }

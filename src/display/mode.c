@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define USUAL_MILLIHERTZ 60000
+#define DEFAULT_MILLIHERTZ 60000
 #define SMOOTH_MILLIHERTZ 49500 /* what is sold as 50 Hz may be a little under */
 #define TOLERANCE_MILLIHERTZ 1000
 
@@ -11,7 +11,7 @@ static struct ratio refresh_rate(const drmModeModeInfo *timing)
     int64_t pixels_per_second = timing->clock * INT64_C(1000);
     int64_t pixels = (int64_t)timing->htotal * timing->vtotal * max64(timing->vscan, 1);
     if (pixels_per_second == 0 || pixels == 0) /* a panel with no scan-out of its own */
-        return ratio_of(timing->vrefresh ? timing->vrefresh : USUAL_MILLIHERTZ / 1000, 1);
+        return ratio_of(timing->vrefresh ? timing->vrefresh : DEFAULT_MILLIHERTZ / 1000, 1);
     if (timing->flags & DRM_MODE_FLAG_INTERLACE)
         pixels_per_second *= 2;
     if (timing->flags & DRM_MODE_FLAG_DBLSCAN)
@@ -19,9 +19,9 @@ static struct ratio refresh_rate(const drmModeModeInfo *timing)
     return ratio_of(pixels_per_second, pixels);
 }
 
-struct survey_mode mode_from_timing(const drmModeModeInfo *timing)
+struct kms_mode mode_from_timing(const drmModeModeInfo *timing)
 {
-    return (struct survey_mode){
+    return (struct kms_mode){
         .size = {timing->hdisplay, timing->vdisplay},
         .refresh_hz = refresh_rate(timing),
         .interlaced = timing->flags & DRM_MODE_FLAG_INTERLACE,
@@ -36,15 +36,14 @@ static int64_t rate_millihertz(struct ratio hertz)
     return mul_div_round(hertz.num, 1000, hertz.den);
 }
 
-static int64_t distance_millihertz(const struct survey_mode *mode,
-                                   const struct kms_request *request)
+static int64_t distance_millihertz(const struct kms_mode *mode, const struct kms_request *request)
 {
     int64_t wanted =
-        request->refresh_hz.num ? rate_millihertz(request->refresh_hz) : USUAL_MILLIHERTZ;
+        request->refresh_hz.num ? rate_millihertz(request->refresh_hz) : DEFAULT_MILLIHERTZ;
     return llabs(rate_millihertz(mode->refresh_hz) - wanted);
 }
 
-static bool meets(const struct survey_mode *mode, const struct kms_request *request)
+static bool matches_request(const struct kms_mode *mode, const struct kms_request *request)
 {
     return (!request->size.width || size_equal(mode->size, request->size)) &&
            (!request->refresh_hz.num || distance_millihertz(mode, request) <= TOLERANCE_MILLIHERTZ);
@@ -57,7 +56,7 @@ static bool fits(struct size size, int long_side, int short_side)
            min64(size.width, size.height) <= short_side;
 }
 
-static struct size native_size(const struct survey_connector *connector)
+static struct size native_size(const struct probed_connector *connector)
 {
     for (size_t i = 0; i < connector->modes.count; i++) {
         if (connector->modes.items[i].preferred)
@@ -67,17 +66,17 @@ static struct size native_size(const struct survey_connector *connector)
 }
 
 /* The first entry that differs decides, and more is better. */
-struct merit {
+struct score {
     int64_t entries[8];
 };
 
-static struct merit merit_of(const struct survey_mode *mode, struct size native,
+static struct score score_of(const struct kms_mode *mode, struct size native,
                              const struct kms_request *request)
 {
     bool smooth = !mode->interlaced && rate_millihertz(mode->refresh_hz) >= SMOOTH_MILLIHERTZ;
     bool is_native = size_equal(mode->size, native);
     int64_t area = (int64_t)mode->size.width * mode->size.height;
-    return (struct merit){{
+    return (struct score){{
         smooth && !request->refresh_hz.num,
         !mode->interlaced,
         is_native && fits(mode->size, 1920, 1200),
@@ -89,7 +88,7 @@ static struct merit merit_of(const struct survey_mode *mode, struct size native,
     }};
 }
 
-static bool is_better(struct merit a, struct merit b)
+static bool is_better(struct score a, struct score b)
 {
     for (size_t i = 0; i < COUNT_OF(a.entries); i++) {
         if (a.entries[i] != b.entries[i])
@@ -98,17 +97,17 @@ static bool is_better(struct merit a, struct merit b)
     return false;
 }
 
-const struct survey_mode *mode_choose(const struct survey_connector *connector,
-                                      const struct kms_request *request)
+const struct kms_mode *mode_choose(const struct probed_connector *connector,
+                                   const struct kms_request *request)
 {
     if (connector->modes.count == 0)
         return NULL;
     const struct size native = native_size(connector);
-    const struct survey_mode *best = NULL;
+    const struct kms_mode *best = NULL;
     for (size_t i = 0; i < connector->modes.count; i++) {
-        const struct survey_mode *mode = &connector->modes.items[i];
-        if (meets(mode, request) &&
-            (!best || is_better(merit_of(mode, native, request), merit_of(best, native, request))))
+        const struct kms_mode *mode = &connector->modes.items[i];
+        if (matches_request(mode, request) &&
+            (!best || is_better(score_of(mode, native, request), score_of(best, native, request))))
             best = mode;
     }
     return best;

@@ -1,10 +1,10 @@
 /* A mode's exact rate, and which of a screen's modes to take. */
 #pragma once
 
-#include "display/survey.h"
+#include "display/kms_probe.h"
 
-struct survey_mode mode_from_timing(const drmModeModeInfo *timing);
+struct kms_mode mode_from_timing(const drmModeModeInfo *timing);
 
 /* The best of the modes that meet the request, or NULL. */
-const struct survey_mode *mode_choose(const struct survey_connector *connector,
-                                      const struct kms_request *request);
+const struct kms_mode *mode_choose(const struct probed_connector *connector,
+                                   const struct kms_request *request);

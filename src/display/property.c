@@ -19,22 +19,22 @@ struct found_property find_property(int fd, uint32_t object, uint32_t type, cons
     return found;
 }
 
-static bool can_be_primary(const struct route *route, const drmModePlane *plane)
+static bool can_be_primary(const struct kms_pipe *pipe, const drmModePlane *plane)
 {
-    return plane->possible_crtcs >> route->crtc_index & 1 &&
-           find_property(route->fd, plane->plane_id, DRM_MODE_OBJECT_PLANE, "type").value ==
+    return plane->possible_crtcs >> pipe->crtc_index & 1 &&
+           find_property(pipe->fd, plane->plane_id, DRM_MODE_OBJECT_PLANE, "type").value ==
                DRM_PLANE_TYPE_PRIMARY;
 }
 
-uint32_t find_primary_plane(const struct route *route)
+uint32_t find_primary_plane(const struct kms_pipe *pipe)
 {
     uint32_t found = 0;
-    drmSetClientCap(route->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
-    drmModePlaneRes *planes = drmModeGetPlaneResources(route->fd);
+    drmSetClientCap(pipe->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
+    drmModePlaneRes *planes = drmModeGetPlaneResources(pipe->fd);
     for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
-        drmModePlane *plane = drmModeGetPlane(route->fd, planes->planes[i]);
-        if (plane && (plane->crtc_id == route->crtc || (!plane->crtc_id && !found)) &&
-            can_be_primary(route, plane))
+        drmModePlane *plane = drmModeGetPlane(pipe->fd, planes->planes[i]);
+        if (plane && (plane->crtc_id == pipe->crtc || (!plane->crtc_id && !found)) &&
+            can_be_primary(pipe, plane))
             found = plane->plane_id;
         drmModeFreePlane(plane);
     }
@@ -42,32 +42,32 @@ uint32_t find_primary_plane(const struct route *route)
     return found;
 }
 
-bool route_takes_format(const struct route *route, uint32_t fourcc)
+bool kms_pipe_supports_format(const struct kms_pipe *pipe, uint32_t fourcc)
 {
-    const uint32_t id = find_primary_plane(route);
-    drmModePlane *plane = id ? drmModeGetPlane(route->fd, id) : NULL;
-    bool takes = !plane;
+    const uint32_t id = find_primary_plane(pipe);
+    drmModePlane *plane = id ? drmModeGetPlane(pipe->fd, id) : NULL;
+    bool supported = !plane;
     for (uint32_t i = 0; plane && i < plane->count_formats; i++)
-        takes |= plane->formats[i] == fourcc;
+        supported |= plane->formats[i] == fourcc;
     drmModeFreePlane(plane);
-    return takes;
+    return supported;
 }
 
-static uint64_t connector_value(const struct route *route, const char *name)
+static uint64_t connector_value(const struct kms_pipe *pipe, const char *name)
 {
-    return find_property(route->fd, route->connector, DRM_MODE_OBJECT_CONNECTOR, name).value;
+    return find_property(pipe->fd, pipe->connector, DRM_MODE_OBJECT_CONNECTOR, name).value;
 }
 
-int route_rotation(const struct route *route)
+int kms_pipe_rotation(const struct kms_pipe *pipe)
 {
     /* The kernel names the side of the panel that is at the top of the casing: its top, bottom,
      * left or right. The top of the picture has to go to that side. */
     static const int degrees[] = {0, 180, 270, 90};
-    const uint64_t side = connector_value(route, "panel orientation");
+    const uint64_t side = connector_value(pipe, "panel orientation");
     return side < COUNT_OF(degrees) ? degrees[side] : 0;
 }
 
-bool route_link_is_bad(const struct route *route)
+bool kms_pipe_link_is_bad(const struct kms_pipe *pipe)
 {
-    return connector_value(route, "link-status") == DRM_MODE_LINK_STATUS_BAD;
+    return connector_value(pipe, "link-status") == DRM_MODE_LINK_STATUS_BAD;
 }

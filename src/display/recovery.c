@@ -5,68 +5,71 @@
 #include "base/monotonic.h"
 
 /* Events come in bursts, and the first may come before its driver is ready. */
-#define SETTLE_NS (30 * NS_PER_MS)
-#define HELD_POLL_NS (500 * NS_PER_MS)
-#define FIRST_PAUSE_NS (50 * NS_PER_MS)
-#define LONGEST_PAUSE_NS (1500 * NS_PER_MS)
+#define DEBOUNCE_NS (30 * NS_PER_MS)
+#define MASTER_POLL_NS (500 * NS_PER_MS)
+#define MIN_BACKOFF_NS (50 * NS_PER_MS)
+#define MAX_BACKOFF_NS (1500 * NS_PER_MS)
 /* A failure after this long without one is a new matter. */
-#define FORGIVE_NS (10 * NS_PER_SECOND)
+#define BACKOFF_RESET_NS (10 * NS_PER_SECOND)
 
 static bool may_wait(const struct recovery *recovery)
 {
     return recovery->request.patient || recovery->had_picture;
 }
 
-static bool is_same(const struct error *a, const struct error *b)
+static bool same_message(const struct error *a, const struct error *b)
 {
     return strcmp(a->message, b->message) == 0;
 }
 
-static void look_in(struct recovery *recovery, int64_t delay_ns)
+static void schedule_probe(struct recovery *recovery, int64_t delay_ns)
 {
-    recovery->look_ns =
-        min64(recovery->look_ns, max64(monotonic_ns() + delay_ns, recovery->retry_ns));
+    recovery->next_probe_ns =
+        min64(recovery->next_probe_ns, max64(monotonic_ns() + delay_ns, recovery->retry_ns));
 }
 
-static void enter(struct recovery *recovery, enum display_state state, const struct error *obstacle)
+static void set_state(struct recovery *recovery, enum display_state state,
+                      const struct error *obstacle)
 {
     static const struct error none;
     obstacle = obstacle ? obstacle : &none;
-    recovery->changed |= state != recovery->state || !is_same(obstacle, &recovery->obstacle);
+    recovery->changed |= state != recovery->state || !same_message(obstacle, &recovery->obstacle);
     recovery->state = state;
     recovery->obstacle = *obstacle;
 }
 
-static void wait_because(struct recovery *recovery, const struct error *cause, bool worth_a_line)
+static void start_waiting(struct recovery *recovery, const struct error *cause, bool should_log)
 {
-    output_switch_off(&recovery->output);
+    kms_output_disable(&recovery->output);
     if (recovery->blank) {
-        enter(recovery, DISPLAY_BLANK, NULL);
+        set_state(recovery, DISPLAY_BLANK, NULL);
         return;
     }
     recovery->lost |= recovery->had_picture &&
                       (recovery->state == DISPLAY_ON || recovery->state == DISPLAY_BLANK);
-    if (worth_a_line && !is_same(cause, &recovery->logged)) {
+    if (should_log && !same_message(cause, &recovery->logged)) {
         log_line(&recovery->log, "waiting for the display: %s", cause->message);
         recovery->logged = *cause;
     }
-    enter(recovery, DISPLAY_WAITING, cause);
+    set_state(recovery, DISPLAY_WAITING, cause);
 }
 
-bool recovery_survive(struct recovery *recovery, const struct error *cause)
+bool recovery_handle_failure(struct recovery *recovery, const struct error *cause)
 {
     if (!may_wait(recovery))
         return false;
     const int64_t now_ns = monotonic_ns();
-    const bool again = recovery->pause_ns > 0 && now_ns < recovery->retry_ns + FORGIVE_NS;
-    recovery->pause_ns = again ? min64(2 * recovery->pause_ns, LONGEST_PAUSE_NS) : FIRST_PAUSE_NS;
-    recovery->look_ns = recovery->retry_ns = now_ns + recovery->pause_ns;
-    wait_because(recovery, cause, !again || !is_same(cause, &recovery->failure));
+    const bool repeated =
+        recovery->backoff_ns > 0 && now_ns < recovery->retry_ns + BACKOFF_RESET_NS;
+    recovery->backoff_ns =
+        repeated ? min64(2 * recovery->backoff_ns, MAX_BACKOFF_NS) : MIN_BACKOFF_NS;
+    recovery->next_probe_ns = recovery->retry_ns = now_ns + recovery->backoff_ns;
+    start_waiting(recovery, cause, !repeated || !same_message(cause, &recovery->failure));
     recovery->failure = *cause;
     return true;
 }
 
-void recovery_count_picture(struct recovery *recovery)
+void recovery_note_first_frame(struct recovery *recovery)
 {
     const struct display_info *info = &recovery->output.info;
     if (recovery->logged.fault != FAULT_NONE)
@@ -79,88 +82,90 @@ void recovery_count_picture(struct recovery *recovery)
     recovery->had_picture = true;
 }
 
-static bool take_screen(struct recovery *recovery, const struct survey *survey, struct error *error)
+static bool open_output(struct recovery *recovery, const struct kms_probe *probe,
+                        struct error *error)
 {
-    struct output *output = &recovery->output;
-    if (output->fd < 0 || strcmp(output->info.device, survey->card->path) != 0) {
-        output_finish(output);
-        if (!output_open(output, survey->card->path, error) ||
+    struct kms_output *output = &recovery->output;
+    if (output->fd < 0 || strcmp(output->info.device, probe->card->path) != 0) {
+        kms_output_finish(output);
+        if (!kms_output_open(output, probe->card->path, error) ||
             !alarm_watch(recovery->alarm, output->fd, error)) {
-            output_finish(output);
+            kms_output_finish(output);
             return false;
         }
     }
-    if (!output_route(output, survey, error))
+    if (!kms_output_set_pipe(output, probe, error))
         return false;
     if (recovery->blank) {
-        output_switch_off(output);
-        enter(recovery, DISPLAY_BLANK, NULL);
+        kms_output_disable(output);
+        set_state(recovery, DISPLAY_BLANK, NULL);
         return true;
     }
-    if (!output_equip(output, recovery->request.format, error))
+    if (!kms_output_prepare(output, recovery->request.format, error))
         return false;
     if (output->buffer_count < MAX_SURFACES && !recovery->had_picture)
         log_line(&recovery->log, "%s has room for only two buffers, so a slow frame costs more",
                  output->info.device);
-    enter(recovery, DISPLAY_ON, NULL);
+    set_state(recovery, DISPLAY_ON, NULL);
     return true;
 }
 
-static bool check_screen(struct recovery *recovery, const struct survey *survey,
+static bool check_output(struct recovery *recovery, const struct kms_probe *probe,
                          struct error *error)
 {
-    const struct output *output = &recovery->output;
-    if (!output_is_choice_of(output, survey)) {
+    const struct kms_output *output = &recovery->output;
+    if (!kms_output_matches_probe(output, probe)) {
         error_set(error, FAULT_SYSTEM, "the screen has changed");
-        wait_because(recovery, error, true);
-        look_in(recovery, 0);
+        start_waiting(recovery, error, true);
+        schedule_probe(recovery, 0);
         return true;
     }
-    return !output_link_is_bad(output) ||
+    return !kms_output_link_is_bad(output) ||
            fail_system(error, "the link to %s has failed; if this goes on, try another cable",
                        output->info.connector);
 }
 
-static bool any_card_is_held(const struct survey *survey)
+static bool any_card_has_other_master(const struct kms_probe *probe)
 {
-    for (size_t i = 0; i < survey->cards.count; i++) {
-        if (survey->cards.items[i].held)
+    for (size_t i = 0; i < probe->cards.count; i++) {
+        if (probe->cards.items[i].has_other_master)
             return true;
     }
     return false;
 }
 
-static bool follow_survey(struct recovery *recovery, const struct survey *survey,
-                          struct error *error)
+static bool apply_probe(struct recovery *recovery, const struct kms_probe *probe,
+                        struct error *error)
 {
-    if (survey->obstacle.fault == FAULT_NONE)
-        return recovery->state == DISPLAY_ON ? check_screen(recovery, survey, error)
-                                             : take_screen(recovery, survey, error);
+    if (probe->obstacle.fault == FAULT_NONE)
+        return recovery->state == DISPLAY_ON ? check_output(recovery, probe, error)
+                                             : open_output(recovery, probe, error);
     if (!may_wait(recovery)) {
-        *error = survey->obstacle;
+        *error = probe->obstacle;
         return false;
     }
-    wait_because(recovery, &survey->obstacle, true);
-    if (any_card_is_held(survey))
-        look_in(recovery, HELD_POLL_NS);
+    start_waiting(recovery, &probe->obstacle, true);
+    if (any_card_has_other_master(probe))
+        schedule_probe(recovery, MASTER_POLL_NS);
     return true;
 }
 
 /* False only if the run must end. */
-static bool look(struct recovery *recovery, struct error *error)
+static bool probe_cards(struct recovery *recovery, struct error *error)
 {
-    struct output *output = &recovery->output;
-    recovery->look_ns = ALARM_NEVER;
-    if (output->fd >= 0 && !output_has_card(output))
-        output_finish(output);
+    struct kms_output *output = &recovery->output;
+    recovery->next_probe_ns = ALARM_NEVER;
+    if (output->fd >= 0 && !kms_output_has_card(output))
+        kms_output_finish(output);
 
-    const struct survey_tenant us = {output->fd, output->info.device, output->route.connector};
-    struct survey survey;
+    const struct open_card own_card = {output->fd, output->info.device, output->pipe.connector};
+    struct kms_probe probe;
     struct error cause;
-    bool ok = survey_init_as(&survey, &recovery->request, output->fd >= 0 ? &us : NULL, &cause) &&
-              follow_survey(recovery, &survey, &cause);
-    survey_finish(&survey);
-    if (ok || recovery_survive(recovery, &cause))
+    bool ok = kms_probe_init_with(&probe, &recovery->request, output->fd >= 0 ? &own_card : NULL,
+                                  &cause) &&
+              apply_probe(recovery, &probe, &cause);
+    kms_probe_finish(&probe);
+    if (ok || recovery_handle_failure(recovery, &cause))
         return true;
     *error = cause;
     return false;
@@ -175,11 +180,12 @@ static void publish(struct recovery *recovery)
         recovery->display->info = recovery->output.info;
 }
 
-enum display_event_kind recovery_step(struct recovery *recovery, struct error *error)
+enum display_event_kind recovery_dispatch(struct recovery *recovery, struct error *error)
 {
-    if (hotplug_take(&recovery->hotplug) && !recovery->away)
-        look_in(recovery, SETTLE_NS);
-    if (!recovery->changed && monotonic_ns() >= recovery->look_ns && !look(recovery, error))
+    if (hotplug_read(&recovery->hotplug) && !recovery->away)
+        schedule_probe(recovery, DEBOUNCE_NS);
+    if (!recovery->changed && monotonic_ns() >= recovery->next_probe_ns &&
+        !probe_cards(recovery, error))
         return DISPLAY_FAILED;
     if (!recovery->changed)
         return DISPLAY_QUIET;
@@ -189,7 +195,7 @@ enum display_event_kind recovery_step(struct recovery *recovery, struct error *e
 
 int64_t recovery_due_ns(const struct recovery *recovery)
 {
-    return recovery->changed ? 0 : recovery->look_ns;
+    return recovery->changed ? 0 : recovery->next_probe_ns;
 }
 
 bool recovery_is_on(const struct recovery *recovery)
@@ -197,24 +203,24 @@ bool recovery_is_on(const struct recovery *recovery)
     return recovery->state == DISPLAY_ON && !recovery->changed;
 }
 
-void recovery_want(struct recovery *recovery, bool blank, bool away)
+void recovery_request_state(struct recovery *recovery, bool blank, bool away)
 {
     if (blank == recovery->blank && away == recovery->away)
         return;
     recovery->blank = blank;
     recovery->away = away;
     if (away) {
-        output_finish(&recovery->output);
-        recovery->look_ns = ALARM_NEVER;
-        enter(recovery, DISPLAY_AWAY, NULL);
+        kms_output_finish(&recovery->output);
+        recovery->next_probe_ns = ALARM_NEVER;
+        set_state(recovery, DISPLAY_AWAY, NULL);
         return;
     }
     if (blank) {
-        output_switch_off(&recovery->output);
-        enter(recovery, DISPLAY_BLANK, NULL);
+        kms_output_disable(&recovery->output);
+        set_state(recovery, DISPLAY_BLANK, NULL);
     }
     if (!blank || recovery->output.fd < 0)
-        look_in(recovery, 0);
+        schedule_probe(recovery, 0);
 }
 
 bool recovery_init(struct recovery *recovery, struct display *display,
@@ -229,7 +235,7 @@ bool recovery_init(struct recovery *recovery, struct display *display,
                                   .state = DISPLAY_WAITING};
     /* First, so that nothing can happen unseen between the look and the watch. */
     hotplug_init(&recovery->hotplug, alarm, log);
-    if (!look(recovery, error))
+    if (!probe_cards(recovery, error))
         return false;
     publish(recovery);
     return true;
@@ -237,6 +243,6 @@ bool recovery_init(struct recovery *recovery, struct display *display,
 
 void recovery_finish(struct recovery *recovery)
 {
-    output_finish(&recovery->output);
+    kms_output_finish(&recovery->output);
     hotplug_finish(&recovery->hotplug);
 }

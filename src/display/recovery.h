@@ -33,7 +33,7 @@
 #pragma once
 
 #include "display/hotplug.h"
-#include "display/output.h"
+#include "display/kms_output.h"
 
 struct recovery {
     struct display *display; /* gets the state, obstacle and info with each DISPLAY_CHANGED */
@@ -41,18 +41,18 @@ struct recovery {
     struct log log;
     struct alarm *alarm;
     struct hotplug hotplug;
-    struct output output;
+    struct kms_output output;
 
     enum display_state state;
     struct error obstacle;
-    bool changed;     /* and the caller has yet to be told */
-    bool blank, away; /* what the caller wants */
-    int64_t look_ns;  /* or ALARM_NEVER */
+    bool changed;          /* and the caller has yet to be told */
+    bool blank, away;      /* what the caller wants */
+    int64_t next_probe_ns; /* or ALARM_NEVER */
 
     bool had_picture, lost;
-    struct error logged;        /* the last cause that the log got, until the picture is back */
-    struct error failure;       /* the last failed call, */
-    int64_t retry_ns, pause_ns; /* and the end and length of the pause after it */
+    struct error logged;          /* the last cause that the log got, until the picture is back */
+    struct error failure;         /* the last failed call, */
+    int64_t retry_ns, backoff_ns; /* and the end and length of the pause after it */
 };
 
 /* Takes the first look. The card and hotplug events ring the alarm. Finish it either way. */
@@ -62,7 +62,7 @@ bool recovery_init(struct recovery *recovery, struct display *display,
 void recovery_finish(struct recovery *recovery);
 
 /* Does what is due: DISPLAY_QUIET, DISPLAY_CHANGED or DISPLAY_FAILED. */
-enum display_event_kind recovery_step(struct recovery *recovery, struct error *error);
+enum display_event_kind recovery_dispatch(struct recovery *recovery, struct error *error);
 
 /* When the next step is due, if no event comes first. */
 int64_t recovery_due_ns(const struct recovery *recovery);
@@ -71,9 +71,9 @@ int64_t recovery_due_ns(const struct recovery *recovery);
 bool recovery_is_on(const struct recovery *recovery);
 
 /* A call on the output has failed. False if that ends the run, and is the error to give. */
-bool recovery_survive(struct recovery *recovery, const struct error *cause);
+bool recovery_handle_failure(struct recovery *recovery, const struct error *cause);
 
 /* The first frame of this output is on screen. */
-void recovery_count_picture(struct recovery *recovery);
+void recovery_note_first_frame(struct recovery *recovery);
 
-void recovery_want(struct recovery *recovery, bool blank, bool away);
+void recovery_request_state(struct recovery *recovery, bool blank, bool away);

@@ -20,15 +20,15 @@ static bool has_time(const struct refresh_clock *clock, struct vblank vblank, in
 static int64_t refresh_of(const struct refresh_clock *clock, struct vblank vblank)
 {
     int64_t nearest = display_refresh_at(clock->display, vblank.at_ns + period_ns(clock) / 2);
-    if (!clock->tied)
+    if (!clock->has_offset)
         return max64(nearest, clock->last_shown + 1);
     return nearest + (int32_t)(vblank.sequence - clock->sequence_offset - (uint32_t)nearest);
 }
 
-static void tie(struct refresh_clock *clock, int64_t refresh, uint32_t sequence)
+static void set_offset(struct refresh_clock *clock, int64_t refresh, uint32_t sequence)
 {
     clock->sequence_offset = sequence - (uint32_t)refresh;
-    clock->tied = true;
+    clock->has_offset = true;
 }
 
 void refresh_clock_init(struct refresh_clock *clock, struct display *display, int64_t now_ns)
@@ -44,14 +44,14 @@ void refresh_clock_restart(struct refresh_clock *clock, int64_t refresh,
     clock->display->grid = (struct refresh_grid){refresh, now_ns};
     if (!vblank)
         return;
-    tie(clock, refresh, vblank->sequence);
+    set_offset(clock, refresh, vblank->sequence);
     if (has_time(clock, *vblank, now_ns) && vblank->at_ns > now_ns - period_ns(clock))
         clock->display->grid.at_ns = vblank->at_ns;
 }
 
-void refresh_clock_observe(struct refresh_clock *clock, struct vblank vblank, int64_t now_ns)
+void refresh_clock_resync(struct refresh_clock *clock, struct vblank vblank, int64_t now_ns)
 {
-    if (!clock->tied || !has_time(clock, vblank, now_ns))
+    if (!clock->has_offset || !has_time(clock, vblank, now_ns))
         return;
     int64_t refresh = refresh_of(clock, vblank);
     if (refresh > clock->display->grid.refresh)
@@ -75,7 +75,7 @@ static void count_by_sequence(struct refresh_clock *clock, struct vblank flip)
         if (++clock->stalls == MAX_STALLS)
             clock->display->info.pacing = PACING_TIMER;
     }
-    tie(clock, clock->last_shown, flip.sequence);
+    set_offset(clock, clock->last_shown, flip.sequence);
 }
 
 void refresh_clock_count_flip(struct refresh_clock *clock, const struct vblank *flip,
@@ -90,7 +90,7 @@ void refresh_clock_count_flip(struct refresh_clock *clock, const struct vblank *
         count_by_time(clock, at_ns);
 }
 
-int64_t refresh_clock_release_ns(const struct refresh_clock *clock, int64_t refresh)
+int64_t refresh_clock_submit_ns(const struct refresh_clock *clock, int64_t refresh)
 {
     const struct display *display = clock->display;
     refresh = max64(refresh, clock->last_shown + 1);

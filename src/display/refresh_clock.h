@@ -37,7 +37,7 @@ struct vblank {
 struct refresh_clock {
     struct display *display;
     int64_t last_shown;
-    bool tied;                /* whether the offset is known */
+    bool has_offset;          /* whether the offset is known */
     uint32_t sequence_offset; /* sequence - refresh */
     int stalls;               /* flips in a row for which the sequence did not advance */
 };
@@ -51,11 +51,11 @@ void refresh_clock_restart(struct refresh_clock *clock, int64_t refresh,
                            const struct vblank *vblank, int64_t now_ns);
 
 /* Corrects the grid by a vblank at which nothing was shown. */
-void refresh_clock_observe(struct refresh_clock *clock, struct vblank vblank, int64_t now_ns);
+void refresh_clock_resync(struct refresh_clock *clock, struct vblank vblank, int64_t now_ns);
 
 /* A flip has completed: sets last_shown. `flip` is NULL if the driver sends no events. */
 void refresh_clock_count_flip(struct refresh_clock *clock, const struct vblank *flip,
                               int64_t now_ns);
 
 /* The earliest time to flip to a frame that must not be seen before `refresh`. */
-int64_t refresh_clock_release_ns(const struct refresh_clock *clock, int64_t refresh);
+int64_t refresh_clock_submit_ns(const struct refresh_clock *clock, int64_t refresh);

@@ -59,7 +59,7 @@ static struct {
     bool flipping;
     int64_t flip_ns;
     uint32_t flip_framebuffer;
-    void *cookie;
+    void *user_data;
 } kernel;
 
 void fake_drm_reset(void)
@@ -89,7 +89,7 @@ bool fake_drm_sleep(void)
     return wake_ns != ALARM_NEVER;
 }
 
-static int refuse(int code)
+static int fail_with(int code)
 {
     errno = code;
     return -code;
@@ -132,7 +132,7 @@ void *fake_node_map(int fd, uint64_t offset, size_t bytes) __asm__("__wrap_node_
 bool fake_node_is_at(int fd, const char *path) __asm__("__wrap_node_is_at");
 void fake_hotplug_init(struct hotplug *hotplug, struct alarm *alarm,
                        const struct log *log) __asm__("__wrap_hotplug_init");
-bool fake_hotplug_take(struct hotplug *hotplug) __asm__("__wrap_hotplug_take");
+bool fake_hotplug_read(struct hotplug *hotplug) __asm__("__wrap_hotplug_read");
 
 bool fake_node_is_at(int fd, const char *path)
 {
@@ -144,11 +144,11 @@ void fake_hotplug_init(struct hotplug *hotplug, struct alarm *alarm, const struc
     *hotplug = (struct hotplug){.uevent_fd = -1, .inotify_fd = -1};
 }
 
-bool fake_hotplug_take(struct hotplug *hotplug)
+bool fake_hotplug_read(struct hotplug *hotplug)
 {
-    bool news = fake.uevent;
+    bool changed = fake.uevent;
     fake.uevent = false;
-    return news;
+    return changed;
 }
 
 int64_t fake_now(void)
@@ -213,7 +213,7 @@ int drmGetCap(int fd, uint64_t capability, uint64_t *value)
 
 int drmSetClientCap(int fd, uint64_t capability, uint64_t value)
 {
-    return fake.no_atomic ? refuse(EOPNOTSUPP) : 0;
+    return fake.no_atomic ? fail_with(EOPNOTSUPP) : 0;
 }
 
 drmVersionPtr drmGetVersion(int fd)
@@ -301,7 +301,7 @@ int drmIoctl(int fd, unsigned long request, void *argument)
 {
     if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
         if (fake.buffers == fake.buffer_limit)
-            return refuse(ENOMEM);
+            return fail_with(ENOMEM);
         struct drm_mode_create_dumb *create = argument;
         create->handle = ++fake.buffers;
         create->pitch = create->width * create->bpp / 8 + 64;
@@ -345,25 +345,25 @@ int drmModeDestroyPropertyBlob(int fd, uint32_t id)
 
 /* Modesets, flips and vblanks. */
 
-static bool counts(void)
+static bool has_vblank_counter(void)
 {
     return !fake.no_vblank && !fake.stuck_counter;
 }
 
 static uint32_t sequence_at(int64_t time_ns)
 {
-    return counts() ? fake.first_sequence + (uint32_t)(time_ns / fake.period_ns) : 0;
+    return has_vblank_counter() ? fake.first_sequence + (uint32_t)(time_ns / fake.period_ns) : 0;
 }
 
 static int64_t next_vblank_ns(void)
 {
-    return counts() ? (fake.now_ns / fake.period_ns + 1) * fake.period_ns : fake.now_ns;
+    return has_vblank_counter() ? (fake.now_ns / fake.period_ns + 1) * fake.period_ns : fake.now_ns;
 }
 
 static int modeset(uint32_t crtc, uint32_t framebuffer)
 {
     if (framebuffer >= FAKE_FIRST_FRAMEBUFFER && fake.modeset_errno)
-        return refuse(fake.modeset_errno);
+        return fail_with(fake.modeset_errno);
     kernel.flipping = false;
     fake.shown_ns = fake.now_ns = next_vblank_ns();
     fake.crtc = crtc;
@@ -372,14 +372,14 @@ static int modeset(uint32_t crtc, uint32_t framebuffer)
     return 0;
 }
 
-static int flip(uint32_t framebuffer, void *cookie, int *counter)
+static int flip(uint32_t framebuffer, void *user_data, int *counter)
 {
     assert_false(kernel.flipping);
     if (fake.flip_errno)
-        return refuse(fake.flip_errno);
+        return fail_with(fake.flip_errno);
     if (fake.busy_flips > 0) {
         fake.busy_flips--;
-        return refuse(EBUSY);
+        return fail_with(EBUSY);
     }
     ++*counter;
     if (fake.lost_events > 0) {
@@ -389,30 +389,30 @@ static int flip(uint32_t framebuffer, void *cookie, int *counter)
     kernel.flipping = true;
     kernel.flip_ns = next_vblank_ns();
     kernel.flip_framebuffer = framebuffer;
-    kernel.cookie = cookie;
+    kernel.user_data = user_data;
     return 0;
 }
 
 int drmHandleEvent(int fd, drmEventContextPtr handlers)
 {
     if (!kernel.flipping || fake.now_ns < kernel.flip_ns)
-        return refuse(EAGAIN);
+        return fail_with(EAGAIN);
     kernel.flipping = false;
     fake.on_screen = kernel.flip_framebuffer;
     fake.shown_ns = kernel.flip_ns;
     handlers->page_flip_handler(fd, sequence_at(kernel.flip_ns), kernel.flip_ns / NS_PER_SECOND,
-                                kernel.flip_ns % NS_PER_SECOND / 1000, kernel.cookie);
+                                kernel.flip_ns % NS_PER_SECOND / 1000, kernel.user_data);
     return 0;
 }
 
 int drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *at_ns)
 {
     if (fake.no_vblank)
-        return refuse(EOPNOTSUPP);
+        return fail_with(EOPNOTSUPP);
     if (!fake.modesets && !kernel.cards[fd]->connectors[crtc - FAKE_FIRST_CRTC].shows_console)
-        return refuse(EINVAL);
+        return fail_with(EINVAL);
     *sequence = sequence_at(fake.now_ns);
-    *at_ns = counts() ? fake.now_ns / fake.period_ns * fake.period_ns : 0;
+    *at_ns = has_vblank_counter() ? fake.now_ns / fake.period_ns * fake.period_ns : 0;
     return 0;
 }
 
@@ -422,10 +422,10 @@ int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint
     return modeset(crtc, framebuffer);
 }
 
-int drmModePageFlip(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t flags, void *cookie)
+int drmModePageFlip(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t flags, void *user_data)
 {
     assert_int_equal(flags, DRM_MODE_PAGE_FLIP_EVENT);
-    return fake.no_page_flip ? refuse(EINVAL) : flip(framebuffer, cookie, &fake.legacy_flips);
+    return fake.no_page_flip ? fail_with(EINVAL) : flip(framebuffer, user_data, &fake.legacy_flips);
 }
 
 int drmModeDirtyFB(int fd, uint32_t framebuffer, drmModeClipPtr clips, uint32_t count)
@@ -462,19 +462,19 @@ int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint3
     return 1;
 }
 
-int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *cookie)
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *user_data)
 {
     if (flags == DRM_MODE_ATOMIC_ALLOW_MODESET) {
         uint32_t crtc = *value_of("CRTC_ID");
         assert_int_equal(kernel.plane, FIRST_PLANE + 1 + crtc - FAKE_FIRST_CRTC);
         assert_true(*value_of("ACTIVE") && *value_of("MODE_ID") == BLOB);
         fake.link_bad &= *value_of("link-status") != DRM_MODE_LINK_STATUS_GOOD;
-        return fake.refuse_atomic_modeset ? refuse(EINVAL) : modeset(crtc, *value_of("FB_ID"));
+        return fake.refuse_atomic_modeset ? fail_with(EINVAL) : modeset(crtc, *value_of("FB_ID"));
     }
     assert_int_equal(flags, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT);
     fake.clip_count = *value_of("FB_DAMAGE_CLIPS") ? kernel.blob_bytes / sizeof *kernel.blob : 0;
     memcpy(fake.clips, kernel.blob, sizeof fake.clips);
-    return flip(*value_of("FB_ID"), cookie, &fake.atomic_flips);
+    return flip(*value_of("FB_ID"), user_data, &fake.atomic_flips);
 }
 
 // NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)

@@ -26,7 +26,7 @@ static const drmModeModeInfo television[] = {
     MODE(1280, 720, 74250, 1650, 750),               /* 60 Hz */
 };
 
-static struct survey survey;
+static struct kms_probe probe;
 static struct kms_request request;
 
 static struct fake_connector screen(uint32_t type, uint32_t number, drmModeConnection connection)
@@ -52,44 +52,44 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     (void)state;
-    survey_finish(&survey);
+    kms_probe_finish(&probe);
     return 0;
 }
 
-static void look(void)
+static void run_probe(void)
 {
     struct error error;
-    survey_finish(&survey);
-    assert_true(survey_init(&survey, &request, &error));
+    kms_probe_finish(&probe);
+    assert_true(kms_probe_init(&probe, &request, &error));
 }
 
 static void expect_mode(const drmModeModeInfo *modes, int count, int wanted)
 {
     fake.cards[0].connectors[0].modes = modes;
     fake.cards[0].connectors[0].mode_count = count;
-    look();
-    assert_non_null(survey.mode);
-    assert_memory_equal(&survey.mode->timing, &modes[wanted], sizeof *modes);
+    run_probe();
+    assert_non_null(probe.mode);
+    assert_memory_equal(&probe.mode->timing, &modes[wanted], sizeof *modes);
 }
 
 static void expect_output(const char *path, const char *connector)
 {
-    look();
-    assert_int_equal(survey.obstacle.fault, FAULT_NONE);
-    assert_string_equal(survey.card->path, path);
-    assert_string_equal(survey.connector->name, connector);
+    run_probe();
+    assert_int_equal(probe.obstacle.fault, FAULT_NONE);
+    assert_string_equal(probe.card->path, path);
+    assert_string_equal(probe.connector->name, connector);
 }
 
 /* The survey foresees the very error that creating the display gives. */
-static void expect_error(enum fault fault, const char *cause, const char *cure)
+static void expect_error(enum fault fault, const char *cause, const char *advice)
 {
     struct error error;
     assert_null(kms_display_create(&request, &(struct log){0}, &error));
-    if (!strstr(error.message, cause) || !strstr(error.message, cure))
+    if (!strstr(error.message, cause) || !strstr(error.message, advice))
         fail_msg("%s", error.message);
     assert_int_equal(error.fault, fault);
-    look();
-    assert_string_equal(survey.obstacle.message, error.message);
+    run_probe();
+    assert_string_equal(probe.obstacle.message, error.message);
 }
 
 static void expect_rate(drmModeModeInfo timing, int64_t num, int64_t den)

@@ -11,7 +11,7 @@
 #include "unit.h"
 
 #define NOBODY 65534
-#define PATIENCE_S 10
+#define TIMEOUT_S 10
 
 /* The child cannot use cmocka, so its exit status is the line that failed. */
 #define REQUIRE(condition) ((condition) ? (void)0 : _exit(__LINE__))
@@ -21,7 +21,7 @@ static void on_a_terminal(void (*body)(int keyboard, int terminal))
 {
     pid_t child = fork();
     if (child == 0) {
-        alarm(PATIENCE_S);
+        alarm(TIMEOUT_S);
         int keyboard = posix_openpt(O_RDWR | O_NOCTTY);
         REQUIRE(keyboard >= 0 && unlockpt(keyboard) == 0 && setsid() > 0);
         int terminal = open(ptsname(keyboard), O_RDWR);

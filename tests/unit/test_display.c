@@ -53,7 +53,7 @@ TEST(memory_shows_each_frame_at_its_refresh_from_two_buffers)
     display->ops->destroy(display);
 }
 
-TEST(an_alarm_rings_at_its_time_until_it_is_set_again)
+TEST(an_alarm_is_readable_from_its_time_until_it_is_set_again)
 {
     struct alarm alarm;
     assert_true(alarm_init(&alarm, &error));
@@ -73,7 +73,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_grid_is_exact_after_years),
         cmocka_unit_test(memory_shows_each_frame_at_its_refresh_from_two_buffers),
-        cmocka_unit_test(an_alarm_rings_at_its_time_until_it_is_set_again),
+        cmocka_unit_test(an_alarm_is_readable_from_its_time_until_it_is_set_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@
 #include "fake_drm.h"
 #include "unit.h"
 
-#define PROMISE_NS (2 * NS_PER_SECOND)
+#define RECOVERY_LIMIT_NS (2 * NS_PER_SECOND)
 
 static const drmModeModeInfo larger = {
     .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
@@ -62,7 +62,7 @@ static int tear_down(void **state)
     return fake.buffers || fake.framebuffers || fake.blobs;
 }
 
-static void take_events(void)
+static void read_events(void)
 {
     for (;;) {
         const enum display_event_kind kind = display->ops->next_event(display, &error).kind;
@@ -88,25 +88,25 @@ static void play_for(int64_t duration_ns)
         if (!fake_drm_sleep() || fake.now_ns > end_ns)
             break;
         assert_true(++wakes < 100000);
-        take_events();
+        read_events();
     }
     fake.now_ns = end_ns;
 }
 
 static void expect_picture(int64_t recoveries)
 {
-    play_for(PROMISE_NS);
+    play_for(RECOVERY_LIMIT_NS);
     assert_int_equal(display->state, DISPLAY_ON);
     assert_true(has_picture);
     assert_true(fake.on_screen >= FAKE_FIRST_FRAMEBUFFER);
     assert_int_equal(display->recoveries, recoveries);
 }
 
-static void expect_waiting(const char *words)
+static void expect_waiting(const char *text)
 {
-    play_for(PROMISE_NS);
+    play_for(RECOVERY_LIMIT_NS);
     assert_int_equal(display->state, DISPLAY_WAITING);
-    assert_non_null(strstr(display->obstacle.message, words));
+    assert_non_null(strstr(display->obstacle.message, text));
     assert_null(display->ops->acquire(display));
 }
 
@@ -263,7 +263,7 @@ TEST(a_failed_flip_names_its_cause_and_is_survived)
 {
     static const struct {
         int code;
-        const char *words;
+        const char *text;
     } causes[] = {
         {EACCES, "held by a desktop or another program"},
         {ENODEV, "/fake/card0 has gone"},
@@ -275,7 +275,7 @@ TEST(a_failed_flip_names_its_cause_and_is_survived)
         fake.flip_errno = causes[i].code;
         for (int turns = 0; turns < 10 && display->state == DISPLAY_ON; turns++)
             play_for(30 * NS_PER_MS);
-        assert_non_null(strstr(display->obstacle.message, causes[i].words));
+        assert_non_null(strstr(display->obstacle.message, causes[i].text));
         fake.flip_errno = 0;
         expect_picture(i + 1);
     }
@@ -333,7 +333,7 @@ TEST(blank_powers_down_at_once_and_stays_so_through_a_replug)
     assert_null(display->ops->acquire(display));
     for (int in = 0; in <= 1; in++) {
         plug(in);
-        play_for(PROMISE_NS);
+        play_for(RECOVERY_LIMIT_NS);
         assert_int_equal(display->state, DISPLAY_BLANK);
         assert_int_equal(fake.on_screen, 0);
     }
@@ -353,7 +353,7 @@ TEST(away_closes_the_card_and_leaves_it_alone)
     assert_int_equal(count_descriptors(), descriptors - 1);
     assert_int_equal(fake.on_screen, FAKE_CONSOLE_FRAMEBUFFER);
     fake.uevent = fake.cards[0].held = true;
-    play_for(PROMISE_NS);
+    play_for(RECOVERY_LIMIT_NS);
     assert_int_equal(display->state, DISPLAY_AWAY);
     assert_int_equal(fake.opens, opens);
 

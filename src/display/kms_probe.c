@@ -1,4 +1,4 @@
-#include "display/survey.h"
+#include "display/kms_probe.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -20,11 +20,11 @@ static const char *status_name(drmModeConnection connection)
     return connection == DRM_MODE_DISCONNECTED ? "disconnected" : "unknown";
 }
 
-static bool add_connector(struct survey_card *card, const drmModeConnector *found)
+static bool add_connector(struct probed_card *card, const drmModeConnector *found)
 {
-    if (!array_push(&card->connectors, (struct survey_connector){.id = found->connector_id}))
+    if (!array_push(&card->connectors, (struct probed_connector){.id = found->connector_id}))
         return false;
-    struct survey_connector *connector = &card->connectors.items[card->connectors.count - 1];
+    struct probed_connector *connector = &card->connectors.items[card->connectors.count - 1];
     const char *type = drmModeGetConnectorTypeName(found->connector_type);
     snprintf(connector->name, sizeof connector->name, "%s-%u", type ? type : "Unknown",
              found->connector_type_id);
@@ -37,7 +37,7 @@ static bool add_connector(struct survey_card *card, const drmModeConnector *foun
 }
 
 /* What is unplugged while we look is left out. Only a lack of memory is a failure. */
-static bool add_connectors(struct survey_card *card, int fd)
+static bool add_connectors(struct probed_card *card, int fd)
 {
     drmModeRes *resources = drmModeGetResources(fd);
     bool ok = resources || errno != ENOMEM;
@@ -50,7 +50,7 @@ static bool add_connectors(struct survey_card *card, int fd)
     return ok;
 }
 
-static void read_driver(struct survey_card *card, int fd)
+static void read_driver(struct probed_card *card, int fd)
 {
     drmVersion *version = drmGetVersion(fd);
     if (version && version->name)
@@ -61,69 +61,69 @@ static void read_driver(struct survey_card *card, int fd)
 }
 
 /* Through the tenant's own descriptor, as only the master may have connectors probed. */
-static bool read_own_card(struct survey_card *card, const struct survey_tenant *tenant)
+static bool read_own_card(struct probed_card *card, const struct open_card *own_card)
 {
-    read_driver(card, tenant->fd);
-    bool ok = add_connectors(card, tenant->fd);
+    read_driver(card, own_card->fd);
+    bool ok = add_connectors(card, own_card->fd);
     for (size_t i = 0; i < card->connectors.count; i++)
-        card->connectors.items[i].ours = card->connectors.items[i].id == tenant->connector;
+        card->connectors.items[i].in_use = card->connectors.items[i].id == own_card->connector;
     return ok;
 }
 
-static bool add_card(struct survey *survey, const char *path, const struct survey_tenant *tenant)
+static bool add_card(struct kms_probe *probe, const char *path, const struct open_card *own_card)
 {
-    if (!array_push(&survey->cards, (struct survey_card){0}))
+    if (!array_push(&probe->cards, (struct probed_card){0}))
         return false;
-    struct survey_card *card = &survey->cards.items[survey->cards.count - 1];
+    struct probed_card *card = &probe->cards.items[probe->cards.count - 1];
     snprintf(card->path, sizeof card->path, "%s", path);
-    if (tenant && strcmp(path, tenant->path) == 0)
-        return read_own_card(card, tenant);
+    if (own_card && strcmp(path, own_card->path) == 0)
+        return read_own_card(card, own_card);
     int fd = card_open(path, &card->obstacle);
     if (fd < 0) {
         card->denied = errno == EACCES || errno == EPERM;
         return true;
     }
     read_driver(card, fd);
-    card->held = !card_check_master(fd, path, &card->obstacle);
+    card->has_other_master = !card_check_master(fd, path, &card->obstacle);
     bool ok = add_connectors(card, fd);
     close(fd);
     return ok;
 }
 
-static bool add_every_card(struct survey *survey, const struct survey_tenant *tenant)
+static bool add_every_card(struct kms_probe *probe, const struct open_card *own_card)
 {
     glob_t paths;
     bool ok = node_list(&paths);
     for (size_t i = 0; ok && i < paths.gl_pathc; i++)
-        ok = add_card(survey, paths.gl_pathv[i], tenant);
+        ok = add_card(probe, paths.gl_pathv[i], own_card);
     globfree(&paths);
     return ok;
 }
 
-bool survey_init(struct survey *survey, const struct kms_request *request, struct error *error)
+bool kms_probe_init(struct kms_probe *probe, const struct kms_request *request, struct error *error)
 {
-    return survey_init_as(survey, request, NULL, error);
+    return kms_probe_init_with(probe, request, NULL, error);
 }
 
-bool survey_init_as(struct survey *survey, const struct kms_request *request,
-                    const struct survey_tenant *tenant, struct error *error)
+bool kms_probe_init_with(struct kms_probe *probe, const struct kms_request *request,
+                         const struct open_card *own_card, struct error *error)
 {
-    *survey = (struct survey){0};
-    if (!(request->device ? add_card(survey, request->device, tenant)
-                          : add_every_card(survey, tenant)))
+    *probe = (struct kms_probe){0};
+    if (!(request->device ? add_card(probe, request->device, own_card)
+                          : add_every_card(probe, own_card)))
         return fail_memory(error);
-    choose_output(survey, request);
+    choose_connector(probe, request);
     return true;
 }
 
-void survey_finish(struct survey *survey)
+void kms_probe_finish(struct kms_probe *probe)
 {
-    for (size_t i = 0; i < survey->cards.count; i++) {
-        struct survey_card *card = &survey->cards.items[i];
+    for (size_t i = 0; i < probe->cards.count; i++) {
+        struct probed_card *card = &probe->cards.items[i];
         for (size_t j = 0; j < card->connectors.count; j++)
             free(card->connectors.items[j].modes.items);
         free(card->connectors.items);
     }
-    free(survey->cards.items);
-    *survey = (struct survey){0};
+    free(probe->cards.items);
+    *probe = (struct kms_probe){0};
 }

@@ -3,17 +3,17 @@
 
 #include "display/commit.h"
 #include "display/dumb_buffer.h"
+#include "display/kms_probe.h"
 #include "display/refresh_clock.h"
-#include "display/survey.h"
 
-struct output {
+struct kms_output {
     int fd; /* -1 with no card */
     struct display_info info;
-    struct route route;
+    struct kms_pipe pipe;
     struct committer *committer;
     struct dumb_buffer buffers[MAX_SURFACES];
     int buffer_count;
-    bool lit; /* we have set a mode, so there is something to put back */
+    bool enabled; /* we have set a mode, so there is something to put back */
 
     bool flipped; /* where the event handler leaves its news */
     struct vblank flip;
@@ -21,32 +21,33 @@ struct output {
 
 /* Three steps take a screen, and leave it as it is: become master of a card, find a route to what
  * the survey chose on it, and make buffers in a kms_request's format. Finish it either way. */
-bool output_open(struct output *output, const char *path, struct error *error);
-bool output_route(struct output *output, const struct survey *survey, struct error *error);
-bool output_equip(struct output *output, int wanted_format, struct error *error);
+bool kms_output_open(struct kms_output *output, const char *path, struct error *error);
+bool kms_output_set_pipe(struct kms_output *output, const struct kms_probe *probe,
+                         struct error *error);
+bool kms_output_prepare(struct kms_output *output, int wanted_format, struct error *error);
 
 /* Powers the screen down and undoes all but the first step. Safe after any of them. */
-void output_switch_off(struct output *output);
+void kms_output_disable(struct kms_output *output);
 
 /* Whether the card is still there, and still ours. */
-bool output_has_card(const struct output *output);
+bool kms_output_has_card(const struct kms_output *output);
 
-bool output_is_choice_of(const struct output *output, const struct survey *survey);
+bool kms_output_matches_probe(const struct kms_output *output, const struct kms_probe *probe);
 
 /* Whether the driver asks for the mode to be set again. */
-bool output_link_is_bad(const struct output *output);
+bool kms_output_link_is_bad(const struct kms_output *output);
 
 /* Gives the screen back as it was. */
-void output_finish(struct output *output);
+void kms_output_finish(struct kms_output *output);
 
 /* Blocks until the buffer is on screen. 0 or a negative errno. */
-int output_modeset(struct output *output, int buffer);
+int kms_output_modeset(struct kms_output *output, int buffer);
 
-/* 0 if an event will follow, FLIP_DONE, or a negative errno. */
-int output_flip(struct output *output, int buffer, const struct damage *damage);
+/* 0 if an event will follow, FLIP_IMMEDIATE, or a negative errno. */
+int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage);
 
 /* Reads the card's events without blocking. True, with its vblank, if a flip has completed. */
-bool output_take_flip(struct output *output, struct vblank *flip);
+bool kms_output_read_flip(struct kms_output *output, struct vblank *flip);
 
 /* The latest vblank. 0, -EOPNOTSUPP if the driver has none, or another negative errno. */
-int output_last_vblank(const struct output *output, struct vblank *vblank);
+int kms_output_last_vblank(const struct kms_output *output, struct vblank *vblank);

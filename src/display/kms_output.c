@@ -1,4 +1,4 @@
-#include "display/output.h"
+#include "display/kms_output.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@
 
 #define MIN_BUFFERS 2
 
-static bool create_buffers(struct output *output, enum pixel_format format, struct error *error)
+static bool create_buffers(struct kms_output *output, enum pixel_format format, struct error *error)
 {
     const char *path = output->info.device;
     const struct size size = output->info.size;
@@ -35,44 +35,46 @@ static bool create_buffers(struct output *output, enum pixel_format format, stru
     return card_fail(path, "create a buffer", -result, error);
 }
 
-bool output_open(struct output *output, const char *path, struct error *error)
+bool kms_output_open(struct kms_output *output, const char *path, struct error *error)
 {
-    *output = (struct output){.fd = card_open(path, error)};
+    *output = (struct kms_output){.fd = card_open(path, error)};
     snprintf(output->info.device, sizeof output->info.device, "%s", path);
     return output->fd >= 0 && card_check_master(output->fd, path, error);
 }
 
-static void describe(struct output *output, const struct survey *survey)
+static void fill_info(struct kms_output *output, const struct kms_probe *probe)
 {
     struct display_info *info = &output->info;
-    snprintf(info->driver, sizeof info->driver, "%s", survey->card->driver);
-    snprintf(info->connector, sizeof info->connector, "%s", survey->connector->name);
-    info->size = survey->mode->size;
-    info->period_s = (struct ratio){survey->mode->refresh_hz.den, survey->mode->refresh_hz.num};
-    info->rotation = route_rotation(&output->route);
+    snprintf(info->driver, sizeof info->driver, "%s", probe->card->driver);
+    snprintf(info->connector, sizeof info->connector, "%s", probe->connector->name);
+    info->size = probe->mode->size;
+    info->period_s = (struct ratio){probe->mode->refresh_hz.den, probe->mode->refresh_hz.num};
+    info->rotation = kms_pipe_rotation(&output->pipe);
     /* A CRTC that is still off fails too, but with another code. */
     struct vblank vblank;
     info->pacing =
-        output_last_vblank(output, &vblank) == -EOPNOTSUPP ? PACING_TIMER : PACING_VBLANK;
+        kms_output_last_vblank(output, &vblank) == -EOPNOTSUPP ? PACING_TIMER : PACING_VBLANK;
 }
 
-bool output_route(struct output *output, const struct survey *survey, struct error *error)
+bool kms_output_set_pipe(struct kms_output *output, const struct kms_probe *probe,
+                         struct error *error)
 {
     int result =
-        route_init(&output->route, output->fd, survey->connector->id, &survey->mode->timing);
+        kms_pipe_init(&output->pipe, output->fd, probe->connector->id, &probe->mode->timing);
     if (result < 0)
         return card_fail(output->info.device, "find a CRTC for the screen", -result, error);
-    describe(output, survey);
+    fill_info(output, probe);
     return true;
 }
 
-static bool choose_format(const struct output *output, int wanted, enum pixel_format *format,
+static bool choose_format(const struct kms_output *output, int wanted, enum pixel_format *format,
                           struct error *error)
 {
     static const char *const names[] = {[FORMAT_XRGB8888] = "xrgb8888", [FORMAT_RGB565] = "rgb565"};
     for (int i = 0; i < (int)COUNT_OF(names); i++) {
         *format = i;
-        if ((!wanted || wanted == i + 1) && route_takes_format(&output->route, fourcc_of(*format)))
+        if ((!wanted || wanted == i + 1) &&
+            kms_pipe_supports_format(&output->pipe, fourcc_of(*format)))
             return true;
     }
     if (wanted)
@@ -82,11 +84,11 @@ static bool choose_format(const struct output *output, int wanted, enum pixel_fo
                        output->info.device);
 }
 
-bool output_equip(struct output *output, int wanted_format, struct error *error)
+bool kms_output_prepare(struct kms_output *output, int wanted_format, struct error *error)
 {
-    output->committer = atomic_committer_create(&output->route);
+    output->committer = atomic_committer_create(&output->pipe);
     if (!output->committer)
-        output->committer = legacy_committer_create(&output->route);
+        output->committer = legacy_committer_create(&output->pipe);
     if (!output->committer)
         return fail_memory(error);
     enum pixel_format format;
@@ -94,58 +96,58 @@ bool output_equip(struct output *output, int wanted_format, struct error *error)
            create_buffers(output, format, error);
 }
 
-static void keep_only_the_card(struct output *output)
+static void free_pipe_and_buffers(struct kms_output *output)
 {
     for (int i = 0; i < output->buffer_count; i++)
         dumb_buffer_finish(&output->buffers[i], output->fd);
     if (output->committer)
         output->committer->destroy(output->committer);
-    route_finish(&output->route);
-    const struct output bare = {.fd = output->fd, .info = output->info};
-    *output = bare;
+    kms_pipe_finish(&output->pipe);
+    const struct kms_output card_only = {.fd = output->fd, .info = output->info};
+    *output = card_only;
 }
 
-void output_switch_off(struct output *output)
+void kms_output_disable(struct kms_output *output)
 {
-    if (output->route.crtc)
-        route_switch_off(&output->route);
-    keep_only_the_card(output);
+    if (output->pipe.crtc)
+        kms_pipe_disable(&output->pipe);
+    free_pipe_and_buffers(output);
 }
 
-void output_finish(struct output *output)
+void kms_output_finish(struct kms_output *output)
 {
     /* First, because removing the framebuffer that is on screen would switch the screen off. */
-    if (output->lit)
-        route_restore(&output->route);
-    keep_only_the_card(output);
+    if (output->enabled)
+        kms_pipe_restore(&output->pipe);
+    free_pipe_and_buffers(output);
     if (output->fd >= 0)
         close(output->fd);
-    *output = (struct output){.fd = -1};
+    *output = (struct kms_output){.fd = -1};
 }
 
-bool output_has_card(const struct output *output)
+bool kms_output_has_card(const struct kms_output *output)
 {
     /* A card that has gone refuses every call, but drmIsMaster() takes that for a yes. */
     return node_is_at(output->fd, output->info.device) && drmIsKMS(output->fd) &&
            drmIsMaster(output->fd);
 }
 
-bool output_is_choice_of(const struct output *output, const struct survey *survey)
+bool kms_output_matches_probe(const struct kms_output *output, const struct kms_probe *probe)
 {
     /* The type and the name, which come last, are not part of the signal. */
-    return survey->connector->ours && memcmp(&survey->mode->timing, &output->route.timing,
-                                             offsetof(drmModeModeInfo, type)) == 0;
+    return probe->connector->in_use &&
+           memcmp(&probe->mode->timing, &output->pipe.timing, offsetof(drmModeModeInfo, type)) == 0;
 }
 
-bool output_link_is_bad(const struct output *output)
+bool kms_output_link_is_bad(const struct kms_output *output)
 {
-    return output->lit && route_link_is_bad(&output->route);
+    return output->enabled && kms_pipe_link_is_bad(&output->pipe);
 }
 
 /* The legacy call also takes a CRTC away from other connectors, which our commit does not. */
-static int modeset_by_legacy_call(struct output *output, uint32_t framebuffer)
+static int modeset_by_legacy_call(struct kms_output *output, uint32_t framebuffer)
 {
-    struct committer *legacy = legacy_committer_create(&output->route);
+    struct committer *legacy = legacy_committer_create(&output->pipe);
     if (!legacy)
         return -ENOMEM;
     output->committer->destroy(output->committer);
@@ -153,39 +155,39 @@ static int modeset_by_legacy_call(struct output *output, uint32_t framebuffer)
     return legacy->modeset(legacy, framebuffer);
 }
 
-int output_modeset(struct output *output, int buffer)
+int kms_output_modeset(struct kms_output *output, int buffer)
 {
     const uint32_t framebuffer = output->buffers[buffer].framebuffer;
     int result = output->committer->modeset(output->committer, framebuffer);
     if (result == -EINVAL)
         result = modeset_by_legacy_call(output, framebuffer);
-    output->lit |= result == 0;
+    output->enabled |= result == 0;
 
     /* A modeset ends any flip before it, whose event must not pass for that of the next. */
     struct vblank stale;
-    output_take_flip(output, &stale);
+    kms_output_read_flip(output, &stale);
     return result;
 }
 
-int output_flip(struct output *output, int buffer, const struct damage *damage)
+int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage)
 {
     /* To the kernel no clips means that everything changed. One pixel is the least we can say. */
-    static const struct damage least = {.rects = {{0, 0, 1, 1}}, .count = 1};
+    static const struct damage one_pixel = {.rects = {{0, 0, 1, 1}}, .count = 1};
     return output->committer->flip(output->committer, output->buffers[buffer].framebuffer,
-                                   damage->count > 0 ? damage : &least, output);
+                                   damage->count > 0 ? damage : &one_pixel, output);
 }
 
 static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,
-                    void *cookie)
+                    void *user_data)
 {
     (void)fd;
-    struct output *output = cookie;
+    struct kms_output *output = user_data;
     output->flipped = true;
     output->flip =
         (struct vblank){sequence, seconds * NS_PER_SECOND + microseconds * INT64_C(1000)};
 }
 
-bool output_take_flip(struct output *output, struct vblank *flip)
+bool kms_output_read_flip(struct kms_output *output, struct vblank *flip)
 {
     drmEventContext handlers = {.version = 2, .page_flip_handler = on_flip};
     output->flipped = false;
@@ -195,10 +197,10 @@ bool output_take_flip(struct output *output, struct vblank *flip)
     return output->flipped;
 }
 
-int output_last_vblank(const struct output *output, struct vblank *vblank)
+int kms_output_last_vblank(const struct kms_output *output, struct vblank *vblank)
 {
     uint64_t sequence = 0, at_ns = 0;
-    if (drmCrtcGetSequence(output->fd, output->route.crtc, &sequence, &at_ns) != 0)
+    if (drmCrtcGetSequence(output->fd, output->pipe.crtc, &sequence, &at_ns) != 0)
         return -errno;
     *vblank = (struct vblank){(uint32_t)sequence, (int64_t)at_ns};
     return 0;

@@ -6,23 +6,23 @@
 
 #define MAX_CLONES 8
 
-struct route {
+struct kms_pipe {
     int fd; /* the card's, borrowed */
     uint32_t connector, crtc;
     int crtc_index;
     drmModeModeInfo timing;
 
-    drmModeCrtc *previous;
-    uint32_t previous_connectors[MAX_CLONES];
-    int previous_connector_count;
+    drmModeCrtc *saved_crtc;
+    uint32_t saved_connectors[MAX_CLONES];
+    int saved_connector_count;
 };
 
 /* Finds a CRTC for the connector and changes nothing. 0 or a negative errno; finish it anyway. */
-int route_init(struct route *route, int fd, uint32_t connector, const drmModeModeInfo *timing);
-void route_finish(struct route *route);
+int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing);
+void kms_pipe_finish(struct kms_pipe *pipe);
 
 /* Powers the screen down. */
-void route_switch_off(const struct route *route);
+void kms_pipe_disable(const struct kms_pipe *pipe);
 
 /* Shows again what the CRTC showed at first, or switches it off if it was off. */
-void route_restore(struct route *route);
+void kms_pipe_restore(struct kms_pipe *pipe);

@@ -1,0 +1,98 @@
+#include "display/kms_pipe.h"
+
+#include <errno.h>
+
+/* The CRTC that feeds a connector now, or 0. */
+static uint32_t current_crtc(int fd, uint32_t connector_id)
+{
+    drmModeConnector *connector = drmModeGetConnectorCurrent(fd, connector_id);
+    drmModeEncoder *encoder =
+        connector && connector->encoder_id ? drmModeGetEncoder(fd, connector->encoder_id) : NULL;
+    uint32_t crtc = encoder ? encoder->crtc_id : 0;
+    drmModeFreeEncoder(encoder);
+    drmModeFreeConnector(connector);
+    return crtc;
+}
+
+/* One bit for each of the card's CRTCs that can feed the connector. */
+static uint32_t possible_crtcs(int fd, uint32_t connector_id)
+{
+    drmModeConnector *connector = drmModeGetConnectorCurrent(fd, connector_id);
+    uint32_t possible = connector ? drmModeConnectorGetPossibleCrtcs(fd, connector) : 0;
+    drmModeFreeConnector(connector);
+    return possible;
+}
+
+static int find_crtc_connectors(int fd, const drmModeRes *resources, uint32_t crtc,
+                                uint32_t connectors[MAX_CLONES])
+{
+    int count = 0;
+    for (int i = 0; i < resources->count_connectors && count < MAX_CLONES; i++) {
+        if (current_crtc(fd, resources->connectors[i]) == crtc)
+            connectors[count++] = resources->connectors[i];
+    }
+    return count;
+}
+
+/* The connector's own CRTC saves a modeset, and an idle one leaves other screens alone. */
+static int choose_crtc(const struct kms_pipe *pipe, const drmModeRes *resources)
+{
+    const uint32_t own = current_crtc(pipe->fd, pipe->connector);
+    const uint32_t possible = possible_crtcs(pipe->fd, pipe->connector);
+    uint32_t connectors[MAX_CLONES];
+    int idle = -1, busy = -1;
+    for (int i = resources->count_crtcs - 1; i >= 0; i--) {
+        if (resources->crtcs[i] == own)
+            return i;
+        if (!(possible >> i & 1))
+            continue;
+        if (find_crtc_connectors(pipe->fd, resources, resources->crtcs[i], connectors) == 0)
+            idle = i;
+        else
+            busy = i;
+    }
+    return idle >= 0 ? idle : busy;
+}
+
+static int assign_crtc(struct kms_pipe *pipe, const drmModeRes *resources)
+{
+    pipe->crtc_index = choose_crtc(pipe, resources);
+    if (pipe->crtc_index < 0)
+        return -ENXIO;
+    pipe->crtc = resources->crtcs[pipe->crtc_index];
+    pipe->saved_connector_count =
+        find_crtc_connectors(pipe->fd, resources, pipe->crtc, pipe->saved_connectors);
+    pipe->saved_crtc = drmModeGetCrtc(pipe->fd, pipe->crtc);
+    return pipe->saved_crtc ? 0 : -errno;
+}
+
+int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing)
+{
+    *pipe = (struct kms_pipe){.fd = fd, .connector = connector, .timing = *timing};
+    drmModeRes *resources = drmModeGetResources(fd);
+    int result = resources ? assign_crtc(pipe, resources) : -errno;
+    drmModeFreeResources(resources);
+    return result;
+}
+
+void kms_pipe_finish(struct kms_pipe *pipe)
+{
+    drmModeFreeCrtc(pipe->saved_crtc);
+    pipe->saved_crtc = NULL;
+}
+
+void kms_pipe_disable(const struct kms_pipe *pipe)
+{
+    drmModeSetCrtc(pipe->fd, pipe->crtc, 0, 0, 0, NULL, 0, NULL);
+}
+
+/* If this fails, the kernel still puts its console back when the card is closed. */
+void kms_pipe_restore(struct kms_pipe *pipe)
+{
+    drmModeCrtc *saved_crtc = pipe->saved_crtc;
+    if (saved_crtc->mode_valid && saved_crtc->buffer_id && pipe->saved_connector_count > 0)
+        drmModeSetCrtc(pipe->fd, pipe->crtc, saved_crtc->buffer_id, saved_crtc->x, saved_crtc->y,
+                       pipe->saved_connectors, pipe->saved_connector_count, &saved_crtc->mode);
+    else
+        kms_pipe_disable(pipe);
+}
