@@ -40,19 +40,19 @@ static void print_card(const struct probed_card *card)
     }
 }
 
-static void print_text(const struct kms_probe *probe, const input_node_array *nodes)
+static void print_text(const struct kms_probe *probe, const input_device_list *devices)
 {
     log_line(&out, "Cards:%s", probe->cards.count ? "" : " none");
     for (size_t i = 0; i < probe->cards.count; i++)
         print_card(&probe->cards.items[i]);
 
-    log_line(&out, "Input devices:%s", nodes->count ? "" : " none");
-    for (size_t i = 0; i < nodes->count; i++) {
-        const struct input_node *node = &nodes->items[i];
-        if (node->obstacle.fault)
-            log_line(&out, "  %s  %s", node->path, node->obstacle.message);
+    log_line(&out, "Input devices:%s", devices->count ? "" : " none");
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct input_device_info *device = &devices->items[i];
+        if (device->obstacle.fault)
+            log_line(&out, "  %s  %s", device->path, device->obstacle.message);
         else
-            log_line(&out, "  %s  %s  %s", node->path, node->kind, node->name);
+            log_line(&out, "  %s  %s  %s", device->path, device->kind, device->name);
     }
 
     if (probe->mode)
@@ -116,16 +116,17 @@ static json_t *json_choice(const struct kms_probe *probe)
                      "reason", json_clean_text(probe->reason));
 }
 
-static json_t *json_probe(const struct kms_probe *probe, const input_node_array *nodes)
+static json_t *json_probe(const struct kms_probe *probe, const input_device_list *devices)
 {
     json_t *cards = json_array(), *inputs = json_array();
     for (size_t i = 0; i < probe->cards.count; i++)
         cards = append(cards, json_card(&probe->cards.items[i]));
-    for (size_t i = 0; i < nodes->count; i++) {
-        const struct input_node *node = &nodes->items[i];
-        inputs = append(inputs, json_pack("{so so ss so}", "device", json_clean_text(node->path),
-                                          "name", json_clean_text(node->name), "kind", node->kind,
-                                          "obstacle", json_obstacle(&node->obstacle)));
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct input_device_info *device = &devices->items[i];
+        inputs =
+            append(inputs, json_pack("{so so ss so}", "device", json_clean_text(device->path),
+                                     "name", json_clean_text(device->name), "kind", device->kind,
+                                     "obstacle", json_obstacle(&device->obstacle)));
     }
     return json_pack("{so so so so}", "cards", cards, "inputs", inputs, "choice",
                      json_choice(probe), "obstacle", json_obstacle(&probe->obstacle));
@@ -184,13 +185,14 @@ bool command_probe(const struct options *options, struct error *error)
     if (options->input)
         return probe_input(options, error);
     struct kms_probe probe;
-    input_node_array nodes = {0};
-    bool done = kms_probe_init(&probe, &options->display, error) && input_survey(&nodes, error);
+    input_device_list devices = {0};
+    bool done =
+        kms_probe_init(&probe, &options->display, error) && input_list_devices(&devices, error);
     if (done && options->json)
-        done = print_json(json_probe(&probe, &nodes), stdout, error);
+        done = print_json(json_probe(&probe, &devices), stdout, error);
     else if (done)
-        print_text(&probe, &nodes);
-    free(nodes.items);
+        print_text(&probe, &devices);
+    free(devices.items);
     kms_probe_finish(&probe);
     return done;
 }

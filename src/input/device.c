@@ -37,7 +37,7 @@ static bool has_key_among(const struct device *device, int first, int last)
 
 static enum device_kind kind_of(const struct device *device)
 {
-    enum pointer_kind pointer = device->contact.kind;
+    enum pointer_kind pointer = device->touch.kind;
     if (has_key(device, KEY_ESC) || has_key(device, KEY_Q))
         return DEVICE_KEYBOARD;
     if (has_key_among(device, BTN_JOYSTICK, BTN_THUMBR) || has_key(device, BTN_DPAD_UP))
@@ -70,10 +70,10 @@ int device_init(struct device *device, const char *path)
         return result;
     }
     snprintf(device->path, sizeof device->path, "%s", path);
-    contact_init(&device->contact, device->evdev);
+    touch_tracker_init(&device->touch, device->evdev);
     device->kind = kind_of(device);
     if (device->kind == DEVICE_GAMEPAD) /* whose ABS_X and ABS_Y are a stick */
-        device->contact = (struct contact){.kind = POINTER_NONE};
+        device->touch = (struct touch_tracker){.kind = POINTER_NONE};
     device->wants_grab = may_grab(device);
     return 0;
 }
@@ -84,7 +84,7 @@ void device_finish(struct device *device)
     close(device->fd); /* which ends the grab */
 }
 
-void device_explain(const char *path, int result, struct error *error)
+void device_open_error(const char *path, int result, struct error *error)
 {
     if (result == -EACCES || result == -EPERM)
         fail_system(error,
@@ -121,10 +121,10 @@ static size_t port_length(const char *address)
 bool device_is_sibling(const struct device *device, const struct device *other)
 {
     const struct libevdev *a = device->evdev, *b = other->evdev;
-    const char *ours = or_empty(libevdev_get_phys(a)), *theirs = or_empty(libevdev_get_phys(b));
-    size_t length = port_length(ours);
-    return device != other && length > 0 && length == port_length(theirs) &&
-           strncmp(ours, theirs, length) == 0 &&
+    const char *phys = or_empty(libevdev_get_phys(a)), *other_phys = or_empty(libevdev_get_phys(b));
+    size_t length = port_length(phys);
+    return device != other && length > 0 && length == port_length(other_phys) &&
+           strncmp(phys, other_phys, length) == 0 &&
            strcmp(or_empty(libevdev_get_uniq(a)), or_empty(libevdev_get_uniq(b))) == 0 &&
            libevdev_get_id_vendor(a) == libevdev_get_id_vendor(b) &&
            libevdev_get_id_product(a) == libevdev_get_id_product(b);
@@ -136,7 +136,7 @@ bool is_dpad_code(int code)
 }
 
 /* Gamepads disagree on what their Back button is called. */
-static int usual_code(const struct device *device, int code)
+static int normalize_code(const struct device *device, int code)
 {
     bool is_back = device->kind == DEVICE_GAMEPAD && (code == KEY_BACK || code == BTN_BACK);
     return is_back ? BTN_SELECT : code;
@@ -146,14 +146,15 @@ static int usual_code(const struct device *device, int code)
  * the Enter that started the program, makes none by repeating. */
 static int track_key(struct device *device, const struct input_event *event)
 {
-    if (event->code >= KEY_CNT || contact_owns_key(&device->contact, event->code))
+    if (event->code >= KEY_CNT || touch_tracker_owns_key(&device->touch, event->code))
         return 0;
-    int code = usual_code(device, event->code);
+    int code = normalize_code(device, event->code);
     bool was_pressed = device->pressed[code];
     if (event->value == REPEATED)
         return was_pressed && !is_dpad_code(code) ? code : 0;
     if (was_pressed && event->value == RELEASED)
-        device->echoes_until_ns[code] = max64(device->echoes_until_ns[code], device->event_ns);
+        device->duplicate_until_ns[code] =
+            max64(device->duplicate_until_ns[code], device->event_ns);
     device->pressed[code] = event->value == PRESSED;
     return device->pressed[code] && !was_pressed ? code : 0;
 }
@@ -179,7 +180,7 @@ static int track_press(struct device *device, const struct input_event *event)
 
 /* The kernel dropped events. What libevdev makes up in their place is state, not typing: it can
  * release a key, but not press one. */
-static void catch_up(struct device *device)
+static void resync(struct device *device)
 {
     struct input_event event;
     while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
@@ -187,8 +188,8 @@ static void catch_up(struct device *device)
         device->pressed[track_press(device, &event)] = false;
 }
 
-static bool take_event(struct device *device, const struct input_event *event,
-                       struct input_report *report)
+static bool handle_event(struct device *device, const struct input_event *event,
+                         struct input_report *report)
 {
     device->event_ns = event->input_event_sec * NS_PER_SECOND + event->input_event_usec * 1000;
     int code = track_press(device, event);
@@ -196,35 +197,36 @@ static bool take_event(struct device *device, const struct input_event *event,
         .is_key = code != 0,
         .press = {.code = code, .repeat = event->type == EV_KEY && event->value == REPEATED},
     };
-    return code || contact_follow(&device->contact, device->evdev, event, &report->pointing);
+    return code ||
+           touch_tracker_handle_event(&device->touch, device->evdev, event, &report->pointing);
 }
 
 /* The console would never see the release of a key that is down at the grab. */
-static enum device_news grab_if_idle(struct device *device)
+static enum device_status grab_if_idle(struct device *device)
 {
     for (int code = 0; code < KEY_CNT; code++) {
         if (device_is_down(device, code))
-            return DEVICE_QUIET;
+            return DEVICE_NO_REPORT;
     }
     device->wants_grab = false;
-    return libevdev_grab(device->evdev, LIBEVDEV_GRAB) == -EBUSY ? DEVICE_TAKEN : DEVICE_QUIET;
+    return libevdev_grab(device->evdev, LIBEVDEV_GRAB) == -EBUSY ? DEVICE_BUSY : DEVICE_NO_REPORT;
 }
 
-enum device_news device_next(struct device *device, struct input_report *report)
+enum device_status device_next(struct device *device, struct input_report *report)
 {
     for (;;) {
         struct input_event event;
         int status = libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_NORMAL, &event);
         if (status == -EAGAIN || status == -EINTR)
-            return device->wants_grab ? grab_if_idle(device) : DEVICE_QUIET;
+            return device->wants_grab ? grab_if_idle(device) : DEVICE_NO_REPORT;
         if (status < 0)
             return DEVICE_GONE;
         if (status == LIBEVDEV_READ_STATUS_SYNC) {
-            catch_up(device);
+            resync(device);
             *report = (struct input_report){.pointing.phase = POINTING_CANCEL};
-            if (contact_abandon(&device->contact))
+            if (touch_tracker_cancel(&device->touch))
                 return DEVICE_REPORT;
-        } else if (take_event(device, &event, report)) {
+        } else if (handle_event(device, &event, report)) {
             return DEVICE_REPORT;
         }
     }

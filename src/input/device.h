@@ -4,7 +4,7 @@
 #include <libevdev/libevdev.h>
 #include <stdint.h>
 
-#include "input/contact.h"
+#include "input/touch_tracker.h"
 
 enum device_kind {
     DEVICE_OTHER, /* a power button, a lid switch, a touchpad, a motion sensor */
@@ -17,23 +17,23 @@ enum device_kind {
 };
 
 struct device {
-    char path[sizeof((struct input_node *)0)->path];
+    char path[sizeof((struct input_device_info *)0)->path];
     int fd;
     struct libevdev *evdev;
     enum device_kind kind;
     bool wants_grab;
-    struct contact contact;
+    struct touch_tracker touch;
 
-    bool pressed[KEY_CNT];            /* the keys that we saw go down and that still are */
-    int64_t echoes_until_ns[KEY_CNT]; /* until when a sibling's press only echoes ours */
-    int64_t event_ns;                 /* when the last event happened */
+    bool pressed[KEY_CNT];               /* the keys that we saw go down and that still are */
+    int64_t duplicate_until_ns[KEY_CNT]; /* until when a sibling's press only echoes ours */
+    int64_t event_ns;                    /* when the last event happened */
 };
 
-enum device_news {
-    DEVICE_QUIET,
+enum device_status {
+    DEVICE_NO_REPORT,
     DEVICE_REPORT,
     DEVICE_GONE,
-    DEVICE_TAKEN, /* another program has grabbed it */
+    DEVICE_BUSY, /* another program has grabbed it */
 };
 
 /* Whether a name in /dev/input is that of an evdev node. */
@@ -44,11 +44,11 @@ int device_init(struct device *device, const char *path);
 void device_finish(struct device *device);
 
 /* Words for what device_init() gave. */
-void device_explain(const char *path, int result, struct error *error);
+void device_open_error(const char *path, int result, struct error *error);
 
 /* Reads on to the next report, and fills in all but its modifiers and its origin. Grabs the device
  * once it can. */
-enum device_news device_next(struct device *device, struct input_report *report);
+enum device_status device_next(struct device *device, struct input_report *report);
 
 /* Whether the two are nodes of one piece of hardware. */
 bool device_is_sibling(const struct device *device, const struct device *other);

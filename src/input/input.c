@@ -19,7 +19,7 @@
 #define RELEASE_TIMEOUT_NS NS_PER_SECOND
 
 /* Longer than USB takes to poll every interface of a device, and shorter than a double tap. */
-#define ECHO_NS (50 * NS_PER_MS)
+#define DUPLICATE_WINDOW_NS (50 * NS_PER_MS)
 
 struct input {
     struct log log;
@@ -29,11 +29,11 @@ struct input {
     int directory_watch;
     ARRAY(struct device) devices;
     struct repeater repeater;
-    bool owes_cancel;     /* a device went with its finger down */
-    struct error refusal; /* of the last node that could not be opened */
+    bool cancel_pending;     /* a device went with its finger down */
+    struct error open_error; /* of the last node that could not be opened */
 };
 
-static bool wake_on(struct input *input, int fd)
+static bool watch_fd(struct input *input, int fd)
 {
     struct epoll_event readable = {.events = EPOLLIN};
     return epoll_ctl(input->epoll_fd, EPOLL_CTL_ADD, fd, &readable) == 0;
@@ -48,9 +48,9 @@ static struct device *find_device(struct input *input, const char *path)
     return NULL;
 }
 
-static void drop_device(struct input *input, struct device *device)
+static void remove_device(struct input *input, struct device *device)
 {
-    input->owes_cancel |= contact_abandon(&device->contact);
+    input->cancel_pending |= touch_tracker_cancel(&device->touch);
     epoll_ctl(input->epoll_fd, EPOLL_CTL_DEL, device->fd, NULL);
     device_finish(device);
     *device = input->devices.items[--input->devices.count];
@@ -61,13 +61,13 @@ static void add_device(struct input *input, const char *path)
     struct device device;
     int result = device_init(&device, path);
     if (result < 0) {
-        device_explain(path, result, &input->refusal);
+        device_open_error(path, result, &input->open_error);
         return;
     }
     device.wants_grab &= input->grabs;
     if (device.kind == DEVICE_OTHER) {
         device_finish(&device);
-    } else if (!wake_on(input, device.fd) || !array_push(&input->devices, device)) {
+    } else if (!watch_fd(input, device.fd) || !array_push(&input->devices, device)) {
         log_line(&input->log, "cannot read %s: %s", path, strerror(errno));
         device_finish(&device);
     }
@@ -83,7 +83,7 @@ static void update_node(struct input *input, const char *name, bool exists)
     if (exists && !known)
         add_device(input, path);
     else if (!exists && known)
-        drop_device(input, known);
+        remove_device(input, known);
 }
 
 /* A new node may be unreadable until udev has set its group, hence IN_ATTRIB. The watch comes
@@ -109,7 +109,7 @@ static bool watch_parent(struct input *input)
     return inotify_add_watch(input->inotify_fd, parent, IN_CREATE) >= 0;
 }
 
-static void handle_change(struct input *input, const struct inotify_event *change)
+static void handle_inotify_event(struct input *input, const struct inotify_event *change)
 {
     const char *name = change->len ? change->name : "";
     if (change->wd == input->directory_watch && !(change->mask & IN_Q_OVERFLOW))
@@ -118,13 +118,13 @@ static void handle_change(struct input *input, const struct inotify_event *chang
         scan_directory(input);
 }
 
-static void follow_hot_plug(struct input *input)
+static void read_inotify_events(struct input *input)
 {
     alignas(struct inotify_event) char changes[4096];
     for (ssize_t length; (length = read(input->inotify_fd, changes, sizeof changes)) > 0;) {
         for (ssize_t at = 0; at < length;) {
             const struct inotify_event *change = (const void *)(changes + at);
-            handle_change(input, change);
+            handle_inotify_event(input, change);
             at += sizeof *change + change->len;
         }
     }
@@ -142,11 +142,11 @@ static bool is_held(const struct input *input, int left, int right)
 
 /* Some keypads send each press on two nodes. The one that is read first counts, for as long as it
  * is held and at least a moment. */
-static bool is_echo(const struct input *input, const struct device *device, int code)
+static bool is_duplicate(const struct input *input, const struct device *device, int code)
 {
     for (size_t i = 0; i < input->devices.count; i++) {
         const struct device *other = &input->devices.items[i];
-        if ((other->pressed[code] || device->event_ns < other->echoes_until_ns[code]) &&
+        if ((other->pressed[code] || device->event_ns < other->duplicate_until_ns[code]) &&
             device_is_sibling(device, other))
             return true;
     }
@@ -154,34 +154,34 @@ static bool is_echo(const struct input *input, const struct device *device, int 
 }
 
 /* False if the press is not to be reported. */
-static bool admit_press(struct input *input, struct device *device, struct key_press press)
+static bool accept_press(struct input *input, struct device *device, struct key_press press)
 {
     if (press.repeat)
         return true;
-    if (is_echo(input, device, press.code)) {
+    if (is_duplicate(input, device, press.code)) {
         device->pressed[press.code] = false; /* so that its repeats do not count either */
         return false;
     }
-    device->echoes_until_ns[press.code] = device->event_ns + ECHO_NS;
+    device->duplicate_until_ns[press.code] = device->event_ns + DUPLICATE_WINDOW_NS;
     if (is_dpad_code(press.code))
         repeater_set(&input->repeater, press.code);
     return true;
 }
 
-static void abandon_other_contacts(struct input *input, const struct device *device)
+static void cancel_other_touches(struct input *input, const struct device *device)
 {
     for (size_t i = 0; i < input->devices.count; i++) {
         if (&input->devices.items[i] != device)
-            contact_abandon(&input->devices.items[i].contact);
+            touch_tracker_cancel(&input->devices.items[i].touch);
     }
 }
 
 /* Completes a report that this device has made. Always true. */
-static bool sign_report(struct input *input, const struct device *device,
-                        struct input_report *report)
+static bool complete_report(struct input *input, const struct device *device,
+                            struct input_report *report)
 {
     if (!report->is_key && report->pointing.phase == POINTING_DOWN)
-        abandon_other_contacts(input, device);
+        cancel_other_touches(input, device);
     report->path = device->path;
     report->name = libevdev_get_name(device->evdev);
     report->press.ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
@@ -192,28 +192,28 @@ static bool sign_report(struct input *input, const struct device *device,
 
 static bool read_devices(struct input *input, struct input_report *report)
 {
-    for (size_t i = 0; i < input->devices.count && !input->owes_cancel;) {
+    for (size_t i = 0; i < input->devices.count && !input->cancel_pending;) {
         struct device *device = &input->devices.items[i];
-        enum device_news news = device_next(device, report);
-        if (news == DEVICE_TAKEN)
+        enum device_status status = device_next(device, report);
+        if (status == DEVICE_BUSY)
             log_line(&input->log, "another program has grabbed %s, so it will not work here",
                      device->path);
-        if (news == DEVICE_QUIET)
+        if (status == DEVICE_NO_REPORT)
             i++;
-        else if (news != DEVICE_REPORT)
-            drop_device(input, device);
-        else if (!report->is_key || admit_press(input, device, report->press))
-            return sign_report(input, device, report);
+        else if (status != DEVICE_REPORT)
+            remove_device(input, device);
+        else if (!report->is_key || accept_press(input, device, report->press))
+            return complete_report(input, device, report);
     }
     return false;
 }
 
-static bool pay_cancel(struct input *input, struct input_report *report)
+static bool report_pending_cancel(struct input *input, struct input_report *report)
 {
-    bool was_owed = input->owes_cancel;
-    input->owes_cancel = false;
+    bool was_pending = input->cancel_pending;
+    input->cancel_pending = false;
     *report = (struct input_report){.pointing.phase = POINTING_CANCEL};
-    return was_owed;
+    return was_pending;
 }
 
 static bool repeat_dpad(struct input *input, struct input_report *report)
@@ -225,7 +225,7 @@ static bool repeat_dpad(struct input *input, struct input_report *report)
     for (size_t i = 0; i < input->devices.count; i++) {
         const struct device *device = &input->devices.items[i];
         if (device->pressed[code])
-            return repeater_take(&input->repeater) && sign_report(input, device, report);
+            return repeater_read(&input->repeater) && complete_report(input, device, report);
     }
     repeater_set(&input->repeater, 0);
     return false;
@@ -234,8 +234,9 @@ static bool repeat_dpad(struct input *input, struct input_report *report)
 /* A repeat comes last, as the D-pad's release may be among the events. */
 bool input_next(struct input *input, struct input_report *report)
 {
-    follow_hot_plug(input);
-    return read_devices(input, report) || pay_cancel(input, report) || repeat_dpad(input, report);
+    read_inotify_events(input);
+    return read_devices(input, report) || report_pending_cancel(input, report) ||
+           repeat_dpad(input, report);
 }
 
 int input_fd(const struct input *input)
@@ -275,16 +276,16 @@ struct input *input_create_in(const char *directory, bool grabs, const struct lo
         .inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
     };
     repeater_init(&input->repeater);
-    if (input->epoll_fd < 0 || input->repeater.fd < 0 || !wake_on(input, input->repeater.fd) ||
-        input->inotify_fd < 0 || !wake_on(input, input->inotify_fd) || !watch_parent(input)) {
+    if (input->epoll_fd < 0 || input->repeater.fd < 0 || !watch_fd(input, input->repeater.fd) ||
+        input->inotify_fd < 0 || !watch_fd(input, input->inotify_fd) || !watch_parent(input)) {
         fail_system(error, "cannot watch %s for keyboards: %s", directory, strerror(errno));
         input_destroy(input);
         return NULL;
     }
     scan_directory(input);
     discard_presses(input); /* which grabs the devices that are idle */
-    if (input->devices.count == 0 && input->refusal.fault != FAULT_NONE)
-        log_line(log, "keys will not work: %s", input->refusal.message);
+    if (input->devices.count == 0 && input->open_error.fault != FAULT_NONE)
+        log_line(log, "keys will not work: %s", input->open_error.message);
     return input;
 }
 
@@ -334,7 +335,7 @@ void input_set_away(struct input *input, bool away)
 {
     input->away = away;
     while (away && input->devices.count > 0)
-        drop_device(input, input->devices.items);
+        remove_device(input, input->devices.items);
     if (!away)
         scan_directory(input);
 }

@@ -80,13 +80,13 @@ bool input_find_key(const char *name, int *code, struct error *error);
 bool input_name_key(int code, char name[KEY_NAME_BYTES]);
 
 /* What the machine has for input, found without grabbing anything. */
-struct input_node {
+struct input_device_info {
     char path[64], name[128];
     const char *kind;      /* such as "keypad" or "touch screen"; "other" is left alone */
     struct error obstacle; /* FAULT_NONE if it can be read */
 };
 
-typedef ARRAY(struct input_node) input_node_array;
+typedef ARRAY(struct input_device_info) input_device_list;
 
 /* Appends to `nodes`. Fails only if memory ran out. */
-bool input_survey(input_node_array *nodes, struct error *error);
+bool input_list_devices(input_device_list *devices, struct error *error);

@@ -28,7 +28,7 @@ void repeater_set(struct repeater *repeater, int code)
     repeater->code = code;
 }
 
-bool repeater_take(struct repeater *repeater)
+bool repeater_read(struct repeater *repeater)
 {
     uint64_t ticks;
     return repeater->code && read(repeater->fd, &ticks, sizeof ticks) > 0;

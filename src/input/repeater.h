@@ -15,4 +15,4 @@ void repeater_finish(struct repeater *repeater);
 void repeater_set(struct repeater *repeater, int code);
 
 /* True once, however many repeats have fallen due since the last call. */
-bool repeater_take(struct repeater *repeater);
+bool repeater_read(struct repeater *repeater);

@@ -52,8 +52,8 @@ void __wrap_libevdev_free(struct libevdev *evdev)
 int __wrap_libevdev_grab(struct libevdev *evdev, enum libevdev_grab_mode mode)
 {
     struct node *node = node_of(evdev);
-    node->grabbed = mode == LIBEVDEV_GRAB && !node->taken;
-    return node->taken ? -EBUSY : 0;
+    node->grabbed = mode == LIBEVDEV_GRAB && !node->busy;
+    return node->busy ? -EBUSY : 0;
 }
 
 int __wrap_libevdev_next_event(struct libevdev *evdev, unsigned flags, struct input_event *event)
@@ -109,7 +109,7 @@ void rig_start(void)
     assert_non_null(rig.input);
 }
 
-void rig_settle(void)
+void rig_expect_no_report(void)
 {
     struct pollfd wait = {.fd = input_fd(rig.input), .events = POLLIN};
     assert_int_equal(poll(&wait, 1, 10000), 1);
@@ -126,7 +126,7 @@ static struct input_absinfo range_of(int axis)
     return (struct input_absinfo){.minimum = 100, .maximum = 199};
 }
 
-void node_give_codes(struct node *node, int type, const int *codes)
+void node_enable_codes(struct node *node, int type, const int *codes)
 {
     for (; *codes >= 0; codes++) {
         const struct input_absinfo range = range_of(*codes);

@@ -10,7 +10,7 @@
 
 struct node {
     struct libevdev *evdev;
-    bool denied, taken, unplugged, open, grabbed;
+    bool denied, busy, unplugged, open, grabbed;
     int fd, writer;
     char path[64];
 };
@@ -30,12 +30,12 @@ int rig_tear_down(void **state);
 void rig_start(void);
 
 /* The descriptor must wake us, and be quiet once we have found that there is nothing to report. */
-void rig_settle(void);
+void rig_expect_no_report(void);
 
-#define node_give(node, type, ...) node_give_codes(node, type, (const int[]){__VA_ARGS__, -1})
+#define node_enable(node, type, ...) node_enable_codes(node, type, (const int[]){__VA_ARGS__, -1})
 
 /* Absolute axes run from 100 to 199, but for hats, slots and tracking ids. */
-void node_give_codes(struct node *node, int type, const int *codes);
+void node_enable_codes(struct node *node, int type, const int *codes);
 void node_plug(struct node *node);
 void node_unplug(struct node *node);
 

@@ -11,15 +11,15 @@ static struct node *const node = &rig.nodes[0], *const second = &rig.nodes[1];
 
 static void plug_keyboard(void)
 {
-    node_give(node, EV_KEY, KEY_ESC, KEY_POWER, KEY_KPPLUS, KEY_RIGHTCTRL, KEY_ENTER, KEY_A, KEY_C,
-              KEY_H, KEY_Q);
+    node_enable(node, EV_KEY, KEY_ESC, KEY_POWER, KEY_KPPLUS, KEY_RIGHTCTRL, KEY_ENTER, KEY_A,
+                KEY_C, KEY_H, KEY_Q);
     node_plug(node);
 }
 
 static void start_with_gamepad(void)
 {
-    node_give(node, EV_KEY, BTN_SOUTH, BTN_DPAD_UP, KEY_BACK, BTN_BACK);
-    node_give(node, EV_ABS, ABS_HAT0X, ABS_HAT0Y);
+    node_enable(node, EV_KEY, BTN_SOUTH, BTN_DPAD_UP, KEY_BACK, BTN_BACK);
+    node_enable(node, EV_ABS, ABS_HAT0X, ABS_HAT0Y);
     node_plug(node);
     rig_start();
 }
@@ -29,7 +29,7 @@ static void start_with_keypads(const char *address, const char *second_address)
     libevdev_set_phys(node->evdev, address);
     libevdev_set_phys(second->evdev, second_address);
     for (int i = 0; i < 2; i++) {
-        node_give(&rig.nodes[i], EV_KEY, KEY_KP1);
+        node_enable(&rig.nodes[i], EV_KEY, KEY_KP1);
         node_plug(&rig.nodes[i]);
     }
     rig_start();
@@ -88,7 +88,7 @@ TEST(a_held_key_presses_once_and_then_repeats)
     node_emit(node, EV_KEY, KEY_KPPLUS, 0);
     expect_press(KEY_KPPLUS, false);
     expect_press(KEY_KPPLUS, true);
-    rig_settle();
+    rig_expect_no_report();
 }
 
 TEST(a_press_carries_the_modifiers_of_its_moment)
@@ -109,10 +109,10 @@ TEST(the_enter_that_started_us_delays_the_grab_and_presses_nothing)
     libevdev_set_event_value(node->evdev, EV_KEY, KEY_ENTER, 1);
     rig_start();
     node_emit(node, EV_KEY, KEY_ENTER, 2);
-    rig_settle();
+    rig_expect_no_report();
     assert_false(node->grabbed);
     node_emit(node, EV_KEY, KEY_ENTER, 0);
-    rig_settle();
+    rig_expect_no_report();
     assert_true(node->grabbed);
 }
 
@@ -122,10 +122,10 @@ TEST(keyboards_come_and_go_with_their_directory)
     for (int round = 0; round < 3; round++) {
         assert_false(input_has_keyboard(rig.input));
         plug_keyboard();
-        rig_settle();
+        rig_expect_no_report();
         assert_true(node->grabbed && input_has_keyboard(rig.input));
         node_unplug(node);
-        rig_settle();
+        rig_expect_no_report();
     }
 }
 
@@ -135,7 +135,7 @@ TEST(a_device_that_fails_is_dropped)
     rig_start();
     node->unplugged = true;
     node_emit(node, EV_KEY, KEY_A, 1);
-    rig_settle();
+    rig_expect_no_report();
     assert_false(node->open || input_has_keyboard(rig.input));
 }
 
@@ -147,7 +147,7 @@ TEST(a_node_is_read_once_its_permissions_allow)
     assert_false(input_has_keyboard(rig.input));
     node->denied = false;
     chmod(node->path, 0660);
-    rig_settle();
+    rig_expect_no_report();
     assert_true(input_has_keyboard(rig.input));
 }
 
@@ -164,7 +164,7 @@ TEST(dropped_events_make_no_presses)
 
 TEST(a_power_button_is_left_alone)
 {
-    node_give(node, EV_KEY, KEY_SLEEP, KEY_POWER);
+    node_enable(node, EV_KEY, KEY_SLEEP, KEY_POWER);
     node_plug(node);
     rig_start();
     assert_false(node->open);
@@ -172,7 +172,7 @@ TEST(a_power_button_is_left_alone)
 
 TEST(a_remote_with_a_power_key_is_read_but_not_grabbed)
 {
-    node_give(node, EV_KEY, KEY_ENTER, KEY_POWER);
+    node_enable(node, EV_KEY, KEY_ENTER, KEY_POWER);
     node_plug(node);
     rig_start();
     assert_true(node->open && !node->grabbed);
@@ -180,7 +180,7 @@ TEST(a_remote_with_a_power_key_is_read_but_not_grabbed)
 
 TEST(a_keypad_that_cannot_quit_is_no_keyboard)
 {
-    node_give(node, EV_KEY, KEY_KPPLUS);
+    node_enable(node, EV_KEY, KEY_KPPLUS);
     node_plug(node);
     rig_start();
     assert_true(node->grabbed && !input_has_keyboard(rig.input));
@@ -188,7 +188,7 @@ TEST(a_keypad_that_cannot_quit_is_no_keyboard)
 
 TEST(a_keyboard_that_another_program_grabbed_does_not_count)
 {
-    node->taken = true;
+    node->busy = true;
     plug_keyboard();
     rig_start();
     assert_false(input_has_keyboard(rig.input));
@@ -237,7 +237,7 @@ TEST(a_dpad_repeats_while_it_is_held_and_then_wakes_nobody)
         expect_press(BTN_DPAD_UP, true);
     }
     node_emit(node, EV_KEY, BTN_DPAD_UP, 0);
-    rig_settle();
+    rig_expect_no_report();
     assert_false(wakes_within(100));
 }
 
@@ -249,7 +249,7 @@ TEST(a_dpad_whose_release_was_dropped_does_not_repeat)
     node_emit(node, EV_SYN, SYN_DROPPED, 0);
     node_emit(node, EV_ABS, ABS_HAT0Y, 1);
     node_emit(node, EV_SYN, SYN_REPORT, 0);
-    rig_settle();
+    rig_expect_no_report();
     assert_false(wakes_within(500));
 }
 
@@ -259,13 +259,13 @@ TEST(a_gamepad_pulled_out_does_not_repeat)
     node_emit(node, EV_ABS, ABS_HAT0Y, -1);
     expect_press(BTN_DPAD_UP, false);
     node_unplug(node);
-    rig_settle();
+    rig_expect_no_report();
     assert_false(wakes_within(500));
 }
 
 TEST(back_is_select_on_a_gamepad_only)
 {
-    node_give(second, EV_KEY, KEY_ESC, KEY_BACK);
+    node_enable(second, EV_KEY, KEY_ESC, KEY_BACK);
     node_plug(second);
     start_with_gamepad();
     node_emit(node, EV_KEY, KEY_BACK, 1);
@@ -303,7 +303,7 @@ TEST(after_a_switch_the_console_sees_ctrl_come_up_before_the_grab)
     rig_start();
     input_set_away(rig.input, true);
     chmod(node->path, 0660);
-    rig_settle();
+    rig_expect_no_report();
     assert_false(node->open);
 
     libevdev_set_event_value(node->evdev, EV_KEY, KEY_RIGHTCTRL, 1);
@@ -311,7 +311,7 @@ TEST(after_a_switch_the_console_sees_ctrl_come_up_before_the_grab)
     assert_int_equal(count_reports(), 0);
     assert_true(node->open && !node->grabbed);
     node_emit(node, EV_KEY, KEY_RIGHTCTRL, 0);
-    rig_settle();
+    rig_expect_no_report();
     assert_true(node->grabbed);
 }
 
@@ -322,10 +322,10 @@ TEST(hundreds_of_replugs_cost_no_descriptor_and_no_memory)
     size_t bytes = 0;
     for (int round = 0; round < 300; round++) {
         plug_keyboard();
-        rig_settle();
+        rig_expect_no_report();
         assert_true(node->grabbed);
         node_unplug(node);
-        rig_settle();
+        rig_expect_no_report();
         if (round == 10) {
             descriptors = count_descriptors();
             bytes = mallinfo2().uordblks;

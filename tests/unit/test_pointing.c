@@ -5,15 +5,15 @@
 
 static struct node *const node = &rig.nodes[0];
 
-static void give_single_touch(struct node *target)
+static void enable_single_touch(struct node *target)
 {
-    node_give(target, EV_KEY, BTN_TOUCH);
-    node_give(target, EV_ABS, ABS_X, ABS_Y);
+    node_enable(target, EV_KEY, BTN_TOUCH);
+    node_enable(target, EV_ABS, ABS_X, ABS_Y);
 }
 
 static void start_with_single_touch(void)
 {
-    give_single_touch(node);
+    enable_single_touch(node);
     node_plug(node);
     rig_start();
 }
@@ -60,7 +60,8 @@ TEST(a_touch_stays_within_the_range_and_ends_where_it_was_last_down)
 
 TEST(multitouch_follows_the_first_finger_and_never_jumps_to_the_second)
 {
-    node_give(node, EV_ABS, ABS_MT_SLOT, ABS_MT_TRACKING_ID, ABS_MT_POSITION_X, ABS_MT_POSITION_Y);
+    node_enable(node, EV_ABS, ABS_MT_SLOT, ABS_MT_TRACKING_ID, ABS_MT_POSITION_X,
+                ABS_MT_POSITION_Y);
     node_plug(node);
     rig_start();
     for (int slot = 1; slot >= 0; slot--) {
@@ -89,11 +90,11 @@ TEST(dropped_events_cancel_a_touch_and_begin_none)
     end_frame();
     expect(POINTING_CANCEL, 0, 0);
     touch(node, 120, 120, false);
-    rig_settle();
+    rig_expect_no_report();
     node_emit(node, EV_SYN, SYN_DROPPED, 0);
     touch(node, 130, 130, true);
     end_frame();
-    rig_settle();
+    rig_expect_no_report();
 }
 
 TEST(going_away_or_pulling_the_plug_cancels_a_touch)
@@ -115,7 +116,7 @@ TEST(going_away_or_pulling_the_plug_cancels_a_touch)
 
 TEST(a_touch_on_another_device_takes_over)
 {
-    give_single_touch(&rig.nodes[1]);
+    enable_single_touch(&rig.nodes[1]);
     node_plug(&rig.nodes[1]);
     start_with_single_touch();
     touch(node, 110, 110, true);
@@ -123,16 +124,16 @@ TEST(a_touch_on_another_device_takes_over)
     touch(&rig.nodes[1], 190, 190, true);
     expect(POINTING_DOWN, 90, 90);
     touch(node, 110, 110, false);
-    rig_settle();
+    rig_expect_no_report();
 }
 
 TEST(a_touchpad_and_a_motion_sensor_are_left_alone)
 {
     for (int i = 0; i < 3; i++) {
-        give_single_touch(&rig.nodes[i]);
+        enable_single_touch(&rig.nodes[i]);
         node_plug(&rig.nodes[i]);
     }
-    node_give(&rig.nodes[1], EV_KEY, BTN_TOOL_FINGER, BTN_LEFT);
+    node_enable(&rig.nodes[1], EV_KEY, BTN_TOOL_FINGER, BTN_LEFT);
     libevdev_enable_property(rig.nodes[2].evdev, INPUT_PROP_ACCELEROMETER);
     rig_start();
     assert_true(node->open && !rig.nodes[1].open && !rig.nodes[2].open);

@@ -5,7 +5,7 @@
 
 #include "input/input.h"
 
-struct contact {
+struct touch_tracker {
     enum pointer_kind kind;
     bool has_slots; /* it speaks multitouch protocol B */
     bool down;
@@ -17,14 +17,14 @@ struct contact {
     struct point motion;
 };
 
-void contact_init(struct contact *contact, const struct libevdev *evdev);
+void touch_tracker_init(struct touch_tracker *tracker, const struct libevdev *evdev);
 
 /* Whether a code is part of pointing, and so no key. */
-bool contact_owns_key(const struct contact *contact, int code);
+bool touch_tracker_owns_key(const struct touch_tracker *tracker, int code);
 
 /* Takes each event that libevdev hands out. True if that completes something to report. */
-bool contact_follow(struct contact *contact, const struct libevdev *evdev,
-                    const struct input_event *event, struct pointing *pointing);
+bool touch_tracker_handle_event(struct touch_tracker *tracker, const struct libevdev *evdev,
+                                const struct input_event *event, struct pointing *pointing);
 
 /* Forgets the finger until it is lifted and put down again. True if there was one. */
-bool contact_abandon(struct contact *contact);
+bool touch_tracker_cancel(struct touch_tracker *tracker);

@@ -18,30 +18,30 @@ static int is_node(const struct dirent *entry)
     return device_is_node_name(entry->d_name);
 }
 
-static struct input_node describe(const char *name)
+static struct input_device_info read_info(const char *name)
 {
-    struct input_node node = {.kind = kind_names[DEVICE_OTHER]};
-    snprintf(node.path, sizeof node.path, INPUT_DIRECTORY "/%.32s", name);
+    struct input_device_info info = {.kind = kind_names[DEVICE_OTHER]};
+    snprintf(info.path, sizeof info.path, INPUT_DIRECTORY "/%.32s", name);
     struct device device;
-    int result = device_init(&device, node.path);
+    int result = device_init(&device, info.path);
     if (result < 0) {
-        device_explain(node.path, result, &node.obstacle);
-        return node;
+        device_open_error(info.path, result, &info.obstacle);
+        return info;
     }
-    snprintf(node.name, sizeof node.name, "%s", libevdev_get_name(device.evdev));
-    text_clean(node.name);
-    node.kind = kind_names[device.kind];
+    snprintf(info.name, sizeof info.name, "%s", libevdev_get_name(device.evdev));
+    text_clean(info.name);
+    info.kind = kind_names[device.kind];
     device_finish(&device);
-    return node;
+    return info;
 }
 
-bool input_survey(input_node_array *nodes, struct error *error)
+bool input_list_devices(input_device_list *devices, struct error *error)
 {
     struct dirent **entries = NULL;
     int count = scandir(INPUT_DIRECTORY, &entries, is_node, versionsort);
     bool ok = count >= 0 || errno != ENOMEM;
     for (int i = 0; i < count; i++) {
-        ok = ok && array_push(nodes, describe(entries[i]->d_name));
+        ok = ok && array_push(devices, read_info(entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);
