@@ -33,7 +33,7 @@ bool alarm_watch(struct alarm *alarm, int fd, struct error *error)
 
 void alarm_set(struct alarm *alarm, int64_t at_ns)
 {
-    /* To the timer, 0 means never. */
+    /* A time of 0 disarms a timerfd. */
     at_ns = at_ns == ALARM_NEVER ? 0 : clamp64(at_ns, 1, INT32_MAX * NS_PER_SECOND);
     const struct itimerspec when = {
         .it_value = {.tv_sec = at_ns / NS_PER_SECOND, .tv_nsec = at_ns % NS_PER_SECOND}};

@@ -1,4 +1,4 @@
-/* One descriptor that is readable when another is, or when a time has come. */
+/* An epoll descriptor that is readable when a watched descriptor is, or when a timer expires. */
 #pragma once
 
 #include "base/error.h"
@@ -10,12 +10,13 @@ struct alarm {
     int fd, timer_fd;
 };
 
-/* Finish it either way. */
+/* Call alarm_finish() even if this fails. */
 bool alarm_init(struct alarm *alarm, struct error *error);
 void alarm_finish(struct alarm *alarm);
 
-/* Until `fd` is closed. */
+/* Watches `fd` until it is closed. */
 bool alarm_watch(struct alarm *alarm, int fd, struct error *error);
 
-/* Replaces the time, by monotonic_ns(), and silences the old one. A past time rings at once. */
+/* Sets the timer to a monotonic_ns() time and clears an earlier expiry. A past time expires at
+ * once. */
 void alarm_set(struct alarm *alarm, int64_t at_ns);

@@ -1,13 +1,13 @@
-/* Opening a card, and saying why one cannot be used. */
+/* Opens a DRM card, and turns its errors into messages. */
 #pragma once
 
 #include "base/error.h"
 
-/* A descriptor for a card that has outputs and dumb buffers, or -1 with errno set too. */
+/* Opens a card that supports modesetting and dumb buffers. On failure returns -1 and sets errno. */
 int card_open(const char *path, struct error *error);
 
-/* Whether this descriptor may set modes. The first to open a free card may. */
+/* Fails unless `fd` is the DRM master. The first process to open a card becomes its master. */
 bool card_check_master(int fd, const char *path, struct error *error);
 
-/* Explains the errno that a card gave when we tried to do something. Always false. */
+/* Sets the error for an `operation` that failed with the errno `code`. Always returns false. */
 bool card_fail(const char *path, const char *operation, int code, struct error *error);

@@ -6,7 +6,7 @@
 
 #include "display/mode.h"
 
-/* Words between commas, each once, that end in "..." if there are too many for a message. */
+/* A comma-separated list without duplicates. It ends in "..." if it is too long for a message. */
 struct word_list {
     char text[720];
     size_t length;
@@ -31,7 +31,7 @@ static void list_add(struct word_list *list, const char *word)
                              strlen(word) + sizeof ", , ..." <= room ? word : "...");
 }
 
-/* As --mode takes it. */
+/* A mode in the syntax of --mode. */
 struct mode_name {
     char text[64];
 };
@@ -74,7 +74,7 @@ static void explain_missing_screen(struct kms_probe *probe, const struct kms_req
     struct word_list all = {0}, wanted = {0};
     for (size_t i = 0; i < probe->cards.count; i++) {
         const struct probed_card *card = &probe->cards.items[i];
-        /* The screen may well be on a card that we could not look at. */
+        /* The screen may be connected to a card that could not be opened. */
         if (card->denied || (request->device && card->obstacle.fault && !card->connectors.count)) {
             probe->obstacle = card->obstacle;
             return;
@@ -105,7 +105,8 @@ static bool is_connected(const struct probed_connector *connector)
     return strcmp(connector->status, "connected") == 0;
 }
 
-/* 0 if there is no screen. Composite outputs cannot tell, say "unknown", and so come last. */
+/* The highest score wins, and 0 means no screen. Composite connectors cannot detect a screen and
+ * report "unknown", so they rank below connected ones. */
 static int score_of(const struct probed_card *card, const struct probed_connector *connector,
                     const struct kms_request *request)
 {

@@ -65,7 +65,7 @@ static const uint32_t object_types[OBJECT_COUNT] = {
 struct atomic_committer {
     struct committer base;
     const struct kms_pipe *pipe;
-    drmModeAtomicReq *request; /* used again for every commit */
+    drmModeAtomicReq *request; /* reused for every commit */
     uint32_t object_ids[OBJECT_COUNT];
     uint32_t property_ids[PROPERTY_COUNT]; /* 0 for those that the driver lacks */
 };
@@ -120,7 +120,7 @@ static int atomic_modeset(struct committer *committer, uint32_t framebuffer)
     return result;
 }
 
-/* 0 if there is no blob, which the kernel reads as "everything changed". */
+/* Returns 0 if there is no blob, which the kernel reads as "everything changed". */
 static uint32_t create_damage_blob(const struct atomic_committer *atomic,
                                    const struct damage *damage)
 {

@@ -15,7 +15,7 @@ static int legacy_modeset(struct committer *committer, uint32_t framebuffer)
                           &pipe->timing);
 }
 
-/* Drivers that upload their picture need this. The others refuse it, which does no harm. */
+/* USB and SPI drivers need this to upload the picture. Others refuse it, which is harmless. */
 static void mark_dirty(int fd, uint32_t framebuffer, const struct damage *damage)
 {
     drmModeClip clips[MAX_DAMAGE_RECTS];

@@ -14,16 +14,16 @@
 #include <termios.h>
 #include <unistd.h>
 
-/* If both are pending the return came first, and the lower number is read first. */
+/* If both signals are pending, the acquire came first. signalfd delivers the lower number first. */
 #define ACQUIRE_SIGNAL SIGRTMIN
 #define RELEASE_SIGNAL (SIGRTMIN + 1)
 
 /*
- * On a console these two are the same device. Over SSH or under sudo they are not, and either may
- * be missing (-1). We never change a descriptor's flags, which the shell would share.
+ * On a console, terminal_fd and vt_fd are the same device. Over SSH or under sudo they differ, and
+ * either may be -1. Their file status flags are never changed, because the shell shares them.
  */
 struct console {
-    int terminal_fd; /* where we were started */
+    int terminal_fd; /* the terminal that started the program */
     struct termios saved_termios;
     int vt_fd; /* the virtual terminal behind the picture */
     char vt_path[32];
@@ -56,8 +56,8 @@ static bool is_virtual_terminal(int fd)
     return ioctl(fd, KDGKBTYPE, &type) == 0;
 }
 
-/* A desktop handles the switching of its console itself. A claim on a console in text mode is
- * what a killed player leaves behind. */
+/* A desktop handles its own VT switches. VT_PROCESS in text mode is not a desktop: a killed player
+ * leaves that behind. */
 static bool belongs_to_a_desktop(int fd)
 {
     struct vt_mode mode;
@@ -66,7 +66,7 @@ static bool belongs_to_a_desktop(int fd)
            ioctl(fd, KDGETMODE, &kd_mode) == 0 && kd_mode == KD_GRAPHICS;
 }
 
-/* A logout on the console hangs up every descriptor of it, ours too. */
+/* A logout hangs up every descriptor of the VT, so reopen it if needed. */
 static bool vt_ioctl(struct console *console, unsigned long request, unsigned long argument)
 {
     if (console->vt_fd < 0)
@@ -78,14 +78,14 @@ static bool vt_ioctl(struct console *console, unsigned long request, unsigned lo
     return ioctl(console->vt_fd, request, argument) == 0;
 }
 
-/* The terminal of a background job is its shell's. */
+/* A background job must not change the terminal, which its shell is using. */
 static bool is_in_background(int fd)
 {
     pid_t foreground = tcgetpgrp(fd);
     return foreground > 0 && foreground != getpgrp();
 }
 
-/* The signals stay blocked for good, since one that came late would end the program. */
+/* The signals are never unblocked, because a late one would terminate the program. */
 static bool enable_switch_signals(struct console *console)
 {
     sigset_t set;
@@ -120,7 +120,7 @@ static void open_vt(struct console *console, const struct log *log)
     close_tty(&console->signal_fd);
 }
 
-/* Ctrl+C goes on working. Ctrl+Z and Ctrl+S would freeze the picture over a hidden shell. */
+/* Keeps Ctrl+C. Disables Ctrl+Z and Ctrl+S, which would freeze the picture over a hidden shell. */
 static void configure_terminal(struct console *console)
 {
     int fd = console->terminal_fd;

@@ -9,7 +9,7 @@ int64_t display_refresh_at(const struct display *display, int64_t time_ns)
            mul_div_floor(time_ns - display->grid.at_ns, period.den, period.num * NS_PER_SECOND);
 }
 
-/* Rounds up, so that the time which comes out lies inside the refresh that went in. */
+/* Rounds up, so that display_refresh_at() maps the result back to `refresh`. */
 int64_t display_time_of(const struct display *display, int64_t refresh)
 {
     const struct ratio period = display->info.period_s;

@@ -20,7 +20,7 @@ uint32_t fourcc_of(enum pixel_format format)
     return formats[format].fourcc;
 }
 
-/* By ioctl, as libdrm has functions for dumb buffers only from 2.4.114. False with errno. */
+/* Uses ioctls, because libdrm wraps them only from 2.4.114. Sets errno on failure. */
 static bool allocate(struct dumb_buffer *buffer, int fd)
 {
     const struct size size = buffer->surface.size;

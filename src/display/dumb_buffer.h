@@ -1,4 +1,4 @@
-/* Memory that we can write and the card can show. */
+/* A DRM dumb buffer, mapped for drawing and registered as a framebuffer. */
 #pragma once
 
 #include "base/surface.h"
@@ -9,10 +9,10 @@ struct dumb_buffer {
     size_t mapped_bytes;
 };
 
-/* The DRM_FORMAT. */
+/* Returns the DRM_FORMAT_* code. */
 uint32_t fourcc_of(enum pixel_format format);
 
-/* 0, or a negative errno with nothing left to finish. */
+/* Returns 0, or a negative errno after freeing what it allocated. */
 int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum pixel_format format,
                      int index);
 void dumb_buffer_finish(struct dumb_buffer *buffer, int fd);

@@ -24,7 +24,7 @@ static bool open_uevents(struct hotplug *hotplug)
            bind(hotplug->uevent_fd, (const struct sockaddr *)&address, sizeof address) == 0;
 }
 
-/* The folder comes with the first card and goes with the last, so this may well fail. */
+/* This may fail: /dev/dri exists only while there is a card. */
 static void watch_cards(const struct hotplug *hotplug)
 {
     inotify_add_watch(hotplug->inotify_fd, "/dev/dri",
@@ -69,7 +69,7 @@ static bool read_uevents(const struct hotplug *hotplug)
         ssize_t length = recv(hotplug->uevent_fd, message, sizeof message, 0);
         if (length < 0 && errno != ENOBUFS)
             return changed;
-        /* Events that were dropped could have been about anything. */
+        /* ENOBUFS means that events were dropped, and any of them may have been about DRM. */
         changed |= length < 0 || memmem(message, length, field, sizeof field) != NULL;
     }
 }

@@ -1,4 +1,4 @@
-/* Hints that a card, a screen or a permission has come or gone. It needs no privilege. */
+/* Watches uevents and /dev/dri for changes to cards, screens and permissions. Needs no root. */
 #pragma once
 
 #include "base/log.h"
@@ -9,9 +9,9 @@ struct hotplug {
     int dev_watch;
 };
 
-/* Hints ring the alarm. A source that the system denies is logged and done without. */
+/* Events make the alarm readable. A source that cannot be opened is logged and skipped. */
 void hotplug_init(struct hotplug *hotplug, struct alarm *alarm, const struct log *log);
 void hotplug_finish(struct hotplug *hotplug);
 
-/* Reads all that has come, without blocking. True if any of it may concern a display. */
+/* Reads all pending events without blocking. Returns true if any may concern a display. */
 bool hotplug_read(struct hotplug *hotplug);

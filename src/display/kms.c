@@ -1,4 +1,4 @@
-/* Takes queued frames to the screen, one flip at a time. */
+/* Submits queued frames to the driver, one page flip at a time. */
 #include "display/kms.h"
 
 #include <errno.h>
@@ -13,16 +13,15 @@
 #define BUSY_RETRY_NS (2 * NS_PER_MS)
 /* Long enough for a whole frame to reach a slow SPI or USB panel. */
 #define FLIP_TIMEOUT_NS NS_PER_SECOND
-/* Crystals differ by some 100 parts in a million, so in this time the grid is off by very little.
- */
+/* The display and CPU clocks differ by about 100 ppm, so the grid drifts 25 us in this time. */
 #define RESYNC_INTERVAL_NS (250 * NS_PER_MS)
 
-/* How far the oldest queued frame has come. */
+/* The state of the oldest queued frame. */
 enum flip_state {
-    FLIP_IDLE,     /* until its refresh is near; also when there is no frame */
-    FLIP_BUSY,     /* the driver was busy */
-    FLIP_PENDING,  /* until the event comes */
-    FLIP_COMPLETE, /* until the caller has been told */
+    FLIP_IDLE,     /* no frame is queued, or its refresh is not near yet */
+    FLIP_BUSY,     /* the driver returned EBUSY */
+    FLIP_PENDING,  /* submitted; the flip event has not arrived */
+    FLIP_COMPLETE, /* on screen; DISPLAY_SHOWN has not been returned yet */
 };
 
 struct kms_display {
@@ -33,9 +32,9 @@ struct kms_display {
     struct alarm alarm;
 
     enum flip_state flip_state;
-    int64_t retry_ns;    /* while refused */
-    int64_t deadline_ns; /* while refused or flipping */
-    bool timed_out;      /* the last flip timed out, and the log has been told */
+    int64_t retry_ns;    /* in FLIP_BUSY */
+    int64_t deadline_ns; /* in FLIP_BUSY and FLIP_PENDING */
+    bool timed_out;      /* the last flip timed out, and that was logged */
 };
 
 static struct kms_display *kms_of(struct display *display)
@@ -64,7 +63,7 @@ static bool show_by_modeset(struct kms_display *kms, struct error *error)
     if (result < 0)
         return card_fail(kms->base.info.device, "set the mode", -result, error);
 
-    /* However long the first modeset took, no refresh of ours went by without its frame. */
+    /* The time that the first modeset takes does not count as missed refreshes. */
     struct vblank vblank;
     const bool has_vblank = read_vblank(kms, &vblank);
     const int64_t now_ns = monotonic_ns();
@@ -111,7 +110,7 @@ static bool handle_flip_timeout(struct kms_display *kms, struct error *error)
     return show_by_modeset(kms, error);
 }
 
-/* When the oldest frame next needs us, if no event comes first. */
+/* The time at which the oldest frame next needs work, unless an event comes first. */
 static int64_t due_ns(const struct kms_display *kms)
 {
     if (!recovery_is_on(&kms->recovery) || kms->chain.queued == 0)
@@ -135,16 +134,16 @@ static bool submit_if_due(struct kms_display *kms, int64_t now_ns, struct error 
 {
     if (!kms->recovery.output.enabled)
         return show_by_modeset(kms, error);
-    /* If the frame is due only by our reckoning, ask the driver, lest it be shown early. */
+    /* The due time is only predicted. Check the driver's counter, so no frame is shown early. */
     if (due_ns(kms) > 0)
         resync_grid(kms);
     return now_ns < due_ns(kms) || start_flip(kms, error);
 }
 
-/* Takes the oldest frame as far as it can go now. */
+/* Moves the oldest frame through as many flip states as possible now. */
 static bool advance(struct kms_display *kms, struct error *error)
 {
-    /* The time is read first, so that being stopped here cannot make a flip look lost. */
+    /* Read the time before the events, so that a SIGSTOP between the two cannot cause a timeout. */
     const int64_t now_ns = monotonic_ns();
     struct vblank flip;
     const bool flipped = kms_output_read_flip(&kms->recovery.output, &flip);
@@ -176,7 +175,7 @@ static void set_alarm(struct kms_display *kms)
     alarm_set(&kms->alarm, min64(due_ns(kms), recovery_due_ns(&kms->recovery)));
 }
 
-/* Forgets all frames. The old grid stays until there is a new screen. */
+/* Drops all queued frames. The old grid stays until there is a new screen. */
 static void reset_frames(struct kms_display *kms)
 {
     swapchain_init(&kms->chain, kms->recovery.output.buffer_count);

@@ -50,7 +50,7 @@ static void fill_info(struct kms_output *output, const struct kms_probe *probe)
     info->size = probe->mode->size;
     info->period_s = (struct ratio){probe->mode->refresh_hz.den, probe->mode->refresh_hz.num};
     info->rotation = kms_pipe_rotation(&output->pipe);
-    /* A CRTC that is still off fails too, but with another code. */
+    /* The call also fails on a CRTC that is off, but with another errno. */
     struct vblank vblank;
     info->pacing =
         kms_output_last_vblank(output, &vblank) == -EOPNOTSUPP ? PACING_TIMER : PACING_VBLANK;
@@ -116,7 +116,7 @@ void kms_output_disable(struct kms_output *output)
 
 void kms_output_finish(struct kms_output *output)
 {
-    /* First, because removing the framebuffer that is on screen would switch the screen off. */
+    /* Restore first: removing the framebuffer that is on screen would switch the screen off. */
     if (output->enabled)
         kms_pipe_restore(&output->pipe);
     free_pipe_and_buffers(output);
@@ -127,14 +127,14 @@ void kms_output_finish(struct kms_output *output)
 
 bool kms_output_has_card(const struct kms_output *output)
 {
-    /* A card that has gone refuses every call, but drmIsMaster() takes that for a yes. */
+    /* An unplugged card fails every ioctl with ENODEV, and drmIsMaster() then returns true. */
     return node_is_at(output->fd, output->info.device) && drmIsKMS(output->fd) &&
            drmIsMaster(output->fd);
 }
 
 bool kms_output_matches_probe(const struct kms_output *output, const struct kms_probe *probe)
 {
-    /* The type and the name, which come last, are not part of the signal. */
+    /* The last two fields, `type` and `name`, do not affect the signal. */
     return probe->connector->in_use &&
            memcmp(&probe->mode->timing, &output->pipe.timing, offsetof(drmModeModeInfo, type)) == 0;
 }
@@ -144,7 +144,7 @@ bool kms_output_link_is_bad(const struct kms_output *output)
     return output->enabled && kms_pipe_link_is_bad(&output->pipe);
 }
 
-/* The legacy call also takes a CRTC away from other connectors, which our commit does not. */
+/* drmModeSetCrtc() also detaches the CRTC from other connectors; the atomic commit does not. */
 static int modeset_by_legacy_call(struct kms_output *output, uint32_t framebuffer)
 {
     struct committer *legacy = legacy_committer_create(&output->pipe);
@@ -163,7 +163,8 @@ int kms_output_modeset(struct kms_output *output, int buffer)
         result = modeset_by_legacy_call(output, framebuffer);
     output->enabled |= result == 0;
 
-    /* A modeset ends any flip before it, whose event must not pass for that of the next. */
+    /* A modeset completes any earlier flip. Discard that event, or it would count for the next
+     * flip. */
     struct vblank stale;
     kms_output_read_flip(output, &stale);
     return result;
@@ -171,7 +172,7 @@ int kms_output_modeset(struct kms_output *output, int buffer)
 
 int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage)
 {
-    /* To the kernel no clips means that everything changed. One pixel is the least we can say. */
+    /* The kernel reads an empty clip list as full damage, so send one pixel instead. */
     static const struct damage one_pixel = {.rects = {{0, 0, 1, 1}}, .count = 1};
     return output->committer->flip(output->committer, output->buffers[buffer].framebuffer,
                                    damage->count > 0 ? damage : &one_pixel, output);

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-/* The CRTC that feeds a connector now, or 0. */
+/* Returns the CRTC that drives a connector now, or 0. */
 static uint32_t current_crtc(int fd, uint32_t connector_id)
 {
     drmModeConnector *connector = drmModeGetConnectorCurrent(fd, connector_id);
@@ -14,7 +14,7 @@ static uint32_t current_crtc(int fd, uint32_t connector_id)
     return crtc;
 }
 
-/* One bit for each of the card's CRTCs that can feed the connector. */
+/* Returns a bit for each of the card's CRTCs that can drive the connector. */
 static uint32_t possible_crtcs(int fd, uint32_t connector_id)
 {
     drmModeConnector *connector = drmModeGetConnectorCurrent(fd, connector_id);
@@ -34,7 +34,7 @@ static int find_crtc_connectors(int fd, const drmModeRes *resources, uint32_t cr
     return count;
 }
 
-/* The connector's own CRTC saves a modeset, and an idle one leaves other screens alone. */
+/* Prefers the connector's current CRTC, which saves a modeset, and then an unused one. */
 static int choose_crtc(const struct kms_pipe *pipe, const drmModeRes *resources)
 {
     const uint32_t own = current_crtc(pipe->fd, pipe->connector);

@@ -1,4 +1,4 @@
-/* The way from a CRTC to a screen, and what was on it before we came. */
+/* A CRTC and the connector that it drives, with the state to restore on exit. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,7 @@
 #define MAX_CLONES 8
 
 struct kms_pipe {
-    int fd; /* the card's, borrowed */
+    int fd; /* the card; not owned */
     uint32_t connector, crtc;
     int crtc_index;
     drmModeModeInfo timing;
@@ -17,12 +17,13 @@ struct kms_pipe {
     int saved_connector_count;
 };
 
-/* Finds a CRTC for the connector and changes nothing. 0 or a negative errno; finish it anyway. */
+/* Chooses a CRTC for the connector and changes nothing. Returns 0 or a negative errno. Call
+ * kms_pipe_finish() even if this fails. */
 int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing);
 void kms_pipe_finish(struct kms_pipe *pipe);
 
 /* Powers the screen down. */
 void kms_pipe_disable(const struct kms_pipe *pipe);
 
-/* Shows again what the CRTC showed at first, or switches it off if it was off. */
+/* Restores the CRTC's saved state. */
 void kms_pipe_restore(struct kms_pipe *pipe);

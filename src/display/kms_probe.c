@@ -36,7 +36,7 @@ static bool add_connector(struct probed_card *card, const drmModeConnector *foun
     return true;
 }
 
-/* What is unplugged while we look is left out. Only a lack of memory is a failure. */
+/* Skips connectors that vanish during the probe. Fails only if memory ran out. */
 static bool add_connectors(struct probed_card *card, int fd)
 {
     drmModeRes *resources = drmModeGetResources(fd);
@@ -60,7 +60,7 @@ static void read_driver(struct probed_card *card, int fd)
     card->atomic = drmSetClientCap(fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
 }
 
-/* Through the tenant's own descriptor, as only the master may have connectors probed. */
+/* Uses the caller's descriptor, because the kernel probes connectors only for the master. */
 static bool read_own_card(struct probed_card *card, const struct open_card *own_card)
 {
     read_driver(card, own_card->fd);

@@ -1,4 +1,4 @@
-/* What the machine has for displays, found without changing anything. */
+/* Lists the cards, connectors and modes of the machine, without changing anything. */
 #pragma once
 
 #include <xf86drmMode.h>
@@ -16,7 +16,7 @@ struct kms_mode {
 struct probed_connector {
     uint32_t id;
     char name[32];
-    bool in_use;        /* we play on it now */
+    bool in_use;        /* this process plays on it now */
     const char *status; /* "connected", "disconnected" or "unknown" */
     ARRAY(struct kms_mode) modes;
 };
@@ -24,9 +24,9 @@ struct probed_connector {
 struct probed_card {
     char path[256], driver[32];
     bool atomic;
-    bool denied;           /* we may not open it, so its connectors are not known */
-    bool has_other_master; /* by another program */
-    struct error obstacle; /* FAULT_NONE if nothing keeps us from using it */
+    bool denied;           /* no permission to open it, so its connectors are unknown */
+    bool has_other_master; /* another program is its DRM master */
+    struct error obstacle; /* why it cannot be used, or FAULT_NONE */
     ARRAY(struct probed_connector) connectors;
 };
 
@@ -41,18 +41,18 @@ struct kms_probe {
     struct error obstacle;
 };
 
-/* Fails only if memory ran out. Finish the survey either way. */
+/* Fails only if memory ran out. Call kms_probe_finish() even then. */
 bool kms_probe_init(struct kms_probe *probe, const struct kms_request *request,
                     struct error *error);
 
-/* A card that the surveyor holds itself, and the connector that it plays on, or 0. */
+/* A card that the caller has open, and the connector that it plays on, or 0. */
 struct open_card {
     int fd;
     const char *path;
     uint32_t connector;
 };
 
-/* The same for a tenant, if not NULL, whose screen is chosen unless another is better. */
+/* Like kms_probe_init(). `own_card` may be NULL; its connector wins a tie. */
 bool kms_probe_init_with(struct kms_probe *probe, const struct kms_request *request,
                          const struct open_card *own_card, struct error *error);
 void kms_probe_finish(struct kms_probe *probe);

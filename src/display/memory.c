@@ -69,7 +69,7 @@ static const struct display_ops memory_ops = {
     .destroy = memory_destroy,
 };
 
-/* Mapped, not allocated, so that a buffer costs nothing until it is drawn into. */
+/* Uses mmap, so that a buffer takes no memory until it is drawn into. */
 static bool map_surface(struct surface *surface, struct size size, int index)
 {
     size_t pitch_bytes = (size.width * sizeof(uint32_t) + PITCH_ALIGNMENT_BYTES - 1) /

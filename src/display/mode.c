@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #define DEFAULT_MILLIHERTZ 60000
-#define SMOOTH_MILLIHERTZ 49500 /* what is sold as 50 Hz may be a little under */
+#define SMOOTH_MILLIHERTZ 49500 /* a nominal 50 Hz may be slightly less */
 #define TOLERANCE_MILLIHERTZ 1000
 
 static struct ratio refresh_rate(const drmModeModeInfo *timing)
@@ -30,7 +30,7 @@ struct kms_mode mode_from_timing(const drmModeModeInfo *timing)
     };
 }
 
-/* To the nearest. */
+/* Rounds to the nearest millihertz. */
 static int64_t rate_millihertz(struct ratio hertz)
 {
     return mul_div_round(hertz.num, 1000, hertz.den);
@@ -49,7 +49,7 @@ static bool matches_request(const struct kms_mode *mode, const struct kms_reques
            (!request->refresh_hz.num || distance_millihertz(mode, request) <= TOLERANCE_MILLIHERTZ);
 }
 
-/* Either way up, since many panels are portrait. */
+/* Ignores orientation, since many panels are portrait. */
 static bool fits(struct size size, int long_side, int short_side)
 {
     return max64(size.width, size.height) <= long_side &&
@@ -65,7 +65,7 @@ static struct size native_size(const struct probed_connector *connector)
     return connector->modes.items[0].size;
 }
 
-/* The first entry that differs decides, and more is better. */
+/* Scores are compared entry by entry, and the higher one wins. */
 struct score {
     int64_t entries[8];
 };

@@ -34,7 +34,7 @@ void *node_map(int fd, uint64_t offset, size_t bytes)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-/* These keep a card open on behalf of a desktop. Nobody should be told to stop them. */
+/* Seat managers keep a card open for a desktop. An error must not advise stopping them. */
 static bool is_seat_manager(const char *name)
 {
     static const char *const managers[] = {"systemd", "systemd-logind", "elogind", "seatd"};

@@ -1,21 +1,21 @@
-/* A card as a device file: the few calls on it that do not go through libdrm. */
+/* The calls on a card's device node that do not go through libdrm. Unit tests replace them. */
 #pragma once
 
 #include <glob.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The paths of all cards. False if memory ran out; globfree() the list either way. */
+/* Lists the paths of all cards. Returns false if memory ran out. Always call globfree(). */
 bool node_list(glob_t *paths);
 
-/* A descriptor that never blocks, or -1 with errno. */
+/* Returns a non-blocking descriptor, or -1 and sets errno. */
 int node_open(const char *path);
 
-/* Whether the path still leads to the file that was opened. */
+/* Whether `path` still names the file that `fd` has open. */
 bool node_is_at(int fd, const char *path);
 
-/* NULL with errno on failure. Release it with munmap(). */
+/* Returns NULL and sets errno on failure. Release the memory with munmap(). */
 void *node_map(int fd, uint64_t offset, size_t bytes);
 
-/* Names another process that has the card open. False if none is visible to this user. */
+/* Describes another process that has the card open. Returns false if this user can see none. */
 bool node_find_user(const char *path, char *description, size_t size);

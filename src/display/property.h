@@ -1,19 +1,19 @@
-/* What a card says about its connectors, CRTCs and planes. */
+/* Reads the DRM properties of connectors, CRTCs and planes. */
 #pragma once
 
 #include "display/kms_pipe.h"
 
 struct found_property {
-    uint32_t id; /* 0 if the object has no such property, whose value is then 0 too */
+    uint32_t id; /* 0 if the object has no such property; `value` is then 0 too */
     uint64_t value;
 };
 
 struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name);
 
-/* The one that is on the CRTC already, else the first idle one, else 0. */
+/* Returns the CRTC's current primary plane, else the first unused one, else 0. */
 uint32_t find_primary_plane(const struct kms_pipe *pipe);
 
-/* Whether the primary plane takes a DRM_FORMAT. True if the driver does not say. */
+/* Whether the primary plane supports a DRM_FORMAT_*. True if the driver lists no plane. */
 bool kms_pipe_supports_format(const struct kms_pipe *pipe, uint32_t fourcc);
 
 /* Clockwise degrees by which a picture must be turned to be upright on the panel. */

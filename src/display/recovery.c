@@ -4,12 +4,12 @@
 
 #include "base/monotonic.h"
 
-/* Events come in bursts, and the first may come before its driver is ready. */
+/* Events come in bursts, and the first may come before the driver is ready. */
 #define DEBOUNCE_NS (30 * NS_PER_MS)
 #define MASTER_POLL_NS (500 * NS_PER_MS)
 #define MIN_BACKOFF_NS (50 * NS_PER_MS)
 #define MAX_BACKOFF_NS (1500 * NS_PER_MS)
-/* A failure after this long without one is a new matter. */
+/* After this long without a failure, the backoff starts again from its minimum. */
 #define BACKOFF_RESET_NS (10 * NS_PER_SECOND)
 
 static bool may_wait(const struct recovery *recovery)
@@ -150,7 +150,7 @@ static bool apply_probe(struct recovery *recovery, const struct kms_probe *probe
     return true;
 }
 
-/* False only if the run must end. */
+/* Returns false only if the run must end. */
 static bool probe_cards(struct recovery *recovery, struct error *error)
 {
     struct kms_output *output = &recovery->output;
@@ -233,7 +233,7 @@ bool recovery_init(struct recovery *recovery, struct display *display,
                                   .alarm = alarm,
                                   .output.fd = -1,
                                   .state = DISPLAY_WAITING};
-    /* First, so that nothing can happen unseen between the look and the watch. */
+    /* Start watching before the first probe, so that no change is missed between the two. */
     hotplug_init(&recovery->hotplug, alarm, log);
     if (!probe_cards(recovery, error))
         return false;

@@ -1,34 +1,36 @@
 /*
- * Gets a screen, notices when it is lost, and gets one again.
+ * Opens a screen, detects when it is lost, and opens one again.
  *
- *                        a look finds a screen
+ *                        a probe finds a screen
  *         +---------+ --------------------------> +----+
- *         | WAITING |                             | ON | --+ a look finds
+ *         | WAITING |                             | ON | --+ a probe finds
  *         +---------+ <-------------------------- +----+ <-+ the same screen
- *           ^    |      a look finds none or        |  ^
+ *           ^    |      a probe finds none or       |  ^
  *           |    |      another; a call fails       |  |
  *           |    |                                  |  |
  *           |    +---------> +-------+ <------------+  |
- *           |      asked to  | BLANK |  asked to       |
+ *           |     on request | BLANK | on request      |
  *           |                | AWAY  |                 |
  *           +--------------- +-------+ ----------------+
- *                     no longer asked to: by a look
+ *                     request withdrawn, then a probe
  *
  *     state     card                          CRTC and buffers
- *     ON        held                          ours; the first frame sets the mode
- *     WAITING   held if it is still there     off, freed
- *     BLANK     held                          off, freed
- *     AWAY      closed, and not looked at     given back
+ *     ON        open                          in use; the first frame sets the mode
+ *     WAITING   open if it still exists       off, freed
+ *     BLANK     open                          off, freed
+ *     AWAY      closed, and not probed        restored
  *
- * Holding the card is what keeps the text console off the screen.
+ * Keeping the card open keeps the text console off the screen.
  *
- * No event is believed. Each only brings on a look, which surveys the cards and compares the best
- * choice with what we have, so every fault takes the same path. Without an event we look only
- * while another program holds a card, as nothing tells when it lets go, and after a failed call,
- * with a pause that doubles while failures go on.
+ * The contents of a hotplug event are ignored. An event only schedules a probe, which lists the
+ * cards and compares the best choice with the current output, so every fault takes the same path.
+ * A probe also runs without an event:
  *
- * One screen never follows another without a state in between, so the caller can close its books
- * by the old refresh clock.
+ * - while another program is master of a card, because no event says when it exits;
+ * - after a failed call, with a delay that doubles while the failures continue.
+ *
+ * The caller always sees another state between two screens, so it can finish its statistics with
+ * the old refresh clock.
  */
 #pragma once
 
@@ -36,7 +38,7 @@
 #include "display/kms_output.h"
 
 struct recovery {
-    struct display *display; /* gets the state, obstacle and info with each DISPLAY_CHANGED */
+    struct display *display; /* receives state, obstacle and info at each DISPLAY_CHANGED */
     struct kms_request request;
     struct log log;
     struct alarm *alarm;
@@ -45,35 +47,36 @@ struct recovery {
 
     enum display_state state;
     struct error obstacle;
-    bool changed;          /* and the caller has yet to be told */
-    bool blank, away;      /* what the caller wants */
+    bool changed;          /* DISPLAY_CHANGED has not been returned yet */
+    bool blank, away;      /* as requested by the caller */
     int64_t next_probe_ns; /* or ALARM_NEVER */
 
     bool had_picture, lost;
-    struct error logged;          /* the last cause that the log got, until the picture is back */
-    struct error failure;         /* the last failed call, */
-    int64_t retry_ns, backoff_ns; /* and the end and length of the pause after it */
+    struct error logged;          /* the last cause logged; cleared when the picture is back */
+    struct error failure;         /* the last failed call */
+    int64_t retry_ns, backoff_ns; /* the end and the length of the delay after `failure` */
 };
 
-/* Takes the first look. The card and hotplug events ring the alarm. Finish it either way. */
+/* Runs the first probe, and adds the card and hotplug events to the alarm. Call recovery_finish()
+ * even if this fails. */
 bool recovery_init(struct recovery *recovery, struct display *display,
                    const struct kms_request *request, const struct log *log, struct alarm *alarm,
                    struct error *error);
 void recovery_finish(struct recovery *recovery);
 
-/* Does what is due: DISPLAY_QUIET, DISPLAY_CHANGED or DISPLAY_FAILED. */
+/* Does the work that is due. Returns DISPLAY_QUIET, DISPLAY_CHANGED or DISPLAY_FAILED. */
 enum display_event_kind recovery_dispatch(struct recovery *recovery, struct error *error);
 
-/* When the next step is due, if no event comes first. */
+/* The time at which to call recovery_dispatch(), unless an event comes first. */
 int64_t recovery_due_ns(const struct recovery *recovery);
 
 /* Whether the output may be drawn into and flipped. */
 bool recovery_is_on(const struct recovery *recovery);
 
-/* A call on the output has failed. False if that ends the run, and is the error to give. */
+/* Handles a failed call on the output. Returns false if the run must end with `cause`. */
 bool recovery_handle_failure(struct recovery *recovery, const struct error *cause);
 
-/* The first frame of this output is on screen. */
+/* Call this when the first frame of a new output is on screen. */
 void recovery_note_first_frame(struct recovery *recovery);
 
 void recovery_request_state(struct recovery *recovery, bool blank, bool away);

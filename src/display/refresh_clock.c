@@ -2,7 +2,7 @@
 
 #include "base/monotonic.h"
 
-/* One flip can race with the counter. This many in a row mean that the driver does not count. */
+/* One flip can race with the counter. This many stalls in a row mean that there is no counter. */
 #define MAX_STALLS 3
 
 static int64_t period_ns(const struct refresh_clock *clock)
@@ -11,7 +11,7 @@ static int64_t period_ns(const struct refresh_clock *clock)
     return mul_div_round(period.num, NS_PER_SECOND, period.den);
 }
 
-/* A vblank's time is that of the first line after it, so it may lie a little ahead. */
+/* A vblank is stamped with the time of the first line after it, which may be in the near future. */
 static bool has_time(const struct refresh_clock *clock, struct vblank vblank, int64_t now_ns)
 {
     return vblank.at_ns > 0 && vblank.at_ns <= now_ns + period_ns(clock);
@@ -98,6 +98,6 @@ int64_t refresh_clock_submit_ns(const struct refresh_clock *clock, int64_t refre
         return display_time_of(display, refresh);
     if (display->grid.refresh >= refresh - 1)
         return 0;
-    /* The refresh before is only foreseen. Wait until it has surely begun. */
+    /* The start of the previous refresh is only predicted, so add a margin of 1/8 period. */
     return add_saturated(display_time_of(display, refresh - 1), period_ns(clock) / 8);
 }

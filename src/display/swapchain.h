@@ -1,4 +1,4 @@
-/* Which buffer is on screen, which are on their way there, and which may be drawn into. */
+/* Tracks which buffer is on screen, which are queued, and which are free. */
 #pragma once
 
 #include "base/surface.h"
@@ -15,15 +15,15 @@ struct swapchain {
     int buffer_count;
     int on_screen, acquired; /* or NO_BUFFER */
     int64_t frame_count;
-    int64_t last_frame[MAX_SURFACES];        /* that each buffer held, counted from 1 */
+    int64_t last_frame[MAX_SURFACES];        /* the last frame in each buffer, counted from 1 */
     struct queued_frame queue[MAX_SURFACES]; /* oldest first */
     int queued;
 };
 
 void swapchain_init(struct swapchain *chain, int buffer_count);
 
-/* The free buffer that was drawn last, which has the least to catch up on, or NO_BUFFER. It stays
- * the answer until it is queued. */
+/* Returns the most recently drawn free buffer, which needs the least redrawing, or NO_BUFFER. It
+ * returns the same buffer until that is queued. */
 int swapchain_acquire(struct swapchain *chain);
 
 /* Puts the acquired buffer at the end of the queue. */

@@ -135,15 +135,15 @@ bool is_dpad_code(int code)
     return code >= BTN_DPAD_UP && code <= BTN_DPAD_RIGHT;
 }
 
-/* Gamepads disagree on what their Back button is called. */
+/* Gamepads use three different codes for their Back button. */
 static int normalize_code(const struct device *device, int code)
 {
     bool is_back = device->kind == DEVICE_GAMEPAD && (code == KEY_BACK || code == BTN_BACK);
     return is_back ? BTN_SELECT : code;
 }
 
-/* The code of the press that a key's event is, or 0. A key that was down before we came, such as
- * the Enter that started the program, makes none by repeating. */
+/* Returns the code that an EV_KEY event presses, or 0. Ignores repeats of a key that was down
+ * before the device was opened, such as the Enter that started the program. */
 static int track_key(struct device *device, const struct input_event *event)
 {
     if (event->code >= KEY_CNT || touch_tracker_owns_key(&device->touch, event->code))
@@ -178,8 +178,8 @@ static int track_press(struct device *device, const struct input_event *event)
     return event->type == EV_KEY ? track_key(device, event) : 0;
 }
 
-/* The kernel dropped events. What libevdev makes up in their place is state, not typing: it can
- * release a key, but not press one. */
+/* Handles SYN_DROPPED. libevdev's sync events describe state and not typing, so they may release a
+ * key but never press one. */
 static void resync(struct device *device)
 {
     struct input_event event;
@@ -201,7 +201,7 @@ static bool handle_event(struct device *device, const struct input_event *event,
            touch_tracker_handle_event(&device->touch, device->evdev, event, &report->pointing);
 }
 
-/* The console would never see the release of a key that is down at the grab. */
+/* Waits until all keys are up, or the console would never see their release. */
 static enum device_status grab_if_idle(struct device *device)
 {
     for (int code = 0; code < KEY_CNT; code++) {

@@ -24,9 +24,9 @@ struct device {
     bool wants_grab;
     struct touch_tracker touch;
 
-    bool pressed[KEY_CNT];               /* the keys that we saw go down and that still are */
-    int64_t duplicate_until_ns[KEY_CNT]; /* until when a sibling's press only echoes ours */
-    int64_t event_ns;                    /* when the last event happened */
+    bool pressed[KEY_CNT];               /* keys that went down since the device was opened */
+    int64_t duplicate_until_ns[KEY_CNT]; /* a sibling's press before this time is a duplicate */
+    int64_t event_ns;                    /* the time of the last event */
 };
 
 enum device_status {
@@ -39,15 +39,15 @@ enum device_status {
 /* Whether a name in /dev/input is that of an evdev node. */
 bool device_is_node_name(const char *name);
 
-/* Opens it and grabs nothing. 0, or a negative errno with nothing left to finish. */
+/* Opens the device without grabbing it. Returns 0, or a negative errno with nothing left open. */
 int device_init(struct device *device, const char *path);
 void device_finish(struct device *device);
 
-/* Words for what device_init() gave. */
+/* Sets the error for a failed device_init(). */
 void device_open_error(const char *path, int result, struct error *error);
 
-/* Reads on to the next report, and fills in all but its modifiers and its origin. Grabs the device
- * once it can. */
+/* Reads events until there is a report, and fills in all of it but the modifiers, path and name.
+ * Grabs the device as soon as all its keys are up. */
 enum device_status device_next(struct device *device, struct input_report *report);
 
 /* Whether the two are nodes of one piece of hardware. */
@@ -57,5 +57,5 @@ bool is_dpad_code(int code);
 
 bool device_is_down(const struct device *device, int code);
 
-/* Whether a key that we saw go down is still down. */
+/* Whether any entry of `pressed` is set. */
 bool device_has_pressed_key(const struct device *device);

@@ -29,7 +29,7 @@ struct input {
     int directory_watch;
     ARRAY(struct device) devices;
     struct repeater repeater;
-    bool cancel_pending;     /* a device went with its finger down */
+    bool cancel_pending;     /* a device was removed while its finger was down */
     struct error open_error; /* of the last node that could not be opened */
 };
 
@@ -86,8 +86,8 @@ static void update_node(struct input *input, const char *name, bool exists)
         remove_device(input, known);
 }
 
-/* A new node may be unreadable until udev has set its group, hence IN_ATTRIB. The watch comes
- * before the listing, so that no node falls between them. */
+/* A new node may be unreadable until udev has set its group, hence IN_ATTRIB. The watch is added
+ * before the directory is listed, so that no node is missed. */
 static void scan_directory(struct input *input)
 {
     input->directory_watch =
@@ -140,8 +140,8 @@ static bool is_held(const struct input *input, int left, int right)
     return false;
 }
 
-/* Some keypads send each press on two nodes. The one that is read first counts, for as long as it
- * is held and at least a moment. */
+/* Some keypads send each press on two nodes. The node that is read first counts, while its key is
+ * held and for at least DUPLICATE_WINDOW_NS. */
 static bool is_duplicate(const struct input *input, const struct device *device, int code)
 {
     for (size_t i = 0; i < input->devices.count; i++) {
@@ -153,7 +153,7 @@ static bool is_duplicate(const struct input *input, const struct device *device,
     return false;
 }
 
-/* False if the press is not to be reported. */
+/* Returns false if the press must not be reported. */
 static bool accept_press(struct input *input, struct device *device, struct key_press press)
 {
     if (press.repeat)
@@ -176,7 +176,7 @@ static void cancel_other_touches(struct input *input, const struct device *devic
     }
 }
 
-/* Completes a report that this device has made. Always true. */
+/* Adds the device and the modifiers to a report. Always returns true. */
 static bool complete_report(struct input *input, const struct device *device,
                             struct input_report *report)
 {
@@ -231,7 +231,7 @@ static bool repeat_dpad(struct input *input, struct input_report *report)
     return false;
 }
 
-/* A repeat comes last, as the D-pad's release may be among the events. */
+/* Repeats come last, because the pending events may include the release of the D-pad. */
 bool input_next(struct input *input, struct input_report *report)
 {
     read_inotify_events(input);
@@ -283,7 +283,7 @@ struct input *input_create_in(const char *directory, bool grabs, const struct lo
         return NULL;
     }
     scan_directory(input);
-    discard_presses(input); /* which grabs the devices that are idle */
+    discard_presses(input); /* this also grabs the devices whose keys are up */
     if (input->devices.count == 0 && input->open_error.fault != FAULT_NONE)
         log_line(log, "keys will not work: %s", input->open_error.message);
     return input;
@@ -329,8 +329,8 @@ void input_destroy(struct input *input)
     free(input);
 }
 
-/* Opened afresh, a device has no events from the meantime, and is not grabbed until the console has
- * seen the Ctrl and Alt of the switch come up. */
+/* Closing the devices discards their events. After reopening, a keyboard is grabbed only once the
+ * console has seen the release of the Ctrl and Alt that switched back. */
 void input_set_away(struct input *input, bool away)
 {
     input->away = away;

@@ -1,5 +1,4 @@
-/* Every input device of the machine as one stream of presses and pointing, while they come and go.
- */
+/* Merges all input devices into one stream of key and pointer reports, and follows hotplug. */
 #pragma once
 
 #include "base/array.h"
@@ -9,7 +8,7 @@
 #define INPUT_DIRECTORY "/dev/input"
 
 struct key_press {
-    int code;    /* evdev's, such as KEY_KPPLUS */
+    int code;    /* an evdev code, such as KEY_KPPLUS */
     bool repeat; /* the key is being held */
     bool ctrl, alt, shift;
 };
@@ -17,7 +16,7 @@ struct key_press {
 enum pointer_kind {
     POINTER_NONE,
     POINTER_TOUCH,
-    POINTER_TABLET, /* says where it is, as a touch screen does, but also while it is not pressed */
+    POINTER_TABLET, /* absolute like a touch screen, but also moves while not pressed */
     POINTER_MOUSE,
 };
 
@@ -26,17 +25,17 @@ enum pointing_phase {
     POINTING_DOWN,
     POINTING_DRAG,
     POINTING_UP,
-    POINTING_CANCEL, /* the finger was lost track of; nothing else in the pointing is set */
+    POINTING_CANCEL, /* the touch ended without a release; no other field is set */
 };
 
-/* A place on a sensor runs from 0 to just below this, along either axis. */
+/* Absolute positions run from 0 to SENSOR_SPAN - 1 on both axes. */
 #define SENSOR_SPAN (1 << 20)
 
-/* One finger or button is down at a time: a press on another device takes over from it. */
+/* Only one finger or button is down at a time. A press on another device replaces it. */
 struct pointing {
     enum pointing_phase phase;
     enum pointer_kind kind;
-    struct point at;     /* on the sensor; not for a mouse */
+    struct point at;     /* the absolute position; not set for a mouse */
     struct point motion; /* of a mouse */
 };
 
@@ -44,49 +43,49 @@ struct input_report {
     bool is_key;
     struct key_press press;
     struct pointing pointing;
-    const char *path, *name; /* of the device, until the next call; NULL if it has gone */
+    const char *path, *name; /* of the device, valid until the next call; NULL if it is gone */
 };
 
 struct input;
 
-/* Having no device is not a failure. Devices are grabbed, so their keys reach nobody else. */
+/* Succeeds even with no device. Devices are grabbed, so their keys reach no other program. */
 struct input *input_create(const struct log *log, struct error *error);
 
-/* The same for any directory of nodes, whose name must outlive it, and maybe with no grabs. */
+/* Like input_create(), for any directory and with optional grabs. `directory` must outlive it. */
 struct input *input_create_in(const char *directory, bool grabs, const struct log *log,
                               struct error *error);
 
-/* Waits a moment for held keys to come up, or they would repeat into the shell. Takes NULL. */
+/* Waits up to 1 s for the release of held keys, which would repeat in the shell. Accepts NULL. */
 void input_destroy(struct input *input);
 
 /* Readable when input_next() has work. */
 int input_fd(const struct input *input);
 
-/* The next report, without blocking. Call it until it is false. */
+/* Reads the next report without blocking. Call it until it returns false. */
 bool input_next(struct input *input, struct input_report *report);
 
-/* While away, no device is open, and nothing is reported but the end of a touch. */
+/* While away, all devices are closed, and the only report is POINTING_CANCEL. */
 void input_set_away(struct input *input, bool away);
 
-/* Whether a device with a key that quits is being read, so that the console may be muted. */
+/* Whether a device with Esc or Q is open, so that the console may be muted. */
 bool input_has_keyboard(const struct input *input);
 
-/* The code of a key by its evdev name, in any letter case, with or without KEY_. */
+/* Looks up a key by its evdev name, in any letter case, with or without KEY_. */
 bool input_find_key(const char *name, int *code, struct error *error);
 
 #define KEY_NAME_BYTES 48
 
-/* A name that input_find_key() takes for the code. False if it has none. */
+/* Writes a name that input_find_key() accepts. Returns false if the code has none. */
 bool input_name_key(int code, char name[KEY_NAME_BYTES]);
 
-/* What the machine has for input, found without grabbing anything. */
+/* One input device, as `kmsprite probe` lists it. */
 struct input_device_info {
     char path[64], name[128];
-    const char *kind;      /* such as "keypad" or "touch screen"; "other" is left alone */
+    const char *kind;      /* such as "keypad" or "touch screen"; "other" is ignored */
     struct error obstacle; /* FAULT_NONE if it can be read */
 };
 
 typedef ARRAY(struct input_device_info) input_device_list;
 
-/* Appends to `nodes`. Fails only if memory ran out. */
+/* Appends every device to `devices`, without grabbing any. Fails only if memory ran out. */
 bool input_list_devices(input_device_list *devices, struct error *error);

@@ -1,18 +1,18 @@
-/* Repeats a held D-pad, which the kernel does only for keyboards. */
+/* A timer that repeats a held D-pad button. The kernel repeats only keyboard keys. */
 #pragma once
 
 #include <stdbool.h>
 
 struct repeater {
-    int fd;   /* readable when a repeat is due; -1 if it could not be made */
-    int code; /* that is repeating, or 0 */
+    int fd;   /* readable when a repeat is due; -1 if creating it failed */
+    int code; /* the repeating key, or 0 */
 };
 
 void repeater_init(struct repeater *repeater);
 void repeater_finish(struct repeater *repeater);
 
-/* Starts afresh for a code; 0 stops the timer. */
+/* Restarts the timer for `code`. A code of 0 stops it. */
 void repeater_set(struct repeater *repeater, int code);
 
-/* True once, however many repeats have fallen due since the last call. */
+/* Returns whether a repeat is due. Several missed repeats count as one. */
 bool repeater_read(struct repeater *repeater);

@@ -18,7 +18,7 @@ static bool has_slots(const struct libevdev *evdev)
            libevdev_has_event_code(evdev, EV_ABS, ABS_MT_TRACKING_ID);
 }
 
-/* It has absolute axes, but they do not stand for places on the screen. */
+/* A touchpad has absolute axes, but they are not positions on the screen. */
 static bool is_touchpad(const struct libevdev *evdev)
 {
     return !libevdev_has_property(evdev, INPUT_PROP_DIRECT) &&
@@ -61,7 +61,8 @@ bool touch_tracker_cancel(struct touch_tracker *tracker)
     return was_down;
 }
 
-/* The middle of the step that the axis is on. Sensors do stray outside their range. */
+/* Scales the centre of the axis's current step to SENSOR_SPAN. Values outside the range are
+ * clamped. */
 static int read_axis(const struct touch_tracker *tracker, const struct libevdev *evdev, int axis)
 {
     const struct input_absinfo *range = libevdev_get_abs_info(evdev, axis);
@@ -117,7 +118,7 @@ static bool end_frame(struct touch_tracker *tracker, const struct libevdev *evde
     tracker->down = (before.down || before.began) && is_pressing(tracker, evdev);
     tracker->began = false;
     tracker->motion = (struct point){0, 0};
-    /* Once a finger is lifted, what a touch screen says of its place means nothing. */
+    /* A touch screen's position is invalid after the finger is lifted. */
     if (tracker->kind == POINTER_TABLET || (tracker->kind == POINTER_TOUCH && tracker->down))
         tracker->at = read_position(tracker, evdev);
 

@@ -27,7 +27,7 @@ enum {
     BLOB = 900,
 };
 
-/* A property's id is its place here. */
+/* A property's id is its index in this array. */
 static const char *const property_names[] = {
     NULL,
     "type",
@@ -95,7 +95,7 @@ static int fail_with(int code)
     return -code;
 }
 
-/* libdrm's allocations are not ours, so they go past allocations.c. */
+/* libdrm's allocations bypass allocations.c, which counts only the program's own. */
 void *library_malloc(size_t bytes) __asm__("__real_malloc");
 
 static void *copy_of(const void *value, size_t bytes)
@@ -122,7 +122,7 @@ DEFINE_FREE(drmModeFreePlane, drmModePlanePtr)
 DEFINE_FREE(drmModeFreeObjectProperties, drmModeObjectPropertiesPtr)
 DEFINE_FREE(drmModeFreeProperty, drmModePropertyPtr)
 
-/* Our own thin calls on the system, which the linker sends here. */
+/* The program's system call wrappers, which the linker redirects here. */
 
 int64_t fake_now(void) __asm__("__wrap_monotonic_ns");
 void fake_alarm_set(struct alarm *alarm, int64_t at_ns) __asm__("__wrap_alarm_set");
@@ -193,7 +193,7 @@ void *fake_node_map(int fd, uint64_t offset, size_t bytes)
     return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
-/* What a card has. */
+/* Card resources. */
 
 int drmIsKMS(int fd)
 {

@@ -33,20 +33,20 @@ struct fake_drm {
     struct fake_card cards[3];
     int card_count;
     bool no_atomic, no_damage_clips, no_page_flip, no_vblank;
-    bool stuck_counter;         /* it claims a vblank, but flips at once and always says 0 */
+    bool stuck_counter;         /* it reports vblank support, but flips at once with sequence 0 */
     bool refuse_atomic_modeset; /* with EINVAL */
     bool no_xrgb8888, no_rgb565;
     bool uevent;   /* one is waiting to be read */
     bool link_bad; /* until a modeset clears it */
     int buffer_limit, busy_flips, lost_events, flip_errno, modeset_errno;
     uint32_t first_sequence; /* of the vblank at time 0 */
-    int64_t period_ns;       /* what the screen really does */
+    int64_t period_ns;       /* the screen's real refresh period */
     int64_t now_ns;
 
     /* For the test to read. */
     int64_t alarm_ns;
     int modesets, atomic_flips, legacy_flips, dirty_calls;
-    int buffers, framebuffers, blobs; /* that exist */
+    int buffers, framebuffers, blobs; /* how many exist now */
     int opens;
     uint32_t fourcc;
     uint32_t crtc, on_screen;

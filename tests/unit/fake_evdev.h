@@ -1,6 +1,6 @@
 /*
- * Input devices for tests. The nodes are FIFOs; libevdev keeps each one's abilities and state, and
- * only its calls that need the kernel are stood in for.
+ * Input devices for tests. The nodes are FIFOs. The real libevdev keeps each device's capabilities
+ * and state, and only its calls that need the kernel are replaced.
  */
 #pragma once
 
@@ -16,7 +16,7 @@ struct node {
 };
 
 struct input_rig {
-    struct node nodes[3]; /* each has no ability at first */
+    struct node nodes[3]; /* each starts with no capabilities */
     struct input *input;
     struct input_report report;
     int64_t now_ms; /* the time that events carry */
@@ -29,15 +29,16 @@ int rig_set_up(void **state);
 int rig_tear_down(void **state);
 void rig_start(void);
 
-/* The descriptor must wake us, and be quiet once we have found that there is nothing to report. */
+/* Expects the descriptor to be readable, no report to follow, and the descriptor to be idle then.
+ */
 void rig_expect_no_report(void);
 
 #define node_enable(node, type, ...) node_enable_codes(node, type, (const int[]){__VA_ARGS__, -1})
 
-/* Absolute axes run from 100 to 199, but for hats, slots and tracking ids. */
+/* Absolute axes run from 100 to 199, except hats, slots and tracking ids. */
 void node_enable_codes(struct node *node, int type, const int *codes);
 void node_plug(struct node *node);
 void node_unplug(struct node *node);
 
-/* What lies between SYN_DROPPED and the next SYN_REPORT stands for the events of a sync. */
+/* Events between SYN_DROPPED and the next SYN_REPORT are returned as libevdev's sync events. */
 void node_emit(struct node *node, int type, int code, int value);

@@ -80,7 +80,7 @@ static void expect_output(const char *path, const char *connector)
     assert_string_equal(probe.connector->name, connector);
 }
 
-/* The survey foresees the very error that creating the display gives. */
+/* The probe predicts the same error that creating the display gives. */
 static void expect_error(enum fault fault, const char *cause, const char *advice)
 {
     struct error error;

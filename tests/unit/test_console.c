@@ -1,4 +1,4 @@
-/* A terminal that is no console, as over SSH. Real consoles are tested in a virtual machine. */
+/* A terminal that is not a VT, as over SSH. Real VTs are tested in a virtual machine. */
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -16,7 +16,7 @@
 /* The child cannot use cmocka, so its exit status is the line that failed. */
 #define REQUIRE(condition) ((condition) ? (void)0 : _exit(__LINE__))
 
-/* Runs `body` on a new terminal. Root is given up, or it would take this machine's own console. */
+/* Runs `body` on a new terminal. It drops root, so that it cannot take this machine's own VT. */
 static void on_a_terminal(void (*body)(int keyboard, int terminal))
 {
     pid_t child = fork();

@@ -1,4 +1,4 @@
-/* The parts of the display layer that need no card. */
+/* The parts of src/display that need no card. */
 #include <poll.h>
 
 #include "base/monotonic.h"

@@ -51,7 +51,7 @@ static int tear_down(void **state)
     return fake.buffers || fake.framebuffers || fake.blobs || fake.removed_while_on_screen;
 }
 
-/* Gives the index of the buffer. */
+/* Returns the index of the buffer. */
 static int present(int64_t refresh)
 {
     const struct surface *surface = display->ops->acquire(display);
@@ -60,7 +60,7 @@ static int present(int64_t refresh)
     return surface->index;
 }
 
-/* Hears from the display only when its descriptor would wake us, and fails if it spins. */
+/* Calls next_event only when the descriptor would be readable, and fails on a busy loop. */
 static int64_t await_shown(void)
 {
     for (int wakes = 0; wakes < 1000; wakes++) {
@@ -80,7 +80,7 @@ static int64_t show(int64_t refresh)
     return await_shown();
 }
 
-/* Shows refresh 1, and gives the time at which it did. */
+/* Shows refresh 1, and returns the time at which it appeared. */
 static int64_t start(void)
 {
     assert_true(create());

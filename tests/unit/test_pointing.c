@@ -74,7 +74,7 @@ TEST(multitouch_follows_the_first_finger_and_never_jumps_to_the_second)
     end_frame();
     finger(0, ABS_MT_POSITION_X, 150);
     end_frame();
-    finger(1, ABS_MT_TRACKING_ID, 2); /* at the same place, which the kernel does not say again */
+    finger(1, ABS_MT_TRACKING_ID, 2); /* same position, so the kernel does not resend it */
     end_frame();
     expect(POINTING_DOWN, 11, 21);
     expect(POINTING_UP, 11, 21);
@@ -145,7 +145,7 @@ static void expect_point(struct point point, int x, int y)
     assert_int_equal(point.y, y);
 }
 
-/* Of a panel of 800x400, the pixel at 100, 0. */
+/* Touches the pixel at 100, 0 of an 800x400 panel. */
 static struct pointer touched(struct touch_mounting mounting, struct render_setup *rendering)
 {
     const struct pointing pointing = {.kind = POINTER_TOUCH, .at = {SENSOR_SPAN / 8 + 1, 0}};

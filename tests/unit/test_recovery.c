@@ -75,7 +75,7 @@ static void read_events(void)
     }
 }
 
-/* As the player does: a frame after each change, and no look at the display until it rings. */
+/* Acts like the player: draws a frame after each change, and sleeps until the display has work. */
 static void play_for(int64_t duration_ns)
 {
     const int64_t end_ns = fake.now_ns + duration_ns;
