@@ -3,12 +3,15 @@
 import json
 import re
 import shlex
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from compat import ACTIONS, NO_CARD, frame_hashes, output, render, run, types_of, without
+from compat import (ACTIONS, NO_CARD, PROGRAM, frame_hashes, output, render, run, types_of,
+                    without)
 
 PLAYING = "run render bench"
 EVERY_COMMAND = "run render check probe bench ctl"
@@ -139,3 +142,13 @@ def test_a_command_ends_with_the_same_status(assert_as_released, arguments):
     result = run(*shlex.split(arguments))
     assert result.returncode == 0 or result.stderr
     assert_as_released(result.returncode)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+def test_a_signal_ends_render_with_status_0(stop):
+    with subprocess.Popen([PROGRAM, "render", ACTIONS, "--frames", "1000000000", "-o", "-"],
+                          stdout=subprocess.PIPE) as process:
+        assert process.stdout.read(2) == b"P6"
+        process.send_signal(stop)
+        process.communicate(timeout=60)
+    assert process.returncode == 0
