@@ -31,7 +31,7 @@ struct trial {
     bool has_group;
     int64_t other_sprites; /* in groups but the first */
     struct size size;
-    struct render_facts render;
+    struct render_stats render;
     int64_t sprites_at_end;
 };
 
@@ -83,7 +83,7 @@ static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, str
     trial->last_frame_ns = monotonic_ns();
     bool done = player && player_run(player, error);
     if (done) {
-        struct player_facts facts = player_facts(player);
+        struct player_stats facts = player_stats(player);
         trial->size = setup.display->info.size;
         trial->render = facts.render;
         trial->sprites_at_end = facts.world.sprites;

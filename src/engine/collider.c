@@ -27,17 +27,17 @@ static int64_t pixels_per_second(int64_t speed, struct pace pace)
     return llabs(speed) * (pace.per_frame ? 60 : 1) / max64(pace.divisor, 1);
 }
 
-void collider_init(struct collider *collider, struct stage *stage, size_t layer_count)
+void collider_init(struct collider *collider, struct layer_context *context, size_t layer_count)
 {
-    *collider = (struct collider){.stage = stage, .ticks_per_second = FEWEST_TICKS_PER_SECOND};
+    *collider = (struct collider){.context = context, .ticks_per_second = FEWEST_TICKS_PER_SECOND};
     int64_t fastest = 0;
     for (size_t i = 0; i < layer_count; i++) {
-        const struct group_plan *plan = &stage->layers[i]->plan->group;
-        if (stage->layers[i]->plan->kind != LAYER_GROUP || !plan->foes)
+        const struct group_plan *plan = &context->layers[i]->plan->group;
+        if (context->layers[i]->plan->kind != LAYER_GROUP || !plan->collision_mask)
             continue;
-        collider->parties[plan->party] = stage->layers[i];
-        collider->foes[plan->party] = plan->foes;
-        collider->party_count++;
+        collider->groups[plan->collision_index] = context->layers[i];
+        collider->collision_mask[plan->collision_index] = plan->collision_mask;
+        collider->group_count++;
         fastest = max64(fastest, pixels_per_second(plan->speed.high, plan->speed.pace));
         for (int axis = 0; axis < 2; axis++)
             fastest =
@@ -56,7 +56,7 @@ void collider_finish(struct collider *collider)
 
 flicks collider_tick_from(const struct collider *collider, flicks time)
 {
-    if (collider->party_count == 0)
+    if (collider->group_count == 0)
         return NEVER;
     return time + floor_mod(-time, FLICKS_PER_SECOND / collider->ticks_per_second);
 }
@@ -127,8 +127,9 @@ static bool collide(struct collider *collider, struct pair pair, int pass)
         look_ahead(collider, both[i]);
     }
     if (a->last_partner != pair.second + 1 && collider->hits.count < collider->hits.capacity)
-        collider->hits.items[collider->hits.count++] = (struct hit){
-            {a->at.x + contact.spot.x, a->at.y + contact.spot.y}, {a->party, b->party}};
+        collider->hits.items[collider->hits.count++] =
+            (struct hit){{a->at.x + contact.spot.x, a->at.y + contact.spot.y},
+                         {a->collision_index, b->collision_index}};
     a->last_partner = pair.second + 1;
     return true;
 }
@@ -144,8 +145,8 @@ static bool collide_all(struct collider *collider, const pair_array *pairs, int 
 static bool gather(struct collider *collider)
 {
     collider->bodies.count = 0;
-    for (size_t party = 0; party < collider->party_count; party++) {
-        struct layer *layer = collider->parties[party];
+    for (size_t collision_index = 0; collision_index < collider->group_count; collision_index++) {
+        struct layer *layer = collider->groups[collision_index];
         if (layer->resting)
             continue;
         if (!array_reserve(&collider->bodies, collider->bodies.count + group_count(layer)))
@@ -168,7 +169,7 @@ bool collider_tick(struct collider *collider)
         body->is_wall = body->velocity[0] == 0 && body->velocity[1] == 0;
         moves |= !body->is_wall;
     }
-    if (!moves || !neighbours_find(&collider->neighbours, bodies, collider->foes))
+    if (!moves || !neighbours_find(&collider->neighbours, bodies, collider->collision_mask))
         return moves;
 
     bool turned = true;
@@ -178,6 +179,6 @@ bool collider_tick(struct collider *collider)
     }
     for (size_t i = 0; i < bodies->count; i++)
         if (bodies->items[i].turned_in_pass)
-            group_steer(collider->parties[bodies->items[i].party], &bodies->items[i]);
+            group_steer(collider->groups[bodies->items[i].collision_index], &bodies->items[i]);
     return true;
 }

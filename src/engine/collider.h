@@ -12,14 +12,14 @@
 
 struct hit {
     struct point spot;
-    uint8_t parties[2];
+    uint8_t groups[2];
 };
 
 struct collider {
-    struct stage *stage;
-    struct layer *parties[MAX_COLLIDING_GROUPS];
-    uint64_t foes[MAX_COLLIDING_GROUPS];
-    size_t party_count;
+    struct layer_context *context;
+    struct layer *groups[MAX_COLLIDING_GROUPS];
+    uint64_t collision_mask[MAX_COLLIDING_GROUPS];
+    size_t group_count;
     int ticks_per_second;
 
     body_array bodies;
@@ -28,7 +28,7 @@ struct collider {
 };
 
 /* Finds the colliding groups among the stage's layers. */
-void collider_init(struct collider *collider, struct stage *stage, size_t layer_count);
+void collider_init(struct collider *collider, struct layer_context *context, size_t layer_count);
 void collider_finish(struct collider *collider);
 
 /* The first tick at or after a scene time; NEVER if no group collides. */

@@ -39,8 +39,8 @@ static int64_t sine(uint16_t turn)
 static void choose_origin(const struct layer *layer, struct random *random, fixed origin[2])
 {
     for (int axis = 0; axis < 2; axis++) {
-        int extent = size_along(layer->plan->emitter.look->size, axis);
-        int room = max64(size_along(layer->stage->size, axis) - extent, 0);
+        int extent = size_along(layer->plan->emitter.anim->size, axis);
+        int room = max64(size_along(layer->context->size, axis) - extent, 0);
         origin[axis] = layer->plan->placement.random
                            ? fixed_from_int(random_between(random, 0, room))
                            : layer_place(layer, axis, extent);
@@ -50,13 +50,13 @@ static void choose_origin(const struct layer *layer, struct random *random, fixe
 static struct generation generation_at(const struct layer *layer, flicks age)
 {
     const struct emitter_plan *plan = &layer->plan->emitter;
-    const struct ratio tempo = layer->stage->clock.tempo;
+    const struct ratio tempo = layer->context->clock.tempo;
     fixed fade = min64(fade_progress(age, layer->plan->fade_in),
                        fade_progress(plan->life - age, layer->plan->fade_out));
     int64_t falling = mul_div_round(plan->gravity, age, FLICKS_PER_SECOND);
     return (struct generation){
         .item = {.picture =
-                     plan->look->first_picture + animation_at(&plan->look->animation, age).picture,
+                     plan->anim->first_picture + animation_at(&plan->anim->animation, age).picture,
                  .opacity = layer_opacity(layer, fade)},
         .ticks = plan->speed.pace.per_frame ? mul_div_round(age, tempo.num, tempo.den) : age,
         .fallen = mul_div_round(falling, age, 2 * FLICKS_PER_SECOND),
@@ -153,7 +153,7 @@ bool emitter_burst(struct layer *layer, int64_t count, const struct point *spot)
     choose_origin(layer, &emitter->random, burst.origin);
     for (int axis = 0; spot && axis < 2; axis++)
         burst.origin[axis] = fixed_from_int(
-            clamp64((axis ? spot->y : spot->x) - size_along(plan->look->size, axis) / 2, INT16_MIN,
+            clamp64((axis ? spot->y : spot->x) - size_along(plan->anim->size, axis) / 2, INT16_MIN,
                     INT16_MAX));
     if (!array_push(&emitter->bursts, burst))
         return false;
@@ -173,7 +173,7 @@ static void finish(struct layer *layer)
     free(((struct emitter *)layer)->bursts.items);
 }
 
-static void inherit(struct layer *layer, struct layer *old)
+static void copy_state(struct layer *layer, struct layer *old)
 {
     ((struct emitter *)layer)->random = ((struct emitter *)old)->random;
 }
@@ -183,5 +183,5 @@ const struct layer_ops emitter_ops = {
     .init = init,
     .finish = finish,
     .draw = draw,
-    .inherit = inherit,
+    .copy_state = copy_state,
 };

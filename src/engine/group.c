@@ -2,60 +2,62 @@
 
 #include <stdlib.h>
 
-#include "engine/members.h"
+#include "engine/group_internal.h"
 
-const struct breed *group_breed(struct group *group, breed_index index)
+const struct sprite_class *group_class(struct group *group, class_index index)
 {
-    struct breed *breed = &group->breeds[index];
+    struct sprite_class *sprite_class = &group->classes[index];
     struct instant age = layer_age(&group->layer);
-    if (breed->courses_age != age.time && group_loops(group)) {
+    if (sprite_class->courses_age != age.time && group_loops(group)) {
         struct rect area = layer_area(&group->layer, group->plan->area);
         for (int axis = 0; axis < 2; axis++)
-            breed->courses[axis] =
+            sprite_class->courses[axis] =
                 course_at(group->plan->edge, rect_from(area, axis), rect_along(area, axis),
-                          size_along(breed->look->size, axis), breed->pace, age);
-        breed->courses_age = age.time;
+                          size_along(sprite_class->anim->size, axis), sprite_class->pace, age);
+        sprite_class->courses_age = age.time;
     }
-    return breed;
+    return sprite_class;
 }
 
 static bool is_mortal(const struct group *group)
 {
-    return group->plan->edge == EDGE_REMOVE || group->plan->looks[0].animation.loop == LOOP_ONCE;
+    return group->plan->edge == EDGE_REMOVE || group->plan->anims[0].animation.loop == LOOP_ONCE;
 }
 
-static flicks leaving_age(const struct group *group, const struct member *member,
-                          const struct breed *breed)
+static flicks leaving_age(const struct group *group, const struct sprite *sprite,
+                          const struct sprite_class *sprite_class)
 {
     struct rect area = layer_area(&group->layer, group->plan->area);
     int64_t ticks = NEVER;
     for (int axis = 0; axis < 2; axis++)
-        ticks =
-            min64(ticks, straight_exit(member->straight.origin[axis], member->speed[axis],
-                                       breed->pace, rect_from(area, axis), rect_along(area, axis),
-                                       size_along(breed->look->size, axis)));
+        ticks = min64(ticks, straight_exit(sprite->straight.origin[axis], sprite->speed[axis],
+                                           sprite_class->pace, rect_from(area, axis),
+                                           rect_along(area, axis),
+                                           size_along(sprite_class->anim->size, axis)));
     if (ticks == NEVER)
         return NEVER;
     struct instant age = layer_age(&group->layer);
-    int64_t left = ticks - (pace_ticks(breed->pace, age) - member->straight.born_ticks);
-    if (breed->pace.per_frame)
-        left = clock_time_for(&group->layer.stage->clock, left);
+    int64_t left = ticks - (pace_ticks(sprite_class->pace, age) - sprite->straight.born_ticks);
+    if (sprite_class->pace.per_frame)
+        left = clock_time_for(&group->layer.context->clock, left);
     return add_saturated(age.time, left);
 }
 
 static void schedule_end(struct group *group, size_t index)
 {
-    const struct member *member = &group->members.items[index];
-    const struct breed *breed = &group->breeds[group->breed_of.items[index]];
-    flicks end = group->plan->edge == EDGE_REMOVE ? leaving_age(group, member, breed) : NEVER;
-    if (breed->look->animation.loop == LOOP_ONCE)
-        end = min64(end, add_saturated(member->born, animation_length(&breed->look->animation)));
-    agenda_set(&group->ends, index, max64(end, member->born + SHORTEST_INTERVAL));
+    const struct sprite *sprite = &group->sprites.items[index];
+    const struct sprite_class *sprite_class = &group->classes[group->class_of.items[index]];
+    flicks end =
+        group->plan->edge == EDGE_REMOVE ? leaving_age(group, sprite, sprite_class) : NEVER;
+    if (sprite_class->anim->animation.loop == LOOP_ONCE)
+        end = min64(end,
+                    add_saturated(sprite->born, animation_length(&sprite_class->anim->animation)));
+    event_queue_set(&group->ends, index, max64(end, sprite->born + SHORTEST_INTERVAL));
 }
 
-static fixed birth_place(struct group *group, const struct look *look, int axis)
+static fixed birth_place(struct group *group, const struct sprite_anim *anim, int axis)
 {
-    int extent = size_along(look->size, axis);
+    int extent = size_along(anim->size, axis);
     if (!group->layer.plan->placement.random)
         return layer_place(&group->layer, axis, extent);
     struct rect area = layer_area(&group->layer, group->plan->area);
@@ -69,28 +71,30 @@ static int32_t random_speed(struct group *group)
     return random_next(&group->random) & 1 ? -speed : speed;
 }
 
-fixed member_place(const struct group *group, const struct breed *breed,
-                   const struct member *member, int axis)
+fixed sprite_place(const struct group *group, const struct sprite_class *sprite_class,
+                   const struct sprite *sprite, int axis)
 {
     if (group_loops(group))
-        return looping_place(&breed->courses[axis], member, axis);
-    int64_t ticks = pace_ticks(breed->pace, layer_age(&group->layer)) - member->straight.born_ticks;
-    return straight_place(member->straight.origin[axis], member->speed[axis], breed->pace, ticks);
+        return looping_place(&sprite_class->courses[axis], sprite, axis);
+    int64_t ticks =
+        pace_ticks(sprite_class->pace, layer_age(&group->layer)) - sprite->straight.born_ticks;
+    return straight_place(sprite->straight.origin[axis], sprite->speed[axis], sprite_class->pace,
+                          ticks);
 }
 
 void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2])
 {
-    const struct breed *breed = group_breed(group, group->breed_of.items[index]);
-    struct member *member = &group->members.items[index];
+    const struct sprite_class *sprite_class = group_class(group, group->class_of.items[index]);
+    struct sprite *sprite = &group->sprites.items[index];
     for (int axis = 0; axis < 2; axis++) {
-        member->speed[axis] = speed[axis];
+        sprite->speed[axis] = speed[axis];
         if (group_loops(group)) {
-            member->start[axis] =
-                speed[axis] ? course_start(&breed->courses[axis], place[axis], speed[axis])
+            sprite->start[axis] =
+                speed[axis] ? course_start(&sprite_class->courses[axis], place[axis], speed[axis])
                             : (uint64_t)place[axis];
         } else {
-            member->straight.origin[axis] = place[axis];
-            member->straight.born_ticks = pace_ticks(breed->pace, layer_age(&group->layer));
+            sprite->straight.origin[axis] = place[axis];
+            sprite->straight.born_ticks = pace_ticks(sprite_class->pace, layer_age(&group->layer));
         }
     }
     if (is_mortal(group))
@@ -99,65 +103,66 @@ void group_launch(struct group *group, size_t index, const fixed place[2], const
 
 static void give_birth(struct group *group, bool ranged)
 {
-    size_t index = group->members.count++;
-    group->breed_of.items[index] = 2 * group->next_look + ranged;
-    group->next_look = (group->next_look + 1) % group->plan->look_count;
-    group->members.items[index].born = layer_age(&group->layer).time;
+    size_t index = group->sprites.count++;
+    group->class_of.items[index] = 2 * group->next_anim + ranged;
+    group->next_anim = (group->next_anim + 1) % group->plan->anim_count;
+    group->sprites.items[index].born = layer_age(&group->layer).time;
 
-    const struct breed *breed = &group->breeds[group->breed_of.items[index]];
+    const struct sprite_class *sprite_class = &group->classes[group->class_of.items[index]];
     fixed place[2];
     int32_t speed[2];
     for (int axis = 0; axis < 2; axis++) {
-        place[axis] = birth_place(group, breed->look, axis);
+        place[axis] = birth_place(group, sprite_class->anim, axis);
         speed[axis] = ranged ? random_speed(group) : group->plan->velocity.along[axis];
-        speed[axis] = clamp64((int64_t)speed[axis] * breed->refinement, -INT32_MAX, INT32_MAX);
+        speed[axis] =
+            clamp64((int64_t)speed[axis] * sprite_class->refinement, -INT32_MAX, INT32_MAX);
     }
     group_launch(group, index, place, speed);
 }
 
-static bool add_members(struct group *group, int64_t count, bool at_start)
+static bool add_sprites(struct group *group, int64_t count, bool at_start)
 {
     const struct group_plan *plan = group->plan;
-    count = min64(count, MAX_SPRITES - group->layer.stage->sprite_count);
-    size_t total = group->members.count + count;
-    if (!array_reserve(&group->members, total) || !array_reserve(&group->breed_of, total) ||
-        (is_mortal(group) && !agenda_reserve(&group->ends, total)))
+    count = min64(count, MAX_SPRITES - group->layer.context->sprite_count);
+    size_t total = group->sprites.count + count;
+    if (!array_reserve(&group->sprites, total) || !array_reserve(&group->class_of, total) ||
+        (is_mortal(group) && !event_queue_reserve(&group->ends, total)))
         return false;
 
     bool ranged = plan->speed.pace.divisor && !(at_start && plan->velocity.pace.divisor);
     for (int64_t i = 0; i < count; i++)
         give_birth(group, ranged);
     group->living += count;
-    group->layer.stage->sprite_count += count;
+    group->layer.context->sprite_count += count;
     return true;
 }
 
 static void close_gaps(struct group *group)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < group->members.count; i++) {
-        if (group->breed_of.items[i] == BREED_ENDED)
+    for (size_t i = 0; i < group->sprites.count; i++) {
+        if (group->class_of.items[i] == CLASS_ENDED)
             continue;
-        flicks end = agenda_due(&group->ends, i);
-        agenda_set(&group->ends, i, NEVER);
-        agenda_set(&group->ends, kept, end);
-        group->members.items[kept] = group->members.items[i];
-        group->breed_of.items[kept++] = group->breed_of.items[i];
+        flicks end = event_queue_due(&group->ends, i);
+        event_queue_set(&group->ends, i, NEVER);
+        event_queue_set(&group->ends, kept, end);
+        group->sprites.items[kept] = group->sprites.items[i];
+        group->class_of.items[kept++] = group->class_of.items[i];
     }
-    group->members.count = kept;
+    group->sprites.count = kept;
 }
 
-static void end_member(struct group *group, size_t index)
+static void end_sprite(struct group *group, size_t index)
 {
     if (is_mortal(group))
-        agenda_set(&group->ends, index, NEVER);
-    group->breed_of.items[index] = BREED_ENDED;
+        event_queue_set(&group->ends, index, NEVER);
+    group->class_of.items[index] = CLASS_ENDED;
     group->living--;
     group->touched = true;
-    group->layer.stage->sprite_count--;
+    group->layer.context->sprite_count--;
 
-    size_t *count = &group->members.count;
-    while (*count > 0 && group->breed_of.items[*count - 1] == BREED_ENDED)
+    size_t *count = &group->sprites.count;
+    while (*count > 0 && group->class_of.items[*count - 1] == CLASS_ENDED)
         --*count;
     if (*count > 2 * (size_t)group->living)
         close_gaps(group);
@@ -175,8 +180,8 @@ bool group_set_count(struct layer *layer, int64_t wanted)
                      max64(group->plan->max, group->living));
     group->touched |= wanted != group->living;
     while (group->living > wanted)
-        end_member(group, group->members.count - 1);
-    return add_members(group, wanted - group->living, false);
+        end_sprite(group, group->sprites.count - 1);
+    return add_sprites(group, wanted - group->living, false);
 }
 
 static bool init(struct layer *layer)
@@ -184,73 +189,74 @@ static bool init(struct layer *layer)
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan = &layer->plan->group;
     group->random.state = layer_seed(layer);
-    group->breeds = calloc(2 * plan->look_count, sizeof *group->breeds);
-    if (!group->breeds)
+    group->classes = calloc(2 * plan->anim_count, sizeof *group->classes);
+    if (!group->classes)
         return false;
-    for (size_t i = 0; i < 2 * plan->look_count; i++) {
+    for (size_t i = 0; i < 2 * plan->anim_count; i++) {
         struct pace pace = i % 2 ? plan->speed.pace : plan->velocity.pace;
         pace.divisor = max64(pace.divisor, 1);
         int32_t refinement =
-            plan->foes ? max64((pace.per_frame ? 32768 : 1024) / pace.divisor, 1) : 1;
+            plan->collision_mask ? max64((pace.per_frame ? 32768 : 1024) / pace.divisor, 1) : 1;
         pace.divisor *= refinement;
-        group->breeds[i] = (struct breed){
-            .look = &plan->looks[i / 2], .pace = pace, .refinement = refinement, .courses_age = -1};
+        group->classes[i] = (struct sprite_class){
+            .anim = &plan->anims[i / 2], .pace = pace, .refinement = refinement, .courses_age = -1};
     }
-    return add_members(group, plan->count, true) && add_members(group, plan->extra, false);
+    return add_sprites(group, plan->count, true) && add_sprites(group, plan->extra, false);
 }
 
 static void finish(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
-    free(group->breeds);
-    free(group->members.items);
-    free(group->breed_of.items);
-    agenda_finish(&group->ends);
+    free(group->classes);
+    free(group->sprites.items);
+    free(group->class_of.items);
+    event_queue_finish(&group->ends);
 }
 
 static flicks next_event(const struct layer *layer)
 {
-    return agenda_first(&((const struct group *)layer)->ends).due;
+    return event_queue_first(&((const struct group *)layer)->ends).due;
 }
 
 static struct action_list fire(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
-    size_t index = agenda_first(&group->ends).id;
-    const struct breed *breed = group_breed(group, group->breed_of.items[index]);
+    size_t index = event_queue_first(&group->ends).id;
+    const struct sprite_class *sprite_class = group_class(group, group->class_of.items[index]);
     int middle[2];
     for (int axis = 0; axis < 2; axis++)
-        middle[axis] = fixed_round(member_place(group, breed, &group->members.items[index], axis)) +
-                       size_along(breed->look->size, axis) / 2;
-    layer->stage->spot = (struct point){middle[0], middle[1]};
-    layer->stage->has_spot = true;
-    end_member(group, index);
+        middle[axis] =
+            fixed_round(sprite_place(group, sprite_class, &group->sprites.items[index], axis)) +
+            size_along(sprite_class->anim->size, axis) / 2;
+    layer->context->spot = (struct point){middle[0], middle[1]};
+    layer->context->has_spot = true;
+    end_sprite(group, index);
     return group->plan->on_end;
 }
 
 static void retime(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
-    for (size_t i = 0; is_mortal(group) && i < group->members.count; i++)
-        if (group->breed_of.items[i] != BREED_ENDED)
+    for (size_t i = 0; is_mortal(group) && i < group->sprites.count; i++)
+        if (group->class_of.items[i] != CLASS_ENDED)
             schedule_end(group, i);
 }
 
 /* A group that is as it began has just been born into the new size, which is better still. */
-static void inherit(struct layer *layer, struct layer *old_layer)
+static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct group *group = (struct group *)layer, *old = (struct group *)old_layer;
     if (old->touched) {
         struct group heir = *old, spent = *group;
         heir.layer = group->layer;
         heir.plan = group->plan;
-        heir.breeds = group->breeds;
+        heir.classes = group->classes;
         spent.layer = old->layer;
         spent.plan = old->plan;
-        spent.breeds = old->breeds;
+        spent.classes = old->classes;
         *group = heir;
         *old = spent;
-        group_transplant(group, old);
+        group_relayout(group, old);
     }
     retime(layer);
 }
@@ -264,5 +270,5 @@ const struct layer_ops group_ops = {
     .fire = fire,
     .touch = group_touch,
     .retime = retime,
-    .inherit = inherit,
+    .copy_state = copy_state,
 };

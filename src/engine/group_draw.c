@@ -1,46 +1,46 @@
-/* A group's members to draw items. With many sprites, this is where the engine's time goes. */
+/* A group's sprites to draw items. With many sprites, this is where the engine's time goes. */
 #include <string.h>
 
+#include "engine/group_internal.h"
 #include "engine/map_layer.h"
-#include "engine/members.h"
 
-/* How many members of a long run are passed over at once. */
+/* How many sprites of a long run are passed over at once. */
 #define STRIDE 256
 
-/* How many members ahead the loop asks for, since a large group does not fit the caches. */
+/* How many sprites ahead the loop asks for, since a large group does not fit the caches. */
 #define AHEAD 64
 
 /* Neighbours that look alike are done together, so that the inner loop is only their motion. */
 static size_t run_length(const struct group *group, size_t first)
 {
-    const struct member *members = group->members.items;
-    const breed_index *breed_of = group->breed_of.items;
+    const struct sprite *sprites = group->sprites.items;
+    const class_index *class_of = group->class_of.items;
     const struct layer_plan *plan = group->layer.plan;
     if (plan->fade_out > 0 && group->ends.heap.count > 0)
         return 1;
-    bool age_shows = plan->fade_in > 0 || group->breeds[breed_of[first]].look->animation.count > 1;
+    bool age_shows = plan->fade_in > 0 || group->classes[class_of[first]].anim->animation.count > 1;
 
-    /* Where breeds come in runs, a run's inner part is the same as itself shifted by one. */
+    /* Where classes come in runs, a run's inner part is the same as itself shifted by one. */
     size_t end = first + 1;
-    while (!age_shows && end + STRIDE <= group->members.count && breed_of[end] == breed_of[first] &&
-           memcmp(&breed_of[end], &breed_of[end - 1], STRIDE * sizeof *breed_of) == 0)
+    while (!age_shows && end + STRIDE <= group->sprites.count && class_of[end] == class_of[first] &&
+           memcmp(&class_of[end], &class_of[end - 1], STRIDE * sizeof *class_of) == 0)
         end += STRIDE;
-    while (end < group->members.count && breed_of[end] == breed_of[first] &&
-           (!age_shows || members[end].born == members[first].born))
+    while (end < group->sprites.count && class_of[end] == class_of[first] &&
+           (!age_shows || sprites[end].born == sprites[first].born))
         end++;
     return end - first;
 }
 
-/* A member fades in from its birth, and out towards an end that is known. */
-static fixed member_fade(const struct group *group, size_t index, flicks age, flicks *steady_until)
+/* A sprite fades in from its birth, and out towards an end that is known. */
+static fixed sprite_fade(const struct group *group, size_t index, flicks age, flicks *steady_until)
 {
     const struct layer_plan *plan = group->layer.plan;
-    flicks lived = age - group->members.items[index].born;
+    flicks lived = age - group->sprites.items[index].born;
     if (lived < plan->fade_in)
         *steady_until = 0;
     fixed level = fade_progress(lived, plan->fade_in);
 
-    flicks end = group->ends.heap.count > 0 ? agenda_due(&group->ends, index) : NEVER;
+    flicks end = group->ends.heap.count > 0 ? event_queue_due(&group->ends, index) : NEVER;
     if (end == NEVER)
         return level;
     *steady_until = min64(*steady_until, end - plan->fade_out);
@@ -50,48 +50,48 @@ static fixed member_fade(const struct group *group, size_t index, flicks age, fl
 static struct draw_item appearance(const struct group *group, size_t index, flicks age,
                                    flicks *steady_until)
 {
-    const struct look *look = group->breeds[group->breed_of.items[index]].look;
-    flicks born = group->members.items[index].born;
-    struct showing showing = animation_at(&look->animation, age - born);
+    const struct sprite_anim *anim = group->classes[group->class_of.items[index]].anim;
+    flicks born = group->sprites.items[index].born;
+    struct showing showing = animation_at(&anim->animation, age - born);
     *steady_until = min64(*steady_until, add_saturated(born, showing.until));
     return (struct draw_item){
-        .picture = look->first_picture + showing.picture,
-        .opacity = layer_opacity(&group->layer, member_fade(group, index, age, steady_until)),
+        .picture = anim->first_picture + showing.picture,
+        .opacity = layer_opacity(&group->layer, sprite_fade(group, index, age, steady_until)),
     };
 }
 
-/* These two also mark the axes on which any of the members moves. */
+/* These two also mark the axes on which any of the sprites moves. */
 static void place_looping(struct draw_item *restrict items, struct draw_item item,
-                          const struct member *restrict members, size_t count,
-                          const struct breed *breed, bool moves[2])
+                          const struct sprite *restrict sprites, size_t count,
+                          const struct sprite_class *sprite_class, bool moves[2])
 {
-    const struct course across = breed->courses[0], down = breed->courses[1];
+    const struct course across = sprite_class->courses[0], down = sprite_class->courses[1];
     int32_t speeds_x = 0, speeds_y = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count)
-            __builtin_prefetch(&members[i + AHEAD]);
+            __builtin_prefetch(&sprites[i + AHEAD]);
         items[i] = item;
-        items[i].x = fixed_round(looping_place(&across, &members[i], 0));
-        items[i].y = fixed_round(looping_place(&down, &members[i], 1));
-        speeds_x |= members[i].speed[0];
-        speeds_y |= members[i].speed[1];
+        items[i].x = fixed_round(looping_place(&across, &sprites[i], 0));
+        items[i].y = fixed_round(looping_place(&down, &sprites[i], 1));
+        speeds_x |= sprites[i].speed[0];
+        speeds_y |= sprites[i].speed[1];
     }
     moves[0] |= speeds_x != 0;
     moves[1] |= speeds_y != 0;
 }
 
 static void place_straight(struct draw_item *items, struct draw_item item,
-                           const struct member *members, size_t count, struct pace pace,
+                           const struct sprite *sprites, size_t count, struct pace pace,
                            struct instant age, bool moves[2])
 {
     for (size_t i = 0; i < count; i++) {
-        const struct member *member = &members[i];
-        int64_t ticks = pace_ticks(pace, age) - member->straight.born_ticks;
+        const struct sprite *sprite = &sprites[i];
+        int64_t ticks = pace_ticks(pace, age) - sprite->straight.born_ticks;
         int at[2];
         for (int axis = 0; axis < 2; axis++) {
             at[axis] = fixed_round(
-                straight_place(member->straight.origin[axis], member->speed[axis], pace, ticks));
-            moves[axis] |= member->speed[axis] != 0;
+                straight_place(sprite->straight.origin[axis], sprite->speed[axis], pace, ticks));
+            moves[axis] |= sprite->speed[axis] != 0;
         }
         item.x = at[0];
         item.y = at[1];
@@ -102,14 +102,14 @@ static void place_straight(struct draw_item *items, struct draw_item item,
 /* Puts a whole team on its route, and returns whether it moves. */
 static bool place_marching(const struct group *group, struct draw_item *items, flicks age)
 {
-    const struct route *route = &group->plan->route;
-    const struct layer *map = group->layer.stage->layers[route->map];
+    const struct tile_path *path = &group->plan->path;
+    const struct layer *map = group->layer.context->layers[path->map];
     const fixed *offset = group->layer.plan->placement.offset;
     struct point origin = map_layer_origin(map);
-    struct stride leader = route_stride(route, age);
+    struct stride leader = tile_path_stride(path, age);
     for (int64_t i = 0; i < group->living; i++) {
         struct point place =
-            route_place(route, leader, i, map->plan->map.cells, map->plan->map.size);
+            tile_path_place(path, leader, i, map->plan->map.cells, map->plan->map.size);
         items[i].x = clamp64(origin.x + place.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
         items[i].y = clamp64(origin.y + place.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
     }
@@ -127,24 +127,24 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 
     struct instant age = layer_age(layer);
     bool moves[2] = {false, false};
-    for (size_t first = 0, count = 1; first < group->members.count; first += count) {
+    for (size_t first = 0, count = 1; first < group->sprites.count; first += count) {
         count = 1;
-        if (group->breed_of.items[first] == BREED_ENDED)
+        if (group->class_of.items[first] == CLASS_ENDED)
             continue;
         count = run_length(group, first);
-        const struct breed *breed = group_breed(group, group->breed_of.items[first]);
-        const struct member *members = &group->members.items[first];
+        const struct sprite_class *sprite_class = group_class(group, group->class_of.items[first]);
+        const struct sprite *sprites = &group->sprites.items[first];
         struct draw_item item = appearance(group, first, age.time, steady_until);
         if (group_loops(group))
-            place_looping(items, item, members, count, breed, moves);
+            place_looping(items, item, sprites, count, sprite_class, moves);
         else
-            place_straight(items, item, members, count, breed->pace, age, moves);
+            place_straight(items, item, sprites, count, sprite_class->pace, age, moves);
         items += count;
     }
     draw_list_close(list, group->living);
 
     bool marches =
-        plan->route.corner_count > 0 && place_marching(group, items - group->living, age.time);
+        plan->path.corner_count > 0 && place_marching(group, items - group->living, age.time);
     if (marches || moves[0] || moves[1])
         *steady_until = 0;
     if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)

@@ -5,7 +5,7 @@
 #include "base/random.h"
 
 struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
-                           struct stage *stage)
+                           struct layer_context *context)
 {
     struct layer *layer = calloc(1, ops->bytes);
     if (!layer)
@@ -13,7 +13,7 @@ struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan 
     *layer = (struct layer){
         .ops = ops,
         .plan = plan,
-        .stage = stage,
+        .context = context,
         .shown = plan->visible,
         .resting = !plan->visible,
     };
@@ -31,19 +31,19 @@ void layer_destroy(struct layer *layer)
     free(layer);
 }
 
-void layer_inherit(struct layer *layer, struct layer *old)
+void layer_copy_state(struct layer *layer, struct layer *old)
 {
     struct layer heir = *old;
     heir.plan = layer->plan;
-    heir.stage = layer->stage;
+    heir.context = layer->context;
     *layer = heir;
-    if (layer->ops->inherit)
-        layer->ops->inherit(layer, old);
+    if (layer->ops->copy_state)
+        layer->ops->copy_state(layer, old);
 }
 
 static struct instant since(const struct layer *layer, struct instant then)
 {
-    struct instant now = layer->stage->clock.now;
+    struct instant now = layer->context->clock.now;
     return (struct instant){now.time - then.time, now.beats - then.beats};
 }
 
@@ -74,7 +74,7 @@ static fixed fade_level(const struct layer *layer)
     if (layer->resting)
         return 0;
     int64_t way = (layer->shown ? FIXED_ONE : 0) - layer->fade_from;
-    flicks passed = layer->stage->clock.now.time - layer->fade_began;
+    flicks passed = layer->context->clock.now.time - layer->fade_began;
     return layer->fade_from + way * fade_progress(passed, fade_duration(layer)) / FIXED_ONE;
 }
 
@@ -83,7 +83,7 @@ void layer_show(struct layer *layer, bool shown)
     if (shown == layer->shown)
         return;
     layer->fade_from = fade_level(layer);
-    layer->fade_began = layer->stage->clock.now.time;
+    layer->fade_began = layer->context->clock.now.time;
     layer->shown = shown;
     set_resting(layer, !shown && fade_duration(layer) == 0);
 }
@@ -109,7 +109,7 @@ flicks layer_next_event(const struct layer *layer)
 
 struct action_list layer_fire(struct layer *layer)
 {
-    if (own_event(layer) <= layer->stage->clock.now.time)
+    if (own_event(layer) <= layer->context->clock.now.time)
         return layer->ops->fire(layer);
     set_resting(layer, true);
     return (struct action_list){0};
@@ -119,7 +119,7 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 {
     if (layer->resting)
         return true;
-    bool fading = layer->stage->clock.now.time - layer->fade_began < fade_duration(layer);
+    bool fading = layer->context->clock.now.time - layer->fade_began < fade_duration(layer);
     flicks steady_age = fading ? 0 : NEVER;
     size_t first_batch = list->batches.count;
     if (!layer->ops->draw(layer, list, &steady_age))
@@ -133,13 +133,13 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 
 uint64_t layer_seed(const struct layer *layer)
 {
-    return scramble(scramble(layer->stage->seed) ^ layer->plan->stream);
+    return scramble(scramble(layer->context->seed) ^ layer->plan->stream);
 }
 
 fixed layer_place(const struct layer *layer, int axis, int extent)
 {
     const struct placement *placement = &layer->plan->placement;
-    int64_t room = size_along(layer->stage->size, axis) - extent;
+    int64_t room = size_along(layer->context->size, axis) - extent;
     return clamp64(room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis],
                    fixed_from_int(-INT16_MAX), fixed_from_int(INT16_MAX));
 }
@@ -156,19 +156,19 @@ struct draw_batch layer_batch(const struct layer *layer, struct picture *const *
     return (struct draw_batch){
         .pictures = pictures,
         .picture_count = picture_count,
-        .clip = rect_of_size(layer->stage->size),
+        .clip = rect_of_size(layer->context->size),
         .tint = layer->plan->tint & 0xffffff,
     };
 }
 
 struct rect layer_area(const struct layer *layer, struct rect area)
 {
-    return rect_is_empty(area) ? rect_of_size(layer->stage->size) : area;
+    return rect_is_empty(area) ? rect_of_size(layer->context->size) : area;
 }
 
 struct rect layer_clip(const struct layer *layer, struct rect area, const bool moves[2])
 {
-    struct rect scene = rect_of_size(layer->stage->size);
+    struct rect scene = rect_of_size(layer->context->size);
     struct rect across = moves[0] ? area : scene, down = moves[1] ? area : scene;
     return rect_intersect(scene, (struct rect){across.x, down.y, across.width, down.height});
 }

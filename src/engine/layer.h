@@ -5,7 +5,7 @@
 #include "engine/plan.h"
 
 /* What the layers of a world share. */
-struct stage {
+struct layer_context {
     struct size size;
     struct world_clock clock;
     uint64_t seed;
@@ -34,13 +34,13 @@ struct layer_ops {
     /* The refresh rate has changed. */
     void (*retime)(struct layer *layer);
     /* Takes over what has happened to its like in a scene of another size. */
-    void (*inherit)(struct layer *layer, struct layer *old);
+    void (*copy_state)(struct layer *layer, struct layer *old);
 };
 
 struct layer {
     const struct layer_ops *ops;
     const struct layer_plan *plan;
-    struct stage *stage;
+    struct layer_context *context;
 
     bool shown;            /* or on its way there */
     bool resting;          /* fully hidden */
@@ -50,10 +50,10 @@ struct layer {
 };
 
 struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
-                           struct stage *stage);
+                           struct layer_context *context);
 void layer_destroy(struct layer *layer);
 
-void layer_inherit(struct layer *layer, struct layer *old);
+void layer_copy_state(struct layer *layer, struct layer *old);
 
 /* These take and give scene times. */
 void layer_show(struct layer *layer, bool shown);

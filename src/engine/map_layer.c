@@ -30,7 +30,7 @@ static int origin_along(const struct layer *layer, int axis)
     const struct map_plan *plan = &layer->plan->map;
     const struct placement *placement = &layer->plan->placement;
     int64_t extent = size_along(plan->size, axis), speed = plan->velocity.along[axis];
-    int64_t room = size_along(layer->stage->size, axis) - extent;
+    int64_t room = size_along(layer->context->size, axis) - extent;
     int64_t place = room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
     if (speed == 0)
         return floor_div(place + FIXED_ONE / 2, FIXED_ONE);

@@ -80,8 +80,8 @@ static void file_bodies(const body_array *bodies, bool walls, struct cell_grid g
             for (int x = first.x; x <= last.x; x++) {
                 uint32_t place = ends[y * grid.cells.width + x]++;
                 if (occupants)
-                    occupants[place] =
-                        (struct occupant){reach, i, body->party, walls, x == first.x, y == first.y};
+                    occupants[place] = (struct occupant){
+                        reach, i, body->collision_index, walls, x == first.x, y == first.y};
             }
         }
     }
@@ -90,7 +90,7 @@ static void file_bodies(const body_array *bodies, bool walls, struct cell_grid g
 static struct run run_from(const struct occupant *first, const struct occupant *cell_end)
 {
     struct run run = {first, first};
-    while (run.end < cell_end && run.end->party == first->party &&
+    while (run.end < cell_end && run.end->collision_index == first->collision_index &&
            run.end->is_wall == first->is_wall)
         run.end++;
     return run;
@@ -102,7 +102,7 @@ static int reaches_meet(struct rect a, struct rect b)
            (b.y < a.y + a.height);
 }
 
-/* Partners come from the shorter run, so that a heap never hides a lone body from its members. */
+/* Partners come from the shorter run, so that a heap never hides a lone body from its sprites. */
 static bool pair_runs(pair_array *pairs, struct run earlier, struct run later)
 {
     bool same = earlier.first == later.first;
@@ -127,7 +127,7 @@ static bool pair_runs(pair_array *pairs, struct run earlier, struct run later)
     return true;
 }
 
-static bool pair_up(struct neighbours *neighbours, size_t cell, const uint64_t *foes)
+static bool pair_up(struct neighbours *neighbours, size_t cell, const uint64_t *collision_mask)
 {
     const uint32_t *ends = neighbours->cell_ends.items;
     const struct occupant *first = neighbours->occupants.items + (cell ? ends[cell - 1] : 0);
@@ -136,14 +136,16 @@ static bool pair_up(struct neighbours *neighbours, size_t cell, const uint64_t *
         a = run_from(a.end, end);
         pair_array *pairs = a.first->is_wall ? &neighbours->wall_pairs : &neighbours->pairs;
         for (struct run b = a; b.first < end; b = run_from(b.end, end))
-            if (!b.first->is_wall && foes[a.first->party] >> b.first->party & 1 &&
+            if (!b.first->is_wall &&
+                collision_mask[a.first->collision_index] >> b.first->collision_index & 1 &&
                 !pair_runs(pairs, a, b))
                 return false;
     }
     return true;
 }
 
-bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, const uint64_t *foes)
+bool neighbours_find(struct neighbours *neighbours, const body_array *bodies,
+                     const uint64_t *collision_mask)
 {
     neighbours->pairs.count = neighbours->wall_pairs.count = 0;
     if (bodies->count < 2)
@@ -169,7 +171,7 @@ bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, co
     file_bodies(bodies, true, grid, ends, neighbours->occupants.items);
     file_bodies(bodies, false, grid, ends, neighbours->occupants.items);
     for (size_t cell = 0; cell < cell_count; cell++)
-        if (!pair_up(neighbours, cell, foes))
+        if (!pair_up(neighbours, cell, collision_mask))
             return false;
     return true;
 }

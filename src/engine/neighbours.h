@@ -10,7 +10,7 @@ struct pair {
 struct occupant {
     struct rect reach;
     uint32_t body;
-    uint8_t party;
+    uint8_t collision_index;
     bool is_wall;
     bool starts_column, starts_row; /* this cell is in the first of those that it reaches */
 };
@@ -25,5 +25,6 @@ struct neighbours {
 };
 
 /* `foes` has, for each party, a bit for each party that it collides with. False without memory. */
-bool neighbours_find(struct neighbours *neighbours, const body_array *bodies, const uint64_t *foes);
+bool neighbours_find(struct neighbours *neighbours, const body_array *bodies,
+                     const uint64_t *collision_mask);
 void neighbours_finish(struct neighbours *neighbours);

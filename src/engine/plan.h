@@ -6,14 +6,14 @@
 #include "engine/action.h"
 #include "engine/animation.h"
 #include "engine/motion.h"
-#include "engine/route.h"
+#include "engine/tile_path.h"
 
 #define MAX_SPRITES 2000000
-#define MAX_LOOKS 16384
+#define MAX_ANIMS 16384
 #define MAX_COLLIDING_GROUPS 64
 
 /* One way for a sprite to look. */
-struct look {
+struct sprite_anim {
     struct animation animation; /* its frames count from first_picture */
     uint32_t first_picture;
     struct size size; /* of the largest frame */
@@ -28,8 +28,8 @@ struct speed_range {
 struct group_plan {
     struct picture *const *pictures;
     size_t picture_count;
-    const struct look *looks; /* members take them in turn */
-    size_t look_count;
+    const struct sprite_anim *anims; /* sprites take them in turn */
+    size_t anim_count;
 
     int32_t count; /* the scene starts with these */
     int32_t extra; /* and these are added at once */
@@ -40,17 +40,17 @@ struct group_plan {
     struct speed_range speed;
     enum edge edge;
     struct rect area; /* empty for the whole scene */
-    struct route route;
+    struct tile_path path;
     struct action_list on_end, on_tap, on_hit;
     /* The groups that collide are numbered from 0. It has a bit for each that it bounces off. */
-    uint64_t foes;
-    uint8_t party;
+    uint64_t collision_mask;
+    uint8_t collision_index;
 };
 
 struct emitter_plan {
     struct picture *const *pictures;
     size_t picture_count;
-    const struct look *look;
+    const struct sprite_anim *anim;
     struct ratio rate; /* a second */
     flicks life;
     struct speed_range speed;

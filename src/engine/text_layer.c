@@ -28,7 +28,7 @@ static int64_t home(const struct text_layer *text, const struct track *track, in
         uint64_t choices = max64(track->length - track->extent, 0) + 1;
         return (track->from + (int64_t)(text->lots[axis] % choices)) * FIXED_ONE;
     }
-    int64_t room = size_along(text->layer.stage->size, axis) - track->extent;
+    int64_t room = size_along(text->layer.context->size, axis) - track->extent;
     return room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
 }
 
@@ -96,7 +96,7 @@ static bool has_left(const struct text_layer *text, const struct track *track, i
         return false;
     int64_t from = edge == EDGE_REMOVE ? track->from : 0;
     int64_t length =
-        edge == EDGE_REMOVE ? track->length : size_along(text->layer.stage->size, axis);
+        edge == EDGE_REMOVE ? track->length : size_along(text->layer.context->size, axis);
     return track->speed > 0 ? place >= from + length : place + track->extent <= from;
 }
 
@@ -171,7 +171,7 @@ static void finish(struct layer *layer)
     words_release(((struct text_layer *)layer)->words);
 }
 
-static void inherit(struct layer *layer, struct layer *old_layer)
+static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct text_layer *text = (struct text_layer *)layer, *old = (struct text_layer *)old_layer;
     struct text_layer heir = *old;
@@ -186,5 +186,5 @@ const struct layer_ops text_layer_ops = {
     .init = init,
     .finish = finish,
     .draw = draw,
-    .inherit = inherit,
+    .copy_state = copy_state,
 };

@@ -7,7 +7,7 @@
 #include "engine/group.h"
 #include "engine/map_layer.h"
 #include "engine/text_layer.h"
-#include "engine/world_state.h"
+#include "engine/world_internal.h"
 
 static const struct layer_ops *const layer_kinds[] = {
     [LAYER_GROUP] = &group_ops,   [LAYER_TEXT] = &text_layer_ops, [LAYER_MAP] = &map_layer_ops,
@@ -16,18 +16,19 @@ static const struct layer_ops *const layer_kinds[] = {
 
 void world_schedule_layer(struct world *world, const struct layer *layer)
 {
-    agenda_set(&world->by_time, layer->plan->order, layer_next_event(layer));
+    event_queue_set(&world->by_time, layer->plan->order, layer_next_event(layer));
 }
 
 static void schedule_timer(struct world *world, const struct timer *timer)
 {
     bool idle = timer->plan->kind == TIMER_IDLE;
-    agenda_set(idle ? &world->by_reading : &world->by_time, timer->plan->order, timer_due(timer));
+    event_queue_set(idle ? &world->by_reading : &world->by_time, timer->plan->order,
+                    timer_due(timer));
 }
 
 static flicks timer_now(const struct world *world, const struct timer *timer)
 {
-    const struct world_clock *clock = &world->stage.clock;
+    const struct world_clock *clock = &world->context.clock;
     return timer->plan->kind == TIMER_IDLE ? clock->reading : clock->now.time;
 }
 
@@ -46,8 +47,9 @@ static uint32_t collider_order(const struct world *world)
 
 void world_schedule_collider(struct world *world)
 {
-    flicks from = max64(world->stage.clock.now.time, world->next_tick);
-    agenda_set(&world->by_time, collider_order(world), collider_tick_from(&world->collider, from));
+    flicks from = max64(world->context.clock.now.time, world->next_tick);
+    event_queue_set(&world->by_time, collider_order(world),
+                    collider_tick_from(&world->collider, from));
 }
 
 static bool populate(struct world *world)
@@ -55,25 +57,26 @@ static bool populate(struct world *world)
     const struct plan *plan = world->plan;
     size_t count = plan->layer_count + plan->timer_count;
     world->sources = calloc(count + 1, sizeof *world->sources);
-    world->stage.layers = calloc(plan->layer_count + 1, sizeof *world->stage.layers);
-    if (!world->sources || !world->stage.layers || !agenda_reserve(&world->by_time, count + 1) ||
-        !agenda_reserve(&world->by_reading, count))
+    world->context.layers = calloc(plan->layer_count + 1, sizeof *world->context.layers);
+    if (!world->sources || !world->context.layers ||
+        !event_queue_reserve(&world->by_time, count + 1) ||
+        !event_queue_reserve(&world->by_reading, count))
         return false;
 
     for (size_t i = 0; i < plan->layer_count; i++) {
         const struct layer_plan *layer_plan = &plan->layers[i];
         struct layer *layer =
-            layer_create(layer_kinds[layer_plan->kind], layer_plan, &world->stage);
+            layer_create(layer_kinds[layer_plan->kind], layer_plan, &world->context);
         if (!layer)
             return false;
-        world->sources[layer_plan->order].layer = world->stage.layers[i] = layer;
+        world->sources[layer_plan->order].layer = world->context.layers[i] = layer;
         world_schedule_layer(world, layer);
     }
     for (size_t i = 0; i < plan->timer_count; i++) {
         timer_at(world, i)->plan = &plan->timers[i];
         world_run_timer(world, timer_at(world, i), plan->timers[i].running);
     }
-    collider_init(&world->collider, &world->stage, plan->layer_count);
+    collider_init(&world->collider, &world->context, plan->layer_count);
     world_schedule_collider(world);
     return true;
 }
@@ -86,10 +89,10 @@ struct world *world_create(const struct plan *plan, struct ratio period_s, struc
     *world = (struct world){
         .plan = plan,
         .host = host,
-        .stage = {.size = plan->size, .seed = plan->seed},
+        .context = {.size = plan->size, .seed = plan->seed},
         .steady_until = -1,
     };
-    clock_init(&world->stage.clock, plan->time_scale, period_s);
+    clock_init(&world->context.clock, plan->time_scale, period_s);
     if (!populate(world)) {
         world_destroy(world);
         return NULL;
@@ -101,19 +104,19 @@ void world_destroy(struct world *world)
 {
     if (!world)
         return;
-    for (size_t i = 0; world->stage.layers && i < world->plan->layer_count; i++)
+    for (size_t i = 0; world->context.layers && i < world->plan->layer_count; i++)
         layer_destroy(layer_at(world, i));
     free(world->sources);
-    free(world->stage.layers);
+    free(world->context.layers);
     collider_finish(&world->collider);
-    agenda_finish(&world->by_time);
-    agenda_finish(&world->by_reading);
+    event_queue_finish(&world->by_time);
+    event_queue_finish(&world->by_reading);
     free(world);
 }
 
 void world_set_period(struct world *world, struct ratio period_s)
 {
-    clock_set_period(&world->stage.clock, period_s);
+    clock_set_period(&world->context.clock, period_s);
     for (size_t i = 0; i < world->plan->layer_count; i++) {
         struct layer *layer = layer_at(world, i);
         if (layer->ops->retime)
@@ -137,31 +140,31 @@ static void act_out(struct world *world, struct action_list actions)
     world->steady_until = -1;
     for (size_t i = 0; i < actions.count; i++)
         world_act(world, &actions.items[i]);
-    world->stage.has_spot = false;
+    world->context.has_spot = false;
 }
 
 static void act_out_at(struct world *world, struct action_list actions, struct point spot)
 {
-    world->stage.spot = spot;
-    world->stage.has_spot = true;
+    world->context.spot = spot;
+    world->context.has_spot = true;
     act_out(world, actions);
 }
 
 static void collide(struct world *world)
 {
     const struct collider *collider = &world->collider;
-    world->next_tick = world->stage.clock.now.time + 1;
-    agenda_set(&world->by_time, collider_order(world), NEVER);
+    world->next_tick = world->context.clock.now.time + 1;
+    event_queue_set(&world->by_time, collider_order(world), NEVER);
     if (collider_tick(&world->collider))
         world_schedule_collider(world);
     world->work += collider->bodies.count;
-    for (size_t party = 0; party < collider->party_count; party++)
-        world_schedule_layer(world, collider->parties[party]);
+    for (size_t collision_index = 0; collision_index < collider->group_count; collision_index++)
+        world_schedule_layer(world, collider->groups[collision_index]);
 
     for (size_t i = 0; i < collider->hits.count; i++) {
         struct hit hit = collider->hits.items[i];
-        for (int side = 0; side < (hit.parties[0] == hit.parties[1] ? 1 : 2); side++)
-            act_out_at(world, collider->parties[hit.parties[side]]->plan->group.on_hit, hit.spot);
+        for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++)
+            act_out_at(world, collider->groups[hit.groups[side]]->plan->group.on_hit, hit.spot);
     }
 }
 
@@ -169,7 +172,7 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
 {
     struct action_list actions = {0};
     struct layer *held = world->touched;
-    bool inside = rect_holds(rect_of_size(world->stage.size), at);
+    bool inside = rect_holds(rect_of_size(world->context.size), at);
     if (held)
         held->ops->touch(held, phase != TOUCH_DOWN && held->shown && inside ? phase : TOUCH_CANCEL,
                          at, &actions);
@@ -184,7 +187,7 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
     act_out_at(world, actions, at);
 }
 
-static void fire(struct world *world, struct source *source)
+static void fire(struct world *world, struct event_source *source)
 {
     struct action_list actions;
     if (source->layer) {
@@ -202,16 +205,16 @@ static void fire(struct world *world, struct source *source)
 
 bool world_advance(struct world *world, flicks reading)
 {
-    struct world_clock *clock = &world->stage.clock;
+    struct world_clock *clock = &world->context.clock;
     for (world->work = 0; world->work < WORK_LIMIT; world->work++) {
-        struct appointment timed = agenda_first(&world->by_time);
-        struct appointment idle = agenda_first(&world->by_reading);
-        struct appointment next = {clock_reading_at(clock, timed.due), timed.id};
+        struct event timed = event_queue_first(&world->by_time);
+        struct event idle = event_queue_first(&world->by_reading);
+        struct event next = {clock_reading_at(clock, timed.due), timed.id};
         if (min64(next.due, idle.due) > reading) {
             clock_move_to_reading(clock, reading);
             return true;
         }
-        if (appointment_before(idle, next)) {
+        if (event_before(idle, next)) {
             next = idle;
             clock_move_to_reading(clock, idle.due);
         } else {
@@ -234,28 +237,28 @@ bool world_draw(struct world *world, struct draw_list *list)
         if (!layer_draw(layer_at(world, i), list, &steady_until))
             return false;
     /* What moves looks different after any time at all, but not while time is stopped. */
-    world->steady_until = max64(steady_until, world->stage.clock.now.time + 1);
+    world->steady_until = max64(steady_until, world->context.clock.now.time + 1);
     return true;
 }
 
 flicks world_next_event(const struct world *world)
 {
-    return min64(clock_reading_at(&world->stage.clock, agenda_first(&world->by_time).due),
-                 agenda_first(&world->by_reading).due);
+    return min64(clock_reading_at(&world->context.clock, event_queue_first(&world->by_time).due),
+                 event_queue_first(&world->by_reading).due);
 }
 
 flicks world_steady_until(const struct world *world)
 {
-    return min64(clock_reading_at(&world->stage.clock, world->steady_until),
+    return min64(clock_reading_at(&world->context.clock, world->steady_until),
                  world_next_event(world));
 }
 
-void world_inherit(struct world *world, struct world *old)
+void world_copy_state(struct world *world, struct world *old)
 {
-    world->stage.clock = old->stage.clock;
-    world->stage.sprite_count = old->stage.sprite_count;
+    world->context.clock = old->context.clock;
+    world->context.sprite_count = old->context.sprite_count;
     for (size_t i = 0; i < world->plan->layer_count; i++) {
-        layer_inherit(layer_at(world, i), layer_at(old, i));
+        layer_copy_state(layer_at(world, i), layer_at(old, i));
         world_schedule_layer(world, layer_at(world, i));
     }
     for (size_t i = 0; i < world->plan->timer_count; i++) {
@@ -268,13 +271,13 @@ void world_inherit(struct world *world, struct world *old)
     world_schedule_collider(world);
 }
 
-struct world_facts world_facts(const struct world *world)
+struct world_stats world_stats(const struct world *world)
 {
-    const struct stage *stage = &world->stage;
-    return (struct world_facts){
-        .reading = stage->clock.reading,
-        .time = stage->clock.now.time,
-        .sprites = stage->sprite_count,
-        .paused = stage->clock.paused,
+    const struct layer_context *context = &world->context;
+    return (struct world_stats){
+        .reading = context->clock.reading,
+        .time = context->clock.now.time,
+        .sprites = context->sprite_count,
+        .paused = context->clock.paused,
     };
 }

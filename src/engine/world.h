@@ -53,12 +53,12 @@ flicks world_next_event(const struct world *world);
  * Gives a new world the state of an old one, whose plan differs only in the scene's size and what
  * follows from that. The old one is then fit only to be destroyed.
  */
-void world_inherit(struct world *world, struct world *old);
+void world_copy_state(struct world *world, struct world *old);
 
-struct world_facts {
+struct world_stats {
     flicks reading, time;
     int64_t sprites;
     bool paused;
 };
 
-struct world_facts world_facts(const struct world *world);
+struct world_stats world_stats(const struct world *world);

@@ -4,7 +4,7 @@
 #include "engine/emitter.h"
 #include "engine/group.h"
 #include "engine/text_layer.h"
-#include "engine/world_state.h"
+#include "engine/world_internal.h"
 
 static int64_t wanted_count(const struct action *action, int64_t count)
 {
@@ -43,7 +43,7 @@ bool world_act(struct world *world, const struct action *action)
 {
     world->steady_until = -1;
     world->work++;
-    if (world->collider.party_count > 0)
+    if (world->collider.group_count > 0)
         world_schedule_collider(world); /* which rests while nothing moves */
     switch (action->kind) {
     case ACTION_ADD:
@@ -62,17 +62,17 @@ bool world_act(struct world *world, const struct action *action)
         break;
     case ACTION_BURST:
         return emitter_burst(layer_at(world, action->target), action->amount,
-                             world->stage.has_spot ? &world->stage.spot : NULL);
+                             world->context.has_spot ? &world->context.spot : NULL);
     case ACTION_START:
     case ACTION_STOP:
         world_run_timer(world, timer_at(world, action->target), action->kind == ACTION_START);
         break;
     case ACTION_PAUSE:
     case ACTION_RESUME:
-        clock_set_paused(&world->stage.clock, action->kind == ACTION_PAUSE);
+        clock_set_paused(&world->context.clock, action->kind == ACTION_PAUSE);
         break;
     case ACTION_PAUSE_OR_RESUME:
-        clock_set_paused(&world->stage.clock, !world->stage.clock.paused);
+        clock_set_paused(&world->context.clock, !world->context.clock.paused);
         break;
     default:
         if (world->host.perform && !world->host.perform(world->host.context, action))

@@ -202,7 +202,7 @@ int kmsprite_load_memory(struct kmsprite *player, const char *text, size_t size)
 
 void kmsprite_size(const struct kmsprite *player, int *width, int *height)
 {
-    struct size size = player->player ? player_facts(player->player).scene_size : (struct size){0};
+    struct size size = player->player ? player_stats(player->player).scene_size : (struct size){0};
     *width = size.width;
     *height = size.height;
 }

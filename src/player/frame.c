@@ -14,7 +14,7 @@ static bool draw_hud(struct player *player)
     const struct hud_figures figures = {
         .mode = player->hud_mode,
         .fps_tenths = meter_fps_tenths(&player->meter, period_s),
-        .sprites = world_facts(player->show.world).sprites,
+        .sprites = world_stats(player->show.world).sprites,
         .lag = meter_lag(&player->meter),
         .step = player->pacer.frames_aimed > 1
                     ? player->reading - player->last_drawn
@@ -76,7 +76,7 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
         return false;
     int64_t took_ns = monotonic_ns() - began_ns;
     player->last_drawn = player->reading;
-    player->render_facts = renderer_facts(player->renderer);
+    player->render_stats = renderer_stats(player->renderer);
     meter_drawn(&player->meter, took_ns);
     pacer_drawn(&player->pacer, player_is_live(player) ? took_ns : 0, steady_until(player));
     return screen_take_events(player, error) &&

@@ -196,14 +196,14 @@ void player_show_error(struct player *player, const struct error *error)
     player_wake(player);
 }
 
-struct player_facts player_facts(const struct player *player)
+struct player_stats player_stats(const struct player *player)
 {
-    return (struct player_facts){world_facts(player->show.world), player->render_facts,
+    return (struct player_stats){world_stats(player->show.world), player->render_stats,
                                  player->show.scene->plan.size, player->path, player->interrupted};
 }
 
 json_t *player_report(const struct player *player)
 {
-    return report_create(player->setup.display, player->render_facts,
-                         world_facts(player->show.world), &player->meter, player->path);
+    return report_create(player->setup.display, player->render_stats,
+                         world_stats(player->show.world), &player->meter, player->path);
 }

@@ -91,15 +91,15 @@ void player_wake(struct player *player);
 /* Puts it on the screen, until another scene has loaded. */
 void player_show_error(struct player *player, const struct error *error);
 
-struct player_facts {
-    struct world_facts world;
-    struct render_facts render;
+struct player_stats {
+    struct world_stats world;
+    struct render_stats render;
     struct size scene_size;
     const char *path; /* empty for the demo */
     bool interrupted; /* by the stop descriptor */
 };
 
-struct player_facts player_facts(const struct player *player);
+struct player_stats player_stats(const struct player *player);
 
 /* NULL if memory ran out. */
 json_t *player_report(const struct player *player);

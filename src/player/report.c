@@ -35,8 +35,8 @@ static json_t *milliseconds(int64_t ns)
     return json_real((double)ns / NS_PER_MS);
 }
 
-json_t *report_create(const struct display *display, struct render_facts render,
-                      struct world_facts world, const struct meter *meter, const char *scene_path)
+json_t *report_create(const struct display *display, struct render_stats render,
+                      struct world_stats world, const struct meter *meter, const char *scene_path)
 {
     const struct display_info *info = &display->info;
     static const char *const states[] = {[DISPLAY_ON] = "on",

@@ -12,8 +12,8 @@
 #define JSON_STYLE JSON_REAL_PRECISION(15)
 
 /* NULL if memory ran out. */
-json_t *report_create(const struct display *display, struct render_facts render,
-                      struct world_facts world, const struct meter *meter, const char *scene_path);
+json_t *report_create(const struct display *display, struct render_stats render,
+                      struct world_stats world, const struct meter *meter, const char *scene_path);
 
 /* num / den to three decimals, as an integer if it is one. */
 json_t *json_quotient(int64_t num, int64_t den);

@@ -32,7 +32,7 @@ bool screen_prepare(struct player *player, const struct scene *scene, struct err
     renderer_destroy(player->renderer);
     player->renderer = renderer;
     player->rendering = rendering;
-    player->render_facts = renderer_facts(renderer);
+    player->render_stats = renderer_stats(renderer);
     pacer_set_limits(&player->pacer,
                      player_is_live(player) ? scene->settings.fps : (struct ratio){0, 1},
                      scene->settings.max_lag);

@@ -52,7 +52,7 @@ bool shows_load_now(struct player *player, struct error *error)
 {
     const struct show_order order = shows_order(player, player->next_path);
     /* Scenes that call for each other at once still let time pass. */
-    flicks age = max64(world_facts(player->show.world).reading, SHORTEST_INTERVAL);
+    flicks age = max64(world_stats(player->show.world).reading, SHORTEST_INTERVAL);
     struct show show;
     player->loads_begun = player->loads_wanted;
     bool done =
@@ -123,7 +123,7 @@ static void end_refit(struct player *player, struct show show, struct error *err
     player->refitting = false;
     if (show.scene && (!player->renderer || screen_prepare(player, show.scene, error))) {
         struct show old = player->show;
-        world_inherit(show.world, old.world);
+        world_copy_state(show.world, old.world);
         player->show = show;
         show = old;
         player_wake(player);

@@ -33,7 +33,7 @@ struct player {
     /* screen.c; the renderer is NULL while the display is off */
     struct renderer *renderer;
     struct render_setup rendering;
-    struct render_facts render_facts;
+    struct render_stats render_stats;
     struct pacer pacer;
     int64_t screen_changes;
     bool blank, away;

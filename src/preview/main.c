@@ -79,7 +79,7 @@ static bool follow_edits(struct preview *preview, struct error *error)
 {
     if (!watch_has_changed(&preview->watch))
         return true;
-    const char *first = preview->options->scene.path, *shown = player_facts(preview->player).path;
+    const char *first = preview->options->scene.path, *shown = player_stats(preview->player).path;
     snprintf(preview->path, sizeof preview->path, "%s",
              first && paths_are_one_file(first, shown) ? "" : shown);
     return load(preview, error);

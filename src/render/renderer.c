@@ -138,8 +138,8 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
     return true;
 }
 
-struct render_facts renderer_facts(const struct renderer *renderer)
+struct render_stats renderer_stats(const struct renderer *renderer)
 {
-    return (struct render_facts){renderer->kernels.name, renderer->painters.pool.size,
+    return (struct render_stats){renderer->kernels.name, renderer->painters.pool.size,
                                  renderer->bytes_written};
 }

@@ -34,10 +34,10 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,
                    struct damage *damage, struct error *error);
 
-struct render_facts {
+struct render_stats {
     const char *cpu; /* the tier in use; the name outlives the renderer */
     int threads;
     uint64_t bytes_written; /* to surfaces, in all frames so far */
 };
 
-struct render_facts renderer_facts(const struct renderer *renderer);
+struct render_stats renderer_stats(const struct renderer *renderer);

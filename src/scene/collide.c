@@ -2,19 +2,19 @@
 
 static bool enlist(struct loader *loader, struct group_plan *group, struct error *error)
 {
-    if (group->route.corner_count > 0)
+    if (group->path.corner_count > 0)
         return fail_input(error, "a team on a map cannot collide; take it off this line");
-    if (group->foes)
+    if (group->collision_mask)
         return true;
-    if (loader->party_count == MAX_COLLIDING_GROUPS)
+    if (loader->colliding_group_count == MAX_COLLIDING_GROUPS)
         return fail_input(error, "over the limit of %d groups that collide; merge some",
                           MAX_COLLIDING_GROUPS);
-    group->party = loader->party_count++;
+    group->collision_index = loader->colliding_group_count++;
     return true;
 }
 
-static bool make_foes(struct loader *loader, struct group_plan *group, const char *text,
-                      struct error *error)
+static bool add_collision_pair(struct loader *loader, struct group_plan *group, const char *text,
+                               struct error *error)
 {
     const struct name *name = names_need(&loader->scene->names, NAMES_LAYER, "sprite", text, error);
     if (!name || !enlist(loader, group, error))
@@ -22,8 +22,8 @@ static bool make_foes(struct loader *loader, struct group_plan *group, const cha
     struct group_plan *other = &loader->layers[name->index].group;
     if (other != group && !enlist(loader, other, error))
         return false;
-    group->foes |= UINT64_C(1) << other->party;
-    other->foes |= UINT64_C(1) << group->party;
+    group->collision_mask |= UINT64_C(1) << other->collision_index;
+    other->collision_mask |= UINT64_C(1) << group->collision_index;
     return true;
 }
 
@@ -35,7 +35,7 @@ void read_collide_key(struct loader *loader, const struct section *section, size
         complain(loader, section, "collide", "collide: name one or more [sprite] sections");
     char name[NAME_BYTES];
     for (const char *list = entry ? entry->value : ""; take_listed_name(&list, name);) {
-        if (!make_foes(loader, &loader->layers[index].group, name, &error)) {
+        if (!add_collision_pair(loader, &loader->layers[index].group, name, &error)) {
             blame(loader, section, "collide", error);
             return;
         }

@@ -18,7 +18,7 @@ struct loader {
     struct layer_plan *layers;
     struct timer_plan *timers;
     int64_t sprite_count;
-    int party_count; /* of groups that collide */
+    int colliding_group_count; /* of groups that collide */
 };
 
 /* One key of a section, and the field of the section's struct that it fills. */

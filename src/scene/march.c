@@ -74,8 +74,8 @@ struct size plan_march(struct loader *loader, const struct section *section,
     struct corner *corners = loader_take(loader, strlen(march->path) / 3 + 1, sizeof *corners);
     if (map->cells.width == 0 || !corners) /* which has been told already */
         return none;
-    group->route = (struct route){.corners = corners, .step = march->step, .map = name->index};
-    if (!parse_path(march->path, map->cells, corners, &group->route.corner_count, &error)) {
+    group->path = (struct tile_path){.corners = corners, .step = march->step, .map = name->index};
+    if (!parse_path(march->path, map->cells, corners, &group->path.corner_count, &error)) {
         error_locate(&error, "path");
         blame(loader, section, "path", error);
     }

@@ -1,7 +1,7 @@
 /* [emitter NAME] */
 #include <stdlib.h>
 
-#include "scene/looks.h"
+#include "scene/anim_options.h"
 #include "scene/scan.h"
 
 #define DEFAULT_MAX 100000
@@ -46,27 +46,27 @@ void read_emitter_section(struct loader *loader, const struct section *section, 
 {
     struct layer_plan *layer = &loader->layers[index];
     struct emitter_plan *plan = &layer->emitter;
-    struct wardrobe wardrobe;
+    struct anim_options options;
     *plan = (struct emitter_plan){
         .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.pace.divisor = 1, .max = DEFAULT_MAX};
     bool sound = read_keys(loader, section,
-                           (struct key_table[]){start_wardrobe(&wardrobe),
+                           (struct key_table[]){anim_options_init(&options),
                                                 {keys, plan},
                                                 start_layer(layer, LAYER_EMITTER, section),
                                                 {0}});
 
     struct group_plan dressed = {0};
-    dress_group(loader, section, &wardrobe, &dressed);
-    if (dressed.look_count > 1)
+    group_load_anims(loader, section, &options, &dressed);
+    if (dressed.anim_count > 1)
         complain(loader, section, "image", "an emitter has one image; add another emitter");
-    if (!sound || dressed.look_count == 0)
+    if (!sound || dressed.anim_count == 0)
         return;
     plan->pictures = dressed.pictures;
     plan->picture_count = dressed.picture_count;
-    plan->look = dressed.looks;
-    if (plan->look->animation.loop == LOOP_ONCE)
+    plan->anim = dressed.anims;
+    if (plan->anim->animation.loop == LOOP_ONCE)
         plan->life = find_entry(section, "life")
-                         ? min64(plan->life, animation_length(&plan->look->animation))
-                         : min64(animation_length(&plan->look->animation), LONGEST_TIME);
+                         ? min64(plan->life, animation_length(&plan->anim->animation))
+                         : min64(animation_length(&plan->anim->animation), LONGEST_TIME);
     claim_sprites(loader, section, "rate", emitter_stream_size(plan));
 }

@@ -1,5 +1,5 @@
 /* [sprite NAME] */
-#include "scene/looks.h"
+#include "scene/anim_options.h"
 #include "scene/march.h"
 
 #define DEFAULT_MAX 10000
@@ -50,11 +50,11 @@ void read_sprite_section(struct loader *loader, const struct section *section, s
 {
     struct layer_plan *layer = &loader->layers[index];
     struct group_plan *group = &layer->group;
-    struct wardrobe wardrobe;
+    struct anim_options options;
     struct march march;
     *group = (struct group_plan){.count = 1, .min = 1};
     read_keys(loader, section,
-              (struct key_table[]){start_wardrobe(&wardrobe),
+              (struct key_table[]){anim_options_init(&options),
                                    {keys, group},
                                    start_march(&march),
                                    start_layer(layer, LAYER_GROUP, section),
@@ -63,8 +63,8 @@ void read_sprite_section(struct loader *loader, const struct section *section, s
     if (loader->scene->first_group == (int64_t)index && loader->request->sprites >= 0)
         override_count(group, loader->request->sprites);
     settle_counts(loader, section, group);
-    wardrobe.size = plan_march(loader, section, &march, group);
-    dress_group(loader, section, &wardrobe, group);
+    options.size = plan_march(loader, section, &march, group);
+    group_load_anims(loader, section, &options, group);
     group->on_end = read_actions(loader, section, "on-end");
     group->on_tap = read_actions(loader, section, "on-tap");
     group->on_hit = read_actions(loader, section, "on-hit");

@@ -79,7 +79,7 @@ void stage_destroy(struct stage *stage);
 const struct surface *stage_play_frame(struct stage *stage);
 /* The sprites are its last batch, and the ground's tiles come before. */
 const struct draw_list *stage_list(const struct stage *stage);
-struct render_facts stage_facts(const struct stage *stage);
+struct render_stats stage_stats(const struct stage *stage);
 
 /* Another library's calls. An image is of the library's own type. */
 struct library {

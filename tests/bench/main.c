@@ -49,7 +49,7 @@ static void print_row(const struct scenario *scenario, struct stage *stage,
     for (int who = 0; who < PEER_COUNT; who++)
         runners[who].peer = &peers[who];
     time_runners(runners, MOST_RUNNERS, CLOCK_THREAD_CPUTIME_ID);
-    uint64_t bytes_before = stage_facts(stage).bytes_written;
+    uint64_t bytes_before = stage_stats(stage).bytes_written;
     stage_play_frame(stage);
 
     double fastest_ms = INFINITY, ours_ms = runners[PEER_COUNT].median_ms;
@@ -59,7 +59,7 @@ static void print_row(const struct scenario *scenario, struct stage *stage,
         fastest_ms = fmin(fastest_ms, runners[who].median_ms);
     }
     printf(" %9.4f | %7.2f | %10.1f |\n", ours_ms, fastest_ms / ours_ms,
-           (stage_facts(stage).bytes_written - bytes_before) / 1000.0);
+           (stage_stats(stage).bytes_written - bytes_before) / 1000.0);
 }
 
 static void compare_with_peers(const struct scenario *scenario)
@@ -223,7 +223,7 @@ static void print_preface(void)
     struct stage *stage = stage_create(&scenario, 1);
     printf("Times are in ms a frame, at %dx%d on one thread, with the `%s` kernels.\n"
            "The ratio is the fastest peer's time over kmsprite's.\n",
-           SCREEN_WIDTH, SCREEN_HEIGHT, stage_facts(stage).cpu);
+           SCREEN_WIDTH, SCREEN_HEIGHT, stage_stats(stage).cpu);
     stage_destroy(stage);
 }
 

@@ -11,7 +11,7 @@
 struct stage {
     const struct scenario *scenario;
     struct picture *picture;
-    struct look look;
+    struct sprite_anim anim;
     struct tile_map map;
     struct layer_plan layers[2];
     struct plan plan;
@@ -104,7 +104,7 @@ static void plan_sprites(struct stage *stage, const struct scenario *scenario)
 {
     static const uint32_t only_frame = 0;
     stage->picture = picture_of(sprite_bitmap(scenario->kind));
-    stage->look = (struct look){
+    stage->anim = (struct sprite_anim){
         .animation = {.frames = &only_frame, .count = 1, .frame_time = {FLICKS_PER_SECOND, 1}},
         .size = {scenario->kind->side, scenario->kind->side},
     };
@@ -114,8 +114,8 @@ static void plan_sprites(struct stage *stage, const struct scenario *scenario)
     layer->group = (struct group_plan){
         .pictures = &stage->picture,
         .picture_count = 1,
-        .looks = &stage->look,
-        .look_count = 1,
+        .anims = &stage->anim,
+        .anim_count = 1,
         .count = scenario->count,
         .max = scenario->count,
         .speed = {1, 3, {.divisor = 1, .per_frame = true}},
@@ -208,7 +208,7 @@ const struct draw_list *stage_list(const struct stage *stage)
     return &stage->list;
 }
 
-struct render_facts stage_facts(const struct stage *stage)
+struct render_stats stage_stats(const struct stage *stage)
 {
-    return renderer_facts(stage->renderer);
+    return renderer_stats(stage->renderer);
 }

@@ -19,7 +19,7 @@ static void write_file(const char *path, const void *data, size_t size)
 static flicks longest_jump(const struct plan *plan)
 {
     for (size_t i = 0; i < plan->layer_count; i++)
-        if (plan->layers[i].kind == LAYER_GROUP && plan->layers[i].group.foes)
+        if (plan->layers[i].kind == LAYER_GROUP && plan->layers[i].group.collision_mask)
             return plan->layers[i].group.count > 50 ? 1 : FLICKS_PER_SECOND / 10;
     return LONGEST_TIME;
 }

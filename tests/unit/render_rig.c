@@ -77,10 +77,10 @@ struct draw_item *rig_add_batch(struct rig *rig, struct draw_list *list, size_t 
 uint64_t rig_draw(struct rig *rig, int surface)
 {
     struct error error;
-    uint64_t before = renderer_facts(rig->renderer).bytes_written;
+    uint64_t before = renderer_stats(rig->renderer).bytes_written;
     assert_true(renderer_draw(rig->renderer, &rig->scene, &rig->overlay, &rig->surfaces[surface],
                               &rig->damage, &error));
-    return renderer_facts(rig->renderer).bytes_written - before;
+    return renderer_stats(rig->renderer).bytes_written - before;
 }
 
 static pixman_image_t *image_of(const struct bitmap *bitmap)

@@ -23,13 +23,13 @@ static void start_random(struct trial *trial, uint64_t seed, struct picture *con
     for (int i = 0; i < EMITTER; i++) {
         struct group_plan *group = &trial->layers[i].group;
         group->pictures = pictures;
-        group->party = i;
-        group->foes = (1 << EMITTER) - 1;
+        group->collision_index = i;
+        group->collision_mask = (1 << EMITTER) - 1;
         group->on_hit = trial_action(trial, burst);
     }
     trial->layers[EMITTER].kind = LAYER_EMITTER;
     trial->layers[EMITTER].emitter = (struct emitter_plan){
-        .look = &trial->looks[EMITTER],
+        .anim = &trial->anims[EMITTER],
         .rate = {(int64_t)(seed % 3) * 10, 3},
         .life = 300 * MS,
         .speed = {1, 90, {7, seed % 2}},
@@ -59,7 +59,7 @@ TEST(any_way_of_cutting_time_gives_the_same_bounces_and_particles)
                 trial_at(&steps, reading += random_between(&random, 0, 40 * MS));
             trial_at(&jump, reading);
             assert_same_picture(&steps, &jump);
-            sparks += jump.list.items.count > (size_t)world_facts(jump.world).sprites + 10;
+            sparks += jump.list.items.count > (size_t)world_stats(jump.world).sprites + 10;
         }
         trial_finish(&steps);
         trial_finish(&jump);

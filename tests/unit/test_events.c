@@ -11,7 +11,7 @@ static const struct action add_one = {.kind = ACTION_ADD, .amount = 1};
 static int64_t sprites_at(struct trial *trial, flicks reading)
 {
     trial_at(trial, reading);
-    return world_facts(trial->world).sprites;
+    return world_stats(trial->world).sprites;
 }
 
 TEST(an_animation_shows_floor_of_age_over_frame_time)
@@ -24,8 +24,8 @@ TEST(an_animation_shows_floor_of_age_over_frame_time)
         struct trial trial;
         trial_init(&trial);
         trial_group(&trial);
-        trial.looks[0].animation.count = 5;
-        trial.looks[0].animation.frame_time = (struct ratio){time.num * SECOND, time.den};
+        trial.anims[0].animation.count = 5;
+        trial.anims[0].animation.frame_time = (struct ratio){time.num * SECOND, time.den};
         trial_start(&trial, hz);
         for (size_t age = 0; age < COUNT_OF(ages_s); age++) {
             int64_t first = ages_s[age] * hz.num / hz.den;
@@ -59,7 +59,7 @@ TEST(directions_and_loops_play_frames_for_their_own_times)
         struct trial trial;
         trial_init(&trial);
         trial_group(&trial);
-        struct animation *animation = &trial.looks[0].animation;
+        struct animation *animation = &trial.anims[0].animation;
         animation->count = 3;
         animation->frame_time.num = 0;
         animation->direction = cases[i].direction;
@@ -203,7 +203,7 @@ TEST(a_world_of_another_size_inherits_counts_timers_and_anchors)
         trial_start(both[i], hz60);
     }
     assert_int_equal(trial_at(&old, 5 * SECOND)->x, 50);
-    world_inherit(heir.world, old.world);
+    world_copy_state(heir.world, old.world);
     trial_finish(&old);
 
     const struct draw_item *items = trial_at(&heir, 6 * SECOND);

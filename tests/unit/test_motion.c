@@ -45,7 +45,7 @@ TEST(any_way_of_cutting_time_gives_the_same_world)
                 trial_at(&steps, reading += random_between(&random, 0, 40 * MS));
             trial_at(&jump, reading);
             assert_same_picture(&steps, &jump);
-            assert_true(world_facts(steps.world).time == world_facts(jump.world).time);
+            assert_true(world_stats(steps.world).time == world_stats(jump.world).time);
             trial_act(&steps, ACTION_RESUME, 0, 0);
             trial_act(&jump, ACTION_RESUME, 0, 0);
         }
@@ -149,7 +149,7 @@ TEST(a_sprite_is_removed_when_its_last_pixel_has_left)
     start_one(&trial, (struct velocity){{0, -1}, {1, true}}, EDGE_REMOVE, rates[3]);
     assert_int_equal(trial_at(&trial, time_of(9, rates[3]))->y, -9);
     trial_at(&trial, time_of(10, rates[3]));
-    assert_int_equal(world_facts(trial.world).sprites, 0);
+    assert_int_equal(world_stats(trial.world).sprites, 0);
     trial_finish(&trial);
 }
 
@@ -175,7 +175,7 @@ TEST(steps_per_frame_go_on_from_where_they_stand_at_a_new_rate)
         world_set_period(trial.world, (struct ratio){1, 25});
         assert_int_equal(trial_at(&trial, SECOND)->x, 60);
         assert_int_equal(trial_at(&trial, 6 * SECOND)->x, 185);
-        assert_int_equal(world_facts(trial.world).sprites, 1);
+        assert_int_equal(world_stats(trial.world).sprites, 1);
         trial_finish(&trial);
     }
 }

@@ -28,7 +28,7 @@ static void check_frames(struct render_setup setup, enum pixel_format format)
     struct random *random = &(struct random){1};
     struct rig rig;
     rig_init_format(&rig, setup, 0, format);
-    assert_int_equal(renderer_facts(rig.renderer).threads, setup.threads);
+    assert_int_equal(renderer_stats(rig.renderer).threads, setup.threads);
     for (int art = 0; art < ART_KINDS; art++)
         rig_set_picture(&rig, art, random_bitmap(random, (struct size){14, 11}, art),
                         (struct point){0, 0});

@@ -44,7 +44,7 @@ static void clear_table(struct table *table)
 static bool touch(struct table *table, enum touch_phase phase, int x, int y, int64_t sprites)
 {
     world_touch(table->world, phase, (struct point){x, y});
-    assert_int_equal(world_facts(table->world).sprites, sprites);
+    assert_int_equal(world_stats(table->world).sprites, sprites);
     assert_true(world_draw(table->world, &table->list));
     return table->list.batches.count > 1 &&
            table->list.items.items[table->list.batches.items[1].first].picture == 1;

@@ -26,7 +26,7 @@ static uint32_t next_order(const struct trial *trial)
 struct layer_plan *trial_group(struct trial *trial)
 {
     size_t index = trial->plan.layer_count;
-    trial->looks[index] = (struct look){
+    trial->anims[index] = (struct sprite_anim){
         .animation = {.frames = frames, .count = 1, .frame_time = {100 * MS, 1}, .starts = starts},
         .size = {10, 10},
     };
@@ -36,7 +36,7 @@ struct layer_plan *trial_group(struct trial *trial)
         .visible = true,
         .opacity = FIXED_ONE,
         .tint = COLOR_WHITE,
-        .group = {.looks = &trial->looks[index], .look_count = 1, .count = 1, .max = 10000},
+        .group = {.anims = &trial->anims[index], .anim_count = 1, .count = 1, .max = 10000},
     };
     return &trial->layers[trial->plan.layer_count++];
 }
@@ -62,7 +62,7 @@ static struct pace random_pace(struct random *random)
 
 static void randomise_group(struct trial *trial, struct random *random)
 {
-    struct animation *animation = &trial->looks[trial->plan.layer_count].animation;
+    struct animation *animation = &trial->anims[trial->plan.layer_count].animation;
     struct layer_plan *layer = trial_group(trial);
     animation->count = random_between(random, 1, TRIAL_FRAMES);
     animation->frame_time = (struct ratio){random_between(random, 0, 2) * SECOND, 23};

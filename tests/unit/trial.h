@@ -14,7 +14,7 @@
 struct trial {
     struct plan plan;
     struct layer_plan layers[TRIAL_MOST];
-    struct look looks[TRIAL_MOST];
+    struct sprite_anim anims[TRIAL_MOST];
     struct timer_plan timers[TRIAL_MOST];
     struct action actions[3 * TRIAL_MOST];
     size_t action_count;

@@ -1,15 +1,14 @@
-#include "engine/route.h"
+#include "engine/tile_path.h"
 
 #include <stdlib.h>
 
 #include "base/fixed.h"
 
-struct stride route_stride(const struct route *route, flicks age)
+struct stride tile_path_stride(const struct tile_path *path, flicks age)
 {
-    int64_t steps = mul_div_floor(age, route->step.den, route->step.num);
-    flicks into = age - mul_div_floor(steps, route->step.num, route->step.den);
-    return (struct stride){steps,
-                           mul_div_round(into, route->step.den * FIXED_ONE, route->step.num)};
+    int64_t steps = mul_div_floor(age, path->step.den, path->step.num);
+    flicks into = age - mul_div_floor(steps, path->step.num, path->step.den);
+    return (struct stride){steps, mul_div_round(into, path->step.den * FIXED_ONE, path->step.num)};
 }
 
 static int towards(int from, int to, int64_t steps)
@@ -17,10 +16,10 @@ static int towards(int from, int to, int64_t steps)
     return from + clamp64(to - from, -steps, steps);
 }
 
-static struct point cell_after(const struct route *route, int64_t steps)
+static struct point cell_after(const struct tile_path *path, int64_t steps)
 {
-    const struct corner *corners = route->corners;
-    size_t low = 0, high = route->corner_count - 2;
+    const struct corner *corners = path->corners;
+    size_t low = 0, high = path->corner_count - 2;
     steps = floor_mod(steps, max64(corners[high + 1].steps, 1));
     while (low < high) {
         size_t middle = (low + high + 1) / 2;
@@ -41,11 +40,11 @@ static int between(int from_cell, int to_cell, int32_t part, int cells, int pixe
     return from + floor_div((to - from) * part + FIXED_ONE / 2, FIXED_ONE);
 }
 
-struct point route_place(const struct route *route, struct stride leader, int64_t behind,
-                         struct size cells, struct size pixels)
+struct point tile_path_place(const struct tile_path *path, struct stride leader, int64_t behind,
+                             struct size cells, struct size pixels)
 {
-    struct point from = cell_after(route, leader.steps - behind);
-    struct point to = cell_after(route, leader.steps - behind + 1);
+    struct point from = cell_after(path, leader.steps - behind);
+    struct point to = cell_after(path, leader.steps - behind + 1);
     return (struct point){between(from.x, to.x, leader.part, cells.width, pixels.width),
                           between(from.y, to.y, leader.part, cells.height, pixels.height)};
 }

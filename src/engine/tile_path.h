@@ -12,7 +12,7 @@ struct corner {
     int64_t steps; /* from the first corner to this one */
 };
 
-struct route {
+struct tile_path {
     /* The first corner is repeated at the end, with the length of a lap. */
     const struct corner *corners;
     size_t corner_count; /* 0 if there is no route */
@@ -26,8 +26,8 @@ struct stride {
     int32_t part;
 };
 
-struct stride route_stride(const struct route *route, flicks age);
+struct stride tile_path_stride(const struct tile_path *path, flicks age);
 
 /* The top left of one who is some steps behind the leader, on a map of these cells and pixels. */
-struct point route_place(const struct route *route, struct stride leader, int64_t behind,
-                         struct size cells, struct size pixels);
+struct point tile_path_place(const struct tile_path *path, struct stride leader, int64_t behind,
+                             struct size cells, struct size pixels);

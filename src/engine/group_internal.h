@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/random.h"
-#include "engine/agenda.h"
+#include "engine/event_queue.h"
 #include "engine/layer.h"
 
 /* What a sprite was born with. Where it is now is worked out from this, and never stored. */
-struct member {
+struct sprite {
     union {
         /* With an edge that turns it: its `start` on each course, or if it rests its place. */
         uint64_t start[2];
@@ -19,13 +19,14 @@ struct member {
     flicks born;
 };
 
-/* A member's breed is its look times two, plus one if its speed came from the plan's range. */
-typedef uint16_t breed_index;
-#define BREED_ENDED UINT16_MAX
+/* A sprite's sprite_class is its look times two, plus one if its speed came from the plan's range.
+ */
+typedef uint16_t class_index;
+#define CLASS_ENDED UINT16_MAX
 
-/* What the members of one breed have in common at an instant. */
-struct breed {
-    const struct look *look;
+/* What the sprites of one sprite_class have in common at an instant. */
+struct sprite_class {
+    const struct sprite_anim *anim;
     struct pace pace;
     int32_t refinement; /* how much finer that is than the plan's, to take what bounces give */
     struct course courses[2];
@@ -36,19 +37,19 @@ struct group {
     struct layer layer;
     const struct group_plan *plan;
     struct random random;
-    struct breed *breeds;
+    struct sprite_class *classes;
 
     /* Oldest first. Those that have ended stay as gaps until they outnumber the living. */
-    ARRAY(struct member) members;
-    ARRAY(breed_index) breed_of;
+    ARRAY(struct sprite) sprites;
+    ARRAY(class_index) class_of;
     int64_t living;
-    size_t next_look;
-    bool touched;       /* a member has come or gone since the start */
-    struct agenda ends; /* by member; unused if none can end */
+    size_t next_anim;
+    bool touched;            /* a sprite has come or gone since the start */
+    struct event_queue ends; /* by sprite; unused if none can end */
 };
 
-/* The breed, with its courses brought up to date. */
-const struct breed *group_breed(struct group *group, breed_index index);
+/* The sprite_class, with its courses brought up to date. */
+const struct sprite_class *group_class(struct group *group, class_index index);
 
 /* Whether the edge is one that turns sprites back into their area. */
 static inline bool group_loops(const struct group *group)
@@ -56,24 +57,24 @@ static inline bool group_loops(const struct group *group)
     return group->plan->edge == EDGE_BOUNCE || group->plan->edge == EDGE_WRAP;
 }
 
-static inline fixed looping_place(const struct course *course, const struct member *member,
+static inline fixed looping_place(const struct course *course, const struct sprite *sprite,
                                   int axis)
 {
-    if (member->speed[axis] == 0)
-        return (fixed)member->start[axis];
-    return course_place(course, member->start[axis], member->speed[axis]);
+    if (sprite->speed[axis] == 0)
+        return (fixed)sprite->start[axis];
+    return course_place(course, sprite->start[axis], sprite->speed[axis]);
 }
 
-fixed member_place(const struct group *group, const struct breed *breed,
-                   const struct member *member, int axis);
+fixed sprite_place(const struct group *group, const struct sprite_class *sprite_class,
+                   const struct sprite *sprite, int axis);
 
-/* Sends a member off from a place, now. */
+/* Sends a sprite off from a place, now. */
 void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2]);
 
 bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
                  struct action_list *actions);
 
-/* Moves members that were born into the old group's scene to their like places in this one's. */
-void group_transplant(struct group *group, struct group *old);
+/* Moves sprites that were born into the old group's scene to their like places in this one's. */
+void group_relayout(struct group *group, struct group *old);
 
 bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);

@@ -1,4 +1,4 @@
-#include "scene/looks.h"
+#include "scene/anim_options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,18 +30,18 @@ static bool parse_loop(const char *text, void *value, struct error *error)
 }
 
 static const struct key keys[] = {
-    {"image", parse_text, offsetof(struct wardrobe, images)},
-    {"frames", parse_text, offsetof(struct wardrobe, frames)},
-    {"frame-time", parse_interval, offsetof(struct wardrobe, frame_time)},
-    {"direction", parse_direction, offsetof(struct wardrobe, direction)},
-    {"loop", parse_loop, offsetof(struct wardrobe, loop)},
+    {"image", parse_text, offsetof(struct anim_options, images)},
+    {"frames", parse_text, offsetof(struct anim_options, frames)},
+    {"frame-time", parse_interval, offsetof(struct anim_options, frame_time)},
+    {"direction", parse_direction, offsetof(struct anim_options, direction)},
+    {"loop", parse_loop, offsetof(struct anim_options, loop)},
     {0},
 };
 
-struct key_table start_wardrobe(struct wardrobe *wardrobe)
+struct key_table anim_options_init(struct anim_options *options)
 {
-    *wardrobe = (struct wardrobe){.direction = -1, .loop = LOOP_ON};
-    return (struct key_table){keys, wardrobe};
+    *options = (struct anim_options){.direction = -1, .loop = LOOP_ON};
+    return (struct key_table){keys, options};
 }
 
 static struct animation animate(const struct clip *clip, size_t first, size_t count)
@@ -112,19 +112,20 @@ static bool choose_frames(const struct reel *reel, const char *image, const char
     return true;
 }
 
-static bool make_look(const struct reel *reel, const char *image, const struct wardrobe *wardrobe,
-                      struct look *look, struct error *error)
+static bool make_anim(const struct reel *reel, const char *image,
+                      const struct anim_options *options, struct sprite_anim *anim,
+                      struct error *error)
 {
-    if (!choose_frames(reel, image, wardrobe->frames, &look->animation, error)) {
+    if (!choose_frames(reel, image, options->frames, &anim->animation, error)) {
         error_locate(error, "frames");
         return false;
     }
-    look->size = reel->size;
-    look->animation.loop = wardrobe->loop;
-    if (wardrobe->frame_time.num)
-        look->animation.frame_time = wardrobe->frame_time;
-    if (wardrobe->direction >= 0)
-        look->animation.direction = wardrobe->direction;
+    anim->size = reel->size;
+    anim->animation.loop = options->loop;
+    if (options->frame_time.num)
+        anim->animation.frame_time = options->frame_time;
+    if (options->direction >= 0)
+        anim->animation.direction = options->direction;
     return true;
 }
 
@@ -185,34 +186,34 @@ static void gather_pictures(struct loader *loader, const struct section *section
         return;
     }
     struct picture **pictures = loader_take(loader, group->picture_count, sizeof *pictures);
-    for (size_t i = 0; pictures && i < group->look_count; i++)
-        memcpy(pictures + group->looks[i].first_picture, reels[i]->pictures.items,
+    for (size_t i = 0; pictures && i < group->anim_count; i++)
+        memcpy(pictures + group->anims[i].first_picture, reels[i]->pictures.items,
                reels[i]->pictures.count * sizeof *pictures);
     group->pictures = pictures;
 }
 
-void dress_group(struct loader *loader, const struct section *section,
-                 const struct wardrobe *wardrobe, struct group_plan *group)
+void group_load_anims(struct loader *loader, const struct section *section,
+                      const struct anim_options *options, struct group_plan *group)
 {
-    if (!need_key(loader, section, "image", "NAME") || !wardrobe->images)
+    if (!need_key(loader, section, "image", "NAME") || !options->images)
         return;
-    const char *list = wardrobe->images;
+    const char *list = options->images;
     size_t count = count_words(list);
-    if (count == 0 || count > MAX_LOOKS) {
-        complain(loader, section, "image", "image: name 1 to %d [image] sections", MAX_LOOKS);
+    if (count == 0 || count > MAX_ANIMS) {
+        complain(loader, section, "image", "image: name 1 to %d [image] sections", MAX_ANIMS);
         return;
     }
-    struct look *looks = loader_take(loader, count, sizeof *looks);
+    struct sprite_anim *anims = loader_take(loader, count, sizeof *anims);
     const struct reel **reels = loader_take(loader, count, sizeof *reels);
-    bool whole = looks && reels;
-    for (size_t i = 0; looks && reels && i < count; i++) {
+    bool whole = anims && reels;
+    for (size_t i = 0; anims && reels && i < count; i++) {
         const struct name *name = take_image(loader, section, &list);
-        reels[i] = name ? reel_to_wear(loader, section, name->index, wardrobe->size) : NULL;
+        reels[i] = name ? reel_to_wear(loader, section, name->index, options->size) : NULL;
         struct error error;
         if (!reels[i]) {
             whole = false;
-        } else if (make_look(reels[i], name->text, wardrobe, &looks[i], &error)) {
-            looks[i].first_picture = group->picture_count;
+        } else if (make_anim(reels[i], name->text, options, &anims[i], &error)) {
+            anims[i].first_picture = group->picture_count;
             group->picture_count += reels[i]->pictures.count;
         } else {
             blame(loader, section, "frames", error);
@@ -221,8 +222,8 @@ void dress_group(struct loader *loader, const struct section *section,
     }
     if (!whole)
         return;
-    group->looks = looks;
-    group->look_count = count;
+    group->anims = anims;
+    group->anim_count = count;
     group->pictures = reels[0]->pictures.items;
     if (count > 1)
         gather_pictures(loader, section, reels, group);

@@ -1,0 +1,42 @@
+/* A group's sprites, when the scene takes another size. */
+#include "engine/group_internal.h"
+
+/* A random place keeps its share of the room, and any other its distance from the anchor. */
+static fixed like_place(const struct group *group, const struct group *old, size_t sprite_class,
+                        int axis, fixed place)
+{
+    int extent = size_along(group->classes[sprite_class].anim->size, axis);
+    int old_extent = size_along(old->classes[sprite_class].anim->size, axis);
+    if (!group->layer.plan->placement.random)
+        return (int64_t)place - layer_place(&old->layer, axis, old_extent) +
+               layer_place(&group->layer, axis, extent);
+
+    struct rect area = layer_area(&group->layer, group->plan->area);
+    struct rect old_area = layer_area(&old->layer, old->plan->area);
+    int64_t along = mul_div_round(fixed_round(place) - rect_from(old_area, axis),
+                                  max64(rect_along(area, axis) - extent, 0),
+                                  max64(rect_along(old_area, axis) - old_extent, 1));
+    return fixed_from_int(rect_from(area, axis) + along);
+}
+
+void group_relayout(struct group *group, struct group *old)
+{
+    for (size_t i = 0; i < group->sprites.count; i++) {
+        class_index index = group->class_of.items[i];
+        struct sprite *sprite = &group->sprites.items[i];
+        for (int axis = 0; index != CLASS_ENDED && axis < 2; axis++) {
+            if (!group_loops(group)) {
+                fixed *origin = &sprite->straight.origin[axis];
+                *origin = like_place(group, old, index, axis, *origin);
+            } else if (sprite->speed[axis] == 0) {
+                sprite->start[axis] =
+                    like_place(group, old, index, axis, (fixed)sprite->start[axis]);
+            } else {
+                /* It goes on from the same share of its lap. */
+                uint64_t turned = group_class(old, index)->courses[axis].turn -
+                                  group_class(group, index)->courses[axis].turn;
+                sprite->start[axis] += (uint64_t)(int64_t)sprite->speed[axis] * turned;
+            }
+        }
+    }
+}
