@@ -17,18 +17,18 @@ void clock_set_paused(struct world_clock *clock, bool paused)
     if (paused == clock->paused)
         return;
     clock->paused = paused;
-    clock->scale_from_reading = clock->reading;
+    clock->scale_from_clock_time = clock->clock_time;
     clock->scale_from_time = clock->now.time;
 }
 
-flicks clock_reading_at(const struct world_clock *clock, flicks time)
+flicks clock_time_at(const struct world_clock *clock, flicks time)
 {
     if (time <= clock->now.time)
-        return clock->reading;
+        return clock->clock_time;
     if (clock->paused || time == NEVER)
         return NEVER;
     flicks wait = mul_div_ceil(time - clock->scale_from_time, clock->scale.den, clock->scale.num);
-    return add_saturated(clock->scale_from_reading, wait);
+    return add_saturated(clock->scale_from_clock_time, wait);
 }
 
 static void set_time(struct world_clock *clock, flicks time)
@@ -40,21 +40,21 @@ static void set_time(struct world_clock *clock, flicks time)
                                                                clock->tempo.num, clock->tempo.den);
 }
 
-void clock_move_to_reading(struct world_clock *clock, flicks reading)
+void clock_move_to_clock_time(struct world_clock *clock, flicks clock_time)
 {
-    if (reading < clock->reading)
+    if (clock_time < clock->clock_time)
         return;
-    clock->reading = reading;
+    clock->clock_time = clock_time;
     if (clock->paused)
         return;
-    flicks passed =
-        mul_div_floor(reading - clock->scale_from_reading, clock->scale.num, clock->scale.den);
+    flicks passed = mul_div_floor(clock_time - clock->scale_from_clock_time, clock->scale.num,
+                                  clock->scale.den);
     set_time(clock, min64(add_saturated(clock->scale_from_time, passed), 2 * LONGEST_TIME));
 }
 
-void clock_move_to_time(struct world_clock *clock, flicks time)
+void clock_move_to_scene_time(struct world_clock *clock, flicks time)
 {
-    clock->reading = clock_reading_at(clock, time);
+    clock->clock_time = clock_time_at(clock, time);
     set_time(clock, time);
 }
 

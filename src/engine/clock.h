@@ -30,12 +30,12 @@ struct instant {
 };
 
 struct world_clock {
-    flicks reading;
+    flicks clock_time;
     struct instant now;
     bool paused;
 
     struct ratio scale; /* time per clock */
-    flicks scale_from_reading, scale_from_time;
+    flicks scale_from_clock_time, scale_from_time;
     struct ratio tempo; /* beats per time */
     struct instant tempo_from;
 };
@@ -45,11 +45,11 @@ void clock_set_period(struct world_clock *clock, struct ratio period_s);
 void clock_set_paused(struct world_clock *clock, bool paused);
 
 /* The first reading at which scene time has reached `time`; NEVER if a pause is in the way. */
-flicks clock_reading_at(const struct world_clock *clock, flicks time);
+flicks clock_time_at(const struct world_clock *clock, flicks time);
 
 /* Move forward to a reading, or to the very moment of a scene time. */
-void clock_move_to_reading(struct world_clock *clock, flicks reading);
-void clock_move_to_time(struct world_clock *clock, flicks time);
+void clock_move_to_clock_time(struct world_clock *clock, flicks clock_time);
+void clock_move_to_scene_time(struct world_clock *clock, flicks time);
 
 /* How long so many beats take at the present refresh rate. */
 flicks clock_time_for(const struct world_clock *clock, int64_t beats);

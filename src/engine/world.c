@@ -16,20 +16,20 @@ static const struct layer_ops *const layer_kinds[] = {
 
 void world_schedule_layer(struct world *world, const struct layer *layer)
 {
-    event_queue_set(&world->by_time, layer->plan->order, layer_next_event(layer));
+    event_queue_set(&world->by_scene_time, layer->plan->order, layer_next_event(layer));
 }
 
 static void schedule_timer(struct world *world, const struct timer *timer)
 {
     bool idle = timer->plan->kind == TIMER_IDLE;
-    event_queue_set(idle ? &world->by_reading : &world->by_time, timer->plan->order,
+    event_queue_set(idle ? &world->by_clock_time : &world->by_scene_time, timer->plan->order,
                     timer_due(timer));
 }
 
 static flicks timer_now(const struct world *world, const struct timer *timer)
 {
     const struct world_clock *clock = &world->context.clock;
-    return timer->plan->kind == TIMER_IDLE ? clock->reading : clock->now.time;
+    return timer->plan->kind == TIMER_IDLE ? clock->clock_time : clock->now.time;
 }
 
 void world_run_timer(struct world *world, struct timer *timer, bool running)
@@ -48,7 +48,7 @@ static uint32_t collider_order(const struct world *world)
 void world_schedule_collider(struct world *world)
 {
     flicks from = max64(world->context.clock.now.time, world->next_tick);
-    event_queue_set(&world->by_time, collider_order(world),
+    event_queue_set(&world->by_scene_time, collider_order(world),
                     collider_tick_from(&world->collider, from));
 }
 
@@ -59,8 +59,8 @@ static bool populate(struct world *world)
     world->sources = calloc(count + 1, sizeof *world->sources);
     world->context.layers = calloc(plan->layer_count + 1, sizeof *world->context.layers);
     if (!world->sources || !world->context.layers ||
-        !event_queue_reserve(&world->by_time, count + 1) ||
-        !event_queue_reserve(&world->by_reading, count))
+        !event_queue_reserve(&world->by_scene_time, count + 1) ||
+        !event_queue_reserve(&world->by_clock_time, count))
         return false;
 
     for (size_t i = 0; i < plan->layer_count; i++) {
@@ -109,8 +109,8 @@ void world_destroy(struct world *world)
     free(world->sources);
     free(world->context.layers);
     collider_finish(&world->collider);
-    event_queue_finish(&world->by_time);
-    event_queue_finish(&world->by_reading);
+    event_queue_finish(&world->by_scene_time);
+    event_queue_finish(&world->by_clock_time);
     free(world);
 }
 
@@ -154,7 +154,7 @@ static void collide(struct world *world)
 {
     const struct collider *collider = &world->collider;
     world->next_tick = world->context.clock.now.time + 1;
-    event_queue_set(&world->by_time, collider_order(world), NEVER);
+    event_queue_set(&world->by_scene_time, collider_order(world), NEVER);
     if (collider_tick(&world->collider))
         world_schedule_collider(world);
     world->work += collider->bodies.count;
@@ -203,22 +203,22 @@ static void fire(struct world *world, struct event_source *source)
         world->host.note_timer(world->host.context, source->timer.plan->name);
 }
 
-bool world_advance(struct world *world, flicks reading)
+bool world_advance(struct world *world, flicks clock_time)
 {
     struct world_clock *clock = &world->context.clock;
     for (world->work = 0; world->work < WORK_LIMIT; world->work++) {
-        struct event timed = event_queue_first(&world->by_time);
-        struct event idle = event_queue_first(&world->by_reading);
-        struct event next = {clock_reading_at(clock, timed.due), timed.id};
-        if (min64(next.due, idle.due) > reading) {
-            clock_move_to_reading(clock, reading);
+        struct event timed = event_queue_first(&world->by_scene_time);
+        struct event idle = event_queue_first(&world->by_clock_time);
+        struct event next = {clock_time_at(clock, timed.due), timed.id};
+        if (min64(next.due, idle.due) > clock_time) {
+            clock_move_to_clock_time(clock, clock_time);
             return true;
         }
         if (event_before(idle, next)) {
             next = idle;
-            clock_move_to_reading(clock, idle.due);
+            clock_move_to_clock_time(clock, idle.due);
         } else {
-            clock_move_to_time(clock, timed.due);
+            clock_move_to_scene_time(clock, timed.due);
         }
         if (next.id == collider_order(world))
             collide(world);
@@ -243,13 +243,13 @@ bool world_draw(struct world *world, struct draw_list *list)
 
 flicks world_next_event(const struct world *world)
 {
-    return min64(clock_reading_at(&world->context.clock, event_queue_first(&world->by_time).due),
-                 event_queue_first(&world->by_reading).due);
+    return min64(clock_time_at(&world->context.clock, event_queue_first(&world->by_scene_time).due),
+                 event_queue_first(&world->by_clock_time).due);
 }
 
 flicks world_steady_until(const struct world *world)
 {
-    return min64(clock_reading_at(&world->context.clock, world->steady_until),
+    return min64(clock_time_at(&world->context.clock, world->steady_until),
                  world_next_event(world));
 }
 
@@ -275,7 +275,7 @@ struct world_stats world_stats(const struct world *world)
 {
     const struct layer_context *context = &world->context;
     return (struct world_stats){
-        .reading = context->clock.reading,
+        .clock_time = context->clock.clock_time,
         .time = context->clock.now.time,
         .sprites = context->sprite_count,
         .paused = context->clock.paused,

@@ -29,7 +29,7 @@ void world_set_period(struct world *world, struct ratio period_s);
  * caller responsive it gives up after some tens of milliseconds' worth of events, and returns
  * false; call it again to go on.
  */
-bool world_advance(struct world *world, flicks reading);
+bool world_advance(struct world *world, flicks clock_time);
 
 /* Acts at the present reading. False if memory ran out. */
 bool world_act(struct world *world, const struct action *action);
@@ -56,7 +56,7 @@ flicks world_next_event(const struct world *world);
 void world_copy_state(struct world *world, struct world *old);
 
 struct world_stats {
-    flicks reading, time;
+    flicks clock_time, time;
     int64_t sprites;
     bool paused;
 };

@@ -20,7 +20,7 @@ struct world {
     struct world_host host;
     struct layer_context context;
     struct event_source *sources;
-    struct event_queue by_time, by_reading;
+    struct event_queue by_scene_time, by_clock_time;
     struct collider collider;
     flicks next_tick;    /* or a little before */
     flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */

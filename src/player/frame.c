@@ -17,13 +17,14 @@ static bool draw_hud(struct player *player)
         .sprites = world_stats(player->show.world).sprites,
         .lag = meter_lag(&player->meter),
         .step = player->pacer.frames_aimed > 1
-                    ? player->reading - player->last_drawn
+                    ? player->clock_time - player->last_drawn
                     : mul_div_floor(FLICKS_PER_SECOND, period_s.num, period_s.den),
         .typed = controls_typed(&player->controls, monotonic_ns()),
     };
     return hud_draw(&player->hud, &figures) &&
            notice_draw(&player->notice, player->hud.screen, &player->hud.list) &&
-           pointer_draw(&player->pointer, player->hud.screen, player->reading, &player->hud.list);
+           pointer_draw(&player->pointer, player->hud.screen, player->clock_time,
+                        &player->hud.list);
 }
 
 static bool paint(struct player *player, struct renderer *renderer, const struct surface *surface,
@@ -44,8 +45,8 @@ static flicks steady_until(const struct player *player)
 {
     if (!player_is_live(player) || player->hud.is_live || player->restless)
         return 0;
-    return min64(add_saturated(world_steady_until(player->show.world), player->epoch),
-                 pointer_steady_until(&player->pointer, player->reading));
+    return min64(add_saturated(world_steady_until(player->show.world), player->start_time),
+                 pointer_steady_until(&player->pointer, player->clock_time));
 }
 
 static bool draw_frame(struct player *player, const struct surface *surface, struct error *error)
@@ -54,7 +55,7 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
     int64_t began_ns = monotonic_ns(), screen_changes = player->screen_changes;
     struct aim aim = pacer_aim(&player->pacer, timeline_refresh_now(player));
     const struct player_hooks *hooks = &player->setup.hooks;
-    if (!timeline_advance(player, aim.reading, error)) {
+    if (!timeline_advance(player, aim.clock_time, error)) {
         pacer_cancel(&player->pacer);
         return false;
     }
@@ -75,7 +76,7 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
         !paint(player, player->renderer, surface, &damage, error))
         return false;
     int64_t took_ns = monotonic_ns() - began_ns;
-    player->last_drawn = player->reading;
+    player->last_drawn = player->clock_time;
     player->render_stats = renderer_stats(player->renderer);
     meter_drawn(&player->meter, took_ns);
     pacer_drawn(&player->pacer, player_is_live(player) ? took_ns : 0, steady_until(player));

@@ -30,7 +30,7 @@ static void take_pointing(struct player *player, const struct pointing *pointing
     const struct render_setup *rendering = &player->rendering;
     if (rendering->output.width == 0) /* there has never been a screen to point at */
         return;
-    pointer_follow(&player->pointer, pointing, player->setup.touch, rendering, player->reading);
+    pointer_follow(&player->pointer, pointing, player->setup.touch, rendering, player->clock_time);
     if (pointing->phase != POINTING_HOVER)
         world_touch(player->show.world, phases[pointing->phase],
                     pointer_in_scene(&player->pointer, rendering));

@@ -39,7 +39,7 @@ void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag)
     pacer->max_lag = mul_div_floor(max_lag, pacer->period.den, pacer->period.num);
 }
 
-static flicks reading_at(const struct pacer *pacer, int64_t refresh)
+static flicks clock_time_of(const struct pacer *pacer, int64_t refresh)
 {
     return add_saturated(
         pacer->start, mul_div_floor(refresh - pacer->origin, pacer->period.num, pacer->period.den));
@@ -75,7 +75,7 @@ struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now)
     pacer->origin += target - pacer->planned - lag;
     pacer->gaps[pacer->frames_aimed++ % MAX_SURFACES] = pacer->planned - pacer->last_target;
     pacer->last_target = target;
-    return (struct aim){target, lag, reading_at(pacer, target)};
+    return (struct aim){target, lag, clock_time_of(pacer, target)};
 }
 
 void pacer_cancel(struct pacer *pacer)
@@ -97,11 +97,11 @@ void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until)
         next_slot(pacer), pacer->origin + mul_div_ceil(wait, pacer->period.den, pacer->period.num));
 }
 
-flicks pacer_reading(const struct pacer *pacer, int64_t refresh_now)
+flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now)
 {
     if (pacer->frames_aimed == 0)
         return pacer->start;
-    return reading_at(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
+    return clock_time_of(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
 }
 
 void pacer_wake(struct pacer *pacer, int64_t refresh_now)

@@ -38,7 +38,7 @@ struct pacer {
 struct aim {
     int64_t refresh;
     int64_t lag; /* refreshes beyond the plan that this frame makes up for */
-    flicks reading;
+    flicks clock_time;
 };
 
 /* `start` is the first frame's reading. */
@@ -60,7 +60,7 @@ void pacer_cancel(struct pacer *pacer);
 void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 
 /* That of the newest frame, or in a rest the one that the clock has come to. */
-flicks pacer_reading(const struct pacer *pacer, int64_t refresh_now);
+flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now);
 
 /* Something has changed: ends a rest. */
 void pacer_wake(struct pacer *pacer, int64_t refresh_now);

@@ -36,7 +36,7 @@ static struct point on_screen(struct point at, struct touch_mounting mounting, i
 
 void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
                     struct touch_mounting mounting, const struct render_setup *rendering,
-                    flicks reading)
+                    flicks clock_time)
 {
     struct size screen = size_turned(rendering->output, rendering->rotation);
     struct point at = pointer->at;
@@ -47,7 +47,7 @@ void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
     pointer->at = (struct point){clamp64(at.x + pointing->motion.x, 0, screen.width - 1),
                                  clamp64(at.y + pointing->motion.y, 0, screen.height - 1)};
     pointer->is_placed = true;
-    pointer->hides_at = pointing->kind == POINTER_TOUCH ? 0 : reading + ARROW_PATIENCE;
+    pointer->hides_at = pointing->kind == POINTER_TOUCH ? 0 : clock_time + ARROW_PATIENCE;
 }
 
 /* By the middle of the screen's pixel, as the scaler goes. */
@@ -104,10 +104,10 @@ static bool prepare_arrow(struct pointer *pointer, int side)
     return pointer->arrow;
 }
 
-bool pointer_draw(struct pointer *pointer, struct size screen, flicks reading,
+bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time,
                   struct draw_list *overlay)
 {
-    if (reading >= pointer->hides_at)
+    if (clock_time >= pointer->hides_at)
         return true;
     if (!prepare_arrow(pointer, max64(min64(screen.width, screen.height) / 32, 20)))
         return false;
@@ -125,7 +125,7 @@ bool pointer_draw(struct pointer *pointer, struct size screen, flicks reading,
     return true;
 }
 
-flicks pointer_steady_until(const struct pointer *pointer, flicks reading)
+flicks pointer_steady_until(const struct pointer *pointer, flicks clock_time)
 {
-    return reading < pointer->hides_at ? pointer->hides_at : NEVER;
+    return clock_time < pointer->hides_at ? pointer->hides_at : NEVER;
 }

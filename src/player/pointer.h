@@ -24,14 +24,14 @@ void pointer_finish(struct pointer *pointer);
 
 void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
                     struct touch_mounting mounting, const struct render_setup *rendering,
-                    flicks reading);
+                    flicks clock_time);
 
 /* The scene's pixel under the pointer, which lies outside the scene for the margin. */
 struct point pointer_in_scene(const struct pointer *pointer, const struct render_setup *rendering);
 
 /* Adds the arrow to an overlay, if it shows. False if memory ran out. */
-bool pointer_draw(struct pointer *pointer, struct size screen, flicks reading,
+bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time,
                   struct draw_list *overlay);
 
 /* The reading at which the arrow goes by itself, or NEVER if it does not show. */
-flicks pointer_steady_until(const struct pointer *pointer, flicks reading);
+flicks pointer_steady_until(const struct pointer *pointer, flicks clock_time);

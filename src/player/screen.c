@@ -45,7 +45,7 @@ static bool light_up(struct player *player, struct error *error)
     struct ratio period_s = setup->display->info.period_s;
     player->refit_wanted = player_is_live(player);
     world_set_period(player->show.world, period_s);
-    pacer_init(&player->pacer, period_s, max64(player->reading, setup->start));
+    pacer_init(&player->pacer, period_s, max64(player->clock_time, setup->start));
     hud_finish(&player->hud);
     if (!hud_init(&player->hud, player_screen_size(setup->display, setup->rotation)))
         return fail_memory(error);
@@ -70,7 +70,7 @@ static void announce(const struct player *player)
 bool screen_follow(struct player *player, struct error *error)
 {
     timeline_catch_up(player);
-    player->dark_since = player->reading;
+    player->dark_since = player->clock_time;
     player->dark_since_ns = monotonic_ns();
     player->screen_changes++;
     renderer_destroy(player->renderer);

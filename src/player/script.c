@@ -22,7 +22,7 @@ static bool read_time(struct cue *cue, struct error *error)
         char time[64];
         snprintf(time, sizeof time, "%.*s", (int)(ends[i] - cue->line), cue->line);
         cue->action = ends[i];
-        if (parse_time(time, &cue->reading, error))
+        if (parse_time(time, &cue->clock_time, error))
             return true;
     }
     return blame_cue(cue, error);
@@ -37,8 +37,8 @@ bool cue_read(const struct cue *cue, struct scene *scene, struct action *action,
 static int compare_cues(const void *a, const void *b)
 {
     const struct cue *first = a, *second = b;
-    if (first->reading != second->reading)
-        return first->reading < second->reading ? -1 : 1;
+    if (first->clock_time != second->clock_time)
+        return first->clock_time < second->clock_time ? -1 : 1;
     return first->order < second->order ? -1 : 1;
 }
 

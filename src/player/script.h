@@ -5,7 +5,7 @@
 
 /* Its action is read when its time has come, since the scene may be another by then. */
 struct cue {
-    flicks reading;
+    flicks clock_time;
     size_t order;
     const char *line, *action;
 };

@@ -52,14 +52,14 @@ bool shows_load_now(struct player *player, struct error *error)
 {
     const struct show_order order = shows_order(player, player->next_path);
     /* Scenes that call for each other at once still let time pass. */
-    flicks age = max64(world_stats(player->show.world).reading, SHORTEST_INTERVAL);
+    flicks age = max64(world_stats(player->show.world).clock_time, SHORTEST_INTERVAL);
     struct show show;
     player->loads_begun = player->loads_wanted;
     bool done =
         show_init(&show, NULL, &order, error) && swap_in(player, &show, player->next_path, error);
     show_finish(&show);
     if (done)
-        player->epoch = add_saturated(player->epoch, age);
+        player->start_time = add_saturated(player->start_time, age);
     return done;
 }
 
@@ -78,7 +78,7 @@ bool player_load(struct player *player, const char *path, struct bytes text, str
     bool done = show_init(&show, NULL, &order, error) && swap_in(player, &show, path, error);
     show_finish(&show);
     if (done)
-        player->epoch = NEVER;
+        player->start_time = NEVER;
     return done;
 }
 
@@ -86,7 +86,7 @@ static void end_load(struct player *player, struct show show, struct error *erro
 {
     bool done = show.scene && swap_in(player, &show, player->stagehand.order.request.path, error);
     if (done) {
-        player->epoch = NEVER;
+        player->start_time = NEVER;
         /* The screen may have changed in the meantime. */
         world_set_period(player->show.world, player->setup.display->info.period_s);
         player->refit_wanted = true;

@@ -16,8 +16,8 @@ struct player {
     bool interrupted;
 
     /* timeline.c */
-    flicks reading;        /* of the player's clock, which goes on from show to show */
-    flicks epoch;          /* the reading at which this show began; NEVER until it has */
+    flicks clock_time;     /* of the player's clock, which goes on from show to show */
+    flicks start_time;     /* the reading at which this show began; NEVER until it has */
     int64_t dark_since_ns; /* when the display went off; and the reading then */
     flicks dark_since;
     size_t next_cue;
@@ -66,7 +66,7 @@ bool player_sleep(struct player *player, int64_t until_ns, struct error *error);
 
 /* timeline.c */
 int64_t timeline_refresh_now(const struct player *player);
-bool timeline_advance(struct player *player, flicks reading, struct error *error);
+bool timeline_advance(struct player *player, flicks clock_time, struct error *error);
 /* Brings the world of a live player up to this moment, without asking for a frame. */
 void timeline_catch_up(struct player *player);
 

@@ -13,18 +13,18 @@ int64_t timeline_refresh_now(const struct player *player)
 }
 
 /* In the show's own terms. */
-static bool advance_world(struct player *player, flicks reading)
+static bool advance_world(struct player *player, flicks clock_time)
 {
-    if (player->epoch == NEVER)
-        player->epoch = reading;
-    return world_advance(player->show.world, reading - player->epoch);
+    if (player->start_time == NEVER)
+        player->start_time = clock_time;
+    return world_advance(player->show.world, clock_time - player->start_time);
 }
 
-static const struct cue *cue_by(const struct player *player, flicks reading)
+static const struct cue *cue_by(const struct player *player, flicks clock_time)
 {
     const struct script *script = &player->setup.script;
     bool due = player->next_cue < script->cues.count &&
-               script->cues.items[player->next_cue].reading <= reading;
+               script->cues.items[player->next_cue].clock_time <= clock_time;
     return due ? &script->cues.items[player->next_cue] : NULL;
 }
 
@@ -40,14 +40,14 @@ static bool take_cue(struct player *player, const struct cue *cue, struct error 
 }
 
 /* With no display to keep up with, everything is done at its exact time, however long it takes. */
-static bool advance_exactly(struct player *player, flicks reading, struct error *error)
+static bool advance_exactly(struct player *player, flicks clock_time, struct error *error)
 {
     for (bool arrived = false; !arrived && !player_is_stopping(player);) {
-        const struct cue *cue = cue_by(player, reading);
+        const struct cue *cue = cue_by(player, clock_time);
         bool done = true;
         if (player->loads_wanted > player->loads_begun)
             done = shows_load_now(player, error);
-        else if (!advance_world(player, cue ? cue->reading : reading))
+        else if (!advance_world(player, cue ? cue->clock_time : clock_time))
             done = player_sleep(player, 0, error);
         else if (cue)
             done = take_cue(player, cue, error);
@@ -59,20 +59,20 @@ static bool advance_exactly(struct player *player, flicks reading, struct error 
     return true;
 }
 
-bool timeline_advance(struct player *player, flicks reading, struct error *error)
+bool timeline_advance(struct player *player, flicks clock_time, struct error *error)
 {
-    player->reading = max64(player->reading, reading);
+    player->clock_time = max64(player->clock_time, clock_time);
     if (!player_is_live(player))
-        return advance_exactly(player, reading, error);
+        return advance_exactly(player, clock_time, error);
     /* A scene with more events than there is time for falls behind, and the player stays alive. */
-    advance_world(player, player->reading);
+    advance_world(player, player->clock_time);
     return true;
 }
 
 static flicks reading_now(const struct player *player)
 {
     if (player->renderer)
-        return pacer_reading(&player->pacer, timeline_refresh_now(player));
+        return pacer_clock_time(&player->pacer, timeline_refresh_now(player));
     if (player->dark_since_ns == NEVER)
         return player->setup.start;
     int64_t dark_ns = monotonic_ns() - player->dark_since_ns;
@@ -83,10 +83,10 @@ void timeline_catch_up(struct player *player)
 {
     if (!player_is_live(player) || player->in_event)
         return;
-    player->reading = max64(player->reading, reading_now(player));
+    player->clock_time = max64(player->clock_time, reading_now(player));
     /* A new show starts with its first frame, if there is to be one. */
-    if (player->epoch != NEVER || !player->renderer)
-        advance_world(player, player->reading);
+    if (player->start_time != NEVER || !player->renderer)
+        advance_world(player, player->clock_time);
 }
 
 void player_wake(struct player *player)
@@ -97,9 +97,9 @@ void player_wake(struct player *player)
 
 int64_t timeline_next_event_ns(const struct player *player)
 {
-    flicks due = add_saturated(world_next_event(player->show.world), player->epoch);
+    flicks due = add_saturated(world_next_event(player->show.world), player->start_time);
     if (due == NEVER)
         return NEVER;
-    int64_t wait_ns = mul_div_ceil(due - player->reading, NS_PER_SECOND, FLICKS_PER_SECOND);
+    int64_t wait_ns = mul_div_ceil(due - player->clock_time, NS_PER_SECOND, FLICKS_PER_SECOND);
     return add_saturated(monotonic_ns(), max64(wait_ns, DARK_NAP_NS));
 }

@@ -29,8 +29,9 @@ static void play(const struct scene *scene)
     struct draw_list list = {0};
     struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
     const flicks end = longest_jump(&scene->plan);
-    for (flicks reading = 0; world && reading < end; reading = 3 * reading + 9999999)
-        if (!world_advance(world, reading) || !world_draw(world, &list) || list.items.count > 999)
+    for (flicks clock_time = 0; world && clock_time < end; clock_time = 3 * clock_time + 9999999)
+        if (!world_advance(world, clock_time) || !world_draw(world, &list) ||
+            list.items.count > 999)
             break;
     world_destroy(world);
     draw_list_finish(&list);

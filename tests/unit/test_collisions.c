@@ -53,11 +53,11 @@ TEST(any_way_of_cutting_time_gives_the_same_bounces_and_particles)
         struct random random = {seed};
         start_random(&steps, seed, pictures);
         start_random(&jump, seed, pictures);
-        flicks reading = 0;
+        flicks clock_time = 0;
         for (int leg = 0; leg < 3; leg++) {
             for (int step = 0; step < 25; step++)
-                trial_at(&steps, reading += random_between(&random, 0, 40 * MS));
-            trial_at(&jump, reading);
+                trial_at(&steps, clock_time += random_between(&random, 0, 40 * MS));
+            trial_at(&jump, clock_time);
             assert_same_picture(&steps, &jump);
             sparks += jump.list.items.count > (size_t)world_stats(jump.world).sprites + 10;
         }

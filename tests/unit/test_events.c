@@ -8,9 +8,9 @@
 static const struct ratio hz60 = {60, 1};
 static const struct action add_one = {.kind = ACTION_ADD, .amount = 1};
 
-static int64_t sprites_at(struct trial *trial, flicks reading)
+static int64_t sprites_at(struct trial *trial, flicks clock_time)
 {
-    trial_at(trial, reading);
+    trial_at(trial, clock_time);
     return world_stats(trial->world).sprites;
 }
 

@@ -39,11 +39,11 @@ TEST(any_way_of_cutting_time_gives_the_same_world)
         trial_randomise(&jump, seed);
         trial_start(&steps, rates[seed % COUNT_OF(rates)]);
         trial_start(&jump, rates[seed % COUNT_OF(rates)]);
-        flicks reading = 0;
+        flicks clock_time = 0;
         for (int leg = 0; leg < 4; leg++) {
             for (int step = 0; step < 50; step++)
-                trial_at(&steps, reading += random_between(&random, 0, 40 * MS));
-            trial_at(&jump, reading);
+                trial_at(&steps, clock_time += random_between(&random, 0, 40 * MS));
+            trial_at(&jump, clock_time);
             assert_same_picture(&steps, &jump);
             assert_true(world_stats(steps.world).time == world_stats(jump.world).time);
             trial_act(&steps, ACTION_RESUME, 0, 0);
@@ -93,8 +93,8 @@ TEST(no_sprite_leaves_its_area)
         layer->group.count = 30;
         layer->group.speed = (struct speed_range){1, INT32_MAX >> seed % 30, {7, seed % 3 == 0}};
         trial_start(&trial, rates[seed % COUNT_OF(rates)]);
-        for (flicks reading = 0; reading < 900 * DAY; reading = reading * 3 + 5 * MS) {
-            const struct draw_item *items = trial_at(&trial, reading);
+        for (flicks clock_time = 0; clock_time < 900 * DAY; clock_time = clock_time * 3 + 5 * MS) {
+            const struct draw_item *items = trial_at(&trial, clock_time);
             for (int i = 0; i < 30; i++) {
                 assert_in_range(items[i].x - area.x, 0, area.width - 10);
                 assert_in_range(items[i].y - area.y, 0, area.height - 10);
@@ -138,8 +138,8 @@ TEST(a_sprite_with_no_edge_never_comes_back)
 {
     struct trial trial;
     start_one(&trial, (struct velocity){{1000000, 0}, {1, true}}, EDGE_NONE, rates[1]);
-    for (flicks reading = SECOND; reading < 9000 * DAY; reading *= 3)
-        assert_true(trial_at(&trial, reading)->x >= 200);
+    for (flicks clock_time = SECOND; clock_time < 9000 * DAY; clock_time *= 3)
+        assert_true(trial_at(&trial, clock_time)->x >= 200);
     trial_finish(&trial);
 }
 

@@ -21,7 +21,7 @@ static flicks play(struct pacer *pacer, int64_t now, int64_t late, int64_t expec
     struct aim aim = pacer_aim(pacer, now);
     pacer_drawn(pacer, 1000, 0);
     assert_int_equal(pacer_shown(pacer, aim.refresh + late).lag, expected_lag);
-    return aim.reading;
+    return aim.clock_time;
 }
 
 TEST(the_frame_after_a_late_one_advances_by_its_lag_plus_one)
@@ -44,13 +44,13 @@ TEST(a_stall_counts_for_at_most_max_lag)
 TEST(a_cap_is_met_on_average_with_whole_refreshes_and_is_not_lag)
 {
     struct pacer pacer = pacer_at_60_hz(25, 0);
-    flicks reading = play(&pacer, 0, 0, 0);
+    flicks clock_time = play(&pacer, 0, 0, 0);
     for (int frame = 1; frame <= 250; frame++) {
         flicks next = play(&pacer, pacer.last_shown, 0, 0);
-        assert_true(next - reading == 2 * TICK || next - reading == 3 * TICK);
-        reading = next;
+        assert_true(next - clock_time == 2 * TICK || next - clock_time == 3 * TICK);
+        clock_time = next;
     }
-    assert_true(reading == 10 * FLICKS_PER_SECOND);
+    assert_true(clock_time == 10 * FLICKS_PER_SECOND);
 }
 
 TEST(a_cap_of_30_on_a_television_takes_every_second_refresh)
@@ -71,7 +71,7 @@ TEST(planned_sleep_is_neither_lag_nor_clamped)
     pacer_drawn(&pacer, 1000, 3600 * FLICKS_PER_SECOND);
     pacer_shown(&pacer, aim.refresh);
     assert_in_range(pacer_draw_from(&pacer), 215990, 216000);
-    assert_true(pacer_reading(&pacer, 601) == 10 * FLICKS_PER_SECOND);
+    assert_true(pacer_clock_time(&pacer, 601) == 10 * FLICKS_PER_SECOND);
     pacer_wake(&pacer, 601);
     assert_true(play(&pacer, 601, 0, 0) == 602 * TICK);
 }

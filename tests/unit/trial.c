@@ -119,9 +119,9 @@ void trial_start(struct trial *trial, struct ratio refresh_hz)
     assert_non_null(trial->world);
 }
 
-const struct draw_item *trial_at(struct trial *trial, flicks reading)
+const struct draw_item *trial_at(struct trial *trial, flicks clock_time)
 {
-    while (!world_advance(trial->world, reading)) {
+    while (!world_advance(trial->world, clock_time)) {
     }
     assert_true(world_draw(trial->world, &trial->list));
     return trial->list.items.items;

@@ -38,6 +38,6 @@ void trial_randomise(struct trial *trial, uint64_t seed);
 void trial_start(struct trial *trial, struct ratio refresh_hz);
 
 /* Advances and draws. Returns the first item. */
-const struct draw_item *trial_at(struct trial *trial, flicks reading);
+const struct draw_item *trial_at(struct trial *trial, flicks clock_time);
 void trial_act(struct trial *trial, enum action_kind kind, uint32_t target, int64_t amount);
 void assert_same_picture(const struct trial *a, const struct trial *b);
