@@ -27,8 +27,8 @@ static void print_summary(const char *path, const struct scene *scene, struct si
         sprites += layer->kind == LAYER_GROUP ? layer->group.count : 0;
         particles += layer->kind == LAYER_EMITTER ? emitter_stream_size(&layer->emitter) : 0;
     }
-    for (size_t i = 0; i < scene->reel_count; i++)
-        frames += scene->reels[i].pictures.count;
+    for (size_t i = 0; i < scene->image_count; i++)
+        frames += scene->images[i].pictures.count;
     uint64_t buffers = (uint64_t)MAX_SURFACES * screen.width * screen.height * sizeof(color);
     const struct log out = plain_log(stdout);
     log_line(&out,

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/words.h"
+#include "base/rendered_text.h"
 
 enum action_kind {
     ACTION_ADD,
@@ -50,10 +50,10 @@ enum touch_phase {
 
 struct action {
     enum action_kind kind;
-    uint32_t target;     /* an index into the plan's layers or timers */
-    int64_t amount;      /* a count, or a mode */
-    struct words *words; /* of ACTION_TEXT */
-    char *path;          /* of an action that names a file */
+    uint32_t target;                /* an index into the plan's layers or timers */
+    int64_t amount;                 /* a count, or a mode */
+    struct rendered_text *rendered; /* of ACTION_TEXT */
+    char *path;                     /* of an action that names a file */
 };
 
 struct action_list {

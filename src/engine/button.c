@@ -43,7 +43,8 @@ static bool draw_face(const struct button *button, struct draw_list *list)
     return true;
 }
 
-static bool draw_label(const struct layer *layer, const struct words *label, struct draw_list *list)
+static bool draw_label(const struct layer *layer, const struct rendered_text *label,
+                       struct draw_list *list)
 {
     size_t count = label->pictures.count;
     struct draw_batch batch = layer_batch(layer, label->pictures.items, count);
@@ -62,7 +63,7 @@ static bool draw_label(const struct layer *layer, const struct words *label, str
 static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
     (void)steady_until;
-    const struct words *label = layer->plan->button.label;
+    const struct rendered_text *label = layer->plan->button.label;
     return draw_face((struct button *)layer, list) && (!label || draw_label(layer, label, list));
 }
 

@@ -73,7 +73,7 @@ struct map_plan {
 };
 
 struct text_plan {
-    struct words *words;
+    struct rendered_text *rendered;
     struct velocity velocity;
     enum edge edge;
     struct rect area; /* empty for the whole scene */
@@ -84,7 +84,7 @@ struct button_plan {
     struct size size, face_size;
     struct picture *const *faces; /* at rest, and if there is a second, pressed */
     size_t face_count;
-    const struct words *label; /* or NULL */
+    const struct rendered_text *label; /* or NULL */
     struct action_list actions;
 };
 

@@ -4,11 +4,11 @@
 #include "base/random.h"
 
 /* Beyond any screen by more than any text's length. */
-#define FAR_AWAY ((int64_t)4 * MAX_WORDS_SIDE * FIXED_ONE)
+#define FAR_AWAY ((int64_t)4 * MAX_TEXT_SIDE * FIXED_ONE)
 
 struct text_layer {
     struct layer layer;
-    struct words *words;
+    struct rendered_text *rendered;
     struct instant began; /* the age at which it got them */
     bool replaced;
     struct random random;
@@ -81,7 +81,7 @@ static struct track track_along(const struct text_layer *text, int axis)
     return (struct track){
         .from = rect_from(area, axis),
         .length = rect_along(area, axis),
-        .extent = size_along(text->words->size, axis),
+        .extent = size_along(text->rendered->size, axis),
         .speed = plan->velocity.along[axis],
         .ticks = pace_ticks(pace, layer_age(&text->layer)) - pace_ticks(pace, text->began),
         .ticks_per_pixel = pace.divisor * (pace.per_frame ? BEATS_PER_REFRESH : FLICKS_PER_SECOND),
@@ -104,20 +104,22 @@ static bool emit(const struct text_layer *text, const int at[2], struct draw_lis
 {
     const struct layer *layer = &text->layer;
     const struct text_plan *plan = &layer->plan->text;
-    const struct words *words = text->words;
-    struct draw_batch batch = layer_batch(layer, words->pictures.items, words->pictures.count);
+    const struct rendered_text *rendered = text->rendered;
+    struct draw_batch batch =
+        layer_batch(layer, rendered->pictures.items, rendered->pictures.count);
     bool moves[2] = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0};
     if (plan->edge != EDGE_NONE)
         batch.clip = layer_clip(layer, layer_area(layer, plan->area), moves);
-    struct draw_item *items = draw_list_open(list, batch, words->pictures.count);
+    struct draw_item *items = draw_list_open(list, batch, rendered->pictures.count);
     if (!items)
         return false;
 
     size_t count = 0;
     uint8_t opacity = layer_opacity(layer, FIXED_ONE);
-    for (size_t i = 0; i < words->pictures.count; i++) {
-        struct point place = {at[0] + words->places.items[i].x, at[1] + words->places.items[i].y};
-        struct rect box = words->pictures.items[i]->box;
+    for (size_t i = 0; i < rendered->pictures.count; i++) {
+        struct point place = {at[0] + rendered->places.items[i].x,
+                              at[1] + rendered->places.items[i].y};
+        struct rect box = rendered->pictures.items[i]->box;
         box.x += place.x;
         box.y += place.y;
         if (!rect_is_empty(rect_intersect(box, batch.clip)))
@@ -130,7 +132,7 @@ static bool emit(const struct text_layer *text, const int at[2], struct draw_lis
 static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
     const struct text_layer *text = (struct text_layer *)layer;
-    if (text->words->pictures.count == 0)
+    if (text->rendered->pictures.count == 0)
         return true;
     int at[2];
     bool moves = false;
@@ -146,29 +148,29 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
     return emit(text, at, list);
 }
 
-void text_layer_set(struct layer *layer, struct words *words)
+void text_layer_set(struct layer *layer, struct rendered_text *rendered)
 {
     struct text_layer *text = (struct text_layer *)layer;
-    struct words *old = text->words;
-    text->words = words_hold(words);
+    struct rendered_text *old = text->rendered;
+    text->rendered = rendered_text_ref(rendered);
     text->replaced = old != NULL;
     text->began = layer_age(layer);
     for (int axis = 0; axis < 2; axis++)
         text->lots[axis] = random_next(&text->random);
-    words_release(old);
+    rendered_text_unref(old);
 }
 
 static bool init(struct layer *layer)
 {
     struct text_layer *text = (struct text_layer *)layer;
     text->random.state = layer_seed(layer);
-    text_layer_set(layer, layer->plan->text.words);
+    text_layer_set(layer, layer->plan->text.rendered);
     return true;
 }
 
 static void finish(struct layer *layer)
 {
-    words_release(((struct text_layer *)layer)->words);
+    rendered_text_unref(((struct text_layer *)layer)->rendered);
 }
 
 static void copy_state(struct layer *layer, struct layer *old_layer)
@@ -176,9 +178,9 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
     struct text_layer *text = (struct text_layer *)layer, *old = (struct text_layer *)old_layer;
     struct text_layer heir = *old;
     heir.layer = *layer;
-    old->words = text->words;
+    old->rendered = text->rendered;
     *text = heir;
-    words_recharge(text->words, old->words->account);
+    rendered_text_move_account(text->rendered, old->rendered->account);
 }
 
 const struct layer_ops text_layer_ops = {

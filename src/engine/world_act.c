@@ -58,7 +58,7 @@ bool world_act(struct world *world, const struct action *action)
         reveal(world, action);
         break;
     case ACTION_TEXT:
-        text_layer_set(layer_at(world, action->target), action->words);
+        text_layer_set(layer_at(world, action->target), action->rendered);
         break;
     case ACTION_BURST:
         return emitter_burst(layer_at(world, action->target), action->amount,

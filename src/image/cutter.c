@@ -111,20 +111,20 @@ static bool scale(const struct cutter *cutter, struct piece *piece)
 
 static bool append(const struct cutter *cutter, const struct piece *piece)
 {
-    struct reel *reel = cutter->reel;
+    struct frame_set *frame_set = cutter->frame_set;
     const struct cut *cut = &piece->cut;
     uint64_t most_bytes = cost_bytes(size_of(cut->part));
     if (!budget_take(cutter->budget, most_bytes, cutter->error))
         return false;
     struct picture *picture = picture_create(piece->bitmap, cut->part, cut->offset);
-    if (!picture || !array_push(&reel->pictures, picture)) {
+    if (!picture || !array_push(&frame_set->pictures, picture)) {
         picture_destroy(picture);
         return fail_memory(cutter->error);
     }
     budget_give_back(cutter->budget, most_bytes - cost_bytes(size_of(picture->box)));
-    reel->size = size_of(rect_union(rect_of_size(reel->size), rect_of_size(cutter->to)));
-    return clip_append(&reel->all, reel->pictures.count - 1, cut->time_ms, cutter->budget,
-                       cutter->error);
+    frame_set->size = size_of(rect_union(rect_of_size(frame_set->size), rect_of_size(cutter->to)));
+    return frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, cut->time_ms,
+                                 cutter->budget, cutter->error);
 }
 
 static bool add_piece(const struct cutter *cutter, struct piece *piece)

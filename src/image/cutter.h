@@ -1,7 +1,7 @@
 /* Makes a reel's pictures from parts of bitmaps, at the size that was asked for. */
 #pragma once
 
-#include "image/reel.h"
+#include "image/frame_set.h"
 
 /* One frame as a bitmap holds it. */
 struct cut {
@@ -13,8 +13,8 @@ struct cut {
 };
 
 struct cutter {
-    struct reel *reel;
-    const struct reel_request *request;
+    struct frame_set *frame_set;
+    const struct frame_set_request *request;
     struct budget *budget;
     struct error *error;
     /* Of the file at hand: the size of its largest frame, and what that is scaled to. */

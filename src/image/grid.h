@@ -1,7 +1,7 @@
 /* Cutting a sheet into equal frames. */
 #pragma once
 
-#include "image/reel.h"
+#include "image/frame_set.h"
 
 bool grid_is_given(const struct grid *grid);
 

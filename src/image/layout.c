@@ -7,7 +7,7 @@
 /* A line while it is being set. */
 struct setter {
     struct layout *layout;
-    const struct lettering *lettering;
+    const struct text_style *style;
     struct error *error;
     int pen;
     uint32_t letter;     /* the last glyph that was no mark, or 0 */
@@ -38,27 +38,27 @@ static bool fail_too_large(struct error *error)
 {
     return fail_input(error,
                       "the text is over the limit of %d pixels; shorten it, or lower font-size",
-                      MAX_WORDS_SIDE);
+                      MAX_TEXT_SIDE);
 }
 
-static bool find_glyph(const struct lettering *lettering, uint32_t character, uint32_t *glyph,
+static bool find_glyph(const struct text_style *style, uint32_t character, uint32_t *glyph,
                        struct error *error)
 {
-    const struct font *font = lettering->font;
+    const struct font *font = style->font;
     *glyph = font_glyph(font, character);
     if (!*glyph && character_is_space(character))
         *glyph = font_glyph(font, ' ');
     if (*glyph)
         return true;
     *glyph = font_glyph(font, '?');
-    return lettering->lenient || fail_missing(font, character, error);
+    return style->lenient || fail_missing(font, character, error);
 }
 
 /* Over or under the middle of the letter, and clear of it and of earlier marks. */
 static struct point place_mark(const struct setter *setter, struct rect mark)
 {
     struct rect cluster = setter->cluster;
-    int em = setter->lettering->size * SUBPIXELS, gap = em / 16;
+    int em = setter->style->size * SUBPIXELS, gap = em / 16;
     struct point pen = {cluster.x + cluster.width / 2 - mark.x - mark.width / 2, 0};
     if (mark.y + mark.height < -em * 2 / 5)
         pen.y = min64(0, cluster.y - gap - mark.y - mark.height);
@@ -69,12 +69,12 @@ static struct point place_mark(const struct setter *setter, struct rect mark)
 
 static bool set_character(struct setter *setter, uint32_t character)
 {
-    struct font *font = setter->lettering->font;
+    struct font *font = setter->style->font;
     struct placed_glyph placed;
     struct glyph_metrics metrics;
     if (character_is_invisible(character))
         return true;
-    if (!find_glyph(setter->lettering, character, &placed.glyph, setter->error) ||
+    if (!find_glyph(setter->style, character, &placed.glyph, setter->error) ||
         !font_measure(font, placed.glyph, &metrics, setter->error))
         return false;
 
@@ -87,7 +87,7 @@ static bool set_character(struct setter *setter, uint32_t character)
         setter->pen += metrics.advance;
         setter->letter = placed.glyph;
     }
-    if (max64(abs(setter->pen), abs(placed.pen.y)) > (int64_t)MAX_WORDS_SIDE * SUBPIXELS)
+    if (max64(abs(setter->pen), abs(placed.pen.y)) > (int64_t)MAX_TEXT_SIDE * SUBPIXELS)
         return fail_too_large(setter->error);
     placed.ink = metrics.ink;
     placed.ink.x += placed.pen.x;
@@ -109,7 +109,7 @@ static bool set_line(struct setter setter, const uint32_t *seen, size_t count)
     line.width = (setter.pen + SUBPIXELS - 1) / SUBPIXELS;
     layout->size.width = max64(layout->size.width, line.width);
     layout->size.height += layout->metrics.height;
-    if (layout->size.height > MAX_WORDS_SIDE)
+    if (layout->size.height > MAX_TEXT_SIDE)
         return fail_too_large(setter.error);
     return array_push(&layout->lines, line) || fail_memory(setter.error);
 }
@@ -121,7 +121,7 @@ static bool set_line(struct setter setter, const uint32_t *seen, size_t count)
 static bool break_line(struct setter setter, const uint32_t *text, size_t count, size_t *length)
 {
     size_t glyphs_before = setter.layout->glyphs.count, last_space = 0;
-    int room = setter.lettering->wrap_width;
+    int room = setter.style->wrap_width;
     for (*length = 0; *length < count && text[*length] != '\n'; ++*length) {
         if (!set_character(&setter, text[*length]))
             return false;
@@ -150,14 +150,14 @@ static bool set_lines(struct setter setter, const uint32_t *text, size_t count)
     return done;
 }
 
-bool layout_init(struct layout *layout, const char *text, const struct lettering *lettering,
+bool layout_init(struct layout *layout, const char *text, const struct text_style *style,
                  struct error *error)
 {
     *layout = (struct layout){0};
     character_list characters = {0};
-    struct setter setter = {.layout = layout, .lettering = lettering, .error = error};
-    bool done = font_set_size(lettering->font, lettering->size, &layout->metrics, error) &&
-                characters_decode(text, lettering->lenient, &characters, error) &&
+    struct setter setter = {.layout = layout, .style = style, .error = error};
+    bool done = font_set_size(style->font, style->size, &layout->metrics, error) &&
+                characters_decode(text, style->lenient, &characters, error) &&
                 (characters.count == 0 || set_lines(setter, characters.items, characters.count));
     free(characters.items);
     return done;

@@ -1,7 +1,7 @@
 /* A text to lines of glyphs at places. */
 #pragma once
 
-#include "image/lettering.h"
+#include "image/text_render.h"
 
 /* In 64ths of a pixel, from the start of its line's baseline. */
 struct placed_glyph {
@@ -25,7 +25,7 @@ struct layout {
 };
 
 /* Finish the layout either way. */
-bool layout_init(struct layout *layout, const char *text, const struct lettering *lettering,
+bool layout_init(struct layout *layout, const char *text, const struct text_style *style,
                  struct error *error);
 void layout_finish(struct layout *layout);
 

@@ -12,7 +12,7 @@
 
 struct reader {
     struct sheet *sheet;
-    struct reel *reel;
+    struct frame_set *frame_set;
     struct budget *budget;
     struct error *error;
     json_t *numbers; /* of the frames, by name */
@@ -124,22 +124,25 @@ static bool read_frames(struct reader *reader, json_t *frames)
                                      "Aseprite or TexturePacker as JSON Hash or JSON Array");
 }
 
-static bool start_clip(struct reader *reader, const char *name, const struct direction *direction)
+static bool start_sequence(struct reader *reader, const char *name,
+                           const struct direction *direction)
 {
-    if (!budget_take(reader->budget, 4 * sizeof(struct clip) + strlen(name), reader->error))
+    if (!budget_take(reader->budget, 4 * sizeof(struct frame_sequence) + strlen(name),
+                     reader->error))
         return false;
-    struct clip clip = {
+    struct frame_sequence sequence = {
         .name = strdup(name), .reverse = direction->reverse, .pingpong = direction->pingpong};
-    if (clip.name && array_push(&reader->reel->clips, clip))
+    if (sequence.name && array_push(&reader->frame_set->sequences, sequence))
         return true;
-    clip_finish(&clip);
+    frame_sequence_finish(&sequence);
     return fail_memory(reader->error);
 }
 
-static bool extend_clip(struct reader *reader, uint32_t frame)
+static bool extend_sequence(struct reader *reader, uint32_t frame)
 {
-    return clip_append(&reader->reel->clips.items[reader->reel->clips.count - 1], frame,
-                       reader->sheet->cuts.items[frame].time_ms, reader->budget, reader->error);
+    return frame_sequence_append(
+        &reader->frame_set->sequences.items[reader->frame_set->sequences.count - 1], frame,
+        reader->sheet->cuts.items[frame].time_ms, reader->budget, reader->error);
 }
 
 static const struct direction *find_direction(const json_t *json)
@@ -159,17 +162,17 @@ static bool read_tag(struct reader *reader, const char *name, const json_t *tag)
     int last = reader->sheet->cuts.count - 1, from, to;
     if (!read_int(tag, "from", 0, last, &from, reader->error) ||
         !read_int(tag, "to", from, last, &to, reader->error) ||
-        !start_clip(reader, name, direction))
+        !start_sequence(reader, name, direction))
         return false;
     for (int frame = from; frame <= to; frame++)
-        if (!extend_clip(reader, frame))
+        if (!extend_sequence(reader, frame))
             return false;
     return true;
 }
 
 static bool read_animation(struct reader *reader, const char *name, const json_t *frames)
 {
-    if (json_array_size(frames) > 0 && !start_clip(reader, name, &directions[0]))
+    if (json_array_size(frames) > 0 && !start_sequence(reader, name, &directions[0]))
         return false;
     for (size_t i = 0; i < json_array_size(frames); i++) {
         const char *frame = json_string_value(json_array_get(frames, i));
@@ -179,28 +182,28 @@ static bool read_animation(struct reader *reader, const char *name, const json_t
                               "this sheet has no frame \"%s\"; pack all of an animation's frames "
                               "on one sheet",
                               frame ? frame : "");
-        if (!extend_clip(reader, json_integer_value(number)))
+        if (!extend_sequence(reader, json_integer_value(number)))
             return false;
     }
     return true;
 }
 
-static bool read_clips(struct reader *reader, const json_t *tags, json_t *animations)
+static bool read_sequences(struct reader *reader, const json_t *tags, json_t *animations)
 {
     const char *name;
-    json_t *clip;
-    for (size_t i = 0; (clip = json_array_get(tags, i)); i++) {
-        name = json_string_value(member(clip, "name"));
+    json_t *sequence;
+    for (size_t i = 0; (sequence = json_array_get(tags, i)); i++) {
+        name = json_string_value(member(sequence, "name"));
         if (!name)
             return fail_input(reader->error, "tag %zu needs a \"name\" in quotes", i);
-        if (!read_tag(reader, name, clip)) {
+        if (!read_tag(reader, name, sequence)) {
             error_locate(reader->error, "tag \"%s\"", name);
             return false;
         }
     }
-    json_object_foreach(animations, name, clip)
+    json_object_foreach(animations, name, sequence)
     {
-        if (!read_animation(reader, name, clip)) {
+        if (!read_animation(reader, name, sequence)) {
             error_locate(reader->error, "animation \"%s\"", name);
             return false;
         }
@@ -261,7 +264,7 @@ static bool read_text(struct reader *reader, struct bytes text, const char *path
     reader->numbers = json_object();
     bool done = (reader->numbers || fail_memory(reader->error)) &&
                 read_frames(reader, member(root, "frames")) &&
-                read_clips(reader, member(meta, "frameTags"), member(root, "animations")) &&
+                read_sequences(reader, member(meta, "frameTags"), member(root, "animations")) &&
                 find_picture(path, json_string_value(member(meta, "image")),
                              reader->sheet->picture_path, reader->error);
     json_decref(reader->numbers);
@@ -269,11 +272,12 @@ static bool read_text(struct reader *reader, struct bytes text, const char *path
     return done;
 }
 
-bool sheet_read(struct sheet *sheet, struct bytes file, const char *path, struct reel *reel,
-                struct budget *budget, struct error *error)
+bool sheet_read(struct sheet *sheet, struct bytes file, const char *path,
+                struct frame_set *frame_set, struct budget *budget, struct error *error)
 {
     *sheet = (struct sheet){0};
-    struct reader reader = {.sheet = sheet, .reel = reel, .budget = budget, .error = error};
+    struct reader reader = {
+        .sheet = sheet, .frame_set = frame_set, .budget = budget, .error = error};
     uint64_t borrowed_bytes = tree_bytes(file);
     if (!budget_take(budget, borrowed_bytes, error))
         return false;

@@ -10,8 +10,8 @@ struct sheet {
 };
 
 /* Reads the JSON that came from `path`. Its clips go to the reel. Finish the sheet either way. */
-bool sheet_read(struct sheet *sheet, struct bytes file, const char *path, struct reel *reel,
-                struct budget *budget, struct error *error);
+bool sheet_read(struct sheet *sheet, struct bytes file, const char *path,
+                struct frame_set *frame_set, struct budget *budget, struct error *error);
 void sheet_finish(struct sheet *sheet);
 
 /* Whether every frame lies inside the picture. */

@@ -3,34 +3,35 @@
 
 #include "library/library.h"
 
-static struct kmsprite_picture *keep_first_frame(struct kmsprite *library, struct reel *reel)
+static struct kmsprite_picture *keep_first_frame(struct kmsprite *library,
+                                                 struct frame_set *frame_set)
 {
     struct kmsprite_picture *handle = arena_take(&library->handles, 1, sizeof *handle);
-    if (!handle || !array_push(&library->pictures, reel->pictures.items[0])) {
+    if (!handle || !array_push(&library->pictures, frame_set->pictures.items[0])) {
         (void)fail_memory(&library->error);
         return NULL;
     }
-    reel->pictures.items[0] = NULL;
-    *handle = (struct kmsprite_picture){library, library->pictures.count - 1, reel->size};
+    frame_set->pictures.items[0] = NULL;
+    *handle = (struct kmsprite_picture){library, library->pictures.count - 1, frame_set->size};
     return handle;
 }
 
-static struct kmsprite_picture *load(struct kmsprite *library, struct reel_request request)
+static struct kmsprite_picture *load(struct kmsprite *library, struct frame_set_request request)
 {
-    struct reel reel;
+    struct frame_set frame_set;
     struct budget before = library->budget;
     struct kmsprite_picture *handle = NULL;
-    if (reel_load(&reel, &request, &library->budget, &library->error))
-        handle = keep_first_frame(library, &reel);
-    library->budget.used_bytes = before.used_bytes + (handle ? picture_bytes(reel.size) : 0);
-    reel_finish(&reel);
+    if (frame_set_load(&frame_set, &request, &library->budget, &library->error))
+        handle = keep_first_frame(library, &frame_set);
+    library->budget.used_bytes = before.used_bytes + (handle ? picture_bytes(frame_set.size) : 0);
+    frame_set_finish(&frame_set);
     return handle;
 }
 
 struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const char *path)
 {
     return library_need_text(player, path, "picture's path")
-               ? load(player, (struct reel_request){.name = path})
+               ? load(player, (struct frame_set_request){.name = path})
                : NULL;
 }
 
@@ -38,7 +39,7 @@ struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, c
                                                       size_t size)
 {
     struct bytes contents = {data ? data : "", size};
-    return load(player, (struct reel_request){.name = "the picture", .contents = contents});
+    return load(player, (struct frame_set_request){.name = "the picture", .contents = contents});
 }
 
 void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height)

@@ -2,15 +2,15 @@
 
 #include <stdio.h>
 
-#include "image/lettering.h"
+#include "image/text_render.h"
 
 #define BAND_COLOR 0xff8c1d18
 
 void notice_finish(struct notice *notice)
 {
-    words_release(notice->words);
+    rendered_text_unref(notice->rendered);
     picture_destroy(notice->band);
-    notice->words = NULL;
+    notice->rendered = NULL;
     notice->band = NULL;
 }
 
@@ -27,21 +27,22 @@ static bool lay_out(struct notice *notice, struct size screen)
     notice->budget = (struct budget){.limit_bytes = UINT64_MAX};
     struct error error;
     int size = max64(min64(screen.width / 32, screen.height / 20), 10);
-    const struct lettering lettering = {
+    const struct text_style style = {
         .font = font_create(NULL, &notice->budget, &error),
         .size = size,
         .color = COLOR_WHITE,
         .wrap_width = max64(screen.width - 2 * size, size),
         .lenient = true,
     };
-    if (lettering.font)
-        notice->words = lettering_draw(&lettering, notice->text, &notice->budget, &error);
-    font_destroy(lettering.font);
+    if (style.font)
+        notice->rendered = text_render(&style, notice->text, &notice->budget, &error);
+    font_destroy(style.font);
 
     struct bitmap band;
-    if (!notice->words || !bitmap_init(&band, screen.width,
-                                       min64(notice->words->size.height + 2 * size, screen.height),
-                                       &notice->budget, &error))
+    if (!notice->rendered ||
+        !bitmap_init(&band, screen.width,
+                     min64(notice->rendered->size.height + 2 * size, screen.height),
+                     &notice->budget, &error))
         return false;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)band.width * band.height; i++)
         band.pixels[i] = BAND_COLOR;
@@ -78,9 +79,9 @@ bool notice_draw(struct notice *notice, struct size screen, struct draw_list *ov
         return true;
     if ((!notice->band || !size_equal(screen, notice->screen)) && !lay_out(notice, screen))
         return false;
-    const struct words *words = notice->words;
+    const struct rendered_text *rendered = notice->rendered;
     struct size band = {notice->band->box.width, notice->band->box.height};
     return add_centred(overlay, screen, band, &notice->band, NULL, 1) &&
-           add_centred(overlay, screen, words->size, words->pictures.items, words->places.items,
-                       words->pictures.count);
+           add_centred(overlay, screen, rendered->size, rendered->pictures.items,
+                       rendered->places.items, rendered->pictures.count);
 }

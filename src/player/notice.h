@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/draw_list.h"
-#include "base/words.h"
+#include "base/rendered_text.h"
 #include "image/budget.h"
 
 /* All zeros is none. */
@@ -10,7 +10,7 @@ struct notice {
     char text[1280];
     struct size screen; /* that it was laid out for */
     struct budget budget;
-    struct words *words;
+    struct rendered_text *rendered;
     struct picture *band;
 };
 

@@ -101,11 +101,12 @@ static bool read_words(struct reading *reading)
         return false;
     char *typed = reading->rest;
     reading->rest += strlen(typed);
-    const struct lettering *lettering = &scene->texts.letterings[reading->action->target];
-    if (!lettering->font)
+    const struct text_style *style = &scene->text_cache.styles[reading->action->target];
+    if (!style->font)
         return true; /* the scene is already refused for that font */
-    reading->action->words = texts_draw(lettering, unquote(typed), &scene->budget, reading->error);
-    return reading->action->words;
+    reading->action->rendered =
+        text_render_escaped(style, unquote(typed), &scene->budget, reading->error);
+    return reading->action->rendered;
 }
 
 static bool read_switch(struct reading *reading)
@@ -221,14 +222,14 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
         return fail_memory(error);
     bool done = read_action(&(struct reading){scene, source, NULL, copy, action, error});
     free(copy);
-    if (done && action->words && source == FROM_SCENE)
-        return texts_keep(&scene->texts, action->words, error);
+    if (done && action->rendered && source == FROM_SCENE)
+        return text_cache_keep(&scene->text_cache, action->rendered, error);
     return done;
 }
 
 void action_release(struct action *action)
 {
-    words_release(action->words);
+    rendered_text_unref(action->rendered);
     free(action->path);
     *action = (struct action){0};
 }

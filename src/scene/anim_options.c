@@ -44,48 +44,49 @@ struct key_table anim_options_init(struct anim_options *options)
     return (struct key_table){keys, options};
 }
 
-static struct animation animate(const struct clip *clip, size_t first, size_t count)
+static struct animation animate(const struct frame_sequence *sequence, size_t first, size_t count)
 {
-    bool timed = clip->starts.count > 0;
+    bool timed = sequence->starts.count > 0;
     return (struct animation){
-        .frames = clip->frames.items + first,
+        .frames = sequence->frames.items + first,
         .count = count,
         .frame_time = timed ? (struct ratio){0, 1} : DEFAULT_FRAME_TIME,
-        .starts = timed ? clip->starts.items + first : NULL,
-        .direction =
-            (clip->reverse ? DIRECTION_REVERSE : 0) | (clip->pingpong ? DIRECTION_PINGPONG : 0),
+        .starts = timed ? sequence->starts.items + first : NULL,
+        .direction = (sequence->reverse ? DIRECTION_REVERSE : 0) |
+                     (sequence->pingpong ? DIRECTION_PINGPONG : 0),
     };
 }
 
 /* Letter case counts only between tags that differ in nothing else. */
-static const struct clip *find_clip(const struct reel *reel, const char *name)
+static const struct frame_sequence *find_sequence(const struct frame_set *frame_set,
+                                                  const char *name)
 {
-    const struct clip *found = NULL;
-    for (size_t i = reel->clips.count; i-- > 0;) {
-        const struct clip *clip = &reel->clips.items[i];
-        if (strcasecmp(clip->name, name) == 0 &&
-            (!found || strcmp(found->name, name) != 0 || strcmp(clip->name, name) == 0))
-            found = clip;
+    const struct frame_sequence *found = NULL;
+    for (size_t i = frame_set->sequences.count; i-- > 0;) {
+        const struct frame_sequence *sequence = &frame_set->sequences.items[i];
+        if (strcasecmp(sequence->name, name) == 0 &&
+            (!found || strcmp(found->name, name) != 0 || strcmp(sequence->name, name) == 0))
+            found = sequence;
     }
     return found;
 }
 
-static bool fail_no_clip(const struct reel *reel, const char *image, const char *text,
-                         struct error *error)
+static bool fail_no_sequence(const struct frame_set *frame_set, const char *image, const char *text,
+                             struct error *error)
 {
     char known[400] = "";
-    for (size_t i = 0; i < reel->clips.count && i < 40; i++)
-        text_list_add(known, sizeof known, reel->clips.items[i].name);
-    if (reel->clips.count == 0)
+    for (size_t i = 0; i < frame_set->sequences.count && i < 40; i++)
+        text_list_add(known, sizeof known, frame_set->sequences.items[i].name);
+    if (frame_set->sequences.count == 0)
         return fail_value(error, text,
                           "a frame or a range such as 0..7, and the image has no tags");
     return fail_input(error, "image \"%s\" has no tag \"%.60s\"; it has %s", image, text, known);
 }
 
-static bool choose_frames(const struct reel *reel, const char *image, const char *text,
+static bool choose_frames(const struct frame_set *frame_set, const char *image, const char *text,
                           struct animation *animation, struct error *error)
 {
-    int64_t count = reel->all.frames.count, first = 0, last = count - 1;
+    int64_t count = frame_set->all.frames.count, first = 0, last = count - 1;
     const char *at = text;
     if (text && scan_integer(&at, &first)) {
         last = first;
@@ -93,11 +94,11 @@ static bool choose_frames(const struct reel *reel, const char *image, const char
             at = text;
     }
     if (text && (at == text || !scan_end(&at))) {
-        const struct clip *clip = find_clip(reel, text);
-        if (!clip && !is_word(text, "all"))
-            return fail_no_clip(reel, image, text, error);
-        clip = clip ? clip : &reel->all;
-        *animation = animate(clip, 0, clip->frames.count);
+        const struct frame_sequence *sequence = find_sequence(frame_set, text);
+        if (!sequence && !is_word(text, "all"))
+            return fail_no_sequence(frame_set, image, text, error);
+        sequence = sequence ? sequence : &frame_set->all;
+        *animation = animate(sequence, 0, sequence->frames.count);
         return true;
     }
     if (first > last)
@@ -108,19 +109,19 @@ static bool choose_frames(const struct reel *reel, const char *image, const char
     if (first < 0 || last >= count)
         return fail_input(error, "%.60s is beyond image \"%s\", whose frames are 0..%d", text,
                           image, (int)count - 1);
-    *animation = animate(&reel->all, first, last - first + 1);
+    *animation = animate(&frame_set->all, first, last - first + 1);
     return true;
 }
 
-static bool make_anim(const struct reel *reel, const char *image,
+static bool make_anim(const struct frame_set *frame_set, const char *image,
                       const struct anim_options *options, struct sprite_anim *anim,
                       struct error *error)
 {
-    if (!choose_frames(reel, image, options->frames, &anim->animation, error)) {
+    if (!choose_frames(frame_set, image, options->frames, &anim->animation, error)) {
         error_locate(error, "frames");
         return false;
     }
-    anim->size = reel->size;
+    anim->size = frame_set->size;
     anim->animation.loop = options->loop;
     if (options->frame_time.num)
         anim->animation.frame_time = options->frame_time;
@@ -151,22 +152,23 @@ static size_t count_words(const char *list)
 }
 
 /* NULL if it could not be loaded, which has been told. */
-static const struct reel *reel_to_wear(struct loader *loader, const struct section *section,
-                                       uint32_t image, struct size size)
+static const struct frame_set *frames_for_group(struct loader *loader,
+                                                const struct section *section, uint32_t image,
+                                                struct size size)
 {
     struct scene *scene = loader->scene;
-    const struct reel *reel = &scene->reels[image];
-    if (reel->pictures.count == 0)
+    const struct frame_set *frame_set = &scene->images[image];
+    if (frame_set->pictures.count == 0)
         return NULL;
-    if (size.width == 0 || size_equal(size, reel->size))
-        return reel;
+    if (size.width == 0 || size_equal(size, frame_set->size))
+        return frame_set;
 
     /* From the file again, so that it is scaled only once. */
-    struct reel_request request = loader->image_requests[image];
+    struct frame_set_request request = loader->image_requests[image];
     request.size = size;
-    struct reel *scaled = loader_add_reel(loader);
+    struct frame_set *scaled = loader_add_frame_set(loader);
     struct error error;
-    if (!scaled || reel_load(scaled, &request, &scene->budget, &error))
+    if (!scaled || frame_set_load(scaled, &request, &scene->budget, &error))
         return scaled;
     blame(loader, section, "image", error);
     return NULL;
@@ -174,7 +176,7 @@ static const struct reel *reel_to_wear(struct loader *loader, const struct secti
 
 /* Lays the pictures of several reels end to end. */
 static void gather_pictures(struct loader *loader, const struct section *section,
-                            const struct reel *const *reels, struct group_plan *group)
+                            const struct frame_set *const *images, struct group_plan *group)
 {
     struct error error;
     if (group->picture_count > MAX_BATCH_PICTURES) {
@@ -187,8 +189,8 @@ static void gather_pictures(struct loader *loader, const struct section *section
     }
     struct picture **pictures = loader_take(loader, group->picture_count, sizeof *pictures);
     for (size_t i = 0; pictures && i < group->anim_count; i++)
-        memcpy(pictures + group->anims[i].first_picture, reels[i]->pictures.items,
-               reels[i]->pictures.count * sizeof *pictures);
+        memcpy(pictures + group->anims[i].first_picture, images[i]->pictures.items,
+               images[i]->pictures.count * sizeof *pictures);
     group->pictures = pictures;
 }
 
@@ -204,17 +206,17 @@ void group_load_anims(struct loader *loader, const struct section *section,
         return;
     }
     struct sprite_anim *anims = loader_take(loader, count, sizeof *anims);
-    const struct reel **reels = loader_take(loader, count, sizeof *reels);
-    bool whole = anims && reels;
-    for (size_t i = 0; anims && reels && i < count; i++) {
+    const struct frame_set **images = loader_take(loader, count, sizeof *images);
+    bool whole = anims && images;
+    for (size_t i = 0; anims && images && i < count; i++) {
         const struct name *name = take_image(loader, section, &list);
-        reels[i] = name ? reel_to_wear(loader, section, name->index, options->size) : NULL;
+        images[i] = name ? frames_for_group(loader, section, name->index, options->size) : NULL;
         struct error error;
-        if (!reels[i]) {
+        if (!images[i]) {
             whole = false;
-        } else if (make_anim(reels[i], name->text, options, &anims[i], &error)) {
+        } else if (make_anim(images[i], name->text, options, &anims[i], &error)) {
             anims[i].first_picture = group->picture_count;
-            group->picture_count += reels[i]->pictures.count;
+            group->picture_count += images[i]->pictures.count;
         } else {
             blame(loader, section, "frames", error);
             whole = false;
@@ -224,7 +226,7 @@ void group_load_anims(struct loader *loader, const struct section *section,
         return;
     group->anims = anims;
     group->anim_count = count;
-    group->pictures = reels[0]->pictures.items;
+    group->pictures = images[0]->pictures.items;
     if (count > 1)
-        gather_pictures(loader, section, reels, group);
+        gather_pictures(loader, section, images, group);
 }

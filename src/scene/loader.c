@@ -78,10 +78,12 @@ void *loader_take(struct loader *loader, size_t count, size_t item_bytes)
     return memory ? memory : note_no_memory(loader);
 }
 
-struct reel *loader_add_reel(struct loader *loader)
+struct frame_set *loader_add_frame_set(struct loader *loader)
 {
-    struct reel *reel = loader_take(loader, 1, sizeof *reel);
-    return !reel || array_push(&loader->scene->made_reels, reel) ? reel : note_no_memory(loader);
+    struct frame_set *frame_set = loader_take(loader, 1, sizeof *frame_set);
+    return !frame_set || array_push(&loader->scene->derived_frame_sets, frame_set)
+               ? frame_set
+               : note_no_memory(loader);
 }
 
 static bool fail_unknown_key(const struct section *section, const struct entry *entry,

@@ -12,9 +12,10 @@ struct loader {
     const char *file; /* for messages, and for paths to count from */
     struct mistakes *mistakes;
 
-    struct reel_request demo_picture;    /* if it has a name, it stands in for any [image]'s file */
-    int filter;                          /* for pictures that name none */
-    struct reel_request *image_requests; /* from which the scene's reels were loaded */
+    struct frame_set_request
+        demo_picture; /* if it has a name, it stands in for any [image]'s file */
+    int filter;       /* for pictures that name none */
+    struct frame_set_request *image_requests; /* from which the scene's reels were loaded */
     struct layer_plan *layers;
     struct timer_plan *timers;
     int64_t sprite_count;
@@ -77,7 +78,7 @@ bool take_listed_name(const char **list, char name[NAME_BYTES]);
 void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
 
 /* An empty reel that the scene will finish. If there is no memory, that is a mistake. */
-struct reel *loader_add_reel(struct loader *loader);
+struct frame_set *loader_add_frame_set(struct loader *loader);
 
 /* The readers. `index` counts the sections of one name space. */
 void read_scene_section(struct loader *loader, const struct section *section, size_t index);

@@ -98,13 +98,14 @@ static bool add_name(struct loader *loader, const struct section *section, struc
 static bool make_room(struct loader *loader, const uint32_t counts[NAME_SPACE_COUNT])
 {
     struct scene *scene = loader->scene;
-    scene->reels = loader_take(loader, counts[NAMES_IMAGE], sizeof *scene->reels);
-    loader->image_requests = loader_take(loader, counts[NAMES_IMAGE], sizeof(struct reel_request));
+    scene->images = loader_take(loader, counts[NAMES_IMAGE], sizeof *scene->images);
+    loader->image_requests =
+        loader_take(loader, counts[NAMES_IMAGE], sizeof(struct frame_set_request));
     loader->layers = loader_take(loader, counts[NAMES_LAYER], sizeof *loader->layers);
     loader->timers = loader_take(loader, counts[NAMES_TIMER], sizeof *loader->timers);
-    if (!scene->reels || !loader->image_requests || !loader->layers || !loader->timers)
+    if (!scene->images || !loader->image_requests || !loader->layers || !loader->timers)
         return false;
-    scene->reel_count = counts[NAMES_IMAGE];
+    scene->image_count = counts[NAMES_IMAGE];
     scene->plan.layers = loader->layers;
     scene->plan.layer_count = counts[NAMES_LAYER];
     scene->plan.timers = loader->timers;

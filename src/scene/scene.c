@@ -25,7 +25,7 @@ static void read_text(struct loader *loader, struct bytes text)
     document_finish(&document);
 }
 
-static bool read_demo(struct loader *loader, struct reel_request picture, struct error *error)
+static bool read_demo(struct loader *loader, struct frame_set_request picture, struct error *error)
 {
     if (loader->request->sprites == 0)
         return fail_input(error, "--sprites: the demo never has fewer than 1 sprite");
@@ -49,8 +49,8 @@ static bool read_source(struct loader *loader, struct error *error)
 {
     const char *path = loader->request->path;
     if (!path && !loader->request->text.data)
-        return read_demo(loader, (struct reel_request){.name = "ball.png", .contents = demo_ball()},
-                         error);
+        return read_demo(
+            loader, (struct frame_set_request){.name = "ball.png", .contents = demo_ball()}, error);
 
     if (loader->request->text.data) {
         read_and_keep(loader, loader->request->text);
@@ -62,8 +62,8 @@ static bool read_source(struct loader *loader, struct error *error)
     if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
         return false;
     bool done = true;
-    if (reel_recognise(file))
-        done = read_demo(loader, (struct reel_request){.name = path}, error);
+    if (looks_like_picture(file))
+        done = read_demo(loader, (struct frame_set_request){.name = path}, error);
     else if (file.size > MAX_SCENE_BYTES)
         done = fail_input(error, "%s: over the limit of 4 MiB for a scene file; split it", path);
     else
@@ -133,12 +133,12 @@ void scene_destroy(struct scene *scene)
 {
     if (!scene)
         return;
-    for (size_t i = 0; i < scene->reel_count; i++)
-        reel_finish(&scene->reels[i]);
-    for (size_t i = 0; i < scene->made_reels.count; i++)
-        reel_finish(scene->made_reels.items[i]);
-    free(scene->made_reels.items);
-    texts_finish(&scene->texts);
+    for (size_t i = 0; i < scene->image_count; i++)
+        frame_set_finish(&scene->images[i]);
+    for (size_t i = 0; i < scene->derived_frame_sets.count; i++)
+        frame_set_finish(scene->derived_frame_sets.items[i]);
+    free(scene->derived_frame_sets.items);
+    text_cache_finish(&scene->text_cache);
     for (size_t i = 0; i < scene->plan.layer_count; i++)
         if (scene->plan.layers[i].kind == LAYER_MAP && scene->plan.layers[i].map.tiles)
             map_finish(scene->plan.layers[i].map.tiles);

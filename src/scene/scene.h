@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/arena.h"
-#include "image/reel.h"
+#include "image/frame_set.h"
 #include "scene/mistakes.h"
 #include "scene/names.h"
-#include "scene/texts.h"
+#include "scene/text_cache.h"
 #include "scene/values.h"
 
 #define DEFAULT_SCREEN ((struct size){1920, 1080})
@@ -54,10 +54,10 @@ struct scene {
     size_t binding_count;
 
     struct budget budget;
-    struct reel *reels; /* one for each [image] */
-    size_t reel_count;
-    ARRAY(struct reel *) made_reels; /* scaled for a march, or drawn for a button */
-    struct texts texts;
+    struct frame_set *images; /* one for each [image] */
+    size_t image_count;
+    ARRAY(struct frame_set *) derived_frame_sets; /* scaled for a march, or drawn for a button */
+    struct text_cache text_cache;
     struct arena arena;
 };
 

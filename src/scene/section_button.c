@@ -1,6 +1,6 @@
 /* [button NAME] */
-#include "image/plate.h"
-#include "scene/wording.h"
+#include "image/button_background.h"
+#include "scene/text_options.h"
 
 struct fields {
     const char *image;
@@ -14,31 +14,31 @@ static const struct key keys[] = {
     {0},
 };
 
-static void use_reel(struct button_plan *plan, const struct reel *reel)
+static void use_frames(struct button_plan *plan, const struct frame_set *frame_set)
 {
-    plan->faces = reel->pictures.items;
-    plan->face_count = min64(reel->pictures.count, 2);
-    plan->face_size = reel->size;
+    plan->faces = frame_set->pictures.items;
+    plan->face_count = min64(frame_set->pictures.count, 2);
+    plan->face_size = frame_set->size;
 }
 
-static bool make_plates(struct loader *loader, struct size size, struct reel *reel,
-                        struct error *error)
+static bool make_backgrounds(struct loader *loader, struct size size, struct frame_set *frame_set,
+                             struct error *error)
 {
-    reel->size = size;
-    if (!array_reserve(&reel->pictures, 2))
+    frame_set->size = size;
+    if (!array_reserve(&frame_set->pictures, 2))
         return fail_memory(error);
-    while (reel->pictures.count < 2) {
-        struct picture *plate =
-            plate_create(size, reel->pictures.count, &loader->scene->budget, error);
-        if (!plate)
+    while (frame_set->pictures.count < 2) {
+        struct picture *background = button_background_create(size, frame_set->pictures.count,
+                                                              &loader->scene->budget, error);
+        if (!background)
             return false;
-        reel->pictures.items[reel->pictures.count++] = plate;
+        frame_set->pictures.items[frame_set->pictures.count++] = background;
     }
     return true;
 }
 
 /* Room for a finger around the label. */
-static struct size size_for(const struct words *label, int font_size)
+static struct size size_for(const struct rendered_text *label, int font_size)
 {
     int height = min64(label->size.height + font_size, MAX_SIDE);
     return (struct size){clamp64(label->size.width + font_size * 3 / 2, height, MAX_SIDE), height};
@@ -49,9 +49,9 @@ void read_button_section(struct loader *loader, const struct section *section, s
     struct layer_plan *layer = &loader->layers[index];
     struct button_plan *plan = &layer->button;
     struct fields fields = {0};
-    struct wording wording;
+    struct text_options options;
     read_keys(loader, section,
-              (struct key_table[]){start_wording(&wording),
+              (struct key_table[]){text_options_init(&options),
                                    {keys, &fields},
                                    start_layer(layer, LAYER_BUTTON, section),
                                    {0}});
@@ -60,25 +60,25 @@ void read_button_section(struct loader *loader, const struct section *section, s
                  "a button has a fixed place; give one such as 10, 20");
     if (need_key(loader, section, "do", "add"))
         plan->actions = read_actions(loader, section, "do");
-    wording.lettering.align = 1;
+    options.style.align = 1;
     if (find_entry(section, "text"))
-        plan->label = draw_wording(loader, section, &wording);
+        plan->label = text_options_render(loader, section, &options);
 
     struct error error;
     if (fields.image) {
         const struct name *name =
             names_need(&loader->scene->names, NAMES_IMAGE, "image", fields.image, &error);
         if (name)
-            use_reel(plan, &loader->scene->reels[name->index]);
+            use_frames(plan, &loader->scene->images[name->index]);
         else
             blame(loader, section, "image", error);
     } else if (need_key(loader, section, "text", "Start") && plan->label) {
         struct size size =
-            fields.size.width ? fields.size : size_for(plan->label, wording.lettering.size);
-        struct reel *plates = loader_add_reel(loader);
-        if (plates && make_plates(loader, size, plates, &error))
-            use_reel(plan, plates);
-        else if (plates)
+            fields.size.width ? fields.size : size_for(plan->label, options.style.size);
+        struct frame_set *backgrounds = loader_add_frame_set(loader);
+        if (backgrounds && make_backgrounds(loader, size, backgrounds, &error))
+            use_frames(plan, backgrounds);
+        else if (backgrounds)
             blame(loader, section, "size", error);
     }
     plan->size = fields.size.width ? fields.size : plan->face_size;

@@ -19,23 +19,23 @@ static bool parse_tally(const char *text, void *value, struct error *error)
 }
 
 static const struct key keys[] = {
-    {"file", parse_file_name, offsetof(struct reel_request, name)},
-    {"key", parse_key, offsetof(struct reel_request, key)},
-    {"frame-size", parse_size, offsetof(struct reel_request, grid.frame)},
-    {"columns", parse_tally, offsetof(struct reel_request, grid.columns)},
-    {"margin", parse_gap, offsetof(struct reel_request, grid.margin)},
-    {"spacing", parse_gap, offsetof(struct reel_request, grid.spacing)},
-    {"frame-count", parse_tally, offsetof(struct reel_request, grid.frame_count)},
-    {"size", parse_size_or_fill, offsetof(struct reel_request, size)},
-    {"fit", parse_fit, offsetof(struct reel_request, fit)},
-    {"filter", parse_filter, offsetof(struct reel_request, filter)},
+    {"file", parse_file_name, offsetof(struct frame_set_request, name)},
+    {"key", parse_key, offsetof(struct frame_set_request, key)},
+    {"frame-size", parse_size, offsetof(struct frame_set_request, grid.frame)},
+    {"columns", parse_tally, offsetof(struct frame_set_request, grid.columns)},
+    {"margin", parse_gap, offsetof(struct frame_set_request, grid.margin)},
+    {"spacing", parse_gap, offsetof(struct frame_set_request, grid.spacing)},
+    {"frame-count", parse_tally, offsetof(struct frame_set_request, grid.frame_count)},
+    {"size", parse_size_or_fill, offsetof(struct frame_set_request, size)},
+    {"fit", parse_fit, offsetof(struct frame_set_request, fit)},
+    {"filter", parse_filter, offsetof(struct frame_set_request, filter)},
     {0},
 };
 
 void read_image_section(struct loader *loader, const struct section *section, size_t index)
 {
-    struct reel_request *request = &loader->image_requests[index];
-    *request = (struct reel_request){.holder = loader->file, .filter = loader->filter};
+    struct frame_set_request *request = &loader->image_requests[index];
+    *request = (struct frame_set_request){.holder = loader->file, .filter = loader->filter};
     read_keys(loader, section, (struct key_table[]){{keys, request}, {0}});
     if (!need_key(loader, section, "file", "logo.png") || !request->name)
         return;
@@ -50,12 +50,12 @@ void read_image_section(struct loader *loader, const struct section *section, si
         *request = loader->demo_picture;
         request->room = loader->scene->plan.size;
     }
-    struct reel *reel = &loader->scene->reels[index];
+    struct frame_set *frame_set = &loader->scene->images[index];
     struct error error;
-    if (reel_load(reel, request, &loader->scene->budget, &error))
+    if (frame_set_load(frame_set, request, &loader->scene->budget, &error))
         return;
-    reel_finish(reel);
-    *reel = (struct reel){0};
+    frame_set_finish(frame_set);
+    *frame_set = (struct frame_set){0};
     if (in_demo)
         mistakes_add(loader->mistakes, NULL, 0, error);
     else

@@ -26,7 +26,7 @@ static bool is_tiled(const char *file)
 
 /* False if there is a mistake, here or in the [image]. */
 static bool find_tiles(struct loader *loader, const struct section *section,
-                       const struct map_keys *given, const struct reel **tiles)
+                       const struct map_keys *given, const struct frame_set **tiles)
 {
     if (!given->tiles)
         return !path_has_extension(given->file, ".csv") ||
@@ -42,7 +42,7 @@ static bool find_tiles(struct loader *loader, const struct section *section,
         blame(loader, section, "tiles", error);
         return false;
     }
-    *tiles = &loader->scene->reels[name->index];
+    *tiles = &loader->scene->images[name->index];
     return (*tiles)->pictures.count > 0;
 }
 

@@ -1,5 +1,5 @@
 /* [text NAME] */
-#include "scene/wording.h"
+#include "scene/text_options.h"
 
 static const struct key keys[] = {
     {"velocity", parse_velocity, offsetof(struct text_plan, velocity)},
@@ -10,22 +10,23 @@ static const struct key keys[] = {
 
 void read_text_section(struct loader *loader, const struct section *section, size_t index)
 {
-    struct texts *texts = &loader->scene->texts;
+    struct text_cache *text_cache = &loader->scene->text_cache;
     struct layer_plan *layer = &loader->layers[index];
     struct text_plan *plan = &layer->text;
-    struct wording wording;
+    struct text_options options;
     *plan = (struct text_plan){.velocity.pace.divisor = 1, .edge = EDGE_WRAP};
-    read_keys(
-        loader, section,
-        (struct key_table[]){
-            start_wording(&wording), {keys, plan}, start_layer(layer, LAYER_TEXT, section), {0}});
+    read_keys(loader, section,
+              (struct key_table[]){text_options_init(&options),
+                                   {keys, plan},
+                                   start_layer(layer, LAYER_TEXT, section),
+                                   {0}});
 
-    if (!texts->letterings)
-        texts->letterings =
-            loader_take(loader, loader->scene->plan.layer_count, sizeof(struct lettering));
-    if (!texts->letterings)
+    if (!text_cache->styles)
+        text_cache->styles =
+            loader_take(loader, loader->scene->plan.layer_count, sizeof(struct text_style));
+    if (!text_cache->styles)
         return;
-    wording.lettering.align = layer->placement.anchor[0];
-    plan->words = draw_wording(loader, section, &wording);
-    texts->letterings[index] = wording.lettering;
+    options.style.align = layer->placement.anchor[0];
+    plan->rendered = text_options_render(loader, section, &options);
+    text_cache->styles[index] = options.style;
 }

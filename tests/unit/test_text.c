@@ -1,12 +1,12 @@
 #include "unit.h"
 
 #include "allocations.h"
-#include "image/lettering.h"
+#include "image/text_render.h"
 #include "trial.h"
 
 struct bench {
     struct budget budget;
-    struct lettering lettering;
+    struct text_style style;
     struct error error;
     struct trial trial;
 };
@@ -15,42 +15,42 @@ static int set_up(void **state)
 {
     struct bench *bench = *state = test_calloc(1, sizeof *bench);
     bench->budget.limit_bytes = 1 << 28;
-    bench->lettering = (struct lettering){.size = 24, .color = COLOR_WHITE};
-    bench->lettering.font = font_create(NULL, &bench->budget, &bench->error);
+    bench->style = (struct text_style){.size = 24, .color = COLOR_WHITE};
+    bench->style.font = font_create(NULL, &bench->budget, &bench->error);
     trial_init(&bench->trial);
-    return bench->lettering.font ? 0 : -1;
+    return bench->style.font ? 0 : -1;
 }
 
 static int tear_down(void **state)
 {
     struct bench *bench = *state;
     trial_finish(&bench->trial);
-    font_destroy(bench->lettering.font);
+    font_destroy(bench->style.font);
     uint64_t left_over = bench->budget.used_bytes;
     test_free(bench);
     return left_over == 0 ? 0 : -1;
 }
 
-static struct words *draw(struct bench *bench, const char *text)
+static struct rendered_text *draw(struct bench *bench, const char *text)
 {
-    return lettering_draw(&bench->lettering, text, &bench->budget, &bench->error);
+    return text_render(&bench->style, text, &bench->budget, &bench->error);
 }
 
 /* In a scene 200 wide. The world is left as the only holder of the words. */
-static void play(struct bench *bench, struct words *words, int speed, enum edge edge)
+static void play(struct bench *bench, struct rendered_text *rendered, int speed, enum edge edge)
 {
     struct layer_plan *layer = trial_group(&bench->trial);
     layer->kind = LAYER_TEXT;
-    layer->text = (struct text_plan){words, {{speed, 0}, {.divisor = 1}}, edge, {0}};
+    layer->text = (struct text_plan){rendered, {{speed, 0}, {.divisor = 1}}, edge, {0}};
     trial_start(&bench->trial, (struct ratio){60, 1});
-    words_release(words);
+    rendered_text_unref(rendered);
 }
 
-static int left_at(struct bench *bench, const struct words *words, flicks time)
+static int left_at(struct bench *bench, const struct rendered_text *rendered, flicks time)
 {
     const struct draw_item *item = trial_at(&bench->trial, time);
     assert_in_range(bench->trial.list.items.count, 1, 2);
-    return item->x - words->places.items[item->picture].x;
+    return item->x - rendered->places.items[item->picture].x;
 }
 
 static void a_long_ticker_is_exact_at_day_900_and_allocates_nothing(void **state)
@@ -59,25 +59,25 @@ static void a_long_ticker_is_exact_at_day_900_and_allocates_nothing(void **state
     char text[10001] = "";
     for (int i = 0; i < 10000; i++)
         text[i] = 'W';
-    struct words *words = draw(bench, text);
-    int64_t width = words->size.width;
+    struct rendered_text *rendered = draw(bench, text);
+    int64_t width = rendered->size.width;
     assert_true(width > 1 << 17);
-    play(bench, words, -977, EDGE_WRAP);
+    play(bench, rendered, -977, EDGE_WRAP);
     trial_at(&bench->trial, 0);
     allocations_reset();
     for (int64_t second = 900 * INT64_C(86400); second % 500 != 499; second++)
-        assert_int_equal(left_at(bench, words, second * SECOND),
+        assert_int_equal(left_at(bench, rendered, second * SECOND),
                          floor_mod(width - 977 * second, width + 200) - width);
     assert_int_equal(allocations_count(), 0);
 }
 
 static void a_bouncing_text_turns_at_the_side(void **state)
 {
-    struct words *words = draw(*state, "Hi");
-    int room = 200 - words->size.width;
-    play(*state, words, 1, EDGE_BOUNCE);
-    assert_int_equal(left_at(*state, words, room * SECOND), room);
-    assert_int_equal(left_at(*state, words, (room + 30) * SECOND), room - 30);
+    struct rendered_text *rendered = draw(*state, "Hi");
+    int room = 200 - rendered->size.width;
+    play(*state, rendered, 1, EDGE_BOUNCE);
+    assert_int_equal(left_at(*state, rendered, room * SECOND), room);
+    assert_int_equal(left_at(*state, rendered, (room + 30) * SECOND), room - 30);
 }
 
 static void a_text_that_has_left_lets_the_world_rest(void **state)
@@ -96,9 +96,9 @@ static void endless_changes_keep_memory_flat(void **state)
     play(bench, draw(bench, "12:00"), 0, EDGE_WRAP);
     uint64_t used_bytes = bench->budget.used_bytes;
     for (int i = 0; i < 100; i++) {
-        struct action action = {.kind = ACTION_TEXT, .words = draw(bench, "12:00")};
+        struct action action = {.kind = ACTION_TEXT, .rendered = draw(bench, "12:00")};
         assert_true(world_act(bench->trial.world, &action));
-        words_release(action.words);
+        rendered_text_unref(action.rendered);
         assert_int_equal(bench->budget.used_bytes, used_bytes);
     }
 }
@@ -106,29 +106,29 @@ static void endless_changes_keep_memory_flat(void **state)
 static void a_message_wraps_and_replaces_what_is_missing(void **state)
 {
     struct bench *bench = *state;
-    struct words *by_hand = draw(bench, "one two\nthree ??");
-    bench->lettering.wrap_width = by_hand->size.width + 5;
-    bench->lettering.lenient = true;
-    struct words *wrapped = draw(bench, "one two three 日\xff");
+    struct rendered_text *by_hand = draw(bench, "one two\nthree ??");
+    bench->style.wrap_width = by_hand->size.width + 5;
+    bench->style.lenient = true;
+    struct rendered_text *wrapped = draw(bench, "one two three 日\xff");
     assert_int_equal(wrapped->pictures.count, 2);
     for (int i = 0; i < 2; i++)
         assert_int_equal(wrapped->pictures.items[i]->hash, by_hand->pictures.items[i]->hash);
-    words_release(by_hand);
-    words_release(wrapped);
+    rendered_text_unref(by_hand);
+    rendered_text_unref(wrapped);
 }
 
 static void any_allocation_may_fail(void **state)
 {
     struct bench *bench = *state;
-    struct words *words = NULL;
-    for (size_t n = 1; !words; n++) {
+    struct rendered_text *rendered = NULL;
+    for (size_t n = 1; !rendered; n++) {
         allocations_fail_nth(n);
-        words = draw(bench, "two\nlines");
-        assert_int_equal(words == NULL, allocations_failed());
-        assert_true(words || bench->error.fault == FAULT_SYSTEM);
+        rendered = draw(bench, "two\nlines");
+        assert_int_equal(rendered == NULL, allocations_failed());
+        assert_true(rendered || bench->error.fault == FAULT_SYSTEM);
     }
     allocations_reset();
-    words_release(words);
+    rendered_text_unref(rendered);
 }
 
 #define BENCH_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -13,7 +13,7 @@ struct span {
 
 struct csv {
     struct baker *baker;
-    const struct reel *tiles;
+    const struct frame_set *tiles;
     uint32_t (*looks)[FLIP_WAYS]; /* for each tile; 0 until it is used */
     char separator;
     const char *next_line;
@@ -81,13 +81,14 @@ static struct size measure(struct csv csv)
 static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *look)
 {
     struct baker *baker = csv->baker;
-    const struct reel *reel = csv->tiles;
+    const struct frame_set *frame_set = csv->tiles;
     const struct picture *picture =
-        reel->pictures.items[reel->all.frames.items[number & TILE_NUMBER_BITS]];
+        frame_set->pictures.items[frame_set->all.frames.items[number & TILE_NUMBER_BITS]];
     struct bitmap bitmap;
-    if (!bitmap_init(&bitmap, reel->size.width, reel->size.height, baker->budget, baker->error))
+    if (!bitmap_init(&bitmap, frame_set->size.width, frame_set->size.height, baker->budget,
+                     baker->error))
         return false;
-    struct rect whole = rect_of_size(reel->size), box = picture->box;
+    struct rect whole = rect_of_size(frame_set->size), box = picture->box;
     struct rect shown = rect_intersect(box, whole);
     for (int y = shown.y; y < shown.y + shown.height; y++)
         for (int x = shown.x; x < shown.x + shown.width; x++)
@@ -154,7 +155,7 @@ static bool read_row(const struct csv *csv, struct span row, struct tile_patch *
 }
 
 bool csv_read(struct baker *baker, struct scratch *scratch, const char *path,
-              const struct reel *tiles)
+              const struct frame_set *tiles)
 {
     struct csv csv = {.baker = baker, .tiles = tiles, .next_line = scratch_read(scratch, path)};
     if (!csv.next_line)

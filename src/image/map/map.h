@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/tile_map.h"
-#include "image/reel.h"
+#include "image/frame_set.h"
 
 struct map_request {
     const char *path;
-    const struct reel *tiles; /* what a CSV file's numbers count; NULL for a Tiled map */
-    struct size size;         /* unless empty, what the map is stretched to */
-    int filter;               /* an enum filter */
+    const struct frame_set *tiles; /* what a CSV file's numbers count; NULL for a Tiled map */
+    struct size size;              /* unless empty, what the map is stretched to */
+    int filter;                    /* an enum filter */
 };
 
 /* Errors name the file. Finish the map either way. */

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "allocations.h"
-#include "image/reel.h"
+#include "image/frame_set.h"
 
 /* Two frames of one white pixel. The second restores what it covered. */
 #define GIF_FRAME(disposal) "\x21\xf9\4" disposal "\5\0\0\0\x2c\0\0\0\0\1\0\1\0\0\2\2\x44\1\0"
@@ -21,19 +21,21 @@ static const char sheet[] =
     "\"meta\": {\"image\": \"assets/builtin/ball.png\"}}";
 
 #define REQUEST(file)                                                                              \
-    ((struct reel_request){.name = "a", .contents = {(const uint8_t *)(file), sizeof(file) - 1}})
+    ((struct frame_set_request){.name = "a",                                                       \
+                                .contents = {(const uint8_t *)(file), sizeof(file) - 1}})
 
-static void fail_each_allocation(struct reel_request request)
+static void fail_each_allocation(struct frame_set_request request)
 {
     request.size = (struct size){7, 5};
     for (size_t n = 1;; n++) {
         struct budget budget = {.limit_bytes = 1 << 24};
-        struct reel reel;
+        struct frame_set frame_set;
         struct error error;
         allocations_fail_nth(n);
-        bool done = reel_load(&reel, &request, &budget, &error), reached = allocations_failed();
+        bool done = frame_set_load(&frame_set, &request, &budget, &error),
+             reached = allocations_failed();
         allocations_reset();
-        reel_finish(&reel);
+        frame_set_finish(&frame_set);
         assert_int_equal(done, !reached);
         if (done)
             return;
@@ -51,24 +53,24 @@ TEST(any_allocation_may_fail)
 
 TEST(a_run_of_nibbles_may_have_an_odd_length)
 {
-    struct reel reel;
-    assert_true(reel_load(&reel, &REQUEST(bmp), &(struct budget){.limit_bytes = 1 << 20},
-                          &(struct error){0}));
+    struct frame_set frame_set;
+    assert_true(frame_set_load(&frame_set, &REQUEST(bmp), &(struct budget){.limit_bytes = 1 << 20},
+                               &(struct error){0}));
     const uint32_t expected[] = {0xffff0000, 0xff0000ff, 0xffff0000};
-    assert_memory_equal(reel.pictures.items[0]->pixels, expected, sizeof expected);
-    reel_finish(&reel);
+    assert_memory_equal(frame_set.pictures.items[0]->pixels, expected, sizeof expected);
+    frame_set_finish(&frame_set);
 }
 
 static size_t bytes_to_cut(int frame_count)
 {
-    const struct reel_request request = {.name = "assets/builtin/ball.png",
-                                         .grid = {.frame = {1, 1}, .frame_count = frame_count},
-                                         .size = {8, 8}};
-    struct reel reel;
+    const struct frame_set_request request = {.name = "assets/builtin/ball.png",
+                                              .grid = {.frame = {1, 1}, .frame_count = frame_count},
+                                              .size = {8, 8}};
+    struct frame_set frame_set;
     allocations_reset();
-    assert_true(
-        reel_load(&reel, &request, &(struct budget){.limit_bytes = 1 << 24}, &(struct error){0}));
-    reel_finish(&reel);
+    assert_true(frame_set_load(&frame_set, &request, &(struct budget){.limit_bytes = 1 << 24},
+                               &(struct error){0}));
+    frame_set_finish(&frame_set);
     return allocations_bytes();
 }
 

@@ -1,4 +1,4 @@
-#include "image/lettering.h"
+#include "image/text_render.h"
 
 #include <stdlib.h>
 
@@ -8,9 +8,9 @@
 #define PIECE_SIDE 1024
 
 struct press {
-    const struct lettering *lettering;
+    const struct text_style *style;
     const struct layout *layout;
-    struct words *words;
+    struct rendered_text *rendered;
     struct budget *budget;
     struct error *error;
 };
@@ -37,7 +37,7 @@ static bool pay_for_piece(const struct press *press, size_t line_index, struct r
     uint64_t bytes = picture_bytes((struct size){piece.width, piece.height});
     if (!budget_take(press->budget, bytes, press->error))
         return false;
-    press->words->bytes += bytes;
+    press->rendered->bytes += bytes;
     return true;
 }
 
@@ -49,10 +49,10 @@ static bool paint(const struct press *press, const struct text_line *line, struc
         struct point pen = {placed->pen.x - piece.x * SUBPIXELS,
                             placed->pen.y - piece.y * SUBPIXELS};
         if (!rect_is_empty(rect_intersect(pixels_touched(placed->ink), piece)) &&
-            !font_paint(press->lettering->font, placed->glyph, pen, bitmap, press->error))
+            !font_paint(press->style->font, placed->glyph, pen, bitmap, press->error))
             return false;
     }
-    color ink = press->lettering->color;
+    color ink = press->style->color;
     for (color *pixel = bitmap->pixels; pixel < bitmap_row(bitmap, bitmap->height); pixel++)
         *pixel = scale_level(*pixel >> 24, ink >> 24) << 24 | (ink & 0xffffff);
     return true;
@@ -60,10 +60,10 @@ static bool paint(const struct press *press, const struct text_line *line, struc
 
 static bool keep(const struct press *press, const struct bitmap *bitmap, struct point place)
 {
-    struct words *words = press->words;
+    struct rendered_text *rendered = press->rendered;
     struct picture *picture = picture_create(
         bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, (struct point){0, 0});
-    if (picture && array_push(&words->places, place) && array_push(&words->pictures, picture))
+    if (picture && array_push(&rendered->places, place) && array_push(&rendered->pictures, picture))
         return true;
     picture_destroy(picture);
     return fail_memory(press->error);
@@ -74,7 +74,7 @@ static bool draw_piece(const struct press *press, size_t line_index, struct rect
     const struct layout *layout = press->layout;
     const struct text_line *line = &layout->lines.items[line_index];
     struct point place = {
-        piece.x + (layout->size.width - line->width) * press->lettering->align / 2,
+        piece.x + (layout->size.width - line->width) * press->style->align / 2,
         piece.y + layout->metrics.ascent + (int)line_index * layout->metrics.height,
     };
     struct bitmap bitmap;
@@ -85,23 +85,23 @@ static bool draw_piece(const struct press *press, size_t line_index, struct rect
     return done;
 }
 
-struct words *lettering_draw(const struct lettering *lettering, const char *text,
-                             struct budget *budget, struct error *error)
+struct rendered_text *text_render(const struct text_style *style, const char *text,
+                                  struct budget *budget, struct error *error)
 {
-    struct words *words = malloc(sizeof *words);
-    if (!words) {
+    struct rendered_text *rendered = malloc(sizeof *rendered);
+    if (!rendered) {
         (void)fail_memory(error);
         return NULL;
     }
-    *words = (struct words){.holders = 1, .account = &budget->used_bytes};
+    *rendered = (struct rendered_text){.refcount = 1, .account = &budget->used_bytes};
     struct layout layout;
-    struct press press = {lettering, &layout, words, budget, error};
-    bool done = layout_init(&layout, text, lettering, error) &&
-                visit_pieces(&press, pay_for_piece) && visit_pieces(&press, draw_piece);
-    words->size = layout.size;
+    struct press press = {style, &layout, rendered, budget, error};
+    bool done = layout_init(&layout, text, style, error) && visit_pieces(&press, pay_for_piece) &&
+                visit_pieces(&press, draw_piece);
+    rendered->size = layout.size;
     layout_finish(&layout);
     if (done)
-        return words;
-    words_release(words);
+        return rendered;
+    rendered_text_unref(rendered);
     return NULL;
 }

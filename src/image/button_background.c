@@ -1,4 +1,4 @@
-#include "image/plate.h"
+#include "image/button_background.h"
 
 #define SAMPLES 4 /* each way, in a pixel */
 
@@ -34,8 +34,8 @@ static color shade(bool pressed, int outer, int inner)
     return mixed;
 }
 
-struct picture *plate_create(struct size size, bool pressed, struct budget *budget,
-                             struct error *error)
+struct picture *button_background_create(struct size size, bool pressed, struct budget *budget,
+                                         struct error *error)
 {
     struct bitmap bitmap;
     if (!budget_take(budget, picture_bytes(size), error) ||

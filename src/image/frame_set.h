@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/fit.h"
 #include "base/picture.h"
-#include "image/clip.h"
+#include "image/frame_sequence.h"
 
 /* The colour that stands for "clear". */
 struct color_key {
@@ -23,7 +23,7 @@ struct grid {
     int columns, margin, spacing, frame_count;
 };
 
-struct reel_request {
+struct frame_set_request {
     const char *holder;    /* the file that names it, or NULL for the command line */
     const char *name;      /* as written there; on the command line it is never a pattern */
     struct bytes contents; /* if it has data, the picture itself, and nothing is opened */
@@ -37,17 +37,17 @@ struct reel_request {
 };
 
 /* All zeros is an empty reel. */
-struct reel {
+struct frame_set {
     ARRAY(struct picture *) pictures;
-    struct size size;         /* of the largest frame */
-    struct clip all;          /* it has no name */
-    ARRAY(struct clip) clips; /* a sheet's tags and animations */
+    struct size size;                       /* of the largest frame */
+    struct frame_sequence all;              /* it has no name */
+    ARRAY(struct frame_sequence) sequences; /* a sheet's tags and animations */
 };
 
 /* Whether a file that starts with these bytes is meant to be a picture. */
-bool reel_recognise(struct bytes start);
+bool looks_like_picture(struct bytes start);
 
 /* Errors name the file. Finish the reel either way. */
-bool reel_load(struct reel *reel, const struct reel_request *request, struct budget *budget,
-               struct error *error);
-void reel_finish(struct reel *reel);
+bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request *request,
+                    struct budget *budget, struct error *error);
+void frame_set_finish(struct frame_set *frame_set);

@@ -1,10 +1,10 @@
 /* A text to pictures. */
 #pragma once
 
-#include "base/words.h"
+#include "base/rendered_text.h"
 #include "image/font.h"
 
-struct lettering {
+struct text_style {
     struct font *font;
     int size; /* the em in pixels, from 1 to MAX_FONT_SIZE */
     color color;
@@ -14,5 +14,5 @@ struct lettering {
 };
 
 /* The caller holds the result once. It may outlive the font, but not the budget. */
-struct words *lettering_draw(const struct lettering *lettering, const char *text,
-                             struct budget *budget, struct error *error);
+struct rendered_text *text_render(const struct text_style *style, const char *text,
+                                  struct budget *budget, struct error *error);

@@ -6,7 +6,7 @@
 #include "image/budget.h"
 
 /* A loaded clip has at least one frame. */
-struct clip {
+struct frame_sequence {
     char *name;
     ARRAY(uint32_t) frames; /* indices into the reel's pictures */
     ARRAY(flicks) starts;   /* a running sum of their times, from 0; empty if the file has none */
@@ -14,6 +14,6 @@ struct clip {
 };
 
 /* The time is 0 for all of a clip's frames or for none. */
-bool clip_append(struct clip *clip, uint32_t frame, int time_ms, struct budget *budget,
-                 struct error *error);
-void clip_finish(struct clip *clip);
+bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int time_ms,
+                           struct budget *budget, struct error *error);
+void frame_sequence_finish(struct frame_sequence *sequence);

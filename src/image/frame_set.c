@@ -1,4 +1,4 @@
-#include "image/reel.h"
+#include "image/frame_set.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static void release(struct source *source, struct budget *budget)
         budget_release_file(budget, &source->file);
 }
 
-bool reel_recognise(struct bytes start)
+bool looks_like_picture(struct bytes start)
 {
     return format_of(start) != FORMAT_UNKNOWN;
 }
@@ -42,7 +42,7 @@ static void apply_key(struct color_key *key, struct bitmap *bitmap)
 }
 
 /* Whether a JPEG may lose detail as it is decoded: nothing depends on its exact pixels. */
-static bool may_reduce(const struct reel_request *request)
+static bool may_reduce(const struct frame_set_request *request)
 {
     return request->key.kind == KEY_IS_NONE && request->filter == FILTER_SMOOTH &&
            !grid_is_given(&request->grid);
@@ -136,8 +136,8 @@ static bool load_sheet(struct cutter *cutter, struct source *source)
         return fail_input(cutter->error, "the JSON says where the frames are; remove frame-size, "
                                          "columns, frame-count, margin and spacing");
     struct sheet sheet;
-    bool done =
-        sheet_read(&sheet, source->file, source->path, cutter->reel, cutter->budget, cutter->error);
+    bool done = sheet_read(&sheet, source->file, source->path, cutter->frame_set, cutter->budget,
+                           cutter->error);
     release(source, cutter->budget);
     done = done && cut_sheet(cutter, &sheet);
     sheet_finish(&sheet);
@@ -194,7 +194,7 @@ static bool load_numbered(struct cutter *cutter)
         }
         budget_note_file(cutter->budget, path);
         if (number > 0) {
-            return cutter->reel->pictures.count > 0 ||
+            return cutter->frame_set->pictures.count > 0 ||
                    fail_input(cutter->error,
                               "there is no file \"%s\", nor one numbered 0; number the files from "
                               "0 or 1, and write %%03d for numbers such as 001",
@@ -205,7 +205,7 @@ static bool load_numbered(struct cutter *cutter)
 
 static bool load(struct cutter *cutter)
 {
-    const struct reel_request *request = cutter->request;
+    const struct frame_set_request *request = cutter->request;
     if (request->contents.data)
         return load_source(
             cutter,
@@ -219,24 +219,25 @@ static bool load(struct cutter *cutter)
            load_source(cutter, (struct source){.path = path});
 }
 
-bool reel_load(struct reel *reel, const struct reel_request *request, struct budget *budget,
-               struct error *error)
+bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request *request,
+                    struct budget *budget, struct error *error)
 {
-    *reel = (struct reel){0};
+    *frame_set = (struct frame_set){0};
     const struct budget before = *budget;
-    if (load(&(struct cutter){.reel = reel, .request = request, .budget = budget, .error = error}))
+    if (load(&(struct cutter){
+            .frame_set = frame_set, .request = request, .budget = budget, .error = error}))
         return true;
     *budget = before;
     return false;
 }
 
-void reel_finish(struct reel *reel)
+void frame_set_finish(struct frame_set *frame_set)
 {
-    for (size_t i = 0; i < reel->pictures.count; i++)
-        picture_destroy(reel->pictures.items[i]);
-    free(reel->pictures.items);
-    for (size_t i = 0; i < reel->clips.count; i++)
-        clip_finish(&reel->clips.items[i]);
-    free(reel->clips.items);
-    clip_finish(&reel->all);
+    for (size_t i = 0; i < frame_set->pictures.count; i++)
+        picture_destroy(frame_set->pictures.items[i]);
+    free(frame_set->pictures.items);
+    for (size_t i = 0; i < frame_set->sequences.count; i++)
+        frame_sequence_finish(&frame_set->sequences.items[i]);
+    free(frame_set->sequences.items);
+    frame_sequence_finish(&frame_set->all);
 }

@@ -3,14 +3,14 @@
 
 #include "scene/loader.h"
 
-struct wording {
+struct text_options {
     const char *text, *font;
-    struct lettering lettering;
+    struct text_style style;
 };
 
 /* Gives a wording its defaults, and returns its keys. */
-struct key_table start_wording(struct wording *wording);
+struct key_table text_options_init(struct text_options *options);
 
 /* Opens the font, and draws words that the scene keeps. NULL, with a mistake, on failure. */
-struct words *draw_wording(struct loader *loader, const struct section *section,
-                           struct wording *wording);
+struct rendered_text *text_options_render(struct loader *loader, const struct section *section,
+                                          struct text_options *options);

@@ -5,20 +5,20 @@
 #include "base/picture.h"
 
 /* A ticker may be far longer than any picture. */
-#define MAX_WORDS_SIDE (1 << 22)
+#define MAX_TEXT_SIDE (1 << 22)
 
-struct words {
+struct rendered_text {
     struct size size; /* the longest line, by the height of all lines; ink may reach outside */
     ARRAY(struct picture *) pictures;
     ARRAY(struct point) places; /* of each picture, from the top left */
 
-    size_t holders;
+    size_t refcount;
     uint64_t bytes, *account; /* the last holder takes `bytes` off *account */
 };
 
 /* Both take NULL. */
-struct words *words_hold(struct words *words);
-void words_release(struct words *words);
+struct rendered_text *rendered_text_ref(struct rendered_text *rendered);
+void rendered_text_unref(struct rendered_text *rendered);
 
 /* Moves them to another account, so that they may outlive their first. */
-void words_recharge(struct words *words, uint64_t *account);
+void rendered_text_move_account(struct rendered_text *rendered, uint64_t *account);

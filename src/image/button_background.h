@@ -1,0 +1,8 @@
+/* The rounded plate under the label of a button that has no picture of its own. */
+#pragma once
+
+#include "base/picture.h"
+#include "image/budget.h"
+
+struct picture *button_background_create(struct size size, bool pressed, struct budget *budget,
+                                         struct error *error);

@@ -1,0 +1,30 @@
+#include "image/frame_sequence.h"
+
+#include <stdlib.h>
+
+/* With the spare room of growing arrays. */
+#define BYTES_PER_FRAME (2 * (sizeof(uint32_t) + sizeof(flicks)))
+
+bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int time_ms,
+                           struct budget *budget, struct error *error)
+{
+    if (!budget_take(budget, BYTES_PER_FRAME, error))
+        return false;
+    if (!array_push(&sequence->frames, frame))
+        return fail_memory(error);
+    if (time_ms == 0)
+        return true;
+    if (sequence->starts.count == 0 && !array_push(&sequence->starts, 0))
+        return fail_memory(error);
+    flicks end = sequence->starts.items[sequence->starts.count - 1] + time_ms * FLICKS_PER_MS;
+    if (end > LONGEST_TIME)
+        return fail_input(error, "its frames last over a century; shorten them");
+    return array_push(&sequence->starts, end) || fail_memory(error);
+}
+
+void frame_sequence_finish(struct frame_sequence *sequence)
+{
+    free(sequence->name);
+    free(sequence->frames.items);
+    free(sequence->starts.items);
+}

@@ -1,8 +1,0 @@
-/* The rounded plate under the label of a button that has no picture of its own. */
-#pragma once
-
-#include "base/picture.h"
-#include "image/budget.h"
-
-struct picture *plate_create(struct size size, bool pressed, struct budget *budget,
-                             struct error *error);

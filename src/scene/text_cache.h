@@ -1,0 +1,33 @@
+/* A scene's fonts, and the words that have been drawn for it. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "image/text_render.h"
+
+struct open_font {
+    dev_t device; /* both 0 for the built-in font */
+    ino_t inode;
+    struct font *font;
+};
+
+/* All zeros is empty. */
+struct text_cache {
+    ARRAY(struct open_font) fonts;
+    ARRAY(struct rendered_text *) kept;
+    struct text_style *styles; /* by layer, in the scene's arena */
+};
+
+/* The font at a path, or with NULL the built-in one. Each file is opened once. */
+struct font *text_cache_font(struct text_cache *text_cache, const char *path, struct budget *budget,
+                             struct error *error);
+
+/* text_render() for words as they are typed, where \n starts a line and \\ is a backslash. */
+struct rendered_text *text_render_escaped(const struct text_style *style, const char *typed,
+                                          struct budget *budget, struct error *error);
+
+/* Takes over the caller's hold on the words, even if it fails, until text_cache_finish(). */
+bool text_cache_keep(struct text_cache *text_cache, struct rendered_text *rendered,
+                     struct error *error);
+
+void text_cache_finish(struct text_cache *text_cache);

@@ -1,0 +1,58 @@
+#include "scene/text_options.h"
+
+#include "scene/scan.h"
+
+#define DEFAULT_FONT_SIZE 24
+
+static bool parse_font_size(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    int64_t size;
+    bool sound = scan_integer(&at, &size);
+    scan_word(&at, "px");
+    if (!sound || !scan_end(&at) || size < 1 || size > MAX_FONT_SIZE)
+        return fail_value(error, text, "a whole number of pixels from 1 to 4096");
+    *(int *)value = size;
+    return true;
+}
+
+static const struct key keys[] = {
+    {"text", parse_text, offsetof(struct text_options, text)},
+    {"font", parse_file_name, offsetof(struct text_options, font)},
+    {"font-size", parse_font_size, offsetof(struct text_options, style.size)},
+    {"color", parse_color, offsetof(struct text_options, style.color)},
+    {0},
+};
+
+struct key_table text_options_init(struct text_options *options)
+{
+    *options = (struct text_options){"", NULL, {.size = DEFAULT_FONT_SIZE, .color = COLOR_WHITE}};
+    return (struct key_table){keys, options};
+}
+
+static struct font *open_font(struct loader *loader, const char *name, struct error *error)
+{
+    char path[PATH_MAX];
+    if (name && !path_beside(loader->file, name, path, error))
+        return NULL;
+    return text_cache_font(&loader->scene->text_cache, name ? path : NULL, &loader->scene->budget,
+                           error);
+}
+
+struct rendered_text *text_options_render(struct loader *loader, const struct section *section,
+                                          struct text_options *options)
+{
+    struct scene *scene = loader->scene;
+    struct error error;
+    options->style.font = open_font(loader, options->font, &error);
+    if (!options->style.font) {
+        blame(loader, section, "font", error);
+        return NULL;
+    }
+    struct rendered_text *rendered =
+        text_render_escaped(&options->style, options->text, &scene->budget, &error);
+    if (rendered && text_cache_keep(&scene->text_cache, rendered, &error))
+        return rendered;
+    blame(loader, section, "text", error);
+    return NULL;
+}
