@@ -40,12 +40,12 @@ static void print_summary(const char *path, const struct scene *scene, struct si
              mebibytes(buffers), screen.width, screen.height);
 }
 
-static void print_mistakes(const char *path, const struct mistakes *mistakes)
+static void print_diagnostics(const char *path, const struct diagnostics *diagnostics)
 {
     const struct log log = plain_log(stderr);
-    for (size_t i = 0; i < mistakes->listed.count; i++)
-        log_line(&log, "%s", mistakes->listed.items[i].message);
-    if (mistakes->count > mistakes->listed.count)
+    for (size_t i = 0; i < diagnostics->listed.count; i++)
+        log_line(&log, "%s", diagnostics->listed.items[i].message);
+    if (diagnostics->count > diagnostics->listed.count)
         log_line(&log, "%s: there are more mistakes; mend these first", path);
 }
 
@@ -73,15 +73,15 @@ static bool follow(void *context, const char *link, struct error *error)
 
 static enum fault check_one(struct tour *tour, struct scene_request request)
 {
-    struct mistakes mistakes = {0};
+    struct diagnostics diagnostics = {0};
     request.follow_link = follow;
     request.link_context = tour;
-    struct scene *scene = scene_load(&request, &mistakes);
+    struct scene *scene = scene_load(&request, &diagnostics);
     if (scene)
         print_summary(request.path, scene, request.screen);
-    print_mistakes(request.path, &mistakes);
-    enum fault fault = mistakes.fault;
-    mistakes_finish(&mistakes);
+    print_diagnostics(request.path, &diagnostics);
+    enum fault fault = diagnostics.fault;
+    diagnostics_finish(&diagnostics);
     scene_destroy(scene);
     return fault;
 }

@@ -35,17 +35,17 @@ bool option_file_read(struct options *options, const char *path, struct error *e
         return false;
 
     struct document *document = &options->file_contents;
-    struct mistakes mistakes = {0};
+    struct diagnostics diagnostics = {0};
     int lines[COUNT_OF(names)] = {0};
-    document_read(document, file, path, HEADINGS_OPTIONAL, &mistakes);
+    document_read(document, file, path, HEADINGS_OPTIONAL, &diagnostics);
     for (size_t i = 0; i < document->entries.count; i++)
         if (!take_entry(options, &document->entries.items[i], lines, error))
-            mistakes_add(&mistakes, path, document->entries.items[i].line, *error);
+            diagnostics_add(&diagnostics, path, document->entries.items[i].line, *error);
 
-    bool sound = mistakes.count == 0;
+    bool sound = diagnostics.count == 0;
     if (!sound)
-        *error = mistakes_summary(&mistakes);
-    mistakes_finish(&mistakes);
+        *error = diagnostics_summary(&diagnostics);
+    diagnostics_finish(&diagnostics);
     bytes_free(&file);
     return sound;
 }

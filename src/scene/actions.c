@@ -10,7 +10,7 @@
 #include "scene/document.h"
 
 /* An action while it is being read. */
-struct reading {
+struct action_parser {
     struct scene *scene;
     enum action_source source;
     const struct verb *verb;
@@ -21,136 +21,135 @@ struct reading {
 
 struct verb {
     const char *name, *operands;
-    bool (*read)(struct reading *reading); /* NULL if it has no operands */
+    bool (*read)(struct action_parser *parser); /* NULL if it has no operands */
     enum action_kind kind;
     bool answers;
 };
 
 /* Empty at the end. */
-static const char *take_word(struct reading *reading)
+static const char *take_word(struct action_parser *parser)
 {
-    char *word = reading->rest, *end = word + strcspn(word, " \t");
-    reading->rest = end + strspn(end, " \t");
+    char *word = parser->rest, *end = word + strcspn(word, " \t");
+    parser->rest = end + strspn(end, " \t");
     *end = '\0';
     return unquote(word);
 }
 
-static bool fail_usage(const struct reading *reading, const char *cause)
+static bool fail_usage(const struct action_parser *parser, const char *cause)
 {
-    const struct verb *verb = reading->verb;
-    return fail_input(reading->error, "\"%s\" has %s; write %s%s%s", verb->name, cause, verb->name,
+    const struct verb *verb = parser->verb;
+    return fail_input(parser->error, "\"%s\" has %s; write %s%s%s", verb->name, cause, verb->name,
                       *verb->operands ? " " : "", verb->operands);
 }
 
-static bool take_name(struct reading *reading, enum name_space space, const char *kind)
+static bool take_name(struct action_parser *parser, enum name_space space, const char *kind)
 {
-    const char *word = take_word(reading);
+    const char *word = take_word(parser);
     if (!*word)
-        return fail_usage(reading, "no name");
-    const struct name *name = names_need(&reading->scene->names, space, kind, word, reading->error);
+        return fail_usage(parser, "no name");
+    const struct name *name = names_need(&parser->scene->names, space, kind, word, parser->error);
     if (name)
-        reading->action->target = name->index;
+        parser->action->target = name->index;
     return name;
 }
 
-static bool read_group(struct reading *reading)
+static bool read_group(struct action_parser *parser)
 {
-    unsigned char first = *reading->rest;
+    unsigned char first = *parser->rest;
     if (isalpha(first) || first >= 0x80 || first == '"')
-        return take_name(reading, NAMES_LAYER, "sprite");
-    reading->action->target = reading->scene->first_group;
-    return reading->scene->first_group >= 0 ||
-           fail_input(reading->error, "\"%s\" needs a group; add a [sprite NAME] section",
-                      reading->verb->name);
+        return take_name(parser, NAMES_LAYER, "sprite");
+    parser->action->target = parser->scene->first_group;
+    return parser->scene->first_group >= 0 ||
+           fail_input(parser->error, "\"%s\" needs a group; add a [sprite NAME] section",
+                      parser->verb->name);
 }
 
-static bool take_count(struct reading *reading)
+static bool take_count(struct action_parser *parser)
 {
-    if (!*reading->rest)
-        return fail_usage(reading, "no number");
-    return parse_integer(take_word(reading), 0, MAX_SPRITES, &reading->action->amount,
-                         reading->error);
+    if (!*parser->rest)
+        return fail_usage(parser, "no number");
+    return parse_integer(take_word(parser), 0, MAX_SPRITES, &parser->action->amount, parser->error);
 }
 
-static bool read_group_and_count(struct reading *reading)
+static bool read_group_and_count(struct action_parser *parser)
 {
-    reading->action->amount = 1;
-    bool may_be_left_out = reading->action->kind != ACTION_COUNT;
-    return read_group(reading) && ((may_be_left_out && !*reading->rest) || take_count(reading));
+    parser->action->amount = 1;
+    bool may_be_left_out = parser->action->kind != ACTION_COUNT;
+    return read_group(parser) && ((may_be_left_out && !*parser->rest) || take_count(parser));
 }
 
-static bool read_burst(struct reading *reading)
+static bool read_burst(struct action_parser *parser)
 {
-    return take_name(reading, NAMES_LAYER, "emitter") && take_count(reading);
+    return take_name(parser, NAMES_LAYER, "emitter") && take_count(parser);
 }
 
-static bool read_layer(struct reading *reading)
+static bool read_layer(struct action_parser *parser)
 {
-    return take_name(reading, NAMES_LAYER, NULL);
+    return take_name(parser, NAMES_LAYER, NULL);
 }
 
-static bool read_timer(struct reading *reading)
+static bool read_timer(struct action_parser *parser)
 {
-    return take_name(reading, NAMES_TIMER, "timer");
+    return take_name(parser, NAMES_TIMER, "timer");
 }
 
-static bool read_words(struct reading *reading)
+static bool read_words(struct action_parser *parser)
 {
-    struct scene *scene = reading->scene;
-    if (!take_name(reading, NAMES_LAYER, "text"))
+    struct scene *scene = parser->scene;
+    if (!take_name(parser, NAMES_LAYER, "text"))
         return false;
-    char *typed = reading->rest;
-    reading->rest += strlen(typed);
-    const struct text_style *style = &scene->text_cache.styles[reading->action->target];
+    char *typed = parser->rest;
+    parser->rest += strlen(typed);
+    const struct text_style *style = &scene->text_cache.styles[parser->action->target];
     if (!style->font)
         return true; /* the scene is already refused for that font */
-    reading->action->rendered =
-        text_render_escaped(style, unquote(typed), &scene->budget, reading->error);
-    return reading->action->rendered;
+    parser->action->rendered =
+        text_render_escaped(style, unquote(typed), &scene->budget, parser->error);
+    return parser->action->rendered;
 }
 
-static bool read_switch(struct reading *reading)
+static bool read_switch(struct action_parser *parser)
 {
     bool on;
-    if (!*reading->rest)
-        return fail_usage(reading, "no on or off");
-    if (!parse_switch(take_word(reading), &on, reading->error))
+    if (!*parser->rest)
+        return fail_usage(parser, "no on or off");
+    if (!parse_switch(take_word(parser), &on, parser->error))
         return false;
-    reading->action->amount = on;
+    parser->action->amount = on;
     return true;
 }
 
 /* All that is left, since names have spaces in them. */
-static const char *take_file_name(struct reading *reading)
+static const char *take_file_name(struct action_parser *parser)
 {
-    char *name = reading->rest, *end = reading->rest += strlen(name);
+    char *name = parser->rest, *end = parser->rest += strlen(name);
     while (end > name && isblank((unsigned char)end[-1]))
         *--end = '\0';
     return unquote(name);
 }
 
-static bool read_file_name(struct reading *reading)
+static bool read_file_name(struct action_parser *parser)
 {
-    const char *name = take_file_name(reading);
+    const char *name = take_file_name(parser);
     if (!*name)
-        return fail_usage(reading, "no file");
-    struct scene *scene = reading->scene;
+        return fail_usage(parser, "no file");
+    struct scene *scene = parser->scene;
     char path[PATH_MAX];
-    if (reading->source == FROM_CALLER)
-        return (reading->action->path = strdup(name)) || fail_memory(reading->error);
-    if (!path_beside(scene->path, name, path, reading->error))
+    if (parser->source == FROM_CALLER)
+        return (parser->action->path = strdup(name)) || fail_memory(parser->error);
+    if (!path_beside(scene->path, name, path, parser->error))
         return false;
     scene->has_links = true;
-    reading->action->path = arena_text(&scene->arena, path, strlen(path));
-    return reading->action->path || fail_memory(reading->error);
+    parser->action->path = arena_text(&scene->arena, path, strlen(path));
+    return parser->action->path || fail_memory(parser->error);
 }
 
-static bool read_hud(struct reading *reading)
+static bool read_hud(struct action_parser *parser)
 {
     int mode = HUD_NEXT;
-    if (*reading->rest && !parse_hud(take_word(reading), &mode, reading->error))
+    if (*parser->rest && !parse_hud(take_word(parser), &mode, parser->error))
         return false;
-    reading->action->amount = mode;
+    parser->action->amount = mode;
     return true;
 }
 
@@ -198,20 +197,20 @@ static const struct verb *find_verb(const char *word, struct error *error)
     return NULL;
 }
 
-static bool read_action(struct reading *reading)
+static bool read_action(struct action_parser *parser)
 {
-    const struct verb *verb = reading->verb = find_verb(take_word(reading), reading->error);
+    const struct verb *verb = parser->verb = find_verb(take_word(parser), parser->error);
     if (!verb)
         return false;
-    if (verb->answers && reading->source != FROM_CALLER)
-        return fail_input(reading->error,
+    if (verb->answers && parser->source != FROM_CALLER)
+        return fail_input(parser->error,
                           "\"%s\" answers a caller, so give it with `kmsprite ctl` or --do",
                           verb->name);
-    *reading->action = (struct action){.kind = verb->kind};
-    if (verb->read && !verb->read(reading))
+    *parser->action = (struct action){.kind = verb->kind};
+    if (verb->read && !verb->read(parser))
         return false;
-    return !*reading->rest ||
-           fail_usage(reading, "too many words, and each action takes its own line");
+    return !*parser->rest ||
+           fail_usage(parser, "too many words, and each action takes its own line");
 }
 
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
@@ -220,7 +219,7 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
     char *copy = strdup(text + strspn(text, " \t"));
     if (!copy)
         return fail_memory(error);
-    bool done = read_action(&(struct reading){scene, source, NULL, copy, action, error});
+    bool done = read_action(&(struct action_parser){scene, source, NULL, copy, action, error});
     free(copy);
     if (done && action->rendered && source == FROM_SCENE)
         return text_cache_keep(&scene->text_cache, action->rendered, error);
@@ -238,9 +237,9 @@ bool action_names_file(const char *text, const char *verb, char path[PATH_MAX])
 {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", text + strspn(text, " \t"));
-    struct reading reading = {.rest = copy};
-    if (strcasecmp(take_word(&reading), verb) != 0)
+    struct action_parser parser = {.rest = copy};
+    if (strcasecmp(take_word(&parser), verb) != 0)
         return false;
-    snprintf(path, PATH_MAX, "%s", take_file_name(&reading));
+    snprintf(path, PATH_MAX, "%s", take_file_name(&parser));
     return *path;
 }

@@ -131,15 +131,15 @@ static bool make_anim(const struct frame_set *frame_set, const char *image,
 }
 
 /* Takes the next name off a list. NULL, with a mistake, if there is no such image. */
-static const struct name *take_image(struct loader *loader, const struct section *section,
+static const struct name *take_image(struct scene_parser *parser, const struct section *section,
                                      const char **list)
 {
     char text[NAME_BYTES];
     take_listed_name(list, text);
     struct error error;
-    const struct name *name = names_need(&loader->scene->names, NAMES_IMAGE, "image", text, &error);
+    const struct name *name = names_need(&parser->scene->names, NAMES_IMAGE, "image", text, &error);
     if (!name)
-        blame(loader, section, "image", error);
+        parser_add_error(parser, section, "image", error);
     return name;
 }
 
@@ -152,11 +152,11 @@ static size_t count_words(const char *list)
 }
 
 /* NULL if it could not be loaded, which has been told. */
-static const struct frame_set *frames_for_group(struct loader *loader,
+static const struct frame_set *frames_for_group(struct scene_parser *parser,
                                                 const struct section *section, uint32_t image,
                                                 struct size size)
 {
-    struct scene *scene = loader->scene;
+    struct scene *scene = parser->scene;
     const struct frame_set *frame_set = &scene->images[image];
     if (frame_set->pictures.count == 0)
         return NULL;
@@ -164,53 +164,53 @@ static const struct frame_set *frames_for_group(struct loader *loader,
         return frame_set;
 
     /* From the file again, so that it is scaled only once. */
-    struct frame_set_request request = loader->image_requests[image];
+    struct frame_set_request request = parser->image_requests[image];
     request.size = size;
-    struct frame_set *scaled = loader_add_frame_set(loader);
+    struct frame_set *scaled = parser_add_frame_set(parser);
     struct error error;
     if (!scaled || frame_set_load(scaled, &request, &scene->budget, &error))
         return scaled;
-    blame(loader, section, "image", error);
+    parser_add_error(parser, section, "image", error);
     return NULL;
 }
 
 /* Lays the pictures of several reels end to end. */
-static void gather_pictures(struct loader *loader, const struct section *section,
+static void gather_pictures(struct scene_parser *parser, const struct section *section,
                             const struct frame_set *const *images, struct group_plan *group)
 {
     struct error error;
     if (group->picture_count > MAX_BATCH_PICTURES) {
-        complain(loader, section, "image", "the images have too many frames; use fewer");
+        parser_errorf(parser, section, "image", "the images have too many frames; use fewer");
         return;
     }
-    if (!budget_take(&loader->scene->budget, group->picture_count * sizeof(void *), &error)) {
-        blame(loader, section, "image", error);
+    if (!budget_take(&parser->scene->budget, group->picture_count * sizeof(void *), &error)) {
+        parser_add_error(parser, section, "image", error);
         return;
     }
-    struct picture **pictures = loader_take(loader, group->picture_count, sizeof *pictures);
+    struct picture **pictures = parser_alloc(parser, group->picture_count, sizeof *pictures);
     for (size_t i = 0; pictures && i < group->anim_count; i++)
         memcpy(pictures + group->anims[i].first_picture, images[i]->pictures.items,
                images[i]->pictures.count * sizeof *pictures);
     group->pictures = pictures;
 }
 
-void group_load_anims(struct loader *loader, const struct section *section,
+void group_load_anims(struct scene_parser *parser, const struct section *section,
                       const struct anim_options *options, struct group_plan *group)
 {
-    if (!need_key(loader, section, "image", "NAME") || !options->images)
+    if (!need_key(parser, section, "image", "NAME") || !options->images)
         return;
     const char *list = options->images;
     size_t count = count_words(list);
     if (count == 0 || count > MAX_ANIMS) {
-        complain(loader, section, "image", "image: name 1 to %d [image] sections", MAX_ANIMS);
+        parser_errorf(parser, section, "image", "image: name 1 to %d [image] sections", MAX_ANIMS);
         return;
     }
-    struct sprite_anim *anims = loader_take(loader, count, sizeof *anims);
-    const struct frame_set **images = loader_take(loader, count, sizeof *images);
+    struct sprite_anim *anims = parser_alloc(parser, count, sizeof *anims);
+    const struct frame_set **images = parser_alloc(parser, count, sizeof *images);
     bool whole = anims && images;
     for (size_t i = 0; anims && images && i < count; i++) {
-        const struct name *name = take_image(loader, section, &list);
-        images[i] = name ? frames_for_group(loader, section, name->index, options->size) : NULL;
+        const struct name *name = take_image(parser, section, &list);
+        images[i] = name ? frames_for_group(parser, section, name->index, options->size) : NULL;
         struct error error;
         if (!images[i]) {
             whole = false;
@@ -218,7 +218,7 @@ void group_load_anims(struct loader *loader, const struct section *section,
             anims[i].first_picture = group->picture_count;
             group->picture_count += images[i]->pictures.count;
         } else {
-            blame(loader, section, "frames", error);
+            parser_add_error(parser, section, "frames", error);
             whole = false;
         }
     }
@@ -228,5 +228,5 @@ void group_load_anims(struct loader *loader, const struct section *section,
     group->anim_count = count;
     group->pictures = images[0]->pictures.items;
     if (count > 1)
-        gather_pictures(loader, section, images, group);
+        gather_pictures(parser, section, images, group);
 }

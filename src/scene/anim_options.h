@@ -1,7 +1,7 @@
 /* From the names of images, and the keys of animation, to what a group's sprites wear. */
 #pragma once
 
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 struct anim_options {
     const char *images, *frames; /* as written, or NULL */
@@ -15,5 +15,5 @@ struct anim_options {
 struct key_table anim_options_init(struct anim_options *options);
 
 /* Sets the group's pictures and looks, or adds mistakes. */
-void group_load_anims(struct loader *loader, const struct section *section,
+void group_load_anims(struct scene_parser *parser, const struct section *section,
                       const struct anim_options *options, struct group_plan *group);

@@ -150,7 +150,7 @@ static int first_foreign_line(const char *text, size_t size)
     return 0;
 }
 
-static bool read_lines(struct document *document, const char *name, struct mistakes *mistakes)
+static bool read_lines(struct document *document, const char *name, struct diagnostics *diagnostics)
 {
     char *rest = document->text;
     for (int line = 1; *rest; line++) {
@@ -166,7 +166,7 @@ static bool read_lines(struct document *document, const char *name, struct mista
                       MAX_SECTIONS);
         else if ((*text == '[' ? add_section : add_entry)(document, text, line, &error))
             continue;
-        mistakes_add(mistakes, name, line, error);
+        diagnostics_add(diagnostics, name, line, error);
         if (too_many || error.fault == FAULT_SYSTEM)
             return false;
     }
@@ -174,7 +174,7 @@ static bool read_lines(struct document *document, const char *name, struct mista
 }
 
 bool document_read(struct document *document, struct bytes file, const char *name,
-                   enum headings headings, struct mistakes *mistakes)
+                   enum headings headings, struct diagnostics *diagnostics)
 {
     struct error error;
     *document = (struct document){.text = calloc(file.size + 1, 1)};
@@ -182,7 +182,7 @@ bool document_read(struct document *document, struct bytes file, const char *nam
         (headings == HEADINGS_OPTIONAL &&
          !array_push(&document->sections, (struct section){"", "", 0, NULL, 0}))) {
         (void)fail_memory(&error);
-        mistakes_add(mistakes, name, 0, error);
+        diagnostics_add(diagnostics, name, 0, error);
         return false;
     }
     memcpy(document->text, file.data, file.size);
@@ -192,10 +192,10 @@ bool document_read(struct document *document, struct bytes file, const char *nam
         bool wide = file.size >= 2 && file.data[0] + file.data[1] == 0xff + 0xfe;
         error_set(&error, FAULT_INPUT, "the file is %s; save it with the encoding UTF-8",
                   wide ? "UTF-16 text, not UTF-8" : "not UTF-8 text");
-        mistakes_add(mistakes, name, foreign_line, error);
+        diagnostics_add(diagnostics, name, foreign_line, error);
         return false;
     }
-    if (!read_lines(document, name, mistakes))
+    if (!read_lines(document, name, diagnostics))
         return false;
 
     for (size_t i = 0, first = 0; i < document->sections.count; i++) {

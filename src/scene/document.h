@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "scene/mistakes.h"
+#include "scene/diagnostics.h"
 
 #define MAX_SCENE_BYTES (4 << 20)
 #define MAX_SECTIONS 20000
@@ -37,7 +37,7 @@ struct document {
  * reading on. Finish the document either way.
  */
 bool document_read(struct document *document, struct bytes file, const char *name,
-                   enum headings headings, struct mistakes *mistakes);
+                   enum headings headings, struct diagnostics *diagnostics);
 void document_finish(struct document *document);
 
 /* Takes off the quotes, if one pair of them holds all of the text. */

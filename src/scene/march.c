@@ -44,40 +44,40 @@ static bool parse_path(const char *text, struct size cells, struct corner *corne
     return true;
 }
 
-static bool check_keys(struct loader *loader, const struct section *section)
+static bool check_keys(struct scene_parser *parser, const struct section *section)
 {
     static const char *const needless[] = {"velocity", "speed", "edge", "area"};
     for (size_t i = 0; i < COUNT_OF(needless); i++)
         if (find_entry(section, needless[i]))
-            complain(loader, section, needless[i],
-                     "a team on a map goes by its path; remove \"%s\"", needless[i]);
-    bool has_map = need_key(loader, section, "map", "NAME");
-    return need_key(loader, section, "path", "1,1 8,1 8,5") && has_map;
+            parser_errorf(parser, section, needless[i],
+                          "a team on a map goes by its path; remove \"%s\"", needless[i]);
+    bool has_map = need_key(parser, section, "map", "NAME");
+    return need_key(parser, section, "path", "1,1 8,1 8,5") && has_map;
 }
 
-struct size plan_march(struct loader *loader, const struct section *section,
+struct size plan_march(struct scene_parser *parser, const struct section *section,
                        const struct march *march, struct group_plan *group)
 {
     const struct size none = {0};
     if ((!march->map && !march->path && !find_entry(section, "step")) ||
-        !check_keys(loader, section) || !march->map || !march->path)
+        !check_keys(parser, section) || !march->map || !march->path)
         return none;
 
     struct error error;
     const struct name *name =
-        names_need(&loader->scene->names, NAMES_LAYER, "map", march->map, &error);
+        names_need(&parser->scene->names, NAMES_LAYER, "map", march->map, &error);
     if (!name) {
-        blame(loader, section, "map", error);
+        parser_add_error(parser, section, "map", error);
         return none;
     }
-    const struct map_plan *map = &loader->layers[name->index].map;
-    struct corner *corners = loader_take(loader, strlen(march->path) / 3 + 1, sizeof *corners);
+    const struct map_plan *map = &parser->layers[name->index].map;
+    struct corner *corners = parser_alloc(parser, strlen(march->path) / 3 + 1, sizeof *corners);
     if (map->cells.width == 0 || !corners) /* which has been told already */
         return none;
     group->path = (struct tile_path){.corners = corners, .step = march->step, .map = name->index};
     if (!parse_path(march->path, map->cells, corners, &group->path.corner_count, &error)) {
         error_locate(&error, "path");
-        blame(loader, section, "path", error);
+        parser_add_error(parser, section, "path", error);
     }
     return (struct size){max64(map->size.width / map->cells.width, 1),
                          max64(map->size.height / map->cells.height, 1)};

@@ -1,7 +1,7 @@
 /* The keys with which a sprite group marches over a map. */
 #pragma once
 
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 struct march {
     const char *map, *path; /* as written, or NULL */
@@ -12,5 +12,5 @@ struct march {
 struct key_table start_march(struct march *march);
 
 /* Sets the group's route, if it has one, and returns the size of a cell; else an empty size. */
-struct size plan_march(struct loader *loader, const struct section *section,
+struct size plan_march(struct scene_parser *parser, const struct section *section,
                        const struct march *march, struct group_plan *group);

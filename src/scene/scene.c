@@ -8,72 +8,75 @@
 #include "base/monotonic.h"
 #include "base/random.h"
 #include "image/map/map.h"
-#include "scene/outline.h"
+#include "scene/sections.h"
 
 EMBED(demo_scene, "assets/builtin/demo.ini")
 EMBED(demo_ball, "assets/builtin/ball.png")
 
-static void read_text(struct loader *loader, struct bytes text)
+static void read_text(struct scene_parser *parser, struct bytes text)
 {
     struct document document;
-    size_t mistakes_before = loader->mistakes->count;
-    bool readable = document_read(&document, text, loader->file, HEADINGS_NEEDED, loader->mistakes);
-    if (readable && document.sections.count == 0 && loader->mistakes->count == mistakes_before)
-        complain(loader, &(struct section){0}, NULL, "the file is empty; start it with [scene]");
+    size_t errors_before = parser->diagnostics->count;
+    bool readable =
+        document_read(&document, text, parser->file, HEADINGS_NEEDED, parser->diagnostics);
+    if (readable && document.sections.count == 0 && parser->diagnostics->count == errors_before)
+        parser_errorf(parser, &(struct section){0}, NULL,
+                      "the file is empty; start it with [scene]");
     else if (readable)
-        read_sections(loader, &document);
+        read_sections(parser, &document);
     document_finish(&document);
 }
 
-static bool read_demo(struct loader *loader, struct frame_set_request picture, struct error *error)
+static bool read_demo(struct scene_parser *parser, struct frame_set_request picture,
+                      struct error *error)
 {
-    if (loader->request->sprites == 0)
+    if (parser->request->sprites == 0)
         return fail_input(error, "--sprites: the demo never has fewer than 1 sprite");
-    loader->file = "the demo";
-    loader->demo_picture = picture;
-    read_text(loader, demo_scene());
+    parser->file = "the demo";
+    parser->demo_picture = picture;
+    read_text(parser, demo_scene());
     return true;
 }
 
-static void read_and_keep(struct loader *loader, struct bytes text)
+static void read_and_keep(struct scene_parser *parser, struct bytes text)
 {
-    uint8_t *copy = loader_take(loader, text.size + 1, 1);
+    uint8_t *copy = parser_alloc(parser, text.size + 1, 1);
     if (!copy)
         return;
-    loader->scene->text = (struct bytes){memcpy(copy, text.data, text.size), text.size};
-    read_text(loader, text);
+    parser->scene->text = (struct bytes){memcpy(copy, text.data, text.size), text.size};
+    read_text(parser, text);
 }
 
-/* Mistakes in the scene go to the loader. False if it did not get that far. */
-static bool read_source(struct loader *loader, struct error *error)
+/* Mistakes in the scene go to the parser. False if it did not get that far. */
+static bool read_source(struct scene_parser *parser, struct error *error)
 {
-    const char *path = loader->request->path;
-    if (!path && !loader->request->text.data)
+    const char *path = parser->request->path;
+    if (!path && !parser->request->text.data)
         return read_demo(
-            loader, (struct frame_set_request){.name = "ball.png", .contents = demo_ball()}, error);
+            parser, (struct frame_set_request){.name = "ball.png", .contents = demo_ball()}, error);
 
-    if (loader->request->text.data) {
-        read_and_keep(loader, loader->request->text);
+    if (parser->request->text.data) {
+        read_and_keep(parser, parser->request->text);
         return true;
     }
 
-    budget_note_file(&loader->scene->budget, path);
+    budget_note_file(&parser->scene->budget, path);
     struct bytes file;
     if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
         return false;
     bool done = true;
     if (looks_like_picture(file))
-        done = read_demo(loader, (struct frame_set_request){.name = path}, error);
+        done = read_demo(parser, (struct frame_set_request){.name = path}, error);
     else if (file.size > MAX_SCENE_BYTES)
         done = fail_input(error, "%s: over the limit of 4 MiB for a scene file; split it", path);
     else
-        read_and_keep(loader, file);
+        read_and_keep(parser, file);
     bytes_free(&file);
     return done;
 }
 
 static bool fill(struct scene *scene, const struct scene_request *request,
-                 struct mistakes *mistakes, struct error *error)
+                 struct diagnostics *diagnostics, struct error *error)
 {
     scene->first_group = -1;
     scene->budget.observer = request->observer;
@@ -81,26 +84,26 @@ static bool fill(struct scene *scene, const struct scene_request *request,
     if (request->path &&
         !(scene->path = arena_text(&scene->arena, request->path, strlen(request->path))))
         return fail_memory(error);
-    struct loader loader = {.scene = scene,
-                            .request = request,
-                            .file = request->path ? request->path : "the scene",
-                            .mistakes = mistakes};
-    if (!read_source(&loader, error))
+    struct scene_parser parser = {.scene = scene,
+                                  .request = request,
+                                  .file = request->path ? request->path : "the scene",
+                                  .diagnostics = diagnostics};
+    if (!read_source(&parser, error))
         return false;
-    if (request->sprites >= 0 && scene->first_group < 0 && mistakes->count == 0)
-        return fail_input(error, "--sprites: %s has no [sprite] section to count", loader.file);
+    if (request->sprites >= 0 && scene->first_group < 0 && diagnostics->count == 0)
+        return fail_input(error, "--sprites: %s has no [sprite] section to count", parser.file);
     return true;
 }
 
-struct scene *scene_load(const struct scene_request *request, struct mistakes *mistakes)
+struct scene *scene_load(const struct scene_request *request, struct diagnostics *diagnostics)
 {
     struct error error;
     struct scene *scene = calloc(1, sizeof *scene);
-    if (!(scene ? fill(scene, request, mistakes, &error) : fail_memory(&error)))
-        mistakes_add(mistakes, NULL, 0, error);
+    if (!(scene ? fill(scene, request, diagnostics, &error) : fail_memory(&error)))
+        diagnostics_add(diagnostics, NULL, 0, error);
     if (scene)
         scene->budget.observer = (struct file_observer){0};
-    if (mistakes->count == 0)
+    if (diagnostics->count == 0)
         return scene;
     scene_destroy(scene);
     return NULL;
@@ -108,11 +111,11 @@ struct scene *scene_load(const struct scene_request *request, struct mistakes *m
 
 struct scene *scene_open(const struct scene_request *request, struct error *error)
 {
-    struct mistakes mistakes = {0};
-    struct scene *scene = scene_load(request, &mistakes);
+    struct diagnostics diagnostics = {0};
+    struct scene *scene = scene_load(request, &diagnostics);
     if (!scene)
-        *error = mistakes_summary(&mistakes);
-    mistakes_finish(&mistakes);
+        *error = diagnostics_summary(&diagnostics);
+    diagnostics_finish(&diagnostics);
     return scene;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "image/frame_set.h"
-#include "scene/mistakes.h"
+#include "scene/diagnostics.h"
 #include "scene/names.h"
 #include "scene/text_cache.h"
 #include "scene/values.h"
@@ -62,7 +62,7 @@ struct scene {
 };
 
 /* `mistakes` starts clean. NULL, with at least one mistake, unless all is well. */
-struct scene *scene_load(const struct scene_request *request, struct mistakes *mistakes);
+struct scene *scene_load(const struct scene_request *request, struct diagnostics *diagnostics);
 /* The same, with the first mistake as the error. */
 struct scene *scene_open(const struct scene_request *request, struct error *error);
 

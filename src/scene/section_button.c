@@ -21,15 +21,15 @@ static void use_frames(struct button_plan *plan, const struct frame_set *frame_s
     plan->face_size = frame_set->size;
 }
 
-static bool make_backgrounds(struct loader *loader, struct size size, struct frame_set *frame_set,
-                             struct error *error)
+static bool make_backgrounds(struct scene_parser *parser, struct size size,
+                             struct frame_set *frame_set, struct error *error)
 {
     frame_set->size = size;
     if (!array_reserve(&frame_set->pictures, 2))
         return fail_memory(error);
     while (frame_set->pictures.count < 2) {
         struct picture *background = button_background_create(size, frame_set->pictures.count,
-                                                              &loader->scene->budget, error);
+                                                              &parser->scene->budget, error);
         if (!background)
             return false;
         frame_set->pictures.items[frame_set->pictures.count++] = background;
@@ -44,42 +44,42 @@ static struct size size_for(const struct rendered_text *label, int font_size)
     return (struct size){clamp64(label->size.width + font_size * 3 / 2, height, MAX_SIDE), height};
 }
 
-void read_button_section(struct loader *loader, const struct section *section, size_t index)
+void read_button_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
-    struct layer_plan *layer = &loader->layers[index];
+    struct layer_plan *layer = &parser->layers[index];
     struct button_plan *plan = &layer->button;
     struct fields fields = {0};
     struct text_options options;
-    read_keys(loader, section,
+    read_keys(parser, section,
               (struct key_table[]){text_options_init(&options),
                                    {keys, &fields},
                                    start_layer(layer, LAYER_BUTTON, section),
                                    {0}});
     if (layer->placement.random)
-        complain(loader, section, "position",
-                 "a button has a fixed place; give one such as 10, 20");
-    if (need_key(loader, section, "do", "add"))
-        plan->actions = read_actions(loader, section, "do");
+        parser_errorf(parser, section, "position",
+                      "a button has a fixed place; give one such as 10, 20");
+    if (need_key(parser, section, "do", "add"))
+        plan->actions = read_actions(parser, section, "do");
     options.style.align = 1;
     if (find_entry(section, "text"))
-        plan->label = text_options_render(loader, section, &options);
+        plan->label = text_options_render(parser, section, &options);
 
     struct error error;
     if (fields.image) {
         const struct name *name =
-            names_need(&loader->scene->names, NAMES_IMAGE, "image", fields.image, &error);
+            names_need(&parser->scene->names, NAMES_IMAGE, "image", fields.image, &error);
         if (name)
-            use_frames(plan, &loader->scene->images[name->index]);
+            use_frames(plan, &parser->scene->images[name->index]);
         else
-            blame(loader, section, "image", error);
-    } else if (need_key(loader, section, "text", "Start") && plan->label) {
+            parser_add_error(parser, section, "image", error);
+    } else if (need_key(parser, section, "text", "Start") && plan->label) {
         struct size size =
             fields.size.width ? fields.size : size_for(plan->label, options.style.size);
-        struct frame_set *backgrounds = loader_add_frame_set(loader);
-        if (backgrounds && make_backgrounds(loader, size, backgrounds, &error))
+        struct frame_set *backgrounds = parser_add_frame_set(parser);
+        if (backgrounds && make_backgrounds(parser, size, backgrounds, &error))
             use_frames(plan, backgrounds);
         else if (backgrounds)
-            blame(loader, section, "size", error);
+            parser_add_error(parser, section, "size", error);
     }
     plan->size = fields.size.width ? fields.size : plan->face_size;
 }

@@ -42,23 +42,23 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_emitter_section(struct loader *loader, const struct section *section, size_t index)
+void read_emitter_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
-    struct layer_plan *layer = &loader->layers[index];
+    struct layer_plan *layer = &parser->layers[index];
     struct emitter_plan *plan = &layer->emitter;
     struct anim_options options;
     *plan = (struct emitter_plan){
         .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.pace.divisor = 1, .max = DEFAULT_MAX};
-    bool sound = read_keys(loader, section,
+    bool sound = read_keys(parser, section,
                            (struct key_table[]){anim_options_init(&options),
                                                 {keys, plan},
                                                 start_layer(layer, LAYER_EMITTER, section),
                                                 {0}});
 
     struct group_plan dressed = {0};
-    group_load_anims(loader, section, &options, &dressed);
+    group_load_anims(parser, section, &options, &dressed);
     if (dressed.anim_count > 1)
-        complain(loader, section, "image", "an emitter has one image; add another emitter");
+        parser_errorf(parser, section, "image", "an emitter has one image; add another emitter");
     if (!sound || dressed.anim_count == 0)
         return;
     plan->pictures = dressed.pictures;
@@ -68,5 +68,5 @@ void read_emitter_section(struct loader *loader, const struct section *section, 
         plan->life = find_entry(section, "life")
                          ? min64(plan->life, animation_length(&plan->anim->animation))
                          : min64(animation_length(&plan->anim->animation), LONGEST_TIME);
-    claim_sprites(loader, section, "rate", emitter_stream_size(plan));
+    claim_sprites(parser, section, "rate", emitter_stream_size(plan));
 }

@@ -1,5 +1,5 @@
 /* [image NAME] */
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 static bool parse_key(const char *text, void *value, struct error *error)
 {
@@ -32,32 +32,32 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_image_section(struct loader *loader, const struct section *section, size_t index)
+void read_image_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
-    struct frame_set_request *request = &loader->image_requests[index];
-    *request = (struct frame_set_request){.holder = loader->file, .filter = loader->filter};
-    read_keys(loader, section, (struct key_table[]){{keys, request}, {0}});
-    if (!need_key(loader, section, "file", "logo.png") || !request->name)
+    struct frame_set_request *request = &parser->image_requests[index];
+    *request = (struct frame_set_request){.holder = parser->file, .filter = parser->filter};
+    read_keys(parser, section, (struct key_table[]){{keys, request}, {0}});
+    if (!need_key(parser, section, "file", "logo.png") || !request->name)
         return;
     request->fits = find_entry(section, "fit");
     if (request->fits && !find_entry(section, "size"))
-        complain(loader, section, "fit", "fit needs a size to fit into, such as size = fill");
+        parser_errorf(parser, section, "fit", "fit needs a size to fit into, such as size = fill");
     if (size_equal(request->size, SIZE_FILL))
-        request->size = loader->scene->plan.size;
+        request->size = parser->scene->plan.size;
 
-    bool in_demo = loader->demo_picture.name;
+    bool in_demo = parser->demo_picture.name;
     if (in_demo) {
-        *request = loader->demo_picture;
-        request->room = loader->scene->plan.size;
+        *request = parser->demo_picture;
+        request->room = parser->scene->plan.size;
     }
-    struct frame_set *frame_set = &loader->scene->images[index];
+    struct frame_set *frame_set = &parser->scene->images[index];
     struct error error;
-    if (frame_set_load(frame_set, request, &loader->scene->budget, &error))
+    if (frame_set_load(frame_set, request, &parser->scene->budget, &error))
         return;
     frame_set_finish(frame_set);
     *frame_set = (struct frame_set){0};
     if (in_demo)
-        mistakes_add(loader->mistakes, NULL, 0, error);
+        diagnostics_add(parser->diagnostics, NULL, 0, error);
     else
-        blame(loader, section, "file", error);
+        parser_add_error(parser, section, "file", error);
 }

@@ -1,7 +1,7 @@
 /* [keys] */
 #include <stdlib.h>
 
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 struct bound_entry {
     int code;
@@ -17,38 +17,39 @@ static int compare_entries(const void *a, const void *b)
 }
 
 /* Those whose keys exist, by key and then in file order. Returns how many. */
-static size_t sort_entries(struct loader *loader, const struct section *section,
+static size_t sort_entries(struct scene_parser *parser, const struct section *section,
                            struct bound_entry *sorted)
 {
     size_t count = 0;
-    for (size_t i = 0; i < section->entry_count && loader->mistakes->count <= MAX_MISTAKES; i++) {
+    for (size_t i = 0; i < section->entry_count && parser->diagnostics->count <= MAX_DIAGNOSTICS;
+         i++) {
         struct error error;
         sorted[count].entry = &section->entries[i];
-        if (loader->request->find_key(section->entries[i].key, &sorted[count].code, &error))
+        if (parser->request->find_key(section->entries[i].key, &sorted[count].code, &error))
             count++;
         else
-            mistakes_add(loader->mistakes, loader->file, section->entries[i].line, error);
+            diagnostics_add(parser->diagnostics, parser->file, section->entries[i].line, error);
     }
     qsort(sorted, count, sizeof *sorted, compare_entries);
     return count;
 }
 
-void read_keys_section(struct loader *loader, const struct section *section, size_t index)
+void read_keys_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
     (void)index;
-    struct scene *scene = loader->scene;
-    struct bound_entry *sorted = loader_take(loader, section->entry_count, sizeof *sorted);
-    struct action *action = loader_take(loader, section->entry_count, sizeof *action);
-    struct binding *bindings = loader_take(loader, section->entry_count, sizeof *bindings);
+    struct scene *scene = parser->scene;
+    struct bound_entry *sorted = parser_alloc(parser, section->entry_count, sizeof *sorted);
+    struct action *action = parser_alloc(parser, section->entry_count, sizeof *action);
+    struct binding *bindings = parser_alloc(parser, section->entry_count, sizeof *bindings);
     if (!sorted || !action || !bindings)
         return;
 
-    size_t count = sort_entries(loader, section, sorted), bound = 0;
+    size_t count = sort_entries(parser, section, sorted), bound = 0;
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = sorted[i].entry;
         if (i == 0 || sorted[i].code != sorted[i - 1].code)
             bindings[bound++] = (struct binding){sorted[i].code, {action, 0}};
-        if (read_action_entry(loader, entry, action)) {
+        if (read_action_entry(parser, entry, action)) {
             action++;
             bindings[bound - 1].actions.count++;
         }

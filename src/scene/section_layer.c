@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "base/random.h"
-#include "scene/loader.h"
+#include "scene/parser.h"
 #include "scene/scan.h"
 
 static bool parse_anchor(const char *text, void *value, struct error *error)

@@ -1,6 +1,6 @@
 /* [map NAME] */
 #include "image/map/map.h"
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 struct map_keys {
     const char *file, *tiles;
@@ -25,36 +25,38 @@ static bool is_tiled(const char *file)
 }
 
 /* False if there is a mistake, here or in the [image]. */
-static bool find_tiles(struct loader *loader, const struct section *section,
+static bool find_tiles(struct scene_parser *parser, const struct section *section,
                        const struct map_keys *given, const struct frame_set **tiles)
 {
     if (!given->tiles)
         return !path_has_extension(given->file, ".csv") ||
-               need_key(loader, section, "tiles", "the name of an [image] with a frame-size");
+               need_key(parser, section, "tiles", "the name of an [image] with a frame-size");
     if (is_tiled(given->file)) {
-        complain(loader, section, "tiles", "a Tiled map names its own tiles; remove this line");
+        parser_errorf(parser, section, "tiles",
+                      "a Tiled map names its own tiles; remove this line");
         return false;
     }
     struct error error;
     const struct name *name =
-        names_need(&loader->scene->names, NAMES_IMAGE, NULL, given->tiles, &error);
+        names_need(&parser->scene->names, NAMES_IMAGE, NULL, given->tiles, &error);
     if (!name) {
-        blame(loader, section, "tiles", error);
+        parser_add_error(parser, section, "tiles", error);
         return false;
     }
-    *tiles = &loader->scene->images[name->index];
+    *tiles = &parser->scene->images[name->index];
     return (*tiles)->pictures.count > 0;
 }
 
-void read_map_section(struct loader *loader, const struct section *section, size_t index)
+void read_map_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
-    struct scene *scene = loader->scene;
-    struct layer_plan *layer = &loader->layers[index];
-    struct map_keys given = {.filter = loader->filter};
-    read_keys(loader, section,
+    struct scene *scene = parser->scene;
+    struct layer_plan *layer = &parser->layers[index];
+    struct map_keys given = {.filter = parser->filter};
+    read_keys(parser, section,
               (struct key_table[]){{keys, &given}, start_layer(layer, LAYER_MAP, section), {0}});
     if (layer->placement.random)
-        complain(loader, section, "position", "only sprites can be placed at random; give X, Y");
+        parser_errorf(parser, section, "position",
+                      "only sprites can be placed at random; give X, Y");
 
     char path[PATH_MAX];
     struct map_request request = {
@@ -62,18 +64,18 @@ void read_map_section(struct loader *loader, const struct section *section, size
         .size = size_equal(given.size, SIZE_FILL) ? scene->plan.size : given.size,
         .filter = given.filter,
     };
-    if (!need_key(loader, section, "file", "town.tmx") || !given.file ||
-        !find_tiles(loader, section, &given, &request.tiles))
+    if (!need_key(parser, section, "file", "town.tmx") || !given.file ||
+        !find_tiles(parser, section, &given, &request.tiles))
         return;
-    struct tile_map *map = loader_take(loader, 1, sizeof *map);
+    struct tile_map *map = parser_alloc(parser, 1, sizeof *map);
     if (!map)
         return;
     layer->map = (struct map_plan){.tiles = map};
 
     struct error error;
-    if (path_beside(loader->file, given.file, path, &error) &&
+    if (path_beside(parser->file, given.file, path, &error) &&
         map_load(map, &request, &scene->budget, &error))
         layer->map = (struct map_plan){map, map->cells, map->size, given.velocity};
     else
-        blame(loader, section, "file", error);
+        parser_add_error(parser, section, "file", error);
 }

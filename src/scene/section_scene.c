@@ -1,7 +1,7 @@
 /* [scene] */
 #include <inttypes.h>
 
-#include "scene/loader.h"
+#include "scene/parser.h"
 #include "scene/scan.h"
 
 #define FORMAT_VERSION 1
@@ -58,24 +58,25 @@ static const struct key keys[] = {
     {0},
 };
 
-bool check_version(struct loader *loader, const struct section *section)
+bool check_version(struct scene_parser *parser, const struct section *section)
 {
     const struct entry *entry = find_entry(section, "version");
     const char *text = entry ? entry->value : "";
     int64_t version;
     if (!scan_integer(&text, &version) || version <= FORMAT_VERSION)
         return true;
-    complain(loader, section, "version",
-             "the scene has format version %" PRId64 ", and this kmsprite reads up to version %d; "
-             "install a newer kmsprite",
-             version, FORMAT_VERSION);
+    parser_errorf(parser, section, "version",
+                  "the scene has format version %" PRId64
+                  ", and this kmsprite reads up to version %d; "
+                  "install a newer kmsprite",
+                  version, FORMAT_VERSION);
     return false;
 }
 
-void read_scene_section(struct loader *loader, const struct section *section, size_t index)
+void read_scene_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
     (void)index;
-    const struct scene_request *request = loader->request;
+    const struct scene_request *request = parser->request;
     struct fields fields = {
         .settings = {.fps = {0, 1},
                      .max_lag = 100 * FLICKS_PER_MS,
@@ -85,15 +86,15 @@ void read_scene_section(struct loader *loader, const struct section *section, si
         .background = COLOR_BLACK,
         .seed = {.value = request->fallback_seed},
     };
-    read_keys(loader, section, (struct key_table[]){{keys, &fields}, {0}});
+    read_keys(parser, section, (struct key_table[]){{keys, &fields}, {0}});
 
     /* Whole factors are asked for to keep pixels sharp. */
-    loader->filter = fields.settings.filter;
+    parser->filter = fields.settings.filter;
     if (fields.settings.fit == FIT_INTEGER && !find_entry(section, "filter"))
         fields.settings.filter = FILTER_NEAREST;
 
-    struct plan *plan = &loader->scene->plan;
-    loader->scene->settings = fields.settings;
+    struct plan *plan = &parser->scene->plan;
+    parser->scene->settings = fields.settings;
     plan->size = fields.settings.size.width ? fields.settings.size : request->screen;
     plan->background = premultiply(fields.background) | COLOR_BLACK;
     plan->time_scale = fields.time_scale;

@@ -33,39 +33,39 @@ static void override_count(struct group_plan *group, int32_t wanted)
     group->extra = wanted - group->count;
 }
 
-static void settle_counts(struct loader *loader, const struct section *section,
+static void settle_counts(struct scene_parser *parser, const struct section *section,
                           struct group_plan *group)
 {
     int32_t total = group->count + group->extra;
     if (!find_entry(section, "max"))
         group->max = max64(DEFAULT_MAX, max64(total, group->min));
     else if (group->min > group->max && find_entry(section, "min"))
-        complain(loader, section, "min", "min is %d and max only %d; lower min or raise max",
-                 group->min, group->max);
+        parser_errorf(parser, section, "min", "min is %d and max only %d; lower min or raise max",
+                      group->min, group->max);
 
-    claim_sprites(loader, section, "count", total);
+    claim_sprites(parser, section, "count", total);
 }
 
-void read_sprite_section(struct loader *loader, const struct section *section, size_t index)
+void read_sprite_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
-    struct layer_plan *layer = &loader->layers[index];
+    struct layer_plan *layer = &parser->layers[index];
     struct group_plan *group = &layer->group;
     struct anim_options options;
     struct march march;
     *group = (struct group_plan){.count = 1, .min = 1};
-    read_keys(loader, section,
+    read_keys(parser, section,
               (struct key_table[]){anim_options_init(&options),
                                    {keys, group},
                                    start_march(&march),
                                    start_layer(layer, LAYER_GROUP, section),
                                    {0}});
 
-    if (loader->scene->first_group == (int64_t)index && loader->request->sprites >= 0)
-        override_count(group, loader->request->sprites);
-    settle_counts(loader, section, group);
-    options.size = plan_march(loader, section, &march, group);
-    group_load_anims(loader, section, &options, group);
-    group->on_end = read_actions(loader, section, "on-end");
-    group->on_tap = read_actions(loader, section, "on-tap");
-    group->on_hit = read_actions(loader, section, "on-hit");
+    if (parser->scene->first_group == (int64_t)index && parser->request->sprites >= 0)
+        override_count(group, parser->request->sprites);
+    settle_counts(parser, section, group);
+    options.size = plan_march(parser, section, &march, group);
+    group_load_anims(parser, section, &options, group);
+    group->on_end = read_actions(parser, section, "on-end");
+    group->on_tap = read_actions(parser, section, "on-tap");
+    group->on_hit = read_actions(parser, section, "on-hit");
 }

@@ -1,5 +1,5 @@
 /* [timer NAME] */
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 static const struct key keys[] = {
     [TIMER_EVERY] = {"every", parse_exact_time, offsetof(struct timer_plan, interval)},
@@ -10,32 +10,33 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_timer_section(struct loader *loader, const struct section *section, size_t index)
+void read_timer_section(struct scene_parser *parser, const struct section *section, size_t index)
 {
-    struct timer_plan *timer = &loader->timers[index];
-    timer->name = names_find(&loader->scene->names, NAMES_TIMER, section->name)->text;
+    struct timer_plan *timer = &parser->timers[index];
+    timer->name = names_find(&parser->scene->names, NAMES_TIMER, section->name)->text;
     timer->running = true;
-    read_keys(loader, section, (struct key_table[]){{keys, timer}, {0}});
-    if (need_key(loader, section, "do", "add"))
-        timer->actions = read_actions(loader, section, "do");
+    read_keys(parser, section, (struct key_table[]){{keys, timer}, {0}});
+    if (need_key(parser, section, "do", "add"))
+        timer->actions = read_actions(parser, section, "do");
 
     const char *chosen = NULL;
     for (enum timer_kind kind = TIMER_EVERY; kind <= TIMER_IDLE; kind++) {
         if (!find_entry(section, keys[kind].name))
             continue;
         if (chosen)
-            complain(loader, section, keys[kind].name,
-                     "a timer has \"%s\" or \"%s\", not both; let one timer start another", chosen,
-                     keys[kind].name);
+            parser_errorf(parser, section, keys[kind].name,
+                          "a timer has \"%s\" or \"%s\", not both; let one timer start another",
+                          chosen, keys[kind].name);
         chosen = keys[kind].name;
         timer->kind = kind;
     }
     struct ratio interval = timer->interval;
     if (!chosen)
-        complain(loader, section, NULL,
-                 "[timer %.60s] has no time; add every, after or idle, as in every = 2s",
-                 section->name);
+        parser_errorf(parser, section, NULL,
+                      "[timer %.60s] has no time; add every, after or idle, as in every = 2s",
+                      section->name);
     else if (timer->kind != TIMER_AFTER && interval.den &&
              interval.num / interval.den < SHORTEST_INTERVAL)
-        complain(loader, section, chosen, "%s: the time is too short; give at least 1ms", chosen);
+        parser_errorf(parser, section, chosen, "%s: the time is too short; give at least 1ms",
+                      chosen);
 }

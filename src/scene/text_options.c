@@ -30,29 +30,30 @@ struct key_table text_options_init(struct text_options *options)
     return (struct key_table){keys, options};
 }
 
-static struct font *open_font(struct loader *loader, const char *name, struct error *error)
+static struct font *open_font(struct scene_parser *parser, const char *name, struct error *error)
 {
     char path[PATH_MAX];
-    if (name && !path_beside(loader->file, name, path, error))
+    if (name && !path_beside(parser->file, name, path, error))
         return NULL;
-    return text_cache_font(&loader->scene->text_cache, name ? path : NULL, &loader->scene->budget,
+    return text_cache_font(&parser->scene->text_cache, name ? path : NULL, &parser->scene->budget,
                            error);
 }
 
-struct rendered_text *text_options_render(struct loader *loader, const struct section *section,
+struct rendered_text *text_options_render(struct scene_parser *parser,
+                                          const struct section *section,
                                           struct text_options *options)
 {
-    struct scene *scene = loader->scene;
+    struct scene *scene = parser->scene;
     struct error error;
-    options->style.font = open_font(loader, options->font, &error);
+    options->style.font = open_font(parser, options->font, &error);
     if (!options->style.font) {
-        blame(loader, section, "font", error);
+        parser_add_error(parser, section, "font", error);
         return NULL;
     }
     struct rendered_text *rendered =
         text_render_escaped(&options->style, options->text, &scene->budget, &error);
     if (rendered && text_cache_keep(&scene->text_cache, rendered, &error))
         return rendered;
-    blame(loader, section, "text", error);
+    parser_add_error(parser, section, "text", error);
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* The keys that say what a text reads and how it looks. */
 #pragma once
 
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 struct text_options {
     const char *text, *font;
@@ -12,5 +12,6 @@ struct text_options {
 struct key_table text_options_init(struct text_options *options);
 
 /* Opens the font, and draws words that the scene keeps. NULL, with a mistake, on failure. */
-struct rendered_text *text_options_render(struct loader *loader, const struct section *section,
+struct rendered_text *text_options_render(struct scene_parser *parser,
+                                          const struct section *section,
                                           struct text_options *options);

@@ -41,14 +41,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         write_file("scene.ini", scenes[i], strlen(scenes[i]));
         const struct scene_request request = {
             .path = "scene.ini", .screen = {61, 47}, .sprites = -1, .max_memory = 2 << 20};
-        struct mistakes mistakes = {0};
-        struct scene *scene = scene_load(&request, &mistakes);
+        struct diagnostics diagnostics = {0};
+        struct scene *scene = scene_load(&request, &diagnostics);
         if (scene)
             draw(scene);
-        else if (mistakes.fault == FAULT_NONE)
+        else if (diagnostics.fault == FAULT_NONE)
             abort();
         scene_destroy(scene);
-        mistakes_finish(&mistakes);
+        diagnostics_finish(&diagnostics);
     }
     return 0;
 }

@@ -47,13 +47,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .max_memory = 8 << 20,
         .find_key = input_find_key,
     };
-    struct mistakes mistakes = {0};
-    struct scene *scene = scene_load(&request, &mistakes);
+    struct diagnostics diagnostics = {0};
+    struct scene *scene = scene_load(&request, &diagnostics);
     if (scene)
         play(scene);
-    else if (mistakes.fault == FAULT_NONE)
+    else if (diagnostics.fault == FAULT_NONE)
         abort();
     scene_destroy(scene);
-    mistakes_finish(&mistakes);
+    diagnostics_finish(&diagnostics);
     return 0;
 }

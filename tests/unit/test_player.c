@@ -11,10 +11,10 @@
 
 static struct scene *load_demo(int sprites)
 {
-    struct mistakes mistakes = {0};
+    struct diagnostics diagnostics = {0};
     struct scene_request request = {.screen = {640, 480}, .sprites = sprites};
-    struct scene *scene = scene_load(&request, &mistakes);
-    mistakes_finish(&mistakes);
+    struct scene *scene = scene_load(&request, &diagnostics);
+    diagnostics_finish(&diagnostics);
     return scene;
 }
 

@@ -1,4 +1,4 @@
-#include "scene/loader.h"
+#include "scene/parser.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,42 +16,42 @@ const struct entry *find_entry(const struct section *section, const char *key)
     return NULL;
 }
 
-void blame(struct loader *loader, const struct section *section, const char *key,
-           struct error error)
+void parser_add_error(struct scene_parser *parser, const struct section *section, const char *key,
+                      struct error error)
 {
     const struct entry *entry = find_entry(section, key);
-    mistakes_add(loader->mistakes, loader->file, entry ? entry->line : section->line, error);
+    diagnostics_add(parser->diagnostics, parser->file, entry ? entry->line : section->line, error);
 }
 
-void complain(struct loader *loader, const struct section *section, const char *key,
-              const char *format, ...)
+void parser_errorf(struct scene_parser *parser, const struct section *section, const char *key,
+                   const char *format, ...)
 {
     struct error error = {.fault = FAULT_INPUT};
     va_list arguments;
     va_start(arguments, format);
     text_format_line(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
-    blame(loader, section, key, error);
+    parser_add_error(parser, section, key, error);
 }
 
-bool need_key(struct loader *loader, const struct section *section, const char *key,
+bool need_key(struct scene_parser *parser, const struct section *section, const char *key,
               const char *example)
 {
     if (find_entry(section, key))
         return true;
-    complain(loader, section, NULL, "[%s %.60s] has no \"%s\"; add a line such as %s = %s",
-             section->kind, section->name, key, key, example);
+    parser_errorf(parser, section, NULL, "[%s %.60s] has no \"%s\"; add a line such as %s = %s",
+                  section->kind, section->name, key, key, example);
     return false;
 }
 
-void claim_sprites(struct loader *loader, const struct section *section, const char *key,
+void claim_sprites(struct scene_parser *parser, const struct section *section, const char *key,
                    int64_t count)
 {
-    bool was_within = loader->sprite_count <= MAX_SPRITES;
-    loader->sprite_count = add_saturated(loader->sprite_count, count);
-    if (was_within && loader->sprite_count > MAX_SPRITES)
-        complain(loader, section, key, "the scene is over the limit of %d sprites; lower a %s",
-                 MAX_SPRITES, key);
+    bool was_within = parser->sprite_count <= MAX_SPRITES;
+    parser->sprite_count = add_saturated(parser->sprite_count, count);
+    if (was_within && parser->sprite_count > MAX_SPRITES)
+        parser_errorf(parser, section, key, "the scene is over the limit of %d sprites; lower a %s",
+                      MAX_SPRITES, key);
 }
 
 bool take_listed_name(const char **list, char name[NAME_BYTES])
@@ -64,26 +64,26 @@ bool take_listed_name(const char **list, char name[NAME_BYTES])
     return length > 0;
 }
 
-static void *note_no_memory(struct loader *loader)
+static void *note_no_memory(struct scene_parser *parser)
 {
     struct error error;
     (void)fail_memory(&error);
-    mistakes_add(loader->mistakes, loader->file, 0, error);
+    diagnostics_add(parser->diagnostics, parser->file, 0, error);
     return NULL;
 }
 
-void *loader_take(struct loader *loader, size_t count, size_t item_bytes)
+void *parser_alloc(struct scene_parser *parser, size_t count, size_t item_bytes)
 {
-    void *memory = arena_take(&loader->scene->arena, count, item_bytes);
-    return memory ? memory : note_no_memory(loader);
+    void *memory = arena_take(&parser->scene->arena, count, item_bytes);
+    return memory ? memory : note_no_memory(parser);
 }
 
-struct frame_set *loader_add_frame_set(struct loader *loader)
+struct frame_set *parser_add_frame_set(struct scene_parser *parser)
 {
-    struct frame_set *frame_set = loader_take(loader, 1, sizeof *frame_set);
-    return !frame_set || array_push(&loader->scene->derived_frame_sets, frame_set)
+    struct frame_set *frame_set = parser_alloc(parser, 1, sizeof *frame_set);
+    return !frame_set || array_push(&parser->scene->derived_frame_sets, frame_set)
                ? frame_set
-               : note_no_memory(loader);
+               : note_no_memory(parser);
 }
 
 static bool fail_unknown_key(const struct section *section, const struct entry *entry,
@@ -134,44 +134,47 @@ static bool read_entry(const struct section *section, const struct entry *entry,
     return fail_unknown_key(section, entry, tables, error);
 }
 
-bool read_keys(struct loader *loader, const struct section *section, const struct key_table *tables)
+bool read_keys(struct scene_parser *parser, const struct section *section,
+               const struct key_table *tables)
 {
-    size_t mistakes_before = loader->mistakes->count;
+    size_t errors_before = parser->diagnostics->count;
     int first_lines[MOST_KEYS] = {0};
-    for (size_t i = 0; i < section->entry_count && loader->mistakes->count <= MAX_MISTAKES; i++) {
+    for (size_t i = 0; i < section->entry_count && parser->diagnostics->count <= MAX_DIAGNOSTICS;
+         i++) {
         struct error error;
         if (!read_entry(section, &section->entries[i], tables, first_lines, &error))
-            mistakes_add(loader->mistakes, loader->file, section->entries[i].line, error);
+            diagnostics_add(parser->diagnostics, parser->file, section->entries[i].line, error);
     }
-    return loader->mistakes->count == mistakes_before && mistakes_before <= MAX_MISTAKES;
+    return parser->diagnostics->count == errors_before && errors_before <= MAX_DIAGNOSTICS;
 }
 
-bool read_action_entry(struct loader *loader, const struct entry *entry, struct action *action)
+bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
+                       struct action *action)
 {
-    struct scene *scene = loader->scene;
+    struct scene *scene = parser->scene;
     struct error error;
-    if (is_word(entry->value, "none") || loader->mistakes->count > MAX_MISTAKES)
+    if (is_word(entry->value, "none") || parser->diagnostics->count > MAX_DIAGNOSTICS)
         return false;
-    const struct scene_request *request = loader->request;
+    const struct scene_request *request = parser->request;
     if (action_parse(scene, entry->value, FROM_SCENE, action, &error) &&
         (action->kind != ACTION_SCENE || !request->follow_link ||
          request->follow_link(request->link_context, action->path, &error)))
         return true;
-    mistakes_add(loader->mistakes, loader->file, entry->line, error);
+    diagnostics_add(parser->diagnostics, parser->file, entry->line, error);
     return false;
 }
 
-struct action_list read_actions(struct loader *loader, const struct section *section,
+struct action_list read_actions(struct scene_parser *parser, const struct section *section,
                                 const char *key)
 {
     if (!find_entry(section, key))
         return (struct action_list){0};
-    struct action *actions = loader_take(loader, section->entry_count, sizeof *actions);
+    struct action *actions = parser_alloc(parser, section->entry_count, sizeof *actions);
     size_t count = 0;
     for (size_t i = 0; actions && i < section->entry_count; i++) {
         const struct entry *entry = &section->entries[i];
         if (strcasecmp(entry->key, key) == 0)
-            count += read_action_entry(loader, entry, &actions[count]);
+            count += read_action_entry(parser, entry, &actions[count]);
     }
     return (struct action_list){actions, count};
 }

@@ -6,11 +6,11 @@
 #include "scene/document.h"
 #include "scene/scene.h"
 
-struct loader {
+struct scene_parser {
     struct scene *scene;
     const struct scene_request *request;
     const char *file; /* for messages, and for paths to count from */
-    struct mistakes *mistakes;
+    struct diagnostics *diagnostics;
 
     struct frame_set_request
         demo_picture; /* if it has a name, it stands in for any [image]'s file */
@@ -42,31 +42,32 @@ struct key_table {
 };
 
 /* Fills the fields and adds the mistakes. The tables end with a zero row. True if all was well. */
-bool read_keys(struct loader *loader, const struct section *section,
+bool read_keys(struct scene_parser *parser, const struct section *section,
                const struct key_table *tables);
 
 /* False if it is `none`, or a mistake. */
-bool read_action_entry(struct loader *loader, const struct entry *entry, struct action *action);
+bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
+                       struct action *action);
 
 /* The actions on each line of a section that has this key. */
-struct action_list read_actions(struct loader *loader, const struct section *section,
+struct action_list read_actions(struct scene_parser *parser, const struct section *section,
                                 const char *key);
 
 /* NULL if the section does not have the key. */
 const struct entry *find_entry(const struct section *section, const char *key);
 
 /* Adds a mistake on the line of a key, or if that is missing or NULL, on that of the heading. */
-void blame(struct loader *loader, const struct section *section, const char *key,
-           struct error error);
-void complain(struct loader *loader, const struct section *section, const char *key,
-              const char *format, ...) PRINTF_LIKE(4);
+void parser_add_error(struct scene_parser *parser, const struct section *section, const char *key,
+                      struct error error);
+void parser_errorf(struct scene_parser *parser, const struct section *section, const char *key,
+                   const char *format, ...) PRINTF_LIKE(4);
 
 /* Whether the section has the key. If not, that is a mistake, and `example` is the cure. */
-bool need_key(struct loader *loader, const struct section *section, const char *key,
+bool need_key(struct scene_parser *parser, const struct section *section, const char *key,
               const char *example);
 
 /* Counts sprites or particles towards the limit. Passing it is a mistake, of this key. */
-void claim_sprites(struct loader *loader, const struct section *section, const char *key,
+void claim_sprites(struct scene_parser *parser, const struct section *section, const char *key,
                    int64_t count);
 
 #define NAME_BYTES 256
@@ -75,25 +76,25 @@ void claim_sprites(struct loader *loader, const struct section *section, const c
 bool take_listed_name(const char **list, char name[NAME_BYTES]);
 
 /* Memory that lasts as long as the scene. If there is none, that is a mistake. */
-void *loader_take(struct loader *loader, size_t count, size_t item_bytes);
+void *parser_alloc(struct scene_parser *parser, size_t count, size_t item_bytes);
 
 /* An empty reel that the scene will finish. If there is no memory, that is a mistake. */
-struct frame_set *loader_add_frame_set(struct loader *loader);
+struct frame_set *parser_add_frame_set(struct scene_parser *parser);
 
 /* The readers. `index` counts the sections of one name space. */
-void read_scene_section(struct loader *loader, const struct section *section, size_t index);
-void read_image_section(struct loader *loader, const struct section *section, size_t index);
-void read_text_section(struct loader *loader, const struct section *section, size_t index);
-void read_map_section(struct loader *loader, const struct section *section, size_t index);
-void read_sprite_section(struct loader *loader, const struct section *section, size_t index);
+void read_scene_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_image_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_text_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_map_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_sprite_section(struct scene_parser *parser, const struct section *section, size_t index);
 
-void read_button_section(struct loader *loader, const struct section *section, size_t index);
-void read_emitter_section(struct loader *loader, const struct section *section, size_t index);
-void read_timer_section(struct loader *loader, const struct section *section, size_t index);
-void read_keys_section(struct loader *loader, const struct section *section, size_t index);
+void read_button_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_emitter_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_timer_section(struct scene_parser *parser, const struct section *section, size_t index);
+void read_keys_section(struct scene_parser *parser, const struct section *section, size_t index);
 
 /* Refuses a [scene] that is written for a later kmsprite, before its keys can mislead. */
-bool check_version(struct loader *loader, const struct section *section);
+bool check_version(struct scene_parser *parser, const struct section *section);
 
 /* Gives a layer its defaults, and returns the keys that every layer has. */
 struct key_table start_layer(struct layer_plan *layer, enum layer_kind kind,
