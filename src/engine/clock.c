@@ -58,7 +58,7 @@ void clock_move_to_scene_time(struct world_clock *clock, flicks time)
     set_time(clock, time);
 }
 
-flicks clock_time_for(const struct world_clock *clock, int64_t beats)
+flicks clock_duration_of(const struct world_clock *clock, int64_t beats)
 {
     return mul_div_floor(beats, clock->tempo.den, clock->tempo.num);
 }

@@ -52,4 +52,4 @@ void clock_move_to_clock_time(struct world_clock *clock, flicks clock_time);
 void clock_move_to_scene_time(struct world_clock *clock, flicks time);
 
 /* How long so many beats take at the present refresh rate. */
-flicks clock_time_for(const struct world_clock *clock, int64_t beats);
+flicks clock_duration_of(const struct world_clock *clock, int64_t beats);

@@ -39,7 +39,7 @@ static flicks leaving_age(const struct group *group, const struct sprite *sprite
     struct instant age = layer_age(&group->layer);
     int64_t left = ticks - (pace_ticks(sprite_class->pace, age) - sprite->straight.born_ticks);
     if (sprite_class->pace.per_frame)
-        left = clock_time_for(&group->layer.context->clock, left);
+        left = clock_duration_of(&group->layer.context->clock, left);
     return add_saturated(age.time, left);
 }
 

@@ -8,7 +8,7 @@
 /* A speed of 1 in this pace, in 1/65536 px/s. */
 static struct ratio unit_of(const struct group *group, struct pace pace)
 {
-    flicks refresh = clock_time_for(&group->layer.context->clock, BEATS_PER_REFRESH);
+    flicks refresh = clock_duration_of(&group->layer.context->clock, BEATS_PER_REFRESH);
     if (pace.per_frame)
         return (struct ratio){FIXED_ONE * FLICKS_PER_SECOND, pace.divisor * refresh};
     return (struct ratio){FIXED_ONE, pace.divisor};

@@ -44,6 +44,8 @@ bool budget_read_file(struct budget *budget, const char *path, struct bytes *fil
                       struct error *error)
 {
     *file = (struct bytes){0};
+    if (!cancel_check(budget->cancel, error))
+        return false;
     budget_note_file(budget, path);
     struct stat status;
     uint64_t bytes = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;

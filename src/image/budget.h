@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bitmap.h"
+#include "base/cancel.h"
 #include "base/file.h"
 
 /* Is told of each file just before it is read, or found missing. */
@@ -13,6 +14,7 @@ struct file_observer {
 struct budget {
     uint64_t limit_bytes, used_bytes;
     struct file_observer observer;
+    struct cancel cancel;
 };
 
 /* Half of the machine's memory, or of the process's if that is capped. */

@@ -80,6 +80,7 @@ static bool fill(struct scene *scene, const struct scene_request *request,
 {
     scene->first_group = -1;
     scene->budget.observer = request->observer;
+    scene->budget.cancel = request->cancel;
     scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();
     if (request->path &&
         !(scene->path = arena_text(&scene->arena, request->path, strlen(request->path))))
@@ -101,8 +102,10 @@ struct scene *scene_load(const struct scene_request *request, struct diagnostics
     struct scene *scene = calloc(1, sizeof *scene);
     if (!(scene ? fill(scene, request, diagnostics, &error) : fail_memory(&error)))
         diagnostics_add(diagnostics, NULL, 0, error);
-    if (scene)
+    if (scene) {
         scene->budget.observer = (struct file_observer){0};
+        scene->budget.cancel = (struct cancel){0};
+    }
     if (diagnostics->count == 0)
         return scene;
     scene_destroy(scene);

@@ -21,6 +21,7 @@ struct scene_request {
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     struct file_observer observer;
+    struct cancel cancel; /* stops the load early */
     /* Is told of each other scene that an action leads to. If it fails, that line is a mistake. */
     bool (*follow_link)(void *context, const char *path, struct error *error); /* or NULL */
     void *link_context;
