@@ -1,4 +1,4 @@
-#include "scene/march.h"
+#include "scene/path_options.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -7,16 +7,16 @@
 #include "scene/scan.h"
 
 static const struct key keys[] = {
-    {"map", parse_text, offsetof(struct march, map)},
-    {"path", parse_text, offsetof(struct march, path)},
-    {"step", parse_interval, offsetof(struct march, step)},
+    {"map", parse_text, offsetof(struct path_options, map)},
+    {"path", parse_text, offsetof(struct path_options, path)},
+    {"step", parse_interval, offsetof(struct path_options, step)},
     {0},
 };
 
-struct key_table start_march(struct march *march)
+struct key_table path_options_init(struct path_options *options)
 {
-    *march = (struct march){.step = {500 * FLICKS_PER_MS, 1}};
-    return (struct key_table){keys, march};
+    *options = (struct path_options){.step = {500 * FLICKS_PER_MS, 1}};
+    return (struct key_table){keys, options};
 }
 
 static void add_corner(struct corner *corners, size_t *count, struct point cell)
@@ -55,27 +55,27 @@ static bool check_keys(struct scene_parser *parser, const struct section *sectio
     return need_key(parser, section, "path", "1,1 8,1 8,5") && has_map;
 }
 
-struct size plan_march(struct scene_parser *parser, const struct section *section,
-                       const struct march *march, struct group_plan *group)
+struct size path_options_apply(struct scene_parser *parser, const struct section *section,
+                               const struct path_options *options, struct group_plan *group)
 {
     const struct size none = {0};
-    if ((!march->map && !march->path && !find_entry(section, "step")) ||
-        !check_keys(parser, section) || !march->map || !march->path)
+    if ((!options->map && !options->path && !find_entry(section, "step")) ||
+        !check_keys(parser, section) || !options->map || !options->path)
         return none;
 
     struct error error;
     const struct name *name =
-        names_need(&parser->scene->names, NAMES_LAYER, "map", march->map, &error);
+        names_need(&parser->scene->names, NAMES_LAYER, "map", options->map, &error);
     if (!name) {
         parser_add_error(parser, section, "map", error);
         return none;
     }
     const struct map_plan *map = &parser->layers[name->index].map;
-    struct corner *corners = parser_alloc(parser, strlen(march->path) / 3 + 1, sizeof *corners);
+    struct corner *corners = parser_alloc(parser, strlen(options->path) / 3 + 1, sizeof *corners);
     if (map->cells.width == 0 || !corners) /* which has been told already */
         return none;
-    group->path = (struct tile_path){.corners = corners, .step = march->step, .map = name->index};
-    if (!parse_path(march->path, map->cells, corners, &group->path.corner_count, &error)) {
+    group->path = (struct tile_path){.corners = corners, .step = options->step, .map = name->index};
+    if (!parse_path(options->path, map->cells, corners, &group->path.corner_count, &error)) {
         error_locate(&error, "path");
         parser_add_error(parser, section, "path", error);
     }

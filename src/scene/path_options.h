@@ -3,14 +3,14 @@
 
 #include "scene/parser.h"
 
-struct march {
+struct path_options {
     const char *map, *path; /* as written, or NULL */
     struct ratio step;
 };
 
 /* Gives a march its defaults, and returns its keys. */
-struct key_table start_march(struct march *march);
+struct key_table path_options_init(struct path_options *options);
 
 /* Sets the group's route, if it has one, and returns the size of a cell; else an empty size. */
-struct size plan_march(struct scene_parser *parser, const struct section *section,
-                       const struct march *march, struct group_plan *group);
+struct size path_options_apply(struct scene_parser *parser, const struct section *section,
+                               const struct path_options *options, struct group_plan *group);

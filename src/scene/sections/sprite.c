@@ -1,6 +1,6 @@
 /* [sprite NAME] */
 #include "scene/anim_options.h"
-#include "scene/march.h"
+#include "scene/path_options.h"
 
 #define DEFAULT_MAX 10000
 
@@ -51,19 +51,19 @@ void read_sprite_section(struct scene_parser *parser, const struct section *sect
     struct layer_plan *layer = &parser->layers[index];
     struct group_plan *group = &layer->group;
     struct anim_options options;
-    struct march march;
+    struct path_options path;
     *group = (struct group_plan){.count = 1, .min = 1};
     read_keys(parser, section,
               (struct key_table[]){anim_options_init(&options),
                                    {keys, group},
-                                   start_march(&march),
+                                   path_options_init(&path),
                                    start_layer(layer, LAYER_GROUP, section),
                                    {0}});
 
     if (parser->scene->first_group == (int64_t)index && parser->request->sprites >= 0)
         override_count(group, parser->request->sprites);
     settle_counts(parser, section, group);
-    options.size = plan_march(parser, section, &march, group);
+    options.size = path_options_apply(parser, section, &path, group);
     group_load_anims(parser, section, &options, group);
     group->on_end = read_actions(parser, section, "on-end");
     group->on_tap = read_actions(parser, section, "on-tap");
