@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "engine/emitter.h"
+#include "engine/group.h"
 
 /* In the engine, the draw list and the renderer together. */
 #define BYTES_PER_SPRITE 64
@@ -21,14 +23,12 @@ static const char *plural(int64_t count)
 static void print_summary(const char *path, const struct scene *scene, struct size screen)
 {
     const struct plan *plan = &scene->plan;
-    int64_t sprites = 0, particles = 0, frames = 0;
+    int64_t sprites = 0, particles = 0, frames = scene->picture_count;
     for (const struct layer_plan *layer = plan->layers; layer < plan->layers + plan->layer_count;
          layer++) {
-        sprites += layer->kind == LAYER_GROUP ? layer->group.count : 0;
-        particles += layer->kind == LAYER_EMITTER ? emitter_stream_size(&layer->emitter) : 0;
+        sprites += group_plan_of(layer) ? group_plan_of(layer)->count : 0;
+        particles += layer->ops == &emitter_ops ? emitter_stream_size(layer->data) : 0;
     }
-    for (size_t i = 0; i < scene->image_count; i++)
-        frames += scene->images[i].pictures.count;
     uint64_t buffers = (uint64_t)MAX_SURFACES * screen.width * screen.height * sizeof(color);
     const struct log out = plain_log(stdout);
     log_line(&out,

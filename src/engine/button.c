@@ -8,9 +8,14 @@ struct button {
     bool pressed;
 };
 
+static const struct button_plan *plan_of(const struct layer *layer)
+{
+    return layer->plan->data;
+}
+
 static struct rect box_of(const struct layer *layer)
 {
-    struct size size = layer->plan->button.size;
+    struct size size = plan_of(layer)->size;
     return (struct rect){fixed_round(layer_place(layer, 0, size.width)),
                          fixed_round(layer_place(layer, 1, size.height)), size.width, size.height};
 }
@@ -30,7 +35,7 @@ static struct draw_item item_at(const struct layer *layer, int x, int y, uint32_
 static bool draw_face(const struct button *button, struct draw_list *list)
 {
     const struct layer *layer = &button->layer;
-    const struct button_plan *plan = &layer->plan->button;
+    const struct button_plan *plan = plan_of(layer);
     struct draw_batch batch = layer_batch(layer, plan->faces, plan->face_count);
     if (button->pressed && plan->face_count == 1)
         batch.tint = color_multiply(batch.tint, PRESSED_TINT);
@@ -63,7 +68,7 @@ static bool draw_label(const struct layer *layer, const struct rendered_text *la
 static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
     (void)steady_until;
-    const struct rendered_text *label = layer->plan->button.label;
+    const struct rendered_text *label = plan_of(layer)->label;
     return draw_face((struct button *)layer, list) && (!label || draw_label(layer, label, list));
 }
 
@@ -73,7 +78,7 @@ static bool touch(struct layer *layer, enum touch_phase phase, struct point at,
     bool on_it = phase != TOUCH_CANCEL && rect_holds(box_of(layer), at);
     ((struct button *)layer)->pressed = on_it && phase != TOUCH_UP;
     if (on_it && phase == TOUCH_UP)
-        *actions = layer->plan->button.actions;
+        *actions = plan_of(layer)->actions;
     return on_it;
 }
 

@@ -3,4 +3,13 @@
 
 #include "engine/layer.h"
 
+/* The face and the label are centred in its box. */
+struct button_plan {
+    struct size size, face_size;
+    struct picture *const *faces; /* at rest, and if there is a second, pressed */
+    size_t face_count;
+    const struct rendered_text *label; /* or NULL */
+    struct action_list actions;
+};
+
 extern const struct layer_ops button_ops;

@@ -32,8 +32,8 @@ void collider_init(struct collider *collider, struct layer_context *context, siz
     *collider = (struct collider){.context = context, .ticks_per_second = FEWEST_TICKS_PER_SECOND};
     int64_t fastest = 0;
     for (size_t i = 0; i < layer_count; i++) {
-        const struct group_plan *plan = &context->layers[i]->plan->group;
-        if (context->layers[i]->plan->kind != LAYER_GROUP || !plan->collision_mask)
+        const struct group_plan *plan = group_plan_of(context->layers[i]->plan);
+        if (!plan || !plan->collision_mask)
             continue;
         collider->groups[plan->collision_index] = context->layers[i];
         collider->collision_mask[plan->collision_index] = plan->collision_mask;

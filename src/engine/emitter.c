@@ -27,6 +27,11 @@ struct generation {
     int64_t ticks, fallen; /* of their pace; and in Q16 pixels */
 };
 
+static const struct emitter_plan *plan_of(const struct layer *layer)
+{
+    return layer->plan->data;
+}
+
 /* The sine of a part of a turn, in 65536ths, to within 1/5000. */
 static int64_t sine(uint16_t turn)
 {
@@ -39,7 +44,7 @@ static int64_t sine(uint16_t turn)
 static void choose_origin(const struct layer *layer, struct random *random, fixed origin[2])
 {
     for (int axis = 0; axis < 2; axis++) {
-        int extent = size_along(layer->plan->emitter.anim->size, axis);
+        int extent = size_along(plan_of(layer)->anim->size, axis);
         int room = max64(size_along(layer->context->size, axis) - extent, 0);
         origin[axis] = layer->plan->placement.random
                            ? fixed_from_int(random_between(random, 0, room))
@@ -49,7 +54,7 @@ static void choose_origin(const struct layer *layer, struct random *random, fixe
 
 static struct generation generation_at(const struct layer *layer, flicks age)
 {
-    const struct emitter_plan *plan = &layer->plan->emitter;
+    const struct emitter_plan *plan = plan_of(layer);
     const struct ratio tempo = layer->context->clock.tempo;
     fixed fade = min64(fade_progress(age, layer->plan->fade_in),
                        fade_progress(plan->life - age, layer->plan->fade_out));
@@ -89,7 +94,7 @@ static int64_t born_by(const struct emitter_plan *plan, flicks age)
 
 static size_t draw_stream(const struct emitter *emitter, flicks age, struct draw_item *items)
 {
-    const struct emitter_plan *plan = &emitter->layer.plan->emitter;
+    const struct emitter_plan *plan = plan_of(&emitter->layer);
     size_t count = 0;
     for (int64_t n = born_by(plan, age - plan->life), end = born_by(plan, age); n < end; n++) {
         flicks born = mul_div_floor(n, plan->rate.den * FLICKS_PER_SECOND, plan->rate.num);
@@ -106,7 +111,7 @@ static void forget_old_bursts(struct emitter *emitter, flicks age)
 {
     struct burst *bursts = emitter->bursts.items;
     while (emitter->first < emitter->bursts.count &&
-           age - bursts[emitter->first].born >= emitter->layer.plan->emitter.life)
+           age - bursts[emitter->first].born >= plan_of(&emitter->layer)->life)
         emitter->in_bursts -= bursts[emitter->first++].count;
     if (emitter->first > emitter->bursts.count / 2) {
         emitter->bursts.count -= emitter->first;
@@ -118,7 +123,7 @@ static void forget_old_bursts(struct emitter *emitter, flicks age)
 static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
     struct emitter *emitter = (struct emitter *)layer;
-    const struct emitter_plan *plan = &layer->plan->emitter;
+    const struct emitter_plan *plan = plan_of(layer);
     flicks age = layer_age(layer).time;
     forget_old_bursts(emitter, age);
     struct draw_item *items =
@@ -143,7 +148,7 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
 bool emitter_burst(struct layer *layer, int64_t count, const struct point *spot)
 {
     struct emitter *emitter = (struct emitter *)layer;
-    const struct emitter_plan *plan = &layer->plan->emitter;
+    const struct emitter_plan *plan = plan_of(layer);
     struct burst burst = {.born = layer_age(layer).time, .seed = random_next(&emitter->random)};
     forget_old_bursts(emitter, burst.born);
     burst.count = min64(count, plan->max - emitter->in_bursts);

@@ -187,7 +187,7 @@ bool group_set_count(struct layer *layer, int64_t wanted)
 static bool init(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
-    const struct group_plan *plan = group->plan = &layer->plan->group;
+    const struct group_plan *plan = group->plan = layer->plan->data;
     group->random.state = layer_seed(layer);
     group->classes = calloc(2 * plan->anim_count, sizeof *group->classes);
     if (!group->classes)

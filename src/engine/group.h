@@ -2,8 +2,37 @@
 #pragma once
 
 #include "engine/layer.h"
+#include "engine/tile_path.h"
+
+struct group_plan {
+    struct picture *const *pictures;
+    size_t picture_count;
+    const struct sprite_anim *anims; /* sprites take them in turn */
+    size_t anim_count;
+
+    int32_t count; /* the scene starts with these */
+    int32_t extra; /* and these are added at once */
+    int32_t min, max;
+
+    /* A pace with a zero divisor marks the one that was not given. */
+    struct velocity velocity;
+    struct speed_range speed;
+    enum edge edge;
+    struct rect area; /* empty for the whole scene */
+    struct tile_path path;
+    struct action_list on_end, on_tap, on_hit;
+    /* The groups that collide are numbered from 0. It has a bit for each that it bounces off. */
+    uint64_t collision_mask;
+    uint8_t collision_index;
+};
 
 extern const struct layer_ops group_ops;
+
+/* NULL if the layer is not a group. */
+static inline const struct group_plan *group_plan_of(const struct layer_plan *layer)
+{
+    return layer->ops == &group_ops ? layer->data : NULL;
+}
 
 int64_t group_count(const struct layer *layer);
 

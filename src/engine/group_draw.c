@@ -104,12 +104,12 @@ static bool place_marching(const struct group *group, struct draw_item *items, f
 {
     const struct tile_path *path = &group->plan->path;
     const struct layer *map = group->layer.context->layers[path->map];
+    const struct map_plan *map_plan = map->plan->data;
     const fixed *offset = group->layer.plan->placement.offset;
     struct point origin = map_layer_origin(map);
     struct stride leader = tile_path_stride(path, age);
     for (int64_t i = 0; i < group->living; i++) {
-        struct point place =
-            tile_path_place(path, leader, i, map->plan->map.cells, map->plan->map.size);
+        struct point place = tile_path_place(path, leader, i, map_plan->cells, map_plan->size);
         items[i].x = clamp64(origin.x + place.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
         items[i].y = clamp64(origin.y + place.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
     }
@@ -157,7 +157,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
                  struct action_list *actions)
 {
-    const struct group_plan *plan = &layer->plan->group;
+    const struct group_plan *plan = layer->plan->data;
     if (phase != TOUCH_DOWN || plan->on_tap.count == 0)
         return false;
     struct draw_list list = {0};

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "engine/event_queue.h"
-#include "engine/layer.h"
+#include "engine/group.h"
 
 /* What a sprite was born with. Where it is now is worked out from this, and never stored. */
 struct sprite {

@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 
-struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
-                           struct layer_context *context)
+struct layer *layer_create(const struct layer_plan *plan, struct layer_context *context)
 {
+    const struct layer_ops *ops = plan->ops;
     struct layer *layer = calloc(1, ops->bytes);
     if (!layer)
         return NULL;

@@ -49,8 +49,7 @@ struct layer {
     fixed fade_from;
 };
 
-struct layer *layer_create(const struct layer_ops *ops, const struct layer_plan *plan,
-                           struct layer_context *context);
+struct layer *layer_create(const struct layer_plan *plan, struct layer_context *context);
 void layer_destroy(struct layer *layer);
 
 void layer_copy_state(struct layer *layer, struct layer *old);

@@ -27,7 +27,7 @@ static int point_along(struct point point, int axis)
 /* Not layer_place(), since a map may be far longer than a `fixed` can say. */
 static int origin_along(const struct layer *layer, int axis)
 {
-    const struct map_plan *plan = &layer->plan->map;
+    const struct map_plan *plan = layer->plan->data;
     const struct placement *placement = &layer->plan->placement;
     int64_t extent = size_along(plan->size, axis), speed = plan->velocity.along[axis];
     int64_t room = size_along(layer->context->size, axis) - extent;
@@ -225,7 +225,7 @@ static bool draw_patches(const struct layer *layer, const struct view *view,
 
 static struct view view_of(const struct layer *layer)
 {
-    const struct map_plan *plan = &layer->plan->map;
+    const struct map_plan *plan = layer->plan->data;
     struct view view = {
         .map = plan->tiles,
         .origin = map_layer_origin(layer),

@@ -1,7 +1,16 @@
 /* A layer that shows a tile map. */
 #pragma once
 
+#include "base/tile_map.h"
 #include "engine/layer.h"
+
+/* Column c starts at floor(c * size.width / cells.width), and likewise for rows. */
+struct map_plan {
+    struct tile_map *tiles;
+    struct size cells; /* columns and rows */
+    struct size size;  /* of the whole map as it is drawn, in pixels */
+    struct velocity velocity;
+};
 
 extern const struct layer_ops map_layer_ops;
 

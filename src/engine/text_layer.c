@@ -21,6 +21,11 @@ struct track {
     int64_t speed, ticks, ticks_per_pixel;
 };
 
+static const struct text_plan *plan_of(const struct layer *layer)
+{
+    return layer->plan->data;
+}
+
 static int64_t home(const struct text_layer *text, const struct track *track, int axis)
 {
     const struct placement *placement = &text->layer.plan->placement;
@@ -58,7 +63,7 @@ static int64_t bounce(const struct track *track, int64_t origin)
 
 static int64_t place_on(const struct text_layer *text, const struct track *track, int axis)
 {
-    enum edge edge = text->layer.plan->text.edge;
+    enum edge edge = plan_of(&text->layer)->edge;
     int64_t origin = home(text, track, axis);
     if (track->speed == 0)
         return origin;
@@ -75,7 +80,7 @@ static int64_t place_on(const struct text_layer *text, const struct track *track
 
 static struct track track_along(const struct text_layer *text, int axis)
 {
-    const struct text_plan *plan = &text->layer.plan->text;
+    const struct text_plan *plan = plan_of(&text->layer);
     struct rect area = layer_area(&text->layer, plan->area);
     struct pace pace = plan->velocity.pace;
     return (struct track){
@@ -91,7 +96,7 @@ static struct track track_along(const struct text_layer *text, int axis)
 /* Whether it has left for good: its area if that removes it, or else the scene. */
 static bool has_left(const struct text_layer *text, const struct track *track, int axis, int place)
 {
-    enum edge edge = text->layer.plan->text.edge;
+    enum edge edge = plan_of(&text->layer)->edge;
     if (edge == EDGE_BOUNCE || edge == EDGE_WRAP || track->speed == 0)
         return false;
     int64_t from = edge == EDGE_REMOVE ? track->from : 0;
@@ -103,7 +108,7 @@ static bool has_left(const struct text_layer *text, const struct track *track, i
 static bool emit(const struct text_layer *text, const int at[2], struct draw_list *list)
 {
     const struct layer *layer = &text->layer;
-    const struct text_plan *plan = &layer->plan->text;
+    const struct text_plan *plan = plan_of(layer);
     const struct rendered_text *rendered = text->rendered;
     struct draw_batch batch =
         layer_batch(layer, rendered->pictures.items, rendered->pictures.count);
@@ -164,7 +169,7 @@ static bool init(struct layer *layer)
 {
     struct text_layer *text = (struct text_layer *)layer;
     text->random.state = layer_seed(layer);
-    text_layer_set(layer, layer->plan->text.rendered);
+    text_layer_set(layer, plan_of(layer)->rendered);
     return true;
 }
 

@@ -3,6 +3,13 @@
 
 #include "engine/layer.h"
 
+struct text_plan {
+    struct rendered_text *rendered;
+    struct velocity velocity;
+    enum edge edge;
+    struct rect area; /* empty for the whole scene */
+};
+
 extern const struct layer_ops text_layer_ops;
 
 /* Holds the new words, lets go of the old, and starts its way afresh. */

@@ -2,17 +2,8 @@
 
 #include <stdlib.h>
 
-#include "engine/button.h"
-#include "engine/emitter.h"
 #include "engine/group.h"
-#include "engine/map_layer.h"
-#include "engine/text_layer.h"
 #include "engine/world_internal.h"
-
-static const struct layer_ops *const layer_kinds[] = {
-    [LAYER_GROUP] = &group_ops,   [LAYER_TEXT] = &text_layer_ops, [LAYER_MAP] = &map_layer_ops,
-    [LAYER_BUTTON] = &button_ops, [LAYER_EMITTER] = &emitter_ops,
-};
 
 void world_schedule_layer(struct world *world, const struct layer *layer)
 {
@@ -65,8 +56,7 @@ static bool populate(struct world *world)
 
     for (size_t i = 0; i < plan->layer_count; i++) {
         const struct layer_plan *layer_plan = &plan->layers[i];
-        struct layer *layer =
-            layer_create(layer_kinds[layer_plan->kind], layer_plan, &world->context);
+        struct layer *layer = layer_create(layer_plan, &world->context);
         if (!layer)
             return false;
         world->sources[layer_plan->order].layer = world->context.layers[i] = layer;
@@ -164,7 +154,8 @@ static void collide(struct world *world)
     for (size_t i = 0; i < collider->hits.count; i++) {
         struct hit hit = collider->hits.items[i];
         for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++)
-            act_out_at(world, collider->groups[hit.groups[side]]->plan->group.on_hit, hit.spot);
+            act_out_at(world, group_plan_of(collider->groups[hit.groups[side]]->plan)->on_hit,
+                       hit.spot);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "scene/scan.h"
+#include "scene/sections/image.h"
 
 #define DEFAULT_FRAME_TIME ((struct ratio){100 * FLICKS_PER_MS, 1})
 
@@ -130,19 +131,6 @@ static bool make_anim(const struct frame_set *frame_set, const char *image,
     return true;
 }
 
-/* Takes the next name off a list. NULL, with a mistake, if there is no such image. */
-static const struct name *take_image(struct scene_parser *parser, const struct section *section,
-                                     const char **list)
-{
-    char text[NAME_BYTES];
-    take_listed_name(list, text);
-    struct error error;
-    const struct name *name = names_need(&parser->scene->names, NAMES_IMAGE, "image", text, &error);
-    if (!name)
-        parser_add_error(parser, section, "image", error);
-    return name;
-}
-
 static size_t count_words(const char *list)
 {
     size_t count = 0;
@@ -153,18 +141,18 @@ static size_t count_words(const char *list)
 
 /* NULL if it could not be loaded, which has been told. */
 static const struct frame_set *frames_for_group(struct scene_parser *parser,
-                                                const struct section *section, uint32_t image,
-                                                struct size size)
+                                                const struct section *section,
+                                                const struct image *image, struct size size)
 {
     struct scene *scene = parser->scene;
-    const struct frame_set *frame_set = &scene->images[image];
+    const struct frame_set *frame_set = &image->frames;
     if (frame_set->pictures.count == 0)
         return NULL;
     if (size.width == 0 || size_equal(size, frame_set->size))
         return frame_set;
 
     /* From the file again, so that it is scaled only once. */
-    struct frame_set_request request = parser->image_requests[image];
+    struct frame_set_request request = image->request;
     request.size = size;
     struct frame_set *scaled = parser_add_frame_set(parser);
     struct error error;
@@ -176,57 +164,61 @@ static const struct frame_set *frames_for_group(struct scene_parser *parser,
 
 /* Lays the pictures of several reels end to end. */
 static void gather_pictures(struct scene_parser *parser, const struct section *section,
-                            const struct frame_set *const *images, struct group_plan *group)
+                            const struct frame_set *const *images, struct anim_set *set)
 {
     struct error error;
-    if (group->picture_count > MAX_BATCH_PICTURES) {
+    if (set->picture_count > MAX_BATCH_PICTURES) {
         parser_errorf(parser, section, "image", "the images have too many frames; use fewer");
         return;
     }
-    if (!budget_take(&parser->scene->budget, group->picture_count * sizeof(void *), &error)) {
+    if (!budget_take(&parser->scene->budget, set->picture_count * sizeof(void *), &error)) {
         parser_add_error(parser, section, "image", error);
         return;
     }
-    struct picture **pictures = parser_alloc(parser, group->picture_count, sizeof *pictures);
-    for (size_t i = 0; pictures && i < group->anim_count; i++)
-        memcpy(pictures + group->anims[i].first_picture, images[i]->pictures.items,
+    struct picture **pictures = parser_alloc(parser, set->picture_count, sizeof *pictures);
+    for (size_t i = 0; pictures && i < set->anim_count; i++)
+        memcpy(pictures + set->anims[i].first_picture, images[i]->pictures.items,
                images[i]->pictures.count * sizeof *pictures);
-    group->pictures = pictures;
+    set->pictures = pictures;
 }
 
-void group_load_anims(struct scene_parser *parser, const struct section *section,
-                      const struct anim_options *options, struct group_plan *group)
+struct anim_set anim_options_load(struct scene_parser *parser, const struct section *section,
+                                  const struct anim_options *options)
 {
+    struct anim_set set = {0};
     if (!need_key(parser, section, "image", "NAME") || !options->images)
-        return;
+        return set;
     const char *list = options->images;
     size_t count = count_words(list);
     if (count == 0 || count > MAX_ANIMS) {
         parser_errorf(parser, section, "image", "image: name 1 to %d [image] sections", MAX_ANIMS);
-        return;
+        return set;
     }
     struct sprite_anim *anims = parser_alloc(parser, count, sizeof *anims);
     const struct frame_set **images = parser_alloc(parser, count, sizeof *images);
     bool whole = anims && images;
     for (size_t i = 0; anims && images && i < count; i++) {
-        const struct name *name = take_image(parser, section, &list);
-        images[i] = name ? frames_for_group(parser, section, name->index, options->size) : NULL;
+        char name[NAME_BYTES];
+        take_listed_name(&list, name);
+        const struct image *image = image_find(parser, section, "image", name);
+        images[i] = image ? frames_for_group(parser, section, image, options->size) : NULL;
         struct error error;
         if (!images[i]) {
             whole = false;
-        } else if (make_anim(images[i], name->text, options, &anims[i], &error)) {
-            anims[i].first_picture = group->picture_count;
-            group->picture_count += images[i]->pictures.count;
+        } else if (make_anim(images[i], name, options, &anims[i], &error)) {
+            anims[i].first_picture = set.picture_count;
+            set.picture_count += images[i]->pictures.count;
         } else {
             parser_add_error(parser, section, "frames", error);
             whole = false;
         }
     }
     if (!whole)
-        return;
-    group->anims = anims;
-    group->anim_count = count;
-    group->pictures = images[0]->pictures.items;
+        return set;
+    set.anims = anims;
+    set.anim_count = count;
+    set.pictures = images[0]->pictures.items;
     if (count > 1)
-        gather_pictures(parser, section, images, group);
+        gather_pictures(parser, section, images, &set);
+    return set;
 }

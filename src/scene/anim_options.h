@@ -14,6 +14,14 @@ struct anim_options {
 /* Gives a options its defaults, and returns its keys. */
 struct key_table anim_options_init(struct anim_options *options);
 
-/* Sets the group's pictures and looks, or adds mistakes. */
-void group_load_anims(struct scene_parser *parser, const struct section *section,
-                      const struct anim_options *options, struct group_plan *group);
+/* One animation for each image that the `image` key names, and the pictures that they index. */
+struct anim_set {
+    struct picture *const *pictures;
+    size_t picture_count;
+    const struct sprite_anim *anims;
+    size_t anim_count;
+};
+
+/* On failure it adds errors, and the set has no animations. */
+struct anim_set anim_options_load(struct scene_parser *parser, const struct section *section,
+                                  const struct anim_options *options);

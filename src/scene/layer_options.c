@@ -1,8 +1,8 @@
-/* The keys that every layer has. */
+#include "scene/layer_options.h"
+
 #include <ctype.h>
 
 #include "base/random.h"
-#include "scene/parser.h"
 #include "scene/scan.h"
 
 static bool parse_anchor(const char *text, void *value, struct error *error)
@@ -54,11 +54,13 @@ static uint64_t stream_of(const char *name)
     return stream;
 }
 
-struct key_table start_layer(struct layer_plan *layer, enum layer_kind kind,
-                             const struct section *section)
+struct key_table layer_options_init(struct scene_parser *parser, const struct name *self,
+                                    const struct layer_ops *ops)
 {
-    layer->kind = kind;
-    layer->stream = stream_of(section->name);
+    struct layer_plan *layer = &parser->layers[self->index];
+    layer->ops = ops;
+    layer->data = self->data;
+    layer->stream = stream_of(self->text);
     layer->visible = true;
     layer->opacity = FIXED_ONE;
     layer->tint = COLOR_WHITE;

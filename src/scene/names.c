@@ -9,12 +9,18 @@
 /* With more names than this, suggestions for many mistakes would take too long. */
 #define MOST_OFFERS 500
 
+static int compare_spaces(const struct name *a, const struct name *b)
+{
+    if (a->space != b->space)
+        return a->space < b->space ? -1 : 1;
+    return a->space == NAMES_NONE || a->space == NAMES_PER_KIND ? strcmp(a->kind, b->kind) : 0;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     const struct name *first = a, *second = b;
-    if (first->space != second->space)
-        return first->space < second->space ? -1 : 1;
-    return strcasecmp(first->text, second->text);
+    int order = compare_spaces(first, second);
+    return order ? order : strcasecmp(first->text, second->text);
 }
 
 static int compare_with_lines(const void *a, const void *b)
@@ -25,8 +31,7 @@ static int compare_with_lines(const void *a, const void *b)
 
 void names_sort(struct names *names)
 {
-    if (names->sorted.count > 0)
-        qsort(names->sorted.items, names->sorted.count, sizeof(struct name), compare_with_lines);
+    qsort(names->sorted.items, names->sorted.count, sizeof(struct name), compare_with_lines);
 }
 
 bool names_equal(const struct name *a, const struct name *b)
@@ -34,18 +39,12 @@ bool names_equal(const struct name *a, const struct name *b)
     return compare_names(a, b) == 0;
 }
 
-const struct name *names_find(const struct names *names, enum name_space space, const char *text)
-{
-    struct name wanted = {.space = space, .text = text};
-    if (names->sorted.count == 0)
-        return NULL;
-    return bsearch(&wanted, names->sorted.items, names->sorted.count, sizeof wanted, compare_names);
-}
-
 const struct name *names_need(const struct names *names, enum name_space space, const char *kind,
                               const char *text, struct error *error)
 {
-    const struct name *name = names_find(names, space, text);
+    const struct name wanted = {.space = space, .text = text, .kind = kind};
+    const struct name *name =
+        bsearch(&wanted, names->sorted.items, names->sorted.count, sizeof wanted, compare_names);
     if (name && (!kind || strcmp(name->kind, kind) == 0))
         return name;
     if (name) {
@@ -56,7 +55,7 @@ const struct name *names_need(const struct names *names, enum name_space space, 
 
     struct suggestion suggestion = {.typed = text};
     for (size_t i = 0; names->sorted.count <= MOST_OFFERS && i < names->sorted.count; i++)
-        if (names->sorted.items[i].space == space)
+        if (compare_spaces(&names->sorted.items[i], &wanted) == 0)
             suggestion_offer(&suggestion, names->sorted.items[i].text);
     const char *what = kind ? kind : "layer";
     if (suggestion.best)

@@ -6,12 +6,12 @@
 #include "base/array.h"
 #include "base/error.h"
 
-/* An image and a sprite group may share a name, but no two layers. */
+/* Names must differ within a space. So an image and a sprite may share one, but no two layers. */
 enum name_space {
-    NAMES_NONE, /* sections with no name */
-    NAMES_IMAGE,
-    NAMES_LAYER,
-    NAMES_TIMER,
+    NAMES_NONE,     /* sections with no name */
+    NAMES_PER_KIND, /* each kind of section has its own names */
+    NAMES_LAYER,    /* the plan's layers */
+    NAMES_TIMER,    /* the plan's timers */
     NAME_SPACE_COUNT,
 };
 
@@ -19,8 +19,9 @@ struct name {
     enum name_space space;
     const char *text;
     const char *kind; /* as in the heading: "sprite" */
-    uint32_t index;   /* within its space, in file order */
+    uint32_t index;   /* of a layer or a timer in the plan */
     int line;
+    void *data; /* the section's own struct; see struct section_type */
 };
 
 struct names {
@@ -31,9 +32,6 @@ struct names {
 void names_sort(struct names *names);
 bool names_equal(const struct name *a, const struct name *b);
 
-/* NULL if there is none. */
-const struct name *names_find(const struct names *names, enum name_space space, const char *text);
-
-/* The same, but it must be there, and of this kind unless that is NULL. */
+/* Fails if there is no such name of this kind. With NAMES_LAYER, a NULL kind means any layer. */
 const struct name *names_need(const struct names *names, enum name_space space, const char *kind,
                               const char *text, struct error *error);

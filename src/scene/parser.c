@@ -64,7 +64,7 @@ bool take_listed_name(const char **list, char name[NAME_BYTES])
     return length > 0;
 }
 
-static void *note_no_memory(struct scene_parser *parser)
+void *parser_out_of_memory(struct scene_parser *parser)
 {
     struct error error;
     (void)fail_memory(&error);
@@ -75,7 +75,7 @@ static void *note_no_memory(struct scene_parser *parser)
 void *parser_alloc(struct scene_parser *parser, size_t count, size_t item_bytes)
 {
     void *memory = arena_take(&parser->scene->arena, count, item_bytes);
-    return memory ? memory : note_no_memory(parser);
+    return memory ? memory : parser_out_of_memory(parser);
 }
 
 struct frame_set *parser_add_frame_set(struct scene_parser *parser)
@@ -83,7 +83,7 @@ struct frame_set *parser_add_frame_set(struct scene_parser *parser)
     struct frame_set *frame_set = parser_alloc(parser, 1, sizeof *frame_set);
     return !frame_set || array_push(&parser->scene->derived_frame_sets, frame_set)
                ? frame_set
-               : note_no_memory(parser);
+               : parser_out_of_memory(parser);
 }
 
 static bool fail_unknown_key(const struct section *section, const struct entry *entry,

@@ -15,7 +15,6 @@ struct scene_parser {
     struct frame_set_request
         demo_picture; /* if it has a name, it stands in for any [image]'s file */
     int filter;       /* for pictures that name none */
-    struct frame_set_request *image_requests; /* from which the scene's reels were loaded */
     struct layer_plan *layers;
     struct timer_plan *timers;
     int64_t sprite_count;
@@ -75,27 +74,11 @@ void claim_sprites(struct scene_parser *parser, const struct section *section, c
 /* Takes the first of some names that commas or spaces part. False if there is none. */
 bool take_listed_name(const char **list, char name[NAME_BYTES]);
 
+/* Adds the error for a failed allocation. Returns NULL. */
+void *parser_out_of_memory(struct scene_parser *parser);
+
 /* Memory that lasts as long as the scene. If there is none, that is a mistake. */
 void *parser_alloc(struct scene_parser *parser, size_t count, size_t item_bytes);
 
 /* An empty reel that the scene will finish. If there is no memory, that is a mistake. */
 struct frame_set *parser_add_frame_set(struct scene_parser *parser);
-
-/* The readers. `index` counts the sections of one name space. */
-void read_scene_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_image_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_text_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_map_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_sprite_section(struct scene_parser *parser, const struct section *section, size_t index);
-
-void read_button_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_emitter_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_timer_section(struct scene_parser *parser, const struct section *section, size_t index);
-void read_keys_section(struct scene_parser *parser, const struct section *section, size_t index);
-
-/* Refuses a [scene] that is written for a later kmsprite, before its keys can mislead. */
-bool check_version(struct scene_parser *parser, const struct section *section);
-
-/* Gives a layer its defaults, and returns the keys that every layer has. */
-struct key_table start_layer(struct layer_plan *layer, enum layer_kind kind,
-                             const struct section *section);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/map_layer.h"
 #include "scene/scan.h"
 
 static const struct key keys[] = {
@@ -70,7 +71,7 @@ struct size path_options_apply(struct scene_parser *parser, const struct section
         parser_add_error(parser, section, "map", error);
         return none;
     }
-    const struct map_plan *map = &parser->layers[name->index].map;
+    const struct map_plan *map = name->data;
     struct corner *corners = parser_alloc(parser, strlen(options->path) / 3 + 1, sizeof *corners);
     if (map->cells.width == 0 || !corners) /* which has been told already */
         return none;

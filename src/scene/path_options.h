@@ -1,6 +1,7 @@
 /* The keys with which a sprite group marches over a map. */
 #pragma once
 
+#include "engine/group.h"
 #include "scene/parser.h"
 
 struct path_options {

@@ -1,17 +1,38 @@
 #include "scene/scene.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 #include "base/embed.h"
 #include "base/monotonic.h"
 #include "base/random.h"
-#include "image/map/map.h"
+#include "scene/scan.h"
 #include "scene/sections.h"
 
 EMBED(demo_scene, "assets/builtin/demo.ini")
 EMBED(demo_ball, "assets/builtin/ball.png")
+
+/* Refuses a scene of a later format at once, so that its new keys are not reported as unknown. */
+static bool check_version(struct scene_parser *parser, const struct document *document)
+{
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const struct section *section = &document->sections.items[i];
+        const struct entry *entry = find_entry(section, "version");
+        const char *text = entry && strcasecmp(section->kind, "scene") == 0 ? entry->value : "";
+        int64_t version;
+        if (scan_integer(&text, &version) && version > SCENE_FORMAT_VERSION) {
+            parser_errorf(parser, section, "version",
+                          "the scene has format version %" PRId64 ", and this kmsprite reads up to "
+                          "version %d; install a newer kmsprite",
+                          version, SCENE_FORMAT_VERSION);
+            return false;
+        }
+    }
+    return true;
+}
 
 static void read_text(struct scene_parser *parser, struct bytes text)
 {
@@ -22,8 +43,8 @@ static void read_text(struct scene_parser *parser, struct bytes text)
     if (readable && document.sections.count == 0 && parser->diagnostics->count == errors_before)
         parser_errorf(parser, &(struct section){0}, NULL,
                       "the file is empty; start it with [scene]");
-    else if (readable)
-        read_sections(parser, &document);
+    else if (readable && check_version(parser, &document))
+        sections_read(parser, &document);
     document_finish(&document);
 }
 
@@ -139,15 +160,11 @@ void scene_destroy(struct scene *scene)
 {
     if (!scene)
         return;
-    for (size_t i = 0; i < scene->image_count; i++)
-        frame_set_finish(&scene->images[i]);
+    sections_finish(&scene->names);
     for (size_t i = 0; i < scene->derived_frame_sets.count; i++)
         frame_set_finish(scene->derived_frame_sets.items[i]);
     free(scene->derived_frame_sets.items);
     text_cache_finish(&scene->text_cache);
-    for (size_t i = 0; i < scene->plan.layer_count; i++)
-        if (scene->plan.layers[i].kind == LAYER_MAP && scene->plan.layers[i].map.tiles)
-            map_finish(scene->plan.layers[i].map.tiles);
     free(scene->names.sorted.items);
     arena_finish(&scene->arena);
     free(scene);

@@ -8,6 +8,7 @@
 #include "scene/text_cache.h"
 #include "scene/values.h"
 
+#define SCENE_FORMAT_VERSION 1
 #define DEFAULT_SCREEN ((struct size){1920, 1080})
 
 /* What the command line and the machine have to say about a scene. */
@@ -55,8 +56,7 @@ struct scene {
     size_t binding_count;
 
     struct budget budget;
-    struct frame_set *images; /* one for each [image] */
-    size_t image_count;
+    size_t picture_count;                         /* the frames of all [image] sections */
     ARRAY(struct frame_set *) derived_frame_sets; /* scaled for a march, or drawn for a button */
     struct text_cache text_cache;
     struct arena arena;

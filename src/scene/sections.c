@@ -5,37 +5,50 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "scene/collide.h"
+#include "scene/section_type.h"
 
-/* Kinds are read in this order, so that each finds what it names, wherever that stands. */
-static const struct section_kind {
-    const char *name;
-    enum name_space space;
-    void (*read)(struct scene_parser *parser, const struct section *section, size_t index);
-} kinds[] = {
-    {"scene", NAMES_NONE, read_scene_section},      {"image", NAMES_IMAGE, read_image_section},
-    {"map", NAMES_LAYER, read_map_section},         {"text", NAMES_LAYER, read_text_section},
-    {"sprite", NAMES_LAYER, read_sprite_section},   {"button", NAMES_LAYER, read_button_section},
-    {"emitter", NAMES_LAYER, read_emitter_section}, {"timer", NAMES_TIMER, read_timer_section},
-    {"keys", NAMES_NONE, read_keys_section},
+/*
+ * One row for each file in sections/. Types are read in this order, so a type comes after those
+ * whose data its `read` uses.
+ */
+#define SECTION_TYPES(ROW)                                                                         \
+    ROW(scene_section)                                                                             \
+    ROW(image_section)                                                                             \
+    ROW(map_section)                                                                               \
+    ROW(text_section)                                                                              \
+    ROW(sprite_section)                                                                            \
+    ROW(button_section)                                                                            \
+    ROW(emitter_section)                                                                           \
+    ROW(timer_section)                                                                             \
+    ROW(keys_section)
+
+#define DECLARATION(type) extern const struct section_type type;
+#define ADDRESS(type) &(type),
+SECTION_TYPES(DECLARATION)
+static const struct section_type *const types[] = {SECTION_TYPES(ADDRESS)};
+
+/* A section of a known type. */
+struct typed_section {
+    const struct section_type *type;
+    const struct section *section;
+    struct name name;
 };
 
-/* What the first pass learns of a section. */
-struct heading {
-    const struct section_kind *kind; /* NULL if unknown */
-    uint32_t index;
+struct section_list {
+    struct typed_section *items; /* in file order */
+    size_t count;
 };
 
-static const struct section_kind *find_kind(struct scene_parser *parser,
+static const struct section_type *find_type(struct scene_parser *parser,
                                             const struct section *section)
 {
     struct suggestion suggestion = {.typed = section->kind};
     char known[200] = "";
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (strcasecmp(kinds[i].name, section->kind) == 0)
-            return &kinds[i];
-        suggestion_offer(&suggestion, kinds[i].name);
-        text_list_add(known, sizeof known, kinds[i].name);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (strcasecmp(types[i]->name, section->kind) == 0)
+            return types[i];
+        suggestion_offer(&suggestion, types[i]->name);
+        text_list_add(known, sizeof known, types[i]->name);
     }
     if (suggestion.best)
         parser_errorf(parser, section, NULL, "unknown section [%.60s]; did you mean \"%s\"?",
@@ -82,95 +95,110 @@ static void report_repeats(struct scene_parser *parser)
     }
 }
 
-static bool add_name(struct scene_parser *parser, const struct section *section,
-                     struct heading heading)
-{
-    const struct section_kind *kind = heading.kind;
-    const char *text = kind->space == NAMES_NONE ? kind->name : section->name;
-    char *copy = parser_alloc(parser, strlen(text) + 1, 1);
-    if (!copy)
-        return false;
-    struct name name = {kind->space, memcpy(copy, text, strlen(text) + 1), kind->name,
-                        heading.index, section->line};
-    struct error error;
-    if (array_push(&parser->scene->names.sorted, name) || fail_memory(&error))
-        return true;
-    parser_add_error(parser, section, NULL, error);
-    return false;
-}
-
-static bool make_room(struct scene_parser *parser, const uint32_t counts[NAME_SPACE_COUNT])
+/* Allocates the section's data, and adds its name to the scene. */
+static bool add_section(struct scene_parser *parser, struct section_list *list,
+                        const struct section_type *type, const struct section *section,
+                        uint32_t index)
 {
     struct scene *scene = parser->scene;
-    scene->images = parser_alloc(parser, counts[NAMES_IMAGE], sizeof *scene->images);
-    parser->image_requests =
-        parser_alloc(parser, counts[NAMES_IMAGE], sizeof(struct frame_set_request));
-    parser->layers = parser_alloc(parser, counts[NAMES_LAYER], sizeof *parser->layers);
-    parser->timers = parser_alloc(parser, counts[NAMES_TIMER], sizeof *parser->timers);
-    if (!scene->images || !parser->image_requests || !parser->layers || !parser->timers)
+    const char *text = type->space == NAMES_NONE ? "" : section->name;
+    struct name name = {
+        .space = type->space,
+        .text = arena_text(&scene->arena, text, strlen(text)),
+        .kind = type->name,
+        .index = index,
+        .line = section->line,
+        .data = arena_take(&scene->arena, type->data_size, 1),
+    };
+    if (!name.text || !name.data || !array_push(&scene->names.sorted, name)) {
+        parser_out_of_memory(parser);
         return false;
-    scene->image_count = counts[NAMES_IMAGE];
-    scene->plan.layers = parser->layers;
-    scene->plan.layer_count = counts[NAMES_LAYER];
-    scene->plan.timers = parser->timers;
-    scene->plan.timer_count = counts[NAMES_TIMER];
+    }
+    list->items[list->count++] = (struct typed_section){type, section, name};
     return true;
 }
 
-/* Learns every name, and makes room for what each stands for. */
-static bool read_headings(struct scene_parser *parser, const struct document *document,
-                          struct heading *headings)
+static bool has_type(const struct section_list *list, const struct section_type *type)
 {
-    struct scene *scene = parser->scene;
-    uint32_t counts[NAME_SPACE_COUNT] = {0};
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].type == type)
+            return true;
+    return false;
+}
+
+/* Lists the sections with their types, and counts those of each name space. */
+static bool read_headings(struct scene_parser *parser, const struct document *document,
+                          struct section_list *list, uint32_t counts[NAME_SPACE_COUNT])
+{
     for (size_t i = 0; i < document->sections.count; i++) {
         const struct section *section = &document->sections.items[i];
-        const struct section_kind *kind = find_kind(parser, section);
-        if (!kind)
+        const struct section_type *type = find_type(parser, section);
+        if (!type)
             continue;
-        check_name(parser, section, kind->space);
-        headings[i] = (struct heading){kind, counts[kind->space]++};
-        if (kind->read == read_sprite_section && scene->first_group < 0)
-            scene->first_group = headings[i].index;
-        if (!add_name(parser, section, headings[i]))
+        check_name(parser, section, type->space);
+        if (!add_section(parser, list, type, section, counts[type->space]++))
             return false;
     }
-    names_sort(&scene->names);
+    static const struct section empty = {.kind = "", .name = ""};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i]->space == NAMES_NONE && !has_type(list, types[i]) &&
+            !add_section(parser, list, types[i], &empty, 0))
+            return false;
+    names_sort(&parser->scene->names);
     report_repeats(parser);
-
-    return make_room(parser, counts);
+    return true;
 }
 
-static void number_in_file_order(struct scene_parser *parser, const struct heading *headings,
-                                 size_t count)
+/* Allocates the plan's layers and timers, and numbers them together in file order. */
+static bool allocate_plan(struct scene_parser *parser, const struct section_list *list,
+                          const uint32_t counts[NAME_SPACE_COUNT])
 {
+    struct plan *plan = &parser->scene->plan;
+    plan->layer_count = counts[NAMES_LAYER];
+    plan->timer_count = counts[NAMES_TIMER];
+    plan->layers = parser->layers = parser_alloc(parser, plan->layer_count, sizeof *plan->layers);
+    plan->timers = parser->timers = parser_alloc(parser, plan->timer_count, sizeof *plan->timers);
+    if (!plan->layers || !plan->timers)
+        return false;
+
     uint32_t order = 0;
-    for (const struct heading *heading = headings; heading < headings + count; heading++) {
-        if (heading->kind && heading->kind->space == NAMES_LAYER)
-            parser->layers[heading->index].order = order++;
-        else if (heading->kind && heading->kind->space == NAMES_TIMER)
-            parser->timers[heading->index].order = order++;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct name *name = &list->items[i].name;
+        if (name->space == NAMES_LAYER)
+            parser->layers[name->index].order = order++;
+        else if (name->space == NAMES_TIMER)
+            parser->timers[name->index].order = order++;
     }
+    return true;
 }
 
-void read_sections(struct scene_parser *parser, const struct document *document)
+/* Calls `reader`, unless it is NULL, for each section of one type. */
+static void run_reader(struct scene_parser *parser, const struct section_list *list,
+                       const struct section_type *type, section_reader *reader)
 {
-    const struct section *sections = document->sections.items;
-    size_t count = document->sections.count;
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(sections[i].kind, "scene") == 0 && !check_version(parser, &sections[i]))
-            return;
+    for (size_t i = 0; reader && i < list->count && parser->diagnostics->fault != FAULT_SYSTEM; i++)
+        if (list->items[i].type == type)
+            reader(parser, list->items[i].section, &list->items[i].name);
+}
 
-    struct heading *headings = parser_alloc(parser, count, sizeof *headings);
-    if (!headings || !read_headings(parser, document, headings))
+void sections_read(struct scene_parser *parser, const struct document *document)
+{
+    struct section_list list = {
+        parser_alloc(parser, document->sections.count + COUNT_OF(types), sizeof *list.items), 0};
+    uint32_t counts[NAME_SPACE_COUNT] = {0};
+    if (!list.items || !read_headings(parser, document, &list, counts) ||
+        !allocate_plan(parser, &list, counts))
         return;
-    number_in_file_order(parser, headings, count);
-    read_scene_section(parser, &(struct section){0}, 0); /* the defaults */
-    for (const struct section_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
-        for (size_t i = 0; i < count && parser->diagnostics->fault != FAULT_SYSTEM; i++)
-            if (headings[i].kind == kind)
-                kind->read(parser, &sections[i], headings[i].index);
-    for (size_t i = 0; i < count && parser->diagnostics->fault != FAULT_SYSTEM; i++)
-        if (headings[i].kind && headings[i].kind->read == read_sprite_section)
-            read_collide_key(parser, &sections[i], headings[i].index);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        run_reader(parser, &list, types[i], types[i]->read);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        run_reader(parser, &list, types[i], types[i]->link);
+}
+
+void sections_finish(const struct names *names)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        for (size_t k = 0; types[i]->finish && k < names->sorted.count; k++)
+            if (names->sorted.items[k].kind == types[i]->name)
+                types[i]->finish(names->sorted.items[k].data);
 }

@@ -3,6 +3,8 @@
 
 #include "base/random.h"
 #include "bench.h"
+#include "engine/group.h"
+#include "engine/map_layer.h"
 #include "engine/world.h"
 
 #define REFRESH_HZ 60
@@ -13,6 +15,8 @@ struct stage {
     struct picture *picture;
     struct sprite_anim anim;
     struct tile_map map;
+    struct map_plan map_plan;
+    struct group_plan group;
     struct layer_plan layers[2];
     struct plan plan;
     struct world *world;
@@ -31,11 +35,13 @@ static struct picture *picture_of(struct bitmap bitmap)
     return picture;
 }
 
-static struct layer_plan *add_layer(struct stage *stage, enum layer_kind kind)
+static struct layer_plan *add_layer(struct stage *stage, const struct layer_ops *ops,
+                                    const void *data)
 {
     struct layer_plan *layer = &stage->layers[stage->plan.layer_count];
     *layer = (struct layer_plan){
-        .kind = kind,
+        .ops = ops,
+        .data = data,
         .order = stage->plan.layer_count++,
         .visible = true,
         .opacity = FIXED_ONE,
@@ -85,7 +91,8 @@ static void plan_ground(struct stage *stage, const struct ground *ground)
 
     struct velocity velocity = {{-3 * ground->scrolls, -ground->scrolls},
                                 {.divisor = 1, .per_frame = true}};
-    add_layer(stage, LAYER_MAP)->map = (struct map_plan){map, map->cells, map->size, velocity};
+    stage->map_plan = (struct map_plan){map, map->cells, map->size, velocity};
+    add_layer(stage, &map_layer_ops, &stage->map_plan);
 }
 
 static void finish_ground(struct tile_map *map)
@@ -108,10 +115,10 @@ static void plan_sprites(struct stage *stage, const struct scenario *scenario)
         .animation = {.frames = &only_frame, .count = 1, .frame_time = {FLICKS_PER_SECOND, 1}},
         .size = {scenario->kind->side, scenario->kind->side},
     };
-    struct layer_plan *layer = add_layer(stage, LAYER_GROUP);
+    struct layer_plan *layer = add_layer(stage, &group_ops, &stage->group);
     layer->placement.random = true;
     layer->tint = scenario->tint ? scenario->tint : COLOR_WHITE;
-    layer->group = (struct group_plan){
+    stage->group = (struct group_plan){
         .pictures = &stage->picture,
         .picture_count = 1,
         .anims = &stage->anim,
@@ -120,7 +127,7 @@ static void plan_sprites(struct stage *stage, const struct scenario *scenario)
         .max = scenario->count,
         .speed = {1, 3, {.divisor = 1, .per_frame = true}},
         .edge = EDGE_BOUNCE,
-        .foes = scenario->collides,
+        .collision_mask = scenario->collides,
     };
 }
 

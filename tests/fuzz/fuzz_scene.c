@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/group.h"
 #include "engine/world.h"
 #include "input/input.h"
 #include "scene/scene.h"
@@ -18,9 +19,11 @@ static void write_file(const char *path, const void *data, size_t size)
 /* Collisions cost in step with the time jumped, so a scene that has them stays young. */
 static flicks longest_jump(const struct plan *plan)
 {
-    for (size_t i = 0; i < plan->layer_count; i++)
-        if (plan->layers[i].kind == LAYER_GROUP && plan->layers[i].group.collision_mask)
-            return plan->layers[i].group.count > 50 ? 1 : FLICKS_PER_SECOND / 10;
+    for (size_t i = 0; i < plan->layer_count; i++) {
+        const struct group_plan *group = group_plan_of(&plan->layers[i]);
+        if (group && group->collision_mask)
+            return group->count > 50 ? 1 : FLICKS_PER_SECOND / 10;
+    }
     return LONGEST_TIME;
 }
 

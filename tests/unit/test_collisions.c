@@ -21,14 +21,15 @@ static void start_random(struct trial *trial, uint64_t seed, struct picture *con
     trial_randomise(trial, seed);
     const struct action burst = {.kind = ACTION_BURST, .target = EMITTER, .amount = 2};
     for (int i = 0; i < EMITTER; i++) {
-        struct group_plan *group = &trial->layers[i].group;
+        struct group_plan *group = &trial->groups[i];
         group->pictures = pictures;
         group->collision_index = i;
         group->collision_mask = (1 << EMITTER) - 1;
         group->on_hit = trial_action(trial, burst);
     }
-    trial->layers[EMITTER].kind = LAYER_EMITTER;
-    trial->layers[EMITTER].emitter = (struct emitter_plan){
+    trial->layers[EMITTER].ops = &emitter_ops;
+    trial->layers[EMITTER].data = &trial->emitter;
+    trial->emitter = (struct emitter_plan){
         .anim = &trial->anims[EMITTER],
         .rate = {(int64_t)(seed % 3) * 10, 3},
         .life = 300 * MS,

@@ -84,7 +84,7 @@ TEST(a_timer_fires_at_exact_multiples_after_an_hour_and_after_900_days)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct trial trial;
         trial_init(&trial);
-        trial_group(&trial)->group.max = MAX_SPRITES;
+        group_of(trial_group(&trial))->max = MAX_SPRITES;
         trial_timer(&trial, TIMER_EVERY, cases[i].interval, add_one);
         trial_start(&trial, hz60);
         assert_int_equal(sprites_at(&trial, cases[i].at - 1), cases[i].firings);
@@ -97,7 +97,7 @@ TEST(a_sprite_added_between_frames_is_as_old_as_its_action)
 {
     struct trial trial;
     trial_init(&trial);
-    trial_group(&trial)->group.velocity = (struct velocity){{1000, 0}, {1, false}};
+    group_of(trial_group(&trial))->velocity = (struct velocity){{1000, 0}, {1, false}};
     trial_timer(&trial, TIMER_AFTER, (struct ratio){7 * MS, 1}, add_one);
     trial_start(&trial, hz60);
     assert_int_equal(trial_at(&trial, 50 * MS)[1].x, 43);
@@ -125,7 +125,7 @@ TEST(a_pause_stops_scene_time_but_not_idle_timers)
     struct trial trial;
     trial_init(&trial);
     trial.plan.time_scale = (struct ratio){1, 2};
-    trial_group(&trial)->group.velocity = (struct velocity){{10, 0}, {1, false}};
+    group_of(trial_group(&trial))->velocity = (struct velocity){{10, 0}, {1, false}};
     trial_timer(&trial, TIMER_IDLE, (struct ratio){5 * SECOND, 1},
                 (struct action){.kind = ACTION_RESUME});
     trial_start(&trial, hz60);
@@ -155,7 +155,7 @@ TEST(a_fade_goes_on_from_the_opacity_it_has_and_a_hidden_layer_rests)
     trial_init(&trial);
     struct layer_plan *layer = trial_group(&trial);
     layer->fade_in = layer->fade_out = 4 * SECOND;
-    layer->group.velocity = (struct velocity){{10, 0}, {1, false}};
+    group_of(layer)->velocity = (struct velocity){{10, 0}, {1, false}};
     trial_start(&trial, hz60);
     assert_int_equal(trial_at(&trial, SECOND)->opacity, 64);
     assert_int_equal(trial_at(&trial, 2 * SECOND)->opacity, 128);
@@ -175,8 +175,8 @@ TEST(actions_keep_to_min_and_max_and_remove_the_newest)
     trial_init(&trial);
     struct layer_plan *layer = trial_group(&trial);
     layer->placement.random = true;
-    layer->group.min = 1;
-    layer->group.max = 10;
+    group_of(layer)->min = 1;
+    group_of(layer)->max = 10;
     trial_start(&trial, hz60);
     struct draw_item oldest = *trial_at(&trial, 0);
     trial_act(&trial, ACTION_ADD, 0, 50);
@@ -198,7 +198,7 @@ TEST(a_world_of_another_size_inherits_counts_timers_and_anchors)
         both[i]->plan.size = (struct size){200 + 190 * i, 100 + 100 * i};
         struct layer_plan *layer = trial_group(both[i]);
         layer->placement.anchor[1] = 2;
-        layer->group.velocity = (struct velocity){{10, 0}, {1, false}};
+        group_of(layer)->velocity = (struct velocity){{10, 0}, {1, false}};
         trial_timer(both[i], TIMER_EVERY, (struct ratio){4 * SECOND, 1}, add_one);
         trial_start(both[i], hz60);
     }

@@ -76,8 +76,9 @@ TEST(a_scrolling_map_allocates_nothing)
     struct trial trial;
     trial_init(&trial);
     struct layer_plan *layer = trial_group(&trial);
-    layer->kind = LAYER_MAP;
-    layer->map = (struct map_plan){&map, map.cells, map.size, {{-70, 31}, {.divisor = 1}}};
+    layer->ops = &map_layer_ops;
+    layer->data = &trial.map;
+    trial.map = (struct map_plan){&map, map.cells, map.size, {{-70, 31}, {.divisor = 1}}};
     trial_start(&trial, (struct ratio){60, 1});
     trial_at(&trial, 0);
     allocations_reset();

@@ -23,7 +23,7 @@ static struct group_plan *start_one(struct trial *trial, struct velocity velocit
                                     struct ratio hz)
 {
     trial_init(trial);
-    struct group_plan *group = &trial_group(trial)->group;
+    struct group_plan *group = group_of(trial_group(trial));
     group->velocity = velocity;
     group->edge = edge;
     trial_start(trial, hz);
@@ -63,8 +63,8 @@ TEST(a_picture_holds_for_as_long_as_the_world_says)
         for (int i = 0; i < 2; i++) {
             trial_randomise(both[i], seed);
             for (int k = 0; k < TRIAL_MOST; k++) {
-                both[i]->layers[k].group.speed.high = 0;
-                both[i]->layers[k].group.velocity = (struct velocity){0};
+                both[i]->groups[k].speed.high = 0;
+                both[i]->groups[k].velocity = (struct velocity){0};
             }
             trial_start(both[i], rates[1]);
         }
@@ -89,9 +89,10 @@ TEST(no_sprite_leaves_its_area)
         struct rect area = {random_between(&random, -50, 50), random_between(&random, -50, 50),
                             random_between(&random, 10, 300), random_between(&random, 10, 20)};
         layer->placement.random = seed % 2;
-        layer->group.area = area;
-        layer->group.count = 30;
-        layer->group.speed = (struct speed_range){1, INT32_MAX >> seed % 30, {7, seed % 3 == 0}};
+        group_of(layer)->area = area;
+        group_of(layer)->count = 30;
+        group_of(layer)->speed =
+            (struct speed_range){1, INT32_MAX >> seed % 30, {7, seed % 3 == 0}};
         trial_start(&trial, rates[seed % COUNT_OF(rates)]);
         for (flicks clock_time = 0; clock_time < 900 * DAY; clock_time = clock_time * 3 + 5 * MS) {
             const struct draw_item *items = trial_at(&trial, clock_time);
@@ -159,7 +160,7 @@ TEST(an_axis_at_rest_ignores_the_edge)
     trial_init(&trial);
     struct layer_plan *layer = trial_group(&trial);
     layer->placement.offset[1] = fixed_from_int(-4);
-    layer->group.velocity = (struct velocity){{1, 0}, {1, false}};
+    group_of(layer)->velocity = (struct velocity){{1, 0}, {1, false}};
     trial_start(&trial, rates[1]);
     assert_int_equal(trial_at(&trial, 7 * SECOND)->x, 7);
     assert_int_equal(trial.list.items.items->y, -4);
@@ -187,8 +188,8 @@ TEST(added_sprites_take_every_whole_speed_with_either_sign)
     trial.plan.size = (struct size){16000, 16000};
     struct layer_plan *layer = trial_group(&trial);
     layer->placement = (struct placement){.offset = {fixed_from_int(50), fixed_from_int(50)}};
-    layer->group.velocity = (struct velocity){{9, 9}, {1, true}};
-    layer->group.speed = (struct speed_range){1, 3, {1, true}};
+    group_of(layer)->velocity = (struct velocity){{9, 9}, {1, true}};
+    group_of(layer)->speed = (struct speed_range){1, 3, {1, true}};
     trial_start(&trial, rates[1]);
     trial_act(&trial, ACTION_ADD, 0, 600);
     const struct draw_item *items = trial_at(&trial, SECOND / 60);

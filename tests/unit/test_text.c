@@ -40,8 +40,9 @@ static struct rendered_text *draw(struct bench *bench, const char *text)
 static void play(struct bench *bench, struct rendered_text *rendered, int speed, enum edge edge)
 {
     struct layer_plan *layer = trial_group(&bench->trial);
-    layer->kind = LAYER_TEXT;
-    layer->text = (struct text_plan){rendered, {{speed, 0}, {.divisor = 1}}, edge, {0}};
+    layer->ops = &text_layer_ops;
+    layer->data = &bench->trial.text;
+    bench->trial.text = (struct text_plan){rendered, {{speed, 0}, {.divisor = 1}}, edge, {0}};
     trial_start(&bench->trial, (struct ratio){60, 1});
     rendered_text_unref(rendered);
 }

@@ -30,15 +30,23 @@ struct layer_plan *trial_group(struct trial *trial)
         .animation = {.frames = frames, .count = 1, .frame_time = {100 * MS, 1}, .starts = starts},
         .size = {10, 10},
     };
+    trial->groups[index] = (struct group_plan){
+        .anims = &trial->anims[index], .anim_count = 1, .count = 1, .max = 10000};
     trial->layers[index] = (struct layer_plan){
+        .ops = &group_ops,
+        .data = &trial->groups[index],
         .order = next_order(trial),
         .stream = index,
         .visible = true,
         .opacity = FIXED_ONE,
         .tint = COLOR_WHITE,
-        .group = {.anims = &trial->anims[index], .anim_count = 1, .count = 1, .max = 10000},
     };
     return &trial->layers[trial->plan.layer_count++];
+}
+
+struct group_plan *group_of(struct layer_plan *layer)
+{
+    return (struct group_plan *)group_plan_of(layer);
 }
 
 struct action_list trial_action(struct trial *trial, struct action action)
@@ -72,7 +80,7 @@ static void randomise_group(struct trial *trial, struct random *random)
     layer->fade_in = random_between(random, 0, 2) * 70 * MS;
     layer->fade_out = random_between(random, 0, 2) * 90 * MS;
 
-    struct group_plan *group = &layer->group;
+    struct group_plan *group = group_of(layer);
     group->count = random_between(random, 0, 20);
     group->max = 60;
     group->edge = random_between(random, 0, EDGE_NONE);

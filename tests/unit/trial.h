@@ -2,6 +2,10 @@
 #pragma once
 
 #include "base/random.h"
+#include "engine/emitter.h"
+#include "engine/group.h"
+#include "engine/map_layer.h"
+#include "engine/text_layer.h"
 #include "engine/world.h"
 
 #define TRIAL_MOST 4
@@ -14,6 +18,10 @@
 struct trial {
     struct plan plan;
     struct layer_plan layers[TRIAL_MOST];
+    struct group_plan groups[TRIAL_MOST]; /* by layer index */
+    struct emitter_plan emitter;          /* for a test that makes one layer another kind */
+    struct text_plan text;
+    struct map_plan map;
     struct sprite_anim anims[TRIAL_MOST];
     struct timer_plan timers[TRIAL_MOST];
     struct action actions[3 * TRIAL_MOST];
@@ -28,6 +36,7 @@ void trial_finish(struct trial *trial);
 
 /* A group of one still sprite of 10x10 at the top left. Its look is trial->looks[its index]. */
 struct layer_plan *trial_group(struct trial *trial);
+struct group_plan *group_of(struct layer_plan *layer);
 void trial_timer(struct trial *trial, enum timer_kind kind, struct ratio interval,
                  struct action action);
 struct action_list trial_action(struct trial *trial, struct action action);

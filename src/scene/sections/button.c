@@ -1,5 +1,9 @@
 /* [button NAME] */
+#include "engine/button.h"
 #include "image/button_background.h"
+#include "scene/layer_options.h"
+#include "scene/section_type.h"
+#include "scene/sections/image.h"
 #include "scene/text_options.h"
 
 struct fields {
@@ -44,34 +48,30 @@ static struct size size_for(const struct rendered_text *label, int font_size)
     return (struct size){clamp64(label->size.width + font_size * 3 / 2, height, MAX_SIDE), height};
 }
 
-void read_button_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_button(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
 {
-    struct layer_plan *layer = &parser->layers[index];
-    struct button_plan *plan = &layer->button;
+    struct layer_plan *layer = &parser->layers[self->index];
+    struct button_plan *plan = self->data;
     struct fields fields = {0};
     struct text_options options;
     read_keys(parser, section,
               (struct key_table[]){text_options_init(&options),
                                    {keys, &fields},
-                                   start_layer(layer, LAYER_BUTTON, section),
+                                   layer_options_init(parser, self, &button_ops),
                                    {0}});
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
                       "a button has a fixed place; give one such as 10, 20");
-    if (need_key(parser, section, "do", "add"))
-        plan->actions = read_actions(parser, section, "do");
     options.style.align = 1;
     if (find_entry(section, "text"))
         plan->label = text_options_render(parser, section, &options);
 
     struct error error;
     if (fields.image) {
-        const struct name *name =
-            names_need(&parser->scene->names, NAMES_IMAGE, "image", fields.image, &error);
-        if (name)
-            use_frames(plan, &parser->scene->images[name->index]);
-        else
-            parser_add_error(parser, section, "image", error);
+        const struct image *image = image_find(parser, section, "image", fields.image);
+        if (image)
+            use_frames(plan, &image->frames);
     } else if (need_key(parser, section, "text", "Start") && plan->label) {
         struct size size =
             fields.size.width ? fields.size : size_for(plan->label, options.style.size);
@@ -83,3 +83,19 @@ void read_button_section(struct scene_parser *parser, const struct section *sect
     }
     plan->size = fields.size.width ? fields.size : plan->face_size;
 }
+
+static void link_button(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
+{
+    struct button_plan *plan = self->data;
+    if (need_key(parser, section, "do", "add"))
+        plan->actions = read_actions(parser, section, "do");
+}
+
+const struct section_type button_section = {
+    .name = "button",
+    .space = NAMES_LAYER,
+    .data_size = sizeof(struct button_plan),
+    .read = read_button,
+    .link = link_button,
+};

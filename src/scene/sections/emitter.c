@@ -1,8 +1,11 @@
 /* [emitter NAME] */
 #include <stdlib.h>
 
+#include "engine/emitter.h"
 #include "scene/anim_options.h"
+#include "scene/layer_options.h"
 #include "scene/scan.h"
+#include "scene/section_type.h"
 
 #define DEFAULT_MAX 100000
 #define LARGEST 1000000
@@ -42,31 +45,37 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_emitter_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_emitter(struct scene_parser *parser, const struct section *section,
+                         const struct name *self)
 {
-    struct layer_plan *layer = &parser->layers[index];
-    struct emitter_plan *plan = &layer->emitter;
+    struct emitter_plan *plan = self->data;
     struct anim_options options;
     *plan = (struct emitter_plan){
         .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.pace.divisor = 1, .max = DEFAULT_MAX};
     bool sound = read_keys(parser, section,
                            (struct key_table[]){anim_options_init(&options),
                                                 {keys, plan},
-                                                start_layer(layer, LAYER_EMITTER, section),
+                                                layer_options_init(parser, self, &emitter_ops),
                                                 {0}});
 
-    struct group_plan dressed = {0};
-    group_load_anims(parser, section, &options, &dressed);
-    if (dressed.anim_count > 1)
+    struct anim_set set = anim_options_load(parser, section, &options);
+    if (set.anim_count > 1)
         parser_errorf(parser, section, "image", "an emitter has one image; add another emitter");
-    if (!sound || dressed.anim_count == 0)
+    if (!sound || set.anim_count == 0)
         return;
-    plan->pictures = dressed.pictures;
-    plan->picture_count = dressed.picture_count;
-    plan->anim = dressed.anims;
+    plan->pictures = set.pictures;
+    plan->picture_count = set.picture_count;
+    plan->anim = set.anims;
     if (plan->anim->animation.loop == LOOP_ONCE)
         plan->life = find_entry(section, "life")
                          ? min64(plan->life, animation_length(&plan->anim->animation))
                          : min64(animation_length(&plan->anim->animation), LONGEST_TIME);
     claim_sprites(parser, section, "rate", emitter_stream_size(plan));
 }
+
+const struct section_type emitter_section = {
+    .name = "emitter",
+    .space = NAMES_LAYER,
+    .data_size = sizeof(struct emitter_plan),
+    .read = read_emitter,
+};

@@ -1,5 +1,7 @@
 /* [image NAME] */
-#include "scene/parser.h"
+#include "scene/sections/image.h"
+
+#include "scene/section_type.h"
 
 static bool parse_key(const char *text, void *value, struct error *error)
 {
@@ -32,9 +34,11 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_image_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_image(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
 {
-    struct frame_set_request *request = &parser->image_requests[index];
+    struct image *image = self->data;
+    struct frame_set_request *request = &image->request;
     *request = (struct frame_set_request){.holder = parser->file, .filter = parser->filter};
     read_keys(parser, section, (struct key_table[]){{keys, request}, {0}});
     if (!need_key(parser, section, "file", "logo.png") || !request->name)
@@ -50,14 +54,41 @@ void read_image_section(struct scene_parser *parser, const struct section *secti
         *request = parser->demo_picture;
         request->room = parser->scene->plan.size;
     }
-    struct frame_set *frame_set = &parser->scene->images[index];
+    struct frame_set *frame_set = &image->frames;
     struct error error;
-    if (frame_set_load(frame_set, request, &parser->scene->budget, &error))
+    if (frame_set_load(frame_set, request, &parser->scene->budget, &error)) {
+        parser->scene->picture_count += frame_set->pictures.count;
         return;
+    }
     frame_set_finish(frame_set);
     *frame_set = (struct frame_set){0};
     if (in_demo)
         diagnostics_add(parser->diagnostics, NULL, 0, error);
     else
         parser_add_error(parser, section, "file", error);
+}
+
+static void finish_image(void *data)
+{
+    struct image *image = data;
+    frame_set_finish(&image->frames);
+}
+
+const struct section_type image_section = {
+    .name = "image",
+    .space = NAMES_PER_KIND,
+    .data_size = sizeof(struct image),
+    .read = read_image,
+    .finish = finish_image,
+};
+
+const struct image *image_find(struct scene_parser *parser, const struct section *section,
+                               const char *key, const char *name)
+{
+    struct error error;
+    const struct name *found =
+        names_need(&parser->scene->names, NAMES_PER_KIND, "image", name, &error);
+    if (!found)
+        parser_add_error(parser, section, key, error);
+    return found ? found->data : NULL;
 }

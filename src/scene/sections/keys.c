@@ -1,7 +1,7 @@
 /* [keys] */
 #include <stdlib.h>
 
-#include "scene/parser.h"
+#include "scene/section_type.h"
 
 struct bound_entry {
     int code;
@@ -34,9 +34,10 @@ static size_t sort_entries(struct scene_parser *parser, const struct section *se
     return count;
 }
 
-void read_keys_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void link_keys(struct scene_parser *parser, const struct section *section,
+                      const struct name *self)
 {
-    (void)index;
+    (void)self;
     struct scene *scene = parser->scene;
     struct bound_entry *sorted = parser_alloc(parser, section->entry_count, sizeof *sorted);
     struct action *action = parser_alloc(parser, section->entry_count, sizeof *action);
@@ -57,3 +58,9 @@ void read_keys_section(struct scene_parser *parser, const struct section *sectio
     scene->bindings = bindings;
     scene->binding_count = bound;
 }
+
+const struct section_type keys_section = {
+    .name = "keys",
+    .space = NAMES_NONE,
+    .link = link_keys,
+};

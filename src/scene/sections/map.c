@@ -1,6 +1,9 @@
 /* [map NAME] */
 #include "image/map/map.h"
-#include "scene/parser.h"
+#include "engine/map_layer.h"
+#include "scene/layer_options.h"
+#include "scene/section_type.h"
+#include "scene/sections/image.h"
 
 struct map_keys {
     const char *file, *tiles;
@@ -36,24 +39,22 @@ static bool find_tiles(struct scene_parser *parser, const struct section *sectio
                       "a Tiled map names its own tiles; remove this line");
         return false;
     }
-    struct error error;
-    const struct name *name =
-        names_need(&parser->scene->names, NAMES_IMAGE, NULL, given->tiles, &error);
-    if (!name) {
-        parser_add_error(parser, section, "tiles", error);
+    const struct image *image = image_find(parser, section, "tiles", given->tiles);
+    if (!image)
         return false;
-    }
-    *tiles = &parser->scene->images[name->index];
+    *tiles = &image->frames;
     return (*tiles)->pictures.count > 0;
 }
 
-void read_map_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_map(struct scene_parser *parser, const struct section *section,
+                     const struct name *self)
 {
     struct scene *scene = parser->scene;
-    struct layer_plan *layer = &parser->layers[index];
+    struct layer_plan *layer = &parser->layers[self->index];
     struct map_keys given = {.filter = parser->filter};
     read_keys(parser, section,
-              (struct key_table[]){{keys, &given}, start_layer(layer, LAYER_MAP, section), {0}});
+              (struct key_table[]){
+                  {keys, &given}, layer_options_init(parser, self, &map_layer_ops), {0}});
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
                       "only sprites can be placed at random; give X, Y");
@@ -70,12 +71,28 @@ void read_map_section(struct scene_parser *parser, const struct section *section
     struct tile_map *map = parser_alloc(parser, 1, sizeof *map);
     if (!map)
         return;
-    layer->map = (struct map_plan){.tiles = map};
+    struct map_plan *plan = self->data;
+    plan->tiles = map;
 
     struct error error;
     if (path_beside(parser->file, given.file, path, &error) &&
         map_load(map, &request, &scene->budget, &error))
-        layer->map = (struct map_plan){map, map->cells, map->size, given.velocity};
+        *plan = (struct map_plan){map, map->cells, map->size, given.velocity};
     else
         parser_add_error(parser, section, "file", error);
 }
+
+static void finish_map(void *data)
+{
+    struct map_plan *plan = data;
+    if (plan->tiles)
+        map_finish(plan->tiles);
+}
+
+const struct section_type map_section = {
+    .name = "map",
+    .space = NAMES_LAYER,
+    .data_size = sizeof(struct map_plan),
+    .read = read_map,
+    .finish = finish_map,
+};

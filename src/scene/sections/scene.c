@@ -1,10 +1,6 @@
 /* [scene] */
-#include <inttypes.h>
-
-#include "scene/parser.h"
 #include "scene/scan.h"
-
-#define FORMAT_VERSION 1
+#include "scene/section_type.h"
 
 struct fields {
     struct scene_settings settings;
@@ -40,7 +36,7 @@ static bool parse_max_lag(const char *text, void *value, struct error *error)
 
 static bool parse_version(const char *text, void *value, struct error *error)
 {
-    return parse_integer(text, 1, FORMAT_VERSION, value, error);
+    return parse_integer(text, 1, SCENE_FORMAT_VERSION, value, error);
 }
 
 static const struct key keys[] = {
@@ -58,24 +54,10 @@ static const struct key keys[] = {
     {0},
 };
 
-bool check_version(struct scene_parser *parser, const struct section *section)
+static void read_scene(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
 {
-    const struct entry *entry = find_entry(section, "version");
-    const char *text = entry ? entry->value : "";
-    int64_t version;
-    if (!scan_integer(&text, &version) || version <= FORMAT_VERSION)
-        return true;
-    parser_errorf(parser, section, "version",
-                  "the scene has format version %" PRId64
-                  ", and this kmsprite reads up to version %d; "
-                  "install a newer kmsprite",
-                  version, FORMAT_VERSION);
-    return false;
-}
-
-void read_scene_section(struct scene_parser *parser, const struct section *section, size_t index)
-{
-    (void)index;
+    (void)self;
     const struct scene_request *request = parser->request;
     struct fields fields = {
         .settings = {.fps = {0, 1},
@@ -100,3 +82,9 @@ void read_scene_section(struct scene_parser *parser, const struct section *secti
     plan->time_scale = fields.time_scale;
     plan->seed = request->seed.given ? request->seed.value : fields.seed.value;
 }
+
+const struct section_type scene_section = {
+    .name = "scene",
+    .space = NAMES_NONE,
+    .read = read_scene,
+};

@@ -1,6 +1,8 @@
 /* [sprite NAME] */
 #include "scene/anim_options.h"
+#include "scene/layer_options.h"
 #include "scene/path_options.h"
+#include "scene/section_type.h"
 
 #define DEFAULT_MAX 10000
 
@@ -46,10 +48,10 @@ static void settle_counts(struct scene_parser *parser, const struct section *sec
     claim_sprites(parser, section, "count", total);
 }
 
-void read_sprite_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_sprite(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
 {
-    struct layer_plan *layer = &parser->layers[index];
-    struct group_plan *group = &layer->group;
+    struct group_plan *group = self->data;
     struct anim_options options;
     struct path_options path;
     *group = (struct group_plan){.count = 1, .min = 1};
@@ -57,15 +59,80 @@ void read_sprite_section(struct scene_parser *parser, const struct section *sect
               (struct key_table[]){anim_options_init(&options),
                                    {keys, group},
                                    path_options_init(&path),
-                                   start_layer(layer, LAYER_GROUP, section),
+                                   layer_options_init(parser, self, &group_ops),
                                    {0}});
 
-    if (parser->scene->first_group == (int64_t)index && parser->request->sprites >= 0)
-        override_count(group, parser->request->sprites);
+    if (parser->scene->first_group < 0) {
+        parser->scene->first_group = self->index;
+        if (parser->request->sprites >= 0)
+            override_count(group, parser->request->sprites);
+    }
     settle_counts(parser, section, group);
     options.size = path_options_apply(parser, section, &path, group);
-    group_load_anims(parser, section, &options, group);
+    struct anim_set set = anim_options_load(parser, section, &options);
+    group->pictures = set.pictures;
+    group->picture_count = set.picture_count;
+    group->anims = set.anims;
+    group->anim_count = set.anim_count;
+}
+
+static bool enlist(struct scene_parser *parser, struct group_plan *group, struct error *error)
+{
+    if (group->path.corner_count > 0)
+        return fail_input(error, "a team on a map cannot collide; take it off this line");
+    if (group->collision_mask)
+        return true;
+    if (parser->colliding_group_count == MAX_COLLIDING_GROUPS)
+        return fail_input(error, "over the limit of %d groups that collide; merge some",
+                          MAX_COLLIDING_GROUPS);
+    group->collision_index = parser->colliding_group_count++;
+    return true;
+}
+
+static bool add_collision_pair(struct scene_parser *parser, struct group_plan *group,
+                               const char *text, struct error *error)
+{
+    const struct name *name = names_need(&parser->scene->names, NAMES_LAYER, "sprite", text, error);
+    if (!name || !enlist(parser, group, error))
+        return false;
+    struct group_plan *other = name->data;
+    if (other != group && !enlist(parser, other, error))
+        return false;
+    group->collision_mask |= UINT64_C(1) << other->collision_index;
+    other->collision_mask |= UINT64_C(1) << group->collision_index;
+    return true;
+}
+
+static void read_collide_key(struct scene_parser *parser, const struct section *section,
+                             struct group_plan *group)
+{
+    const struct entry *entry = find_entry(section, "collide");
+    struct error error;
+    if (entry && !*entry->value)
+        parser_errorf(parser, section, "collide", "collide: name one or more [sprite] sections");
+    char name[NAME_BYTES];
+    for (const char *list = entry ? entry->value : ""; take_listed_name(&list, name);) {
+        if (!add_collision_pair(parser, group, name, &error)) {
+            parser_add_error(parser, section, "collide", error);
+            return;
+        }
+    }
+}
+
+static void link_sprite(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
+{
+    struct group_plan *group = self->data;
     group->on_end = read_actions(parser, section, "on-end");
     group->on_tap = read_actions(parser, section, "on-tap");
     group->on_hit = read_actions(parser, section, "on-hit");
+    read_collide_key(parser, section, group);
 }
+
+const struct section_type sprite_section = {
+    .name = "sprite",
+    .space = NAMES_LAYER,
+    .data_size = sizeof(struct group_plan),
+    .read = read_sprite,
+    .link = link_sprite,
+};

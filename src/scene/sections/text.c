@@ -1,4 +1,7 @@
 /* [text NAME] */
+#include "engine/text_layer.h"
+#include "scene/layer_options.h"
+#include "scene/section_type.h"
 #include "scene/text_options.h"
 
 static const struct key keys[] = {
@@ -8,17 +11,18 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_text_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_text(struct scene_parser *parser, const struct section *section,
+                      const struct name *self)
 {
     struct text_cache *text_cache = &parser->scene->text_cache;
-    struct layer_plan *layer = &parser->layers[index];
-    struct text_plan *plan = &layer->text;
+    struct layer_plan *layer = &parser->layers[self->index];
+    struct text_plan *plan = self->data;
     struct text_options options;
     *plan = (struct text_plan){.velocity.pace.divisor = 1, .edge = EDGE_WRAP};
     read_keys(parser, section,
               (struct key_table[]){text_options_init(&options),
                                    {keys, plan},
-                                   start_layer(layer, LAYER_TEXT, section),
+                                   layer_options_init(parser, self, &text_layer_ops),
                                    {0}});
 
     if (!text_cache->styles)
@@ -28,5 +32,12 @@ void read_text_section(struct scene_parser *parser, const struct section *sectio
         return;
     options.style.align = layer->placement.anchor[0];
     plan->rendered = text_options_render(parser, section, &options);
-    text_cache->styles[index] = options.style;
+    text_cache->styles[self->index] = options.style;
 }
+
+const struct section_type text_section = {
+    .name = "text",
+    .space = NAMES_LAYER,
+    .data_size = sizeof(struct text_plan),
+    .read = read_text,
+};

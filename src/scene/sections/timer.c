@@ -1,5 +1,5 @@
 /* [timer NAME] */
-#include "scene/parser.h"
+#include "scene/section_type.h"
 
 static const struct key keys[] = {
     [TIMER_EVERY] = {"every", parse_exact_time, offsetof(struct timer_plan, interval)},
@@ -10,14 +10,13 @@ static const struct key keys[] = {
     {0},
 };
 
-void read_timer_section(struct scene_parser *parser, const struct section *section, size_t index)
+static void read_timer(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
 {
-    struct timer_plan *timer = &parser->timers[index];
-    timer->name = names_find(&parser->scene->names, NAMES_TIMER, section->name)->text;
+    struct timer_plan *timer = &parser->timers[self->index];
+    timer->name = self->text;
     timer->running = true;
     read_keys(parser, section, (struct key_table[]){{keys, timer}, {0}});
-    if (need_key(parser, section, "do", "add"))
-        timer->actions = read_actions(parser, section, "do");
 
     const char *chosen = NULL;
     for (enum timer_kind kind = TIMER_EVERY; kind <= TIMER_IDLE; kind++) {
@@ -40,3 +39,17 @@ void read_timer_section(struct scene_parser *parser, const struct section *secti
         parser_errorf(parser, section, chosen, "%s: the time is too short; give at least 1ms",
                       chosen);
 }
+
+static void link_timer(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
+{
+    if (need_key(parser, section, "do", "add"))
+        parser->timers[self->index].actions = read_actions(parser, section, "do");
+}
+
+const struct section_type timer_section = {
+    .name = "timer",
+    .space = NAMES_TIMER,
+    .read = read_timer,
+    .link = link_timer,
+};
