@@ -26,7 +26,7 @@ struct bench {
 struct trial {
     struct bench *bench;
     int32_t sprites; /* or -1 for the scene's own */
-    struct meter cold, warm;
+    struct frame_stats cold, warm;
     int64_t last_frame_ns;
 
     bool has_group;
@@ -42,8 +42,8 @@ static bool time_frame(void *context, const struct surface *frame, struct error 
     (void)frame;
     (void)error;
     struct trial *trial = context;
-    meter_drawn(trial->cold.draws < WARM_UP_FRAMES ? &trial->cold : &trial->warm,
-                monotonic_ns() - trial->last_frame_ns);
+    frame_stats_add_drawn(trial->cold.draws < WARM_UP_FRAMES ? &trial->cold : &trial->warm,
+                          monotonic_ns() - trial->last_frame_ns);
     if (trial->sprites < 0)
         progress_show(&trial->bench->progress, "Timing frames: %" PRId64, trial->warm.draws);
     else
@@ -52,7 +52,7 @@ static bool time_frame(void *context, const struct surface *frame, struct error 
     return true;
 }
 
-static const struct meter *times_of(const struct trial *trial)
+static const struct frame_stats *times_of(const struct trial *trial)
 {
     return trial->warm.draws > 0 ? &trial->warm : &trial->cold;
 }
@@ -98,7 +98,8 @@ static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, str
 /* Nine frames in ten must fit: other programs will always spoil a few. */
 static bool holds_the_rate(const struct trial *trial)
 {
-    return trial->warm.draws > 0 && meter_draw_ns(&trial->warm, 90) <= NS_PER_SECOND / REFRESH_HZ;
+    return trial->warm.draws > 0 &&
+           frame_stats_draw_ns(&trial->warm, 90) <= NS_PER_SECOND / REFRESH_HZ;
 }
 
 /* Quadruples the count until it is too many, then closes in to within 5%. */
@@ -128,7 +129,7 @@ static bool find_most_sprites(struct bench *bench, int64_t limit, int64_t *most,
 
 static double milliseconds(const struct trial *trial, int percent)
 {
-    return (double)meter_draw_ns(times_of(trial), percent) / NS_PER_MS;
+    return (double)frame_stats_draw_ns(times_of(trial), percent) / NS_PER_MS;
 }
 
 static int64_t bytes_per_frame(const struct trial *trial)

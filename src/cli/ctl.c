@@ -8,7 +8,7 @@
 #include "base/socket.h"
 #include "cli/commands.h"
 #include "cli/frame_file.h"
-#include "player/remote.h"
+#include "player/control_socket.h"
 #include "scene/actions.h"
 
 /* Long enough for a small board to load a large scene. */

@@ -29,7 +29,7 @@ bool command_render(const struct options *options, struct error *error)
     if (!check_outputs(options, &frames, error) || (setup.stop_fd = signals_catch_stops(error)) < 0)
         return false;
     setup.frame_limit = options->frames;
-    setup.audience = (struct audience){
+    setup.reply_sink = (struct reply_sink){
         take_screenshot, plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout)};
 
     struct report_file report = {0};

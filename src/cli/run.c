@@ -20,7 +20,7 @@ static struct scene *open_display_and_scene(const struct options *options,
 static bool take_controls(const struct options *options, struct player_setup *setup,
                           struct error *error)
 {
-    if (options->socket && !(setup->remote = remote_create(options->socket, error)))
+    if (options->socket && !(setup->control = control_socket_create(options->socket, error)))
         return false;
     setup->console = console_take(&setup->log, error);
     signals_guard_console(setup->console);
@@ -35,7 +35,7 @@ static void give_back(struct player_setup *setup)
     input_destroy(setup->input);
     signals_guard_console(NULL);
     console_destroy(setup->console);
-    remote_destroy(setup->remote);
+    control_socket_destroy(setup->control);
     notifier_finish(setup->notifier);
     close(setup->stop_fd);
     close(setup->reload_fd);

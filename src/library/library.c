@@ -90,7 +90,7 @@ void library_wake(struct kmsprite *library)
 {
     if (!library->player)
         return;
-    player_wake(library->player);
+    player_request_frame(library->player);
     if (!library->ringing)
         wake_at(library, 0);
 }

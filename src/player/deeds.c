@@ -42,7 +42,7 @@ static bool tell_status(const struct player *player, struct error *error)
 {
     json_t *report = player_report(player);
     char *line = json_dumps(report, JSON_STYLE);
-    const struct log *answers = &player->setup.audience.answers;
+    const struct log *answers = &player->setup.reply_sink.answers;
     bool done = line || fail_memory(error);
     if (done)
         answers->write(answers->context, line);
@@ -57,7 +57,7 @@ static bool save_screenshot(struct player *player, const char *path, struct erro
     int fd = frame_capture(player, &frame, error);
     if (fd < 0)
         return false;
-    bool done = player->setup.audience.take_picture(path, &frame, error);
+    bool done = player->setup.reply_sink.save_screenshot(path, &frame, error);
     frame_release(fd, &frame);
     return done;
 }
@@ -65,13 +65,13 @@ static bool save_screenshot(struct player *player, const char *path, struct erro
 bool deeds_act(struct player *player, const struct action *action, struct error *error)
 {
     bool answers = action->kind == ACTION_STATUS || action->kind == ACTION_SCREENSHOT;
-    if (answers && !player->setup.audience.take_picture)
+    if (answers && !player->setup.reply_sink.save_screenshot)
         return fail_input(error, "status and screenshot are for `kmsprite ctl` and --do");
     if (action->kind == ACTION_STATUS)
         return tell_status(player, error);
     if (action->kind == ACTION_SCREENSHOT)
         return save_screenshot(player, action->path, error);
-    player_wake(player);
+    player_request_frame(player);
     return world_act(player->show.world, action) ||
            fail_system(error, "there is no memory for that many sprites");
 }
@@ -87,24 +87,24 @@ bool player_do(struct player *player, const char *action, struct error *error)
 }
 
 /* The player hands over pixels, and leaves files to the caller and the caller's rights. */
-static bool send_screenshot(struct player *player, struct caller *caller, struct error *error)
+static bool send_screenshot(struct player *player, struct client *client, struct error *error)
 {
     struct surface frame;
     int fd = frame_capture(player, &frame, error);
     if (fd < 0)
         return false;
-    caller_answer(caller,
-                  json_pack("{si si}", "width", frame.size.width, "height", frame.size.height), fd);
+    client_reply(client,
+                 json_pack("{si si}", "width", frame.size.width, "height", frame.size.height), fd);
     frame_release(fd, &frame);
     return true;
 }
 
-static bool serve(struct player *player, struct caller *caller, const struct action *action,
+static bool serve(struct player *player, struct client *client, const struct action *action,
                   struct error *error)
 {
     timeline_catch_up(player);
     if (action->kind == ACTION_SCREENSHOT)
-        return send_screenshot(player, caller, error);
+        return send_screenshot(player, client, error);
     json_t *answer = NULL;
     if (action->kind == ACTION_STATUS && !(answer = player_report(player)))
         return fail_memory(error);
@@ -113,22 +113,22 @@ static bool serve(struct player *player, struct caller *caller, const struct act
     if (!answer && !deeds_act(player, action, error))
         return false;
     if (player->loads_wanted > loads_before)
-        caller_hold(caller, player->loads_wanted);
+        client_wait_for_load(client, player->loads_wanted);
     else
-        caller_answer(caller, answer, -1);
+        client_reply(client, answer, -1);
     return true;
 }
 
 void deeds_serve_remote(struct player *player)
 {
     const char *text;
-    struct caller *caller = remote_next(player->setup.remote, &text);
-    if (!caller)
+    struct client *client = control_socket_next(player->setup.control, &text);
+    if (!client)
         return;
     struct action action = {0};
     struct error error;
     if (!action_parse(player->show.scene, text, FROM_CALLER, &action, &error) ||
-        !serve(player, caller, &action, &error))
-        caller_refuse(caller, &error);
+        !serve(player, client, &action, &error))
+        client_reply_error(client, &error);
     action_release(&action);
 }

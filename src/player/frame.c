@@ -11,18 +11,18 @@
 static bool draw_hud(struct player *player)
 {
     struct ratio period_s = player->setup.display->info.period_s;
-    const struct hud_figures figures = {
+    const struct hud_stats stats = {
         .mode = player->hud_mode,
-        .fps_tenths = meter_fps_tenths(&player->meter, period_s),
+        .fps_tenths = frame_stats_fps_tenths(&player->stats, period_s),
         .sprites = world_stats(player->show.world).sprites,
-        .lag = meter_lag(&player->meter),
-        .step = player->pacer.frames_aimed > 1
+        .lag = frame_stats_recent_lag(&player->stats),
+        .step = player->pacer.frames_begun > 1
                     ? player->clock_time - player->last_drawn
                     : mul_div_floor(FLICKS_PER_SECOND, period_s.num, period_s.den),
-        .typed = controls_typed(&player->controls, monotonic_ns()),
+        .typed = keymap_typed(&player->keymap, monotonic_ns()),
     };
-    return hud_draw(&player->hud, &figures) &&
-           notice_draw(&player->notice, player->hud.screen, &player->hud.list) &&
+    return hud_draw(&player->hud, &stats) &&
+           error_banner_draw(&player->banner, player->hud.screen, &player->hud.list) &&
            pointer_draw(&player->pointer, player->hud.screen, player->clock_time,
                         &player->hud.list);
 }
@@ -53,21 +53,21 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
 {
     struct display *display = player->setup.display;
     int64_t began_ns = monotonic_ns(), screen_changes = player->screen_changes;
-    struct aim aim = pacer_aim(&player->pacer, timeline_refresh_now(player));
+    struct frame_target target = pacer_begin_frame(&player->pacer, timeline_refresh_now(player));
     const struct player_hooks *hooks = &player->setup.hooks;
-    if (!timeline_advance(player, aim.clock_time, error)) {
-        pacer_cancel(&player->pacer);
+    if (!timeline_advance(player, target.clock_time, error)) {
+        pacer_cancel_frame(&player->pacer);
         return false;
     }
     if (hooks->before_frame && !player_is_stopping(player))
-        player->restless = hooks->before_frame(hooks->context, aim.lag);
+        player->restless = hooks->before_frame(hooks->context, target.lag);
     /* What happened on the way may have ended the show, or taken the display away. */
     if (player_is_live(player) && !screen_take_events(player, error))
         return false;
     if (player->screen_changes != screen_changes)
         return true;
-    if (player_is_stopping(player) && player->meter.draws > 0) {
-        pacer_cancel(&player->pacer);
+    if (player_is_stopping(player) && player->stats.draws > 0) {
+        pacer_cancel_frame(&player->pacer);
         return true;
     }
 
@@ -78,11 +78,11 @@ static bool draw_frame(struct player *player, const struct surface *surface, str
     int64_t took_ns = monotonic_ns() - began_ns;
     player->last_drawn = player->clock_time;
     player->render_stats = renderer_stats(player->renderer);
-    meter_drawn(&player->meter, took_ns);
-    pacer_drawn(&player->pacer, player_is_live(player) ? took_ns : 0, steady_until(player));
+    frame_stats_add_drawn(&player->stats, took_ns);
+    pacer_end_frame(&player->pacer, player_is_live(player) ? took_ns : 0, steady_until(player));
     return screen_take_events(player, error) &&
            (player->screen_changes != screen_changes ||
-            display->ops->present(display, &damage, aim.refresh, error));
+            display->ops->present(display, &damage, target.refresh, error));
 }
 
 bool frame_tend(struct player *player, int64_t *next_ns, struct error *error)

@@ -7,13 +7,13 @@ static void take_press(struct player *player, struct key_press press)
     const struct player_setup *setup = &player->setup;
     if (setup->hooks.take_press && setup->hooks.take_press(setup->hooks.context, press))
         return;
-    int console = setup->kiosk ? 0 : controls_console_for(press);
+    int console = setup->kiosk ? 0 : keymap_console_for(press);
     if (console > 0 && setup->console) {
         console_switch_to(setup->console, console);
         return;
     }
     struct action_list actions =
-        controls_press(&player->controls, player->show.scene, setup->kiosk, press, monotonic_ns());
+        keymap_press(&player->keymap, player->show.scene, setup->kiosk, press, monotonic_ns());
     struct error error;
     for (size_t i = 0; i < actions.count; i++)
         if (!deeds_act(player, &actions.items[i], &error))
@@ -30,7 +30,7 @@ static void take_pointing(struct player *player, const struct pointing *pointing
     const struct render_setup *rendering = &player->rendering;
     if (rendering->output.width == 0) /* there has never been a screen to point at */
         return;
-    pointer_follow(&player->pointer, pointing, player->setup.touch, rendering, player->clock_time);
+    pointer_update(&player->pointer, pointing, player->setup.touch, rendering, player->clock_time);
     if (pointing->phase != POINTING_HOVER)
         world_touch(player->show.world, phases[pointing->phase],
                     pointer_in_scene(&player->pointer, rendering));
@@ -39,7 +39,7 @@ static void take_pointing(struct player *player, const struct pointing *pointing
 void player_take_input(struct player *player, const struct input_report *report)
 {
     timeline_catch_up(player);
-    player_wake(player);
+    player_request_frame(player);
     if (!report->is_key && report->pointing.phase == POINTING_CANCEL) {
         world_touch(player->show.world, TOUCH_CANCEL, (struct point){-1, -1});
         return;

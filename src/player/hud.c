@@ -19,17 +19,17 @@ void hud_finish(struct hud *hud)
     *hud = (struct hud){0};
 }
 
-void hud_format(const struct hud_figures *figures, char line[HUD_LINE_BYTES])
+void hud_format(const struct hud_stats *stats, char line[HUD_LINE_BYTES])
 {
-    int64_t fps = figures->fps_tenths, step_us = mul_div_round(figures->step, 1000, FLICKS_PER_MS);
+    int64_t fps = stats->fps_tenths, step_us = mul_div_round(stats->step, 1000, FLICKS_PER_MS);
     line[0] = '\0';
-    if (figures->mode == HUD_LAG)
+    if (stats->mode == HUD_LAG)
         snprintf(line, HUD_LINE_BYTES, "FPS: %" PRId64 ".%d | Sprites: %" PRId64 " | Lag: %" PRId64,
-                 fps / 10, (int)(fps % 10), figures->sprites, figures->lag);
-    if (figures->mode == HUD_TIME)
+                 fps / 10, (int)(fps % 10), stats->sprites, stats->lag);
+    if (stats->mode == HUD_TIME)
         snprintf(line, HUD_LINE_BYTES,
                  "FPS: %" PRId64 ".%d | DT: %" PRId64 ".%03dms | Sprites: %" PRId64, fps / 10,
-                 (int)(fps % 10), step_us / 1000, (int)(step_us % 1000), figures->sprites);
+                 (int)(fps % 10), step_us / 1000, (int)(step_us % 1000), stats->sprites);
 }
 
 static bool draw_line(struct hud *hud, const char *text)
@@ -56,12 +56,12 @@ static bool draw_line(struct hud *hud, const char *text)
     return true;
 }
 
-bool hud_draw(struct hud *hud, const struct hud_figures *figures)
+bool hud_draw(struct hud *hud, const struct hud_stats *stats)
 {
     char line[HUD_LINE_BYTES], prompt[HUD_LINE_BYTES] = "";
-    hud_format(figures, line);
-    if (*figures->typed)
-        snprintf(prompt, sizeof prompt, "Count: %s_", figures->typed);
+    hud_format(stats, line);
+    if (*stats->typed)
+        snprintf(prompt, sizeof prompt, "Count: %s_", stats->typed);
     hud->is_live = *line || *prompt;
     draw_list_clear(&hud->list);
     return draw_line(hud, line) && draw_line(hud, prompt);

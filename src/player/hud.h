@@ -13,7 +13,7 @@ struct hud {
     bool is_live; /* it shows something that changes by itself */
 };
 
-struct hud_figures {
+struct hud_stats {
     enum hud_mode mode;
     int64_t fps_tenths, sprites, lag;
     flicks step;       /* by which the frame moved the clock */
@@ -22,10 +22,10 @@ struct hud_figures {
 
 /* These are false if memory ran out. Finish the HUD either way. */
 bool hud_init(struct hud *hud, struct size screen);
-bool hud_draw(struct hud *hud, const struct hud_figures *figures);
+bool hud_draw(struct hud *hud, const struct hud_stats *stats);
 void hud_finish(struct hud *hud);
 
 #define HUD_LINE_BYTES 128
 
 /* The main line, which is empty for HUD_OFF. */
-void hud_format(const struct hud_figures *figures, char line[HUD_LINE_BYTES]);
+void hud_format(const struct hud_stats *stats, char line[HUD_LINE_BYTES]);

@@ -8,7 +8,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 
-static int64_t number_in(const char *variable)
+static int64_t number_from_environment(const char *variable)
 {
     const char *text = getenv(variable);
     return text ? strtoll(text, NULL, 10) : 0;
@@ -16,7 +16,7 @@ static int64_t number_in(const char *variable)
 
 void notifier_init(struct notifier *notifier)
 {
-    *notifier = (struct notifier){.fd = -1, .feed_at_ns = INT64_MAX};
+    *notifier = (struct notifier){.fd = -1, .ping_at_ns = INT64_MAX};
     const char *path = getenv("NOTIFY_SOCKET");
     struct error ignored;
     if (!path || !*path || !socket_address_init(&notifier->address, path, &ignored))
@@ -25,14 +25,15 @@ void notifier_init(struct notifier *notifier)
         notifier->address.local.sun_path[0] = '\0'; /* an abstract name */
     notifier->fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
-    int64_t timeout_us = number_in("WATCHDOG_USEC"), watched = number_in("WATCHDOG_PID");
+    int64_t timeout_us = number_from_environment("WATCHDOG_USEC"),
+            watched = number_from_environment("WATCHDOG_PID");
     if (timeout_us > 0 && (watched == 0 || watched == getpid())) {
         notifier->interval_ns = mul_div_ceil(timeout_us, 1000, 3);
-        notifier->feed_at_ns = 0;
+        notifier->ping_at_ns = 0;
     }
 }
 
-static void tell(const struct notifier *notifier, const char *message)
+static void send_message(const struct notifier *notifier, const char *message)
 {
     if (notifier->fd >= 0)
         sendto(notifier->fd, message, strlen(message), MSG_NOSIGNAL, &notifier->address.any,
@@ -41,7 +42,7 @@ static void tell(const struct notifier *notifier, const char *message)
 
 void notifier_finish(struct notifier *notifier)
 {
-    tell(notifier, "STOPPING=1");
+    send_message(notifier, "STOPPING=1");
     if (notifier->fd >= 0)
         close(notifier->fd);
 }
@@ -54,14 +55,14 @@ void notifier_status(const struct notifier *notifier, const char *format, ...)
     va_start(arguments, format);
     text_format_line(message + used, sizeof message - used, format, arguments);
     va_end(arguments);
-    tell(notifier, message);
+    send_message(notifier, message);
 }
 
-int64_t notifier_feed(struct notifier *notifier, int64_t now_ns)
+int64_t notifier_ping_watchdog(struct notifier *notifier, int64_t now_ns)
 {
-    if (now_ns >= notifier->feed_at_ns) {
-        tell(notifier, "WATCHDOG=1");
-        notifier->feed_at_ns = add_saturated(now_ns, notifier->interval_ns);
+    if (now_ns >= notifier->ping_at_ns) {
+        send_message(notifier, "WATCHDOG=1");
+        notifier->ping_at_ns = add_saturated(now_ns, notifier->interval_ns);
     }
-    return notifier->feed_at_ns;
+    return notifier->ping_at_ns;
 }

@@ -8,7 +8,7 @@
 struct notifier {
     int fd; /* or -1 */
     struct socket_address address;
-    int64_t interval_ns, feed_at_ns; /* of the watchdog; INT64_MAX if there is none */
+    int64_t interval_ns, ping_at_ns; /* of the watchdog; INT64_MAX if there is none */
 };
 
 /* From $NOTIFY_SOCKET, $WATCHDOG_USEC and $WATCHDOG_PID. */
@@ -19,4 +19,4 @@ void notifier_finish(struct notifier *notifier);
 void notifier_status(const struct notifier *notifier, const char *format, ...) PRINTF_LIKE(2);
 
 /* Feeds the watchdog if that is due, and returns when it next is. */
-int64_t notifier_feed(struct notifier *notifier, int64_t now_ns);
+int64_t notifier_ping_watchdog(struct notifier *notifier, int64_t now_ns);

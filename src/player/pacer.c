@@ -55,17 +55,17 @@ static int64_t next_slot(const struct pacer *pacer)
 
 int64_t pacer_draw_from(const struct pacer *pacer)
 {
-    if (pacer->frames_aimed == 0)
+    if (pacer->frames_begun == 0)
         return INT64_MIN;
-    bool ahead = pacer->frames_shown > 0 && pacer->frames_aimed < pacer->draw_ahead_until;
+    bool ahead = pacer->frames_shown > 0 && pacer->frames_begun < pacer->draw_ahead_until;
     if (pacer_in_flight(pacer) > (ahead ? 1 : 0) || pacer->planned == NEVER)
         return NEVER;
     return pacer->planned - 2 - pacer->draw_refreshes;
 }
 
-struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now)
+struct frame_target pacer_begin_frame(struct pacer *pacer, int64_t refresh_now)
 {
-    if (pacer->frames_aimed == 0) {
+    if (pacer->frames_begun == 0) {
         pacer->origin = pacer->planned = pacer->last_target = refresh_now + 1;
         pacer->last_shown = refresh_now;
     }
@@ -73,21 +73,21 @@ struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now)
     int64_t target = max64(pacer->planned, earliest);
     int64_t lag = min64(target - pacer->planned, pacer->max_lag);
     pacer->origin += target - pacer->planned - lag;
-    pacer->gaps[pacer->frames_aimed++ % MAX_SURFACES] = pacer->planned - pacer->last_target;
+    pacer->gaps[pacer->frames_begun++ % MAX_SURFACES] = pacer->planned - pacer->last_target;
     pacer->last_target = target;
-    return (struct aim){target, lag, clock_time_of(pacer, target)};
+    return (struct frame_target){target, lag, clock_time_of(pacer, target)};
 }
 
-void pacer_cancel(struct pacer *pacer)
+void pacer_cancel_frame(struct pacer *pacer)
 {
-    pacer->frames_aimed--;
+    pacer->frames_begun--;
 }
 
-void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until)
+void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until)
 {
     pacer->draw_refreshes = took_ns / pacer->period_ns;
-    if (took_ns > pacer->period_ns * 3 / 4 && pacer->frames_aimed > 1)
-        pacer->draw_ahead_until = pacer->frames_aimed + DRAW_AHEAD_FRAMES;
+    if (took_ns > pacer->period_ns * 3 / 4 && pacer->frames_begun > 1)
+        pacer->draw_ahead_until = pacer->frames_begun + DRAW_AHEAD_FRAMES;
 
     pacer->planned = NEVER;
     if (steady_until == NEVER)
@@ -99,24 +99,24 @@ void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until)
 
 flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now)
 {
-    if (pacer->frames_aimed == 0)
+    if (pacer->frames_begun == 0)
         return pacer->start;
     return clock_time_of(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
 }
 
-void pacer_wake(struct pacer *pacer, int64_t refresh_now)
+void pacer_request_frame(struct pacer *pacer, int64_t refresh_now)
 {
     /* A whole refresh to draw in, so that waking late in one is not lag. */
-    if (pacer->frames_aimed > 0)
+    if (pacer->frames_begun > 0)
         pacer->planned = min64(pacer->planned, max64(next_slot(pacer), refresh_now + 2));
 }
 
-struct arrival pacer_shown(struct pacer *pacer, int64_t refresh)
+struct frame_timing pacer_frame_shown(struct pacer *pacer, int64_t refresh)
 {
-    struct arrival arrival = {0};
+    struct frame_timing timing = {0};
     if (pacer->frames_shown > 0) {
-        arrival.refreshes = refresh - pacer->last_shown;
-        arrival.lag = max64(arrival.refreshes - pacer->gaps[pacer->frames_shown % MAX_SURFACES], 0);
+        timing.refreshes = refresh - pacer->last_shown;
+        timing.lag = max64(timing.refreshes - pacer->gaps[pacer->frames_shown % MAX_SURFACES], 0);
     } else {
         /* Setting a mode takes a while, and the scene starts when it is seen. */
         int64_t delay = refresh - pacer->last_target;
@@ -126,5 +126,5 @@ struct arrival pacer_shown(struct pacer *pacer, int64_t refresh)
     }
     pacer->frames_shown++;
     pacer->last_shown = refresh;
-    return arrival;
+    return timing;
 }

@@ -28,14 +28,14 @@ struct pacer {
     int64_t last_target; /* of the newest frame */
     int64_t planned;     /* for the next frame, or NEVER */
     int64_t last_shown;
-    int64_t frames_aimed, frames_shown;
+    int64_t frames_begun, frames_shown;
     int64_t gaps[MAX_SURFACES]; /* of the frames on their way: refreshes meant to pass before */
 
     int64_t draw_refreshes;   /* whole refreshes that the last frame took to draw */
     int64_t draw_ahead_until; /* a count of frames */
 };
 
-struct aim {
+struct frame_target {
     int64_t refresh;
     int64_t lag; /* refreshes beyond the plan that this frame makes up for */
     flicks clock_time;
@@ -51,29 +51,29 @@ void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag);
  * shown, or rests for good. */
 int64_t pacer_draw_from(const struct pacer *pacer);
 
-struct aim pacer_aim(struct pacer *pacer, int64_t refresh_now);
+struct frame_target pacer_begin_frame(struct pacer *pacer, int64_t refresh_now);
 
 /* The frame just aimed will not be drawn after all. */
-void pacer_cancel(struct pacer *pacer);
+void pacer_cancel_frame(struct pacer *pacer);
 
 /* The frame took this long to draw, and its picture holds until that reading. */
-void pacer_drawn(struct pacer *pacer, int64_t took_ns, flicks steady_until);
+void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 
 /* That of the newest frame, or in a rest the one that the clock has come to. */
 flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now);
 
 /* Something has changed: ends a rest. */
-void pacer_wake(struct pacer *pacer, int64_t refresh_now);
+void pacer_request_frame(struct pacer *pacer, int64_t refresh_now);
 
-struct arrival {
+struct frame_timing {
     int64_t refreshes; /* since the frame before; 0 for the first */
     int64_t lag;       /* those of them that were not planned */
 };
 
 /* The oldest frame on its way has reached the screen. */
-struct arrival pacer_shown(struct pacer *pacer, int64_t refresh);
+struct frame_timing pacer_frame_shown(struct pacer *pacer, int64_t refresh);
 
 static inline int pacer_in_flight(const struct pacer *pacer)
 {
-    return pacer->frames_aimed - pacer->frames_shown;
+    return pacer->frames_begun - pacer->frames_shown;
 }

@@ -60,7 +60,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
         return false;
     if (setup->input)
         hands_take_input(player);
-    if (setup->remote)
+    if (setup->control)
         deeds_serve_remote(player);
     if (!player->renderer)
         timeline_catch_up(player);
@@ -75,7 +75,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
     if (player_is_live(player))
         shows_tend(player);
     if (setup->notifier)
-        *wake_ns = min64(*wake_ns, notifier_feed(setup->notifier, monotonic_ns()));
+        *wake_ns = min64(*wake_ns, notifier_ping_watchdog(setup->notifier, monotonic_ns()));
     return true;
 }
 
@@ -134,7 +134,7 @@ static bool watch_everything(struct player *player, struct error *error)
         setup->display->fd,
         setup->input ? input_fd(setup->input) : -1,
         setup->console ? console_fd(setup->console) : -1,
-        setup->remote ? remote_fd(setup->remote) : -1,
+        setup->control ? control_socket_fd(setup->control) : -1,
         player->stagehand.fd,
     };
     player->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
@@ -179,7 +179,7 @@ void player_destroy(struct player *player)
     stagehand_finish(&player->stagehand);
     renderer_destroy(player->renderer);
     hud_finish(&player->hud);
-    notice_finish(&player->notice);
+    error_banner_finish(&player->banner);
     pointer_finish(&player->pointer);
     draw_list_finish(&player->list);
     show_finish(&player->show);
@@ -190,10 +190,10 @@ void player_destroy(struct player *player)
 
 void player_show_error(struct player *player, const struct error *error)
 {
-    char text[sizeof player->notice.text];
+    char text[sizeof player->banner.text];
     snprintf(text, sizeof text, "The scene cannot be played.\n\n%s", error->message);
-    notice_set(&player->notice, text);
-    player_wake(player);
+    error_banner_set(&player->banner, text);
+    player_request_frame(player);
 }
 
 struct player_stats player_stats(const struct player *player)
@@ -205,5 +205,5 @@ struct player_stats player_stats(const struct player *player)
 json_t *player_report(const struct player *player)
 {
     return report_create(player->setup.display, player->render_stats,
-                         world_stats(player->show.world), &player->meter, player->path);
+                         world_stats(player->show.world), &player->stats, player->path);
 }

@@ -7,15 +7,15 @@
 #include "display/display.h"
 #include "engine/world.h"
 #include "input/input.h"
+#include "player/control_socket.h"
 #include "player/notifier.h"
 #include "player/pointer.h"
-#include "player/remote.h"
 #include "player/script.h"
 #include "render/renderer.h"
 
 /* Takes what `screenshot` and `status` give a script. */
-struct audience {
-    bool (*take_picture)(const char *path, const struct surface *frame, struct error *error);
+struct reply_sink {
+    bool (*save_screenshot)(const char *path, const struct surface *frame, struct error *error);
     struct log answers;
 };
 
@@ -36,13 +36,13 @@ struct player_setup {
     struct display *display;
     struct input *input;
     struct console *console;
-    struct remote *remote;
+    struct control_socket *control;
     struct notifier *notifier;
     struct log log;
     int stop_fd, reload_fd; /* each is read, and obeyed, when it is readable */
 
     struct script script;
-    struct audience audience;
+    struct reply_sink reply_sink;
     struct player_hooks hooks;
 
     bool kiosk;   /* no default key quits, pauses or switches console */
@@ -86,7 +86,7 @@ bool player_do(struct player *player, const char *action, struct error *error);
 void player_take_input(struct player *player, const struct input_report *report);
 
 /* Asks for a frame soon. */
-void player_wake(struct player *player);
+void player_request_frame(struct player *player);
 
 /* Puts it on the screen, until another scene has loaded. */
 void player_show_error(struct player *player, const struct error *error);

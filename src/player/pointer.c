@@ -2,16 +2,16 @@
 
 #include <stdlib.h>
 
-#define ARROW_PATIENCE (3 * FLICKS_PER_SECOND)
+#define CURSOR_TIMEOUT (3 * FLICKS_PER_SECOND)
 
-/* The arrow is a dart on a grid of this many units a side, with its tip at the top left. */
-#define ARROW_UNITS 96
-#define ARROW_RIM_UNITS 7
+/* The cursor is a dart on a grid of this many units a side, with its tip at the top left. */
+#define CURSOR_UNITS 96
+#define CURSOR_OUTLINE_UNITS 7
 #define SAMPLES 4 /* along each side of a pixel */
 
 void pointer_finish(struct pointer *pointer)
 {
-    picture_destroy(pointer->arrow);
+    picture_destroy(pointer->cursor);
 }
 
 static int mirrored(int along)
@@ -34,7 +34,7 @@ static struct point on_screen(struct point at, struct touch_mounting mounting, i
                           (int64_t)at.y * screen.height / SENSOR_SPAN};
 }
 
-void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
+void pointer_update(struct pointer *pointer, const struct pointing *pointing,
                     struct touch_mounting mounting, const struct render_setup *rendering,
                     flicks clock_time)
 {
@@ -47,11 +47,11 @@ void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
     pointer->at = (struct point){clamp64(at.x + pointing->motion.x, 0, screen.width - 1),
                                  clamp64(at.y + pointing->motion.y, 0, screen.height - 1)};
     pointer->is_placed = true;
-    pointer->hides_at = pointing->kind == POINTER_TOUCH ? 0 : clock_time + ARROW_PATIENCE;
+    pointer->hides_at = pointing->kind == POINTER_TOUCH ? 0 : clock_time + CURSOR_TIMEOUT;
 }
 
 /* By the middle of the screen's pixel, as the scaler goes. */
-static int unfit(int at, int from, int length, int scene_length)
+static int screen_to_scene(int at, int from, int length, int scene_length)
 {
     return floor_div((2 * ((int64_t)at - from) + 1) * scene_length, 2 * (int64_t)length);
 }
@@ -61,47 +61,48 @@ struct point pointer_in_scene(const struct pointer *pointer, const struct render
     struct size scene = rendering->scene;
     struct rect place =
         fit_place(rendering->fit, scene, size_turned(rendering->output, rendering->rotation));
-    return (struct point){unfit(pointer->at.x, place.x, place.width, scene.width),
-                          unfit(pointer->at.y, place.y, place.height, scene.height)};
+    return (struct point){screen_to_scene(pointer->at.x, place.x, place.width, scene.width),
+                          screen_to_scene(pointer->at.y, place.y, place.height, scene.height)};
 }
 
 /* Whether a point lies in the dart by at least `inset`. Its edges have slopes of 5 in 12. */
-static bool is_in_dart(int x, int y, int inset)
+static bool is_in_cursor(int x, int y, int inset)
 {
     int far = max64(x, y), near = min64(x, y);
     return 12 * near - 5 * far >= 13 * inset &&
-           12 * near + 12 * far + 17 * inset <= 12 * ARROW_UNITS + 7 * (far - near);
+           12 * near + 12 * far + 17 * inset <= 12 * CURSOR_UNITS + 7 * (far - near);
 }
 
 /* White with a black rim, so that it shows on anything. */
-static color arrow_pixel(int x, int y, int side)
+static color cursor_pixel(int x, int y, int side)
 {
     uint32_t covered = 0, white = 0;
     for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-        int u = (x * SAMPLES + i % SAMPLES) * ARROW_UNITS / (side * SAMPLES);
-        int v = (y * SAMPLES + i / SAMPLES) * ARROW_UNITS / (side * SAMPLES);
-        covered += is_in_dart(u, v, 0);
-        white += is_in_dart(u, v, ARROW_RIM_UNITS);
+        int u = (x * SAMPLES + i % SAMPLES) * CURSOR_UNITS / (side * SAMPLES);
+        int v = (y * SAMPLES + i / SAMPLES) * CURSOR_UNITS / (side * SAMPLES);
+        covered += is_in_cursor(u, v, 0);
+        white += is_in_cursor(u, v, CURSOR_OUTLINE_UNITS);
     }
     if (covered == 0)
         return 0;
     return 255 * covered / (SAMPLES * SAMPLES) << 24 | 255 * white / covered * 0x010101;
 }
 
-static bool prepare_arrow(struct pointer *pointer, int side)
+static bool prepare_cursor(struct pointer *pointer, int side)
 {
-    if (pointer->arrow && pointer->arrow_height == side)
+    if (pointer->cursor && pointer->cursor_size == side)
         return true;
     const struct bitmap bitmap = {side, side, calloc((size_t)side * side, sizeof(color))};
     if (!bitmap.pixels)
         return false;
     for (int i = 0; i < side * side; i++)
-        bitmap.pixels[i] = arrow_pixel(i % side, i / side, side);
-    picture_destroy(pointer->arrow);
-    pointer->arrow = picture_create(&bitmap, (struct rect){0, 0, side, side}, (struct point){0, 0});
-    pointer->arrow_height = side;
+        bitmap.pixels[i] = cursor_pixel(i % side, i / side, side);
+    picture_destroy(pointer->cursor);
+    pointer->cursor =
+        picture_create(&bitmap, (struct rect){0, 0, side, side}, (struct point){0, 0});
+    pointer->cursor_size = side;
     free(bitmap.pixels);
-    return pointer->arrow;
+    return pointer->cursor;
 }
 
 bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time,
@@ -109,10 +110,10 @@ bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time
 {
     if (clock_time >= pointer->hides_at)
         return true;
-    if (!prepare_arrow(pointer, max64(min64(screen.width, screen.height) / 32, 20)))
+    if (!prepare_cursor(pointer, max64(min64(screen.width, screen.height) / 32, 20)))
         return false;
     const struct draw_batch batch = {
-        .pictures = &pointer->arrow,
+        .pictures = &pointer->cursor,
         .picture_count = 1,
         .clip = rect_of_size(screen),
         .tint = 0xffffff,

@@ -1,4 +1,4 @@
-/* Where a finger or a mouse points on the screen and in the scene, and the mouse's arrow. */
+/* Where a finger or a mouse points on the screen and in the scene, and the mouse's cursor. */
 #pragma once
 
 #include "base/flicks.h"
@@ -16,22 +16,22 @@ struct pointer {
     bool is_placed;
     flicks hides_at; /* a reading of the player's clock */
 
-    struct picture *arrow;
-    int arrow_height;
+    struct picture *cursor;
+    int cursor_size;
 };
 
 void pointer_finish(struct pointer *pointer);
 
-void pointer_follow(struct pointer *pointer, const struct pointing *pointing,
+void pointer_update(struct pointer *pointer, const struct pointing *pointing,
                     struct touch_mounting mounting, const struct render_setup *rendering,
                     flicks clock_time);
 
 /* The scene's pixel under the pointer, which lies outside the scene for the margin. */
 struct point pointer_in_scene(const struct pointer *pointer, const struct render_setup *rendering);
 
-/* Adds the arrow to an overlay, if it shows. False if memory ran out. */
+/* Adds the cursor to an overlay, if it shows. False if memory ran out. */
 bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time,
                   struct draw_list *overlay);
 
-/* The reading at which the arrow goes by itself, or NEVER if it does not show. */
+/* The reading at which the cursor goes by itself, or NEVER if it does not show. */
 flicks pointer_steady_until(const struct pointer *pointer, flicks clock_time);

@@ -36,7 +36,8 @@ static json_t *milliseconds(int64_t ns)
 }
 
 json_t *report_create(const struct display *display, struct render_stats render,
-                      struct world_stats world, const struct meter *meter, const char *scene_path)
+                      struct world_stats world, const struct frame_stats *stats,
+                      const char *scene_path)
 {
     const struct display_info *info = &display->info;
     static const char *const states[] = {[DISPLAY_ON] = "on",
@@ -62,17 +63,17 @@ json_t *report_create(const struct display *display, struct render_stats render,
          text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
         {"cpu", text_or_null(render.cpu ? render.cpu : "")},
         {"threads", json_integer(render.threads)},
-        {"frames", json_integer(meter->frames)},
-        {"missed", json_integer(meter->missed)},
-        {"worst_lag", json_integer(meter->worst_lag)},
+        {"frames", json_integer(stats->frames)},
+        {"missed", json_integer(stats->missed)},
+        {"worst_lag", json_integer(stats->worst_lag)},
         {"sprites", json_integer(world.sprites)},
         {"scene_ms", json_quotient(world.time, FLICKS_PER_MS)},
         {"scene", text_or_null(scene_path)},
         {"paused", json_boolean(world.paused)},
         {"recoveries", json_integer(display->recoveries)},
-        {"render_ms", json_pack("{so so so}", "p50", milliseconds(meter_draw_ns(meter, 50)), "p99",
-                                milliseconds(meter_draw_ns(meter, 99)), "max",
-                                milliseconds(meter->longest_draw_ns))},
+        {"render_ms", json_pack("{so so so}", "p50", milliseconds(frame_stats_draw_ns(stats, 50)),
+                                "p99", milliseconds(frame_stats_draw_ns(stats, 99)), "max",
+                                milliseconds(stats->longest_draw_ns))},
     };
     json_t *report = json_object();
     bool whole = true;

@@ -5,7 +5,7 @@
 
 #include "display/display.h"
 #include "engine/world.h"
-#include "player/meter.h"
+#include "player/frame_stats.h"
 #include "render/renderer.h"
 
 /* For json_dumps(): enough digits for any figure here, and none of a double's noise. */
@@ -13,7 +13,8 @@
 
 /* NULL if memory ran out. */
 json_t *report_create(const struct display *display, struct render_stats render,
-                      struct world_stats world, const struct meter *meter, const char *scene_path);
+                      struct world_stats world, const struct frame_stats *stats,
+                      const char *scene_path);
 
 /* num / den to three decimals, as an integer if it is one. */
 json_t *json_quotient(int64_t num, int64_t den);

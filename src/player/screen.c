@@ -83,13 +83,13 @@ bool screen_follow(struct player *player, struct error *error)
 static void count_frame(struct player *player, int64_t refresh)
 {
     const struct player_setup *setup = &player->setup;
-    meter_shown(&player->meter, pacer_shown(&player->pacer, refresh),
-                setup->display->info.period_s);
-    if (player->meter.frames == 1 && setup->duration != NEVER) {
+    frame_stats_add_shown(&player->stats, pacer_frame_shown(&player->pacer, refresh),
+                          setup->display->info.period_s);
+    if (player->stats.frames == 1 && setup->duration != NEVER) {
         int64_t duration_ns = mul_div_floor(setup->duration, NS_PER_SECOND, FLICKS_PER_SECOND);
         player->stop_at_ns = min64(player->stop_at_ns, monotonic_ns() + duration_ns);
     }
-    if (player->meter.frames == setup->frame_limit)
+    if (player->stats.frames == setup->frame_limit)
         player_stop(player);
 }
 

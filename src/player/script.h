@@ -4,7 +4,7 @@
 #include "scene/actions.h"
 
 /* Its action is read when its time has come, since the scene may be another by then. */
-struct cue {
+struct script_entry {
     flicks clock_time;
     size_t order;
     const char *line, *action;
@@ -12,7 +12,7 @@ struct cue {
 
 /* By time, and at one time in the order given. All zeros is an empty script. */
 struct script {
-    ARRAY(struct cue) cues;
+    ARRAY(struct script_entry) entries;
 };
 
 /*
@@ -24,5 +24,5 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
 void script_finish(struct script *script);
 
 /* Release the action afterwards. */
-bool cue_read(const struct cue *cue, struct scene *scene, struct action *action,
-              struct error *error);
+bool script_entry_parse(const struct script_entry *entry, struct scene *scene,
+                        struct action *action, struct error *error);

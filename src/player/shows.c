@@ -43,8 +43,8 @@ static bool swap_in(struct player *player, struct show *show, const char *path, 
     *show = old;
     snprintf(player->path, sizeof player->path, "%s", path ? path : "");
     player->hud_mode = shows_hud_mode(player);
-    player->controls = (struct controls){0};
-    notice_set(&player->notice, "");
+    player->keymap = (struct keymap){0};
+    error_banner_set(&player->banner, "");
     return true;
 }
 
@@ -90,16 +90,16 @@ static void end_load(struct player *player, struct show show, struct error *erro
         /* The screen may have changed in the meantime. */
         world_set_period(player->show.world, player->setup.display->info.period_s);
         player->refit_wanted = true;
-        player_wake(player);
+        player_request_frame(player);
     } else {
         log_line(&player->setup.log, "%s; the old scene plays on", error->message);
         if (player->setup.hooks.note_mistake)
             player->setup.hooks.note_mistake(player->setup.hooks.context, error);
-        if (*player->notice.text)
+        if (*player->banner.text)
             player_show_error(player, error);
     }
-    if (player->setup.remote)
-        remote_release(player->setup.remote, player->loads_begun, done ? NULL : error);
+    if (player->setup.control)
+        control_socket_finish_load(player->setup.control, player->loads_begun, done ? NULL : error);
     if (show.scene)
         stagehand_clear_away(&player->stagehand, show);
 }
@@ -126,7 +126,7 @@ static void end_refit(struct player *player, struct show show, struct error *err
         world_copy_state(show.world, old.world);
         player->show = show;
         show = old;
-        player_wake(player);
+        player_request_frame(player);
     } else {
         log_line(&player->setup.log, "%s; the scene is scaled to the new screen instead",
                  error->message);

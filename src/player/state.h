@@ -1,10 +1,10 @@
 /* The inside of the player, for the files that make it up. */
 #pragma once
 
-#include "player/controls.h"
+#include "player/error_banner.h"
+#include "player/frame_stats.h"
 #include "player/hud.h"
-#include "player/meter.h"
-#include "player/notice.h"
+#include "player/keymap.h"
 #include "player/player.h"
 #include "player/stagehand.h"
 #include "render/renderer.h"
@@ -41,14 +41,14 @@ struct player {
     /* frame.c */
     struct draw_list list;
     struct hud hud;
-    struct notice notice;
+    struct error_banner banner;
     flicks last_drawn;
     enum hud_mode hud_mode;
     bool restless; /* a hook wants every frame */
-    struct meter meter;
+    struct frame_stats stats;
 
     /* hands.c */
-    struct controls controls;
+    struct keymap keymap;
     struct pointer pointer;
 };
 

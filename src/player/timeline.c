@@ -20,19 +20,19 @@ static bool advance_world(struct player *player, flicks clock_time)
     return world_advance(player->show.world, clock_time - player->start_time);
 }
 
-static const struct cue *cue_by(const struct player *player, flicks clock_time)
+static const struct script_entry *cue_by(const struct player *player, flicks clock_time)
 {
     const struct script *script = &player->setup.script;
-    bool due = player->next_cue < script->cues.count &&
-               script->cues.items[player->next_cue].clock_time <= clock_time;
-    return due ? &script->cues.items[player->next_cue] : NULL;
+    bool due = player->next_cue < script->entries.count &&
+               script->entries.items[player->next_cue].clock_time <= clock_time;
+    return due ? &script->entries.items[player->next_cue] : NULL;
 }
 
-static bool take_cue(struct player *player, const struct cue *cue, struct error *error)
+static bool take_cue(struct player *player, const struct script_entry *entry, struct error *error)
 {
     struct action action;
     player->next_cue++;
-    if (!cue_read(cue, player->show.scene, &action, error))
+    if (!script_entry_parse(entry, player->show.scene, &action, error))
         return false;
     bool done = deeds_act(player, &action, error);
     action_release(&action);
@@ -43,14 +43,14 @@ static bool take_cue(struct player *player, const struct cue *cue, struct error 
 static bool advance_exactly(struct player *player, flicks clock_time, struct error *error)
 {
     for (bool arrived = false; !arrived && !player_is_stopping(player);) {
-        const struct cue *cue = cue_by(player, clock_time);
+        const struct script_entry *entry = cue_by(player, clock_time);
         bool done = true;
         if (player->loads_wanted > player->loads_begun)
             done = shows_load_now(player, error);
-        else if (!advance_world(player, cue ? cue->clock_time : clock_time))
+        else if (!advance_world(player, entry ? entry->clock_time : clock_time))
             done = player_sleep(player, 0, error);
-        else if (cue)
-            done = take_cue(player, cue, error);
+        else if (entry)
+            done = take_cue(player, entry, error);
         else
             arrived = true;
         if (!done)
@@ -89,10 +89,10 @@ void timeline_catch_up(struct player *player)
         advance_world(player, player->clock_time);
 }
 
-void player_wake(struct player *player)
+void player_request_frame(struct player *player)
 {
     if (player->renderer && player_is_live(player))
-        pacer_wake(&player->pacer, timeline_refresh_now(player));
+        pacer_request_frame(&player->pacer, timeline_refresh_now(player));
 }
 
 int64_t timeline_next_event_ns(const struct player *player)

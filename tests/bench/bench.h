@@ -91,7 +91,7 @@ struct library {
     void (*release)(void *image);
     void (*fill)(void *target, color background);
     void (*blit)(void *target, void *image, struct rect place, uint8_t opacity);
-    void (*stretch)(void *target, void *image, struct rect place);
+    void (*window)(void *target, void *image, struct rect place);
 };
 
 enum {

@@ -78,8 +78,8 @@ void peer_draw(const struct peer *peer)
     blit_items(peer, list->items.items + sprites->first, sprites->count, &peer->sprite,
                (struct size){scenario->kind->side, scenario->kind->side});
     if (peer->target != peer->screen)
-        peer->library->stretch(peer->screen, peer->target,
-                               fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
+        peer->library->window(peer->screen, peer->target,
+                              fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
 }
 
 /* In RGB565, any difference counts as the largest. */

@@ -2,7 +2,7 @@
 
 #include "base/monotonic.h"
 #include "base/random.h"
-#include "player/meter.h"
+#include "player/frame_stats.h"
 
 #define TICK (FLICKS_PER_SECOND / 60)
 #define PERIOD_NS (NS_PER_SECOND / 60)
@@ -18,10 +18,10 @@ static struct pacer pacer_at_60_hz(int fps, flicks max_lag)
 /* A frame that is drawn quickly in refresh `now`, and shown `late` refreshes after its aim. */
 static flicks play(struct pacer *pacer, int64_t now, int64_t late, int64_t expected_lag)
 {
-    struct aim aim = pacer_aim(pacer, now);
-    pacer_drawn(pacer, 1000, 0);
-    assert_int_equal(pacer_shown(pacer, aim.refresh + late).lag, expected_lag);
-    return aim.clock_time;
+    struct frame_target target = pacer_begin_frame(pacer, now);
+    pacer_end_frame(pacer, 1000, 0);
+    assert_int_equal(pacer_frame_shown(pacer, target.refresh + late).lag, expected_lag);
+    return target.clock_time;
 }
 
 TEST(the_frame_after_a_late_one_advances_by_its_lag_plus_one)
@@ -67,39 +67,40 @@ TEST(a_cap_of_30_on_a_television_takes_every_second_refresh)
 TEST(planned_sleep_is_neither_lag_nor_clamped)
 {
     struct pacer pacer = pacer_at_60_hz(0, 0);
-    struct aim aim = pacer_aim(&pacer, 0);
-    pacer_drawn(&pacer, 1000, 3600 * FLICKS_PER_SECOND);
-    pacer_shown(&pacer, aim.refresh);
+    struct frame_target target = pacer_begin_frame(&pacer, 0);
+    pacer_end_frame(&pacer, 1000, 3600 * FLICKS_PER_SECOND);
+    pacer_frame_shown(&pacer, target.refresh);
     assert_in_range(pacer_draw_from(&pacer), 215990, 216000);
     assert_true(pacer_clock_time(&pacer, 601) == 10 * FLICKS_PER_SECOND);
-    pacer_wake(&pacer, 601);
+    pacer_request_frame(&pacer, 601);
     assert_true(play(&pacer, 601, 0, 0) == 602 * TICK);
 }
 
 /* Plays against a display that shows a frame at the first refresh after it is ready. */
-static struct meter simulate(uint64_t seed, int64_t least_ns, int64_t most_ns, int64_t refreshes)
+static struct frame_stats simulate(uint64_t seed, int64_t least_ns, int64_t most_ns,
+                                   int64_t refreshes)
 {
     struct random random = {seed};
     struct pacer pacer = pacer_at_60_hz(0, NEVER);
-    struct meter meter = {0};
+    struct frame_stats stats = {0};
     int64_t now_ns = 0, shows_at[MAX_SURFACES] = {0}, latest = 0;
     while (pacer.last_shown < refreshes) {
         int64_t oldest = shows_at[pacer.frames_shown % MAX_SURFACES];
         if (pacer_in_flight(&pacer) && oldest <= now_ns / PERIOD_NS) {
-            meter_shown(&meter, pacer_shown(&pacer, oldest), (struct ratio){1, 60});
+            frame_stats_add_shown(&stats, pacer_frame_shown(&pacer, oldest), (struct ratio){1, 60});
         } else if (pacer_draw_from(&pacer) <= now_ns / PERIOD_NS) {
-            struct aim aim = pacer_aim(&pacer, now_ns / PERIOD_NS);
+            struct frame_target target = pacer_begin_frame(&pacer, now_ns / PERIOD_NS);
             int64_t took_ns = random_between(&random, least_ns, most_ns);
             now_ns += took_ns;
-            pacer_drawn(&pacer, took_ns, 0);
-            latest = max64(aim.refresh, max64(latest, now_ns / PERIOD_NS) + 1);
-            shows_at[(pacer.frames_aimed - 1) % MAX_SURFACES] = latest;
+            pacer_end_frame(&pacer, took_ns, 0);
+            latest = max64(target.refresh, max64(latest, now_ns / PERIOD_NS) + 1);
+            shows_at[(pacer.frames_begun - 1) % MAX_SURFACES] = latest;
         } else {
             now_ns = (now_ns / PERIOD_NS + 1) * PERIOD_NS;
         }
     }
-    assert_int_equal(meter.frames + meter.missed, pacer.last_shown - pacer.origin + 1);
-    return meter;
+    assert_int_equal(stats.frames + stats.missed, pacer.last_shown - pacer.origin + 1);
+    return stats;
 }
 
 TEST(shown_and_missed_frames_add_up_to_the_refreshes)
@@ -111,19 +112,19 @@ TEST(shown_and_missed_frames_add_up_to_the_refreshes)
 
 TEST(frames_that_run_slightly_long_do_not_halve_the_rate)
 {
-    struct meter meter = simulate(0, 18 * NS_PER_MS, 18 * NS_PER_MS, 600);
-    assert_in_range(meter.frames, 530, 556);
-    assert_in_range(meter_fps_tenths(&meter, (struct ratio){1, 60}), 520, 580);
-    assert_int_equal(meter_lag(&meter), 1);
+    struct frame_stats stats = simulate(0, 18 * NS_PER_MS, 18 * NS_PER_MS, 600);
+    assert_in_range(stats.frames, 530, 556);
+    assert_in_range(frame_stats_fps_tenths(&stats, (struct ratio){1, 60}), 520, 580);
+    assert_int_equal(frame_stats_recent_lag(&stats), 1);
 }
 
 TEST(percentiles_are_within_two_in_a_hundred)
 {
-    struct meter meter = {0};
+    struct frame_stats stats = {0};
     for (int64_t us = 1; us <= 10000; us++)
-        meter_drawn(&meter, us * 1000);
-    assert_in_range(meter_draw_ns(&meter, 50), 4900000, 5100000);
-    assert_in_range(meter_draw_ns(&meter, 99), 9702000, 10000000);
+        frame_stats_add_drawn(&stats, us * 1000);
+    assert_in_range(frame_stats_draw_ns(&stats, 50), 4900000, 5100000);
+    assert_in_range(frame_stats_draw_ns(&stats, 99), 9702000, 10000000);
 }
 
 int main(void)

@@ -5,8 +5,8 @@
 #include "allocations.h"
 #include "base/monotonic.h"
 #include "display/memory.h"
-#include "player/controls.h"
 #include "player/hud.h"
+#include "player/keymap.h"
 #include "player/player.h"
 
 static struct scene *load_demo(int sprites)
@@ -76,7 +76,7 @@ TEST(any_allocation_may_fail)
 TEST(the_hud_lines_read_as_promised)
 {
     char line[HUD_LINE_BYTES];
-    struct hud_figures figures = {HUD_LAG, 600, 12, 0, FLICKS_PER_SECOND / 60, ""};
+    struct hud_stats figures = {HUD_LAG, 600, 12, 0, FLICKS_PER_SECOND / 60, ""};
     hud_format(&figures, line);
     assert_string_equal(line, "FPS: 60.0 | Sprites: 12 | Lag: 0");
     figures.mode = HUD_TIME;
@@ -87,7 +87,7 @@ TEST(the_hud_lines_read_as_promised)
 TEST(the_longest_hud_line_fits_every_screen_and_has_every_glyph)
 {
     static const struct size screens[] = {{320, 240}, {640, 480}, {1080, 1920}, {3840, 2160}};
-    struct hud_figures figures = {HUD_TIME, 1440, 1000000, 0, FLICKS_PER_SECOND / 10, "12"};
+    struct hud_stats figures = {HUD_TIME, 1440, 1000000, 0, FLICKS_PER_SECOND / 10, "12"};
     for (size_t i = 0; i < COUNT_OF(screens); i++) {
         struct hud hud;
         assert_true(hud_init(&hud, screens[i]) && hud_draw(&hud, &figures));
@@ -101,27 +101,27 @@ TEST(the_longest_hud_line_fits_every_screen_and_has_every_glyph)
         assert_int_not_equal(hud_font_glyph(*at), hud_font_glyph(' '));
 }
 
-static struct action_list press(struct controls *controls, const struct scene *scene, int code,
+static struct action_list press(struct keymap *keymap, const struct scene *scene, int code,
                                 int64_t at_s)
 {
-    return controls_press(controls, scene, false, (struct key_press){.code = code},
-                          at_s * NS_PER_SECOND);
+    return keymap_press(keymap, scene, false, (struct key_press){.code = code},
+                        at_s * NS_PER_SECOND);
 }
 
 TEST(digits_and_enter_set_the_count_and_enter_alone_pauses)
 {
     struct scene *scene = load_demo(-1);
-    struct controls controls = {0};
+    struct keymap keymap = {0};
     static const int codes[] = {KEY_KP4, KEY_9, KEY_BACKSPACE, KEY_NUMLOCK, KEY_KP2, KEY_0};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
-        assert_int_equal(press(&controls, scene, codes[i], 0).count, 0);
-    assert_string_equal(controls_typed(&controls, 0), "420");
-    const struct action *action = press(&controls, scene, KEY_KPENTER, 0).items;
+        assert_int_equal(press(&keymap, scene, codes[i], 0).count, 0);
+    assert_string_equal(keymap_typed(&keymap, 0), "420");
+    const struct action *action = press(&keymap, scene, KEY_KPENTER, 0).items;
     assert_true(action->kind == ACTION_COUNT && action->amount == 420);
-    assert_int_equal(press(&controls, scene, KEY_KPENTER, 0).items->kind, ACTION_PAUSE_OR_RESUME);
+    assert_int_equal(press(&keymap, scene, KEY_KPENTER, 0).items->kind, ACTION_PAUSE_OR_RESUME);
 
-    press(&controls, scene, KEY_KP7, 0);
-    assert_int_equal(press(&controls, scene, KEY_ENTER, 60).items->kind, ACTION_PAUSE_OR_RESUME);
+    press(&keymap, scene, KEY_KP7, 0);
+    assert_int_equal(press(&keymap, scene, KEY_ENTER, 60).items->kind, ACTION_PAUSE_OR_RESUME);
     scene_destroy(scene);
 }
 
@@ -140,9 +140,8 @@ TEST(only_plus_and_minus_repeat_and_c_needs_ctrl)
         {{.code = KEY_C, .ctrl = true}, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(
-            controls_press(&(struct controls){0}, scene, false, cases[i].press, 0).count,
-            cases[i].actions);
+        assert_int_equal(keymap_press(&(struct keymap){0}, scene, false, cases[i].press, 0).count,
+                         cases[i].actions);
     scene_destroy(scene);
 }
 
@@ -152,7 +151,7 @@ TEST(in_a_kiosk_no_default_key_quits_or_pauses)
     static const int codes[] = {KEY_ESC, KEY_Q, KEY_C, KEY_SPACE, KEY_KPENTER, KEY_KPPLUS};
     for (size_t i = 0; i < COUNT_OF(codes); i++) {
         struct key_press press = {.code = codes[i], .ctrl = true};
-        assert_int_equal(controls_press(&(struct controls){0}, scene, true, press, 0).count,
+        assert_int_equal(keymap_press(&(struct keymap){0}, scene, true, press, 0).count,
                          codes[i] == KEY_KPPLUS);
     }
     scene_destroy(scene);

@@ -151,7 +151,7 @@ static struct pointer touched(struct touch_mounting mounting, struct render_setu
     const struct pointing pointing = {.kind = POINTER_TOUCH, .at = {SENSOR_SPAN / 8 + 1, 0}};
     struct pointer pointer = {0};
     rendering->output = (struct size){800, 400};
-    pointer_follow(&pointer, &pointing, mounting, rendering, 0);
+    pointer_update(&pointer, &pointing, mounting, rendering, 0);
     return pointer;
 }
 
@@ -196,7 +196,7 @@ TEST(a_mouse_moves_as_the_viewer_sees_and_its_arrow_goes_after_three_seconds)
     const struct render_setup rendering = {.output = {800, 400}, .rotation = 90};
     const struct pointing pointing = {.kind = POINTER_MOUSE, .motion = {10, -1000}};
     struct pointer pointer = {0};
-    pointer_follow(&pointer, &pointing, (struct touch_mounting){.swap_xy = true}, &rendering, 5);
+    pointer_update(&pointer, &pointing, (struct touch_mounting){.swap_xy = true}, &rendering, 5);
     expect_point(pointer.at, 210, 0);
     assert_int_equal(pointer_steady_until(&pointer, 5), 5 + 3 * FLICKS_PER_SECOND);
     assert_int_equal(pointer_steady_until(&pointer, 5 + 3 * FLICKS_PER_SECOND), NEVER);

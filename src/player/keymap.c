@@ -1,4 +1,4 @@
-#include "player/controls.h"
+#include "player/keymap.h"
 
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "base/monotonic.h"
 
-#define TYPING_PATIENCE_NS (10 * NS_PER_SECOND)
+#define TYPING_TIMEOUT_NS (10 * NS_PER_SECOND)
 
 static const struct default_binding {
     uint16_t codes[4];
@@ -40,32 +40,32 @@ static const struct default_binding *find_default(struct key_press press)
     return NULL;
 }
 
-const char *controls_typed(struct controls *controls, int64_t now_ns)
+const char *keymap_typed(struct keymap *keymap, int64_t now_ns)
 {
-    if (now_ns - controls->typed_at_ns > TYPING_PATIENCE_NS)
-        controls->typed[0] = '\0';
-    return controls->typed;
+    if (now_ns - keymap->typed_at_ns > TYPING_TIMEOUT_NS)
+        keymap->typed[0] = '\0';
+    return keymap->typed;
 }
 
 /* False if the key has nothing to do with typing a count. */
-static bool type(struct controls *controls, int code, int64_t now_ns)
+static bool type(struct keymap *keymap, int code, int64_t now_ns)
 {
-    size_t length = strlen(controls_typed(controls, now_ns));
+    size_t length = strlen(keymap_typed(keymap, now_ns));
     int digit = 0;
     while (digit < 10 && digit_codes[digit][0] != code && digit_codes[digit][1] != code)
         digit++;
     if (digit == 10 && code != KEY_BACKSPACE)
         return false;
     if (digit < 10 && length < MAX_TYPED_DIGITS)
-        controls->typed[length++] = '0' + digit;
+        keymap->typed[length++] = '0' + digit;
     else if (digit == 10 && length > 0)
         length--;
-    controls->typed[length] = '\0';
-    controls->typed_at_ns = now_ns;
+    keymap->typed[length] = '\0';
+    keymap->typed_at_ns = now_ns;
     return true;
 }
 
-static struct action_list press_default(struct controls *controls, const struct scene *scene,
+static struct action_list press_default(struct keymap *keymap, const struct scene *scene,
                                         bool kiosk, struct key_press press, int64_t now_ns)
 {
     const struct action_list nothing = {0};
@@ -73,15 +73,14 @@ static struct action_list press_default(struct controls *controls, const struct 
     bool has_group = scene->first_group >= 0;
     if (press.repeat && !(binding && binding->repeats))
         return nothing;
-    if ((has_group && type(controls, press.code, now_ns)) || !binding)
+    if ((has_group && type(keymap, press.code, now_ns)) || !binding)
         return nothing;
 
-    struct action *action = &controls->action;
+    struct action *action = &keymap->action;
     *action = (struct action){.kind = binding->kind, .amount = binding->amount};
-    if (controls->typed[0] && (press.code == KEY_KPENTER || press.code == KEY_ENTER))
-        *action =
-            (struct action){.kind = ACTION_COUNT, .amount = strtol(controls->typed, NULL, 10)};
-    controls->typed[0] = '\0';
+    if (keymap->typed[0] && (press.code == KEY_KPENTER || press.code == KEY_ENTER))
+        *action = (struct action){.kind = ACTION_COUNT, .amount = strtol(keymap->typed, NULL, 10)};
+    keymap->typed[0] = '\0';
     if (kiosk && (action->kind == ACTION_QUIT || action->kind == ACTION_PAUSE_OR_RESUME))
         return nothing;
     if (!action_counts_sprites(action->kind))
@@ -99,7 +98,7 @@ static bool bears_repeating(struct action_list actions)
     return true;
 }
 
-int controls_console_for(struct key_press press)
+int keymap_console_for(struct key_press press)
 {
     if (!press.ctrl || !press.alt || press.repeat)
         return 0;
@@ -108,18 +107,18 @@ int controls_console_for(struct key_press press)
     return press.code == KEY_F11 ? 11 : press.code == KEY_F12 ? 12 : 0;
 }
 
-struct action_list controls_press(struct controls *controls, const struct scene *scene, bool kiosk,
-                                  struct key_press press, int64_t now_ns)
+struct action_list keymap_press(struct keymap *keymap, const struct scene *scene, bool kiosk,
+                                struct key_press press, int64_t now_ns)
 {
     const struct action_list nothing = {0};
     /* Ctrl+C goes over the scene's keys, as a grabbed keyboard has no other way to interrupt. */
     if (press.ctrl && press.code == KEY_C)
-        return press_default(controls, scene, kiosk, press, now_ns);
+        return press_default(keymap, scene, kiosk, press, now_ns);
     for (size_t i = 0; i < scene->binding_count; i++) {
         const struct binding *binding = &scene->bindings[i];
         if (binding->code == press.code)
             return !press.repeat || bears_repeating(binding->actions) ? binding->actions : nothing;
     }
-    return scene->settings.default_keys ? press_default(controls, scene, kiosk, press, now_ns)
+    return scene->settings.default_keys ? press_default(keymap, scene, kiosk, press, now_ns)
                                         : nothing;
 }

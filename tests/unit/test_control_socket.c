@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/monotonic.h"
+#include "player/control_socket.h"
 #include "player/notifier.h"
-#include "player/remote.h"
 
 #define PATH "control"
 
@@ -24,21 +24,22 @@ static int open_at(int type, int (*join)(int, __CONST_SOCKADDR_ARG, socklen_t))
     return fd;
 }
 
-static struct remote *listen_here(void)
+static struct control_socket *listen_here(void)
 {
     struct error error;
-    struct remote *remote = remote_create(PATH, &error);
-    assert_non_null(remote);
-    return remote;
+    struct control_socket *control = control_socket_create(PATH, &error);
+    assert_non_null(control);
+    return control;
 }
 
 /* Works until there is a request, or nothing is left to do. */
-static struct caller *serve(struct remote *remote, const char **text)
+static struct client *serve(struct control_socket *control, const char **text)
 {
-    struct caller *caller = NULL;
-    while (!caller && poll(&(struct pollfd){.fd = remote_fd(remote), .events = POLLIN}, 1, 0) == 1)
-        caller = remote_next(remote, text);
-    return caller;
+    struct client *client = NULL;
+    while (!client &&
+           poll(&(struct pollfd){.fd = control_socket_fd(control), .events = POLLIN}, 1, 0) == 1)
+        client = control_socket_next(control, text);
+    return client;
 }
 
 static void say(int fd, const char *text)
@@ -56,11 +57,11 @@ static void assert_hears(int fd, const char *expected)
 TEST(the_socket_is_for_owner_and_group_and_goes_with_the_player)
 {
     umask(0);
-    struct remote *remote = listen_here();
+    struct control_socket *control = listen_here();
     struct stat status;
     assert_int_equal(stat(PATH, &status), 0);
     assert_int_equal(status.st_mode & 0777, 0660);
-    remote_destroy(remote);
+    control_socket_destroy(control);
     assert_int_not_equal(access(PATH, F_OK), 0);
 }
 
@@ -68,70 +69,70 @@ TEST(a_dead_players_socket_is_replaced_but_not_a_live_ones_or_a_file)
 {
     struct error error;
     close(open_at(SOCK_STREAM, bind));
-    struct remote *remote = listen_here();
-    assert_null(remote_create(PATH, &error));
+    struct control_socket *control = listen_here();
+    assert_null(control_socket_create(PATH, &error));
     assert_non_null(strstr(error.message, "another player"));
     assert_int_equal(access(PATH, F_OK), 0);
-    remote_destroy(remote);
+    control_socket_destroy(control);
 
     assert_int_equal(mkfifo(PATH, 0600), 0);
-    assert_null(remote_create(PATH, &error));
+    assert_null(control_socket_create(PATH, &error));
     assert_int_equal(unlink(PATH), 0);
 }
 
 TEST(a_slow_caller_is_heard_out_and_silent_ones_keep_nobody_out)
 {
-    struct remote *remote = listen_here();
+    struct control_socket *control = listen_here();
     const char *text = NULL;
     int silent[100];
     for (size_t i = 0; i < 100; i++) {
         silent[i] = open_at(SOCK_STREAM, connect);
-        assert_null(serve(remote, &text));
+        assert_null(serve(control, &text));
     }
     int slow = open_at(SOCK_STREAM, connect);
     say(slow, "add");
-    assert_null(serve(remote, &text));
+    assert_null(serve(control, &text));
     say(slow, " 5\r\n");
-    struct caller *caller = serve(remote, &text);
+    struct client *client = serve(control, &text);
     assert_string_equal(text, "add 5");
-    caller_answer(caller, NULL, -1);
+    client_reply(client, NULL, -1);
     assert_hears(slow, "{\"status\": 0}\n");
 
     close(slow);
     for (size_t i = 0; i < 100; i++)
         close(silent[i]);
-    assert_null(serve(remote, &text));
-    remote_destroy(remote);
+    assert_null(serve(control, &text));
+    control_socket_destroy(control);
 }
 
 TEST(an_over_long_line_is_refused)
 {
-    struct remote *remote = listen_here();
+    struct control_socket *control = listen_here();
     static char line[MAX_REQUEST_BYTES + 2];
     memset(line, 'a', MAX_REQUEST_BYTES + 1);
     int fd = open_at(SOCK_STREAM, connect);
     say(fd, line);
-    assert_null(serve(remote, &(const char *){NULL}));
+    assert_null(serve(control, &(const char *){NULL}));
     assert_hears(fd, "{\"status\": 2, \"error\": \"an action is one line of text, of at most 8192 "
                      "bytes\"}\n");
     close(fd);
-    remote_destroy(remote);
+    control_socket_destroy(control);
 }
 
 TEST(a_caller_on_hold_hears_of_its_own_job_in_clean_text)
 {
-    struct remote *remote = listen_here();
+    struct control_socket *control = listen_here();
     int fd = open_at(SOCK_STREAM, connect);
     say(fd, "reload\n");
-    caller_hold(serve(remote, &(const char *){NULL}), 2);
-    remote_release(remote, 1, NULL);
+    client_wait_for_load(serve(control, &(const char *){NULL}), 2);
+    control_socket_finish_load(control, 1, NULL);
     assert_hears(fd, "");
     struct error error;
     error_set(&error, FAULT_INPUT, "\"%s\"", "\x1b\xff\n");
-    remote_release(remote, 2, &error);
+    control_socket_finish_load(control, 2, &error);
     assert_hears(fd, "{\"status\": 2, \"error\": \"\\\"???\\\"\"}\n");
     close(fd);
-    remote_destroy(remote);
+    control_socket_destroy(control);
 }
 
 TEST(the_watchdog_is_fed_three_times_in_its_timeout)
@@ -144,9 +145,9 @@ TEST(the_watchdog_is_fed_three_times_in_its_timeout)
     notifier_init(&notifier);
     notifier_status(&notifier, "%s", "on\nMAINPID=1");
     assert_hears(manager, "READY=1\nSTATUS=on?MAINPID=1");
-    assert_true(notifier_feed(&notifier, 5) == NS_PER_SECOND + 5);
+    assert_true(notifier_ping_watchdog(&notifier, 5) == NS_PER_SECOND + 5);
     assert_hears(manager, "WATCHDOG=1");
-    assert_true(notifier_feed(&notifier, 6) == NS_PER_SECOND + 5);
+    assert_true(notifier_ping_watchdog(&notifier, 6) == NS_PER_SECOND + 5);
     assert_hears(manager, "");
     notifier_finish(&notifier);
     assert_hears(manager, "STOPPING=1");

@@ -6,7 +6,7 @@
 #include "image/budget.h"
 
 /* All zeros is none. */
-struct notice {
+struct error_banner {
     char text[1280];
     struct size screen; /* that it was laid out for */
     struct budget budget;
@@ -15,8 +15,8 @@ struct notice {
 };
 
 /* An empty text takes it away. */
-void notice_set(struct notice *notice, const char *text);
-void notice_finish(struct notice *notice);
+void error_banner_set(struct error_banner *banner, const char *text);
+void error_banner_finish(struct error_banner *banner);
 
 /* Adds it to an overlay. False if memory ran out. */
-bool notice_draw(struct notice *notice, struct size screen, struct draw_list *overlay);
+bool error_banner_draw(struct error_banner *banner, struct size screen, struct draw_list *overlay);

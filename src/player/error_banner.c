@@ -1,4 +1,4 @@
-#include "player/notice.h"
+#include "player/error_banner.h"
 
 #include <stdio.h>
 
@@ -6,50 +6,50 @@
 
 #define BAND_COLOR 0xff8c1d18
 
-void notice_finish(struct notice *notice)
+void error_banner_finish(struct error_banner *banner)
 {
-    rendered_text_unref(notice->rendered);
-    picture_destroy(notice->band);
-    notice->rendered = NULL;
-    notice->band = NULL;
+    rendered_text_unref(banner->rendered);
+    picture_destroy(banner->band);
+    banner->rendered = NULL;
+    banner->band = NULL;
 }
 
-void notice_set(struct notice *notice, const char *text)
+void error_banner_set(struct error_banner *banner, const char *text)
 {
-    notice_finish(notice);
-    snprintf(notice->text, sizeof notice->text, "%s", text);
+    error_banner_finish(banner);
+    snprintf(banner->text, sizeof banner->text, "%s", text);
 }
 
-static bool lay_out(struct notice *notice, struct size screen)
+static bool lay_out(struct error_banner *banner, struct size screen)
 {
-    notice_finish(notice);
-    notice->screen = screen;
-    notice->budget = (struct budget){.limit_bytes = UINT64_MAX};
+    error_banner_finish(banner);
+    banner->screen = screen;
+    banner->budget = (struct budget){.limit_bytes = UINT64_MAX};
     struct error error;
     int size = max64(min64(screen.width / 32, screen.height / 20), 10);
     const struct text_style style = {
-        .font = font_create(NULL, &notice->budget, &error),
+        .font = font_create(NULL, &banner->budget, &error),
         .size = size,
         .color = COLOR_WHITE,
         .wrap_width = max64(screen.width - 2 * size, size),
         .lenient = true,
     };
     if (style.font)
-        notice->rendered = text_render(&style, notice->text, &notice->budget, &error);
+        banner->rendered = text_render(&style, banner->text, &banner->budget, &error);
     font_destroy(style.font);
 
     struct bitmap band;
-    if (!notice->rendered ||
+    if (!banner->rendered ||
         !bitmap_init(&band, screen.width,
-                     min64(notice->rendered->size.height + 2 * size, screen.height),
-                     &notice->budget, &error))
+                     min64(banner->rendered->size.height + 2 * size, screen.height),
+                     &banner->budget, &error))
         return false;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)band.width * band.height; i++)
         band.pixels[i] = BAND_COLOR;
-    notice->band =
+    banner->band =
         picture_create(&band, (struct rect){0, 0, band.width, band.height}, (struct point){0});
-    bitmap_finish(&band, &notice->budget);
-    return notice->band;
+    bitmap_finish(&band, &banner->budget);
+    return banner->band;
 }
 
 /* `places` may be NULL for one picture. */
@@ -73,15 +73,15 @@ static bool add_centred(struct draw_list *overlay, struct size screen, struct si
     return true;
 }
 
-bool notice_draw(struct notice *notice, struct size screen, struct draw_list *overlay)
+bool error_banner_draw(struct error_banner *banner, struct size screen, struct draw_list *overlay)
 {
-    if (!*notice->text)
+    if (!*banner->text)
         return true;
-    if ((!notice->band || !size_equal(screen, notice->screen)) && !lay_out(notice, screen))
+    if ((!banner->band || !size_equal(screen, banner->screen)) && !lay_out(banner, screen))
         return false;
-    const struct rendered_text *rendered = notice->rendered;
-    struct size band = {notice->band->box.width, notice->band->box.height};
-    return add_centred(overlay, screen, band, &notice->band, NULL, 1) &&
+    const struct rendered_text *rendered = banner->rendered;
+    struct size band = {banner->band->box.width, banner->band->box.height};
+    return add_centred(overlay, screen, band, &banner->band, NULL, 1) &&
            add_centred(overlay, screen, rendered->size, rendered->pictures.items,
                        rendered->places.items, rendered->pictures.count);
 }
