@@ -7,7 +7,6 @@
 #include "cli/progress.h"
 #include "cli/signals.h"
 #include "display/memory.h"
-#include "engine/group.h"
 #include "player/report.h"
 
 #define REFRESH_HZ 60
@@ -59,11 +58,8 @@ static const struct frame_stats *times_of(const struct trial *trial)
 
 static void note_groups(struct trial *trial, const struct scene *scene)
 {
-    const struct plan *plan = &scene->plan;
     trial->has_group = scene->first_group >= 0;
-    for (size_t i = 0; i < plan->layer_count; i++)
-        if (group_plan_of(&plan->layers[i]) && (int64_t)i != scene->first_group)
-            trial->other_sprites += group_plan_of(&plan->layers[i])->count;
+    trial->other_sprites = scene->stats.sprites - scene->stats.first_group_sprites;
 }
 
 static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, struct trial *trial,

@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "engine/emitter.h"
-#include "engine/group.h"
 
 /* In the engine, the draw list and the renderer together. */
 #define BYTES_PER_SPRITE 64
@@ -23,12 +21,8 @@ static const char *plural(int64_t count)
 static void print_summary(const char *path, const struct scene *scene, struct size screen)
 {
     const struct plan *plan = &scene->plan;
-    int64_t sprites = 0, particles = 0, frames = scene->picture_count;
-    for (const struct layer_plan *layer = plan->layers; layer < plan->layers + plan->layer_count;
-         layer++) {
-        sprites += group_plan_of(layer) ? group_plan_of(layer)->count : 0;
-        particles += layer->ops == &emitter_ops ? emitter_stream_size(layer->data) : 0;
-    }
+    int64_t sprites = scene->stats.sprites, particles = scene->stats.particles;
+    int64_t frames = scene->stats.pictures;
     uint64_t buffers = (uint64_t)MAX_SURFACES * screen.width * screen.height * sizeof(color);
     const struct log out = plain_log(stdout);
     log_line(&out,

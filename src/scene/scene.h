@@ -44,6 +44,13 @@ struct binding {
     struct action_list actions;
 };
 
+/* What the sections hold in all, for `check` and `bench`. */
+struct scene_stats {
+    int64_t sprites, first_group_sprites; /* at the start, by the `count` keys */
+    int64_t particles;                    /* that the `rate` keys keep alive */
+    int64_t pictures;                     /* the frames of the [image] sections */
+};
+
 struct scene {
     const char *path; /* of its file, or NULL */
     bool has_links;   /* an action of it leads to another scene */
@@ -56,7 +63,7 @@ struct scene {
     size_t binding_count;
 
     struct budget budget;
-    size_t picture_count;                         /* the frames of all [image] sections */
+    struct scene_stats stats;
     ARRAY(struct frame_set *) derived_frame_sets; /* scaled for a march, or drawn for a button */
     struct text_cache text_cache;
     struct arena arena;

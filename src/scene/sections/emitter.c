@@ -70,6 +70,8 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
         plan->life = find_entry(section, "life")
                          ? min64(plan->life, animation_length(&plan->anim->animation))
                          : min64(animation_length(&plan->anim->animation), LONGEST_TIME);
+    parser->scene->stats.particles =
+        add_saturated(parser->scene->stats.particles, emitter_stream_size(plan));
     claim_sprites(parser, section, "rate", emitter_stream_size(plan));
 }
 

@@ -57,7 +57,7 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     struct frame_set *frame_set = &image->frames;
     struct error error;
     if (frame_set_load(frame_set, request, &parser->scene->budget, &error)) {
-        parser->scene->picture_count += frame_set->pictures.count;
+        parser->scene->stats.pictures += frame_set->pictures.count;
         return;
     }
     frame_set_finish(frame_set);

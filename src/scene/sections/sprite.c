@@ -66,7 +66,9 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
         parser->scene->first_group = self->index;
         if (parser->request->sprites >= 0)
             override_count(group, parser->request->sprites);
+        parser->scene->stats.first_group_sprites = group->count;
     }
+    parser->scene->stats.sprites += group->count;
     settle_counts(parser, section, group);
     options.size = path_options_apply(parser, section, &path, group);
     struct anim_set set = anim_options_load(parser, section, &options);
