@@ -55,11 +55,11 @@ static int64_t search_step(const struct animation *animation, flicks age)
     return low;
 }
 
-struct showing animation_at(const struct animation *animation, flicks age)
+struct shown_frame animation_at(const struct animation *animation, flicks age)
 {
     int64_t steps = step_count(animation);
     if (steps == 1 || (animation->loop != LOOP_ON && age >= step_start(animation, steps - 1)))
-        return (struct showing){animation->frames[frame_of_step(animation, steps - 1)], NEVER};
+        return (struct shown_frame){animation->frames[frame_of_step(animation, steps - 1)], NEVER};
 
     flicks earlier_plays = 0;
     int64_t step;
@@ -70,6 +70,6 @@ struct showing animation_at(const struct animation *animation, flicks age)
         earlier_plays = age - age % animation_length(animation);
         step = search_step(animation, age - earlier_plays);
     }
-    return (struct showing){animation->frames[frame_of_step(animation, step % steps)],
-                            add_saturated(earlier_plays, step_start(animation, step + 1))};
+    return (struct shown_frame){animation->frames[frame_of_step(animation, step % steps)],
+                                add_saturated(earlier_plays, step_start(animation, step + 1))};
 }

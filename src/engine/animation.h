@@ -30,12 +30,12 @@ struct animation {
     enum loop loop;
 };
 
-struct showing {
+struct shown_frame {
     uint32_t picture;
     flicks until; /* the age at which the next frame shows, or NEVER */
 };
 
-struct showing animation_at(const struct animation *animation, flicks age);
+struct shown_frame animation_at(const struct animation *animation, flicks age);
 
 /* How long one play takes. A ping-pong that does not loop ends on the frame it began with. */
 flicks animation_length(const struct animation *animation);

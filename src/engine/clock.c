@@ -8,8 +8,9 @@ void clock_init(struct world_clock *clock, struct ratio scale, struct ratio peri
 
 void clock_set_period(struct world_clock *clock, struct ratio period_s)
 {
-    clock->tempo = ratio_of(period_s.den, period_s.num * (FLICKS_PER_SECOND / BEATS_PER_REFRESH));
-    clock->tempo_from = clock->now;
+    clock->subframe_rate =
+        ratio_of(period_s.den, period_s.num * (FLICKS_PER_SECOND / SUBFRAMES_PER_REFRESH));
+    clock->subframe_rate_from = clock->now;
 }
 
 void clock_set_paused(struct world_clock *clock, bool paused)
@@ -36,8 +37,9 @@ static void set_time(struct world_clock *clock, flicks time)
     if (time <= clock->now.time)
         return;
     clock->now.time = time;
-    clock->now.beats = clock->tempo_from.beats + mul_div_round(time - clock->tempo_from.time,
-                                                               clock->tempo.num, clock->tempo.den);
+    clock->now.subframes = clock->subframe_rate_from.subframes +
+                           mul_div_round(time - clock->subframe_rate_from.time,
+                                         clock->subframe_rate.num, clock->subframe_rate.den);
 }
 
 void clock_move_to_clock_time(struct world_clock *clock, flicks clock_time)
@@ -58,7 +60,7 @@ void clock_move_to_scene_time(struct world_clock *clock, flicks time)
     set_time(clock, time);
 }
 
-flicks clock_duration_of(const struct world_clock *clock, int64_t beats)
+flicks clock_duration_of(const struct world_clock *clock, int64_t subframes)
 {
-    return mul_div_floor(beats, clock->tempo.den, clock->tempo.num);
+    return mul_div_floor(subframes, clock->subframe_rate.den, clock->subframe_rate.num);
 }

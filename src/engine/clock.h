@@ -19,14 +19,14 @@
 
 /* Fine enough for a birth between two refreshes, and coarse enough that rounding to it hides the
  * flick by which a refresh's time may be short. */
-#define BEATS_PER_REFRESH 70560
+#define SUBFRAMES_PER_REFRESH 70560
 
 /* No sprite lives, and no timer repeats, in less. So events cannot set each other off for ever. */
 #define SHORTEST_INTERVAL FLICKS_PER_MS
 
 struct instant {
     flicks time;
-    int64_t beats;
+    int64_t subframes;
 };
 
 struct world_clock {
@@ -36,8 +36,8 @@ struct world_clock {
 
     struct ratio scale; /* time per clock */
     flicks scale_from_clock_time, scale_from_time;
-    struct ratio tempo; /* beats per time */
-    struct instant tempo_from;
+    struct ratio subframe_rate; /* beats per time */
+    struct instant subframe_rate_from;
 };
 
 void clock_init(struct world_clock *clock, struct ratio scale, struct ratio period_s);
@@ -52,4 +52,4 @@ void clock_move_to_clock_time(struct world_clock *clock, flicks clock_time);
 void clock_move_to_scene_time(struct world_clock *clock, flicks time);
 
 /* How long so many beats take at the present refresh rate. */
-flicks clock_duration_of(const struct world_clock *clock, int64_t beats);
+flicks clock_duration_of(const struct world_clock *clock, int64_t subframes);

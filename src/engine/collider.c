@@ -22,9 +22,9 @@ enum {
     LAST_PASS = 15,
 };
 
-static int64_t pixels_per_second(int64_t speed, struct pace pace)
+static int64_t pixels_per_second(int64_t speed, struct speed_unit unit)
 {
-    return llabs(speed) * (pace.per_frame ? 60 : 1) / max64(pace.divisor, 1);
+    return llabs(speed) * (unit.per_frame ? 60 : 1) / max64(unit.divisor, 1);
 }
 
 void collider_init(struct collider *collider, struct layer_context *context, size_t layer_count)
@@ -38,10 +38,10 @@ void collider_init(struct collider *collider, struct layer_context *context, siz
         collider->groups[plan->collision_index] = context->layers[i];
         collider->collision_mask[plan->collision_index] = plan->collision_mask;
         collider->group_count++;
-        fastest = max64(fastest, pixels_per_second(plan->speed.high, plan->speed.pace));
+        fastest = max64(fastest, pixels_per_second(plan->speed.high, plan->speed.unit));
         for (int axis = 0; axis < 2; axis++)
             fastest =
-                max64(fastest, pixels_per_second(plan->velocity.along[axis], plan->velocity.pace));
+                max64(fastest, pixels_per_second(plan->velocity.along[axis], plan->velocity.unit));
     }
     while (collider->ticks_per_second < min64(fastest / PIXELS_PER_TICK, MOST_TICKS_PER_SECOND))
         collider->ticks_per_second *= 2;

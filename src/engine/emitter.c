@@ -24,7 +24,7 @@ struct emitter {
 /* What particles of one age have in common. */
 struct generation {
     struct draw_item item;
-    int64_t ticks, fallen; /* of their pace; and in Q16 pixels */
+    int64_t elapsed, fallen; /* of their pace; and in Q16 pixels */
 };
 
 static const struct emitter_plan *plan_of(const struct layer *layer)
@@ -55,7 +55,7 @@ static void choose_origin(const struct layer *layer, struct random *random, fixe
 static struct generation generation_at(const struct layer *layer, flicks age)
 {
     const struct emitter_plan *plan = plan_of(layer);
-    const struct ratio tempo = layer->context->clock.tempo;
+    const struct ratio subframe_rate = layer->context->clock.subframe_rate;
     fixed fade = min64(fade_progress(age, layer->plan->fade_in),
                        fade_progress(plan->life - age, layer->plan->fade_out));
     int64_t falling = mul_div_round(plan->gravity, age, FLICKS_PER_SECOND);
@@ -63,7 +63,9 @@ static struct generation generation_at(const struct layer *layer, flicks age)
         .item = {.picture =
                      plan->anim->first_picture + animation_at(&plan->anim->animation, age).picture,
                  .opacity = layer_opacity(layer, fade)},
-        .ticks = plan->speed.pace.per_frame ? mul_div_round(age, tempo.num, tempo.den) : age,
+        .elapsed = plan->speed.unit.per_frame
+                       ? mul_div_round(age, subframe_rate.num, subframe_rate.den)
+                       : age,
         .fallen = mul_div_round(falling, age, 2 * FLICKS_PER_SECOND),
     };
 }
@@ -75,8 +77,9 @@ static struct draw_item particle(const struct emitter_plan *plan, struct generat
     uint16_t heading = random_next(random);
     int at[2];
     for (int axis = 0; axis < 2; axis++) {
-        int64_t flown = mul_div_round(generation.ticks, speed * sine(heading + (axis ? 0 : 0x4000)),
-                                      ticks_per_pixel(plan->speed.pace));
+        int64_t flown =
+            mul_div_round(generation.elapsed, speed * sine(heading + (axis ? 0 : 0x4000)),
+                          time_per_pixel(plan->speed.unit));
         int64_t place =
             add_saturated(add_saturated(origin[axis], flown), axis ? generation.fallen : 0);
         at[axis] = fixed_round(clamp64(place, INT32_MIN, fixed_from_int(INT16_MAX)));

@@ -8,13 +8,13 @@ const struct sprite_class *group_class(struct group *group, class_index index)
 {
     struct sprite_class *sprite_class = &group->classes[index];
     struct instant age = layer_age(&group->layer);
-    if (sprite_class->courses_age != age.time && group_loops(group)) {
+    if (sprite_class->cycles_age != age.time && group_is_cyclic(group)) {
         struct rect area = layer_area(&group->layer, group->plan->area);
         for (int axis = 0; axis < 2; axis++)
-            sprite_class->courses[axis] =
-                course_at(group->plan->edge, rect_from(area, axis), rect_along(area, axis),
-                          size_along(sprite_class->anim->size, axis), sprite_class->pace, age);
-        sprite_class->courses_age = age.time;
+            sprite_class->cycles[axis] =
+                cycle_at(group->plan->edge, rect_from(area, axis), rect_along(area, axis),
+                         size_along(sprite_class->anim->size, axis), sprite_class->unit, age);
+        sprite_class->cycles_age = age.time;
     }
     return sprite_class;
 }
@@ -28,17 +28,17 @@ static flicks leaving_age(const struct group *group, const struct sprite *sprite
                           const struct sprite_class *sprite_class)
 {
     struct rect area = layer_area(&group->layer, group->plan->area);
-    int64_t ticks = NEVER;
+    int64_t elapsed = NEVER;
     for (int axis = 0; axis < 2; axis++)
-        ticks = min64(ticks, straight_exit(sprite->straight.origin[axis], sprite->speed[axis],
-                                           sprite_class->pace, rect_from(area, axis),
-                                           rect_along(area, axis),
-                                           size_along(sprite_class->anim->size, axis)));
-    if (ticks == NEVER)
+        elapsed = min64(elapsed, straight_exit_time(sprite->straight.origin[axis],
+                                                    sprite->speed[axis], sprite_class->unit,
+                                                    rect_from(area, axis), rect_along(area, axis),
+                                                    size_along(sprite_class->anim->size, axis)));
+    if (elapsed == NEVER)
         return NEVER;
     struct instant age = layer_age(&group->layer);
-    int64_t left = ticks - (pace_ticks(sprite_class->pace, age) - sprite->straight.born_ticks);
-    if (sprite_class->pace.per_frame)
+    int64_t left = elapsed - (motion_time(sprite_class->unit, age) - sprite->straight.launch_time);
+    if (sprite_class->unit.per_frame)
         left = clock_duration_of(&group->layer.context->clock, left);
     return add_saturated(age.time, left);
 }
@@ -71,15 +71,15 @@ static int32_t random_speed(struct group *group)
     return random_next(&group->random) & 1 ? -speed : speed;
 }
 
-fixed sprite_place(const struct group *group, const struct sprite_class *sprite_class,
-                   const struct sprite *sprite, int axis)
+fixed sprite_position(const struct group *group, const struct sprite_class *sprite_class,
+                      const struct sprite *sprite, int axis)
 {
-    if (group_loops(group))
-        return looping_place(&sprite_class->courses[axis], sprite, axis);
-    int64_t ticks =
-        pace_ticks(sprite_class->pace, layer_age(&group->layer)) - sprite->straight.born_ticks;
-    return straight_place(sprite->straight.origin[axis], sprite->speed[axis], sprite_class->pace,
-                          ticks);
+    if (group_is_cyclic(group))
+        return cyclic_position(&sprite_class->cycles[axis], sprite, axis);
+    int64_t elapsed =
+        motion_time(sprite_class->unit, layer_age(&group->layer)) - sprite->straight.launch_time;
+    return straight_position(sprite->straight.origin[axis], sprite->speed[axis], sprite_class->unit,
+                             elapsed);
 }
 
 void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2])
@@ -88,13 +88,14 @@ void group_launch(struct group *group, size_t index, const fixed place[2], const
     struct sprite *sprite = &group->sprites.items[index];
     for (int axis = 0; axis < 2; axis++) {
         sprite->speed[axis] = speed[axis];
-        if (group_loops(group)) {
-            sprite->start[axis] =
-                speed[axis] ? course_start(&sprite_class->courses[axis], place[axis], speed[axis])
+        if (group_is_cyclic(group)) {
+            sprite->phase[axis] =
+                speed[axis] ? cycle_phase(&sprite_class->cycles[axis], place[axis], speed[axis])
                             : (uint64_t)place[axis];
         } else {
             sprite->straight.origin[axis] = place[axis];
-            sprite->straight.born_ticks = pace_ticks(sprite_class->pace, layer_age(&group->layer));
+            sprite->straight.launch_time =
+                motion_time(sprite_class->unit, layer_age(&group->layer));
         }
     }
     if (is_mortal(group))
@@ -129,7 +130,7 @@ static bool add_sprites(struct group *group, int64_t count, bool at_start)
         (is_mortal(group) && !event_queue_reserve(&group->ends, total)))
         return false;
 
-    bool ranged = plan->speed.pace.divisor && !(at_start && plan->velocity.pace.divisor);
+    bool ranged = plan->speed.unit.divisor && !(at_start && plan->velocity.unit.divisor);
     for (int64_t i = 0; i < count; i++)
         give_birth(group, ranged);
     group->living += count;
@@ -193,13 +194,13 @@ static bool init(struct layer *layer)
     if (!group->classes)
         return false;
     for (size_t i = 0; i < 2 * plan->anim_count; i++) {
-        struct pace pace = i % 2 ? plan->speed.pace : plan->velocity.pace;
-        pace.divisor = max64(pace.divisor, 1);
+        struct speed_unit unit = i % 2 ? plan->speed.unit : plan->velocity.unit;
+        unit.divisor = max64(unit.divisor, 1);
         int32_t refinement =
-            plan->collision_mask ? max64((pace.per_frame ? 32768 : 1024) / pace.divisor, 1) : 1;
-        pace.divisor *= refinement;
+            plan->collision_mask ? max64((unit.per_frame ? 32768 : 1024) / unit.divisor, 1) : 1;
+        unit.divisor *= refinement;
         group->classes[i] = (struct sprite_class){
-            .anim = &plan->anims[i / 2], .pace = pace, .refinement = refinement, .courses_age = -1};
+            .anim = &plan->anims[i / 2], .unit = unit, .refinement = refinement, .cycles_age = -1};
     }
     return add_sprites(group, plan->count, true) && add_sprites(group, plan->extra, false);
 }
@@ -226,7 +227,7 @@ static struct action_list fire(struct layer *layer)
     int middle[2];
     for (int axis = 0; axis < 2; axis++)
         middle[axis] =
-            fixed_round(sprite_place(group, sprite_class, &group->sprites.items[index], axis)) +
+            fixed_round(sprite_position(group, sprite_class, &group->sprites.items[index], axis)) +
             size_along(sprite_class->anim->size, axis) / 2;
     layer->context->spot = (struct point){middle[0], middle[1]};
     layer->context->has_spot = true;

@@ -52,10 +52,10 @@ static struct draw_item appearance(const struct group *group, size_t index, flic
 {
     const struct sprite_anim *anim = group->classes[group->class_of.items[index]].anim;
     flicks born = group->sprites.items[index].born;
-    struct showing showing = animation_at(&anim->animation, age - born);
-    *steady_until = min64(*steady_until, add_saturated(born, showing.until));
+    struct shown_frame frame = animation_at(&anim->animation, age - born);
+    *steady_until = min64(*steady_until, add_saturated(born, frame.until));
     return (struct draw_item){
-        .picture = anim->first_picture + showing.picture,
+        .picture = anim->first_picture + frame.picture,
         .opacity = layer_opacity(&group->layer, sprite_fade(group, index, age, steady_until)),
     };
 }
@@ -65,14 +65,14 @@ static void place_looping(struct draw_item *restrict items, struct draw_item ite
                           const struct sprite *restrict sprites, size_t count,
                           const struct sprite_class *sprite_class, bool moves[2])
 {
-    const struct course across = sprite_class->courses[0], down = sprite_class->courses[1];
+    const struct cycle across = sprite_class->cycles[0], down = sprite_class->cycles[1];
     int32_t speeds_x = 0, speeds_y = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count)
             __builtin_prefetch(&sprites[i + AHEAD]);
         items[i] = item;
-        items[i].x = fixed_round(looping_place(&across, &sprites[i], 0));
-        items[i].y = fixed_round(looping_place(&down, &sprites[i], 1));
+        items[i].x = fixed_round(cyclic_position(&across, &sprites[i], 0));
+        items[i].y = fixed_round(cyclic_position(&down, &sprites[i], 1));
         speeds_x |= sprites[i].speed[0];
         speeds_y |= sprites[i].speed[1];
     }
@@ -81,16 +81,16 @@ static void place_looping(struct draw_item *restrict items, struct draw_item ite
 }
 
 static void place_straight(struct draw_item *items, struct draw_item item,
-                           const struct sprite *sprites, size_t count, struct pace pace,
+                           const struct sprite *sprites, size_t count, struct speed_unit unit,
                            struct instant age, bool moves[2])
 {
     for (size_t i = 0; i < count; i++) {
         const struct sprite *sprite = &sprites[i];
-        int64_t ticks = pace_ticks(pace, age) - sprite->straight.born_ticks;
+        int64_t elapsed = motion_time(unit, age) - sprite->straight.launch_time;
         int at[2];
         for (int axis = 0; axis < 2; axis++) {
-            at[axis] = fixed_round(
-                straight_place(sprite->straight.origin[axis], sprite->speed[axis], pace, ticks));
+            at[axis] = fixed_round(straight_position(sprite->straight.origin[axis],
+                                                     sprite->speed[axis], unit, elapsed));
             moves[axis] |= sprite->speed[axis] != 0;
         }
         item.x = at[0];
@@ -107,9 +107,9 @@ static bool place_marching(const struct group *group, struct draw_item *items, f
     const struct map_plan *map_plan = map->plan->data;
     const fixed *offset = group->layer.plan->placement.offset;
     struct point origin = map_layer_origin(map);
-    struct stride leader = tile_path_stride(path, age);
+    struct path_progress leader = tile_path_progress(path, age);
     for (int64_t i = 0; i < group->living; i++) {
-        struct point place = tile_path_place(path, leader, i, map_plan->cells, map_plan->size);
+        struct point place = tile_path_position(path, leader, i, map_plan->cells, map_plan->size);
         items[i].x = clamp64(origin.x + place.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
         items[i].y = clamp64(origin.y + place.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
     }
@@ -135,10 +135,10 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
         const struct sprite_class *sprite_class = group_class(group, group->class_of.items[first]);
         const struct sprite *sprites = &group->sprites.items[first];
         struct draw_item item = appearance(group, first, age.time, steady_until);
-        if (group_loops(group))
+        if (group_is_cyclic(group))
             place_looping(items, item, sprites, count, sprite_class, moves);
         else
-            place_straight(items, item, sprites, count, sprite_class->pace, age, moves);
+            place_straight(items, item, sprites, count, sprite_class->unit, age, moves);
         items += count;
     }
     draw_list_close(list, group->living);

@@ -8,11 +8,11 @@
 /* What a sprite was born with. Where it is now is worked out from this, and never stored. */
 struct sprite {
     union {
-        /* With an edge that turns it: its `start` on each course, or if it rests its place. */
-        uint64_t start[2];
+        /* With an edge that turns it: its phase on each cycle, or at speed 0 its position. */
+        uint64_t phase[2];
         struct {
             fixed origin[2];
-            int64_t born_ticks;
+            int64_t launch_time;
         } straight;
     };
     int32_t speed[2];
@@ -27,10 +27,10 @@ typedef uint16_t class_index;
 /* What the sprites of one sprite_class have in common at an instant. */
 struct sprite_class {
     const struct sprite_anim *anim;
-    struct pace pace;
+    struct speed_unit unit;
     int32_t refinement; /* how much finer that is than the plan's, to take what bounces give */
-    struct course courses[2];
-    flicks courses_age; /* when those were worked out */
+    struct cycle cycles[2];
+    flicks cycles_age; /* when those were worked out */
 };
 
 struct group {
@@ -48,25 +48,25 @@ struct group {
     struct event_queue ends; /* by sprite; unused if none can end */
 };
 
-/* The sprite_class, with its courses brought up to date. */
+/* The sprite_class, with its cycles brought up to date. */
 const struct sprite_class *group_class(struct group *group, class_index index);
 
 /* Whether the edge is one that turns sprites back into their area. */
-static inline bool group_loops(const struct group *group)
+static inline bool group_is_cyclic(const struct group *group)
 {
     return group->plan->edge == EDGE_BOUNCE || group->plan->edge == EDGE_WRAP;
 }
 
-static inline fixed looping_place(const struct course *course, const struct sprite *sprite,
-                                  int axis)
+static inline fixed cyclic_position(const struct cycle *cycle, const struct sprite *sprite,
+                                    int axis)
 {
     if (sprite->speed[axis] == 0)
-        return (fixed)sprite->start[axis];
-    return course_place(course, sprite->start[axis], sprite->speed[axis]);
+        return (fixed)sprite->phase[axis];
+    return cycle_position(cycle, sprite->phase[axis], sprite->speed[axis]);
 }
 
-fixed sprite_place(const struct group *group, const struct sprite_class *sprite_class,
-                   const struct sprite *sprite, int axis);
+fixed sprite_position(const struct group *group, const struct sprite_class *sprite_class,
+                      const struct sprite *sprite, int axis);
 
 /* Sends a sprite off from a place, now. */
 void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2]);

@@ -25,17 +25,17 @@ void group_relayout(struct group *group, struct group *old)
         class_index index = group->class_of.items[i];
         struct sprite *sprite = &group->sprites.items[i];
         for (int axis = 0; index != CLASS_ENDED && axis < 2; axis++) {
-            if (!group_loops(group)) {
+            if (!group_is_cyclic(group)) {
                 fixed *origin = &sprite->straight.origin[axis];
                 *origin = like_place(group, old, index, axis, *origin);
             } else if (sprite->speed[axis] == 0) {
-                sprite->start[axis] =
-                    like_place(group, old, index, axis, (fixed)sprite->start[axis]);
+                sprite->phase[axis] =
+                    like_place(group, old, index, axis, (fixed)sprite->phase[axis]);
             } else {
-                /* It goes on from the same share of its lap. */
-                uint64_t turned = group_class(old, index)->courses[axis].turn -
-                                  group_class(group, index)->courses[axis].turn;
-                sprite->start[axis] += (uint64_t)(int64_t)sprite->speed[axis] * turned;
+                /* It goes on from the same angle of its cycle. */
+                uint64_t shift = group_class(old, index)->cycles[axis].unit_angle -
+                                 group_class(group, index)->cycles[axis].unit_angle;
+                sprite->phase[axis] += (uint64_t)(int64_t)sprite->speed[axis] * shift;
             }
         }
     }

@@ -44,7 +44,7 @@ void layer_copy_state(struct layer *layer, struct layer *old)
 static struct instant since(const struct layer *layer, struct instant then)
 {
     struct instant now = layer->context->clock.now;
-    return (struct instant){now.time - then.time, now.beats - then.beats};
+    return (struct instant){now.time - then.time, now.subframes - then.subframes};
 }
 
 struct instant layer_age(const struct layer *layer)

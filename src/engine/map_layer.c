@@ -35,11 +35,11 @@ static int origin_along(const struct layer *layer, int axis)
     if (speed == 0)
         return floor_div(place + FIXED_ONE / 2, FIXED_ONE);
 
-    int64_t ticks = pace_ticks(plan->velocity.pace, layer_age(layer));
-    int64_t per_pixel = ticks_per_pixel(plan->velocity.pace);
-    place += mul_div_round(ticks % per_pixel, speed * FIXED_ONE, per_pixel);
+    int64_t elapsed = motion_time(plan->velocity.unit, layer_age(layer));
+    int64_t per_pixel = time_per_pixel(plan->velocity.unit);
+    place += mul_div_round(elapsed % per_pixel, speed * FIXED_ONE, per_pixel);
     int64_t pixels = floor_div(place + FIXED_ONE / 2, FIXED_ONE);
-    return -floor_mod(-(pixels + ticks / per_pixel % extent * speed), extent);
+    return -floor_mod(-(pixels + elapsed / per_pixel % extent * speed), extent);
 }
 
 struct point map_layer_origin(const struct layer *layer)

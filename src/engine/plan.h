@@ -20,7 +20,7 @@ struct sprite_anim {
 /* On each axis, any speed from `low` to `high`, with either sign. */
 struct speed_range {
     int32_t low, high;
-    struct pace pace;
+    struct speed_unit unit;
 };
 
 struct placement {

@@ -18,7 +18,7 @@ struct text_layer {
 /* One axis of a text's way. */
 struct track {
     int64_t from, length, extent; /* the area and the words, in pixels */
-    int64_t speed, ticks, ticks_per_pixel;
+    int64_t speed, elapsed, time_per_pixel;
 };
 
 static const struct text_plan *plan_of(const struct layer *layer)
@@ -37,9 +37,9 @@ static int64_t home(const struct text_layer *text, const struct track *track, in
     return room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
 }
 
-static int64_t covered(const struct track *track, int64_t ticks)
+static int64_t covered(const struct track *track, int64_t elapsed)
 {
-    return mul_div_round(ticks, track->speed * FIXED_ONE, track->ticks_per_pixel);
+    return mul_div_round(elapsed, track->speed * FIXED_ONE, track->time_per_pixel);
 }
 
 /* How far round a lap it is. Whole laps are dropped before multiplying, so no age overflows. */
@@ -47,8 +47,8 @@ static int64_t round_lap(const struct track *track, int64_t start, int64_t lap)
 {
     if (lap == 0)
         return 0;
-    int64_t whole = track->ticks / track->ticks_per_pixel % lap * track->speed % lap;
-    int64_t rest = covered(track, track->ticks % track->ticks_per_pixel);
+    int64_t whole = track->elapsed / track->time_per_pixel % lap * track->speed % lap;
+    int64_t rest = covered(track, track->elapsed % track->time_per_pixel);
     return floor_mod(start + whole * FIXED_ONE + rest, lap * FIXED_ONE);
 }
 
@@ -75,21 +75,22 @@ static int64_t place_on(const struct text_layer *text, const struct track *track
         origin = track->speed > 0 ? before : (track->from + track->length) * FIXED_ONE;
     if (edge == EDGE_WRAP)
         return before + round_lap(track, origin - before, track->length + track->extent);
-    return origin + clamp64(covered(track, track->ticks), -FAR_AWAY, FAR_AWAY);
+    return origin + clamp64(covered(track, track->elapsed), -FAR_AWAY, FAR_AWAY);
 }
 
 static struct track track_along(const struct text_layer *text, int axis)
 {
     const struct text_plan *plan = plan_of(&text->layer);
     struct rect area = layer_area(&text->layer, plan->area);
-    struct pace pace = plan->velocity.pace;
+    struct speed_unit unit = plan->velocity.unit;
     return (struct track){
         .from = rect_from(area, axis),
         .length = rect_along(area, axis),
         .extent = size_along(text->rendered->size, axis),
         .speed = plan->velocity.along[axis],
-        .ticks = pace_ticks(pace, layer_age(&text->layer)) - pace_ticks(pace, text->began),
-        .ticks_per_pixel = pace.divisor * (pace.per_frame ? BEATS_PER_REFRESH : FLICKS_PER_SECOND),
+        .elapsed = motion_time(unit, layer_age(&text->layer)) - motion_time(unit, text->began),
+        .time_per_pixel =
+            unit.divisor * (unit.per_frame ? SUBFRAMES_PER_REFRESH : FLICKS_PER_SECOND),
     };
 }
 

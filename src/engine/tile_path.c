@@ -4,11 +4,12 @@
 
 #include "base/fixed.h"
 
-struct stride tile_path_stride(const struct tile_path *path, flicks age)
+struct path_progress tile_path_progress(const struct tile_path *path, flicks age)
 {
     int64_t steps = mul_div_floor(age, path->step.den, path->step.num);
     flicks into = age - mul_div_floor(steps, path->step.num, path->step.den);
-    return (struct stride){steps, mul_div_round(into, path->step.den * FIXED_ONE, path->step.num)};
+    return (struct path_progress){steps,
+                                  mul_div_round(into, path->step.den * FIXED_ONE, path->step.num)};
 }
 
 static int towards(int from, int to, int64_t steps)
@@ -40,8 +41,8 @@ static int between(int from_cell, int to_cell, int32_t part, int cells, int pixe
     return from + floor_div((to - from) * part + FIXED_ONE / 2, FIXED_ONE);
 }
 
-struct point tile_path_place(const struct tile_path *path, struct stride leader, int64_t behind,
-                             struct size cells, struct size pixels)
+struct point tile_path_position(const struct tile_path *path, struct path_progress leader,
+                                int64_t behind, struct size cells, struct size pixels)
 {
     struct point from = cell_after(path, leader.steps - behind);
     struct point to = cell_after(path, leader.steps - behind + 1);

@@ -21,13 +21,13 @@ struct tile_path {
 };
 
 /* How far the leader has come: whole steps, and a part of the next in 65536ths. */
-struct stride {
+struct path_progress {
     int64_t steps;
     int32_t part;
 };
 
-struct stride tile_path_stride(const struct tile_path *path, flicks age);
+struct path_progress tile_path_progress(const struct tile_path *path, flicks age);
 
 /* The top left of one who is some steps behind the leader, on a map of these cells and pixels. */
-struct point tile_path_place(const struct tile_path *path, struct stride leader, int64_t behind,
-                             struct size cells, struct size pixels);
+struct point tile_path_position(const struct tile_path *path, struct path_progress leader,
+                                int64_t behind, struct size cells, struct size pixels);

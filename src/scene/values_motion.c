@@ -89,7 +89,7 @@ static bool scan_speeds(const char *at, const char *separator, bool lone, struct
 
 /* Puts two speeds over one divisor of at least `finest`, exactly if they fit in 32 bits so. */
 static bool share_divisor(const char *text, const struct ratio speeds[2], int64_t finest,
-                          int32_t whole[2], struct pace *pace, struct error *error)
+                          int32_t whole[2], struct speed_unit *unit, struct error *error)
 {
     int64_t fastest = 1;
     for (int i = 0; i < 2; i++)
@@ -100,9 +100,9 @@ static bool share_divisor(const char *text, const struct ratio speeds[2], int64_
     int64_t divisor = speeds[0].den / gcd64(speeds[0].den, speeds[1].den) * speeds[1].den;
     while (divisor < finest)
         divisor *= 2;
-    pace->divisor = min64(divisor, min64(MAX_PACE_DIVISOR, INT32_MAX / fastest));
+    unit->divisor = min64(divisor, min64(MAX_SPEED_DIVISOR, INT32_MAX / fastest));
     for (int i = 0; i < 2; i++)
-        whole[i] = mul_div_round(speeds[i].num, pace->divisor, speeds[i].den);
+        whole[i] = mul_div_round(speeds[i].num, unit->divisor, speeds[i].den);
     return true;
 }
 
@@ -110,22 +110,22 @@ bool parse_velocity(const char *text, void *value, struct error *error)
 {
     struct velocity *velocity = value;
     struct ratio speeds[2];
-    if (!scan_speeds(text, ",", false, speeds, &velocity->pace.per_frame))
+    if (!scan_speeds(text, ",", false, speeds, &velocity->unit.per_frame))
         return fail_value(error, text, "a velocity such as 60, -30 (in px/s) or 1, 1 px/frame");
-    return share_divisor(text, speeds, 1, velocity->along, &velocity->pace, error);
+    return share_divisor(text, speeds, 1, velocity->along, &velocity->unit, error);
 }
 
 bool parse_speed(const char *text, void *value, struct error *error)
 {
     struct speed_range *range = value;
     struct ratio ends[2];
-    if (!scan_speeds(text, "..", true, ends, &range->pace.per_frame) || ends[0].num < 0 ||
+    if (!scan_speeds(text, "..", true, ends, &range->unit.per_frame) || ends[0].num < 0 ||
         ends[1].num < 0)
         return fail_value(error, text, "a range such as 40..120 (in px/s) or 1..3 px/frame");
 
-    bool even_steps = range->pace.per_frame && ends[0].den == 1 && ends[1].den == 1;
+    bool even_steps = range->unit.per_frame && ends[0].den == 1 && ends[1].den == 1;
     int32_t whole[2];
-    if (!share_divisor(text, ends, even_steps ? 1 : 256, whole, &range->pace, error))
+    if (!share_divisor(text, ends, even_steps ? 1 : 256, whole, &range->unit, error))
         return false;
     range->low = whole[0];
     range->high = whole[1];

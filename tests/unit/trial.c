@@ -63,9 +63,9 @@ void trial_timer(struct trial *trial, enum timer_kind kind, struct ratio interva
     trial->timers[trial->plan.timer_count++] = timer;
 }
 
-static struct pace random_pace(struct random *random)
+static struct speed_unit random_unit(struct random *random)
 {
-    return (struct pace){random_between(random, 1, 10), random_between(random, 0, 1)};
+    return (struct speed_unit){random_between(random, 1, 10), random_between(random, 0, 1)};
 }
 
 static void randomise_group(struct trial *trial, struct random *random)
@@ -84,10 +84,10 @@ static void randomise_group(struct trial *trial, struct random *random)
     group->count = random_between(random, 0, 20);
     group->max = 60;
     group->edge = random_between(random, 0, EDGE_NONE);
-    group->velocity.pace = random_pace(random);
+    group->velocity.unit = random_unit(random);
     for (int axis = 0; axis < 2; axis++)
         group->velocity.along[axis] = random_between(random, -3, 3) * 37;
-    group->speed = (struct speed_range){0, 300, random_pace(random)};
+    group->speed = (struct speed_range){0, 300, random_unit(random)};
     if (random_between(random, 0, 1))
         group->on_end = trial_action(trial, (struct action){.kind = ACTION_ADD, .amount = 1});
 }

@@ -51,7 +51,7 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     struct emitter_plan *plan = self->data;
     struct anim_options options;
     *plan = (struct emitter_plan){
-        .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.pace.divisor = 1, .max = DEFAULT_MAX};
+        .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.unit.divisor = 1, .max = DEFAULT_MAX};
     bool sound = read_keys(parser, section,
                            (struct key_table[]){anim_options_init(&options),
                                                 {keys, plan},

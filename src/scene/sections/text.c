@@ -18,7 +18,7 @@ static void read_text(struct scene_parser *parser, const struct section *section
     struct layer_plan *layer = &parser->layers[self->index];
     struct text_plan *plan = self->data;
     struct text_options options;
-    *plan = (struct text_plan){.velocity.pace.divisor = 1, .edge = EDGE_WRAP};
+    *plan = (struct text_plan){.velocity.unit.divisor = 1, .edge = EDGE_WRAP};
     read_keys(parser, section,
               (struct key_table[]){text_options_init(&options),
                                    {keys, plan},
