@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *arena_take(struct arena *arena, size_t count, size_t item_bytes)
+void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes)
 {
     if (!array_reserve(&arena->blocks, arena->blocks.count + 1))
         return NULL;
@@ -13,9 +13,9 @@ void *arena_take(struct arena *arena, size_t count, size_t item_bytes)
     return block;
 }
 
-char *arena_text(struct arena *arena, const char *text, size_t length)
+char *arena_strndup(struct arena *arena, const char *text, size_t length)
 {
-    char *copy = arena_take(arena, length + 1, 1);
+    char *copy = arena_alloc(arena, length + 1, 1);
     return copy ? memcpy(copy, text, length) : NULL;
 }
 

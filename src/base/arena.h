@@ -9,9 +9,9 @@ struct arena {
 };
 
 /* Zeroed memory for `count` items, which may be none. NULL if memory ran out. */
-void *arena_take(struct arena *arena, size_t count, size_t item_bytes);
+void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes);
 
 /* The first `length` bytes of some text, terminated. NULL if memory ran out. */
-char *arena_text(struct arena *arena, const char *text, size_t length);
+char *arena_strndup(struct arena *arena, const char *text, size_t length);
 
 void arena_finish(struct arena *arena);

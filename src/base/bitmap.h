@@ -24,7 +24,7 @@ static inline color *bitmap_row(const struct bitmap *bitmap, int y)
 }
 
 /* a * b / 255, to the nearest. */
-static inline uint32_t scale_level(uint32_t a, uint32_t b)
+static inline uint32_t multiply_255(uint32_t a, uint32_t b)
 {
     uint32_t product = a * b + 128;
     return (product + (product >> 8)) >> 8;
@@ -33,8 +33,8 @@ static inline uint32_t scale_level(uint32_t a, uint32_t b)
 static inline uint32_t premultiply(color straight)
 {
     uint32_t alpha = straight >> 24;
-    return alpha << 24 | scale_level(straight >> 16 & 0xff, alpha) << 16 |
-           scale_level(straight >> 8 & 0xff, alpha) << 8 | scale_level(straight & 0xff, alpha);
+    return alpha << 24 | multiply_255(straight >> 16 & 0xff, alpha) << 16 |
+           multiply_255(straight >> 8 & 0xff, alpha) << 8 | multiply_255(straight & 0xff, alpha);
 }
 
 /* Channel by channel, alpha included. */
@@ -42,6 +42,6 @@ static inline color color_multiply(color a, color b)
 {
     color product = 0;
     for (int shift = 0; shift < 32; shift += 8)
-        product |= scale_level(a >> shift & 0xff, b >> shift & 0xff) << shift;
+        product |= multiply_255(a >> shift & 0xff, b >> shift & 0xff) << shift;
     return product;
 }

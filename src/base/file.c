@@ -122,16 +122,19 @@ void bytes_free(struct bytes *bytes)
     *bytes = (struct bytes){0};
 }
 
-bool path_beside(const char *holder, const char *name, char path[PATH_MAX], struct error *error)
+bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX],
+                  struct error *error)
 {
     if (name[0] && name[1] == ':' && (name[2] == '\\' || name[2] == '/'))
         return fail_input(error,
                           "\"%s\" is on a Windows drive; put the file in the scene's "
                           "folder, and give its path from there",
                           name);
-    const char *slash = holder && name[0] != '/' && name[0] != '\\' ? strrchr(holder, '/') : NULL;
-    int folder_length = slash ? slash + 1 - holder : 0;
-    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, slash ? holder : "", name) >= PATH_MAX)
+    const char *slash =
+        relative_to && name[0] != '/' && name[0] != '\\' ? strrchr(relative_to, '/') : NULL;
+    int folder_length = slash ? slash + 1 - relative_to : 0;
+    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, slash ? relative_to : "", name) >=
+        PATH_MAX)
         return fail_input(error, "the path \"%.40s...\" is too long", name);
     for (char *at = path + folder_length; (at = strchr(at, '\\'));)
         *at = '/';

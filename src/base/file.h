@@ -23,8 +23,10 @@ bool file_read(const char *path, uint64_t most, struct bytes *contents, struct e
 
 void bytes_free(struct bytes *bytes);
 
-/* The path of what the file at `holder` (or NULL, the caller) calls `name`; \ is taken as /. */
-bool path_beside(const char *holder, const char *name, char path[PATH_MAX], struct error *error);
+/* The path of what the file at `relative_to` (or NULL, the caller) calls `name`; \ is taken as /.
+ */
+bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX],
+                  struct error *error);
 
 /* Whether both lead to the same file, which exists. */
 bool paths_are_one_file(const char *first, const char *second);

@@ -15,5 +15,5 @@ static inline uint64_t hash_rect(struct rect rect)
 {
     uint64_t corner = (uint64_t)rect.x << 32 | (uint32_t)rect.y;
     uint64_t size = (uint64_t)rect.width << 32 | (uint32_t)rect.height;
-    return scramble(scramble(~corner) ^ size);
+    return mix_bits(mix_bits(~corner) ^ size);
 }

@@ -53,7 +53,7 @@ static void import_run(struct picture *picture, int x, int y, const color *color
         hash = hash_add(hash, pixels[i]);
     }
     picture->hash = hash;
-    picture->shown_mask[picture_mask_index(picture, x, y)] = shown;
+    picture->visible_mask[picture_mask_index(picture, x, y)] = shown;
     picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque;
     picture->has_opaque |= opaque != 0;
     picture->has_translucent |= shown != opaque;
@@ -72,8 +72,8 @@ struct picture *picture_create(const struct bitmap *bitmap, struct rect part, st
                                  size.width, size.height};
     picture->stride = size.width + PICTURE_MARGIN_X;
     picture->pixels = padded + PICTURE_MARGIN_Y * picture->stride + PICTURE_MARGIN_X;
-    picture->shown_mask = (uint8_t *)(padded + padded_pixel_count(size));
-    picture->opaque_mask = picture->shown_mask + mask_bytes(size);
+    picture->visible_mask = (uint8_t *)(padded + padded_pixel_count(size));
+    picture->opaque_mask = picture->visible_mask + mask_bytes(size);
     picture->hash = hash_rect(picture->box);
 
     for (int y = 0; y < size.height; y++) {

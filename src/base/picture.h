@@ -26,7 +26,7 @@ struct picture {
      * upright strips of 8 pixels, with a byte for each row and the leftmost pixel in bit 0. An
      * empty strip lies on either side.
      */
-    uint8_t *shown_mask, *opaque_mask;
+    uint8_t *visible_mask, *opaque_mask;
 };
 
 /* Where a mask keeps the pixel at (x, y), for x from -8. */

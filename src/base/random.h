@@ -9,7 +9,7 @@ struct random {
 };
 
 /* Spreads every bit of a value over all 64. */
-static inline uint64_t scramble(uint64_t value)
+static inline uint64_t mix_bits(uint64_t value)
 {
     value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
     value = (value ^ value >> 27) * 0x94d049bb133111eb;
@@ -18,7 +18,7 @@ static inline uint64_t scramble(uint64_t value)
 
 static inline uint64_t random_next(struct random *random)
 {
-    return scramble(random->state += 0x9e3779b97f4a7c15);
+    return mix_bits(random->state += 0x9e3779b97f4a7c15);
 }
 
 /* From low to high, both included. */

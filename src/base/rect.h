@@ -41,7 +41,7 @@ static inline bool rect_is_empty(struct rect rect)
     return rect.width <= 0 || rect.height <= 0;
 }
 
-static inline bool rect_holds(struct rect rect, struct point point)
+static inline bool rect_contains(struct rect rect, struct point point)
 {
     return point.x >= rect.x && point.x < rect.x + rect.width && point.y >= rect.y &&
            point.y < rect.y + rect.height;

@@ -19,23 +19,23 @@
 struct tile_frame {
     flicks until;            /* from the start of its cycle; NEVER if it does not end */
     struct rect box;         /* from the top left of its cell */
-    struct size usual;       /* as drawn */
+    struct size drawn_size;  /* as drawn */
     uint32_t pictures[2][2]; /* [a pixel wider][a pixel taller] */
 };
 
 /* A tile, flipped one way: a run of the map's frames. */
-struct tile_look {
+struct tile_variant {
     uint32_t first_frame, frame_count;
 };
 
 /* A grid of tiles: a tile layer, an image with its repeats, or one object. */
-struct tile_patch {
+struct tile_grid {
     struct point offset;
     struct size cells, step;
-    uint32_t *looks;    /* for each cell, row by row; 0 is none */
-    uint32_t same_look; /* for every cell, if `looks` is NULL */
-    struct rect reach;  /* around the boxes of all its frames */
-    bool backward[2];   /* drawn from the right; from the bottom */
+    uint32_t *variants;      /* for each cell, row by row; 0 is none */
+    uint32_t single_variant; /* for every cell, if `looks` is NULL */
+    struct rect bounds;      /* around the boxes of all its frames */
+    bool backward[2];        /* drawn from the right; from the bottom */
     bool animated;
     color tint; /* its alpha is the opacity */
 };
@@ -43,9 +43,9 @@ struct tile_patch {
 /* All zeros is an empty map. */
 struct tile_map {
     struct size cells;
-    struct size own_size, size;       /* in pixels, before and after stretching */
-    ARRAY(struct tile_patch) patches; /* from back to front */
-    ARRAY(struct tile_look) looks;
+    struct size native_size, size; /* in pixels, before and after stretching */
+    ARRAY(struct tile_grid) grids; /* from back to front */
+    ARRAY(struct tile_variant) variants;
     ARRAY(struct tile_frame) frames;
     ARRAY(struct picture *) pictures;
 };
@@ -53,6 +53,6 @@ struct tile_map {
 /* Where an edge is drawn, from the map's top left. */
 static inline int64_t tile_map_stretch(const struct tile_map *map, int axis, int64_t place)
 {
-    int own = size_along(map->own_size, axis), drawn = size_along(map->size, axis);
+    int own = size_along(map->native_size, axis), drawn = size_along(map->size, axis);
     return own == drawn ? place : floor_div(place * drawn, own);
 }

@@ -61,7 +61,7 @@ static bool follow(void *context, const char *link, struct error *error)
     for (size_t i = 0; i < tour->paths.count; i++)
         if (paths_are_one_file(path, tour->paths.items[i]))
             return true;
-    const char *copy = arena_text(&tour->arena, path, strlen(path));
+    const char *copy = arena_strndup(&tour->arena, path, strlen(path));
     return (copy && array_push(&tour->paths, copy)) || fail_memory(error);
 }
 

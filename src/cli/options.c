@@ -229,7 +229,7 @@ static bool look_into_folders(struct options *options, struct error *error)
             snprintf(path, sizeof path, "%s%sscene.ini", operand,
                      operand[length - 1] == '/' ? "" : "/") < (int)sizeof path &&
             access(path, F_OK) == 0 &&
-            !(options->operands.items[i] = arena_text(&options->paths, path, strlen(path))))
+            !(options->operands.items[i] = arena_strndup(&options->paths, path, strlen(path))))
             return fail_memory(error);
     }
     return true;

@@ -75,7 +75,7 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
 static bool touch(struct layer *layer, enum touch_phase phase, struct point at,
                   struct action_list *actions)
 {
-    bool on_it = phase != TOUCH_CANCEL && rect_holds(box_of(layer), at);
+    bool on_it = phase != TOUCH_CANCEL && rect_contains(box_of(layer), at);
     ((struct button *)layer)->pressed = on_it && phase != TOUCH_UP;
     if (on_it && phase == TOUCH_UP)
         *actions = plan_of(layer)->actions;

@@ -101,7 +101,7 @@ static size_t draw_stream(const struct emitter *emitter, flicks age, struct draw
     size_t count = 0;
     for (int64_t n = born_by(plan, age - plan->life), end = born_by(plan, age); n < end; n++) {
         flicks born = mul_div_floor(n, plan->rate.den * FLICKS_PER_SECOND, plan->rate.num);
-        struct random random = {scramble(emitter->seed + n)};
+        struct random random = {mix_bits(emitter->seed + n)};
         fixed origin[2];
         choose_origin(&emitter->layer, &random, origin);
         items[count++] =

@@ -162,11 +162,11 @@ bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
         return false;
     struct draw_list list = {0};
     bool hit = false;
-    if (group_draw(layer, &list, &(flicks){NEVER}) && rect_holds(list.batches.items->clip, at)) {
+    if (group_draw(layer, &list, &(flicks){NEVER}) && rect_contains(list.batches.items->clip, at)) {
         for (size_t i = 0; !hit && i < list.items.count; i++) {
             struct draw_item item = list.items.items[i];
-            hit = rect_holds(plan->pictures[item.picture]->box,
-                             (struct point){at.x - item.x, at.y - item.y});
+            hit = rect_contains(plan->pictures[item.picture]->box,
+                                (struct point){at.x - item.x, at.y - item.y});
         }
     }
     draw_list_finish(&list);

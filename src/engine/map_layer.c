@@ -9,10 +9,10 @@ struct view {
     flicks age;
 };
 
-/* Goes over the columns, or the rows, of a patch that may be in view, in drawing order. */
+/* Goes over the columns, or the rows, of a grid that may be in view, in drawing order. */
 struct walk {
     const struct view *view;
-    const struct tile_patch *patch;
+    const struct tile_grid *grid;
     int axis, direction;
     int repeats_left, cells_left;
     int64_t origin; /* of this repeat of the map, in the scene */
@@ -48,7 +48,7 @@ struct point map_layer_origin(const struct layer *layer)
 }
 
 /* A tile may hang over into the next repeat, so one more is walked on either side. */
-static struct walk walk_start(const struct view *view, const struct tile_patch *patch, int axis)
+static struct walk walk_start(const struct view *view, const struct tile_grid *grid, int axis)
 {
     int64_t extent = size_along(view->map->size, axis), origin = point_along(view->origin, axis);
     int first = 0, last = 0;
@@ -56,10 +56,10 @@ static struct walk walk_start(const struct view *view, const struct tile_patch *
         first = -1;
         last = (rect_along(view->clip, axis) - origin) / extent + 1;
     }
-    bool backward = patch->backward[axis];
+    bool backward = grid->backward[axis];
     return (struct walk){
         .view = view,
-        .patch = patch,
+        .grid = grid,
         .axis = axis,
         .direction = backward ? -1 : 1,
         .repeats_left = last - first + 1,
@@ -70,19 +70,20 @@ static struct walk walk_start(const struct view *view, const struct tile_patch *
 static void walk_next_repeat(struct walk *walk)
 {
     const struct view *view = walk->view;
-    const struct tile_patch *patch = walk->patch;
-    int axis = walk->axis, step = size_along(patch->step, axis);
-    int64_t own = size_along(view->map->own_size, axis), drawn = size_along(view->map->size, axis);
+    const struct tile_grid *grid = walk->grid;
+    int axis = walk->axis, step = size_along(grid->step, axis);
+    int64_t own = size_along(view->map->native_size, axis),
+            drawn = size_along(view->map->size, axis);
     walk->repeats_left--;
     walk->origin += walk->direction * drawn;
 
     int64_t from = rect_from(view->clip, axis) - walk->origin;
     int64_t to = from + rect_along(view->clip, axis);
-    int64_t start = point_along(patch->offset, axis) + rect_from(patch->reach, axis);
-    int64_t end = start + rect_along(patch->reach, axis);
+    int64_t start = point_along(grid->offset, axis) + rect_from(grid->bounds, axis);
+    int64_t end = start + rect_along(grid->bounds, axis);
     int64_t first = max64(floor_div(floor_div(from * own, drawn) - end, step) + 1, 0);
     int64_t last = min64(floor_div(floor_div(to * own, drawn) - start, step),
-                         size_along(patch->cells, axis) - 1);
+                         size_along(grid->cells, axis) - 1);
     walk->cells_left = max64(last - first + 1, 0);
     walk->cell = walk->direction > 0 ? first - 1 : last + 1;
 }
@@ -114,43 +115,44 @@ static int64_t walk_room(struct walk walk)
     int axis = walk.axis;
     if (!view->moves[axis])
         return walk_length(walk);
-    int64_t own = size_along(view->map->own_size, axis), drawn = size_along(view->map->size, axis);
-    int64_t cells = size_along(walk.patch->cells, axis);
+    int64_t own = size_along(view->map->native_size, axis),
+            drawn = size_along(view->map->size, axis);
+    int64_t cells = size_along(walk.grid->cells, axis);
     int64_t seen = rect_along(view->clip, axis) * own / drawn;
-    int64_t span = seen + min64(rect_along(walk.patch->reach, axis), 3 * own) + 2;
-    int64_t rest = min64(cells, span % own / size_along(walk.patch->step, axis) + 2);
+    int64_t span = seen + min64(rect_along(walk.grid->bounds, axis), 3 * own) + 2;
+    int64_t rest = min64(cells, span % own / size_along(walk.grid->step, axis) + 2);
     return max64(walk_length(walk), span / own * cells + rest);
 }
 
-static int64_t room_for(const struct view *view, const struct tile_patch *patches, size_t count)
+static int64_t room_for(const struct view *view, const struct tile_grid *grids, size_t count)
 {
     int64_t room = 0;
     for (size_t i = 0; i < count; i++)
-        room = add_saturated(room, walk_room(walk_start(view, &patches[i], 0)) *
-                                       walk_room(walk_start(view, &patches[i], 1)));
+        room = add_saturated(room, walk_room(walk_start(view, &grids[i], 0)) *
+                                       walk_room(walk_start(view, &grids[i], 1)));
     return room;
 }
 
 /* Where a place in the walk's cell is in the scene. */
 static int walk_place(const struct walk *walk, int within)
 {
-    const struct tile_patch *patch = walk->patch;
-    int64_t place = point_along(patch->offset, walk->axis) +
-                    walk->cell * size_along(patch->step, walk->axis) + within;
+    const struct tile_grid *grid = walk->grid;
+    int64_t place = point_along(grid->offset, walk->axis) +
+                    walk->cell * size_along(grid->step, walk->axis) + within;
     return walk->origin + tile_map_stretch(walk->view->map, walk->axis, place);
 }
 
 /* Also gives the age at which that frame ends. */
-static const struct tile_frame *frame_at(const struct view *view, uint32_t look_index,
+static const struct tile_frame *frame_at(const struct view *view, uint32_t variant_index,
                                          flicks *until)
 {
-    const struct tile_look *look = &view->map->looks.items[look_index];
-    const struct tile_frame *frames = &view->map->frames.items[look->first_frame];
+    const struct tile_variant *variant = &view->map->variants.items[variant_index];
+    const struct tile_frame *frames = &view->map->frames.items[variant->first_frame];
     *until = NEVER;
-    if (look->frame_count == 1)
+    if (variant->frame_count == 1)
         return frames;
 
-    uint32_t low = 0, high = look->frame_count - 1;
+    uint32_t low = 0, high = variant->frame_count - 1;
     flicks phase = view->age % frames[high].until;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -167,13 +169,13 @@ static const struct tile_frame *frame_at(const struct view *view, uint32_t look_
 static bool draw_cell(const struct walk *column, const struct walk *row, struct draw_item *item,
                       flicks *steady_until)
 {
-    const struct tile_patch *patch = row->patch;
-    uint32_t look = patch->looks ? patch->looks[row->cell * patch->cells.width + column->cell]
-                                 : patch->same_look;
-    if (look == 0)
+    const struct tile_grid *grid = row->grid;
+    uint32_t variant = grid->variants ? grid->variants[row->cell * grid->cells.width + column->cell]
+                                      : grid->single_variant;
+    if (variant == 0)
         return false;
     flicks until;
-    const struct tile_frame *frame = frame_at(row->view, look, &until);
+    const struct tile_frame *frame = frame_at(row->view, variant, &until);
     *steady_until = min64(*steady_until, until);
 
     struct rect box = {.x = walk_place(column, frame->box.x), .y = walk_place(row, frame->box.y)};
@@ -184,27 +186,27 @@ static bool draw_cell(const struct walk *column, const struct walk *row, struct 
     item->x = box.x;
     item->y = box.y;
     item->picture =
-        frame->pictures[box.width > frame->usual.width][box.height > frame->usual.height];
+        frame->pictures[box.width > frame->drawn_size.width][box.height > frame->drawn_size.height];
     return true;
 }
 
-static size_t draw_patch(const struct view *view, const struct tile_patch *patch, uint8_t opacity,
-                         struct draw_item *items, flicks *steady_until)
+static size_t draw_grid(const struct view *view, const struct tile_grid *grid, uint8_t opacity,
+                        struct draw_item *items, flicks *steady_until)
 {
-    const struct walk columns = walk_start(view, patch, 0);
-    struct draw_item item = {.opacity = scale_level(opacity, patch->tint >> 24)};
+    const struct walk columns = walk_start(view, grid, 0);
+    struct draw_item item = {.opacity = multiply_255(opacity, grid->tint >> 24)};
     size_t count = 0;
-    for (struct walk row = walk_start(view, patch, 1); walk_next(&row);)
+    for (struct walk row = walk_start(view, grid, 1); walk_next(&row);)
         for (struct walk column = columns; walk_next(&column);)
             if (draw_cell(&column, &row, &item, steady_until))
                 items[count++] = item;
     return count;
 }
 
-/* One batch, for patches that have the same tint and are all animated or all not. */
-static bool draw_patches(const struct layer *layer, const struct view *view,
-                         const struct tile_patch *first, const struct tile_patch *end,
-                         struct draw_list *list, flicks *steady_until)
+/* One batch, for grids that have the same tint and are all animated or all not. */
+static bool draw_grids(const struct layer *layer, const struct view *view,
+                       const struct tile_grid *first, const struct tile_grid *end,
+                       struct draw_list *list, flicks *steady_until)
 {
     struct draw_batch batch =
         layer_batch(layer, view->map->pictures.items, view->map->pictures.count);
@@ -217,8 +219,8 @@ static bool draw_patches(const struct layer *layer, const struct view *view,
 
     uint8_t opacity = layer_opacity(layer, FIXED_ONE);
     size_t count = 0;
-    for (const struct tile_patch *patch = first; patch < end; patch++)
-        count += draw_patch(view, patch, opacity, items + count, steady_until);
+    for (const struct tile_grid *grid = first; grid < end; grid++)
+        count += draw_grid(view, grid, opacity, items + count, steady_until);
     draw_list_close(list, count);
     return true;
 }
@@ -237,7 +239,7 @@ static struct view view_of(const struct layer *layer)
     return view;
 }
 
-static bool share_batch(const struct tile_patch *a, const struct tile_patch *b)
+static bool share_batch(const struct tile_grid *a, const struct tile_grid *b)
 {
     return ((a->tint ^ b->tint) & 0xffffff) == 0 && a->animated == b->animated;
 }
@@ -250,15 +252,15 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
     if (view.moves[0] || view.moves[1])
         *steady_until = 0;
 
-    const struct tile_patch *patches = view.map->patches.items;
+    const struct tile_grid *grids = view.map->grids.items;
     /* Room for all the batches at once, so that the list need not grow on a later frame. */
-    int64_t room = room_for(&view, patches, view.map->patches.count);
+    int64_t room = room_for(&view, grids, view.map->grids.count);
     if (room >= INT32_MAX || !array_reserve(&list->items, list->items.count + room + 1))
         return false;
-    for (size_t first = 0, end = 0; first < view.map->patches.count; first = end) {
-        while (end < view.map->patches.count && share_batch(&patches[first], &patches[end]))
+    for (size_t first = 0, end = 0; first < view.map->grids.count; first = end) {
+        while (end < view.map->grids.count && share_batch(&grids[first], &grids[end]))
             end++;
-        if (!draw_patches(layer, &view, patches + first, patches + end, list, steady_until))
+        if (!draw_grids(layer, &view, grids + first, grids + end, list, steady_until))
             return false;
     }
     return true;

@@ -163,7 +163,7 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
 {
     struct action_list actions = {0};
     struct layer *held = world->touched;
-    bool inside = rect_holds(rect_of_size(world->context.size), at);
+    bool inside = rect_contains(rect_of_size(world->context.size), at);
     if (held)
         held->ops->touch(held, phase != TOUCH_DOWN && held->shown && inside ? phase : TOUCH_CANCEL,
                          at, &actions);

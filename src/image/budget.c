@@ -17,7 +17,7 @@ uint64_t budget_default_limit(void)
     return min64(memory / 2, PTRDIFF_MAX);
 }
 
-bool budget_take(struct budget *budget, uint64_t bytes, struct error *error)
+bool budget_reserve(struct budget *budget, uint64_t bytes, struct error *error)
 {
     if (bytes > budget->limit_bytes || budget->used_bytes > budget->limit_bytes - bytes)
         return fail_input(error,
@@ -29,12 +29,12 @@ bool budget_take(struct budget *budget, uint64_t bytes, struct error *error)
     return true;
 }
 
-void budget_give_back(struct budget *budget, uint64_t bytes)
+void budget_release(struct budget *budget, uint64_t bytes)
 {
     budget->used_bytes -= bytes;
 }
 
-void budget_note_file(const struct budget *budget, const char *path)
+void budget_notify_file(const struct budget *budget, const char *path)
 {
     if (budget->observer.note)
         budget->observer.note(budget->observer.context, path);
@@ -46,21 +46,21 @@ bool budget_read_file(struct budget *budget, const char *path, struct bytes *fil
     *file = (struct bytes){0};
     if (!cancel_check(budget->cancel, error))
         return false;
-    budget_note_file(budget, path);
+    budget_notify_file(budget, path);
     struct stat status;
     uint64_t bytes = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
-    if (!budget_take(budget, bytes, error)) {
+    if (!budget_reserve(budget, bytes, error)) {
         error_locate(error, "%s", path);
         return false;
     }
     bool done = file_read(path, bytes, file, error);
-    budget_give_back(budget, bytes - file->size);
+    budget_release(budget, bytes - file->size);
     return done;
 }
 
 void budget_release_file(struct budget *budget, struct bytes *file)
 {
-    budget_give_back(budget, file->size);
+    budget_release(budget, file->size);
     bytes_free(file);
 }
 
@@ -85,7 +85,7 @@ bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct bu
 {
     *bitmap = (struct bitmap){0};
     if (!check_picture_size(width, height, error) ||
-        !budget_take(budget, width * height * sizeof(color), error))
+        !budget_reserve(budget, width * height * sizeof(color), error))
         return false;
     *bitmap = (struct bitmap){width, height, calloc(width * height, sizeof(color))};
     if (bitmap->pixels)
@@ -96,7 +96,7 @@ bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct bu
 
 void bitmap_finish(struct bitmap *bitmap, struct budget *budget)
 {
-    budget_give_back(budget, (uint64_t)bitmap->width * bitmap->height * sizeof(color));
+    budget_release(budget, (uint64_t)bitmap->width * bitmap->height * sizeof(color));
     free(bitmap->pixels);
     *bitmap = (struct bitmap){0};
 }

@@ -21,11 +21,11 @@ struct budget {
 uint64_t budget_default_limit(void);
 
 /* Fails, with the cure, if the limit would be passed. */
-bool budget_take(struct budget *budget, uint64_t bytes, struct error *error);
-void budget_give_back(struct budget *budget, uint64_t bytes);
+bool budget_reserve(struct budget *budget, uint64_t bytes, struct error *error);
+void budget_release(struct budget *budget, uint64_t bytes);
 
 /* Tells the observer of a file that was looked for. */
-void budget_note_file(const struct budget *budget, const char *path);
+void budget_notify_file(const struct budget *budget, const char *path);
 
 /* Reads a whole file, which counts against the budget until it is released. Errors name it. */
 bool budget_read_file(struct budget *budget, const char *path, struct bytes *file,

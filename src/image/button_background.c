@@ -38,7 +38,7 @@ struct picture *button_background_create(struct size size, bool pressed, struct 
                                          struct error *error)
 {
     struct bitmap bitmap;
-    if (!budget_take(budget, picture_bytes(size), error) ||
+    if (!budget_reserve(budget, picture_bytes(size), error) ||
         !bitmap_init(&bitmap, size.width, size.height, budget, error))
         return NULL;
     int side = min64(size.width, size.height), rim = max64(side / 32, 1);

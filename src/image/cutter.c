@@ -12,13 +12,15 @@ static struct size size_of(struct rect rect)
 
 void cutter_aim(struct cutter *cutter, struct size largest)
 {
-    struct size room = cutter->request->room;
+    struct size shrink_to_fit = cutter->request->shrink_to_fit;
     cutter->from = cutter->to = largest;
     if (cutter->request->size.width > 0) {
-        enum fit fit = cutter->request->fits ? cutter->request->fit : FIT_STRETCH;
+        enum fit fit = cutter->request->use_fit ? cutter->request->fit : FIT_STRETCH;
         cutter->to = size_of(fit_place(fit, largest, cutter->request->size));
-    } else if (room.width > 0 && (largest.width >= room.width || largest.height >= room.height)) {
-        struct size most = {max64(1, room.width * 2 / 3), max64(1, room.height * 2 / 3)};
+    } else if (shrink_to_fit.width > 0 &&
+               (largest.width >= shrink_to_fit.width || largest.height >= shrink_to_fit.height)) {
+        struct size most = {max64(1, shrink_to_fit.width * 2 / 3),
+                            max64(1, shrink_to_fit.height * 2 / 3)};
         cutter->to = size_of(fit_place(FIT_CONTAIN, largest, most));
     }
 }
@@ -52,9 +54,9 @@ bool cutter_foresee(const struct cutter *cutter, const struct cut *cuts, size_t 
         bytes += times * cost_bytes(scaled_size(cutter, read));
         pixel_count += times * read.width * read.height;
     }
-    if (!budget_take(cutter->budget, bytes, cutter->error))
+    if (!budget_reserve(cutter->budget, bytes, cutter->error))
         return false;
-    budget_give_back(cutter->budget, bytes);
+    budget_release(cutter->budget, bytes);
     return check_pixel_count(pixel_count, cutter->error);
 }
 
@@ -114,14 +116,14 @@ static bool append(const struct cutter *cutter, const struct piece *piece)
     struct frame_set *frame_set = cutter->frame_set;
     const struct cut *cut = &piece->cut;
     uint64_t most_bytes = cost_bytes(size_of(cut->part));
-    if (!budget_take(cutter->budget, most_bytes, cutter->error))
+    if (!budget_reserve(cutter->budget, most_bytes, cutter->error))
         return false;
     struct picture *picture = picture_create(piece->bitmap, cut->part, cut->offset);
     if (!picture || !array_push(&frame_set->pictures, picture)) {
         picture_destroy(picture);
         return fail_memory(cutter->error);
     }
-    budget_give_back(cutter->budget, most_bytes - cost_bytes(size_of(picture->box)));
+    budget_release(cutter->budget, most_bytes - cost_bytes(size_of(picture->box)));
     frame_set->size = size_of(rect_union(rect_of_size(frame_set->size), rect_of_size(cutter->to)));
     return frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, cut->time_ms,
                                  cutter->budget, cutter->error);

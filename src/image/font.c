@@ -65,7 +65,7 @@ void font_destroy(struct font *font)
     if (!font)
         return;
     FT_Done_FreeType(font->library);
-    budget_give_back(font->budget, font->file.size);
+    budget_release(font->budget, font->file.size);
     bytes_free(&font->file);
     free(font->name);
     free(font);

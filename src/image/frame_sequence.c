@@ -8,7 +8,7 @@
 bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int time_ms,
                            struct budget *budget, struct error *error)
 {
-    if (!budget_take(budget, BYTES_PER_FRAME, error))
+    if (!budget_reserve(budget, BYTES_PER_FRAME, error))
         return false;
     if (!array_push(&sequence->frames, frame))
         return fail_memory(error);

@@ -174,7 +174,7 @@ static bool numbered_path(const struct cutter *cutter, int number, char path[PAT
     if (!pattern_expand(cutter->request->name, number, name, sizeof name))
         return fail_input(cutter->error, "the path \"%.40s...\" is too long",
                           cutter->request->name);
-    return path_beside(cutter->request->holder, name, path, cutter->error);
+    return path_resolve(cutter->request->relative_to, name, path, cutter->error);
 }
 
 /* A file in the wrong letter case is no gap: loading it fails, and says why. */
@@ -192,7 +192,7 @@ static bool load_numbered(struct cutter *cutter)
                 return false;
             continue;
         }
-        budget_note_file(cutter->budget, path);
+        budget_notify_file(cutter->budget, path);
         if (number > 0) {
             return cutter->frame_set->pictures.count > 0 ||
                    fail_input(cutter->error,
@@ -210,12 +210,12 @@ static bool load(struct cutter *cutter)
         return load_source(
             cutter,
             (struct source){.path = request->name, .file = request->contents, .borrowed = true});
-    if (!request->holder)
+    if (!request->relative_to)
         return load_source(cutter, (struct source){.path = request->name});
     if (pattern_count(request->name) > 0)
         return load_numbered(cutter);
     char path[PATH_MAX];
-    return path_beside(request->holder, request->name, path, cutter->error) &&
+    return path_resolve(request->relative_to, request->name, path, cutter->error) &&
            load_source(cutter, (struct source){.path = path});
 }
 

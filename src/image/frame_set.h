@@ -24,16 +24,17 @@ struct grid {
 };
 
 struct frame_set_request {
-    const char *holder;    /* the file that names it, or NULL for the command line */
-    const char *name;      /* as written there; on the command line it is never a pattern */
-    struct bytes contents; /* if it has data, the picture itself, and nothing is opened */
+    const char *relative_to; /* the file that names it, or NULL for the command line */
+    const char *name;        /* as written there; on the command line it is never a pattern */
+    struct bytes contents;   /* if it has data, the picture itself, and nothing is opened */
     struct color_key key;
     struct grid grid;
     struct size size; /* unless empty, what the largest frame of each file is scaled to */
-    bool fits;        /* it meets that size by `fit`, and is not simply stretched to it */
+    bool use_fit;     /* it meets that size by `fit`, and is not simply stretched to it */
     int fit;          /* an enum fit */
-    struct size room; /* unless empty, a picture too large to move in it is shrunk to 2/3 of it */
-    int filter;       /* an enum filter */
+    struct size
+        shrink_to_fit; /* unless empty, a picture too large to move in it is shrunk to 2/3 of it */
+    int filter;        /* an enum filter */
 };
 
 /* All zeros is an empty reel. */

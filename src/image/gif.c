@@ -151,10 +151,10 @@ static bool list_patches(struct gif *gif, struct error *error)
             return true;
         pixel_count += (uint64_t)patch.place.width * patch.place.height;
         if (!check_pixel_count(pixel_count, error) || !skip_pixels(gif, error) ||
-            !budget_take(gif->budget, sizeof patch, error))
+            !budget_reserve(gif->budget, sizeof patch, error))
             return false;
         if (!array_push(&gif->patches, patch)) {
-            budget_give_back(gif->budget, sizeof patch);
+            budget_release(gif->budget, sizeof patch);
             return fail_memory(error);
         }
     }
@@ -215,7 +215,7 @@ void gif_destroy(struct gif *gif)
     DGifCloseFile(gif->stream, NULL);
     bitmap_finish(&gif->canvas, gif->budget);
     bitmap_finish(&gif->beneath, gif->budget);
-    budget_give_back(gif->budget, gif->patches.count * sizeof(struct patch));
+    budget_release(gif->budget, gif->patches.count * sizeof(struct patch));
     free(gif->patches.items);
     free(gif);
 }

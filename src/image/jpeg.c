@@ -105,7 +105,7 @@ static bool borrow_memory(struct reader *reader, struct budget *budget)
     for (int i = 0; i < jpeg->num_components && jpeg_has_multiple_scans(jpeg); i++)
         bytes += (uint64_t)jpeg->comp_info[i].width_in_blocks *
                  jpeg->comp_info[i].height_in_blocks * sizeof(JBLOCK);
-    if (!budget_take(budget, bytes, reader->error))
+    if (!budget_reserve(budget, bytes, reader->error))
         return false;
     reader->borrowed_bytes = bytes;
     return true;
@@ -117,8 +117,8 @@ static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *
     if (jpeg->out_color_space != JCS_CMYK)
         return COLOR_BLACK | sample[0] << 16 | sample[1] << 8 | sample[2];
     uint32_t invert = jpeg->saw_Adobe_marker ? 0 : 0xff, light = sample[3] ^ invert;
-    return COLOR_BLACK | scale_level(sample[0] ^ invert, light) << 16 |
-           scale_level(sample[1] ^ invert, light) << 8 | scale_level(sample[2] ^ invert, light);
+    return COLOR_BLACK | multiply_255(sample[0] ^ invert, light) << 16 |
+           multiply_255(sample[1] ^ invert, light) << 8 | multiply_255(sample[2] ^ invert, light);
 }
 
 static void place_row(const struct reader *reader, const JSAMPLE *samples, int row,
@@ -174,7 +174,7 @@ bool jpeg_decode(struct bytes file, struct size enough, struct bitmap *bitmap,
     *bitmap = (struct bitmap){0};
     bool done = read_header(&reader, file) && read_pixels(&reader, enough, bitmap, budget);
     jpeg_destroy_decompress(&reader.jpeg);
-    budget_give_back(budget, reader.borrowed_bytes);
+    budget_release(budget, reader.borrowed_bytes);
     if (!done)
         bitmap_finish(bitmap, budget);
     return done;

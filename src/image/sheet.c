@@ -127,8 +127,8 @@ static bool read_frames(struct reader *reader, json_t *frames)
 static bool start_sequence(struct reader *reader, const char *name,
                            const struct direction *direction)
 {
-    if (!budget_take(reader->budget, 4 * sizeof(struct frame_sequence) + strlen(name),
-                     reader->error))
+    if (!budget_reserve(reader->budget, 4 * sizeof(struct frame_sequence) + strlen(name),
+                        reader->error))
         return false;
     struct frame_sequence sequence = {
         .name = strdup(name), .reverse = direction->reverse, .pingpong = direction->pingpong};
@@ -221,12 +221,12 @@ static bool find_picture(const char *path, const char *name, char found[PATH_MAX
                fail_input(error, "the path is too long");
     }
     char real[PATH_MAX];
-    if (path_beside(path, name, found, error) && path_find_any_case(found, real))
+    if (path_resolve(path, name, found, error) && path_find_any_case(found, real))
         return true;
     const char *base = name + strlen(name);
     while (base > name && base[-1] != '/' && base[-1] != '\\')
         base--;
-    return path_beside(path, base, found, error);
+    return path_resolve(path, base, found, error);
 }
 
 /* An upper bound on jansson's tree and on our own lists, from the text's punctuation. */
@@ -279,10 +279,10 @@ bool sheet_read(struct sheet *sheet, struct bytes file, const char *path,
     struct reader reader = {
         .sheet = sheet, .frame_set = frame_set, .budget = budget, .error = error};
     uint64_t borrowed_bytes = tree_bytes(file);
-    if (!budget_take(budget, borrowed_bytes, error))
+    if (!budget_reserve(budget, borrowed_bytes, error))
         return false;
     bool done = read_text(&reader, without_byte_order_mark(file), path);
-    budget_give_back(budget, borrowed_bytes);
+    budget_release(budget, borrowed_bytes);
     return done;
 }
 

@@ -35,7 +35,7 @@ static bool pay_for_piece(const struct press *press, size_t line_index, struct r
 {
     (void)line_index;
     uint64_t bytes = picture_bytes((struct size){piece.width, piece.height});
-    if (!budget_take(press->budget, bytes, press->error))
+    if (!budget_reserve(press->budget, bytes, press->error))
         return false;
     press->rendered->bytes += bytes;
     return true;
@@ -54,7 +54,7 @@ static bool paint(const struct press *press, const struct text_line *line, struc
     }
     color ink = press->style->color;
     for (color *pixel = bitmap->pixels; pixel < bitmap_row(bitmap, bitmap->height); pixel++)
-        *pixel = scale_level(*pixel >> 24, ink >> 24) << 24 | (ink & 0xffffff);
+        *pixel = multiply_255(*pixel >> 24, ink >> 24) << 24 | (ink & 0xffffff);
     return true;
 }
 

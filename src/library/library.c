@@ -148,7 +148,7 @@ int kmsprite_open_display(struct kmsprite *player, const char *device)
     if (!is_closed(player))
         return -1;
     const struct kms_request request = {
-        .device = device ? arena_text(&player->handles, device, strlen(device)) : NULL};
+        .device = device ? arena_strndup(&player->handles, device, strlen(device)) : NULL};
     if (device && !request.device)
         return status_of(fail_memory(&player->error));
     setup->request.fallback_seed = scene_fresh_seed();

@@ -6,7 +6,7 @@
 static struct kmsprite_picture *keep_first_frame(struct kmsprite *library,
                                                  struct frame_set *frame_set)
 {
-    struct kmsprite_picture *handle = arena_take(&library->handles, 1, sizeof *handle);
+    struct kmsprite_picture *handle = arena_alloc(&library->handles, 1, sizeof *handle);
     if (!handle || !array_push(&library->pictures, frame_set->pictures.items[0])) {
         (void)fail_memory(&library->error);
         return NULL;

@@ -15,7 +15,7 @@ void watch_note(void *context, const char *path)
     for (size_t i = 0; i < watch->files.count; i++)
         if (strcmp(watch->files.items[i].path, path) == 0)
             return;
-    struct watched file = {arena_text(&watch->arena, path, strlen(path)), status_of(path)};
+    struct watched file = {arena_strndup(&watch->arena, path, strlen(path)), status_of(path)};
     if (file.path)
         (void)array_push(&watch->files, file);
 }

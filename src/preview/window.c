@@ -117,7 +117,7 @@ static bool report_touch(const struct window *window, enum pointing_phase phase,
                          struct input_report *report)
 {
     /* A window's margin is no part of the screen. */
-    if (!rect_holds(rect_of_size(window->size), (struct point){x, y}))
+    if (!rect_contains(rect_of_size(window->size), (struct point){x, y}))
         phase = POINTING_CANCEL;
     struct point at = {on_sensor(x, window->size.width), on_sensor(y, window->size.height)};
     *report = (struct input_report){.pointing = {.phase = phase, .kind = POINTER_TOUCH, .at = at}};

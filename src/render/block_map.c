@@ -5,7 +5,7 @@
 
 bool block_map_init(struct block_map *map, struct size output)
 {
-    struct size grid = tile_grid(output);
+    struct size grid = size_in_tiles(output);
     *map = (struct block_map){
         .output = output,
         .grid = grid,

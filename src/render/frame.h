@@ -55,7 +55,7 @@ static inline struct rect frame_scene_part(const struct frame *frame)
 static inline struct rect frame_scene_tiles(const struct frame *frame)
 {
     struct rect part = frame_scene_part(frame);
-    struct size end = tile_grid((struct size){part.x + part.width, part.y + part.height});
+    struct size end = size_in_tiles((struct size){part.x + part.width, part.y + part.height});
     int column = part.x / TILE_WIDTH, row = part.y / TILE_HEIGHT;
     return (struct rect){column, row, end.width - column, end.height - row};
 }

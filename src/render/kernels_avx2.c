@@ -59,7 +59,7 @@ static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct 
                                   struct coverage *closing)
 {
     const struct picture *picture = stamp->picture;
-    const uint8_t *shown = picture->shown_mask, *opaque = picture->opaque_mask;
+    const uint8_t *shown = picture->visible_mask, *opaque = picture->opaque_mask;
     struct mask_reader reader = mask_reader_of(stamp);
     uint64_t columns = bit_range(stamp->window.left, stamp->window.right - 1);
     int first = stamp->window.left & -BLOCK_WIDTH, end = stamp->window.right;
@@ -102,7 +102,7 @@ static AVX2 void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel
     }
 }
 
-/* scale_level() in 16-bit lanes. */
+/* multiply_255() in 16-bit lanes. */
 static AVX2_INLINE __m256i scale(__m256i a, __m256i b)
 {
     __m256i product = _mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_set1_epi16(128));

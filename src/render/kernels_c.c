@@ -40,7 +40,7 @@ static block_set peek(const struct coverage *coverage, const struct stamp *stamp
     for (block_set rest = blocks_under(stamp->window) & coverage->open_blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         uint32_t open = load_block(&coverage->open[block / TILE_ROWS][block_corner(block).y]);
-        if (open & mask_block(stamp, stamp->picture->shown_mask, block))
+        if (open & mask_block(stamp, stamp->picture->visible_mask, block))
             visible |= (block_set)1 << block;
     }
     return visible;
@@ -78,7 +78,7 @@ static void copy(struct tile_pixels *tile, const struct tile_pixels *from, block
     }
 }
 
-/* scale_level() of the two even bytes of a word. */
+/* multiply_255() of the two even bytes of a word. */
 static uint32_t scale_pair(uint32_t pair, uint32_t level)
 {
     uint32_t product = (pair & EVEN_BYTES) * level + 0x00800080;
@@ -96,7 +96,7 @@ static uint32_t multiply(uint32_t pixel, uint32_t factor)
 {
     uint32_t product = 0;
     for (int shift = 0; shift < 32; shift += 8)
-        product |= scale_level(pixel >> shift & 0xff, factor >> shift & 0xff) << shift;
+        product |= multiply_255(pixel >> shift & 0xff, factor >> shift & 0xff) << shift;
     return product;
 }
 

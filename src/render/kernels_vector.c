@@ -40,7 +40,7 @@ static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struc
                                     struct coverage *closing)
 {
     const struct picture *picture = stamp->picture;
-    const uint8_t *shown = picture->shown_mask, *opaque = picture->opaque_mask;
+    const uint8_t *shown = picture->visible_mask, *opaque = picture->opaque_mask;
     unsigned shift = stamp->x & 7;
     struct mask_reader reader = {picture->box.height, shift,
                                  vector_of((0xffu >> shift) * EACH_BYTE)};

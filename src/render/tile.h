@@ -114,7 +114,7 @@ static inline uint64_t box_bits(struct box box)
 }
 
 /* How many tiles across and down an output has. */
-static inline struct size tile_grid(struct size output)
+static inline struct size size_in_tiles(struct size output)
 {
     return (struct size){(output.width + TILE_WIDTH - 1) / TILE_WIDTH,
                          (output.height + TILE_HEIGHT - 1) / TILE_HEIGHT};

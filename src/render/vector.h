@@ -57,7 +57,7 @@ static VECTOR_INLINE vector vector_reverse(vector words);
 static VECTOR_INLINE void vector_transpose(vector rows[LANES]);
 static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second);
 
-/* scale_level() of each channel: by the same one of `factors`, or by what `front` lets through. */
+/* multiply_255() of each channel: by the same one of `factors`, or by what `front` lets through. */
 static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors);
 static VECTOR_INLINE vector vector_behind(vector pixels, vector front);
 

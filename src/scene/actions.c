@@ -137,10 +137,10 @@ static bool read_file_name(struct action_parser *parser)
     char path[PATH_MAX];
     if (parser->source == FROM_CALLER)
         return (parser->action->path = strdup(name)) || fail_memory(parser->error);
-    if (!path_beside(scene->path, name, path, parser->error))
+    if (!path_resolve(scene->path, name, path, parser->error))
         return false;
     scene->has_links = true;
-    parser->action->path = arena_text(&scene->arena, path, strlen(path));
+    parser->action->path = arena_strndup(&scene->arena, path, strlen(path));
     return parser->action->path || fail_memory(parser->error);
 }
 

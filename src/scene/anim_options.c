@@ -171,7 +171,7 @@ static void gather_pictures(struct scene_parser *parser, const struct section *s
         parser_errorf(parser, section, "image", "the images have too many frames; use fewer");
         return;
     }
-    if (!budget_take(&parser->scene->budget, set->picture_count * sizeof(void *), &error)) {
+    if (!budget_reserve(&parser->scene->budget, set->picture_count * sizeof(void *), &error)) {
         parser_add_error(parser, section, "image", error);
         return;
     }

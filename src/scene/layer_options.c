@@ -50,7 +50,7 @@ static uint64_t stream_of(const char *name)
 {
     uint64_t stream = 0;
     for (; *name; name++)
-        stream = scramble(stream + tolower((unsigned char)*name));
+        stream = mix_bits(stream + tolower((unsigned char)*name));
     return stream;
 }
 

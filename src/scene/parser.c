@@ -74,7 +74,7 @@ void *parser_out_of_memory(struct scene_parser *parser)
 
 void *parser_alloc(struct scene_parser *parser, size_t count, size_t item_bytes)
 {
-    void *memory = arena_take(&parser->scene->arena, count, item_bytes);
+    void *memory = arena_alloc(&parser->scene->arena, count, item_bytes);
     return memory ? memory : parser_out_of_memory(parser);
 }
 

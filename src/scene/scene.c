@@ -81,7 +81,7 @@ static bool read_source(struct scene_parser *parser, struct error *error)
         return true;
     }
 
-    budget_note_file(&parser->scene->budget, path);
+    budget_notify_file(&parser->scene->budget, path);
     struct bytes file;
     if (!file_read_start(path, MAX_SCENE_BYTES + 1, &file, error))
         return false;
@@ -104,7 +104,7 @@ static bool fill(struct scene *scene, const struct scene_request *request,
     scene->budget.cancel = request->cancel;
     scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();
     if (request->path &&
-        !(scene->path = arena_text(&scene->arena, request->path, strlen(request->path))))
+        !(scene->path = arena_strndup(&scene->arena, request->path, strlen(request->path))))
         return fail_memory(error);
     struct scene_parser parser = {.scene = scene,
                                   .request = request,
@@ -145,7 +145,7 @@ struct scene *scene_open(const struct scene_request *request, struct error *erro
 
 uint64_t scene_fresh_seed(void)
 {
-    return scramble(monotonic_ns()) ^ time(NULL);
+    return mix_bits(monotonic_ns()) ^ time(NULL);
 }
 
 struct scene *scene_open_empty(struct scene_request request, struct error *error)

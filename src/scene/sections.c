@@ -104,11 +104,11 @@ static bool add_section(struct scene_parser *parser, struct section_list *list,
     const char *text = type->space == NAMES_NONE ? "" : section->name;
     struct name name = {
         .space = type->space,
-        .text = arena_text(&scene->arena, text, strlen(text)),
+        .text = arena_strndup(&scene->arena, text, strlen(text)),
         .kind = type->name,
         .index = index,
         .line = section->line,
-        .data = arena_take(&scene->arena, type->data_size, 1),
+        .data = arena_alloc(&scene->arena, type->data_size, 1),
     };
     if (!name.text || !name.data || !array_push(&scene->names.sorted, name)) {
         parser_out_of_memory(parser);

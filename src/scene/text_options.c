@@ -33,7 +33,7 @@ struct key_table text_options_init(struct text_options *options)
 static struct font *open_font(struct scene_parser *parser, const char *name, struct error *error)
 {
     char path[PATH_MAX];
-    if (name && !path_beside(parser->file, name, path, error))
+    if (name && !path_resolve(parser->file, name, path, error))
         return NULL;
     return text_cache_font(&parser->scene->text_cache, name ? path : NULL, &parser->scene->budget,
                            error);

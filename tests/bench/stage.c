@@ -53,16 +53,16 @@ static struct layer_plan *add_layer(struct stage *stage, const struct layer_ops 
 static void add_tiles(struct tile_map *map, const struct ground *ground)
 {
     size_t count = ground->tile_count;
-    map->looks.items = need(calloc(count + 1, sizeof *map->looks.items), "looks");
+    map->variants.items = need(calloc(count + 1, sizeof *map->variants.items), "looks");
     map->frames.items = need(calloc(count, sizeof *map->frames.items), "frames");
     map->pictures.items = need(calloc(count, sizeof(struct picture *)), "pictures");
     map->frames.count = map->pictures.count = count;
-    map->looks.count = count + 1;
+    map->variants.count = count + 1;
     for (uint32_t i = 0; i < count; i++) {
         map->pictures.items[i] = picture_of(tile_bitmap(ground, i));
         map->frames.items[i] =
             (struct tile_frame){NEVER, rect_of_size(ground->tile), ground->tile, {{i}}};
-        map->looks.items[i + 1] = (struct tile_look){i, 1};
+        map->variants.items[i + 1] = (struct tile_variant){i, 1};
     }
 }
 
@@ -72,22 +72,22 @@ static void plan_ground(struct stage *stage, const struct ground *ground)
     struct size tile = ground->tile, scene = stage->plan.size;
     map->cells = (struct size){(scene.width + tile.width - 1) / tile.width,
                                (scene.height + tile.height - 1) / tile.height};
-    map->size = map->own_size =
+    map->size = map->native_size =
         (struct size){map->cells.width * tile.width, map->cells.height * tile.height};
     add_tiles(map, ground);
 
     int cells = map->cells.width * map->cells.height;
-    struct tile_patch patch = {
+    struct tile_grid grid = {
         .cells = map->cells,
         .step = tile,
-        .looks = need(calloc(cells, sizeof(uint32_t)), "cells"),
-        .reach = rect_of_size(tile),
+        .variants = need(calloc(cells, sizeof(uint32_t)), "cells"),
+        .bounds = rect_of_size(tile),
         .tint = COLOR_WHITE,
     };
     struct random random = {1};
     for (int i = 0; i < cells; i++)
-        patch.looks[i] = random_between(&random, 1, ground->tile_count);
-    need(array_push(&map->patches, patch) ? map : NULL, "a map");
+        grid.variants[i] = random_between(&random, 1, ground->tile_count);
+    need(array_push(&map->grids, grid) ? map : NULL, "a map");
 
     struct velocity velocity = {{-3 * ground->scrolls, -ground->scrolls},
                                 {.divisor = 1, .per_frame = true}};
@@ -99,12 +99,12 @@ static void finish_ground(struct tile_map *map)
 {
     for (size_t i = 0; i < map->pictures.count; i++)
         picture_destroy(map->pictures.items[i]);
-    for (size_t i = 0; i < map->patches.count; i++)
-        free(map->patches.items[i].looks);
+    for (size_t i = 0; i < map->grids.count; i++)
+        free(map->grids.items[i].variants);
     free(map->pictures.items);
-    free(map->patches.items);
+    free(map->grids.items);
     free(map->frames.items);
-    free(map->looks.items);
+    free(map->variants.items);
 }
 
 static void plan_sprites(struct stage *stage, const struct scenario *scenario)

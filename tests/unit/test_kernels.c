@@ -45,7 +45,7 @@ static struct picture move_picture(const struct picture *picture, size_t bytes, 
     memcpy(place, data, bytes);
     struct picture moved = *picture;
     moved.pixels = (uint32_t *)(place + ((uint8_t *)picture->pixels - data));
-    moved.shown_mask = place + (picture->shown_mask - data);
+    moved.visible_mask = place + (picture->visible_mask - data);
     moved.opaque_mask = place + (picture->opaque_mask - data);
     return moved;
 }

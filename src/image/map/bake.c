@@ -19,17 +19,18 @@ bool bake_start(struct baker *baker, struct size cells, struct size cell_size)
 {
     struct tile_map *map = baker->map;
     map->cells = cells;
-    map->own_size = (struct size){cells.width * cell_size.width, cells.height * cell_size.height};
-    map->size = baker->stretch_to.width > 0 ? baker->stretch_to : map->own_size;
+    map->native_size =
+        (struct size){cells.width * cell_size.width, cells.height * cell_size.height};
+    map->size = baker->stretch_to.width > 0 ? baker->stretch_to : map->native_size;
     uint32_t none;
     return bake_look(baker, &none);
 }
 
-bool bake_look(struct baker *baker, uint32_t *look)
+bool bake_look(struct baker *baker, uint32_t *variant)
 {
     struct tile_map *map = baker->map;
-    *look = map->looks.count;
-    return array_push(&map->looks, (struct tile_look){.first_frame = map->frames.count}) ||
+    *variant = map->variants.count;
+    return array_push(&map->variants, (struct tile_variant){.first_frame = map->frames.count}) ||
            fail_memory(baker->error);
 }
 
@@ -39,7 +40,7 @@ static bool add_picture(struct baker *baker, const struct bitmap *bitmap, struct
     struct tile_map *map = baker->map;
     if (map->pictures.count == MAX_BATCH_PICTURES)
         return fail_input(baker->error, "the map has too many different tiles; split it");
-    if (!budget_take(baker->budget, picture_bytes(size), baker->error))
+    if (!budget_reserve(baker->budget, picture_bytes(size), baker->error))
         return false;
     if (!array_reserve(&map->pictures, map->pictures.count + 1))
         return fail_memory(baker->error);
@@ -70,7 +71,7 @@ static bool add_pictures(struct baker *baker, const struct bitmap *bitmap, struc
                               "map a smaller size",
                               MAX_SIDE);
     }
-    frame->usual = (struct size){least[0], least[1]};
+    frame->drawn_size = (struct size){least[0], least[1]};
     for (int width = max64(least[0], 1); width <= most[0]; width++)
         for (int height = max64(least[1], 1); height <= most[1]; height++)
             if (!add_picture(baker, bitmap, (struct size){width, height},
@@ -83,8 +84,8 @@ bool bake_frame(struct baker *baker, const struct bitmap *bitmap, struct rect pa
                 struct pose pose, flicks duration)
 {
     struct tile_map *map = baker->map;
-    struct tile_look *look = &map->looks.items[map->looks.count - 1];
-    flicks start = look->frame_count ? map->frames.items[map->frames.count - 1].until : 0;
+    struct tile_variant *variant = &map->variants.items[map->variants.count - 1];
+    flicks start = variant->frame_count ? map->frames.items[map->frames.count - 1].until : 0;
     struct tile_frame frame = {.until = add_saturated(start, duration)};
 
     struct bitmap posed;
@@ -94,30 +95,30 @@ bool bake_frame(struct baker *baker, const struct bitmap *bitmap, struct rect pa
     bool added = add_pictures(baker, &posed, &frame) &&
                  (array_push(&map->frames, frame) || fail_memory(baker->error));
     bitmap_finish(&posed, baker->budget);
-    look->frame_count += added;
+    variant->frame_count += added;
     return added;
 }
 
-struct tile_patch *bake_patch(struct baker *baker, struct tile_patch patch)
+struct tile_grid *bake_patch(struct baker *baker, struct tile_grid grid)
 {
     struct tile_map *map = baker->map;
-    size_t count = patch.same_look ? 0 : (size_t)patch.cells.width * patch.cells.height;
-    if (!budget_take(baker->budget, sizeof patch + count * sizeof *patch.looks, baker->error))
+    size_t count = grid.single_variant ? 0 : (size_t)grid.cells.width * grid.cells.height;
+    if (!budget_reserve(baker->budget, sizeof grid + count * sizeof *grid.variants, baker->error))
         return NULL;
-    bake_use(baker, &patch, patch.same_look);
-    patch.looks = count ? calloc(count, sizeof *patch.looks) : NULL;
-    if ((patch.looks || count == 0) && array_push(&map->patches, patch))
-        return &map->patches.items[map->patches.count - 1];
-    free(patch.looks);
+    bake_use(baker, &grid, grid.single_variant);
+    grid.variants = count ? calloc(count, sizeof *grid.variants) : NULL;
+    if ((grid.variants || count == 0) && array_push(&map->grids, grid))
+        return &map->grids.items[map->grids.count - 1];
+    free(grid.variants);
     (void)fail_memory(baker->error);
     return NULL;
 }
 
-void bake_use(const struct baker *baker, struct tile_patch *patch, uint32_t look)
+void bake_use(const struct baker *baker, struct tile_grid *grid, uint32_t variant)
 {
-    struct tile_look frames = baker->map->looks.items[look];
+    struct tile_variant frames = baker->map->variants.items[variant];
     for (uint32_t i = 0; i < frames.frame_count; i++)
-        patch->reach =
-            rect_union(patch->reach, baker->map->frames.items[frames.first_frame + i].box);
-    patch->animated |= frames.frame_count > 1;
+        grid->bounds =
+            rect_union(grid->bounds, baker->map->frames.items[frames.first_frame + i].box);
+    grid->animated |= frames.frame_count > 1;
 }

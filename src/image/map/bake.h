@@ -20,17 +20,17 @@ bool check_cells(int64_t columns, int64_t rows, struct error *error);
 bool bake_start(struct baker *baker, struct size cells, struct size cell_size);
 
 /* Adds a look with no frames yet, and gives its number, which is never 0. */
-bool bake_look(struct baker *baker, uint32_t *look);
+bool bake_look(struct baker *baker, uint32_t *variant);
 
 /* Adds a frame to the newest look. The duration is positive, or NEVER. */
 bool bake_frame(struct baker *baker, const struct bitmap *bitmap, struct rect part,
                 struct pose pose, flicks duration);
 
 /*
- * Adds a patch in front of the others. Unless it has one look for all, its cells are empty, for the
- * caller to fill. The pointer lasts until the next patch is added.
+ * Adds a grid in front of the others. Unless it has one look for all, its cells are empty, for the
+ * caller to fill. The pointer lasts until the next grid is added.
  */
-struct tile_patch *bake_patch(struct baker *baker, struct tile_patch patch);
+struct tile_grid *bake_patch(struct baker *baker, struct tile_grid grid);
 
-/* Call this for each look that a patch uses. */
-void bake_use(const struct baker *baker, struct tile_patch *patch, uint32_t look);
+/* Call this for each look that a grid uses. */
+void bake_use(const struct baker *baker, struct tile_grid *grid, uint32_t variant);

@@ -14,7 +14,7 @@ struct span {
 struct csv {
     struct baker *baker;
     const struct frame_set *tiles;
-    uint32_t (*looks)[FLIP_WAYS]; /* for each tile; 0 until it is used */
+    uint32_t (*variants)[FLIP_WAYS]; /* for each tile; 0 until it is used */
     char separator;
     const char *next_line;
     int line;
@@ -78,7 +78,7 @@ static struct size measure(struct csv csv)
     return cells;
 }
 
-static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *look)
+static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
 {
     struct baker *baker = csv->baker;
     const struct frame_set *frame_set = csv->tiles;
@@ -95,14 +95,14 @@ static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *look)
             bitmap_row(&bitmap, y)[x] =
                 unpremultiply(picture->pixels[(y - box.y) * picture->stride + x - box.x]);
     bool baked =
-        bake_look(baker, look) &&
+        bake_look(baker, variant) &&
         bake_frame(baker, &bitmap, whole, (struct pose){.flips = number, .box = whole}, NEVER);
     bitmap_finish(&bitmap, baker->budget);
     return baked;
 }
 
 /* Tiled writes a flipped tile as a number of 32 bits, with or without a sign. */
-static bool read_cell(const struct csv *csv, struct span field, struct tile_patch *patch,
+static bool read_cell(const struct csv *csv, struct span field, struct tile_grid *grid,
                       uint32_t *cell)
 {
     if (field.at == field.end)
@@ -126,19 +126,19 @@ static bool read_cell(const struct csv *csv, struct span field, struct tile_patc
         return fail_input(csv->baker->error,
                           "there is no tile %.*s; the image has 0 to %zu, and -1 is none%s", length,
                           field.at, count - 1, count == 1 ? "; cut it up with frame-size" : "");
-    uint32_t *look = &csv->looks[number & TILE_NUMBER_BITS][number >> FLIPS_SHIFT];
-    if (*look == 0) {
-        if (!bake_tile(csv, number, look))
+    uint32_t *variant = &csv->variants[number & TILE_NUMBER_BITS][number >> FLIPS_SHIFT];
+    if (*variant == 0) {
+        if (!bake_tile(csv, number, variant))
             return false;
-        bake_use(csv->baker, patch, *look);
+        bake_use(csv->baker, grid, *variant);
     }
-    *cell = *look;
+    *cell = *variant;
     return true;
 }
 
-static bool read_row(const struct csv *csv, struct span row, struct tile_patch *patch, int y)
+static bool read_row(const struct csv *csv, struct span row, struct tile_grid *grid, int y)
 {
-    int width = patch->cells.width;
+    int width = grid->cells.width;
     for (int x = 0; x < width; x++) {
         struct span field;
         if (!next_field(csv, &row, &field))
@@ -146,7 +146,7 @@ static bool read_row(const struct csv *csv, struct span row, struct tile_patch *
                               "this row ends after %d of the %d cells that the longest has; fill "
                               "it up with -1",
                               x, width);
-        if (!read_cell(csv, field, patch, &patch->looks[y * width + x])) {
+        if (!read_cell(csv, field, grid, &grid->variants[y * width + x])) {
             error_locate(csv->baker->error, "column %d", x + 1);
             return false;
         }
@@ -166,19 +166,19 @@ bool csv_read(struct baker *baker, struct scratch *scratch, const char *path,
         return fail_input(baker->error, "%s: the file has no cells; write rows such as 0,1,-1",
                           path);
 
-    struct tile_patch *patch = NULL;
-    csv.looks = scratch_take(scratch, tiles->all.frames.count, sizeof *csv.looks);
-    if (csv.looks && check_cells(cells.width, cells.height, baker->error) &&
+    struct tile_grid *grid = NULL;
+    csv.variants = scratch_take(scratch, tiles->all.frames.count, sizeof *csv.variants);
+    if (csv.variants && check_cells(cells.width, cells.height, baker->error) &&
         bake_start(baker, cells, tiles->size))
-        patch = bake_patch(
-            baker, (struct tile_patch){.cells = cells, .step = tiles->size, .tint = COLOR_WHITE});
-    if (!patch) {
+        grid = bake_patch(
+            baker, (struct tile_grid){.cells = cells, .step = tiles->size, .tint = COLOR_WHITE});
+    if (!grid) {
         error_locate(baker->error, "%s", path);
         return false;
     }
     struct span row;
     for (int y = 0; y < cells.height && next_row(&csv, &row); y++) {
-        if (!read_row(&csv, row, patch, y)) {
+        if (!read_row(&csv, row, grid, y)) {
             error_locate(baker->error, "%s:%d", path, csv.line);
             return false;
         }

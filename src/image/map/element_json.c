@@ -154,7 +154,7 @@ bool element_parse_json(struct scratch *scratch, char *text, const char *kind,
 {
     quote_cells(text);
     uint64_t tree_bytes = count_values(text) * VALUE_BYTES + strlen(text);
-    if (!budget_take(scratch->budget, tree_bytes, scratch->error)) {
+    if (!budget_reserve(scratch->budget, tree_bytes, scratch->error)) {
         error_locate(scratch->error, "%s", document->file);
         return false;
     }
@@ -165,6 +165,6 @@ bool element_parse_json(struct scratch *scratch, char *text, const char *kind,
     if (root && !parsed)
         error_locate(scratch->error, "%s", document->file);
     json_decref(root);
-    budget_give_back(scratch->budget, tree_bytes);
+    budget_release(scratch->budget, tree_bytes);
     return parsed;
 }

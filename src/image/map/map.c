@@ -19,12 +19,12 @@ bool map_load(struct tile_map *map, const struct map_request *request, struct bu
 
 void map_finish(struct tile_map *map)
 {
-    for (size_t i = 0; i < map->patches.count; i++)
-        free(map->patches.items[i].looks);
+    for (size_t i = 0; i < map->grids.count; i++)
+        free(map->grids.items[i].variants);
     for (size_t i = 0; i < map->pictures.count; i++)
         picture_destroy(map->pictures.items[i]);
-    free(map->patches.items);
-    free(map->looks.items);
+    free(map->grids.items);
+    free(map->variants.items);
     free(map->frames.items);
     free(map->pictures.items);
     *map = (struct tile_map){0};

@@ -17,10 +17,10 @@ struct memo {
 void *scratch_take(struct scratch *scratch, size_t count, size_t item_bytes)
 {
     uint64_t bytes = (uint64_t)count * item_bytes + BLOCK_OVERHEAD_BYTES;
-    if (!budget_take(scratch->budget, bytes, scratch->error))
+    if (!budget_reserve(scratch->budget, bytes, scratch->error))
         return NULL;
     scratch->taken_bytes += bytes;
-    void *block = arena_take(&scratch->arena, count, item_bytes);
+    void *block = arena_alloc(&scratch->arena, count, item_bytes);
     if (!block)
         (void)fail_memory(scratch->error);
     return block;
@@ -99,5 +99,5 @@ void scratch_finish(struct scratch *scratch)
 {
     tdestroy(scratch->memos, leave_to_arena);
     arena_finish(&scratch->arena);
-    budget_give_back(scratch->budget, scratch->taken_bytes);
+    budget_release(scratch->budget, scratch->taken_bytes);
 }

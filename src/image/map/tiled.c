@@ -11,10 +11,10 @@ static int nearest_pixel(double place)
     return (int)floor(fmax(-2.0 * MAX_PLACE, fmin(place, 2.0 * MAX_PLACE)) + 0.5);
 }
 
-struct tile_patch patch_of(struct style style)
+struct tile_grid patch_of(struct style style)
 {
     color alpha = lround(style.opacity * (style.tint >> 24));
-    return (struct tile_patch){
+    return (struct tile_grid){
         .offset = {nearest_pixel(style.x), nearest_pixel(style.y)},
         .cells = {1, 1},
         .step = {1, 1},
@@ -49,18 +49,18 @@ static bool read_image_layer(struct tiled *tiled, const struct element *layer, s
     const struct bitmap *bitmap = load_image(tiled->scratch, layer);
     if (!bitmap)
         return false;
-    struct tile_patch patch = patch_of(style);
-    struct size size = tiled->baker->map->own_size;
-    patch.step = (struct size){bitmap->width, bitmap->height};
+    struct tile_grid grid = patch_of(style);
+    struct size size = tiled->baker->map->native_size;
+    grid.step = (struct size){bitmap->width, bitmap->height};
     if (element_says(layer, "repeatx", "1"))
-        patch.cells.width = cover(&patch.offset.x, bitmap->width, size.width);
+        grid.cells.width = cover(&grid.offset.x, bitmap->width, size.width);
     if (element_says(layer, "repeaty", "1"))
-        patch.cells.height = cover(&patch.offset.y, bitmap->height, size.height);
+        grid.cells.height = cover(&grid.offset.y, bitmap->height, size.height);
 
-    struct rect whole = rect_of_size(patch.step);
-    return (bake_look(tiled->baker, &patch.same_look) &&
+    struct rect whole = rect_of_size(grid.step);
+    return (bake_look(tiled->baker, &grid.single_variant) &&
             bake_frame(tiled->baker, bitmap, whole, (struct pose){.box = whole}, NEVER) &&
-            bake_patch(tiled->baker, patch)) ||
+            bake_patch(tiled->baker, grid)) ||
            element_blame(layer, tiled->error);
 }
 

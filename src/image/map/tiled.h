@@ -25,8 +25,8 @@ struct style {
 
 bool tiled_read(struct baker *baker, struct scratch *scratch, const char *path);
 
-/* A patch of one cell at the style's place. */
-struct tile_patch patch_of(struct style style);
+/* A grid of one cell at the style's place. */
+struct tile_grid patch_of(struct style style);
 
 /* The kinds of layer. */
 bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct style style);

@@ -69,25 +69,25 @@ static bool read_numbers(const struct element *data, struct rect bounds, uint32_
     return true;
 }
 
-static bool numbers_to_looks(struct tiled *tiled, struct tile_patch *patch)
+static bool numbers_to_looks(struct tiled *tiled, struct tile_grid *grid)
 {
     struct {
-        uint32_t number, look;
+        uint32_t number, variant;
     } recent[RECENT_LOOKS] = {0};
-    int width = patch->cells.width;
-    for (int i = 0; i < width * patch->cells.height; i++) {
-        uint32_t number = patch->looks[i] & TILE_NUMBER_BITS ? patch->looks[i] : 0;
+    int width = grid->cells.width;
+    for (int i = 0; i < width * grid->cells.height; i++) {
+        uint32_t number = grid->variants[i] & TILE_NUMBER_BITS ? grid->variants[i] : 0;
         uint32_t slot = number % RECENT_LOOKS;
         if (number && recent[slot].number != number) {
             if (!tilesets_look(&tiled->tilesets, (struct tile_use){.number = number},
-                               &recent[slot].look)) {
+                               &recent[slot].variant)) {
                 error_locate(tiled->error, "cell %d, %d", i % width, i / width);
                 return false;
             }
             recent[slot].number = number;
-            bake_use(tiled->baker, patch, recent[slot].look);
+            bake_use(tiled->baker, grid, recent[slot].variant);
         }
-        patch->looks[i] = number ? recent[slot].look : 0;
+        grid->variants[i] = number ? recent[slot].variant : 0;
     }
     return true;
 }
@@ -111,13 +111,13 @@ bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct st
 
     style.x += (double)bounds.x * tiled->cell_size.width;
     style.y += (double)bounds.y * tiled->cell_size.height;
-    struct tile_patch grid = patch_of(style);
-    grid.cells = (struct size){bounds.width, bounds.height};
-    grid.step = tiled->cell_size;
-    memcpy(grid.backward, tiled->backward, sizeof grid.backward);
-    struct tile_patch *patch = bake_patch(tiled->baker, grid);
-    if (!patch)
+    struct tile_grid fields = patch_of(style);
+    fields.cells = (struct size){bounds.width, bounds.height};
+    fields.step = tiled->cell_size;
+    memcpy(fields.backward, tiled->backward, sizeof fields.backward);
+    struct tile_grid *grid = bake_patch(tiled->baker, fields);
+    if (!grid)
         return element_blame(layer, error);
-    return read_numbers(data, bounds, patch->looks, error) &&
-           (numbers_to_looks(tiled, patch) || element_blame(layer, error));
+    return read_numbers(data, bounds, grid->variants, error) &&
+           (numbers_to_looks(tiled, grid) || element_blame(layer, error));
 }

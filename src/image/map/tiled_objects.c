@@ -40,7 +40,7 @@ static bool apply_template(struct tiled *tiled, struct element *element, struct 
     if (!*name)
         return true;
     char path[PATH_MAX];
-    if (!path_beside(element->file, name, path, tiled->error))
+    if (!path_resolve(element->file, name, path, tiled->error))
         return false;
     struct template *template = scratch_memo(tiled->scratch, sizeof *template, "template %s", path);
     if (!template || (!template->object && !read_template(tiled, path, template)))
@@ -92,9 +92,9 @@ static bool add_object(struct tiled *tiled, const struct object *object, struct 
     style.x += object->x;
     style.y += object->y;
     style.opacity *= object->opacity;
-    struct tile_patch patch = patch_of(style);
-    return (tilesets_look(object->tilesets, object->use, &patch.same_look) &&
-            bake_patch(tiled->baker, patch)) ||
+    struct tile_grid grid = patch_of(style);
+    return (tilesets_look(object->tilesets, object->use, &grid.single_variant) &&
+            bake_patch(tiled->baker, grid)) ||
            element_blame(object->element, tiled->error);
 }
 

@@ -49,7 +49,7 @@ const struct bitmap *load_image(struct scratch *scratch, const struct element *h
     color key = 0;
     char path[PATH_MAX];
     if (!element_color(image ? image : holder, image ? "trans" : "transparentcolor", &key, error) ||
-        !path_beside(holder->file, name, path, error))
+        !path_resolve(holder->file, name, path, error))
         return NULL;
     struct bitmap *known = scratch_memo(scratch, sizeof *known, "image %x %s", key, path);
     if (!known || known->pixels)
@@ -128,7 +128,7 @@ static struct tileset *open_tileset(struct scratch *scratch, const struct elemen
         return tileset && read_tileset(scratch, element, tileset) ? tileset : NULL;
     }
     char path[PATH_MAX];
-    if (!path_beside(element->file, source, path, scratch->error))
+    if (!path_resolve(element->file, source, path, scratch->error))
         return NULL;
     struct tileset *tileset = scratch_memo(scratch, sizeof *tileset, "tileset %s", path);
     if (!tileset || tileset->element)
@@ -279,7 +279,7 @@ static bool add_frames(const struct tilesets *tilesets, const struct tileset *ti
     return true;
 }
 
-bool tilesets_look(const struct tilesets *tilesets, struct tile_use use, uint32_t *look)
+bool tilesets_look(const struct tilesets *tilesets, struct tile_use use, uint32_t *variant)
 {
     int number = use.number & TILE_NUMBER_BITS;
     size_t after = tilesets->count;
@@ -298,6 +298,6 @@ bool tilesets_look(const struct tilesets *tilesets, struct tile_use use, uint32_
         return false;
     if (!*known && !(bake_look(tilesets->baker, known) && add_frames(tilesets, tileset, use, id)))
         return false;
-    *look = *known;
+    *variant = *known;
     return true;
 }

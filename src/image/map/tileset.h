@@ -30,7 +30,7 @@ struct tile_use {
 bool tilesets_read(struct tilesets *tilesets, const struct element *holder);
 
 /* Bakes the look, unless it has been used like this before. */
-bool tilesets_look(const struct tilesets *tilesets, struct tile_use use, uint32_t *look);
+bool tilesets_look(const struct tilesets *tilesets, struct tile_use use, uint32_t *variant);
 
 /* Whether a tileset, a tile or an image layer names a picture. */
 bool has_image(const struct element *holder);

@@ -39,12 +39,12 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
 {
     struct image *image = self->data;
     struct frame_set_request *request = &image->request;
-    *request = (struct frame_set_request){.holder = parser->file, .filter = parser->filter};
+    *request = (struct frame_set_request){.relative_to = parser->file, .filter = parser->filter};
     read_keys(parser, section, (struct key_table[]){{keys, request}, {0}});
     if (!need_key(parser, section, "file", "logo.png") || !request->name)
         return;
-    request->fits = find_entry(section, "fit");
-    if (request->fits && !find_entry(section, "size"))
+    request->use_fit = find_entry(section, "fit");
+    if (request->use_fit && !find_entry(section, "size"))
         parser_errorf(parser, section, "fit", "fit needs a size to fit into, such as size = fill");
     if (size_equal(request->size, SIZE_FILL))
         request->size = parser->scene->plan.size;
@@ -52,7 +52,7 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     bool in_demo = parser->demo_picture.name;
     if (in_demo) {
         *request = parser->demo_picture;
-        request->room = parser->scene->plan.size;
+        request->shrink_to_fit = parser->scene->plan.size;
     }
     struct frame_set *frame_set = &image->frames;
     struct error error;

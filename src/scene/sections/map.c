@@ -75,7 +75,7 @@ static void read_map(struct scene_parser *parser, const struct section *section,
     plan->tiles = map;
 
     struct error error;
-    if (path_beside(parser->file, given.file, path, &error) &&
+    if (path_resolve(parser->file, given.file, path, &error) &&
         map_load(map, &request, &scene->budget, &error))
         *plan = (struct map_plan){map, map->cells, map->size, given.velocity};
     else
