@@ -17,7 +17,7 @@ BUILD      ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS     ?= -O2 -g
 
-PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg inih jansson expat zlib
+PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg jansson expat zlib
 
 # Libraries' headers are system headers, so that their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(1)))

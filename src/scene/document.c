@@ -1,13 +1,5 @@
-/*
- * inih tells keys from comments and nonsense, and is fed one line at a time, since as it is built
- * by default it cuts long lines, takes an indented key for a continuation, ends a value at " ;"
- * even in quotes, and reports neither empty sections nor any error but the first. So values and
- * section names are taken from the whole line.
- */
 #include "scene/document.h"
 
-#include <ini.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,27 +84,25 @@ static bool add_section(struct document *document, char *text, int line, struct 
     return sound || fail_input(error, "\"%.40s\" follows a heading; give it its own line", rest);
 }
 
-static int note_entry(void *found, const char *section, const char *key, const char *value)
+/* The = or : after the key. NULL if there is no key, or if a comment starts first. */
+static char *find_separator(char *text)
 {
-    (void)section;
-    *(bool *)found = *key && value;
-    return 1;
+    char *separator = text + strcspn(text, "=:");
+    for (const char *at = text + 1; at < separator; at++)
+        if (*at == ';' && (at[-1] == ' ' || at[-1] == '\t'))
+            return NULL;
+    return *separator && separator > text ? separator : NULL;
 }
 
 static bool add_entry(struct document *document, char *text, int line, struct error *error)
 {
-    char start[128];
-    bool found = false;
-    snprintf(start, sizeof start, "%s", text);
-    if (ini_parse_string(start, note_entry, &found) < 0)
-        return fail_memory(error);
-    char *separator = strpbrk(text, "=:");
-    if (!found || !separator)
-        return *text == '\0' || *text == ';' || *text == '#' ||
-               fail_input(error,
-                          "\"%.40s\" is no setting; write KEY = VALUE, or start a comment "
-                          "with ;",
-                          text);
+    if (*text == '\0' || *text == ';' || *text == '#')
+        return true;
+    char *separator = find_separator(text);
+    if (!separator)
+        return fail_input(
+            error, "\"%.40s\" is not a setting; write KEY = VALUE, or start a comment with ;",
+            text);
 
     *separator = '\0';
     cut_comment(separator + 1);

@@ -31,6 +31,8 @@ SAVED = {
     "comments": CLEAN.replace("\n", " ; it's \"so\"\n# more\n; and more\n"),
     "spaced": CLEAN.replace("200x100", "200 x 100").replace("500ms", "0.5 s")
                    .replace("[image red]", "[ image  red ]"),
+    "colons": CLEAN.replace(" = ", ": "),
+    "settings in comments": CLEAN + "; count = 2\n#count: 3\n",
     "tight": CLEAN.replace(" = ", "=").replace(", ", ","),
     "backslashes": CLEAN.replace("art/", ".\\art\\"),
     "long lines": CLEAN.replace("art/", "./" * 600 + "art/") + ";" + "x" * 100000,
@@ -61,6 +63,8 @@ def test_a_file_as_people_save_it_gives_the_same_picture(studio, form):
     ("speed = 3..1", "backwards"),
     ("edge = bonce", 'did you mean "bounce"'),
     ("just words", "KEY = VALUE"),
+    ("= 3", "KEY = VALUE"),
+    ("count ; was = 3", "KEY = VALUE"),
     ("[Sprite Block]", "from line 6"),
     ("[scene]", "repeated from line 1"),
     ("[spirte b]", 'did you mean "sprite"'),

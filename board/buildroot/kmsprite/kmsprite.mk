@@ -5,7 +5,7 @@ KMSPRITE_SITE_METHOD = local
 KMSPRITE_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = --exclude=/build
 KMSPRITE_LICENSE = MIT
 KMSPRITE_LICENSE_FILES = LICENSE
-KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib inih jansson jpeg libdrm libevdev \
+KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib jansson jpeg libdrm libevdev \
 	libfribidi libpng zlib
 
 KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr
