@@ -74,17 +74,31 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return cost[a_length][b_length];
 }
 
-void suggestion_offer(struct suggestion *suggestion, const char *candidate)
+void suggestion_offer(struct suggestion *suggestion, const char *word)
 {
-    size_t typed_length = strlen(suggestion->typed), length = strlen(candidate);
+    text_list_add(suggestion->offered, sizeof suggestion->offered, word);
+    size_t typed_length = strlen(suggestion->typed), length = strlen(word);
     if (typed_length > LONGEST_WORD || length > LONGEST_WORD)
         return;
-    size_t distance = edit_distance(suggestion->typed, typed_length, candidate, length);
-    bool near = distance <= (size_t)(max64(typed_length, length) + 1) / 3;
+    size_t distance = edit_distance(suggestion->typed, typed_length, word, length);
+    bool near = typed_length > 0 && distance <= (size_t)(max64(typed_length, length) + 1) / 3;
     if (near && (!suggestion->best || distance < suggestion->distance)) {
-        suggestion->best = candidate;
+        suggestion->best = word;
         suggestion->distance = distance;
     }
+}
+
+const char *suggestion_advice(struct suggestion *suggestion, const char *format, ...)
+{
+    char *advice = suggestion->advice;
+    va_list arguments;
+    va_start(arguments, format);
+    if (suggestion->best)
+        snprintf(advice, sizeof suggestion->advice, "did you mean \"%s\"?", suggestion->best);
+    else
+        text_format_line(advice, sizeof suggestion->advice, format, arguments);
+    va_end(arguments);
+    return advice;
 }
 
 void text_list_add(char *list, size_t size, const char *word)

@@ -15,14 +15,23 @@ void text_clean(char *text);
 void text_format_line(char *line, size_t size, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 
-/* Finds what a mistyped word meant: set `typed`, offer every candidate, then read `best`. */
+/* Finds the word that a mistyped one meant. Set `typed`, then offer every valid word. */
 struct suggestion {
     const char *typed;
-    const char *best; /* NULL while no candidate is near enough */
-    size_t distance;
+    const char *best;  /* the nearest word, or NULL while none is near enough */
+    size_t distance;   /* of `best`, in edits */
+    char offered[800]; /* the words with commas between, as many as fit */
+    char advice[900];
 };
 
-void suggestion_offer(struct suggestion *suggestion, const char *candidate);
+void suggestion_offer(struct suggestion *suggestion, const char *word);
+
+/*
+ * The end of an error message: `did you mean "WORD"?`, or if no word is near enough, the formatted
+ * text. It lasts as long as the suggestion.
+ */
+const char *suggestion_advice(struct suggestion *suggestion, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Appends a word to a list for a message, after a comma unless it is the first. */
 void text_list_add(char *list, size_t size, const char *word);

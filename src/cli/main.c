@@ -65,10 +65,8 @@ static bool check_first_word(const char *word, struct error *error)
     struct suggestion suggestion = {.typed = word};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         suggestion_offer(&suggestion, commands[i].name);
-    if (suggestion.best)
-        return fail_input(error, "unknown command \"%s\"; did you mean \"%s\"?", word,
-                          suggestion.best);
-    return fail_input(error, "\"%s\" is neither a command nor a file; see `kmsprite --help`", word);
+    return fail_input(error, "\"%s\" is neither a command nor a file; %s", word,
+                      suggestion_advice(&suggestion, "see `kmsprite --help`"));
 }
 
 static bool obey(char **arguments, struct options *options, struct error *error)

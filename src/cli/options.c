@@ -174,11 +174,8 @@ static const struct option_row *find_row(const char *name, const char *command,
         if (row->commands & flag)
             suggestion_offer(&suggestion, row->name);
     }
-    if (suggestion.best)
-        error_set(error, FAULT_INPUT, "unknown option %s; did you mean %s?", name, suggestion.best);
-    else
-        error_set(error, FAULT_INPUT, "unknown option %s; see `kmsprite%c%s --help`", name, joint,
-                  command);
+    error_set(error, FAULT_INPUT, "unknown option %s; %s", name,
+              suggestion_advice(&suggestion, "see `kmsprite%c%s --help`", joint, command));
     return NULL;
 }
 

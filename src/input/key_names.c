@@ -29,13 +29,9 @@ bool input_find_key(const char *name, int *code, struct error *error)
         if (libevdev_event_code_get_name(EV_KEY, other))
             suggestion_offer(&suggestion,
                              without_prefix(libevdev_event_code_get_name(EV_KEY, other)));
-    if (suggestion.best)
-        return fail_input(error, "there is no key \"%.60s\"; did you mean \"%s\"?", name,
-                          suggestion.best);
-    return fail_input(error,
-                      "there is no key \"%.60s\"; use an evdev name such as kp1, f5, space or "
-                      "BTN_SOUTH",
-                      name);
+    return fail_input(
+        error, "there is no key \"%.60s\"; %s", name,
+        suggestion_advice(&suggestion, "use an evdev name such as kp1, f5, space or BTN_SOUTH"));
 }
 
 bool input_name_key(int code, char name[KEY_NAME_BYTES])

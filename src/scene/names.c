@@ -57,12 +57,8 @@ const struct name *names_need(const struct names *names, enum name_space space, 
     for (size_t i = 0; names->sorted.count <= MOST_OFFERS && i < names->sorted.count; i++)
         if (compare_spaces(&names->sorted.items[i], &wanted) == 0)
             suggestion_offer(&suggestion, names->sorted.items[i].text);
-    const char *what = kind ? kind : "layer";
-    if (suggestion.best)
-        error_set(error, FAULT_INPUT, "there is no %s \"%.60s\"; did you mean \"%s\"?", what, text,
-                  suggestion.best);
-    else
-        error_set(error, FAULT_INPUT, "there is no %s \"%.60s\"; add a section [%s %.60s]", what,
-                  text, kind ? kind : "sprite", text);
+    error_set(
+        error, FAULT_INPUT, "there is no %s \"%.60s\"; %s", kind ? kind : "layer", text,
+        suggestion_advice(&suggestion, "add a section [%s %.60s]", kind ? kind : "sprite", text));
     return NULL;
 }

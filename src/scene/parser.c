@@ -90,19 +90,12 @@ static bool fail_unknown_key(const struct section *section, const struct entry *
                              const struct key_table *tables, struct error *error)
 {
     struct suggestion suggestion = {.typed = entry->key};
-    char known[600] = "";
-    for (const struct key_table *table = tables; table->keys; table++) {
-        for (const struct key *key = table->keys; key->name; key++) {
+    for (const struct key_table *table = tables; table->keys; table++)
+        for (const struct key *key = table->keys; key->name; key++)
             suggestion_offer(&suggestion, key->name);
-            text_list_add(known, sizeof known, key->name);
-        }
-    }
-    const char *gap = *section->name ? " " : "";
-    if (suggestion.best)
-        return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; did you mean \"%s\"?",
-                          entry->key, section->kind, gap, section->name, suggestion.best);
-    return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; it takes %s", entry->key,
-                      section->kind, gap, section->name, known);
+    return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; %s", entry->key, section->kind,
+                      *section->name ? " " : "", section->name,
+                      suggestion_advice(&suggestion, "it takes %s", suggestion.offered));
 }
 
 enum {

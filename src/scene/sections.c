@@ -43,20 +43,14 @@ static const struct section_type *find_type(struct scene_parser *parser,
                                             const struct section *section)
 {
     struct suggestion suggestion = {.typed = section->kind};
-    char known[200] = "";
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (strcasecmp(types[i]->name, section->kind) == 0)
             return types[i];
         suggestion_offer(&suggestion, types[i]->name);
-        text_list_add(known, sizeof known, types[i]->name);
     }
-    if (suggestion.best)
-        parser_errorf(parser, section, NULL, "unknown section [%.60s]; did you mean \"%s\"?",
-                      section->kind, suggestion.best);
-    else
-        parser_errorf(parser, section, NULL,
-                      "unknown section [%.60s]; a heading starts with one of %s", section->kind,
-                      known);
+    parser_errorf(
+        parser, section, NULL, "unknown section [%.60s]; %s", section->kind,
+        suggestion_advice(&suggestion, "a heading starts with one of %s", suggestion.offered));
     return NULL;
 }
 

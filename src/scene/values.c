@@ -9,7 +9,6 @@
 
 #include "base/array.h"
 #include "base/fit.h"
-#include "base/text.h"
 #include "scene/scan.h"
 
 static bool has_comma_in_number(const char *text)
@@ -20,17 +19,23 @@ static bool has_comma_in_number(const char *text)
     return false;
 }
 
-bool fail_value(struct error *error, const char *text, const char *wanted)
+bool fail_word(struct error *error, struct suggestion *suggestion, const char *wanted)
 {
-    const char *slip = "";
+    const char *text = suggestion->typed, *cure = "";
     if (*text == '\0')
         return fail_input(error, "the value is missing; give %s", wanted);
     if (strchr(text, ';') || strstr(text, " #") || strstr(text, "\t#") || strstr(text, " //"))
-        slip = "; a comment after a value starts with a space and ;";
+        cure = "a comment after a value starts with a space and ;";
     else if (has_comma_in_number(text))
-        slip = "; a number has no comma in it: write decimals with a point (0.5), and thousands "
+        cure = "a number has no comma in it: write decimals with a point (0.5), and thousands "
                "without a mark (1000)";
-    return fail_input(error, "\"%.60s\" is not %s%s", text, wanted, slip);
+    cure = suggestion_advice(suggestion, "%s", cure);
+    return fail_input(error, "\"%.60s\" is not %s%s%s", text, wanted, *cure ? "; " : "", cure);
+}
+
+bool fail_value(struct error *error, const char *text, const char *wanted)
+{
+    return fail_word(error, &(struct suggestion){.typed = text}, wanted);
 }
 
 bool is_word(const char *text, const char *word)
@@ -52,7 +57,6 @@ bool parse_file_name(const char *text, void *value, struct error *error)
 
 bool parse_choice(const char *text, const char *const *words, int *index, struct error *error)
 {
-    char list[200] = "", wanted[256];
     struct suggestion suggestion = {.typed = text};
     for (int i = 0; words[i]; i++) {
         if (is_word(text, words[i])) {
@@ -60,13 +64,10 @@ bool parse_choice(const char *text, const char *const *words, int *index, struct
             return true;
         }
         suggestion_offer(&suggestion, words[i]);
-        text_list_add(list, sizeof list, words[i]);
     }
-    snprintf(wanted, sizeof wanted, "one of %s", list);
-    if (suggestion.best && *text)
-        return fail_input(error, "\"%.60s\" is not %s; did you mean \"%s\"?", text, wanted,
-                          suggestion.best);
-    return fail_value(error, text, wanted);
+    char wanted[256];
+    snprintf(wanted, sizeof wanted, "one of %.240s", suggestion.offered);
+    return fail_word(error, &suggestion, wanted);
 }
 
 bool parse_switch(const char *text, void *value, struct error *error)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/text.h"
 #include "engine/plan.h"
 
 typedef bool value_parser(const char *text, void *value, struct error *error);
@@ -48,6 +49,9 @@ bool parse_choice(const char *text, const char *const *words, int *index, struct
 
 /* Says that the text is not `wanted`, and names the cause if it is a common slip. Always false. */
 bool fail_value(struct error *error, const char *text, const char *wanted);
+
+/* The same for suggestion->typed, but names the nearest valid word if there is one. */
+bool fail_word(struct error *error, struct suggestion *suggestion, const char *wanted);
 
 /* Whether the text is this word and no more. */
 bool is_word(const char *text, const char *word);

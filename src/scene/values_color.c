@@ -191,10 +191,7 @@ bool parse_color(const char *text, void *value, struct error *error)
     if (parse_hex(text, &meant))
         return fail_input(error, "\"%s\" is not a colour; did you mean \"#%s\"?", text, text);
     struct suggestion suggestion = {.typed = text};
-    for (size_t i = 0; *text && i < COUNT_OF(named_colors); i++)
+    for (size_t i = 0; i < COUNT_OF(named_colors); i++)
         suggestion_offer(&suggestion, named_colors[i].name);
-    if (suggestion.best)
-        return fail_input(error, "\"%s\" is not a colour; did you mean \"%s\"?", text,
-                          suggestion.best);
-    return fail_value(error, text, "a colour such as #36c, #3366cc, #3366cc80 or navy");
+    return fail_word(error, &suggestion, "a colour such as #36c, #3366cc, #3366cc80 or navy");
 }

@@ -248,7 +248,7 @@ def test_a_wrong_option_fails_the_start_and_is_named(installed):
     installed.machine.write("/etc/default/kmsprite", b'KMSPRITE_OPTIONS="--rotat 90"\n')
     assert not installed.succeeds("systemctl start kmsprite")
     assert installed.property("ActiveState") == "failed"
-    wait_for("the log to name the option", lambda: b"did you mean --rotate?"
+    wait_for("the log to name the option", lambda: b'did you mean "--rotate"?'
              in installed.machine.run("systemctl status --full kmsprite").stdout)
 
 

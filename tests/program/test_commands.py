@@ -21,7 +21,7 @@ def test_help_and_version_go_to_standard_output(studio):
 
 @pytest.mark.parametrize("arguments, cause", [
     ("rendr", 'did you mean "render"'),
-    ("--sprits 3", "did you mean --sprites"),
+    ("--sprits 3", 'did you mean "--sprites"'),
     ("--frames 3", "not an option of run"),
     ("--sprites", "needs a value"),
     ("--sprites many", "whole number"),
