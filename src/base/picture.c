@@ -36,7 +36,7 @@ static uint64_t mask_bytes(struct size size)
 uint64_t picture_bytes(struct size size)
 {
     return sizeof(struct picture) + padded_pixel_count(size) * sizeof(uint32_t) +
-           2 * mask_bytes(size) + PICTURE_MASK_SLACK;
+           2 * mask_bytes(size) + PICTURE_MASK_PADDING;
 }
 
 /* Takes in up to 8 pixels: one byte of each mask. */

@@ -8,7 +8,7 @@
 #define PICTURE_MARGIN_Y 3
 
 /* Bytes that can be read before and after a mask. Their values mean nothing. */
-#define PICTURE_MASK_SLACK 32
+#define PICTURE_MASK_PADDING 32
 
 struct picture {
     /* Where its pixels lie, from the point that it is drawn at. Clear borders are cut off, so

@@ -6,9 +6,9 @@
 #include "base/hash.h"
 
 /* A backdrop pays once the items that it spares cover this part of the scene. */
-#define WORTHWHILE_PART 4
+#define MIN_COVERAGE_DIVISOR 4
 
-static struct draw_list still_part(const struct draw_list *scene)
+static struct draw_list still_prefix(const struct draw_list *scene)
 {
     struct draw_list still = *scene;
     still.batches.count = 0;
@@ -19,22 +19,22 @@ static struct draw_list still_part(const struct draw_list *scene)
 }
 
 /* Of all that decides the list's pixels. It costs a multiplication for each item. */
-static uint64_t digest_of(const struct draw_list *list)
+static uint64_t hash_list(const struct draw_list *list)
 {
-    uint64_t digest = hash_add(list->batches.count, list->background);
+    uint64_t hash = hash_add(list->batches.count, list->background);
     for (size_t b = 0; b < list->batches.count; b++) {
         const struct draw_batch *batch = &list->batches.items[b];
-        digest =
-            hash_add(hash_add(hash_add(digest, hash_rect(batch->clip)), batch->tint), batch->count);
+        hash =
+            hash_add(hash_add(hash_add(hash, hash_rect(batch->clip)), batch->tint), batch->count);
         for (size_t i = batch->first; i < batch->first + batch->count; i++) {
             const struct draw_item *item = &list->items.items[i];
             uint64_t bits;
             _Static_assert(sizeof bits == sizeof *item, "an item is one word");
             memcpy(&bits, item, sizeof bits);
-            digest = hash_add(digest, bits) + batch->pictures[item->picture]->hash;
+            hash = hash_add(hash, bits) + batch->pictures[item->picture]->hash;
         }
     }
-    return digest;
+    return hash;
 }
 
 /* A first picture that needs no blending is as quick to draw as the backdrop itself. */
@@ -60,7 +60,7 @@ static bool is_worthwhile(const struct draw_list *list, const struct frame *fram
                 pixels += (int64_t)box.width * box.height;
         }
     }
-    return pixels * WORTHWHILE_PART >= (int64_t)shown.width * shown.height;
+    return pixels * MIN_COVERAGE_DIVISOR >= (int64_t)shown.width * shown.height;
 }
 
 static bool reserve(struct backdrop *backdrop, const struct composition *front)
@@ -75,8 +75,8 @@ static bool reserve(struct backdrop *backdrop, const struct composition *front)
            composition_init(&backdrop->composition, front->pool, frame->output, frame->scene);
 }
 
-static void take_in(struct backdrop *backdrop, const struct draw_list *still,
-                    struct composition *front)
+static void load_batches(struct backdrop *backdrop, const struct draw_list *still,
+                         struct composition *front)
 {
     backdrop->batch_count = 0;
     if (backdrop->out_of_memory || !is_worthwhile(still, &front->frame))
@@ -94,11 +94,11 @@ static void take_in(struct backdrop *backdrop, const struct draw_list *still,
 struct draw_list backdrop_update(struct backdrop *backdrop, const struct draw_list *scene,
                                  struct composition *front)
 {
-    struct draw_list still = still_part(scene), rest = *scene;
-    uint64_t digest = digest_of(&still);
-    if (digest != backdrop->digest)
-        take_in(backdrop, &still, front);
-    backdrop->digest = digest;
+    struct draw_list still = still_prefix(scene), rest = *scene;
+    uint64_t hash = hash_list(&still);
+    if (hash != backdrop->hash)
+        load_batches(backdrop, &still, front);
+    backdrop->hash = hash;
 
     const struct tile_pixels *tiles = backdrop->batch_count ? backdrop->tiles : NULL;
     if (tiles != front->frame.backdrop)

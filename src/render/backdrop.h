@@ -9,7 +9,7 @@ struct backdrop {
     struct composition composition; /* the owner draws its changes into the tiles */
     struct tile_pixels *tiles;      /* as a frame's backdrop */
     size_t batch_count;             /* how many it stands for; 0 if it is not in use */
-    uint64_t digest;                /* of the still batches last seen */
+    uint64_t hash;                  /* of the still batches last seen */
     bool out_of_memory;             /* a backdrop only saves time, so it is then done without */
 };
 

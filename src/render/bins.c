@@ -3,40 +3,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* To stay within the larger of these, neighbouring tiles share a lane. */
-#define BUDGET_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
-#define BUDGET_LANES 96 /* bits for each item */
+/* To stay within the larger of these, neighbouring tiles share a band. */
+#define MAX_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
+#define MAX_BANDS_PER_ITEM 96 /* bits for each item */
 
-static void set_lanes(struct lanes *lanes, int length, int lane_length)
+static void set_bands(struct bands *bands, int length, int band_length)
 {
-    lanes->count = (length + lane_length - 1) / lane_length;
-    lanes->shift = __builtin_ctz(lane_length);
+    bands->count = (length + band_length - 1) / band_length;
+    bands->shift = __builtin_ctz(band_length);
 }
 
 /* Returns how many words it takes. */
-static size_t lay_out(struct bins *bins, struct size output, int tiles_per_lane)
+static size_t lay_out(struct bins *bins, struct size output, int tiles_per_band)
 {
-    set_lanes(&bins->rows, output.height, TILE_HEIGHT * tiles_per_lane);
-    set_lanes(&bins->columns, output.width, TILE_WIDTH * tiles_per_lane);
-    return (bins->rows.count + bins->columns.count) * bins->lane_words;
+    set_bands(&bins->rows, output.height, TILE_HEIGHT * tiles_per_band);
+    set_bands(&bins->columns, output.width, TILE_WIDTH * tiles_per_band);
+    return (bins->rows.count + bins->columns.count) * bins->band_words;
 }
 
 bool bins_begin(struct bins *bins, const struct frame *frame)
 {
-    /* An odd length keeps the lanes in different sets of the cache. */
-    bins->lane_words = (frame->item_count + WORD_ITEMS - 1) / WORD_ITEMS | 1;
+    /* An odd length keeps the bands in different sets of the cache. */
+    bins->band_words = (frame->item_count + WORD_ITEMS - 1) / WORD_ITEMS | 1;
     bins->item_count = frame->item_count;
 
-    size_t budget = max64(BUDGET_WORDS, BUDGET_LANES * bins->lane_words);
+    size_t max_words = max64(MAX_WORDS, MAX_BANDS_PER_ITEM * bins->band_words);
     size_t words = lay_out(bins, frame->output, 1);
     /* Not the size after sharing, which can be larger for a frame with fewer items. */
-    if (!array_reserve(&bins->memory, min64(words, budget)))
+    if (!array_reserve(&bins->memory, min64(words, max_words)))
         return false;
-    for (int tiles_per_lane = 2; words > budget; tiles_per_lane *= 2)
-        words = lay_out(bins, frame->output, tiles_per_lane);
+    for (int tiles_per_band = 2; words > max_words; tiles_per_band *= 2)
+        words = lay_out(bins, frame->output, tiles_per_band);
 
     bins->rows.words = bins->memory.items;
-    bins->columns.words = bins->memory.items + bins->rows.count * bins->lane_words;
+    bins->columns.words = bins->memory.items + bins->rows.count * bins->band_words;
     return true;
 }
 
@@ -48,22 +48,22 @@ void binner_start(struct binner *binner, const struct bins *bins, uint32_t page)
     memset(binner->column_edges, 0, (bins->columns.count + 1) * sizeof(uint64_t));
 }
 
-static void close_lanes(const struct lanes *lanes, uint64_t *edges, size_t word, size_t lane_words)
+static void flush_bands(const struct bands *bands, uint64_t *edges, size_t word, size_t band_words)
 {
-    uint64_t inside = 0, *to = lanes->words + word;
-    for (int lane = 0, count = lanes->count; lane < count; lane++, to += lane_words) {
-        inside ^= edges[lane];
-        edges[lane] = 0;
+    uint64_t inside = 0, *to = bands->words + word;
+    for (int band = 0, count = bands->count; band < count; band++, to += band_words) {
+        inside ^= edges[band];
+        edges[band] = 0;
         *to = inside;
     }
-    edges[lanes->count] = 0;
+    edges[bands->count] = 0;
 }
 
-static void close_word(struct binner *binner, size_t word)
+static void flush_word(struct binner *binner, size_t word)
 {
     const struct bins *bins = binner->bins;
-    close_lanes(&bins->rows, binner->row_edges, word, bins->lane_words);
-    close_lanes(&bins->columns, binner->column_edges, word, bins->lane_words);
+    flush_bands(&bins->rows, binner->row_edges, word, bins->band_words);
+    flush_bands(&bins->columns, binner->column_edges, word, bins->band_words);
 }
 
 /* Each box is read a step early, so that the read does not queue behind the scattered writes. */
@@ -84,13 +84,13 @@ void binner_add(struct binner *binner, const struct footprint *footprints, uint3
         }
         bit *= 2;
         if (bit == 0) {
-            close_word(binner, (first + i) / WORD_ITEMS - 1);
+            flush_word(binner, (first + i) / WORD_ITEMS - 1);
             bit = 1;
         }
     }
     binner->item += count;
     if (binner->item == binner->bins->item_count && bit != 1)
-        close_word(binner, binner->item / WORD_ITEMS);
+        flush_word(binner, binner->item / WORD_ITEMS);
 }
 
 void bins_finish(struct bins *bins)
@@ -98,16 +98,16 @@ void bins_finish(struct bins *bins)
     free(bins->memory.items);
 }
 
-static const uint64_t *lane_at(const struct bins *bins, const struct lanes *lanes, int pixel)
+static const uint64_t *band_at(const struct bins *bins, const struct bands *bands, int pixel)
 {
-    return lanes->words + (pixel >> lanes->shift) * bins->lane_words;
+    return bands->words + (pixel >> bands->shift) * bins->band_words;
 }
 
 size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
                  uint16_t found[PAGE_ITEMS])
 {
-    const uint64_t *row = lane_at(bins, &bins->rows, corner.y) + page * PAGE_WORDS;
-    const uint64_t *column = lane_at(bins, &bins->columns, corner.x) + page * PAGE_WORDS;
+    const uint64_t *row = band_at(bins, &bins->rows, corner.y) + page * PAGE_WORDS;
+    const uint64_t *column = band_at(bins, &bins->columns, corner.x) + page * PAGE_WORDS;
     int items_left = bins->item_count - page * PAGE_ITEMS;
     int word_count = min_int((items_left + WORD_ITEMS - 1) / WORD_ITEMS, PAGE_WORDS);
 

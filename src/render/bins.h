@@ -1,6 +1,6 @@
 /*
- * Finds the items that may touch a tile. Each row and each column of tiles is a lane with a bit
- * for every item, and a tile's items are those set in both of its lanes. Unlike a list for each
+ * Finds the items that may touch a tile. Each row and each column of tiles is a band with a bit
+ * for every item, and a tile's items are those set in both of its bands. Unlike a list for each
  * tile, this takes the same time and memory wherever the items are and however large.
  */
 #pragma once
@@ -11,20 +11,20 @@ enum {
     WORD_ITEMS = 64,
     PAGE_WORDS = 64,
     PAGE_ITEMS = PAGE_WORDS * WORD_ITEMS,
-    MAX_LANES = MAX_SIDE / TILE_HEIGHT,
+    MAX_BANDS = MAX_SIDE / TILE_HEIGHT,
 };
 
 /* The rows or the columns. */
-struct lanes {
-    uint64_t *words; /* lane after lane */
+struct bands {
+    uint64_t *words; /* band after band */
     int count;
-    int shift; /* from a pixel to its lane */
+    int shift; /* from a pixel to its band */
 };
 
 /* All zeros is ready for bins_begin(). */
 struct bins {
-    struct lanes rows, columns;
-    size_t lane_words;
+    struct bands rows, columns;
+    size_t band_words;
     uint32_t item_count;
     ARRAY(uint64_t) memory;
 };
@@ -38,8 +38,8 @@ void bins_finish(struct bins *bins);
 struct binner {
     const struct bins *bins;
     uint32_t item; /* the next */
-    /* Of the word being filled: an item's bit is set in its first lane and after its last. */
-    uint64_t row_edges[MAX_LANES + 1], column_edges[MAX_LANES + 1];
+    /* Of the word being filled: an item's bit is set in its first band and after its last. */
+    uint64_t row_edges[MAX_BANDS + 1], column_edges[MAX_BANDS + 1];
 };
 
 void binner_start(struct binner *binner, const struct bins *bins, uint32_t page);

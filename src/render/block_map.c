@@ -101,7 +101,7 @@ static bool add_rect(struct damage *damage, struct rect rect)
 }
 
 /* A rectangle for each run of neighbouring tiles. False if they are too many. */
-static bool outline_runs(const struct block_map *map, struct damage *damage)
+static bool list_run_rects(const struct block_map *map, struct damage *damage)
 {
     damage->count = 0;
     for (int row = 0; row < map->grid.height; row++) {
@@ -134,7 +134,7 @@ static struct rect row_bounds(const struct block_map *map, int row)
 }
 
 /* A rectangle for each band of rows, with bands so high that there is room for all. */
-static void outline_bands(const struct block_map *map, struct damage *damage)
+static void list_band_rects(const struct block_map *map, struct damage *damage)
 {
     int band_rows = (map->grid.height + MAX_DAMAGE_RECTS - 1) / MAX_DAMAGE_RECTS;
     damage->count = 0;
@@ -147,8 +147,8 @@ static void outline_bands(const struct block_map *map, struct damage *damage)
     }
 }
 
-void block_map_outline(const struct block_map *map, struct damage *damage)
+void block_map_to_damage(const struct block_map *map, struct damage *damage)
 {
-    if (!outline_runs(map, damage))
-        outline_bands(map, damage);
+    if (!list_run_rects(map, damage))
+        list_band_rects(map, damage);
 }

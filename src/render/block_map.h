@@ -25,4 +25,4 @@ void block_map_add_map(struct block_map *map, const struct block_map *other);
 void block_map_clear(struct block_map *map);
 
 /* Rectangles inside the output that cover the set and do not overlap. */
-void block_map_outline(const struct block_map *map, struct damage *damage);
+void block_map_to_damage(const struct block_map *map, struct damage *damage);

@@ -5,7 +5,7 @@
 #include "render/scaler.h"
 
 /* Enough items to overlap their cache misses, and few enough to stop soon in a covered tile. */
-#define HANDFUL 32
+#define CHUNK_ITEMS 32
 
 #define RIGHT_BLOCKS (UINT64_C(0xff) << (TILE_BLOCKS - TILE_ROWS))
 
@@ -13,8 +13,8 @@
 static void open_blocks(struct canvas *canvas, block_set blocks)
 {
     struct coverage *coverage = &canvas->coverage;
-    struct rect place = canvas->place;
-    coverage->open_blocks = blocks & blocks_under((struct box){0, 0, place.width, place.height});
+    struct rect rect = canvas->rect;
+    coverage->open_blocks = blocks & blocks_under((struct box){0, 0, rect.width, rect.height});
 
     /* A block's bits are one word, so each of four lanes makes one block. */
     typedef uint32_t four_blocks __attribute__((vector_size(4 * BLOCK_HEIGHT)));
@@ -26,56 +26,56 @@ static void open_blocks(struct canvas *canvas, block_set blocks)
         memcpy(to + block * BLOCK_HEIGHT, &open, sizeof open);
     }
 
-    for (int y = place.height; y % BLOCK_HEIGHT != 0; y++)
+    for (int y = rect.height; y % BLOCK_HEIGHT != 0; y++)
         for (int column = 0; column < TILE_COLUMNS; column++)
             coverage->open[column][y] = 0;
-    if (place.width % BLOCK_WIDTH != 0)
+    if (rect.width % BLOCK_WIDTH != 0)
         for (int y = 0; y < TILE_HEIGHT; y++)
-            coverage->open[place.width / BLOCK_WIDTH][y] &= (1 << place.width % BLOCK_WIDTH) - 1;
+            coverage->open[rect.width / BLOCK_WIDTH][y] &= (1 << rect.width % BLOCK_WIDTH) - 1;
 }
 
 /* A layer as the tile sees it, in the tile's own pixels. All zeros is a view of no layer. */
-struct view {
-    const struct layer *layer;
+struct batch_view {
+    const struct placed_batch *batch;
     uint32_t first, count;
     struct point origin;
     int left, top, right, bottom; /* the layer's clip, inside the tile */
     bool clipped;                 /* whether that leaves out any of the tile */
 };
 
-static struct view view_of(const struct canvas *canvas, uint32_t item)
+static struct batch_view view_of(const struct canvas *canvas, uint32_t item)
 {
-    const struct layer *layer = frame_layer(canvas->frame, item);
-    struct rect place = canvas->place;
-    struct view view = {
-        .layer = layer,
-        .first = layer->first,
-        .count = layer->end - layer->first,
-        .origin = {layer->origin.x - place.x, layer->origin.y - place.y},
-        .left = max_int(layer->clip.left - place.x, 0),
-        .top = max_int(layer->clip.top - place.y, 0),
-        .right = min_int(layer->clip.right - place.x, place.width),
-        .bottom = min_int(layer->clip.bottom - place.y, place.height),
+    const struct placed_batch *batch = frame_batch_of_item(canvas->frame, item);
+    struct rect rect = canvas->rect;
+    struct batch_view view = {
+        .batch = batch,
+        .first = batch->first,
+        .count = batch->end - batch->first,
+        .origin = {batch->origin.x - rect.x, batch->origin.y - rect.y},
+        .left = max_int(batch->clip.left - rect.x, 0),
+        .top = max_int(batch->clip.top - rect.y, 0),
+        .right = min_int(batch->clip.right - rect.x, rect.width),
+        .bottom = min_int(batch->clip.bottom - rect.y, rect.height),
     };
-    view.clipped = view.right - view.left < place.width || view.bottom - view.top < place.height;
+    view.clipped = view.right - view.left < rect.width || view.bottom - view.top < rect.height;
     return view;
 }
 
 /* Moves the view to the item's layer. */
-static inline const struct draw_item *view_item(const struct canvas *canvas, struct view *view,
-                                                uint32_t number)
+static inline const struct draw_item *view_item(const struct canvas *canvas,
+                                                struct batch_view *view, uint32_t number)
 {
-    if (!view->layer || number - view->first >= view->count)
+    if (!view->batch || number - view->first >= view->count)
         *view = view_of(canvas, number);
-    return &view->layer->items[number - view->first];
+    return &view->batch->items[number - view->first];
 }
 
-/* Makes a stamp of all the blocks under an item. False if it misses the tile. */
+/* Makes a blit of all the blocks under an item. False if it misses the tile. */
 static inline __attribute__((always_inline)) bool
-make_stamp(const struct canvas *canvas, struct view *view, uint32_t number, struct stamp *stamp)
+make_blit(const struct canvas *canvas, struct batch_view *view, uint32_t number, struct blit *blit)
 {
     struct draw_item item = *view_item(canvas, view, number);
-    const struct picture *picture = view->layer->pictures[item.picture];
+    const struct picture *picture = view->batch->pictures[item.picture];
     struct rect box = picture->box;
     int x = view->origin.x + item.x + box.x, y = view->origin.y + item.y + box.y;
     int left = max_int(x, view->left), right = min_int(x + box.width, view->right);
@@ -83,73 +83,73 @@ make_stamp(const struct canvas *canvas, struct view *view, uint32_t number, stru
     if (left >= right || top >= bottom)
         return false;
 
-    uint32_t factor = (uint32_t)item.opacity << 24 | view->layer->tint;
-    stamp->picture = picture;
-    stamp->window = (struct box){left, top, right, bottom};
-    stamp->blocks = blocks_under(stamp->window);
-    stamp->x = -x;
-    stamp->y = -y;
-    stamp->factor = item.opacity == 0xff ? factor : premultiply(factor);
+    uint32_t factor = (uint32_t)item.opacity << 24 | view->batch->tint;
+    blit->picture = picture;
+    blit->bounds = (struct box){left, top, right, bottom};
+    blit->blocks = blocks_under(blit->bounds);
+    blit->x = -x;
+    blit->y = -y;
+    blit->factor = item.opacity == 0xff ? factor : premultiply(factor);
     if (factor != COLOR_WHITE || view->clipped)
-        stamp->paint = PAINT_TINT;
+        blit->paint = PAINT_TINT;
     else
-        stamp->paint = picture->has_translucent ? PAINT_BLEND : PAINT_KEY;
+        blit->paint = picture->has_translucent ? PAINT_BLEND : PAINT_KEY;
     return true;
 }
 
 /*
- * Keeps a stamp for each of a few items that shows, from the last. Each step goes over all of them
+ * Keeps a blit for each of a few items that shows, from the last. Each step goes over all of them
  * and leaves a bit for those still in play. So no branch or address waits for the item before, and
  * the processor works on several at once.
  */
-static void collect_handful(struct canvas *canvas, struct view *view, uint32_t page,
-                            const uint16_t *found, size_t count)
+static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32_t page,
+                          const uint16_t *found, size_t count)
 {
     const struct kernels *kernels = canvas->kernels;
     struct coverage *coverage = &canvas->coverage;
-    struct stamp stamps[HANDFUL];
+    struct blit blits[CHUNK_ITEMS];
 
     /* A tile's items lie far apart in the list. Most often they are of one layer. */
     view_item(canvas, view, page * PAGE_ITEMS + found[count - 1]);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = page * PAGE_ITEMS + found[i] - view->first;
         if (index < view->count)
-            __builtin_prefetch(&view->layer->items[index]);
+            __builtin_prefetch(&view->batch->items[index]);
     }
 
     uint64_t near = 0;
     for (size_t i = 0; i < count; i++)
-        if (make_stamp(canvas, view, page * PAGE_ITEMS + found[count - 1 - i], &stamps[i]))
-            near |= (uint64_t)((stamps[i].blocks & coverage->open_blocks) != 0) << i;
+        if (make_blit(canvas, view, page * PAGE_ITEMS + found[count - 1 - i], &blits[i]))
+            near |= (uint64_t)((blits[i].blocks & coverage->open_blocks) != 0) << i;
 
     uint64_t showing = 0;
     while (near && coverage->open_blocks) {
         unsigned i = take_lowest_bit(&near);
-        struct stamp *stamp = &stamps[i];
-        stamp->blocks =
-            stamp_hides(stamp) ? kernels->cover(coverage, stamp) : kernels->peek(coverage, stamp);
-        showing |= (uint64_t)(stamp->blocks != 0) << i;
+        struct blit *blit = &blits[i];
+        blit->blocks = blit_occludes(blit) ? kernels->occlude(coverage, blit)
+                                           : kernels->visible_blocks(coverage, blit);
+        showing |= (uint64_t)(blit->blocks != 0) << i;
     }
 
     while (showing)
-        canvas->stamps[canvas->stamp_count++] = stamps[take_lowest_bit(&showing)];
+        canvas->blits[canvas->blit_count++] = blits[take_lowest_bit(&showing)];
 }
 
 /* The pass from the front. Returns how many items at the back it had no room to look at. */
-static uint32_t collect_stamps(struct canvas *canvas)
+static uint32_t collect_blits(struct canvas *canvas)
 {
-    struct point corner = {canvas->place.x, canvas->place.y};
-    struct view view = {0};
-    canvas->stamp_count = 0;
+    struct point corner = {canvas->rect.x, canvas->rect.y};
+    struct batch_view view = {0};
+    canvas->blit_count = 0;
 
     for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
         for (size_t left = bins_find(canvas->bins, corner, page, canvas->found); left > 0;) {
-            size_t count = min_int(left, HANDFUL);
+            size_t count = min_int(left, CHUNK_ITEMS);
             left -= count;
-            collect_handful(canvas, &view, page, canvas->found + left, count);
+            collect_chunk(canvas, &view, page, canvas->found + left, count);
             if (!canvas->coverage.open_blocks)
                 return 0;
-            if (canvas->stamp_count > MAX_STAMPS - HANDFUL)
+            if (canvas->blit_count > MAX_BLITS - CHUNK_ITEMS)
                 return page * PAGE_ITEMS + canvas->found[left];
         }
     }
@@ -173,13 +173,13 @@ static void paint_margin(struct canvas *canvas, block_set blocks, struct box sce
 }
 
 /* Paints what lies behind the items in blocks that the scene touches. */
-static void paint_ground(struct canvas *canvas, block_set blocks)
+static void paint_scene_background(struct canvas *canvas, block_set blocks)
 {
     const struct frame *frame = canvas->frame;
-    struct point corner = {canvas->place.x, canvas->place.y};
+    struct point corner = {canvas->rect.x, canvas->rect.y};
     if (frame->scaler)
         scaler_paint(frame->scaler, &canvas->pixels, corner, blocks_bounds(blocks),
-                     canvas->scratch);
+                     canvas->row_buffer);
     else if (frame->backdrop)
         canvas->kernels->copy(&canvas->pixels,
                               &frame->backdrop[frame_backdrop_index(frame, corner)], blocks);
@@ -189,59 +189,59 @@ static void paint_ground(struct canvas *canvas, block_set blocks)
 
 static void paint_background(struct canvas *canvas)
 {
-    struct rect place = canvas->place, part = rect_intersect(place, canvas->frame->scene);
+    struct rect rect = canvas->rect, part = rect_intersect(rect, canvas->frame->scene);
     block_set open = canvas->coverage.open_blocks;
     if (!open)
         return;
-    if (part.width == place.width && part.height == place.height) {
-        paint_ground(canvas, open);
+    if (part.width == rect.width && part.height == rect.height) {
+        paint_scene_background(canvas, open);
         return;
     }
     struct box scene =
-        box_of_rect((struct rect){part.x - place.x, part.y - place.y, part.width, part.height});
+        box_of_rect((struct rect){part.x - rect.x, part.y - rect.y, part.width, part.height});
     block_set inside = box_is_empty(scene) ? 0 : open & blocks_under(scene);
     if (inside)
-        paint_ground(canvas, inside);
+        paint_scene_background(canvas, inside);
     canvas->kernels->fill(&canvas->pixels, open & ~inside, COLOR_BLACK);
     paint_margin(canvas, inside, scene);
 }
 
-/* Paints the frame's first `count` items wherever the stamps leave the tile open. */
+/* Paints the frame's first `count` items wherever the blits leave the tile open. */
 static void paint_items(struct canvas *canvas, uint32_t count)
 {
-    struct point corner = {canvas->place.x, canvas->place.y};
-    struct view view = {0};
+    struct point corner = {canvas->rect.x, canvas->rect.y};
+    struct batch_view view = {0};
     for (uint32_t page = 0; page * PAGE_ITEMS < count; page++) {
         size_t found = bins_find(canvas->bins, corner, page, canvas->found);
         for (size_t i = 0; i < found && page * PAGE_ITEMS + canvas->found[i] < count; i++) {
-            struct stamp stamp;
-            if (!make_stamp(canvas, &view, page * PAGE_ITEMS + canvas->found[i], &stamp))
+            struct blit blit;
+            if (!make_blit(canvas, &view, page * PAGE_ITEMS + canvas->found[i], &blit))
                 continue;
-            stamp.blocks = canvas->kernels->peek(&canvas->coverage, &stamp);
-            canvas->kernels->paint[stamp.paint](&canvas->pixels, &stamp);
+            blit.blocks = canvas->kernels->visible_blocks(&canvas->coverage, &blit);
+            canvas->kernels->paint[blit.paint](&canvas->pixels, &blit);
         }
     }
 }
 
 /* The rows of a wide picture lie too far apart for the processor to fetch them ahead by itself. */
-static void prefetch_next_tile(const struct stamp *stamp)
+static void prefetch_next_tile(const struct blit *blit)
 {
-    const struct picture *picture = stamp->picture;
-    for (int y = stamp->window.top; y < stamp->window.bottom; y++) {
-        const uint32_t *row = picture->pixels + (ptrdiff_t)(stamp->y + y) * picture->stride;
+    const struct picture *picture = blit->picture;
+    for (int y = blit->bounds.top; y < blit->bounds.bottom; y++) {
+        const uint32_t *row = picture->pixels + (ptrdiff_t)(blit->y + y) * picture->stride;
         for (int x = LINE_WIDTH; x <= TILE_WIDTH; x += LINE_WIDTH)
-            __builtin_prefetch(row + (stamp->x + TILE_WIDTH + x - 1), 0, 2);
+            __builtin_prefetch(row + (blit->x + TILE_WIDTH + x - 1), 0, 2);
     }
 }
 
-static void paint_stamps(struct canvas *canvas)
+static void paint_blits(struct canvas *canvas)
 {
-    for (size_t i = canvas->stamp_count; i-- > 0;) {
-        const struct stamp *stamp = &canvas->stamps[i];
-        if (stamp->x + 2 * TILE_WIDTH <= stamp->picture->box.width &&
-            (stamp->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS)
-            prefetch_next_tile(stamp);
-        canvas->kernels->paint[stamp->paint](&canvas->pixels, stamp);
+    for (size_t i = canvas->blit_count; i-- > 0;) {
+        const struct blit *blit = &canvas->blits[i];
+        if (blit->x + 2 * TILE_WIDTH <= blit->picture->box.width &&
+            (blit->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS)
+            prefetch_next_tile(blit);
+        canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
     }
 }
 
@@ -251,12 +251,12 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
     canvas->frame = &composition->frame;
     canvas->bins = &composition->bins;
     struct size output = canvas->frame->output;
-    canvas->place = (struct rect){corner.x, corner.y, min_int(output.width - corner.x, TILE_WIDTH),
-                                  min_int(output.height - corner.y, TILE_HEIGHT)};
+    canvas->rect = (struct rect){corner.x, corner.y, min_int(output.width - corner.x, TILE_WIDTH),
+                                 min_int(output.height - corner.y, TILE_HEIGHT)};
     open_blocks(canvas, blocks);
-    uint32_t unseen = collect_stamps(canvas);
+    uint32_t overflow = collect_blits(canvas);
 
     paint_background(canvas);
-    paint_items(canvas, unseen);
-    paint_stamps(canvas);
+    paint_items(canvas, overflow);
+    paint_blits(canvas);
 }

@@ -6,25 +6,25 @@
 #include "render/kernels.h"
 
 /* When more items than this show in a tile, those behind them no longer hide one another. */
-#define MAX_STAMPS 1024
+#define MAX_BLITS 1024
 
 /* A tile on its side takes the left halves of two, one above the other. */
-#define TURNED_TILES (TILE_WIDTH / TILE_HEIGHT)
+#define ROTATED_TILES (TILE_WIDTH / TILE_HEIGHT)
 
 struct canvas {
     struct tile_pixels pixels;
-    struct tile_pixels turned[TURNED_TILES]; /* for store_canvas() */
+    struct tile_pixels rotated[ROTATED_TILES]; /* for store_canvas() */
     struct coverage coverage;
 
     /* Set by the owner. */
     const struct kernels *kernels;
-    uint32_t *scratch; /* for scaler_paint() */
+    uint32_t *row_buffer; /* for scaler_paint() */
 
     const struct frame *frame;
     const struct bins *bins;
-    struct rect place; /* of the tile, cut off at the output's edges */
-    size_t stamp_count;
-    struct stamp stamps[MAX_STAMPS]; /* from the front */
+    struct rect rect; /* of the tile, cut off at the output's edges */
+    size_t blit_count;
+    struct blit blits[MAX_BLITS]; /* from the front */
     uint16_t found[PAGE_ITEMS];
 };
 

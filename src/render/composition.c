@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 
 /* A thread is woken only for this many pages of items. */
-#define SHARE_PAGES 4
+#define PAGES_PER_THREAD 4
 
-bool composition_init(struct composition *composition, struct pool *pool, struct size output,
+bool composition_init(struct composition *composition, struct thread_pool *pool, struct size output,
                       struct rect scene)
 {
     composition->pool = pool;
@@ -17,43 +17,43 @@ bool composition_init(struct composition *composition, struct pool *pool, struct
 void composition_finish(struct composition *composition)
 {
     block_map_finish(&composition->changed);
-    history_finish(&composition->history);
+    damage_tracker_finish(&composition->tracker);
     bins_finish(&composition->bins);
     frame_finish(&composition->frame);
 }
 
 /* The one walk over all items: a few at a time, so that their footprints stay in the cache. */
-static void survey_page(const struct composition *composition, uint32_t page)
+static void bin_page(const struct composition *composition, uint32_t page)
 {
     const struct frame *frame = &composition->frame;
-    struct footprint footprints[HISTORY_STEP];
+    struct footprint footprints[TRACKER_RUN_ITEMS];
     struct binner binner;
     binner_start(&binner, &composition->bins, page);
 
     uint32_t first = page * PAGE_ITEMS, end = min64(first + PAGE_ITEMS, frame->item_count);
-    for (const struct layer *layer = frame_layer(frame, first); first < end;) {
-        uint32_t count = min64(layer->end - first, HISTORY_STEP - first % HISTORY_STEP);
-        layer_footprints(layer, first, count, footprints);
+    for (const struct placed_batch *batch = frame_batch_of_item(frame, first); first < end;) {
+        uint32_t count = min64(batch->end - first, TRACKER_RUN_ITEMS - first % TRACKER_RUN_ITEMS);
+        batch_footprints(batch, first, count, footprints);
         binner_add(&binner, footprints, count);
-        history_put(&composition->history, frame, layer - frame->layers.items, first, footprints,
-                    count);
+        damage_tracker_put(&composition->tracker, frame, batch - frame->batches.items, first,
+                           footprints, count);
         first += count;
-        layer += first == layer->end;
+        batch += first == batch->end;
     }
 }
 
-struct survey {
+struct bin_job {
     const struct composition *composition;
     atomic_uint next_page;
 };
 
-static void survey_pages(void *context, int thread)
+static void bin_pages(void *context, int thread)
 {
     (void)thread;
-    struct survey *survey = context;
-    uint32_t pages = bins_page_count(&survey->composition->bins);
-    for (uint32_t page = survey->next_page++; page < pages; page = survey->next_page++)
-        survey_page(survey->composition, page);
+    struct bin_job *job = context;
+    uint32_t pages = bins_page_count(&job->composition->bins);
+    for (uint32_t page = job->next_page++; page < pages; page = job->next_page++)
+        bin_page(job->composition, page);
 }
 
 bool composition_update(struct composition *composition, const struct draw_list *scene,
@@ -61,11 +61,12 @@ bool composition_update(struct composition *composition, const struct draw_list 
 {
     struct frame *frame = &composition->frame;
     if (!frame_load(frame, scene, overlay) || !bins_begin(&composition->bins, frame) ||
-        !history_begin(&composition->history, frame))
+        !damage_tracker_begin(&composition->tracker, frame))
         return false;
-    pool_run(composition->pool, max_int(bins_page_count(&composition->bins) / SHARE_PAGES, 1),
-             survey_pages, &(struct survey){.composition = composition});
-    history_compare(&composition->history, &composition->changed);
+    thread_pool_run(composition->pool,
+                    max_int(bins_page_count(&composition->bins) / PAGES_PER_THREAD, 1), bin_pages,
+                    &(struct bin_job){.composition = composition});
+    damage_tracker_compare(&composition->tracker, &composition->changed);
 
     if (frame->background != composition->background) {
         struct rect area =

@@ -2,21 +2,21 @@
 #pragma once
 
 #include "render/bins.h"
-#include "render/history.h"
-#include "render/pool.h"
+#include "render/damage_tracker.h"
+#include "render/thread_pool.h"
 
 struct composition {
-    struct pool *pool; /* shares the walk over many items */
+    struct thread_pool *pool; /* shares the walk over many items */
     struct frame frame;
     struct bins bins;
-    struct history history;
+    struct damage_tracker tracker;
     /* Grows until the owner clears it, so that a frame which fails half way loses nothing. */
     struct block_map changed;
     color background; /* of the frame before; 0 if there was none */
 };
 
 /* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
-bool composition_init(struct composition *composition, struct pool *pool, struct size output,
+bool composition_init(struct composition *composition, struct thread_pool *pool, struct size output,
                       struct rect scene);
 void composition_finish(struct composition *composition);
 

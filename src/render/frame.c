@@ -2,22 +2,22 @@
 
 #include <stdlib.h>
 
-static void add_layers(struct frame *frame, const struct draw_list *list, struct rect place)
+static void add_batches(struct frame *frame, const struct draw_list *list, struct rect dest)
 {
-    struct rect limit = rect_intersect(place, rect_of_size(frame->output));
+    struct rect limit = rect_intersect(dest, rect_of_size(frame->output));
     for (size_t i = 0; i < list->batches.count; i++) {
         const struct draw_batch *batch = &list->batches.items[i];
         if (batch->count == 0)
             continue;
         struct rect clip = batch->clip;
-        clip.x += place.x;
-        clip.y += place.y;
-        frame->layers.items[frame->layers.count++] = (struct layer){
+        clip.x += dest.x;
+        clip.y += dest.y;
+        frame->batches.items[frame->batches.count++] = (struct placed_batch){
             .pictures = batch->pictures,
             .items = list->items.items + batch->first,
             .first = frame->item_count,
             .end = frame->item_count + batch->count,
-            .origin = {place.x, place.y},
+            .origin = {dest.x, dest.y},
             .clip = box_of_rect(rect_intersect(clip, limit)),
             .tint = batch->tint & 0xffffff,
         };
@@ -27,22 +27,22 @@ static void add_layers(struct frame *frame, const struct draw_list *list, struct
 
 bool frame_load(struct frame *frame, const struct draw_list *scene, const struct draw_list *overlay)
 {
-    if (!array_reserve(&frame->layers, scene->batches.count + overlay->batches.count))
+    if (!array_reserve(&frame->batches, scene->batches.count + overlay->batches.count))
         return false;
     frame->background = scene->background | COLOR_BLACK;
-    frame->layers.count = 0;
+    frame->batches.count = 0;
     frame->item_count = 0;
-    add_layers(frame, scene, frame->scene);
-    add_layers(frame, overlay, frame->overlay);
+    add_batches(frame, scene, frame->scene);
+    add_batches(frame, overlay, frame->overlay);
     return true;
 }
 
 void frame_finish(struct frame *frame)
 {
-    free(frame->layers.items);
+    free(frame->batches.items);
 }
 
-static struct footprint cut_footprint(struct rect whole, struct box clip, uint64_t hash)
+static struct footprint clipped_footprint(struct rect whole, struct box clip, uint64_t hash)
 {
     int left = max_int(whole.x, clip.left), right = min_int(whole.x + whole.width, clip.right);
     int top = max_int(whole.y, clip.top), bottom = min_int(whole.y + whole.height, clip.bottom);
@@ -54,45 +54,47 @@ static struct footprint cut_footprint(struct rect whole, struct box clip, uint64
 }
 
 /* Of the items from the first that differ only in their place. Returns how many those are. */
-static uint32_t like_footprints(const struct layer *layer, const struct draw_item *items,
-                                uint32_t most, struct footprint *restrict footprints)
+static uint32_t run_footprints(const struct placed_batch *batch, const struct draw_item *items,
+                               uint32_t max_count, struct footprint *restrict footprints)
 {
-    const struct draw_item like = items[0];
-    const struct picture *picture = layer->pictures[like.picture];
-    uint64_t hash = picture->hash ^ ((uint64_t)layer->tint << 40 | (uint64_t)like.opacity << 32);
-    struct box clip = layer->clip;
+    const struct draw_item first = items[0];
+    const struct picture *picture = batch->pictures[first.picture];
+    uint64_t hash = picture->hash ^ ((uint64_t)batch->tint << 40 | (uint64_t)first.opacity << 32);
+    struct box clip = batch->clip;
     struct rect whole = picture->box;
-    whole.x += layer->origin.x;
-    whole.y += layer->origin.y;
-    if (like.opacity == 0)
+    whole.x += batch->origin.x;
+    whole.y += batch->origin.y;
+    if (first.opacity == 0)
         whole.width = 0;
 
     /* An item that the clip does not cut is the box in the clip's corner, moved by one addition. */
-    unsigned room_x = whole.width ? max_int(clip.right - clip.left - whole.width + 1, 0) : 0;
-    unsigned room_y = max_int(clip.bottom - clip.top - whole.height + 1, 0);
+    unsigned range_x = whole.width ? max_int(clip.right - clip.left - whole.width + 1, 0) : 0;
+    unsigned range_y = max_int(clip.bottom - clip.top - whole.height + 1, 0);
     uint64_t corner = box_bits(
         (struct box){clip.left, clip.top, clip.left + whole.width, clip.top + whole.height});
-    uint64_t across = box_bits((struct box){1, 0, 1, 0}), down = box_bits((struct box){0, 1, 0, 1});
+    uint64_t step_x = box_bits((struct box){1, 0, 1, 0}),
+             step_y = box_bits((struct box){0, 1, 0, 1});
 
     uint32_t i = 0;
     do {
         struct rect at = {whole.x + items[i].x, whole.y + items[i].y, whole.width, whole.height};
         unsigned x = at.x - clip.left, y = at.y - clip.top;
-        if (__builtin_expect(x < room_x && y < room_y, true)) {
-            uint64_t bits = corner + x * across + y * down;
+        if (__builtin_expect(x < range_x && y < range_y, true)) {
+            uint64_t bits = corner + x * step_x + y * step_y;
             memcpy(&footprints[i].box, &bits, sizeof bits);
             footprints[i].hash = hash;
         } else {
-            footprints[i] = cut_footprint(at, clip, hash);
+            footprints[i] = clipped_footprint(at, clip, hash);
         }
-    } while (++i < most && items[i].picture == like.picture && items[i].opacity == like.opacity);
+    } while (++i < max_count && items[i].picture == first.picture &&
+             items[i].opacity == first.opacity);
     return i;
 }
 
-void layer_footprints(const struct layer *layer, uint32_t first, uint32_t count,
+void batch_footprints(const struct placed_batch *batch, uint32_t first, uint32_t count,
                       struct footprint *footprints)
 {
-    const struct draw_item *items = layer->items + (first - layer->first);
+    const struct draw_item *items = batch->items + (first - batch->first);
     for (uint32_t done = 0; done < count;)
-        done += like_footprints(layer, items + done, count - done, footprints + done);
+        done += run_footprints(batch, items + done, count - done, footprints + done);
 }

@@ -5,7 +5,7 @@
 #include "render/tile.h"
 
 /* A batch that has items, and where it lies in the output. */
-struct layer {
+struct placed_batch {
     struct picture *const *pictures;
     const struct draw_item *items;
     uint32_t first, end; /* the numbers of its items in the frame */
@@ -26,7 +26,7 @@ struct frame {
     const struct scaler *scaler;
     const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */
     color background;
-    ARRAY(struct layer) layers;
+    ARRAY(struct placed_batch) batches;
     uint32_t item_count;
 };
 
@@ -36,13 +36,14 @@ bool frame_load(struct frame *frame, const struct draw_list *scene,
 void frame_finish(struct frame *frame);
 
 /* The layer that holds the item with this number. */
-static inline const struct layer *frame_layer(const struct frame *frame, uint32_t item)
+static inline const struct placed_batch *frame_batch_of_item(const struct frame *frame,
+                                                             uint32_t item)
 {
-    const struct layer *layer = frame->layers.items;
-    for (size_t count = frame->layers.count; count > 1; count -= count / 2)
-        if (layer[count / 2].first <= item)
-            layer += count / 2;
-    return layer;
+    const struct placed_batch *batch = frame->batches.items;
+    for (size_t count = frame->batches.count; count > 1; count -= count / 2)
+        if (batch[count / 2].first <= item)
+            batch += count / 2;
+    return batch;
 }
 
 /* The part of the output that the scene takes. */
@@ -74,5 +75,5 @@ struct footprint {
 };
 
 /* Of `count` of a layer's items, from the one with this number in the frame. */
-void layer_footprints(const struct layer *layer, uint32_t first, uint32_t count,
+void batch_footprints(const struct placed_batch *batch, uint32_t first, uint32_t count,
                       struct footprint *footprints);

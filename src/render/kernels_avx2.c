@@ -21,28 +21,28 @@ static AVX2_INLINE __m256i *block_rows(struct tile_pixels *tile, unsigned block)
 /* Carries a picture's mask over to the tile's strips. */
 struct mask_reader {
     ptrdiff_t strip_bytes;
-    __m256i down, up;  /* how far the bits of two neighbouring strips move */
-    __m256i low, high; /* which of the moved bits count, in the window's rows */
+    __m256i right_shift, left_shift; /* how far the bits of two neighbouring strips move */
+    __m256i low, high;               /* which of the moved bits count, in the bounds's rows */
 };
 
-static AVX2_INLINE struct mask_reader mask_reader_of(const struct stamp *stamp)
+static AVX2_INLINE struct mask_reader mask_reader_of(const struct blit *blit)
 {
     __m256i row = _mm256_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18,
                                    19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31);
     __m256i rows =
-        _mm256_andnot_si256(_mm256_cmpgt_epi8(_mm256_set1_epi8(stamp->window.top), row),
-                            _mm256_cmpgt_epi8(_mm256_set1_epi8(stamp->window.bottom), row));
-    int shift = stamp->x & 7;
+        _mm256_andnot_si256(_mm256_cmpgt_epi8(_mm256_set1_epi8(blit->bounds.top), row),
+                            _mm256_cmpgt_epi8(_mm256_set1_epi8(blit->bounds.bottom), row));
+    int shift = blit->x & 7;
     __m256i low = _mm256_set1_epi8(0xff >> shift);
-    return (struct mask_reader){stamp->picture->box.height, _mm256_set1_epi32(shift),
+    return (struct mask_reader){blit->picture->box.height, _mm256_set1_epi32(shift),
                                 _mm256_set1_epi32(8 - shift), _mm256_and_si256(low, rows),
                                 _mm256_andnot_si256(low, rows)};
 }
 
 static AVX2_INLINE __m256i read_strip(const struct mask_reader *reader, const uint8_t *strip)
 {
-    __m256i left = _mm256_srlv_epi32(load(strip), reader->down);
-    __m256i right = _mm256_sllv_epi32(load(strip + reader->strip_bytes), reader->up);
+    __m256i left = _mm256_srlv_epi32(load(strip), reader->right_shift);
+    __m256i right = _mm256_sllv_epi32(load(strip + reader->strip_bytes), reader->left_shift);
     return _mm256_or_si256(_mm256_and_si256(left, reader->low),
                            _mm256_and_si256(right, reader->high));
 }
@@ -54,16 +54,16 @@ static AVX2_INLINE block_set blocks_in_use(__m256i strip)
     return _mm256_movemask_ps(_mm256_castsi256_ps(unused)) ^ 0xff;
 }
 
-/* peek() if `closing` is NULL, and cover() if it is the coverage. */
-static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct stamp *stamp,
-                                  struct coverage *closing)
+/* visible_blocks() if `closing` is NULL, and cover() if it is the coverage. */
+static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct blit *blit,
+                                  struct coverage *occluded)
 {
-    const struct picture *picture = stamp->picture;
+    const struct picture *picture = blit->picture;
     const uint8_t *shown = picture->visible_mask, *opaque = picture->opaque_mask;
-    struct mask_reader reader = mask_reader_of(stamp);
-    uint64_t columns = bit_range(stamp->window.left, stamp->window.right - 1);
-    int first = stamp->window.left & -BLOCK_WIDTH, end = stamp->window.right;
-    ptrdiff_t index = picture_mask_index(picture, stamp->x + first, stamp->y);
+    struct mask_reader reader = mask_reader_of(blit);
+    uint64_t columns = bit_range(blit->bounds.left, blit->bounds.right - 1);
+    int first = blit->bounds.left & -BLOCK_WIDTH, end = blit->bounds.right;
+    ptrdiff_t index = picture_mask_index(picture, blit->x + first, blit->y);
     block_set visible = 0, open_blocks = coverage->open_blocks;
 
     /* A strip is as many pixels wide as it is blocks high, so x also counts bits of a block set. */
@@ -72,26 +72,26 @@ static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct 
         __m256i open = load(coverage->open[column]);
         __m256i inside = _mm256_and_si256(open, _mm256_set1_epi8(columns >> x));
         visible |= blocks_in_use(_mm256_and_si256(inside, read_strip(&reader, shown + index))) << x;
-        if (closing) {
+        if (occluded) {
             open = _mm256_xor_si256(open,
                                     _mm256_and_si256(inside, read_strip(&reader, opaque + index)));
-            _mm256_store_si256((__m256i *)closing->open[column], open);
+            _mm256_store_si256((__m256i *)occluded->open[column], open);
             open_blocks &= ~((blocks_in_use(open) ^ 0xff) << x);
         }
     }
-    if (closing)
-        closing->open_blocks = open_blocks;
+    if (occluded)
+        occluded->open_blocks = open_blocks;
     return visible;
 }
 
-static AVX2 block_set peek(const struct coverage *coverage, const struct stamp *stamp)
+static AVX2 block_set visible_blocks(const struct coverage *coverage, const struct blit *blit)
 {
-    return scan(coverage, stamp, NULL);
+    return scan(coverage, blit, NULL);
 }
 
-static AVX2 block_set cover(struct coverage *coverage, const struct stamp *stamp)
+static AVX2 block_set occlude(struct coverage *coverage, const struct blit *blit)
 {
-    return scan(coverage, stamp, coverage);
+    return scan(coverage, blit, coverage);
 }
 
 static AVX2 void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
@@ -142,16 +142,16 @@ static AVX2 inline __m256i key(__m256i front, __m256i back)
     return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(back), bits, bits));
 }
 
-/* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
-static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
+/* `restrict` lets the blit's fields stay in registers while vectors are stored. */
+static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
                                      __m256i (*combine)(__m256i front, __m256i back))
 {
-    struct source source = stamp_source(stamp);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         __m256i *rows = block_rows(tile, block);
-        __m256i front[] = {load(source_row(source, block, 0)), load(source_row(source, block, 1)),
-                           load(source_row(source, block, 2)), load(source_row(source, block, 3))};
+        __m256i front[] = {load(cursor_row(cursor, block, 0)), load(cursor_row(cursor, block, 1)),
+                           load(cursor_row(cursor, block, 2)), load(cursor_row(cursor, block, 3))};
         rows[0] = combine(front[0], rows[0]);
         rows[1] = combine(front[1], rows[1]);
         rows[2] = combine(front[2], rows[2]);
@@ -159,37 +159,37 @@ static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const st
     }
 }
 
-static AVX2 void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static AVX2 void paint_key(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    paint_blocks(tile, stamp, key);
+    paint_blocks(tile, blit, key);
 }
 
-static AVX2 void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static AVX2 void paint_blend(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    paint_blocks(tile, stamp, over);
+    paint_blocks(tile, blit, over);
 }
 
-static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static AVX2 void paint_tint(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    struct source source = stamp_source(stamp);
-    __m256i left = _mm256_set1_epi32(stamp->window.left);
-    __m256i right = _mm256_set1_epi32(stamp->window.right);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    __m256i left = _mm256_set1_epi32(blit->bounds.left);
+    __m256i right = _mm256_set1_epi32(blit->bounds.right);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         struct point corner = block_corner(block);
         __m256i *rows = block_rows(tile, block);
 
-        /* A factor of zero clears the columns outside the window. */
+        /* A factor of zero clears the columns outside the bounds. */
         __m256i x = _mm256_add_epi32(_mm256_set1_epi32(corner.x),
                                      _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
         __m256i inside =
             _mm256_andnot_si256(_mm256_cmpgt_epi32(left, x), _mm256_cmpgt_epi32(right, x));
-        __m256i factor = _mm256_and_si256(inside, _mm256_set1_epi32(stamp->factor));
+        __m256i factor = _mm256_and_si256(inside, _mm256_set1_epi32(blit->factor));
         __m256i even = even_bytes(factor), odd = odd_bytes(factor);
 
-        int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
-        for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++)
-            rows[y] = over(multiply(load(source_row(source, block, y)), even, odd), rows[y]);
+        int bottom = min_int(blit->bounds.bottom - corner.y, BLOCK_HEIGHT);
+        for (int y = max_int(blit->bounds.top - corner.y, 0); y < bottom; y++)
+            rows[y] = over(multiply(load(cursor_row(cursor, block, y)), even, odd), rows[y]);
     }
 }
 
@@ -199,8 +199,8 @@ void kernels_use_avx2(struct kernels *kernels)
         !__builtin_cpu_supports("bmi2"))
         return;
     kernels->name = "avx2";
-    kernels->peek = peek;
-    kernels->cover = cover;
+    kernels->visible_blocks = visible_blocks;
+    kernels->occlude = occlude;
     kernels->fill = fill;
     kernels->paint[PAINT_KEY] = paint_key;
     kernels->paint[PAINT_BLEND] = paint_blend;

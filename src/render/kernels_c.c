@@ -14,45 +14,45 @@ static uint32_t load_block(const uint8_t *rows)
     return bits;
 }
 
-/* The bits of one of the picture's masks that land on a block, inside the window. */
-static inline uint32_t mask_block(const struct stamp *stamp, const uint8_t *mask, unsigned block)
+/* The bits of one of the picture's masks that land on a block, inside the bounds. */
+static inline uint32_t mask_block(const struct blit *blit, const uint8_t *mask, unsigned block)
 {
     static const uint8_t step[] = {0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0};
     struct point corner = block_corner(block);
-    struct box window = stamp->window;
-    uint32_t rows = load_block(step + 4 - max_int(window.top - corner.y, 0)) &
-                    load_block(step + 8 - min_int(window.bottom - corner.y, BLOCK_HEIGHT));
-    uint32_t columns = (0xffu << max_int(window.left - corner.x, 0) &
-                        0xffu >> max_int(corner.x + BLOCK_WIDTH - window.right, 0));
+    struct box bounds = blit->bounds;
+    uint32_t rows = load_block(step + 4 - max_int(bounds.top - corner.y, 0)) &
+                    load_block(step + 8 - min_int(bounds.bottom - corner.y, BLOCK_HEIGHT));
+    uint32_t columns = (0xffu << max_int(bounds.left - corner.x, 0) &
+                        0xffu >> max_int(corner.x + BLOCK_WIDTH - bounds.right, 0));
 
     const uint8_t *strip =
-        mask + picture_mask_index(stamp->picture, stamp->x + corner.x, stamp->y + corner.y);
-    unsigned shift = stamp->x & 7;
+        mask + picture_mask_index(blit->picture, blit->x + corner.x, blit->y + corner.y);
+    unsigned shift = blit->x & 7;
     uint32_t low = (0xffu >> shift) * EACH_BYTE;
     uint32_t bits = (load_block(strip) >> shift & low) |
-                    (load_block(strip + stamp->picture->box.height) << (8 - shift) & ~low);
+                    (load_block(strip + blit->picture->box.height) << (8 - shift) & ~low);
     return bits & rows & columns * EACH_BYTE;
 }
 
-static block_set peek(const struct coverage *coverage, const struct stamp *stamp)
+static block_set visible_blocks(const struct coverage *coverage, const struct blit *blit)
 {
     block_set visible = 0;
-    for (block_set rest = blocks_under(stamp->window) & coverage->open_blocks; rest;) {
+    for (block_set rest = blocks_under(blit->bounds) & coverage->open_blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         uint32_t open = load_block(&coverage->open[block / TILE_ROWS][block_corner(block).y]);
-        if (open & mask_block(stamp, stamp->picture->visible_mask, block))
+        if (open & mask_block(blit, blit->picture->visible_mask, block))
             visible |= (block_set)1 << block;
     }
     return visible;
 }
 
-static block_set cover(struct coverage *coverage, const struct stamp *stamp)
+static block_set occlude(struct coverage *coverage, const struct blit *blit)
 {
-    block_set visible = peek(coverage, stamp);
+    block_set visible = visible_blocks(coverage, blit);
     for (block_set rest = visible; rest;) {
         unsigned block = take_lowest_bit(&rest);
         uint8_t *rows = &coverage->open[block / TILE_ROWS][block_corner(block).y];
-        uint32_t open = load_block(rows) & ~mask_block(stamp, stamp->picture->opaque_mask, block);
+        uint32_t open = load_block(rows) & ~mask_block(blit, blit->picture->opaque_mask, block);
         memcpy(rows, &open, sizeof open);
         if (!open)
             coverage->open_blocks &= ~((block_set)1 << block);
@@ -100,13 +100,13 @@ static uint32_t multiply(uint32_t pixel, uint32_t factor)
     return product;
 }
 
-static void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static void paint_key(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    struct source source = stamp_source(stamp);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const uint32_t *from = source_row(source, block, y);
+            const uint32_t *from = cursor_row(cursor, block, y);
             uint32_t *row = tile->blocks[block][y];
             for (int x = 0; x < BLOCK_WIDTH; x++)
                 row[x] = from[x] | (row[x] & ((from[x] >> 31) - 1));
@@ -114,13 +114,13 @@ static void paint_key(struct tile_pixels *restrict tile, const struct stamp *sta
     }
 }
 
-static void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static void paint_blend(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    struct source source = stamp_source(stamp);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const uint32_t *from = source_row(source, block, y);
+            const uint32_t *from = cursor_row(cursor, block, y);
             uint32_t *row = tile->blocks[block][y];
             for (int x = 0; x < BLOCK_WIDTH; x++)
                 row[x] = over(from[x], row[x]);
@@ -128,20 +128,20 @@ static void paint_blend(struct tile_pixels *restrict tile, const struct stamp *s
     }
 }
 
-static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static void paint_tint(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    struct source source = stamp_source(stamp);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         struct point corner = block_corner(block);
-        int left = max_int(stamp->window.left - corner.x, 0);
-        int right = min_int(stamp->window.right - corner.x, BLOCK_WIDTH);
-        int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
-        for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++) {
-            const uint32_t *from = source_row(source, block, y);
+        int left = max_int(blit->bounds.left - corner.x, 0);
+        int right = min_int(blit->bounds.right - corner.x, BLOCK_WIDTH);
+        int bottom = min_int(blit->bounds.bottom - corner.y, BLOCK_HEIGHT);
+        for (int y = max_int(blit->bounds.top - corner.y, 0); y < bottom; y++) {
+            const uint32_t *from = cursor_row(cursor, block, y);
             uint32_t *row = tile->blocks[block][y];
             for (int x = left; x < right; x++)
-                row[x] = over(multiply(from[x], stamp->factor), row[x]);
+                row[x] = over(multiply(from[x], blit->factor), row[x]);
         }
     }
 }
@@ -150,8 +150,8 @@ void kernels_use_c(struct kernels *kernels)
 {
     *kernels = (struct kernels){
         .name = "c",
-        .peek = peek,
-        .cover = cover,
+        .visible_blocks = visible_blocks,
+        .occlude = occlude,
         .fill = fill,
         .copy = copy,
         .paint = {[PAINT_KEY] = paint_key, [PAINT_BLEND] = paint_blend, [PAINT_TINT] = paint_tint},

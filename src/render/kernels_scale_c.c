@@ -5,34 +5,34 @@
 
 #define EVEN_BYTES 0x00ff00ffu
 
-static void pick_across(uint32_t *row, const uint32_t *source, const int32_t *places, int count)
+static void nearest_x(uint32_t *row, const uint32_t *source, const int32_t *indices, int count)
 {
     for (int i = 0; i < count; i++)
-        row[i] = source[places[i]];
+        row[i] = source[indices[i]];
 }
 
 /* Of the two even bytes of each word. */
-static inline uint32_t mix_pair(uint32_t from, uint32_t to, uint32_t fraction)
+static inline uint32_t lerp_pair(uint32_t from, uint32_t to, uint32_t fraction)
 {
     const uint32_t whole = 1 << FRACTION_BITS, halves = 0x00010001 * whole / 2;
     uint32_t sum = (from & EVEN_BYTES) * (whole - fraction) + (to & EVEN_BYTES) * fraction;
     return (sum + halves) >> FRACTION_BITS & EVEN_BYTES;
 }
 
-static inline uint32_t mix(uint32_t from, uint32_t to, uint32_t fraction)
+static inline uint32_t lerp(uint32_t from, uint32_t to, uint32_t fraction)
 {
-    return mix_pair(from, to, fraction) | mix_pair(from >> 8, to >> 8, fraction) << 8;
+    return lerp_pair(from, to, fraction) | lerp_pair(from >> 8, to >> 8, fraction) << 8;
 }
 
-static void mix_across(uint32_t *row, const uint32_t *source, const int32_t *places,
-                       const uint8_t *fractions, int count)
+static void lerp_x(uint32_t *row, const uint32_t *source, const int32_t *indices,
+                   const uint8_t *fractions, int count)
 {
     for (int i = 0; i < count; i++)
-        row[i] = mix(source[places[i]], source[places[i] + 1], fractions[i]);
+        row[i] = lerp(source[indices[i]], source[indices[i] + 1], fractions[i]);
 }
 
-static void mix_down(uint32_t *restrict start, const uint32_t *upper, const uint32_t *lower,
-                     int fraction, int count)
+static void lerp_y(uint32_t *restrict start, const uint32_t *upper, const uint32_t *lower,
+                   int fraction, int count)
 {
     for (int x = 0; x < count; x += BLOCK_WIDTH) {
         uint32_t *row = start + x / BLOCK_WIDTH * STRIP_PIXELS;
@@ -40,7 +40,7 @@ static void mix_down(uint32_t *restrict start, const uint32_t *upper, const uint
             memcpy(row, upper + x, BLOCK_WIDTH * sizeof *row);
         else
             for (int i = 0; i < BLOCK_WIDTH; i++)
-                row[i] = mix(upper[x + i], lower[x + i], fraction);
+                row[i] = lerp(upper[x + i], lower[x + i], fraction);
     }
 }
 
@@ -60,25 +60,25 @@ static inline uint32_t average(const uint32_t *source, size_t stride, const int1
            alpha >> WEIGHT_BITS << 24;
 }
 
-static void average_down(uint32_t *row, const uint32_t *source, size_t stride,
-                         const int16_t *weights, int taps, int count)
+static void average_y(uint32_t *row, const uint32_t *source, size_t stride, const int16_t *weights,
+                      int taps, int count)
 {
     for (int i = 0; i < count; i++)
         row[i] = average(source + i, stride, weights, taps);
 }
 
-static void average_across(uint32_t *row, const uint32_t *source, const int32_t *places,
-                           const int16_t *weights, int taps, int count)
+static void average_x(uint32_t *row, const uint32_t *source, const int32_t *indices,
+                      const int16_t *weights, int taps, int count)
 {
     for (int i = 0; i < count; i++, weights += taps)
-        row[i] = average(source + places[i], 1, weights, taps);
+        row[i] = average(source + indices[i], 1, weights, taps);
 }
 
 void kernels_scale_with_c(struct kernels *kernels)
 {
-    kernels->pick_across = pick_across;
-    kernels->mix_across = mix_across;
-    kernels->mix_down = mix_down;
-    kernels->average_down = average_down;
-    kernels->average_across = average_across;
+    kernels->nearest_x = nearest_x;
+    kernels->lerp_x = lerp_x;
+    kernels->lerp_y = lerp_y;
+    kernels->average_y = average_y;
+    kernels->average_x = average_x;
 }

@@ -34,14 +34,14 @@ static AVX2_INLINE void transpose_columns(__m256i *to, ptrdiff_t to_step, const 
 }
 
 /* A transpose that reads from the bottom up. */
-static AVX2 void turn_90(uint32_t *to, const uint32_t *from)
+static AVX2 void rotate_90(uint32_t *to, const uint32_t *from)
 {
     const uint32_t *bottom = from + CELL_PIXELS - CELL_SIDE;
     transpose_columns((__m256i *)to, 1, bottom, -CELL_SIDE);
     transpose_columns((__m256i *)to + 4, 1, bottom + 4, -CELL_SIDE);
 }
 
-static AVX2 void turn_180(uint32_t *to, const uint32_t *from)
+static AVX2 void rotate_180(uint32_t *to, const uint32_t *from)
 {
     __m256i backwards = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
 #pragma GCC unroll 8
@@ -51,7 +51,7 @@ static AVX2 void turn_180(uint32_t *to, const uint32_t *from)
 }
 
 /* A transpose that writes from the bottom up. */
-static AVX2 void turn_270(uint32_t *to, const uint32_t *from)
+static AVX2 void rotate_270(uint32_t *to, const uint32_t *from)
 {
     transpose_columns((__m256i *)to + 7, -1, from, CELL_SIDE);
     transpose_columns((__m256i *)to + 3, -1, from + 4, CELL_SIDE);
@@ -131,9 +131,9 @@ static AVX2 void flush(void)
 
 void kernels_store_with_avx2(struct kernels *kernels)
 {
-    kernels->turn[TURN_90] = turn_90;
-    kernels->turn[TURN_180] = turn_180;
-    kernels->turn[TURN_270] = turn_270;
+    kernels->rotate[ROTATE_90] = rotate_90;
+    kernels->rotate[ROTATE_180] = rotate_180;
+    kernels->rotate[ROTATE_270] = rotate_270;
     kernels->store[FORMAT_XRGB8888] = store_xrgb8888;
     kernels->store[FORMAT_RGB565] = store_rgb565;
     kernels->flush = flush;

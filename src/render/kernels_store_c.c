@@ -5,26 +5,27 @@
 #include "render/kernels.h"
 
 /* Reads from the pixel that lands at the top left, by these steps for each column and row. */
-static inline void turn_cell(uint32_t *restrict to, const uint32_t *first, int across, int down)
+static inline void rotate_cell(uint32_t *restrict to, const uint32_t *first, int column_step,
+                               int row_step)
 {
     for (int y = 0; y < CELL_SIDE; y++)
         for (int x = 0; x < CELL_SIDE; x++)
-            to[y * CELL_SIDE + x] = first[x * across + y * down];
+            to[y * CELL_SIDE + x] = first[x * column_step + y * row_step];
 }
 
-static void turn_90(uint32_t *to, const uint32_t *from)
+static void rotate_90(uint32_t *to, const uint32_t *from)
 {
-    turn_cell(to, from + CELL_PIXELS - CELL_SIDE, -CELL_SIDE, 1);
+    rotate_cell(to, from + CELL_PIXELS - CELL_SIDE, -CELL_SIDE, 1);
 }
 
-static void turn_180(uint32_t *to, const uint32_t *from)
+static void rotate_180(uint32_t *to, const uint32_t *from)
 {
-    turn_cell(to, from + CELL_PIXELS - 1, -1, -CELL_SIDE);
+    rotate_cell(to, from + CELL_PIXELS - 1, -1, -CELL_SIDE);
 }
 
-static void turn_270(uint32_t *to, const uint32_t *from)
+static void rotate_270(uint32_t *to, const uint32_t *from)
 {
-    turn_cell(to, from + CELL_SIDE - 1, CELL_SIDE, -1);
+    rotate_cell(to, from + CELL_SIDE - 1, CELL_SIDE, -1);
 }
 
 static inline void put_xrgb8888(uint8_t *to, const uint32_t *from)
@@ -77,9 +78,9 @@ static void flush(void)
 
 void kernels_store_with_c(struct kernels *kernels)
 {
-    kernels->turn[TURN_90] = turn_90;
-    kernels->turn[TURN_180] = turn_180;
-    kernels->turn[TURN_270] = turn_270;
+    kernels->rotate[ROTATE_90] = rotate_90;
+    kernels->rotate[ROTATE_180] = rotate_180;
+    kernels->rotate[ROTATE_270] = rotate_270;
     kernels->store[FORMAT_XRGB8888] = store_xrgb8888;
     kernels->store[FORMAT_RGB565] = store_rgb565;
     kernels->flush = flush;

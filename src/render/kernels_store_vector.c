@@ -17,25 +17,25 @@ static VECTOR_INLINE void transpose_cell(vector *to, ptrdiff_t to_step, const ve
 {
     UNROLLED
     for (int quarter = 0; quarter < 4; quarter++) {
-        ptrdiff_t across = quarter % 2, down = quarter / 2;
+        ptrdiff_t half_x = quarter % 2, half_y = quarter / 2;
         vector rows[LANES];
         UNROLLED
         for (int i = 0; i < LANES; i++)
-            rows[i] = from[(down * LANES + i) * step + across];
+            rows[i] = from[(half_y * LANES + i) * step + half_x];
         vector_transpose(rows);
         UNROLLED
         for (int i = 0; i < LANES; i++)
-            to[(across * LANES + i) * to_step + down] = rows[i];
+            to[(half_x * LANES + i) * to_step + half_y] = rows[i];
     }
 }
 
 /* A transpose that reads from the bottom up. */
-static void turn_90(uint32_t *to, const uint32_t *from)
+static void rotate_90(uint32_t *to, const uint32_t *from)
 {
     transpose_cell((vector *)to, ROW_VECTORS, (const vector *)from + LAST_ROW, -ROW_VECTORS);
 }
 
-static void turn_180(uint32_t *to, const uint32_t *from)
+static void rotate_180(uint32_t *to, const uint32_t *from)
 {
     UNROLLED
     for (int i = 0; i < CELL_VECTORS; i++)
@@ -43,7 +43,7 @@ static void turn_180(uint32_t *to, const uint32_t *from)
 }
 
 /* A transpose that writes from the bottom up. */
-static void turn_270(uint32_t *to, const uint32_t *from)
+static void rotate_270(uint32_t *to, const uint32_t *from)
 {
     transpose_cell((vector *)to + LAST_ROW, -ROW_VECTORS, (const vector *)from, ROW_VECTORS);
 }
@@ -110,9 +110,9 @@ static void flush(void)
 
 void kernels_store_with_vector(struct kernels *kernels)
 {
-    kernels->turn[TURN_90] = turn_90;
-    kernels->turn[TURN_180] = turn_180;
-    kernels->turn[TURN_270] = turn_270;
+    kernels->rotate[ROTATE_90] = rotate_90;
+    kernels->rotate[ROTATE_180] = rotate_180;
+    kernels->rotate[ROTATE_270] = rotate_270;
     kernels->store[FORMAT_XRGB8888] = store_xrgb8888;
     kernels->store[FORMAT_RGB565] = store_rgb565;
     kernels->flush = flush;

@@ -14,12 +14,12 @@ static VECTOR_INLINE vector *block_vectors(struct tile_pixels *tile, unsigned bl
     return (vector *)tile->blocks[block];
 }
 
-/* A byte of ones for each of 16 rows, from `first`, that is in the window. */
-static VECTOR_INLINE vector rows_inside(struct box window, int first)
+/* A byte of ones for each of 16 rows, from `first`, that is in the bounds. */
+static VECTOR_INLINE vector rows_inside(struct box bounds, int first)
 {
     typedef int8_t bytes __attribute__((vector_size(16)));
     bytes row = (bytes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (int8_t)first;
-    return (vector)((row >= (int8_t)window.top) & (row < (int8_t)window.bottom));
+    return (vector)((row >= (int8_t)bounds.top) & (row < (int8_t)bounds.bottom));
 }
 
 /* Carries a picture's mask over to the tile's strips. */
@@ -35,19 +35,19 @@ static VECTOR_INLINE vector read_half(struct mask_reader reader, const uint8_t *
            (vector_load(strip + reader.strip_bytes) << (8 - reader.shift) & ~reader.low);
 }
 
-/* peek() if `closing` is NULL, and cover() if it is the coverage. */
-static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struct stamp *stamp,
-                                    struct coverage *closing)
+/* visible_blocks() if `closing` is NULL, and cover() if it is the coverage. */
+static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struct blit *blit,
+                                    struct coverage *occluded)
 {
-    const struct picture *picture = stamp->picture;
+    const struct picture *picture = blit->picture;
     const uint8_t *shown = picture->visible_mask, *opaque = picture->opaque_mask;
-    unsigned shift = stamp->x & 7;
+    unsigned shift = blit->x & 7;
     struct mask_reader reader = {picture->box.height, shift,
                                  vector_of((0xffu >> shift) * EACH_BYTE)};
-    vector top_rows = rows_inside(stamp->window, 0), bottom_rows = rows_inside(stamp->window, 16);
-    uint64_t columns = bit_range(stamp->window.left, stamp->window.right - 1);
-    int first = stamp->window.left & -BLOCK_WIDTH, end = stamp->window.right;
-    ptrdiff_t index = picture_mask_index(picture, stamp->x + first, stamp->y);
+    vector top_rows = rows_inside(blit->bounds, 0), bottom_rows = rows_inside(blit->bounds, 16);
+    uint64_t columns = bit_range(blit->bounds.left, blit->bounds.right - 1);
+    int first = blit->bounds.left & -BLOCK_WIDTH, end = blit->bounds.right;
+    ptrdiff_t index = picture_mask_index(picture, blit->x + first, blit->y);
     block_set visible = 0, closed = 0;
 
     /* A strip is as many pixels wide as it is blocks high, so x also counts bits of a block set. */
@@ -59,28 +59,28 @@ static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struc
         block_set seen = vector_lanes_in_use(top & read_half(reader, shown + index),
                                              bottom & read_half(reader, shown + index + 16));
         visible |= seen << x;
-        if (closing) {
+        if (occluded) {
             top = open[0] ^ (top & read_half(reader, opaque + index));
             bottom = open[1] ^ (bottom & read_half(reader, opaque + index + 16));
-            ((vector *)closing->open[column])[0] = top;
-            ((vector *)closing->open[column])[1] = bottom;
+            ((vector *)occluded->open[column])[0] = top;
+            ((vector *)occluded->open[column])[1] = bottom;
             closed |= (block_set)(vector_lanes_in_use(top, bottom) ^ 0xff) << x;
         }
     }
-    if (closing)
-        closing->open_blocks &= ~closed;
+    if (occluded)
+        occluded->open_blocks &= ~closed;
     return visible;
 }
 
-static block_set peek(const struct coverage *coverage, const struct stamp *stamp)
+static block_set visible_blocks(const struct coverage *coverage, const struct blit *blit)
 {
-    return scan(coverage, stamp, NULL);
+    return scan(coverage, blit, NULL);
 }
 
-static __attribute__((nonnull)) block_set cover(struct coverage *coverage,
-                                                const struct stamp *stamp)
+static __attribute__((nonnull)) block_set occlude(struct coverage *coverage,
+                                                  const struct blit *blit)
 {
-    return scan(coverage, stamp, coverage);
+    return scan(coverage, blit, coverage);
 }
 
 static void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
@@ -111,11 +111,11 @@ static VECTOR_INLINE vector key(vector front, vector back)
 
 static VECTOR_INLINE vector over(vector front, vector back)
 {
-    return front + vector_behind(back, front);
+    return front + vector_attenuate(back, front);
 }
 
 /* Both halves are loaded first, so that a processor which keeps to the order can overlap them. */
-static VECTOR_INLINE void paint_row(vector *to, const uint32_t *from, enum paint paint)
+static VECTOR_INLINE void paint_row(vector *to, const uint32_t *from, enum paint_mode paint)
 {
     vector left = vector_load(from), right = vector_load(from + LANES);
     left = paint == PAINT_KEY ? key(left, to[0]) : over(left, to[0]);
@@ -124,49 +124,49 @@ static VECTOR_INLINE void paint_row(vector *to, const uint32_t *from, enum paint
     to[1] = right;
 }
 
-/* `restrict` lets the stamp's fields stay in registers while vectors are stored. */
-static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct stamp *stamp,
-                                       enum paint paint)
+/* `restrict` lets the blit's fields stay in registers while vectors are stored. */
+static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
+                                       enum paint_mode paint)
 {
-    struct source source = stamp_source(stamp);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         vector *to = block_vectors(tile, block);
-        paint_row(to, source_row(source, block, 0), paint);
-        paint_row(to + 2, source_row(source, block, 1), paint);
-        paint_row(to + 4, source_row(source, block, 2), paint);
-        paint_row(to + 6, source_row(source, block, 3), paint);
+        paint_row(to, cursor_row(cursor, block, 0), paint);
+        paint_row(to + 2, cursor_row(cursor, block, 1), paint);
+        paint_row(to + 4, cursor_row(cursor, block, 2), paint);
+        paint_row(to + 6, cursor_row(cursor, block, 3), paint);
     }
 }
 
-static void paint_key(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static void paint_key(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    paint_blocks(tile, stamp, PAINT_KEY);
+    paint_blocks(tile, blit, PAINT_KEY);
 }
 
-static void paint_blend(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static void paint_blend(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    paint_blocks(tile, stamp, PAINT_BLEND);
+    paint_blocks(tile, blit, PAINT_BLEND);
 }
 
-/* For the four columns from `first`. A factor of zero clears those outside the window. */
-static VECTOR_INLINE vector factors_from(const struct stamp *stamp, int first)
+/* For the four columns from `first`. A factor of zero clears those outside the bounds. */
+static VECTOR_INLINE vector factors_from(const struct blit *blit, int first)
 {
     signed_vector x = (signed_vector){0, 1, 2, 3} + first;
-    return (vector)((x >= stamp->window.left) & (x < stamp->window.right)) & stamp->factor;
+    return (vector)((x >= blit->bounds.left) & (x < blit->bounds.right)) & blit->factor;
 }
 
-static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *stamp)
+static void paint_tint(struct tile_pixels *restrict tile, const struct blit *blit)
 {
-    struct source source = stamp_source(stamp);
-    for (block_set rest = stamp->blocks; rest;) {
+    struct pixel_cursor cursor = blit_cursor(blit);
+    for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         struct point corner = block_corner(block);
-        vector left = factors_from(stamp, corner.x), right = factors_from(stamp, corner.x + LANES);
+        vector left = factors_from(blit, corner.x), right = factors_from(blit, corner.x + LANES);
 
-        int bottom = min_int(stamp->window.bottom - corner.y, BLOCK_HEIGHT);
-        for (int y = max_int(stamp->window.top - corner.y, 0); y < bottom; y++) {
-            const uint32_t *from = source_row(source, block, y);
+        int bottom = min_int(blit->bounds.bottom - corner.y, BLOCK_HEIGHT);
+        for (int y = max_int(blit->bounds.top - corner.y, 0); y < bottom; y++) {
+            const uint32_t *from = cursor_row(cursor, block, y);
             vector *to = (vector *)tile->blocks[block][y];
             to[0] = over(vector_multiply(vector_load(from), left), to[0]);
             to[1] = over(vector_multiply(vector_load(from + LANES), right), to[1]);
@@ -177,8 +177,8 @@ static void paint_tint(struct tile_pixels *restrict tile, const struct stamp *st
 void kernels_use_vector(struct kernels *kernels)
 {
     kernels->name = KERNELS_VECTOR;
-    kernels->peek = peek;
-    kernels->cover = cover;
+    kernels->visible_blocks = visible_blocks;
+    kernels->occlude = occlude;
     kernels->fill = fill;
     kernels->copy = copy;
     kernels->paint[PAINT_KEY] = paint_key;

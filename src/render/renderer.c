@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "render/backdrop.h"
-#include "render/painters.h"
+#include "render/rasterizer.h"
 #include "render/rotation.h"
 #include "render/scaler.h"
 
 struct renderer {
-    struct painters painters;
+    struct rasterizer rasterizer;
     struct kernels kernels;
     struct rotation rotation;
     struct backdrop backdrop;
@@ -22,26 +22,26 @@ struct renderer {
 
 static const struct draw_list no_list;
 
-static bool init_screen(struct renderer *renderer, struct rect place)
+static bool init_screen(struct renderer *renderer, struct rect dest)
 {
     struct size output = renderer->rotation.frame;
-    renderer->screen.frame.overlay = renderer->rotation.seen;
+    renderer->screen.frame.overlay = renderer->rotation.visible;
     for (int i = 0; i < MAX_SURFACES; i++)
         if (!block_map_init(&renderer->stale[i], output))
             return false;
-    return composition_init(&renderer->screen, &renderer->painters.pool, output, place);
+    return composition_init(&renderer->screen, &renderer->rasterizer.pool, output, dest);
 }
 
 static bool init_scaling(struct renderer *renderer, const struct render_setup *setup,
-                         struct rect place)
+                         struct rect dest)
 {
-    if (!composition_init(&renderer->scene, &renderer->painters.pool, setup->scene,
+    if (!composition_init(&renderer->scene, &renderer->rasterizer.pool, setup->scene,
                           rect_of_size(setup->scene)) ||
-        !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, place,
+        !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, dest,
                      renderer->rotation.frame, setup->filter))
         return false;
     renderer->screen.frame.scaler = &renderer->scaler;
-    return painters_add_scratch(&renderer->painters, &renderer->scaler);
+    return rasterizer_add_row_buffers(&renderer->rasterizer, &renderer->scaler);
 }
 
 static bool init_renderer(struct renderer *renderer, const struct render_setup *setup,
@@ -49,16 +49,16 @@ static bool init_renderer(struct renderer *renderer, const struct render_setup *
 {
     struct size scene = setup->scene;
     renderer->rotation = rotation_of_output(setup->output, setup->rotation);
-    struct rect place = fit_place(setup->fit, scene, size_turned(setup->output, setup->rotation));
-    place.x += renderer->rotation.seen.x;
-    place.y += renderer->rotation.seen.y;
+    struct rect dest = fit_place(setup->fit, scene, size_turned(setup->output, setup->rotation));
+    dest.x += renderer->rotation.visible.x;
+    dest.y += renderer->rotation.visible.y;
     if (!kernels_choose(&renderer->kernels, setup->cpu, error))
         return false;
-    if (!painters_init(&renderer->painters, &renderer->kernels, setup->threads) ||
-        !init_screen(renderer, place))
+    if (!rasterizer_init(&renderer->rasterizer, &renderer->kernels, setup->threads) ||
+        !init_screen(renderer, dest))
         return fail_memory(error);
-    if (size_equal(scene, (struct size){place.width, place.height}) ||
-        init_scaling(renderer, setup, place))
+    if (size_equal(scene, (struct size){dest.width, dest.height}) ||
+        init_scaling(renderer, setup, dest))
         return true;
     return fail_system(
         error,
@@ -89,7 +89,7 @@ void renderer_destroy(struct renderer *renderer)
     scaler_finish(&renderer->scaler);
     composition_finish(&renderer->scene);
     backdrop_finish(&renderer->backdrop);
-    painters_finish(&renderer->painters);
+    rasterizer_finish(&renderer->rasterizer);
     free(renderer);
 }
 
@@ -100,9 +100,9 @@ static bool update_scene(struct renderer *renderer, struct composition *composit
     struct backdrop *backdrop = &renderer->backdrop;
     struct draw_list rest = backdrop_update(backdrop, scene, composition);
     if (backdrop->batch_count > 0)
-        painters_draw(&renderer->painters,
-                      (struct pass){&backdrop->composition, &backdrop->composition.changed,
-                                    .tiles = backdrop->tiles});
+        rasterizer_draw(&renderer->rasterizer,
+                        (struct render_pass){&backdrop->composition, &backdrop->composition.changed,
+                                             .tiles = backdrop->tiles});
     return composition_update(composition, &rest, overlay);
 }
 
@@ -114,8 +114,9 @@ static bool update_screen(struct renderer *renderer, const struct draw_list *sce
     if (!update_scene(renderer, &renderer->scene, scene, &no_list))
         return false;
     scaler_map_changes(&renderer->scaler, &renderer->scene.changed, &renderer->screen.changed);
-    painters_draw(&renderer->painters, (struct pass){&renderer->scene, &renderer->scene.changed,
-                                                     .surface = &renderer->scaler.picture});
+    rasterizer_draw(&renderer->rasterizer,
+                    (struct render_pass){&renderer->scene, &renderer->scene.changed,
+                                         .surface = &renderer->scaler.picture});
     return composition_update(&renderer->screen, &no_list, overlay);
 }
 
@@ -126,20 +127,20 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
     if (!update_screen(renderer, scene, overlay))
         return fail_memory(error);
     struct block_map *changed = &renderer->screen.changed;
-    block_map_outline(changed, damage);
-    rotation_turn_damage(&renderer->rotation, damage);
+    block_map_to_damage(changed, damage);
+    rotation_transform_damage(&renderer->rotation, damage);
     for (int i = 0; i < MAX_SURFACES; i++)
         block_map_add_map(&renderer->stale[i], changed);
     block_map_clear(changed);
 
-    struct pass pass = {&renderer->screen, &renderer->stale[surface->index], .surface = surface,
-                        .degrees = renderer->rotation.degrees};
-    renderer->bytes_written += painters_draw(&renderer->painters, pass);
+    struct render_pass pass = {&renderer->screen, &renderer->stale[surface->index],
+                               .surface = surface, .degrees = renderer->rotation.degrees};
+    renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
     return true;
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
-    return (struct render_stats){renderer->kernels.name, renderer->painters.pool.size,
+    return (struct render_stats){renderer->kernels.name, renderer->rasterizer.pool.size,
                                  renderer->bytes_written};
 }

@@ -9,15 +9,15 @@
  * tiles start at the surface's top left corner, and at its cache lines, whatever the angle.
  */
 struct rotation {
-    int degrees;       /* clockwise */
-    struct size frame; /* upright, with the padding */
-    struct rect seen;  /* the part of the frame that the surface shows */
+    int degrees;         /* clockwise */
+    struct size frame;   /* upright, with the padding */
+    struct rect visible; /* the part of the frame that the surface shows */
 };
 
 struct rotation rotation_of_output(struct size output, int degrees);
 
 /* Where a part of an area lies once the area is turned clockwise. */
-static inline struct rect rect_turned(struct rect part, struct size area, int degrees)
+static inline struct rect rect_rotated(struct rect part, struct size area, int degrees)
 {
     int to_right = area.width - part.x - part.width, below = area.height - part.y - part.height;
     switch (degrees) {
@@ -33,4 +33,4 @@ static inline struct rect rect_turned(struct rect part, struct size area, int de
 }
 
 /* From the frame's pixels to the surface's. */
-void rotation_turn_damage(const struct rotation *rotation, struct damage *damage);
+void rotation_transform_damage(const struct rotation *rotation, struct damage *damage);

@@ -6,43 +6,43 @@
 
 /* In all of these, `pixel` counts from the start of the scaled scene. */
 
-static int place_under_centre(struct axis axis, int64_t pixel)
+static int nearest_index(struct scale_axis axis, int64_t pixel)
 {
     return (2 * pixel + 1) * axis.scene_length / (2 * (int64_t)axis.length);
 }
 
 /* Where the centre lies among the centres of the scene's pixels, with FRACTION_BITS. */
-static int place_among_centres(struct axis axis, int64_t pixel)
+static int linear_position(struct scale_axis axis, int64_t pixel)
 {
     int64_t twice = max64((2 * pixel + 1) * axis.scene_length - axis.length, 0);
-    int64_t place = ((twice << FRACTION_BITS) + axis.length) / (2 * (int64_t)axis.length);
-    return min64(place, (axis.scene_length - 1) << FRACTION_BITS);
+    int64_t index = ((twice << FRACTION_BITS) + axis.length) / (2 * (int64_t)axis.length);
+    return min64(index, (axis.scene_length - 1) << FRACTION_BITS);
 }
 
-static int place_under_edge(struct axis axis, int64_t pixel)
+static int box_start_index(struct scale_axis axis, int64_t pixel)
 {
     return pixel * axis.scene_length / axis.length;
 }
 
-static int most_under_a_pixel(struct axis axis)
+static int box_tap_count(struct scale_axis axis)
 {
     return axis.scene_length / axis.length + (axis.scene_length % axis.length ? 2 : 0);
 }
 
 /* It is the running total that is rounded, so the weights add up exactly. */
-static void weigh_by_area(int16_t *weights, int taps, struct axis axis, int64_t pixel)
+static void weigh_by_area(int16_t *weights, int taps, struct scale_axis axis, int64_t pixel)
 {
-    int64_t place = place_under_edge(axis, pixel), given = 0;
+    int64_t index = box_start_index(axis, pixel), assigned = 0;
     for (int tap = 0; tap < taps; tap++) {
         int64_t covered =
-            min64((place + tap + 1) * axis.length - pixel * axis.scene_length, axis.scene_length);
+            min64((index + tap + 1) * axis.length - pixel * axis.scene_length, axis.scene_length);
         int64_t total = mul_div_round(covered, 1 << WEIGHT_BITS, axis.scene_length);
-        weights[tap] = total - given;
-        given = total;
+        weights[tap] = total - assigned;
+        assigned = total;
     }
 }
 
-static bool init_weights(struct sampling *sampling, struct axis axis)
+static bool init_weights(struct sampling *sampling, struct scale_axis axis)
 {
     sampling->weights = calloc((size_t)(sampling->to - sampling->from) * sampling_stride(sampling),
                                sizeof(int16_t));
@@ -60,50 +60,50 @@ static bool init_weights(struct sampling *sampling, struct axis axis)
     return true;
 }
 
-bool sampling_init(struct sampling *sampling, struct axis axis, enum method method)
+bool sampling_init(struct sampling *sampling, struct scale_axis axis, enum scale_method method)
 {
     int count = (axis.output_length + TILE_WIDTH - 1) & -TILE_WIDTH;
     bool shrinks = axis.length < axis.scene_length;
     *sampling = (struct sampling){
         .from = max_int(axis.start, 0),
         .to = min_int(axis.start + axis.length, axis.output_length),
-        .taps = shrinks ? most_under_a_pixel(axis) : 2,
-        .places = calloc(count, sizeof(int32_t)),
+        .taps = shrinks ? box_tap_count(axis) : 2,
+        .indices = calloc(count, sizeof(int32_t)),
         .fractions = calloc(count, sizeof(uint8_t)),
     };
-    if (!sampling->places || !sampling->fractions)
+    if (!sampling->indices || !sampling->fractions)
         return false;
-    if (method == METHOD_PICK)
+    if (method == SCALE_NEAREST)
         sampling->taps = 1;
 
     for (int i = 0; i < count; i++) {
         int pixel = min_int(max_int(i, sampling->from), sampling->to - 1) - axis.start;
-        if (method == METHOD_PICK) {
-            sampling->places[i] = place_under_centre(axis, pixel);
+        if (method == SCALE_NEAREST) {
+            sampling->indices[i] = nearest_index(axis, pixel);
         } else if (shrinks) {
-            sampling->places[i] = place_under_edge(axis, pixel);
+            sampling->indices[i] = box_start_index(axis, pixel);
         } else {
-            int place = place_among_centres(axis, pixel);
-            sampling->places[i] = place >> FRACTION_BITS;
-            sampling->fractions[i] = place % (1 << FRACTION_BITS);
+            int index = linear_position(axis, pixel);
+            sampling->indices[i] = index >> FRACTION_BITS;
+            sampling->fractions[i] = index % (1 << FRACTION_BITS);
         }
     }
-    return method != METHOD_AVERAGE || init_weights(sampling, axis);
+    return method != SCALE_BOX || init_weights(sampling, axis);
 }
 
 void sampling_finish(struct sampling *sampling)
 {
-    free(sampling->places);
+    free(sampling->indices);
     free(sampling->fractions);
     free(sampling->weights);
 }
 
-int sampling_find(const struct sampling *sampling, int place)
+int sampling_find(const struct sampling *sampling, int index)
 {
     int low = sampling->from, high = sampling->to;
     while (low < high) {
         int middle = (low + high) / 2;
-        if (sampling->places[middle] < place)
+        if (sampling->indices[middle] < index)
             low = middle + 1;
         else
             high = middle;

@@ -2,43 +2,43 @@
 
 #include <stdlib.h>
 
-static enum method choose_method(struct size scene, struct rect place, enum filter filter)
+static enum scale_method choose_method(struct size scene, struct rect dest, enum filter filter)
 {
     if (filter == FILTER_NEAREST)
-        return METHOD_PICK;
-    return place.width < scene.width || place.height < scene.height ? METHOD_AVERAGE : METHOD_MIX;
+        return SCALE_NEAREST;
+    return dest.width < scene.width || dest.height < scene.height ? SCALE_BOX : SCALE_LINEAR;
 }
 
 bool scaler_init(struct scaler *scaler, const struct kernels *kernels, struct size scene,
-                 struct rect place, struct size output, enum filter filter)
+                 struct rect dest, struct size output, enum filter filter)
 {
     /* Rows that are not whole cache lines are stored through the cache, where they are wanted. */
-    size_t stride = ((scene.width + LINE_WIDTH - 1) & -LINE_WIDTH) + SCALE_SLACK;
+    size_t stride = ((scene.width + LINE_WIDTH - 1) & -LINE_WIDTH) + SCALE_PADDING;
     size_t pitch_bytes = stride * sizeof(uint32_t);
     scaler->kernels = kernels;
-    scaler->method = choose_method(scene, place, filter);
+    scaler->method = choose_method(scene, dest, filter);
     scaler->picture = (struct surface){
         .pixels = calloc(scene.height, pitch_bytes),
         .size = scene,
         .pitch_bytes = pitch_bytes,
     };
-    struct axis across = {scene.width, output.width, place.x, place.width};
-    struct axis down = {scene.height, output.height, place.y, place.height};
-    return scaler->picture.pixels && sampling_init(&scaler->across, across, scaler->method) &&
-           sampling_init(&scaler->down, down, scaler->method);
+    struct scale_axis x_axis = {scene.width, output.width, dest.x, dest.width};
+    struct scale_axis y_axis = {scene.height, output.height, dest.y, dest.height};
+    return scaler->picture.pixels && sampling_init(&scaler->x_axis, x_axis, scaler->method) &&
+           sampling_init(&scaler->y_axis, y_axis, scaler->method);
 }
 
 void scaler_finish(struct scaler *scaler)
 {
     free(scaler->picture.pixels);
-    sampling_finish(&scaler->across);
-    sampling_finish(&scaler->down);
+    sampling_finish(&scaler->x_axis);
+    sampling_finish(&scaler->y_axis);
 }
 
 void scaler_map_changes(const struct scaler *scaler, const struct block_map *scene,
                         struct block_map *output)
 {
-    const struct sampling *across = &scaler->across, *down = &scaler->down;
+    const struct sampling *x_axis = &scaler->x_axis, *y_axis = &scaler->y_axis;
     for (int row = 0; row < scene->grid.height; row++) {
         for (int column = 0; scene->row_in_use[row] && column < scene->grid.width; column++) {
             block_set blocks = block_map_row(scene, row)[column];
@@ -46,19 +46,20 @@ void scaler_map_changes(const struct scaler *scaler, const struct block_map *sce
                 continue;
             struct box box = blocks_bounds(blocks);
             int x = column * TILE_WIDTH, y = row * TILE_HEIGHT;
-            struct box reach = {sampling_find(across, x + box.left - across->taps + 1),
-                                sampling_find(down, y + box.top - down->taps + 1),
-                                sampling_find(across, x + box.right),
-                                sampling_find(down, y + box.bottom)};
-            block_map_add_box(output, reach);
+            struct box affected = {sampling_find(x_axis, x + box.left - x_axis->taps + 1),
+                                   sampling_find(y_axis, y + box.top - y_axis->taps + 1),
+                                   sampling_find(x_axis, x + box.right),
+                                   sampling_find(y_axis, y + box.bottom)};
+            block_map_add_box(output, affected);
         }
     }
 }
 
 /* One row of the scene, and what its last pixel's taps reach. */
-uint32_t *scaler_create_scratch(const struct scaler *scaler)
+uint32_t *scaler_create_row_buffer(const struct scaler *scaler)
 {
-    return calloc(scaler->picture.size.width + scaler->across.taps + SCALE_SLACK, sizeof(uint32_t));
+    return calloc(scaler->picture.size.width + scaler->x_axis.taps + SCALE_PADDING,
+                  sizeof(uint32_t));
 }
 
 static const uint32_t *picture_row(const struct scaler *scaler, int y)
@@ -80,67 +81,65 @@ static inline const uint32_t *scaled_row(const struct scaler *scaler, struct row
     if (cache->rows[y & 1] == y)
         return pixels;
     cache->rows[y & 1] = y;
-    const int32_t *places = scaler->across.places + cache->x;
-    if (scaler->method == METHOD_PICK)
-        scaler->kernels->pick_across(pixels, picture_row(scaler, y), places, cache->count);
+    const int32_t *indices = scaler->x_axis.indices + cache->x;
+    if (scaler->method == SCALE_NEAREST)
+        scaler->kernels->nearest_x(pixels, picture_row(scaler, y), indices, cache->count);
     else
-        scaler->kernels->mix_across(pixels, picture_row(scaler, y), places,
-                                    scaler->across.fractions + cache->x, cache->count);
+        scaler->kernels->lerp_x(pixels, picture_row(scaler, y), indices,
+                                scaler->x_axis.fractions + cache->x, cache->count);
     return pixels;
 }
 
 /* When enlarging, the scene has the fewer rows, and each serves several of the output's. */
-static void paint_across_first(const struct scaler *scaler, struct tile_pixels *tile,
-                               struct point corner, struct box box)
+static void paint_x_first(const struct scaler *scaler, struct tile_pixels *tile,
+                          struct point corner, struct box box)
 {
     struct row_cache cache;
     cache.rows[0] = cache.rows[1] = -1;
     cache.x = corner.x + box.left;
     cache.count = box.right - box.left;
     for (int y = box.top; y < box.bottom; y++) {
-        int place = scaler->down.places[corner.y + y],
-            fraction = scaler->down.fractions[corner.y + y];
-        const uint32_t *upper = scaled_row(scaler, &cache, place);
-        const uint32_t *lower = fraction ? scaled_row(scaler, &cache, place + 1) : upper;
-        scaler->kernels->mix_down(tile_pixel(tile, box.left, y), upper, lower, fraction,
-                                  cache.count);
+        int index = scaler->y_axis.indices[corner.y + y],
+            fraction = scaler->y_axis.fractions[corner.y + y];
+        const uint32_t *upper = scaled_row(scaler, &cache, index);
+        const uint32_t *lower = fraction ? scaled_row(scaler, &cache, index + 1) : upper;
+        scaler->kernels->lerp_y(tile_pixel(tile, box.left, y), upper, lower, fraction, cache.count);
     }
 }
 
 /* When shrinking, the step that reads every pixel is the one that suits vectors best. */
-static void paint_down_first(const struct scaler *scaler, struct tile_pixels *tile,
-                             struct point corner, struct box box, uint32_t *scratch)
+static void paint_y_first(const struct scaler *scaler, struct tile_pixels *tile,
+                          struct point corner, struct box box, uint32_t *row_buffer)
 {
     const struct kernels *kernels = scaler->kernels;
-    const struct sampling *across = &scaler->across, *down = &scaler->down;
+    const struct sampling *x_axis = &scaler->x_axis, *y_axis = &scaler->y_axis;
     struct size scene = scaler->picture.size;
-    int left = max_int(corner.x + box.left, across->from),
-        right = min_int(corner.x + box.right, across->to);
-    int top = max_int(corner.y + box.top, down->from),
-        bottom = min_int(corner.y + box.bottom, down->to);
-    int first = across->places[left],
-        end = min_int(across->places[right - 1] + across->taps, scene.width);
+    int left = max_int(corner.x + box.left, x_axis->from),
+        right = min_int(corner.x + box.right, x_axis->to);
+    int top = max_int(corner.y + box.top, y_axis->from),
+        bottom = min_int(corner.y + box.bottom, y_axis->to);
+    int first = x_axis->indices[left],
+        end = min_int(x_axis->indices[right - 1] + x_axis->taps, scene.width);
 
     uint32_t row[TILE_WIDTH] = {0};
     for (int y = top; y < bottom; y++) {
-        int place = down->places[y];
-        kernels->average_down(scratch + first, picture_row(scaler, place) + first,
-                              scaler->picture.pitch_bytes / sizeof(uint32_t),
-                              sampling_weights(down, y), min_int(down->taps, scene.height - place),
-                              (end - first + BLOCK_WIDTH - 1) & -BLOCK_WIDTH);
-        kernels->average_across(row + (left - corner.x), scratch, across->places + left,
-                                sampling_weights(across, left), sampling_stride(across),
-                                right - left);
-        kernels->mix_down(tile_pixel(tile, box.left, y - corner.y), row + box.left, row + box.left,
-                          0, box.right - box.left);
+        int index = y_axis->indices[y];
+        kernels->average_y(row_buffer + first, picture_row(scaler, index) + first,
+                           scaler->picture.pitch_bytes / sizeof(uint32_t),
+                           sampling_weights(y_axis, y), min_int(y_axis->taps, scene.height - index),
+                           (end - first + BLOCK_WIDTH - 1) & -BLOCK_WIDTH);
+        kernels->average_x(row + (left - corner.x), row_buffer, x_axis->indices + left,
+                           sampling_weights(x_axis, left), sampling_stride(x_axis), right - left);
+        kernels->lerp_y(tile_pixel(tile, box.left, y - corner.y), row + box.left, row + box.left, 0,
+                        box.right - box.left);
     }
 }
 
 void scaler_paint(const struct scaler *scaler, struct tile_pixels *tile, struct point corner,
-                  struct box box, uint32_t *scratch)
+                  struct box box, uint32_t *row_buffer)
 {
-    if (scaler->method == METHOD_AVERAGE)
-        paint_down_first(scaler, tile, corner, box, scratch);
+    if (scaler->method == SCALE_BOX)
+        paint_y_first(scaler, tile, corner, box, row_buffer);
     else
-        paint_across_first(scaler, tile, corner, box);
+        paint_x_first(scaler, tile, corner, box);
 }

@@ -8,7 +8,7 @@
 #define CELL_TOPS UINT64_C(0x5555555555555555)
 
 /* Adds to each block the one whose number differs in this bit alone. */
-static block_set add_partners(block_set blocks, unsigned bit)
+static block_set add_paired_blocks(block_set blocks, unsigned bit)
 {
     static const block_set without_bit[] = {0x5555555555555555, 0x3333333333333333,
                                             0x0f0f0f0f0f0f0f0f, 0x00ff00ff00ff00ff,
@@ -20,11 +20,11 @@ static block_set add_partners(block_set blocks, unsigned bit)
 block_set store_widen(block_set blocks, enum pixel_format format, int degrees)
 {
     struct size line = {line_pixels(format), degrees ? CELL_SIDE : BLOCK_HEIGHT};
-    struct size grain = size_turned(line, degrees);
-    for (unsigned bit = 0; BLOCK_HEIGHT << bit < grain.height; bit++)
-        blocks = add_partners(blocks, bit);
-    for (unsigned bit = 0; BLOCK_WIDTH << bit < grain.width; bit++)
-        blocks = add_partners(blocks, __builtin_ctz(TILE_ROWS) + bit);
+    struct size granule = size_turned(line, degrees);
+    for (unsigned bit = 0; BLOCK_HEIGHT << bit < granule.height; bit++)
+        blocks = add_paired_blocks(blocks, bit);
+    for (unsigned bit = 0; BLOCK_WIDTH << bit < granule.width; bit++)
+        blocks = add_paired_blocks(blocks, __builtin_ctz(TILE_ROWS) + bit);
     return blocks;
 }
 
@@ -37,21 +37,21 @@ struct target {
 };
 
 /* Lines that the surface's edge cuts are stored aside, and their inner parts copied from there. */
-static size_t store_cut_lines(const struct kernels *kernels, const struct target *target,
-                              const struct tile_pixels *tile, block_set blocks)
+static size_t store_clipped_lines(const struct kernels *kernels, const struct target *target,
+                                  const struct tile_pixels *tile, block_set blocks)
 {
     /* Rows that are not whole cache lines are stored through the cache, where they are wanted. */
-    uint8_t aside[TILE_HEIGHT][TILE_WIDTH * sizeof(uint32_t) + LINE_BYTES / 2];
-    kernels->store[target->format]((uint8_t *)aside, sizeof aside[0], tile, blocks);
+    uint8_t buffer[TILE_HEIGHT][TILE_WIDTH * sizeof(uint32_t) + LINE_BYTES / 2];
+    kernels->store[target->format]((uint8_t *)buffer, sizeof buffer[0], tile, blocks);
 
-    size_t bytes = 0, each = pixel_bytes(target->format);
+    size_t bytes = 0, pixel_size = pixel_bytes(target->format);
     for (block_set rest = blocks & line_starts(target->format) * 0xff; rest;) {
         struct point at = block_corner(take_lowest_bit(&rest));
         int width = min_int(target->size.width - at.x, line_pixels(target->format));
         int bottom = min_int(target->size.height, at.y + BLOCK_HEIGHT);
-        for (int y = at.y; y < bottom && width > 0; y++, bytes += width * each)
-            memcpy(target->corner + y * target->pitch_bytes + at.x * each, &aside[y][at.x * each],
-                   width * each);
+        for (int y = at.y; y < bottom && width > 0; y++, bytes += width * pixel_size)
+            memcpy(target->corner + y * target->pitch_bytes + at.x * pixel_size,
+                   &buffer[y][at.x * pixel_size], width * pixel_size);
     }
     return bytes;
 }
@@ -70,9 +70,9 @@ static size_t store_tile(const struct kernels *kernels, const struct surface *su
 {
     if (!blocks || at.y >= surface->size.height)
         return 0;
-    size_t each = pixel_bytes(surface->format);
+    size_t pixel_size = pixel_bytes(surface->format);
     struct target target = {
-        .corner = surface->pixels + at.y * surface->pitch_bytes + at.x * each,
+        .corner = surface->pixels + at.y * surface->pitch_bytes + at.x * pixel_size,
         .pitch_bytes = surface->pitch_bytes,
         .format = surface->format,
         .size = {min_int(surface->size.width - at.x, TILE_WIDTH),
@@ -80,42 +80,42 @@ static size_t store_tile(const struct kernels *kernels, const struct surface *su
     };
     block_set whole = blocks & whole_lines(&target);
     kernels->store[target.format](target.corner, target.pitch_bytes, tile, whole);
-    size_t bytes = (size_t)__builtin_popcountll(whole) * BLOCK_PIXELS * each;
+    size_t bytes = (size_t)__builtin_popcountll(whole) * BLOCK_PIXELS * pixel_size;
     if (whole != blocks)
-        bytes += store_cut_lines(kernels, &target, tile, blocks & ~whole);
+        bytes += store_clipped_lines(kernels, &target, tile, blocks & ~whole);
     return bytes;
 }
 
 /* Fills the canvas's turned tiles, and adds the blocks that each got to its set. */
-static void turn_cells(struct canvas *canvas, int degrees, block_set blocks,
-                       block_set turned[TURNED_TILES])
+static void rotate_cells(struct canvas *canvas, int degrees, block_set blocks,
+                         block_set rotated[ROTATED_TILES])
 {
     for (block_set rest = blocks & CELL_TOPS; rest;) {
         unsigned from = take_lowest_bit(&rest);
         struct point at = block_corner(from);
-        struct rect cell = rect_turned((struct rect){at.x, at.y, CELL_SIDE, CELL_SIDE},
-                                       (struct size){TILE_WIDTH, TILE_HEIGHT}, degrees);
+        struct rect cell = rect_rotated((struct rect){at.x, at.y, CELL_SIDE, CELL_SIDE},
+                                        (struct size){TILE_WIDTH, TILE_HEIGHT}, degrees);
         unsigned x = cell.x, y = cell.y, tile = y / TILE_HEIGHT;
         unsigned to = x / BLOCK_WIDTH * TILE_ROWS + y % TILE_HEIGHT / BLOCK_HEIGHT;
-        canvas->kernels->turn[degrees / 90 - 1]((uint32_t *)&canvas->turned[tile].blocks[to],
-                                                (const uint32_t *)&canvas->pixels.blocks[from]);
-        turned[tile] |= (block_set)3 << to;
+        canvas->kernels->rotate[degrees / 90 - 1]((uint32_t *)&canvas->rotated[tile].blocks[to],
+                                                  (const uint32_t *)&canvas->pixels.blocks[from]);
+        rotated[tile] |= (block_set)3 << to;
     }
 }
 
 size_t store_canvas(struct canvas *canvas, const struct surface *surface, int degrees,
                     block_set blocks)
 {
-    struct rect place = {canvas->place.x, canvas->place.y, TILE_WIDTH, TILE_HEIGHT};
-    place = rect_turned(place, canvas->frame->output, degrees);
-    struct point at = {place.x, place.y};
+    struct rect rect = {canvas->rect.x, canvas->rect.y, TILE_WIDTH, TILE_HEIGHT};
+    rect = rect_rotated(rect, canvas->frame->output, degrees);
+    struct point at = {rect.x, rect.y};
     if (degrees == 0)
         return store_tile(canvas->kernels, surface, at, &canvas->pixels, blocks);
 
-    block_set turned[TURNED_TILES] = {0};
-    turn_cells(canvas, degrees, blocks, turned);
+    block_set rotated[ROTATED_TILES] = {0};
+    rotate_cells(canvas, degrees, blocks, rotated);
     size_t bytes = 0;
-    for (int i = 0; i < TURNED_TILES; i++, at.y += TILE_HEIGHT)
-        bytes += store_tile(canvas->kernels, surface, at, &canvas->turned[i], turned[i]);
+    for (int i = 0; i < ROTATED_TILES; i++, at.y += TILE_HEIGHT)
+        bytes += store_tile(canvas->kernels, surface, at, &canvas->rotated[i], rotated[i]);
     return bytes;
 }

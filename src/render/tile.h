@@ -16,7 +16,7 @@
  *                a block set               B in front of A     A is drawn at `A`, and at
  *                                                              `a` only where B leaves a gap
  *
- *  1. Each item is compared with the one in its place in the frame before (history.h). Where they
+ *  1. Each item is compared with the one in its place in the frame before (damage_tracker.h). Where they
  *     differ, the blocks under both become stale in every surface (block_map.h).
  *  2. Each item is noted in the rows and columns of tiles that it touches (bins.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h), in two passes:
@@ -31,7 +31,7 @@
  *     the cache; all that comes before works upright and in XRGB (rotation.h).
  *
  * Steps 3 and 4 only read what steps 1 and 2 made (composition.h), and no tile depends on another.
- * So threads take rows of tiles as they come, and their number changes no pixel (painters.h).
+ * So threads take rows of tiles as they come, and their number changes no pixel (rasterizer.h).
  * Where there are many items, threads also share the walk over them, a page at a time.
  *
  * Up to two earlier passes take the same steps. Each leaves a picture that stands in for the next

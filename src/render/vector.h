@@ -50,7 +50,7 @@ static VECTOR_INLINE void vector_flush(void);
 
 /* The pixels at four places, and those that follow them. */
 static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
-                                                      const int32_t *places);
+                                                      const int32_t *indices);
 /* A bit for each of the eight lanes that is not zero. */
 static VECTOR_INLINE unsigned vector_lanes_in_use(vector first, vector second);
 static VECTOR_INLINE vector vector_reverse(vector words);
@@ -59,20 +59,20 @@ static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second);
 
 /* multiply_255() of each channel: by the same one of `factors`, or by what `front` lets through. */
 static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors);
-static VECTOR_INLINE vector vector_behind(vector pixels, vector front);
+static VECTOR_INLINE vector vector_attenuate(vector pixels, vector front);
 
-/* Spreads a fraction for each of four pixels as vector_mix() wants them. */
+/* Spreads a fraction for each of four pixels as vector_lerp() wants them. */
 static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
-static VECTOR_INLINE vector vector_mix(vector from, vector to, vector fractions);
+static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions);
 
 /*
  * A sum has a lane for each channel of one pixel. The first adds two neighbours by two weights,
  * the second does so for four columns of two rows, and the third rounds four sums to pixels.
  */
-static VECTOR_INLINE vector vector_weigh_across(vector sum, const uint32_t *pixels,
-                                                const int16_t *weights);
-static VECTOR_INLINE void vector_weigh_down(vector sums[LANES], vector upper, vector lower,
-                                            const int16_t *weights);
+static VECTOR_INLINE vector vector_weigh_x(vector sum, const uint32_t *pixels,
+                                           const int16_t *weights);
+static VECTOR_INLINE void vector_weigh_y(vector sums[LANES], vector upper, vector lower,
+                                         const int16_t *weights);
 static VECTOR_INLINE vector vector_round_sums(const vector sums[LANES]);
 
 #ifdef __SSE2__

@@ -34,11 +34,12 @@ static VECTOR_INLINE void vector_flush(void)
     atomic_thread_fence(memory_order_release);
 }
 
-static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source, const int32_t *places)
+static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
+                                                      const int32_t *indices)
 {
     uint32x4x2_t sorted =
-        vuzpq_u32(vcombine_u32(vld1_u32(source + places[0]), vld1_u32(source + places[1])),
-                  vcombine_u32(vld1_u32(source + places[2]), vld1_u32(source + places[3])));
+        vuzpq_u32(vcombine_u32(vld1_u32(source + indices[0]), vld1_u32(source + indices[1])),
+                  vcombine_u32(vld1_u32(source + indices[2]), vld1_u32(source + indices[3])));
     return (struct vector_pair){sorted.val[0], sorted.val[1]};
 }
 
@@ -87,7 +88,7 @@ static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors)
                                scale_levels(high_bytes(pixels), high_bytes(factors)));
 }
 
-static VECTOR_INLINE vector vector_behind(vector pixels, vector front)
+static VECTOR_INLINE vector vector_attenuate(vector pixels, vector front)
 {
     uint32x4_t once = ~front, twice = vsriq_n_u32(once, once, 8);
     return vector_multiply(pixels, vsriq_n_u32(twice, twice, 16));
@@ -108,16 +109,17 @@ static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions)
                                vtbl1_u8(once, (uint8x8_t){2, 2, 2, 2, 3, 3, 3, 3}));
 }
 
-static VECTOR_INLINE uint8x8_t mix_levels(uint8x8_t from, uint8x8_t to, uint8x8_t fractions)
+static VECTOR_INLINE uint8x8_t lerp_levels(uint8x8_t from, uint8x8_t to, uint8x8_t fractions)
 {
     uint8x8_t rest = vdup_n_u8(1 << FRACTION_BITS) - fractions;
     return vrshrn_n_u16(vmlal_u8(vmull_u8(from, rest), to, fractions), FRACTION_BITS);
 }
 
-static VECTOR_INLINE vector vector_mix(vector from, vector to, vector fractions)
+static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions)
 {
-    return (vector)vcombine_u8(mix_levels(low_bytes(from), low_bytes(to), low_bytes(fractions)),
-                               mix_levels(high_bytes(from), high_bytes(to), high_bytes(fractions)));
+    return (vector)vcombine_u8(
+        lerp_levels(low_bytes(from), low_bytes(to), low_bytes(fractions)),
+        lerp_levels(high_bytes(from), high_bytes(to), high_bytes(fractions)));
 }
 
 static VECTOR_INLINE vector weigh(vector sum, uint16x4_t first, uint16x4_t second,
@@ -127,8 +129,8 @@ static VECTOR_INLINE vector weigh(vector sum, uint16x4_t first, uint16x4_t secon
     return vmlal_lane_u16(vmlal_lane_u16(sum, first, both, 0), second, both, 1);
 }
 
-static VECTOR_INLINE vector vector_weigh_across(vector sum, const uint32_t *pixels,
-                                                const int16_t *weights)
+static VECTOR_INLINE vector vector_weigh_x(vector sum, const uint32_t *pixels,
+                                           const int16_t *weights)
 {
     uint16x8_t levels = vmovl_u8((uint8x8_t)vld1_u32(pixels));
     return weigh(sum, vget_low_u16(levels), vget_high_u16(levels), weights);
@@ -142,8 +144,8 @@ static VECTOR_INLINE void weigh_two_columns(vector *sums, uint8x8_t upper, uint8
     sums[1] = weigh(sums[1], vget_high_u16(first), vget_high_u16(second), weights);
 }
 
-static VECTOR_INLINE void vector_weigh_down(vector sums[LANES], vector upper, vector lower,
-                                            const int16_t *weights)
+static VECTOR_INLINE void vector_weigh_y(vector sums[LANES], vector upper, vector lower,
+                                         const int16_t *weights)
 {
     weigh_two_columns(sums, low_bytes(upper), low_bytes(lower), weights);
     weigh_two_columns(sums + 2, high_bytes(upper), high_bytes(lower), weights);

@@ -30,10 +30,11 @@ static VECTOR_INLINE __m128 load_pairs(const uint32_t *first, const uint32_t *se
     return (__m128)_mm_unpacklo_epi64(_mm_loadu_si64(first), _mm_loadu_si64(second));
 }
 
-static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source, const int32_t *places)
+static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
+                                                      const int32_t *indices)
 {
-    __m128 low = load_pairs(source + places[0], source + places[1]);
-    __m128 high = load_pairs(source + places[2], source + places[3]);
+    __m128 low = load_pairs(source + indices[0], source + indices[1]);
+    __m128 high = load_pairs(source + indices[2], source + indices[3]);
     return (struct vector_pair){(vector)_mm_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0)),
                                 (vector)_mm_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1))};
 }
@@ -99,7 +100,7 @@ static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors)
                       scale_levels(odd_bytes(pixels), odd_bytes(factors)));
 }
 
-static VECTOR_INLINE vector vector_behind(vector pixels, vector front)
+static VECTOR_INLINE vector vector_attenuate(vector pixels, vector front)
 {
     vector once = ~front >> 24;
     half_vector through = (half_vector)(once | once << 16);
@@ -114,16 +115,17 @@ static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions)
 }
 
 /* The difference may wrap around, but the sum is in range. */
-static VECTOR_INLINE half_vector mix_levels(half_vector from, half_vector to, half_vector fractions)
+static VECTOR_INLINE half_vector lerp_levels(half_vector from, half_vector to,
+                                             half_vector fractions)
 {
     half_vector sum = (from << FRACTION_BITS) + (to - from) * fractions;
     return (sum + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;
 }
 
-static VECTOR_INLINE vector vector_mix(vector from, vector to, vector fractions)
+static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions)
 {
-    return join_bytes(mix_levels(even_bytes(from), even_bytes(to), (half_vector)fractions),
-                      mix_levels(odd_bytes(from), odd_bytes(to), (half_vector)fractions));
+    return join_bytes(lerp_levels(even_bytes(from), even_bytes(to), (half_vector)fractions),
+                      lerp_levels(odd_bytes(from), odd_bytes(to), (half_vector)fractions));
 }
 
 /* Two pixels' channels are interleaved, so that one instruction weighs and adds them. */
@@ -132,15 +134,15 @@ static VECTOR_INLINE vector weigh(__m128i interleaved, const int16_t *weights)
     return (vector)_mm_madd_epi16(interleaved, _mm_shuffle_epi32(_mm_loadu_si32(weights), 0));
 }
 
-static VECTOR_INLINE vector vector_weigh_across(vector sum, const uint32_t *pixels,
-                                                const int16_t *weights)
+static VECTOR_INLINE vector vector_weigh_x(vector sum, const uint32_t *pixels,
+                                           const int16_t *weights)
 {
     __m128i bytes = _mm_unpacklo_epi8(_mm_loadu_si32(pixels), _mm_loadu_si32(pixels + 1));
     return sum + weigh(_mm_unpacklo_epi8(bytes, _mm_setzero_si128()), weights);
 }
 
-static VECTOR_INLINE void vector_weigh_down(vector sums[LANES], vector upper, vector lower,
-                                            const int16_t *weights)
+static VECTOR_INLINE void vector_weigh_y(vector sums[LANES], vector upper, vector lower,
+                                         const int16_t *weights)
 {
     __m128i zero = _mm_setzero_si128();
     __m128i low = _mm_unpacklo_epi8((__m128i)upper, (__m128i)lower);

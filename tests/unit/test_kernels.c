@@ -51,7 +51,7 @@ static struct picture move_picture(const struct picture *picture, size_t bytes, 
 }
 
 /* With the picture's left edge at `left` in the tile, and now and then clipped. */
-static struct stamp random_stamp(struct random *random, const struct picture *picture, int left)
+static struct blit random_blit(struct random *random, const struct picture *picture, int left)
 {
     int top = random_between(random, 1 - picture->box.height, TILE_HEIGHT - 1);
     struct rect box = {left, top, picture->box.width, picture->box.height};
@@ -62,29 +62,29 @@ static struct stamp random_stamp(struct random *random, const struct picture *pi
         if (!rect_is_empty(rect_intersect(part, clip)))
             part = rect_intersect(part, clip);
     }
-    struct box window = box_of_rect(part);
-    return (struct stamp){.picture = picture,
-                          .blocks = blocks_under(window),
-                          .window = window,
-                          .x = -left,
-                          .y = -top,
-                          .factor = premultiply(random_next(random))};
+    struct box bounds = box_of_rect(part);
+    return (struct blit){.picture = picture,
+                         .blocks = blocks_under(bounds),
+                         .bounds = bounds,
+                         .x = -left,
+                         .y = -top,
+                         .factor = premultiply(random_next(random))};
 }
 
-static void compare_on_stamp(const struct kernels *kernels, struct random *random,
-                             const struct stamp *stamp, const struct tile_pixels *back)
+static void compare_on_blit(const struct kernels *kernels, struct random *random,
+                            const struct blit *blit, const struct tile_pixels *back)
 {
     struct kernels plain = tier("c");
     struct coverage expected = random_coverage(random), actual = expected;
-    assert_int_equal(kernels->peek(&actual, stamp), plain.peek(&expected, stamp));
-    assert_int_equal(kernels->cover(&actual, stamp), plain.cover(&expected, stamp));
+    assert_int_equal(kernels->visible_blocks(&actual, blit), plain.visible_blocks(&expected, blit));
+    assert_int_equal(kernels->occlude(&actual, blit), plain.occlude(&expected, blit));
     assert_int_equal(actual.open_blocks, expected.open_blocks);
     assert_true(memcmp(actual.open, expected.open, sizeof actual.open) == 0);
 
-    for (int paint = stamp->picture->has_translucent; paint < PAINT_KINDS; paint++) {
+    for (int paint = blit->picture->has_translucent; paint < PAINT_MODE_COUNT; paint++) {
         struct tile_pixels want = *back, got = *back;
-        plain.paint[paint](&want, stamp);
-        kernels->paint[paint](&got, stamp);
+        plain.paint[paint](&want, blit);
+        kernels->paint[paint](&got, blit);
         assert_true(memcmp(&got, &want, sizeof got) == 0);
     }
 }
@@ -95,14 +95,14 @@ static void compare_on_picture(const struct kernels *kernels, struct random *ran
     struct size size = {picture->box.width, picture->box.height};
     size_t bytes = picture_bytes(size) - sizeof *picture;
     struct guarded memory = guarded_create(bytes);
-    uint8_t *places[] = {memory.start, memory.end - (bytes + 3) / 4 * 4};
+    uint8_t *indices[] = {memory.start, memory.end - (bytes + 3) / 4 * 4};
     struct tile_pixels back;
     randomize_tile(random, &back);
-    for (size_t i = 0; i < COUNT_OF(places) && size.width > 0; i++) {
-        struct picture moved = move_picture(picture, bytes, places[i]);
+    for (size_t i = 0; i < COUNT_OF(indices) && size.width > 0; i++) {
+        struct picture moved = move_picture(picture, bytes, indices[i]);
         for (int left = 1 - size.width; left < TILE_WIDTH; left++) {
-            struct stamp stamp = random_stamp(random, &moved, left);
-            compare_on_stamp(kernels, random, &stamp, &back);
+            struct blit blit = random_blit(random, &moved, left);
+            compare_on_blit(kernels, random, &blit, &back);
         }
     }
     guarded_destroy(memory);
@@ -162,20 +162,20 @@ TEST(every_tier_rounds_every_product_of_two_levels_as_plain_c_does)
 {
     static uint32_t pixels[TILE_HEIGHT * TILE_WIDTH];
     struct picture picture = {.pixels = pixels, .stride = TILE_WIDTH};
-    struct stamp stamp = {
-        .picture = &picture, .blocks = ALL_BLOCKS, .window = {0, 0, TILE_WIDTH, TILE_HEIGHT}};
+    struct blit blit = {
+        .picture = &picture, .blocks = ALL_BLOCKS, .bounds = {0, 0, TILE_WIDTH, TILE_HEIGHT}};
     for (size_t i = 0; i < COUNT_OF(pixels); i++)
         pixels[i] = i % 256 * 0x01010101;
     struct kernels plain = tier("c");
     for (uint32_t level = 0; level < 256; level++) {
-        stamp.factor = level * 0x01010101;
-        for (int paint = PAINT_BLEND; paint < PAINT_KINDS; paint++) {
+        blit.factor = level * 0x01010101;
+        for (int paint = PAINT_BLEND; paint < PAINT_MODE_COUNT; paint++) {
             struct tile_pixels want, got;
             memset(&want, level, sizeof want);
-            plain.paint[paint](&want, &stamp);
+            plain.paint[paint](&want, &blit);
             for (size_t i = 1; i < COUNT_OF(caps); i++) {
                 memset(&got, level, sizeof got);
-                tier(caps[i]).paint[paint](&got, &stamp);
+                tier(caps[i]).paint[paint](&got, &blit);
                 assert_true(memcmp(&got, &want, sizeof got) == 0);
             }
         }
@@ -191,8 +191,8 @@ static uint32_t top_bits(uint32_t pixel)
 static void check_store(const struct kernels *kernels, struct random *random, size_t offset,
                         size_t pitch_bytes, enum pixel_format format)
 {
-    size_t each = format == FORMAT_RGB565 ? 2 : 4;
-    size_t bytes = offset + (TILE_HEIGHT - 1) * pitch_bytes + TILE_WIDTH * each;
+    size_t pixel_size = format == FORMAT_RGB565 ? 2 : 4;
+    size_t bytes = offset + (TILE_HEIGHT - 1) * pitch_bytes + TILE_WIDTH * pixel_size;
     struct guarded got = guarded_create(bytes), want = guarded_create(bytes);
     size_t start = offset % 2 ? got.end - got.start - bytes + offset : offset;
     struct tile_pixels tile;
@@ -206,7 +206,7 @@ static void check_store(const struct kernels *kernels, struct random *random, si
             if (format == FORMAT_RGB565)
                 pixel = top_bits(pixel);
             if (blocks >> (x / 8 * 8 + y / 4) & 1)
-                memcpy(want.start + start + y * pitch_bytes + x * each, &pixel, each);
+                memcpy(want.start + start + y * pitch_bytes + x * pixel_size, &pixel, pixel_size);
         }
     }
     kernels->store[format](got.start + start, pitch_bytes, &tile, blocks);
@@ -231,15 +231,15 @@ TEST(every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pit
     }
 }
 
-static void check_turns(struct kernels kernels, uint32_t *to, uint32_t *from)
+static void check_rotations(struct kernels kernels, uint32_t *to, uint32_t *from)
 {
     for (int i = 0; i < CELL_PIXELS; i++)
         from[i] = 0x01030507u * (i + 1);
-    for (int turn = 0; turn < TURN_KINDS; turn++) {
-        kernels.turn[turn](to, from);
+    for (int rotate = 0; rotate < ROTATION_COUNT; rotate++) {
+        kernels.rotate[rotate](to, from);
         for (int i = 0; i < CELL_PIXELS; i++) {
             struct point at = {i % 8, i / 8};
-            for (int quarter = 0; quarter <= turn; quarter++)
+            for (int quarter = 0; quarter <= rotate; quarter++)
                 at = (struct point){7 - at.y, at.x};
             assert_int_equal(to[at.y * 8 + at.x], 0x01030507u * (i + 1));
         }
@@ -251,8 +251,8 @@ TEST(every_tier_turns_a_cell_clockwise_between_guard_pages)
     struct guarded memory = guarded_create(4096);
     uint32_t *first = (uint32_t *)memory.start, *last = (uint32_t *)memory.end - CELL_PIXELS;
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
-        check_turns(tier(caps[i]), first, last);
-        check_turns(tier(caps[i]), last, first);
+        check_rotations(tier(caps[i]), first, last);
+        check_rotations(tier(caps[i]), last, first);
     }
     guarded_destroy(memory);
 }
@@ -322,25 +322,25 @@ static void scale_at_random(struct kernels kernels, struct random *random, struc
 {
     int count = BLOCK_WIDTH * random_between(random, 1, TILE_COLUMNS),
         step = random_between(random, 1, 3);
-    int32_t places[TILE_WIDTH] = {0};
+    int32_t indices[TILE_WIDTH] = {0};
     uint8_t fractions[TILE_WIDTH] = {0};
     int16_t weights[TILE_WIDTH][4] = {0};
     for (int i = 0; i < count; i++) {
-        places[i] = i ? places[i - 1] + random_between(random, 0, step) : 0;
+        indices[i] = i ? indices[i - 1] + random_between(random, 0, step) : 0;
         fractions[i] = random_between(random, 0, (1 << FRACTION_BITS) - 1);
         weights[i][0] = random_between(random, 0, 1 << WEIGHT_BITS);
         weights[i][1] = random_between(random, 0, (1 << WEIGHT_BITS) - weights[i][0]);
         weights[i][2] = (1 << WEIGHT_BITS) - weights[i][0] - weights[i][1];
     }
-    const uint32_t *source = random_source(random, memory, places[count - 1] + 1 + SCALE_SLACK);
-    kernels.pick_across(scaled->rows[0], source, places, count);
+    const uint32_t *source = random_source(random, memory, indices[count - 1] + 1 + SCALE_PADDING);
+    kernels.nearest_x(scaled->rows[0], source, indices, count);
     if (step == 1)
-        kernels.mix_across(scaled->rows[1], source, places, fractions, count);
-    kernels.average_across(scaled->rows[2], source, places, (int16_t *)weights, 4,
-                           count - random_between(random, 0, BLOCK_WIDTH - 1));
+        kernels.lerp_x(scaled->rows[1], source, indices, fractions, count);
+    kernels.average_x(scaled->rows[2], source, indices, (int16_t *)weights, 4,
+                      count - random_between(random, 0, BLOCK_WIDTH - 1));
     source = random_source(random, memory, 3 * count);
-    kernels.average_down(scaled->rows[3], source, count, weights[0], 3, count);
-    kernels.mix_down(tile_pixel(&scaled->tile, 0, 5), source, source + count, fractions[0], count);
+    kernels.average_y(scaled->rows[3], source, count, weights[0], 3, count);
+    kernels.lerp_y(tile_pixel(&scaled->tile, 0, 5), source, source + count, fractions[0], count);
 }
 
 TEST(every_tier_scales_as_plain_c_does)

@@ -2,77 +2,78 @@
 #include <stdlib.h>
 
 #include "allocations.h"
-#include "render_rig.h"
+#include "render_fixture.h"
 #include "unit.h"
 
 static const struct size full_hd = {1920, 1080};
 
 /* Picture 0 is a 32x32 sprite, picture 1 a 640x480 photograph, and picture 2 is empty. */
-static void init_rig_for(struct rig *rig, struct render_setup setup)
+static void init_fixture_for(struct render_fixture *fixture, struct render_setup setup)
 {
     static const struct size sizes[] = {{32, 32}, {640, 480}, {0, 0}};
     struct random random = {1};
-    rig_init(rig, setup, 0);
+    fixture_init(fixture, setup, 0);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        rig_set_picture(rig, i, random_bitmap(&random, sizes[i], ART_OPAQUE), (struct point){0, 0});
+        fixture_set_picture(fixture, i, random_bitmap(&random, sizes[i], ART_OPAQUE),
+                            (struct point){0, 0});
 }
 
-static void init_rig(struct rig *rig, struct size size)
+static void init_fixture(struct render_fixture *fixture, struct size size)
 {
-    init_rig_for(rig, unscaled(size));
+    init_fixture_for(fixture, unscaled(size));
 }
 
 /* Covers a scene of 640x480 with a still batch. */
-static struct draw_item *add_map(struct rig *rig)
+static struct draw_item *add_map(struct render_fixture *fixture)
 {
-    struct draw_item *tiles = rig_add_batch(rig, &rig->scene, 300);
+    struct draw_item *tiles = fixture_add_batch(fixture, &fixture->scene, 300);
     for (int i = 0; i < 300; i++)
         tiles[i] = (struct draw_item){i % 20 * 32, i / 20 * 32, 0, 255};
-    rig->scene.batches.items[rig->scene.batches.count - 1].still = true;
+    fixture->scene.batches.items[fixture->scene.batches.count - 1].still = true;
     return tiles;
 }
 
-static void scatter(struct rig *rig, struct random *random)
+static void scatter(struct render_fixture *fixture, struct random *random)
 {
-    for (size_t i = 0; i < rig->scene.items.count; i++) {
-        rig->scene.items.items[i].x = random_between(random, -31, rig->setup.scene.width);
-        rig->scene.items.items[i].y = random_between(random, -31, rig->setup.scene.height);
+    for (size_t i = 0; i < fixture->scene.items.count; i++) {
+        fixture->scene.items.items[i].x = random_between(random, -31, fixture->setup.scene.width);
+        fixture->scene.items.items[i].y = random_between(random, -31, fixture->setup.scene.height);
     }
 }
 
 TEST(a_still_frame_writes_nothing_and_has_no_damage)
 {
-    struct rig rig;
-    init_rig(&rig, (struct size){640, 480});
-    rig_add_batch(&rig, &rig.scene, 500);
-    scatter(&rig, &(struct random){1});
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){640, 480});
+    fixture_add_batch(&fixture, &fixture.scene, 500);
+    scatter(&fixture, &(struct random){1});
     for (int i = 0; i < MAX_SURFACES; i++)
-        assert_int_equal(rig_draw(&rig, i), 640 * 480 * 4);
+        assert_int_equal(fixture_draw(&fixture, i), 640 * 480 * 4);
     for (int i = 0; i < MAX_SURFACES; i++) {
-        assert_int_equal(rig_draw(&rig, i), 0);
-        assert_int_equal(rig.damage.count, 0);
+        assert_int_equal(fixture_draw(&fixture, i), 0);
+        assert_int_equal(fixture.damage.count, 0);
     }
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it)
 {
-    struct rig rig;
-    init_rig(&rig, (struct size){640, 480});
-    rig_add_batch(&rig, &rig.scene, 1)->picture = 1;
-    struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
-    rig_draw(&rig, 0);
-    rig_draw(&rig, 1);
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){640, 480});
+    fixture_add_batch(&fixture, &fixture.scene, 1)->picture = 1;
+    struct draw_item *sprite = fixture_add_batch(&fixture, &fixture.scene, 1);
+    fixture_draw(&fixture, 0);
+    fixture_draw(&fixture, 1);
     uint64_t bytes = 0;
     for (int frame = 0; frame < 128; frame++) {
         sprite->x = sprite->y = frame + 1;
-        bytes += rig_draw(&rig, frame % 2);
-        assert_in_range(rig.damage.count, 1, 2);
-        assert_in_range(rig.damage.rects[0].width, 33, 48);
+        bytes += fixture_draw(&fixture, frame % 2);
+        assert_in_range(fixture.damage.count, 1, 2);
+        assert_in_range(fixture.damage.rects[0].width, 33, 48);
     }
     /* Three places make a box of 34x34, which on average meets 49 columns and 37 rows. */
     assert_in_range(bytes / 128, 34 * 34 * 4, 50 * 38 * 4);
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 static void check_lone_sprite(int degrees, enum pixel_format format)
@@ -81,28 +82,29 @@ static void check_lone_sprite(int degrees, enum pixel_format format)
     struct render_setup setup = unscaled(upright);
     setup.rotation = degrees;
     setup.output = size_turned(upright, degrees);
-    struct rig rig;
-    rig_init_format(&rig, setup, 0, format);
-    rig_set_picture(&rig, 0, random_bitmap(&(struct random){1}, (struct size){32, 32}, ART_OPAQUE),
-                    (struct point){0, 0});
-    struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
-    size_t each = bytes_a_pixel(format);
-    assert_int_equal(rig_draw(&rig, 0), each * 650 * 490);
+    struct render_fixture fixture;
+    fixture_init_format(&fixture, setup, 0, format);
+    fixture_set_picture(&fixture, 0,
+                        random_bitmap(&(struct random){1}, (struct size){32, 32}, ART_OPAQUE),
+                        (struct point){0, 0});
+    struct draw_item *sprite = fixture_add_batch(&fixture, &fixture.scene, 1);
+    size_t pixel_size = bytes_per_pixel(format);
+    assert_int_equal(fixture_draw(&fixture, 0), pixel_size * 650 * 490);
 
     allocations_reset();
     for (int frame = 1; frame < 128; frame++) {
         sprite->x = sprite->y = frame;
         /* 33x33 meets at most 48x40 in blocks, and 64x48 in cache lines and cells. */
-        assert_in_range(rig_draw(&rig, 0), each * 32 * 32, each * 64 * 48);
+        assert_in_range(fixture_draw(&fixture, 0), pixel_size * 32 * 32, pixel_size * 64 * 48);
         int damaged = 0;
-        for (int i = 0; i < rig.damage.count; i++)
-            damaged += rig.damage.rects[i].width * rig.damage.rects[i].height;
+        for (int i = 0; i < fixture.damage.count; i++)
+            damaged += fixture.damage.rects[i].width * fixture.damage.rects[i].height;
         assert_in_range(damaged, 32 * 32, 48 * 40);
     }
-    assert_int_equal(rig_draw(&rig, 0), 0);
-    assert_int_equal(rig.damage.count, 0);
+    assert_int_equal(fixture_draw(&fixture, 0), 0);
+    assert_int_equal(fixture.damage.count, 0);
     assert_int_equal(allocations_count(), 0);
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_formats)
@@ -115,53 +117,53 @@ TEST(a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_form
 
 TEST(a_layer_that_grows_does_not_disturb_those_in_front)
 {
-    struct rig rig;
-    init_rig(&rig, (struct size){640, 480});
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){640, 480});
     for (int count = 1; count < 4; count++) {
-        draw_list_clear(&rig.scene);
-        rig_add_batch(&rig, &rig.scene, count);
-        *rig_add_batch(&rig, &rig.scene, 1) = (struct draw_item){100, 100, 1, 255};
-        assert_int_equal(rig_check(&rig, 0), count == 1 ? 640 * 480 * 4 : 32 * 32 * 4);
+        draw_list_clear(&fixture.scene);
+        fixture_add_batch(&fixture, &fixture.scene, count);
+        *fixture_add_batch(&fixture, &fixture.scene, 1) = (struct draw_item){100, 100, 1, 255};
+        assert_int_equal(fixture_check(&fixture, 0), count == 1 ? 640 * 480 * 4 : 32 * 32 * 4);
     }
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(a_steady_frame_allocates_nothing_wherever_the_items_go)
 {
     struct random random = {2};
-    struct rig rig;
-    init_rig(&rig, (struct size){640, 480});
-    struct draw_item *items = rig_add_batch(&rig, &rig.scene, 3000);
-    rig_draw(&rig, 0);
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){640, 480});
+    struct draw_item *items = fixture_add_batch(&fixture, &fixture.scene, 3000);
+    fixture_draw(&fixture, 0);
 
     allocations_reset();
     for (int frame = 0; frame < 20; frame++) {
-        scatter(&rig, &random);
+        scatter(&fixture, &random);
         for (int i = 0; i < 3000; i++)
             items[i].picture = frame % 3;
-        rig.scene.batches.items[0].count = frame < 10 ? 3000 : random_between(&random, 0, 3000);
-        rig_draw(&rig, frame % MAX_SURFACES);
+        fixture.scene.batches.items[0].count = frame < 10 ? 3000 : random_between(&random, 0, 3000);
+        fixture_draw(&fixture, frame % MAX_SURFACES);
     }
     assert_int_equal(allocations_count(), 0);
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(a_million_items_take_at_most_16_bytes_each)
 {
     const struct size sizes[] = {full_hd, {3840, 2160}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        struct rig rig;
-        init_rig(&rig, sizes[i]);
+        struct render_fixture fixture;
+        init_fixture(&fixture, sizes[i]);
         /* All but the last hundred are empty, so that pixman has little to do. */
-        struct draw_item *items = rig_add_batch(&rig, &rig.scene, 1000000);
+        struct draw_item *items = fixture_add_batch(&fixture, &fixture.scene, 1000000);
         for (int n = 0; n < 1000000 - 100; n++)
             items[n].picture = 2;
-        scatter(&rig, &(struct random){3});
+        scatter(&fixture, &(struct random){3});
         allocations_reset();
-        rig_draw(&rig, 0);
+        fixture_draw(&fixture, 0);
         assert_in_range(allocations_bytes(), 1, 16 * 1000000);
-        rig_check(&rig, 0);
-        rig_finish(&rig);
+        fixture_check(&fixture, 0);
+        fixture_finish(&fixture);
     }
 }
 
@@ -203,51 +205,51 @@ TEST(the_frame_after_one_that_ran_out_of_memory_is_right)
 {
     bool drawn = false;
     for (size_t n = 1; !drawn; n++) {
-        struct rig rig;
+        struct render_fixture fixture;
         struct error error;
-        init_rig(&rig, (struct size){200, 100});
-        rig_add_batch(&rig, &rig.scene, 1);
-        rig_draw(&rig, 0);
+        init_fixture(&fixture, (struct size){200, 100});
+        fixture_add_batch(&fixture, &fixture.scene, 1);
+        fixture_draw(&fixture, 0);
         for (int i = 0; i < 20; i++)
-            rig_add_batch(&rig, &rig.scene, 10);
-        scatter(&rig, &(struct random){n});
+            fixture_add_batch(&fixture, &fixture.scene, 10);
+        scatter(&fixture, &(struct random){n});
 
         allocations_fail_nth(n);
-        drawn = renderer_draw(rig.renderer, &rig.scene, &rig.overlay, &rig.surfaces[0], &rig.damage,
-                              &error);
+        drawn = renderer_draw(fixture.renderer, &fixture.scene, &fixture.overlay,
+                              &fixture.surfaces[0], &fixture.damage, &error);
         assert_int_equal(allocations_failed(), !drawn);
         assert_true(n > 1 || !drawn);
         allocations_reset();
-        rig.scene.batches.count = 2;
-        rig_check(&rig, 0);
-        rig_finish(&rig);
+        fixture.scene.batches.count = 2;
+        fixture_check(&fixture, 0);
+        fixture_finish(&fixture);
     }
 }
 
 TEST(a_lone_sprite_in_a_fitted_scene_costs_a_small_part_of_the_screen_and_no_allocation)
 {
     for (enum filter filter = FILTER_SMOOTH; filter <= FILTER_NEAREST; filter++) {
-        struct rig rig;
-        init_rig_for(&rig, (struct render_setup){.scene = {600, 400},
-                                                 .output = full_hd,
-                                                 .fit = FIT_CONTAIN,
-                                                 .filter = filter});
-        add_map(&rig);
-        struct draw_item *sprite = rig_add_batch(&rig, &rig.scene, 1);
-        assert_int_equal(rig_draw(&rig, 0), 1920 * 1080 * 4);
+        struct render_fixture fixture;
+        init_fixture_for(&fixture, (struct render_setup){.scene = {600, 400},
+                                                         .output = full_hd,
+                                                         .fit = FIT_CONTAIN,
+                                                         .filter = filter});
+        add_map(&fixture);
+        struct draw_item *sprite = fixture_add_batch(&fixture, &fixture.scene, 1);
+        assert_int_equal(fixture_draw(&fixture, 0), 1920 * 1080 * 4);
         allocations_reset();
         for (int frame = 1; frame < 64; frame++) {
             sprite->x = sprite->y = frame;
             /* 33x33 meets at most 48x36 in blocks. That is 136x103 on the screen, with the filter.
              */
-            assert_in_range(rig_draw(&rig, 0), 88 * 88 * 4, 160 * 108 * 4);
+            assert_in_range(fixture_draw(&fixture, 0), 88 * 88 * 4, 160 * 108 * 4);
             int damaged = 0;
-            for (int i = 0; i < rig.damage.count; i++)
-                damaged += rig.damage.rects[i].width * rig.damage.rects[i].height;
+            for (int i = 0; i < fixture.damage.count; i++)
+                damaged += fixture.damage.rects[i].width * fixture.damage.rects[i].height;
             assert_in_range(damaged, 88 * 88, 160 * 108);
         }
         assert_int_equal(allocations_count(), 0);
-        rig_finish(&rig);
+        fixture_finish(&fixture);
     }
 }
 
@@ -263,53 +265,53 @@ TEST(only_still_batches_that_are_worth_it_get_a_backdrop)
                  {1, 1, true, false},
                  {10, 1, true, false}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct rig rig;
-        init_rig(&rig, (struct size){640, 480});
-        add_map(&rig)->picture = cases[i].first_picture;
-        rig.scene.batches.items[0].count = cases[i].count;
-        rig.scene.batches.items[0].still = cases[i].still;
+        struct render_fixture fixture;
+        init_fixture(&fixture, (struct size){640, 480});
+        add_map(&fixture)->picture = cases[i].first_picture;
+        fixture.scene.batches.items[0].count = cases[i].count;
+        fixture.scene.batches.items[0].still = cases[i].still;
         allocations_reset();
-        rig_draw(&rig, 0);
+        fixture_draw(&fixture, 0);
         assert_int_equal(allocations_bytes() >= 640 * 480 * sizeof(color), cases[i].backdrop);
-        rig_check(&rig, 0);
-        rig_finish(&rig);
+        fixture_check(&fixture, 0);
+        fixture_finish(&fixture);
     }
 }
 
 TEST(one_changed_tile_of_a_backdrop_is_all_that_is_redrawn)
 {
-    struct rig rig;
-    init_rig(&rig, (struct size){640, 480});
-    struct draw_item *tiles = add_map(&rig);
-    rig_check(&rig, 0);
-    assert_int_equal(rig_check(&rig, 0), 0);
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){640, 480});
+    struct draw_item *tiles = add_map(&fixture);
+    fixture_check(&fixture, 0);
+    assert_int_equal(fixture_check(&fixture, 0), 0);
     tiles[123].opacity = 100;
-    assert_int_equal(rig_check(&rig, 0), 32 * 32 * 4);
-    rig_finish(&rig);
+    assert_int_equal(fixture_check(&fixture, 0), 32 * 32 * 4);
+    fixture_finish(&fixture);
 }
 
 TEST(a_scaled_frame_is_right_whichever_allocation_failed_before)
 {
     bool refused = true;
     for (size_t n = 1; refused; n++) {
-        struct rig rig;
+        struct render_fixture fixture;
         struct error error;
-        init_rig_for(&rig, (struct render_setup){.scene = {100, 60},
-                                                 .output = {200, 100},
-                                                 .fit = FIT_CONTAIN,
-                                                 .filter = FILTER_NEAREST});
-        rig_draw(&rig, 0);
-        add_map(&rig);
-        rig_add_batch(&rig, &rig.scene, 1)->x = 7;
-        rig_add_batch(&rig, &rig.overlay, 1);
+        init_fixture_for(&fixture, (struct render_setup){.scene = {100, 60},
+                                                         .output = {200, 100},
+                                                         .fit = FIT_CONTAIN,
+                                                         .filter = FILTER_NEAREST});
+        fixture_draw(&fixture, 0);
+        add_map(&fixture);
+        fixture_add_batch(&fixture, &fixture.scene, 1)->x = 7;
+        fixture_add_batch(&fixture, &fixture.overlay, 1);
         allocations_fail_nth(n);
-        bool drawn = renderer_draw(rig.renderer, &rig.scene, &rig.overlay, &rig.surfaces[0],
-                                   &rig.damage, &error);
+        bool drawn = renderer_draw(fixture.renderer, &fixture.scene, &fixture.overlay,
+                                   &fixture.surfaces[0], &fixture.damage, &error);
         refused = allocations_failed();
         assert_true(refused || (drawn && n > 1));
         allocations_reset();
-        rig_check(&rig, 0);
-        rig_finish(&rig);
+        fixture_check(&fixture, 0);
+        fixture_finish(&fixture);
     }
 }
 

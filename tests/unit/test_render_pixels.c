@@ -1,23 +1,23 @@
 /* Whatever was drawn before, a surface ends up as pixman draws the lists afresh. */
 #include <stdlib.h>
 
-#include "render_rig.h"
+#include "render_fixture.h"
 #include "unit.h"
 
 #define pick(low, high) ((int)random_between(random, low, high))
 
-static void new_picture(struct rig *rig, struct random *random, int index)
+static void new_picture(struct render_fixture *fixture, struct random *random, int index)
 {
-    int most = index == 0 ? 300 : index < 4 ? 9 : 70;
-    struct size size = {pick(0, most), pick(0, most)};
+    int max_side = index == 0 ? 300 : index < 4 ? 9 : 70;
+    struct size size = {pick(0, max_side), pick(0, max_side)};
     struct bitmap bitmap = random_bitmap(random, size, pick(0, ART_KINDS - 1));
-    rig_set_picture(rig, index, bitmap, (struct point){pick(-9, 9), pick(-9, 9)});
+    fixture_set_picture(fixture, index, bitmap, (struct point){pick(-9, 9), pick(-9, 9)});
 }
 
 static struct draw_item random_item(struct random *random, struct size size)
 {
     struct draw_item item = {pick(-70, size.width + 10), pick(-70, size.height + 10),
-                             pick(0, RIG_PICTURES - 1), pick(0, 3) ? 255 : pick(0, 255)};
+                             pick(0, FIXTURE_PICTURES - 1), pick(0, 3) ? 255 : pick(0, 255)};
     if (pick(0, 30) == 0)
         *(pick(0, 1) ? &item.x : &item.y) = pick(0, 1) ? INT16_MIN : INT16_MAX;
     return item;
@@ -29,11 +29,11 @@ static struct rect random_clip(struct random *random, struct size size)
     return (struct rect){x, y, pick(0, size.width - x), pick(0, size.height - y)};
 }
 
-static void add_random_batch(struct rig *rig, struct random *random, struct draw_list *list,
-                             struct size size)
+static void add_random_batch(struct render_fixture *fixture, struct random *random,
+                             struct draw_list *list, struct size size)
 {
     int count = pick(0, pick(0, 4) ? 6 : 150);
-    struct draw_item *items = rig_add_batch(rig, list, count);
+    struct draw_item *items = fixture_add_batch(fixture, list, count);
     for (int i = 0; i < count; i++)
         items[i] = random_item(random, size);
     struct draw_batch *batch = &list->batches.items[list->batches.count - 1];
@@ -45,9 +45,10 @@ static void add_random_batch(struct rig *rig, struct random *random, struct draw
 }
 
 /* Four angles in each of two formats. */
-#define MOUNTINGS 8
+#define OUTPUT_CONFIGS 8
 
-static void init_random_rig(struct rig *rig, struct random *random, const char *cpu, int mounting)
+static void init_random_fixture(struct render_fixture *fixture, struct random *random,
+                                const char *cpu, int output_config)
 {
     struct size output = {pick(0, 1) ? pick(1, 260) : 16 * pick(1, 16), pick(1, 140)};
     struct size scene = pick(0, 1) ? output : (struct size){pick(1, 300), pick(1, 200)};
@@ -56,31 +57,31 @@ static void init_random_rig(struct rig *rig, struct random *random, const char *
     struct render_setup setup = {.scene = scene, .cpu = cpu};
     setup.fit = pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER;
     setup.filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
-    setup.rotation = 90 * (mounting % 4);
+    setup.rotation = 90 * (output_config % 4);
     setup.output = size_turned(output, setup.rotation);
-    enum pixel_format format = mounting / 4 ? FORMAT_RGB565 : FORMAT_XRGB8888;
-    size_t to_whole_lines = -(setup.output.width * bytes_a_pixel(format)) % 64;
+    enum pixel_format format = output_config / 4 ? FORMAT_RGB565 : FORMAT_XRGB8888;
+    size_t to_whole_lines = -(setup.output.width * bytes_per_pixel(format)) % 64;
     const size_t gaps[] = {0, to_whole_lines, pick(1, 70)};
-    rig_init_format(rig, setup, gaps[pick(0, 2)], format);
-    for (int i = 0; i < RIG_PICTURES; i++)
-        new_picture(rig, random, i);
+    fixture_init_format(fixture, setup, gaps[pick(0, 2)], format);
+    for (int i = 0; i < FIXTURE_PICTURES; i++)
+        new_picture(fixture, random, i);
     for (int n = pick(0, 5); n > 0; n--)
-        add_random_batch(rig, random, &rig->scene, scene);
+        add_random_batch(fixture, random, &fixture->scene, scene);
     for (int n = pick(0, 1); n > 0; n--)
-        add_random_batch(rig, random, &rig->overlay, output);
+        add_random_batch(fixture, random, &fixture->overlay, output);
 }
 
 TEST(random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_formats)
 {
     static const char *const caps[] = {"c", "sse2", "avx2"};
     for (uint64_t seed = 0; seed < 1440; seed++) {
-        struct rig rig;
-        init_random_rig(&rig, &(struct random){seed}, caps[seed % COUNT_OF(caps)],
-                        seed % MOUNTINGS);
-        uint64_t bytes = rig_check(&rig, seed / MOUNTINGS % 2);
-        assert_int_equal(bytes, rig.setup.output.width * rig.setup.output.height *
-                                    bytes_a_pixel(rig.surfaces[0].format));
-        rig_finish(&rig);
+        struct render_fixture fixture;
+        init_random_fixture(&fixture, &(struct random){seed}, caps[seed % COUNT_OF(caps)],
+                            seed % OUTPUT_CONFIGS);
+        uint64_t bytes = fixture_check(&fixture, seed / OUTPUT_CONFIGS % 2);
+        assert_int_equal(bytes, fixture.setup.output.width * fixture.setup.output.height *
+                                    bytes_per_pixel(fixture.surfaces[0].format));
+        fixture_finish(&fixture);
     }
 }
 
@@ -121,19 +122,20 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
     }
 }
 
-static void change_something(struct rig *rig, struct random *random)
+static void change_something(struct render_fixture *fixture, struct random *random)
 {
-    struct draw_list *list = pick(0, 3) ? &rig->scene : &rig->overlay;
-    struct size size = list == &rig->scene ? rig->setup.scene : rig_upright_size(rig);
+    struct draw_list *list = pick(0, 3) ? &fixture->scene : &fixture->overlay;
+    struct size size =
+        list == &fixture->scene ? fixture->setup.scene : fixture_upright_size(fixture);
     int choice = pick(0, 19);
     if (choice == 0)
-        rig->scene.background = COLOR_BLACK | pick(0, 0xffffff);
+        fixture->scene.background = COLOR_BLACK | pick(0, 0xffffff);
     else if (choice == 1)
         draw_list_clear(list);
     else if (choice == 2)
-        new_picture(rig, random, pick(0, RIG_PICTURES - 1));
+        new_picture(fixture, random, pick(0, FIXTURE_PICTURES - 1));
     else if (choice == 3 || list->batches.count == 0)
-        add_random_batch(rig, random, list, size);
+        add_random_batch(fixture, random, list, size);
     else
         change_batch(random, list, size);
 }
@@ -156,12 +158,12 @@ static void assert_damage_suffices(const struct damage *damage, struct bitmap *s
             fail_msg("no damage at %d,%d", i % frame->width, i / frame->width);
 }
 
-static void check_frame(struct rig *rig, int surface, struct bitmap *screen)
+static void check_frame(struct render_fixture *fixture, int surface, struct bitmap *screen)
 {
-    rig_draw(rig, surface);
-    struct bitmap expected = rig_reference(rig);
-    rig_assert_surface(rig, surface, &expected);
-    assert_damage_suffices(&rig->damage, screen, &expected);
+    fixture_draw(fixture, surface);
+    struct bitmap expected = fixture_reference(fixture);
+    fixture_assert_surface(fixture, surface, &expected);
+    assert_damage_suffices(&fixture->damage, screen, &expected);
     free(expected.pixels);
 }
 
@@ -169,58 +171,58 @@ TEST(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones)
 {
     for (uint64_t seed = 0; seed < 288; seed++) {
         struct random *random = &(struct random){seed};
-        struct rig rig;
-        init_random_rig(&rig, random, seed % 3 ? NULL : "c", seed % MOUNTINGS);
-        struct bitmap screen = random_bitmap(random, rig.setup.output, ART_TRANSLUCENT);
+        struct render_fixture fixture;
+        init_random_fixture(&fixture, random, seed % 3 ? NULL : "c", seed % OUTPUT_CONFIGS);
+        struct bitmap screen = random_bitmap(random, fixture.setup.output, ART_TRANSLUCENT);
         for (int frame = 0; frame < 30; frame++) {
-            check_frame(&rig, pick(0, MAX_SURFACES - 1), &screen);
+            check_frame(&fixture, pick(0, MAX_SURFACES - 1), &screen);
             for (int n = pick(0, 3); n > 0; n--)
-                change_something(&rig, random);
+                change_something(&fixture, random);
         }
         free(screen.pixels);
-        rig_finish(&rig);
+        fixture_finish(&fixture);
     }
 }
 
 /* Scatters small pictures, and moves some of them in each of three frames. */
-static void check_crowd(struct size size, int count, enum art art, int movers)
+static void check_many_items(struct size size, int count, enum art art, int moved)
 {
     struct random *random = &(struct random){count};
-    struct rig rig;
-    rig_init(&rig, unscaled(size), 0);
-    for (int i = 0; i < RIG_PICTURES; i++) {
+    struct render_fixture fixture;
+    fixture_init(&fixture, unscaled(size), 0);
+    for (int i = 0; i < FIXTURE_PICTURES; i++) {
         struct size small = {pick(1, 5), pick(1, 5)};
-        rig_set_picture(&rig, i, random_bitmap(random, small, art), (struct point){0, 0});
+        fixture_set_picture(&fixture, i, random_bitmap(random, small, art), (struct point){0, 0});
     }
-    struct draw_item *items = rig_add_batch(&rig, &rig.scene, count);
+    struct draw_item *items = fixture_add_batch(&fixture, &fixture.scene, count);
     for (int i = 0; i < count; i++)
-        items[i] =
-            (struct draw_item){pick(0, size.width), pick(0, size.height), i % RIG_PICTURES, 255};
+        items[i] = (struct draw_item){pick(0, size.width), pick(0, size.height),
+                                      i % FIXTURE_PICTURES, 255};
 
     struct bitmap screen = random_bitmap(random, size, ART_TRANSLUCENT);
     for (int frame = 0; frame < 3; frame++) {
-        check_frame(&rig, frame / 2, &screen);
-        for (int i = 0; i < movers; i++)
+        check_frame(&fixture, frame / 2, &screen);
+        for (int i = 0; i < moved; i++)
             items[pick(0, count - 1)].x ^= 3;
     }
     free(screen.pixels);
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(thousands_of_items_can_show_in_one_tile)
 {
-    check_crowd((struct size){100, 50}, 9000, ART_TRANSLUCENT, 9000);
-    check_crowd((struct size){100, 50}, 9000, ART_SOFT, 9000);
+    check_many_items((struct size){100, 50}, 9000, ART_TRANSLUCENT, 9000);
+    check_many_items((struct size){100, 50}, 9000, ART_SOFT, 9000);
 }
 
 TEST(a_few_changes_among_very_many_items_are_found)
 {
-    check_crowd((struct size){16384, 64}, 140000, ART_KEYED, 2);
+    check_many_items((struct size){16384, 64}, 140000, ART_KEYED, 2);
 }
 
 TEST(scattered_changes_fit_in_the_damage_list)
 {
-    check_crowd((struct size){400, 2300}, 200, ART_OPAQUE, 200);
+    check_many_items((struct size){400, 2300}, 200, ART_OPAQUE, 200);
 }
 
 TEST(the_longest_screens_can_be_turned)
@@ -231,49 +233,51 @@ TEST(the_longest_screens_can_be_turned)
         struct render_setup setup = unscaled(size);
         setup.rotation = 90 * (i % 4);
         setup.output = size_turned(size, setup.rotation);
-        struct rig rig;
-        rig_init(&rig, setup, 0);
-        rig_set_picture(&rig, 0, random_bitmap(&(struct random){i}, size, ART_SOFT),
-                        (struct point){0, 0});
-        rig_add_batch(&rig, &rig.scene, 1);
-        rig_check(&rig, 1);
-        rig_finish(&rig);
+        struct render_fixture fixture;
+        fixture_init(&fixture, setup, 0);
+        fixture_set_picture(&fixture, 0, random_bitmap(&(struct random){i}, size, ART_SOFT),
+                            (struct point){0, 0});
+        fixture_add_batch(&fixture, &fixture.scene, 1);
+        fixture_check(&fixture, 1);
+        fixture_finish(&fixture);
     }
 }
 
 TEST(the_longest_pictures_can_slide_under_a_clip)
 {
     struct random *random = &(struct random){5};
-    struct rig rig;
-    rig_init(&rig, unscaled((struct size){150, 90}), 0);
+    struct render_fixture fixture;
+    fixture_init(&fixture, unscaled((struct size){150, 90}), 0);
     struct point origin = {0, 0};
-    rig_set_picture(&rig, 0, random_bitmap(random, (struct size){MAX_SIDE, 3}, ART_SOFT), origin);
-    rig_set_picture(&rig, 1, random_bitmap(random, (struct size){3, MAX_SIDE}, ART_SOFT), origin);
-    struct draw_item *items = rig_add_batch(&rig, &rig.scene, 2);
+    fixture_set_picture(&fixture, 0, random_bitmap(random, (struct size){MAX_SIDE, 3}, ART_SOFT),
+                        origin);
+    fixture_set_picture(&fixture, 1, random_bitmap(random, (struct size){3, MAX_SIDE}, ART_SOFT),
+                        origin);
+    struct draw_item *items = fixture_add_batch(&fixture, &fixture.scene, 2);
     items[1].picture = 1;
     for (int shift = 0; shift <= MAX_SIDE; shift += 1023) {
         items[0].x = items[1].y = -shift;
-        rig_check(&rig, 0);
+        fixture_check(&fixture, 0);
     }
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(a_picture_that_replaces_another_of_its_size_is_redrawn)
 {
     struct random *random = &(struct random){6};
-    struct rig rig;
-    rig_init(&rig, unscaled((struct size){80, 40}), 0);
-    rig_add_batch(&rig, &rig.scene, 1);
+    struct render_fixture fixture;
+    fixture_init(&fixture, unscaled((struct size){80, 40}), 0);
+    fixture_add_batch(&fixture, &fixture.scene, 1);
     struct picture *pictures[1], one_address;
     pictures[0] = &one_address;
-    rig.scene.batches.items[0].pictures = pictures;
+    fixture.scene.batches.items[0].pictures = pictures;
     for (int frame = 0; frame < 3; frame++) {
-        rig_set_picture(&rig, 0, random_bitmap(random, (struct size){20, 20}, ART_OPAQUE),
-                        (struct point){0, 0});
-        one_address = *rig.pictures[0];
-        rig_check(&rig, 0);
+        fixture_set_picture(&fixture, 0, random_bitmap(random, (struct size){20, 20}, ART_OPAQUE),
+                            (struct point){0, 0});
+        one_address = *fixture.pictures[0];
+        fixture_check(&fixture, 0);
     }
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 int main(void)

@@ -5,20 +5,20 @@
 
 #include "allocations.h"
 #include "render/bins.h"
-#include "render/pool.h"
-#include "render_rig.h"
+#include "render/thread_pool.h"
+#include "render_fixture.h"
 #include "unit.h"
 
 /* Enough to wake every thread, in the backdrop's pass and in the scene's. */
 #define ITEMS 2500
 #define FRAMES 3
 
-static void scatter(struct rig *rig, struct random *random, size_t first)
+static void scatter(struct render_fixture *fixture, struct random *random, size_t first)
 {
-    for (size_t i = first; i < rig->scene.items.count; i++) {
-        struct draw_item *item = &rig->scene.items.items[i];
-        item->x = random_between(random, -8, rig->setup.scene.width);
-        item->y = random_between(random, -8, rig->setup.scene.height);
+    for (size_t i = first; i < fixture->scene.items.count; i++) {
+        struct draw_item *item = &fixture->scene.items.items[i];
+        item->x = random_between(random, -8, fixture->setup.scene.width);
+        item->y = random_between(random, -8, fixture->setup.scene.height);
         item->picture = i % ART_KINDS;
     }
 }
@@ -26,28 +26,28 @@ static void scatter(struct rig *rig, struct random *random, size_t first)
 static void check_frames(struct render_setup setup, enum pixel_format format)
 {
     struct random *random = &(struct random){1};
-    struct rig rig;
-    rig_init_format(&rig, setup, 0, format);
-    assert_int_equal(renderer_stats(rig.renderer).threads, setup.threads);
+    struct render_fixture fixture;
+    fixture_init_format(&fixture, setup, 0, format);
+    assert_int_equal(renderer_stats(fixture.renderer).threads, setup.threads);
     for (int art = 0; art < ART_KINDS; art++)
-        rig_set_picture(&rig, art, random_bitmap(random, (struct size){14, 11}, art),
-                        (struct point){0, 0});
-    rig_add_batch(&rig, &rig.scene, ITEMS);
-    rig_add_batch(&rig, &rig.scene, ITEMS);
-    rig.scene.batches.items[0].still = true;
-    scatter(&rig, random, 0);
-    rig_check(&rig, 0);
+        fixture_set_picture(&fixture, art, random_bitmap(random, (struct size){14, 11}, art),
+                            (struct point){0, 0});
+    fixture_add_batch(&fixture, &fixture.scene, ITEMS);
+    fixture_add_batch(&fixture, &fixture.scene, ITEMS);
+    fixture.scene.batches.items[0].still = true;
+    scatter(&fixture, random, 0);
+    fixture_check(&fixture, 0);
 
     for (int frame = 1; frame <= FRAMES; frame++) {
-        scatter(&rig, random, ITEMS);
+        scatter(&fixture, random, ITEMS);
         allocations_reset();
-        rig_draw(&rig, frame % 2);
+        fixture_draw(&fixture, frame % 2);
     }
     assert_int_equal(allocations_count(), 0);
-    struct bitmap expected = rig_reference(&rig);
-    rig_assert_surface(&rig, FRAMES % 2, &expected);
+    struct bitmap expected = fixture_reference(&fixture);
+    fixture_assert_surface(&fixture, FRAMES % 2, &expected);
     free(expected.pixels);
-    rig_finish(&rig);
+    fixture_finish(&fixture);
 }
 
 TEST(any_number_of_threads_draws_the_reference_with_no_allocation)
@@ -57,10 +57,10 @@ TEST(any_number_of_threads_draws_the_reference_with_no_allocation)
         plain.threads = threads;
         check_frames(plain, FORMAT_XRGB8888);
 
-        struct render_setup turned = plain;
-        turned.output = size_turned(plain.output, 90);
-        turned.rotation = 90;
-        check_frames(turned, FORMAT_RGB565);
+        struct render_setup rotated = plain;
+        rotated.output = size_turned(plain.output, 90);
+        rotated.rotation = 90;
+        check_frames(rotated, FORMAT_RGB565);
     }
 }
 
@@ -80,31 +80,32 @@ TEST(threads_that_share_pages_of_items_miss_no_change)
     struct random *random = &(struct random){2};
     struct render_setup setup = unscaled((struct size){900, 700});
     setup.threads = 3;
-    struct rig rig;
-    rig_init(&rig, setup, 0);
+    struct render_fixture fixture;
+    fixture_init(&fixture, setup, 0);
     for (int art = 0; art < ART_KINDS; art++)
-        rig_set_picture(&rig, art, random_bitmap(random, (struct size){2, 2}, art),
-                        (struct point){0, 0});
-    rig_add_batch(&rig, &rig.scene, FEW);
-    rig_add_batch(&rig, &rig.scene, MANY);
-    scatter(&rig, random, 0);
-    rig_check(&rig, 0);
+        fixture_set_picture(&fixture, art, random_bitmap(random, (struct size){2, 2}, art),
+                            (struct point){0, 0});
+    fixture_add_batch(&fixture, &fixture.scene, FEW);
+    fixture_add_batch(&fixture, &fixture.scene, MANY);
+    scatter(&fixture, random, 0);
+    fixture_check(&fixture, 0);
 
-    static const size_t movers[] = {FEW - 1, FEW, PAGE_ITEMS - 1, PAGE_ITEMS, FEW + MANY - 1};
-    for (size_t i = 0; i < COUNT_OF(movers); i++)
-        rig.scene.items.items[movers[i]] = (struct draw_item){10 + 90 * i, 50 * i, .opacity = 255};
-    rig_check(&rig, 0);
-    rig.scene.batches.items[0].count--;
-    rig_check(&rig, 0);
-    rig_finish(&rig);
+    static const size_t moved[] = {FEW - 1, FEW, PAGE_ITEMS - 1, PAGE_ITEMS, FEW + MANY - 1};
+    for (size_t i = 0; i < COUNT_OF(moved); i++)
+        fixture.scene.items.items[moved[i]] =
+            (struct draw_item){10 + 90 * i, 50 * i, .opacity = 255};
+    fixture_check(&fixture, 0);
+    fixture.scene.batches.items[0].count--;
+    fixture_check(&fixture, 0);
+    fixture_finish(&fixture);
 }
 
 static int default_threads(void)
 {
-    struct pool pool;
-    pool_init(&pool, 0);
+    struct thread_pool pool;
+    thread_pool_init(&pool, 0);
     int size = pool.size;
-    pool_finish(&pool);
+    thread_pool_finish(&pool);
     return size;
 }
 
@@ -122,30 +123,30 @@ TEST(by_default_there_is_a_thread_for_each_core_that_may_be_used)
     }
 }
 
-struct meeting {
-    pthread_barrier_t everyone;
+struct rendezvous {
+    pthread_barrier_t barrier;
     atomic_uint present;
 };
 
-static void meet(void *context, int thread)
+static void join_rendezvous(void *context, int thread)
 {
-    struct meeting *meeting = context;
-    meeting->present |= 1u << thread;
-    pthread_barrier_wait(&meeting->everyone);
+    struct rendezvous *rendezvous = context;
+    rendezvous->present |= 1u << thread;
+    pthread_barrier_wait(&rendezvous->barrier);
 }
 
 TEST(a_pool_works_on_as_many_threads_at_once_as_it_is_asked_to)
 {
-    struct pool pool;
-    pool_init(&pool, 4);
+    struct thread_pool pool;
+    thread_pool_init(&pool, 4);
     for (int threads = 1; threads <= 4; threads++) {
-        struct meeting meeting = {.present = 0};
-        pthread_barrier_init(&meeting.everyone, NULL, threads);
-        pool_run(&pool, threads, meet, &meeting);
-        assert_int_equal(__builtin_popcount(meeting.present), threads);
-        pthread_barrier_destroy(&meeting.everyone);
+        struct rendezvous rendezvous = {.present = 0};
+        pthread_barrier_init(&rendezvous.barrier, NULL, threads);
+        thread_pool_run(&pool, threads, join_rendezvous, &rendezvous);
+        assert_int_equal(__builtin_popcount(rendezvous.present), threads);
+        pthread_barrier_destroy(&rendezvous.barrier);
     }
-    pool_finish(&pool);
+    thread_pool_finish(&pool);
 }
 
 int main(void)

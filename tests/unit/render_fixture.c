@@ -1,4 +1,4 @@
-#include "render_rig.h"
+#include "render_fixture.h"
 
 #include <pixman.h>
 #include <stdlib.h>
@@ -8,62 +8,65 @@
 
 #define UNTOUCHED 0x5a
 
-void rig_init(struct rig *rig, struct render_setup setup, size_t gap_bytes)
+void fixture_init(struct render_fixture *fixture, struct render_setup setup, size_t gap_bytes)
 {
-    rig_init_format(rig, setup, gap_bytes, FORMAT_XRGB8888);
+    fixture_init_format(fixture, setup, gap_bytes, FORMAT_XRGB8888);
 }
 
-void rig_init_format(struct rig *rig, struct render_setup setup, size_t gap_bytes,
-                     enum pixel_format format)
+void fixture_init_format(struct render_fixture *fixture, struct render_setup setup,
+                         size_t gap_bytes, enum pixel_format format)
 {
     struct error error;
-    *rig = (struct rig){.setup = setup, .renderer = renderer_create(&setup, &error)};
-    assert_non_null(rig->renderer);
-    rig->scene.background = 0xff204060;
+    *fixture = (struct render_fixture){.setup = setup, .renderer = renderer_create(&setup, &error)};
+    assert_non_null(fixture->renderer);
+    fixture->scene.background = 0xff204060;
 
-    size_t pitch_bytes = setup.output.width * bytes_a_pixel(format) + gap_bytes;
+    size_t pitch_bytes = setup.output.width * bytes_per_pixel(format) + gap_bytes;
     size_t bytes = pitch_bytes * setup.output.height;
     for (int i = 0; i < MAX_SURFACES; i++) {
-        rig->memory[i] = guarded_create(bytes);
-        uint8_t *pixels = i == 0 ? rig->memory[i].start : rig->memory[i].end - bytes;
+        fixture->memory[i] = guarded_create(bytes);
+        uint8_t *pixels = i == 0 ? fixture->memory[i].start : fixture->memory[i].end - bytes;
         memset(pixels, UNTOUCHED, bytes);
-        rig->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, format, i};
+        fixture->surfaces[i] = (struct surface){pixels, setup.output, pitch_bytes, format, i};
     }
 }
 
-void rig_finish(struct rig *rig)
+void fixture_finish(struct render_fixture *fixture)
 {
-    for (int i = 0; i < RIG_PICTURES; i++) {
-        picture_destroy(rig->pictures[i]);
-        free(rig->premultiplied[i].pixels);
+    for (int i = 0; i < FIXTURE_PICTURES; i++) {
+        picture_destroy(fixture->pictures[i]);
+        free(fixture->premultiplied[i].pixels);
     }
     for (int i = 0; i < MAX_SURFACES; i++)
-        guarded_destroy(rig->memory[i]);
-    draw_list_finish(&rig->scene);
-    draw_list_finish(&rig->overlay);
-    renderer_destroy(rig->renderer);
+        guarded_destroy(fixture->memory[i]);
+    draw_list_finish(&fixture->scene);
+    draw_list_finish(&fixture->overlay);
+    renderer_destroy(fixture->renderer);
 }
 
-void rig_set_picture(struct rig *rig, int index, struct bitmap bitmap, struct point offset)
+void fixture_set_picture(struct render_fixture *fixture, int index, struct bitmap bitmap,
+                         struct point offset)
 {
-    picture_destroy(rig->pictures[index]);
-    rig->pictures[index] =
+    picture_destroy(fixture->pictures[index]);
+    fixture->pictures[index] =
         picture_create(&bitmap, (struct rect){0, 0, bitmap.width, bitmap.height}, offset);
-    assert_non_null(rig->pictures[index]);
+    assert_non_null(fixture->pictures[index]);
 
     for (int i = 0; i < bitmap.width * bitmap.height; i++)
         bitmap.pixels[i] = premultiply(bitmap.pixels[i]);
-    free(rig->premultiplied[index].pixels);
-    rig->premultiplied[index] = bitmap;
-    rig->offsets[index] = offset;
+    free(fixture->premultiplied[index].pixels);
+    fixture->premultiplied[index] = bitmap;
+    fixture->offsets[index] = offset;
 }
 
-struct draw_item *rig_add_batch(struct rig *rig, struct draw_list *list, size_t count)
+struct draw_item *fixture_add_batch(struct render_fixture *fixture, struct draw_list *list,
+                                    size_t count)
 {
     struct draw_batch batch = {
-        .pictures = rig->pictures,
-        .picture_count = RIG_PICTURES,
-        .clip = rect_of_size(list == &rig->scene ? rig->setup.scene : rig_upright_size(rig)),
+        .pictures = fixture->pictures,
+        .picture_count = FIXTURE_PICTURES,
+        .clip = rect_of_size(list == &fixture->scene ? fixture->setup.scene
+                                                     : fixture_upright_size(fixture)),
         .tint = 0xffffff,
     };
     struct draw_item *items = draw_list_open(list, batch, count);
@@ -74,13 +77,13 @@ struct draw_item *rig_add_batch(struct rig *rig, struct draw_list *list, size_t 
     return items;
 }
 
-uint64_t rig_draw(struct rig *rig, int surface)
+uint64_t fixture_draw(struct render_fixture *fixture, int surface)
 {
     struct error error;
-    uint64_t before = renderer_stats(rig->renderer).bytes_written;
-    assert_true(renderer_draw(rig->renderer, &rig->scene, &rig->overlay, &rig->surfaces[surface],
-                              &rig->damage, &error));
-    return renderer_stats(rig->renderer).bytes_written - before;
+    uint64_t before = renderer_stats(fixture->renderer).bytes_written;
+    assert_true(renderer_draw(fixture->renderer, &fixture->scene, &fixture->overlay,
+                              &fixture->surfaces[surface], &fixture->damage, &error));
+    return renderer_stats(fixture->renderer).bytes_written - before;
 }
 
 static pixman_image_t *image_of(const struct bitmap *bitmap)
@@ -90,8 +93,8 @@ static pixman_image_t *image_of(const struct bitmap *bitmap)
 }
 
 /* Multiplies in one step and lays over in another, since the multiplier has four channels. */
-static void lay_over(pixman_image_t *target, const struct bitmap *bitmap, struct point at,
-                     struct rect clip, uint32_t factor)
+static void composite_over(pixman_image_t *target, const struct bitmap *bitmap, struct point at,
+                           struct rect clip, uint32_t factor)
 {
     struct rect part =
         rect_intersect((struct rect){at.x, at.y, bitmap->width, bitmap->height}, clip);
@@ -110,21 +113,22 @@ static void lay_over(pixman_image_t *target, const struct bitmap *bitmap, struct
     pixman_image_unref(product);
 }
 
-static void lay_list(const struct rig *rig, pixman_image_t *target, const struct draw_list *list)
+static void composite_list(const struct render_fixture *fixture, pixman_image_t *target,
+                           const struct draw_list *list)
 {
     for (size_t b = 0; b < list->batches.count; b++) {
         struct draw_batch batch = list->batches.items[b];
         for (size_t i = batch.first; i < batch.first + batch.count; i++) {
             struct draw_item item = list->items.items[i];
-            struct point offset = rig->offsets[item.picture];
+            struct point offset = fixture->offsets[item.picture];
             struct point at = {item.x + offset.x, item.y + offset.y};
-            lay_over(target, &rig->premultiplied[item.picture], at, batch.clip,
-                     premultiply((uint32_t)item.opacity << 24 | batch.tint));
+            composite_over(target, &fixture->premultiplied[item.picture], at, batch.clip,
+                           premultiply((uint32_t)item.opacity << 24 | batch.tint));
         }
     }
 }
 
-static struct bitmap flat_bitmap(struct size size, color pixel)
+static struct bitmap solid_bitmap(struct size size, color pixel)
 {
     struct bitmap bitmap = {size.width, size.height,
                             calloc((size_t)size.width * size.height, sizeof(color))};
@@ -134,11 +138,13 @@ static struct bitmap flat_bitmap(struct size size, color pixel)
     return bitmap;
 }
 
-static struct bitmap draw_afresh(const struct rig *rig, struct render_setup setup)
+static struct bitmap draw_from_empty(const struct render_fixture *fixture,
+                                     struct render_setup setup)
 {
-    struct draw_list scene = {.background = rig->scene.background, .items = rig->scene.items};
-    for (size_t i = 0; i < rig->scene.batches.count; i++) {
-        struct draw_batch batch = rig->scene.batches.items[i];
+    struct draw_list scene = {.background = fixture->scene.background,
+                              .items = fixture->scene.items};
+    for (size_t i = 0; i < fixture->scene.batches.count; i++) {
+        struct draw_batch batch = fixture->scene.batches.items[i];
         batch.still = false;
         assert_true(array_push(&scene.batches, batch));
     }
@@ -148,29 +154,29 @@ static struct bitmap draw_afresh(const struct rig *rig, struct render_setup setu
     setup.threads = 1;
     struct renderer *renderer = renderer_create(&setup, &error);
     assert_non_null(renderer);
-    struct bitmap bitmap = flat_bitmap(setup.output, 0);
+    struct bitmap bitmap = solid_bitmap(setup.output, 0);
     struct surface surface = {(uint8_t *)bitmap.pixels, setup.output, bitmap.width * sizeof(color),
                               FORMAT_XRGB8888, 0};
     assert_true(
-        renderer_draw(renderer, &scene, &rig->overlay, &surface, &(struct damage){0}, &error));
+        renderer_draw(renderer, &scene, &fixture->overlay, &surface, &(struct damage){0}, &error));
     renderer_destroy(renderer);
     free(scene.batches.items);
     return bitmap;
 }
 
-static struct bitmap draw_upright(const struct rig *rig)
+static struct bitmap draw_upright(const struct render_fixture *fixture)
 {
-    struct render_setup setup = rig->setup;
-    setup.output = rig_upright_size(rig);
+    struct render_setup setup = fixture->setup;
+    setup.output = fixture_upright_size(fixture);
     setup.rotation = 0;
     if (setup.fit != FIT_CENTER && setup.filter == FILTER_SMOOTH)
-        return draw_afresh(rig, setup);
-    struct bitmap scene = flat_bitmap(setup.scene, rig->scene.background);
+        return draw_from_empty(fixture, setup);
+    struct bitmap scene = solid_bitmap(setup.scene, fixture->scene.background);
     pixman_image_t *target = image_of(&scene);
-    lay_list(rig, target, &rig->scene);
+    composite_list(fixture, target, &fixture->scene);
     pixman_image_unref(target);
 
-    struct bitmap bitmap = flat_bitmap(setup.output, COLOR_BLACK);
+    struct bitmap bitmap = solid_bitmap(setup.output, COLOR_BLACK);
     struct rect place = fit_place(setup.fit, setup.scene, setup.output);
     struct rect shown = rect_intersect(place, rect_of_size(setup.output));
     for (int y = shown.y; y < shown.y + shown.height; y++) {
@@ -181,20 +187,20 @@ static struct bitmap draw_upright(const struct rig *rig)
     }
     free(scene.pixels);
     target = image_of(&bitmap);
-    lay_list(rig, target, &rig->overlay);
+    composite_list(fixture, target, &fixture->overlay);
     pixman_image_unref(target);
     return bitmap;
 }
 
 /* The top row becomes the right column. Frees the bitmap that it is given. */
-static struct bitmap turn_clockwise(struct bitmap bitmap)
+static struct bitmap rotate_clockwise(struct bitmap bitmap)
 {
-    struct bitmap turned = flat_bitmap((struct size){bitmap.height, bitmap.width}, 0);
+    struct bitmap rotated = solid_bitmap((struct size){bitmap.height, bitmap.width}, 0);
     for (int y = 0; y < bitmap.height; y++)
         for (int x = 0; x < bitmap.width; x++)
-            bitmap_row(&turned, x)[bitmap.height - 1 - y] = bitmap_row(&bitmap, y)[x];
+            bitmap_row(&rotated, x)[bitmap.height - 1 - y] = bitmap_row(&bitmap, y)[x];
     free(bitmap.pixels);
-    return turned;
+    return rotated;
 }
 
 static void convert_to_rgb565(struct bitmap *bitmap)
@@ -212,39 +218,40 @@ static void convert_to_rgb565(struct bitmap *bitmap)
     pixman_image_unref(target);
 }
 
-struct bitmap rig_reference(const struct rig *rig)
+struct bitmap fixture_reference(const struct render_fixture *fixture)
 {
-    struct bitmap bitmap = draw_upright(rig);
-    for (int degrees = 0; degrees < rig->setup.rotation; degrees += 90)
-        bitmap = turn_clockwise(bitmap);
-    if (rig->surfaces[0].format == FORMAT_RGB565)
+    struct bitmap bitmap = draw_upright(fixture);
+    for (int degrees = 0; degrees < fixture->setup.rotation; degrees += 90)
+        bitmap = rotate_clockwise(bitmap);
+    if (fixture->surfaces[0].format == FORMAT_RGB565)
         convert_to_rgb565(&bitmap);
     return bitmap;
 }
 
-void rig_assert_surface(const struct rig *rig, int surface, const struct bitmap *expected)
+void fixture_assert_surface(const struct render_fixture *fixture, int surface,
+                            const struct bitmap *expected)
 {
-    size_t pitch_bytes = rig->surfaces[surface].pitch_bytes;
-    size_t each = bytes_a_pixel(rig->surfaces[surface].format);
+    size_t pitch_bytes = fixture->surfaces[surface].pitch_bytes;
+    size_t pixel_size = bytes_per_pixel(fixture->surfaces[surface].format);
     for (int y = 0; y < expected->height; y++) {
-        const uint8_t *row = rig->surfaces[surface].pixels + y * pitch_bytes;
+        const uint8_t *row = fixture->surfaces[surface].pixels + y * pitch_bytes;
         for (int x = 0; x < expected->width; x++) {
             uint32_t got = 0, want = bitmap_row(expected, y)[x];
-            memcpy(&got, row + x * each, each);
+            memcpy(&got, row + x * pixel_size, pixel_size);
             if (got != want)
                 fail_msg("pixel %d,%d of %dx%d is %08x, not %08x", x, y, expected->width,
                          expected->height, got, want);
         }
-        for (size_t i = expected->width * each; i < pitch_bytes; i++)
+        for (size_t i = expected->width * pixel_size; i < pitch_bytes; i++)
             assert_int_equal(row[i], UNTOUCHED);
     }
 }
 
-uint64_t rig_check(struct rig *rig, int surface)
+uint64_t fixture_check(struct render_fixture *fixture, int surface)
 {
-    uint64_t bytes = rig_draw(rig, surface);
-    struct bitmap expected = rig_reference(rig);
-    rig_assert_surface(rig, surface, &expected);
+    uint64_t bytes = fixture_draw(fixture, surface);
+    struct bitmap expected = fixture_reference(fixture);
+    fixture_assert_surface(fixture, surface, &expected);
     free(expected.pixels);
     return bytes;
 }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "render/canvas.h"
-#include "render/pool.h"
+#include "render/thread_pool.h"
 
-struct painters {
-    struct pool pool;
+struct rasterizer {
+    struct thread_pool pool;
     struct canvas *canvases; /* one for each of the pool's threads */
 };
 
 /* Blocks to compose, and where they go: to a surface, or else to a backdrop's tiles. */
-struct pass {
+struct render_pass {
     const struct composition *composition;
     struct block_map *blocks;
     const struct surface *surface;
@@ -19,11 +19,11 @@ struct pass {
 };
 
 /* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
-bool painters_init(struct painters *painters, const struct kernels *kernels, int most_threads);
-void painters_finish(struct painters *painters);
+bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernels, int max_threads);
+void rasterizer_finish(struct rasterizer *rasterizer);
 
 /* Readies them for passes that use this scaler. False if memory ran out. */
-bool painters_add_scratch(struct painters *painters, const struct scaler *scaler);
+bool rasterizer_add_row_buffers(struct rasterizer *rasterizer, const struct scaler *scaler);
 
 /* Empties the pass's set of blocks. Returns the bytes written to its surface. */
-size_t painters_draw(struct painters *painters, struct pass pass);
+size_t rasterizer_draw(struct rasterizer *rasterizer, struct render_pass pass);

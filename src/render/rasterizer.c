@@ -1,4 +1,4 @@
-#include "render/painters.h"
+#include "render/rasterizer.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -8,44 +8,44 @@
 #include "render/store.h"
 
 /* A thread is woken only for this many blocks' worth of work, many times what waking it costs. */
-#define SHARE_BLOCKS 8192
+#define BLOCKS_PER_THREAD 8192
 
 /* What a typical item costs, in blocks. */
-#define ITEM_BLOCKS 16
+#define BLOCKS_PER_ITEM 16
 
-bool painters_init(struct painters *painters, const struct kernels *kernels, int most_threads)
+bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernels, int max_threads)
 {
-    pool_init(&painters->pool, most_threads);
-    size_t bytes = painters->pool.size * sizeof(struct canvas);
-    painters->canvases = aligned_alloc(_Alignof(struct canvas), bytes);
-    if (!painters->canvases)
+    thread_pool_init(&rasterizer->pool, max_threads);
+    size_t bytes = rasterizer->pool.size * sizeof(struct canvas);
+    rasterizer->canvases = aligned_alloc(_Alignof(struct canvas), bytes);
+    if (!rasterizer->canvases)
         return false;
-    memset(painters->canvases, 0, bytes);
-    for (int i = 0; i < painters->pool.size; i++)
-        painters->canvases[i].kernels = kernels;
+    memset(rasterizer->canvases, 0, bytes);
+    for (int i = 0; i < rasterizer->pool.size; i++)
+        rasterizer->canvases[i].kernels = kernels;
     return true;
 }
 
-void painters_finish(struct painters *painters)
+void rasterizer_finish(struct rasterizer *rasterizer)
 {
-    pool_finish(&painters->pool);
-    for (int i = 0; painters->canvases && i < painters->pool.size; i++)
-        free(painters->canvases[i].scratch);
-    free(painters->canvases);
+    thread_pool_finish(&rasterizer->pool);
+    for (int i = 0; rasterizer->canvases && i < rasterizer->pool.size; i++)
+        free(rasterizer->canvases[i].row_buffer);
+    free(rasterizer->canvases);
 }
 
-bool painters_add_scratch(struct painters *painters, const struct scaler *scaler)
+bool rasterizer_add_row_buffers(struct rasterizer *rasterizer, const struct scaler *scaler)
 {
-    for (int i = 0; i < painters->pool.size; i++) {
-        painters->canvases[i].scratch = scaler_create_scratch(scaler);
-        if (!painters->canvases[i].scratch)
+    for (int i = 0; i < rasterizer->pool.size; i++) {
+        rasterizer->canvases[i].row_buffer = scaler_create_row_buffer(scaler);
+        if (!rasterizer->canvases[i].row_buffer)
             return false;
     }
     return true;
 }
 
 /* Writes only to the canvas and to this row's part of the target. Returns a surface's bytes. */
-static size_t draw_row(struct canvas *canvas, const struct pass *pass, int row)
+static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
     const struct frame *frame = &pass->composition->frame;
     size_t bytes = 0;
@@ -59,22 +59,22 @@ static size_t draw_row(struct canvas *canvas, const struct pass *pass, int row)
         canvas_compose(canvas, pass->composition, corner, blocks);
         if (pass->surface)
             bytes += store_canvas(canvas, pass->surface, pass->degrees, blocks);
-        else if (!rect_is_empty(rect_intersect(canvas->place, frame->scene)))
+        else if (!rect_is_empty(rect_intersect(canvas->rect, frame->scene)))
             canvas->kernels->copy(&pass->tiles[frame_backdrop_index(frame, corner)],
                                   &canvas->pixels, blocks);
     }
     return bytes;
 }
 
-struct job {
-    const struct pass *pass;
+struct draw_job {
+    const struct render_pass *pass;
     struct canvas *canvases;
     atomic_int next_row;
     atomic_size_t bytes;
 };
 
 /* Passes over empty rows, so that a light frame takes few of the costly atomic steps. */
-static int take_row(struct job *job)
+static int take_row(struct draw_job *job)
 {
     const struct block_map *blocks = job->pass->blocks;
     int next = job->next_row, row;
@@ -88,7 +88,7 @@ static int take_row(struct job *job)
 
 static void draw_rows(void *context, int thread)
 {
-    struct job *job = context;
+    struct draw_job *job = context;
     struct canvas *canvas = &job->canvases[thread];
     size_t bytes = 0;
     for (int row = take_row(job); row < job->pass->blocks->grid.height; row = take_row(job))
@@ -98,7 +98,7 @@ static void draw_rows(void *context, int thread)
 }
 
 /* Takes it that the items are spread evenly. */
-static int threads_worth_waking(const struct pass *pass)
+static int useful_thread_count(const struct render_pass *pass)
 {
     const struct block_map *map = pass->blocks;
     int64_t blocks = 0, all_blocks = (int64_t)map->grid.width * map->grid.height * TILE_BLOCKS;
@@ -106,14 +106,14 @@ static int threads_worth_waking(const struct pass *pass)
         for (int column = 0; map->row_in_use[row] && column < map->grid.width; column++)
             blocks += __builtin_popcountll(block_map_row(map, row)[column]);
     int64_t items = blocks * pass->composition->frame.item_count / all_blocks;
-    return clamp64((blocks + items * ITEM_BLOCKS) / SHARE_BLOCKS, 1, MAX_THREADS);
+    return clamp64((blocks + items * BLOCKS_PER_ITEM) / BLOCKS_PER_THREAD, 1, MAX_THREADS);
 }
 
-size_t painters_draw(struct painters *painters, struct pass pass)
+size_t rasterizer_draw(struct rasterizer *rasterizer, struct render_pass pass)
 {
-    struct job job = {.pass = &pass, .canvases = painters->canvases};
-    int threads = painters->pool.size > 1 ? threads_worth_waking(&pass) : 1;
-    pool_run(&painters->pool, threads, draw_rows, &job);
+    struct draw_job job = {.pass = &pass, .canvases = rasterizer->canvases};
+    int threads = rasterizer->pool.size > 1 ? useful_thread_count(&pass) : 1;
+    thread_pool_run(&rasterizer->pool, threads, draw_rows, &job);
     block_map_clear(pass.blocks);
     return job.bytes;
 }

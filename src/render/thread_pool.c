@@ -1,0 +1,74 @@
+#include "render/thread_pool.h"
+
+#include <sched.h>
+
+#include "base/integer.h"
+
+/* Beyond this, a small board's memory is the limit. */
+#define MAX_DEFAULT_THREADS 4
+
+static int default_size(void)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    return min64(CPU_COUNT(&cores), MAX_DEFAULT_THREADS);
+}
+
+/* Only a signal makes the wait fail. */
+static void wait_for(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0)
+        continue;
+}
+
+static void *worker_main(void *context)
+{
+    struct worker *worker = context;
+    struct thread_pool *pool = worker->pool;
+    for (wait_for(&pool->started); pool->task; wait_for(&pool->started)) {
+        pool->task(pool->context, 1 + (int)(worker - pool->workers));
+        sem_post(&pool->finished);
+    }
+    return NULL;
+}
+
+void thread_pool_init(struct thread_pool *pool, int max_threads)
+{
+    int wanted = max_threads > 0 ? min64(max_threads, MAX_THREADS) : default_size();
+    sem_init(&pool->started, 0, 0);
+    sem_init(&pool->finished, 0, 0);
+    for (pool->size = 1; pool->size < wanted; pool->size++) {
+        struct worker *worker = &pool->workers[pool->size - 1];
+        worker->pool = pool;
+        if (!thread_start(&worker->thread, worker_main, worker))
+            break;
+    }
+}
+
+void thread_pool_finish(struct thread_pool *pool)
+{
+    if (pool->size == 0)
+        return;
+    pool->task = NULL;
+    for (int i = 1; i < pool->size; i++)
+        sem_post(&pool->started);
+    for (int i = 1; i < pool->size; i++)
+        pthread_join(pool->workers[i - 1].thread, NULL);
+    sem_destroy(&pool->started);
+    sem_destroy(&pool->finished);
+}
+
+void thread_pool_run(struct thread_pool *pool, int threads, thread_pool_task *task, void *context)
+{
+    int woken = min64(threads, pool->size) - 1;
+    pool->task = task;
+    pool->context = context;
+    for (int i = 0; i < woken; i++)
+        sem_post(&pool->started);
+    task(context, 0);
+    while (woken > 0 && sem_trywait(&pool->started) == 0)
+        woken--;
+    for (; woken > 0; woken--)
+        wait_for(&pool->finished);
+}

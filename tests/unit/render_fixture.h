@@ -1,0 +1,67 @@
+/* A renderer with its buffers, and pixman to say what they should hold. */
+#pragma once
+
+#include "guarded.h"
+#include "random_art.h"
+#include "render/renderer.h"
+
+#define FIXTURE_PICTURES 12
+
+struct render_fixture {
+    struct render_setup setup;
+    struct renderer *renderer;
+    struct draw_list scene, overlay;
+    struct damage damage;
+
+    struct guarded memory[MAX_SURFACES];
+    struct surface surfaces[MAX_SURFACES];
+
+    /* pixman draws from the bitmaps, so that picture_create() is under test too. */
+    struct picture *pictures[FIXTURE_PICTURES];
+    struct bitmap premultiplied[FIXTURE_PICTURES];
+    struct point offsets[FIXTURE_PICTURES];
+};
+
+static inline struct render_setup unscaled(struct size size)
+{
+    return (struct render_setup){.scene = size, .output = size, .fit = FIT_CENTER};
+}
+
+static inline struct size fixture_upright_size(const struct render_fixture *fixture)
+{
+    return size_turned(fixture->setup.output, fixture->setup.rotation);
+}
+
+static inline size_t bytes_per_pixel(enum pixel_format format)
+{
+    return format == FORMAT_RGB565 ? 2 : 4;
+}
+
+/* Each row of a surface is followed by `gap_bytes` that must stay as they are. */
+void fixture_init(struct render_fixture *fixture, struct render_setup setup, size_t gap_bytes);
+void fixture_init_format(struct render_fixture *fixture, struct render_setup setup,
+                         size_t gap_bytes, enum pixel_format format);
+void fixture_finish(struct render_fixture *fixture);
+
+/* Takes over the bitmap, and frees the picture that had this index. */
+void fixture_set_picture(struct render_fixture *fixture, int index, struct bitmap bitmap,
+                         struct point offset);
+
+/* Adds a batch, and returns its items, which are at the origin, opaque and of picture 0. */
+struct draw_item *fixture_add_batch(struct render_fixture *fixture, struct draw_list *list,
+                                    size_t count);
+
+/* Returns the bytes written. */
+uint64_t fixture_draw(struct render_fixture *fixture, int surface);
+
+/*
+ * The lists as pixman draws them; free(bitmap.pixels) releases it. Smooth scaling has no exact
+ * peer, so there it is the first frame of an upright plain C renderer with no backdrop. It is then
+ * turned as the surfaces are, and pixman converts its pixels to their format.
+ */
+struct bitmap fixture_reference(const struct render_fixture *fixture);
+void fixture_assert_surface(const struct render_fixture *fixture, int surface,
+                            const struct bitmap *expected);
+
+/* Draws, and compares with pixman. Returns the bytes written. */
+uint64_t fixture_check(struct render_fixture *fixture, int surface);
