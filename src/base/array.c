@@ -7,8 +7,8 @@ bool array_grow(void *items_pointer, size_t *capacity, size_t wanted, size_t ite
 {
     if (wanted <= *capacity)
         return true;
-    size_t roomy = *capacity + *capacity / 2 + 4;
-    size_t new_capacity = wanted > roomy ? wanted : roomy;
+    size_t grown = *capacity + *capacity / 2 + 4;
+    size_t new_capacity = wanted > grown ? wanted : grown;
 
     void *items;
     memcpy(&items, items_pointer, sizeof items);

@@ -15,11 +15,12 @@ void draw_list_finish(struct draw_list *list)
     *list = (struct draw_list){0};
 }
 
-struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch, size_t most)
+struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch, size_t max_items)
 {
     batch.first = list->items.count;
     batch.count = 0;
-    if (!array_reserve(&list->items, batch.first + most + 1) || !array_push(&list->batches, batch))
+    if (!array_reserve(&list->items, batch.first + max_items + 1) ||
+        !array_push(&list->batches, batch))
         return NULL;
     return list->items.items + batch.first;
 }

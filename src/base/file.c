@@ -14,7 +14,7 @@
 #include "base/integer.h"
 
 /* Respells `name`, the last part of `path`, as its folder has it. */
-static bool respell(char *path, char *name)
+static bool match_case(char *path, char *name)
 {
     char first = *name;
     *name = '\0';
@@ -39,7 +39,7 @@ bool path_find_any_case(const char *path, char real[PATH_MAX])
         char *end = strchrnul(name, '/');
         char separator = *end;
         *end = '\0';
-        if (access(real, F_OK) != 0 && !respell(real, name))
+        if (access(real, F_OK) != 0 && !match_case(real, name))
             return false;
         *end = separator;
         name = end;
@@ -60,8 +60,8 @@ static bool fail_to_open(const char *path, int reason, struct error *error)
     return fail_input(error, "cannot read \"%s\": %s", path, strerror(reason));
 }
 
-static bool read_open(int fd, const char *path, uint64_t most, bool whole, struct bytes *contents,
-                      struct error *error)
+static bool read_open(int fd, const char *path, uint64_t max_bytes, bool whole,
+                      struct bytes *contents, struct error *error)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
@@ -69,12 +69,12 @@ static bool read_open(int fd, const char *path, uint64_t most, bool whole, struc
     if (!S_ISREG(status.st_mode))
         return fail_input(error, "\"%s\" is %s; name a file", path,
                           S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
-    most = min64(most, PTRDIFF_MAX - 1);
-    if (whole && (uint64_t)status.st_size > most)
+    max_bytes = min64(max_bytes, PTRDIFF_MAX - 1);
+    if (whole && (uint64_t)status.st_size > max_bytes)
         return fail_input(error, "\"%s\" has %jd bytes, over the limit of %" PRIu64, path,
-                          (intmax_t)status.st_size, most);
+                          (intmax_t)status.st_size, max_bytes);
 
-    size_t wanted = min64(status.st_size, most), size = 0;
+    size_t wanted = min64(status.st_size, max_bytes), size = 0;
     uint8_t *data = malloc(wanted + 1);
     if (!data)
         return fail_memory(error);
@@ -93,7 +93,7 @@ static bool read_open(int fd, const char *path, uint64_t most, bool whole, struc
     return true;
 }
 
-static bool read_path(const char *path, uint64_t most, bool whole, struct bytes *contents,
+static bool read_path(const char *path, uint64_t max_bytes, bool whole, struct bytes *contents,
                       struct error *error)
 {
     *contents = (struct bytes){0};
@@ -101,19 +101,20 @@ static bool read_path(const char *path, uint64_t most, bool whole, struct bytes 
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd < 0)
         return fail_to_open(path, errno, error);
-    bool done = read_open(fd, path, most, whole, contents, error);
+    bool done = read_open(fd, path, max_bytes, whole, contents, error);
     close(fd);
     return done;
 }
 
-bool file_read_start(const char *path, size_t most, struct bytes *contents, struct error *error)
+bool file_read_start(const char *path, size_t max_bytes, struct bytes *contents,
+                     struct error *error)
 {
-    return read_path(path, most, false, contents, error);
+    return read_path(path, max_bytes, false, contents, error);
 }
 
-bool file_read(const char *path, uint64_t most, struct bytes *contents, struct error *error)
+bool file_read(const char *path, uint64_t max_bytes, struct bytes *contents, struct error *error)
 {
-    return read_path(path, min64(most, INT64_MAX), true, contents, error);
+    return read_path(path, min64(max_bytes, INT64_MAX), true, contents, error);
 }
 
 void bytes_free(struct bytes *bytes)

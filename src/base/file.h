@@ -13,13 +13,14 @@ struct bytes {
 };
 
 /*
- * The start of a regular file, up to `most` bytes, followed by a NUL that `size` does not count.
- * Errors name the file, and one that differs from it only in letter case.
+ * The start of a regular file, up to `max_bytes` bytes, followed by a NUL that `size` does not
+ * count. Errors name the file, and one that differs from it only in letter case.
  */
-bool file_read_start(const char *path, size_t most, struct bytes *contents, struct error *error);
+bool file_read_start(const char *path, size_t max_bytes, struct bytes *contents,
+                     struct error *error);
 
-/* The whole file. One of more than `most` bytes is refused unread. */
-bool file_read(const char *path, uint64_t most, struct bytes *contents, struct error *error);
+/* The whole file. One of more than `max_bytes` bytes is refused unread. */
+bool file_read(const char *path, uint64_t max_bytes, struct bytes *contents, struct error *error);
 
 void bytes_free(struct bytes *bytes);
 

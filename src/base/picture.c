@@ -43,20 +43,20 @@ uint64_t picture_bytes(struct size size)
 static void import_run(struct picture *picture, int x, int y, const color *colors, int count)
 {
     uint32_t *pixels = picture->pixels + (ptrdiff_t)y * picture->stride + x;
-    unsigned shown = 0, opaque = 0;
+    unsigned visible_bits = 0, opaque_bits = 0;
     uint64_t hash = picture->hash;
     for (int i = 0; i < count; i++) {
         uint32_t alpha = colors[i] >> 24;
         pixels[i] = alpha == 0xff ? colors[i] : premultiply(colors[i]);
-        shown |= (unsigned)(alpha != 0) << i;
-        opaque |= (unsigned)(alpha == 0xff) << i;
+        visible_bits |= (unsigned)(alpha != 0) << i;
+        opaque_bits |= (unsigned)(alpha == 0xff) << i;
         hash = hash_add(hash, pixels[i]);
     }
     picture->hash = hash;
-    picture->visible_mask[picture_mask_index(picture, x, y)] = shown;
-    picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque;
-    picture->has_opaque |= opaque != 0;
-    picture->has_translucent |= shown != opaque;
+    picture->visible_mask[picture_mask_index(picture, x, y)] = visible_bits;
+    picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque_bits;
+    picture->has_opaque |= opaque_bits != 0;
+    picture->has_translucent |= visible_bits != opaque_bits;
 }
 
 struct picture *picture_create(const struct bitmap *bitmap, struct rect part, struct point offset)

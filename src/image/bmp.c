@@ -11,10 +11,10 @@
 
 enum compression {
     PLAIN,
-    RUNS_8,
-    RUNS_4,
+    RLE_8,
+    RLE_4,
     BIT_FIELDS,
-    RUNS_24, /* with 24 bits, from OS/2; Windows means an embedded JPEG */
+    RLE_24, /* with 24 bits, from OS/2; Windows means an embedded JPEG */
     EMBEDDED_PNG,
     ALPHA_BIT_FIELDS,
 };
@@ -30,15 +30,15 @@ enum escape {
 
 static const uint64_t depths_of_compression[] = {
     [PLAIN] = DEPTH(1) | DEPTH(2) | DEPTH(4) | DEPTH(8) | DEPTH(16) | DEPTH(24) | DEPTH(32),
-    [RUNS_8] = DEPTH(8),
-    [RUNS_4] = DEPTH(4),
+    [RLE_8] = DEPTH(8),
+    [RLE_4] = DEPTH(4),
     [BIT_FIELDS] = DEPTH(16) | DEPTH(32),
-    [RUNS_24] = DEPTH(24),
+    [RLE_24] = DEPTH(24),
     [ALPHA_BIT_FIELDS] = DEPTH(16) | DEPTH(32),
 };
 
 struct channel {
-    uint32_t most; /* 0 if the file lacks the channel */
+    uint32_t max; /* 0 if the file lacks the channel */
     int shift;
 };
 
@@ -51,7 +51,7 @@ struct bmp {
     color palette[256]; /* 0 past its end */
 };
 
-static bool fail_cut_off(struct error *error)
+static bool fail_truncated(struct error *error)
 {
     return fail_input(error, "the BMP is cut off; copy or export it again");
 }
@@ -80,7 +80,7 @@ static uint32_t header_field(const struct bmp *bmp, uint32_t at, uint32_t bytes)
 static bool read_header(struct bmp *bmp, struct error *error)
 {
     if (bmp->file.size < FILE_HEADER_BYTES + CORE_HEADER_BYTES)
-        return fail_cut_off(error);
+        return fail_truncated(error);
     bmp->pixels_at = little_endian(bmp->file.data + 10, 4);
     bmp->header_bytes = little_endian(bmp->file.data + FILE_HEADER_BYTES, 4);
     bool core = bmp->header_bytes == CORE_HEADER_BYTES;
@@ -89,7 +89,7 @@ static bool read_header(struct bmp *bmp, struct error *error)
     if (bmp->pixels_at < FILE_HEADER_BYTES + bmp->header_bytes)
         return fail_damaged(error, "its pixels start inside its header");
     if (bmp->pixels_at > bmp->file.size)
-        return fail_cut_off(error);
+        return fail_truncated(error);
 
     int64_t height = (int32_t)(core ? header_field(bmp, 6, 2) : header_field(bmp, 8, 4));
     bmp->width = (int32_t)header_field(bmp, 4, core ? 2 : 4);
@@ -131,25 +131,25 @@ static bool read_channels(struct bmp *bmp, struct error *error)
     struct channel *channels[] = {&bmp->red, &bmp->green, &bmp->blue, &bmp->alpha};
     for (size_t i = 0; i < COUNT_OF(channels); i++) {
         int shift = masks[i] ? __builtin_ctz(masks[i]) : 0;
-        uint32_t most = masks[i] >> shift;
-        if (most & (most + 1))
+        uint32_t max = masks[i] >> shift;
+        if (max & (max + 1))
             return fail_damaged(error, "a colour mask has a gap");
-        *channels[i] = (struct channel){most, shift};
+        *channels[i] = (struct channel){max, shift};
     }
     return true;
 }
 
 static uint32_t level(struct channel channel, uint32_t pixel)
 {
-    uint64_t value = pixel >> channel.shift & channel.most;
-    if (channel.most == 0 || channel.most == 0xff)
+    uint64_t value = pixel >> channel.shift & channel.max;
+    if (channel.max == 0 || channel.max == 0xff)
         return value;
-    return (value * 0xff + channel.most / 2) / channel.most;
+    return (value * 0xff + channel.max / 2) / channel.max;
 }
 
 /* Pixel `index` of those packed at `data`. */
-static bool unpack(const struct bmp *bmp, const uint8_t *data, size_t index, color *to,
-                   struct error *error)
+static bool read_pixel(const struct bmp *bmp, const uint8_t *data, size_t index, color *to,
+                       struct error *error)
 {
     size_t bit = index * bmp->bits;
     if (bmp->bits <= 8) {
@@ -157,7 +157,7 @@ static bool unpack(const struct bmp *bmp, const uint8_t *data, size_t index, col
         return *to != 0 || fail_damaged(error, "a pixel's colour is not in its palette");
     }
     uint32_t pixel = little_endian(data + bit / 8, bmp->bits / 8);
-    *to = (bmp->alpha.most ? level(bmp->alpha, pixel) << 24 : COLOR_BLACK) |
+    *to = (bmp->alpha.max ? level(bmp->alpha, pixel) << 24 : COLOR_BLACK) |
           level(bmp->red, pixel) << 16 | level(bmp->green, pixel) << 8 | level(bmp->blue, pixel);
     return true;
 }
@@ -176,11 +176,11 @@ static bool read_rows(const struct bmp *bmp, struct bitmap *bitmap, struct error
 {
     size_t row_bytes = packed_bytes(bmp, bitmap->width), pitch = (row_bytes + 3) / 4 * 4;
     if (bmp->file.size - bmp->pixels_at < pitch * (bitmap->height - 1) + row_bytes)
-        return fail_cut_off(error);
+        return fail_truncated(error);
     for (int y = 0; y < bitmap->height; y++) {
         color *row = stored_row(bmp, bitmap, y);
         for (int x = 0; x < bitmap->width; x++)
-            if (!unpack(bmp, bmp->file.data + bmp->pixels_at + y * pitch, x, &row[x], error))
+            if (!read_pixel(bmp, bmp->file.data + bmp->pixels_at + y * pitch, x, &row[x], error))
                 return false;
     }
     return true;
@@ -198,71 +198,72 @@ static void ignore_unused_alpha(struct bitmap *bitmap)
 }
 
 /* Where run-length codes are read from, and where their pixels go. */
-struct pen {
+struct rle_cursor {
     struct bytes rest;
     int64_t x, y;
 };
 
 /* The next bytes, or NULL if the file ends first. */
-static const uint8_t *take(struct pen *pen, size_t count)
+static const uint8_t *read_bytes(struct rle_cursor *cursor, size_t count)
 {
-    const uint8_t *data = pen->rest.data;
-    if (count > pen->rest.size)
+    const uint8_t *data = cursor->rest.data;
+    if (count > cursor->rest.size)
         return NULL;
-    pen->rest = (struct bytes){data + count, pen->rest.size - count};
+    cursor->rest = (struct bytes){data + count, cursor->rest.size - count};
     return data;
 }
 
 /* Paints `count` pixels, going round the `period` that come next in `bytes` bytes. */
-static bool paint(const struct bmp *bmp, struct pen *pen, int count, int period, size_t bytes,
-                  struct bitmap *bitmap, struct error *error)
+static bool write_run(const struct bmp *bmp, struct rle_cursor *cursor, int count, int period,
+                      size_t bytes, struct bitmap *bitmap, struct error *error)
 {
-    const uint8_t *data = take(pen, bytes);
+    const uint8_t *data = read_bytes(cursor, bytes);
     if (!data)
-        return fail_cut_off(error);
+        return fail_truncated(error);
     /* Some programs encode the padding of a row too. */
     int64_t padded_width = (bmp->width * bmp->bits + 31) / 32 * 32 / bmp->bits;
-    if (pen->y >= bitmap->height || pen->x + count > padded_width)
+    if (cursor->y >= bitmap->height || cursor->x + count > padded_width)
         return fail_damaged(error, "a run leaves the picture");
-    color *row = stored_row(bmp, bitmap, pen->y);
-    for (int i = 0; i < count && pen->x + i < bitmap->width; i++)
-        if (!unpack(bmp, data, i % period, &row[pen->x + i], error))
+    color *row = stored_row(bmp, bitmap, cursor->y);
+    for (int i = 0; i < count && cursor->x + i < bitmap->width; i++)
+        if (!read_pixel(bmp, data, i % period, &row[cursor->x + i], error))
             return false;
-    pen->x += count;
+    cursor->x += count;
     return true;
 }
 
-static bool follow_escape(const struct bmp *bmp, struct pen *pen, int escape, struct bitmap *bitmap,
-                          struct error *error)
+static bool follow_escape(const struct bmp *bmp, struct rle_cursor *cursor, int escape,
+                          struct bitmap *bitmap, struct error *error)
 {
     if (escape > SKIP)
-        return paint(bmp, pen, escape, escape, (packed_bytes(bmp, escape) + 1) / 2 * 2, bitmap,
-                     error);
+        return write_run(bmp, cursor, escape, escape, (packed_bytes(bmp, escape) + 1) / 2 * 2,
+                         bitmap, error);
     if (escape == END_OF_ROW) {
-        *pen = (struct pen){pen->rest, 0, pen->y + 1};
+        *cursor = (struct rle_cursor){cursor->rest, 0, cursor->y + 1};
         return true;
     }
-    const uint8_t *step = take(pen, 2);
+    const uint8_t *step = read_bytes(cursor, 2);
     if (!step)
-        return fail_cut_off(error);
-    *pen = (struct pen){pen->rest, pen->x + step[0], pen->y + step[1]};
+        return fail_truncated(error);
+    *cursor = (struct rle_cursor){cursor->rest, cursor->x + step[0], cursor->y + step[1]};
     return true;
 }
 
-static bool read_runs(const struct bmp *bmp, struct bitmap *bitmap, struct error *error)
+static bool read_rle(const struct bmp *bmp, struct bitmap *bitmap, struct error *error)
 {
-    struct pen pen = {.rest = {bmp->file.data + bmp->pixels_at, bmp->file.size - bmp->pixels_at}};
-    for (bool good = true; good;) {
-        if (pen.rest.size < 2)
-            return pen.y >= bitmap->height || fail_cut_off(error);
-        int count = *take(&pen, 1);
+    struct rle_cursor cursor = {
+        .rest = {bmp->file.data + bmp->pixels_at, bmp->file.size - bmp->pixels_at}};
+    for (bool ok = true; ok;) {
+        if (cursor.rest.size < 2)
+            return cursor.y >= bitmap->height || fail_truncated(error);
+        int count = *read_bytes(&cursor, 1);
         if (count > 0)
-            good = paint(bmp, &pen, count, bmp->bits == 4 ? 2 : 1, packed_bytes(bmp, 1), bitmap,
-                         error);
-        else if (*pen.rest.data == END_OF_PICTURE)
+            ok = write_run(bmp, &cursor, count, bmp->bits == 4 ? 2 : 1, packed_bytes(bmp, 1),
+                           bitmap, error);
+        else if (*cursor.rest.data == END_OF_PICTURE)
             return true;
         else
-            good = follow_escape(bmp, &pen, *take(&pen, 1), bitmap, error);
+            ok = follow_escape(bmp, &cursor, *read_bytes(&cursor, 1), bitmap, error);
     }
     return false;
 }
@@ -276,12 +277,11 @@ bool bmp_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
         !bitmap_init(bitmap, bmp.width, bmp.height, budget, error))
         return false;
     read_palette(&bmp);
-    bool runs =
-        bmp.compression == RUNS_4 || bmp.compression == RUNS_8 || bmp.compression == RUNS_24;
-    bool done = runs ? read_runs(&bmp, bitmap, error) : read_rows(&bmp, bitmap, error);
+    bool is_rle = bmp.compression == RLE_4 || bmp.compression == RLE_8 || bmp.compression == RLE_24;
+    bool done = is_rle ? read_rle(&bmp, bitmap, error) : read_rows(&bmp, bitmap, error);
     if (!done)
         bitmap_finish(bitmap, budget);
-    else if (bmp.alpha.most)
+    else if (bmp.alpha.max)
         ignore_unused_alpha(bitmap);
     return done;
 }

@@ -3,33 +3,34 @@
 #define SAMPLES 4 /* each way, in a pixel */
 
 static const struct {
-    color rim, fill;
-} looks[] = {{0xffb8c4d8, 0xff2a3446}, {0xffffffff, 0xff3d7fe0}};
+    color border, fill;
+} colors[] = {{0xffb8c4d8, 0xff2a3446}, {0xffffffff, 0xff3d7fe0}};
 
 /* How many of a pixel's samples lie in the plate, once that is shrunk by `inset` pixels. */
-static int cover(struct size size, int radius, int inset, int x, int y)
+static int coverage(struct size size, int radius, int inset, int x, int y)
 {
-    int64_t across = min64(x, size.width - 1 - x), down = min64(y, size.height - 1 - y);
-    if (across < inset || down < inset)
+    int64_t from_side = min64(x, size.width - 1 - x), from_end = min64(y, size.height - 1 - y);
+    if (from_side < inset || from_end < inset)
         return 0;
-    if (across >= radius || down >= radius)
+    if (from_side >= radius || from_end >= radius)
         return SAMPLES * SAMPLES;
     int count = 0;
     for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-        int64_t dx = 2 * SAMPLES * (radius - across) - (2 * (i % SAMPLES) + 1);
-        int64_t dy = 2 * SAMPLES * (radius - down) - (2 * (i / SAMPLES) + 1);
-        int64_t reach = 2 * SAMPLES * (radius - inset);
-        count += dx * dx + dy * dy <= reach * reach;
+        int64_t dx = 2 * SAMPLES * (radius - from_side) - (2 * (i % SAMPLES) + 1);
+        int64_t dy = 2 * SAMPLES * (radius - from_end) - (2 * (i / SAMPLES) + 1);
+        int64_t limit = 2 * SAMPLES * (radius - inset);
+        count += dx * dx + dy * dy <= limit * limit;
     }
     return count;
 }
 
-static color shade(bool pressed, int outer, int inner)
+static color pixel_color(bool pressed, int outer, int inner)
 {
     color mixed = (color)(outer * 255 / (SAMPLES * SAMPLES)) << 24;
     for (int shift = 0; outer > 0 && shift < 24; shift += 8) {
-        color rim = looks[pressed].rim >> shift & 0xff, fill = looks[pressed].fill >> shift & 0xff;
-        mixed |= (fill * inner + rim * (outer - inner)) / outer << shift;
+        color border = colors[pressed].border >> shift & 0xff,
+              fill = colors[pressed].fill >> shift & 0xff;
+        mixed |= (fill * inner + border * (outer - inner)) / outer << shift;
     }
     return mixed;
 }
@@ -41,12 +42,12 @@ struct picture *button_background_create(struct size size, bool pressed, struct 
     if (!budget_reserve(budget, picture_bytes(size), error) ||
         !bitmap_init(&bitmap, size.width, size.height, budget, error))
         return NULL;
-    int side = min64(size.width, size.height), rim = max64(side / 32, 1);
-    int radius = max64(side / 5, rim);
+    int side = min64(size.width, size.height), border = max64(side / 32, 1);
+    int radius = max64(side / 5, border);
     for (int y = 0; y < size.height; y++)
         for (int x = 0; x < size.width; x++)
-            bitmap_row(&bitmap, y)[x] =
-                shade(pressed, cover(size, radius, 0, x, y), cover(size, radius, rim, x, y));
+            bitmap_row(&bitmap, y)[x] = pixel_color(pressed, coverage(size, radius, 0, x, y),
+                                                    coverage(size, radius, border, x, y));
     struct picture *picture = picture_create(&bitmap, rect_of_size(size), (struct point){0});
     bitmap_finish(&bitmap, budget);
     if (!picture)

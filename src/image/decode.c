@@ -1,7 +1,7 @@
 #include "image/decode.h"
 
 #include "image/bmp.h"
-#include "image/format.h"
+#include "image/file_format.h"
 #include "image/gif.h"
 #include "image/jpeg.h"
 #include "image/png.h"
@@ -10,17 +10,17 @@ bool bitmap_decode(struct bytes file, struct bitmap *bitmap, struct budget *budg
                    struct error *error)
 {
     *bitmap = (struct bitmap){0};
-    switch (format_of(file)) {
-    case FORMAT_PNG:
+    switch (file_format_of(file)) {
+    case FILE_PNG:
         return png_decode(file, bitmap, budget, error);
-    case FORMAT_JPEG:
+    case FILE_JPEG:
         return jpeg_decode(file, (struct size){0}, bitmap, budget, error);
-    case FORMAT_GIF:
+    case FILE_GIF:
         return gif_decode(file, bitmap, budget, error);
-    case FORMAT_BMP:
+    case FILE_BMP:
         return bmp_decode(file, bitmap, budget, error);
     default:
-        return format_refuse(file, error);
+        return file_format_fail(file, error);
     }
 }
 

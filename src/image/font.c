@@ -106,8 +106,8 @@ bool font_measure(struct font *font, uint32_t glyph, struct glyph_metrics *metri
     FT_BBox box;
     FT_Outline_Get_CBox(&font->face->glyph->outline, &box);
     int64_t advance = font->face->glyph->linearHoriAdvance / (0x10000 / SUBPIXELS);
-    int64_t reach = max64(max64(box.xMax, box.yMax), -min64(box.xMin, box.yMin));
-    if (max64(reach, llabs(advance)) > (int64_t)MAX_SIDE / 2 * SUBPIXELS)
+    int64_t extent = max64(max64(box.xMax, box.yMax), -min64(box.xMin, box.yMin));
+    if (max64(extent, llabs(advance)) > (int64_t)MAX_SIDE / 2 * SUBPIXELS)
         return fail_input(error, "a letter of %s is too large to draw; lower font-size",
                           font->name);
     *metrics = (struct glyph_metrics){

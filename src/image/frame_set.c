@@ -3,31 +3,31 @@
 #include <stdlib.h>
 
 #include "base/pattern.h"
-#include "image/cutter.h"
 #include "image/decode.h"
-#include "image/format.h"
+#include "image/file_format.h"
+#include "image/frame_builder.h"
 #include "image/gif.h"
 #include "image/grid.h"
 #include "image/jpeg.h"
 #include "image/sheet.h"
 
 /* A file's contents, which are let go as soon as they are decoded. */
-struct source {
+struct input_file {
     const char *path;
     struct bytes file;
     bool borrowed; /* the caller's, not ours to release */
     bool numbered; /* one of several, so it is a still */
 };
 
-static void release(struct source *source, struct budget *budget)
+static void release_input(struct input_file *input, struct budget *budget)
 {
-    if (!source->borrowed)
-        budget_release_file(budget, &source->file);
+    if (!input->borrowed)
+        budget_release_file(budget, &input->file);
 }
 
 bool looks_like_picture(struct bytes start)
 {
-    return format_of(start) != FORMAT_UNKNOWN;
+    return file_format_of(start) != FILE_UNKNOWN;
 }
 
 /* Settles which colour the corner means, for this bitmap and later ones. A clear one is no key. */
@@ -48,154 +48,155 @@ static bool may_reduce(const struct frame_set_request *request)
            !grid_is_given(&request->grid);
 }
 
-static bool load_photo(struct cutter *cutter, struct source *source)
+static bool load_photo(struct frame_builder *builder, struct input_file *input)
 {
     struct size size;
     struct bitmap bitmap;
-    if (!jpeg_measure(source->file, &size, cutter->error))
+    if (!jpeg_measure(input->file, &size, builder->error))
         return false;
-    cutter_aim(cutter, size);
-    struct cut cut = cut_of_rect(rect_of_size(size));
-    if (!cutter_foresee(cutter, &cut, 1, 1) ||
-        !jpeg_decode(source->file, cutter->to, &bitmap, cutter->budget, cutter->error))
+    frame_builder_set_scale(builder, size);
+    struct frame_region region = frame_region_of_rect(rect_of_size(size));
+    if (!frame_builder_check_cost(builder, &region, 1, 1) ||
+        !jpeg_decode(input->file, builder->target_size, &bitmap, builder->budget, builder->error))
         return false;
-    release(source, cutter->budget);
-    cutter->from = (struct size){bitmap.width, bitmap.height};
-    cut = cut_of_rect(rect_of_size(cutter->from));
-    return cutter_add_last(cutter, &bitmap, &cut);
+    release_input(input, builder->budget);
+    builder->source_size = (struct size){bitmap.width, bitmap.height};
+    region = frame_region_of_rect(rect_of_size(builder->source_size));
+    return frame_builder_add_last(builder, &bitmap, &region);
 }
 
-static bool cut_grid(struct cutter *cutter, struct bitmap *bitmap)
+static bool add_grid_frames(struct frame_builder *builder, struct bitmap *bitmap)
 {
-    struct grid grid = cutter->request->grid;
-    if (!grid_complete(&grid, (struct size){bitmap->width, bitmap->height}, cutter->error))
+    struct grid grid = builder->request->grid;
+    if (!grid_complete(&grid, (struct size){bitmap->width, bitmap->height}, builder->error))
         return false;
-    cutter_aim(cutter, grid.frame);
-    struct cut cut = cut_of_rect(grid_cell(&grid, 0));
-    if (!cutter_foresee(cutter, &cut, 1, grid.frame_count))
+    frame_builder_set_scale(builder, grid.frame);
+    struct frame_region region = frame_region_of_rect(grid_cell(&grid, 0));
+    if (!frame_builder_check_cost(builder, &region, 1, grid.frame_count))
         return false;
-    struct color_key key = cutter->request->key;
+    struct color_key key = builder->request->key;
     apply_key(&key, bitmap);
     for (int next = 1; next < grid.frame_count; next++) {
-        if (!cutter_add(cutter, bitmap, &cut))
+        if (!frame_builder_add(builder, bitmap, &region))
             return false;
-        cut.part = grid_cell(&grid, next);
+        region.rect = grid_cell(&grid, next);
     }
-    return cutter_add_last(cutter, bitmap, &cut);
+    return frame_builder_add_last(builder, bitmap, &region);
 }
 
-static bool load_still(struct cutter *cutter, struct source *source)
+static bool load_still(struct frame_builder *builder, struct input_file *input)
 {
     struct bitmap bitmap;
-    if (!bitmap_decode(source->file, &bitmap, cutter->budget, cutter->error))
+    if (!bitmap_decode(input->file, &bitmap, builder->budget, builder->error))
         return false;
-    release(source, cutter->budget);
-    bool done = cut_grid(cutter, &bitmap);
-    bitmap_finish(&bitmap, cutter->budget);
+    release_input(input, builder->budget);
+    bool done = add_grid_frames(builder, &bitmap);
+    bitmap_finish(&bitmap, builder->budget);
     return done;
 }
 
-static bool load_animation(struct cutter *cutter, const struct source *source)
+static bool load_animation(struct frame_builder *builder, const struct input_file *input)
 {
-    struct gif *gif = gif_create(source->file, cutter->budget, cutter->error);
+    struct gif *gif = gif_create(input->file, builder->budget, builder->error);
     if (!gif)
         return false;
     struct bitmap *canvas = gif_canvas(gif);
-    struct color_key key = cutter->request->key;
-    struct cut cut = cut_of_rect((struct rect){0, 0, canvas->width, canvas->height});
-    cutter_aim(cutter, cut.whole);
-    bool done = cutter_foresee(cutter, &cut, 1, gif_frame_count(gif));
+    struct color_key key = builder->request->key;
+    struct frame_region region =
+        frame_region_of_rect((struct rect){0, 0, canvas->width, canvas->height});
+    frame_builder_set_scale(builder, region.full_size);
+    bool done = frame_builder_check_cost(builder, &region, 1, gif_frame_count(gif));
     for (size_t i = 0; done && i < gif_frame_count(gif); i++) {
-        done = gif_next_frame(gif, &cut.time_ms, cutter->error);
+        done = gif_next_frame(gif, &region.time_ms, builder->error);
         apply_key(&key, canvas);
-        done = done && cutter_add(cutter, canvas, &cut);
+        done = done && frame_builder_add(builder, canvas, &region);
     }
     gif_destroy(gif);
     return done;
 }
 
-static bool cut_sheet(struct cutter *cutter, const struct sheet *sheet)
+static bool add_sheet_frames(struct frame_builder *builder, const struct sheet *sheet)
 {
     struct bitmap bitmap;
-    cutter_aim(cutter, sheet->largest);
-    if (!cutter_foresee(cutter, sheet->cuts.items, sheet->cuts.count, 1) ||
-        !bitmap_load(sheet->picture_path, &bitmap, cutter->budget, cutter->error))
+    frame_builder_set_scale(builder, sheet->largest);
+    if (!frame_builder_check_cost(builder, sheet->regions.items, sheet->regions.count, 1) ||
+        !bitmap_load(sheet->picture_path, &bitmap, builder->budget, builder->error))
         return false;
-    struct color_key key = cutter->request->key;
+    struct color_key key = builder->request->key;
     apply_key(&key, &bitmap);
-    bool done = sheet_check_fit(sheet, &bitmap, cutter->error);
-    for (size_t i = 0; done && i < sheet->cuts.count; i++)
-        done = cutter_add(cutter, &bitmap, &sheet->cuts.items[i]);
-    bitmap_finish(&bitmap, cutter->budget);
+    bool done = sheet_check_fit(sheet, &bitmap, builder->error);
+    for (size_t i = 0; done && i < sheet->regions.count; i++)
+        done = frame_builder_add(builder, &bitmap, &sheet->regions.items[i]);
+    bitmap_finish(&bitmap, builder->budget);
     return done;
 }
 
-static bool load_sheet(struct cutter *cutter, struct source *source)
+static bool load_sheet(struct frame_builder *builder, struct input_file *input)
 {
-    if (grid_is_given(&cutter->request->grid))
-        return fail_input(cutter->error, "the JSON says where the frames are; remove frame-size, "
-                                         "columns, frame-count, margin and spacing");
+    if (grid_is_given(&builder->request->grid))
+        return fail_input(builder->error, "the JSON says where the frames are; remove frame-size, "
+                                          "columns, frame-count, margin and spacing");
     struct sheet sheet;
-    bool done = sheet_read(&sheet, source->file, source->path, cutter->frame_set, cutter->budget,
-                           cutter->error);
-    release(source, cutter->budget);
-    done = done && cut_sheet(cutter, &sheet);
+    bool done = sheet_read(&sheet, input->file, input->path, builder->frame_set, builder->budget,
+                           builder->error);
+    release_input(input, builder->budget);
+    done = done && add_sheet_frames(builder, &sheet);
     sheet_finish(&sheet);
     return done;
 }
 
-static bool load_by_format(struct cutter *cutter, struct source *source)
+static bool load_by_format(struct frame_builder *builder, struct input_file *input)
 {
-    enum format format = format_of(source->file);
-    if (format == FORMAT_JSON && !source->numbered)
-        return load_sheet(cutter, source);
-    if (format == FORMAT_GIF && !source->numbered && !grid_is_given(&cutter->request->grid))
-        return load_animation(cutter, source);
-    if (format == FORMAT_JPEG && may_reduce(cutter->request))
-        return load_photo(cutter, source);
-    return load_still(cutter, source);
+    enum file_format format = file_format_of(input->file);
+    if (format == FILE_JSON && !input->numbered)
+        return load_sheet(builder, input);
+    if (format == FILE_GIF && !input->numbered && !grid_is_given(&builder->request->grid))
+        return load_animation(builder, input);
+    if (format == FILE_JPEG && may_reduce(builder->request))
+        return load_photo(builder, input);
+    return load_still(builder, input);
 }
 
-static bool load_source(struct cutter *cutter, struct source source)
+static bool load_file(struct frame_builder *builder, struct input_file input)
 {
-    if (!source.borrowed &&
-        !budget_read_file(cutter->budget, source.path, &source.file, cutter->error))
+    if (!input.borrowed &&
+        !budget_read_file(builder->budget, input.path, &input.file, builder->error))
         return false;
-    bool done = load_by_format(cutter, &source);
-    release(&source, cutter->budget);
+    bool done = load_by_format(builder, &input);
+    release_input(&input, builder->budget);
     if (!done)
-        error_locate(cutter->error, "%s", source.path);
+        error_locate(builder->error, "%s", input.path);
     return done;
 }
 
-static bool numbered_path(const struct cutter *cutter, int number, char path[PATH_MAX])
+static bool numbered_path(const struct frame_builder *builder, int number, char path[PATH_MAX])
 {
     char name[PATH_MAX];
-    if (!pattern_expand(cutter->request->name, number, name, sizeof name))
-        return fail_input(cutter->error, "the path \"%.40s...\" is too long",
-                          cutter->request->name);
-    return path_resolve(cutter->request->relative_to, name, path, cutter->error);
+    if (!pattern_expand(builder->request->name, number, name, sizeof name))
+        return fail_input(builder->error, "the path \"%.40s...\" is too long",
+                          builder->request->name);
+    return path_resolve(builder->request->relative_to, name, path, builder->error);
 }
 
 /* A file in the wrong letter case is no gap: loading it fails, and says why. */
-static bool load_numbered(struct cutter *cutter)
+static bool load_numbered(struct frame_builder *builder)
 {
-    if (pattern_count(cutter->request->name) > 1)
-        return fail_input(cutter->error, "\"%s\" has more than one place for a number; keep one",
-                          cutter->request->name);
+    if (pattern_count(builder->request->name) > 1)
+        return fail_input(builder->error, "\"%s\" has more than one place for a number; keep one",
+                          builder->request->name);
     char path[PATH_MAX], real[PATH_MAX];
     for (int number = 0;; number++) {
-        if (!numbered_path(cutter, number, path))
+        if (!numbered_path(builder, number, path))
             return false;
         if (path_find_any_case(path, real)) {
-            if (!load_source(cutter, (struct source){.path = path, .numbered = true}))
+            if (!load_file(builder, (struct input_file){.path = path, .numbered = true}))
                 return false;
             continue;
         }
-        budget_notify_file(cutter->budget, path);
+        budget_notify_file(builder->budget, path);
         if (number > 0) {
-            return cutter->frame_set->pictures.count > 0 ||
-                   fail_input(cutter->error,
+            return builder->frame_set->pictures.count > 0 ||
+                   fail_input(builder->error,
                               "there is no file \"%s\", nor one numbered 0; number the files from "
                               "0 or 1, and write %%03d for numbers such as 001",
                               path);
@@ -203,20 +204,20 @@ static bool load_numbered(struct cutter *cutter)
     }
 }
 
-static bool load(struct cutter *cutter)
+static bool load(struct frame_builder *builder)
 {
-    const struct frame_set_request *request = cutter->request;
+    const struct frame_set_request *request = builder->request;
     if (request->contents.data)
-        return load_source(
-            cutter,
-            (struct source){.path = request->name, .file = request->contents, .borrowed = true});
+        return load_file(builder, (struct input_file){.path = request->name,
+                                                      .file = request->contents,
+                                                      .borrowed = true});
     if (!request->relative_to)
-        return load_source(cutter, (struct source){.path = request->name});
+        return load_file(builder, (struct input_file){.path = request->name});
     if (pattern_count(request->name) > 0)
-        return load_numbered(cutter);
+        return load_numbered(builder);
     char path[PATH_MAX];
-    return path_resolve(request->relative_to, request->name, path, cutter->error) &&
-           load_source(cutter, (struct source){.path = path});
+    return path_resolve(request->relative_to, request->name, path, builder->error) &&
+           load_file(builder, (struct input_file){.path = path});
 }
 
 bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request *request,
@@ -224,7 +225,7 @@ bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request 
 {
     *frame_set = (struct frame_set){0};
     const struct budget before = *budget;
-    if (load(&(struct cutter){
+    if (load(&(struct frame_builder){
             .frame_set = frame_set, .request = request, .budget = budget, .error = error}))
         return true;
     *budget = before;

@@ -5,14 +5,14 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "image/gif_wide.h"
+#include "image/gif_lzw.h"
 
 /* What browsers make of a delay of 0 or 1. */
-#define HASTY_DELAY_MS 100
+#define DEFAULT_DELAY_MS 100
 
 /* One image of the file. A frame is one or more of them. */
-struct patch {
-    struct rect place;
+struct subimage {
+    struct rect rect;
     GraphicsControlBlock control;
     bool ends_frame;
 };
@@ -20,15 +20,15 @@ struct patch {
 struct gif {
     GifFileType *stream;
     struct bytes rest;
-    bool cut_off, loops;
+    bool truncated, loops;
     struct budget *budget;
-    ARRAY(struct patch) patches;
-    size_t frame_count, next_patch;
+    ARRAY(struct subimage) subimages;
+    size_t frame_count, next_subimage;
     struct bitmap canvas;
-    struct bitmap beneath; /* what the last patch covered, if that is to come back */
+    struct bitmap saved; /* what the last patch covered, if that is to come back */
     GifPixelType row[UINT16_MAX];
-    bool is_wide; /* the present patch's pixels are beyond giflib */
-    struct wide_codes wide;
+    bool uses_own_lzw; /* the present patch's pixels are beyond giflib */
+    struct lzw_decoder lzw;
 };
 
 static const GraphicsControlBlock no_control = {.TransparentColor = NO_TRANSPARENT_COLOR};
@@ -37,7 +37,7 @@ static int read_bytes(GifFileType *stream, GifByteType *to, int count)
 {
     struct gif *gif = stream->UserData;
     if ((size_t)count > gif->rest.size) {
-        gif->cut_off = true;
+        gif->truncated = true;
         return 0;
     }
     memcpy(to, gif->rest.data, count);
@@ -52,7 +52,7 @@ static bool fail_damaged(struct error *error, const char *cause)
 
 static bool fail_with_code(const struct gif *gif, int code, struct error *error)
 {
-    if (gif->cut_off)
+    if (gif->truncated)
         return fail_input(error, "the GIF is cut off; copy or export it again");
     if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
         return fail_memory(error);
@@ -103,30 +103,32 @@ static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struc
 static bool read_header(struct gif *gif, struct error *error)
 {
     int result = DGifGetImageHeader(gif->stream), root_bits = gif->rest.data[-1];
-    gif->is_wide = result != GIF_OK && gif->stream->Error == D_GIF_ERR_READ_FAILED && !gif->cut_off;
-    if (!gif->is_wide)
+    gif->uses_own_lzw =
+        result != GIF_OK && gif->stream->Error == D_GIF_ERR_READ_FAILED && !gif->truncated;
+    if (!gif->uses_own_lzw)
         return check(gif, result, error);
     if (root_bits > 11)
         return fail_damaged(error, "its codes are too long");
-    wide_codes_init(&gif->wide, gif->rest, root_bits);
+    lzw_decoder_init(&gif->lzw, gif->rest, root_bits);
     return true;
 }
 
 /* Reads up to the pixels of the next patch, or to the end. */
-static bool find_patch(struct gif *gif, struct patch *patch, bool *found, struct error *error)
+static bool find_subimage(struct gif *gif, struct subimage *subimage, bool *found,
+                          struct error *error)
 {
-    *patch = (struct patch){.control = no_control};
+    *subimage = (struct subimage){.control = no_control};
     GifRecordType type;
     do {
         if (!check(gif, DGifGetRecordType(gif->stream, &type), error) ||
-            (type == EXTENSION_RECORD_TYPE && !read_extension(gif, &patch->control, error)))
+            (type == EXTENSION_RECORD_TYPE && !read_extension(gif, &subimage->control, error)))
             return false;
     } while (type == EXTENSION_RECORD_TYPE);
     *found = type == IMAGE_DESC_RECORD_TYPE;
     if (*found && !read_header(gif, error))
         return false;
     const GifImageDesc *image = &gif->stream->Image;
-    patch->place = (struct rect){image->Left, image->Top, image->Width, image->Height};
+    subimage->rect = (struct rect){image->Left, image->Top, image->Width, image->Height};
     return true;
 }
 
@@ -140,35 +142,36 @@ static bool skip_pixels(struct gif *gif, struct error *error)
     return true;
 }
 
-static bool list_patches(struct gif *gif, struct error *error)
+static bool list_subimages(struct gif *gif, struct error *error)
 {
     for (uint64_t pixel_count = 0;;) {
-        struct patch patch;
+        struct subimage subimage;
         bool found;
-        if (!find_patch(gif, &patch, &found, error))
+        if (!find_subimage(gif, &subimage, &found, error))
             return false;
         if (!found)
             return true;
-        pixel_count += (uint64_t)patch.place.width * patch.place.height;
+        pixel_count += (uint64_t)subimage.rect.width * subimage.rect.height;
         if (!check_pixel_count(pixel_count, error) || !skip_pixels(gif, error) ||
-            !budget_reserve(gif->budget, sizeof patch, error))
+            !budget_reserve(gif->budget, sizeof subimage, error))
             return false;
-        if (!array_push(&gif->patches, patch)) {
-            budget_release(gif->budget, sizeof patch);
+        if (!array_push(&gif->subimages, subimage)) {
+            budget_release(gif->budget, sizeof subimage);
             return fail_memory(error);
         }
     }
 }
 
-static struct rect on_canvas(const struct gif *gif, const struct patch *patch)
+static struct rect on_canvas(const struct gif *gif, const struct subimage *subimage)
 {
-    return rect_intersect(patch->place, (struct rect){0, 0, gif->canvas.width, gif->canvas.height});
+    return rect_intersect(subimage->rect,
+                          (struct rect){0, 0, gif->canvas.width, gif->canvas.height});
 }
 
-static bool covers_canvas(const struct gif *gif, const struct patch *patch)
+static bool covers_canvas(const struct gif *gif, const struct subimage *subimage)
 {
-    struct rect place = on_canvas(gif, patch);
-    return place.width == gif->canvas.width && place.height == gif->canvas.height;
+    struct rect rect = on_canvas(gif, subimage);
+    return rect.width == gif->canvas.width && rect.height == gif->canvas.height;
 }
 
 /*
@@ -177,16 +180,16 @@ static bool covers_canvas(const struct gif *gif, const struct patch *patch)
  */
 static void mark_frames(struct gif *gif)
 {
-    struct patch *patches = gif->patches.items;
-    size_t count = gif->patches.count;
+    struct subimage *subimages = gif->subimages.items;
+    size_t count = gif->subimages.count;
     bool timed = false;
     for (size_t i = 0; i < count; i++)
-        timed |= patches[i].control.DelayTime > 0;
+        timed |= subimages[i].control.DelayTime > 0;
     for (size_t i = 0; i < count; i++) {
-        patches[i].ends_frame = i + 1 == count || patches[i].control.DelayTime > 0 ||
-                                (gif->loops && !timed) ||
-                                ((timed || count > 2) && covers_canvas(gif, &patches[i + 1]));
-        gif->frame_count += patches[i].ends_frame;
+        subimages[i].ends_frame = i + 1 == count || subimages[i].control.DelayTime > 0 ||
+                                  (gif->loops && !timed) ||
+                                  ((timed || count > 2) && covers_canvas(gif, &subimages[i + 1]));
+        gif->frame_count += subimages[i].ends_frame;
     }
 }
 
@@ -200,7 +203,7 @@ struct gif *gif_create(struct bytes file, struct budget *budget, struct error *e
     gif->budget = budget;
     if (!start_reading(gif, file, error) ||
         !bitmap_init(&gif->canvas, gif->stream->SWidth, gif->stream->SHeight, budget, error) ||
-        !list_patches(gif, error) || !start_reading(gif, file, error)) {
+        !list_subimages(gif, error) || !start_reading(gif, file, error)) {
         gif_destroy(gif);
         return NULL;
     }
@@ -214,9 +217,9 @@ void gif_destroy(struct gif *gif)
         return;
     DGifCloseFile(gif->stream, NULL);
     bitmap_finish(&gif->canvas, gif->budget);
-    bitmap_finish(&gif->beneath, gif->budget);
-    budget_release(gif->budget, gif->patches.count * sizeof(struct patch));
-    free(gif->patches.items);
+    bitmap_finish(&gif->saved, gif->budget);
+    budget_release(gif->budget, gif->subimages.count * sizeof(struct subimage));
+    free(gif->subimages.items);
     free(gif);
 }
 
@@ -230,92 +233,93 @@ struct bitmap *gif_canvas(struct gif *gif)
     return &gif->canvas;
 }
 
-static bool keep_beneath(struct gif *gif, const struct patch *patch, struct error *error)
+static bool save_for_disposal(struct gif *gif, const struct subimage *subimage, struct error *error)
 {
-    struct rect place = on_canvas(gif, patch);
-    if (patch->control.DisposalMode != DISPOSE_PREVIOUS || rect_is_empty(place))
+    struct rect rect = on_canvas(gif, subimage);
+    if (subimage->control.DisposalMode != DISPOSE_PREVIOUS || rect_is_empty(rect))
         return true;
-    if (!bitmap_init(&gif->beneath, place.width, place.height, gif->budget, error))
+    if (!bitmap_init(&gif->saved, rect.width, rect.height, gif->budget, error))
         return false;
-    for (int y = 0; y < place.height; y++)
-        memcpy(bitmap_row(&gif->beneath, y), bitmap_row(&gif->canvas, place.y + y) + place.x,
-               place.width * sizeof(color));
+    for (int y = 0; y < rect.height; y++)
+        memcpy(bitmap_row(&gif->saved, y), bitmap_row(&gif->canvas, rect.y + y) + rect.x,
+               rect.width * sizeof(color));
     return true;
 }
 
 /* The background is clear, as in browsers, whatever colour the file gives it. */
-static void dispose(struct gif *gif, const struct patch *patch)
+static void dispose(struct gif *gif, const struct subimage *subimage)
 {
-    struct rect place = on_canvas(gif, patch);
-    for (int y = 0; y < place.height && place.width > 0; y++) {
-        color *row = bitmap_row(&gif->canvas, place.y + y) + place.x;
-        if (patch->control.DisposalMode == DISPOSE_BACKGROUND)
-            memset(row, 0, place.width * sizeof(color));
-        else if (gif->beneath.pixels)
-            memcpy(row, bitmap_row(&gif->beneath, y), place.width * sizeof(color));
+    struct rect rect = on_canvas(gif, subimage);
+    for (int y = 0; y < rect.height && rect.width > 0; y++) {
+        color *row = bitmap_row(&gif->canvas, rect.y + y) + rect.x;
+        if (subimage->control.DisposalMode == DISPOSE_BACKGROUND)
+            memset(row, 0, rect.width * sizeof(color));
+        else if (gif->saved.pixels)
+            memcpy(row, bitmap_row(&gif->saved, y), rect.width * sizeof(color));
     }
-    bitmap_finish(&gif->beneath, gif->budget);
+    bitmap_finish(&gif->saved, gif->budget);
 }
 
 static bool read_row(struct gif *gif, int width, struct error *error)
 {
-    if (!gif->is_wide)
+    if (!gif->uses_own_lzw)
         return check(gif, DGifGetLine(gif->stream, gif->row, width), error);
-    return wide_codes_read(&gif->wide, gif->row, width) || fail_damaged(error, "a bad code");
+    return lzw_decoder_read(&gif->lzw, gif->row, width) || fail_damaged(error, "a bad code");
 }
 
-static bool draw_row(struct gif *gif, const struct patch *patch, int y, struct error *error)
+static bool draw_row(struct gif *gif, const struct subimage *subimage, int y, struct error *error)
 {
     const GifFileType *stream = gif->stream;
     const ColorMapObject *map = stream->Image.ColorMap ? stream->Image.ColorMap : stream->SColorMap;
-    struct rect place = on_canvas(gif, patch);
-    if (!read_row(gif, patch->place.width, error))
+    struct rect rect = on_canvas(gif, subimage);
+    if (!read_row(gif, subimage->rect.width, error))
         return false;
-    for (int x = 0; x < place.width && y < place.height; x++) {
+    for (int x = 0; x < rect.width && y < rect.height; x++) {
         int index = gif->row[x];
-        if (index == patch->control.TransparentColor)
+        if (index == subimage->control.TransparentColor)
             continue;
         if (!map || index >= map->ColorCount)
             return fail_damaged(error, "a pixel's colour is not in its palette");
         GifColorType entry = map->Colors[index];
-        bitmap_row(&gif->canvas, place.y + y)[place.x + x] =
+        bitmap_row(&gif->canvas, rect.y + y)[rect.x + x] =
             COLOR_BLACK | entry.Red << 16 | entry.Green << 8 | entry.Blue;
     }
     return true;
 }
 
-static bool draw_patch(struct gif *gif, const struct patch *patch, struct error *error)
+static bool draw_subimage(struct gif *gif, const struct subimage *subimage, struct error *error)
 {
     static const struct pass {
         int first, step;
     } interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}, {0}}, plain[] = {{0, 1}, {0}};
 
-    if (rect_is_empty(patch->place))
+    if (rect_is_empty(subimage->rect))
         return skip_pixels(gif, error);
     for (const struct pass *pass = gif->stream->Image.Interlace ? interlaced : plain; pass->step;
          pass++)
-        for (int y = pass->first; y < patch->place.height; y += pass->step)
-            if (!draw_row(gif, patch, y, error))
+        for (int y = pass->first; y < subimage->rect.height; y += pass->step)
+            if (!draw_row(gif, subimage, y, error))
                 return false;
-    return !gif->is_wide || skip_pixels(gif, error);
+    return !gif->uses_own_lzw || skip_pixels(gif, error);
 }
 
 bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error)
 {
-    *delay_ms = HASTY_DELAY_MS;
-    for (bool ended = false; !ended && gif->next_patch < gif->patches.count; gif->next_patch++) {
-        struct patch patch;
+    *delay_ms = DEFAULT_DELAY_MS;
+    for (bool ended = false; !ended && gif->next_subimage < gif->subimages.count;
+         gif->next_subimage++) {
+        struct subimage subimage;
         bool found;
-        if (gif->next_patch > 0)
-            dispose(gif, &gif->patches.items[gif->next_patch - 1]);
-        if (!find_patch(gif, &patch, &found, error))
+        if (gif->next_subimage > 0)
+            dispose(gif, &gif->subimages.items[gif->next_subimage - 1]);
+        if (!find_subimage(gif, &subimage, &found, error))
             return false;
-        patch = gif->patches.items[gif->next_patch];
-        if (!keep_beneath(gif, &patch, error) || !draw_patch(gif, &patch, error))
+        subimage = gif->subimages.items[gif->next_subimage];
+        if (!save_for_disposal(gif, &subimage, error) || !draw_subimage(gif, &subimage, error))
             return false;
-        if (patch.control.DelayTime > 1)
-            *delay_ms = patch.control.DelayTime * 10;
-        ended = patch.ends_frame;
+        if (subimage.control.DelayTime > 1)
+            *delay_ms = subimage.control.DelayTime * 10;
+        ended = subimage.ends_frame;
     }
     return true;
 }

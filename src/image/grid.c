@@ -6,10 +6,10 @@ bool grid_is_given(const struct grid *grid)
 }
 
 /* The side of each of `count` cells that fill a length, or 0 if that is not a whole number. */
-static int share(const struct grid *grid, int length, int count)
+static int cell_length(const struct grid *grid, int length, int count)
 {
-    int64_t room = length - 2 * (int64_t)grid->margin - (int64_t)(count - 1) * grid->spacing;
-    return room > 0 && room % count == 0 ? room / count : 0;
+    int64_t available = length - 2 * (int64_t)grid->margin - (int64_t)(count - 1) * grid->spacing;
+    return available > 0 && available % count == 0 ? available / count : 0;
 }
 
 /* The margin after the last cell may be missing, and there may be pixels to spare. */
@@ -24,7 +24,8 @@ static bool derive_frame_size(struct grid *grid, struct size sheet, struct error
     if (columns == 0)
         return fail_input(error, "margin and spacing need a grid; add frame-size or columns");
     int rows = grid->frame_count ? (grid->frame_count - 1) / columns + 1 : 1;
-    grid->frame = (struct size){share(grid, sheet.width, columns), share(grid, sheet.height, rows)};
+    grid->frame = (struct size){cell_length(grid, sheet.width, columns),
+                                cell_length(grid, sheet.height, rows)};
     if (grid->frame.width == 0 || grid->frame.height == 0)
         return fail_input(error,
                           "the %dx%d sheet does not divide evenly into %d by %d frames; check "

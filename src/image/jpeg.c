@@ -16,10 +16,10 @@ struct reader {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr handlers;
     struct jpeg_progress_mgr progress;
-    jmp_buf escape;
+    jmp_buf on_failure;
     struct error *error;
     struct orientation orientation;
-    uint64_t borrowed_bytes; /* from the budget, for libjpeg's own use */
+    uint64_t reserved_bytes; /* from the budget, for libjpeg's own use */
 };
 
 static void on_error(j_common_ptr jpeg)
@@ -34,7 +34,7 @@ static void on_error(j_common_ptr jpeg)
     else
         error_set(reader->error, FAULT_INPUT,
                   "the JPEG is damaged or of a rare kind (%s); export it again", cause);
-    longjmp(reader->escape, 1);
+    longjmp(reader->on_failure, 1);
 }
 
 /* To libjpeg, lost pixels are only worth a warning. */
@@ -52,10 +52,10 @@ static void on_progress(j_common_ptr jpeg)
     if (reader->jpeg.input_scan_number <= MAX_SCANS)
         return;
     error_set(reader->error, FAULT_INPUT, "the JPEG has over %d scans; export it again", MAX_SCANS);
-    longjmp(reader->escape, 1);
+    longjmp(reader->on_failure, 1);
 }
 
-static struct size upright(const struct reader *reader, int width, int height)
+static struct size upright_size(const struct reader *reader, int width, int height)
 {
     return reader->orientation.swap ? (struct size){height, width} : (struct size){width, height};
 }
@@ -77,7 +77,7 @@ static bool read_header(struct reader *reader, struct bytes file)
     reader->handlers.error_exit = on_error;
     reader->handlers.emit_message = on_message;
     reader->progress.progress_monitor = on_progress;
-    if (setjmp(reader->escape))
+    if (setjmp(reader->on_failure))
         return false;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
@@ -85,20 +85,21 @@ static bool read_header(struct reader *reader, struct bytes file)
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(jpeg, TRUE);
     find_orientation(reader);
-    struct size size = upright(reader, jpeg->image_width, jpeg->image_height);
+    struct size size = upright_size(reader, jpeg->image_width, jpeg->image_height);
     return check_picture_size(size.width, size.height, reader->error);
 }
 
-static int reduction(struct size size, struct size enough)
+static int reduction(struct size size, struct size min_size)
 {
-    int by = enough.width > 0 ? 8 : 1;
-    while (by > 1 && (size.width / by < enough.width || size.height / by < enough.height))
-        by /= 2;
-    return by;
+    int divisor = min_size.width > 0 ? 8 : 1;
+    while (divisor > 1 &&
+           (size.width / divisor < min_size.width || size.height / divisor < min_size.height))
+        divisor /= 2;
+    return divisor;
 }
 
 /* A file of several scans is held whole, as coefficients, however small the output. */
-static bool borrow_memory(struct reader *reader, struct budget *budget)
+static bool reserve_coefficients(struct reader *reader, struct budget *budget)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     uint64_t bytes = 0;
@@ -107,7 +108,7 @@ static bool borrow_memory(struct reader *reader, struct budget *budget)
                  jpeg->comp_info[i].height_in_blocks * sizeof(JBLOCK);
     if (!budget_reserve(budget, bytes, reader->error))
         return false;
-    reader->borrowed_bytes = bytes;
+    reader->reserved_bytes = bytes;
     return true;
 }
 
@@ -121,29 +122,30 @@ static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *
            multiply_255(sample[1] ^ invert, light) << 8 | multiply_255(sample[2] ^ invert, light);
 }
 
-static void place_row(const struct reader *reader, const JSAMPLE *samples, int row,
+static void store_row(const struct reader *reader, const JSAMPLE *samples, int row,
                       struct bitmap *bitmap)
 {
-    struct orientation turn = reader->orientation;
+    struct orientation orientation = reader->orientation;
     for (int column = 0; column < (int)reader->jpeg.output_width; column++) {
-        int x = turn.swap ? row : column, y = turn.swap ? column : row;
-        color *line = bitmap_row(bitmap, turn.mirror_y ? bitmap->height - 1 - y : y);
-        line[turn.mirror_x ? bitmap->width - 1 - x : x] = color_of(&reader->jpeg, samples);
+        int x = orientation.swap ? row : column, y = orientation.swap ? column : row;
+        color *line = bitmap_row(bitmap, orientation.mirror_y ? bitmap->height - 1 - y : y);
+        line[orientation.mirror_x ? bitmap->width - 1 - x : x] = color_of(&reader->jpeg, samples);
         samples += reader->jpeg.output_components;
     }
 }
 
-static bool read_pixels(struct reader *reader, struct size enough, struct bitmap *bitmap,
+static bool read_pixels(struct reader *reader, struct size min_size, struct bitmap *bitmap,
                         struct budget *budget)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
-    if (setjmp(reader->escape))
+    if (setjmp(reader->on_failure))
         return false;
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_RGB;
-    jpeg->scale_denom = reduction(upright(reader, jpeg->image_width, jpeg->image_height), enough);
+    jpeg->scale_denom =
+        reduction(upright_size(reader, jpeg->image_width, jpeg->image_height), min_size);
     jpeg_calc_output_dimensions(jpeg);
-    struct size size = upright(reader, jpeg->output_width, jpeg->output_height);
-    if (!borrow_memory(reader, budget) ||
+    struct size size = upright_size(reader, jpeg->output_width, jpeg->output_height);
+    if (!reserve_coefficients(reader, budget) ||
         !bitmap_init(bitmap, size.width, size.height, budget, reader->error))
         return false;
 
@@ -152,7 +154,7 @@ static bool read_pixels(struct reader *reader, struct size enough, struct bitmap
         jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4, 1);
     while (jpeg->output_scanline < jpeg->output_height) {
         jpeg_read_scanlines(jpeg, rows, 1);
-        place_row(reader, rows[0], jpeg->output_scanline - 1, bitmap);
+        store_row(reader, rows[0], jpeg->output_scanline - 1, bitmap);
     }
     jpeg_finish_decompress(jpeg);
     return true;
@@ -162,19 +164,19 @@ bool jpeg_measure(struct bytes file, struct size *size, struct error *error)
 {
     struct reader reader = {.error = error};
     bool done = read_header(&reader, file);
-    *size = upright(&reader, reader.jpeg.image_width, reader.jpeg.image_height);
+    *size = upright_size(&reader, reader.jpeg.image_width, reader.jpeg.image_height);
     jpeg_destroy_decompress(&reader.jpeg);
     return done;
 }
 
-bool jpeg_decode(struct bytes file, struct size enough, struct bitmap *bitmap,
+bool jpeg_decode(struct bytes file, struct size min_size, struct bitmap *bitmap,
                  struct budget *budget, struct error *error)
 {
     struct reader reader = {.error = error};
     *bitmap = (struct bitmap){0};
-    bool done = read_header(&reader, file) && read_pixels(&reader, enough, bitmap, budget);
+    bool done = read_header(&reader, file) && read_pixels(&reader, min_size, bitmap, budget);
     jpeg_destroy_decompress(&reader.jpeg);
-    budget_release(budget, reader.borrowed_bytes);
+    budget_release(budget, reader.reserved_bytes);
     if (!done)
         bitmap_finish(bitmap, budget);
     return done;

@@ -11,5 +11,5 @@ bool jpeg_measure(struct bytes file, struct size *size, struct error *error);
  * Unless `enough` is empty, the bitmap is a half, a quarter or an eighth of the picture's size if
  * that is still as large as `enough`. On failure there is nothing to finish.
  */
-bool jpeg_decode(struct bytes file, struct size enough, struct bitmap *bitmap,
+bool jpeg_decode(struct bytes file, struct size min_size, struct bitmap *bitmap,
                  struct budget *budget, struct error *error);

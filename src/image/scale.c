@@ -27,8 +27,8 @@ static struct taps linear_taps(int i, int from, int to)
 {
     int unit = 2 * to;
     int centre = clamp64((2 * i + 1) * from - to, 0, (int64_t)(from - 1) * unit);
-    int first = centre / unit, past = centre % unit;
-    return (struct taps){first, first + (past > 0), unit - past, 0, past, unit};
+    int first = centre / unit, fraction = centre % unit;
+    return (struct taps){first, first + (fraction > 0), unit - fraction, 0, fraction, unit};
 }
 
 static struct taps taps_at(int i, int from, int to)
@@ -59,11 +59,11 @@ static uint32_t divide(uint64_t sum, uint64_t weight)
     return (sum + weight / 2) / weight;
 }
 
-static color blend(const struct sums *columns, const struct taps *across, uint32_t column_weight)
+static color blend(const struct sums *columns, const struct taps *x_taps, uint32_t column_weight)
 {
     uint64_t alpha = 0, red = 0, green = 0, blue = 0;
-    for (int x = across->first; x <= across->last; x++) {
-        uint64_t weight = weight_of(across, x);
+    for (int x = x_taps->first; x <= x_taps->last; x++) {
+        uint64_t weight = weight_of(x_taps, x);
         alpha += columns[x].alpha * weight;
         red += columns[x].red * weight;
         green += columns[x].green * weight;
@@ -71,29 +71,29 @@ static color blend(const struct sums *columns, const struct taps *across, uint32
     }
     if (alpha == 0)
         return 0;
-    return divide(alpha, (uint64_t)across->total_weight * column_weight) << 24 |
+    return divide(alpha, (uint64_t)x_taps->total_weight * column_weight) << 24 |
            divide(red, alpha) << 16 | divide(green, alpha) << 8 | divide(blue, alpha);
 }
 
 static bool scale_smooth(const struct bitmap *from, struct rect part, struct bitmap *scaled)
 {
     struct sums *columns = calloc(part.width, sizeof *columns);
-    struct taps *across = calloc(scaled->width, sizeof *across);
-    bool done = columns && across;
+    struct taps *x_taps = calloc(scaled->width, sizeof *x_taps);
+    bool done = columns && x_taps;
     for (int x = 0; done && x < scaled->width; x++)
-        across[x] = taps_at(x, part.width, scaled->width);
+        x_taps[x] = taps_at(x, part.width, scaled->width);
     for (int y = 0; done && y < scaled->height; y++) {
-        struct taps down = taps_at(y, part.height, scaled->height);
+        struct taps y_taps = taps_at(y, part.height, scaled->height);
         memset(columns, 0, part.width * sizeof *columns);
-        for (int i = down.first; i <= down.last; i++)
+        for (int i = y_taps.first; i <= y_taps.last; i++)
             add_row(columns, bitmap_row(from, part.y + i) + part.x, part.width,
-                    weight_of(&down, i));
+                    weight_of(&y_taps, i));
         color *row = bitmap_row(scaled, y);
         for (int x = 0; x < scaled->width; x++)
-            row[x] = blend(columns, &across[x], down.total_weight);
+            row[x] = blend(columns, &x_taps[x], y_taps.total_weight);
     }
     free(columns);
-    free(across);
+    free(x_taps);
     return done;
 }
 

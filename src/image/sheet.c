@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/format.h"
+#include "image/file_format.h"
 
 #define DEFAULT_TIME_MS 100
 #define LONGEST_TIME_MS 86400000
@@ -36,14 +36,14 @@ static json_t *member(const json_t *object, const char *key)
     return json_is_null(value) ? NULL : value;
 }
 
-static bool read_int(const json_t *object, const char *key, int least, int most, int *value,
+static bool read_int(const json_t *object, const char *key, int min, int max, int *value,
                      struct error *error)
 {
     const json_t *json = member(object, key);
     double number = json_number_value(json);
-    if (!json_is_number(json) || number < least || number > most || number != (int)number)
+    if (!json_is_number(json) || number < min || number > max || number != (int)number)
         return fail_input(error, "\"%s\" must be a whole number from %d to %d; export it again",
-                          key, least, most);
+                          key, min, max);
     *value = (int)number;
     return true;
 }
@@ -62,42 +62,43 @@ static bool read_box(const json_t *frame, const char *key, struct point *point, 
     return done;
 }
 
-static bool read_cut(const json_t *frame, struct cut *cut, struct error *error)
+static bool read_region(const json_t *frame, struct frame_region *region, struct error *error)
 {
     struct point at;
     struct size size;
     if (!read_box(frame, "frame", &at, &size, error))
         return false;
-    *cut = cut_of_rect((struct rect){at.x, at.y, size.width, size.height});
+    *region = frame_region_of_rect((struct rect){at.x, at.y, size.width, size.height});
     const json_t *rotated = member(frame, "rotated");
     if (rotated && !json_is_boolean(rotated))
         return fail_input(error, "\"rotated\" must be true or false, with no quotes");
-    cut->turned = json_is_true(rotated) && !rect_is_empty(cut->part);
+    region->rotated = json_is_true(rotated) && !rect_is_empty(region->rect);
     if ((member(frame, "spriteSourceSize") &&
-         !read_box(frame, "spriteSourceSize", &cut->offset, NULL, error)) ||
-        (member(frame, "sourceSize") && !read_box(frame, "sourceSize", NULL, &cut->whole, error)) ||
+         !read_box(frame, "spriteSourceSize", &region->offset, NULL, error)) ||
+        (member(frame, "sourceSize") &&
+         !read_box(frame, "sourceSize", NULL, &region->full_size, error)) ||
         (member(frame, "duration") &&
-         !read_int(frame, "duration", 1, LONGEST_TIME_MS, &cut->time_ms, error)))
+         !read_int(frame, "duration", 1, LONGEST_TIME_MS, &region->time_ms, error)))
         return false;
     /* Aseprite's inner padding makes a frame larger than its source. */
-    cut->whole.width = max64(cut->whole.width, cut->offset.x + size.width);
-    cut->whole.height = max64(cut->whole.height, cut->offset.y + size.height);
-    return check_picture_size(cut->whole.width, cut->whole.height, error);
+    region->full_size.width = max64(region->full_size.width, region->offset.x + size.width);
+    region->full_size.height = max64(region->full_size.height, region->offset.y + size.height);
+    return check_picture_size(region->full_size.width, region->full_size.height, error);
 }
 
 static bool add_frame(struct reader *reader, const char *name, const json_t *frame)
 {
     struct sheet *sheet = reader->sheet;
-    size_t number = sheet->cuts.count;
-    struct cut cut;
-    if (!read_cut(frame, &cut, reader->error)) {
+    size_t number = sheet->regions.count;
+    struct frame_region region;
+    if (!read_region(frame, &region, reader->error)) {
         error_locate(reader->error, "frame %zu", number);
         return false;
     }
-    reader->timed |= cut.time_ms > 0;
-    sheet->largest.width = max64(sheet->largest.width, cut.whole.width);
-    sheet->largest.height = max64(sheet->largest.height, cut.whole.height);
-    if (!array_push(&sheet->cuts, cut) ||
+    reader->timed |= region.time_ms > 0;
+    sheet->largest.width = max64(sheet->largest.width, region.full_size.width);
+    sheet->largest.height = max64(sheet->largest.height, region.full_size.height);
+    if (!array_push(&sheet->regions, region) ||
         (name && json_object_set_new(reader->numbers, name, json_integer(number)) != 0))
         return fail_memory(reader->error);
     return true;
@@ -116,10 +117,10 @@ static bool read_frames(struct reader *reader, json_t *frames)
         if (!add_frame(reader, json_string_value(member(frame, "filename")), frame))
             return false;
     struct sheet *sheet = reader->sheet;
-    for (size_t i = 0; reader->timed && i < sheet->cuts.count; i++)
-        if (sheet->cuts.items[i].time_ms == 0)
-            sheet->cuts.items[i].time_ms = DEFAULT_TIME_MS;
-    return sheet->cuts.count > 0 ||
+    for (size_t i = 0; reader->timed && i < sheet->regions.count; i++)
+        if (sheet->regions.items[i].time_ms == 0)
+            sheet->regions.items[i].time_ms = DEFAULT_TIME_MS;
+    return sheet->regions.count > 0 ||
            fail_input(reader->error, "this JSON lists no \"frames\"; export the sheet from "
                                      "Aseprite or TexturePacker as JSON Hash or JSON Array");
 }
@@ -142,7 +143,7 @@ static bool extend_sequence(struct reader *reader, uint32_t frame)
 {
     return frame_sequence_append(
         &reader->frame_set->sequences.items[reader->frame_set->sequences.count - 1], frame,
-        reader->sheet->cuts.items[frame].time_ms, reader->budget, reader->error);
+        reader->sheet->regions.items[frame].time_ms, reader->budget, reader->error);
 }
 
 static const struct direction *find_direction(const json_t *json)
@@ -159,7 +160,7 @@ static bool read_tag(struct reader *reader, const char *name, const json_t *tag)
     if (!direction)
         return fail_input(reader->error,
                           "\"direction\" must be forward, reverse, pingpong or pingpong_reverse");
-    int last = reader->sheet->cuts.count - 1, from, to;
+    int last = reader->sheet->regions.count - 1, from, to;
     if (!read_int(tag, "from", 0, last, &from, reader->error) ||
         !read_int(tag, "to", from, last, &to, reader->error) ||
         !start_sequence(reader, name, direction))
@@ -239,27 +240,28 @@ static uint64_t tree_bytes(struct bytes text)
     return bytes;
 }
 
-static bool fail_to_parse(const json_error_t *fault, struct error *error)
+static bool fail_to_parse(const json_error_t *json_error, struct error *error)
 {
-    enum json_error_code code = json_error_code(fault);
-    if (!fault->text[0] || code == json_error_out_of_memory)
+    enum json_error_code code = json_error_code(json_error);
+    if (!json_error->text[0] || code == json_error_out_of_memory)
         return fail_memory(error);
-    const char *cure = "export it again";
+    const char *advice = "export it again";
     if (code == json_error_duplicate_key)
-        cure = "give each frame its own name, or export as JSON Array";
+        advice = "give each frame its own name, or export as JSON Array";
     else if (code == json_error_invalid_utf8)
-        cure = "save it as UTF-8";
-    return fail_input(error, "line %d: the JSON is %s (%s); %s", fault->line,
+        advice = "save it as UTF-8";
+    return fail_input(error, "line %d: the JSON is %s (%s); %s", json_error->line,
                       code == json_error_premature_end_of_input ? "cut off" : "not valid",
-                      fault->text, cure);
+                      json_error->text, advice);
 }
 
 static bool read_text(struct reader *reader, struct bytes text, const char *path)
 {
-    json_error_t fault = {0};
-    json_t *root = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &fault);
+    json_error_t json_error = {0};
+    json_t *root =
+        json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &json_error);
     if (!root)
-        return fail_to_parse(&fault, reader->error);
+        return fail_to_parse(&json_error, reader->error);
     const json_t *meta = member(root, "meta");
     reader->numbers = json_object();
     bool done = (reader->numbers || fail_memory(reader->error)) &&
@@ -278,24 +280,24 @@ bool sheet_read(struct sheet *sheet, struct bytes file, const char *path,
     *sheet = (struct sheet){0};
     struct reader reader = {
         .sheet = sheet, .frame_set = frame_set, .budget = budget, .error = error};
-    uint64_t borrowed_bytes = tree_bytes(file);
-    if (!budget_reserve(budget, borrowed_bytes, error))
+    uint64_t reserved_bytes = tree_bytes(file);
+    if (!budget_reserve(budget, reserved_bytes, error))
         return false;
     bool done = read_text(&reader, without_byte_order_mark(file), path);
-    budget_release(budget, borrowed_bytes);
+    budget_release(budget, reserved_bytes);
     return done;
 }
 
 void sheet_finish(struct sheet *sheet)
 {
-    free(sheet->cuts.items);
+    free(sheet->regions.items);
 }
 
 bool sheet_check_fit(const struct sheet *sheet, const struct bitmap *picture, struct error *error)
 {
-    for (size_t i = 0; i < sheet->cuts.count; i++) {
-        struct rect place = cut_footprint(&sheet->cuts.items[i]);
-        if (place.x + place.width > picture->width || place.y + place.height > picture->height)
+    for (size_t i = 0; i < sheet->regions.count; i++) {
+        struct rect bounds = frame_region_bounds(&sheet->regions.items[i]);
+        if (bounds.x + bounds.width > picture->width || bounds.y + bounds.height > picture->height)
             return fail_input(error,
                               "frame %zu lies outside \"%s\", which is %dx%d; export the picture "
                               "and the JSON together",

@@ -1,11 +1,11 @@
 /* The JSON that Aseprite and TexturePacker write beside a sprite sheet. */
 #pragma once
 
-#include "image/cutter.h"
+#include "image/frame_builder.h"
 
 struct sheet {
     char picture_path[PATH_MAX];
-    ARRAY(struct cut) cuts; /* in the file's order; at least one */
+    ARRAY(struct frame_region) regions; /* in the file's order; at least one */
     struct size largest;
 };
 

@@ -5,9 +5,9 @@
 #include "image/layout.h"
 
 /* A line is cut into pictures no larger than this on a side. */
-#define PIECE_SIDE 1024
+#define CHUNK_SIDE 1024
 
-struct press {
+struct text_job {
     const struct text_style *style;
     const struct layout *layout;
     struct rendered_text *rendered;
@@ -16,72 +16,74 @@ struct press {
 };
 
 /* `piece` is a part of the line's ink. */
-typedef bool piece_visitor(const struct press *press, size_t line_index, struct rect piece);
+typedef bool chunk_visitor(const struct text_job *job, size_t line_index, struct rect chunk);
 
-static bool visit_pieces(const struct press *press, piece_visitor *visit)
+static bool visit_chunks(const struct text_job *job, chunk_visitor *visit)
 {
-    for (size_t i = 0; i < press->layout->lines.count; i++) {
-        struct rect ink = press->layout->lines.items[i].ink;
-        for (int y = ink.y; y < ink.y + ink.height; y += PIECE_SIDE)
-            for (int x = ink.x; x < ink.x + ink.width; x += PIECE_SIDE)
-                if (!visit(press, i,
-                           rect_intersect(ink, (struct rect){x, y, PIECE_SIDE, PIECE_SIDE})))
+    for (size_t i = 0; i < job->layout->lines.count; i++) {
+        struct rect ink = job->layout->lines.items[i].ink;
+        for (int y = ink.y; y < ink.y + ink.height; y += CHUNK_SIDE)
+            for (int x = ink.x; x < ink.x + ink.width; x += CHUNK_SIDE)
+                if (!visit(job, i,
+                           rect_intersect(ink, (struct rect){x, y, CHUNK_SIDE, CHUNK_SIDE})))
                     return false;
     }
     return true;
 }
 
-static bool pay_for_piece(const struct press *press, size_t line_index, struct rect piece)
+static bool reserve_chunk(const struct text_job *job, size_t line_index, struct rect chunk)
 {
     (void)line_index;
-    uint64_t bytes = picture_bytes((struct size){piece.width, piece.height});
-    if (!budget_reserve(press->budget, bytes, press->error))
+    uint64_t bytes = picture_bytes((struct size){chunk.width, chunk.height});
+    if (!budget_reserve(job->budget, bytes, job->error))
         return false;
-    press->rendered->bytes += bytes;
+    job->rendered->bytes += bytes;
     return true;
 }
 
-static bool paint(const struct press *press, const struct text_line *line, struct rect piece,
-                  const struct bitmap *bitmap)
+static bool paint_glyphs(const struct text_job *job, const struct text_line *line,
+                         struct rect chunk, const struct bitmap *bitmap)
 {
     for (size_t i = line->first; i < line->first + line->count; i++) {
-        const struct placed_glyph *placed = &press->layout->glyphs.items[i];
-        struct point pen = {placed->pen.x - piece.x * SUBPIXELS,
-                            placed->pen.y - piece.y * SUBPIXELS};
-        if (!rect_is_empty(rect_intersect(pixels_touched(placed->ink), piece)) &&
-            !font_paint(press->style->font, placed->glyph, pen, bitmap, press->error))
+        const struct placed_glyph *placed = &job->layout->glyphs.items[i];
+        struct point pen = {placed->pen.x - chunk.x * SUBPIXELS,
+                            placed->pen.y - chunk.y * SUBPIXELS};
+        if (!rect_is_empty(rect_intersect(pixels_touched(placed->ink), chunk)) &&
+            !font_paint(job->style->font, placed->glyph, pen, bitmap, job->error))
             return false;
     }
-    color ink = press->style->color;
+    color ink = job->style->color;
     for (color *pixel = bitmap->pixels; pixel < bitmap_row(bitmap, bitmap->height); pixel++)
         *pixel = multiply_255(*pixel >> 24, ink >> 24) << 24 | (ink & 0xffffff);
     return true;
 }
 
-static bool keep(const struct press *press, const struct bitmap *bitmap, struct point place)
+static bool add_picture(const struct text_job *job, const struct bitmap *bitmap,
+                        struct point position)
 {
-    struct rendered_text *rendered = press->rendered;
+    struct rendered_text *rendered = job->rendered;
     struct picture *picture = picture_create(
         bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, (struct point){0, 0});
-    if (picture && array_push(&rendered->places, place) && array_push(&rendered->pictures, picture))
+    if (picture && array_push(&rendered->places, position) &&
+        array_push(&rendered->pictures, picture))
         return true;
     picture_destroy(picture);
-    return fail_memory(press->error);
+    return fail_memory(job->error);
 }
 
-static bool draw_piece(const struct press *press, size_t line_index, struct rect piece)
+static bool draw_chunk(const struct text_job *job, size_t line_index, struct rect chunk)
 {
-    const struct layout *layout = press->layout;
+    const struct layout *layout = job->layout;
     const struct text_line *line = &layout->lines.items[line_index];
-    struct point place = {
-        piece.x + (layout->size.width - line->width) * press->style->align / 2,
-        piece.y + layout->metrics.ascent + (int)line_index * layout->metrics.height,
+    struct point position = {
+        chunk.x + (layout->size.width - line->width) * job->style->align / 2,
+        chunk.y + layout->metrics.ascent + (int)line_index * layout->metrics.height,
     };
     struct bitmap bitmap;
-    if (!bitmap_init(&bitmap, piece.width, piece.height, press->budget, press->error))
+    if (!bitmap_init(&bitmap, chunk.width, chunk.height, job->budget, job->error))
         return false;
-    bool done = paint(press, line, piece, &bitmap) && keep(press, &bitmap, place);
-    bitmap_finish(&bitmap, press->budget);
+    bool done = paint_glyphs(job, line, chunk, &bitmap) && add_picture(job, &bitmap, position);
+    bitmap_finish(&bitmap, job->budget);
     return done;
 }
 
@@ -95,9 +97,9 @@ struct rendered_text *text_render(const struct text_style *style, const char *te
     }
     *rendered = (struct rendered_text){.refcount = 1, .account = &budget->used_bytes};
     struct layout layout;
-    struct press press = {style, &layout, rendered, budget, error};
-    bool done = layout_init(&layout, text, style, error) && visit_pieces(&press, pay_for_piece) &&
-                visit_pieces(&press, draw_piece);
+    struct text_job job = {style, &layout, rendered, budget, error};
+    bool done = layout_init(&layout, text, style, error) && visit_chunks(&job, reserve_chunk) &&
+                visit_chunks(&job, draw_chunk);
     rendered->size = layout.size;
     layout_finish(&layout);
     if (done)

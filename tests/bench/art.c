@@ -30,7 +30,7 @@ const struct sprite_kind sprite_kinds[SPRITE_KINDS] = {
 
 const struct sprite_kind small_keyed = {"small", 8, hard_outline, true};
 
-void *need(void *pointer, const char *what)
+void *require(void *pointer, const char *what)
 {
     if (!pointer) {
         fprintf(stderr, "bench: could not make %s\n", what);
@@ -44,7 +44,7 @@ void *need(void *pointer, const char *what)
 struct bitmap sprite_bitmap(const struct sprite_kind *kind)
 {
     int side = kind->side;
-    struct bitmap bitmap = {side, side, need(calloc(side, side * sizeof(color)), "a sprite")};
+    struct bitmap bitmap = {side, side, require(calloc(side, side * sizeof(color)), "a sprite")};
     struct random random = {1};
     double radius = side / 2.0;
     for (int y = 0; y < side; y++) {
@@ -58,11 +58,11 @@ struct bitmap sprite_bitmap(const struct sprite_kind *kind)
     return bitmap;
 }
 
-struct bitmap tile_bitmap(const struct ground *ground, int index)
+struct bitmap tile_bitmap(const struct background_tiles *background, int index)
 {
-    int pixels = ground->tile.width * ground->tile.height;
-    struct bitmap bitmap = {ground->tile.width, ground->tile.height,
-                            need(calloc(pixels, sizeof(color)), "a tile")};
+    int pixels = background->tile.width * background->tile.height;
+    struct bitmap bitmap = {background->tile.width, background->tile.height,
+                            require(calloc(pixels, sizeof(color)), "a tile")};
     struct random random = {2 + index};
     for (int i = 0; i < pixels; i++)
         bitmap.pixels[i] = COLOR_BLACK | random_between(&random, 0, 0xffffff);
@@ -72,6 +72,6 @@ struct bitmap tile_bitmap(const struct ground *ground, int index)
 struct surface screen_create(enum pixel_format format)
 {
     size_t pitch_bytes = SCREEN_WIDTH * pixel_bytes(format), bytes = pitch_bytes * SCREEN_HEIGHT;
-    uint8_t *pixels = need(aligned_alloc(4096, (bytes + 4095) / 4096 * 4096), "a screen");
+    uint8_t *pixels = require(aligned_alloc(4096, (bytes + 4095) / 4096 * 4096), "a screen");
     return (struct surface){memset(pixels, 0, bytes), SCREEN_SIZE, pitch_bytes, format, 0};
 }

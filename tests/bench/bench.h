@@ -9,7 +9,7 @@
 #define SCREEN_WIDTH 1920
 #define SCREEN_HEIGHT 1080
 #define SCREEN_SIZE ((struct size){SCREEN_WIDTH, SCREEN_HEIGHT})
-#define MOST_TILES 16
+#define MAX_TILES 16
 
 /* A disc of noisy colour. */
 struct sprite_kind {
@@ -29,7 +29,7 @@ enum {
 extern const struct sprite_kind sprite_kinds[SPRITE_KINDS], small_keyed;
 
 /* Opaque tiles that cover the scene. */
-struct ground {
+struct background_tiles {
     struct size tile;
     int tile_count; /* different ones; 0 for a plain background */
     bool scrolls;
@@ -39,10 +39,10 @@ struct scenario {
     const char *name;
     const struct sprite_kind *kind;
     int count;
-    struct ground ground;
+    struct background_tiles background;
     color tint;         /* 0 for none; tinted sprites also fade, each by itself */
     struct size fitted; /* a scene that is scaled to fit, smoothly; 0 by 0 for none */
-    bool turned;        /* by 90 degrees */
+    bool rotated;       /* by 90 degrees */
     bool collides;
     enum pixel_format format;
     int tolerance; /* levels by which a peer's way to tint or scale may stray from ours */
@@ -50,7 +50,7 @@ struct scenario {
 
 static inline int scenario_rotation(const struct scenario *scenario)
 {
-    return scenario->turned ? 90 : 0;
+    return scenario->rotated ? 90 : 0;
 }
 
 static inline struct size scenario_size(const struct scenario *scenario)
@@ -61,25 +61,25 @@ static inline struct size scenario_size(const struct scenario *scenario)
 
 /* free(bitmap.pixels) releases these. */
 struct bitmap sprite_bitmap(const struct sprite_kind *kind);
-struct bitmap tile_bitmap(const struct ground *ground, int index);
+struct bitmap tile_bitmap(const struct background_tiles *background, int index);
 
 /* Ends the benchmark if something that it needs is NULL. */
-void *need(void *pointer, const char *what);
+void *require(void *pointer, const char *what);
 
 /* A black screen, aligned as a display's is. free(screen.pixels) releases it. */
 struct surface screen_create(enum pixel_format format);
 
 /* A scenario in kmsprite's engine, drawn into buffers that rotate. */
-struct stage;
+struct engine_run;
 
-struct stage *stage_create(const struct scenario *scenario, int threads);
-void stage_destroy(struct stage *stage);
+struct engine_run *engine_run_create(const struct scenario *scenario, int threads);
+void engine_run_destroy(struct engine_run *run);
 
 /* A whole frame: motion, the draw list and the pixels, which it returns. */
-const struct surface *stage_play_frame(struct stage *stage);
+const struct surface *engine_run_frame(struct engine_run *run);
 /* The sprites are its last batch, and the ground's tiles come before. */
-const struct draw_list *stage_list(const struct stage *stage);
-struct render_stats stage_stats(const struct stage *stage);
+const struct draw_list *engine_run_list(const struct engine_run *run);
+struct render_stats engine_run_stats(const struct engine_run *run);
 
 /* Another library's calls. An image is of the library's own type. */
 struct library {
@@ -90,8 +90,8 @@ struct library {
     void *(*load)(const struct bitmap *bitmap, enum pixel_format format, bool opaque, bool keyed);
     void (*release)(void *image);
     void (*fill)(void *target, color background);
-    void (*blit)(void *target, void *image, struct rect place, uint8_t opacity);
-    void (*window)(void *target, void *image, struct rect place);
+    void (*blit)(void *target, void *image, struct rect dest, uint8_t opacity);
+    void (*window)(void *target, void *image, struct rect dest);
 };
 
 enum {
@@ -107,13 +107,13 @@ extern const struct library libraries[PEER_COUNT];
 struct peer {
     const struct library *library;
     const struct scenario *scenario;
-    const struct stage *stage;
+    const struct engine_run *run;
     struct surface scene; /* if it is fitted */
-    void *screen, *target, *sprite, *tiles[MOST_TILES];
+    void *screen, *target, *sprite, *tiles[MAX_TILES];
 };
 
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
-               const struct stage *stage, const struct surface *screen);
+               const struct engine_run *run, const struct surface *screen);
 void peer_finish(struct peer *peer);
 void peer_draw(const struct peer *peer);
 
@@ -122,13 +122,13 @@ bool peers_agree(const struct peer *peers, int count, const struct surface *scre
                  const struct surface *ours);
 
 /* Either draws a frame. */
-struct runner {
-    struct stage *stage;
+struct timed_case {
+    struct engine_run *run;
     const struct peer *peer;
     double median_ms;
 };
 
-#define MOST_RUNNERS (PEER_COUNT + 1)
+#define MAX_TIMED_CASES (PEER_COUNT + 1)
 
 /* Finds each one's time for a frame. */
-void time_runners(struct runner *runners, int count, clockid_t clock);
+void time_cases(struct timed_case *cases, int count, clockid_t clock);

@@ -15,20 +15,20 @@ static uint32_t sdl_format(enum pixel_format format)
 
 static void *sdl_wrap(const struct surface *surface)
 {
-    return need(SDL_CreateRGBSurfaceWithFormatFrom(surface->pixels, surface->size.width,
-                                                   surface->size.height, 0, surface->pitch_bytes,
-                                                   sdl_format(surface->format)),
-                "SDL's screen");
+    return require(SDL_CreateRGBSurfaceWithFormatFrom(surface->pixels, surface->size.width,
+                                                      surface->size.height, 0, surface->pitch_bytes,
+                                                      sdl_format(surface->format)),
+                   "SDL's screen");
 }
 
 static void *sdl_load(const struct bitmap *bitmap, enum pixel_format format, bool opaque,
                       bool keyed)
 {
     bool blends = !opaque && !keyed;
-    SDL_Surface *image =
-        need(SDL_CreateRGBSurfaceWithFormat(0, bitmap->width, bitmap->height, 0,
-                                            blends ? SDL_PIXELFORMAT_ARGB8888 : sdl_format(format)),
-             "SDL's image");
+    SDL_Surface *image = require(
+        SDL_CreateRGBSurfaceWithFormat(0, bitmap->width, bitmap->height, 0,
+                                       blends ? SDL_PIXELFORMAT_ARGB8888 : sdl_format(format)),
+        "SDL's image");
     SDL_ConvertPixels(bitmap->width, bitmap->height, SDL_PIXELFORMAT_ARGB8888, bitmap->pixels,
                       bitmap->width * sizeof(color), image->format->format, image->pixels,
                       image->pitch);
@@ -57,17 +57,17 @@ static void sdl_fill(void *target, color background)
                  SDL_MapRGB(surface->format, background >> 16, background >> 8, background));
 }
 
-static void sdl_blit(void *target, void *image, struct rect place, uint8_t opacity)
+static void sdl_blit(void *target, void *image, struct rect dest, uint8_t opacity)
 {
     if (opacity != 0xff)
         SDL_SetSurfaceAlphaMod(image, opacity);
-    SDL_BlitSurface(image, NULL, target, &(SDL_Rect){place.x, place.y, 0, 0});
+    SDL_BlitSurface(image, NULL, target, &(SDL_Rect){dest.x, dest.y, 0, 0});
 }
 
-static void sdl_stretch(void *target, void *image, struct rect place)
+static void sdl_stretch(void *target, void *image, struct rect dest)
 {
     SDL_SoftStretchLinear(image, NULL, target,
-                          &(SDL_Rect){place.x, place.y, place.width, place.height});
+                          &(SDL_Rect){dest.x, dest.y, dest.width, dest.height});
 }
 
 static pixman_format_code_t pixman_format(enum pixel_format format)
@@ -77,10 +77,10 @@ static pixman_format_code_t pixman_format(enum pixel_format format)
 
 static void *pixman_wrap(const struct surface *surface)
 {
-    return need(pixman_image_create_bits(pixman_format(surface->format), surface->size.width,
-                                         surface->size.height, (uint32_t *)surface->pixels,
-                                         surface->pitch_bytes),
-                "pixman's screen");
+    return require(pixman_image_create_bits(pixman_format(surface->format), surface->size.width,
+                                            surface->size.height, (uint32_t *)surface->pixels,
+                                            surface->pitch_bytes),
+                   "pixman's screen");
 }
 
 static void *pixman_load(const struct bitmap *bitmap, enum pixel_format format, bool opaque,
@@ -88,15 +88,15 @@ static void *pixman_load(const struct bitmap *bitmap, enum pixel_format format, 
 {
     (void)keyed; /* it has no colour keys */
     int width = bitmap->width, height = bitmap->height;
-    pixman_image_t *image =
-        need(pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0), "pixman's image");
+    pixman_image_t *image = require(
+        pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0), "pixman's image");
     uint32_t *pixels = pixman_image_get_data(image);
     for (int i = 0; i < width * height; i++)
         pixels[i] = premultiply(bitmap->pixels[i]);
     if (!opaque)
         return image;
 
-    pixman_image_t *plain = need(
+    pixman_image_t *plain = require(
         pixman_image_create_bits(pixman_format(format), width, height, NULL, 0), "pixman's image");
     pixman_image_composite32(PIXMAN_OP_SRC, image, NULL, plain, 0, 0, 0, 0, 0, 0, width, height);
     pixman_image_unref(image);
@@ -117,28 +117,28 @@ static void pixman_clear(void *target, color background)
 }
 
 /* pixman itself makes a plain copy of an image that has no alpha. */
-static void pixman_blit(void *target, void *image, struct rect place, uint8_t opacity)
+static void pixman_blit(void *target, void *image, struct rect dest, uint8_t opacity)
 {
     pixman_image_t *mask =
         opacity == 0xff ? NULL
                         : pixman_image_create_solid_fill(&(pixman_color_t){.alpha = opacity * 257});
-    pixman_image_composite32(PIXMAN_OP_OVER, image, mask, target, 0, 0, 0, 0, place.x, place.y,
-                             place.width, place.height);
+    pixman_image_composite32(PIXMAN_OP_OVER, image, mask, target, 0, 0, 0, 0, dest.x, dest.y,
+                             dest.width, dest.height);
     if (mask)
         pixman_image_unref(mask);
 }
 
-static void pixman_stretch(void *target, void *image, struct rect place)
+static void pixman_stretch(void *target, void *image, struct rect dest)
 {
     pixman_transform_t scale;
     pixman_transform_init_scale(&scale,
-                                pixman_int_to_fixed(pixman_image_get_width(image)) / place.width,
-                                pixman_int_to_fixed(pixman_image_get_height(image)) / place.height);
+                                pixman_int_to_fixed(pixman_image_get_width(image)) / dest.width,
+                                pixman_int_to_fixed(pixman_image_get_height(image)) / dest.height);
     pixman_image_set_transform(image, &scale);
     pixman_image_set_filter(image, PIXMAN_FILTER_BILINEAR, NULL, 0);
     pixman_image_set_repeat(image, PIXMAN_REPEAT_PAD);
-    pixman_image_composite32(PIXMAN_OP_SRC, image, NULL, target, 0, 0, 0, 0, place.x, place.y,
-                             place.width, place.height);
+    pixman_image_composite32(PIXMAN_OP_SRC, image, NULL, target, 0, 0, 0, 0, dest.x, dest.y,
+                             dest.width, dest.height);
 }
 
 const struct library libraries[PEER_COUNT] = {

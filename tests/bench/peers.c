@@ -12,11 +12,11 @@ static void *load(const struct peer *peer, struct bitmap bitmap, color tint, boo
     struct size size =
         size_turned((struct size){bitmap.width, bitmap.height}, scenario_rotation(scenario));
     struct bitmap ready = {size.width, size.height,
-                           need(calloc(size.width, size.height * sizeof(color)), "an image")};
+                           require(calloc(size.width, size.height * sizeof(color)), "an image")};
     for (int y = 0; y < bitmap.height; y++) {
         for (int x = 0; x < bitmap.width; x++) {
-            color *to = scenario->turned ? &bitmap_row(&ready, x)[bitmap.height - 1 - y]
-                                         : &bitmap_row(&ready, y)[x];
+            color *to = scenario->rotated ? &bitmap_row(&ready, x)[bitmap.height - 1 - y]
+                                          : &bitmap_row(&ready, y)[x];
             *to = color_multiply(bitmap_row(&bitmap, y)[x], tint);
         }
     }
@@ -28,9 +28,9 @@ static void *load(const struct peer *peer, struct bitmap bitmap, color tint, boo
 }
 
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
-               const struct stage *stage, const struct surface *screen)
+               const struct engine_run *run, const struct surface *screen)
 {
-    *peer = (struct peer){library, scenario, stage, .screen = library->wrap(screen)};
+    *peer = (struct peer){library, scenario, run, .screen = library->wrap(screen)};
     peer->target = peer->screen;
     if (scenario->fitted.width) {
         peer->scene = screen_create(scenario->format);
@@ -40,13 +40,13 @@ void peer_init(struct peer *peer, const struct library *library, const struct sc
     }
     peer->sprite = load(peer, sprite_bitmap(scenario->kind),
                         scenario->tint ? scenario->tint : COLOR_WHITE, false);
-    for (int i = 0; i < scenario->ground.tile_count; i++)
-        peer->tiles[i] = load(peer, tile_bitmap(&scenario->ground, i), COLOR_WHITE, true);
+    for (int i = 0; i < scenario->background.tile_count; i++)
+        peer->tiles[i] = load(peer, tile_bitmap(&scenario->background, i), COLOR_WHITE, true);
 }
 
 void peer_finish(struct peer *peer)
 {
-    for (int i = 0; i < peer->scenario->ground.tile_count; i++)
+    for (int i = 0; i < peer->scenario->background.tile_count; i++)
         peer->library->release(peer->tiles[i]);
     peer->library->release(peer->sprite);
     if (peer->target != peer->screen)
@@ -59,22 +59,22 @@ static void blit_items(const struct peer *peer, const struct draw_item *items, s
                        void *const *images, struct size size)
 {
     for (size_t i = 0; i < count; i++) {
-        struct rect place = {items[i].x, items[i].y, size.width, size.height};
-        if (peer->scenario->turned)
-            place = (struct rect){SCREEN_WIDTH - place.y - size.height, place.x, size.height,
-                                  size.width};
-        peer->library->blit(peer->target, images[items[i].picture], place, items[i].opacity);
+        struct rect dest = {items[i].x, items[i].y, size.width, size.height};
+        if (peer->scenario->rotated)
+            dest =
+                (struct rect){SCREEN_WIDTH - dest.y - size.height, dest.x, size.height, size.width};
+        peer->library->blit(peer->target, images[items[i].picture], dest, items[i].opacity);
     }
 }
 
 void peer_draw(const struct peer *peer)
 {
     const struct scenario *scenario = peer->scenario;
-    const struct draw_list *list = stage_list(peer->stage);
+    const struct draw_list *list = engine_run_list(peer->run);
     const struct draw_batch *sprites = &list->batches.items[list->batches.count - 1];
-    if (scenario->ground.tile_count == 0)
+    if (scenario->background.tile_count == 0)
         peer->library->fill(peer->target, list->background);
-    blit_items(peer, list->items.items, sprites->first, peer->tiles, scenario->ground.tile);
+    blit_items(peer, list->items.items, sprites->first, peer->tiles, scenario->background.tile);
     blit_items(peer, list->items.items + sprites->first, sprites->count, &peer->sprite,
                (struct size){scenario->kind->side, scenario->kind->side});
     if (peer->target != peer->screen)

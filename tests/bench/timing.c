@@ -4,7 +4,7 @@
 #include "bench.h"
 
 #define ROUNDS 7
-#define TURN_NS (15 * NS_PER_MS)
+#define SAMPLE_NS (15 * NS_PER_MS)
 
 static int64_t time_ns(clockid_t clock)
 {
@@ -14,18 +14,18 @@ static int64_t time_ns(clockid_t clock)
 }
 
 /* Doubles the frames until they fill a turn, so that the shorter runs warm the caches. */
-static double time_turn_ms(const struct runner *runner, clockid_t clock)
+static double sample_ms(const struct timed_case *timed, clockid_t clock)
 {
     for (int frames = 1;; frames *= 2) {
         int64_t start_ns = time_ns(clock);
         for (int i = 0; i < frames; i++) {
-            if (runner->stage)
-                stage_play_frame(runner->stage);
+            if (timed->run)
+                engine_run_frame(timed->run);
             else
-                peer_draw(runner->peer);
+                peer_draw(timed->peer);
         }
         int64_t spent_ns = time_ns(clock) - start_ns;
-        if (spent_ns >= TURN_NS)
+        if (spent_ns >= SAMPLE_NS)
             return (double)spent_ns / NS_PER_MS / frames;
     }
 }
@@ -37,14 +37,14 @@ static int compare_doubles(const void *a, const void *b)
 }
 
 /* All take turns, so that a slow spell of the machine falls on each alike. */
-void time_runners(struct runner *runners, int count, clockid_t clock)
+void time_cases(struct timed_case *cases, int count, clockid_t clock)
 {
-    double turn_ms[MOST_RUNNERS][ROUNDS];
+    double samples_ms[MAX_TIMED_CASES][ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
-        for (int who = 0; who < count; who++)
-            turn_ms[who][round] = time_turn_ms(&runners[who], clock);
-    for (int who = 0; who < count; who++) {
-        qsort(turn_ms[who], ROUNDS, sizeof(double), compare_doubles);
-        runners[who].median_ms = turn_ms[who][ROUNDS / 2];
+        for (int index = 0; index < count; index++)
+            samples_ms[index][round] = sample_ms(&cases[index], clock);
+    for (int index = 0; index < count; index++) {
+        qsort(samples_ms[index], ROUNDS, sizeof(double), compare_doubles);
+        cases[index].median_ms = samples_ms[index][ROUNDS / 2];
     }
 }

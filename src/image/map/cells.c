@@ -8,11 +8,11 @@
 #define SPACES " \t\r\n"
 #define ZLIB_OR_GZIP (MAX_WBITS + 32)
 
-static bool fail_cells(struct error *error, const char *fault, size_t count)
+static bool fail_cells(struct error *error, const char *problem, size_t count)
 {
     return fail_input(error,
                       "the layer's data %s, where %zu cells are due; save it again from Tiled",
-                      fault, count);
+                      problem, count);
 }
 
 static bool decode_list(const char *text, uint32_t *numbers, size_t count, struct error *error)
@@ -59,9 +59,10 @@ static bool decode_base64(const char *text, uint8_t *bytes, size_t *size)
 }
 
 /* Never unpacks more than the cells have room for. */
-static bool unpack(struct bytes packed, uint32_t *numbers, size_t count, struct error *error)
+static bool inflate_cells(struct bytes compressed, uint32_t *numbers, size_t count,
+                          struct error *error)
 {
-    z_stream stream = {.next_in = (uint8_t *)packed.data, .avail_in = packed.size};
+    z_stream stream = {.next_in = (uint8_t *)compressed.data, .avail_in = compressed.size};
     stream.next_out = (uint8_t *)numbers;
     stream.avail_out = count * sizeof *numbers;
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK)
@@ -76,7 +77,7 @@ static bool unpack(struct bytes packed, uint32_t *numbers, size_t count, struct 
     return fail_cells(error, overflows ? "is too long" : "is damaged", count);
 }
 
-static bool copy(struct bytes plain, uint32_t *numbers, size_t count, struct error *error)
+static bool copy_cells(struct bytes plain, uint32_t *numbers, size_t count, struct error *error)
 {
     size_t size = count * sizeof *numbers;
     if (plain.size != size)
@@ -85,7 +86,7 @@ static bool copy(struct bytes plain, uint32_t *numbers, size_t count, struct err
     return true;
 }
 
-static bool decode_binary(const char *text, bool packed, uint32_t *numbers, size_t count,
+static bool decode_binary(const char *text, bool compressed, uint32_t *numbers, size_t count,
                           struct error *error)
 {
     uint8_t *buffer = malloc(strlen(text) / 4 * 3 + 3);
@@ -93,7 +94,7 @@ static bool decode_binary(const char *text, bool packed, uint32_t *numbers, size
         return fail_memory(error);
     struct bytes bytes = {.data = buffer};
     bool decoded = decode_base64(text, buffer, &bytes.size)
-                       ? (packed ? unpack : copy)(bytes, numbers, count, error)
+                       ? (compressed ? inflate_cells : copy_cells)(bytes, numbers, count, error)
                        : fail_cells(error, "is not base64", count);
     free(buffer);
     for (size_t i = 0; decoded && i < count; i++)
@@ -104,16 +105,16 @@ static bool decode_binary(const char *text, bool packed, uint32_t *numbers, size
 bool cells_decode(const struct element *format, const char *text, uint32_t *numbers, size_t count,
                   struct error *error)
 {
-    if (element_says(format, "encoding", "") || element_says(format, "encoding", "csv"))
+    if (element_attr_is(format, "encoding", "") || element_attr_is(format, "encoding", "csv"))
         return decode_list(text, numbers, count, error);
 
-    bool base64 = element_says(format, "encoding", "base64");
-    bool packed =
-        element_says(format, "compression", "zlib") || element_says(format, "compression", "gzip");
-    if (base64 && (packed || element_says(format, "compression", "")))
-        return decode_binary(text, packed, numbers, count, error);
+    bool base64 = element_attr_is(format, "encoding", "base64");
+    bool compressed = element_attr_is(format, "compression", "zlib") ||
+                      element_attr_is(format, "compression", "gzip");
+    if (base64 && (compressed || element_attr_is(format, "compression", "")))
+        return decode_binary(text, compressed, numbers, count, error);
     return fail_input(error,
                       "layers in %.20s are not read; in Tiled's Map Properties, set Tile Layer "
                       "Format to CSV or to Base64 (zlib compressed)",
-                      element_text(format, base64 ? "compression" : "encoding"));
+                      element_attr(format, base64 ? "compression" : "encoding"));
 }

@@ -5,16 +5,16 @@
 #include <strings.h>
 
 #define FLIPS_SHIFT 29
-#define FLIP_WAYS 8
+#define FLIP_COMBINATIONS 8
 
 struct span {
     const char *at, *end;
 };
 
 struct csv {
-    struct baker *baker;
+    struct map_builder *builder;
     const struct frame_set *tiles;
-    uint32_t (*variants)[FLIP_WAYS]; /* for each tile; 0 until it is used */
+    uint32_t (*variants)[FLIP_COMBINATIONS]; /* for each tile; 0 until it is used */
     char separator;
     const char *next_line;
     int line;
@@ -78,15 +78,15 @@ static struct size measure(struct csv csv)
     return cells;
 }
 
-static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
+static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
 {
-    struct baker *baker = csv->baker;
+    struct map_builder *builder = csv->builder;
     const struct frame_set *frame_set = csv->tiles;
     const struct picture *picture =
         frame_set->pictures.items[frame_set->all.frames.items[number & TILE_NUMBER_BITS]];
     struct bitmap bitmap;
-    if (!bitmap_init(&bitmap, frame_set->size.width, frame_set->size.height, baker->budget,
-                     baker->error))
+    if (!bitmap_init(&bitmap, frame_set->size.width, frame_set->size.height, builder->budget,
+                     builder->error))
         return false;
     struct rect whole = rect_of_size(frame_set->size), box = picture->box;
     struct rect shown = rect_intersect(box, whole);
@@ -94,11 +94,12 @@ static bool bake_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
         for (int x = shown.x; x < shown.x + shown.width; x++)
             bitmap_row(&bitmap, y)[x] =
                 unpremultiply(picture->pixels[(y - box.y) * picture->stride + x - box.x]);
-    bool baked =
-        bake_look(baker, variant) &&
-        bake_frame(baker, &bitmap, whole, (struct pose){.flips = number, .box = whole}, NEVER);
-    bitmap_finish(&bitmap, baker->budget);
-    return baked;
+    bool added =
+        map_builder_add_variant(builder, variant) &&
+        map_builder_add_frame(builder, &bitmap, whole,
+                              (struct tile_transform){.flips = number, .box = whole}, NEVER);
+    bitmap_finish(&bitmap, builder->budget);
+    return added;
 }
 
 /* Tiled writes a flipped tile as a number of 32 bits, with or without a sign. */
@@ -113,7 +114,7 @@ static bool read_cell(const struct csv *csv, struct span field, struct tile_grid
         end += 1 + strspn(end + 1, "0");
     int length = min64(field.end - field.at, 40);
     if (end != field.end)
-        return fail_input(csv->baker->error,
+        return fail_input(csv->builder->error,
                           "\"%.*s\" is not a tile's number; a map has only whole numbers with "
                           "commas between them, and no headings",
                           length, field.at);
@@ -123,14 +124,14 @@ static bool read_cell(const struct csv *csv, struct span field, struct tile_grid
     uint32_t number = value;
     size_t count = csv->tiles->all.frames.count;
     if (value < INT32_MIN || value > UINT32_MAX || (number & TILE_NUMBER_BITS) >= count)
-        return fail_input(csv->baker->error,
+        return fail_input(csv->builder->error,
                           "there is no tile %.*s; the image has 0 to %zu, and -1 is none%s", length,
                           field.at, count - 1, count == 1 ? "; cut it up with frame-size" : "");
     uint32_t *variant = &csv->variants[number & TILE_NUMBER_BITS][number >> FLIPS_SHIFT];
     if (*variant == 0) {
-        if (!bake_tile(csv, number, variant))
+        if (!add_tile(csv, number, variant))
             return false;
-        bake_use(csv->baker, grid, *variant);
+        map_builder_use_variant(csv->builder, grid, *variant);
     }
     *cell = *variant;
     return true;
@@ -142,44 +143,45 @@ static bool read_row(const struct csv *csv, struct span row, struct tile_grid *g
     for (int x = 0; x < width; x++) {
         struct span field;
         if (!next_field(csv, &row, &field))
-            return fail_input(csv->baker->error,
+            return fail_input(csv->builder->error,
                               "this row ends after %d of the %d cells that the longest has; fill "
                               "it up with -1",
                               x, width);
         if (!read_cell(csv, field, grid, &grid->variants[y * width + x])) {
-            error_locate(csv->baker->error, "column %d", x + 1);
+            error_locate(csv->builder->error, "column %d", x + 1);
             return false;
         }
     }
     return true;
 }
 
-bool csv_read(struct baker *baker, struct scratch *scratch, const char *path,
+bool csv_read(struct map_builder *builder, struct map_arena *arena, const char *path,
               const struct frame_set *tiles)
 {
-    struct csv csv = {.baker = baker, .tiles = tiles, .next_line = scratch_read(scratch, path)};
+    struct csv csv = {
+        .builder = builder, .tiles = tiles, .next_line = map_arena_read_file(arena, path)};
     if (!csv.next_line)
         return false;
     csv.separator = find_separator(csv);
     struct size cells = measure(csv);
     if (cells.width == 0)
-        return fail_input(baker->error, "%s: the file has no cells; write rows such as 0,1,-1",
+        return fail_input(builder->error, "%s: the file has no cells; write rows such as 0,1,-1",
                           path);
 
     struct tile_grid *grid = NULL;
-    csv.variants = scratch_take(scratch, tiles->all.frames.count, sizeof *csv.variants);
-    if (csv.variants && check_cells(cells.width, cells.height, baker->error) &&
-        bake_start(baker, cells, tiles->size))
-        grid = bake_patch(
-            baker, (struct tile_grid){.cells = cells, .step = tiles->size, .tint = COLOR_WHITE});
+    csv.variants = map_arena_alloc(arena, tiles->all.frames.count, sizeof *csv.variants);
+    if (csv.variants && check_cells(cells.width, cells.height, builder->error) &&
+        map_builder_start(builder, cells, tiles->size))
+        grid = map_builder_add_grid(
+            builder, (struct tile_grid){.cells = cells, .step = tiles->size, .tint = COLOR_WHITE});
     if (!grid) {
-        error_locate(baker->error, "%s", path);
+        error_locate(builder->error, "%s", path);
         return false;
     }
     struct span row;
     for (int y = 0; y < cells.height && next_row(&csv, &row); y++) {
         if (!read_row(&csv, row, grid, y)) {
-            error_locate(baker->error, "%s:%d", path, csv.line);
+            error_locate(builder->error, "%s:%d", path, csv.line);
             return false;
         }
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "image/frame_set.h"
-#include "image/map/bake.h"
-#include "image/map/scratch.h"
+#include "image/map/map_arena.h"
+#include "image/map/map_builder.h"
 
-bool csv_read(struct baker *baker, struct scratch *scratch, const char *path,
+bool csv_read(struct map_builder *builder, struct map_arena *arena, const char *path,
               const struct frame_set *tiles);

@@ -3,29 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct element *element_load(struct scratch *scratch, const char *path, const char *kind)
+struct element *element_load(struct map_arena *arena, const char *path, const char *kind)
 {
-    struct element document = {.file = scratch_text(scratch, path)};
-    char *text = document.file ? scratch_read(scratch, path) : NULL;
+    struct element document = {.file = map_arena_strdup(arena, path)};
+    char *text = document.file ? map_arena_read_file(arena, path) : NULL;
     if (!text)
         return NULL;
     char first = text[strspn(text, " \t\r\n")];
-    if (first == '<' && !element_parse_xml(scratch, text, &document))
+    if (first == '<' && !element_parse_xml(arena, text, &document))
         return NULL;
-    if (first == '{' && !element_parse_json(scratch, text, kind, &document))
+    if (first == '{' && !element_parse_json(arena, text, kind, &document))
         return NULL;
     struct element *root = element_child(&document, kind);
     if (!root)
-        error_set(scratch->error, FAULT_INPUT,
+        error_set(arena->error, FAULT_INPUT,
                   "%s: not a Tiled %s; save one from Tiled, as XML or JSON", path, kind);
     return root;
 }
 
-struct element *element_add(struct scratch *scratch, struct element *parent, const char *name,
+struct element *element_add(struct map_arena *arena, struct element *parent, const char *name,
                             size_t attribute_count)
 {
-    struct element *element = scratch_take(scratch, 1, sizeof *element);
-    const char **attributes = scratch_take(scratch, 2 * attribute_count + 1, sizeof *attributes);
+    struct element *element = map_arena_alloc(arena, 1, sizeof *element);
+    const char **attributes = map_arena_alloc(arena, 2 * attribute_count + 1, sizeof *attributes);
     if (!name || !element || !attributes)
         return NULL;
     *element = (struct element){.name = name, .attributes = attributes, .file = parent->file};
@@ -64,7 +64,7 @@ size_t element_count(const struct element *element, const char *child_name)
     return count;
 }
 
-const char *element_text(const struct element *element, const char *name)
+const char *element_attr(const struct element *element, const char *name)
 {
     for (; element; element = element->template)
         for (const char **attribute = element->attributes; *attribute; attribute += 2)
@@ -73,15 +73,15 @@ const char *element_text(const struct element *element, const char *name)
     return "";
 }
 
-bool element_says(const struct element *element, const char *name, const char *text)
+bool element_attr_is(const struct element *element, const char *name, const char *text)
 {
-    return strcmp(element_text(element, name), text) == 0;
+    return strcmp(element_attr(element, name), text) == 0;
 }
 
-bool element_real(const struct element *element, const char *name, double low, double high,
-                  double *value, struct error *error)
+bool element_double(const struct element *element, const char *name, double low, double high,
+                    double *value, struct error *error)
 {
-    const char *text = element_text(element, name);
+    const char *text = element_attr(element, name);
     if (!*text)
         return true;
     char *end;
@@ -98,7 +98,7 @@ bool element_int(const struct element *element, const char *name, int low, int h
                  struct error *error)
 {
     double number = *value;
-    if (!element_real(element, name, low, high, &number, error))
+    if (!element_double(element, name, low, high, &number, error))
         return false;
     *value = (int)number;
     return *value == number || fail_element(element, error, "the %s's %s is %g; it must be whole",
@@ -108,7 +108,7 @@ bool element_int(const struct element *element, const char *name, int low, int h
 bool element_color(const struct element *element, const char *name, color *value,
                    struct error *error)
 {
-    const char *text = element_text(element, name), *digits = text + (*text == '#');
+    const char *text = element_attr(element, name), *digits = text + (*text == '#');
     if (!*text)
         return true;
     size_t count = strspn(digits, "0123456789abcdefABCDEF");
@@ -120,9 +120,9 @@ bool element_color(const struct element *element, const char *name, color *value
     return true;
 }
 
-bool element_blame(const struct element *element, struct error *error)
+bool element_locate_error(const struct element *element, struct error *error)
 {
-    const char *title = element_text(element, "name");
+    const char *title = element_attr(element, "name");
     if (element->line)
         error_locate(error, "%s:%d", element->file, element->line);
     else if (*title)

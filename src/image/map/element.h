@@ -1,7 +1,7 @@
 /* A file of Tiled's as a tree, named as in its XML whether it was XML or JSON. */
 #pragma once
 
-#include "image/map/scratch.h"
+#include "image/map/map_arena.h"
 
 #define MAX_NESTING 100
 
@@ -16,15 +16,15 @@ struct element {
 };
 
 /* `kind` is what the file must hold: "map", "tileset" or "template". NULL on failure. */
-struct element *element_load(struct scratch *scratch, const char *path, const char *kind);
+struct element *element_load(struct map_arena *arena, const char *path, const char *kind);
 
 /* For the two syntaxes. The root becomes a child of `document`. */
-bool element_parse_xml(struct scratch *scratch, const char *text, struct element *document);
-bool element_parse_json(struct scratch *scratch, char *text, const char *kind,
+bool element_parse_xml(struct map_arena *arena, const char *text, struct element *document);
+bool element_parse_json(struct map_arena *arena, char *text, const char *kind,
                         struct element *document);
 
 /* A last child, with room for so many attributes. `name` must outlive it. */
-struct element *element_add(struct scratch *scratch, struct element *parent, const char *name,
+struct element *element_add(struct map_arena *arena, struct element *parent, const char *name,
                             size_t attribute_count);
 
 bool element_is(const struct element *element, const char *name);
@@ -35,16 +35,16 @@ struct element *element_next(const struct element *element);
 size_t element_count(const struct element *element, const char *child_name);
 
 /* Attributes. One that is missing gives "", or leaves *value as it was. */
-const char *element_text(const struct element *element, const char *name);
-bool element_says(const struct element *element, const char *name, const char *text);
-bool element_real(const struct element *element, const char *name, double low, double high,
-                  double *value, struct error *error);
+const char *element_attr(const struct element *element, const char *name);
+bool element_attr_is(const struct element *element, const char *name, const char *text);
+bool element_double(const struct element *element, const char *name, double low, double high,
+                    double *value, struct error *error);
 bool element_int(const struct element *element, const char *name, int low, int high, int *value,
                  struct error *error);
 bool element_color(const struct element *element, const char *name, color *value,
                    struct error *error);
 
 /* Puts the element's place before the error. Both are always false. */
-bool element_blame(const struct element *element, struct error *error);
+bool element_locate_error(const struct element *element, struct error *error);
 #define fail_element(element, error, ...)                                                          \
-    failed((error_set(error, FAULT_INPUT, __VA_ARGS__), element_blame(element, error)))
+    failed((error_set(error, FAULT_INPUT, __VA_ARGS__), element_locate_error(element, error)))

@@ -66,27 +66,27 @@ static uint64_t count_values(const char *text)
     return count;
 }
 
-static const char *text_of(struct scratch *scratch, const json_t *value)
+static const char *text_of(struct map_arena *arena, const json_t *value)
 {
     if (json_is_string(value))
-        return scratch_text(scratch, json_string_value(value));
+        return map_arena_strdup(arena, json_string_value(value));
     if (json_is_boolean(value))
         return json_is_true(value) ? "1" : "0";
     if (!json_is_number(value))
         return json_is_null(value) ? "" : "[...]";
     char digits[32];
     snprintf(digits, sizeof digits, "%.15g", json_number_value(value));
-    return scratch_text(scratch, digits);
+    return map_arena_strdup(arena, digits);
 }
 
-static bool copy_attributes(struct scratch *scratch, json_t *object, struct element *element)
+static bool copy_attributes(struct map_arena *arena, json_t *object, struct element *element)
 {
     const char **attribute = element->attributes, *key;
     json_t *value;
     json_object_foreach(object, key, value)
     {
-        attribute[0] = scratch_text(scratch, key);
-        attribute[1] = text_of(scratch, value);
+        attribute[0] = map_arena_strdup(arena, key);
+        attribute[1] = text_of(arena, value);
         if (!attribute[0] || !attribute[1])
             return false;
         if (strcmp(key, "data") == 0)
@@ -99,7 +99,7 @@ static bool copy_attributes(struct scratch *scratch, json_t *object, struct elem
 /* Maps, tilesets and layers say what they are. The type of anything else is the user's word. */
 static const char *name_of(const struct element *element, int depth)
 {
-    const char *type = element_text(element, "type");
+    const char *type = element_attr(element, "type");
     bool typed = depth == 0 || element_is(element, "layer");
     return typed && *type && strcmp(type, "tilelayer") != 0 ? type : element->name;
 }
@@ -111,20 +111,20 @@ static bool is_layer(const struct element *element)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
-static bool convert(struct scratch *scratch, json_t *object, const char *name,
+static bool convert(struct map_arena *arena, json_t *object, const char *name,
                     struct element *parent, int depth)
 {
     if (depth == MAX_NESTING)
-        return fail_input(scratch->error, "nested over %d deep; use fewer groups", MAX_NESTING);
+        return fail_input(arena->error, "nested over %d deep; use fewer groups", MAX_NESTING);
     if (!json_is_object(object))
-        return fail_input(scratch->error, "a %s is not written as {...}; save it again from Tiled",
+        return fail_input(arena->error, "a %s is not written as {...}; save it again from Tiled",
                           name);
-    struct element *element = element_add(scratch, parent, name, json_object_size(object));
-    if (!element || !copy_attributes(scratch, object, element))
+    struct element *element = element_add(arena, parent, name, json_object_size(object));
+    if (!element || !copy_attributes(arena, object, element))
         return false;
     element->name = name_of(element, depth);
     if (strcmp(name, "layer") == 0 && !is_layer(element))
-        return fail_input(scratch->error,
+        return fail_input(arena->error,
                           "a layer's type is \"%.40s\"; it must be tilelayer, objectgroup, "
                           "imagelayer or group",
                           element->name);
@@ -132,39 +132,39 @@ static bool convert(struct scratch *scratch, json_t *object, const char *name,
     for (size_t i = 0; i < COUNT_OF(children); i++) {
         json_t *member = json_object_get(object, children[i].member);
         const char *child = children[i].element;
-        if (json_is_object(member) && !convert(scratch, member, child, element, depth + 1))
+        if (json_is_object(member) && !convert(arena, member, child, element, depth + 1))
             return false;
         for (size_t j = 0; j < json_array_size(member); j++)
-            if (!convert(scratch, json_array_get(member, j), child, element, depth + 1))
+            if (!convert(arena, json_array_get(member, j), child, element, depth + 1))
                 return false;
     }
     return true;
 }
 
-static bool fail_syntax(const json_error_t *fault, const char *file, struct error *error)
+static bool fail_syntax(const json_error_t *json_error, const char *file, struct error *error)
 {
-    if (json_error_code(fault) == json_error_out_of_memory || !*fault->text)
+    if (json_error_code(json_error) == json_error_out_of_memory || !*json_error->text)
         return fail_memory(error);
     return fail_input(error, "%s:%d: the JSON is broken or cut off (%s); save it again from Tiled",
-                      file, fault->line, fault->text);
+                      file, json_error->line, json_error->text);
 }
 
-bool element_parse_json(struct scratch *scratch, char *text, const char *kind,
+bool element_parse_json(struct map_arena *arena, char *text, const char *kind,
                         struct element *document)
 {
     quote_cells(text);
     uint64_t tree_bytes = count_values(text) * VALUE_BYTES + strlen(text);
-    if (!budget_reserve(scratch->budget, tree_bytes, scratch->error)) {
-        error_locate(scratch->error, "%s", document->file);
+    if (!budget_reserve(arena->budget, tree_bytes, arena->error)) {
+        error_locate(arena->error, "%s", document->file);
         return false;
     }
-    json_error_t fault;
-    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
-    bool parsed = root ? convert(scratch, root, kind, document, 0)
-                       : fail_syntax(&fault, document->file, scratch->error);
+    json_error_t json_error;
+    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &json_error);
+    bool parsed = root ? convert(arena, root, kind, document, 0)
+                       : fail_syntax(&json_error, document->file, arena->error);
     if (root && !parsed)
-        error_locate(scratch->error, "%s", document->file);
+        error_locate(arena->error, "%s", document->file);
     json_decref(root);
-    budget_release(scratch->budget, tree_bytes);
+    budget_release(arena->budget, tree_bytes);
     return parsed;
 }

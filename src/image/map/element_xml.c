@@ -6,10 +6,10 @@
 #include "image/map/element.h"
 
 /* Expat copies what it is given, so a large file goes in by pieces. */
-#define PIECE_BYTES (1 << 20)
+#define CHUNK_BYTES (1 << 20)
 
 struct reader {
-    struct scratch *scratch;
+    struct map_arena *arena;
     XML_Parser parser;
     struct element *open[MAX_NESTING + 1];
     int depth;
@@ -17,10 +17,10 @@ struct reader {
     bool failed;
 };
 
-static void stop_unless(struct reader *reader, bool well)
+static void stop_unless(struct reader *reader, bool ok)
 {
-    reader->failed |= !well;
-    if (!well)
+    reader->failed |= !ok;
+    if (!ok)
         XML_StopParser(reader->parser, XML_FALSE);
 }
 
@@ -32,7 +32,7 @@ static bool holds_cells(const struct element *element)
 static bool add_text(struct reader *reader, const char *text, size_t length)
 {
     if (!array_reserve(&reader->text, reader->text.count + length + 1))
-        return fail_memory(reader->scratch->error);
+        return fail_memory(reader->arena->error);
     memcpy(reader->text.items + reader->text.count, text, length);
     reader->text.count += length;
     reader->text.items[reader->text.count] = '\0';
@@ -42,30 +42,30 @@ static bool add_text(struct reader *reader, const char *text, size_t length)
 /* A cell that is written as an element becomes text like the rest, which takes far less memory. */
 static bool add_cell(struct reader *reader, const char **attributes)
 {
-    const char *number = element_text(&(struct element){.attributes = attributes}, "gid");
+    const char *number = element_attr(&(struct element){.attributes = attributes}, "gid");
     number = *number ? number : "0";
     return add_text(reader, number, strlen(number)) && add_text(reader, ",", 1);
 }
 
 static bool open_element(struct reader *reader, const char *name, const char **attributes)
 {
-    struct scratch *scratch = reader->scratch;
+    struct map_arena *arena = reader->arena;
     struct element *parent = reader->open[reader->depth];
     if (reader->depth == MAX_NESTING)
-        return fail_input(scratch->error, "nested over %d deep; use fewer groups", MAX_NESTING);
+        return fail_input(arena->error, "nested over %d deep; use fewer groups", MAX_NESTING);
     reader->open[++reader->depth] = parent;
     if (holds_cells(parent) && strcmp(name, "tile") == 0)
         return add_cell(reader, attributes);
 
     size_t count = XML_GetSpecifiedAttributeCount(reader->parser);
-    struct element *element = element_add(scratch, parent, scratch_text(scratch, name), count / 2);
+    struct element *element = element_add(arena, parent, map_arena_strdup(arena, name), count / 2);
     if (!element)
         return false;
     element->line = XML_GetCurrentLineNumber(reader->parser);
     reader->open[reader->depth] = element;
     reader->text.count = 0;
     for (size_t i = 0; i < count; i++) {
-        element->attributes[i] = scratch_text(scratch, attributes[i]);
+        element->attributes[i] = map_arena_strdup(arena, attributes[i]);
         if (!element->attributes[i])
             return false;
     }
@@ -78,7 +78,7 @@ static bool close_element(struct reader *reader)
     if (element == reader->open[reader->depth] || reader->text.count == 0)
         return true;
     reader->text.count = 0;
-    element->text = scratch_text(reader->scratch, reader->text.items);
+    element->text = map_arena_strdup(reader->arena, reader->text.items);
     return element->text;
 }
 
@@ -109,7 +109,7 @@ static void on_doctype(void *context, const char *name, const char *system_id,
     struct reader *reader = context;
     (void)name, (void)system_id, (void)public_id;
     stop_unless(reader, !has_declarations ||
-                            fail_input(reader->scratch->error,
+                            fail_input(reader->arena->error,
                                        "a DOCTYPE with entities or other declarations is not read; "
                                        "save the file again from Tiled"));
 }
@@ -117,18 +117,18 @@ static void on_doctype(void *context, const char *name, const char *system_id,
 static bool feed(XML_Parser parser, const char *text)
 {
     size_t left = strlen(text);
-    for (; left > PIECE_BYTES; left -= PIECE_BYTES, text += PIECE_BYTES)
-        if (XML_Parse(parser, text, PIECE_BYTES, XML_FALSE) != XML_STATUS_OK)
+    for (; left > CHUNK_BYTES; left -= CHUNK_BYTES, text += CHUNK_BYTES)
+        if (XML_Parse(parser, text, CHUNK_BYTES, XML_FALSE) != XML_STATUS_OK)
             return false;
     return XML_Parse(parser, text, left, XML_TRUE) == XML_STATUS_OK;
 }
 
-bool element_parse_xml(struct scratch *scratch, const char *text, struct element *document)
+bool element_parse_xml(struct map_arena *arena, const char *text, struct element *document)
 {
     XML_Parser parser = XML_ParserCreate(NULL);
     if (!parser)
-        return fail_memory(scratch->error);
-    struct reader reader = {.scratch = scratch, .parser = parser, .open = {document}};
+        return fail_memory(arena->error);
+    struct reader reader = {.arena = arena, .parser = parser, .open = {document}};
     XML_SetUserData(parser, &reader);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
@@ -137,12 +137,11 @@ bool element_parse_xml(struct scratch *scratch, const char *text, struct element
     bool parsed = feed(parser, text) && !reader.failed;
     enum XML_Error code = XML_GetErrorCode(parser);
     if (!parsed && !reader.failed)
-        error_set(scratch->error, code == XML_ERROR_NO_MEMORY ? FAULT_SYSTEM : FAULT_INPUT,
+        error_set(arena->error, code == XML_ERROR_NO_MEMORY ? FAULT_SYSTEM : FAULT_INPUT,
                   "the XML is broken or cut off (%s); save it again from Tiled",
                   XML_ErrorString(code));
     if (!parsed)
-        error_locate(scratch->error, "%s:%d", document->file,
-                     (int)XML_GetCurrentLineNumber(parser));
+        error_locate(arena->error, "%s:%d", document->file, (int)XML_GetCurrentLineNumber(parser));
     XML_ParserFree(parser);
     free(reader.text.items);
     return parsed;

@@ -9,11 +9,11 @@ bool map_load(struct tile_map *map, const struct map_request *request, struct bu
               struct error *error)
 {
     *map = (struct tile_map){0};
-    struct scratch scratch = {.budget = budget, .error = error};
-    struct baker baker = {map, request->size, request->filter, budget, error};
-    bool loaded = request->tiles ? csv_read(&baker, &scratch, request->path, request->tiles)
-                                 : tiled_read(&baker, &scratch, request->path);
-    scratch_finish(&scratch);
+    struct map_arena arena = {.budget = budget, .error = error};
+    struct map_builder builder = {map, request->size, request->filter, budget, error};
+    bool loaded = request->tiles ? csv_read(&builder, &arena, request->path, request->tiles)
+                                 : tiled_read(&builder, &arena, request->path);
+    map_arena_finish(&arena);
     return loaded;
 }
 

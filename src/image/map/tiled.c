@@ -6,12 +6,12 @@
 /* The editor grows an infinite map by so many cells at a time. */
 #define GROWTH_CELLS 16
 
-static int nearest_pixel(double place)
+static int nearest_pixel(double position)
 {
-    return (int)floor(fmax(-2.0 * MAX_PLACE, fmin(place, 2.0 * MAX_PLACE)) + 0.5);
+    return (int)floor(fmax(-2.0 * MAX_PLACE, fmin(position, 2.0 * MAX_PLACE)) + 0.5);
 }
 
-struct tile_grid patch_of(struct style style)
+struct tile_grid grid_of_style(struct layer_style style)
 {
     color alpha = lround(style.opacity * (style.tint >> 24));
     return (struct tile_grid){
@@ -22,53 +22,56 @@ struct tile_grid patch_of(struct style style)
     };
 }
 
-static bool inherit(const struct element *layer, struct style *style, struct error *error)
+static bool inherit_style(const struct element *layer, struct layer_style *style,
+                          struct error *error)
 {
-    struct style own = {.opacity = 1, .tint = COLOR_WHITE};
-    if (!element_real(layer, "offsetx", -MAX_PLACE, MAX_PLACE, &own.x, error) ||
-        !element_real(layer, "offsety", -MAX_PLACE, MAX_PLACE, &own.y, error) ||
-        !element_real(layer, "opacity", 0, 1, &own.opacity, error) ||
+    struct layer_style own = {.opacity = 1, .tint = COLOR_WHITE};
+    if (!element_double(layer, "offsetx", -MAX_PLACE, MAX_PLACE, &own.x, error) ||
+        !element_double(layer, "offsety", -MAX_PLACE, MAX_PLACE, &own.y, error) ||
+        !element_double(layer, "opacity", 0, 1, &own.opacity, error) ||
         !element_color(layer, "tintcolor", &own.tint, error))
         return false;
-    *style = (struct style){style->x + own.x, style->y + own.y, style->opacity * own.opacity,
-                            color_multiply(style->tint, own.tint)};
+    *style = (struct layer_style){style->x + own.x, style->y + own.y, style->opacity * own.opacity,
+                                  color_multiply(style->tint, own.tint)};
     return true;
 }
 
 /* Starts the repeats at or before the map's edge, and gives how many reach the other. */
-static int cover(int *offset, int step, int length)
+static int repeat_count(int *offset, int step, int length)
 {
     *offset = -floor_mod(-*offset, step);
     return (length - *offset + step - 1) / step;
 }
 
-static bool read_image_layer(struct tiled *tiled, const struct element *layer, struct style style)
+static bool read_image_layer(struct tiled *tiled, const struct element *layer,
+                             struct layer_style style)
 {
     if (!has_image(layer))
         return true;
-    const struct bitmap *bitmap = load_image(tiled->scratch, layer);
+    const struct bitmap *bitmap = load_image(tiled->arena, layer);
     if (!bitmap)
         return false;
-    struct tile_grid grid = patch_of(style);
-    struct size size = tiled->baker->map->native_size;
+    struct tile_grid grid = grid_of_style(style);
+    struct size size = tiled->builder->map->native_size;
     grid.step = (struct size){bitmap->width, bitmap->height};
-    if (element_says(layer, "repeatx", "1"))
-        grid.cells.width = cover(&grid.offset.x, bitmap->width, size.width);
-    if (element_says(layer, "repeaty", "1"))
-        grid.cells.height = cover(&grid.offset.y, bitmap->height, size.height);
+    if (element_attr_is(layer, "repeatx", "1"))
+        grid.cells.width = repeat_count(&grid.offset.x, bitmap->width, size.width);
+    if (element_attr_is(layer, "repeaty", "1"))
+        grid.cells.height = repeat_count(&grid.offset.y, bitmap->height, size.height);
 
     struct rect whole = rect_of_size(grid.step);
-    return (bake_look(tiled->baker, &grid.single_variant) &&
-            bake_frame(tiled->baker, bitmap, whole, (struct pose){.box = whole}, NEVER) &&
-            bake_patch(tiled->baker, grid)) ||
-           element_blame(layer, tiled->error);
+    return (map_builder_add_variant(tiled->builder, &grid.single_variant) &&
+            map_builder_add_frame(tiled->builder, bitmap, whole,
+                                  (struct tile_transform){.box = whole}, NEVER) &&
+            map_builder_add_grid(tiled->builder, grid)) ||
+           element_locate_error(layer, tiled->error);
 }
 
-static bool read_group(struct tiled *tiled, const struct element *group, struct style style);
+static bool read_group(struct tiled *tiled, const struct element *group, struct layer_style style);
 
 static const struct {
     const char *name;
-    bool (*read)(struct tiled *tiled, const struct element *layer, struct style style);
+    bool (*read)(struct tiled *tiled, const struct element *layer, struct layer_style style);
 } layer_kinds[] = {
     {"layer", read_tile_layer},
     {"objectgroup", read_object_layer},
@@ -76,16 +79,16 @@ static const struct {
     {"group", read_group},
 };
 
-static bool read_group(struct tiled *tiled, const struct element *group, struct style style)
+static bool read_group(struct tiled *tiled, const struct element *group, struct layer_style style)
 {
     for (const struct element *layer = group->first_child; layer; layer = layer->next) {
         for (size_t i = 0; i < COUNT_OF(layer_kinds); i++) {
             if (!element_is(layer, layer_kinds[i].name))
                 continue;
-            struct style own = style;
+            struct layer_style own = style;
             int visible = 1;
             if (!element_int(layer, "visible", 0, 1, &visible, tiled->error) ||
-                !inherit(layer, &own, tiled->error) ||
+                !inherit_style(layer, &own, tiled->error) ||
                 (visible && !layer_kinds[i].read(tiled, layer, own)))
                 return false;
         }
@@ -106,7 +109,7 @@ static bool add_group_bounds(const struct element *group, struct rect *bounds, s
 /* In cells. An infinite map is as large as what has been painted, hidden layers included. */
 static bool read_bounds(const struct element *root, struct rect *bounds, struct error *error)
 {
-    if (element_says(root, "infinite", "1") && !add_group_bounds(root, bounds, error))
+    if (element_attr_is(root, "infinite", "1") && !add_group_bounds(root, bounds, error))
         return false;
     if (rect_is_empty(*bounds))
         return element_int(root, "width", 0, INT_MAX, &bounds->width, error) &&
@@ -120,11 +123,11 @@ static bool read_bounds(const struct element *root, struct rect *bounds, struct 
     return true;
 }
 
-static bool read_grid(struct tiled *tiled, const struct element *root, struct rect *bounds)
+static bool read_geometry(struct tiled *tiled, const struct element *root, struct rect *bounds)
 {
     struct error *error = tiled->error;
     struct size *cell = &tiled->cell_size;
-    const char *orientation = element_text(root, "orientation");
+    const char *orientation = element_attr(root, "orientation");
     if (*orientation && strcmp(orientation, "orthogonal") != 0)
         return fail_element(root, error,
                             "the map is %.20s, and only orthogonal maps are drawn; export it from "
@@ -138,23 +141,24 @@ static bool read_grid(struct tiled *tiled, const struct element *root, struct re
         return fail_element(root, error,
                             "not a Tiled map, as it lacks tilewidth or tileheight; save one from "
                             "Tiled");
-    tiled->infinite = element_says(root, "infinite", "1");
-    tiled->backward[0] = strstr(element_text(root, "renderorder"), "left");
-    tiled->backward[1] = strstr(element_text(root, "renderorder"), "up");
-    return check_cells(bounds->width, bounds->height, error) || element_blame(root, error);
+    tiled->infinite = element_attr_is(root, "infinite", "1");
+    tiled->backward[0] = strstr(element_attr(root, "renderorder"), "left");
+    tiled->backward[1] = strstr(element_attr(root, "renderorder"), "up");
+    return check_cells(bounds->width, bounds->height, error) || element_locate_error(root, error);
 }
 
-bool tiled_read(struct baker *baker, struct scratch *scratch, const char *path)
+bool tiled_read(struct map_builder *builder, struct map_arena *arena, const char *path)
 {
-    struct tiled tiled = {.baker = baker, .scratch = scratch, .error = baker->error};
-    const struct element *root = element_load(scratch, path, "map");
+    struct tiled tiled = {.builder = builder, .arena = arena, .error = builder->error};
+    const struct element *root = element_load(arena, path, "map");
     struct rect bounds = {0};
-    if (!root || !read_grid(&tiled, root, &bounds))
+    if (!root || !read_geometry(&tiled, root, &bounds))
         return false;
     tiled.tilesets =
-        (struct tilesets){.baker = baker, .scratch = scratch, .cell_size = tiled.cell_size};
-    struct style style = {-(double)bounds.x * tiled.cell_size.width,
-                          -(double)bounds.y * tiled.cell_size.height, 1, COLOR_WHITE};
-    return bake_start(baker, (struct size){bounds.width, bounds.height}, tiled.cell_size) &&
+        (struct tilesets){.builder = builder, .arena = arena, .cell_size = tiled.cell_size};
+    struct layer_style style = {-(double)bounds.x * tiled.cell_size.width,
+                                -(double)bounds.y * tiled.cell_size.height, 1, COLOR_WHITE};
+    return map_builder_start(builder, (struct size){bounds.width, bounds.height},
+                             tiled.cell_size) &&
            tilesets_read(&tiled.tilesets, root) && read_group(&tiled, root, style);
 }

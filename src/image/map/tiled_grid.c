@@ -6,7 +6,7 @@
 #include "image/map/tiled.h"
 
 #define MAX_CHUNK_PLACE (1 << 28)
-#define RECENT_LOOKS 2039 /* a prime, so that a tile's flips do not share a slot */
+#define RECENT_SLOTS 2039 /* a prime, so that a tile's flips do not share a slot */
 
 /* XML keeps the cells in a child of the layer, and JSON in the layer itself. */
 static const struct element *data_of(const struct element *layer)
@@ -22,7 +22,7 @@ static bool read_box(const struct element *element, struct rect *box, struct err
            element_int(element, "y", -MAX_CHUNK_PLACE, MAX_CHUNK_PLACE, &box->y, error) &&
            element_int(element, "width", 0, INT_MAX, &box->width, error) &&
            element_int(element, "height", 0, INT_MAX, &box->height, error) &&
-           (check_cells(box->width, box->height, error) || element_blame(element, error));
+           (check_cells(box->width, box->height, error) || element_locate_error(element, error));
 }
 
 bool add_chunk_bounds(const struct element *layer, struct rect *bounds, struct error *error)
@@ -52,7 +52,7 @@ static bool read_chunk(const struct element *data, const struct element *chunk, 
     for (ptrdiff_t y = 0; decoded && y < box.height; y++)
         memcpy(cells + y * bounds.width, numbers + y * box.width, box.width * sizeof *numbers);
     free(numbers);
-    return decoded || element_blame(chunk, error);
+    return decoded || element_locate_error(chunk, error);
 }
 
 static bool read_numbers(const struct element *data, struct rect bounds, uint32_t *cells,
@@ -62,37 +62,37 @@ static bool read_numbers(const struct element *data, struct rect bounds, uint32_
     if (!chunk)
         return cells_decode(data, data->text ? data->text : "", cells,
                             (size_t)bounds.width * bounds.height, error) ||
-               element_blame(data, error);
+               element_locate_error(data, error);
     for (; chunk; chunk = element_next(chunk))
         if (!read_chunk(data, chunk, bounds, cells, error))
             return false;
     return true;
 }
 
-static bool numbers_to_looks(struct tiled *tiled, struct tile_grid *grid)
+static bool numbers_to_variants(struct tiled *tiled, struct tile_grid *grid)
 {
     struct {
         uint32_t number, variant;
-    } recent[RECENT_LOOKS] = {0};
+    } recent[RECENT_SLOTS] = {0};
     int width = grid->cells.width;
     for (int i = 0; i < width * grid->cells.height; i++) {
         uint32_t number = grid->variants[i] & TILE_NUMBER_BITS ? grid->variants[i] : 0;
-        uint32_t slot = number % RECENT_LOOKS;
+        uint32_t slot = number % RECENT_SLOTS;
         if (number && recent[slot].number != number) {
-            if (!tilesets_look(&tiled->tilesets, (struct tile_use){.number = number},
-                               &recent[slot].variant)) {
+            if (!tilesets_get_variant(&tiled->tilesets, (struct tile_use){.number = number},
+                                      &recent[slot].variant)) {
                 error_locate(tiled->error, "cell %d, %d", i % width, i / width);
                 return false;
             }
             recent[slot].number = number;
-            bake_use(tiled->baker, grid, recent[slot].variant);
+            map_builder_use_variant(tiled->builder, grid, recent[slot].variant);
         }
         grid->variants[i] = number ? recent[slot].variant : 0;
     }
     return true;
 }
 
-bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct style style)
+bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct layer_style style)
 {
     struct error *error = tiled->error;
     const struct element *data = data_of(layer);
@@ -107,17 +107,17 @@ bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct st
             return false;
     }
     if (!check_cells(bounds.width, bounds.height, error))
-        return element_blame(layer, error);
+        return element_locate_error(layer, error);
 
     style.x += (double)bounds.x * tiled->cell_size.width;
     style.y += (double)bounds.y * tiled->cell_size.height;
-    struct tile_grid fields = patch_of(style);
+    struct tile_grid fields = grid_of_style(style);
     fields.cells = (struct size){bounds.width, bounds.height};
     fields.step = tiled->cell_size;
     memcpy(fields.backward, tiled->backward, sizeof fields.backward);
-    struct tile_grid *grid = bake_patch(tiled->baker, fields);
+    struct tile_grid *grid = map_builder_add_grid(tiled->builder, fields);
     if (!grid)
-        return element_blame(layer, error);
+        return element_locate_error(layer, error);
     return read_numbers(data, bounds, grid->variants, error) &&
-           (numbers_to_looks(tiled, grid) || element_blame(layer, error));
+           (numbers_to_variants(tiled, grid) || element_locate_error(layer, error));
 }

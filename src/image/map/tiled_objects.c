@@ -22,11 +22,11 @@ struct object {
 
 static bool read_template(struct tiled *tiled, const char *path, struct template *template)
 {
-    const struct element *root = element_load(tiled->scratch, path, "template");
+    const struct element *root = element_load(tiled->arena, path, "template");
     if (!root)
         return false;
     template->object = element_child(root, "object");
-    if (!template->object || *element_text(template->object, "template"))
+    if (!template->object || *element_attr(template->object, "template"))
         return fail_element(root, tiled->error,
                             "a template must hold an object that is not itself made from a "
                             "template; save it again from Tiled");
@@ -36,16 +36,17 @@ static bool read_template(struct tiled *tiled, const char *path, struct template
 
 static bool apply_template(struct tiled *tiled, struct element *element, struct object *object)
 {
-    const char *name = element_text(element, "template");
+    const char *name = element_attr(element, "template");
     if (!*name)
         return true;
     char path[PATH_MAX];
     if (!path_resolve(element->file, name, path, tiled->error))
         return false;
-    struct template *template = scratch_memo(tiled->scratch, sizeof *template, "template %s", path);
+    struct template *template =
+        map_arena_cached(tiled->arena, sizeof *template, "template %s", path);
     if (!template || (!template->object && !read_template(tiled, path, template)))
         return false;
-    if (!*element_text(element, "gid"))
+    if (!*element_attr(element, "gid"))
         object->tilesets = &template->tilesets;
     element->template = template->object;
     return true;
@@ -58,25 +59,25 @@ static bool read_object(struct tiled *tiled, struct element *element, struct obj
     double number = 0, width = 0, height = 0;
     int visible = 1;
     if (!apply_template(tiled, element, object))
-        return element_blame(element, error);
-    if (!element_real(element, "gid", 0, UINT32_MAX, &number, error) ||
+        return element_locate_error(element, error);
+    if (!element_double(element, "gid", 0, UINT32_MAX, &number, error) ||
         !element_int(element, "visible", 0, 1, &visible, error))
         return false;
     if (!visible || ((uint32_t)number & TILE_NUMBER_BITS) == 0)
         return true;
-    if (!element_real(element, "width", 0, MAX_SIDE, &width, error) ||
-        !element_real(element, "height", 0, MAX_SIDE, &height, error))
+    if (!element_double(element, "width", 0, MAX_SIDE, &width, error) ||
+        !element_double(element, "height", 0, MAX_SIDE, &height, error))
         return false;
     object->use = (struct tile_use){
         .number = (uint32_t)number,
         .is_object = true,
         .size = {max64(lround(width), width > 0), max64(lround(height), height > 0)},
     };
-    return element_real(element, "x", -MAX_PLACE, MAX_PLACE, &object->x, error) &&
-           element_real(element, "y", -MAX_PLACE, MAX_PLACE, &object->y, error) &&
-           element_real(element, "opacity", 0, 1, &object->opacity, error) &&
-           element_real(element, "rotation", -MAX_DEGREES, MAX_DEGREES, &object->use.degrees,
-                        error);
+    return element_double(element, "x", -MAX_PLACE, MAX_PLACE, &object->x, error) &&
+           element_double(element, "y", -MAX_PLACE, MAX_PLACE, &object->y, error) &&
+           element_double(element, "opacity", 0, 1, &object->opacity, error) &&
+           element_double(element, "rotation", -MAX_DEGREES, MAX_DEGREES, &object->use.degrees,
+                          error);
 }
 
 static int compare_top_down(const void *a, const void *b)
@@ -87,21 +88,21 @@ static int compare_top_down(const void *a, const void *b)
     return (left->index > right->index) - (left->index < right->index);
 }
 
-static bool add_object(struct tiled *tiled, const struct object *object, struct style style)
+static bool add_object(struct tiled *tiled, const struct object *object, struct layer_style style)
 {
     style.x += object->x;
     style.y += object->y;
     style.opacity *= object->opacity;
-    struct tile_grid grid = patch_of(style);
-    return (tilesets_look(object->tilesets, object->use, &grid.single_variant) &&
-            bake_patch(tiled->baker, grid)) ||
-           element_blame(object->element, tiled->error);
+    struct tile_grid grid = grid_of_style(style);
+    return (tilesets_get_variant(object->tilesets, object->use, &grid.single_variant) &&
+            map_builder_add_grid(tiled->builder, grid)) ||
+           element_locate_error(object->element, tiled->error);
 }
 
-bool read_object_layer(struct tiled *tiled, const struct element *layer, struct style style)
+bool read_object_layer(struct tiled *tiled, const struct element *layer, struct layer_style style)
 {
     struct object *objects =
-        scratch_take(tiled->scratch, element_count(layer, "object"), sizeof *objects);
+        map_arena_alloc(tiled->arena, element_count(layer, "object"), sizeof *objects);
     if (!objects)
         return false;
     size_t count = 0;
@@ -112,7 +113,7 @@ bool read_object_layer(struct tiled *tiled, const struct element *layer, struct 
             return false;
         count += objects[count].use.number != 0;
     }
-    if (!element_says(layer, "draworder", "index"))
+    if (!element_attr_is(layer, "draworder", "index"))
         qsort(objects, count, sizeof *objects, compare_top_down);
     for (size_t i = 0; i < count; i++)
         if (!add_object(tiled, &objects[i], style))

@@ -1,11 +1,11 @@
-#include "image/map/pose.h"
+#include "image/map/tile_transform.h"
 
 #include <math.h>
 
 #include "image/scale.h"
 
 /* More than the error of a sine, so that a right angle adds no row or column. */
-#define SLACK 1e-6
+#define EPSILON 1e-6
 
 color unpremultiply(uint32_t pixel)
 {
@@ -26,11 +26,11 @@ static void flip(const struct bitmap *from, struct rect part, uint32_t flips, st
 {
     for (int y = 0; y < to->height; y++) {
         for (int x = 0; x < to->width; x++) {
-            int across = flips & FLIP_ACROSS ? to->width - 1 - x : x;
-            int down = flips & FLIP_DOWN ? to->height - 1 - y : y;
+            int flipped_x = flips & FLIP_HORIZONTAL ? to->width - 1 - x : x;
+            int flipped_y = flips & FLIP_VERTICAL ? to->height - 1 - y : y;
             bitmap_row(to, y)[x] = flips & FLIP_DIAGONAL
-                                       ? bitmap_row(from, part.y + across)[part.x + down]
-                                       : bitmap_row(from, part.y + down)[part.x + across];
+                                       ? bitmap_row(from, part.y + flipped_x)[part.x + flipped_y]
+                                       : bitmap_row(from, part.y + flipped_y)[part.x + flipped_x];
         }
     }
 }
@@ -58,58 +58,60 @@ static color interpolate(const struct bitmap *bitmap, double x, double y)
     return unpremultiply(mixed);
 }
 
-static struct rect turned_box(struct rect box, double sine, double cosine)
+static struct rect rotated_box(struct rect box, double sine, double cosine)
 {
     double x = box.x + box.width / 2.0, y = box.y + box.height / 2.0;
     double middle_x = x * cosine - y * sine, middle_y = x * sine + y * cosine;
-    double half_width = (box.width * fabs(cosine) + box.height * fabs(sine)) / 2 - SLACK;
-    double half_height = (box.width * fabs(sine) + box.height * fabs(cosine)) / 2 - SLACK;
+    double half_width = (box.width * fabs(cosine) + box.height * fabs(sine)) / 2 - EPSILON;
+    double half_height = (box.width * fabs(sine) + box.height * fabs(cosine)) / 2 - EPSILON;
     int left = (int)floor(middle_x - half_width), top = (int)floor(middle_y - half_height);
     return (struct rect){left, top, (int)ceil(middle_x + half_width) - left,
                          (int)ceil(middle_y + half_height) - top};
 }
 
-/* The upright bitmap has the size of the pose's box. */
-static bool turn(struct pose *pose, const struct bitmap *upright, enum filter filter,
-                 struct bitmap *turned, struct budget *budget, struct error *error)
+/* The upright bitmap has the size of the transform's box. */
+static bool rotate(struct tile_transform *transform, const struct bitmap *upright,
+                   enum filter filter, struct bitmap *rotated, struct budget *budget,
+                   struct error *error)
 {
-    double sine = sin(pose->degrees * M_PI / 180), cosine = cos(pose->degrees * M_PI / 180);
-    struct rect from = pose->box, to = turned_box(from, sine, cosine);
-    if (!bitmap_init(turned, to.width, to.height, budget, error))
+    double sine = sin(transform->degrees * M_PI / 180),
+           cosine = cos(transform->degrees * M_PI / 180);
+    struct rect from = transform->box, to = rotated_box(from, sine, cosine);
+    if (!bitmap_init(rotated, to.width, to.height, budget, error))
         return false;
     for (int row = 0; row < to.height; row++) {
         for (int column = 0; column < to.width; column++) {
-            double across = to.x + column + 0.5, down = to.y + row + 0.5;
-            double x = across * cosine + down * sine - from.x;
-            double y = down * cosine - across * sine - from.y;
-            bitmap_row(turned, row)[column] =
+            double centre_x = to.x + column + 0.5, centre_y = to.y + row + 0.5;
+            double x = centre_x * cosine + centre_y * sine - from.x;
+            double y = centre_y * cosine - centre_x * sine - from.y;
+            bitmap_row(rotated, row)[column] =
                 filter == FILTER_NEAREST ? pixel_or_clear(upright, (int)floor(x), (int)floor(y))
                                          : interpolate(upright, x - 0.5, y - 0.5);
         }
     }
-    pose->box = to;
+    transform->box = to;
     return true;
 }
 
-bool pose_apply(struct pose *pose, const struct bitmap *bitmap, struct rect part,
-                enum filter filter, struct bitmap *posed, struct budget *budget,
-                struct error *error)
+bool tile_transform_apply(struct tile_transform *transform, const struct bitmap *bitmap,
+                          struct rect part, enum filter filter, struct bitmap *transformed,
+                          struct budget *budget, struct error *error)
 {
-    struct size size = flipped_size(part, pose->flips);
-    if (!bitmap_init(posed, size.width, size.height, budget, error))
+    struct size size = flipped_size(part, transform->flips);
+    if (!bitmap_init(transformed, size.width, size.height, budget, error))
         return false;
-    flip(bitmap, part, pose->flips, posed);
-    if (pose->degrees == 0)
+    flip(bitmap, part, transform->flips, transformed);
+    if (transform->degrees == 0)
         return true;
 
     struct bitmap upright;
-    bool scaled =
-        bitmap_scale(posed, rect_of_size(size), (struct size){pose->box.width, pose->box.height},
-                     filter, &upright, budget, error);
-    bitmap_finish(posed, budget);
+    bool scaled = bitmap_scale(transformed, rect_of_size(size),
+                               (struct size){transform->box.width, transform->box.height}, filter,
+                               &upright, budget, error);
+    bitmap_finish(transformed, budget);
     if (!scaled)
         return false;
-    bool turned = turn(pose, &upright, filter, posed, budget, error);
+    bool rotated = rotate(transform, &upright, filter, transformed, budget, error);
     bitmap_finish(&upright, budget);
-    return turned;
+    return rotated;
 }

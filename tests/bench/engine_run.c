@@ -10,7 +10,7 @@
 #define REFRESH_HZ 60
 #define BUFFERS 2
 
-struct stage {
+struct engine_run {
     const struct scenario *scenario;
     struct picture *picture;
     struct sprite_anim anim;
@@ -30,19 +30,20 @@ struct stage {
 static struct picture *picture_of(struct bitmap bitmap)
 {
     struct rect whole = {0, 0, bitmap.width, bitmap.height};
-    struct picture *picture = need(picture_create(&bitmap, whole, (struct point){0}), "a picture");
+    struct picture *picture =
+        require(picture_create(&bitmap, whole, (struct point){0}), "a picture");
     free(bitmap.pixels);
     return picture;
 }
 
-static struct layer_plan *add_layer(struct stage *stage, const struct layer_ops *ops,
+static struct layer_plan *add_layer(struct engine_run *run, const struct layer_ops *ops,
                                     const void *data)
 {
-    struct layer_plan *layer = &stage->layers[stage->plan.layer_count];
+    struct layer_plan *layer = &run->layers[run->plan.layer_count];
     *layer = (struct layer_plan){
         .ops = ops,
         .data = data,
-        .order = stage->plan.layer_count++,
+        .order = run->plan.layer_count++,
         .visible = true,
         .opacity = FIXED_ONE,
         .tint = COLOR_WHITE,
@@ -50,52 +51,52 @@ static struct layer_plan *add_layer(struct stage *stage, const struct layer_ops 
     return layer;
 }
 
-static void add_tiles(struct tile_map *map, const struct ground *ground)
+static void add_tiles(struct tile_map *map, const struct background_tiles *background)
 {
-    size_t count = ground->tile_count;
-    map->variants.items = need(calloc(count + 1, sizeof *map->variants.items), "looks");
-    map->frames.items = need(calloc(count, sizeof *map->frames.items), "frames");
-    map->pictures.items = need(calloc(count, sizeof(struct picture *)), "pictures");
+    size_t count = background->tile_count;
+    map->variants.items = require(calloc(count + 1, sizeof *map->variants.items), "tile variants");
+    map->frames.items = require(calloc(count, sizeof *map->frames.items), "frames");
+    map->pictures.items = require(calloc(count, sizeof(struct picture *)), "pictures");
     map->frames.count = map->pictures.count = count;
     map->variants.count = count + 1;
     for (uint32_t i = 0; i < count; i++) {
-        map->pictures.items[i] = picture_of(tile_bitmap(ground, i));
+        map->pictures.items[i] = picture_of(tile_bitmap(background, i));
         map->frames.items[i] =
-            (struct tile_frame){NEVER, rect_of_size(ground->tile), ground->tile, {{i}}};
+            (struct tile_frame){NEVER, rect_of_size(background->tile), background->tile, {{i}}};
         map->variants.items[i + 1] = (struct tile_variant){i, 1};
     }
 }
 
-static void plan_ground(struct stage *stage, const struct ground *ground)
+static void plan_background(struct engine_run *run, const struct background_tiles *background)
 {
-    struct tile_map *map = &stage->map;
-    struct size tile = ground->tile, scene = stage->plan.size;
+    struct tile_map *map = &run->map;
+    struct size tile = background->tile, scene = run->plan.size;
     map->cells = (struct size){(scene.width + tile.width - 1) / tile.width,
                                (scene.height + tile.height - 1) / tile.height};
     map->size = map->native_size =
         (struct size){map->cells.width * tile.width, map->cells.height * tile.height};
-    add_tiles(map, ground);
+    add_tiles(map, background);
 
     int cells = map->cells.width * map->cells.height;
     struct tile_grid grid = {
         .cells = map->cells,
         .step = tile,
-        .variants = need(calloc(cells, sizeof(uint32_t)), "cells"),
+        .variants = require(calloc(cells, sizeof(uint32_t)), "cells"),
         .bounds = rect_of_size(tile),
         .tint = COLOR_WHITE,
     };
     struct random random = {1};
     for (int i = 0; i < cells; i++)
-        grid.variants[i] = random_between(&random, 1, ground->tile_count);
-    need(array_push(&map->grids, grid) ? map : NULL, "a map");
+        grid.variants[i] = random_between(&random, 1, background->tile_count);
+    require(array_push(&map->grids, grid) ? map : NULL, "a map");
 
-    struct velocity velocity = {{-3 * ground->scrolls, -ground->scrolls},
+    struct velocity velocity = {{-3 * background->scrolls, -background->scrolls},
                                 {.divisor = 1, .per_frame = true}};
-    stage->map_plan = (struct map_plan){map, map->cells, map->size, velocity};
-    add_layer(stage, &map_layer_ops, &stage->map_plan);
+    run->map_plan = (struct map_plan){map, map->cells, map->size, velocity};
+    add_layer(run, &map_layer_ops, &run->map_plan);
 }
 
-static void finish_ground(struct tile_map *map)
+static void finish_background(struct tile_map *map)
 {
     for (size_t i = 0; i < map->pictures.count; i++)
         picture_destroy(map->pictures.items[i]);
@@ -107,21 +108,21 @@ static void finish_ground(struct tile_map *map)
     free(map->variants.items);
 }
 
-static void plan_sprites(struct stage *stage, const struct scenario *scenario)
+static void plan_sprites(struct engine_run *run, const struct scenario *scenario)
 {
     static const uint32_t only_frame = 0;
-    stage->picture = picture_of(sprite_bitmap(scenario->kind));
-    stage->anim = (struct sprite_anim){
+    run->picture = picture_of(sprite_bitmap(scenario->kind));
+    run->anim = (struct sprite_anim){
         .animation = {.frames = &only_frame, .count = 1, .frame_time = {FLICKS_PER_SECOND, 1}},
         .size = {scenario->kind->side, scenario->kind->side},
     };
-    struct layer_plan *layer = add_layer(stage, &group_ops, &stage->group);
+    struct layer_plan *layer = add_layer(run, &group_ops, &run->group);
     layer->placement.random = true;
     layer->tint = scenario->tint ? scenario->tint : COLOR_WHITE;
-    stage->group = (struct group_plan){
-        .pictures = &stage->picture,
+    run->group = (struct group_plan){
+        .pictures = &run->picture,
         .picture_count = 1,
-        .anims = &stage->anim,
+        .anims = &run->anim,
         .anim_count = 1,
         .count = scenario->count,
         .max = scenario->count,
@@ -131,59 +132,58 @@ static void plan_sprites(struct stage *stage, const struct scenario *scenario)
     };
 }
 
-static _Noreturn void give_up(const struct error *error)
+static _Noreturn void exit_with_error(const struct error *error)
 {
     fprintf(stderr, "bench: %s\n", error->message);
     exit(error->fault);
 }
 
-struct stage *stage_create(const struct scenario *scenario, int threads)
+struct engine_run *engine_run_create(const struct scenario *scenario, int threads)
 {
-    struct stage *stage = need(calloc(1, sizeof *stage), "a stage");
-    stage->scenario = scenario;
-    stage->plan = (struct plan){
+    struct engine_run *run = require(calloc(1, sizeof *run), "the engine");
+    run->scenario = scenario;
+    run->plan = (struct plan){
         .size = scenario_size(scenario),
         .background = 0xff203040,
         .time_scale = {1, 1},
         .seed = 1,
-        .layers = stage->layers,
+        .layers = run->layers,
     };
-    if (scenario->ground.tile_count > 0)
-        plan_ground(stage, &scenario->ground);
-    plan_sprites(stage, scenario);
-    stage->world =
-        need(world_create(&stage->plan, (struct ratio){1, REFRESH_HZ}, (struct world_host){0}),
-             "a world");
+    if (scenario->background.tile_count > 0)
+        plan_background(run, &scenario->background);
+    plan_sprites(run, scenario);
+    run->world = require(
+        world_create(&run->plan, (struct ratio){1, REFRESH_HZ}, (struct world_host){0}), "a world");
     for (int i = 0; i < BUFFERS; i++) {
-        stage->screens[i] = screen_create(scenario->format);
-        stage->screens[i].index = i;
+        run->screens[i] = screen_create(scenario->format);
+        run->screens[i].index = i;
     }
 
     struct error error;
     struct render_setup setup = {
-        .scene = stage->plan.size,
+        .scene = run->plan.size,
         .output = SCREEN_SIZE,
         .fit = FIT_CONTAIN,
         .rotation = scenario_rotation(scenario),
         .threads = threads,
         .cpu = getenv("KMSPRITE_CPU"),
     };
-    stage->renderer = renderer_create(&setup, &error);
-    if (!stage->renderer)
-        give_up(&error);
-    return stage;
+    run->renderer = renderer_create(&setup, &error);
+    if (!run->renderer)
+        exit_with_error(&error);
+    return run;
 }
 
-void stage_destroy(struct stage *stage)
+void engine_run_destroy(struct engine_run *run)
 {
     for (int i = 0; i < BUFFERS; i++)
-        free(stage->screens[i].pixels);
-    renderer_destroy(stage->renderer);
-    draw_list_finish(&stage->list);
-    world_destroy(stage->world);
-    finish_ground(&stage->map);
-    picture_destroy(stage->picture);
-    free(stage);
+        free(run->screens[i].pixels);
+    renderer_destroy(run->renderer);
+    draw_list_finish(&run->list);
+    world_destroy(run->world);
+    finish_background(&run->map);
+    picture_destroy(run->picture);
+    free(run);
 }
 
 /* A scene's fades end, and a benchmark's must go on for as long as it is timed. */
@@ -193,29 +193,29 @@ static void fade_sprites(struct draw_list *list, int64_t frame)
         list->items.items[i].opacity = 254 - (i + frame) % 192;
 }
 
-const struct surface *stage_play_frame(struct stage *stage)
+const struct surface *engine_run_frame(struct engine_run *run)
 {
     static const struct draw_list no_overlay;
-    const struct surface *surface = &stage->screens[++stage->frame % BUFFERS];
+    const struct surface *surface = &run->screens[++run->frame % BUFFERS];
     struct damage damage;
     struct error error;
 
-    while (!world_advance(stage->world, stage->frame * (FLICKS_PER_SECOND / REFRESH_HZ)))
+    while (!world_advance(run->world, run->frame * (FLICKS_PER_SECOND / REFRESH_HZ)))
         continue;
-    need(world_draw(stage->world, &stage->list) ? stage : NULL, "a draw list");
-    if (stage->scenario->tint)
-        fade_sprites(&stage->list, stage->frame);
-    if (!renderer_draw(stage->renderer, &stage->list, &no_overlay, surface, &damage, &error))
-        give_up(&error);
+    require(world_draw(run->world, &run->list) ? run : NULL, "a draw list");
+    if (run->scenario->tint)
+        fade_sprites(&run->list, run->frame);
+    if (!renderer_draw(run->renderer, &run->list, &no_overlay, surface, &damage, &error))
+        exit_with_error(&error);
     return surface;
 }
 
-const struct draw_list *stage_list(const struct stage *stage)
+const struct draw_list *engine_run_list(const struct engine_run *run)
 {
-    return &stage->list;
+    return &run->list;
 }
 
-struct render_stats stage_stats(const struct stage *stage)
+struct render_stats engine_run_stats(const struct engine_run *run)
 {
-    return renderer_stats(stage->renderer);
+    return renderer_stats(run->renderer);
 }

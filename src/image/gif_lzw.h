@@ -5,7 +5,7 @@
 
 #define GIF_CODES 4096
 
-struct wide_codes {
+struct lzw_decoder {
     struct bytes rest; /* from the first sub-block on */
     int block_left, root_bits;
     uint32_t bits;
@@ -15,7 +15,7 @@ struct wide_codes {
     int pending_count;
 };
 
-void wide_codes_init(struct wide_codes *codes, struct bytes data, int root_bits);
+void lzw_decoder_init(struct lzw_decoder *lzw, struct bytes data, int root_bits);
 
 /* False if the data is damaged or runs out. */
-bool wide_codes_read(struct wide_codes *codes, uint8_t *pixels, int count);
+bool lzw_decoder_read(struct lzw_decoder *lzw, uint8_t *pixels, int count);

@@ -1,0 +1,97 @@
+#include "image/file_format.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/integer.h"
+
+#define AT(offset, text) offset, text, sizeof(text) - 1
+#define AS_PNG "save it as PNG"
+#define AS_PHOTO "save it as JPEG or PNG"
+#define AS_FRAMES "save its frames as numbered PNGs, or as a GIF"
+
+struct signature {
+    size_t offset;
+    const char *text;
+    size_t length;
+    enum file_format format;
+    const char *name, *advice;
+};
+
+/* The first that matches counts. */
+static const struct signature signatures[] = {
+    {AT(0, "\x89PNG"), FILE_PNG, NULL, NULL},
+    {AT(0, "\xff\xd8\xff"), FILE_JPEG, NULL, NULL},
+    {AT(0, "GIF8"), FILE_GIF, NULL, NULL},
+    {AT(0, "BM"), FILE_BMP, NULL, NULL},
+    {AT(8, "WEBPVP8"), FILE_UNSUPPORTED, "WebP", AS_PNG},
+    {AT(0, "II*\0"), FILE_UNSUPPORTED, "TIFF", AS_PNG},
+    {AT(0, "MM\0*"), FILE_UNSUPPORTED, "TIFF", AS_PNG},
+    {AT(4, "ftypavi"), FILE_UNSUPPORTED, "AVIF", AS_PHOTO},
+    {AT(4, "ftyphei"), FILE_UNSUPPORTED, "HEIC", AS_PHOTO},
+    {AT(4, "ftypmif1"), FILE_UNSUPPORTED, "HEIF", AS_PHOTO},
+    {AT(4, "ftyp"), FILE_UNSUPPORTED, "MP4 or QuickTime video", AS_FRAMES},
+    {AT(0, "\x1a\x45\xdf\xa3"), FILE_UNSUPPORTED, "WebM or Matroska video", AS_FRAMES},
+    {AT(0, "\xff\x0a"), FILE_UNSUPPORTED, "JPEG XL", AS_PHOTO},
+    {AT(3, "\x0cJXL "), FILE_UNSUPPORTED, "JPEG XL", AS_PHOTO},
+    {AT(3, "\x0cjP  "), FILE_UNSUPPORTED, "JPEG 2000", AS_PHOTO},
+    {AT(0, "8BPS"), FILE_UNSUPPORTED, "Photoshop (PSD)", AS_PNG},
+    {AT(0, "gimp xcf"), FILE_UNSUPPORTED, "GIMP (XCF)", AS_PNG},
+    {AT(0, "%PDF-"), FILE_UNSUPPORTED, "PDF", AS_PNG},
+    {AT(0, "qoif"), FILE_UNSUPPORTED, "QOI", AS_PNG},
+    {AT(0, "DDS |"), FILE_UNSUPPORTED, "DDS", AS_PNG},
+    {AT(0, "P5\n"), FILE_UNSUPPORTED, "PGM", AS_PNG},
+    {AT(0, "P6\n"), FILE_UNSUPPORTED, "PPM", AS_PNG},
+    {AT(3, "\0\xe0\xa5"), FILE_UNSUPPORTED, "Aseprite's own format",
+     "use File > Export Sprite Sheet with JSON Data, and name the .json"},
+    {AT(0, "\0\0\1\0"), FILE_UNSUPPORTED, "ICO", AS_PNG},
+};
+
+static const struct signature svg = {.format = FILE_UNSUPPORTED, .name = "SVG", .advice = AS_PNG};
+static const struct signature json = {.format = FILE_JSON};
+static const struct signature unknown = {.format = FILE_UNKNOWN};
+
+static bool has_bytes_at(struct bytes file, size_t offset, const char *text, size_t length)
+{
+    return offset + length <= file.size && memcmp(file.data + offset, text, length) == 0;
+}
+
+struct bytes without_byte_order_mark(struct bytes text)
+{
+    return has_bytes_at(text, AT(0, "\xef\xbb\xbf")) ? (struct bytes){text.data + 3, text.size - 3}
+                                                     : text;
+}
+
+static const struct signature *identify(struct bytes start)
+{
+    for (const struct signature *it = signatures; it < signatures + COUNT_OF(signatures); it++)
+        if (has_bytes_at(start, it->offset, it->text, it->length))
+            return it;
+    struct bytes text = without_byte_order_mark(start);
+    while (text.size > 0 && isspace(text.data[0]))
+        text = (struct bytes){text.data + 1, text.size - 1};
+    if (has_bytes_at(text, AT(0, "<")) && memmem(text.data, min64(text.size, 4096), "<svg", 4))
+        return &svg;
+    return has_bytes_at(text, AT(0, "{")) ? &json : &unknown;
+}
+
+enum file_format file_format_of(struct bytes start)
+{
+    return identify(start)->format;
+}
+
+bool file_format_fail(struct bytes start, struct error *error)
+{
+    const struct signature *signature = identify(start);
+    if (signature->name)
+        return fail_input(error, "this is %s, which is not read; %s", signature->name,
+                          signature->advice);
+    if (start.size == 0)
+        return fail_input(error, "the file is empty; copy or export it again");
+    if (has_bytes_at(start, AT(0, "\xff\xfe")) || has_bytes_at(start, AT(0, "\xfe\xff")))
+        return fail_input(error, "this is UTF-16 text; save a sheet's JSON as UTF-8");
+    if (has_bytes_at(start, AT(0, "version https://git-lfs")))
+        return fail_input(error, "this is a Git LFS pointer; fetch the picture with git lfs pull");
+    return fail_input(error, "not a PNG, JPEG, GIF or BMP picture; save it as one");
+}

@@ -1,0 +1,157 @@
+#include "image/frame_builder.h"
+
+#include "image/scale.h"
+
+/* For each picture: the allocator's header, and its place in a growing array. */
+#define OVERHEAD_BYTES 48
+
+static struct size size_of(struct rect rect)
+{
+    return (struct size){rect.width, rect.height};
+}
+
+void frame_builder_set_scale(struct frame_builder *builder, struct size largest)
+{
+    struct size shrink_to_fit = builder->request->shrink_to_fit;
+    builder->source_size = builder->target_size = largest;
+    if (builder->request->size.width > 0) {
+        enum fit fit = builder->request->use_fit ? builder->request->fit : FIT_STRETCH;
+        builder->target_size = size_of(fit_place(fit, largest, builder->request->size));
+    } else if (shrink_to_fit.width > 0 &&
+               (largest.width >= shrink_to_fit.width || largest.height >= shrink_to_fit.height)) {
+        struct size max = {max64(1, shrink_to_fit.width * 2 / 3),
+                           max64(1, shrink_to_fit.height * 2 / 3)};
+        builder->target_size = size_of(fit_place(FIT_CONTAIN, largest, max));
+    }
+}
+
+static struct size scaled_size(const struct frame_builder *builder, struct size full_size)
+{
+    return (struct size){
+        max64(1, mul_div_round(full_size.width, builder->target_size.width,
+                               builder->source_size.width)),
+        max64(1, mul_div_round(full_size.height, builder->target_size.height,
+                               builder->source_size.height)),
+    };
+}
+
+static bool is_scaling(const struct frame_builder *builder)
+{
+    return !size_equal(builder->source_size, builder->target_size);
+}
+
+static uint64_t cost_bytes(struct size size)
+{
+    return picture_bytes(size) + OVERHEAD_BYTES;
+}
+
+bool frame_builder_check_cost(const struct frame_builder *builder,
+                              const struct frame_region *regions, size_t count, uint64_t times)
+{
+    if (!check_picture_size(builder->target_size.width, builder->target_size.height,
+                            builder->error))
+        return false;
+    uint64_t bytes = 0, pixel_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct size input = is_scaling(builder) ? regions[i].full_size : size_of(regions[i].rect);
+        bytes += times * cost_bytes(scaled_size(builder, input));
+        pixel_count += times * input.width * input.height;
+    }
+    if (!budget_reserve(builder->budget, bytes, builder->error))
+        return false;
+    budget_release(builder->budget, bytes);
+    return check_pixel_count(pixel_count, builder->error);
+}
+
+/* What is left of a frame between the steps that make it a picture. */
+struct pending_frame {
+    const struct bitmap *bitmap;
+    struct frame_region region;
+    struct bitmap owned; /* the bitmap, once a step has made one */
+};
+
+static void replace_bitmap(struct pending_frame *frame, struct bitmap result, struct budget *budget)
+{
+    bitmap_finish(&frame->owned, budget);
+    frame->owned = result;
+    frame->bitmap = &frame->owned;
+    frame->region.rect = (struct rect){0, 0, result.width, result.height};
+    frame->region.rotated = false;
+}
+
+/* Turns a piece upright. One that is to be scaled gets its borders back, to scale as if whole. */
+static bool restore_frame(const struct frame_builder *builder, struct pending_frame *frame)
+{
+    struct rect rect = frame->region.rect;
+    bool pad = is_scaling(builder) && !size_equal(size_of(rect), frame->region.full_size);
+    if (!pad && !frame->region.rotated)
+        return true;
+    struct size size = pad ? frame->region.full_size : size_of(rect);
+    struct point at = pad ? frame->region.offset : (struct point){0};
+    struct bitmap result;
+    if (!bitmap_init(&result, size.width, size.height, builder->budget, builder->error))
+        return false;
+    for (int y = 0; y < rect.height; y++)
+        for (int x = 0; x < rect.width; x++)
+            bitmap_row(&result, at.y + y)[at.x + x] =
+                frame->region.rotated
+                    ? bitmap_row(frame->bitmap, rect.y + x)[rect.x + rect.height - 1 - y]
+                    : bitmap_row(frame->bitmap, rect.y + y)[rect.x + x];
+    replace_bitmap(frame, result, builder->budget);
+    frame->region.offset =
+        (struct point){frame->region.offset.x - at.x, frame->region.offset.y - at.y};
+    return true;
+}
+
+static bool scale(const struct frame_builder *builder, struct pending_frame *frame)
+{
+    if (!is_scaling(builder))
+        return true;
+    struct bitmap result;
+    if (!bitmap_scale(frame->bitmap, frame->region.rect,
+                      scaled_size(builder, frame->region.full_size), builder->request->filter,
+                      &result, builder->budget, builder->error))
+        return false;
+    replace_bitmap(frame, result, builder->budget);
+    return true;
+}
+
+static bool append(const struct frame_builder *builder, const struct pending_frame *frame)
+{
+    struct frame_set *frame_set = builder->frame_set;
+    const struct frame_region *region = &frame->region;
+    uint64_t max_bytes = cost_bytes(size_of(region->rect));
+    if (!budget_reserve(builder->budget, max_bytes, builder->error))
+        return false;
+    struct picture *picture = picture_create(frame->bitmap, region->rect, region->offset);
+    if (!picture || !array_push(&frame_set->pictures, picture)) {
+        picture_destroy(picture);
+        return fail_memory(builder->error);
+    }
+    budget_release(builder->budget, max_bytes - cost_bytes(size_of(picture->box)));
+    frame_set->size =
+        size_of(rect_union(rect_of_size(frame_set->size), rect_of_size(builder->target_size)));
+    return frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, region->time_ms,
+                                 builder->budget, builder->error);
+}
+
+static bool add_frame(const struct frame_builder *builder, struct pending_frame *frame)
+{
+    bool done = restore_frame(builder, frame) && scale(builder, frame) && append(builder, frame);
+    bitmap_finish(&frame->owned, builder->budget);
+    return done;
+}
+
+bool frame_builder_add(const struct frame_builder *builder, const struct bitmap *bitmap,
+                       const struct frame_region *region)
+{
+    return add_frame(builder, &(struct pending_frame){.bitmap = bitmap, .region = *region});
+}
+
+bool frame_builder_add_last(const struct frame_builder *builder, struct bitmap *bitmap,
+                            const struct frame_region *region)
+{
+    struct pending_frame frame = {.bitmap = &frame.owned, .region = *region, .owned = *bitmap};
+    *bitmap = (struct bitmap){0};
+    return add_frame(builder, &frame);
+}

@@ -1,0 +1,128 @@
+#include "image/map/map_builder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/draw_list.h"
+#include "image/scale.h"
+
+bool check_cells(int64_t columns, int64_t rows, struct error *error)
+{
+    if (columns >= 1 && rows >= 1 && columns <= MAX_MAP_CELLS && rows <= MAX_MAP_CELLS)
+        return true;
+    return fail_input(error,
+                      "the map is %" PRId64 "x%" PRId64 " cells; the limit is 1 to %d cells a side",
+                      columns, rows, MAX_MAP_CELLS);
+}
+
+bool map_builder_start(struct map_builder *builder, struct size cells, struct size cell_size)
+{
+    struct tile_map *map = builder->map;
+    map->cells = cells;
+    map->native_size =
+        (struct size){cells.width * cell_size.width, cells.height * cell_size.height};
+    map->size = builder->stretch_to.width > 0 ? builder->stretch_to : map->native_size;
+    uint32_t none;
+    return map_builder_add_variant(builder, &none);
+}
+
+bool map_builder_add_variant(struct map_builder *builder, uint32_t *variant)
+{
+    struct tile_map *map = builder->map;
+    *variant = map->variants.count;
+    return array_push(&map->variants, (struct tile_variant){.first_frame = map->frames.count}) ||
+           fail_memory(builder->error);
+}
+
+static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap, struct size size,
+                        uint32_t *index)
+{
+    struct tile_map *map = builder->map;
+    if (map->pictures.count == MAX_BATCH_PICTURES)
+        return fail_input(builder->error, "the map has too many different tiles; split it");
+    if (!budget_reserve(builder->budget, picture_bytes(size), builder->error))
+        return false;
+    if (!array_reserve(&map->pictures, map->pictures.count + 1))
+        return fail_memory(builder->error);
+
+    struct bitmap scaled;
+    if (!bitmap_scale(bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, size,
+                      builder->filter, &scaled, builder->budget, builder->error))
+        return false;
+    struct picture *picture = picture_create(&scaled, rect_of_size(size), (struct point){0});
+    bitmap_finish(&scaled, builder->budget);
+    if (!picture)
+        return fail_memory(builder->error);
+    *index = map->pictures.count++;
+    map->pictures.items[*index] = picture;
+    return true;
+}
+
+/* One picture for each size that the frame can come out at. */
+static bool add_pictures(struct map_builder *builder, const struct bitmap *bitmap,
+                         struct tile_frame *frame)
+{
+    int64_t min[2], max[2];
+    for (int axis = 0; axis < 2; axis++) {
+        min[axis] = tile_map_stretch(builder->map, axis, rect_along(frame->box, axis));
+        max[axis] = -tile_map_stretch(builder->map, axis, -rect_along(frame->box, axis));
+        if (max[axis] > MAX_SIDE)
+            return fail_input(builder->error,
+                              "a tile is stretched past the limit of %d pixels a side; give the "
+                              "map a smaller size",
+                              MAX_SIDE);
+    }
+    frame->drawn_size = (struct size){min[0], min[1]};
+    for (int width = max64(min[0], 1); width <= max[0]; width++)
+        for (int height = max64(min[1], 1); height <= max[1]; height++)
+            if (!add_picture(builder, bitmap, (struct size){width, height},
+                             &frame->pictures[width - min[0]][height - min[1]]))
+                return false;
+    return true;
+}
+
+bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bitmap,
+                           struct rect part, struct tile_transform transform, flicks duration)
+{
+    struct tile_map *map = builder->map;
+    struct tile_variant *variant = &map->variants.items[map->variants.count - 1];
+    flicks start = variant->frame_count ? map->frames.items[map->frames.count - 1].until : 0;
+    struct tile_frame frame = {.until = add_saturated(start, duration)};
+
+    struct bitmap transformed;
+    if (!tile_transform_apply(&transform, bitmap, part, builder->filter, &transformed,
+                              builder->budget, builder->error))
+        return false;
+    frame.box = transform.box;
+    bool added = add_pictures(builder, &transformed, &frame) &&
+                 (array_push(&map->frames, frame) || fail_memory(builder->error));
+    bitmap_finish(&transformed, builder->budget);
+    variant->frame_count += added;
+    return added;
+}
+
+struct tile_grid *map_builder_add_grid(struct map_builder *builder, struct tile_grid grid)
+{
+    struct tile_map *map = builder->map;
+    size_t count = grid.single_variant ? 0 : (size_t)grid.cells.width * grid.cells.height;
+    if (!budget_reserve(builder->budget, sizeof grid + count * sizeof *grid.variants,
+                        builder->error))
+        return NULL;
+    map_builder_use_variant(builder, &grid, grid.single_variant);
+    grid.variants = count ? calloc(count, sizeof *grid.variants) : NULL;
+    if ((grid.variants || count == 0) && array_push(&map->grids, grid))
+        return &map->grids.items[map->grids.count - 1];
+    free(grid.variants);
+    (void)fail_memory(builder->error);
+    return NULL;
+}
+
+void map_builder_use_variant(const struct map_builder *builder, struct tile_grid *grid,
+                             uint32_t variant)
+{
+    struct tile_variant frames = builder->map->variants.items[variant];
+    for (uint32_t i = 0; i < frames.frame_count; i++)
+        grid->bounds =
+            rect_union(grid->bounds, builder->map->frames.items[frames.first_frame + i].box);
+    grid->animated |= frames.frame_count > 1;
+}
