@@ -9,6 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = Path(os.environ.get("KMSPRITE", HERE.parents[1] / "build/kmsprite")).resolve()
+LIBRARY = PROGRAM.with_name("libkmsprite.so.0")
 ACTIONS = "scenes/actions.ini"
 
 # A device that does not exist, so that no test takes the display of the machine it runs on.
@@ -26,6 +27,11 @@ def output(*arguments):
     result = run(*arguments)
     assert result.returncode == 0, result.stderr.decode()
     return result.stdout
+
+
+def build_with_library(source, header_folder, program):
+    subprocess.run(["cc", "-Wall", "-Werror", f"-I{header_folder}", source, LIBRARY,
+                    f"-Wl,-rpath,{LIBRARY.parent}", "-o", program], check=True)
 
 
 def frame_hashes(ppm_stream):

@@ -19,7 +19,7 @@ def working_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def recorded(request):
     """What the release gave in each case of a test file. The file has one case on each line."""
-    path = HERE / "expected" / f"{request.path.stem.removeprefix('test_released_')}.json"
+    path = HERE / "expected" / f"{request.path.stem.split('_')[-1]}.json"
     cases = json.loads(path.read_text()) if path.exists() else {}
     yield cases
     if RECORDING:

@@ -3,15 +3,9 @@
 import re
 import subprocess
 
-from compat import HERE, PROGRAM
+from compat import HERE, build_with_library
 
-LIBRARY = PROGRAM.with_name("libkmsprite.so.0")
 USER = HERE / "library_user.c"
-
-
-def build(source, header_folder, *options):
-    subprocess.run(["cc", "-Wall", "-Werror", f"-I{header_folder}", *options, source, LIBRARY,
-                    f"-Wl,-rpath,{LIBRARY.parent}", "-o", "program"], check=True)
 
 
 def test_the_program_calls_every_released_function():
@@ -22,7 +16,7 @@ def test_the_program_calls_every_released_function():
 
 
 def test_a_program_built_against_the_released_header_gives_the_same_results(assert_as_released):
-    build(USER, "release")
+    build_with_library(USER, "release", "program")
     result = subprocess.run(["./program"], capture_output=True, text=True, timeout=120)
     assert (result.returncode, result.stderr) == (0, "")
     assert_as_released(result.stdout.splitlines())
@@ -30,4 +24,4 @@ def test_a_program_built_against_the_released_header_gives_the_same_results(asse
 
 def test_the_same_source_and_the_released_example_build_against_todays_header():
     for source in (USER, "release/catch.c"):
-        build(source, HERE.parents[1] / "src")
+        build_with_library(source, HERE.parents[1] / "src", "program")
