@@ -62,8 +62,8 @@ struct display_ops {
     /* Does the work that is due, without blocking. Call it until it returns DISPLAY_QUIET. */
     struct display_event (*next_event)(struct display *display, struct error *error);
     /* set_blank powers the screen down, and set_away releases the card for another virtual
-     * terminal. Each acts before it returns, and DISPLAY_CHANGED follows. Both are NULL with
-     * PACING_NONE. */
+     * terminal. Each acts before it returns, unless the driver is stuck, and DISPLAY_CHANGED
+     * follows. Both are NULL with PACING_NONE. */
     void (*set_blank)(struct display *display, bool blank);
     void (*set_away)(struct display *display, bool away);
     void (*destroy)(struct display *display);

@@ -11,6 +11,10 @@
 #include "display/swapchain.h"
 
 #define BUSY_RETRY_NS (2 * NS_PER_MS)
+#define RESTART_POLL_NS (10 * NS_PER_MS)
+/* After this many restarts without a completed flip, the caller waits for each further one. If the
+ * driver then blocks, a watchdog notices and can reset the board. */
+#define MAX_BACKGROUND_RESTARTS 3
 /* Long enough for a whole frame to reach a slow SPI or USB panel. */
 #define FLIP_TIMEOUT_NS NS_PER_SECOND
 /* The display and CPU clocks differ by about 100 ppm, so the grid drifts 25 us in this time. */
@@ -18,10 +22,11 @@
 
 /* The state of the oldest queued frame. */
 enum flip_state {
-    FLIP_IDLE,     /* no frame is queued, or its refresh is not near yet */
-    FLIP_BUSY,     /* the driver returned EBUSY */
-    FLIP_PENDING,  /* submitted; the flip event has not arrived */
-    FLIP_COMPLETE, /* on screen; DISPLAY_SHOWN has not been returned yet */
+    FLIP_IDLE,       /* no frame is queued, or its refresh is not near yet */
+    FLIP_BUSY,       /* the driver returned EBUSY */
+    FLIP_PENDING,    /* submitted; the flip event has not arrived */
+    FLIP_RESTARTING, /* it timed out, and the CRTC is being switched off and on */
+    FLIP_COMPLETE,   /* on screen; DISPLAY_SHOWN has not been returned yet */
 };
 
 struct kms_display {
@@ -30,11 +35,12 @@ struct kms_display {
     struct swapchain chain;
     struct refresh_clock clock;
     struct alarm alarm;
+    bool blank, away; /* as last requested */
 
     enum flip_state flip_state;
-    int64_t retry_ns;    /* in FLIP_BUSY */
+    int64_t retry_ns;    /* in FLIP_BUSY and FLIP_RESTARTING */
     int64_t deadline_ns; /* in FLIP_BUSY and FLIP_PENDING */
-    bool timed_out;      /* the last flip timed out, and that was logged */
+    int restarts;        /* since the last completed flip */
 };
 
 static struct kms_display *kms_of(struct display *display)
@@ -55,24 +61,24 @@ static void resync_grid(struct kms_display *kms)
         refresh_clock_resync(&kms->clock, vblank, monotonic_ns());
 }
 
-static bool show_by_modeset(struct kms_display *kms, struct error *error)
+/* The oldest frame was shown by a modeset, which counts as `refresh`. */
+static void complete_modeset(struct kms_display *kms, int64_t refresh)
+{
+    struct vblank vblank;
+    const bool has_vblank = read_vblank(kms, &vblank);
+    refresh_clock_restart(&kms->clock, refresh, has_vblank ? &vblank : NULL, monotonic_ns());
+    kms->flip_state = FLIP_COMPLETE;
+}
+
+static bool show_first_frame(struct kms_display *kms, struct error *error)
 {
     const struct queued_frame *frame = &kms->chain.queue[0];
-    const bool first = !kms->recovery.output.enabled;
     int result = kms_output_modeset(&kms->recovery.output, frame->buffer);
     if (result < 0)
         return card_fail(kms->base.info.device, "set the mode", -result, error);
-
     /* The time that the first modeset takes does not count as missed refreshes. */
-    struct vblank vblank;
-    const bool has_vblank = read_vblank(kms, &vblank);
-    const int64_t now_ns = monotonic_ns();
-    const int64_t refresh =
-        first ? frame->refresh : max64(display_refresh_at(&kms->base, now_ns), frame->refresh);
-    refresh_clock_restart(&kms->clock, refresh, has_vblank ? &vblank : NULL, now_ns);
-    kms->flip_state = FLIP_COMPLETE;
-    if (first)
-        recovery_note_first_frame(&kms->recovery);
+    complete_modeset(kms, frame->refresh);
+    recovery_note_first_frame(&kms->recovery);
     return true;
 }
 
@@ -80,7 +86,7 @@ static void complete_flip(struct kms_display *kms, const struct vblank *flip)
 {
     refresh_clock_count_flip(&kms->clock, flip, monotonic_ns());
     kms->flip_state = FLIP_COMPLETE;
-    kms->timed_out = false;
+    kms->restarts = 0;
 }
 
 static bool start_flip(struct kms_display *kms, struct error *error)
@@ -101,13 +107,30 @@ static bool start_flip(struct kms_display *kms, struct error *error)
     return true;
 }
 
-static bool handle_flip_timeout(struct kms_display *kms, struct error *error)
+static void begin_restart(struct kms_display *kms)
 {
-    if (!kms->timed_out)
-        log_line(&kms->recovery.log, "%s did not complete a flip in time; setting the mode again",
+    if (kms->restarts++ == 0)
+        log_line(&kms->recovery.log,
+                 "%s did not complete a flip in time; switching the output off and on",
                  kms->base.info.device);
-    kms->timed_out = true;
-    return show_by_modeset(kms, error);
+    kms_output_begin_restart(&kms->recovery.output, kms->chain.queue[0].buffer);
+    kms->flip_state = FLIP_RESTARTING;
+}
+
+static bool poll_restart(struct kms_display *kms, struct error *error)
+{
+    const bool wait = kms->restarts > MAX_BACKGROUND_RESTARTS;
+    int result = kms_output_end_restart(&kms->recovery.output, wait);
+    const int64_t now_ns = monotonic_ns();
+    if (result == -EINPROGRESS) {
+        kms->retry_ns = now_ns + RESTART_POLL_NS;
+        return true;
+    }
+    if (result < 0)
+        return card_fail(kms->base.info.device, "set the mode", -result, error);
+    complete_modeset(kms,
+                     max64(display_refresh_at(&kms->base, now_ns), kms->chain.queue[0].refresh));
+    return true;
 }
 
 /* The time at which the oldest frame next needs work, unless an event comes first. */
@@ -121,6 +144,7 @@ static int64_t due_ns(const struct kms_display *kms)
                    ? refresh_clock_submit_ns(&kms->clock, kms->chain.queue[0].refresh)
                    : 0;
     case FLIP_BUSY:
+    case FLIP_RESTARTING:
         return kms->retry_ns;
     case FLIP_PENDING:
         return kms->deadline_ns;
@@ -133,7 +157,7 @@ static int64_t due_ns(const struct kms_display *kms)
 static bool submit_if_due(struct kms_display *kms, int64_t now_ns, struct error *error)
 {
     if (!kms->recovery.output.enabled)
-        return show_by_modeset(kms, error);
+        return show_first_frame(kms, error);
     /* The due time is only predicted. Check the driver's counter, so no frame is shown early. */
     if (due_ns(kms) > 0)
         resync_grid(kms);
@@ -149,6 +173,8 @@ static bool advance(struct kms_display *kms, struct error *error)
     const bool flipped = kms_output_read_flip(&kms->recovery.output, &flip);
     if (!recovery_is_on(&kms->recovery))
         return true;
+    if (kms->flip_state == FLIP_RESTARTING)
+        return poll_restart(kms, error);
     if (flipped && kms->flip_state == FLIP_PENDING)
         complete_flip(kms, &flip);
     if (now_ns - kms->base.grid.at_ns > RESYNC_INTERVAL_NS)
@@ -158,16 +184,28 @@ static bool advance(struct kms_display *kms, struct error *error)
         return true;
     if (kms->flip_state == FLIP_IDLE)
         return submit_if_due(kms, now_ns, error);
-    return now_ns < kms->deadline_ns ? start_flip(kms, error) : handle_flip_timeout(kms, error);
+    if (now_ns < kms->deadline_ns)
+        return start_flip(kms, error);
+    begin_restart(kms);
+    return poll_restart(kms, error);
+}
+
+/* A request that comes during a restart takes effect when the restart has ended. */
+static void apply_requests(struct kms_display *kms)
+{
+    if (!kms->recovery.output.restarting)
+        recovery_request_state(&kms->recovery, kms->blank, kms->away);
 }
 
 static bool advance_or_recover(struct kms_display *kms, struct error *error)
 {
     struct error cause;
-    if (advance(kms, &cause) || recovery_handle_failure(&kms->recovery, &cause))
-        return true;
-    *error = cause;
-    return false;
+    if (!advance(kms, &cause) && !recovery_handle_failure(&kms->recovery, &cause)) {
+        *error = cause;
+        return false;
+    }
+    apply_requests(kms);
+    return true;
 }
 
 static void set_alarm(struct kms_display *kms)
@@ -227,14 +265,16 @@ static struct display_event kms_next_event(struct display *display, struct error
 static void kms_set_blank(struct display *display, bool blank)
 {
     struct kms_display *kms = kms_of(display);
-    recovery_request_state(&kms->recovery, blank, kms->recovery.away);
+    kms->blank = blank;
+    apply_requests(kms);
     set_alarm(kms);
 }
 
 static void kms_set_away(struct display *display, bool away)
 {
     struct kms_display *kms = kms_of(display);
-    recovery_request_state(&kms->recovery, kms->recovery.blank, away);
+    kms->away = away;
+    apply_requests(kms);
     set_alarm(kms);
 }
 

@@ -28,10 +28,12 @@ static bool create_buffers(struct kms_output *output, enum pixel_format format, 
     if (output->buffer_count >= MIN_BUFFERS)
         return true;
     if (result == -ENOMEM || result == -ENOSPC)
-        return fail_system(error,
-                           "%s has no memory for two buffers of %dx%d; give a smaller --mode, or "
-                           "on a Raspberry Pi add \"cma=128M\" to cmdline.txt",
-                           path, size.width, size.height);
+        return fail_system(
+            error,
+            "%s has no memory for two buffers of %dx%d; give a smaller --mode, or enlarge the CMA "
+            "pool: on Raspberry Pi OS with \"dtoverlay=vc4-kms-v3d,cma-512\" in config.txt, on "
+            "Debian's kernel with \"cma=128M\" in cmdline.txt",
+            path, size.width, size.height);
     return card_fail(path, "create a buffer", -result, error);
 }
 
@@ -39,7 +41,10 @@ bool kms_output_open(struct kms_output *output, const char *path, struct error *
 {
     *output = (struct kms_output){.fd = card_open(path, error)};
     snprintf(output->info.device, sizeof output->info.device, "%s", path);
-    return output->fd >= 0 && card_check_master(output->fd, path, error);
+    if (output->fd < 0 || !card_check_master(output->fd, path, error))
+        return false;
+    int result = saved_crtcs_init(&output->saved, output->fd);
+    return result == 0 || card_fail(path, "read its CRTCs", -result, error);
 }
 
 static void fill_info(struct kms_output *output, const struct kms_probe *probe)
@@ -102,23 +107,26 @@ static void free_pipe_and_buffers(struct kms_output *output)
         dumb_buffer_finish(&output->buffers[i], output->fd);
     if (output->committer)
         output->committer->destroy(output->committer);
-    kms_pipe_finish(&output->pipe);
-    const struct kms_output card_only = {.fd = output->fd, .info = output->info};
+    const struct kms_output card_only = {
+        .fd = output->fd, .info = output->info, .saved = output->saved};
     *output = card_only;
 }
 
 void kms_output_disable(struct kms_output *output)
 {
-    if (output->pipe.crtc)
-        kms_pipe_disable(&output->pipe);
+    if (output->pipe.crtc) {
+        saved_crtcs_disable(&output->saved, output->fd, output->pipe.crtc);
+        crtc_disable(output->fd, output->pipe.crtc);
+    }
     free_pipe_and_buffers(output);
 }
 
 void kms_output_finish(struct kms_output *output)
 {
+    if (output->restarting)
+        kms_output_end_restart(output, true);
     /* Restore first: removing the framebuffer that is on screen would switch the screen off. */
-    if (output->enabled)
-        kms_pipe_restore(&output->pipe);
+    saved_crtcs_restore(&output->saved, output->fd, output->pipe.crtc);
     free_pipe_and_buffers(output);
     if (output->fd >= 0)
         close(output->fd);
@@ -155,19 +163,46 @@ static int modeset_by_legacy_call(struct kms_output *output, uint32_t framebuffe
     return legacy->modeset(legacy, framebuffer);
 }
 
+/* A modeset completes any earlier flip, whose event must not count for the next flip. */
+static void discard_flip_event(struct kms_output *output)
+{
+    struct vblank stale;
+    kms_output_read_flip(output, &stale);
+}
+
 int kms_output_modeset(struct kms_output *output, int buffer)
 {
     const uint32_t framebuffer = output->buffers[buffer].framebuffer;
+    saved_crtcs_disable(&output->saved, output->fd, output->pipe.crtc);
     int result = output->committer->modeset(output->committer, framebuffer);
     if (result == -EINVAL)
         result = modeset_by_legacy_call(output, framebuffer);
     output->enabled |= result == 0;
-
-    /* A modeset completes any earlier flip. Discard that event, or it would count for the next
-     * flip. */
-    struct vblank stale;
-    kms_output_read_flip(output, &stale);
+    discard_flip_event(output);
     return result;
+}
+
+static int restart_crtc(void *context)
+{
+    const struct kms_output *output = context;
+    crtc_disable(output->fd, output->pipe.crtc);
+    return output->committer->modeset(output->committer, output->restart_framebuffer);
+}
+
+void kms_output_begin_restart(struct kms_output *output, int buffer)
+{
+    output->restarting = true;
+    output->restart_framebuffer = output->buffers[buffer].framebuffer;
+    background_call_start(&output->restart, restart_crtc, output);
+}
+
+int kms_output_end_restart(struct kms_output *output, bool wait)
+{
+    if (!background_call_join(&output->restart, wait))
+        return -EINPROGRESS;
+    output->restarting = false;
+    discard_flip_event(output);
+    return output->restart.result;
 }
 
 int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage)

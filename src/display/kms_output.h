@@ -1,19 +1,26 @@
 /* An open card, the pipe to one of its screens, and the buffers for that screen. */
 #pragma once
 
+#include "display/background_call.h"
 #include "display/commit.h"
 #include "display/dumb_buffer.h"
 #include "display/kms_probe.h"
 #include "display/refresh_clock.h"
+#include "display/saved_crtcs.h"
 
 struct kms_output {
     int fd; /* -1 with no card */
     struct display_info info;
+    struct saved_crtcs saved;
     struct kms_pipe pipe;
     struct committer *committer;
     struct dumb_buffer buffers[MAX_SURFACES];
     int buffer_count;
-    bool enabled; /* a mode was set, so the saved state must be restored */
+    bool enabled; /* a mode was set on the pipe */
+
+    bool restarting; /* see kms_output_begin_restart() */
+    uint32_t restart_framebuffer;
+    struct background_call restart;
 
     bool flipped; /* set by the page flip handler, with `flip` */
     struct vblank flip;
@@ -27,7 +34,7 @@ bool kms_output_set_pipe(struct kms_output *output, const struct kms_probe *prob
                          struct error *error);
 bool kms_output_prepare(struct kms_output *output, int wanted_format, struct error *error);
 
-/* Powers the screen down and frees the pipe and buffers. The card stays open. */
+/* Powers the card's screens down and frees the pipe and buffers. The card stays open. */
 void kms_output_disable(struct kms_output *output);
 
 /* Whether the card still exists and this descriptor is still its master. */
@@ -38,11 +45,27 @@ bool kms_output_matches_probe(const struct kms_output *output, const struct kms_
 /* Whether the driver asks for the mode to be set again. */
 bool kms_output_link_is_bad(const struct kms_output *output);
 
-/* Restores what the screen showed before, and closes the card. */
+/* Restores what the card's screens showed before, and closes the card. */
 void kms_output_finish(struct kms_output *output);
 
-/* Blocks until the buffer is on screen. Returns 0 or a negative errno. */
+/* Switches the card's other CRTCs off, sets the mode, and blocks until the buffer is on screen.
+ * Returns 0 or a negative errno. */
 int kms_output_modeset(struct kms_output *output, int buffer);
+
+/*
+ * Switches a stuck CRTC off and on again, showing `buffer`. Setting the same mode alone would reset
+ * nothing: the kernel sees no change.
+ *
+ * This runs on another thread, because it can block for over 40 s. The kernel refuses non-blocking
+ * commits behind a flip that never completes, and a blocking one waits 10 s each for the CRTC, the
+ * connector, the plane and its own flip. It holds the card's locks meanwhile, so until the restart
+ * has ended call only kms_output_read_flip(), kms_output_end_restart() and kms_output_finish().
+ */
+void kms_output_begin_restart(struct kms_output *output, int buffer);
+
+/* Returns -EINPROGRESS if the restart is still running, unless `wait` is set. Otherwise ends it and
+ * returns 0 or a negative errno. */
+int kms_output_end_restart(struct kms_output *output, bool wait);
 
 /* Returns 0 if an event will follow, FLIP_IMMEDIATE, or a negative errno. */
 int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage);

@@ -23,8 +23,8 @@ static uint32_t possible_crtcs(int fd, uint32_t connector_id)
     return possible;
 }
 
-static int find_crtc_connectors(int fd, const drmModeRes *resources, uint32_t crtc,
-                                uint32_t connectors[MAX_CLONES])
+int crtc_list_connectors(int fd, const drmModeRes *resources, uint32_t crtc,
+                         uint32_t connectors[MAX_CLONES])
 {
     int count = 0;
     for (int i = 0; i < resources->count_connectors && count < MAX_CLONES; i++) {
@@ -46,7 +46,7 @@ static int choose_crtc(const struct kms_pipe *pipe, const drmModeRes *resources)
             return i;
         if (!(possible >> i & 1))
             continue;
-        if (find_crtc_connectors(pipe->fd, resources, resources->crtcs[i], connectors) == 0)
+        if (crtc_list_connectors(pipe->fd, resources, resources->crtcs[i], connectors) == 0)
             idle = i;
         else
             busy = i;
@@ -60,10 +60,7 @@ static int assign_crtc(struct kms_pipe *pipe, const drmModeRes *resources)
     if (pipe->crtc_index < 0)
         return -ENXIO;
     pipe->crtc = resources->crtcs[pipe->crtc_index];
-    pipe->saved_connector_count =
-        find_crtc_connectors(pipe->fd, resources, pipe->crtc, pipe->saved_connectors);
-    pipe->saved_crtc = drmModeGetCrtc(pipe->fd, pipe->crtc);
-    return pipe->saved_crtc ? 0 : -errno;
+    return 0;
 }
 
 int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing)
@@ -75,24 +72,7 @@ int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmMo
     return result;
 }
 
-void kms_pipe_finish(struct kms_pipe *pipe)
+void crtc_disable(int fd, uint32_t crtc)
 {
-    drmModeFreeCrtc(pipe->saved_crtc);
-    pipe->saved_crtc = NULL;
-}
-
-void kms_pipe_disable(const struct kms_pipe *pipe)
-{
-    drmModeSetCrtc(pipe->fd, pipe->crtc, 0, 0, 0, NULL, 0, NULL);
-}
-
-/* If this fails, the kernel still puts its console back when the card is closed. */
-void kms_pipe_restore(struct kms_pipe *pipe)
-{
-    drmModeCrtc *saved_crtc = pipe->saved_crtc;
-    if (saved_crtc->mode_valid && saved_crtc->buffer_id && pipe->saved_connector_count > 0)
-        drmModeSetCrtc(pipe->fd, pipe->crtc, saved_crtc->buffer_id, saved_crtc->x, saved_crtc->y,
-                       pipe->saved_connectors, pipe->saved_connector_count, &saved_crtc->mode);
-    else
-        kms_pipe_disable(pipe);
+    drmModeSetCrtc(fd, crtc, 0, 0, 0, NULL, 0, NULL);
 }

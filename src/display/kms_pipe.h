@@ -1,4 +1,4 @@
-/* A CRTC and the connector that it drives, with the state to restore on exit. */
+/* A CRTC and the connector that it drives. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,19 +11,14 @@ struct kms_pipe {
     uint32_t connector, crtc;
     int crtc_index;
     drmModeModeInfo timing;
-
-    drmModeCrtc *saved_crtc;
-    uint32_t saved_connectors[MAX_CLONES];
-    int saved_connector_count;
 };
 
-/* Chooses a CRTC for the connector and changes nothing. Returns 0 or a negative errno. Call
- * kms_pipe_finish() even if this fails. */
+/* Chooses a CRTC for the connector and changes nothing. Returns 0 or a negative errno. */
 int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing);
-void kms_pipe_finish(struct kms_pipe *pipe);
 
-/* Powers the screen down. */
-void kms_pipe_disable(const struct kms_pipe *pipe);
+/* Lists the connectors that a CRTC drives now, and returns their number. */
+int crtc_list_connectors(int fd, const drmModeRes *resources, uint32_t crtc,
+                         uint32_t connectors[MAX_CLONES]);
 
-/* Restores the CRTC's saved state. */
-void kms_pipe_restore(struct kms_pipe *pipe);
+/* Switches a CRTC off, which powers its screens down. Blocks until that is done. */
+void crtc_disable(int fd, uint32_t crtc);

@@ -12,6 +12,7 @@
 #include "display/choice.h"
 #include "display/mode.h"
 #include "display/node.h"
+#include "display/property.h"
 
 static const char *status_name(drmModeConnection connection)
 {
@@ -20,7 +21,22 @@ static const char *status_name(drmModeConnection connection)
     return connection == DRM_MODE_DISCONNECTED ? "disconnected" : "unknown";
 }
 
-static bool add_connector(struct probed_card *card, const drmModeConnector *found)
+static bool is_edid_missing(int fd, const drmModeConnector *connector)
+{
+    switch (connector->connector_type) {
+    case DRM_MODE_CONNECTOR_HDMIA:
+    case DRM_MODE_CONNECTOR_HDMIB:
+    case DRM_MODE_CONNECTOR_DVID:
+    case DRM_MODE_CONNECTOR_DVII:
+    case DRM_MODE_CONNECTOR_DisplayPort:
+        return connector->connection == DRM_MODE_CONNECTED &&
+               !find_property(fd, connector->connector_id, DRM_MODE_OBJECT_CONNECTOR, "EDID").value;
+    default:
+        return false;
+    }
+}
+
+static bool add_connector(struct probed_card *card, int fd, const drmModeConnector *found)
 {
     if (!array_push(&card->connectors, (struct probed_connector){.id = found->connector_id}))
         return false;
@@ -29,6 +45,7 @@ static bool add_connector(struct probed_card *card, const drmModeConnector *foun
     snprintf(connector->name, sizeof connector->name, "%s-%u", type ? type : "Unknown",
              found->connector_type_id);
     connector->status = status_name(found->connection);
+    connector->edid_missing = is_edid_missing(fd, found);
     for (int i = 0; i < found->count_modes; i++) {
         if (!array_push(&connector->modes, mode_from_timing(&found->modes[i])))
             return false;
@@ -43,7 +60,7 @@ static bool add_connectors(struct probed_card *card, int fd)
     bool ok = resources || errno != ENOMEM;
     for (int i = 0; ok && resources && i < resources->count_connectors; i++) {
         drmModeConnector *found = drmModeGetConnector(fd, resources->connectors[i]);
-        ok = found ? add_connector(card, found) : errno != ENOMEM;
+        ok = found ? add_connector(card, fd, found) : errno != ENOMEM;
         drmModeFreeConnector(found);
     }
     drmModeFreeResources(resources);

@@ -17,6 +17,7 @@ struct probed_connector {
     uint32_t id;
     char name[32];
     bool in_use;        /* this process plays on it now */
+    bool edid_missing;  /* connected, of a type that has an EDID, but none could be read */
     const char *status; /* "connected", "disconnected" or "unknown" */
     ARRAY(struct kms_mode) modes;
 };

@@ -5,6 +5,7 @@
 #define DEFAULT_MILLIHERTZ 60000
 #define SMOOTH_MILLIHERTZ 49500 /* a nominal 50 Hz may be slightly less */
 #define TOLERANCE_MILLIHERTZ 1000
+#define DUMMY_CLOCK_KHZ 1 /* from the kernel's DRM_SIMPLE_MODE, which SPI panels use */
 
 static struct ratio refresh_rate(const drmModeModeInfo *timing)
 {
@@ -12,6 +13,9 @@ static struct ratio refresh_rate(const drmModeModeInfo *timing)
     int64_t pixels = (int64_t)timing->htotal * timing->vtotal * max64(timing->vscan, 1);
     if (pixels_per_second == 0 || pixels == 0) /* a panel with no scan-out of its own */
         return ratio_of(timing->vrefresh ? timing->vrefresh : DEFAULT_MILLIHERTZ / 1000, 1);
+    /* A made-up clock, or a rate under 1 Hz. The kernel computes `vrefresh` from the same clock. */
+    if (timing->clock == DUMMY_CLOCK_KHZ || pixels_per_second < pixels)
+        return ratio_of(DEFAULT_MILLIHERTZ / 1000, 1);
     if (timing->flags & DRM_MODE_FLAG_INTERLACE)
         pixels_per_second *= 2;
     if (timing->flags & DRM_MODE_FLAG_DBLSCAN)

@@ -11,6 +11,10 @@
 #define MAX_BACKOFF_NS (1500 * NS_PER_MS)
 /* After this long without a failure, the backoff starts again from its minimum. */
 #define BACKOFF_RESET_NS (10 * NS_PER_SECOND)
+/* A television can take minutes to wake. The delay between probes doubles from MIN to MAX. */
+#define EDID_WAIT_NS (300 * NS_PER_SECOND)
+#define MIN_EDID_POLL_NS NS_PER_SECOND
+#define MAX_EDID_POLL_NS (8 * NS_PER_SECOND)
 
 static bool may_wait(const struct recovery *recovery)
 {
@@ -134,9 +138,38 @@ static bool any_card_has_other_master(const struct kms_probe *probe)
     return false;
 }
 
+/* Checks the chosen connector, or all of them if the probe chose none. */
+static bool is_edid_missing(const struct kms_probe *probe)
+{
+    if (probe->connector)
+        return probe->connector->edid_missing;
+    for (size_t i = 0; i < probe->cards.count; i++) {
+        const struct probed_card *card = &probe->cards.items[i];
+        for (size_t j = 0; j < card->connectors.count; j++) {
+            if (card->connectors.items[j].edid_missing)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void schedule_edid_probe(struct recovery *recovery, const struct kms_probe *probe)
+{
+    if (recovery->blank || !is_edid_missing(probe)) {
+        recovery->edid_missing_since_ns = 0;
+        return;
+    }
+    if (!recovery->edid_missing_since_ns)
+        recovery->edid_missing_since_ns = monotonic_ns();
+    const int64_t waited_ns = monotonic_ns() - recovery->edid_missing_since_ns;
+    if (waited_ns < EDID_WAIT_NS)
+        schedule_probe(recovery, clamp64(waited_ns, MIN_EDID_POLL_NS, MAX_EDID_POLL_NS));
+}
+
 static bool apply_probe(struct recovery *recovery, const struct kms_probe *probe,
                         struct error *error)
 {
+    schedule_edid_probe(recovery, probe);
     if (probe->obstacle.fault == FAULT_NONE)
         return recovery->state == DISPLAY_ON ? check_output(recovery, probe, error)
                                              : open_output(recovery, probe, error);
@@ -182,9 +215,11 @@ static void publish(struct recovery *recovery)
 
 enum display_event_kind recovery_dispatch(struct recovery *recovery, struct error *error)
 {
-    if (hotplug_read(&recovery->hotplug) && !recovery->away)
+    if (hotplug_read(&recovery->hotplug) && !recovery->away) {
+        recovery->edid_missing_since_ns = 0;
         schedule_probe(recovery, DEBOUNCE_NS);
-    if (!recovery->changed && monotonic_ns() >= recovery->next_probe_ns &&
+    }
+    if (!recovery->changed && monotonic_ns() >= recovery_due_ns(recovery) &&
         !probe_cards(recovery, error))
         return DISPLAY_FAILED;
     if (!recovery->changed)
@@ -195,7 +230,10 @@ enum display_event_kind recovery_dispatch(struct recovery *recovery, struct erro
 
 int64_t recovery_due_ns(const struct recovery *recovery)
 {
-    return recovery->changed ? 0 : recovery->next_probe_ns;
+    if (recovery->changed)
+        return 0;
+    /* A probe would block on the locks that a restart holds. */
+    return recovery->output.restarting ? ALARM_NEVER : recovery->next_probe_ns;
 }
 
 bool recovery_is_on(const struct recovery *recovery)

@@ -27,7 +27,8 @@
  * A probe also runs without an event:
  *
  * - while another program is master of a card, because no event says when it exits;
- * - after a failed call, with a delay that doubles while the failures continue.
+ * - after a failed call, with a delay that doubles while the failures continue;
+ * - for five minutes while a screen's EDID is missing, because no event says when it is readable.
  *
  * The caller always sees another state between two screens, so it can finish its statistics with
  * the old refresh clock.
@@ -47,9 +48,10 @@ struct recovery {
 
     enum display_state state;
     struct error obstacle;
-    bool changed;          /* DISPLAY_CHANGED has not been returned yet */
-    bool blank, away;      /* as requested by the caller */
-    int64_t next_probe_ns; /* or ALARM_NEVER */
+    bool changed;                  /* DISPLAY_CHANGED has not been returned yet */
+    bool blank, away;              /* as requested by the caller */
+    int64_t next_probe_ns;         /* or ALARM_NEVER */
+    int64_t edid_missing_since_ns; /* or 0; a hotplug event resets it */
 
     bool had_picture, lost;
     struct error logged;          /* the last cause logged; cleared when the picture is back */

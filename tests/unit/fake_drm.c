@@ -12,6 +12,7 @@
 
 #include "base/array.h"
 #include "base/monotonic.h"
+#include "display/background_call.h"
 #include "display/hotplug.h"
 #include "unit.h"
 
@@ -29,23 +30,12 @@ enum {
 
 /* A property's id is its index in this array. */
 static const char *const property_names[] = {
-    NULL,
-    "type",
-    "panel orientation",
-    "link-status",
-    "CRTC_ID",
-    "MODE_ID",
-    "ACTIVE",
-    "FB_ID",
-    "SRC_X",
-    "SRC_Y",
-    "SRC_W",
-    "SRC_H",
-    "CRTC_X",
-    "CRTC_Y",
-    "CRTC_W",
-    "CRTC_H",
-    "FB_DAMAGE_CLIPS",
+    NULL,          "type",    "panel orientation",
+    "link-status", "CRTC_ID", "MODE_ID",
+    "ACTIVE",      "FB_ID",   "SRC_X",
+    "SRC_Y",       "SRC_W",   "SRC_H",
+    "CRTC_X",      "CRTC_Y",  "CRTC_W",
+    "CRTC_H",      "EDID",    "FB_DAMAGE_CLIPS",
 };
 
 struct fake_drm fake;
@@ -60,6 +50,11 @@ static struct {
     int64_t flip_ns;
     uint32_t flip_framebuffer;
     void *user_data;
+    struct {
+        bool changed; /* until then it shows the console if its connector does */
+        uint32_t framebuffer;
+    } crtcs[CRTC_COUNT];
+    int64_t background_end_ns;
 } kernel;
 
 void fake_drm_reset(void)
@@ -75,8 +70,21 @@ void fake_drm_reset(void)
         .period_ns = 20 * NS_PER_MS,
         .now_ns = 100 * NS_PER_SECOND,
         .alarm_ns = ALARM_NEVER,
+        .crtc = FAKE_FIRST_CRTC,
         .on_screen = FAKE_CONSOLE_FRAMEBUFFER,
     };
+}
+
+static uint32_t framebuffer_on(const struct fake_card *card, int crtc_index)
+{
+    if (kernel.crtcs[crtc_index].changed)
+        return kernel.crtcs[crtc_index].framebuffer;
+    return card->connectors[crtc_index].shows_console ? FAKE_CONSOLE_FRAMEBUFFER : 0;
+}
+
+uint32_t fake_drm_framebuffer_on(int crtc_index)
+{
+    return framebuffer_on(&fake.cards[0], crtc_index);
 }
 
 bool fake_drm_sleep(void)
@@ -87,6 +95,12 @@ bool fake_drm_sleep(void)
     if (wake_ns != ALARM_NEVER)
         fake.now_ns = max64(fake.now_ns, wake_ns);
     return wake_ns != ALARM_NEVER;
+}
+
+/* A blocking commit holds the card's locks, so other calls wait until it has ended. */
+static void wait_for_locks(void)
+{
+    fake.now_ns = max64(fake.now_ns, kernel.background_end_ns);
 }
 
 static int fail_with(int code)
@@ -133,6 +147,25 @@ bool fake_node_is_at(int fd, const char *path) __asm__("__wrap_node_is_at");
 void fake_hotplug_init(struct hotplug *hotplug, struct alarm *alarm,
                        const struct log *log) __asm__("__wrap_hotplug_init");
 bool fake_hotplug_read(struct hotplug *hotplug) __asm__("__wrap_hotplug_read");
+void fake_call_start(struct background_call *call, int (*function)(void *context),
+                     void *context) __asm__("__wrap_background_call_start");
+bool fake_call_join(struct background_call *call, bool wait) __asm__("__wrap_background_call_join");
+
+/* Runs the function at once, and then sets the clock back to when it began. */
+void fake_call_start(struct background_call *call, int (*function)(void *context), void *context)
+{
+    const int64_t start_ns = fake.now_ns;
+    call->result = function(context);
+    kernel.background_end_ns = fake.now_ns;
+    fake.now_ns = start_ns;
+}
+
+bool fake_call_join(struct background_call *call, bool wait)
+{
+    if (wait)
+        wait_for_locks();
+    return fake.now_ns >= kernel.background_end_ns;
+}
 
 bool fake_node_is_at(int fd, const char *path)
 {
@@ -234,6 +267,7 @@ drmModeResPtr drmModeGetResources(int fd)
 
 drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t id)
 {
+    wait_for_locks();
     const struct fake_connector *connector = &kernel.cards[fd]->connectors[id - FIRST_CONNECTOR];
     return NEW(drmModeConnector, .connector_id = id, .connector_type = connector->type,
                .connector_type_id = connector->number, .connection = connector->connection,
@@ -258,8 +292,9 @@ drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id)
 
 drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id)
 {
-    bool on = kernel.cards[fd]->connectors[id - FAKE_FIRST_CRTC].shows_console;
-    return NEW(drmModeCrtc, .mode_valid = on, .buffer_id = on ? FAKE_CONSOLE_FRAMEBUFFER : 0);
+    const uint32_t framebuffer = framebuffer_on(kernel.cards[fd], id - FAKE_FIRST_CRTC);
+    return NEW(drmModeCrtc, .crtc_id = id, .mode_valid = framebuffer != 0,
+               .buffer_id = framebuffer);
 }
 
 drmModePlaneResPtr drmModeGetPlaneResources(int fd)
@@ -278,12 +313,13 @@ drmModePlanePtr drmModeGetPlane(int fd, uint32_t id)
 
 drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint32_t type)
 {
-    static uint32_t ids[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+    static uint32_t ids[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17};
     static uint64_t values[COUNT_OF(ids)];
     values[0] = id == FIRST_PLANE ? DRM_PLANE_TYPE_OVERLAY : DRM_PLANE_TYPE_PRIMARY;
     if (type == DRM_MODE_OBJECT_CONNECTOR)
         values[1] = kernel.cards[fd]->connectors[id - FIRST_CONNECTOR].orientation;
     values[2] = fake.link_bad;
+    values[15] = fake.no_edid ? 0 : BLOB;
     return NEW(drmModeObjectProperties, .count_props = COUNT_OF(ids) - fake.no_damage_clips,
                .props = ids, .prop_values = values);
 }
@@ -362,9 +398,16 @@ static int64_t next_vblank_ns(void)
 
 static int modeset(uint32_t crtc, uint32_t framebuffer)
 {
+    wait_for_locks();
     if (framebuffer >= FAKE_FIRST_FRAMEBUFFER && fake.modeset_errno)
         return fail_with(fake.modeset_errno);
+    kernel.crtcs[crtc - FAKE_FIRST_CRTC].changed = true;
+    kernel.crtcs[crtc - FAKE_FIRST_CRTC].framebuffer = framebuffer;
+    if (crtc != fake.crtc && framebuffer < FAKE_FIRST_FRAMEBUFFER)
+        return 0;
     kernel.flipping = false;
+    fake.stuck_crtc &= framebuffer != 0;
+    fake.now_ns += fake.modeset_blocks_ns;
     fake.shown_ns = fake.now_ns = next_vblank_ns();
     fake.crtc = crtc;
     fake.on_screen = framebuffer;
@@ -382,6 +425,8 @@ static int flip(uint32_t framebuffer, void *user_data, int *counter)
         return fail_with(EBUSY);
     }
     ++*counter;
+    if (fake.stuck_crtc)
+        return 0;
     if (fake.lost_events > 0) {
         fake.lost_events--;
         return 0;
@@ -407,6 +452,7 @@ int drmHandleEvent(int fd, drmEventContextPtr handlers)
 
 int drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *at_ns)
 {
+    wait_for_locks();
     if (fake.no_vblank)
         return fail_with(EOPNOTSUPP);
     if (!fake.modesets && !kernel.cards[fd]->connectors[crtc - FAKE_FIRST_CRTC].shows_console)

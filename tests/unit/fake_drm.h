@@ -36,8 +36,11 @@ struct fake_drm {
     bool stuck_counter;         /* it reports vblank support, but flips at once with sequence 0 */
     bool refuse_atomic_modeset; /* with EINVAL */
     bool no_xrgb8888, no_rgb565;
-    bool uevent;   /* one is waiting to be read */
-    bool link_bad; /* until a modeset clears it */
+    bool no_edid;              /* on any connector */
+    bool stuck_crtc;           /* every flip event is lost until the CRTC has been off */
+    int64_t modeset_blocks_ns; /* how long each modeset takes, besides its wait for a vblank */
+    bool uevent;               /* one is waiting to be read */
+    bool link_bad;             /* until a modeset clears it */
     int buffer_limit, busy_flips, lost_events, flip_errno, modeset_errno;
     uint32_t first_sequence; /* of the vblank at time 0 */
     int64_t period_ns;       /* the screen's real refresh period */
@@ -49,7 +52,7 @@ struct fake_drm {
     int buffers, framebuffers, blobs; /* how many exist now */
     int opens;
     uint32_t fourcc;
-    uint32_t crtc, on_screen;
+    uint32_t crtc, on_screen; /* the CRTC that the program last drew on, and its framebuffer */
     bool removed_while_on_screen;
     int64_t shown_ns;
     struct drm_mode_rect clips[MAX_DAMAGE_RECTS];
@@ -60,6 +63,9 @@ extern struct fake_drm fake;
 
 /* One card whose HDMI-A-1 shows the console, at 64x48 and exactly 50 Hz. The time is 100 s. */
 void fake_drm_reset(void);
+
+/* The framebuffer on the first card's CRTC with this index, or 0 if it is off. */
+uint32_t fake_drm_framebuffer_on(int crtc_index);
 
 /* Sleeps as poll() on the display would. False if nothing would ever wake it. */
 bool fake_drm_sleep(void);

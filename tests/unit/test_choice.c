@@ -109,6 +109,13 @@ TEST(rates_are_exact)
     expect_rate((drmModeModeInfo)MODE(320, 240, 0, 0, 0), 60, 1);
 }
 
+TEST(a_made_up_pixel_clock_counts_as_60_hz)
+{
+    expect_rate((drmModeModeInfo)MODE(320, 240, 1, 320, 240), 60, 1);
+    expect_rate((drmModeModeInfo)MODE(32, 8, 1, 32, 8, .vrefresh = 4), 60, 1);
+    expect_rate((drmModeModeInfo)MODE(480, 320, 60, 480, 320), 60, 1);
+}
+
 TEST(a_4k_television_gets_1080p_at_60)
 {
     expect_mode(television, COUNT_OF(television), 5);
@@ -251,6 +258,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(rates_are_exact),
+        CASE(a_made_up_pixel_clock_counts_as_60_hz),
         CASE(a_4k_television_gets_1080p_at_60),
         CASE(a_television_that_prefers_1080i_gets_720p),
         CASE(a_panel_gets_its_native_size_up_to_1920x1200_either_way_up),

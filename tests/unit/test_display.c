@@ -1,8 +1,10 @@
 /* The parts of src/display that need no card. */
 #include <poll.h>
+#include <unistd.h>
 
 #include "base/monotonic.h"
 #include "display/alarm.h"
+#include "display/background_call.h"
 #include "display/memory.h"
 #include "unit.h"
 
@@ -53,6 +55,29 @@ TEST(memory_shows_each_frame_at_its_refresh_from_two_buffers)
     display->ops->destroy(display);
 }
 
+static int read_byte(void *fd)
+{
+    char byte = 0;
+    return read(*(int *)fd, &byte, 1) == 1 ? byte : -1;
+}
+
+TEST(a_background_call_blocks_only_its_own_thread)
+{
+    int fds[2];
+    assert_int_equal(pipe(fds), 0);
+    for (int wait = 0; wait <= 1; wait++) {
+        struct background_call call;
+        background_call_start(&call, read_byte, &fds[0]);
+        assert_false(background_call_join(&call, false));
+        assert_int_equal(write(fds[1], "x", 1), 1);
+        while (!background_call_join(&call, wait))
+            assert_false(wait);
+        assert_int_equal(call.result, 'x');
+    }
+    close(fds[0]);
+    close(fds[1]);
+}
+
 TEST(an_alarm_is_readable_from_its_time_until_it_is_set_again)
 {
     struct alarm alarm;
@@ -73,6 +98,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_grid_is_exact_after_years),
         cmocka_unit_test(memory_shows_each_frame_at_its_refresh_from_two_buffers),
+        cmocka_unit_test(a_background_call_blocks_only_its_own_thread),
         cmocka_unit_test(an_alarm_is_readable_from_its_time_until_it_is_set_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

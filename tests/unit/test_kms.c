@@ -223,8 +223,8 @@ TEST(a_driver_that_stays_busy_gets_a_modeset)
 {
     start();
     fake.busy_flips = 100000;
-    assert_in_range(show(2), 51, 53);
-    assert_int_equal(fake.modesets, 2);
+    assert_in_range(show(2), 52, 54);
+    assert_int_equal(fake.modesets, 1 + 2); /* the first, then off and on */
 }
 
 TEST(lost_events_end_in_a_modeset_and_one_line_of_log)
@@ -233,9 +233,21 @@ TEST(lost_events_end_in_a_modeset_and_one_line_of_log)
     fake.lost_events = 2;
     int64_t refresh = show(show(2) + 1);
     assert_int_equal(refresh - 1, (fake.shown_ns - start_ns) / PERIOD_NS);
-    assert_int_equal(fake.modesets, 3);
+    assert_int_equal(fake.modesets, 1 + 2 * 2);
     assert_int_equal(log_lines, 1);
     expect_steady(refresh + 1, refresh + 5);
+}
+
+TEST(a_stuck_crtc_is_switched_off_and_on)
+{
+    for (int legacy = 0; legacy <= 1; legacy++) {
+        fake.no_atomic = legacy;
+        start();
+        fake.stuck_crtc = true;
+        int64_t refresh = show(2);
+        expect_steady(refresh + 1, refresh + 5);
+        destroy();
+    }
 }
 
 TEST(a_long_stop_is_not_taken_for_a_lost_event)
@@ -284,6 +296,18 @@ TEST(without_a_vblank_a_timer_keeps_the_exact_rate)
     for (int refresh = 1; refresh <= 60000; refresh++)
         assert_int_equal(show(refresh), refresh);
     assert_int_equal(fake.shown_ns - start_ns, 1001 * NS_PER_SECOND);
+}
+
+TEST(an_spi_panel_with_a_dummy_clock_gets_60_frames_a_second)
+{
+    static const drmModeModeInfo panel = {
+        .clock = 1, .hdisplay = 320, .htotal = 320, .vdisplay = 240, .vtotal = 240};
+    fake.cards[0].connectors[0].modes = &panel;
+    fake.no_vblank = true;
+    int64_t start_ns = start();
+    for (int refresh = 2; refresh <= 61; refresh++)
+        assert_int_equal(show(refresh), refresh);
+    assert_int_equal(fake.shown_ns - start_ns, NS_PER_SECOND);
 }
 
 TEST(on_a_timer_a_late_frame_counts_for_the_slot_it_arrives_in)
@@ -349,6 +373,9 @@ TEST(one_buffer_is_not)
     fake.buffer_limit = 1;
     assert_false(create());
     assert_non_null(strstr(error.message, "no memory for two buffers of 64x48; give a smaller"));
+    assert_non_null(
+        strstr(error.message, "Raspberry Pi OS with \"dtoverlay=vc4-kms-v3d,cma-512\""));
+    assert_non_null(strstr(error.message, "Debian's kernel with \"cma=128M\""));
 }
 
 TEST(any_allocation_may_fail)
@@ -383,11 +410,13 @@ int main(void)
         CASE(a_busy_driver_is_asked_again),
         CASE(a_driver_that_stays_busy_gets_a_modeset),
         CASE(lost_events_end_in_a_modeset_and_one_line_of_log),
+        CASE(a_stuck_crtc_is_switched_off_and_on),
         CASE(a_long_stop_is_not_taken_for_a_lost_event),
         CASE(a_driver_without_atomic_commits_gets_page_flips),
         CASE(a_refused_atomic_modeset_is_made_the_old_way),
         CASE(a_driver_that_cannot_flip_is_told_what_is_dirty),
         CASE(without_a_vblank_a_timer_keeps_the_exact_rate),
+        CASE(an_spi_panel_with_a_dummy_clock_gets_60_frames_a_second),
         CASE(on_a_timer_a_late_frame_counts_for_the_slot_it_arrives_in),
         CASE(a_counter_that_stands_still_gives_way_to_the_timer),
         CASE(damage_reaches_the_driver_as_clips),

@@ -21,6 +21,7 @@ static struct display *display;
 static struct error error;
 static bool animated, wants_frame, has_picture;
 static int log_lines, changes, wakes;
+static int64_t longest_call_ns;
 
 static void count_line(void *context, const char *line)
 {
@@ -52,6 +53,7 @@ static int set_up(void **state)
     request = (struct kms_request){0};
     animated = false;
     log_lines = changes = wakes = 0;
+    longest_call_ns = 0;
     return 0;
 }
 
@@ -65,7 +67,9 @@ static int tear_down(void **state)
 static void read_events(void)
 {
     for (;;) {
+        const int64_t start_ns = fake.now_ns;
         const enum display_event_kind kind = display->ops->next_event(display, &error).kind;
+        longest_call_ns = max64(longest_call_ns, fake.now_ns - start_ns);
         assert_int_not_equal(kind, DISPLAY_FAILED);
         if (kind == DISPLAY_QUIET)
             return;
@@ -205,11 +209,91 @@ TEST(a_second_screen_does_not_disturb_the_picture)
     fake.cards[0].connectors[1].number = 2;
     plug(false);
     start();
+    const int modesets = fake.modesets;
     plug(true);
     expect_picture(0);
     assert_string_equal(display->info.connector, "HDMI-A-2");
     assert_int_equal(changes + log_lines, 0);
+    assert_int_equal(fake.modesets, modesets);
+}
+
+static void expect_second_screen(uint32_t framebuffer)
+{
+    assert_int_equal(fake_drm_framebuffer_on(1), framebuffer);
+}
+
+TEST(a_second_screen_is_off_while_the_card_is_in_use_and_shows_the_console_afterwards)
+{
+    fake.cards[0].connectors[1] = *hdmi;
+    fake.cards[0].connectors[1].number = 2;
+    assert_true(create());
+    expect_second_screen(FAKE_CONSOLE_FRAMEBUFFER);
+    expect_picture(0);
+    expect_second_screen(0);
+
+    display->ops->set_away(display, true);
+    expect_second_screen(FAKE_CONSOLE_FRAMEBUFFER);
+    display->ops->set_blank(display, true);
+    display->ops->set_away(display, false);
+    play_for(RECOVERY_LIMIT_NS);
+    expect_second_screen(0);
+    display->ops->set_blank(display, false);
+    expect_picture(0);
+    expect_second_screen(0);
+
+    destroy();
+    expect_second_screen(FAKE_CONSOLE_FRAMEBUFFER);
+    assert_int_equal(fake_drm_framebuffer_on(0), FAKE_CONSOLE_FRAMEBUFFER);
+}
+
+static void read_edid_after(int64_t delay_ns)
+{
+    play_for(delay_ns);
+    fake.no_edid = false;
+    hdmi->modes = &larger;
+    play_for(8 * NS_PER_SECOND);
+}
+
+TEST(a_television_whose_edid_comes_late_gets_its_own_mode_without_an_event)
+{
+    fake.no_edid = true;
+    start();
+    read_edid_after(100 * NS_PER_SECOND);
+    expect_picture(1);
+    assert_int_equal(display->info.size.width, 80);
+    assert_false(fake_drm_sleep());
+}
+
+TEST(a_requested_mode_is_found_when_the_edid_comes_late)
+{
+    request = (struct kms_request){.size = {80, 60}, .patient = true};
+    fake.no_edid = true;
+    assert_true(create());
+    expect_waiting("has no mode 80x60");
+    read_edid_after(100 * NS_PER_SECOND);
+    expect_picture(0);
+}
+
+TEST(a_screen_that_has_no_edid_is_probed_for_five_minutes_after_each_plug)
+{
+    fake.no_edid = true;
+    start();
+    for (int round = 0; round < 2; round++) {
+        wakes = 0;
+        play_for(310 * NS_PER_SECOND);
+        assert_in_range(wakes, 35, 45);
+        assert_false(fake_drm_sleep());
+        plug(true);
+    }
     assert_int_equal(fake.modesets, 1);
+}
+
+TEST(a_panel_that_never_has_an_edid_is_not_probed_again)
+{
+    fake.no_edid = true;
+    hdmi->type = DRM_MODE_CONNECTOR_DSI;
+    start();
+    assert_false(fake_drm_sleep());
 }
 
 TEST(a_television_that_wakes_takes_over_from_composite)
@@ -257,6 +341,50 @@ TEST(a_bad_link_gets_a_new_modeset)
     fake.link_bad = fake.uevent = true;
     expect_picture(1);
     assert_false(fake.link_bad);
+}
+
+/* Returns 2 s into a restart whose two modesets block for 20 s each. */
+static void start_a_slow_restart(void)
+{
+    animated = true;
+    start();
+    fake.stuck_crtc = true;
+    fake.modeset_blocks_ns = 20 * NS_PER_SECOND;
+    play_for(3 * NS_PER_SECOND);
+}
+
+TEST(the_caller_never_waits_for_a_restart_even_if_a_hotplug_event_comes)
+{
+    start_a_slow_restart();
+    fake.uevent = true;
+    play_for(40 * NS_PER_SECOND);
+    const int flips = fake.atomic_flips;
+    expect_picture(0);
+    assert_true(fake.atomic_flips > flips + 50);
+    assert_int_equal(longest_call_ns, 0);
+}
+
+TEST(blank_during_a_restart_takes_effect_after_it)
+{
+    start_a_slow_restart();
+    fake.modeset_blocks_ns = 0;
+    const int64_t before_ns = fake.now_ns;
+    display->ops->set_blank(display, true);
+    assert_int_equal(fake.now_ns, before_ns);
+    play_for(40 * NS_PER_SECOND);
+    assert_int_equal(display->state, DISPLAY_BLANK);
+    assert_int_equal(fake.on_screen, 0);
+}
+
+TEST(the_fourth_restart_in_a_row_blocks_so_that_a_watchdog_can_act)
+{
+    start_a_slow_restart();
+    fake.lost_events = 1000;
+    play_for(118 * NS_PER_SECOND);
+    assert_int_equal(longest_call_ns, 0);
+    play_for(50 * NS_PER_SECOND);
+    assert_true(longest_call_ns >= 40 * NS_PER_SECOND);
+    assert_int_equal(log_lines, 1);
 }
 
 TEST(a_failed_flip_names_its_cause_and_is_survived)
@@ -409,10 +537,18 @@ int main(void)
         CASE(a_still_picture_survives_the_cable_with_one_line_each_way),
         CASE(a_screen_of_another_size_gets_buffers_of_that_size),
         CASE(a_second_screen_does_not_disturb_the_picture),
+        CASE(a_second_screen_is_off_while_the_card_is_in_use_and_shows_the_console_afterwards),
+        CASE(a_television_whose_edid_comes_late_gets_its_own_mode_without_an_event),
+        CASE(a_requested_mode_is_found_when_the_edid_comes_late),
+        CASE(a_screen_that_has_no_edid_is_probed_for_five_minutes_after_each_plug),
+        CASE(a_panel_that_never_has_an_edid_is_not_probed_again),
         CASE(a_television_that_wakes_takes_over_from_composite),
         CASE(a_card_is_followed_to_its_new_number_300_times_and_nothing_piles_up),
         CASE(a_splash_screen_is_polled_slowly_until_it_lets_go),
         CASE(a_bad_link_gets_a_new_modeset),
+        CASE(the_caller_never_waits_for_a_restart_even_if_a_hotplug_event_comes),
+        CASE(blank_during_a_restart_takes_effect_after_it),
+        CASE(the_fourth_restart_in_a_row_blocks_so_that_a_watchdog_can_act),
         CASE(a_failed_flip_names_its_cause_and_is_survived),
         CASE(a_failure_that_repeats_backs_off_and_is_logged_once),
         CASE(a_first_modeset_that_fails_ends_only_an_impatient_run),

@@ -1,5 +1,7 @@
 """Panels as they are mounted and wired, and a player with few rights."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -63,6 +65,22 @@ def test_the_connector_asked_for_gets_the_picture_and_the_other_head_does_not(st
     assert difference(stage.machine.screendump(card=1, head=0), expected)
     status = kiosk.status()
     assert (status["device"], status["connector"]) == ("/dev/dri/card1", "Virtual-3")
+
+
+def test_the_other_head_is_off_while_the_scene_plays_and_on_again_afterwards(stage):
+    def active_crtcs():
+        return re.findall(r"^\tactive=(\d)$", Slot(stage.machine, 1).state(), re.M)
+
+    assert active_crtcs() == ["1", "1"]
+    kiosk = Kiosk(stage, "five", "--connector Virtual-2")
+    stage.await_screen(kiosk.picture(5, TWO_HEADS.size), card=1)
+    # A second descriptor keeps the kernel from restoring its console by itself.
+    holder = stage.start("sleep 600 </dev/dri/card1")
+    wait_for("the card to be open twice", lambda: "/dev/dri/card1" in holder.open_files())
+    assert active_crtcs() == ["1", "0"]
+    kiosk.ctl("quit")
+    assert kiosk.process.wait() == 0
+    assert active_crtcs() == ["1", "1"]
 
 
 def top_bits(picture):

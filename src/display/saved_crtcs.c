@@ -1,0 +1,66 @@
+#include "display/saved_crtcs.h"
+
+#include <errno.h>
+
+static int save_crtc(struct saved_crtcs *saved, int fd, const drmModeRes *resources, uint32_t id)
+{
+    drmModeCrtc *state = drmModeGetCrtc(fd, id);
+    if (!state)
+        return -errno;
+    if (state->mode_valid) {
+        struct saved_crtc *crtc = &saved->items[saved->count++];
+        crtc->state = *state;
+        crtc->connector_count = crtc_list_connectors(fd, resources, id, crtc->connectors);
+    }
+    drmModeFreeCrtc(state);
+    return 0;
+}
+
+int saved_crtcs_init(struct saved_crtcs *saved, int fd)
+{
+    *saved = (struct saved_crtcs){0};
+    drmModeRes *resources = drmModeGetResources(fd);
+    if (!resources)
+        return -errno;
+    int result = 0;
+    for (int i = 0; result == 0 && i < resources->count_crtcs && i < MAX_CRTCS; i++)
+        result = save_crtc(saved, fd, resources, resources->crtcs[i]);
+    drmModeFreeResources(resources);
+    return result;
+}
+
+void saved_crtcs_disable(struct saved_crtcs *saved, int fd, uint32_t keep)
+{
+    for (int i = 0; i < saved->count; i++) {
+        if (saved->items[i].state.crtc_id != keep)
+            crtc_disable(fd, saved->items[i].state.crtc_id);
+    }
+    saved->disabled = true;
+}
+
+static bool is_saved(const struct saved_crtcs *saved, uint32_t id)
+{
+    for (int i = 0; i < saved->count; i++) {
+        if (saved->items[i].state.crtc_id == id)
+            return true;
+    }
+    return false;
+}
+
+/* If a call fails, the kernel still restores its console when the card is closed. */
+void saved_crtcs_restore(struct saved_crtcs *saved, int fd, uint32_t used)
+{
+    if (!saved->disabled)
+        return;
+    if (used && !is_saved(saved, used))
+        crtc_disable(fd, used);
+    for (int i = 0; i < saved->count; i++) {
+        struct saved_crtc *crtc = &saved->items[i];
+        drmModeCrtc *state = &crtc->state;
+        if (state->buffer_id && crtc->connector_count > 0)
+            drmModeSetCrtc(fd, state->crtc_id, state->buffer_id, state->x, state->y,
+                           crtc->connectors, crtc->connector_count, &state->mode);
+        else
+            crtc_disable(fd, state->crtc_id);
+    }
+}
