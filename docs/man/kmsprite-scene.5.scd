@@ -13,8 +13,8 @@ and in text. Paths count from the scene file.
 A line that starts with ; or # is a comment. After a value only a space and a
 semicolon start one, and quotes protect it.
 
-*kmsprite check* lists every mistake in a scene. Below, a key's default stands in
-brackets.
+*kmsprite check* lists every mistake in a scene, and warns of each key that has no
+effect where it stands. Below, a key's default stands in brackets.
 
 # VALUES
 

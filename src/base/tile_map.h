@@ -48,6 +48,7 @@ struct tile_map {
     ARRAY(struct tile_variant) variants;
     ARRAY(struct tile_frame) frames;
     ARRAY(struct picture *) pictures;
+    bool resampled; /* a tile was scaled or rotated with the filter */
 };
 
 /* Where an edge is drawn, from the map's top left. */

@@ -39,6 +39,8 @@ static void print_diagnostics(const char *path, const struct diagnostics *diagno
     const struct log log = plain_log(stderr);
     for (size_t i = 0; i < diagnostics->listed.count; i++)
         log_line(&log, "%s", diagnostics->listed.items[i].message);
+    for (size_t i = 0; i < diagnostics->warnings.count; i++)
+        log_line(&log, "%s", diagnostics->warnings.items[i].message);
     if (diagnostics->count > diagnostics->listed.count)
         log_line(&log, "%s: there are more mistakes; mend these first", path);
 }

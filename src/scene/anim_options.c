@@ -139,29 +139,6 @@ static size_t count_words(const char *list)
     return count;
 }
 
-/* NULL if it could not be loaded, which has been told. */
-static const struct frame_set *frames_for_group(struct scene_parser *parser,
-                                                const struct section *section,
-                                                const struct image *image, struct size size)
-{
-    struct scene *scene = parser->scene;
-    const struct frame_set *frame_set = &image->frames;
-    if (frame_set->pictures.count == 0)
-        return NULL;
-    if (size.width == 0 || size_equal(size, frame_set->size))
-        return frame_set;
-
-    /* From the file again, so that it is scaled only once. */
-    struct frame_set_request request = image->request;
-    request.size = size;
-    struct frame_set *scaled = parser_add_frame_set(parser);
-    struct error error;
-    if (!scaled || frame_set_load(scaled, &request, &scene->budget, &error))
-        return scaled;
-    parser_add_error(parser, section, "image", error);
-    return NULL;
-}
-
 /* Lays the pictures of several reels end to end. */
 static void gather_pictures(struct scene_parser *parser, const struct section *section,
                             const struct frame_set *const *images, struct anim_set *set)
@@ -185,7 +162,7 @@ static void gather_pictures(struct scene_parser *parser, const struct section *s
 struct anim_set anim_options_load(struct scene_parser *parser, const struct section *section,
                                   const struct anim_options *options)
 {
-    struct anim_set set = {0};
+    struct anim_set set = {.fills_scene = true};
     if (!need_key(parser, section, "image", "NAME") || !options->images)
         return set;
     const char *list = options->images;
@@ -200,8 +177,12 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
     for (size_t i = 0; anims && images && i < count; i++) {
         char name[NAME_BYTES];
         take_listed_name(&list, name);
-        const struct image *image = image_find(parser, section, "image", name);
-        images[i] = image ? frames_for_group(parser, section, image, options->size) : NULL;
+        struct image *image = image_find(parser, section, "image", name);
+        if (image && image->frames.pictures.count > 0) {
+            images[i] = options->size.width ? image_at_size(parser, section, image, options->size)
+                                            : &image->frames;
+            set.fills_scene &= image->fills_scene;
+        }
         struct error error;
         if (!images[i]) {
             whole = false;
@@ -221,4 +202,18 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
     if (count > 1)
         gather_pictures(parser, section, images, &set);
     return set;
+}
+
+void anim_options_warn(struct scene_parser *parser, const struct section *section,
+                       const struct sprite_anim *anims, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (anims[i].animation.count > 1)
+            return;
+    /* With `loop = once`, the time of a single frame is the lifetime. */
+    bool once = anims[0].animation.loop == LOOP_ONCE;
+    warn_no_effect(parser, section, once ? "direction" : "direction, frame-time, loop",
+                   "there is only one frame to show",
+                   find_entry(section, "frames") ? "name more in frames"
+                                                 : "cut the image into frames with frame-size");
 }

@@ -20,8 +20,13 @@ struct anim_set {
     size_t picture_count;
     const struct sprite_anim *anims;
     size_t anim_count;
+    bool fills_scene; /* every image does */
 };
 
 /* On failure it adds errors, and the set has no animations. */
 struct anim_set anim_options_load(struct scene_parser *parser, const struct section *section,
                                   const struct anim_options *options);
+
+/* Warns of the animation keys that have no effect on these animations. */
+void anim_options_warn(struct scene_parser *parser, const struct section *section,
+                       const struct sprite_anim *anims, size_t count);

@@ -3,16 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line,
-                     struct error error)
+/* Drops the message if the list is full or memory runs out. */
+static void insert(diagnostic_list *list, const char *file, int line, struct error error)
 {
-    diagnostics->count++;
-    if (diagnostics->fault != FAULT_SYSTEM)
-        diagnostics->fault = error.fault;
-    if (diagnostics->listed.count == MAX_DIAGNOSTICS ||
-        !array_reserve(&diagnostics->listed, diagnostics->listed.count + 1))
+    if (list->count == MAX_DIAGNOSTICS || !array_reserve(list, list->count + 1))
         return;
-
     if (file && line > 0)
         error_locate(&error, "%s:%d", file, line);
     else if (file)
@@ -20,10 +15,27 @@ void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line
     struct diagnostic diagnostic = {line, strdup(error.message)};
     if (!diagnostic.message)
         return;
-    size_t place = diagnostics->listed.count++;
-    for (; place > 0 && diagnostics->listed.items[place - 1].line > line; place--)
-        diagnostics->listed.items[place] = diagnostics->listed.items[place - 1];
-    diagnostics->listed.items[place] = diagnostic;
+    size_t index = list->count++;
+    for (; index > 0 && list->items[index - 1].line > line; index--)
+        list->items[index] = list->items[index - 1];
+    list->items[index] = diagnostic;
+}
+
+void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line,
+                     struct error error)
+{
+    diagnostics->count++;
+    if (diagnostics->fault != FAULT_SYSTEM)
+        diagnostics->fault = error.fault;
+    insert(&diagnostics->listed, file, line, error);
+}
+
+void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int line,
+                      const char *message)
+{
+    struct error warning;
+    error_set(&warning, FAULT_NONE, "warning: %s", message);
+    insert(&diagnostics->warnings, file, line, warning);
 }
 
 struct error diagnostics_summary(const struct diagnostics *diagnostics)
@@ -39,10 +51,16 @@ struct error diagnostics_summary(const struct diagnostics *diagnostics)
     return error;
 }
 
+static void free_list(diagnostic_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].message);
+    free(list->items);
+}
+
 void diagnostics_finish(struct diagnostics *diagnostics)
 {
-    for (size_t i = 0; i < diagnostics->listed.count; i++)
-        free(diagnostics->listed.items[i].message);
-    free(diagnostics->listed.items);
+    free_list(&diagnostics->listed);
+    free_list(&diagnostics->warnings);
     *diagnostics = (struct diagnostics){0};
 }

@@ -1,10 +1,10 @@
-/* Everything that is wrong with a scene, so that it can be told at once. */
+/* The errors and warnings of one file, collected so that all can be printed at once. */
 #pragma once
 
 #include "base/array.h"
 #include "base/error.h"
 
-/* Beyond this many they are only counted. */
+/* Of errors, and of warnings. Further errors are only counted, and further warnings are dropped. */
 #define MAX_DIAGNOSTICS 1000
 
 struct diagnostic {
@@ -12,18 +12,25 @@ struct diagnostic {
     char *message;
 };
 
-/* All zeros is a clean slate. */
+typedef ARRAY(struct diagnostic) diagnostic_list; /* sorted by line */
+
+/* All zeros is empty. */
 struct diagnostics {
-    ARRAY(struct diagnostic) listed; /* by line */
-    size_t count;                    /* listed or not */
-    enum fault fault;                /* FAULT_SYSTEM if any one is that */
+    diagnostic_list listed; /* the errors */
+    size_t count;           /* of errors, listed or not */
+    enum fault fault;       /* FAULT_SYSTEM if any error is that */
+    diagnostic_list warnings;
 };
 
-/* `file` may be NULL if the message has its place already. */
+/* Adds an error. `file` may be NULL if the message already names its place. */
 void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line,
                      struct error error);
 
-/* The first one, and how many more there are. */
+/* Adds a warning, which does not make the load fail. */
+void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int line,
+                      const char *message);
+
+/* The first error, with the number of further ones. */
 struct error diagnostics_summary(const struct diagnostics *diagnostics);
 
 void diagnostics_finish(struct diagnostics *diagnostics);

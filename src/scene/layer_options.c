@@ -66,3 +66,14 @@ struct key_table layer_options_init(struct scene_parser *parser, const struct na
     layer->tint = COLOR_WHITE;
     return (struct key_table){keys, layer};
 }
+
+void layer_options_warn(struct scene_parser *parser, const struct section *section,
+                        const struct name *self, bool fills_scene)
+{
+    if (parser->layers[self->index].placement.random)
+        warn_no_effect(parser, section, "anchor", "the position is random",
+                       "give a position such as 0, 0");
+    else if (fills_scene)
+        warn_no_effect(parser, section, "anchor",
+                       "size = fill gives the layer the size of the scene", NULL);
+}

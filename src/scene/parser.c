@@ -34,6 +34,24 @@ void parser_errorf(struct scene_parser *parser, const struct section *section, c
     parser_add_error(parser, section, key, error);
 }
 
+void warn_entry_no_effect(struct scene_parser *parser, const struct entry *entry, const char *cause,
+                          const char *cure)
+{
+    char message[400];
+    snprintf(message, sizeof message, "\"%.60s\" has no effect, because %s; %s%sremove this line",
+             entry->key, cause, cure ? cure : "", cure ? ", or " : "");
+    diagnostics_warn(parser->diagnostics, parser->file, entry->line, message);
+}
+
+void warn_no_effect(struct scene_parser *parser, const struct section *section, const char *keys,
+                    const char *cause, const char *cure)
+{
+    for (char key[NAME_BYTES]; take_listed_name(&keys, key);)
+        for (size_t i = 0; i < section->entry_count; i++)
+            if (strcasecmp(section->entries[i].key, key) == 0)
+                warn_entry_no_effect(parser, &section->entries[i], cause, cure);
+}
+
 bool need_key(struct scene_parser *parser, const struct section *section, const char *key,
               const char *example)
 {

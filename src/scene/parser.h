@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "engine/group.h"
 #include "scene/document.h"
 #include "scene/scene.h"
 
@@ -18,7 +19,9 @@ struct scene_parser {
     struct layer_plan *layers;
     struct timer_plan *timers;
     int64_t sprite_count;
-    int colliding_group_count; /* of groups that collide */
+    bool filter_is_used; /* an image or a map is scaled with `filter` */
+    const struct group_plan *colliding_groups[MAX_COLLIDING_GROUPS]; /* by collision_index */
+    int colliding_group_count;
 };
 
 /* One key of a section, and the field of the section's struct that it fills. */
@@ -60,6 +63,16 @@ void parser_add_error(struct scene_parser *parser, const struct section *section
                       struct error error);
 void parser_errorf(struct scene_parser *parser, const struct section *section, const char *key,
                    const char *format, ...) PRINTF_LIKE(4);
+
+/*
+ * Warns that the keys in a list such as "edge, area" have no effect, on each line of the section
+ * that sets one. `cause` follows the word "because", and `cure` comes before ", or remove this
+ * line"; it may be NULL.
+ */
+void warn_no_effect(struct scene_parser *parser, const struct section *section, const char *keys,
+                    const char *cause, const char *cure);
+void warn_entry_no_effect(struct scene_parser *parser, const struct entry *entry, const char *cause,
+                          const char *cure);
 
 /* Whether the section has the key. If not, that is a mistake, and `example` is the cure. */
 bool need_key(struct scene_parser *parser, const struct section *section, const char *key,

@@ -17,6 +17,8 @@ struct section_type {
     section_reader *read;
     /* Runs when all sections have been read. It reads actions, which may name any of them. */
     section_reader *link;
+    /* Runs last, and only in a scene with no errors. It calls warn_no_effect(). */
+    section_reader *warn;
     /* Frees what the data holds. It also runs if `read` failed or never ran. */
     void (*finish)(void *data);
 };

@@ -187,6 +187,8 @@ void sections_read(struct scene_parser *parser, const struct document *document)
         run_reader(parser, &list, types[i], types[i]->read);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         run_reader(parser, &list, types[i], types[i]->link);
+    for (size_t i = 0; i < COUNT_OF(types) && parser->diagnostics->count == 0; i++)
+        run_reader(parser, &list, types[i], types[i]->warn);
 }
 
 void sections_finish(const struct names *names)

@@ -45,6 +45,7 @@ static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap
     if (!array_reserve(&map->pictures, map->pictures.count + 1))
         return fail_memory(builder->error);
 
+    map->resampled |= size.width != bitmap->width || size.height != bitmap->height;
     struct bitmap scaled;
     if (!bitmap_scale(bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, size,
                       builder->filter, &scaled, builder->budget, builder->error))
@@ -94,6 +95,7 @@ bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bit
                               builder->budget, builder->error))
         return false;
     frame.box = transform.box;
+    map->resampled |= transform.degrees != 0;
     bool added = add_pictures(builder, &transformed, &frame) &&
                  (array_push(&map->frames, frame) || fail_memory(builder->error));
     bitmap_finish(&transformed, builder->budget);

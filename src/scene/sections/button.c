@@ -92,10 +92,22 @@ static void link_button(struct scene_parser *parser, const struct section *secti
         plan->actions = read_actions(parser, section, "do");
 }
 
+static void warn_button(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
+{
+    (void)self;
+    const struct entry *text = find_entry(section, "text");
+    /* Without an image, the font sets the button's size even if the text is empty. */
+    if (find_entry(section, "image") && (!text || !*text->value))
+        warn_no_effect(parser, section, "font, font-size, color", "the button has no text",
+                       "add one");
+}
+
 const struct section_type button_section = {
     .name = "button",
     .space = NAMES_LAYER,
     .data_size = sizeof(struct button_plan),
     .read = read_button,
     .link = link_button,
+    .warn = warn_button,
 };

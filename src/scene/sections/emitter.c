@@ -36,6 +36,12 @@ static bool parse_gravity(const char *text, void *value, struct error *error)
     return true;
 }
 
+struct emitter_data {
+    struct emitter_plan plan; /* first, because the layer takes this struct as its plan */
+    bool fills_scene;
+    bool outlives_animation; /* `life` is no shorter than an animation that plays once */
+};
+
 static const struct key keys[] = {
     {"rate", parse_particle_rate, offsetof(struct emitter_plan, rate)},
     {"life", parse_time, offsetof(struct emitter_plan, life)},
@@ -48,7 +54,8 @@ static const struct key keys[] = {
 static void read_emitter(struct scene_parser *parser, const struct section *section,
                          const struct name *self)
 {
-    struct emitter_plan *plan = self->data;
+    struct emitter_data *data = self->data;
+    struct emitter_plan *plan = &data->plan;
     struct anim_options options;
     *plan = (struct emitter_plan){
         .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.unit.divisor = 1, .max = DEFAULT_MAX};
@@ -66,18 +73,33 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     plan->pictures = set.pictures;
     plan->picture_count = set.picture_count;
     plan->anim = set.anims;
-    if (plan->anim->animation.loop == LOOP_ONCE)
-        plan->life = find_entry(section, "life")
-                         ? min64(plan->life, animation_length(&plan->anim->animation))
-                         : min64(animation_length(&plan->anim->animation), LONGEST_TIME);
+    data->fills_scene = set.fills_scene;
+    if (plan->anim->animation.loop == LOOP_ONCE) {
+        flicks length = min64(animation_length(&plan->anim->animation), LONGEST_TIME);
+        data->outlives_animation = plan->life >= length;
+        if (data->outlives_animation || !find_entry(section, "life"))
+            plan->life = length;
+    }
     parser->scene->stats.particles =
         add_saturated(parser->scene->stats.particles, emitter_stream_size(plan));
     claim_sprites(parser, section, "rate", emitter_stream_size(plan));
 }
 
+static void warn_emitter(struct scene_parser *parser, const struct section *section,
+                         const struct name *self)
+{
+    const struct emitter_data *data = self->data;
+    layer_options_warn(parser, section, self, data->fills_scene);
+    anim_options_warn(parser, section, data->plan.anim, 1);
+    if (data->outlives_animation)
+        warn_no_effect(parser, section, "life", "loop = once ends a particle by then",
+                       "shorten it");
+}
+
 const struct section_type emitter_section = {
     .name = "emitter",
     .space = NAMES_LAYER,
-    .data_size = sizeof(struct emitter_plan),
+    .data_size = sizeof(struct emitter_data),
     .read = read_emitter,
+    .warn = warn_emitter,
 };

@@ -46,8 +46,12 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     request->use_fit = find_entry(section, "fit");
     if (request->use_fit && !find_entry(section, "size"))
         parser_errorf(parser, section, "fit", "fit needs a size to fit into, such as size = fill");
-    if (size_equal(request->size, SIZE_FILL))
+    if (size_equal(request->size, SIZE_FILL)) {
         request->size = parser->scene->plan.size;
+        image->fills_scene = !request->use_fit || request->fit == FIT_STRETCH;
+    }
+    image->has_filter = find_entry(section, "filter");
+    parser->filter_is_used |= request->size.width && !image->has_filter;
 
     bool in_demo = parser->demo_picture.name;
     if (in_demo) {
@@ -68,6 +72,21 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
         parser_add_error(parser, section, "file", error);
 }
 
+static void warn_image(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
+{
+    const struct image *image = self->data;
+    const struct frame_set_request *request = &image->request;
+    if (!request->size.width && image->resized_uses == 0)
+        warn_no_effect(parser, section, "filter", "the image is not scaled", "add a size");
+    if (image->uses > 0 && image->uses == image->resized_uses && !request->use_fit)
+        warn_no_effect(parser, section, "size",
+                       "only sprites on a map use the image, and they take the size of its cells",
+                       NULL);
+    if (request->grid.frame_count == 1 && request->grid.columns <= 1)
+        warn_no_effect(parser, section, "spacing", "there is only one frame", "raise frame-count");
+}
+
 static void finish_image(void *data)
 {
     struct image *image = data;
@@ -79,16 +98,40 @@ const struct section_type image_section = {
     .space = NAMES_PER_KIND,
     .data_size = sizeof(struct image),
     .read = read_image,
+    .warn = warn_image,
     .finish = finish_image,
 };
 
-const struct image *image_find(struct scene_parser *parser, const struct section *section,
-                               const char *key, const char *name)
+struct image *image_find(struct scene_parser *parser, const struct section *section,
+                         const char *key, const char *name)
 {
     struct error error;
     const struct name *found =
         names_need(&parser->scene->names, NAMES_PER_KIND, "image", name, &error);
-    if (!found)
+    if (!found) {
         parser_add_error(parser, section, key, error);
-    return found ? found->data : NULL;
+        return NULL;
+    }
+    struct image *image = found->data;
+    image->uses++;
+    return image;
+}
+
+const struct frame_set *image_at_size(struct scene_parser *parser, const struct section *section,
+                                      struct image *image, struct size size)
+{
+    image->resized_uses++;
+    parser->filter_is_used |= !image->has_filter;
+    if (size_equal(size, image->frames.size))
+        return &image->frames;
+
+    /* The file is loaded again, so that its pixels are scaled only once. */
+    struct frame_set_request request = image->request;
+    request.size = size;
+    struct frame_set *scaled = parser_add_frame_set(parser);
+    struct error error;
+    if (!scaled || frame_set_load(scaled, &request, &parser->scene->budget, &error))
+        return scaled;
+    parser_add_error(parser, section, "image", error);
+    return NULL;
 }

@@ -6,8 +6,16 @@
 struct image {
     struct frame_set frames;          /* empty if they could not be loaded */
     struct frame_set_request request; /* valid only while the scene loads */
+    bool fills_scene;                 /* it is stretched to the scene's size, whatever that is */
+    bool has_filter;                  /* of its own */
+    size_t uses, resized_uses;        /* by other sections: all, and through image_at_size() */
 };
 
 /* The [image] with this name. If there is none, adds an error for `key` and returns NULL. */
-const struct image *image_find(struct scene_parser *parser, const struct section *section,
-                               const char *key, const char *name);
+struct image *image_find(struct scene_parser *parser, const struct section *section,
+                         const char *key, const char *name);
+
+/* The frames of a loaded image, scaled to another size. On failure adds an error and returns NULL.
+ */
+const struct frame_set *image_at_size(struct scene_parser *parser, const struct section *section,
+                                      struct image *image, struct size size);

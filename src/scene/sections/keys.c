@@ -59,8 +59,20 @@ static void link_keys(struct scene_parser *parser, const struct section *section
     scene->binding_count = bound;
 }
 
+static void warn_keys(struct scene_parser *parser, const struct section *section,
+                      const struct name *self)
+{
+    (void)self;
+    for (size_t i = 0; i < section->entry_count && !parser->scene->settings.default_keys; i++)
+        if (is_word(section->entries[i].value, "none"))
+            warn_entry_no_effect(parser, &section->entries[i],
+                                 "default-keys is off, so the key has no action to take away",
+                                 NULL);
+}
+
 const struct section_type keys_section = {
     .name = "keys",
     .space = NAMES_NONE,
     .link = link_keys,
+    .warn = warn_keys,
 };

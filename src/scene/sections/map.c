@@ -46,6 +46,12 @@ static bool find_tiles(struct scene_parser *parser, const struct section *sectio
     return (*tiles)->pictures.count > 0;
 }
 
+/* A map with a size counts even if that is its own, since `fill` depends on the screen. */
+static bool uses_filter(const struct section *section, const struct tile_map *map)
+{
+    return map->resampled || find_entry(section, "size");
+}
+
 static void read_map(struct scene_parser *parser, const struct section *section,
                      const struct name *self)
 {
@@ -80,6 +86,17 @@ static void read_map(struct scene_parser *parser, const struct section *section,
         *plan = (struct map_plan){map, map->cells, map->size, given.velocity};
     else
         parser_add_error(parser, section, "file", error);
+    parser->filter_is_used |= uses_filter(section, map) && !find_entry(section, "filter");
+}
+
+static void warn_map(struct scene_parser *parser, const struct section *section,
+                     const struct name *self)
+{
+    const struct map_plan *plan = self->data;
+    const struct entry *size = find_entry(section, "size");
+    layer_options_warn(parser, section, self, size && is_word(size->value, "fill"));
+    if (!uses_filter(section, plan->tiles))
+        warn_no_effect(parser, section, "filter", "no tile is scaled or rotated", "add a size");
 }
 
 static void finish_map(void *data)
@@ -94,5 +111,6 @@ const struct section_type map_section = {
     .space = NAMES_LAYER,
     .data_size = sizeof(struct map_plan),
     .read = read_map,
+    .warn = warn_map,
     .finish = finish_map,
 };

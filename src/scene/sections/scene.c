@@ -83,8 +83,21 @@ static void read_scene(struct scene_parser *parser, const struct section *sectio
     plan->seed = request->seed.given ? request->seed.value : fields.seed.value;
 }
 
+static void warn_scene(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
+{
+    (void)self;
+    const struct scene_settings *settings = &parser->scene->settings;
+    if (!settings->size.width)
+        warn_no_effect(parser, section, "fit", "a scene with no size takes the screen's",
+                       "add a size");
+    if ((!settings->size.width || settings->fit == FIT_CENTER) && !parser->filter_is_used)
+        warn_no_effect(parser, section, "filter", "nothing is scaled with it", NULL);
+}
+
 const struct section_type scene_section = {
     .name = "scene",
     .space = NAMES_NONE,
     .read = read_scene,
+    .warn = warn_scene,
 };

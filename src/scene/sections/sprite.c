@@ -6,6 +6,12 @@
 
 #define DEFAULT_MAX 10000
 
+struct sprite_data {
+    struct group_plan plan; /* first, because the layer takes this struct as its plan */
+    bool fills_scene;
+    bool starts_empty; /* by its own `count`, whatever --sprites says */
+};
+
 /* For a key that is read once the groups it names are there. */
 static bool parse_later(const char *text, void *value, struct error *error)
 {
@@ -51,7 +57,8 @@ static void settle_counts(struct scene_parser *parser, const struct section *sec
 static void read_sprite(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
-    struct group_plan *group = self->data;
+    struct sprite_data *data = self->data;
+    struct group_plan *group = &data->plan;
     struct anim_options options;
     struct path_options path;
     *group = (struct group_plan){.count = 1, .min = 1};
@@ -62,6 +69,7 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
                                    layer_options_init(parser, self, &group_ops),
                                    {0}});
 
+    data->starts_empty = group->count == 0;
     if (parser->scene->first_group < 0) {
         parser->scene->first_group = self->index;
         if (parser->request->sprites >= 0)
@@ -76,6 +84,7 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
     group->picture_count = set.picture_count;
     group->anims = set.anims;
     group->anim_count = set.anim_count;
+    data->fills_scene = set.fills_scene;
 }
 
 static bool enlist(struct scene_parser *parser, struct group_plan *group, struct error *error)
@@ -88,6 +97,7 @@ static bool enlist(struct scene_parser *parser, struct group_plan *group, struct
         return fail_input(error, "over the limit of %d groups that collide; merge some",
                           MAX_COLLIDING_GROUPS);
     group->collision_index = parser->colliding_group_count++;
+    parser->colliding_groups[group->collision_index] = group;
     return true;
 }
 
@@ -131,10 +141,97 @@ static void link_sprite(struct scene_parser *parser, const struct section *secti
     read_collide_key(parser, section, group);
 }
 
+static bool moves(const struct group_plan *group)
+{
+    return group->velocity.along[0] || group->velocity.along[1] || group->speed.high;
+}
+
+static bool can_end(const struct group_plan *group)
+{
+    return group->anims[0].animation.loop == LOOP_ONCE ||
+           (group->edge == EDGE_REMOVE && moves(group));
+}
+
+static bool can_be_hit(const struct scene_parser *parser, const struct group_plan *group)
+{
+    for (int i = 0; i < parser->colliding_group_count; i++)
+        if (group->collision_mask >> i & 1 && moves(parser->colliding_groups[i]))
+            return true;
+    return moves(group);
+}
+
+static void warn_of_path(struct scene_parser *parser, const struct section *section,
+                         const struct name *self)
+{
+    const struct group_plan *group = self->data;
+    /* The anchor and a random position do set the place of a burst from `on-end`. */
+    if (!can_end(group) || group->on_end.count == 0)
+        warn_no_effect(parser, section,
+                       parser->layers[self->index].placement.random ? "anchor, position" : "anchor",
+                       "sprites on a map follow their path", NULL);
+    if (group->path.corners[group->path.corner_count - 1].steps == 0)
+        warn_no_effect(parser, section, "step", "the path has only one cell", "add another");
+}
+
+static void warn_of_bounds(struct scene_parser *parser, const struct section *section,
+                           const struct name *self)
+{
+    const struct group_plan *group = self->data;
+    bool random = parser->layers[self->index].placement.random;
+    if (!moves(group))
+        warn_no_effect(parser, section, random ? "edge" : "edge, area", "the sprites do not move",
+                       "give them a velocity or a speed");
+    else if (group->edge == EDGE_NONE && !random)
+        warn_no_effect(parser, section, "area", "edge = none ignores it", "choose another edge");
+}
+
+/* With both keys, `velocity` is for the sprites at the start and `speed` for those added later. */
+static void warn_of_speeds(struct scene_parser *parser, const struct section *section,
+                           const struct name *self)
+{
+    const struct sprite_data *data = self->data;
+    const struct group_plan *group = &data->plan;
+    /* In a group that collides, both keys set how often collisions are tested. */
+    if (!find_entry(section, "velocity") || !find_entry(section, "speed") || group->collision_mask)
+        return;
+    bool is_first = parser->scene->first_group == self->index; /* --sprites ignores min and max */
+    if (data->starts_empty)
+        warn_no_effect(parser, section, "velocity", "count is 0, and added sprites take the speed",
+                       "raise count");
+    else if (group->min >= group->count && group->max <= group->count && !can_end(group) &&
+             !is_first)
+        warn_no_effect(parser, section, "speed",
+                       "it is for added sprites, and min and max allow no change", "raise max");
+}
+
+static void warn_sprite(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
+{
+    const struct sprite_data *data = self->data;
+    const struct group_plan *group = &data->plan;
+    if (group->path.corner_count == 0)
+        layer_options_warn(parser, section, self, data->fills_scene);
+    else
+        warn_of_path(parser, section, self);
+    anim_options_warn(parser, section, group->anims, group->anim_count);
+    warn_of_bounds(parser, section, self);
+    warn_of_speeds(parser, section, self);
+    if (!can_end(group))
+        warn_no_effect(parser, section, "on-end", "no sprite can end",
+                       "set loop = once, or edge = remove on sprites that move");
+    if (!group->collision_mask)
+        warn_no_effect(parser, section, "on-hit", "the group collides with nothing", "add collide");
+    else if (!can_be_hit(parser, group))
+        warn_no_effect(parser, section, "collide, on-hit",
+                       "neither this group nor any that it collides with moves",
+                       "give one a speed");
+}
+
 const struct section_type sprite_section = {
     .name = "sprite",
     .space = NAMES_LAYER,
-    .data_size = sizeof(struct group_plan),
+    .data_size = sizeof(struct sprite_data),
     .read = read_sprite,
     .link = link_sprite,
+    .warn = warn_sprite,
 };

@@ -35,9 +35,23 @@ static void read_text(struct scene_parser *parser, const struct section *section
     text_cache->styles[self->index] = options.style;
 }
 
+static void warn_text(struct scene_parser *parser, const struct section *section,
+                      const struct name *self)
+{
+    const struct text_plan *plan = self->data;
+    const struct placement *placement = &parser->layers[self->index].placement;
+    /* The anchor also aligns the lines, and a `text` action can give any text several. */
+    if (placement->anchor[0] == 0)
+        layer_options_warn(parser, section, self, false);
+    if (!plan->velocity.along[0] && !plan->velocity.along[1])
+        warn_no_effect(parser, section, placement->random ? "edge" : "edge, area",
+                       "the text does not move", "give it a velocity");
+}
+
 const struct section_type text_section = {
     .name = "text",
     .space = NAMES_LAYER,
     .data_size = sizeof(struct text_plan),
     .read = read_text,
+    .warn = warn_text,
 };
