@@ -19,7 +19,11 @@ boot, scenes, stage = conftest.boot, conftest.scenes, conftest.stage  # those of
 # The heap's own ups and downs.
 SLACK_KB = 64
 
-USAGE = """awk '/^(RssAnon|VmData):/ {{ print $2 }}' /proc/{0}/status
+# Prints the fields of Usage, in their order. smaps_rollup counts the resident pages one by one.
+# RssAnon in status is an estimate: Linux 6.1 adds a thread's new pages to it only after 64 page
+# faults, so memory from the warm-up can appear there hundreds of reloads later.
+USAGE = """awk '/^VmData:/ {{ print $2 }}' /proc/{0}/status
+awk '/^Anonymous:/ {{ print $2 }}' /proc/{0}/smaps_rollup
 wc -l </proc/{0}/maps; ls /proc/{0}/fd | wc -l"""
 
 CHURN = """count = 5
