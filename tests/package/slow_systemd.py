@@ -194,6 +194,15 @@ def test_it_never_gives_up(playing):
     playing.await_own_scene()
 
 
+def test_a_scene_may_take_five_minutes_to_load(playing):
+    assert playing.property("TimeoutStartUSec") == "5min"
+
+
+def test_the_service_may_open_cec_adapters(playing):
+    assert "char-cec rw" in playing.property("DeviceAllow").splitlines()
+    assert "modprobe@cec.service" in playing.property("After").split()
+
+
 def test_a_still_scene_feeds_the_watchdog(playing):
     pid = playing.property("MainPID")
     start_us = int(playing.property("ExecMainStartTimestampMonotonic"))

@@ -187,6 +187,25 @@ def test_drivers_that_no_device_tree_names_are_loaded_too(system):
         assert system.modules_for(alias) & system.loaded, alias
 
 
+@pytest.mark.parametrize("board", BOARDS)
+def test_each_board_runs_at_its_full_speed(card, system, board):
+    config = settings(card, board)
+    if "pi4" in BOARDS[board]:
+        assert config["arm_boost"] == "1"
+    else:
+        assert config["force_turbo"] == "1"  # or enable_uart slows the core clock
+    assert "cpufreq.default_governor=performance" in (card / config["cmdline"]).read_text().split()
+    assert "/cpufreq_performance.ko" in (system.folder / "modules.builtin").read_text()
+    assert b"cpufreq.parmtype=default_governor:" in (
+        system.folder / "modules.builtin.modinfo").read_bytes()
+
+
+def test_the_key_map_of_a_televisions_remote_is_loaded(system):
+    assert "cec" in system.loaded
+    assert any(b"\0rc-cec\0" in system.files[module].read_bytes()
+               for module in system.loaded if module.startswith("rc_"))
+
+
 @pytest.mark.parametrize("alias, driver", [
     ("usb:v1234p5678d0100dc00dsc00dp00ic03isc01ip01in00", "usbhid"),
     ("hid:b0003g0001v00001234p00005678", "hid_generic"),
