@@ -53,6 +53,8 @@ static void print_text(const struct kms_probe *probe, const input_device_list *d
             log_line(&out, "  %s  %s", device->path, device->obstacle.message);
         else
             log_line(&out, "  %s  %s  %s", device->path, device->kind, device->name);
+        if (device->note)
+            log_line(&out, "    %s", device->note);
     }
 
     if (probe->mode)
@@ -123,10 +125,10 @@ static json_t *json_probe(const struct kms_probe *probe, const input_device_list
         cards = append(cards, json_card(&probe->cards.items[i]));
     for (size_t i = 0; i < devices->count; i++) {
         const struct input_device_info *device = &devices->items[i];
-        inputs =
-            append(inputs, json_pack("{so so ss so}", "device", json_clean_text(device->path),
-                                     "name", json_clean_text(device->name), "kind", device->kind,
-                                     "obstacle", json_obstacle(&device->obstacle)));
+        inputs = append(
+            inputs, json_pack("{so so ss ss? so}", "device", json_clean_text(device->path), "name",
+                              json_clean_text(device->name), "kind", device->kind, "note",
+                              device->note, "obstacle", json_obstacle(&device->obstacle)));
     }
     return json_pack("{so so so so}", "cards", cards, "inputs", inputs, "choice",
                      json_choice(probe), "obstacle", json_obstacle(&probe->obstacle));

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
@@ -21,41 +22,13 @@ bool device_is_node_name(const char *name)
     return strncmp(name, "event", strlen("event")) == 0;
 }
 
-static bool has_key(const struct device *device, int code)
+/* Cheap pads send their D-pad as ABS_X and ABS_Y. Some of them also declare a hat that they never
+ * use; those have joystick buttons and no BTN_SOUTH. */
+static bool stick_is_dpad(const struct libevdev *evdev)
 {
-    return libevdev_has_event_code(device->evdev, EV_KEY, code);
-}
-
-static bool has_key_among(const struct device *device, int first, int last)
-{
-    for (int code = first; code <= last; code++) {
-        if (has_key(device, code))
-            return true;
-    }
-    return false;
-}
-
-static enum device_kind kind_of(const struct device *device)
-{
-    enum pointer_kind pointer = device->touch.kind;
-    if (has_key(device, KEY_ESC) || has_key(device, KEY_Q))
-        return DEVICE_KEYBOARD;
-    if (has_key_among(device, BTN_JOYSTICK, BTN_THUMBR) || has_key(device, BTN_DPAD_UP))
-        return DEVICE_GAMEPAD;
-    if (pointer == POINTER_TOUCH || pointer == POINTER_TABLET)
-        return pointer == POINTER_TOUCH ? DEVICE_TOUCH_SCREEN : DEVICE_TABLET;
-    /* The codes of a PC keyboard's own keys end at Delete. Volume and power come after. */
-    if (has_key_among(device, KEY_ESC, KEY_DELETE))
-        return DEVICE_KEYPAD;
-    return pointer == POINTER_MOUSE ? DEVICE_MOUSE : DEVICE_OTHER;
-}
-
-/* A grab would keep the power button of a front panel or a remote from the system. Nearly every
- * USB keyboard claims to have one, so there the claim means nothing. */
-static bool may_grab(const struct device *device)
-{
-    return device->kind == DEVICE_KEYBOARD ||
-           !(has_key(device, KEY_POWER) || libevdev_has_event_code(device->evdev, EV_SW, SW_LID));
+    const bool has_dpad = libevdev_has_event_code(evdev, EV_ABS, ABS_HAT0Y) ||
+                          libevdev_has_event_code(evdev, EV_KEY, BTN_DPAD_UP);
+    return !has_dpad || !libevdev_has_event_code(evdev, EV_KEY, BTN_SOUTH);
 }
 
 int device_init(struct device *device, const char *path)
@@ -71,10 +44,14 @@ int device_init(struct device *device, const char *path)
     }
     snprintf(device->path, sizeof device->path, "%s", path);
     touch_tracker_init(&device->touch, device->evdev);
-    device->kind = kind_of(device);
-    if (device->kind == DEVICE_GAMEPAD) /* whose ABS_X and ABS_Y are a stick */
+    device->kind = device_classify(device->evdev, device->touch.kind);
+    if (device->kind == DEVICE_GAMEPAD) { /* its ABS_X and ABS_Y are not a position */
         device->touch = (struct touch_tracker){.kind = POINTER_NONE};
-    device->wants_grab = may_grab(device);
+        device->stick_is_dpad = stick_is_dpad(device->evdev);
+    }
+    if (device->kind == DEVICE_KNOB)
+        knob_init(&device->knob, device->evdev);
+    device->wants_grab = device_may_grab(device->evdev, device->kind);
     return 0;
 }
 
@@ -159,23 +136,47 @@ static int track_key(struct device *device, const struct input_event *event)
     return device->pressed[code] && !was_pressed ? code : 0;
 }
 
-/* The same for a D-pad that is a pair of axes. */
-static int track_hat(struct device *device, const struct input_event *event)
+/* Sets one axis of the D-pad to the sign of `direction`. Returns the code that this presses, or 0.
+ */
+static int set_dpad_axis(struct device *device, bool horizontal, int direction)
 {
-    int low = event->code == ABS_HAT0X ? BTN_DPAD_LEFT : BTN_DPAD_UP;
-    int high = event->code == ABS_HAT0X ? BTN_DPAD_RIGHT : BTN_DPAD_DOWN;
-    int code = event->value < 0 ? low : event->value > 0 ? high : 0;
+    int low = horizontal ? BTN_DPAD_LEFT : BTN_DPAD_UP;
+    int high = horizontal ? BTN_DPAD_RIGHT : BTN_DPAD_DOWN;
+    int code = direction < 0 ? low : direction > 0 ? high : 0;
     bool is_new = code && !device->pressed[code];
     device->pressed[low] = code == low;
     device->pressed[high] = code == high;
     return is_new ? code : 0;
 }
 
+/* A stick presses beyond 1/2 of its travel and releases below 1/4, so jitter presses nothing. */
+static int track_stick(struct device *device, const struct input_event *event)
+{
+    const struct input_absinfo *range = libevdev_get_abs_info(device->evdev, event->code);
+    /* Both in half units, so that the centre is exact. */
+    const int64_t offset = 2 * (int64_t)event->value - range->minimum - range->maximum;
+    const int64_t travel = (int64_t)range->maximum - range->minimum;
+    int *current = &device->stick_direction[event->code == ABS_Y];
+    int direction = offset < 0 ? -1 : 1;
+    if (llabs(offset) * (direction == *current ? 4 : 2) <= travel)
+        direction = 0;
+    if (direction == *current)
+        return 0;
+    *current = direction;
+    return set_dpad_axis(device, event->code == ABS_X, direction);
+}
+
 static int track_press(struct device *device, const struct input_event *event)
 {
-    if (event->type == EV_ABS && (event->code == ABS_HAT0X || event->code == ABS_HAT0Y))
-        return track_hat(device, event);
-    return event->type == EV_KEY ? track_key(device, event) : 0;
+    if (event->type == EV_KEY)
+        return track_key(device, event);
+    if (event->type != EV_ABS)
+        return 0;
+    if (event->code == ABS_HAT0X || event->code == ABS_HAT0Y)
+        return set_dpad_axis(device, event->code == ABS_HAT0X, event->value);
+    if (device->stick_is_dpad && (event->code == ABS_X || event->code == ABS_Y))
+        return track_stick(device, event);
+    return 0;
 }
 
 /* Handles SYN_DROPPED. libevdev's sync events describe state and not typing, so they may release a
@@ -186,12 +187,15 @@ static void resync(struct device *device)
     while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
            LIBEVDEV_READ_STATUS_SYNC)
         device->pressed[track_press(device, &event)] = false;
+    if (device->kind == DEVICE_KNOB)
+        knob_init(&device->knob, device->evdev);
 }
 
 static bool handle_event(struct device *device, const struct input_event *event,
                          struct input_report *report)
 {
     device->event_ns = event->input_event_sec * NS_PER_SECOND + event->input_event_usec * 1000;
+    knob_handle_event(&device->knob, device->evdev, event);
     int code = track_press(device, event);
     *report = (struct input_report){
         .is_key = code != 0,
@@ -215,6 +219,10 @@ static enum device_status grab_if_idle(struct device *device)
 enum device_status device_next(struct device *device, struct input_report *report)
 {
     for (;;) {
+        *report =
+            (struct input_report){.is_key = true, .press.code = knob_next_press(&device->knob)};
+        if (report->press.code)
+            return DEVICE_REPORT;
         struct input_event event;
         int status = libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_NORMAL, &event);
         if (status == -EAGAIN || status == -EINTR)

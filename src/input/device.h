@@ -4,17 +4,9 @@
 #include <libevdev/libevdev.h>
 #include <stdint.h>
 
+#include "input/device_kind.h"
+#include "input/knob.h"
 #include "input/touch_tracker.h"
-
-enum device_kind {
-    DEVICE_OTHER, /* a power button, a lid switch, a touchpad, a motion sensor */
-    DEVICE_MOUSE,
-    DEVICE_TABLET,
-    DEVICE_TOUCH_SCREEN,
-    DEVICE_GAMEPAD,
-    DEVICE_KEYPAD,   /* has keys for typing, but none that quits */
-    DEVICE_KEYBOARD, /* has Esc or Q */
-};
 
 struct device {
     char path[sizeof((struct input_device_info *)0)->path];
@@ -23,10 +15,14 @@ struct device {
     enum device_kind kind;
     bool wants_grab;
     struct touch_tracker touch;
+    struct knob knob;
+    bool stick_is_dpad;
+    int stick_direction[2]; /* of ABS_X and ABS_Y: -1, 0 or 1 */
 
-    bool pressed[KEY_CNT];               /* keys that went down since the device was opened */
-    int64_t duplicate_until_ns[KEY_CNT]; /* a sibling's press before this time is a duplicate */
-    int64_t event_ns;                    /* the time of the last event */
+    bool pressed[KEY_CODE_COUNT]; /* keys that went down since the device was opened */
+    int64_t
+        duplicate_until_ns[KEY_CODE_COUNT]; /* a sibling's press before this time is a duplicate */
+    int64_t event_ns;                       /* the time of the last event */
 };
 
 enum device_status {

@@ -7,15 +7,30 @@
 #include "input/device.h"
 
 static const char *const kind_names[] = {
-    [DEVICE_OTHER] = "other",       [DEVICE_MOUSE] = "mouse",
-    [DEVICE_TABLET] = "tablet",     [DEVICE_TOUCH_SCREEN] = "touch screen",
-    [DEVICE_GAMEPAD] = "gamepad",   [DEVICE_KEYPAD] = "keypad",
+    [DEVICE_OTHER] = "other",
+    [DEVICE_POWER_BUTTON] = "other",
+    [DEVICE_KNOB] = "knob",
+    [DEVICE_BUTTONS] = "buttons",
+    [DEVICE_MOUSE] = "mouse",
+    [DEVICE_TABLET] = "tablet",
+    [DEVICE_TOUCH_SCREEN] = "touch screen",
+    [DEVICE_GAMEPAD] = "gamepad",
+    [DEVICE_KEYPAD] = "keypad",
     [DEVICE_KEYBOARD] = "keyboard",
 };
 
 static int is_node(const struct dirent *entry)
 {
     return device_is_node_name(entry->d_name);
+}
+
+static const char *note_for(const struct device *device)
+{
+    if (device_is_cec(device->evdev))
+        return "a television's remote control; it needs --cec";
+    if (device->kind == DEVICE_POWER_BUTTON)
+        return "a power button, left to the system; a gpio-key needs another keycode";
+    return NULL;
 }
 
 static struct input_device_info read_info(const char *name)
@@ -31,6 +46,7 @@ static struct input_device_info read_info(const char *name)
     snprintf(info.name, sizeof info.name, "%s", libevdev_get_name(device.evdev));
     text_clean(info.name);
     info.kind = kind_names[device.kind];
+    info.note = note_for(&device);
     device_finish(&device);
     return info;
 }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/monotonic.h"
+#include "input/cec.h"
 #include "input/device.h"
 #include "input/repeater.h"
 
@@ -29,6 +30,7 @@ struct input {
     int directory_watch;
     ARRAY(struct device) devices;
     struct repeater repeater;
+    struct cec *cec;         /* or NULL */
     bool cancel_pending;     /* a device was removed while its finger was down */
     struct error open_error; /* of the last node that could not be opened */
 };
@@ -56,6 +58,13 @@ static void remove_device(struct input *input, struct device *device)
     *device = input->devices.items[--input->devices.count];
 }
 
+/* The power key of a television's remote would otherwise reach the system, which shuts down and
+ * cannot be switched on again from that remote. */
+static void grab_if_cec(const struct input *input, struct device *device)
+{
+    device->wants_grab |= input->grabs && input->cec && device_is_cec(device->evdev);
+}
+
 static void add_device(struct input *input, const char *path)
 {
     struct device device;
@@ -65,7 +74,8 @@ static void add_device(struct input *input, const char *path)
         return;
     }
     device.wants_grab &= input->grabs;
-    if (device.kind == DEVICE_OTHER) {
+    grab_if_cec(input, &device);
+    if (!device_kind_is_used(device.kind)) {
         device_finish(&device);
     } else if (!watch_fd(input, device.fd) || !array_push(&input->devices, device)) {
         log_line(&input->log, "cannot read %s: %s", path, strerror(errno));
@@ -235,6 +245,8 @@ static bool repeat_dpad(struct input *input, struct input_report *report)
 bool input_next(struct input *input, struct input_report *report)
 {
     read_inotify_events(input);
+    if (input->cec)
+        cec_dispatch(input->cec);
     return read_devices(input, report) || report_pending_cancel(input, report) ||
            repeat_dpad(input, report);
 }
@@ -294,6 +306,18 @@ struct input *input_create(const struct log *log, struct error *error)
     return input_create_in(INPUT_DIRECTORY, true, log, error);
 }
 
+bool input_enable_cec(struct input *input, struct error *error)
+{
+    input->cec = cec_create(&input->log, error);
+    if (!input->cec)
+        return false;
+    for (size_t i = 0; i < input->devices.count; i++)
+        grab_if_cec(input, &input->devices.items[i]);
+    discard_presses(input); /* this also makes those grabs */
+    return watch_fd(input, cec_fd(input->cec)) ||
+           fail_system(error, "cannot watch for CEC messages: %s", strerror(errno));
+}
+
 static bool has_pressed_key(const struct input *input)
 {
     for (size_t i = 0; i < input->devices.count; i++) {
@@ -318,6 +342,7 @@ void input_destroy(struct input *input)
         return;
     if (input->grabs)
         await_release(input);
+    cec_destroy(input->cec);
     for (size_t i = 0; i < input->devices.count; i++)
         device_finish(&input->devices.items[i]);
     free(input->devices.items);

@@ -7,6 +7,11 @@
 
 #define INPUT_DIRECTORY "/dev/input"
 
+/* One step of a rotary knob. These follow evdev's own codes, which end at 0x2ff. */
+#define KEY_KNOB_UP 0x300
+#define KEY_KNOB_DOWN 0x301
+#define KEY_CODE_COUNT 0x302
+
 struct key_press {
     int code;    /* an evdev code, such as KEY_KPPLUS */
     bool repeat; /* the key is being held */
@@ -55,6 +60,10 @@ struct input *input_create(const struct log *log, struct error *error);
 struct input *input_create_in(const char *directory, bool grabs, const struct log *log,
                               struct error *error);
 
+/* Makes a television send its remote control's keys, through every HDMI-CEC adapter that exists or
+ * appears. Call it at most once. */
+bool input_enable_cec(struct input *input, struct error *error);
+
 /* Waits up to 1 s for the release of held keys, which would repeat in the shell. Accepts NULL. */
 void input_destroy(struct input *input);
 
@@ -82,6 +91,7 @@ bool input_name_key(int code, char name[KEY_NAME_BYTES]);
 struct input_device_info {
     char path[64], name[128];
     const char *kind;      /* such as "keypad" or "touch screen"; "other" is ignored */
+    const char *note;      /* what the user must do before it works, or NULL */
     struct error obstacle; /* FAULT_NONE if it can be read */
 };
 

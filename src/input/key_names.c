@@ -6,6 +6,26 @@
 #include "base/text.h"
 #include "input/input.h"
 
+_Static_assert(KEY_KNOB_UP >= KEY_CNT, "the knob's codes must follow evdev's");
+
+/* Returns a name such as "KEY_KP1" or "BTN_SOUTH", or NULL. */
+static const char *name_of(int code)
+{
+    if (code == KEY_KNOB_UP || code == KEY_KNOB_DOWN)
+        return code == KEY_KNOB_UP ? "KEY_KNOB_UP" : "KEY_KNOB_DOWN";
+    return code == KEY_MAX ? NULL : libevdev_event_code_get_name(EV_KEY, code);
+}
+
+/* Returns the code for a name in that form, or -1. */
+static int code_of(const char *name)
+{
+    for (int code = KEY_KNOB_UP; code <= KEY_KNOB_DOWN; code++) {
+        if (strcmp(name, name_of(code)) == 0)
+            return code;
+    }
+    return libevdev_event_code_from_name(EV_KEY, name);
+}
+
 static const char *without_prefix(const char *name)
 {
     return strncmp(name, "KEY_", 4) == 0 ? name + 4 : name;
@@ -18,17 +38,16 @@ bool input_find_key(const char *name, int *code, struct error *error)
     for (char *at = full; *at; at++)
         *at = toupper((unsigned char)*at);
     const char *typed = full + 4;
-    *code = libevdev_event_code_from_name(EV_KEY, full);
+    *code = code_of(full);
     if (*code < 0)
-        *code = libevdev_event_code_from_name(EV_KEY, typed);
-    if (*code > KEY_RESERVED && *code < KEY_MAX)
+        *code = code_of(typed);
+    if (*code > KEY_RESERVED && *code != KEY_MAX)
         return true;
 
     struct suggestion suggestion = {.typed = without_prefix(typed)};
-    for (int other = KEY_RESERVED + 1; other < KEY_MAX; other++)
-        if (libevdev_event_code_get_name(EV_KEY, other))
-            suggestion_offer(&suggestion,
-                             without_prefix(libevdev_event_code_get_name(EV_KEY, other)));
+    for (int other = KEY_RESERVED + 1; other < KEY_CODE_COUNT; other++)
+        if (name_of(other))
+            suggestion_offer(&suggestion, without_prefix(name_of(other)));
     return fail_input(
         error, "there is no key \"%.60s\"; %s", name,
         suggestion_advice(&suggestion, "use an evdev name such as kp1, f5, space or BTN_SOUTH"));
@@ -36,7 +55,7 @@ bool input_find_key(const char *name, int *code, struct error *error)
 
 bool input_name_key(int code, char name[KEY_NAME_BYTES])
 {
-    const char *full = libevdev_event_code_get_name(EV_KEY, code);
+    const char *full = name_of(code);
     if (!full)
         return false;
     snprintf(name, KEY_NAME_BYTES, "%s", without_prefix(full));

@@ -117,6 +117,14 @@ void rig_expect_no_report(void)
     assert_int_equal(poll(&wait, 1, 0), 0);
 }
 
+void rig_expect_press(int code, bool repeat)
+{
+    assert_true(input_next(rig.input, &rig.report));
+    assert_true(rig.report.is_key);
+    assert_int_equal(rig.report.press.code, code);
+    assert_int_equal(rig.report.press.repeat, repeat);
+}
+
 static struct input_absinfo range_of(int axis)
 {
     if (axis == ABS_HAT0X || axis == ABS_HAT0Y)

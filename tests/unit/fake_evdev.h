@@ -33,6 +33,8 @@ void rig_start(void);
  */
 void rig_expect_no_report(void);
 
+void rig_expect_press(int code, bool repeat);
+
 #define node_enable(node, type, ...) node_enable_codes(node, type, (const int[]){__VA_ARGS__, -1})
 
 /* Absolute axes run from 100 to 199, except hats, slots and tracking ids. */

@@ -16,7 +16,7 @@ FAKE_DRM_CALLS := monotonic_ns alarm_set node_list node_open node_map node_is_at
 $(FAKE_DRM_UNITS): UNIT_LDFLAGS += $(FAKE_DRM_CALLS:%=-Wl,--wrap=%)
 
 # In these tests, these calls go to fake_evdev.c.
-FAKE_EVDEV_UNITS := $(BUILD)/tests/test_input $(BUILD)/tests/test_pointing
+FAKE_EVDEV_UNITS := $(BUILD)/tests/test_input $(BUILD)/tests/test_buttons $(BUILD)/tests/test_pointing
 FAKE_EVDEV_CALLS := libevdev_new_from_fd libevdev_free libevdev_grab libevdev_next_event
 $(FAKE_EVDEV_UNITS): UNIT_LDFLAGS += $(FAKE_EVDEV_CALLS:%=-Wl,--wrap=%)
 

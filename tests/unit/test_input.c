@@ -35,14 +35,6 @@ static void start_with_keypads(const char *address, const char *second_address)
     rig_start();
 }
 
-static void expect_press(int code, bool repeat)
-{
-    assert_true(input_next(rig.input, &rig.report));
-    assert_true(rig.report.is_key);
-    assert_int_equal(rig.report.press.code, code);
-    assert_int_equal(rig.report.press.repeat, repeat);
-}
-
 static bool wakes_within(int timeout_ms)
 {
     return poll(&(struct pollfd){.fd = input_fd(rig.input), .events = POLLIN}, 1, timeout_ms) == 1;
@@ -86,8 +78,8 @@ TEST(a_held_key_presses_once_and_then_repeats)
     node_emit(node, EV_KEY, KEY_KPPLUS, 1);
     node_emit(node, EV_KEY, KEY_KPPLUS, 2);
     node_emit(node, EV_KEY, KEY_KPPLUS, 0);
-    expect_press(KEY_KPPLUS, false);
-    expect_press(KEY_KPPLUS, true);
+    rig_expect_press(KEY_KPPLUS, false);
+    rig_expect_press(KEY_KPPLUS, true);
     rig_expect_no_report();
 }
 
@@ -98,8 +90,8 @@ TEST(a_press_carries_the_modifiers_of_its_moment)
     node_emit(node, EV_KEY, KEY_RIGHTCTRL, 1);
     node_emit(node, EV_KEY, KEY_C, 1);
     node_emit(node, EV_KEY, KEY_RIGHTCTRL, 0);
-    expect_press(KEY_RIGHTCTRL, false);
-    expect_press(KEY_C, false);
+    rig_expect_press(KEY_RIGHTCTRL, false);
+    rig_expect_press(KEY_C, false);
     assert_true(rig.report.press.ctrl && !rig.report.press.alt && !rig.report.press.shift);
 }
 
@@ -159,7 +151,7 @@ TEST(dropped_events_make_no_presses)
     node_emit(node, EV_KEY, KEY_Q, 1);
     node_emit(node, EV_SYN, SYN_REPORT, 0);
     node_emit(node, EV_KEY, KEY_H, 1);
-    expect_press(KEY_H, false);
+    rig_expect_press(KEY_H, false);
 }
 
 TEST(a_power_button_is_left_alone)
@@ -199,7 +191,7 @@ TEST(the_key_that_quits_is_followed_until_it_is_up)
     plug_keyboard();
     rig_start();
     node_emit(node, EV_KEY, KEY_Q, 1);
-    expect_press(KEY_Q, false);
+    rig_expect_press(KEY_Q, false);
     node_emit(node, EV_KEY, KEY_Q, 0);
     input_destroy(rig.input);
     rig.input = NULL;
@@ -215,7 +207,7 @@ TEST(a_hat_presses_the_buttons_of_a_dpad)
     start_with_gamepad();
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         node_emit(node, EV_ABS, turns[i][0], turns[i][1]);
-        expect_press(turns[i][2], false);
+        rig_expect_press(turns[i][2], false);
     }
 }
 
@@ -231,10 +223,10 @@ TEST(a_dpad_repeats_while_it_is_held_and_then_wakes_nobody)
 {
     start_with_gamepad();
     node_emit(node, EV_KEY, BTN_DPAD_UP, 1);
-    expect_press(BTN_DPAD_UP, false);
+    rig_expect_press(BTN_DPAD_UP, false);
     for (int i = 0; i < 2; i++) {
         assert_true(wakes_within(10000));
-        expect_press(BTN_DPAD_UP, true);
+        rig_expect_press(BTN_DPAD_UP, true);
     }
     node_emit(node, EV_KEY, BTN_DPAD_UP, 0);
     rig_expect_no_report();
@@ -245,7 +237,7 @@ TEST(a_dpad_whose_release_was_dropped_does_not_repeat)
 {
     start_with_gamepad();
     node_emit(node, EV_ABS, ABS_HAT0Y, -1);
-    expect_press(BTN_DPAD_UP, false);
+    rig_expect_press(BTN_DPAD_UP, false);
     node_emit(node, EV_SYN, SYN_DROPPED, 0);
     node_emit(node, EV_ABS, ABS_HAT0Y, 1);
     node_emit(node, EV_SYN, SYN_REPORT, 0);
@@ -257,7 +249,7 @@ TEST(a_gamepad_pulled_out_does_not_repeat)
 {
     start_with_gamepad();
     node_emit(node, EV_ABS, ABS_HAT0Y, -1);
-    expect_press(BTN_DPAD_UP, false);
+    rig_expect_press(BTN_DPAD_UP, false);
     node_unplug(node);
     rig_expect_no_report();
     assert_false(wakes_within(500));
@@ -271,10 +263,10 @@ TEST(back_is_select_on_a_gamepad_only)
     node_emit(node, EV_KEY, KEY_BACK, 1);
     node_emit(node, EV_KEY, KEY_BACK, 0);
     node_emit(node, EV_KEY, BTN_BACK, 1);
-    expect_press(BTN_SELECT, false);
-    expect_press(BTN_SELECT, false);
+    rig_expect_press(BTN_SELECT, false);
+    rig_expect_press(BTN_SELECT, false);
     node_emit(second, EV_KEY, KEY_BACK, 1);
-    expect_press(KEY_BACK, false);
+    rig_expect_press(KEY_BACK, false);
 }
 
 TEST(two_nodes_of_one_keypad_act_once)
@@ -339,7 +331,7 @@ TEST(every_name_that_is_printed_finds_its_key)
 {
     char name[KEY_NAME_BYTES];
     struct error error;
-    for (int code = KEY_ESC, found; code < KEY_MAX; code++) {
+    for (int code = KEY_ESC, found; code < KEY_CODE_COUNT; code++) {
         if (input_name_key(code, name)) {
             assert_true(input_find_key(name, &found, &error));
             assert_int_equal(found, code);
@@ -347,6 +339,8 @@ TEST(every_name_that_is_printed_finds_its_key)
     }
     assert_true(input_name_key(KEY_KP7, name));
     assert_string_equal(name, "kp7");
+    assert_true(input_name_key(KEY_KNOB_DOWN, name));
+    assert_string_equal(name, "knob_down");
 }
 
 #define CASE(name) cmocka_unit_test_setup_teardown(name, rig_set_up, rig_tear_down)

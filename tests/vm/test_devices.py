@@ -13,6 +13,7 @@ from vm import wait_for
 
 SOCKET = "--socket /run/control"
 GAMEPAD = "BTN_SOUTH BTN_TL BTN_TR BTN_START BTN_SELECT ABS_X ABS_Y"
+CHEAP_PAD = "BTN_TRIGGER BTN_TOP2 BTN_PINKIE BTN_BASE3 BTN_BASE4 ABS_X ABS_Y"
 HAT = "ABS_HAT0X ABS_HAT0Y"
 TOUCH = "INPUT_PROP_DIRECT BTN_TOUCH ABS_X ABS_Y"
 MULTITOUCH = "INPUT_PROP_DIRECT ABS_MT_SLOT ABS_MT_TRACKING_ID ABS_MT_POSITION_X ABS_MT_POSITION_Y"
@@ -113,6 +114,20 @@ def test_a_gamepad_counts_repeats_pauses_and_quits(stage, codes, up, down, back)
     wait_for("repeats", lambda: sprites(stage) >= 12 + 4)
     pad.send(up.split()[1], *presses(back))
     assert player.wait() == 0
+
+
+def test_a_gpio_button_knobs_and_a_pad_without_a_hat_can_be_bound(stage):
+    button, pad = Gadget(stage, "KEY_NEXTSONG"), Gadget(stage, CHEAP_PAD)
+    relative, absolute = Gadget(stage, "REL_X"), Gadget(stage, "ABS_X")
+    absolute.send("ABS_X=3798")
+    keys = "[keys]\nnextsong = add 1000\nBTN_DPAD_LEFT = double\nknob_up = add 10\n"
+    play(stage, write_scene(stage, sections=keys), button, pad, relative, absolute)
+    pad.send("ABS_X=200", "ABS_X=2000")
+    assert sprites(stage) == 10
+    button.send(*presses("KEY_NEXTSONG"))
+    relative.send("REL_X=1", "REL_X=2")
+    absolute.send("ABS_X=3799", "ABS_X=200")
+    assert sprites(stage) == 1060
 
 
 def test_back_does_not_end_a_kiosk(stage):
@@ -219,10 +234,15 @@ def test_probe_names_devices_keys_and_touches_and_grabs_nothing(stage):
     pad = Gadget(stage, f"{GAMEPAD} {HAT}", "Pad")
     keypad, panel = Gadget(stage, KEYPAD, "Keys"), Gadget(stage, TOUCH, "Panel")
     Gadget(stage, "INPUT_PROP_ACCELEROMETER ABS_X ABS_Y", "Motion")
+    for name, codes in ("Button", "BTN_0"), ("Knob", "REL_X"), ("Power", "KEY_POWER"):
+        Gadget(stage, codes, name)
     nodes = json.loads(stage.machine.output("kmsprite probe --json"))["inputs"]
     kinds = {node["name"]: node["kind"] for node in nodes}
     assert [kinds[name] for name in ("Pad", "Keys", "Panel", "Motion")] == [
         "gamepad", "keypad", "touch screen", "other"]
+    assert [kinds[name] for name in ("Button", "Knob", "Power")] == ["buttons", "knob", "other"]
+    notes = {node["name"]: node["note"] for node in nodes}
+    assert "another keycode" in notes["Power"] and notes["Button"] is None
 
     probes = [stage.start("kmsprite probe --input") for _ in range(2)]
     wait_for("the probes", lambda: all("Ctrl+C" in probe.stderr() for probe in probes))
