@@ -32,18 +32,18 @@ static struct draw_item item_at(const struct layer *layer, int x, int y, uint32_
                               picture, layer_opacity(layer, FIXED_ONE)};
 }
 
-static bool draw_face(const struct button *button, struct draw_list *list)
+static bool draw_background(const struct button *button, struct draw_list *list)
 {
     const struct layer *layer = &button->layer;
     const struct button_plan *plan = plan_of(layer);
-    struct draw_batch batch = layer_batch(layer, plan->faces, plan->face_count);
-    if (button->pressed && plan->face_count == 1)
+    struct draw_batch batch = layer_batch(layer, plan->backgrounds, plan->background_count);
+    if (button->pressed && plan->background_count == 1)
         batch.tint = color_multiply(batch.tint, PRESSED_TINT);
     struct draw_item *item = draw_list_open(list, batch, 1);
     if (!item)
         return false;
-    struct point at = centred(box_of(layer), plan->face_size);
-    *item = item_at(layer, at.x, at.y, button->pressed && plan->face_count > 1);
+    struct point at = centred(box_of(layer), plan->background_size);
+    *item = item_at(layer, at.x, at.y, button->pressed && plan->background_count > 1);
     draw_list_close(list, 1);
     return true;
 }
@@ -69,17 +69,18 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
 {
     (void)steady_until;
     const struct rendered_text *label = plan_of(layer)->label;
-    return draw_face((struct button *)layer, list) && (!label || draw_label(layer, label, list));
+    return draw_background((struct button *)layer, list) &&
+           (!label || draw_label(layer, label, list));
 }
 
 static bool touch(struct layer *layer, enum touch_phase phase, struct point at,
                   struct action_list *actions)
 {
-    bool on_it = phase != TOUCH_CANCEL && rect_contains(box_of(layer), at);
-    ((struct button *)layer)->pressed = on_it && phase != TOUCH_UP;
-    if (on_it && phase == TOUCH_UP)
+    bool inside = phase != TOUCH_CANCEL && rect_contains(box_of(layer), at);
+    ((struct button *)layer)->pressed = inside && phase != TOUCH_UP;
+    if (inside && phase == TOUCH_UP)
         *actions = plan_of(layer)->actions;
-    return on_it;
+    return inside;
 }
 
 const struct layer_ops button_ops = {

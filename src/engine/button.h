@@ -5,9 +5,9 @@
 
 /* The face and the label are centred in its box. */
 struct button_plan {
-    struct size size, face_size;
-    struct picture *const *faces; /* at rest, and if there is a second, pressed */
-    size_t face_count;
+    struct size size, background_size;
+    struct picture *const *backgrounds; /* at rest, and if there is a second, pressed */
+    size_t background_count;
     const struct rendered_text *label; /* or NULL */
     struct action_list actions;
 };

@@ -5,10 +5,10 @@
 #include "engine/map_layer.h"
 
 /* How many sprites of a long run are passed over at once. */
-#define STRIDE 256
+#define COMPARE_BLOCK 256
 
 /* How many sprites ahead the loop asks for, since a large group does not fit the caches. */
-#define AHEAD 64
+#define PREFETCH_DISTANCE 64
 
 /* Neighbours that look alike are done together, so that the inner loop is only their motion. */
 static size_t run_length(const struct group *group, size_t first)
@@ -18,15 +18,17 @@ static size_t run_length(const struct group *group, size_t first)
     const struct layer_plan *plan = group->layer.plan;
     if (plan->fade_out > 0 && group->ends.heap.count > 0)
         return 1;
-    bool age_shows = plan->fade_in > 0 || group->classes[class_of[first]].anim->animation.count > 1;
+    bool depends_on_age =
+        plan->fade_in > 0 || group->classes[class_of[first]].anim->animation.count > 1;
 
     /* Where classes come in runs, a run's inner part is the same as itself shifted by one. */
     size_t end = first + 1;
-    while (!age_shows && end + STRIDE <= group->sprites.count && class_of[end] == class_of[first] &&
-           memcmp(&class_of[end], &class_of[end - 1], STRIDE * sizeof *class_of) == 0)
-        end += STRIDE;
+    while (!depends_on_age && end + COMPARE_BLOCK <= group->sprites.count &&
+           class_of[end] == class_of[first] &&
+           memcmp(&class_of[end], &class_of[end - 1], COMPARE_BLOCK * sizeof *class_of) == 0)
+        end += COMPARE_BLOCK;
     while (end < group->sprites.count && class_of[end] == class_of[first] &&
-           (!age_shows || sprites[end].born == sprites[first].born))
+           (!depends_on_age || sprites[end].born == sprites[first].born))
         end++;
     return end - first;
 }
@@ -35,10 +37,10 @@ static size_t run_length(const struct group *group, size_t first)
 static fixed sprite_fade(const struct group *group, size_t index, flicks age, flicks *steady_until)
 {
     const struct layer_plan *plan = group->layer.plan;
-    flicks lived = age - group->sprites.items[index].born;
-    if (lived < plan->fade_in)
+    flicks sprite_age = age - group->sprites.items[index].born;
+    if (sprite_age < plan->fade_in)
         *steady_until = 0;
-    fixed level = fade_progress(lived, plan->fade_in);
+    fixed level = fade_progress(sprite_age, plan->fade_in);
 
     flicks end = group->ends.heap.count > 0 ? event_queue_due(&group->ends, index) : NEVER;
     if (end == NEVER)
@@ -47,8 +49,8 @@ static fixed sprite_fade(const struct group *group, size_t index, flicks age, fl
     return min64(level, fade_progress(end - age, plan->fade_out));
 }
 
-static struct draw_item appearance(const struct group *group, size_t index, flicks age,
-                                   flicks *steady_until)
+static struct draw_item item_of(const struct group *group, size_t index, flicks age,
+                                flicks *steady_until)
 {
     const struct sprite_anim *anim = group->classes[group->class_of.items[index]].anim;
     flicks born = group->sprites.items[index].born;
@@ -61,15 +63,15 @@ static struct draw_item appearance(const struct group *group, size_t index, flic
 }
 
 /* These two also mark the axes on which any of the sprites moves. */
-static void place_looping(struct draw_item *restrict items, struct draw_item item,
-                          const struct sprite *restrict sprites, size_t count,
-                          const struct sprite_class *sprite_class, bool moves[2])
+static void place_cyclic(struct draw_item *restrict items, struct draw_item item,
+                         const struct sprite *restrict sprites, size_t count,
+                         const struct sprite_class *sprite_class, bool moves[2])
 {
     const struct cycle across = sprite_class->cycles[0], down = sprite_class->cycles[1];
     int32_t speeds_x = 0, speeds_y = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i + AHEAD < count)
-            __builtin_prefetch(&sprites[i + AHEAD]);
+        if (i + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(&sprites[i + PREFETCH_DISTANCE]);
         items[i] = item;
         items[i].x = fixed_round(cyclic_position(&across, &sprites[i], 0));
         items[i].y = fixed_round(cyclic_position(&down, &sprites[i], 1));
@@ -100,7 +102,7 @@ static void place_straight(struct draw_item *items, struct draw_item item,
 }
 
 /* Puts a whole team on its route, and returns whether it moves. */
-static bool place_marching(const struct group *group, struct draw_item *items, flicks age)
+static bool place_on_path(const struct group *group, struct draw_item *items, flicks age)
 {
     const struct tile_path *path = &group->plan->path;
     const struct layer *map = group->layer.context->layers[path->map];
@@ -109,9 +111,10 @@ static bool place_marching(const struct group *group, struct draw_item *items, f
     struct point origin = map_layer_origin(map);
     struct path_progress leader = tile_path_progress(path, age);
     for (int64_t i = 0; i < group->living; i++) {
-        struct point place = tile_path_position(path, leader, i, map_plan->cells, map_plan->size);
-        items[i].x = clamp64(origin.x + place.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
-        items[i].y = clamp64(origin.y + place.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
+        struct point position =
+            tile_path_position(path, leader, i, map_plan->cells, map_plan->size);
+        items[i].x = clamp64(origin.x + position.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
+        items[i].y = clamp64(origin.y + position.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
     }
     return group->living > 0;
 }
@@ -134,18 +137,18 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
         count = run_length(group, first);
         const struct sprite_class *sprite_class = group_class(group, group->class_of.items[first]);
         const struct sprite *sprites = &group->sprites.items[first];
-        struct draw_item item = appearance(group, first, age.time, steady_until);
+        struct draw_item item = item_of(group, first, age.time, steady_until);
         if (group_is_cyclic(group))
-            place_looping(items, item, sprites, count, sprite_class, moves);
+            place_cyclic(items, item, sprites, count, sprite_class, moves);
         else
             place_straight(items, item, sprites, count, sprite_class->unit, age, moves);
         items += count;
     }
     draw_list_close(list, group->living);
 
-    bool marches =
-        plan->path.corner_count > 0 && place_marching(group, items - group->living, age.time);
-    if (marches || moves[0] || moves[1])
+    bool on_path =
+        plan->path.corner_count > 0 && place_on_path(group, items - group->living, age.time);
+    if (on_path || moves[0] || moves[1])
         *steady_until = 0;
     if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)
         list->batches.items[list->batches.count - 1].clip =

@@ -2,18 +2,18 @@
 #include "engine/group_internal.h"
 
 /* A random place keeps its share of the room, and any other its distance from the anchor. */
-static fixed like_place(const struct group *group, const struct group *old, size_t sprite_class,
-                        int axis, fixed place)
+static fixed relayout_position(const struct group *group, const struct group *old,
+                               class_index index, int axis, fixed position)
 {
-    int extent = size_along(group->classes[sprite_class].anim->size, axis);
-    int old_extent = size_along(old->classes[sprite_class].anim->size, axis);
+    int extent = size_along(group->classes[index].anim->size, axis);
+    int old_extent = size_along(old->classes[index].anim->size, axis);
     if (!group->layer.plan->placement.random)
-        return (int64_t)place - layer_place(&old->layer, axis, old_extent) +
+        return (int64_t)position - layer_place(&old->layer, axis, old_extent) +
                layer_place(&group->layer, axis, extent);
 
     struct rect area = layer_area(&group->layer, group->plan->area);
     struct rect old_area = layer_area(&old->layer, old->plan->area);
-    int64_t along = mul_div_round(fixed_round(place) - rect_from(old_area, axis),
+    int64_t along = mul_div_round(fixed_round(position) - rect_from(old_area, axis),
                                   max64(rect_along(area, axis) - extent, 0),
                                   max64(rect_along(old_area, axis) - old_extent, 1));
     return fixed_from_int(rect_from(area, axis) + along);
@@ -27,10 +27,10 @@ void group_relayout(struct group *group, struct group *old)
         for (int axis = 0; index != CLASS_ENDED && axis < 2; axis++) {
             if (!group_is_cyclic(group)) {
                 fixed *origin = &sprite->straight.origin[axis];
-                *origin = like_place(group, old, index, axis, *origin);
+                *origin = relayout_position(group, old, index, axis, *origin);
             } else if (sprite->speed[axis] == 0) {
                 sprite->phase[axis] =
-                    like_place(group, old, index, axis, (fixed)sprite->phase[axis]);
+                    relayout_position(group, old, index, axis, (fixed)sprite->phase[axis]);
             } else {
                 /* It goes on from the same angle of its cycle. */
                 uint64_t shift = group_class(old, index)->cycles[axis].unit_angle -

@@ -133,7 +133,7 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 
 uint64_t layer_seed(const struct layer *layer)
 {
-    return mix_bits(mix_bits(layer->context->seed) ^ layer->plan->stream);
+    return mix_bits(mix_bits(layer->context->seed) ^ layer->plan->name_hash);
 }
 
 fixed layer_place(const struct layer *layer, int axis, int extent)

@@ -10,7 +10,7 @@ struct view {
 };
 
 /* Goes over the columns, or the rows, of a grid that may be in view, in drawing order. */
-struct walk {
+struct cell_iter {
     const struct view *view;
     const struct tile_grid *grid;
     int axis, direction;
@@ -30,15 +30,15 @@ static int origin_along(const struct layer *layer, int axis)
     const struct map_plan *plan = layer->plan->data;
     const struct placement *placement = &layer->plan->placement;
     int64_t extent = size_along(plan->size, axis), speed = plan->velocity.along[axis];
-    int64_t room = size_along(layer->context->size, axis) - extent;
-    int64_t place = room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+    int64_t slack = size_along(layer->context->size, axis) - extent;
+    int64_t position = slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
     if (speed == 0)
-        return floor_div(place + FIXED_ONE / 2, FIXED_ONE);
+        return floor_div(position + FIXED_ONE / 2, FIXED_ONE);
 
     int64_t elapsed = motion_time(plan->velocity.unit, layer_age(layer));
     int64_t per_pixel = time_per_pixel(plan->velocity.unit);
-    place += mul_div_round(elapsed % per_pixel, speed * FIXED_ONE, per_pixel);
-    int64_t pixels = floor_div(place + FIXED_ONE / 2, FIXED_ONE);
+    position += mul_div_round(elapsed % per_pixel, speed * FIXED_ONE, per_pixel);
+    int64_t pixels = floor_div(position + FIXED_ONE / 2, FIXED_ONE);
     return -floor_mod(-(pixels + elapsed / per_pixel % extent * speed), extent);
 }
 
@@ -48,7 +48,7 @@ struct point map_layer_origin(const struct layer *layer)
 }
 
 /* A tile may hang over into the next repeat, so one more is walked on either side. */
-static struct walk walk_start(const struct view *view, const struct tile_grid *grid, int axis)
+static struct cell_iter iter_start(const struct view *view, const struct tile_grid *grid, int axis)
 {
     int64_t extent = size_along(view->map->size, axis), origin = point_along(view->origin, axis);
     int first = 0, last = 0;
@@ -57,7 +57,7 @@ static struct walk walk_start(const struct view *view, const struct tile_grid *g
         last = (rect_along(view->clip, axis) - origin) / extent + 1;
     }
     bool backward = grid->backward[axis];
-    return (struct walk){
+    return (struct cell_iter){
         .view = view,
         .grid = grid,
         .axis = axis,
@@ -67,79 +67,79 @@ static struct walk walk_start(const struct view *view, const struct tile_grid *g
     };
 }
 
-static void walk_next_repeat(struct walk *walk)
+static void iter_next_repeat(struct cell_iter *iter)
 {
-    const struct view *view = walk->view;
-    const struct tile_grid *grid = walk->grid;
-    int axis = walk->axis, step = size_along(grid->step, axis);
-    int64_t own = size_along(view->map->native_size, axis),
+    const struct view *view = iter->view;
+    const struct tile_grid *grid = iter->grid;
+    int axis = iter->axis, step = size_along(grid->step, axis);
+    int64_t native = size_along(view->map->native_size, axis),
             drawn = size_along(view->map->size, axis);
-    walk->repeats_left--;
-    walk->origin += walk->direction * drawn;
+    iter->repeats_left--;
+    iter->origin += iter->direction * drawn;
 
-    int64_t from = rect_from(view->clip, axis) - walk->origin;
+    int64_t from = rect_from(view->clip, axis) - iter->origin;
     int64_t to = from + rect_along(view->clip, axis);
     int64_t start = point_along(grid->offset, axis) + rect_from(grid->bounds, axis);
     int64_t end = start + rect_along(grid->bounds, axis);
-    int64_t first = max64(floor_div(floor_div(from * own, drawn) - end, step) + 1, 0);
-    int64_t last = min64(floor_div(floor_div(to * own, drawn) - start, step),
+    int64_t first = max64(floor_div(floor_div(from * native, drawn) - end, step) + 1, 0);
+    int64_t last = min64(floor_div(floor_div(to * native, drawn) - start, step),
                          size_along(grid->cells, axis) - 1);
-    walk->cells_left = max64(last - first + 1, 0);
-    walk->cell = walk->direction > 0 ? first - 1 : last + 1;
+    iter->cells_left = max64(last - first + 1, 0);
+    iter->cell = iter->direction > 0 ? first - 1 : last + 1;
 }
 
-static bool walk_next(struct walk *walk)
+static bool iter_next(struct cell_iter *iter)
 {
-    while (walk->cells_left == 0) {
-        if (walk->repeats_left == 0)
+    while (iter->cells_left == 0) {
+        if (iter->repeats_left == 0)
             return false;
-        walk_next_repeat(walk);
+        iter_next_repeat(iter);
     }
-    walk->cells_left--;
-    walk->cell += walk->direction;
+    iter->cells_left--;
+    iter->cell += iter->direction;
     return true;
 }
 
-static int64_t walk_length(struct walk walk)
+static int64_t iter_length(struct cell_iter iter)
 {
     int64_t length = 0;
-    for (; walk.repeats_left > 0; length += walk.cells_left)
-        walk_next_repeat(&walk);
+    for (; iter.repeats_left > 0; length += iter.cells_left)
+        iter_next_repeat(&iter);
     return length;
 }
 
 /* At least the walk's length, and as much as it may come to as the map scrolls. */
-static int64_t walk_room(struct walk walk)
+static int64_t iter_max_length(struct cell_iter iter)
 {
-    const struct view *view = walk.view;
-    int axis = walk.axis;
+    const struct view *view = iter.view;
+    int axis = iter.axis;
     if (!view->moves[axis])
-        return walk_length(walk);
-    int64_t own = size_along(view->map->native_size, axis),
+        return iter_length(iter);
+    int64_t native = size_along(view->map->native_size, axis),
             drawn = size_along(view->map->size, axis);
-    int64_t cells = size_along(walk.grid->cells, axis);
-    int64_t seen = rect_along(view->clip, axis) * own / drawn;
-    int64_t span = seen + min64(rect_along(walk.grid->bounds, axis), 3 * own) + 2;
-    int64_t rest = min64(cells, span % own / size_along(walk.grid->step, axis) + 2);
-    return max64(walk_length(walk), span / own * cells + rest);
+    int64_t cells = size_along(iter.grid->cells, axis);
+    int64_t visible = rect_along(view->clip, axis) * native / drawn;
+    int64_t span = visible + min64(rect_along(iter.grid->bounds, axis), 3 * native) + 2;
+    int64_t rest = min64(cells, span % native / size_along(iter.grid->step, axis) + 2);
+    return max64(iter_length(iter), span / native * cells + rest);
 }
 
-static int64_t room_for(const struct view *view, const struct tile_grid *grids, size_t count)
+static int64_t max_items(const struct view *view, const struct tile_grid *grids, size_t count)
 {
-    int64_t room = 0;
+    int64_t capacity = 0;
     for (size_t i = 0; i < count; i++)
-        room = add_saturated(room, walk_room(walk_start(view, &grids[i], 0)) *
-                                       walk_room(walk_start(view, &grids[i], 1)));
-    return room;
+        capacity = add_saturated(capacity, iter_max_length(iter_start(view, &grids[i], 0)) *
+                                               iter_max_length(iter_start(view, &grids[i], 1)));
+    return capacity;
 }
 
 /* Where a place in the walk's cell is in the scene. */
-static int walk_place(const struct walk *walk, int within)
+static int iter_position(const struct cell_iter *iter, int offset)
 {
-    const struct tile_grid *grid = walk->grid;
-    int64_t place = point_along(grid->offset, walk->axis) +
-                    walk->cell * size_along(grid->step, walk->axis) + within;
-    return walk->origin + tile_map_stretch(walk->view->map, walk->axis, place);
+    const struct tile_grid *grid = iter->grid;
+    int64_t position = point_along(grid->offset, iter->axis) +
+                       iter->cell * size_along(grid->step, iter->axis) + offset;
+    return iter->origin + tile_map_stretch(iter->view->map, iter->axis, position);
 }
 
 /* Also gives the age at which that frame ends. */
@@ -166,8 +166,8 @@ static const struct tile_frame *frame_at(const struct view *view, uint32_t varia
 }
 
 /* False if the cell shows nothing. */
-static bool draw_cell(const struct walk *column, const struct walk *row, struct draw_item *item,
-                      flicks *steady_until)
+static bool draw_cell(const struct cell_iter *column, const struct cell_iter *row,
+                      struct draw_item *item, flicks *steady_until)
 {
     const struct tile_grid *grid = row->grid;
     uint32_t variant = grid->variants ? grid->variants[row->cell * grid->cells.width + column->cell]
@@ -178,9 +178,10 @@ static bool draw_cell(const struct walk *column, const struct walk *row, struct 
     const struct tile_frame *frame = frame_at(row->view, variant, &until);
     *steady_until = min64(*steady_until, until);
 
-    struct rect box = {.x = walk_place(column, frame->box.x), .y = walk_place(row, frame->box.y)};
-    box.width = walk_place(column, frame->box.x + frame->box.width) - box.x;
-    box.height = walk_place(row, frame->box.y + frame->box.height) - box.y;
+    struct rect box = {.x = iter_position(column, frame->box.x),
+                       .y = iter_position(row, frame->box.y)};
+    box.width = iter_position(column, frame->box.x + frame->box.width) - box.x;
+    box.height = iter_position(row, frame->box.y + frame->box.height) - box.y;
     if (rect_is_empty(rect_intersect(box, row->view->clip)))
         return false;
     item->x = box.x;
@@ -193,11 +194,11 @@ static bool draw_cell(const struct walk *column, const struct walk *row, struct 
 static size_t draw_grid(const struct view *view, const struct tile_grid *grid, uint8_t opacity,
                         struct draw_item *items, flicks *steady_until)
 {
-    const struct walk columns = walk_start(view, grid, 0);
+    const struct cell_iter columns = iter_start(view, grid, 0);
     struct draw_item item = {.opacity = multiply_255(opacity, grid->tint >> 24)};
     size_t count = 0;
-    for (struct walk row = walk_start(view, grid, 1); walk_next(&row);)
-        for (struct walk column = columns; walk_next(&column);)
+    for (struct cell_iter row = iter_start(view, grid, 1); iter_next(&row);)
+        for (struct cell_iter column = columns; iter_next(&column);)
             if (draw_cell(&column, &row, &item, steady_until))
                 items[count++] = item;
     return count;
@@ -213,7 +214,7 @@ static bool draw_grids(const struct layer *layer, const struct view *view,
     batch.clip = view->clip;
     batch.tint = color_multiply(batch.tint, first->tint);
     batch.still = !first->animated && !view->moves[0] && !view->moves[1];
-    struct draw_item *items = draw_list_open(list, batch, room_for(view, first, end - first));
+    struct draw_item *items = draw_list_open(list, batch, max_items(view, first, end - first));
     if (!items)
         return false;
 
@@ -239,7 +240,7 @@ static struct view view_of(const struct layer *layer)
     return view;
 }
 
-static bool share_batch(const struct tile_grid *a, const struct tile_grid *b)
+static bool can_share_batch(const struct tile_grid *a, const struct tile_grid *b)
 {
     return ((a->tint ^ b->tint) & 0xffffff) == 0 && a->animated == b->animated;
 }
@@ -254,11 +255,11 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
 
     const struct tile_grid *grids = view.map->grids.items;
     /* Room for all the batches at once, so that the list need not grow on a later frame. */
-    int64_t room = room_for(&view, grids, view.map->grids.count);
-    if (room >= INT32_MAX || !array_reserve(&list->items, list->items.count + room + 1))
+    int64_t capacity = max_items(&view, grids, view.map->grids.count);
+    if (capacity >= INT32_MAX || !array_reserve(&list->items, list->items.count + capacity + 1))
         return false;
     for (size_t first = 0, end = 0; first < view.map->grids.count; first = end) {
-        while (end < view.map->grids.count && share_batch(&grids[first], &grids[end]))
+        while (end < view.map->grids.count && can_share_batch(&grids[first], &grids[end]))
             end++;
         if (!draw_grids(layer, &view, grids + first, grids + end, list, steady_until))
             return false;

@@ -31,9 +31,9 @@ struct placement {
 
 struct layer_plan {
     const struct layer_ops *ops;
-    const void *data; /* the plan type in the header of those ops, such as a struct group_plan */
-    uint32_t order;   /* in the file, among layers and timers */
-    uint64_t stream;  /* tells its random numbers from other layers' */
+    const void *data;   /* the plan type in the header of those ops, such as a struct group_plan */
+    uint32_t order;     /* in the file, among layers and timers */
+    uint64_t name_hash; /* tells its random numbers from other layers' */
     struct placement placement;
     bool visible;
     fixed opacity;

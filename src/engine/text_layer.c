@@ -4,19 +4,19 @@
 #include "base/random.h"
 
 /* Beyond any screen by more than any text's length. */
-#define FAR_AWAY ((int64_t)4 * MAX_TEXT_SIDE * FIXED_ONE)
+#define MAX_DISTANCE ((int64_t)4 * MAX_TEXT_SIDE * FIXED_ONE)
 
 struct text_layer {
     struct layer layer;
     struct rendered_text *rendered;
-    struct instant began; /* the age at which it got them */
+    struct instant set_at; /* the age at which it got them */
     bool replaced;
     struct random random;
-    uint64_t lots[2]; /* for a random position */
+    uint64_t random_values[2]; /* for a random position */
 };
 
 /* One axis of a text's way. */
-struct track {
+struct axis_motion {
     int64_t from, length, extent; /* the area and the words, in pixels */
     int64_t speed, elapsed, time_per_pixel;
 };
@@ -26,87 +26,90 @@ static const struct text_plan *plan_of(const struct layer *layer)
     return layer->plan->data;
 }
 
-static int64_t home(const struct text_layer *text, const struct track *track, int axis)
+static int64_t start_position(const struct text_layer *text, const struct axis_motion *motion,
+                              int axis)
 {
     const struct placement *placement = &text->layer.plan->placement;
     if (placement->random) {
-        uint64_t choices = max64(track->length - track->extent, 0) + 1;
-        return (track->from + (int64_t)(text->lots[axis] % choices)) * FIXED_ONE;
+        uint64_t choices = max64(motion->length - motion->extent, 0) + 1;
+        return (motion->from + (int64_t)(text->random_values[axis] % choices)) * FIXED_ONE;
     }
-    int64_t room = size_along(text->layer.context->size, axis) - track->extent;
-    return room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+    int64_t slack = size_along(text->layer.context->size, axis) - motion->extent;
+    return slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
 }
 
-static int64_t covered(const struct track *track, int64_t elapsed)
+static int64_t distance_after(const struct axis_motion *motion, int64_t elapsed)
 {
-    return mul_div_round(elapsed, track->speed * FIXED_ONE, track->time_per_pixel);
+    return mul_div_round(elapsed, motion->speed * FIXED_ONE, motion->time_per_pixel);
 }
 
 /* How far round a lap it is. Whole laps are dropped before multiplying, so no age overflows. */
-static int64_t round_lap(const struct track *track, int64_t start, int64_t lap)
+static int64_t lap_position(const struct axis_motion *motion, int64_t start, int64_t lap)
 {
     if (lap == 0)
         return 0;
-    int64_t whole = track->elapsed / track->time_per_pixel % lap * track->speed % lap;
-    int64_t rest = covered(track, track->elapsed % track->time_per_pixel);
+    int64_t whole = motion->elapsed / motion->time_per_pixel % lap * motion->speed % lap;
+    int64_t rest = distance_after(motion, motion->elapsed % motion->time_per_pixel);
     return floor_mod(start + whole * FIXED_ONE + rest, lap * FIXED_ONE);
 }
 
 /* Words that are longer than their area pan from one end to the other. */
-static int64_t bounce(const struct track *track, int64_t origin)
+static int64_t bounce_position(const struct axis_motion *motion, int64_t origin)
 {
-    int64_t room = track->length - track->extent, span = max64(room, -room);
-    int64_t low = (track->from + min64(room, 0)) * FIXED_ONE;
-    int64_t along = round_lap(track, clamp64(origin - low, 0, span * FIXED_ONE), 2 * span);
+    int64_t slack = motion->length - motion->extent, span = max64(slack, -slack);
+    int64_t low = (motion->from + min64(slack, 0)) * FIXED_ONE;
+    int64_t along = lap_position(motion, clamp64(origin - low, 0, span * FIXED_ONE), 2 * span);
     return low + min64(along, 2 * span * FIXED_ONE - along);
 }
 
-static int64_t place_on(const struct text_layer *text, const struct track *track, int axis)
+static int64_t current_position(const struct text_layer *text, const struct axis_motion *motion,
+                                int axis)
 {
     enum edge edge = plan_of(&text->layer)->edge;
-    int64_t origin = home(text, track, axis);
-    if (track->speed == 0)
+    int64_t origin = start_position(text, motion, axis);
+    if (motion->speed == 0)
         return origin;
     if (edge == EDGE_BOUNCE)
-        return bounce(track, origin);
+        return bounce_position(motion, origin);
 
-    int64_t before = (track->from - track->extent) * FIXED_ONE;
+    int64_t before = (motion->from - motion->extent) * FIXED_ONE;
     if (text->replaced)
-        origin = track->speed > 0 ? before : (track->from + track->length) * FIXED_ONE;
+        origin = motion->speed > 0 ? before : (motion->from + motion->length) * FIXED_ONE;
     if (edge == EDGE_WRAP)
-        return before + round_lap(track, origin - before, track->length + track->extent);
-    return origin + clamp64(covered(track, track->elapsed), -FAR_AWAY, FAR_AWAY);
+        return before + lap_position(motion, origin - before, motion->length + motion->extent);
+    return origin + clamp64(distance_after(motion, motion->elapsed), -MAX_DISTANCE, MAX_DISTANCE);
 }
 
-static struct track track_along(const struct text_layer *text, int axis)
+static struct axis_motion motion_along(const struct text_layer *text, int axis)
 {
     const struct text_plan *plan = plan_of(&text->layer);
     struct rect area = layer_area(&text->layer, plan->area);
     struct speed_unit unit = plan->velocity.unit;
-    return (struct track){
+    return (struct axis_motion){
         .from = rect_from(area, axis),
         .length = rect_along(area, axis),
         .extent = size_along(text->rendered->size, axis),
         .speed = plan->velocity.along[axis],
-        .elapsed = motion_time(unit, layer_age(&text->layer)) - motion_time(unit, text->began),
+        .elapsed = motion_time(unit, layer_age(&text->layer)) - motion_time(unit, text->set_at),
         .time_per_pixel =
             unit.divisor * (unit.per_frame ? SUBFRAMES_PER_REFRESH : FLICKS_PER_SECOND),
     };
 }
 
 /* Whether it has left for good: its area if that removes it, or else the scene. */
-static bool has_left(const struct text_layer *text, const struct track *track, int axis, int place)
+static bool has_left(const struct text_layer *text, const struct axis_motion *motion, int axis,
+                     int position)
 {
     enum edge edge = plan_of(&text->layer)->edge;
-    if (edge == EDGE_BOUNCE || edge == EDGE_WRAP || track->speed == 0)
+    if (edge == EDGE_BOUNCE || edge == EDGE_WRAP || motion->speed == 0)
         return false;
-    int64_t from = edge == EDGE_REMOVE ? track->from : 0;
+    int64_t from = edge == EDGE_REMOVE ? motion->from : 0;
     int64_t length =
-        edge == EDGE_REMOVE ? track->length : size_along(text->layer.context->size, axis);
-    return track->speed > 0 ? place >= from + length : place + track->extent <= from;
+        edge == EDGE_REMOVE ? motion->length : size_along(text->layer.context->size, axis);
+    return motion->speed > 0 ? position >= from + length : position + motion->extent <= from;
 }
 
-static bool emit(const struct text_layer *text, const int at[2], struct draw_list *list)
+static bool draw_at(const struct text_layer *text, const int at[2], struct draw_list *list)
 {
     const struct layer *layer = &text->layer;
     const struct text_plan *plan = plan_of(layer);
@@ -123,13 +126,13 @@ static bool emit(const struct text_layer *text, const int at[2], struct draw_lis
     size_t count = 0;
     uint8_t opacity = layer_opacity(layer, FIXED_ONE);
     for (size_t i = 0; i < rendered->pictures.count; i++) {
-        struct point place = {at[0] + rendered->places.items[i].x,
-                              at[1] + rendered->places.items[i].y};
+        struct point position = {at[0] + rendered->places.items[i].x,
+                                 at[1] + rendered->places.items[i].y};
         struct rect box = rendered->pictures.items[i]->box;
-        box.x += place.x;
-        box.y += place.y;
+        box.x += position.x;
+        box.y += position.y;
         if (!rect_is_empty(rect_intersect(box, batch.clip)))
-            items[count++] = (struct draw_item){place.x, place.y, i, opacity};
+            items[count++] = (struct draw_item){position.x, position.y, i, opacity};
     }
     draw_list_close(list, count);
     return true;
@@ -143,15 +146,15 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
     int at[2];
     bool moves = false;
     for (int axis = 0; axis < 2; axis++) {
-        struct track track = track_along(text, axis);
-        at[axis] = floor_div(place_on(text, &track, axis) + FIXED_ONE / 2, FIXED_ONE);
-        if (has_left(text, &track, axis, at[axis]))
+        struct axis_motion motion = motion_along(text, axis);
+        at[axis] = floor_div(current_position(text, &motion, axis) + FIXED_ONE / 2, FIXED_ONE);
+        if (has_left(text, &motion, axis, at[axis]))
             return true;
-        moves |= track.speed != 0;
+        moves |= motion.speed != 0;
     }
     if (moves)
         *steady_until = 0;
-    return emit(text, at, list);
+    return draw_at(text, at, list);
 }
 
 void text_layer_set(struct layer *layer, struct rendered_text *rendered)
@@ -160,9 +163,9 @@ void text_layer_set(struct layer *layer, struct rendered_text *rendered)
     struct rendered_text *old = text->rendered;
     text->rendered = rendered_text_ref(rendered);
     text->replaced = old != NULL;
-    text->began = layer_age(layer);
+    text->set_at = layer_age(layer);
     for (int axis = 0; axis < 2; axis++)
-        text->lots[axis] = random_next(&text->random);
+        text->random_values[axis] = random_next(&text->random);
     rendered_text_unref(old);
 }
 

@@ -45,7 +45,8 @@ struct key_table anim_options_init(struct anim_options *options)
     return (struct key_table){keys, options};
 }
 
-static struct animation animate(const struct frame_sequence *sequence, size_t first, size_t count)
+static struct animation animation_of(const struct frame_sequence *sequence, size_t first,
+                                     size_t count)
 {
     bool timed = sequence->starts.count > 0;
     return (struct animation){
@@ -99,7 +100,7 @@ static bool choose_frames(const struct frame_set *frame_set, const char *image, 
         if (!sequence && !is_word(text, "all"))
             return fail_no_sequence(frame_set, image, text, error);
         sequence = sequence ? sequence : &frame_set->all;
-        *animation = animate(sequence, 0, sequence->frames.count);
+        *animation = animation_of(sequence, 0, sequence->frames.count);
         return true;
     }
     if (first > last)
@@ -110,7 +111,7 @@ static bool choose_frames(const struct frame_set *frame_set, const char *image, 
     if (first < 0 || last >= count)
         return fail_input(error, "%.60s is beyond image \"%s\", whose frames are 0..%d", text,
                           image, (int)count - 1);
-    *animation = animate(&frame_set->all, first, last - first + 1);
+    *animation = animation_of(&frame_set->all, first, last - first + 1);
     return true;
 }
 
@@ -131,17 +132,17 @@ static bool make_anim(const struct frame_set *frame_set, const char *image,
     return true;
 }
 
-static size_t count_words(const char *list)
+static size_t count_list_items(const char *list)
 {
     size_t count = 0;
-    for (char name[NAME_BYTES]; take_listed_name(&list, name);)
+    for (char name[NAME_BYTES]; next_list_item(&list, name);)
         count++;
     return count;
 }
 
 /* Lays the pictures of several reels end to end. */
-static void gather_pictures(struct scene_parser *parser, const struct section *section,
-                            const struct frame_set *const *images, struct anim_set *set)
+static void concatenate_pictures(struct scene_parser *parser, const struct section *section,
+                                 const struct frame_set *const *images, struct anim_set *set)
 {
     struct error error;
     if (set->picture_count > MAX_BATCH_PICTURES) {
@@ -163,20 +164,20 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
                                   const struct anim_options *options)
 {
     struct anim_set set = {.fills_scene = true};
-    if (!need_key(parser, section, "image", "NAME") || !options->images)
+    if (!require_key(parser, section, "image", "NAME") || !options->images)
         return set;
     const char *list = options->images;
-    size_t count = count_words(list);
+    size_t count = count_list_items(list);
     if (count == 0 || count > MAX_ANIMS) {
         parser_errorf(parser, section, "image", "image: name 1 to %d [image] sections", MAX_ANIMS);
         return set;
     }
     struct sprite_anim *anims = parser_alloc(parser, count, sizeof *anims);
     const struct frame_set **images = parser_alloc(parser, count, sizeof *images);
-    bool whole = anims && images;
+    bool complete = anims && images;
     for (size_t i = 0; anims && images && i < count; i++) {
         char name[NAME_BYTES];
-        take_listed_name(&list, name);
+        next_list_item(&list, name);
         struct image *image = image_find(parser, section, "image", name);
         if (image && image->frames.pictures.count > 0) {
             images[i] = options->size.width ? image_at_size(parser, section, image, options->size)
@@ -185,22 +186,22 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
         }
         struct error error;
         if (!images[i]) {
-            whole = false;
+            complete = false;
         } else if (make_anim(images[i], name, options, &anims[i], &error)) {
             anims[i].first_picture = set.picture_count;
             set.picture_count += images[i]->pictures.count;
         } else {
             parser_add_error(parser, section, "frames", error);
-            whole = false;
+            complete = false;
         }
     }
-    if (!whole)
+    if (!complete)
         return set;
     set.anims = anims;
     set.anim_count = count;
     set.pictures = images[0]->pictures.items;
     if (count > 1)
-        gather_pictures(parser, section, images, &set);
+        concatenate_pictures(parser, section, images, &set);
     return set;
 }
 

@@ -8,18 +8,18 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-static size_t blank_at(const char *text)
+static size_t blank_length(const char *text)
 {
     return *text == ' ' || *text == '\t' ? 1 : strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
 }
 
 static char *trim(char *text)
 {
-    while (blank_at(text))
-        text += blank_at(text);
+    while (blank_length(text))
+        text += blank_length(text);
     char *end = text;
-    for (char *at = text; *at; at += blank_at(at) ? blank_at(at) : 1)
-        if (!blank_at(at))
+    for (char *at = text; *at; at += blank_length(at) ? blank_length(at) : 1)
+        if (!blank_length(at))
             end = at + 1;
     *end = '\0';
     return text;
@@ -31,7 +31,7 @@ static char *closing_quote(char *opening)
     if (*opening != '"' && *opening != '\'')
         return NULL;
     char *at = strchr(opening + 1, *opening);
-    while (at && at[1] && !blank_at(at + 1) && !strchr(",;", at[1]))
+    while (at && at[1] && !blank_length(at + 1) && !strchr(",;", at[1]))
         at = strchr(at + 1, *opening);
     return at;
 }
@@ -66,11 +66,11 @@ static bool add_section(struct document *document, char *text, int line, struct 
 {
     char *close = strchr(text, ']');
     const char *rest = close ? trim(close + 1) : "";
-    bool sound = close && (*rest == '\0' || *rest == ';' || *rest == '#');
+    bool valid = close && (*rest == '\0' || *rest == ';' || *rest == '#');
     if (close)
         *close = '\0';
     char *kind = trim(text + 1), *name = kind;
-    while (*name && !blank_at(name))
+    while (*name && !blank_length(name))
         name++;
     char *kind_end = name;
     name = unquote(trim(name));
@@ -81,7 +81,7 @@ static bool add_section(struct document *document, char *text, int line, struct 
         return fail_memory(error);
     if (!close)
         return fail_input(error, "the heading has no end; close it with ]");
-    return sound || fail_input(error, "\"%.40s\" follows a heading; give it its own line", rest);
+    return valid || fail_input(error, "\"%.40s\" follows a heading; give it its own line", rest);
 }
 
 /* The = or : after the key. NULL if there is no key, or if a comment starts first. */
@@ -119,7 +119,7 @@ static bool add_entry(struct document *document, char *text, int line, struct er
 }
 
 /* Cuts off the first line, however lines end. */
-static char *take_line(char **rest)
+static char *cut_line(char **rest)
 {
     char *line = *rest, *end = line + strcspn(line, "\r\n");
     *rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
@@ -128,7 +128,7 @@ static char *take_line(char **rest)
 }
 
 /* The line on which the file stops being UTF-8 text, or 0. */
-static int first_foreign_line(const char *text, size_t size)
+static int first_non_utf8_line(const char *text, size_t size)
 {
     int line = 1;
     for (const char *at = text; at < text + size;) {
@@ -144,7 +144,7 @@ static bool read_lines(struct document *document, const char *name, struct diagn
 {
     char *rest = document->text;
     for (int line = 1; *rest; line++) {
-        char *text = take_line(&rest);
+        char *text = cut_line(&rest);
         if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
             text += 3;
         text = trim(text);
@@ -177,12 +177,12 @@ bool document_read(struct document *document, struct bytes file, const char *nam
     }
     memcpy(document->text, file.data, file.size);
 
-    int foreign_line = first_foreign_line(document->text, file.size);
-    if (foreign_line) {
-        bool wide = file.size >= 2 && file.data[0] + file.data[1] == 0xff + 0xfe;
+    int bad_line = first_non_utf8_line(document->text, file.size);
+    if (bad_line) {
+        bool is_utf16 = file.size >= 2 && file.data[0] + file.data[1] == 0xff + 0xfe;
         error_set(&error, FAULT_INPUT, "the file is %s; save it with the encoding UTF-8",
-                  wide ? "UTF-16 text, not UTF-8" : "not UTF-8 text");
-        diagnostics_add(diagnostics, name, foreign_line, error);
+                  is_utf16 ? "UTF-16 text, not UTF-8" : "not UTF-8 text");
+        diagnostics_add(diagnostics, name, bad_line, error);
         return false;
     }
     if (!read_lines(document, name, diagnostics))

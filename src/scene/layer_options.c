@@ -10,11 +10,11 @@ static bool parse_anchor(const char *text, void *value, struct error *error)
     static const char *const words[] = {"top-left",     "top",   "top-right",   "left",
                                         "center",       "right", "bottom-left", "bottom",
                                         "bottom-right", NULL};
-    static const char *const others[] = {
+    static const char *const aliases[] = {
         "top left",     "top-center",  "top right",     "center-left",  "centre",
         "center-right", "bottom left", "bottom-center", "bottom right", NULL};
     int index;
-    if (!parse_choice(text, others, &index, error) && !parse_choice(text, words, &index, error))
+    if (!parse_choice(text, aliases, &index, error) && !parse_choice(text, words, &index, error))
         return false;
     struct placement *placement = value;
     placement->anchor[0] = index % 3;
@@ -25,12 +25,12 @@ static bool parse_anchor(const char *text, void *value, struct error *error)
 static bool parse_opacity(const char *text, void *value, struct error *error)
 {
     const char *at = text;
-    struct ratio share = {-1, 1};
-    if (scan_number(&at, &share) && scan_word(&at, "%"))
-        share.den *= 100;
-    if (!scan_end(&at) || share.num < 0 || share.num > share.den)
+    struct ratio fraction = {-1, 1};
+    if (scan_number(&at, &fraction) && scan_word(&at, "%"))
+        fraction.den *= 100;
+    if (!scan_end(&at) || fraction.num < 0 || fraction.num > fraction.den)
         return fail_value(error, text, "an opacity from 0% to 100%");
-    *(fixed *)value = mul_div_round(share.num, FIXED_ONE, share.den);
+    *(fixed *)value = mul_div_round(fraction.num, FIXED_ONE, fraction.den);
     return true;
 }
 
@@ -46,12 +46,12 @@ static const struct key keys[] = {
 };
 
 /* From the name alone, so that adding or moving other sections changes nothing here. */
-static uint64_t stream_of(const char *name)
+static uint64_t hash_name(const char *name)
 {
-    uint64_t stream = 0;
+    uint64_t hash = 0;
     for (; *name; name++)
-        stream = mix_bits(stream + tolower((unsigned char)*name));
-    return stream;
+        hash = mix_bits(hash + tolower((unsigned char)*name));
+    return hash;
 }
 
 struct key_table layer_options_init(struct scene_parser *parser, const struct name *self,
@@ -60,7 +60,7 @@ struct key_table layer_options_init(struct scene_parser *parser, const struct na
     struct layer_plan *layer = &parser->layers[self->index];
     layer->ops = ops;
     layer->data = self->data;
-    layer->stream = stream_of(self->text);
+    layer->name_hash = hash_name(self->text);
     layer->visible = true;
     layer->opacity = FIXED_ONE;
     layer->tint = COLOR_WHITE;

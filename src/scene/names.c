@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 /* With more names than this, suggestions for many mistakes would take too long. */
-#define MOST_OFFERS 500
+#define MAX_SUGGESTED_NAMES 500
 
 static int compare_spaces(const struct name *a, const struct name *b)
 {
@@ -54,7 +54,7 @@ const struct name *names_need(const struct names *names, enum name_space space, 
     }
 
     struct suggestion suggestion = {.typed = text};
-    for (size_t i = 0; names->sorted.count <= MOST_OFFERS && i < names->sorted.count; i++)
+    for (size_t i = 0; names->sorted.count <= MAX_SUGGESTED_NAMES && i < names->sorted.count; i++)
         if (compare_spaces(&names->sorted.items[i], &wanted) == 0)
             suggestion_offer(&suggestion, names->sorted.items[i].text);
     error_set(

@@ -46,14 +46,14 @@ void warn_entry_no_effect(struct scene_parser *parser, const struct entry *entry
 void warn_no_effect(struct scene_parser *parser, const struct section *section, const char *keys,
                     const char *cause, const char *cure)
 {
-    for (char key[NAME_BYTES]; take_listed_name(&keys, key);)
+    for (char key[NAME_BYTES]; next_list_item(&keys, key);)
         for (size_t i = 0; i < section->entry_count; i++)
             if (strcasecmp(section->entries[i].key, key) == 0)
                 warn_entry_no_effect(parser, &section->entries[i], cause, cure);
 }
 
-bool need_key(struct scene_parser *parser, const struct section *section, const char *key,
-              const char *example)
+bool require_key(struct scene_parser *parser, const struct section *section, const char *key,
+                 const char *example)
 {
     if (find_entry(section, key))
         return true;
@@ -62,8 +62,8 @@ bool need_key(struct scene_parser *parser, const struct section *section, const 
     return false;
 }
 
-void claim_sprites(struct scene_parser *parser, const struct section *section, const char *key,
-                   int64_t count)
+void add_to_sprite_limit(struct scene_parser *parser, const struct section *section,
+                         const char *key, int64_t count)
 {
     bool was_within = parser->sprite_count <= MAX_SPRITES;
     parser->sprite_count = add_saturated(parser->sprite_count, count);
@@ -72,7 +72,7 @@ void claim_sprites(struct scene_parser *parser, const struct section *section, c
                       MAX_SPRITES, key);
 }
 
-bool take_listed_name(const char **list, char name[NAME_BYTES])
+bool next_list_item(const char **list, char name[NAME_BYTES])
 {
     static const char separators[] = ", \t\"'";
     *list += strspn(*list, separators);
@@ -117,12 +117,12 @@ static bool fail_unknown_key(const struct section *section, const struct entry *
 }
 
 enum {
-    MOST_KEYS = 64
+    MAX_KEYS = 64
 };
 
 /* first_lines has, for each row of the tables, the line on which that key was set. */
 static bool read_entry(const struct section *section, const struct entry *entry,
-                       const struct key_table *tables, int first_lines[MOST_KEYS],
+                       const struct key_table *tables, int first_lines[MAX_KEYS],
                        struct error *error)
 {
     int *first_line = first_lines;
@@ -149,7 +149,7 @@ bool read_keys(struct scene_parser *parser, const struct section *section,
                const struct key_table *tables)
 {
     size_t errors_before = parser->diagnostics->count;
-    int first_lines[MOST_KEYS] = {0};
+    int first_lines[MAX_KEYS] = {0};
     for (size_t i = 0; i < section->entry_count && parser->diagnostics->count <= MAX_DIAGNOSTICS;
          i++) {
         struct error error;

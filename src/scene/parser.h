@@ -75,17 +75,17 @@ void warn_entry_no_effect(struct scene_parser *parser, const struct entry *entry
                           const char *cure);
 
 /* Whether the section has the key. If not, that is a mistake, and `example` is the cure. */
-bool need_key(struct scene_parser *parser, const struct section *section, const char *key,
-              const char *example);
+bool require_key(struct scene_parser *parser, const struct section *section, const char *key,
+                 const char *example);
 
 /* Counts sprites or particles towards the limit. Passing it is a mistake, of this key. */
-void claim_sprites(struct scene_parser *parser, const struct section *section, const char *key,
-                   int64_t count);
+void add_to_sprite_limit(struct scene_parser *parser, const struct section *section,
+                         const char *key, int64_t count);
 
 #define NAME_BYTES 256
 
 /* Takes the first of some names that commas or spaces part. False if there is none. */
-bool take_listed_name(const char **list, char name[NAME_BYTES]);
+bool next_list_item(const char **list, char name[NAME_BYTES]);
 
 /* Adds the error for a failed allocation. Returns NULL. */
 void *parser_out_of_memory(struct scene_parser *parser);

@@ -47,13 +47,13 @@ static bool parse_path(const char *text, struct size cells, struct corner *corne
 
 static bool check_keys(struct scene_parser *parser, const struct section *section)
 {
-    static const char *const needless[] = {"velocity", "speed", "edge", "area"};
-    for (size_t i = 0; i < COUNT_OF(needless); i++)
-        if (find_entry(section, needless[i]))
-            parser_errorf(parser, section, needless[i],
-                          "a team on a map goes by its path; remove \"%s\"", needless[i]);
-    bool has_map = need_key(parser, section, "map", "NAME");
-    return need_key(parser, section, "path", "1,1 8,1 8,5") && has_map;
+    static const char *const conflicting[] = {"velocity", "speed", "edge", "area"};
+    for (size_t i = 0; i < COUNT_OF(conflicting); i++)
+        if (find_entry(section, conflicting[i]))
+            parser_errorf(parser, section, conflicting[i],
+                          "a team on a map goes by its path; remove \"%s\"", conflicting[i]);
+    bool has_map = require_key(parser, section, "map", "NAME");
+    return require_key(parser, section, "path", "1,1 8,1 8,5") && has_map;
 }
 
 struct size path_options_apply(struct scene_parser *parser, const struct section *section,

@@ -5,10 +5,10 @@
 #include <strings.h>
 
 /* Leaves room to multiply by ten, and to take a fraction of two such numbers apart. */
-#define LARGEST (INT64_MAX / 16)
-#define FINEST INT64_C(1000000000)
+#define MAX_NUMERATOR (INT64_MAX / 16)
+#define MAX_DENOMINATOR INT64_C(1000000000)
 
-static const char *after_blanks(const char *text)
+static const char *skip_blanks(const char *text)
 {
     for (;;) {
         text += strspn(text, " \t");
@@ -20,7 +20,7 @@ static const char *after_blanks(const char *text)
 
 bool scan_word(const char **text, const char *word)
 {
-    const char *at = after_blanks(*text);
+    const char *at = skip_blanks(*text);
     if (strncasecmp(at, word, strlen(word)) != 0)
         return false;
     *text = at + strlen(word);
@@ -29,7 +29,7 @@ bool scan_word(const char **text, const char *word)
 
 bool scan_end(const char **text)
 {
-    return *after_blanks(*text) == '\0';
+    return *skip_blanks(*text) == '\0';
 }
 
 bool scan_times(const char **text)
@@ -42,23 +42,23 @@ static bool is_digit(char character)
     return isdigit((unsigned char)character);
 }
 
-/* Too large a number stops at LARGEST, to be refused by whoever knows its range. */
+/* Too large a number stops at MAX_NUMERATOR, to be refused by whoever knows its range. */
 static bool scan_decimal(const char **text, struct ratio *value)
 {
     const char *at = *text;
     bool negative = scan_word(&at, "-") || scan_word(&at, "\u2212");
     if (!negative)
         scan_word(&at, "+");
-    at = after_blanks(at);
+    at = skip_blanks(at);
     if (!is_digit(at[0]) && !(at[0] == '.' && is_digit(at[1])))
         return false;
 
     int64_t num = 0, den = 1;
     for (; is_digit(*at); at++)
-        num = min64(num * 10 + (*at - '0'), LARGEST);
+        num = min64(num * 10 + (*at - '0'), MAX_NUMERATOR);
     if (at[0] == '.' && is_digit(at[1])) {
         for (at++; is_digit(*at); at++) {
-            if (den < FINEST && num < LARGEST / 10) {
+            if (den < MAX_DENOMINATOR && num < MAX_NUMERATOR / 10) {
                 num = num * 10 + (*at - '0');
                 den *= 10;
             }
@@ -80,7 +80,7 @@ bool scan_number(const char **text, struct ratio *value)
         at = after_top;
     int64_t num, den;
     if (bottom.num <= 0 || __builtin_mul_overflow(top.num, bottom.den, &num) ||
-        __builtin_mul_overflow(top.den, bottom.num, &den) || den > FINEST)
+        __builtin_mul_overflow(top.den, bottom.num, &den) || den > MAX_DENOMINATOR)
         return false;
     *value = ratio_of(num, den);
     *text = at;

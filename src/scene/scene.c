@@ -59,7 +59,7 @@ static bool read_demo(struct scene_parser *parser, struct frame_set_request pict
     return true;
 }
 
-static void read_and_keep(struct scene_parser *parser, struct bytes text)
+static void copy_and_read_text(struct scene_parser *parser, struct bytes text)
 {
     uint8_t *copy = parser_alloc(parser, text.size + 1, 1);
     if (!copy)
@@ -77,7 +77,7 @@ static bool read_source(struct scene_parser *parser, struct error *error)
             parser, (struct frame_set_request){.name = "ball.png", .contents = demo_ball()}, error);
 
     if (parser->request->text.data) {
-        read_and_keep(parser, parser->request->text);
+        copy_and_read_text(parser, parser->request->text);
         return true;
     }
 
@@ -91,13 +91,13 @@ static bool read_source(struct scene_parser *parser, struct error *error)
     else if (file.size > MAX_SCENE_BYTES)
         done = fail_input(error, "%s: over the limit of 4 MiB for a scene file; split it", path);
     else
-        read_and_keep(parser, file);
+        copy_and_read_text(parser, file);
     bytes_free(&file);
     return done;
 }
 
-static bool fill(struct scene *scene, const struct scene_request *request,
-                 struct diagnostics *diagnostics, struct error *error)
+static bool load_into(struct scene *scene, const struct scene_request *request,
+                      struct diagnostics *diagnostics, struct error *error)
 {
     scene->first_group = -1;
     scene->budget.observer = request->observer;
@@ -121,7 +121,7 @@ struct scene *scene_load(const struct scene_request *request, struct diagnostics
 {
     struct error error;
     struct scene *scene = calloc(1, sizeof *scene);
-    if (!(scene ? fill(scene, request, diagnostics, &error) : fail_memory(&error)))
+    if (!(scene ? load_into(scene, request, diagnostics, &error) : fail_memory(&error)))
         diagnostics_add(diagnostics, NULL, 0, error);
     if (scene) {
         scene->budget.observer = (struct file_observer){0};

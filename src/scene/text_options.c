@@ -8,9 +8,9 @@ static bool parse_font_size(const char *text, void *value, struct error *error)
 {
     const char *at = text;
     int64_t size;
-    bool sound = scan_integer(&at, &size);
+    bool valid = scan_integer(&at, &size);
     scan_word(&at, "px");
-    if (!sound || !scan_end(&at) || size < 1 || size > MAX_FONT_SIZE)
+    if (!valid || !scan_end(&at) || size < 1 || size > MAX_FONT_SIZE)
         return fail_value(error, text, "a whole number of pixels from 1 to 4096");
     *(int *)value = size;
     return true;

@@ -135,9 +135,9 @@ bool parse_size(const char *text, void *value, struct error *error)
 {
     const char *at = text;
     int64_t width, height;
-    bool sound = scan_integer(&at, &width) && scan_times(&at) && scan_integer(&at, &height);
+    bool valid = scan_integer(&at, &width) && scan_times(&at) && scan_integer(&at, &height);
     scan_word(&at, "px");
-    if (!sound || !scan_end(&at) || width < 1 || height < 1)
+    if (!valid || !scan_end(&at) || width < 1 || height < 1)
         return fail_value(error, text, "a size such as 600x400");
     if (width > MAX_SIDE || height > MAX_SIDE)
         return fail_input(error, "%.60s is over the limit of %d pixels a side", text, MAX_SIDE);
@@ -226,10 +226,10 @@ bool parse_rate(const char *text, void *value, struct error *error)
 {
     const char *at = text;
     struct ratio rate;
-    bool sound = scan_number(&at, &rate);
+    bool valid = scan_number(&at, &rate);
     if (!scan_word(&at, "Hz"))
         scan_word(&at, "fps");
-    if (!sound || !scan_end(&at) || rate.num > 1000 * rate.den || rate.num <= 0 ||
+    if (!valid || !scan_end(&at) || rate.num > 1000 * rate.den || rate.num <= 0 ||
         rate.num * 100 < rate.den)
         return fail_value(error, text, "a rate from 0.01 to 1000, such as 30 or 59.94");
     /* Six decimals keep every product of a rate within 64 bits. */

@@ -14,9 +14,9 @@ bool parse_position(const char *text, void *value, struct error *error)
     const char *at = text;
     for (int axis = 0; axis < 2; axis++) {
         struct ratio pixels;
-        bool sound = scan_number(&at, &pixels);
+        bool valid = scan_number(&at, &pixels);
         scan_word(&at, "px");
-        if (!sound || !(axis == 0 ? scan_word(&at, ",") : scan_end(&at)))
+        if (!valid || !(axis == 0 ? scan_word(&at, ",") : scan_end(&at)))
             return fail_value(error, text, "a position such as 10, 20 or random");
         if (llabs(pixels.num) > MAX_SIDE * pixels.den)
             return fail_input(error, "%.60s is over the limit of %d pixels", text, MAX_SIDE);
@@ -69,14 +69,14 @@ static enum unit scan_unit(const char **text)
 }
 
 /* "A separator B unit". The unit may stand after both, and `lone` lets A stand for both. */
-static bool scan_speeds(const char *at, const char *separator, bool lone, struct ratio speeds[2],
-                        bool *per_frame)
+static bool scan_speeds(const char *at, const char *separator, bool allow_single,
+                        struct ratio speeds[2], bool *per_frame)
 {
     if (!scan_number(&at, &speeds[0]))
         return false;
     enum unit first = scan_unit(&at), second = first;
     speeds[1] = speeds[0];
-    if (!(lone && scan_end(&at))) {
+    if (!(allow_single && scan_end(&at))) {
         if (!scan_word(&at, separator) || !scan_number(&at, &speeds[1]))
             return false;
         second = scan_unit(&at);
@@ -85,20 +85,20 @@ static bool scan_speeds(const char *at, const char *separator, bool lone, struct
     return scan_end(&at) && (first == UNIT_NONE || first == second);
 }
 
-#define FASTEST 1000000
+#define MAX_SPEED 1000000
 
 /* Puts two speeds over one divisor of at least `finest`, exactly if they fit in 32 bits so. */
-static bool share_divisor(const char *text, const struct ratio speeds[2], int64_t finest,
-                          int32_t whole[2], struct speed_unit *unit, struct error *error)
+static bool use_common_divisor(const char *text, const struct ratio speeds[2], int64_t min_divisor,
+                               int32_t whole[2], struct speed_unit *unit, struct error *error)
 {
     int64_t fastest = 1;
     for (int i = 0; i < 2; i++)
         fastest = max64(fastest, llabs(speeds[i].num) / speeds[i].den + 1);
-    if (fastest > FASTEST + 1)
-        return fail_input(error, "%.60s is over the limit of %d pixels", text, FASTEST);
+    if (fastest > MAX_SPEED + 1)
+        return fail_input(error, "%.60s is over the limit of %d pixels", text, MAX_SPEED);
 
     int64_t divisor = speeds[0].den / gcd64(speeds[0].den, speeds[1].den) * speeds[1].den;
-    while (divisor < finest)
+    while (divisor < min_divisor)
         divisor *= 2;
     unit->divisor = min64(divisor, min64(MAX_SPEED_DIVISOR, INT32_MAX / fastest));
     for (int i = 0; i < 2; i++)
@@ -112,7 +112,7 @@ bool parse_velocity(const char *text, void *value, struct error *error)
     struct ratio speeds[2];
     if (!scan_speeds(text, ",", false, speeds, &velocity->unit.per_frame))
         return fail_value(error, text, "a velocity such as 60, -30 (in px/s) or 1, 1 px/frame");
-    return share_divisor(text, speeds, 1, velocity->along, &velocity->unit, error);
+    return use_common_divisor(text, speeds, 1, velocity->along, &velocity->unit, error);
 }
 
 bool parse_speed(const char *text, void *value, struct error *error)
@@ -125,7 +125,7 @@ bool parse_speed(const char *text, void *value, struct error *error)
 
     bool even_steps = range->unit.per_frame && ends[0].den == 1 && ends[1].den == 1;
     int32_t whole[2];
-    if (!share_divisor(text, ends, even_steps ? 1 : 256, whole, &range->unit, error))
+    if (!use_common_divisor(text, ends, even_steps ? 1 : 256, whole, &range->unit, error))
         return false;
     range->low = whole[0];
     range->high = whole[1];

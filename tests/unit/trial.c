@@ -36,7 +36,7 @@ struct layer_plan *trial_group(struct trial *trial)
         .ops = &group_ops,
         .data = &trial->groups[index],
         .order = next_order(trial),
-        .stream = index,
+        .name_hash = index,
         .visible = true,
         .opacity = FIXED_ONE,
         .tint = COLOR_WHITE,

@@ -20,9 +20,9 @@ static const struct key keys[] = {
 
 static void use_frames(struct button_plan *plan, const struct frame_set *frame_set)
 {
-    plan->faces = frame_set->pictures.items;
-    plan->face_count = min64(frame_set->pictures.count, 2);
-    plan->face_size = frame_set->size;
+    plan->backgrounds = frame_set->pictures.items;
+    plan->background_count = min64(frame_set->pictures.count, 2);
+    plan->background_size = frame_set->size;
 }
 
 static bool make_backgrounds(struct scene_parser *parser, struct size size,
@@ -42,7 +42,7 @@ static bool make_backgrounds(struct scene_parser *parser, struct size size,
 }
 
 /* Room for a finger around the label. */
-static struct size size_for(const struct rendered_text *label, int font_size)
+static struct size default_size(const struct rendered_text *label, int font_size)
 {
     int height = min64(label->size.height + font_size, MAX_SIDE);
     return (struct size){clamp64(label->size.width + font_size * 3 / 2, height, MAX_SIDE), height};
@@ -72,23 +72,23 @@ static void read_button(struct scene_parser *parser, const struct section *secti
         const struct image *image = image_find(parser, section, "image", fields.image);
         if (image)
             use_frames(plan, &image->frames);
-    } else if (need_key(parser, section, "text", "Start") && plan->label) {
+    } else if (require_key(parser, section, "text", "Start") && plan->label) {
         struct size size =
-            fields.size.width ? fields.size : size_for(plan->label, options.style.size);
+            fields.size.width ? fields.size : default_size(plan->label, options.style.size);
         struct frame_set *backgrounds = parser_add_frame_set(parser);
         if (backgrounds && make_backgrounds(parser, size, backgrounds, &error))
             use_frames(plan, backgrounds);
         else if (backgrounds)
             parser_add_error(parser, section, "size", error);
     }
-    plan->size = fields.size.width ? fields.size : plan->face_size;
+    plan->size = fields.size.width ? fields.size : plan->background_size;
 }
 
 static void link_button(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
     struct button_plan *plan = self->data;
-    if (need_key(parser, section, "do", "add"))
+    if (require_key(parser, section, "do", "add"))
         plan->actions = read_actions(parser, section, "do");
 }
 

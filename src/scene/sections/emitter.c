@@ -8,12 +8,12 @@
 #include "scene/section_type.h"
 
 #define DEFAULT_MAX 100000
-#define LARGEST 1000000
+#define MAX_QUANTITY 1000000
 
-/* A number up to LARGEST either way, and one of the ways to write its unit, or none. */
+/* A number up to MAX_QUANTITY either way, and one of the ways to write its unit, or none. */
 static bool scan_quantity(const char *at, const char *const *units, struct ratio *value)
 {
-    if (!scan_number(&at, value) || llabs(value->num) > LARGEST * value->den)
+    if (!scan_number(&at, value) || llabs(value->num) > MAX_QUANTITY * value->den)
         return false;
     while (*units && !is_word(at, *units))
         units++;
@@ -59,7 +59,7 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     struct anim_options options;
     *plan = (struct emitter_plan){
         .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.unit.divisor = 1, .max = DEFAULT_MAX};
-    bool sound = read_keys(parser, section,
+    bool valid = read_keys(parser, section,
                            (struct key_table[]){anim_options_init(&options),
                                                 {keys, plan},
                                                 layer_options_init(parser, self, &emitter_ops),
@@ -68,7 +68,7 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     struct anim_set set = anim_options_load(parser, section, &options);
     if (set.anim_count > 1)
         parser_errorf(parser, section, "image", "an emitter has one image; add another emitter");
-    if (!sound || set.anim_count == 0)
+    if (!valid || set.anim_count == 0)
         return;
     plan->pictures = set.pictures;
     plan->picture_count = set.picture_count;
@@ -82,7 +82,7 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     }
     parser->scene->stats.particles =
         add_saturated(parser->scene->stats.particles, emitter_stream_size(plan));
-    claim_sprites(parser, section, "rate", emitter_stream_size(plan));
+    add_to_sprite_limit(parser, section, "rate", emitter_stream_size(plan));
 }
 
 static void warn_emitter(struct scene_parser *parser, const struct section *section,

@@ -3,31 +3,31 @@
 
 #include "scene/section_type.h"
 
-static bool parse_key(const char *text, void *value, struct error *error)
+static bool parse_color_key(const char *text, void *value, struct error *error)
 {
     struct color_key *key = value;
     key->kind = is_word(text, "corner") ? KEY_IS_CORNER : KEY_IS_COLOR;
     return key->kind == KEY_IS_CORNER || parse_color(text, &key->color, error);
 }
 
-static bool parse_gap(const char *text, void *value, struct error *error)
+static bool parse_pixels(const char *text, void *value, struct error *error)
 {
     return parse_int(text, 0, MAX_SIDE, value, error);
 }
 
-static bool parse_tally(const char *text, void *value, struct error *error)
+static bool parse_frame_count(const char *text, void *value, struct error *error)
 {
     return parse_int(text, 1, MAX_BATCH_PICTURES, value, error);
 }
 
 static const struct key keys[] = {
     {"file", parse_file_name, offsetof(struct frame_set_request, name)},
-    {"key", parse_key, offsetof(struct frame_set_request, key)},
+    {"key", parse_color_key, offsetof(struct frame_set_request, key)},
     {"frame-size", parse_size, offsetof(struct frame_set_request, grid.frame)},
-    {"columns", parse_tally, offsetof(struct frame_set_request, grid.columns)},
-    {"margin", parse_gap, offsetof(struct frame_set_request, grid.margin)},
-    {"spacing", parse_gap, offsetof(struct frame_set_request, grid.spacing)},
-    {"frame-count", parse_tally, offsetof(struct frame_set_request, grid.frame_count)},
+    {"columns", parse_frame_count, offsetof(struct frame_set_request, grid.columns)},
+    {"margin", parse_pixels, offsetof(struct frame_set_request, grid.margin)},
+    {"spacing", parse_pixels, offsetof(struct frame_set_request, grid.spacing)},
+    {"frame-count", parse_frame_count, offsetof(struct frame_set_request, grid.frame_count)},
     {"size", parse_size_or_fill, offsetof(struct frame_set_request, size)},
     {"fit", parse_fit, offsetof(struct frame_set_request, fit)},
     {"filter", parse_filter, offsetof(struct frame_set_request, filter)},
@@ -41,7 +41,7 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     struct frame_set_request *request = &image->request;
     *request = (struct frame_set_request){.relative_to = parser->file, .filter = parser->filter};
     read_keys(parser, section, (struct key_table[]){{keys, request}, {0}});
-    if (!need_key(parser, section, "file", "logo.png") || !request->name)
+    if (!require_key(parser, section, "file", "logo.png") || !request->name)
         return;
     request->use_fit = find_entry(section, "fit");
     if (request->use_fit && !find_entry(section, "size"))

@@ -3,14 +3,14 @@
 
 #include "scene/section_type.h"
 
-struct bound_entry {
+struct key_entry {
     int code;
     const struct entry *entry;
 };
 
 static int compare_entries(const void *a, const void *b)
 {
-    const struct bound_entry *first = a, *second = b;
+    const struct key_entry *first = a, *second = b;
     if (first->code != second->code)
         return first->code - second->code;
     return first->entry->line - second->entry->line;
@@ -18,7 +18,7 @@ static int compare_entries(const void *a, const void *b)
 
 /* Those whose keys exist, by key and then in file order. Returns how many. */
 static size_t sort_entries(struct scene_parser *parser, const struct section *section,
-                           struct bound_entry *sorted)
+                           struct key_entry *sorted)
 {
     size_t count = 0;
     for (size_t i = 0; i < section->entry_count && parser->diagnostics->count <= MAX_DIAGNOSTICS;
@@ -39,24 +39,24 @@ static void link_keys(struct scene_parser *parser, const struct section *section
 {
     (void)self;
     struct scene *scene = parser->scene;
-    struct bound_entry *sorted = parser_alloc(parser, section->entry_count, sizeof *sorted);
+    struct key_entry *sorted = parser_alloc(parser, section->entry_count, sizeof *sorted);
     struct action *action = parser_alloc(parser, section->entry_count, sizeof *action);
     struct binding *bindings = parser_alloc(parser, section->entry_count, sizeof *bindings);
     if (!sorted || !action || !bindings)
         return;
 
-    size_t count = sort_entries(parser, section, sorted), bound = 0;
+    size_t count = sort_entries(parser, section, sorted), binding_count = 0;
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = sorted[i].entry;
         if (i == 0 || sorted[i].code != sorted[i - 1].code)
-            bindings[bound++] = (struct binding){sorted[i].code, {action, 0}};
+            bindings[binding_count++] = (struct binding){sorted[i].code, {action, 0}};
         if (read_action_entry(parser, entry, action)) {
             action++;
-            bindings[bound - 1].actions.count++;
+            bindings[binding_count - 1].actions.count++;
         }
     }
     scene->bindings = bindings;
-    scene->binding_count = bound;
+    scene->binding_count = binding_count;
 }
 
 static void warn_keys(struct scene_parser *parser, const struct section *section,

@@ -5,7 +5,7 @@
 #include "scene/section_type.h"
 #include "scene/sections/image.h"
 
-struct map_keys {
+struct fields {
     const char *file, *tiles;
     struct size size;
     int filter;
@@ -13,11 +13,11 @@ struct map_keys {
 };
 
 static const struct key keys[] = {
-    {"file", parse_file_name, offsetof(struct map_keys, file)},
-    {"tiles", parse_text, offsetof(struct map_keys, tiles)},
-    {"size", parse_size_or_fill, offsetof(struct map_keys, size)},
-    {"filter", parse_filter, offsetof(struct map_keys, filter)},
-    {"velocity", parse_velocity, offsetof(struct map_keys, velocity)},
+    {"file", parse_file_name, offsetof(struct fields, file)},
+    {"tiles", parse_text, offsetof(struct fields, tiles)},
+    {"size", parse_size_or_fill, offsetof(struct fields, size)},
+    {"filter", parse_filter, offsetof(struct fields, filter)},
+    {"velocity", parse_velocity, offsetof(struct fields, velocity)},
     {0},
 };
 
@@ -29,17 +29,17 @@ static bool is_tiled(const char *file)
 
 /* False if there is a mistake, here or in the [image]. */
 static bool find_tiles(struct scene_parser *parser, const struct section *section,
-                       const struct map_keys *given, const struct frame_set **tiles)
+                       const struct fields *fields, const struct frame_set **tiles)
 {
-    if (!given->tiles)
-        return !path_has_extension(given->file, ".csv") ||
-               need_key(parser, section, "tiles", "the name of an [image] with a frame-size");
-    if (is_tiled(given->file)) {
+    if (!fields->tiles)
+        return !path_has_extension(fields->file, ".csv") ||
+               require_key(parser, section, "tiles", "the name of an [image] with a frame-size");
+    if (is_tiled(fields->file)) {
         parser_errorf(parser, section, "tiles",
                       "a Tiled map names its own tiles; remove this line");
         return false;
     }
-    const struct image *image = image_find(parser, section, "tiles", given->tiles);
+    const struct image *image = image_find(parser, section, "tiles", fields->tiles);
     if (!image)
         return false;
     *tiles = &image->frames;
@@ -57,10 +57,10 @@ static void read_map(struct scene_parser *parser, const struct section *section,
 {
     struct scene *scene = parser->scene;
     struct layer_plan *layer = &parser->layers[self->index];
-    struct map_keys given = {.filter = parser->filter};
+    struct fields fields = {.filter = parser->filter};
     read_keys(parser, section,
               (struct key_table[]){
-                  {keys, &given}, layer_options_init(parser, self, &map_layer_ops), {0}});
+                  {keys, &fields}, layer_options_init(parser, self, &map_layer_ops), {0}});
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
                       "only sprites can be placed at random; give X, Y");
@@ -68,11 +68,11 @@ static void read_map(struct scene_parser *parser, const struct section *section,
     char path[PATH_MAX];
     struct map_request request = {
         .path = path,
-        .size = size_equal(given.size, SIZE_FILL) ? scene->plan.size : given.size,
-        .filter = given.filter,
+        .size = size_equal(fields.size, SIZE_FILL) ? scene->plan.size : fields.size,
+        .filter = fields.filter,
     };
-    if (!need_key(parser, section, "file", "town.tmx") || !given.file ||
-        !find_tiles(parser, section, &given, &request.tiles))
+    if (!require_key(parser, section, "file", "town.tmx") || !fields.file ||
+        !find_tiles(parser, section, &fields, &request.tiles))
         return;
     struct tile_map *map = parser_alloc(parser, 1, sizeof *map);
     if (!map)
@@ -81,9 +81,9 @@ static void read_map(struct scene_parser *parser, const struct section *section,
     plan->tiles = map;
 
     struct error error;
-    if (path_resolve(parser->file, given.file, path, &error) &&
+    if (path_resolve(parser->file, fields.file, path, &error) &&
         map_load(map, &request, &scene->budget, &error))
-        *plan = (struct map_plan){map, map->cells, map->size, given.velocity};
+        *plan = (struct map_plan){map, map->cells, map->size, fields.velocity};
     else
         parser_add_error(parser, section, "file", error);
     parser->filter_is_used |= uses_filter(section, map) && !find_entry(section, "filter");

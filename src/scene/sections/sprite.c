@@ -13,7 +13,7 @@ struct sprite_data {
 };
 
 /* For a key that is read once the groups it names are there. */
-static bool parse_later(const char *text, void *value, struct error *error)
+static bool parse_in_link(const char *text, void *value, struct error *error)
 {
     (void)value;
     return parse_text(text, &text, error);
@@ -30,7 +30,7 @@ static const struct key keys[] = {
     ACTIONS_KEY("on-end"),
     ACTIONS_KEY("on-tap"),
     ACTIONS_KEY("on-hit"),
-    {"collide", parse_later, 0},
+    {"collide", parse_in_link, 0},
     {0},
 };
 
@@ -41,8 +41,8 @@ static void override_count(struct group_plan *group, int32_t wanted)
     group->extra = wanted - group->count;
 }
 
-static void settle_counts(struct scene_parser *parser, const struct section *section,
-                          struct group_plan *group)
+static void check_counts(struct scene_parser *parser, const struct section *section,
+                         struct group_plan *group)
 {
     int32_t total = group->count + group->extra;
     if (!find_entry(section, "max"))
@@ -51,7 +51,7 @@ static void settle_counts(struct scene_parser *parser, const struct section *sec
         parser_errorf(parser, section, "min", "min is %d and max only %d; lower min or raise max",
                       group->min, group->max);
 
-    claim_sprites(parser, section, "count", total);
+    add_to_sprite_limit(parser, section, "count", total);
 }
 
 static void read_sprite(struct scene_parser *parser, const struct section *section,
@@ -77,7 +77,7 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
         parser->scene->stats.first_group_sprites = group->count;
     }
     parser->scene->stats.sprites += group->count;
-    settle_counts(parser, section, group);
+    check_counts(parser, section, group);
     options.size = path_options_apply(parser, section, &path, group);
     struct anim_set set = anim_options_load(parser, section, &options);
     group->pictures = set.pictures;
@@ -87,7 +87,8 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
     data->fills_scene = set.fills_scene;
 }
 
-static bool enlist(struct scene_parser *parser, struct group_plan *group, struct error *error)
+static bool assign_collision_index(struct scene_parser *parser, struct group_plan *group,
+                                   struct error *error)
 {
     if (group->path.corner_count > 0)
         return fail_input(error, "a team on a map cannot collide; take it off this line");
@@ -105,10 +106,10 @@ static bool add_collision_pair(struct scene_parser *parser, struct group_plan *g
                                const char *text, struct error *error)
 {
     const struct name *name = names_need(&parser->scene->names, NAMES_LAYER, "sprite", text, error);
-    if (!name || !enlist(parser, group, error))
+    if (!name || !assign_collision_index(parser, group, error))
         return false;
     struct group_plan *other = name->data;
-    if (other != group && !enlist(parser, other, error))
+    if (other != group && !assign_collision_index(parser, other, error))
         return false;
     group->collision_mask |= UINT64_C(1) << other->collision_index;
     other->collision_mask |= UINT64_C(1) << group->collision_index;
@@ -123,7 +124,7 @@ static void read_collide_key(struct scene_parser *parser, const struct section *
     if (entry && !*entry->value)
         parser_errorf(parser, section, "collide", "collide: name one or more [sprite] sections");
     char name[NAME_BYTES];
-    for (const char *list = entry ? entry->value : ""; take_listed_name(&list, name);) {
+    for (const char *list = entry ? entry->value : ""; next_list_item(&list, name);) {
         if (!add_collision_pair(parser, group, name, &error)) {
             parser_add_error(parser, section, "collide", error);
             return;
@@ -160,8 +161,8 @@ static bool can_be_hit(const struct scene_parser *parser, const struct group_pla
     return moves(group);
 }
 
-static void warn_of_path(struct scene_parser *parser, const struct section *section,
-                         const struct name *self)
+static void warn_path_keys(struct scene_parser *parser, const struct section *section,
+                           const struct name *self)
 {
     const struct group_plan *group = self->data;
     /* The anchor and a random position do set the place of a burst from `on-end`. */
@@ -173,7 +174,7 @@ static void warn_of_path(struct scene_parser *parser, const struct section *sect
         warn_no_effect(parser, section, "step", "the path has only one cell", "add another");
 }
 
-static void warn_of_bounds(struct scene_parser *parser, const struct section *section,
+static void warn_edge_keys(struct scene_parser *parser, const struct section *section,
                            const struct name *self)
 {
     const struct group_plan *group = self->data;
@@ -186,8 +187,8 @@ static void warn_of_bounds(struct scene_parser *parser, const struct section *se
 }
 
 /* With both keys, `velocity` is for the sprites at the start and `speed` for those added later. */
-static void warn_of_speeds(struct scene_parser *parser, const struct section *section,
-                           const struct name *self)
+static void warn_speed_keys(struct scene_parser *parser, const struct section *section,
+                            const struct name *self)
 {
     const struct sprite_data *data = self->data;
     const struct group_plan *group = &data->plan;
@@ -212,10 +213,10 @@ static void warn_sprite(struct scene_parser *parser, const struct section *secti
     if (group->path.corner_count == 0)
         layer_options_warn(parser, section, self, data->fills_scene);
     else
-        warn_of_path(parser, section, self);
+        warn_path_keys(parser, section, self);
     anim_options_warn(parser, section, group->anims, group->anim_count);
-    warn_of_bounds(parser, section, self);
-    warn_of_speeds(parser, section, self);
+    warn_edge_keys(parser, section, self);
+    warn_speed_keys(parser, section, self);
     if (!can_end(group))
         warn_no_effect(parser, section, "on-end", "no sprite can end",
                        "set loop = once, or edge = remove on sprites that move");

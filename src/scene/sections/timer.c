@@ -43,7 +43,7 @@ static void read_timer(struct scene_parser *parser, const struct section *sectio
 static void link_timer(struct scene_parser *parser, const struct section *section,
                        const struct name *self)
 {
-    if (need_key(parser, section, "do", "add"))
+    if (require_key(parser, section, "do", "add"))
         parser->timers[self->index].actions = read_actions(parser, section, "do");
 }
 
