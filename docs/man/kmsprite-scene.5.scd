@@ -45,7 +45,7 @@ Switch
 	The scene's own size, so that it serves any screen.
 
 *fit* (contain)
-	How it meets the screen: contain, cover, stretch, integer (whole factors) or
+	How it is scaled to the screen: contain, cover, stretch, integer (whole factors) or
 	center (unscaled).
 
 *filter* (smooth)
@@ -68,7 +68,7 @@ Switch
 	Or lag, or time.
 
 *seed* (random in run, else 1)
-	The same seed gives the same show.
+	The same seed gives the same frames.
 
 *default-keys* (on)
 	Whether the keys in *kmsprite*(1) work.
@@ -95,7 +95,7 @@ Switch
 	Scale each frame once, at load: WxH, or fill for the scene's size.
 
 *fit* (stretch)
-	How it meets that size, as for a scene. contain and cover keep its shape.
+	How it is scaled to that size, as for a scene. contain and cover keep its shape.
 
 ## Every layer
 
@@ -110,7 +110,7 @@ Sprite, emitter, map, text and button sections are layers, and take these keys.
 	in their area.
 
 *visible* (on)
-	A layer that is fully hidden rests.
+	Time stops for a layer while it is fully hidden.
 
 *opacity* (100%), *tint* (white)
 	Tint multiplies its colours.
@@ -123,7 +123,7 @@ Sprite, emitter, map, text and button sections are layers, and take these keys.
 A group of sprites. The newest is on top.
 
 *image*
-	One name, or several that members take in turn.
+	One name, or several that sprites take in turn.
 
 *count* (1)
 	How many there are at the start.
@@ -158,20 +158,20 @@ A group of sprites. The newest is on top.
 	off stays on the last frame, and once then ends the sprite.
 
 *collide*
-	The groups that its members bounce off, by their opaque pixels. It may name
+	The groups that its sprites bounce off, by their opaque pixels. It may name
 	itself. A sprite at rest is a wall.
 
 *on-hit*
 	An action for each bounce.
 
 *on-end*
-	An action for when a member ends by once or remove.
+	An action for when a sprite ends by once or remove.
 
 *on-tap*
-	An action for when a finger or a click comes down on a member.
+	An action for when a finger or a click comes down on a sprite.
 
 *map*, *path*, *step* (500ms)
-	March over a map. The path lists the corners of a closed route as column,row
+	Follow a path over a map. The path lists the corners of a closed loop as column,row
 	from 0, and step is the time for one cell.
 
 ## [emitter NAME]
@@ -233,10 +233,10 @@ It looks pressed while a finger or the mouse holds it, and acts when that is
 lifted on it.
 
 *text*, *font*, *font-size*, *color*
-	Its label, on a rounded plate unless it has an image.
+	Its label, on a rounded background unless it has an image.
 
 *image*
-	Its face. A second frame is the pressed look.
+	Its background. A second frame shows while it is pressed.
 
 *size* (to fit)
 	Its box.
@@ -264,7 +264,7 @@ lifted on it.
 ## [keys]
 
 Each line is _KEY_ = _ACTION_, with evdev's names: kp1, f5, space, BTN_SOUTH.
-*kmsprite probe --input* prints them. These go over the usual keys, and none
+*kmsprite probe --input* prints them. These override the usual keys, and none
 takes one away.
 
 # ACTIONS

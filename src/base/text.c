@@ -55,7 +55,7 @@ static bool same_letter(char a, char b)
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* Letters to insert, drop, change or swap with a neighbour to get from a to b. */
+/* The number of insertions, deletions, substitutions and adjacent swaps that turn a into b. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];

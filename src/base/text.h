@@ -1,14 +1,14 @@
-/* UTF-8, and help with what people mistype. */
+/* UTF-8 decoding, text that is safe to print, and suggestions for mistyped words. */
 #pragma once
 
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* The code point at *text, which it steps over; -1, after one byte, if that is not UTF-8. */
+/* Decodes one code point and advances *text. For invalid UTF-8, skips one byte and returns -1. */
 int32_t utf8_next(const char **text);
 
-/* Turns control characters and broken UTF-8 into '?', so that text cannot steer a terminal. */
+/* Replaces control characters and invalid UTF-8 with '?', so the text is safe for a terminal. */
 void text_clean(char *text);
 
 /* vsnprintf, then text_clean. */

@@ -1,6 +1,6 @@
 #include "engine/button.h"
 
-/* For a face that has no pressed picture of its own. */
+/* Darkens a pressed button that has only one background. */
 #define PRESSED_TINT 0x999999
 
 struct button {

@@ -1,12 +1,12 @@
-/* A layer that acts when a finger comes down on it and is lifted there. */
+/* A button layer. It runs its actions when a touch starts and ends inside its box. */
 #pragma once
 
 #include "engine/layer.h"
 
-/* The face and the label are centred in its box. */
+/* The background and the label are centred in a box of `size`. */
 struct button_plan {
     struct size size, background_size;
-    struct picture *const *backgrounds; /* at rest, and if there is a second, pressed */
+    struct picture *const *backgrounds; /* normal, and optionally pressed */
     size_t background_count;
     const struct rendered_text *label; /* or NULL */
     struct action_list actions;

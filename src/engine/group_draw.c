@@ -1,16 +1,19 @@
-/* A group's sprites to draw items. With many sprites, this is where the engine's time goes. */
+/* Converts a group's sprites to draw items. With many sprites, this is the engine's hot path. */
 #include <string.h>
 
 #include "engine/group_internal.h"
 #include "engine/map_layer.h"
 
-/* How many sprites of a long run are passed over at once. */
+/* run_length() compares this many sprites with one memcmp(). */
 #define COMPARE_BLOCK 256
 
-/* How many sprites ahead the loop asks for, since a large group does not fit the caches. */
+/* In sprites. A large group does not fit in the caches. */
 #define PREFETCH_DISTANCE 64
 
-/* Neighbours that look alike are done together, so that the inner loop is only their motion. */
+/*
+ * Counts the consecutive sprites that have the same picture and opacity, so that the inner loop
+ * only has to compute their positions.
+ */
 static size_t run_length(const struct group *group, size_t first)
 {
     const struct sprite *sprites = group->sprites.items;
@@ -21,7 +24,7 @@ static size_t run_length(const struct group *group, size_t first)
     bool depends_on_age =
         plan->fade_in > 0 || group->classes[class_of[first]].anim->animation.count > 1;
 
-    /* Where classes come in runs, a run's inner part is the same as itself shifted by one. */
+    /* A block has one class throughout if it equals itself shifted by one sprite. */
     size_t end = first + 1;
     while (!depends_on_age && end + COMPARE_BLOCK <= group->sprites.count &&
            class_of[end] == class_of[first] &&
@@ -33,7 +36,7 @@ static size_t run_length(const struct group *group, size_t first)
     return end - first;
 }
 
-/* A sprite fades in from its birth, and out towards an end that is known. */
+/* The level of a sprite's own fade: in after it is created, and out before a scheduled end. */
 static fixed sprite_fade(const struct group *group, size_t index, flicks age, flicks *steady_until)
 {
     const struct layer_plan *plan = group->layer.plan;
@@ -62,7 +65,7 @@ static struct draw_item item_of(const struct group *group, size_t index, flicks 
     };
 }
 
-/* These two also mark the axes on which any of the sprites moves. */
+/* place_cyclic() and place_straight() also set moves[axis] if any sprite moves on that axis. */
 static void place_cyclic(struct draw_item *restrict items, struct draw_item item,
                          const struct sprite *restrict sprites, size_t count,
                          const struct sprite_class *sprite_class, bool moves[2])
@@ -101,7 +104,7 @@ static void place_straight(struct draw_item *items, struct draw_item item,
     }
 }
 
-/* Puts a whole team on its route, and returns whether it moves. */
+/* Sets the positions of sprites that follow a path. Returns whether there are any. */
 static bool place_on_path(const struct group *group, struct draw_item *items, flicks age)
 {
     const struct tile_path *path = &group->plan->path;
@@ -156,7 +159,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     return true;
 }
 
-/* A finger is blunt, so it need only be within the box around a sprite's pixels. */
+/* A touch hits a sprite anywhere in the bounding box of its visible pixels. */
 bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
                  struct action_list *actions)
 {

@@ -1,7 +1,7 @@
-/* A group's sprites, when the scene takes another size. */
+/* Repositions a group's sprites after the scene is resized. */
 #include "engine/group_internal.h"
 
-/* A random place keeps its share of the room, and any other its distance from the anchor. */
+/* A random position scales with the area. Any other keeps its distance from the anchor. */
 static fixed relayout_position(const struct group *group, const struct group *old,
                                class_index index, int axis, fixed position)
 {
@@ -32,7 +32,7 @@ void group_relayout(struct group *group, struct group *old)
                 sprite->phase[axis] =
                     relayout_position(group, old, index, axis, (fixed)sprite->phase[axis]);
             } else {
-                /* It goes on from the same angle of its cycle. */
+                /* A moving sprite continues from the same angle of its cycle. */
                 uint64_t shift = group_class(old, index)->cycles[axis].unit_angle -
                                  group_class(group, index)->cycles[axis].unit_angle;
                 sprite->phase[axis] += (uint64_t)(int64_t)sprite->speed[axis] * shift;

@@ -1,6 +1,6 @@
 #include "engine/map_layer.h"
 
-/* The map as it lies in the scene at one instant. */
+/* The position and the visible part of a map at one instant. */
 struct view {
     const struct tile_map *map;
     struct point origin;
@@ -9,7 +9,7 @@ struct view {
     flicks age;
 };
 
-/* Goes over the columns, or the rows, of a grid that may be in view, in drawing order. */
+/* Iterates over the columns or the rows of a grid that may be visible, in drawing order. */
 struct cell_iter {
     const struct view *view;
     const struct tile_grid *grid;
@@ -24,7 +24,7 @@ static int point_along(struct point point, int axis)
     return axis == 0 ? point.x : point.y;
 }
 
-/* Not layer_place(), since a map may be far longer than a `fixed` can say. */
+/* Computed in 64 bits, since a map may be longer than the range of a `fixed`. */
 static int origin_along(const struct layer *layer, int axis)
 {
     const struct map_plan *plan = layer->plan->data;
@@ -47,7 +47,7 @@ struct point map_layer_origin(const struct layer *layer)
     return (struct point){origin_along(layer, 0), origin_along(layer, 1)};
 }
 
-/* A tile may hang over into the next repeat, so one more is walked on either side. */
+/* A tile may overlap the next repeat of the map, so one more repeat is visited on either side. */
 static struct cell_iter iter_start(const struct view *view, const struct tile_grid *grid, int axis)
 {
     int64_t extent = size_along(view->map->size, axis), origin = point_along(view->origin, axis);
@@ -108,7 +108,7 @@ static int64_t iter_length(struct cell_iter iter)
     return length;
 }
 
-/* At least the walk's length, and as much as it may come to as the map scrolls. */
+/* An upper bound on iter_length() at any scroll position. */
 static int64_t iter_max_length(struct cell_iter iter)
 {
     const struct view *view = iter.view;
@@ -133,7 +133,7 @@ static int64_t max_items(const struct view *view, const struct tile_grid *grids,
     return capacity;
 }
 
-/* Where a place in the walk's cell is in the scene. */
+/* Converts an offset within the iterator's cell to a position in the scene. */
 static int iter_position(const struct cell_iter *iter, int offset)
 {
     const struct tile_grid *grid = iter->grid;
@@ -142,7 +142,7 @@ static int iter_position(const struct cell_iter *iter, int offset)
     return iter->origin + tile_map_stretch(iter->view->map, iter->axis, position);
 }
 
-/* Also gives the age at which that frame ends. */
+/* The current frame of a tile. Sets *until to the age at which it ends. */
 static const struct tile_frame *frame_at(const struct view *view, uint32_t variant_index,
                                          flicks *until)
 {
@@ -204,7 +204,7 @@ static size_t draw_grid(const struct view *view, const struct tile_grid *grid, u
     return count;
 }
 
-/* One batch, for grids that have the same tint and are all animated or all not. */
+/* Draws grids for which can_share_batch() holds as one batch. */
 static bool draw_grids(const struct layer *layer, const struct view *view,
                        const struct tile_grid *first, const struct tile_grid *end,
                        struct draw_list *list, flicks *steady_until)
@@ -254,7 +254,7 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
         *steady_until = 0;
 
     const struct tile_grid *grids = view.map->grids.items;
-    /* Room for all the batches at once, so that the list need not grow on a later frame. */
+    /* Reserve space for all batches now, so that the list need not grow on a later frame. */
     int64_t capacity = max_items(&view, grids, view.map->grids.count);
     if (capacity >= INT32_MAX || !array_reserve(&list->items, list->items.count + capacity + 1))
         return false;

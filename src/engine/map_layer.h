@@ -15,7 +15,7 @@ struct map_plan {
 extern const struct layer_ops map_layer_ops;
 
 /*
- * Where the map's top left is now. On an axis along which it moves the map repeats, and this is
- * the last repeat to start at or before the scene's edge.
+ * The current position of the map's top left corner. On an axis along which it scrolls the map
+ * repeats, and this is the last repeat that starts at or before 0.
  */
 struct point map_layer_origin(const struct layer *layer);

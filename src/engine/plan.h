@@ -10,14 +10,14 @@
 #define MAX_ANIMS 16384
 #define MAX_COLLIDING_GROUPS 64
 
-/* One way for a sprite to look. */
+/* The animation that a sprite or a particle plays from one image. */
 struct sprite_anim {
-    struct animation animation; /* its frames count from first_picture */
+    struct animation animation; /* its picture indexes are relative to first_picture */
     uint32_t first_picture;
     struct size size; /* of the largest frame */
 };
 
-/* On each axis, any speed from `low` to `high`, with either sign. */
+/* A range from which speeds are drawn at random. */
 struct speed_range {
     int32_t low, high;
     struct speed_unit unit;
@@ -25,7 +25,7 @@ struct speed_range {
 
 struct placement {
     fixed offset[2];
-    uint8_t anchor[2]; /* in halves of a side: 0, 1 or 2 */
+    uint8_t anchor[2]; /* 0 for left or top, 1 for the centre, 2 for right or bottom */
     bool random;
 };
 
@@ -33,7 +33,7 @@ struct layer_plan {
     const struct layer_ops *ops;
     const void *data;   /* the plan type in the header of those ops, such as a struct group_plan */
     uint32_t order;     /* in the file, among layers and timers */
-    uint64_t name_hash; /* tells its random numbers from other layers' */
+    uint64_t name_hash; /* part of the seed of the layer's random numbers */
     struct placement placement;
     bool visible;
     fixed opacity;
@@ -56,7 +56,7 @@ struct timer_plan {
     struct action_list actions;
 };
 
-/* The orders of its layers and timers are the numbers from 0, each once. */
+/* The `order` fields of the layers and timers together number them from 0, without gaps. */
 struct plan {
     struct size size;
     color background;

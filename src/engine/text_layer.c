@@ -1,23 +1,23 @@
-/* Places here are Q16 in 64 bits, as a ticker can be far longer than a `fixed` reaches. */
+/* Positions here are Q16 in 64 bits, since a ticker may be longer than the range of a `fixed`. */
 #include "engine/text_layer.h"
 
 #include "base/random.h"
 
-/* Beyond any screen by more than any text's length. */
+/* At this distance even the longest text is off every screen. */
 #define MAX_DISTANCE ((int64_t)4 * MAX_TEXT_SIDE * FIXED_ONE)
 
 struct text_layer {
     struct layer layer;
     struct rendered_text *rendered;
-    struct instant set_at; /* the age at which it got them */
+    struct instant set_at; /* the layer's age when the text was set */
     bool replaced;
     struct random random;
     uint64_t random_values[2]; /* for a random position */
 };
 
-/* One axis of a text's way. */
+/* The motion of a text along one axis. */
 struct axis_motion {
-    int64_t from, length, extent; /* the area and the words, in pixels */
+    int64_t from, length, extent; /* the area's start and length, and the text's length */
     int64_t speed, elapsed, time_per_pixel;
 };
 
@@ -43,7 +43,7 @@ static int64_t distance_after(const struct axis_motion *motion, int64_t elapsed)
     return mul_div_round(elapsed, motion->speed * FIXED_ONE, motion->time_per_pixel);
 }
 
-/* How far round a lap it is. Whole laps are dropped before multiplying, so no age overflows. */
+/* The position within a lap. Whole laps are dropped before multiplying, so no age overflows. */
 static int64_t lap_position(const struct axis_motion *motion, int64_t start, int64_t lap)
 {
     if (lap == 0)
@@ -53,7 +53,7 @@ static int64_t lap_position(const struct axis_motion *motion, int64_t start, int
     return floor_mod(start + whole * FIXED_ONE + rest, lap * FIXED_ONE);
 }
 
-/* Words that are longer than their area pan from one end to the other. */
+/* A text that is longer than its area pans from one end to the other. */
 static int64_t bounce_position(const struct axis_motion *motion, int64_t origin)
 {
     int64_t slack = motion->length - motion->extent, span = max64(slack, -slack);
@@ -96,7 +96,7 @@ static struct axis_motion motion_along(const struct text_layer *text, int axis)
     };
 }
 
-/* Whether it has left for good: its area if that removes it, or else the scene. */
+/* Whether the text has left and will not return: its area with EDGE_REMOVE, else the scene. */
 static bool has_left(const struct text_layer *text, const struct axis_motion *motion, int axis,
                      int position)
 {

@@ -1,4 +1,4 @@
-/* A layer of words, still or moving. */
+/* A text layer, still or moving. */
 #pragma once
 
 #include "engine/layer.h"
@@ -12,5 +12,5 @@ struct text_plan {
 
 extern const struct layer_ops text_layer_ops;
 
-/* Holds the new words, lets go of the old, and starts its way afresh. */
+/* Takes a reference to the new text, drops that to the old one, and restarts the motion. */
 void text_layer_set(struct layer *layer, struct rendered_text *rendered);

@@ -59,7 +59,7 @@ static struct animation animation_of(const struct frame_sequence *sequence, size
     };
 }
 
-/* Letter case counts only between tags that differ in nothing else. */
+/* Finds a tag ignoring letter case, but prefers an exact match. */
 static const struct frame_sequence *find_sequence(const struct frame_set *frame_set,
                                                   const char *name)
 {
@@ -140,7 +140,7 @@ static size_t count_list_items(const char *list)
     return count;
 }
 
-/* Lays the pictures of several reels end to end. */
+/* Makes one array of the pictures of all the images. */
 static void concatenate_pictures(struct scene_parser *parser, const struct section *section,
                                  const struct frame_set *const *images, struct anim_set *set)
 {

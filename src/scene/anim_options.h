@@ -1,4 +1,4 @@
-/* From the names of images, and the keys of animation, to what a group's sprites wear. */
+/* The keys that choose the images and the animation of sprites and particles. */
 #pragma once
 
 #include "scene/parser.h"
@@ -8,10 +8,10 @@ struct anim_options {
     struct ratio frame_time;     /* 0 if not given */
     int direction;               /* -1 if not given */
     int loop;
-    struct size size; /* unless empty, what the images are scaled to */
+    struct size size; /* the size to scale the images to, or empty */
 };
 
-/* Gives a options its defaults, and returns its keys. */
+/* Sets the defaults, and returns the keys. */
 struct key_table anim_options_init(struct anim_options *options);
 
 /* One animation for each image that the `image` key names, and the pictures that they index. */

@@ -25,7 +25,7 @@ static char *trim(char *text)
     return text;
 }
 
-/* A quote opens at the start of a word, and closes at the end of one: not so in it's or 5". */
+/* A quote opens at the start of a word and closes at the end of one, so it's and 5" have none. */
 static char *closing_quote(char *opening)
 {
     if (*opening != '"' && *opening != '\'')
@@ -38,7 +38,8 @@ static char *closing_quote(char *opening)
 
 static void cut_comment(char *value)
 {
-    bool unclosed[2] = {false, false}; /* spares a search for each of many lone quotes */
+    bool unclosed[2] = {false,
+                        false}; /* for ' and ": no closing quote follows, so do not search again */
     for (char *at = value; *at; at++) {
         bool starts_word = at == value || at[-1] == ' ' || at[-1] == '\t';
         if (*at == ';' && starts_word && at != value) {
@@ -76,11 +77,11 @@ static bool add_section(struct document *document, char *text, int line, struct 
     name = unquote(trim(name));
     *kind_end = '\0';
 
-    /* Even a broken heading starts its section, or its keys would be blamed too. */
+    /* An invalid heading still starts a section, so that its keys cause no further errors. */
     if (!array_push(&document->sections, (struct section){kind, name, line, NULL, 0}))
         return fail_memory(error);
     if (!close)
-        return fail_input(error, "the heading has no end; close it with ]");
+        return fail_input(error, "the heading has no closing bracket; close it with ]");
     return valid || fail_input(error, "\"%.40s\" follows a heading; give it its own line", rest);
 }
 
@@ -118,7 +119,7 @@ static bool add_entry(struct document *document, char *text, int line, struct er
     return true;
 }
 
-/* Cuts off the first line, however lines end. */
+/* Terminates and returns the first line of *rest. A line ends with LF, CR LF or CR. */
 static char *cut_line(char **rest)
 {
     char *line = *rest, *end = line + strcspn(line, "\r\n");
@@ -127,7 +128,7 @@ static char *cut_line(char **rest)
     return line;
 }
 
-/* The line on which the file stops being UTF-8 text, or 0. */
+/* The first line with a NUL or invalid UTF-8, or 0. */
 static int first_non_utf8_line(const char *text, size_t size)
 {
     int line = 1;

@@ -1,4 +1,4 @@
-/* An INI file as sections and entries, each with its line. It knows nothing of their meaning. */
+/* Splits an INI file into sections and entries, each with its line number. */
 #pragma once
 
 #include "base/file.h"
@@ -33,12 +33,12 @@ struct document {
 };
 
 /*
- * Lines that make no sense are added to the mistakes and left out. False if there is no point in
- * reading on. Finish the document either way.
+ * Adds an error for each invalid line, and skips it. Returns false if the rest of the file cannot
+ * be read. Call document_finish() either way.
  */
 bool document_read(struct document *document, struct bytes file, const char *name,
                    enum headings headings, struct diagnostics *diagnostics);
 void document_finish(struct document *document);
 
-/* Takes off the quotes, if one pair of them holds all of the text. */
+/* Removes the quotes in place, if one pair encloses the whole text. */
 char *unquote(char *text);

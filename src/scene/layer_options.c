@@ -45,7 +45,9 @@ static const struct key keys[] = {
     {0},
 };
 
-/* From the name alone, so that adding or moving other sections changes nothing here. */
+/*
+ * A layer's random numbers depend on this hash, so adding or moving sections does not change them.
+ */
 static uint64_t hash_name(const char *name)
 {
     uint64_t hash = 0;

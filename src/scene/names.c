@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-/* With more names than this, suggestions for many mistakes would take too long. */
+/* A scene with more names gets no suggestions, because they would take too long. */
 #define MAX_SUGGESTED_NAMES 500
 
 static int compare_spaces(const struct name *a, const struct name *b)

@@ -1,4 +1,4 @@
-/* What the names in a scene stand for. Letter case does not count. */
+/* The index of a scene's sections by name. Names ignore letter case. */
 #pragma once
 
 #include <stdint.h>
@@ -28,7 +28,7 @@ struct names {
     ARRAY(struct name) sorted;
 };
 
-/* Call this once they have all been pushed. Equal names end up together, in file order. */
+/* Call this after the last name is added. Equal names become adjacent, in file order. */
 void names_sort(struct names *names);
 bool names_equal(const struct name *a, const struct name *b);
 

@@ -1,4 +1,4 @@
-/* What the readers of sections share while a scene loads. */
+/* The state and the helper functions that section readers share while a scene loads. */
 #pragma once
 
 #include <stddef.h>
@@ -10,16 +10,16 @@
 struct scene_parser {
     struct scene *scene;
     const struct scene_request *request;
-    const char *file; /* for messages, and for paths to count from */
+    const char *file; /* named in messages; relative paths start from its folder */
     struct diagnostics *diagnostics;
 
-    struct frame_set_request
-        demo_picture; /* if it has a name, it stands in for any [image]'s file */
-    int filter;       /* for pictures that name none */
-    struct layer_plan *layers;
+    struct layer_plan *layers; /* the plan's arrays, writable */
     struct timer_plan *timers;
-    int64_t sprite_count;
-    bool filter_is_used; /* an image or a map is scaled with `filter` */
+    /* If this has a name, it replaces the file of every [image]. */
+    struct frame_set_request demo_picture;
+    int filter;           /* the enum filter of [scene], for images and maps that have none */
+    bool filter_is_used;  /* an image or a map is scaled with `filter` */
+    int64_t sprite_count; /* sprites and particles so far, for the limit of MAX_SPRITES */
     const struct group_plan *colliding_groups[MAX_COLLIDING_GROUPS]; /* by collision_index */
     int colliding_group_count;
 };
@@ -43,22 +43,25 @@ struct key_table {
     void *fields;
 };
 
-/* Fills the fields and adds the mistakes. The tables end with a zero row. True if all was well. */
+/*
+ * Parses each entry of a section into the field of its key. `tables` ends with a zero row. Returns
+ * false if it added an error.
+ */
 bool read_keys(struct scene_parser *parser, const struct section *section,
                const struct key_table *tables);
 
-/* False if it is `none`, or a mistake. */
+/* Returns false if the action is `none`, or if it added an error. */
 bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
                        struct action *action);
 
-/* The actions on each line of a section that has this key. */
+/* Reads the action on each line of the section that has this key. */
 struct action_list read_actions(struct scene_parser *parser, const struct section *section,
                                 const char *key);
 
 /* NULL if the section does not have the key. */
 const struct entry *find_entry(const struct section *section, const char *key);
 
-/* Adds a mistake on the line of a key, or if that is missing or NULL, on that of the heading. */
+/* Adds an error at the key's line, or at the heading if the key is NULL or not in the section. */
 void parser_add_error(struct scene_parser *parser, const struct section *section, const char *key,
                       struct error error);
 void parser_errorf(struct scene_parser *parser, const struct section *section, const char *key,
@@ -74,24 +77,24 @@ void warn_no_effect(struct scene_parser *parser, const struct section *section, 
 void warn_entry_no_effect(struct scene_parser *parser, const struct entry *entry, const char *cause,
                           const char *cure);
 
-/* Whether the section has the key. If not, that is a mistake, and `example` is the cure. */
+/* If the section lacks the key, adds an error that shows `example` as a value and returns false. */
 bool require_key(struct scene_parser *parser, const struct section *section, const char *key,
                  const char *example);
 
-/* Counts sprites or particles towards the limit. Passing it is a mistake, of this key. */
+/* Counts sprites or particles, and adds an error at the key if the total passes MAX_SPRITES. */
 void add_to_sprite_limit(struct scene_parser *parser, const struct section *section,
                          const char *key, int64_t count);
 
 #define NAME_BYTES 256
 
-/* Takes the first of some names that commas or spaces part. False if there is none. */
+/* Copies the next name of a list that is separated by commas or spaces. False at the end. */
 bool next_list_item(const char **list, char name[NAME_BYTES]);
 
 /* Adds the error for a failed allocation. Returns NULL. */
 void *parser_out_of_memory(struct scene_parser *parser);
 
-/* Memory that lasts as long as the scene. If there is none, that is a mistake. */
+/* Zeroed memory that lasts as long as the scene. On failure adds an error and returns NULL. */
 void *parser_alloc(struct scene_parser *parser, size_t count, size_t item_bytes);
 
-/* An empty reel that the scene will finish. If there is no memory, that is a mistake. */
+/* An empty frame set that the scene owns. On failure adds an error and returns NULL. */
 struct frame_set *parser_add_frame_set(struct scene_parser *parser);

@@ -51,7 +51,7 @@ static bool check_keys(struct scene_parser *parser, const struct section *sectio
     for (size_t i = 0; i < COUNT_OF(conflicting); i++)
         if (find_entry(section, conflicting[i]))
             parser_errorf(parser, section, conflicting[i],
-                          "a team on a map goes by its path; remove \"%s\"", conflicting[i]);
+                          "sprites on a map follow their path; remove \"%s\"", conflicting[i]);
     bool has_map = require_key(parser, section, "map", "NAME");
     return require_key(parser, section, "path", "1,1 8,1 8,5") && has_map;
 }
@@ -73,7 +73,7 @@ struct size path_options_apply(struct scene_parser *parser, const struct section
     }
     const struct map_plan *map = name->data;
     struct corner *corners = parser_alloc(parser, strlen(options->path) / 3 + 1, sizeof *corners);
-    if (map->cells.width == 0 || !corners) /* which has been told already */
+    if (map->cells.width == 0 || !corners) /* the error is already reported */
         return none;
     group->path = (struct tile_path){.corners = corners, .step = options->step, .map = name->index};
     if (!parse_path(options->path, map->cells, corners, &group->path.corner_count, &error)) {

@@ -1,4 +1,4 @@
-/* The keys with which a sprite group marches over a map. */
+/* The keys that make the sprites of a group follow a path over a map. */
 #pragma once
 
 #include "engine/group.h"
@@ -9,9 +9,9 @@ struct path_options {
     struct ratio step;
 };
 
-/* Gives a march its defaults, and returns its keys. */
+/* Sets the defaults, and returns the keys. */
 struct key_table path_options_init(struct path_options *options);
 
-/* Sets the group's route, if it has one, and returns the size of a cell; else an empty size. */
+/* Sets the group's path and returns the size of a map cell, or an empty size if it has no path. */
 struct size path_options_apply(struct scene_parser *parser, const struct section *section,
                                const struct path_options *options, struct group_plan *group);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Leaves room to multiply by ten, and to take a fraction of two such numbers apart. */
+/* Small enough that adding one more decimal digit cannot overflow. */
 #define MAX_NUMERATOR (INT64_MAX / 16)
 #define MAX_DENOMINATOR INT64_C(1000000000)
 
@@ -42,7 +42,7 @@ static bool is_digit(char character)
     return isdigit((unsigned char)character);
 }
 
-/* Too large a number stops at MAX_NUMERATOR, to be refused by whoever knows its range. */
+/* A larger number is clamped to MAX_NUMERATOR, so that the range check of the caller refuses it. */
 static bool scan_decimal(const char **text, struct ratio *value)
 {
     const char *at = *text;
@@ -93,7 +93,7 @@ bool scan_integer(const char **text, int64_t *value)
     struct ratio number;
     if (!scan_decimal(&at, &number))
         return false;
-    /* 10.000 may be ten or ten thousand, so a whole number has no point. */
+    /* 10.000 may mean ten or ten thousand, so a whole number may not have a point. */
     if (memchr(*text, '.', at - *text))
         return false;
     *value = number.num;

@@ -68,7 +68,7 @@ static void copy_and_read_text(struct scene_parser *parser, struct bytes text)
     read_text(parser, text);
 }
 
-/* Mistakes in the scene go to the parser. False if it did not get that far. */
+/* Errors within the scene go to the diagnostics. False if the file itself cannot be used. */
 static bool read_source(struct scene_parser *parser, struct error *error)
 {
     const char *path = parser->request->path;

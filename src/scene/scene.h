@@ -11,34 +11,34 @@
 #define SCENE_FORMAT_VERSION 1
 #define DEFAULT_SCREEN ((struct size){1920, 1080})
 
-/* What the command line and the machine have to say about a scene. */
+/* Which scene to load, and the options that affect the load. */
 struct scene_request {
     const char *path;   /* a scene file or a picture; NULL for the demo */
-    struct bytes text;  /* if it has data, what the scene file holds, and that is not opened */
+    struct bytes text;  /* if it has data, the scene's text; no file is then opened */
     struct size screen; /* for a scene with no size of its own */
-    struct seed seed;   /* goes over the scene's */
+    struct seed seed;   /* overrides the scene's */
     uint64_t fallback_seed;
-    int32_t sprites;     /* of the first group, if not negative */
+    int32_t sprites;     /* --sprites, or -1 */
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     struct file_observer observer;
     struct cancel cancel; /* stops the load early */
-    /* Is told of each other scene that an action leads to. If it fails, that line is a mistake. */
+    /* Called with the path of each `scene` action. A failure is an error at that action's line. */
     bool (*follow_link)(void *context, const char *path, struct error *error); /* or NULL */
     void *link_context;
 };
 
-/* The keys of [scene] that are the player's business. */
+/* The keys of [scene] that the player uses, not the engine. */
 struct scene_settings {
     struct size size; /* empty if it is the screen's */
-    int fit, filter;  /* an enum fit and an enum filter, for meeting the screen */
+    int fit, filter;  /* an enum fit and an enum filter, for scaling to the screen */
     struct ratio fps; /* 0 for every refresh */
     flicks max_lag;   /* or NEVER */
     int hud;          /* an enum hud_mode */
     bool default_keys;
 };
 
-/* With no actions, it takes a default away. */
+/* One key of [keys]. With no actions, it disables the default action of that key. */
 struct binding {
     int code; /* evdev's */
     struct action_list actions;
@@ -53,7 +53,7 @@ struct scene_stats {
 
 struct scene {
     const char *path; /* of its file, or NULL */
-    bool has_links;   /* an action of it leads to another scene */
+    bool has_links;   /* it has a `scene` action */
     struct plan plan;
     struct scene_settings settings;
     struct bytes text; /* of its file; none for the demo or a picture */
@@ -64,20 +64,20 @@ struct scene {
 
     struct budget budget;
     struct scene_stats stats;
-    ARRAY(struct frame_set *) derived_frame_sets; /* scaled for a march, or drawn for a button */
+    ARRAY(struct frame_set *) derived_frame_sets; /* resized images and button backgrounds */
     struct text_cache text_cache;
     struct arena arena;
 };
 
-/* `mistakes` starts clean. NULL, with at least one mistake, unless all is well. */
+/* `diagnostics` must be empty. On failure returns NULL, and it holds at least one error. */
 struct scene *scene_load(const struct scene_request *request, struct diagnostics *diagnostics);
-/* The same, with the first mistake as the error. */
+/* Like scene_load(), but reports only the first error. */
 struct scene *scene_open(const struct scene_request *request, struct error *error);
 
-/* For a show that is to be different each time. */
+/* A seed that differs from run to run. */
 uint64_t scene_fresh_seed(void);
 
-/* One with nothing in it, in place of the one that the request names. */
+/* Opens an empty scene with the request's path and options. */
 struct scene *scene_open_empty(struct scene_request request, struct error *error);
 
 void scene_destroy(struct scene *scene);

@@ -54,7 +54,7 @@ static const struct section_type *find_type(struct scene_parser *parser,
     return NULL;
 }
 
-/* Anything beyond ASCII counts as a letter. */
+/* Every non-ASCII character counts as a letter. */
 static void check_name(struct scene_parser *parser, const struct section *section,
                        enum name_space space)
 {

@@ -1,4 +1,4 @@
-/* A scene's fonts, and the words that have been drawn for it. */
+/* A scene's open fonts, and the texts that were rendered while it loaded. */
 #pragma once
 
 #include <sys/types.h>
@@ -22,11 +22,11 @@ struct text_cache {
 struct font *text_cache_font(struct text_cache *text_cache, const char *path, struct budget *budget,
                              struct error *error);
 
-/* text_render() for words as they are typed, where \n starts a line and \\ is a backslash. */
+/* Like text_render(), but \n in the text starts a line and \\ is a backslash. */
 struct rendered_text *text_render_escaped(const struct text_style *style, const char *typed,
                                           struct budget *budget, struct error *error);
 
-/* Takes over the caller's hold on the words, even if it fails, until text_cache_finish(). */
+/* Takes the caller's reference, even on failure. text_cache_finish() drops it. */
 bool text_cache_keep(struct text_cache *text_cache, struct rendered_text *rendered,
                      struct error *error);
 

@@ -1,4 +1,4 @@
-/* The keys that say what a text reads and how it looks. */
+/* The keys for the content and the style of a text. */
 #pragma once
 
 #include "scene/parser.h"
@@ -8,10 +8,13 @@ struct text_options {
     struct text_style style;
 };
 
-/* Gives a wording its defaults, and returns its keys. */
+/* Sets the defaults, and returns the keys. */
 struct key_table text_options_init(struct text_options *options);
 
-/* Opens the font, and draws words that the scene keeps. NULL, with a mistake, on failure. */
+/*
+ * Opens the font and renders the text, which the scene owns. On failure adds an error and returns
+ * NULL.
+ */
 struct rendered_text *text_options_render(struct scene_parser *parser,
                                           const struct section *section,
                                           struct text_options *options);

@@ -232,7 +232,7 @@ bool parse_rate(const char *text, void *value, struct error *error)
     if (!valid || !scan_end(&at) || rate.num > 1000 * rate.den || rate.num <= 0 ||
         rate.num * 100 < rate.den)
         return fail_value(error, text, "a rate from 0.01 to 1000, such as 30 or 59.94");
-    /* Six decimals keep every product of a rate within 64 bits. */
+    /* Rounding to six decimals keeps products with a rate within 64 bits. */
     if (rate.den > 1000000)
         rate = ratio_of(mul_div_round(rate.num, 1000000, rate.den), 1000000);
     *(struct ratio *)value = rate;

@@ -1,6 +1,6 @@
 /*
- * The kinds of value that scene keys and options take. Each parser fills the type named beside it,
- * or fails with a message that quotes the text and shows a right one.
+ * Parsers for the values of scene keys and options. Each fills the type named beside it, or fails
+ * with a message that quotes the text and gives a valid example.
  */
 #pragma once
 
@@ -26,7 +26,7 @@ value_parser parse_time;         /* flicks */
 value_parser parse_exact_time;   /* struct ratio, in flicks */
 value_parser parse_interval;     /* the same, but above 0 */
 value_parser parse_rate;         /* struct ratio, in Hz */
-value_parser parse_position;     /* struct placement, but for its anchor */
+value_parser parse_position;     /* struct placement, except its anchor */
 value_parser parse_velocity;     /* struct velocity */
 value_parser parse_speed;        /* struct speed_range */
 value_parser parse_hud;          /* int, an enum hud_mode */
@@ -38,20 +38,20 @@ struct seed {
     uint64_t value;
 };
 
-/* For writing more parsers. */
+/* Helpers for other parsers. */
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
                    struct error *error);
 
 bool parse_int(const char *text, int low, int high, int *value, struct error *error);
 
-/* The index of one of the words, which end with NULL. */
+/* Sets *index to the word that the text matches. `words` ends with NULL. */
 bool parse_choice(const char *text, const char *const *words, int *index, struct error *error);
 
-/* Says that the text is not `wanted`, and names the cause if it is a common slip. Always false. */
+/* Reports that the text is not `wanted`, with a hint for common typing errors. Returns false. */
 bool fail_value(struct error *error, const char *text, const char *wanted);
 
 /* The same for suggestion->typed, but names the nearest valid word if there is one. */
 bool fail_word(struct error *error, struct suggestion *suggestion, const char *wanted);
 
-/* Whether the text is this word and no more. */
+/* Whether the text is exactly this word, ignoring blanks and letter case. */
 bool is_word(const char *text, const char *word);

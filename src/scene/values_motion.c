@@ -1,4 +1,4 @@
-/* Places and speeds. */
+/* Parsers for positions, areas and speeds. */
 #include <stdlib.h>
 
 #include "scene/scan.h"
@@ -68,7 +68,9 @@ static enum unit scan_unit(const char **text)
     return unit;
 }
 
-/* "A separator B unit". The unit may stand after both, and `lone` lets A stand for both. */
+/*
+ * Scans "A separator B unit". The unit may also follow A. With `allow_single`, "A" means "A to A".
+ */
 static bool scan_speeds(const char *at, const char *separator, bool allow_single,
                         struct ratio speeds[2], bool *per_frame)
 {
@@ -87,7 +89,10 @@ static bool scan_speeds(const char *at, const char *separator, bool allow_single
 
 #define MAX_SPEED 1000000
 
-/* Puts two speeds over one divisor of at least `finest`, exactly if they fit in 32 bits so. */
+/*
+ * Converts two speeds to whole numbers with one divisor of at least `min_divisor`. They are rounded
+ * only if the exact numbers do not fit in 32 bits.
+ */
 static bool use_common_divisor(const char *text, const struct ratio speeds[2], int64_t min_divisor,
                                int32_t whole[2], struct speed_unit *unit, struct error *error)
 {

@@ -41,7 +41,7 @@ static bool make_backgrounds(struct scene_parser *parser, struct size size,
     return true;
 }
 
-/* Room for a finger around the label. */
+/* The size of the label plus padding, and at least as wide as it is high. */
 static struct size default_size(const struct rendered_text *label, int font_size)
 {
     int height = min64(label->size.height + font_size, MAX_SIDE);
@@ -62,7 +62,7 @@ static void read_button(struct scene_parser *parser, const struct section *secti
                                    {0}});
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
-                      "a button has a fixed place; give one such as 10, 20");
+                      "a button cannot be placed at random; give a position such as 10, 20");
     options.style.align = 1;
     if (find_entry(section, "text"))
         plan->label = text_options_render(parser, section, &options);

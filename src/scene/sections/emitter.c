@@ -10,7 +10,7 @@
 #define DEFAULT_MAX 100000
 #define MAX_QUANTITY 1000000
 
-/* A number up to MAX_QUANTITY either way, and one of the ways to write its unit, or none. */
+/* Scans a number within +-MAX_QUANTITY, optionally followed by one of `units`. */
 static bool scan_quantity(const char *at, const char *const *units, struct ratio *value)
 {
     if (!scan_number(&at, value) || llabs(value->num) > MAX_QUANTITY * value->den)

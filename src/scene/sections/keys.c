@@ -16,7 +16,9 @@ static int compare_entries(const void *a, const void *b)
     return first->entry->line - second->entry->line;
 }
 
-/* Those whose keys exist, by key and then in file order. Returns how many. */
+/*
+ * Sorts the entries by key code and then by line, without those of unknown keys. Returns the count.
+ */
 static size_t sort_entries(struct scene_parser *parser, const struct section *section,
                            struct key_entry *sorted)
 {

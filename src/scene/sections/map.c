@@ -27,7 +27,7 @@ static bool is_tiled(const char *file)
            path_has_extension(file, ".json");
 }
 
-/* False if there is a mistake, here or in the [image]. */
+/* False if there is an error, in this section or in the [image]. */
 static bool find_tiles(struct scene_parser *parser, const struct section *section,
                        const struct fields *fields, const struct frame_set **tiles)
 {
@@ -46,7 +46,7 @@ static bool find_tiles(struct scene_parser *parser, const struct section *sectio
     return (*tiles)->pictures.count > 0;
 }
 
-/* A map with a size counts even if that is its own, since `fill` depends on the screen. */
+/* A `size` always counts as scaling, since the result of `fill` depends on the screen. */
 static bool uses_filter(const struct section *section, const struct tile_map *map)
 {
     return map->resampled || find_entry(section, "size");
@@ -63,7 +63,7 @@ static void read_map(struct scene_parser *parser, const struct section *section,
                   {keys, &fields}, layer_options_init(parser, self, &map_layer_ops), {0}});
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
-                      "only sprites can be placed at random; give X, Y");
+                      "a map cannot be placed at random; give a position such as 10, 20");
 
     char path[PATH_MAX];
     struct map_request request = {

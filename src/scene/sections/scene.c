@@ -70,7 +70,10 @@ static void read_scene(struct scene_parser *parser, const struct section *sectio
     };
     read_keys(parser, section, (struct key_table[]){{keys, &fields}, {0}});
 
-    /* Whole factors are asked for to keep pixels sharp. */
+    /*
+     * `fit = integer` is for sharp pixels, so it scales the scene with the nearest filter by
+     * default.
+     */
     parser->filter = fields.settings.filter;
     if (fields.settings.fit == FIT_INTEGER && !find_entry(section, "filter"))
         fields.settings.filter = FILTER_NEAREST;

@@ -12,7 +12,7 @@ struct sprite_data {
     bool starts_empty; /* by its own `count`, whatever --sprites says */
 };
 
-/* For a key that is read once the groups it names are there. */
+/* Accepts any value. link_sprite() reads the key. */
 static bool parse_in_link(const char *text, void *value, struct error *error)
 {
     (void)value;
@@ -34,7 +34,7 @@ static const struct key keys[] = {
     {0},
 };
 
-/* --sprites: any beyond the scene's own count are as if added by a key. */
+/* Applies --sprites. Sprites beyond the scene's `count` are created as `add` creates them. */
 static void override_count(struct group_plan *group, int32_t wanted)
 {
     group->count = min64(group->count, wanted);
@@ -91,7 +91,8 @@ static bool assign_collision_index(struct scene_parser *parser, struct group_pla
                                    struct error *error)
 {
     if (group->path.corner_count > 0)
-        return fail_input(error, "a team on a map cannot collide; take it off this line");
+        return fail_input(error,
+                          "sprites on a map cannot collide; remove their group from this line");
     if (group->collision_mask)
         return true;
     if (parser->colliding_group_count == MAX_COLLIDING_GROUPS)
