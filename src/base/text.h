@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* Decodes one code point and advances *text. For invalid UTF-8, skips one byte and returns -1. */
 int32_t utf8_next(const char **text);
 

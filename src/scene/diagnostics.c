@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* Drops the message if the list is full or memory runs out. */
 static void insert(diagnostic_list *list, const char *file, int line, struct error error)
 {
@@ -27,7 +29,13 @@ void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line
     diagnostics->count++;
     if (diagnostics->fault != FAULT_SYSTEM)
         diagnostics->fault = error.fault;
-    insert(&diagnostics->listed, file, line, error);
+    /* A no-break space looks like a space, so a message that quotes one has to point it out. */
+    struct error shown = error;
+    if (strstr(error.message, NO_BREAK_SPACE))
+        error_set(&shown, error.fault,
+                  "%.900s (this has a no-break space, U+00A0; type a plain space instead)",
+                  error.message);
+    insert(&diagnostics->listed, file, line, shown);
 }
 
 void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int line,

@@ -6,14 +6,13 @@
 #include "base/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 static size_t blank_length(const char *text)
 {
     return *text == ' ' || *text == '\t' ? 1 : strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
 }
 
-static char *trim(char *text)
+char *trim_blanks(char *text)
 {
     while (blank_length(text))
         text += blank_length(text);
@@ -66,15 +65,15 @@ char *unquote(char *text)
 static bool add_section(struct document *document, char *text, int line, struct error *error)
 {
     char *close = strchr(text, ']');
-    const char *rest = close ? trim(close + 1) : "";
+    const char *rest = close ? trim_blanks(close + 1) : "";
     bool valid = close && (*rest == '\0' || *rest == ';' || *rest == '#');
     if (close)
         *close = '\0';
-    char *kind = trim(text + 1), *name = kind;
+    char *kind = trim_blanks(text + 1), *name = kind;
     while (*name && !blank_length(name))
         name++;
     char *kind_end = name;
-    name = unquote(trim(name));
+    name = unquote(trim_blanks(name));
     *kind_end = '\0';
 
     /* An invalid heading still starts a section, so that its keys cause no further errors. */
@@ -107,7 +106,7 @@ static bool add_entry(struct document *document, char *text, int line, struct er
 
     *separator = '\0';
     cut_comment(separator + 1);
-    struct entry entry = {trim(text), unquote(trim(separator + 1)), line};
+    struct entry entry = {trim_blanks(text), unquote(trim_blanks(separator + 1)), line};
     if (document->sections.count == 0)
         return fail_input(error,
                           "\"%.40s\" is in no section; put a heading such as [scene] above "
@@ -148,7 +147,7 @@ static bool read_lines(struct document *document, const char *name, struct diagn
         char *text = cut_line(&rest);
         if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
             text += 3;
-        text = trim(text);
+        text = trim_blanks(text);
 
         struct error error;
         bool too_many = *text == '[' && document->sections.count == MAX_SECTIONS;

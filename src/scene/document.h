@@ -42,3 +42,6 @@ void document_finish(struct document *document);
 
 /* Removes the quotes in place, if one pair encloses the whole text. */
 char *unquote(char *text);
+
+/* Removes spaces, tabs and no-break spaces from both ends, in place. */
+char *trim_blanks(char *text);

@@ -75,11 +75,16 @@ void add_to_sprite_limit(struct scene_parser *parser, const struct section *sect
 bool next_list_item(const char **list, char name[NAME_BYTES])
 {
     static const char separators[] = ", \t\"'";
-    *list += strspn(*list, separators);
-    size_t length = strcspn(*list, separators);
-    snprintf(name, NAME_BYTES, "%.*s", (int)length, *list);
-    *list += length;
-    return length > 0;
+    *name = '\0';
+    while (!*name && **list) {
+        char item[NAME_BYTES];
+        *list += strspn(*list, separators);
+        size_t length = strcspn(*list, separators);
+        snprintf(item, sizeof item, "%.*s", (int)length, *list);
+        *list += length;
+        snprintf(name, NAME_BYTES, "%s", trim_blanks(item));
+    }
+    return *name;
 }
 
 void *parser_out_of_memory(struct scene_parser *parser)

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text.h"
+
 /* Small enough that adding one more decimal digit cannot overflow. */
 #define MAX_NUMERATOR (INT64_MAX / 16)
 #define MAX_DENOMINATOR INT64_C(1000000000)
@@ -12,7 +14,7 @@ static const char *skip_blanks(const char *text)
 {
     for (;;) {
         text += strspn(text, " \t");
-        if (strncmp(text, "\u00a0", 2) != 0)
+        if (strncmp(text, NO_BREAK_SPACE, 2) != 0)
             return text;
         text += 2;
     }

@@ -138,3 +138,16 @@ def test_a_folder_stands_for_its_scene_ini(studio, folder):
     studio.write("[scene]\nsize = 8x8", "my show/scene.ini")
     assert studio.report(folder)["scene"] == "my show/scene.ini"
     assert studio.output("check", folder).startswith(b"my show/scene.ini: ok")
+
+
+def test_no_break_spaces_around_the_commas_of_a_list_are_spaces(studio):
+    keys = "count = 2\nposition = random\n[sprite pair]\nimage = red , red\ncollide = block, pair"
+    plain = studio.frame(studio.sprite(keys))
+    keys = keys.replace(" , ", "\u00a0,\u00a0").replace(", ", ",\u00a0 \u00a0")
+    assert np.array_equal(studio.frame(studio.sprite(keys)), plain)
+
+
+@pytest.mark.parametrize("line", ["on-tap = add\u00a02", "count = 2\u00a0; two",
+                                  "collide = block\u00a0block"])
+def test_a_no_break_space_that_causes_a_mistake_is_named(studio, line):
+    assert "no-break space" in studio.refusal("check", studio.sprite(line))
