@@ -39,8 +39,8 @@ CLI_OBJECTS  := $(call objects_of,$(wildcard src/cli/*.c))
 CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/% src/preview/%,$(wildcard src/*/*.c src/*/*/*.c)))
 CORE         := $(BUILD)/obj/core.a
 
-PREVIEW_OBJECTS := $(call objects_of,$(wildcard src/preview/*.c) src/cli/setup.c src/cli/outputs.c \
-                                     $(wildcard src/cli/option*.c))
+PREVIEW_SHARES  := first_scene json_file option_file options save setup signals
+PREVIEW_OBJECTS := $(call objects_of,$(wildcard src/preview/*.c) $(PREVIEW_SHARES:%=src/cli/%.c))
 SONAME          := libkmsprite.so.0
 
 # Whether install and deb take the preview along. A kiosk is spared SDL, unless it has that already.

@@ -180,7 +180,7 @@ Particles, which fly off in every direction. It takes a sprite's image, frames,
 frame-time, direction and loop, and its fades are those of each particle.
 
 *rate* (0)
-	Particles a second. With none it waits for burst.
+	Particles a second, up to 1000000. With none it waits for burst.
 
 *life* (1s)
 	How long each lives.

@@ -175,7 +175,8 @@ Root and the members of the group *kmsprite* may use *kmsprite ctl* on it.
 # SIGNALS
 
 SIGHUP reloads the scene. If the new one is broken, the old one plays on. SIGINT
-and SIGTERM end the program, which gives the console back.
+and SIGTERM end the program, which restores the console. They also cancel the
+first load, and after one second a write that is blocked.
 
 # ENVIRONMENT
 

@@ -69,7 +69,7 @@ static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, str
     struct player_setup setup = bench->setup;
     setup.request.sprites = sprites < 0 ? setup.request.sprites : sprites;
     setup.duration = duration;
-    struct scene *scene = scene_open(&setup.request, error);
+    struct scene *scene = first_scene_open(bench->options, setup.request, NULL, error);
     if (!scene || !open_memory_display(bench->options, scene,
                                        (struct frame_sink){time_frame, trial}, &setup, error)) {
         scene_destroy(scene);
@@ -111,8 +111,10 @@ static bool find_most_sprites(struct bench *bench, int64_t limit, int64_t *most,
         if (!bench->progress.wanted)
             log_line(&bench->setup.log, "trying %" PRId64 " sprites", count);
         struct trial trial;
-        if (!run_trial(bench, count, SEARCHING_TIME, &trial, error))
-            return false;
+        if (!run_trial(bench, count, SEARCHING_TIME, &trial, error)) {
+            bench->interrupted = error->fault == FAULT_NONE; /* the load was cancelled */
+            return bench->interrupted;
+        }
         if (holds_the_rate(&trial))
             *most = count;
         else if (!bench->interrupted)
@@ -174,7 +176,7 @@ bool command_bench(const struct options *options, struct error *error)
     close(bench.setup.stop_fd);
     most = bench.interrupted ? -1 : most;
     if (done && options->json)
-        return print_json(json_bench(&trial, most), stdout, error);
+        return print_json(json_bench(&trial, most), error);
     if (done)
         print_text(&trial, most);
     return done;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/commands.h"
 
@@ -45,33 +46,61 @@ static void print_diagnostics(const char *path, const struct diagnostics *diagno
         log_line(&log, "%s: there are more mistakes; mend these first", path);
 }
 
-/* The scenes to check: those named, and all that can be reached from them, each once. */
-struct tour {
+/* The scenes to check: those on the command line, then each one that they link to, once. */
+struct scene_queue {
     ARRAY(const char *) paths;
+    json_t *files; /* a hash set of their "DEVICE:INODE" */
     struct arena arena;
 };
 
-static bool follow(void *context, const char *link, struct error *error)
+/* *is_new tells whether no earlier path led to the same file. False if memory ran out. */
+static bool remember_file(struct scene_queue *queue, const char *path, bool *is_new)
 {
-    struct tour *tour = context;
+    struct stat status;
+    *is_new = true;
+    if (stat(path, &status) != 0)
+        return true;
+    char key[48];
+    snprintf(key, sizeof key, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    *is_new = !json_object_get(queue->files, key);
+    return json_object_set_new(queue->files, key, json_null()) == 0;
+}
+
+static bool queue_link(void *context, const char *link, struct error *error)
+{
+    struct scene_queue *queue = context;
     char path[PATH_MAX];
     path_tidy(link, path);
     struct bytes start;
     if (!file_read_start(path, 0, &start, error))
         return false;
     bytes_free(&start);
-    for (size_t i = 0; i < tour->paths.count; i++)
-        if (paths_are_one_file(path, tour->paths.items[i]))
-            return true;
-    const char *copy = arena_strndup(&tour->arena, path, strlen(path));
-    return (copy && array_push(&tour->paths, copy)) || fail_memory(error);
+    bool is_new;
+    if (!remember_file(queue, path, &is_new))
+        return fail_memory(error);
+    if (!is_new)
+        return true;
+    const char *copy = arena_strndup(&queue->arena, path, strlen(path));
+    return (copy && array_push(&queue->paths, copy)) || fail_memory(error);
 }
 
-static enum fault check_one(struct tour *tour, struct scene_request request)
+static bool queue_operands(struct scene_queue *queue, const struct options *options,
+                           struct error *error)
+{
+    for (size_t i = 0; i < options->operands.count; i++) {
+        const char *path = options->operands.items[i];
+        bool is_new;
+        if (!remember_file(queue, path, &is_new) || !array_push(&queue->paths, path))
+            return fail_memory(error);
+    }
+    return true;
+}
+
+static enum fault check_scene(struct scene_queue *queue, struct scene_request request)
 {
     struct diagnostics diagnostics = {0};
-    request.follow_link = follow;
-    request.link_context = tour;
+    request.follow_link = queue_link;
+    request.link_context = queue;
     struct scene *scene = scene_load(&request, &diagnostics);
     if (scene)
         print_summary(request.path, scene, request.screen);
@@ -86,19 +115,16 @@ bool command_check(const struct options *options, struct error *error)
 {
     if (options->operands.count == 0)
         return fail_input(error, "check needs a scene, as in `kmsprite check lobby.ini`");
-    struct tour tour = {0};
-    if (!array_reserve(&tour.paths, options->operands.count))
-        return fail_memory(error);
-    for (size_t i = 0; i < options->operands.count; i++)
-        tour.paths.items[tour.paths.count++] = options->operands.items[i];
-
+    struct scene_queue queue = {.files = json_object()};
     *error = (struct error){.fault = FAULT_NONE};
-    for (size_t i = 0; i < tour.paths.count; i++) {
+    bool queued = queue_operands(&queue, options, error);
+    for (size_t i = 0; queued && i < queue.paths.count; i++) {
         struct scene_request request = options->scene;
-        request.path = tour.paths.items[i];
-        error->fault = max64(error->fault, check_one(&tour, request));
+        request.path = queue.paths.items[i];
+        error->fault = max64(error->fault, check_scene(&queue, request));
     }
-    free(tour.paths.items);
-    arena_finish(&tour.arena);
+    free(queue.paths.items);
+    json_decref(queue.files);
+    arena_finish(&queue.arena);
     return error->fault == FAULT_NONE;
 }

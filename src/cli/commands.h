@@ -20,23 +20,20 @@ struct player_setup setup_from_options(const struct options *options);
 bool open_memory_display(const struct options *options, const struct scene *scene,
                          struct frame_sink sink, struct player_setup *setup, struct error *error);
 
-/* Prints JSON and lets go of it. NULL stands for JSON that there was no memory for. */
-bool print_json(json_t *json, FILE *stream, struct error *error);
+/* Prints JSON on standard output, and frees it. NULL is reported as a lack of memory. */
+bool print_json(json_t *json, struct error *error);
 
-/* A report's file is opened before the show, so that a wrong path does not lose the report. */
-struct report_file {
-    const char *path; /* NULL if none was asked for */
-    FILE *stream;
-};
+/* For --report, if it is given. Check before playing, so that a wrong path loses no report. */
+bool report_check_path(const struct options *options, struct error *error);
+bool report_save(const struct options *options, const struct player *player, struct error *error);
 
-bool report_file_open(struct report_file *file, const struct options *options, struct error *error);
-
-/* Writes the report, if there is a player, and closes the file. */
-bool report_file_close(struct report_file *file, const struct player *player, struct error *error);
-
-/* Refuses a scene that is made from a file which the options say to write. */
-struct scene *open_scene_to_play(const struct options *options, struct scene_request request,
-                                 struct error *error);
+/*
+ * Loads a scene, unless -o or --report would overwrite one of its files. SIGINT or SIGTERM cancels
+ * the load, with an error whose fault is FAULT_NONE. On failure *is_broken, if given, tells
+ * whether the error is in the scene or the file of --options, and so may be shown on screen.
+ */
+struct scene *first_scene_open(const struct options *options, struct scene_request request,
+                               bool *is_broken, struct error *error);
 
 /* Writes lines to a stream, cleaned like any stranger's text. */
 struct log plain_log(FILE *stream);

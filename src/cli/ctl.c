@@ -122,7 +122,7 @@ static bool use_reply(json_t *reply, int passed_fd, const char *screenshot, stru
                                      : fail_system(error, "%s", message);
     if (*screenshot)
         return save_screenshot(screenshot, answer, passed_fd, error);
-    return answer ? print_json(json_incref(answer), stdout, error) : puts("ok") >= 0;
+    return answer ? print_json(json_incref(answer), error) : puts("ok") >= 0;
 }
 
 bool command_ctl(const struct options *options, struct error *error)

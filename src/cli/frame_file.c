@@ -1,24 +1,12 @@
 #include "cli/frame_file.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/pattern.h"
+#include "cli/save.h"
 #include "image/png.h"
-
-static bool is_stream(const char *name)
-{
-    return strcmp(name, "-") == 0;
-}
-
-static bool fail_to_write(const char *path, struct error *error)
-{
-    return fail_system(error, "cannot write \"%s\": %s", path, strerror(errno));
-}
 
 bool frame_check_name(const char *path, struct error *error)
 {
@@ -30,32 +18,32 @@ bool frame_check_name(const char *path, struct error *error)
                 error,
                 "%s: frames are written as .png or .ppm; ffmpeg can make other formats of those",
                 path);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(folder), W_OK) == 0) ||
-           fail_to_write(path, error);
+    return save_check_path(path, error);
 }
 
 bool frame_file_init(struct frame_file *file, const char *name, int64_t expected,
                      struct error *error)
 {
-    *file = (struct frame_file){
-        .name = name, .each = is_stream(name) || pattern_count(name) > 0, .expected = expected};
+    *file = (struct frame_file){.to_stdout = strcmp(name, "-") == 0, .expected = expected};
     progress_init(&file->progress);
-    if (is_stream(name))
+    char path[PATH_MAX];
+    if (!pattern_parse(&file->paths, name) || !pattern_expand(&file->paths, 0, path))
+        return fail_input(error, "-o: the name is too long");
+    file->each = file->to_stdout || file->paths.number_count > 0;
+    if (file->to_stdout)
         return !isatty(STDOUT_FILENO) ||
                fail_input(error, "-o - writes pixels, not text; pipe them on, as to ffmpeg -i -");
-    if (pattern_count(name) > 1)
-        return fail_input(error, "-o: \"%s\" has more than one place for the number; keep one",
+    if (file->paths.number_count > 1)
+        return fail_input(error,
+                          "-o: \"%s\" has more than one place for the number; keep one, and write "
+                          "%%%% for a percent sign",
                           name);
-    char path[PATH_MAX];
-    if (!pattern_expand(name, 0, path, sizeof path))
-        return fail_input(error, "-o: the name is too long");
     return frame_check_name(path, error);
 }
 
-static bool ppm_encode(const struct surface *frame, FILE *stream)
+static bool write_ppm(const void *surface, FILE *stream)
 {
+    const struct surface *frame = surface;
     uint8_t row[3 * MAX_SIDE];
     fprintf(stream, "P6\n%d %d\n255\n", frame->size.width, frame->size.height);
     for (int y = 0; y < frame->size.height; y++) {
@@ -68,27 +56,27 @@ static bool ppm_encode(const struct surface *frame, FILE *stream)
         if (fwrite(row, 3 * frame->size.width, 1, stream) != 1)
             return false;
     }
-    return fflush(stream) == 0;
+    return true;
+}
+
+static bool write_png(const void *surface, FILE *stream)
+{
+    return png_encode(surface, stream);
 }
 
 bool frame_write(const char *path, const struct surface *frame, struct error *error)
 {
-    FILE *stream = fopen(path, "wbe");
-    if (!stream)
-        return fail_to_write(path, error);
-    bool done = (path_has_extension(path, ".ppm") ? ppm_encode : png_encode)(frame, stream) ||
-                fail_to_write(path, error);
-    return (fclose(stream) == 0 || fail_to_write(path, error)) && done;
+    bool is_ppm = path_has_extension(path, ".ppm");
+    return save_file(path, (struct file_contents){is_ppm ? write_ppm : write_png, frame}, error);
 }
 
 static bool write_frame(const struct frame_file *file, const struct surface *frame,
                         struct error *error)
 {
-    if (is_stream(file->name))
-        return ppm_encode(frame, stdout) ||
-               fail_system(error, "cannot write to standard output: %s", strerror(errno));
+    if (file->to_stdout)
+        return save_to_stdout((struct file_contents){write_ppm, frame}, error);
     char path[PATH_MAX];
-    if (!pattern_expand(file->name, file->count, path, sizeof path))
+    if (!pattern_expand(&file->paths, file->count, path))
         return fail_input(error, "-o: the name is too long");
     return frame_write(path, frame, error);
 }

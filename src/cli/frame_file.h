@@ -2,11 +2,13 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/pattern.h"
 #include "base/surface.h"
 #include "cli/progress.h"
 
 struct frame_file {
-    const char *name;
+    struct pattern paths;
+    bool to_stdout;
     bool each; /* a stream or numbered files; otherwise only the last frame is written */
     int64_t count, expected;
     struct progress progress;

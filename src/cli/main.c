@@ -1,9 +1,9 @@
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/save.h"
 
 static const struct command {
     const char *name;
@@ -86,8 +86,7 @@ static bool obey(char **arguments, struct options *options, struct error *error)
                           options->operands.items[command->most_operands], command->usage);
     else if (!command->run(options, error))
         return false;
-    return fflush(stdout) == 0 ||
-           fail_system(error, "cannot write to standard output: %s", strerror(errno));
+    return flush_stdout(error);
 }
 
 int main(int count, char **arguments)

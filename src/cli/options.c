@@ -9,9 +9,11 @@
 #include "player/player.h"
 #include "scene/scan.h"
 
+/* Up to 1024 is accepted, so that `--threads $(nproc)` works. The renderer uses 16 at most. */
 static bool parse_threads(const char *text, void *value, struct error *error)
 {
-    return parse_int(text, 1, 1024, value, error);
+    return parse_int(text, 1, 1024, value, error) ||
+           fail_value(error, text, "a number of threads from 1 to 16 (17 to 1024 count as 16)");
 }
 
 static bool parse_frames(const char *text, void *value, struct error *error)

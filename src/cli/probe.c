@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/save.h"
 #include "cli/signals.h"
 #include "display/kms_probe.h"
 #include "player/report.h"
@@ -159,8 +160,8 @@ static bool print_reports(struct input *input, int stop_fd, struct error *error)
             return fail_system(error, "cannot wait for input: %s", strerror(errno));
         for (struct input_report report; input_next(input, &report);)
             print_report(&report);
-        if (fflush(stdout) != 0)
-            return fail_system(error, "cannot write to standard output: %s", strerror(errno));
+        if (!flush_stdout(error))
+            return false;
     }
     return true;
 }
@@ -191,7 +192,7 @@ bool command_probe(const struct options *options, struct error *error)
     bool done =
         kms_probe_init(&probe, &options->display, error) && input_list_devices(&devices, error);
     if (done && options->json)
-        done = print_json(json_probe(&probe, &devices), stdout, error);
+        done = print_json(json_probe(&probe, &devices), error);
     else if (done)
         print_text(&probe, &devices);
     free(devices.items);

@@ -32,21 +32,20 @@ bool command_render(const struct options *options, struct error *error)
     setup.reply_sink = (struct reply_sink){
         take_screenshot, plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout)};
 
-    struct report_file report = {0};
     struct player *player = NULL;
-    struct scene *scene = open_scene_to_play(options, setup.request, error);
+    struct scene *scene = first_scene_open(options, setup.request, NULL, error);
     if (scene &&
         script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
         open_memory_display(options, scene, (struct frame_sink){frame_file_take, &frames}, &setup,
                             error) &&
-        report_file_open(&report, options, error))
+        report_check_path(options, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);
     bool done = player && player_run(player, error) && frame_file_complete(&frames, error);
 
     progress_finish(&frames.progress);
-    done &= report_file_close(&report, done ? player : NULL, error);
+    done = done && report_save(options, player, error);
     player_destroy(player);
     if (setup.display)
         setup.display->ops->destroy(setup.display);

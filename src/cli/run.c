@@ -6,15 +6,13 @@
 
 /* A wrong scene is told before a missing display: it is the one that can be mended anywhere. */
 static struct scene *open_display_and_scene(const struct options *options,
-                                            struct player_setup *setup, struct error *error)
+                                            struct player_setup *setup, bool *is_broken,
+                                            struct error *error)
 {
     setup->display = kms_display_create(&options->display, &setup->log, error);
     setup->request.fallback_seed = scene_fresh_seed();
     setup->request.screen = player_screen_size(setup->display, setup->rotation);
-    if (!options->mistake.fault)
-        return open_scene_to_play(options, setup->request, error);
-    *error = options->mistake;
-    return NULL;
+    return first_scene_open(options, setup->request, is_broken, error);
 }
 
 static bool take_controls(const struct options *options, struct player_setup *setup,
@@ -50,16 +48,16 @@ bool command_run(const struct options *options, struct error *error)
         return false;
     notifier_init(setup.notifier = &notifier);
 
-    struct report_file report = {0};
+    bool is_broken = false;
     struct player *player = NULL;
-    struct scene *scene = open_display_and_scene(options, &setup, error);
+    struct scene *scene = open_display_and_scene(options, &setup, &is_broken, error);
     const struct error mistake = *error;
-    bool shows_mistake = !scene && setup.display && options->error_screen;
+    bool shows_mistake = is_broken && setup.display && options->error_screen;
     if (shows_mistake) {
         log_line(&setup.log, "%s", mistake.message);
         scene = scene_open_empty(setup.request, error);
     }
-    if (scene && setup.display && report_file_open(&report, options, error) &&
+    if (scene && setup.display && report_check_path(options, error) &&
         take_controls(options, &setup, error))
         player = player_create(&setup, scene, error);
     else
@@ -69,7 +67,7 @@ bool command_run(const struct options *options, struct error *error)
     bool done = player && player_run(player, error);
 
     struct error later_error;
-    done &= report_file_close(&report, player, done ? error : &later_error);
+    done &= player && report_save(options, player, done ? error : &later_error);
     player_destroy(player);
     give_back(&setup);
     return done;

@@ -1,13 +1,20 @@
-/* The signals that end the program, kindly or not. */
+/* Signal handling: stop, reload, and restoring the console after a crash. */
 #pragma once
 
 #include "display/console.h"
 
-/* From now on a request to stop makes this descriptor readable, and ends nothing. -1 on failure. */
+/*
+ * From now on SIGINT and SIGTERM make the returned descriptor readable, and do not end the program.
+ * From one second after the first of them, a system call that blocks on the main thread fails with
+ * EINTR, so that a pipe which nobody reads cannot hold the program. Returns -1 on failure.
+ */
 int signals_catch_stops(struct error *error);
 
-/* From now on SIGHUP makes this descriptor readable instead. -1 on failure. */
+/* Whether SIGINT or SIGTERM has been caught. Any thread may call it. */
+bool signals_stop_requested(void);
+
+/* From now on SIGHUP makes the returned descriptor readable. Returns -1 on failure. */
 int signals_catch_reloads(struct error *error);
 
-/* A crash restores this console before it ends the program. NULL calls that off. */
+/* A fatal signal restores this console before it ends the program. NULL turns that off. */
 void signals_guard_console(struct console *console);

@@ -1,6 +1,7 @@
 #include "image/frame_set.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/pattern.h"
 #include "image/decode.h"
@@ -169,25 +170,21 @@ static bool load_file(struct frame_builder *builder, struct input_file input)
     return done;
 }
 
-static bool numbered_path(const struct frame_builder *builder, int number, char path[PATH_MAX])
+static bool fail_too_long(const struct frame_builder *builder)
 {
-    char name[PATH_MAX];
-    if (!pattern_expand(builder->request->name, number, name, sizeof name))
-        return fail_input(builder->error, "the path \"%.40s...\" is too long",
-                          builder->request->name);
-    return path_resolve(builder->request->relative_to, name, path, builder->error);
+    return fail_input(builder->error, "the path \"%.40s...\" is too long", builder->request->name);
 }
 
 /* A file in the wrong letter case is no gap: loading it fails, and says why. */
-static bool load_numbered(struct frame_builder *builder)
+static bool load_numbered(struct frame_builder *builder, const struct pattern *pattern)
 {
-    if (pattern_count(builder->request->name) > 1)
+    if (pattern->number_count > 1)
         return fail_input(builder->error, "\"%s\" has more than one place for a number; keep one",
                           builder->request->name);
     char path[PATH_MAX], real[PATH_MAX];
     for (int number = 0;; number++) {
-        if (!numbered_path(builder, number, path))
-            return false;
+        if (!pattern_expand(pattern, number, path))
+            return fail_too_long(builder);
         if (path_find_any_case(path, real)) {
             if (!load_file(builder, (struct input_file){.path = path, .numbered = true}))
                 return false;
@@ -213,11 +210,14 @@ static bool load(struct frame_builder *builder)
                                                       .borrowed = true});
     if (!request->relative_to)
         return load_file(builder, (struct input_file){.path = request->name});
-    if (pattern_count(request->name) > 0)
-        return load_numbered(builder);
     char path[PATH_MAX];
-    return path_resolve(request->relative_to, request->name, path, builder->error) &&
-           load_file(builder, (struct input_file){.path = path});
+    struct pattern pattern;
+    if (!path_resolve(request->relative_to, request->name, path, builder->error))
+        return false;
+    if (!pattern_parse_existing(&pattern, path, strlen(path) - strlen(request->name)))
+        return fail_too_long(builder);
+    return pattern.number_count > 0 ? load_numbered(builder, &pattern)
+                                    : load_file(builder, (struct input_file){.path = pattern.text});
 }
 
 bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request *request,

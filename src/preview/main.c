@@ -54,8 +54,12 @@ static bool load(struct preview *preview, struct error *error)
     watch_finish(&preview->watch);
 
     struct error mistake = {0};
-    struct scene *scene = scene_open(&request, &mistake);
-    bool broken = !scene;
+    bool broken = false;
+    struct scene *scene = first_scene_open(&options, request, &broken, &mistake);
+    if (!scene && !broken) {
+        *error = mistake;
+        return false;
+    }
     if (scene || !preview->player) {
         stop_playing(preview);
         preview->setup.request = request;
@@ -135,10 +139,8 @@ static bool obey(const struct options *options, struct error *error)
         return fail_input(error, "give one scene; usage: kmsprite-preview [SCENE]");
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
-    struct report_file report = {0};
-    bool done =
-        report_file_open(&report, options, error) && load(&preview, error) && play(&preview, error);
-    done &= report_file_close(&report, done ? preview.player : NULL, error);
+    bool done = report_check_path(options, error) && load(&preview, error) &&
+                play(&preview, error) && report_save(options, preview.player, error);
     stop_playing(&preview);
     window_finish(&preview.window);
     watch_finish(&preview.watch);

@@ -27,6 +27,7 @@ def test_help_and_version_go_to_standard_output(studio):
     ("--sprites many", "whole number"),
     ("--sprites 2000001", "over the limit of 2000000"),
     ("--sprites 0", "fewer than 1"),
+    ("--threads 0", "from 1 to 16"),
     ("--duration 5", "no unit"),
     ("--mode 1080p", "1280x720"),
     ("--touch flip", "swap-xy"),
@@ -50,7 +51,7 @@ def test_a_wrong_command_line_gets_one_line_and_status_2(studio, arguments, caus
 
 
 @pytest.mark.parametrize("arguments", ["-o nowhere/x.png", "-o /dev/full",
-                                       "-o x.png --report nowhere/r.json"])
+                                       "-o x.png --report nowhere/r.json", "-o x.png --report ."])
 def test_output_that_cannot_be_written_is_status_1(studio, arguments):
     assert "cannot write" in studio.refusal("render", *SMALL, *arguments.split(), status=1)
 
@@ -126,10 +127,17 @@ def test_a_signal_ends_it_with_status_0_and_a_report(studio, stop):
 
 @pytest.mark.parametrize("file, options", [
     ("red.png", "-o red.png"), ("red.png", "-o x.png --report ./red.png"),
-    ("f%d.png", "--frames 2 -o f%d.png"), ("red.png", "-o x.png --report scene.ini")])
+    ("f%d.png", "--frames 2 -o f%d.png"), ("red.png", "-o x.png --report scene.ini"),
+    ("gone.png", "-o x.png --report scene.ini"),
+    ("red.png", "-o x.png --options options.txt --report options.txt")])
 def test_nothing_that_the_scene_is_made_from_is_overwritten(studio, file, options):
     studio.block("f1.png", (1, 2, 3))
+    studio.write("rotate = 90", "options.txt")
     studio.write(f"[image a]\nfile = {file}\n[sprite a]\nimage = a")
     before = {path: path.read_bytes() for path in studio.folder.iterdir()}
     assert "being played" in studio.refusal("render", "scene.ini", *options.split())
     assert {path: path.read_bytes() for path in studio.folder.iterdir()} == before
+
+
+def test_more_than_16_threads_count_as_16(studio):
+    assert [studio.report(*SMALL, "--threads", n)["threads"] for n in (16, 17, 1024)] == [16] * 3

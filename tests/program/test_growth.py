@@ -26,17 +26,31 @@ def numbered_files(studio, count):
     return studio.write("[image i]\nfile = f%d.png\n[sprite s]\nimage = i")
 
 
-def instructions(studio, scene):
+def linked_scenes(studio, count):
+    for number in range(count):
+        studio.write(f"[timer t]\nafter = 1s\ndo = scene s{(number + 1) % count}.ini",
+                     f"s{number}.ini")
+    return "s0.ini"
+
+
+def instructions(studio, *arguments):
+    if studio.sanitized:
+        pytest.skip("valgrind cannot run a sanitized program")
     result = subprocess.run(
         ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null",
-         PROGRAM, "render", scene, "--size", "8x8", "--start", "2s", "-o", "x.ppm"],
+         PROGRAM, *arguments],
         cwd=studio.folder, capture_output=True, text=True, check=True)
     return int(re.search(r"I\s+refs:\s+([\d,]+)", result.stderr)[1].replace(",", ""))
 
 
 @pytest.mark.parametrize("make", [sections, grid_frames, numbered_files])
 def test_loading_grows_in_step_with_the_scene(studio, make):
-    if studio.sanitized:
-        pytest.skip("valgrind cannot run a sanitized program")
-    few, some, many = (instructions(studio, make(studio, count)) for count in (10, 210, 2010))
+    few, some, many = (instructions(studio, "render", make(studio, count), "--size", "8x8",
+                                    "--start", "2s", "-o", "x.ppm") for count in (10, 210, 2010))
+    assert 8 < (many - few) / (some - few) < 13
+
+
+def test_check_grows_in_step_with_the_linked_scenes(studio):
+    few, some, many = (instructions(studio, "check", linked_scenes(studio, count))
+                       for count in (10, 110, 1010))
     assert 8 < (many - few) / (some - few) < 13
