@@ -87,13 +87,17 @@ The commands that take an option stand in brackets after it.
 	Any of swap-xy, invert-x and invert-y, with commas, for a touch sensor that
 	is mounted differently from its panel.
 
+*--cec* (run, probe)
+	Takes keys from the television's remote control, over HDMI-CEC. *probe* uses
+	it with *--input*.
+
 *--kiosk* (run)
 	For running unattended. A missing display is waited for, and no default key
 	quits, pauses or switches console.
 
 *--options* _FILE_ (run, render, check)
-	Takes *rotate*, *mode*, *connector*, *format*, *touch* and *hud* from lines such as
-	"rotate = 90", which go over the command line.
+	Takes *rotate*, *mode*, *connector*, *format*, *touch*, *hud* and *cec* from lines
+	such as "rotate = 90", which go over the command line.
 
 *--error-screen* (run)
 	If the scene is broken at the start, shows the mistake on screen until a

@@ -132,6 +132,8 @@ static const struct option_row {
      "xrgb8888 or rgb565"},
     {"--touch", NULL, "LIST", FOR_RUN, parse_touch, FIELD(touch),
      "any of swap-xy,invert-x,invert-y, for the touch sensor"},
+    {"--cec", NULL, NULL, FOR_RUN | FOR_PROBE, parse_switch, FIELD(cec),
+     "take keys from the television's remote control"},
     {"--options", NULL, "FILE", FOR_RUN | FOR_RENDER | FOR_CHECK, parse_file_name, FIELD(file),
      "take the screen's options from lines such as rotate = 90"},
     {"--kiosk", NULL, NULL, FOR_RUN, NULL, FIELD(display.patient),

@@ -35,6 +35,7 @@ struct options {
 
     struct kms_request display;
     struct touch_mounting touch;
+    bool cec;
     flicks duration;
     const char *socket;
 

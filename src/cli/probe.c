@@ -175,9 +175,10 @@ static bool probe_input(const struct options *options, struct error *error)
         return false;
     const struct log remarks = plain_log(stderr);
     struct input *input = input_create_in(INPUT_DIRECTORY, false, &remarks, error);
-    if (input)
+    const bool ready = input && (!options->cec || input_enable_cec(input, error));
+    if (ready)
         log_line(&remarks, "Press keys or touch the screen. Ctrl+C ends this.");
-    bool done = input && print_reports(input, stop_fd, error);
+    bool done = ready && print_reports(input, stop_fd, error);
     input_destroy(input);
     close(stop_fd);
     return done;

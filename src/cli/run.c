@@ -23,7 +23,7 @@ static bool take_controls(const struct options *options, struct player_setup *se
     setup->console = console_take(&setup->log, error);
     signals_guard_console(setup->console);
     setup->input = setup->console ? input_create(&setup->log, error) : NULL;
-    return setup->input;
+    return setup->input && (!options->cec || input_enable_cec(setup->input, error));
 }
 
 static void give_back(struct player_setup *setup)
