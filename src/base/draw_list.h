@@ -18,6 +18,13 @@ struct draw_item {
  * channel, by premultiply(opacity << 24 | tint), and then laid over what is behind it.
  */
 struct draw_batch {
+    /*
+     * Identifies the batch from frame to frame: see draw_batch_id(). The renderer compares a batch
+     * with the one that had its id in the last frame, so removing a batch repaints only its own
+     * area. Give ids that increase along the list; any other order only costs extra repainting.
+     * Batches with id 0 are matched by their position, and belong after the others.
+     */
+    uint64_t id;
     struct picture *const *pictures;
     size_t picture_count;
     size_t first, count; /* of the list's items */
@@ -25,6 +32,15 @@ struct draw_batch {
     uint32_t tint;       /* 0xRRGGBB */
     bool still;          /* a hint that it will seldom change */
 };
+
+/* Layers are owners from 0. This one is for sprites that a program adds through the library. */
+#define DRAW_OWNER_LIBRARY (UINT32_C(1) << 30)
+
+/* The id, never 0, of batch number `part` of an owner, which is at most DRAW_OWNER_LIBRARY. */
+static inline uint64_t draw_batch_id(uint32_t owner, uint32_t part)
+{
+    return (uint64_t)(owner + 1) << 32 | part;
+}
 
 /* Pictures need to live only until the list has been drawn. All zeros is an empty list. */
 struct draw_list {

@@ -124,9 +124,11 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     size_t first_batch = list->batches.count;
     if (!layer->ops->draw(layer, list, &steady_age))
         return false;
-    for (size_t i = first_batch; i < list->batches.count; i++)
-        list->batches.items[i].still =
-            steady_age == NEVER || (list->batches.items[i].still && !fading);
+    for (size_t i = first_batch; i < list->batches.count; i++) {
+        struct draw_batch *batch = &list->batches.items[i];
+        batch->id = draw_batch_id(layer->plan->order, i - first_batch);
+        batch->still = steady_age == NEVER || (batch->still && !fading);
+    }
     *steady_until = min64(*steady_until, time_at_age(layer, steady_age));
     return true;
 }

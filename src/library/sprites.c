@@ -95,7 +95,8 @@ void kmsprite_sprite_remove(struct kmsprite_sprite *sprite)
 bool sprites_draw(void *context, struct size scene, struct draw_list *list)
 {
     const struct kmsprite *library = context;
-    struct draw_batch batch = {.pictures = library->pictures.items,
+    struct draw_batch batch = {.id = draw_batch_id(DRAW_OWNER_LIBRARY, 0),
+                               .pictures = library->pictures.items,
                                .picture_count = library->pictures.count,
                                .clip = rect_of_size(scene),
                                .tint = 0xffffff};

@@ -8,6 +8,8 @@
 /* A backdrop pays once the items that it spares cover this part of the scene. */
 #define MIN_COVERAGE_DIVISOR 4
 
+static const struct draw_list no_overlay;
+
 static struct draw_list still_prefix(const struct draw_list *scene)
 {
     struct draw_list still = *scene;
@@ -24,8 +26,8 @@ static uint64_t hash_list(const struct draw_list *list)
     uint64_t hash = hash_add(list->batches.count, list->background);
     for (size_t b = 0; b < list->batches.count; b++) {
         const struct draw_batch *batch = &list->batches.items[b];
-        hash =
-            hash_add(hash_add(hash_add(hash, hash_rect(batch->clip)), batch->tint), batch->count);
+        hash = hash_add(hash_add(hash, batch->id), hash_rect(batch->clip));
+        hash = hash_add(hash_add(hash, batch->tint), batch->count);
         for (size_t i = batch->first; i < batch->first + batch->count; i++) {
             const struct draw_item *item = &list->items.items[i];
             uint64_t bits;
@@ -71,48 +73,65 @@ static bool reserve(struct backdrop *backdrop, const struct composition *front)
     struct rect tiles = frame_scene_tiles(frame);
     backdrop->tiles = aligned_alloc(_Alignof(struct tile_pixels),
                                     sizeof(struct tile_pixels) * tiles.width * tiles.height);
-    return backdrop->tiles &&
+    return backdrop->tiles && block_map_init(&backdrop->due, frame->output) &&
            composition_init(&backdrop->composition, front->pool, frame->output, frame->scene);
 }
 
-static void load_batches(struct backdrop *backdrop, const struct draw_list *still,
-                         struct composition *front)
+/* Returns false if memory ran out. */
+static bool load_batches(struct backdrop *backdrop, const struct draw_list *still,
+                         const struct composition *front, struct backdrop_records *records)
 {
-    backdrop->batch_count = 0;
-    if (backdrop->out_of_memory || !is_worthwhile(still, &front->frame))
-        return;
-    if (!reserve(backdrop, front) ||
-        !composition_update(&backdrop->composition, still, &(struct draw_list){0})) {
-        backdrop_finish(backdrop);
-        *backdrop = (struct backdrop){.out_of_memory = true};
-        return;
+    struct composition *own = &backdrop->composition;
+    const struct frame_record *in_use = backdrop->batch_count ? &own->tracker.now : NULL;
+    *records = (struct backdrop_records){in_use, in_use};
+    uint64_t hash = hash_list(still);
+    if (hash == backdrop->hash) /* The items are the same, but the list may have moved. */
+        return !in_use || frame_load(&own->frame, still, &no_overlay);
+
+    backdrop->hash = hash;
+    if (backdrop->out_of_memory || !is_worthwhile(still, &front->frame)) {
+        backdrop->batch_count = 0;
+        records->now = NULL;
+        return true;
     }
     backdrop->batch_count = still->batches.count;
-    block_map_add_map(&front->changed, &backdrop->composition.changed);
+    *records = (struct backdrop_records){in_use ? &own->tracker.before : NULL, &own->tracker.now};
+    return reserve(backdrop, front) &&
+           composition_update(own, still, &no_overlay, (struct backdrop_records){0});
 }
 
-struct draw_list backdrop_update(struct backdrop *backdrop, const struct draw_list *scene,
-                                 struct composition *front)
+bool backdrop_update(struct backdrop *backdrop, struct composition *front,
+                     const struct draw_list *scene, const struct draw_list *overlay)
 {
     struct draw_list still = still_prefix(scene), rest = *scene;
-    uint64_t hash = hash_list(&still);
-    if (hash != backdrop->hash)
-        load_batches(backdrop, &still, front);
-    backdrop->hash = hash;
-
-    const struct tile_pixels *tiles = backdrop->batch_count ? backdrop->tiles : NULL;
-    if (tiles != front->frame.backdrop)
-        block_map_add_box(&front->changed, box_of_rect(frame_scene_part(&front->frame)));
-    front->frame.backdrop = tiles;
-    if (tiles) {
+    struct backdrop_records records;
+    if (!load_batches(backdrop, &still, front, &records)) {
+        backdrop_finish(backdrop);
+        *backdrop = (struct backdrop){.out_of_memory = true};
+        records = (struct backdrop_records){0};
+        composition_invalidate(front);
+    }
+    front->frame.backdrop = NULL;
+    if (backdrop->batch_count > 0) {
+        front->frame.backdrop = backdrop->tiles;
         rest.batches.items += backdrop->batch_count;
         rest.batches.count -= backdrop->batch_count;
     }
-    return rest;
+    return composition_update(front, &rest, overlay, records);
+}
+
+size_t backdrop_draw(struct backdrop *backdrop, struct rasterizer *rasterizer,
+                     const struct block_map *needed)
+{
+    if (!block_map_move_tiles(&backdrop->due, &backdrop->composition.changed, needed))
+        return 0;
+    return rasterizer_draw(rasterizer, (struct render_pass){&backdrop->composition, &backdrop->due,
+                                                            .tiles = backdrop->tiles});
 }
 
 void backdrop_finish(struct backdrop *backdrop)
 {
     composition_finish(&backdrop->composition);
+    block_map_finish(&backdrop->due);
     free(backdrop->tiles);
 }

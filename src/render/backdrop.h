@@ -1,22 +1,30 @@
-/* The background and the still batches at the back of a scene, flattened until they change. */
+/* A cached picture of the background and of the still batches at the back of a scene. */
 #pragma once
 
-#include "render/composition.h"
-#include "render/kernels.h"
+#include "render/rasterizer.h"
 
 /* All zeros is a backdrop that is not in use and holds no memory. */
 struct backdrop {
-    struct composition composition; /* the owner draws its changes into the tiles */
-    struct tile_pixels *tiles;      /* as a frame's backdrop */
-    size_t batch_count;             /* how many it stands for; 0 if it is not in use */
-    uint64_t hash;                  /* of the still batches last seen */
-    bool out_of_memory;             /* a backdrop only saves time, so it is then done without */
+    struct composition composition; /* its `changed` holds the stale blocks of `tiles` */
+    struct tile_pixels *tiles;      /* for frame.backdrop */
+    struct block_map due;           /* the stale blocks that backdrop_draw() is about to draw */
+    size_t batch_count;             /* how many batches it replaces; 0 if it is not in use */
+    uint64_t hash;                  /* of the previous frame's still batches */
+    bool out_of_memory;             /* frames are then drawn without a backdrop */
 };
 
 /*
- * Takes in the next frame of a scene that lies as in `front`, and returns the rest of the list.
- * Makes itself the front's backdrop or withdraws, and adds its changes to the front's.
+ * Loads the next frame. If that saves work, the still batches at the back of the scene go to the
+ * backdrop. All other batches go to `front`. Returns false if memory ran out.
  */
-struct draw_list backdrop_update(struct backdrop *backdrop, const struct draw_list *scene,
-                                 struct composition *front);
+bool backdrop_update(struct backdrop *backdrop, struct composition *front,
+                     const struct draw_list *scene, const struct draw_list *overlay);
+
+/*
+ * Updates the tiles, of a backdrop in use, that a pass over these blocks will read. Other tiles
+ * stay stale until they are needed. Returns the bytes written.
+ */
+size_t backdrop_draw(struct backdrop *backdrop, struct rasterizer *rasterizer,
+                     const struct block_map *needed);
+
 void backdrop_finish(struct backdrop *backdrop);

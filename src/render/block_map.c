@@ -65,6 +65,27 @@ void block_map_clear(struct block_map *map)
     }
 }
 
+bool block_map_move_tiles(struct block_map *to, struct block_map *from,
+                          const struct block_map *where)
+{
+    bool any_moved = false;
+    for (int row = 0; row < from->grid.height; row++) {
+        if (!from->row_in_use[row] || !where->row_in_use[row])
+            continue;
+        block_set *tiles = block_map_row(from, row), left = 0;
+        for (int column = 0; column < from->grid.width; column++) {
+            if (tiles[column] && block_map_row(where, row)[column]) {
+                block_map_row(to, row)[column] |= tiles[column];
+                tiles[column] = 0;
+                any_moved = to->row_in_use[row] = true;
+            }
+            left |= tiles[column];
+        }
+        from->row_in_use[row] = left != 0;
+    }
+    return any_moved;
+}
+
 /* Around the blocks of some tiles in a row, of which the first and the last have some. */
 static struct rect run_bounds(const struct block_map *map, int row, int first, int last)
 {

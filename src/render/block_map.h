@@ -24,5 +24,10 @@ void block_map_add_box(struct block_map *map, struct box box);
 void block_map_add_map(struct block_map *map, const struct block_map *other);
 void block_map_clear(struct block_map *map);
 
+/* Moves the blocks of `from` to `to`, in each tile in which `where` has a block. False if none
+ * moved. */
+bool block_map_move_tiles(struct block_map *to, struct block_map *from,
+                          const struct block_map *where);
+
 /* Rectangles inside the output that cover the set and do not overlap. */
 void block_map_to_damage(const struct block_map *map, struct damage *damage);

@@ -56,17 +56,28 @@ static void bin_pages(void *context, int thread)
         bin_page(job->composition, page);
 }
 
+void composition_invalidate(struct composition *composition)
+{
+    block_map_add_box(&composition->changed, box_of_rect(frame_scene_part(&composition->frame)));
+}
+
 bool composition_update(struct composition *composition, const struct draw_list *scene,
-                        const struct draw_list *overlay)
+                        const struct draw_list *overlay, struct backdrop_records backdrop)
 {
     struct frame *frame = &composition->frame;
     if (!frame_load(frame, scene, overlay) || !bins_begin(&composition->bins, frame) ||
-        !damage_tracker_begin(&composition->tracker, frame))
+        !damage_tracker_begin(&composition->tracker, frame)) {
+        /* The next frame cannot be compared with a backdrop that was replaced in this one. */
+        if (backdrop.before != backdrop.now)
+            composition_invalidate(composition);
         return false;
+    }
     thread_pool_run(composition->pool,
                     max_int(bins_page_count(&composition->bins) / PAGES_PER_THREAD, 1), bin_pages,
                     &(struct bin_job){.composition = composition});
-    damage_tracker_compare(&composition->tracker, &composition->changed);
+    damage_between((struct frame_records){backdrop.before, &composition->tracker.before},
+                   (struct frame_records){backdrop.now, &composition->tracker.now},
+                   &composition->changed);
 
     if (frame->background != composition->background) {
         struct rect area =

@@ -20,6 +20,17 @@ bool composition_init(struct composition *composition, struct thread_pool *pool,
                       struct rect scene);
 void composition_finish(struct composition *composition);
 
-/* Takes in the next frame, as frame_load() does. False if memory ran out. */
+/* The batches that a backdrop draws behind a composition. Each is NULL if there is no backdrop. */
+struct backdrop_records {
+    const struct frame_record *before, *now; /* the same pointer if the backdrop has not changed */
+};
+
+/*
+ * Loads the next frame, as frame_load() does, and adds its differences from the previous frame to
+ * `changed`. Returns false if memory ran out.
+ */
 bool composition_update(struct composition *composition, const struct draw_list *scene,
-                        const struct draw_list *overlay);
+                        const struct draw_list *overlay, struct backdrop_records backdrop);
+
+/* Marks the whole scene as changed. */
+void composition_invalidate(struct composition *composition);

@@ -16,7 +16,7 @@ static bool record_reserve(struct frame_record *record, const struct frame *fram
     size_t groups =
         max64(MAX_GROUPS, frame->item_count / TRACKER_RUN_ITEMS) + frame->batches.capacity;
     return array_reserve(&record->footprints, min64(frame->item_count, groups)) &&
-           array_reserve(&record->batch_ends, frame->batches.capacity);
+           array_reserve(&record->batches, frame->batches.capacity);
 }
 
 bool damage_tracker_begin(struct damage_tracker *tracker, const struct frame *frame)
@@ -36,10 +36,11 @@ bool damage_tracker_begin(struct damage_tracker *tracker, const struct frame *fr
     uint32_t groups = 0;
     for (size_t i = 0; i < frame->batches.count; i++) {
         const struct placed_batch *batch = &frame->batches.items[i];
-        groups += ((batch->end - 1) >> shift) - (batch->first >> shift) + 1;
-        tracker->now.batch_ends.items[i] = groups;
+        uint32_t count = ((batch->end - 1) >> shift) - (batch->first >> shift) + 1;
+        tracker->now.batches.items[i] = (struct batch_record){batch->key, groups, count};
+        groups += count;
     }
-    tracker->now.batch_ends.count = frame->batches.count;
+    tracker->now.batches.count = frame->batches.count;
     return true;
 }
 
@@ -63,17 +64,13 @@ static void merge(struct footprint *restrict group, const struct footprint *foot
     *group = (struct footprint){{low[0], low[1], high[2], high[3]}, hash};
 }
 
-static uint32_t batch_start(const struct frame_record *record, size_t batch)
-{
-    return batch > 0 ? record->batch_ends.items[batch - 1] : 0;
-}
-
 void damage_tracker_put(const struct damage_tracker *tracker, const struct frame *frame,
                         size_t batch, uint32_t first, const struct footprint *footprints,
                         uint32_t count)
 {
     int shift = tracker->group_shift;
-    struct footprint *saved = tracker->now.footprints.items + batch_start(&tracker->now, batch) +
+    struct footprint *saved = tracker->now.footprints.items +
+                              tracker->now.batches.items[batch].first +
                               ((first >> shift) - (frame->batches.items[batch].first >> shift));
     if (shift == 0) {
         memcpy(saved, footprints, count * sizeof *saved);
@@ -112,18 +109,24 @@ static void mark(struct damage_sink *sink, struct box before, struct box now)
     }
 }
 
+/* The footprints of one batch. A count of 0 means that there is no batch. */
 struct footprint_span {
+    uint64_t key;
     const struct footprint *footprints;
     size_t count;
 };
 
-static struct footprint_span batch_span(const struct frame_record *record, size_t batch)
+/* Returns the batch at this index, counting through the backdrop and then the front. */
+static struct footprint_span batch_span(struct frame_records frame, size_t index)
 {
-    if (batch >= record->batch_ends.count)
-        return (struct footprint_span){0};
-    uint32_t first = batch_start(record, batch);
-    return (struct footprint_span){record->footprints.items + first,
-                                   record->batch_ends.items[batch] - first};
+    size_t in_backdrop = frame.backdrop ? frame.backdrop->batches.count : 0;
+    const struct frame_record *record = index < in_backdrop ? frame.backdrop : frame.front;
+    if (index >= in_backdrop)
+        index -= in_backdrop;
+    if (index >= record->batches.count)
+        return (struct footprint_span){.key = UINT64_MAX};
+    struct batch_record batch = record->batches.items[index];
+    return (struct footprint_span){batch.key, record->footprints.items + batch.first, batch.count};
 }
 
 static void compare_spans(struct damage_sink *sink, struct footprint_span before,
@@ -140,21 +143,34 @@ static void compare_spans(struct damage_sink *sink, struct footprint_span before
     }
 }
 
-void damage_tracker_compare(const struct damage_tracker *tracker, struct block_map *changed)
+/* Walks both frames as in a merge sort. A batch without a partner is compared with nothing. */
+void damage_between(struct frame_records before, struct frame_records now,
+                    struct block_map *changed)
 {
     int64_t output_pixels = (int64_t)changed->output.width * changed->output.height;
     struct damage_sink sink = {changed, MAX_OVERDRAW * output_pixels, NO_BOX,
                                box_of_rect(rect_of_size(changed->output))};
-    size_t batches = max64(tracker->before.batch_ends.count, tracker->now.batch_ends.count);
-    for (size_t batch = 0; batch < batches; batch++)
-        compare_spans(&sink, batch_span(&tracker->before, batch), batch_span(&tracker->now, batch));
+    if (before.backdrop == now.backdrop)
+        before.backdrop = now.backdrop = NULL;
+    for (size_t old_index = 0, new_index = 0;;) {
+        struct footprint_span old = batch_span(before, old_index), new = batch_span(now, new_index);
+        if (old.count == 0 && new.count == 0)
+            break;
+        if (old.key < new.key)
+            new.count = 0;
+        else if (new.key < old.key)
+            old.count = 0;
+        compare_spans(&sink, old, new);
+        old_index += old.count > 0;
+        new_index += new.count > 0;
+    }
     block_map_add_box(changed, sink.rest);
 }
 
 static void record_finish(struct frame_record *record)
 {
     free(record->footprints.items);
-    free(record->batch_ends.items);
+    free(record->batches.items);
 }
 
 void damage_tracker_finish(struct damage_tracker *tracker)

@@ -1,37 +1,56 @@
 /*
- * Finds what changed between two frames. Items are paired by their layer and their place in it.
- * That keeps their order, so a pixel that only equal pairs touch is the same in both frames.
+ * Finds the pixels that may differ between two frames. Batches are paired by their key, and items
+ * by their index in the batch. Pairing keeps the drawing order, so a pixel is unchanged if every
+ * item that touches it has an equal partner.
  */
 #pragma once
 
 #include "render/block_map.h"
 #include "render/frame.h"
 
-/* What is kept of a frame. It points to nothing of the frame's own. */
+struct batch_record {
+    uint64_t key;
+    uint32_t first, count; /* in the frame record's footprints */
+};
+
+/* What is remembered of a frame. It holds no pointer into the frame or its draw lists. */
 struct frame_record {
     ARRAY(struct footprint) footprints;
-    ARRAY(uint32_t) batch_ends; /* in the footprints */
+    ARRAY(struct batch_record) batches;
 };
 
-/* All zeros is the history before the first frame. */
+/* All zeros is the state before the first frame. */
 struct damage_tracker {
     struct frame_record before, now;
-    int group_shift; /* items of a layer share a footprint in `now` if their numbers differ only
-                        below this bit */
+    /* In `now`, up to 1 << group_shift neighbouring items of a batch share one footprint. */
+    int group_shift;
 };
 
-/* Starts a new frame, all of which must then be put in. If memory ran out, false and no change. */
+/*
+ * Moves `now` to `before`, and prepares `now` for this frame. Every item must then be passed to
+ * damage_tracker_put(). Returns false, and changes nothing, if memory ran out.
+ */
 bool damage_tracker_begin(struct damage_tracker *tracker, const struct frame *frame);
 
-/* Items are put in by runs, which end at each multiple of this and at each layer's end. */
+/* A run of items ends at each multiple of this item number, and at the end of its batch. */
 #define TRACKER_RUN_ITEMS 256
 
-/* Takes one run, from the item with this number. Several may be put in at the same time. */
+/* Records the run that starts at item number `first`. Threads may record different runs at once. */
 void damage_tracker_put(const struct damage_tracker *tracker, const struct frame *frame,
                         size_t batch, uint32_t first, const struct footprint *footprints,
                         uint32_t count);
 
-/* Adds to `changed` wherever the items of the last two frames may give different pixels. */
-void damage_tracker_compare(const struct damage_tracker *tracker, struct block_map *changed);
-
 void damage_tracker_finish(struct damage_tracker *tracker);
+
+/*
+ * All batches of one frame: those in its backdrop, and then the rest. Comparing both parts as one
+ * sequence means that a batch which only enters or leaves the backdrop causes no damage.
+ */
+struct frame_records {
+    const struct frame_record *backdrop; /* NULL if the frame has none */
+    const struct frame_record *front;
+};
+
+/* Adds to `changed` every block in which the items of the two frames may give different pixels. */
+void damage_between(struct frame_records before, struct frame_records now,
+                    struct block_map *changed);

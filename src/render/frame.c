@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
-static void add_batches(struct frame *frame, const struct draw_list *list, struct rect dest)
+/* Keys order the scene's batches before the overlay's, and within each list those with id 0 last.
+ */
+#define KEY_OVERLAY (UINT64_C(1) << 63)
+#define KEY_NO_ID (KEY_OVERLAY - 1)
+
+static void add_batches(struct frame *frame, const struct draw_list *list, struct rect dest,
+                        uint64_t list_key)
 {
     struct rect limit = rect_intersect(dest, rect_of_size(frame->output));
     for (size_t i = 0; i < list->batches.count; i++) {
@@ -13,6 +19,7 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
         clip.x += dest.x;
         clip.y += dest.y;
         frame->batches.items[frame->batches.count++] = (struct placed_batch){
+            .key = list_key | (batch->id ? batch->id : KEY_NO_ID),
             .pictures = batch->pictures,
             .items = list->items.items + batch->first,
             .first = frame->item_count,
@@ -32,8 +39,8 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
     frame->background = scene->background | COLOR_BLACK;
     frame->batches.count = 0;
     frame->item_count = 0;
-    add_batches(frame, scene, frame->scene);
-    add_batches(frame, overlay, frame->overlay);
+    add_batches(frame, scene, frame->scene, 0);
+    add_batches(frame, overlay, frame->overlay, KEY_OVERLAY);
     return true;
 }
 

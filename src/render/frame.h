@@ -6,6 +6,7 @@
 
 /* A batch that has items, and where it lies in the output. */
 struct placed_batch {
+    uint64_t key; /* pairs it with a batch of the previous frame; made from the id */
     struct picture *const *pictures;
     const struct draw_item *items;
     uint32_t first, end; /* the numbers of its items in the frame */

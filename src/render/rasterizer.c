@@ -57,11 +57,13 @@ static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, in
         if (pass->surface)
             blocks = store_widen(blocks, pass->surface->format, pass->degrees);
         canvas_compose(canvas, pass->composition, corner, blocks);
-        if (pass->surface)
+        if (pass->surface) {
             bytes += store_canvas(canvas, pass->surface, pass->degrees, blocks);
-        else if (!rect_is_empty(rect_intersect(canvas->rect, frame->scene)))
+        } else if (!rect_is_empty(rect_intersect(canvas->rect, frame->scene))) {
             canvas->kernels->copy(&pass->tiles[frame_backdrop_index(frame, corner)],
                                   &canvas->pixels, blocks);
+            bytes += __builtin_popcountll(blocks) * sizeof canvas->pixels.blocks[0];
+        }
     }
     return bytes;
 }

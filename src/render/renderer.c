@@ -17,7 +17,7 @@ struct renderer {
     struct scaler scaler;
     struct composition screen;
     struct block_map stale[MAX_SURFACES]; /* since each surface was last drawn */
-    uint64_t bytes_written;
+    uint64_t bytes_written, backdrop_bytes_written;
 };
 
 static const struct draw_list no_list;
@@ -93,31 +93,26 @@ void renderer_destroy(struct renderer *renderer)
     free(renderer);
 }
 
-/* Gives a composition the scene, with its still part as the backdrop. */
-static bool update_scene(struct renderer *renderer, struct composition *composition,
-                         const struct draw_list *scene, const struct draw_list *overlay)
+/* Draws a pass, after the tiles of the backdrop that it reads. Returns the bytes written. */
+static size_t draw_pass(struct renderer *renderer, struct render_pass pass)
 {
-    struct backdrop *backdrop = &renderer->backdrop;
-    struct draw_list rest = backdrop_update(backdrop, scene, composition);
-    if (backdrop->batch_count > 0)
-        rasterizer_draw(&renderer->rasterizer,
-                        (struct render_pass){&backdrop->composition, &backdrop->composition.changed,
-                                             .tiles = backdrop->tiles});
-    return composition_update(composition, &rest, overlay);
+    if (pass.composition->frame.backdrop)
+        renderer->backdrop_bytes_written +=
+            backdrop_draw(&renderer->backdrop, &renderer->rasterizer, pass.blocks);
+    return rasterizer_draw(&renderer->rasterizer, pass);
 }
 
 static bool update_screen(struct renderer *renderer, const struct draw_list *scene,
                           const struct draw_list *overlay)
 {
     if (!renderer->screen.frame.scaler)
-        return update_scene(renderer, &renderer->screen, scene, overlay);
-    if (!update_scene(renderer, &renderer->scene, scene, &no_list))
+        return backdrop_update(&renderer->backdrop, &renderer->screen, scene, overlay);
+    if (!backdrop_update(&renderer->backdrop, &renderer->scene, scene, &no_list))
         return false;
     scaler_map_changes(&renderer->scaler, &renderer->scene.changed, &renderer->screen.changed);
-    rasterizer_draw(&renderer->rasterizer,
-                    (struct render_pass){&renderer->scene, &renderer->scene.changed,
-                                         .surface = &renderer->scaler.picture});
-    return composition_update(&renderer->screen, &no_list, overlay);
+    draw_pass(renderer, (struct render_pass){&renderer->scene, &renderer->scene.changed,
+                                             .surface = &renderer->scaler.picture});
+    return composition_update(&renderer->screen, &no_list, overlay, (struct backdrop_records){0});
 }
 
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
@@ -135,12 +130,12 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
 
     struct render_pass pass = {&renderer->screen, &renderer->stale[surface->index],
                                .surface = surface, .degrees = renderer->rotation.degrees};
-    renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
+    renderer->bytes_written += draw_pass(renderer, pass);
     return true;
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
     return (struct render_stats){renderer->kernels.name, renderer->rasterizer.pool.size,
-                                 renderer->bytes_written};
+                                 renderer->bytes_written, renderer->backdrop_bytes_written};
 }

@@ -37,7 +37,8 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
 struct render_stats {
     const char *cpu; /* the tier in use; the name outlives the renderer */
     int threads;
-    uint64_t bytes_written; /* to surfaces, in all frames so far */
+    uint64_t bytes_written;          /* to surfaces, in all frames so far */
+    uint64_t backdrop_bytes_written; /* the same for the cache of still batches */
 };
 
 struct render_stats renderer_stats(const struct renderer *renderer);

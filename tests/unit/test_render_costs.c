@@ -315,6 +315,86 @@ TEST(a_scaled_frame_is_right_whichever_allocation_failed_before)
     }
 }
 
+/* A batch of one item. Picture 0 covers exactly 32 * 32 * 4 bytes of whole cache lines at (64, 64).
+ */
+struct test_batch {
+    uint32_t picture;
+    bool still;
+};
+
+/* Fills a list with the batches, which get ids, and leaves out the one at index `hidden`. */
+static void list_batches(struct render_fixture *fixture, struct draw_list *list,
+                         const struct test_batch *batches, int count, int hidden)
+{
+    draw_list_clear(list);
+    for (int i = 0; i < count; i++) {
+        if (i == hidden)
+            continue;
+        *fixture_add_batch(fixture, list, 1) =
+            (struct draw_item){64, 64, batches[i].picture, 200 + i};
+        list->batches.items[list->batches.count - 1].id = draw_batch_id(i / 2, i % 2);
+        list->batches.items[list->batches.count - 1].still = batches[i].still;
+    }
+}
+
+static void check_hiding(bool in_overlay, int small, unsigned still_bits)
+{
+    struct test_batch batches[3];
+    for (int i = 0; i < 3; i++)
+        batches[i] = (struct test_batch){i != small, still_bits >> i & 1};
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){320, 240});
+    for (int frame = 0; frame < 4; frame++) {
+        list_batches(&fixture, in_overlay ? &fixture.overlay : &fixture.scene, batches, 3,
+                     frame % 2 ? small : -1);
+        assert_int_equal(fixture_check(&fixture, 0), frame == 0 ? 320 * 240 * 4 : 32 * 32 * 4);
+    }
+    fixture_finish(&fixture);
+}
+
+/* Among the cases are those in which the other batches enter the backdrop, or leave it. */
+TEST(hiding_or_showing_a_batch_repaints_only_its_own_area_wherever_it_is_in_the_list)
+{
+    for (int small = 0; small < 3; small++) {
+        for (unsigned still_bits = 0; still_bits < 8; still_bits++)
+            check_hiding(false, small, still_bits);
+        check_hiding(true, small, 0);
+    }
+}
+
+TEST(hiding_a_batch_of_the_scene_leaves_an_overlay_without_ids_alone)
+{
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){320, 240});
+    fixture_add_batch(&fixture, &fixture.scene, 1);
+    *fixture_add_batch(&fixture, &fixture.overlay, 1) = (struct draw_item){0, 0, 1, 100};
+    fixture_check(&fixture, 0);
+    draw_list_clear(&fixture.scene);
+    assert_int_equal(fixture_check(&fixture, 0), 32 * 32 * 4);
+    fixture_finish(&fixture);
+}
+
+TEST(a_backdrop_that_changes_is_updated_only_in_the_tiles_that_are_drawn)
+{
+    static const struct test_batch batches[] = {{1, true}, {0, false}, {1, true}};
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){320, 240});
+    list_batches(&fixture, &fixture.scene, batches, 3, -1);
+    fixture_check(&fixture, 0);
+    for (int frame = 1; frame < 4; frame++) {
+        uint64_t before = renderer_stats(fixture.renderer).backdrop_bytes_written;
+        list_batches(&fixture, &fixture.scene, batches, 3, frame % 2 ? 1 : -1);
+        fixture_check(&fixture, 0);
+        assert_int_equal(renderer_stats(fixture.renderer).backdrop_bytes_written - before,
+                         64 * 32 * 4);
+    }
+
+    /* The tiles that were left stale are right once a sprite moves over them. */
+    *fixture_add_batch(&fixture, &fixture.scene, 1) = (struct draw_item){200, 150, 0, 100};
+    fixture_check(&fixture, 0);
+    fixture_finish(&fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -334,6 +414,10 @@ int main(void)
         cmocka_unit_test(only_still_batches_that_are_worth_it_get_a_backdrop),
         cmocka_unit_test(one_changed_tile_of_a_backdrop_is_all_that_is_redrawn),
         cmocka_unit_test(a_scaled_frame_is_right_whichever_allocation_failed_before),
+        cmocka_unit_test(
+            hiding_or_showing_a_batch_repaints_only_its_own_area_wherever_it_is_in_the_list),
+        cmocka_unit_test(hiding_a_batch_of_the_scene_leaves_an_overlay_without_ids_alone),
+        cmocka_unit_test(a_backdrop_that_changes_is_updated_only_in_the_tiles_that_are_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

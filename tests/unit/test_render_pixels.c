@@ -42,6 +42,9 @@ static void add_random_batch(struct render_fixture *fixture, struct random *rand
     if (pick(0, 3) == 0)
         batch->tint = pick(0, 0xffffff);
     batch->still = pick(0, 2);
+    /* Most ids increase along the list. Some are 0, repeated or out of order. */
+    batch->id = pick(0, 4) ? draw_batch_id(list->batches.count, 0)
+                           : draw_batch_id(pick(0, 5), 0) * pick(0, 1);
 }
 
 /* Four angles in each of two formats. */
@@ -122,6 +125,17 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
     }
 }
 
+/* Takes a batch out of the list, and half of the time puts it back at the end. */
+static void remove_batch(struct random *random, struct draw_list *list)
+{
+    size_t index = pick(0, list->batches.count - 1);
+    struct draw_batch removed = list->batches.items[index];
+    for (; index + 1 < list->batches.count; index++)
+        list->batches.items[index] = list->batches.items[index + 1];
+    list->batches.items[index] = removed;
+    list->batches.count -= pick(0, 1);
+}
+
 static void change_something(struct render_fixture *fixture, struct random *random)
 {
     struct draw_list *list = pick(0, 3) ? &fixture->scene : &fixture->overlay;
@@ -134,8 +148,10 @@ static void change_something(struct render_fixture *fixture, struct random *rand
         draw_list_clear(list);
     else if (choice == 2)
         new_picture(fixture, random, pick(0, FIXTURE_PICTURES - 1));
-    else if (choice == 3 || list->batches.count == 0)
+    else if (choice < 5 || list->batches.count == 0)
         add_random_batch(fixture, random, list, size);
+    else if (choice < 8)
+        remove_batch(random, list);
     else
         change_batch(random, list, size);
 }
