@@ -18,6 +18,16 @@ struct bitmap {
     color *pixels;
 };
 
+static inline uint64_t bitmap_bytes(struct size size)
+{
+    return (uint64_t)size.width * size.height * sizeof(color);
+}
+
+static inline struct size bitmap_size(const struct bitmap *bitmap)
+{
+    return (struct size){bitmap->width, bitmap->height};
+}
+
 static inline color *bitmap_row(const struct bitmap *bitmap, int y)
 {
     return bitmap->pixels + (size_t)y * bitmap->width;

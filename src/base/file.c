@@ -13,6 +13,16 @@
 
 #include "base/integer.h"
 
+/* A slow SD card reads this in about 25 ms. A cancel is noticed between two reads. */
+#define READ_CHUNK_BYTES (256 * 1024)
+
+struct read_request {
+    const char *path;
+    uint64_t max_bytes;
+    bool whole; /* a longer file is an error */
+    struct cancel cancel;
+};
+
 /* Respells `name`, the last part of `path`, as its folder has it. */
 static bool match_case(char *path, char *name)
 {
@@ -60,48 +70,59 @@ static bool fail_to_open(const char *path, int reason, struct error *error)
     return fail_input(error, "cannot read \"%s\": %s", path, strerror(reason));
 }
 
-static bool read_open(int fd, const char *path, uint64_t max_bytes, bool whole,
-                      struct bytes *contents, struct error *error)
+/* Reads until `data` has `wanted` bytes or the file ends, and sets *size to the number read. */
+static bool read_chunks(int fd, const struct read_request *request, uint8_t *data, size_t wanted,
+                        size_t *size, struct error *error)
 {
+    *size = 0;
+    for (ssize_t got = 1; got > 0 && *size < wanted; *size += got) {
+        if (*size > 0 && !cancel_check(request->cancel, error))
+            return false;
+        do
+            got = read(fd, data + *size, min64(wanted - *size, READ_CHUNK_BYTES));
+        while (got < 0 && errno == EINTR);
+        if (got < 0)
+            return fail_to_open(request->path, errno, error);
+    }
+    return true;
+}
+
+static bool read_open(int fd, const struct read_request *request, struct bytes *contents,
+                      struct error *error)
+{
+    const char *path = request->path;
     struct stat status;
     if (fstat(fd, &status) != 0)
         return fail_to_open(path, errno, error);
     if (!S_ISREG(status.st_mode))
         return fail_input(error, "\"%s\" is %s; name a file", path,
                           S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
-    max_bytes = min64(max_bytes, PTRDIFF_MAX - 1);
-    if (whole && (uint64_t)status.st_size > max_bytes)
+    uint64_t max_bytes = min64(request->max_bytes, PTRDIFF_MAX - 1);
+    if (request->whole && (uint64_t)status.st_size > max_bytes)
         return fail_input(error, "\"%s\" has %jd bytes, over the limit of %" PRIu64, path,
                           (intmax_t)status.st_size, max_bytes);
 
-    size_t wanted = min64(status.st_size, max_bytes), size = 0;
+    size_t wanted = min64(status.st_size, max_bytes), size;
     uint8_t *data = malloc(wanted + 1);
     if (!data)
         return fail_memory(error);
-    for (ssize_t got = 1; got > 0 && size < wanted; size += got) {
-        do
-            got = read(fd, data + size, wanted - size);
-        while (got < 0 && errno == EINTR);
-        if (got < 0) {
-            int reason = errno;
-            free(data);
-            return fail_to_open(path, reason, error);
-        }
+    if (!read_chunks(fd, request, data, wanted, &size, error)) {
+        free(data);
+        return false;
     }
     data[size] = '\0';
     *contents = (struct bytes){data, size};
     return true;
 }
 
-static bool read_path(const char *path, uint64_t max_bytes, bool whole, struct bytes *contents,
-                      struct error *error)
+static bool read_path(struct read_request request, struct bytes *contents, struct error *error)
 {
     *contents = (struct bytes){0};
     /* Without O_NONBLOCK a named pipe would wait for a writer. */
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int fd = open(request.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd < 0)
-        return fail_to_open(path, errno, error);
-    bool done = read_open(fd, path, max_bytes, whole, contents, error);
+        return fail_to_open(request.path, errno, error);
+    bool done = read_open(fd, &request, contents, error);
     close(fd);
     return done;
 }
@@ -109,12 +130,19 @@ static bool read_path(const char *path, uint64_t max_bytes, bool whole, struct b
 bool file_read_start(const char *path, size_t max_bytes, struct bytes *contents,
                      struct error *error)
 {
-    return read_path(path, max_bytes, false, contents, error);
+    return read_path((struct read_request){path, max_bytes, .whole = false}, contents, error);
 }
 
 bool file_read(const char *path, uint64_t max_bytes, struct bytes *contents, struct error *error)
 {
-    return read_path(path, min64(max_bytes, INT64_MAX), true, contents, error);
+    return file_read_cancellable(path, max_bytes, (struct cancel){0}, contents, error);
+}
+
+bool file_read_cancellable(const char *path, uint64_t max_bytes, struct cancel cancel,
+                           struct bytes *contents, struct error *error)
+{
+    return read_path((struct read_request){path, min64(max_bytes, INT64_MAX), true, cancel},
+                     contents, error);
 }
 
 void bytes_free(struct bytes *bytes)

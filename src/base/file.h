@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/cancel.h"
 
 struct bytes {
     const uint8_t *data;
@@ -21,6 +21,10 @@ bool file_read_start(const char *path, size_t max_bytes, struct bytes *contents,
 
 /* The whole file. One of more than `max_bytes` bytes is refused unread. */
 bool file_read(const char *path, uint64_t max_bytes, struct bytes *contents, struct error *error);
+
+/* As file_read(), but it stops early if it is cancelled. */
+bool file_read_cancellable(const char *path, uint64_t max_bytes, struct cancel cancel,
+                           struct bytes *contents, struct error *error);
 
 void bytes_free(struct bytes *bytes);
 

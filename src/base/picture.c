@@ -1,10 +1,27 @@
 #include "base/picture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 
-static struct rect visible_part(const struct bitmap *bitmap, struct rect part)
+/* One bitmap being made into a picture. */
+struct conversion {
+    struct rect visible; /* the bounds, in the bitmap, of the pixels that are not clear */
+    struct rect box;     /* the same rectangle as picture.box */
+    struct cancel cancel;
+    size_t unpolled_work;
+    struct error *error;
+};
+
+static bool poll_cancel(struct conversion *conversion, int pixels)
+{
+    return cancel_poll(conversion->cancel, &conversion->unpolled_work, pixels, conversion->error);
+}
+
+/* Sets `visible` and `box`. */
+static bool find_visible(struct conversion *conversion, const struct bitmap *bitmap,
+                         struct rect part, struct point offset)
 {
     struct rect visible = {part.x, part.y, 0, 0};
     for (int y = part.y; y < part.y + part.height; y++) {
@@ -16,8 +33,13 @@ static struct rect visible_part(const struct bitmap *bitmap, struct rect part)
             right--;
         if (left < right)
             visible = rect_union(visible, (struct rect){left, y, right - left, 1});
+        if (!poll_cancel(conversion, part.width - (right - left) + 1))
+            return false;
     }
-    return visible;
+    conversion->visible = visible;
+    conversion->box = (struct rect){offset.x + visible.x - part.x, offset.y + visible.y - part.y,
+                                    visible.width, visible.height};
+    return true;
 }
 
 /* The margin between two rows serves both. */
@@ -59,29 +81,117 @@ static void import_run(struct picture *picture, int x, int y, const color *color
     picture->has_translucent |= visible_bits != opaque_bits;
 }
 
+/* Returns the header of a picture whose allocation starts at `memory`. */
+static struct picture lay_out(void *memory, struct rect box)
+{
+    struct size size = rect_size(box);
+    uint32_t *padded = (uint32_t *)((struct picture *)memory + 1);
+    struct picture picture = {
+        .box = box, .stride = size.width + PICTURE_MARGIN_X, .hash = hash_rect(box)};
+    picture.pixels = padded + PICTURE_MARGIN_Y * picture.stride + PICTURE_MARGIN_X;
+    picture.visible_mask = (uint8_t *)(padded + padded_pixel_count(size));
+    picture.opaque_mask = picture.visible_mask + mask_bytes(size);
+    return picture;
+}
+
+/* `colors` has rows `stride` pixels apart. It may be the picture's own pixels. */
+static bool import_rows(struct conversion *conversion, struct picture *picture, const color *colors,
+                        ptrdiff_t stride)
+{
+    int width = picture->box.width;
+    for (int y = 0; y < picture->box.height; y++) {
+        if (!poll_cancel(conversion, width))
+            return false;
+        for (int x = 0; x < width; x += 8)
+            import_run(picture, x, y, colors + y * stride + x, min64(8, width - x));
+    }
+    return true;
+}
+
+struct picture *picture_create_cancellable(const struct bitmap *bitmap, struct rect part,
+                                           struct point offset, struct cancel cancel,
+                                           struct error *error)
+{
+    struct conversion conversion = {.cancel = cancel, .error = error};
+    if (!find_visible(&conversion, bitmap, part, offset))
+        return NULL;
+    struct picture *picture = calloc(1, picture_bytes(rect_size(conversion.box)));
+    if (!picture) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    *picture = lay_out(picture, conversion.box);
+    struct rect visible = conversion.visible;
+    if (rect_is_empty(visible) ||
+        import_rows(&conversion, picture, bitmap_row(bitmap, visible.y) + visible.x, bitmap->width))
+        return picture;
+    picture_destroy(picture);
+    return NULL;
+}
+
 struct picture *picture_create(const struct bitmap *bitmap, struct rect part, struct point offset)
 {
-    struct rect visible = visible_part(bitmap, part);
-    struct size size = {visible.width, visible.height};
-    struct picture *picture = calloc(1, picture_bytes(size));
-    if (!picture)
-        return NULL;
+    struct error ignored;
+    return picture_create_cancellable(bitmap, part, offset, (struct cancel){0}, &ignored);
+}
 
-    uint32_t *padded = (uint32_t *)(picture + 1);
-    picture->box = (struct rect){offset.x + visible.x - part.x, offset.y + visible.y - part.y,
-                                 size.width, size.height};
-    picture->stride = size.width + PICTURE_MARGIN_X;
-    picture->pixels = padded + PICTURE_MARGIN_Y * picture->stride + PICTURE_MARGIN_X;
-    picture->visible_mask = (uint8_t *)(padded + padded_pixel_count(size));
-    picture->opaque_mask = picture->visible_mask + mask_bytes(size);
-    picture->hash = hash_rect(picture->box);
-
-    for (int y = 0; y < size.height; y++) {
-        const color *row = bitmap_row(bitmap, visible.y + y) + visible.x;
-        for (int x = 0; x < size.width; x += 8)
-            import_run(picture, x, y, row + x, min64(8, size.width - x));
+/* Moves the visible pixels to the start of the bitmap's memory, with no gaps between rows. */
+static bool pack_rows(struct conversion *conversion, const struct bitmap *bitmap)
+{
+    struct rect visible = conversion->visible;
+    if (visible.y == 0 && visible.width == bitmap->width)
+        return true;
+    for (int y = 0; y < visible.height; y++) {
+        if (!poll_cancel(conversion, visible.width))
+            return false;
+        memmove(bitmap->pixels + (size_t)y * visible.width,
+                bitmap_row(bitmap, visible.y + y) + visible.x, visible.width * sizeof(color));
     }
-    return picture;
+    return true;
+}
+
+/*
+ * `memory` has the size of a picture, and starts with packed rows. Moves each row to its place in
+ * the picture and clears all other bytes. Rows only move to higher addresses, so the last goes
+ * first.
+ */
+static bool spread_rows(struct conversion *conversion, void *memory)
+{
+    struct picture picture = lay_out(memory, conversion->box);
+    int width = picture.box.width;
+    uint8_t *done_from = (uint8_t *)memory + picture_bytes(rect_size(picture.box));
+    for (ptrdiff_t y = picture.box.height - 1; y >= 0; y--) {
+        if (!poll_cancel(conversion, width))
+            return false;
+        uint32_t *row = picture.pixels + y * picture.stride;
+        memmove(row, (color *)memory + y * width, width * sizeof(color));
+        memset(row + width, 0, done_from - (uint8_t *)(row + width));
+        done_from = (uint8_t *)row;
+    }
+    memset(memory, 0, done_from - (uint8_t *)memory);
+    *(struct picture *)memory = picture;
+    return true;
+}
+
+struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, struct point offset,
+                                        struct cancel cancel, struct error *error)
+{
+    struct conversion conversion = {.cancel = cancel, .error = error};
+    if (!find_visible(&conversion, &bitmap, part, offset) || !pack_rows(&conversion, &bitmap)) {
+        free(bitmap.pixels);
+        return NULL;
+    }
+    struct picture *picture = realloc(bitmap.pixels, picture_bytes(rect_size(conversion.box)));
+    if (!picture) {
+        free(bitmap.pixels);
+        (void)fail_memory(error);
+        return NULL;
+    }
+    if (spread_rows(&conversion, picture) &&
+        import_rows(&conversion, picture, picture->pixels, picture->stride))
+        return picture;
+    picture_destroy(picture);
+    return NULL;
 }
 
 void picture_destroy(struct picture *picture)

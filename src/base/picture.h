@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bitmap.h"
+#include "base/cancel.h"
 
 /* Clear pixels around a picture, so that a block which overlaps its edge can be read whole. */
 #define PICTURE_MARGIN_X 7
@@ -37,6 +38,19 @@ static inline ptrdiff_t picture_mask_index(const struct picture *picture, int x,
 
 /* Copies `part` of a bitmap, to be drawn with its top left at `offset`. NULL if memory ran out. */
 struct picture *picture_create(const struct bitmap *bitmap, struct rect part, struct point offset);
+
+/* As picture_create(), but it can be cancelled. On failure it returns NULL and sets the error. */
+struct picture *picture_create_cancellable(const struct bitmap *bitmap, struct rect part,
+                                           struct point offset, struct cancel cancel,
+                                           struct error *error);
+
+/*
+ * The same, but the picture is made in the bitmap's own memory, so that the two never take memory
+ * at the same time. The caller no longer owns the pixels, even on failure.
+ */
+struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, struct point offset,
+                                        struct cancel cancel, struct error *error);
+
 void picture_destroy(struct picture *picture);
 
 /* The most memory that a picture of this size takes. */

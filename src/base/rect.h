@@ -36,6 +36,11 @@ static inline struct rect rect_of_size(struct size size)
     return (struct rect){0, 0, size.width, size.height};
 }
 
+static inline struct size rect_size(struct rect rect)
+{
+    return (struct size){rect.width, rect.height};
+}
+
 static inline bool rect_is_empty(struct rect rect)
 {
     return rect.width <= 0 || rect.height <= 0;

@@ -1,5 +1,6 @@
 /* kmsprite check */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,6 +13,13 @@
 static double mebibytes(uint64_t bytes)
 {
     return (double)bytes / (1 << 20);
+}
+
+/* The peak while loading, rounded up so that --max-memory can take it, or what playing takes. */
+static double needed_mebibytes(const struct budget *budget, int64_t sprites)
+{
+    return fmax(ceil(mebibytes(budget->peak_bytes * 10)) / 10,
+                mebibytes(budget->used_bytes + sprites * BYTES_PER_SPRITE));
 }
 
 static const char *plural(int64_t count)
@@ -31,8 +39,8 @@ static void print_summary(const char *path, const struct scene *scene, struct si
              "MiB of memory, and %.1f MiB of display buffers at %dx%d",
              path, plan->size.width, plan->size.height, plan->layer_count,
              plural(plan->layer_count), sprites, plural(sprites), frames, plural(frames),
-             mebibytes(scene->budget.used_bytes + (sprites + particles) * BYTES_PER_SPRITE),
-             mebibytes(buffers), screen.width, screen.height);
+             needed_mebibytes(&scene->budget, sprites + particles), mebibytes(buffers),
+             screen.width, screen.height);
 }
 
 static void print_diagnostics(const char *path, const struct diagnostics *diagnostics)

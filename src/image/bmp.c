@@ -44,6 +44,7 @@ struct channel {
 
 struct bmp {
     struct bytes file;
+    struct budget *budget;
     uint32_t header_bytes, pixels_at, compression, bits;
     int64_t width, height;
     bool top_down;
@@ -178,6 +179,8 @@ static bool read_rows(const struct bmp *bmp, struct bitmap *bitmap, struct error
     if (bmp->file.size - bmp->pixels_at < pitch * (bitmap->height - 1) + row_bytes)
         return fail_truncated(error);
     for (int y = 0; y < bitmap->height; y++) {
+        if (!budget_poll(bmp->budget, bitmap->width, error))
+            return false;
         color *row = stored_row(bmp, bitmap, y);
         for (int x = 0; x < bitmap->width; x++)
             if (!read_pixel(bmp, bmp->file.data + bmp->pixels_at + y * pitch, x, &row[x], error))
@@ -187,14 +190,21 @@ static bool read_rows(const struct bmp *bmp, struct bitmap *bitmap, struct error
 }
 
 /* Some programs declare an alpha channel and leave it 0 throughout. */
-static void ignore_unused_alpha(struct bitmap *bitmap)
+static bool ignore_unused_alpha(struct bitmap *bitmap, struct budget *budget, struct error *error)
 {
     size_t count = (size_t)bitmap->width * bitmap->height;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (bitmap->pixels[i] >> 24)
-            return;
-    for (size_t i = 0; i < count; i++)
+            return true;
+        if (!budget_poll(budget, 1, error))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++) {
         bitmap->pixels[i] |= COLOR_BLACK;
+        if (!budget_poll(budget, 1, error))
+            return false;
+    }
+    return true;
 }
 
 /* Where run-length codes are read from, and where their pixels go. */
@@ -220,6 +230,8 @@ static bool write_run(const struct bmp *bmp, struct rle_cursor *cursor, int coun
     const uint8_t *data = read_bytes(cursor, bytes);
     if (!data)
         return fail_truncated(error);
+    if (!budget_poll(bmp->budget, count, error))
+        return false;
     /* Some programs encode the padding of a row too. */
     int64_t padded_width = (bmp->width * bmp->bits + 31) / 32 * 32 / bmp->bits;
     if (cursor->y >= bitmap->height || cursor->x + count > padded_width)
@@ -253,7 +265,7 @@ static bool read_rle(const struct bmp *bmp, struct bitmap *bitmap, struct error 
 {
     struct rle_cursor cursor = {
         .rest = {bmp->file.data + bmp->pixels_at, bmp->file.size - bmp->pixels_at}};
-    for (bool ok = true; ok;) {
+    for (bool ok = true; ok && budget_poll(bmp->budget, 1, error);) {
         if (cursor.rest.size < 2)
             return cursor.y >= bitmap->height || fail_truncated(error);
         int count = *read_bytes(&cursor, 1);
@@ -268,10 +280,19 @@ static bool read_rle(const struct bmp *bmp, struct bitmap *bitmap, struct error 
     return false;
 }
 
+bool bmp_measure(struct bytes file, struct size *size, struct error *error)
+{
+    struct bmp bmp = {.file = file};
+    if (!read_header(&bmp, error) || !check_picture_size(bmp.width, bmp.height, error))
+        return false;
+    *size = (struct size){bmp.width, bmp.height};
+    return true;
+}
+
 bool bmp_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error)
 {
-    struct bmp bmp = {.file = file};
+    struct bmp bmp = {.file = file, .budget = budget};
     *bitmap = (struct bitmap){0};
     if (!read_header(&bmp, error) || !read_channels(&bmp, error) ||
         !bitmap_init(bitmap, bmp.width, bmp.height, budget, error))
@@ -279,9 +300,8 @@ bool bmp_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
     read_palette(&bmp);
     bool is_rle = bmp.compression == RLE_4 || bmp.compression == RLE_8 || bmp.compression == RLE_24;
     bool done = is_rle ? read_rle(&bmp, bitmap, error) : read_rows(&bmp, bitmap, error);
+    done = done && (!bmp.alpha.max || ignore_unused_alpha(bitmap, budget, error));
     if (!done)
         bitmap_finish(bitmap, budget);
-    else if (bmp.alpha.max)
-        ignore_unused_alpha(bitmap);
     return done;
 }

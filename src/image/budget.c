@@ -1,12 +1,17 @@
 #include "image/budget.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define MAX_MEGAPIXELS 2000
+
+/* Making the smallest picture takes about as long as processing this many pixels. */
+#define PICTURE_SETUP_WORK 64
 
 uint64_t budget_default_limit(void)
 {
@@ -17,14 +22,40 @@ uint64_t budget_default_limit(void)
     return min64(memory / 2, PTRDIFF_MAX);
 }
 
-bool budget_reserve(struct budget *budget, uint64_t bytes, struct error *error)
+struct byte_text {
+    char text[32];
+};
+
+/* Writes an amount in bytes, KiB or MiB. `to_whole` rounds it to tenths of the last two. */
+static struct byte_text format_bytes(double bytes, double (*to_whole)(double))
+{
+    struct byte_text result;
+    bool large = bytes >= 1 << 20;
+    if (bytes < 1 << 10)
+        snprintf(result.text, sizeof result.text, "%.0f byte%s", bytes, bytes == 1 ? "" : "s");
+    else
+        snprintf(result.text, sizeof result.text, "%.1f %s",
+                 to_whole(bytes * 10 / (large ? 1 << 20 : 1 << 10)) / 10, large ? "MiB" : "KiB");
+    return result;
+}
+
+bool budget_check(struct budget *budget, uint64_t bytes, struct error *error)
 {
     if (bytes > budget->limit_bytes || budget->used_bytes > budget->limit_bytes - bytes)
         return fail_input(error,
-                          "the pictures need at least %.1f MiB of memory, over the limit of %.1f "
-                          "MiB; use smaller ones, or raise --max-memory",
-                          ((double)budget->used_bytes + bytes) / (1 << 20),
-                          (double)budget->limit_bytes / (1 << 20));
+                          "the pictures need at least %s of memory, over the limit of %s; use "
+                          "smaller ones, or raise --max-memory",
+                          format_bytes((double)budget->used_bytes + bytes, ceil).text,
+                          format_bytes(budget->limit_bytes, round).text);
+    if (budget->used_bytes + bytes > budget->peak_bytes)
+        budget->peak_bytes = budget->used_bytes + bytes;
+    return true;
+}
+
+bool budget_reserve(struct budget *budget, uint64_t bytes, struct error *error)
+{
+    if (!budget_check(budget, bytes, error))
+        return false;
     budget->used_bytes += bytes;
     return true;
 }
@@ -53,7 +84,7 @@ bool budget_read_file(struct budget *budget, const char *path, struct bytes *fil
         error_locate(error, "%s", path);
         return false;
     }
-    bool done = file_read(path, bytes, file, error);
+    bool done = file_read_cancellable(path, bytes, budget->cancel, file, error);
     budget_release(budget, bytes - file->size);
     return done;
 }
@@ -96,7 +127,45 @@ bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct bu
 
 void bitmap_finish(struct bitmap *bitmap, struct budget *budget)
 {
-    budget_release(budget, (uint64_t)bitmap->width * bitmap->height * sizeof(color));
+    budget_release(budget, bitmap_bytes(bitmap_size(bitmap)));
     free(bitmap->pixels);
     *bitmap = (struct bitmap){0};
+}
+
+/* Trimming only makes a picture smaller, so its untrimmed size bounds the memory. */
+static bool prepare_for_picture(struct budget *budget, struct rect part, struct error *error)
+{
+    return budget_poll(budget, (size_t)part.width * part.height + PICTURE_SETUP_WORK, error) &&
+           budget_check(budget, picture_bytes(rect_size(part)), error);
+}
+
+static struct picture *count_picture(struct budget *budget, struct picture *picture)
+{
+    if (picture)
+        budget->used_bytes += picture_bytes(rect_size(picture->box));
+    return picture;
+}
+
+struct picture *bitmap_copy_to_picture(const struct bitmap *bitmap, struct rect part,
+                                       struct point offset, struct budget *budget,
+                                       struct error *error)
+{
+    if (!prepare_for_picture(budget, part, error))
+        return NULL;
+    return count_picture(budget,
+                         picture_create_cancellable(bitmap, part, offset, budget->cancel, error));
+}
+
+struct picture *bitmap_move_to_picture(struct bitmap *bitmap, struct rect part, struct point offset,
+                                       struct budget *budget, struct error *error)
+{
+    struct bitmap taken = *bitmap;
+    *bitmap = (struct bitmap){0};
+    budget_release(budget, bitmap_bytes(bitmap_size(&taken)));
+    if (!prepare_for_picture(budget, part, error)) {
+        free(taken.pixels);
+        return NULL;
+    }
+    return count_picture(budget,
+                         picture_create_in_place(taken, part, offset, budget->cancel, error));
 }

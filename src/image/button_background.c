@@ -39,18 +39,18 @@ struct picture *button_background_create(struct size size, bool pressed, struct 
                                          struct error *error)
 {
     struct bitmap bitmap;
-    if (!budget_reserve(budget, picture_bytes(size), error) ||
-        !bitmap_init(&bitmap, size.width, size.height, budget, error))
+    if (!bitmap_init(&bitmap, size.width, size.height, budget, error))
         return NULL;
     int side = min64(size.width, size.height), border = max64(side / 32, 1);
     int radius = max64(side / 5, border);
-    for (int y = 0; y < size.height; y++)
+    for (int y = 0; y < size.height; y++) {
+        if (!budget_poll(budget, size.width, error)) {
+            bitmap_finish(&bitmap, budget);
+            return NULL;
+        }
         for (int x = 0; x < size.width; x++)
             bitmap_row(&bitmap, y)[x] = pixel_color(pressed, coverage(size, radius, 0, x, y),
                                                     coverage(size, radius, border, x, y));
-    struct picture *picture = picture_create(&bitmap, rect_of_size(size), (struct point){0});
-    bitmap_finish(&bitmap, budget);
-    if (!picture)
-        (void)fail_memory(error);
-    return picture;
+    }
+    return bitmap_move_to_picture(&bitmap, rect_of_size(size), (struct point){0}, budget, error);
 }

@@ -6,6 +6,22 @@
 #include "image/jpeg.h"
 #include "image/png.h"
 
+bool bitmap_measure(struct bytes file, struct size *size, struct error *error)
+{
+    switch (file_format_of(file)) {
+    case FILE_PNG:
+        return png_measure(file, size, error);
+    case FILE_JPEG:
+        return jpeg_measure(file, size, error);
+    case FILE_GIF:
+        return gif_measure(file, size, error);
+    case FILE_BMP:
+        return bmp_measure(file, size, error);
+    default:
+        return file_format_fail(file, error);
+    }
+}
+
 bool bitmap_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                    struct error *error)
 {
@@ -14,7 +30,7 @@ bool bitmap_decode(struct bytes file, struct bitmap *bitmap, struct budget *budg
     case FILE_PNG:
         return png_decode(file, bitmap, budget, error);
     case FILE_JPEG:
-        return jpeg_decode(file, (struct size){0}, bitmap, budget, error);
+        return jpeg_decode(file, 1, bitmap, budget, error);
     case FILE_GIF:
         return gif_decode(file, bitmap, budget, error);
     case FILE_BMP:
@@ -38,10 +54,15 @@ bool bitmap_load(const char *path, struct bitmap *bitmap, struct budget *budget,
     return done;
 }
 
-void bitmap_apply_key(struct bitmap *bitmap, color key)
+bool bitmap_apply_key(struct bitmap *bitmap, color key, struct budget *budget, struct error *error)
 {
-    size_t count = (size_t)bitmap->width * bitmap->height;
-    for (size_t i = 0; i < count; i++)
-        if (((bitmap->pixels[i] ^ key) & 0xffffff) == 0)
-            bitmap->pixels[i] = 0;
+    for (int y = 0; y < bitmap->height; y++) {
+        if (!budget_poll(budget, bitmap->width, error))
+            return false;
+        color *row = bitmap_row(bitmap, y);
+        for (int x = 0, width = bitmap->width; x < width; x++)
+            if (((row[x] ^ key) & 0xffffff) == 0)
+                row[x] = 0;
+    }
+    return true;
 }

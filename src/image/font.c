@@ -13,6 +13,9 @@ EMBED(builtin_font, "assets/builtin/sans.ttf")
 /* Below this size, stems are moved onto whole rows, which keeps small letters crisp. */
 #define HINTED_BELOW 32
 
+/* Loading and hinting a glyph takes about as long as processing this many pixels. */
+#define GLYPH_WORK 1024
+
 struct font {
     char *name;
     struct bytes file; /* empty for the built-in font */
@@ -95,7 +98,8 @@ bool font_set_size(struct font *font, int size, struct line_metrics *metrics, st
 static bool load(struct font *font, uint32_t glyph, struct error *error)
 {
     int hinting = font->size < HINTED_BELOW ? FT_LOAD_TARGET_LIGHT : FT_LOAD_NO_HINTING;
-    return check(font, FT_Load_Glyph(font->face, glyph, FT_LOAD_NO_BITMAP | hinting), error);
+    return budget_poll(font->budget, GLYPH_WORK, error) &&
+           check(font, FT_Load_Glyph(font->face, glyph, FT_LOAD_NO_BITMAP | hinting), error);
 }
 
 bool font_measure(struct font *font, uint32_t glyph, struct glyph_metrics *metrics,
@@ -134,7 +138,8 @@ static void paint_spans(int y, int count, const FT_Span *spans, void *target)
 bool font_paint(struct font *font, uint32_t glyph, struct point pen, const struct bitmap *bitmap,
                 struct error *error)
 {
-    if (!load(font, glyph, error))
+    if (!budget_poll(font->budget, (size_t)font->size * font->size, error) ||
+        !load(font, glyph, error))
         return false;
     FT_Outline *outline = &font->face->glyph->outline;
     FT_Outline_Translate(outline, pen.x, (FT_Pos)bitmap->height * SUBPIXELS - pen.y);

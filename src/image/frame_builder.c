@@ -5,23 +5,18 @@
 /* For each picture: the allocator's header, and its place in a growing array. */
 #define OVERHEAD_BYTES 48
 
-static struct size size_of(struct rect rect)
-{
-    return (struct size){rect.width, rect.height};
-}
-
 void frame_builder_set_scale(struct frame_builder *builder, struct size largest)
 {
     struct size shrink_to_fit = builder->request->shrink_to_fit;
     builder->source_size = builder->target_size = largest;
     if (builder->request->size.width > 0) {
         enum fit fit = builder->request->use_fit ? builder->request->fit : FIT_STRETCH;
-        builder->target_size = size_of(fit_place(fit, largest, builder->request->size));
+        builder->target_size = rect_size(fit_place(fit, largest, builder->request->size));
     } else if (shrink_to_fit.width > 0 &&
                (largest.width >= shrink_to_fit.width || largest.height >= shrink_to_fit.height)) {
         struct size max = {max64(1, shrink_to_fit.width * 2 / 3),
                            max64(1, shrink_to_fit.height * 2 / 3)};
-        builder->target_size = size_of(fit_place(FIT_CONTAIN, largest, max));
+        builder->target_size = rect_size(fit_place(FIT_CONTAIN, largest, max));
     }
 }
 
@@ -53,14 +48,26 @@ bool frame_builder_check_cost(const struct frame_builder *builder,
         return false;
     uint64_t bytes = 0, pixel_count = 0;
     for (size_t i = 0; i < count; i++) {
-        struct size input = is_scaling(builder) ? regions[i].full_size : size_of(regions[i].rect);
+        struct size input = is_scaling(builder) ? regions[i].full_size : rect_size(regions[i].rect);
         bytes += times * cost_bytes(scaled_size(builder, input));
         pixel_count += times * input.width * input.height;
     }
-    if (!budget_reserve(builder->budget, bytes, builder->error))
+    return budget_check(builder->budget, bytes, builder->error) &&
+           check_pixel_count(pixel_count, builder->error);
+}
+
+bool frame_builder_check_grid_cost(const struct frame_builder *builder, struct size bitmap,
+                                   uint64_t frame_count, uint64_t file_bytes)
+{
+    struct size target = builder->target_size;
+    if (!check_picture_size(target.width, target.height, builder->error))
         return false;
-    budget_release(builder->budget, bytes);
-    return check_pixel_count(pixel_count, builder->error);
+    /* The peak is at the last frame, either before or after it replaces the bitmap. */
+    uint64_t frame_bytes = cost_bytes(target) + SEQUENCE_FRAME_BYTES;
+    uint64_t bitmaps_bytes =
+        bitmap_bytes(bitmap) + (is_scaling(builder) ? bitmap_bytes(target) : 0);
+    uint64_t peak = (frame_count - 1) * frame_bytes + max64(bitmaps_bytes, frame_bytes);
+    return budget_check(builder->budget, peak > file_bytes ? peak - file_bytes : 0, builder->error);
 }
 
 /* What is left of a frame between the steps that make it a picture. */
@@ -83,20 +90,25 @@ static void replace_bitmap(struct pending_frame *frame, struct bitmap result, st
 static bool restore_frame(const struct frame_builder *builder, struct pending_frame *frame)
 {
     struct rect rect = frame->region.rect;
-    bool pad = is_scaling(builder) && !size_equal(size_of(rect), frame->region.full_size);
+    bool pad = is_scaling(builder) && !size_equal(rect_size(rect), frame->region.full_size);
     if (!pad && !frame->region.rotated)
         return true;
-    struct size size = pad ? frame->region.full_size : size_of(rect);
+    struct size size = pad ? frame->region.full_size : rect_size(rect);
     struct point at = pad ? frame->region.offset : (struct point){0};
     struct bitmap result;
     if (!bitmap_init(&result, size.width, size.height, builder->budget, builder->error))
         return false;
-    for (int y = 0; y < rect.height; y++)
+    for (int y = 0; y < rect.height; y++) {
+        if (!budget_poll(builder->budget, rect.width, builder->error)) {
+            bitmap_finish(&result, builder->budget);
+            return false;
+        }
         for (int x = 0; x < rect.width; x++)
             bitmap_row(&result, at.y + y)[at.x + x] =
                 frame->region.rotated
                     ? bitmap_row(frame->bitmap, rect.y + x)[rect.x + rect.height - 1 - y]
                     : bitmap_row(frame->bitmap, rect.y + y)[rect.x + x];
+    }
     replace_bitmap(frame, result, builder->budget);
     frame->region.offset =
         (struct point){frame->region.offset.x - at.x, frame->region.offset.y - at.y};
@@ -116,22 +128,25 @@ static bool scale(const struct frame_builder *builder, struct pending_frame *fra
     return true;
 }
 
-static bool append(const struct frame_builder *builder, const struct pending_frame *frame)
+static bool append(const struct frame_builder *builder, struct pending_frame *frame)
 {
     struct frame_set *frame_set = builder->frame_set;
     const struct frame_region *region = &frame->region;
-    uint64_t max_bytes = cost_bytes(size_of(region->rect));
-    if (!budget_reserve(builder->budget, max_bytes, builder->error))
+    struct picture *picture =
+        frame->owned.pixels ? bitmap_move_to_picture(&frame->owned, region->rect, region->offset,
+                                                     builder->budget, builder->error)
+                            : bitmap_copy_to_picture(frame->bitmap, region->rect, region->offset,
+                                                     builder->budget, builder->error);
+    if (!picture)
         return false;
-    struct picture *picture = picture_create(frame->bitmap, region->rect, region->offset);
-    if (!picture || !array_push(&frame_set->pictures, picture)) {
+    if (!array_push(&frame_set->pictures, picture)) {
         picture_destroy(picture);
         return fail_memory(builder->error);
     }
-    budget_release(builder->budget, max_bytes - cost_bytes(size_of(picture->box)));
     frame_set->size =
-        size_of(rect_union(rect_of_size(frame_set->size), rect_of_size(builder->target_size)));
-    return frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, region->time_ms,
+        rect_size(rect_union(rect_of_size(frame_set->size), rect_of_size(builder->target_size)));
+    return budget_reserve(builder->budget, OVERHEAD_BYTES, builder->error) &&
+           frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, region->time_ms,
                                  builder->budget, builder->error);
 }
 

@@ -40,6 +40,13 @@ void frame_builder_set_scale(struct frame_builder *builder, struct size largest)
 bool frame_builder_check_cost(const struct frame_builder *builder,
                               const struct frame_region *regions, size_t count, uint64_t times);
 
+/*
+ * Fails if there is not enough memory to decode a bitmap of this size and cut `frame_count` frames
+ * from it, the last with frame_builder_add_last(). `file_bytes` are released after decoding.
+ */
+bool frame_builder_check_grid_cost(const struct frame_builder *builder, struct size bitmap,
+                                   uint64_t frame_count, uint64_t file_bytes);
+
 /* Appends a frame to the reel. */
 bool frame_builder_add(const struct frame_builder *builder, const struct bitmap *bitmap,
                        const struct frame_region *region);

@@ -2,13 +2,11 @@
 
 #include <stdlib.h>
 
-/* With the spare room of growing arrays. */
-#define BYTES_PER_FRAME (2 * (sizeof(uint32_t) + sizeof(flicks)))
-
 bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int time_ms,
                            struct budget *budget, struct error *error)
 {
-    if (!budget_reserve(budget, BYTES_PER_FRAME, error))
+    if (!budget_poll(budget, SEQUENCE_FRAME_BYTES, error) ||
+        !budget_reserve(budget, SEQUENCE_FRAME_BYTES, error))
         return false;
     if (!array_push(&sequence->frames, frame))
         return fail_memory(error);

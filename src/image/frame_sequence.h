@@ -5,6 +5,9 @@
 #include "base/flicks.h"
 #include "image/budget.h"
 
+/* What each frame of a sequence takes from the budget, with the spare capacity of the arrays. */
+#define SEQUENCE_FRAME_BYTES (2 * (sizeof(uint32_t) + sizeof(flicks)))
+
 /* A loaded clip has at least one frame. */
 struct frame_sequence {
     char *name;

@@ -32,14 +32,15 @@ bool looks_like_picture(struct bytes start)
 }
 
 /* Settles which colour the corner means, for this bitmap and later ones. A clear one is no key. */
-static void apply_key(struct color_key *key, struct bitmap *bitmap)
+static bool apply_key(const struct frame_builder *builder, struct color_key *key,
+                      struct bitmap *bitmap)
 {
     if (key->kind == KEY_IS_CORNER) {
         key->color = bitmap->pixels[0];
         key->kind = key->color >> 24 ? KEY_IS_COLOR : KEY_IS_NONE;
     }
-    if (key->kind == KEY_IS_COLOR)
-        bitmap_apply_key(bitmap, key->color);
+    return key->kind != KEY_IS_COLOR ||
+           bitmap_apply_key(bitmap, key->color, builder->budget, builder->error);
 }
 
 /* Whether a JPEG may lose detail as it is decoded: nothing depends on its exact pixels. */
@@ -49,49 +50,47 @@ static bool may_reduce(const struct frame_set_request *request)
            !grid_is_given(&request->grid);
 }
 
-static bool load_photo(struct frame_builder *builder, struct input_file *input)
+static bool add_grid_frames(struct frame_builder *builder, const struct grid *grid,
+                            struct bitmap *bitmap)
 {
-    struct size size;
-    struct bitmap bitmap;
-    if (!jpeg_measure(input->file, &size, builder->error))
-        return false;
-    frame_builder_set_scale(builder, size);
-    struct frame_region region = frame_region_of_rect(rect_of_size(size));
-    if (!frame_builder_check_cost(builder, &region, 1, 1) ||
-        !jpeg_decode(input->file, builder->target_size, &bitmap, builder->budget, builder->error))
-        return false;
-    release_input(input, builder->budget);
-    builder->source_size = (struct size){bitmap.width, bitmap.height};
-    region = frame_region_of_rect(rect_of_size(builder->source_size));
-    return frame_builder_add_last(builder, &bitmap, &region);
-}
-
-static bool add_grid_frames(struct frame_builder *builder, struct bitmap *bitmap)
-{
-    struct grid grid = builder->request->grid;
-    if (!grid_complete(&grid, (struct size){bitmap->width, bitmap->height}, builder->error))
-        return false;
-    frame_builder_set_scale(builder, grid.frame);
-    struct frame_region region = frame_region_of_rect(grid_cell(&grid, 0));
-    if (!frame_builder_check_cost(builder, &region, 1, grid.frame_count))
-        return false;
     struct color_key key = builder->request->key;
-    apply_key(&key, bitmap);
-    for (int next = 1; next < grid.frame_count; next++) {
+    if (!apply_key(builder, &key, bitmap))
+        return false;
+    struct frame_region region = frame_region_of_rect(grid_cell(grid, 0));
+    for (int next = 1; next < grid->frame_count; next++) {
         if (!frame_builder_add(builder, bitmap, &region))
             return false;
-        region.rect = grid_cell(&grid, next);
+        region.rect = grid_cell(grid, next);
     }
     return frame_builder_add_last(builder, bitmap, &region);
 }
 
+/* The grid, the scale and the memory are all checked from the header, before any pixel is decoded.
+ */
 static bool load_still(struct frame_builder *builder, struct input_file *input)
 {
+    struct size size;
+    struct grid grid = builder->request->grid;
+    if (!bitmap_measure(input->file, &size, builder->error) ||
+        !grid_complete(&grid, size, builder->error))
+        return false;
+    frame_builder_set_scale(builder, grid.frame);
+    int reduction = 1;
+    if (file_format_of(input->file) == FILE_JPEG && may_reduce(builder->request)) {
+        reduction = jpeg_reduction(size, builder->target_size);
+        size = grid.frame = builder->source_size = jpeg_reduced_size(size, reduction);
+    }
+    if (!frame_builder_check_grid_cost(builder, size, grid.frame_count,
+                                       input->borrowed ? 0 : input->file.size))
+        return false;
+
     struct bitmap bitmap;
-    if (!bitmap_decode(input->file, &bitmap, builder->budget, builder->error))
+    if (reduction > 1
+            ? !jpeg_decode(input->file, reduction, &bitmap, builder->budget, builder->error)
+            : !bitmap_decode(input->file, &bitmap, builder->budget, builder->error))
         return false;
     release_input(input, builder->budget);
-    bool done = add_grid_frames(builder, &bitmap);
+    bool done = add_grid_frames(builder, &grid, &bitmap);
     bitmap_finish(&bitmap, builder->budget);
     return done;
 }
@@ -108,9 +107,8 @@ static bool load_animation(struct frame_builder *builder, const struct input_fil
     frame_builder_set_scale(builder, region.full_size);
     bool done = frame_builder_check_cost(builder, &region, 1, gif_frame_count(gif));
     for (size_t i = 0; done && i < gif_frame_count(gif); i++) {
-        done = gif_next_frame(gif, &region.time_ms, builder->error);
-        apply_key(&key, canvas);
-        done = done && frame_builder_add(builder, canvas, &region);
+        done = gif_next_frame(gif, &region.time_ms, builder->error) &&
+               apply_key(builder, &key, canvas) && frame_builder_add(builder, canvas, &region);
     }
     gif_destroy(gif);
     return done;
@@ -124,8 +122,8 @@ static bool add_sheet_frames(struct frame_builder *builder, const struct sheet *
         !bitmap_load(sheet->picture_path, &bitmap, builder->budget, builder->error))
         return false;
     struct color_key key = builder->request->key;
-    apply_key(&key, &bitmap);
-    bool done = sheet_check_fit(sheet, &bitmap, builder->error);
+    bool done =
+        apply_key(builder, &key, &bitmap) && sheet_check_fit(sheet, &bitmap, builder->error);
     for (size_t i = 0; done && i < sheet->regions.count; i++)
         done = frame_builder_add(builder, &bitmap, &sheet->regions.items[i]);
     bitmap_finish(&bitmap, builder->budget);
@@ -153,8 +151,6 @@ static bool load_by_format(struct frame_builder *builder, struct input_file *inp
         return load_sheet(builder, input);
     if (format == FILE_GIF && !input->numbered && !grid_is_given(&builder->request->grid))
         return load_animation(builder, input);
-    if (format == FILE_JPEG && may_reduce(builder->request))
-        return load_photo(builder, input);
     return load_still(builder, input);
 }
 
@@ -224,11 +220,11 @@ bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request 
                     struct budget *budget, struct error *error)
 {
     *frame_set = (struct frame_set){0};
-    const struct budget before = *budget;
+    uint64_t used_before = budget->used_bytes;
     if (load(&(struct frame_builder){
             .frame_set = frame_set, .request = request, .budget = budget, .error = error}))
         return true;
-    *budget = before;
+    budget->used_bytes = used_before;
     return false;
 }
 

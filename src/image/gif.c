@@ -45,6 +45,11 @@ static int read_bytes(GifFileType *stream, GifByteType *to, int count)
     return count;
 }
 
+static bool fail_truncated(struct error *error)
+{
+    return fail_input(error, "the GIF is cut off; copy or export it again");
+}
+
 static bool fail_damaged(struct error *error, const char *cause)
 {
     return fail_input(error, "the GIF is damaged (%s); export it again", cause);
@@ -53,7 +58,7 @@ static bool fail_damaged(struct error *error, const char *cause)
 static bool fail_with_code(const struct gif *gif, int code, struct error *error)
 {
     if (gif->truncated)
-        return fail_input(error, "the GIF is cut off; copy or export it again");
+        return fail_truncated(error);
     if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
         return fail_memory(error);
 
@@ -120,7 +125,8 @@ static bool find_subimage(struct gif *gif, struct subimage *subimage, bool *foun
     *subimage = (struct subimage){.control = no_control};
     GifRecordType type;
     do {
-        if (!check(gif, DGifGetRecordType(gif->stream, &type), error) ||
+        if (!budget_poll(gif->budget, UINT8_MAX, error) ||
+            !check(gif, DGifGetRecordType(gif->stream, &type), error) ||
             (type == EXTENSION_RECORD_TYPE && !read_extension(gif, &subimage->control, error)))
             return false;
     } while (type == EXTENSION_RECORD_TYPE);
@@ -136,7 +142,8 @@ static bool skip_pixels(struct gif *gif, struct error *error)
 {
     GifByteType *block;
     do {
-        if (!check(gif, DGifGetCodeNext(gif->stream, &block), error))
+        if (!budget_poll(gif->budget, UINT8_MAX, error) ||
+            !check(gif, DGifGetCodeNext(gif->stream, &block), error))
             return false;
     } while (block);
     return true;
@@ -240,17 +247,22 @@ static bool save_for_disposal(struct gif *gif, const struct subimage *subimage, 
         return true;
     if (!bitmap_init(&gif->saved, rect.width, rect.height, gif->budget, error))
         return false;
-    for (int y = 0; y < rect.height; y++)
+    for (int y = 0; y < rect.height; y++) {
+        if (!budget_poll(gif->budget, rect.width, error))
+            return false;
         memcpy(bitmap_row(&gif->saved, y), bitmap_row(&gif->canvas, rect.y + y) + rect.x,
                rect.width * sizeof(color));
+    }
     return true;
 }
 
 /* The background is clear, as in browsers, whatever colour the file gives it. */
-static void dispose(struct gif *gif, const struct subimage *subimage)
+static bool dispose(struct gif *gif, const struct subimage *subimage, struct error *error)
 {
     struct rect rect = on_canvas(gif, subimage);
     for (int y = 0; y < rect.height && rect.width > 0; y++) {
+        if (!budget_poll(gif->budget, rect.width, error))
+            return false;
         color *row = bitmap_row(&gif->canvas, rect.y + y) + rect.x;
         if (subimage->control.DisposalMode == DISPOSE_BACKGROUND)
             memset(row, 0, rect.width * sizeof(color));
@@ -258,6 +270,7 @@ static void dispose(struct gif *gif, const struct subimage *subimage)
             memcpy(row, bitmap_row(&gif->saved, y), rect.width * sizeof(color));
     }
     bitmap_finish(&gif->saved, gif->budget);
+    return true;
 }
 
 static bool read_row(struct gif *gif, int width, struct error *error)
@@ -272,7 +285,8 @@ static bool draw_row(struct gif *gif, const struct subimage *subimage, int y, st
     const GifFileType *stream = gif->stream;
     const ColorMapObject *map = stream->Image.ColorMap ? stream->Image.ColorMap : stream->SColorMap;
     struct rect rect = on_canvas(gif, subimage);
-    if (!read_row(gif, subimage->rect.width, error))
+    if (!budget_poll(gif->budget, subimage->rect.width, error) ||
+        !read_row(gif, subimage->rect.width, error))
         return false;
     for (int x = 0; x < rect.width && y < rect.height; x++) {
         int index = gif->row[x];
@@ -310,8 +324,9 @@ bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error)
          gif->next_subimage++) {
         struct subimage subimage;
         bool found;
-        if (gif->next_subimage > 0)
-            dispose(gif, &gif->subimages.items[gif->next_subimage - 1]);
+        if (gif->next_subimage > 0 &&
+            !dispose(gif, &gif->subimages.items[gif->next_subimage - 1], error))
+            return false;
         if (!find_subimage(gif, &subimage, &found, error))
             return false;
         subimage = gif->subimages.items[gif->next_subimage];
@@ -322,6 +337,15 @@ bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error)
         ended = subimage.ends_frame;
     }
     return true;
+}
+
+/* The six bytes of the signature are followed by the width and the height, low byte first. */
+bool gif_measure(struct bytes file, struct size *size, struct error *error)
+{
+    if (file.size < 10)
+        return fail_truncated(error);
+    *size = (struct size){file.data[6] | file.data[7] << 8, file.data[8] | file.data[9] << 8};
+    return check_picture_size(size->width, size->height, error);
 }
 
 bool gif_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,

@@ -19,6 +19,9 @@ struct bitmap *gif_canvas(struct gif *gif);
 /* Brings the canvas to the next frame. */
 bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error);
 
+/* Reads the size of the canvas from the header. */
+bool gif_measure(struct bytes file, struct size *size, struct error *error);
+
 /* The first frame alone. On failure there is nothing to finish. */
 bool gif_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error);

@@ -17,6 +17,7 @@ struct reader {
     struct jpeg_error_mgr handlers;
     struct jpeg_progress_mgr progress;
     jmp_buf on_failure;
+    struct budget *budget; /* NULL while only the header is read */
     struct error *error;
     struct orientation orientation;
     uint64_t reserved_bytes; /* from the budget, for libjpeg's own use */
@@ -46,13 +47,19 @@ static void on_message(j_common_ptr jpeg, int level)
         on_error(jpeg);
 }
 
-static void on_progress(j_common_ptr jpeg)
+/* libjpeg calls this for each row of blocks while it reads scans, and then for each output row. */
+static void on_progress(j_common_ptr common)
 {
-    struct reader *reader = jpeg->client_data;
-    if (reader->jpeg.input_scan_number <= MAX_SCANS)
-        return;
-    error_set(reader->error, FAULT_INPUT, "the JPEG has over %d scans; export it again", MAX_SCANS);
-    longjmp(reader->on_failure, 1);
+    struct reader *reader = common->client_data;
+    const struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+    if (jpeg->input_scan_number > MAX_SCANS) {
+        error_set(reader->error, FAULT_INPUT, "the JPEG has over %d scans; export it again",
+                  MAX_SCANS);
+        longjmp(reader->on_failure, 1);
+    }
+    size_t rows = jpeg->output_scanline == 0 ? DCTSIZE : jpeg->scale_denom;
+    if (reader->budget && !budget_poll(reader->budget, rows * jpeg->image_width, reader->error))
+        longjmp(reader->on_failure, 1);
 }
 
 static struct size upright_size(const struct reader *reader, int width, int height)
@@ -89,9 +96,9 @@ static bool read_header(struct reader *reader, struct bytes file)
     return check_picture_size(size.width, size.height, reader->error);
 }
 
-static int reduction(struct size size, struct size min_size)
+int jpeg_reduction(struct size size, struct size min_size)
 {
-    int divisor = min_size.width > 0 ? 8 : 1;
+    int divisor = 8;
     while (divisor > 1 &&
            (size.width / divisor < min_size.width || size.height / divisor < min_size.height))
         divisor /= 2;
@@ -99,14 +106,14 @@ static int reduction(struct size size, struct size min_size)
 }
 
 /* A file of several scans is held whole, as coefficients, however small the output. */
-static bool reserve_coefficients(struct reader *reader, struct budget *budget)
+static bool reserve_coefficients(struct reader *reader)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     uint64_t bytes = 0;
     for (int i = 0; i < jpeg->num_components && jpeg_has_multiple_scans(jpeg); i++)
         bytes += (uint64_t)jpeg->comp_info[i].width_in_blocks *
                  jpeg->comp_info[i].height_in_blocks * sizeof(JBLOCK);
-    if (!budget_reserve(budget, bytes, reader->error))
+    if (!budget_reserve(reader->budget, bytes, reader->error))
         return false;
     reader->reserved_bytes = bytes;
     return true;
@@ -134,19 +141,18 @@ static void store_row(const struct reader *reader, const JSAMPLE *samples, int r
     }
 }
 
-static bool read_pixels(struct reader *reader, struct size min_size, struct bitmap *bitmap,
-                        struct budget *budget)
+static bool read_pixels(struct reader *reader, int reduction, struct bitmap *bitmap)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     if (setjmp(reader->on_failure))
         return false;
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_RGB;
-    jpeg->scale_denom =
-        reduction(upright_size(reader, jpeg->image_width, jpeg->image_height), min_size);
+    jpeg->scale_num = 1; /* IJG's library starts it at 8, and libjpeg-turbo at 1. */
+    jpeg->scale_denom = reduction;
     jpeg_calc_output_dimensions(jpeg);
     struct size size = upright_size(reader, jpeg->output_width, jpeg->output_height);
-    if (!reserve_coefficients(reader, budget) ||
-        !bitmap_init(bitmap, size.width, size.height, budget, reader->error))
+    if (!reserve_coefficients(reader) ||
+        !bitmap_init(bitmap, size.width, size.height, reader->budget, reader->error))
         return false;
 
     jpeg_start_decompress(jpeg);
@@ -169,12 +175,12 @@ bool jpeg_measure(struct bytes file, struct size *size, struct error *error)
     return done;
 }
 
-bool jpeg_decode(struct bytes file, struct size min_size, struct bitmap *bitmap,
-                 struct budget *budget, struct error *error)
+bool jpeg_decode(struct bytes file, int reduction, struct bitmap *bitmap, struct budget *budget,
+                 struct error *error)
 {
-    struct reader reader = {.error = error};
+    struct reader reader = {.budget = budget, .error = error};
     *bitmap = (struct bitmap){0};
-    bool done = read_header(&reader, file) && read_pixels(&reader, min_size, bitmap, budget);
+    bool done = read_header(&reader, file) && read_pixels(&reader, reduction, bitmap);
     jpeg_destroy_decompress(&reader.jpeg);
     budget_release(budget, reader.reserved_bytes);
     if (!done)

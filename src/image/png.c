@@ -49,18 +49,37 @@ static void read_bytes(png_structp png, png_bytep to, size_t count)
     *rest = (struct bytes){rest->data + count, rest->size - count};
 }
 
+struct reader {
+    png_structp png;
+    png_infop info;
+    struct bytes rest;
+    struct size size;
+};
+
+/* Sets the reader's size. Destroy its `png` and `info` even on failure. */
+static bool read_header(struct reader *reader, struct error *error)
+{
+    error->fault = FAULT_NONE;
+    png_structp png = reader->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, error, on_error,
+                                                             on_warning, error, allocate, release);
+    png_infop info = reader->info = png_create_info_struct(png);
+    if (!info)
+        return fail_memory(error);
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_read_fn(png, &reader->rest, read_bytes);
+    png_set_user_limits(png, INT32_MAX, INT32_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
+    png_read_info(png, info);
+    reader->size = (struct size){png_get_image_width(png, info), png_get_image_height(png, info)};
+    return check_picture_size(reader->size.width, reader->size.height, error);
+}
+
 static bool read_pixels(png_structp png, png_infop info, struct bitmap *bitmap,
                         struct budget *budget, struct error *error)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    png_set_user_limits(png, INT32_MAX, INT32_MAX);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
-    png_read_info(png, info);
-    if (!bitmap_init(bitmap, png_get_image_width(png, info), png_get_image_height(png, info),
-                     budget, error))
-        return false;
-
     png_set_expand(png);
     png_set_strip_16(png);
     png_set_gray_to_rgb(png);
@@ -68,24 +87,35 @@ static bool read_pixels(png_structp png, png_infop info, struct bitmap *bitmap,
     png_set_bgr(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    for (int pass = 0; pass < passes; pass++)
-        for (int y = 0; y < bitmap->height; y++)
+    for (int pass = 0; pass < passes; pass++) {
+        for (int y = 0; y < bitmap->height; y++) {
+            if (!budget_poll(budget, bitmap->width, error))
+                return false;
             png_read_row(png, (png_bytep)bitmap_row(bitmap, y), NULL);
+        }
+    }
     png_read_end(png, NULL);
     return true;
+}
+
+bool png_measure(struct bytes file, struct size *size, struct error *error)
+{
+    struct reader reader = {.rest = file};
+    bool done = read_header(&reader, error);
+    *size = reader.size;
+    png_destroy_read_struct(&reader.png, &reader.info, NULL);
+    return done;
 }
 
 bool png_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error)
 {
     *bitmap = (struct bitmap){0};
-    error->fault = FAULT_NONE;
-    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, error, on_error, on_warning,
-                                               error, allocate, release);
-    png_infop info = png_create_info_struct(png);
-    png_set_read_fn(png, &file, read_bytes);
-    bool done = info ? read_pixels(png, info, bitmap, budget, error) : fail_memory(error);
-    png_destroy_read_struct(&png, &info, NULL);
+    struct reader reader = {.rest = file};
+    bool done = read_header(&reader, error) &&
+                bitmap_init(bitmap, reader.size.width, reader.size.height, budget, error) &&
+                read_pixels(reader.png, reader.info, bitmap, budget, error);
+    png_destroy_read_struct(&reader.png, &reader.info, NULL);
     if (!done)
         bitmap_finish(bitmap, budget);
     return done;

@@ -7,6 +7,10 @@
 #include "base/surface.h"
 #include "image/budget.h"
 
+/* Reads the size from the header. */
+bool png_measure(struct bytes file, struct size *size, struct error *error);
+
+/* On failure there is nothing to finish. */
 bool png_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error);
 

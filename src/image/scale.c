@@ -75,21 +75,33 @@ static color blend(const struct sums *columns, const struct taps *x_taps, uint32
            divide(red, alpha) << 16 | divide(green, alpha) << 8 | divide(blue, alpha);
 }
 
-static bool scale_smooth(const struct bitmap *from, struct rect part, struct bitmap *scaled)
+/* Sets each of `columns` to the weighted sum of the source pixels that make one scaled row. */
+static bool sum_rows(const struct bitmap *from, struct rect part, const struct taps *y_taps,
+                     struct sums *columns, struct budget *budget, struct error *error)
+{
+    memset(columns, 0, part.width * sizeof *columns);
+    for (int i = y_taps->first; i <= y_taps->last; i++) {
+        if (!budget_poll(budget, part.width, error))
+            return false;
+        add_row(columns, bitmap_row(from, part.y + i) + part.x, part.width, weight_of(y_taps, i));
+    }
+    return true;
+}
+
+static bool scale_smooth(const struct bitmap *from, struct rect part, struct bitmap *scaled,
+                         struct budget *budget, struct error *error)
 {
     struct sums *columns = calloc(part.width, sizeof *columns);
     struct taps *x_taps = calloc(scaled->width, sizeof *x_taps);
-    bool done = columns && x_taps;
+    bool done = (columns && x_taps) || fail_memory(error);
     for (int x = 0; done && x < scaled->width; x++)
         x_taps[x] = taps_at(x, part.width, scaled->width);
     for (int y = 0; done && y < scaled->height; y++) {
         struct taps y_taps = taps_at(y, part.height, scaled->height);
-        memset(columns, 0, part.width * sizeof *columns);
-        for (int i = y_taps.first; i <= y_taps.last; i++)
-            add_row(columns, bitmap_row(from, part.y + i) + part.x, part.width,
-                    weight_of(&y_taps, i));
+        done = sum_rows(from, part, &y_taps, columns, budget, error) &&
+               budget_poll(budget, scaled->width, error);
         color *row = bitmap_row(scaled, y);
-        for (int x = 0; x < scaled->width; x++)
+        for (int x = 0; done && x < scaled->width; x++)
             row[x] = blend(columns, &x_taps[x], y_taps.total_weight);
     }
     free(columns);
@@ -103,14 +115,18 @@ static int nearest(int i, int from, int to)
     return (2 * i + 1) * from / (2 * to);
 }
 
-static void scale_nearest(const struct bitmap *from, struct rect part, struct bitmap *scaled)
+static bool scale_nearest(const struct bitmap *from, struct rect part, struct bitmap *scaled,
+                          struct budget *budget, struct error *error)
 {
     for (int y = 0; y < scaled->height; y++) {
+        if (!budget_poll(budget, scaled->width, error))
+            return false;
         const color *source = bitmap_row(from, part.y + nearest(y, part.height, scaled->height));
         color *row = bitmap_row(scaled, y);
         for (int x = 0; x < scaled->width; x++)
             row[x] = source[part.x + nearest(x, part.width, scaled->width)];
     }
+    return true;
 }
 
 bool bitmap_scale(const struct bitmap *from, struct rect part, struct size to, enum filter filter,
@@ -118,11 +134,10 @@ bool bitmap_scale(const struct bitmap *from, struct rect part, struct size to, e
 {
     if (!bitmap_init(scaled, to.width, to.height, budget, error))
         return false;
-    if (filter == FILTER_NEAREST || size_equal(to, (struct size){part.width, part.height})) {
-        scale_nearest(from, part, scaled);
-    } else if (!scale_smooth(from, part, scaled)) {
+    bool done = filter == FILTER_NEAREST || size_equal(to, rect_size(part))
+                    ? scale_nearest(from, part, scaled, budget, error)
+                    : scale_smooth(from, part, scaled, budget, error);
+    if (!done)
         bitmap_finish(scaled, budget);
-        return fail_memory(error);
-    }
-    return true;
+    return done;
 }

@@ -1,14 +1,17 @@
 #include "image/sheet.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "image/file_format.h"
+#include "image/json.h"
 
 #define DEFAULT_TIME_MS 100
 #define LONGEST_TIME_MS 86400000
+
+/* Reading one frame takes about as long as processing this many pixels. */
+#define FRAME_WORK 128
 
 struct reader {
     struct sheet *sheet;
@@ -91,6 +94,8 @@ static bool add_frame(struct reader *reader, const char *name, const json_t *fra
     struct sheet *sheet = reader->sheet;
     size_t number = sheet->regions.count;
     struct frame_region region;
+    if (!budget_poll(reader->budget, FRAME_WORK, reader->error))
+        return false;
     if (!read_region(frame, &region, reader->error)) {
         error_locate(reader->error, "frame %zu", number);
         return false;
@@ -243,8 +248,6 @@ static uint64_t tree_bytes(struct bytes text)
 static bool fail_to_parse(const json_error_t *json_error, struct error *error)
 {
     enum json_error_code code = json_error_code(json_error);
-    if (!json_error->text[0] || code == json_error_out_of_memory)
-        return fail_memory(error);
     const char *advice = "export it again";
     if (code == json_error_duplicate_key)
         advice = "give each frame its own name, or export as JSON Array";
@@ -257,9 +260,11 @@ static bool fail_to_parse(const json_error_t *json_error, struct error *error)
 
 static bool read_text(struct reader *reader, struct bytes text, const char *path)
 {
-    json_error_t json_error = {0};
-    json_t *root =
-        json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &json_error);
+    json_error_t json_error;
+    json_t *root;
+    if (!json_parse(text, JSON_REJECT_DUPLICATES, &root, &json_error, reader->budget,
+                    reader->error))
+        return false;
     if (!root)
         return fail_to_parse(&json_error, reader->error);
     const json_t *meta = member(root, "meta");

@@ -62,10 +62,12 @@ static bool add_picture(const struct text_job *job, const struct bitmap *bitmap,
                         struct point position)
 {
     struct rendered_text *rendered = job->rendered;
-    struct picture *picture = picture_create(
-        bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, (struct point){0, 0});
-    if (picture && array_push(&rendered->places, position) &&
-        array_push(&rendered->pictures, picture))
+    struct picture *picture =
+        picture_create_cancellable(bitmap, rect_of_size(bitmap_size(bitmap)), (struct point){0},
+                                   job->budget->cancel, job->error);
+    if (!picture)
+        return false;
+    if (array_push(&rendered->places, position) && array_push(&rendered->pictures, picture))
         return true;
     picture_destroy(picture);
     return fail_memory(job->error);
@@ -80,7 +82,8 @@ static bool draw_chunk(const struct text_job *job, size_t line_index, struct rec
         chunk.y + layout->metrics.ascent + (int)line_index * layout->metrics.height,
     };
     struct bitmap bitmap;
-    if (!bitmap_init(&bitmap, chunk.width, chunk.height, job->budget, job->error))
+    if (!budget_poll(job->budget, chunk.width * chunk.height + line->count, job->error) ||
+        !bitmap_init(&bitmap, chunk.width, chunk.height, job->budget, job->error))
         return false;
     bool done = paint_glyphs(job, line, chunk, &bitmap) && add_picture(job, &bitmap, position);
     bitmap_finish(&bitmap, job->budget);

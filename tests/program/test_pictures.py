@@ -5,6 +5,7 @@ import csv
 import hashlib
 import json
 import os
+import re
 import resource
 import struct
 from pathlib import Path
@@ -50,7 +51,7 @@ def distance(studio, file, expected, **options):
     return max(over("black"), over("white"))
 
 
-def digest(rgba):
+def pixel_hash(rgba):
     rgba = np.array(rgba, np.uint8)
     rgba[rgba[..., 3] == 0] = 0
     return hashlib.sha256(rgba.tobytes()).hexdigest()
@@ -62,10 +63,10 @@ def test_a_sample_png_has_its_published_pixels(studio, row):
     dark, light = (shown(studio, path, size, background=colour) for colour in ("black", "white"))
     alpha = 255 - (light - dark)[..., 0]
     if np.isin(alpha, (0, 255)).all():
-        assert digest(np.dstack([dark, alpha])) == row[4]
+        assert pixel_hash(np.dstack([dark, alpha])) == row[4]
     else:  # blending loses the straight colours
         expected = Image.open(path).convert("RGBA")
-        assert digest(expected) == row[4]
+        assert pixel_hash(expected) == row[4]
         assert distance(studio, path, expected) <= 1
 
 
@@ -205,16 +206,16 @@ def test_a_trimmed_and_turned_frame_sits_where_the_whole_one_would(studio, keys)
             == shown(studio, "whole.png", (32, 20), keys)).all()
 
 
-@pytest.mark.parametrize("clip, order", [("tag", [1, 1, 0]), ("list", [1, 1, 1, 1, 0])])
-def test_tags_and_animations_play_in_their_order_and_time(studio, clip, order):
+@pytest.mark.parametrize("sequence, order", [("tag", [1, 1, 0]), ("list", [1, 1, 1, 1, 0])])
+def test_tags_and_animations_play_in_their_order_and_time(studio, sequence, order):
     studio.save("a.png", NOISE)
     frames = {name: {"frame": dict(x=x, y=0, w=1, h=1), "duration": 50 + 50 * x}
               for x, name in enumerate("ba")}
     tag = {"name": "tag", "from": 0, "to": 1, "direction": "reverse"}
     studio.write(json.dumps({"frames": frames, "animations": {"list": list("aab")},
                              "meta": {"frameTags": [tag]}}), "a.json")
-    played = studio.frames(scene(studio, "a.json", sprite=f"frames = {clip}"), "--size", "9x6",
-                           "--frames", 3 * len(order))
+    played = studio.frames(scene(studio, "a.json", sprite=f"frames = {sequence}"),
+                           "--size", "9x6", "--frames", 3 * len(order))
     assert [tuple(it[0, 0]) for it in played[::3]] == [NOISE.getpixel((x, 0)) for x in order]
 
 
@@ -235,3 +236,45 @@ def test_frames_by_the_million_are_refused_within_a_memory_cap(studio):
         message = studio.refusal("check", name, preexec_fn=lambda: resource.setrlimit(
             resource.RLIMIT_AS, (512 << 20, 512 << 20)))
     assert "over the limit of 256.0 MiB" in message
+
+
+def needed_mebibytes(studio, name):
+    summary = studio.output("check", name).decode()
+    return float(re.search(r"needs ([0-9.]+) MiB of memory", summary)[1])
+
+
+@pytest.mark.parametrize("kind", ["png", "jpg", "gif", "bmp"])
+@pytest.mark.parametrize("keys", ["", "size = 700x300", "size = 1500x1500", "frame-size = 250x250",
+                                  "key = corner"])
+def test_check_tells_the_lowest_memory_limit_under_which_a_scene_loads(studio, kind, keys):
+    studio.block(f"a.{kind}", RED, (1000, 750))
+    name = scene(studio, f"a.{kind}", image=keys)
+    needed = needed_mebibytes(studio, name)
+    studio.frame(name, "--size", "9x6", "--max-memory", f"{needed}M")
+    assert "raise --max-memory" in studio.refusal("check", name, "--max-memory",
+                                                  f"{needed - 0.1:.1f}M")
+
+
+def test_a_large_picture_is_not_held_twice_while_it_loads(studio):
+    studio.block("a.jpg", RED, (4000, 3000))
+    assert needed_mebibytes(studio, scene(studio, "a.jpg")) < 1.1 * 4000 * 3000 * 4 / 2**20
+
+
+@pytest.mark.parametrize("kind", ["png", "jpg"])
+@pytest.mark.parametrize("keys", ["", "size = 1500x1500", "frame-size = 250x250"])
+def test_a_picture_that_cannot_fit_is_refused_before_it_is_decoded(studio, kind, keys):
+    """Only decoding would find that the file is cut off."""
+    studio.block(f"a.{kind}", RED, (1000, 750))
+    name = scene(studio, f"a.{kind}", image=keys)
+    needed = needed_mebibytes(studio, name)
+    studio.write((studio.folder / f"a.{kind}").read_bytes()[:-100], f"a.{kind}")
+    assert "cut off" in studio.refusal("check", name)
+    assert f"need at least {needed} MiB" in studio.refusal("check", name, "--max-memory",
+                                                           f"{needed - 0.1:.1f}M")
+
+
+@pytest.mark.parametrize("limit, text", [(1000, "1000 bytes"), (4000, "3.9 KiB")])
+def test_small_amounts_of_memory_are_given_in_small_units(studio, limit, text):
+    studio.block("a.png", RED, (100, 100))
+    message = studio.refusal("check", scene(studio, "a.png"), "--max-memory", limit)
+    assert re.search(rf"need at least 4\d\.\d KiB of memory, over the limit of {text};", message)

@@ -3,6 +3,7 @@
 
 #include "allocations.h"
 #include "image/frame_set.h"
+#include "random_art.h"
 
 /* Two frames of one white pixel. The second restores what it covered. */
 #define GIF_FRAME(disposal) "\x21\xf9\4" disposal "\5\0\0\0\x2c\0\0\0\0\1\0\1\0\0\2\2\x44\1\0"
@@ -79,12 +80,39 @@ TEST(ten_times_the_frames_ask_for_about_ten_times_the_memory)
     assert_true(bytes_to_cut(2000) < 12 * bytes_to_cut(200));
 }
 
+TEST(a_picture_made_in_place_equals_one_that_is_copied)
+{
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        struct random *random = &(struct random){seed};
+        struct size size = {random_between(random, 1, 40), random_between(random, 1, 12)};
+        struct bitmap bitmap = random_bitmap(random, size, seed % ART_KINDS);
+        struct rect part = rect_of_size(size);
+        if (seed % 3 != 0)
+            part = rect_intersect(part, (struct rect){random_between(random, 0, size.width - 1),
+                                                      random_between(random, 0, size.height - 1),
+                                                      random_between(random, 1, 40),
+                                                      random_between(random, 1, 12)});
+        struct picture *copied = picture_create(&bitmap, part, (struct point){3, -2});
+        struct picture *moved = picture_create_in_place(bitmap, part, (struct point){3, -2},
+                                                        (struct cancel){0}, &(struct error){0});
+        assert_memory_equal(&moved->box, &copied->box, sizeof copied->box);
+        assert_int_equal(moved->hash, copied->hash);
+        assert_int_equal(moved->has_opaque, copied->has_opaque);
+        assert_int_equal(moved->has_translucent, copied->has_translucent);
+        assert_memory_equal(moved + 1, copied + 1,
+                            picture_bytes(rect_size(copied->box)) - sizeof *copied);
+        picture_destroy(copied);
+        picture_destroy(moved);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_run_of_nibbles_may_have_an_odd_length),
         cmocka_unit_test(ten_times_the_frames_ask_for_about_ten_times_the_memory),
+        cmocka_unit_test(a_picture_made_in_place_equals_one_that_is_copied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,9 @@
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "allocations.h"
 #include "base/embed.h"
 #include "image/map/map.h"
+#include "temp_folder.h"
 #include "trial.h"
 #include "unit.h"
 
@@ -21,32 +19,17 @@ static const char *const texts[] = {
     "\"layers\":[{\"type\":\"tilelayer\", \"width\":2, \"height\":1, \"data\":[1,2]}]}",
 };
 
-static void write_file(const char *path, const void *data, size_t size)
-{
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(data, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
-}
-
 static int enter_folder(void **state)
 {
-    static char folder[] = "/tmp/kmsprite-map-XXXXXX";
-    *state = mkdtemp(folder);
-    if (!*state || chdir(folder) != 0)
+    if (temp_folder_enter(state) != 0)
         return -1;
-    write_file("tiles.png", ball().data, ball().size);
+    write_file("tiles.png", ball());
     return 0;
-}
-
-static int leave_folder(void **state)
-{
-    return unlink("tiles.png") || unlink("map") || rmdir(*state);
 }
 
 static bool load(const char *text, struct tile_map *map, struct error *error)
 {
-    write_file("map", text, strlen(text));
+    write_file("map", (struct bytes){(const uint8_t *)text, strlen(text)});
     return map_load(map, &(struct map_request){.path = "map", .size = {37, 21}},
                     &(struct budget){.limit_bytes = 1 << 24}, error);
 }
@@ -96,5 +79,5 @@ int main(void)
         cmocka_unit_test(any_allocation_may_fail_while_a_map_loads),
         cmocka_unit_test(a_scrolling_map_allocates_nothing),
     };
-    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+    return cmocka_run_group_tests(tests, enter_folder, temp_folder_leave);
 }

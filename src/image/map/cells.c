@@ -15,9 +15,12 @@ static bool fail_cells(struct error *error, const char *problem, size_t count)
                       problem, count);
 }
 
-static bool decode_list(const char *text, uint32_t *numbers, size_t count, struct error *error)
+static bool decode_list(const char *text, uint32_t *numbers, size_t count, struct budget *budget,
+                        struct error *error)
 {
     for (size_t i = 0; i < count; i++) {
+        if (!budget_poll(budget, 1, error))
+            return false;
         char *end;
         unsigned long long number = strtoull(text, &end, 10);
         if (end == text && !text[strspn(text, SPACES)])
@@ -36,16 +39,19 @@ static bool decode_list(const char *text, uint32_t *numbers, size_t count, struc
     return !text[strspn(text, SPACES)] || fail_cells(error, "is too long", count);
 }
 
-/* False if there is anything else in the text. */
-static bool decode_base64(const char *text, uint8_t *bytes, size_t *size)
+/* `count` is the number of cells, for the error message. */
+static bool decode_base64(const char *text, uint8_t *bytes, size_t *size, size_t count,
+                          struct budget *budget, struct error *error)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uint32_t bits = 0;
     int bit_count = 0;
     for (*size = 0; *text; text++) {
+        if (!budget_poll(budget, 1, error))
+            return false;
         const char *digit = strchr(digits, *text);
         if (!digit && !strchr("=" SPACES, *text))
-            return false;
+            return fail_cells(error, "is not base64", count);
         if (!digit)
             continue;
         bits = bits << 6 | (digit - digits);
@@ -60,19 +66,27 @@ static bool decode_base64(const char *text, uint8_t *bytes, size_t *size)
 
 /* Never unpacks more than the cells have room for. */
 static bool inflate_cells(struct bytes compressed, uint32_t *numbers, size_t count,
-                          struct error *error)
+                          struct budget *budget, struct error *error)
 {
     z_stream stream = {.next_in = (uint8_t *)compressed.data, .avail_in = compressed.size};
     stream.next_out = (uint8_t *)numbers;
-    stream.avail_out = count * sizeof *numbers;
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK)
         return fail_memory(error);
-    int status = inflate(&stream, Z_FINISH);
+    size_t size = count * sizeof *numbers;
+    int status = Z_OK;
+    bool cancelled = false;
+    while (status == Z_OK && !cancelled) {
+        stream.avail_out = min64(size - stream.total_out, CANCEL_POLL_WORK);
+        cancelled = !budget_poll(budget, stream.avail_out, error);
+        status = inflate(&stream, Z_NO_FLUSH);
+    }
     inflateEnd(&stream);
+    if (cancelled)
+        return false;
     if (status == Z_MEM_ERROR)
         return fail_memory(error);
     if (status == Z_STREAM_END)
-        return stream.avail_out == 0 || fail_cells(error, "is too short", count);
+        return stream.total_out == size || fail_cells(error, "is too short", count);
     bool overflows = status == Z_BUF_ERROR && stream.avail_in > 0;
     return fail_cells(error, overflows ? "is too long" : "is damaged", count);
 }
@@ -87,15 +101,15 @@ static bool copy_cells(struct bytes plain, uint32_t *numbers, size_t count, stru
 }
 
 static bool decode_binary(const char *text, bool compressed, uint32_t *numbers, size_t count,
-                          struct error *error)
+                          struct budget *budget, struct error *error)
 {
     uint8_t *buffer = malloc(strlen(text) / 4 * 3 + 3);
     if (!buffer)
         return fail_memory(error);
     struct bytes bytes = {.data = buffer};
-    bool decoded = decode_base64(text, buffer, &bytes.size)
-                       ? (compressed ? inflate_cells : copy_cells)(bytes, numbers, count, error)
-                       : fail_cells(error, "is not base64", count);
+    bool decoded = decode_base64(text, buffer, &bytes.size, count, budget, error) &&
+                   (compressed ? inflate_cells(bytes, numbers, count, budget, error)
+                               : copy_cells(bytes, numbers, count, error));
     free(buffer);
     for (size_t i = 0; decoded && i < count; i++)
         numbers[i] = le32toh(numbers[i]);
@@ -103,16 +117,16 @@ static bool decode_binary(const char *text, bool compressed, uint32_t *numbers, 
 }
 
 bool cells_decode(const struct element *format, const char *text, uint32_t *numbers, size_t count,
-                  struct error *error)
+                  struct budget *budget, struct error *error)
 {
     if (element_attr_is(format, "encoding", "") || element_attr_is(format, "encoding", "csv"))
-        return decode_list(text, numbers, count, error);
+        return decode_list(text, numbers, count, budget, error);
 
     bool base64 = element_attr_is(format, "encoding", "base64");
     bool compressed = element_attr_is(format, "compression", "zlib") ||
                       element_attr_is(format, "compression", "gzip");
     if (base64 && (compressed || element_attr_is(format, "compression", "")))
-        return decode_binary(text, compressed, numbers, count, error);
+        return decode_binary(text, compressed, numbers, count, budget, error);
     return fail_input(error,
                       "layers in %.20s are not read; in Tiled's Map Properties, set Tile Layer "
                       "Format to CSV or to Base64 (zlib compressed)",

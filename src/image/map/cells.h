@@ -5,4 +5,4 @@
 
 /* Fills exactly `count` numbers from `text`. `format` has the encoding and the compression. */
 bool cells_decode(const struct element *format, const char *text, uint32_t *numbers, size_t count,
-                  struct error *error);
+                  struct budget *budget, struct error *error);

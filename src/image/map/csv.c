@@ -67,15 +67,18 @@ static char find_separator(struct csv csv)
 }
 
 /* Up to the last row and column that hold anything: spreadsheets add empty ones. */
-static struct size measure(struct csv csv)
+static bool measure(struct csv csv, struct size *cells)
 {
-    struct size cells = {0};
+    *cells = (struct size){0};
     struct span row, field;
-    for (int y = 1; next_row(&csv, &row); y++)
+    for (int y = 1; next_row(&csv, &row); y++) {
+        if (!budget_poll(csv.builder->budget, row.end - row.at, csv.builder->error))
+            return false;
         for (int x = 1; next_field(&csv, &row, &field); x++)
             if (field.at < field.end)
-                cells = (struct size){max64(cells.width, x), y};
-    return cells;
+                *cells = (struct size){max64(cells->width, x), y};
+    }
+    return true;
 }
 
 static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
@@ -90,14 +93,16 @@ static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
         return false;
     struct rect whole = rect_of_size(frame_set->size), box = picture->box;
     struct rect shown = rect_intersect(box, whole);
-    for (int y = shown.y; y < shown.y + shown.height; y++)
+    bool added = true;
+    for (int y = shown.y; added && y < shown.y + shown.height; y++) {
+        added = budget_poll(builder->budget, shown.width, builder->error);
         for (int x = shown.x; x < shown.x + shown.width; x++)
             bitmap_row(&bitmap, y)[x] =
                 unpremultiply(picture->pixels[(y - box.y) * picture->stride + x - box.x]);
-    bool added =
-        map_builder_add_variant(builder, variant) &&
-        map_builder_add_frame(builder, &bitmap, whole,
-                              (struct tile_transform){.flips = number, .box = whole}, NEVER);
+    }
+    added = added && map_builder_add_variant(builder, variant) &&
+            map_builder_add_frame(builder, &bitmap, whole,
+                                  (struct tile_transform){.flips = number, .box = whole}, NEVER);
     bitmap_finish(&bitmap, builder->budget);
     return added;
 }
@@ -140,6 +145,8 @@ static bool read_cell(const struct csv *csv, struct span field, struct tile_grid
 static bool read_row(const struct csv *csv, struct span row, struct tile_grid *grid, int y)
 {
     int width = grid->cells.width;
+    if (!budget_poll(csv->builder->budget, width, csv->builder->error))
+        return false;
     for (int x = 0; x < width; x++) {
         struct span field;
         if (!next_field(csv, &row, &field))
@@ -163,7 +170,9 @@ bool csv_read(struct map_builder *builder, struct map_arena *arena, const char *
     if (!csv.next_line)
         return false;
     csv.separator = find_separator(csv);
-    struct size cells = measure(csv);
+    struct size cells;
+    if (!measure(csv, &cells))
+        return false;
     if (cells.width == 0)
         return fail_input(builder->error, "%s: the file has no cells; write rows such as 0,1,-1",
                           path);

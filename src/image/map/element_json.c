@@ -1,8 +1,8 @@
 /* TMJ, TSJ and TJ files. */
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "image/json.h"
 #include "image/map/element.h"
 
 #define SPACES " \t\r\n"
@@ -20,15 +20,17 @@ static const struct {
 };
 
 /* Makes [1, 2] into "1,2" and keeps the count of lines. */
-static void quote_array(char *array)
+static bool quote_array(struct map_arena *arena, char *array)
 {
     char *end = array + 1 + strspn(array + 1, "0123456789,." SPACES);
     if (*end != ']')
-        return;
+        return true;
     char *out = array;
     size_t line_ends = 0;
     *out++ = '"';
     for (const char *in = array + 1; in < end; in++) {
+        if (!budget_poll(arena->budget, 1, arena->error))
+            return false;
         line_ends += *in == '\n';
         if (*in > ' ')
             *out++ = *in;
@@ -38,32 +40,36 @@ static void quote_array(char *array)
     *out++ = '"';
     memset(out, ' ', end + 1 - out);
     memset(out, '\n', line_ends);
+    return true;
 }
 
 /* As separate values, the cells of a large layer would take jansson most of a gigabyte. */
-static void quote_cells(char *text)
+static bool quote_cells(struct map_arena *arena, char *text)
 {
     static const char key[] = "\"data\"";
     for (char *at = strstr(text, key); at; at = strstr(at, key)) {
         at += strlen(key);
         at += strspn(at, ":" SPACES);
-        if (*at == '[')
-            quote_array(at);
+        if (*at == '[' && !quote_array(arena, at))
+            return false;
     }
+    return true;
 }
 
-static uint64_t count_values(const char *text)
+static bool count_values(struct map_arena *arena, const char *text, uint64_t *count)
 {
-    uint64_t count = 0;
+    *count = 0;
     for (bool quoted = false; *text; text++) {
+        if (!budget_poll(arena->budget, 1, arena->error))
+            return false;
         if (*text == '\\' && text[1])
             text++;
         else if (*text == '"')
             quoted = !quoted;
         else
-            count += !quoted && strchr(",[{", *text);
+            *count += !quoted && strchr(",[{", *text);
     }
-    return count;
+    return true;
 }
 
 static const char *text_of(struct map_arena *arena, const json_t *value)
@@ -143,8 +149,6 @@ static bool convert(struct map_arena *arena, json_t *object, const char *name,
 
 static bool fail_syntax(const json_error_t *json_error, const char *file, struct error *error)
 {
-    if (json_error_code(json_error) == json_error_out_of_memory || !*json_error->text)
-        return fail_memory(error);
     return fail_input(error, "%s:%d: the JSON is broken or cut off (%s); save it again from Tiled",
                       file, json_error->line, json_error->text);
 }
@@ -152,16 +156,21 @@ static bool fail_syntax(const json_error_t *json_error, const char *file, struct
 bool element_parse_json(struct map_arena *arena, char *text, const char *kind,
                         struct element *document)
 {
-    quote_cells(text);
-    uint64_t tree_bytes = count_values(text) * VALUE_BYTES + strlen(text);
+    uint64_t value_count;
+    if (!quote_cells(arena, text) || !count_values(arena, text, &value_count))
+        return false;
+    uint64_t tree_bytes = value_count * VALUE_BYTES + strlen(text);
     if (!budget_reserve(arena->budget, tree_bytes, arena->error)) {
         error_locate(arena->error, "%s", document->file);
         return false;
     }
     json_error_t json_error;
-    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &json_error);
-    bool parsed = root ? convert(arena, root, kind, document, 0)
-                       : fail_syntax(&json_error, document->file, arena->error);
+    json_t *root;
+    bool parsed = json_parse((struct bytes){(const uint8_t *)text, strlen(text)},
+                             JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &root, &json_error,
+                             arena->budget, arena->error) &&
+                  (root ? convert(arena, root, kind, document, 0)
+                        : fail_syntax(&json_error, document->file, arena->error));
     if (root && !parsed)
         error_locate(arena->error, "%s", document->file);
     json_decref(root);

@@ -31,6 +31,8 @@ static bool holds_cells(const struct element *element)
 
 static bool add_text(struct reader *reader, const char *text, size_t length)
 {
+    if (!budget_poll(reader->arena->budget, length, reader->arena->error))
+        return false;
     if (!array_reserve(&reader->text, reader->text.count + length + 1))
         return fail_memory(reader->arena->error);
     memcpy(reader->text.items + reader->text.count, text, length);

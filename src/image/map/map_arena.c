@@ -9,6 +9,9 @@
 /* What malloc() and the arena spend on a block. */
 #define BLOCK_OVERHEAD_BYTES 40
 
+/* A look-up in the cache takes about as long as processing this many pixels. */
+#define LOOKUP_WORK 128
+
 struct cache_entry {
     const char *key;
     void *value;
@@ -17,7 +20,8 @@ struct cache_entry {
 void *map_arena_alloc(struct map_arena *arena, size_t count, size_t item_bytes)
 {
     uint64_t bytes = (uint64_t)count * item_bytes + BLOCK_OVERHEAD_BYTES;
-    if (!budget_reserve(arena->budget, bytes, arena->error))
+    if (!budget_poll(arena->budget, min64(bytes, CANCEL_POLL_WORK), arena->error) ||
+        !budget_reserve(arena->budget, bytes, arena->error))
         return NULL;
     arena->reserved_bytes += bytes;
     void *block = arena_alloc(&arena->memory, count, item_bytes);
@@ -71,6 +75,8 @@ static int compare_entries(const void *a, const void *b)
 
 void *map_arena_cached(struct map_arena *arena, size_t bytes, const char *key_format, ...)
 {
+    if (!budget_poll(arena->budget, LOOKUP_WORK, arena->error))
+        return NULL;
     char key[PATH_MAX + 100];
     va_list arguments;
     va_start(arguments, key_format);

@@ -40,8 +40,6 @@ static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap
     struct tile_map *map = builder->map;
     if (map->pictures.count == MAX_BATCH_PICTURES)
         return fail_input(builder->error, "the map has too many different tiles; split it");
-    if (!budget_reserve(builder->budget, picture_bytes(size), builder->error))
-        return false;
     if (!array_reserve(&map->pictures, map->pictures.count + 1))
         return fail_memory(builder->error);
 
@@ -50,10 +48,10 @@ static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap
     if (!bitmap_scale(bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, size,
                       builder->filter, &scaled, builder->budget, builder->error))
         return false;
-    struct picture *picture = picture_create(&scaled, rect_of_size(size), (struct point){0});
-    bitmap_finish(&scaled, builder->budget);
+    struct picture *picture = bitmap_move_to_picture(&scaled, rect_of_size(size), (struct point){0},
+                                                     builder->budget, builder->error);
     if (!picture)
-        return fail_memory(builder->error);
+        return false;
     *index = map->pictures.count++;
     map->pictures.items[*index] = picture;
     return true;

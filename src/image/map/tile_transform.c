@@ -22,9 +22,18 @@ struct size flipped_size(struct rect part, uint32_t flips)
                                  : (struct size){part.width, part.height};
 }
 
-static void flip(const struct bitmap *from, struct rect part, uint32_t flips, struct bitmap *to)
+/* Makes a new bitmap. On failure there is nothing to finish. */
+static bool flip(const struct bitmap *from, struct rect part, uint32_t flips, struct bitmap *to,
+                 struct budget *budget, struct error *error)
 {
+    struct size size = flipped_size(part, flips);
+    if (!bitmap_init(to, size.width, size.height, budget, error))
+        return false;
     for (int y = 0; y < to->height; y++) {
+        if (!budget_poll(budget, to->width, error)) {
+            bitmap_finish(to, budget);
+            return false;
+        }
         for (int x = 0; x < to->width; x++) {
             int flipped_x = flips & FLIP_HORIZONTAL ? to->width - 1 - x : x;
             int flipped_y = flips & FLIP_VERTICAL ? to->height - 1 - y : y;
@@ -33,6 +42,7 @@ static void flip(const struct bitmap *from, struct rect part, uint32_t flips, st
                                        : bitmap_row(from, part.y + flipped_y)[part.x + flipped_x];
         }
     }
+    return true;
 }
 
 static color pixel_or_clear(const struct bitmap *bitmap, int x, int y)
@@ -80,6 +90,10 @@ static bool rotate(struct tile_transform *transform, const struct bitmap *uprigh
     if (!bitmap_init(rotated, to.width, to.height, budget, error))
         return false;
     for (int row = 0; row < to.height; row++) {
+        if (!budget_poll(budget, to.width, error)) {
+            bitmap_finish(rotated, budget);
+            return false;
+        }
         for (int column = 0; column < to.width; column++) {
             double centre_x = to.x + column + 0.5, centre_y = to.y + row + 0.5;
             double x = centre_x * cosine + centre_y * sine - from.x;
@@ -97,17 +111,14 @@ bool tile_transform_apply(struct tile_transform *transform, const struct bitmap 
                           struct rect part, enum filter filter, struct bitmap *transformed,
                           struct budget *budget, struct error *error)
 {
-    struct size size = flipped_size(part, transform->flips);
-    if (!bitmap_init(transformed, size.width, size.height, budget, error))
+    if (!flip(bitmap, part, transform->flips, transformed, budget, error))
         return false;
-    flip(bitmap, part, transform->flips, transformed);
     if (transform->degrees == 0)
         return true;
 
     struct bitmap upright;
-    bool scaled = bitmap_scale(transformed, rect_of_size(size),
-                               (struct size){transform->box.width, transform->box.height}, filter,
-                               &upright, budget, error);
+    bool scaled = bitmap_scale(transformed, rect_of_size(bitmap_size(transformed)),
+                               rect_size(transform->box), filter, &upright, budget, error);
     bitmap_finish(transformed, budget);
     if (!scaled)
         return false;

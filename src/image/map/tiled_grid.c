@@ -38,7 +38,7 @@ bool add_chunk_bounds(const struct element *layer, struct rect *bounds, struct e
 }
 
 static bool read_chunk(const struct element *data, const struct element *chunk, struct rect bounds,
-                       uint32_t *cells, struct error *error)
+                       uint32_t *cells, struct budget *budget, struct error *error)
 {
     struct rect box;
     if (!read_box(chunk, &box, error))
@@ -47,7 +47,8 @@ static bool read_chunk(const struct element *data, const struct element *chunk, 
     uint32_t *numbers = calloc(count, sizeof *numbers);
     if (!numbers)
         return fail_memory(error);
-    bool decoded = cells_decode(data, chunk->text ? chunk->text : "", numbers, count, error);
+    bool decoded =
+        cells_decode(data, chunk->text ? chunk->text : "", numbers, count, budget, error);
     cells += (ptrdiff_t)(box.y - bounds.y) * bounds.width + box.x - bounds.x;
     for (ptrdiff_t y = 0; decoded && y < box.height; y++)
         memcpy(cells + y * bounds.width, numbers + y * box.width, box.width * sizeof *numbers);
@@ -56,15 +57,15 @@ static bool read_chunk(const struct element *data, const struct element *chunk, 
 }
 
 static bool read_numbers(const struct element *data, struct rect bounds, uint32_t *cells,
-                         struct error *error)
+                         struct budget *budget, struct error *error)
 {
     const struct element *chunk = element_child(data, "chunk");
     if (!chunk)
         return cells_decode(data, data->text ? data->text : "", cells,
-                            (size_t)bounds.width * bounds.height, error) ||
+                            (size_t)bounds.width * bounds.height, budget, error) ||
                element_locate_error(data, error);
     for (; chunk; chunk = element_next(chunk))
-        if (!read_chunk(data, chunk, bounds, cells, error))
+        if (!read_chunk(data, chunk, bounds, cells, budget, error))
             return false;
     return true;
 }
@@ -76,6 +77,8 @@ static bool numbers_to_variants(struct tiled *tiled, struct tile_grid *grid)
     } recent[RECENT_SLOTS] = {0};
     int width = grid->cells.width;
     for (int i = 0; i < width * grid->cells.height; i++) {
+        if (!budget_poll(tiled->builder->budget, 1, tiled->error))
+            return false;
         uint32_t number = grid->variants[i] & TILE_NUMBER_BITS ? grid->variants[i] : 0;
         uint32_t slot = number % RECENT_SLOTS;
         if (number && recent[slot].number != number) {
@@ -118,6 +121,6 @@ bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct la
     struct tile_grid *grid = map_builder_add_grid(tiled->builder, fields);
     if (!grid)
         return element_locate_error(layer, error);
-    return read_numbers(data, bounds, grid->variants, error) &&
+    return read_numbers(data, bounds, grid->variants, tiled->builder->budget, error) &&
            (numbers_to_variants(tiled, grid) || element_locate_error(layer, error));
 }

@@ -60,9 +60,11 @@ const struct bitmap *load_image(struct map_arena *arena, const struct element *o
         element_locate_error(image ? image : owner, error);
         return NULL;
     }
-    if (key)
-        bitmap_apply_key(&bitmap, key);
-    if (!map_arena_adopt(arena, bitmap.pixels, sizeof(color) * bitmap.width * bitmap.height))
+    if (key && !bitmap_apply_key(&bitmap, key, arena->budget, error)) {
+        bitmap_finish(&bitmap, arena->budget);
+        return NULL;
+    }
+    if (!map_arena_adopt(arena, bitmap.pixels, bitmap_bytes(bitmap_size(&bitmap))))
         return NULL;
     *cached = bitmap;
     return cached;

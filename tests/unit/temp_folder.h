@@ -1,0 +1,10 @@
+/* A working directory of its own for a group of tests that write files. */
+#pragma once
+
+#include "base/file.h"
+
+/* A cmocka group's setup and teardown. Leaving deletes the folder and the files in it. */
+int temp_folder_enter(void **state);
+int temp_folder_leave(void **state);
+
+void write_file(const char *path, struct bytes contents);
