@@ -20,6 +20,9 @@ FAKE_EVDEV_UNITS := $(BUILD)/tests/test_input $(BUILD)/tests/test_buttons $(BUIL
 FAKE_EVDEV_CALLS := libevdev_new_from_fd libevdev_free libevdev_grab libevdev_next_event
 $(FAKE_EVDEV_UNITS): UNIT_LDFLAGS += $(FAKE_EVDEV_CALLS:%=-Wl,--wrap=%)
 
+# This test gives libjpeg-turbo the defaults of IJG's library.
+$(BUILD)/tests/test_jpeg: UNIT_LDFLAGS += -Wl,--wrap=jpeg_read_header
+
 .PHONY: units
 units: $(UNITS)
 
