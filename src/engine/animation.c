@@ -1,6 +1,6 @@
 #include "engine/animation.h"
 
-/* A play is a row of steps: one for each frame, and for a ping-pong more for the way back. */
+/* One repetition has a step for each frame. A ping-pong has more steps for the way back. */
 static int64_t step_count(const struct animation *animation)
 {
     if (!(animation->direction & DIRECTION_PINGPONG) || animation->count == 1)
@@ -15,8 +15,8 @@ static uint32_t frame_of_step(const struct animation *animation, int64_t step)
     return animation->direction & DIRECTION_REVERSE ? last - along : along;
 }
 
-/* The own times of the first `count` frames in playing order. */
-static flicks first_frames(const struct animation *animation, int64_t count)
+/* The total duration of the first `count` frames in playing order, from `starts`. */
+static flicks leading_duration(const struct animation *animation, int64_t count)
 {
     const flicks *starts = animation->starts;
     if (animation->direction & DIRECTION_REVERSE)
@@ -24,16 +24,16 @@ static flicks first_frames(const struct animation *animation, int64_t count)
     return starts[count] - starts[0];
 }
 
-/* The age at which a step begins. With one time for all, steps count on through later plays. */
+/* The age at which a step begins. With a frame_time, the step may be in a later repetition. */
 static flicks step_start(const struct animation *animation, int64_t step)
 {
     int64_t count = animation->count;
     if (animation->frame_time.num)
         return mul_div_floor(step, animation->frame_time.num, animation->frame_time.den);
     if (step <= count)
-        return first_frames(animation, step);
-    return first_frames(animation, count) + first_frames(animation, count - 1) -
-           first_frames(animation, 2 * count - 1 - step);
+        return leading_duration(animation, step);
+    return leading_duration(animation, count) + leading_duration(animation, count - 1) -
+           leading_duration(animation, 2 * count - 1 - step);
 }
 
 flicks animation_length(const struct animation *animation)
@@ -41,7 +41,7 @@ flicks animation_length(const struct animation *animation)
     return step_start(animation, step_count(animation));
 }
 
-/* The last step that has begun by an age within the first play. */
+/* The last step that has begun by an age within the first repetition. */
 static int64_t search_step(const struct animation *animation, flicks age)
 {
     int64_t low = 0, high = step_count(animation) - 1;
@@ -61,15 +61,15 @@ struct shown_frame animation_at(const struct animation *animation, flicks age)
     if (steps == 1 || (animation->loop != LOOP_ON && age >= step_start(animation, steps - 1)))
         return (struct shown_frame){animation->frames[frame_of_step(animation, steps - 1)], NEVER};
 
-    flicks earlier_plays = 0;
+    flicks repetition_start = 0;
     int64_t step;
     if (animation->frame_time.num) {
         /* An age is rounded down to a flick, so a step that begins within that flick has begun. */
         step = mul_div_ceil(age + 1, animation->frame_time.den, animation->frame_time.num) - 1;
     } else {
-        earlier_plays = age - age % animation_length(animation);
-        step = search_step(animation, age - earlier_plays);
+        repetition_start = age - age % animation_length(animation);
+        step = search_step(animation, age - repetition_start);
     }
     return (struct shown_frame){animation->frames[frame_of_step(animation, step % steps)],
-                                add_saturated(earlier_plays, step_start(animation, step + 1))};
+                                add_saturated(repetition_start, step_start(animation, step + 1))};
 }

@@ -1,4 +1,4 @@
-/* Which frame shows at an age. */
+/* Finds the frame of an animation that is shown at a given age. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,14 +16,14 @@ enum direction {
 enum loop {
     LOOP_ON,
     LOOP_OFF,  /* stays on the last frame */
-    LOOP_ONCE, /* then whatever wears it ends */
+    LOOP_ONCE, /* plays once, and then its sprite or particle ends */
 };
 
 struct animation {
-    const uint32_t *frames; /* the picture of each */
+    const uint32_t *frames; /* the picture index of each frame */
     uint32_t count;
-    /* Either one time for all frames, in flicks, or if that is zero a running sum of their own
-     * times: frame i lasts starts[i + 1] - starts[i], which is more than 0. */
+    /* The duration of every frame, in flicks. If it is zero, frame i lasts
+     * starts[i + 1] - starts[i], which is more than 0. */
     struct ratio frame_time;
     const flicks *starts;
     enum direction direction;
@@ -32,10 +32,11 @@ struct animation {
 
 struct shown_frame {
     uint32_t picture;
-    flicks until; /* the age at which the next frame shows, or NEVER */
+    flicks until; /* the age at which the next frame is shown, or NEVER */
 };
 
 struct shown_frame animation_at(const struct animation *animation, flicks age);
 
-/* How long one play takes. A ping-pong that does not loop ends on the frame it began with. */
+/* The duration of one repetition. A ping-pong that does not loop ends on the frame it began with.
+ */
 flicks animation_length(const struct animation *animation);

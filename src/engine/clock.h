@@ -1,14 +1,14 @@
 /*
- * The three ways in which the world tells time.
+ * A world's three measures of time.
  *
- *   clock   0----1----2----3----4----5----6   what the player says; idle timers run on it
- *                     |  paused |
- *   time    0----1----2         2----3----4   scene time: the clock, scaled, less its pauses
- *   beats   |''''|''''|         |''|''|''|''  refreshes in that time, for speeds in px/frame
- *                               ^ a faster screen was plugged in
+ *   clock time  0----1----2----3----4----5----6   given by the player; used by idle timers
+ *                         |  paused |
+ *   scene time  0----1----2         2----3----4   clock time, scaled and without pauses
+ *   subframes   |''''|''''|         |''|''|''|''  refreshes in scene time, for px/frame speeds
+ *                                   ^ the refresh rate went up
  *
- * Each is a straight line through the last point at which something changed, and is worked out
- * from that point. Nothing is summed frame by frame, so nothing drifts.
+ * Each is a linear function of the one above, computed from the last point at which its rate
+ * changed. Nothing is summed frame by frame, so nothing drifts.
  */
 #pragma once
 
@@ -17,11 +17,11 @@
 #include "base/flicks.h"
 #include "base/integer.h"
 
-/* Fine enough for a birth between two refreshes, and coarse enough that rounding to it hides the
- * flick by which a refresh's time may be short. */
+/* Fine enough for a sprite that is added between two refreshes. Coarse enough that rounding to a
+ * subframe removes the error of up to one flick in a refresh's time. */
 #define SUBFRAMES_PER_REFRESH 70560
 
-/* No sprite lives, and no timer repeats, in less. So events cannot set each other off for ever. */
+/* The shortest sprite life and timer interval, so that a cycle of events cannot stop the clock. */
 #define SHORTEST_INTERVAL FLICKS_PER_MS
 
 struct instant {
@@ -34,9 +34,9 @@ struct world_clock {
     struct instant now;
     bool paused;
 
-    struct ratio scale; /* time per clock */
+    struct ratio scale; /* scene time per clock time */
     flicks scale_from_clock_time, scale_from_time;
-    struct ratio subframe_rate; /* beats per time */
+    struct ratio subframe_rate; /* subframes per flick of scene time */
     struct instant subframe_rate_from;
 };
 
@@ -44,12 +44,12 @@ void clock_init(struct world_clock *clock, struct ratio scale, struct ratio peri
 void clock_set_period(struct world_clock *clock, struct ratio period_s);
 void clock_set_paused(struct world_clock *clock, bool paused);
 
-/* The first reading at which scene time has reached `time`; NEVER if a pause is in the way. */
+/* The first clock time at which scene time reaches `time`; NEVER if a pause prevents that. */
 flicks clock_time_at(const struct world_clock *clock, flicks time);
 
-/* Move forward to a reading, or to the very moment of a scene time. */
+/* These move the clock forward, to a clock time or exactly to a scene time. */
 void clock_move_to_clock_time(struct world_clock *clock, flicks clock_time);
 void clock_move_to_scene_time(struct world_clock *clock, flicks time);
 
-/* How long so many beats take at the present refresh rate. */
+/* The scene time that a number of subframes takes at the present refresh rate. */
 flicks clock_duration_of(const struct world_clock *clock, int64_t subframes);

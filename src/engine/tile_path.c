@@ -35,10 +35,10 @@ static struct point cell_after(const struct tile_path *path, int64_t steps)
                           towards(from.y, to.y, max64(steps - abs(to.x - from.x), 0))};
 }
 
-static int between(int from_cell, int to_cell, int32_t part, int cells, int pixels)
+static int interpolate(int from_cell, int to_cell, int32_t fraction, int cells, int pixels)
 {
     int64_t from = (int64_t)from_cell * pixels / cells, to = (int64_t)to_cell * pixels / cells;
-    return from + floor_div((to - from) * part + FIXED_ONE / 2, FIXED_ONE);
+    return from + floor_div((to - from) * fraction + FIXED_ONE / 2, FIXED_ONE);
 }
 
 struct point tile_path_position(const struct tile_path *path, struct path_progress leader,
@@ -46,6 +46,6 @@ struct point tile_path_position(const struct tile_path *path, struct path_progre
 {
     struct point from = cell_after(path, leader.steps - behind);
     struct point to = cell_after(path, leader.steps - behind + 1);
-    return (struct point){between(from.x, to.x, leader.part, cells.width, pixels.width),
-                          between(from.y, to.y, leader.part, cells.height, pixels.height)};
+    return (struct point){interpolate(from.x, to.x, leader.fraction, cells.width, pixels.width),
+                          interpolate(from.y, to.y, leader.fraction, cells.height, pixels.height)};
 }

@@ -1,19 +1,19 @@
-/* When a timer fires next. */
+/* Works out when a timer fires next. */
 #pragma once
 
 #include "engine/plan.h"
 
-/* Idle timers go by the clock's reading, and the others by scene time. */
+/* The times are clock times for an idle timer, and scene times for the others. */
 struct timer {
     const struct timer_plan *plan;
     bool running;
     flicks started;
-    int64_t firings; /* since then */
+    int64_t firings; /* since it was started */
     flicks not_before;
 };
 
 void timer_start(struct timer *timer, flicks now);
 void timer_fired(struct timer *timer, flicks now);
 
-/* NEVER if it is stopped or spent. */
+/* NEVER if it is stopped, or fires only once and has done so. */
 flicks timer_due(const struct timer *timer);
