@@ -30,7 +30,8 @@ static const char *plural(int64_t count)
 static void print_summary(const char *path, const struct scene *scene, struct size screen)
 {
     const struct plan *plan = &scene->plan;
-    int64_t sprites = scene->stats.sprites, particles = scene->stats.particles;
+    int64_t sprites = scene->stats.sprites;
+    int64_t particles = scene->stats.particles + scene->stats.burst_particles;
     int64_t frames = scene->stats.pictures;
     uint64_t buffers = (uint64_t)MAX_SURFACES * screen.width * screen.height * sizeof(color);
     const struct log out = plain_log(stdout);

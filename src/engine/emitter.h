@@ -1,6 +1,6 @@
 /*
- * A layer of particles. None is stored: the nth of the steady stream, or of a burst, is worked out
- * from its number and its age. So a jump in time costs nothing.
+ * A layer of particles. No particle is stored: each one's position is computed from its number and
+ * its age, so a jump in time costs nothing.
  */
 #pragma once
 
@@ -10,14 +10,14 @@ struct emitter_plan {
     struct picture *const *pictures;
     size_t picture_count;
     const struct sprite_anim *anim;
-    struct ratio rate; /* a second */
+    struct ratio rate; /* particles a second */
     flicks life;
     struct speed_range speed;
     int64_t gravity; /* in 1/65536 px/s², downward */
-    int32_t max;     /* alive in bursts at once */
+    int32_t max;     /* the most particles that its bursts can have at once */
 };
 
-/* How many particles its rate keeps alive. */
+/* The number of particles that the rate keeps alive. */
 static inline int64_t emitter_stream_size(const struct emitter_plan *plan)
 {
     return mul_div_ceil(plan->life, plan->rate.num, plan->rate.den * FLICKS_PER_SECOND);
@@ -25,5 +25,8 @@ static inline int64_t emitter_stream_size(const struct emitter_plan *plan)
 
 extern const struct layer_ops emitter_ops;
 
-/* At the spot, or if that is NULL at the layer's own place. False if memory ran out. */
-bool emitter_burst(struct layer *layer, int64_t count, const struct point *spot);
+/*
+ * Emits `count` particles at once, or as many as the plan's `max` and MAX_BURST_PARTICLES allow.
+ * They start at `centre`, or if that is NULL at the layer's position. False if memory ran out.
+ */
+bool emitter_burst(struct layer *layer, int64_t count, const struct point *centre);

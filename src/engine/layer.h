@@ -4,12 +4,20 @@
 #include "base/draw_list.h"
 #include "engine/plan.h"
 
+/* The particles of all bursts in a world, which emitter.c keeps within MAX_BURST_PARTICLES. */
+struct burst_budget {
+    int64_t particles;
+    flicks exact_at;          /* the last scene time at which all ended bursts were subtracted */
+    struct emitter *emitters; /* a linked list */
+};
+
 /* What the layers of a world share. */
 struct layer_context {
     struct size size;
     struct world_clock clock;
     uint64_t seed;
     int64_t sprite_count;
+    struct burst_budget bursts;
     struct layer **layers; /* as in the plan */
     /* Where the hit, the tap or the end happened whose actions are being done. */
     struct point spot;

@@ -7,6 +7,7 @@
 #include "engine/motion.h"
 
 #define MAX_SPRITES 2000000
+#define MAX_BURST_PARTICLES 2000000
 #define MAX_ANIMS 16384
 #define MAX_COLLIDING_GROUPS 64
 

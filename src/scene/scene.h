@@ -48,6 +48,7 @@ struct binding {
 struct scene_stats {
     int64_t sprites, first_group_sprites; /* at the start, by the `count` keys */
     int64_t particles;                    /* that the `rate` keys keep alive */
+    int64_t burst_particles;              /* the most that bursts can keep alive */
     int64_t pictures;                     /* the frames of the [image] sections */
 };
 

@@ -82,6 +82,8 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     }
     parser->scene->stats.particles =
         add_saturated(parser->scene->stats.particles, emitter_stream_size(plan));
+    parser->scene->stats.burst_particles =
+        min64(parser->scene->stats.burst_particles + plan->max, MAX_BURST_PARTICLES);
     add_to_sprite_limit(parser, section, "rate", emitter_stream_size(plan));
 }
 
