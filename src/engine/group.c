@@ -10,10 +10,12 @@ const struct sprite_class *group_class(struct group *group, class_index index)
     struct instant age = layer_age(&group->layer);
     if (sprite_class->cycles_age != age.time && group_is_cyclic(group)) {
         struct rect area = layer_area(&group->layer, group->plan->area);
-        for (int axis = 0; axis < 2; axis++)
-            sprite_class->cycles[axis] =
-                cycle_at(group->plan->edge, rect_from(area, axis), rect_along(area, axis),
-                         size_along(sprite_class->anim->size, axis), sprite_class->unit, age);
+        for (int axis = 0; axis < 2; axis++) {
+            struct cycle *cycle = &sprite_class->cycles[axis];
+            *cycle = cycle_of(group->plan->edge, rect_from(area, axis), rect_along(area, axis),
+                              size_along(sprite_class->anim->size, axis));
+            cycle_set_time(cycle, sprite_class->unit, age);
+        }
         sprite_class->cycles_age = age.time;
     }
     return sprite_class;

@@ -1,15 +1,15 @@
 /*
- * Where something that moves at a steady speed is, along one axis, at any age.
+ * The position, along one axis and at any age, of something that moves at a constant speed.
  *
- * A path that bounces or wraps is a loop, and a place on it is an angle: a 64-bit fraction of one
- * lap, which overflow reduces modulo the lap for free.
+ * Motion that bounces or wraps is a cycle. For sprites, a point on the cycle is an angle: a 64-bit
+ * fraction of the cycle's length, so that overflow discards whole cycles at no cost.
  *
- *            0 ------- 1/4 -----> 1/2        The place is |angle|, read as a signed number,
- *      wall  |                     |  wall   so the way back is the way out, folded.
+ *            0 ------- 1/4 -----> 1/2        With `bounce` the position is |angle|, taken as a
+ *      edge  |                     |  edge   signed number, so the way back mirrors the way out.
  *            0 <----- -1/4 ----- -1/2
  *
- * One exact division finds `turn`, the angle that a speed of 1 has covered by now. Each mover is
- * then at `start + speed * turn`, however many there are and however old they have grown.
+ * One exact division gives `unit_angle`, the angle that a speed of 1 has covered by now. Each
+ * sprite is then at `phase + speed * unit_angle`, whatever its age.
  */
 #pragma once
 
@@ -25,7 +25,7 @@ enum edge {
 
 #define MAX_SPEED_DIVISOR 100000
 
-/* The unit of a whole-number speed: 1/divisor pixels a second, or a refresh. */
+/* Speeds are integers, in units of 1/divisor pixels a second or a refresh. */
 struct speed_unit {
     int32_t divisor;
     bool per_frame;
@@ -36,56 +36,69 @@ struct velocity {
     struct speed_unit unit;
 };
 
-/* The stretch of one axis that a mover of some extent keeps to, as it stands at one instant. */
-struct cycle {
-    int low;      /* the lowest place */
-    uint32_t lap; /* in pixels */
-    bool folded;
-    uint64_t unit_angle;
-};
-
-/* An instant on the clock that a pace goes by. */
+/* An instant as a speed of this unit measures it: in subframes or in flicks. */
 static inline int64_t motion_time(struct speed_unit unit, struct instant instant)
 {
     return unit.per_frame ? instant.subframes : instant.time;
 }
 
-/* The ticks in which a speed of 1 covers a pixel. */
+/* The motion time in which a speed of 1 covers one pixel. */
 static inline int64_t time_per_pixel(struct speed_unit unit)
 {
     return unit.divisor * (unit.per_frame ? SUBFRAMES_PER_REFRESH : FLICKS_PER_SECOND);
 }
 
-/* For EDGE_BOUNCE and EDGE_WRAP, in an area from `from` that is `length` long. */
-struct cycle cycle_at(enum edge edge, int from, int length, int extent, struct speed_unit unit,
-                      struct instant now);
+/* The signed distance, in 1/65536 px, that a speed covers in a motion time. */
+int64_t motion_distance(int32_t speed, struct speed_unit unit, int64_t elapsed);
 
-/* The `start` of a mover that is at `place` now. A place off the course is brought onto it. */
-uint64_t cycle_phase(const struct cycle *cycle, fixed place, int32_t speed);
+/* The positions that an object takes as it bounces or wraps in an area. */
+struct cycle {
+    int low;         /* the lowest position */
+    uint32_t length; /* the pixels that it covers in one cycle */
+    bool mirrored;   /* the second half of the cycle is the way back */
+    uint64_t unit_angle;
+};
 
-static inline uint64_t cycle_angle(const struct cycle *cycle, uint64_t start, int32_t speed)
+/* For EDGE_BOUNCE or EDGE_WRAP, an object `extent` long, and an area `length` long at `from`. */
+struct cycle cycle_of(enum edge edge, int from, int length, int extent);
+
+/* Sets the cycle's unit_angle for an instant. cycle_phase() and the functions below need it. */
+void cycle_set_time(struct cycle *cycle, struct speed_unit unit, struct instant now);
+
+/*
+ * The position after a motion time of an object that starts at `origin`, both in 1/65536 px. This
+ * takes several divisions, but serves for a text, which can be too long for a `fixed`.
+ */
+int64_t cycle_position_after(const struct cycle *cycle, int64_t origin, int32_t speed,
+                             struct speed_unit unit, int64_t elapsed);
+
+/* The phase of a sprite that is at `position` now. A position outside the cycle is moved onto it.
+ */
+uint64_t cycle_phase(const struct cycle *cycle, fixed position, int32_t speed);
+
+static inline uint64_t cycle_angle(const struct cycle *cycle, uint64_t phase, int32_t speed)
 {
-    return start + (uint64_t)(int64_t)speed * cycle->unit_angle;
+    return phase + (uint64_t)(int64_t)speed * cycle->unit_angle;
 }
 
-/* Whether a wall has turned it, so that it moves against its speed's sign. */
-static inline bool cycle_is_returning(const struct cycle *cycle, uint64_t start, int32_t speed)
+/* Whether the sprite is on its way back, and so moves against the sign of its speed. */
+static inline bool cycle_is_returning(const struct cycle *cycle, uint64_t phase, int32_t speed)
 {
-    return cycle->folded && cycle_angle(cycle, start, speed) >> 63;
+    return cycle->mirrored && cycle_angle(cycle, phase, speed) >> 63;
 }
 
-static inline fixed cycle_position(const struct cycle *cycle, uint64_t start, int32_t speed)
+static inline fixed cycle_position(const struct cycle *cycle, uint64_t phase, int32_t speed)
 {
-    uint64_t angle = cycle_angle(cycle, start, speed);
-    if (cycle_is_returning(cycle, start, speed))
+    uint64_t angle = cycle_angle(cycle, phase, speed);
+    if (cycle_is_returning(cycle, phase, speed))
         angle = -angle;
-    uint64_t from_low = ((angle >> 24) * cycle->lap + (1 << 23)) >> 24;
+    uint64_t from_low = ((angle >> 24) * cycle->length + (1 << 23)) >> 24;
     return (fixed)(fixed_from_int(cycle->low) + (int64_t)from_low);
 }
 
-/* With no edge to turn at: the place after so many ticks, which stops far off any screen. */
+/* For EDGE_REMOVE and EDGE_NONE: the position after a motion time. It stops at ±32,767 pixels. */
 fixed straight_position(fixed origin, int32_t speed, struct speed_unit unit, int64_t elapsed);
 
-/* The ticks until a mover is wholly past its area; NEVER if it rests. */
+/* The motion time after which an object has wholly left its area; NEVER if its speed is 0. */
 int64_t straight_exit_time(fixed origin, int32_t speed, struct speed_unit unit, int from,
                            int length, int extent);

@@ -18,7 +18,9 @@ struct text_layer {
 /* The motion of a text along one axis. */
 struct axis_motion {
     int64_t from, length, extent; /* the area's start and length, and the text's length */
-    int64_t speed, elapsed, time_per_pixel;
+    int32_t speed;
+    struct speed_unit unit;
+    int64_t elapsed; /* the motion time since the text was set */
 };
 
 static const struct text_plan *plan_of(const struct layer *layer)
@@ -38,28 +40,13 @@ static int64_t start_position(const struct text_layer *text, const struct axis_m
     return slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
 }
 
-static int64_t distance_after(const struct axis_motion *motion, int64_t elapsed)
+/* A bouncing text that is longer than its area pans from one end to the other. */
+static struct cycle text_cycle(const struct axis_motion *motion, enum edge edge)
 {
-    return mul_div_round(elapsed, motion->speed * FIXED_ONE, motion->time_per_pixel);
-}
-
-/* The position within a lap. Whole laps are dropped before multiplying, so no age overflows. */
-static int64_t lap_position(const struct axis_motion *motion, int64_t start, int64_t lap)
-{
-    if (lap == 0)
-        return 0;
-    int64_t whole = motion->elapsed / motion->time_per_pixel % lap * motion->speed % lap;
-    int64_t rest = distance_after(motion, motion->elapsed % motion->time_per_pixel);
-    return floor_mod(start + whole * FIXED_ONE + rest, lap * FIXED_ONE);
-}
-
-/* A text that is longer than its area pans from one end to the other. */
-static int64_t bounce_position(const struct axis_motion *motion, int64_t origin)
-{
-    int64_t slack = motion->length - motion->extent, span = max64(slack, -slack);
-    int64_t low = (motion->from + min64(slack, 0)) * FIXED_ONE;
-    int64_t along = lap_position(motion, clamp64(origin - low, 0, span * FIXED_ONE), 2 * span);
-    return low + min64(along, 2 * span * FIXED_ONE - along);
+    int excess = motion->extent - motion->length;
+    if (edge == EDGE_BOUNCE && excess > 0)
+        return cycle_of(edge, motion->from - excess, motion->length + 2 * excess, motion->extent);
+    return cycle_of(edge, motion->from, motion->length, motion->extent);
 }
 
 static int64_t current_position(const struct text_layer *text, const struct axis_motion *motion,
@@ -69,15 +56,15 @@ static int64_t current_position(const struct text_layer *text, const struct axis
     int64_t origin = start_position(text, motion, axis);
     if (motion->speed == 0)
         return origin;
-    if (edge == EDGE_BOUNCE)
-        return bounce_position(motion, origin);
-
-    int64_t before = (motion->from - motion->extent) * FIXED_ONE;
-    if (text->replaced)
-        origin = motion->speed > 0 ? before : (motion->from + motion->length) * FIXED_ONE;
-    if (edge == EDGE_WRAP)
-        return before + lap_position(motion, origin - before, motion->length + motion->extent);
-    return origin + clamp64(distance_after(motion, motion->elapsed), -MAX_DISTANCE, MAX_DISTANCE);
+    if (text->replaced && edge != EDGE_BOUNCE) /* a new text enters from outside the area */
+        origin =
+            (motion->from + (motion->speed > 0 ? -motion->extent : motion->length)) * FIXED_ONE;
+    if (edge == EDGE_BOUNCE || edge == EDGE_WRAP) {
+        struct cycle cycle = text_cycle(motion, edge);
+        return cycle_position_after(&cycle, origin, motion->speed, motion->unit, motion->elapsed);
+    }
+    int64_t distance = motion_distance(motion->speed, motion->unit, motion->elapsed);
+    return origin + clamp64(distance, -MAX_DISTANCE, MAX_DISTANCE);
 }
 
 static struct axis_motion motion_along(const struct text_layer *text, int axis)
@@ -91,8 +78,7 @@ static struct axis_motion motion_along(const struct text_layer *text, int axis)
         .extent = size_along(text->rendered->size, axis),
         .speed = plan->velocity.along[axis],
         .elapsed = motion_time(unit, layer_age(&text->layer)) - motion_time(unit, text->set_at),
-        .time_per_pixel =
-            unit.divisor * (unit.per_frame ? SUBFRAMES_PER_REFRESH : FLICKS_PER_SECOND),
+        .unit = unit,
     };
 }
 
