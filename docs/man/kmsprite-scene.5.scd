@@ -192,7 +192,8 @@ frame-time, direction and loop, and its fades are those of each particle.
 	In px/s², downward.
 
 *max* (100,000)
-	The most particles of bursts that live at once.
+	The most particles that its bursts have at once. All emitters together have
+	at most 2,000,000.
 
 ## [map NAME]
 

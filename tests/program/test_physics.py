@@ -225,5 +225,21 @@ def test_a_linked_scene_is_found_beside_its_link_however_the_path_is_typed(studi
 
 
 def test_check_counts_the_memory_of_particles(studio):
-    show = scene(studio, "[emitter e]\nimage = green\nrate = 100000\nlife = 10s")
+    show = scene(studio, "[emitter e]\nimage = green\nrate = 100000\nlife = 10s\nmax = 0")
     assert b"needs 61.0 MiB" in studio.output("check", show)  # a million, at 64 bytes
+
+
+@pytest.mark.parametrize("emitters, needs", [(1, b"61.0"), (2, b"122.1"), (100, b"122.1")])
+def test_check_counts_the_memory_of_bursts_up_to_their_common_limit(studio, emitters, needs):
+    show = scene(studio, "".join(f"[emitter e{n}]\nimage = green\nmax = 1000000\n"
+                                 for n in range(emitters)))
+    assert b"needs " + needs + b" MiB" in studio.output("check", show)
+
+
+def test_all_bursts_share_one_limit_and_an_ended_burst_frees_its_part(studio):
+    show = scene(studio, "[emitter far]\nimage = red\nposition = 5000, 0\nmax = 2000000\n"
+                         "[emitter e]\nimage = green\nposition = random\nlife = 9s", "1000x1000")
+    bursts = ["0s burst far 1999997"] + [f"0.{n}s burst e 1" for n in range(1, 8)]
+    bursts += ["1s burst e 1", "1s burst e 1"]
+    script = [word for burst in bursts for word in ("--do", burst)]
+    assert len(dots(studio.frame(show, "--start", "1s", *script))) == 3 + 2
