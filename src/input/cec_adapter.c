@@ -27,8 +27,7 @@ static bool claim_address(const struct cec_adapter *adapter, struct error *error
     struct cec_log_addrs current;
     if (ioctl(adapter->fd, CEC_ADAP_G_LOG_ADDRS, &current) != 0)
         return fail_call(adapter->path, error);
-    /* An address outlives its process, so one with our name was left by a player that was killed.
-     */
+    /* An address outlives its process, so one named OSD_NAME is from a killed player: use it. */
     if (current.num_log_addrs > 0 && strcmp(current.osd_name, OSD_NAME) != 0)
         return fail_system(error,
                            "another program has set up %s; stop it and type \"cec-ctl -d %s "
@@ -124,7 +123,7 @@ static void reply_to(const struct cec_adapter *adapter, const struct cec_msg *me
 
 static void handle_message(struct cec_adapter *adapter, const struct cec_msg *message)
 {
-    /* The result of each of our own transmissions comes back with its sequence number. */
+    /* The result of each transmission also arrives here, with its sequence number. */
     if (message->sequence != 0 || message->len < 2)
         return;
     if (cec_msg_is_broadcast(message))
