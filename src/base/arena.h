@@ -8,10 +8,10 @@ struct arena {
     ARRAY(void *) blocks;
 };
 
-/* Zeroed memory for `count` items, which may be none. NULL if memory ran out. */
+/* Allocates zeroed memory for `count` items, which may be 0. NULL if memory ran out. */
 void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes);
 
-/* The first `length` bytes of some text, terminated. NULL if memory ran out. */
+/* Copies the first `length` bytes of `text`, and adds a NUL. NULL if memory ran out. */
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
 
 void arena_finish(struct arena *arena);

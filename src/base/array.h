@@ -13,11 +13,11 @@
         size_t count, capacity;                                                                    \
     }
 
-/* Makes room for `wanted` items in all. False, with the array as it was, if memory ran out. */
+/* Grows the capacity to at least `wanted`. Returns false, with no change, if memory ran out. */
 #define array_reserve(array, wanted)                                                               \
     array_grow(&(array)->items, &(array)->capacity, wanted, sizeof *(array)->items)
 
-/* Appends an item. False, with the array as it was, if memory ran out. */
+/* Appends an item. Returns false, with no change, if memory ran out. */
 #define array_push(array, ...)                                                                     \
     (array_reserve(array, (array)->count + 1) &&                                                   \
      ((array)->items[(array)->count++] = __VA_ARGS__, true))

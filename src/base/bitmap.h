@@ -1,4 +1,4 @@
-/* Pixels as files hold them, before they are made ready for drawing. */
+/* Decoded pixels, before they are made into a picture for drawing. */
 #pragma once
 
 #include <stddef.h>
@@ -33,7 +33,7 @@ static inline color *bitmap_row(const struct bitmap *bitmap, int y)
     return bitmap->pixels + (size_t)y * bitmap->width;
 }
 
-/* a * b / 255, to the nearest. */
+/* a * b / 255, rounded to the nearest. */
 static inline uint32_t multiply_255(uint32_t a, uint32_t b)
 {
     uint32_t product = a * b + 128;
@@ -47,7 +47,7 @@ static inline uint32_t premultiply(color straight)
            multiply_255(straight >> 8 & 0xff, alpha) << 8 | multiply_255(straight & 0xff, alpha);
 }
 
-/* Channel by channel, alpha included. */
+/* Multiplies two colours channel by channel, alpha included. */
 static inline color color_multiply(color a, color b)
 {
     color product = 0;

@@ -1,4 +1,4 @@
-/* One frame as the engine hands it to the renderer: pictures at places, from back to front. */
+/* One frame as the engine passes it to the renderer: positioned pictures, from back to front. */
 #pragma once
 
 #include "base/array.h"
@@ -6,7 +6,7 @@
 
 #define MAX_BATCH_PICTURES (1 << 24)
 
-/* May lie partly or wholly outside its batch's clip. */
+/* An item may lie partly or wholly outside its batch's clip. */
 struct draw_item {
     int16_t x, y;
     uint32_t picture : 24; /* an index into the batch's pictures */
@@ -14,8 +14,8 @@ struct draw_item {
 };
 
 /*
- * A run of items from one layer. Each premultiplied pixel of an item is multiplied, channel by
- * channel, by premultiply(opacity << 24 | tint), and then laid over what is behind it.
+ * Consecutive items from one layer. Each premultiplied pixel of an item is multiplied, channel by
+ * channel, by premultiply(opacity << 24 | tint), and then blended source-over.
  */
 struct draw_batch {
     /*
@@ -33,7 +33,7 @@ struct draw_batch {
     bool still;          /* a hint that it will seldom change */
 };
 
-/* Layers are owners from 0. This one is for sprites that a program adds through the library. */
+/* A layer's owner number is its `order`. This owner is for sprites added through the library. */
 #define DRAW_OWNER_LIBRARY (UINT32_C(1) << 30)
 
 /* The id, never 0, of batch number `part` of an owner, which is at most DRAW_OWNER_LIBRARY. */

@@ -1,9 +1,9 @@
-/* Compiles a file in. The Makefile must know that the object depends on it. */
+/* Embeds a file in the program. The Makefile must list the file as a dependency of the object. */
 #pragma once
 
 #include "base/file.h"
 
-/* Defines `static struct bytes NAME(void)`. The path counts from the top of the source tree. */
+/* Defines `static struct bytes NAME(void)`. The path is relative to the top of the source tree. */
 #define EMBED(name, path)                                                                          \
     __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" path "\"\n" #name                  \
             "_end: .byte 0\n"                                                                      \

@@ -13,7 +13,7 @@
 
 #include "base/integer.h"
 
-/* A slow SD card reads this in about 25 ms. A cancel is noticed between two reads. */
+/* A cancel is noticed between two reads of this size, which take 25 ms at 10 MB/s. */
 #define READ_CHUNK_BYTES (256 * 1024)
 
 struct read_request {
@@ -23,7 +23,7 @@ struct read_request {
     struct cancel cancel;
 };
 
-/* Respells `name`, the last part of `path`, as its folder has it. */
+/* Changes `name`, the last part of `path`, to the letter case of the entry in its folder. */
 static bool match_case(char *path, char *name)
 {
     char first = *name;
@@ -177,8 +177,8 @@ bool paths_are_one_file(const char *first, const char *second)
            a.st_ino == b.st_ino;
 }
 
-/* Steps up from a folder. A link's parent is that of where it leads. */
-static bool leave_folder(char path[PATH_MAX])
+/* Replaces `path` by its parent. For a symbolic link, that is the parent of its target. */
+static bool go_to_parent(char path[PATH_MAX])
 {
     char real[PATH_MAX];
     struct stat status;
@@ -199,7 +199,7 @@ void path_tidy(const char *path, char tidy[PATH_MAX])
     for (int length; *(path += strspn(path, "/")); path += length) {
         length = (int)strcspn(path, "/");
         bool dots = strncmp(path, "..", length) == 0;
-        if (dots && (length == 1 || leave_folder(tidy)))
+        if (dots && (length == 1 || go_to_parent(tidy)))
             continue;
         size_t used = strlen(tidy);
         snprintf(tidy + used, PATH_MAX - used, "%s%.*s", used && tidy[used - 1] != '/' ? "/" : "",

@@ -1,4 +1,4 @@
-/* Reading the files that users name. */
+/* Reads files and resolves paths that users give. */
 #pragma once
 
 #include <limits.h>
@@ -13,13 +13,13 @@ struct bytes {
 };
 
 /*
- * The start of a regular file, up to `max_bytes` bytes, followed by a NUL that `size` does not
- * count. Errors name the file, and one that differs from it only in letter case.
+ * Reads up to `max_bytes` of a regular file, and appends a NUL that `size` does not count. Errors
+ * name the file, and suggest one whose name differs only in letter case.
  */
 bool file_read_start(const char *path, size_t max_bytes, struct bytes *contents,
                      struct error *error);
 
-/* The whole file. One of more than `max_bytes` bytes is refused unread. */
+/* Reads a whole file. One of more than `max_bytes` is refused without being read. */
 bool file_read(const char *path, uint64_t max_bytes, struct bytes *contents, struct error *error);
 
 /* As file_read(), but it stops early if it is cancelled. */
@@ -28,15 +28,17 @@ bool file_read_cancellable(const char *path, uint64_t max_bytes, struct cancel c
 
 void bytes_free(struct bytes *bytes);
 
-/* The path of what the file at `relative_to` (or NULL, the caller) calls `name`; \ is taken as /.
+/*
+ * Resolves `name` against the folder of the file `relative_to`, or against the working directory if
+ * that is NULL. Backslashes in `name` become slashes.
  */
 bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX],
                   struct error *error);
 
-/* Whether both lead to the same file, which exists. */
+/* Whether both paths refer to the same existing file. */
 bool paths_are_one_file(const char *first, const char *second);
 
-/* Takes out each "." and "..", so that a path which is built again and again does not grow. */
+/* Removes each "." and "..", so that a path that is resolved repeatedly does not grow. */
 void path_tidy(const char *path, char tidy[PATH_MAX]);
 
 /* Whether the path ends in this extension, such as ".png", in any letter case. */

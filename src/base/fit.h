@@ -1,4 +1,4 @@
-/* How a scene meets a screen of another size. */
+/* How a scene is scaled to a screen of another size. */
 #pragma once
 
 #include "base/rect.h"
@@ -7,7 +7,7 @@ enum fit {
     FIT_CONTAIN,
     FIT_COVER,
     FIT_STRETCH,
-    FIT_INTEGER, /* as FIT_CONTAIN if the scene is the larger */
+    FIT_INTEGER, /* a whole factor; as FIT_CONTAIN if the scene is larger */
     FIT_CENTER,
 };
 
@@ -16,5 +16,7 @@ enum filter {
     FILTER_NEAREST,
 };
 
-/* Where the whole scene lies on the screen. It is centred, never empty, and may overhang. */
+/*
+ * Returns the scene's rectangle on the screen: centred, never empty, and possibly larger than it.
+ */
 struct rect fit_place(enum fit fit, struct size scene, struct size screen);

@@ -1,4 +1,4 @@
-/* Q16.16: a place on the screen, to 1/65536 of a pixel. */
+/* Q16.16 fixed point: a coordinate in 1/65536 of a pixel. */
 #pragma once
 
 #include <stdint.h>
@@ -12,7 +12,7 @@ static inline fixed fixed_from_int(int pixels)
     return pixels * FIXED_ONE;
 }
 
-/* The nearest whole pixel, halves up. */
+/* Rounds to the nearest whole pixel, with halves rounded up. */
 static inline int fixed_round(fixed value)
 {
     return ((value >> 15) + 1) >> 1;

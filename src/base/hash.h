@@ -1,4 +1,4 @@
-/* 64-bit fingerprints, for telling whether something has changed. */
+/* 64-bit hashes for detecting changes. */
 #pragma once
 
 #include "base/random.h"
@@ -10,7 +10,7 @@ static inline uint64_t hash_add(uint64_t hash, uint64_t value)
     return product ^ product >> 32;
 }
 
-/* A well-mixed value to start from. */
+/* Hashes a rectangle. The result is well mixed, so it can be the first argument of hash_add(). */
 static inline uint64_t hash_rect(struct rect rect)
 {
     uint64_t corner = (uint64_t)rect.x << 32 | (uint32_t)rect.y;

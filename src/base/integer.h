@@ -29,10 +29,12 @@ static inline int64_t floor_mod(int64_t value, int64_t divisor)
     return value % divisor + (value % divisor < 0 ? divisor : 0);
 }
 
-/* a + b, stopping at the ends of the type. */
+/* a + b, saturating at the limits of the type. */
 int64_t add_saturated(int64_t a, int64_t b);
 
-/* a * b / c for a positive c, rounded as named (halves up), stopping at the ends of the type. */
+/*
+ * a * b / c for a positive c, rounded as named (halves up), saturating at the limits of the type.
+ */
 int64_t mul_div_floor(int64_t a, int64_t b, int64_t c);
 int64_t mul_div_ceil(int64_t a, int64_t b, int64_t c);
 int64_t mul_div_round(int64_t a, int64_t b, int64_t c);
@@ -40,7 +42,7 @@ int64_t mul_div_round(int64_t a, int64_t b, int64_t c);
 /* (high * 2^64 + low) / divisor, for high < divisor < 2^63. */
 uint64_t wide_divide(uint64_t high, uint64_t low, uint64_t divisor, uint64_t *remainder);
 
-/* The same with no help from the compiler: what 32-bit processors run. */
+/* The same without a 128-bit type. 32-bit processors use this version. */
 uint64_t wide_divide_by_bits(uint64_t high, uint64_t low, uint64_t divisor, uint64_t *remainder);
 
 /* The length of a vector, to within a few parts in a billion. */

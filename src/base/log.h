@@ -1,10 +1,10 @@
-/* Remarks that stop nothing. Only the owner of a log decides where they go. */
+/* Warnings and notes that are not errors. The owner of a log decides where they go. */
 #pragma once
 
 #include "base/error.h"
 
 struct log {
-    /* Gets one clean line with no newline. May be NULL. */
+    /* Receives one line of valid UTF-8 with no newline. May be NULL. */
     void (*write)(void *context, const char *line);
     void *context;
 };

@@ -1,4 +1,4 @@
-/* The wall clock that never steps, which is also the clock of the kernel's flip events. */
+/* CLOCK_MONOTONIC, which never jumps. The kernel's page-flip events use the same clock. */
 #pragma once
 
 #include <stdint.h>

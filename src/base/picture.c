@@ -42,7 +42,7 @@ static bool find_visible(struct conversion *conversion, const struct bitmap *bit
     return true;
 }
 
-/* The margin between two rows serves both. */
+/* One horizontal margin lies between two rows, and serves both. */
 static uint64_t padded_pixel_count(struct size size)
 {
     return (uint64_t)(size.width + PICTURE_MARGIN_X) * (size.height + 2 * PICTURE_MARGIN_Y) +
@@ -54,14 +54,14 @@ static uint64_t mask_bytes(struct size size)
     return (uint64_t)((size.width + 7) / 8 + 2) * size.height;
 }
 
-/* The pixels come before the masks, and are the slack on that side. */
+/* The masks follow the pixels, so they need padding only at the end. */
 uint64_t picture_bytes(struct size size)
 {
     return sizeof(struct picture) + padded_pixel_count(size) * sizeof(uint32_t) +
            2 * mask_bytes(size) + PICTURE_MASK_PADDING;
 }
 
-/* Takes in up to 8 pixels: one byte of each mask. */
+/* Premultiplies up to 8 pixels, and sets their byte in each mask. */
 static void import_run(struct picture *picture, int x, int y, const color *colors, int count)
 {
     uint32_t *pixels = picture->pixels + (ptrdiff_t)y * picture->stride + x;

@@ -8,29 +8,31 @@
 #define PICTURE_MARGIN_X 7
 #define PICTURE_MARGIN_Y 3
 
-/* Bytes that can be read before and after a mask. Their values mean nothing. */
+/* This many bytes can be read before and after a mask. Their values are unspecified. */
 #define PICTURE_MASK_PADDING 32
 
 struct picture {
-    /* Where its pixels lie, from the point that it is drawn at. Clear borders are cut off, so
-     * this may be empty. */
+    /*
+     * The pixels' rectangle, relative to the point at which the picture is drawn. Clear borders are
+     * trimmed, so it may be empty.
+     */
     struct rect box;
     /* Premultiplied 0xAARRGGBB: box.height rows, `stride` pixels apart. */
     uint32_t *pixels;
     int stride;
 
     bool has_opaque, has_translucent;
-    /* Of the box and the pixels: pictures that look the same have the same hash. */
+    /* A hash of the box and the pixels. Pictures that look the same have the same hash. */
     uint64_t hash;
     /*
-     * A bit for each pixel that is not clear, and for each that is opaque. A mask is cut into
-     * upright strips of 8 pixels, with a byte for each row and the leftmost pixel in bit 0. An
-     * empty strip lies on either side.
+     * One bit for each pixel that is not clear, and one for each that is opaque. A mask is stored
+     * as vertical strips 8 pixels wide, with a byte for each row and the leftmost pixel in bit 0.
+     * There is an empty strip on either side.
      */
     uint8_t *visible_mask, *opaque_mask;
 };
 
-/* Where a mask keeps the pixel at (x, y), for x from -8. */
+/* The index of the mask byte that holds pixel (x, y). x may be as low as -8. */
 static inline ptrdiff_t picture_mask_index(const struct picture *picture, int x, int y)
 {
     return (ptrdiff_t)((x + 8) >> 3) * picture->box.height + y;
@@ -53,5 +55,5 @@ struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, 
 
 void picture_destroy(struct picture *picture);
 
-/* The most memory that a picture of this size takes. */
+/* The memory that a picture takes if its box has this size. */
 uint64_t picture_bytes(struct size size);

@@ -8,7 +8,7 @@ struct random {
     uint64_t state;
 };
 
-/* Spreads every bit of a value over all 64. */
+/* Mixes a value so that every input bit affects every output bit. */
 static inline uint64_t mix_bits(uint64_t value)
 {
     value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;

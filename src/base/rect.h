@@ -25,7 +25,7 @@ static inline bool size_equal(struct size a, struct size b)
     return a.width == b.width && a.height == b.height;
 }
 
-/* After a turn by 0, 90, 180 or 270 degrees. */
+/* The size after a rotation by 0, 90, 180 or 270 degrees. */
 static inline struct size size_turned(struct size size, int degrees)
 {
     return degrees % 180 ? (struct size){size.height, size.width} : size;

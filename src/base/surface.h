@@ -1,4 +1,4 @@
-/* What passes between the renderer and a display: a buffer, and the parts of it that changed. */
+/* The types that the renderer and a display share: a buffer, and the parts of it that changed. */
 #pragma once
 
 #include <stddef.h>
@@ -14,7 +14,7 @@ enum pixel_format {
     FORMAT_RGB565,
 };
 
-/* Pixels that may be write-combined display memory: write them, never read them. */
+/* The pixels may be write-combined display memory, so write them but never read them. */
 struct surface {
     uint8_t *pixels;
     struct size size;
@@ -25,7 +25,7 @@ struct surface {
     int index;
 };
 
-/* Covers everything that differs from the frame before. No rectangles means no difference. */
+/* Rectangles that cover every difference from the previous frame. None means no change. */
 struct damage {
     struct rect rects[MAX_DAMAGE_RECTS];
     int count;

@@ -4,12 +4,15 @@
 
 #include "base/array.h"
 
-/* Ample for the deepest parser, and the same under every C library and ulimit. */
+/* Enough for the most deeply nested parser, and independent of the C library and of ulimit. */
 #define STACK_BYTES (1 << 20)
 
 bool thread_start(pthread_t *thread, void *(*run)(void *context), void *context)
 {
-    /* A fault that is blocked kills with no handler, and so with the console still taken. */
+    /*
+     * Leave these unblocked. A blocked fault kills the process without running the handler that
+     * restores the console.
+     */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
     sigset_t blocked, before;
     sigfillset(&blocked);

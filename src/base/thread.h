@@ -1,4 +1,4 @@
-/* Threads that leave signals to the program's own. */
+/* Starts threads with signals blocked, so that signals reach the main thread. */
 #pragma once
 
 #include <pthread.h>

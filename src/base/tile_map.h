@@ -1,11 +1,11 @@
 /*
  * A tile map that is ready for drawing. It never changes.
  *
- * Places are in the map's own pixels. A stretched map moves each edge of each tile to a whole
- * pixel, so that neighbours always meet; a tile then comes out at its usual size or one pixel
- * more, and has a picture for each.
+ * Coordinates are in the map's native pixels. In a stretched map, each edge of each tile is rounded
+ * down to a whole pixel, so that neighbours always meet. A tile then has its `drawn_size` or one
+ * pixel more, and there is a picture for each case.
  *
- *     own      0    4    8    12
+ *     native   0    4    8    12
  *     drawn    0     5      11     17      widths 5, 6, 6
  */
 #pragma once
@@ -17,13 +17,13 @@
 #define MAX_MAP_CELLS 4096 /* on a side */
 
 struct tile_frame {
-    flicks until;            /* from the start of its cycle; NEVER if it does not end */
-    struct rect box;         /* from the top left of its cell */
-    struct size drawn_size;  /* as drawn */
+    flicks until;            /* end time within its cycle; NEVER if it does not end */
+    struct rect box;         /* relative to the top left of its cell */
+    struct size drawn_size;  /* after stretching, rounded down */
     uint32_t pictures[2][2]; /* [a pixel wider][a pixel taller] */
 };
 
-/* A tile, flipped one way: a run of the map's frames. */
+/* A tile with one set of flips, size and rotation. It is a range of the map's frames. */
 struct tile_variant {
     uint32_t first_frame, frame_count;
 };
@@ -33,9 +33,9 @@ struct tile_grid {
     struct point offset;
     struct size cells, step;
     uint32_t *variants;      /* for each cell, row by row; 0 is none */
-    uint32_t single_variant; /* for every cell, if `looks` is NULL */
-    struct rect bounds;      /* around the boxes of all its frames */
-    bool backward[2];        /* drawn from the right; from the bottom */
+    uint32_t single_variant; /* for every cell, if `variants` is NULL */
+    struct rect bounds;      /* of the boxes of all its frames */
+    bool backward[2];        /* drawn from right to left; from bottom to top */
     bool animated;
     color tint; /* its alpha is the opacity */
 };
@@ -51,9 +51,9 @@ struct tile_map {
     bool resampled; /* a tile was scaled or rotated with the filter */
 };
 
-/* Where an edge is drawn, from the map's top left. */
-static inline int64_t tile_map_stretch(const struct tile_map *map, int axis, int64_t place)
+/* Converts a native coordinate to a stretched one. Both are relative to the map's top left. */
+static inline int64_t tile_map_stretch(const struct tile_map *map, int axis, int64_t position)
 {
     int own = size_along(map->native_size, axis), drawn = size_along(map->size, axis);
-    return own == drawn ? place : floor_div(place * drawn, own);
+    return own == drawn ? position : floor_div(position * drawn, own);
 }

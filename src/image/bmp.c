@@ -5,7 +5,7 @@
 #include "base/array.h"
 
 #define FILE_HEADER_BYTES 14
-#define CORE_HEADER_BYTES 12 /* OS/2 1.x: short sides, and three bytes to a palette entry */
+#define CORE_HEADER_BYTES 12 /* OS/2 1.x: 16-bit sizes, and 3-byte palette entries */
 #define INFO_HEADER_BYTES 40
 #define MASKS_AT (FILE_HEADER_BYTES + INFO_HEADER_BYTES)
 
@@ -14,12 +14,12 @@ enum compression {
     RLE_8,
     RLE_4,
     BIT_FIELDS,
-    RLE_24, /* with 24 bits, from OS/2; Windows means an embedded JPEG */
+    RLE_24, /* OS/2, with 24 bits; on Windows it means an embedded JPEG */
     EMBEDDED_PNG,
     ALPHA_BIT_FIELDS,
 };
 
-/* What may follow a zero among run-length codes. Anything more is a count of literal pixels. */
+/* The byte after a zero in run-length data. A higher value is a count of literal pixels. */
 enum escape {
     END_OF_ROW,
     END_OF_PICTURE,
@@ -49,7 +49,7 @@ struct bmp {
     int64_t width, height;
     bool top_down;
     struct channel red, green, blue, alpha;
-    color palette[256]; /* 0 past its end */
+    color palette[256]; /* unused entries are 0 */
 };
 
 static bool fail_truncated(struct error *error)
@@ -70,7 +70,7 @@ static uint32_t little_endian(const uint8_t *data, size_t bytes)
     return value;
 }
 
-/* A field that a short header leaves out is 0. */
+/* Returns 0 for a field that lies beyond the end of a short header. */
 static uint32_t header_field(const struct bmp *bmp, uint32_t at, uint32_t bytes)
 {
     if (at + bytes > bmp->header_bytes)
@@ -148,7 +148,7 @@ static uint32_t level(struct channel channel, uint32_t pixel)
     return (value * 0xff + channel.max / 2) / channel.max;
 }
 
-/* Pixel `index` of those packed at `data`. */
+/* Reads pixel number `index` from the packed pixels at `data`. */
 static bool read_pixel(const struct bmp *bmp, const uint8_t *data, size_t index, color *to,
                        struct error *error)
 {
@@ -189,7 +189,7 @@ static bool read_rows(const struct bmp *bmp, struct bitmap *bitmap, struct error
     return true;
 }
 
-/* Some programs declare an alpha channel and leave it 0 throughout. */
+/* Makes the bitmap opaque if every alpha is 0: some programs declare alpha and never set it. */
 static bool ignore_unused_alpha(struct bitmap *bitmap, struct budget *budget, struct error *error)
 {
     size_t count = (size_t)bitmap->width * bitmap->height;
@@ -207,13 +207,13 @@ static bool ignore_unused_alpha(struct bitmap *bitmap, struct budget *budget, st
     return true;
 }
 
-/* Where run-length codes are read from, and where their pixels go. */
+/* The read position in run-length data, and the write position in the bitmap. */
 struct rle_cursor {
     struct bytes rest;
     int64_t x, y;
 };
 
-/* The next bytes, or NULL if the file ends first. */
+/* Consumes `count` bytes. Returns NULL if the file ends first. */
 static const uint8_t *read_bytes(struct rle_cursor *cursor, size_t count)
 {
     const uint8_t *data = cursor->rest.data;
@@ -223,7 +223,7 @@ static const uint8_t *read_bytes(struct rle_cursor *cursor, size_t count)
     return data;
 }
 
-/* Paints `count` pixels, going round the `period` that come next in `bytes` bytes. */
+/* Consumes `bytes` bytes that hold `period` pixels, and writes `count` pixels by repeating them. */
 static bool write_run(const struct bmp *bmp, struct rle_cursor *cursor, int count, int period,
                       size_t bytes, struct bitmap *bitmap, struct error *error)
 {

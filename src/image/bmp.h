@@ -1,4 +1,4 @@
-/* Windows and OS/2 bitmaps. */
+/* Decodes Windows and OS/2 BMP files. */
 #pragma once
 
 #include "base/file.h"

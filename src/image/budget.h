@@ -1,10 +1,10 @@
-/* The memory that a scene's pictures may take. It is asked before memory is spent. */
+/* Limits the memory of a scene's pictures. Loaders reserve memory here before they allocate it. */
 #pragma once
 
 #include "base/file.h"
 #include "base/picture.h"
 
-/* Is told of each file just before it is read, or found missing. */
+/* A callback for each file that is about to be read, or that is found to be missing. */
 struct file_observer {
     void (*note)(void *context, const char *path); /* or NULL */
     void *context;
@@ -18,10 +18,10 @@ struct budget {
     size_t unpolled_work; /* for budget_poll() */
 };
 
-/* Half of the machine's memory, or of the process's if that is capped. */
+/* Half of the machine's memory, or half of the address-space limit if that is lower. */
 uint64_t budget_default_limit(void);
 
-/* Fails, with the cure, if the limit would be passed. */
+/* Adds to `used_bytes`. Fails with a message for the user if that would exceed the limit. */
 bool budget_reserve(struct budget *budget, uint64_t bytes, struct error *error);
 void budget_release(struct budget *budget, uint64_t bytes);
 
@@ -35,21 +35,26 @@ static inline bool budget_poll(struct budget *budget, size_t work, struct error 
     return cancel_poll(budget->cancel, &budget->unpolled_work, work, error);
 }
 
-/* Tells the observer of a file that was looked for. */
+/* Reports a file that was looked for to the observer. */
 void budget_notify_file(const struct budget *budget, const char *path);
 
-/* Reads a whole file, which counts against the budget until it is released. Errors name it. */
+/*
+ * Reads a whole file, which counts against the budget until it is released. Errors name the file.
+ */
 bool budget_read_file(struct budget *budget, const char *path, struct bytes *file,
                       struct error *error);
 void budget_release_file(struct budget *budget, struct bytes *file);
 
-/* Whether a picture may have this size. */
+/* Fails unless each side is from 1 to MAX_SIDE. */
 bool check_picture_size(int64_t width, int64_t height, struct error *error);
 
-/* Bounds the time that one file takes, which memory does not when its frames are shrunk. */
+/*
+ * Limits the pixels decoded from one file. The memory limit does not bound the loading time when
+ * frames are scaled down.
+ */
 bool check_pixel_count(uint64_t count, struct error *error);
 
-/* A clear bitmap, if the size is one that a picture may have and the budget has room. */
+/* Allocates a clear bitmap. Fails if the size is not allowed, or is over the budget. */
 bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
                  struct error *error);
 void bitmap_finish(struct bitmap *bitmap, struct budget *budget);

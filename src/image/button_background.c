@@ -1,12 +1,12 @@
 #include "image/button_background.h"
 
-#define SAMPLES 4 /* each way, in a pixel */
+#define SAMPLES 4 /* along each axis of a pixel */
 
 static const struct {
     color border, fill;
 } colors[] = {{0xffb8c4d8, 0xff2a3446}, {0xffffffff, 0xff3d7fe0}};
 
-/* How many of a pixel's samples lie in the plate, once that is shrunk by `inset` pixels. */
+/* Counts the samples of a pixel that lie inside the rounded rectangle, inset by `inset` pixels. */
 static int coverage(struct size size, int radius, int inset, int x, int y)
 {
     int64_t from_side = min64(x, size.width - 1 - x), from_end = min64(y, size.height - 1 - y);

@@ -1,4 +1,4 @@
-/* The rounded plate under the label of a button that has no picture of its own. */
+/* Draws the rounded rectangle behind the label of a button that has no picture. */
 #pragma once
 
 #include "base/picture.h"

@@ -1,4 +1,4 @@
-/* What Unicode has to say about a text, whatever its font. */
+/* Unicode processing that does not depend on the font. */
 #pragma once
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* From a file in any picture format, known by its content, to a bitmap. */
+/* Decodes a picture file of any supported format, which is detected from its content. */
 #pragma once
 
 #include "base/file.h"
@@ -7,13 +7,13 @@
 /* Reads the size that bitmap_decode() will give, from the file's header. */
 bool bitmap_measure(struct bytes file, struct size *size, struct error *error);
 
-/* Of an animation, the first frame. On failure there is nothing to finish. */
+/* Decodes a picture, or an animation's first frame. On failure there is nothing to finish. */
 bool bitmap_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                    struct error *error);
 
-/* The same from a path. Errors name the file. */
+/* Reads a file and decodes it. Errors name the file. */
 bool bitmap_load(const char *path, struct bitmap *bitmap, struct budget *budget,
                  struct error *error);
 
-/* Makes every pixel of this colour clear. Alpha is not compared. */
+/* Makes every pixel of this colour clear, whatever its alpha. Fails only if cancelled. */
 bool bitmap_apply_key(struct bitmap *bitmap, color key, struct budget *budget, struct error *error);

@@ -9,13 +9,13 @@
 #define TAG_ORIENTATION 0x112
 #define TYPE_LONG 4
 
-/* For the tag's values, from 1. */
+/* Indexed by the tag's value minus 1. */
 static const struct orientation orientations[] = {
     {false, false, false}, {false, true, false}, {false, true, true}, {false, false, true},
     {true, false, false},  {true, true, false},  {true, true, true},  {true, false, true},
 };
 
-/* In the byte order that the data's first letter names. Past the end it is 0. */
+/* Reads an integer in the TIFF data's byte order. Returns 0 past the end of the data. */
 static uint32_t number_at(struct bytes tiff, uint64_t at, unsigned bytes)
 {
     uint32_t value = 0;

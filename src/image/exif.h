@@ -1,12 +1,12 @@
-/* Which way up a camera was held. */
+/* Reads a photo's orientation from its EXIF data. */
 #pragma once
 
 #include "base/file.h"
 
-/* What sets a stored picture upright: first swap x and y, then mirror. */
+/* The transform that makes a stored picture upright: first swap x and y, then mirror. */
 struct orientation {
     bool swap, mirror_x, mirror_y;
 };
 
-/* From the contents of a JPEG's APP1 segment. False, and no change, if it holds none. */
+/* Parses a JPEG's APP1 segment. Returns false, and changes nothing, if it has no orientation. */
 bool exif_orientation(struct bytes segment, struct orientation *orientation);

@@ -19,7 +19,7 @@ struct signature {
     const char *name, *advice;
 };
 
-/* The first that matches counts. */
+/* The first match wins. */
 static const struct signature signatures[] = {
     {AT(0, "\x89PNG"), FILE_PNG, NULL, NULL},
     {AT(0, "\xff\xd8\xff"), FILE_JPEG, NULL, NULL},

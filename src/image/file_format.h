@@ -1,11 +1,11 @@
-/* What kind of picture a file is, by how it starts. */
+/* Detects a file's format from its first bytes. */
 #pragma once
 
 #include "base/file.h"
 
 enum file_format {
     FILE_UNKNOWN,
-    FILE_UNSUPPORTED, /* a picture or a film of a kind that is not read */
+    FILE_UNSUPPORTED, /* a known picture or video format that has no decoder here */
     FILE_PNG,
     FILE_JPEG,
     FILE_GIF,
@@ -15,7 +15,7 @@ enum file_format {
 
 enum file_format file_format_of(struct bytes start);
 
-/* For a file that no decoder reads: says what it is, and the cure. Always false. */
+/* Sets an error that names the unsupported format and says what to do. Returns false. */
 bool file_format_fail(struct bytes start, struct error *error);
 
 struct bytes without_byte_order_mark(struct bytes text);

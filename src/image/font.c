@@ -10,7 +10,7 @@
 
 EMBED(builtin_font, "assets/builtin/sans.ttf")
 
-/* Below this size, stems are moved onto whole rows, which keeps small letters crisp. */
+/* Below this size in pixels, glyphs are hinted vertically, which keeps them sharp. */
 #define HINTED_BELOW 32
 
 /* Loading and hinting a glyph takes about as long as processing this many pixels. */

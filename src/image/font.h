@@ -1,4 +1,4 @@
-/* A typeface, and its glyphs at any size. Lengths are in 64ths of a pixel, and y points down. */
+/* A font, and its glyphs at any size. Lengths are in 64ths of a pixel, and y points down. */
 #pragma once
 
 #include "image/budget.h"
@@ -8,14 +8,14 @@
 
 struct font;
 
-/* A TTF, OTF or TTC file (its first face), or with NULL the built-in font. */
+/* Opens a TTF, OTF or TTC file (its first face), or the built-in font if `path` is NULL. */
 struct font *font_create(const char *path, struct budget *budget, struct error *error);
 void font_destroy(struct font *font);
 
 /* For messages: "the built-in font", or the path. */
 const char *font_name(const struct font *font);
 
-/* 0 if the font has none for this character. */
+/* Returns 0 if the font has no glyph for this character. */
 uint32_t font_glyph(const struct font *font, uint32_t character);
 
 /* In whole pixels. */
@@ -23,7 +23,7 @@ struct line_metrics {
     int ascent, height;
 };
 
-/* Sets the em, in pixels, for the calls below. */
+/* Sets the em size, in pixels, for the calls below. */
 bool font_set_size(struct font *font, int size, struct line_metrics *metrics, struct error *error);
 
 struct glyph_metrics {

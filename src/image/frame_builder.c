@@ -2,7 +2,7 @@
 
 #include "image/scale.h"
 
-/* For each picture: the allocator's header, and its place in a growing array. */
+/* Extra memory for each picture: malloc()'s header, and its pointer in a growing array. */
 #define OVERHEAD_BYTES 48
 
 void frame_builder_set_scale(struct frame_builder *builder, struct size largest)
@@ -70,11 +70,11 @@ bool frame_builder_check_grid_cost(const struct frame_builder *builder, struct s
     return budget_check(builder->budget, peak > file_bytes ? peak - file_bytes : 0, builder->error);
 }
 
-/* What is left of a frame between the steps that make it a picture. */
+/* A frame on its way through restore_frame(), scale() and append(). */
 struct pending_frame {
     const struct bitmap *bitmap;
     struct frame_region region;
-    struct bitmap owned; /* the bitmap, once a step has made one */
+    struct bitmap owned; /* if it has pixels, `bitmap` points here */
 };
 
 static void replace_bitmap(struct pending_frame *frame, struct bitmap result, struct budget *budget)
@@ -86,7 +86,10 @@ static void replace_bitmap(struct pending_frame *frame, struct bitmap result, st
     frame->region.rotated = false;
 }
 
-/* Turns a piece upright. One that is to be scaled gets its borders back, to scale as if whole. */
+/*
+ * Undoes the rotation of a packed frame. If the frame is to be scaled, this also restores its
+ * trimmed borders, so that it scales as the untrimmed frame would.
+ */
 static bool restore_frame(const struct frame_builder *builder, struct pending_frame *frame)
 {
     struct rect rect = frame->region.rect;

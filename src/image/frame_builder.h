@@ -1,14 +1,14 @@
-/* Makes a reel's pictures from parts of bitmaps, at the size that was asked for. */
+/* Makes the pictures of a frame set from regions of bitmaps, at the requested size. */
 #pragma once
 
 #include "image/frame_set.h"
 
-/* One frame as a bitmap holds it. */
+/* The region of a bitmap that holds one frame. */
 struct frame_region {
-    struct rect rect;      /* its place in the bitmap, and its size when upright */
-    bool rotated;          /* stored a quarter turn clockwise */
-    struct size full_size; /* its size before it was trimmed */
-    struct point offset;   /* of the part in the whole */
+    struct rect rect;      /* position in the bitmap, and size before rotation */
+    bool rotated;          /* stored rotated by 90 degrees clockwise */
+    struct size full_size; /* before trimming */
+    struct point offset;   /* of `rect` within the untrimmed frame */
     int time_ms;           /* 0 if the file gives none */
 };
 
@@ -17,7 +17,7 @@ struct frame_builder {
     const struct frame_set_request *request;
     struct budget *budget;
     struct error *error;
-    /* Of the file at hand: the size of its largest frame, and what that is scaled to. */
+    /* For the current file: the size of its largest frame, before and after scaling. */
     struct size source_size, target_size;
 };
 
@@ -26,7 +26,7 @@ static inline struct frame_region frame_region_of_rect(struct rect rect)
     return (struct frame_region){.rect = rect, .full_size = {rect.width, rect.height}};
 }
 
-/* Where the cut lies in the bitmap. */
+/* The rectangle that the region occupies in the bitmap. */
 static inline struct rect frame_region_bounds(const struct frame_region *region)
 {
     struct rect rect = region->rect;
@@ -36,7 +36,7 @@ static inline struct rect frame_region_bounds(const struct frame_region *region)
 /* Sets the scale for a file whose largest frame has this size. */
 void frame_builder_set_scale(struct frame_builder *builder, struct size largest);
 
-/* Refuses these cuts, each made `times` times, if they may take too much memory or time. */
+/* Fails if making each of these regions into `times` frames may take too much memory or time. */
 bool frame_builder_check_cost(const struct frame_builder *builder,
                               const struct frame_region *regions, size_t count, uint64_t times);
 
@@ -47,10 +47,10 @@ bool frame_builder_check_cost(const struct frame_builder *builder,
 bool frame_builder_check_grid_cost(const struct frame_builder *builder, struct size bitmap,
                                    uint64_t frame_count, uint64_t file_bytes);
 
-/* Appends a frame to the reel. */
+/* Appends a frame to the frame set. */
 bool frame_builder_add(const struct frame_builder *builder, const struct bitmap *bitmap,
                        const struct frame_region *region);
 
-/* The same for a bitmap's last frame. It finishes the bitmap, as early as it can. */
+/* As frame_builder_add(), for a bitmap's last frame. It frees or reuses the bitmap's memory. */
 bool frame_builder_add_last(const struct frame_builder *builder, struct bitmap *bitmap,
                             const struct frame_region *region);

@@ -12,12 +12,12 @@
 #include "image/jpeg.h"
 #include "image/sheet.h"
 
-/* A file's contents, which are let go as soon as they are decoded. */
+/* A file's contents. They are released as soon as they are decoded. */
 struct input_file {
     const char *path;
     struct bytes file;
-    bool borrowed; /* the caller's, not ours to release */
-    bool numbered; /* one of several, so it is a still */
+    bool borrowed; /* the caller owns the contents */
+    bool numbered; /* one of a numbered series, so only its first frame is used */
 };
 
 static void release_input(struct input_file *input, struct budget *budget)
@@ -31,7 +31,10 @@ bool looks_like_picture(struct bytes start)
     return file_format_of(start) != FILE_UNKNOWN;
 }
 
-/* Settles which colour the corner means, for this bitmap and later ones. A clear one is no key. */
+/*
+ * Applies the colour key. KEY_IS_CORNER is replaced by the colour of this bitmap's corner, so that
+ * later frames use the same colour. A clear corner means no key.
+ */
 static bool apply_key(const struct frame_builder *builder, struct color_key *key,
                       struct bitmap *bitmap)
 {
@@ -43,7 +46,7 @@ static bool apply_key(const struct frame_builder *builder, struct color_key *key
            bitmap_apply_key(bitmap, key->color, builder->budget, builder->error);
 }
 
-/* Whether a JPEG may lose detail as it is decoded: nothing depends on its exact pixels. */
+/* Whether a JPEG may be decoded at a fraction of its size, as nothing needs its exact pixels. */
 static bool may_reduce(const struct frame_set_request *request)
 {
     return request->key.kind == KEY_IS_NONE && request->filter == FILTER_SMOOTH &&
@@ -171,7 +174,10 @@ static bool fail_too_long(const struct frame_builder *builder)
     return fail_input(builder->error, "the path \"%.40s...\" is too long", builder->request->name);
 }
 
-/* A file in the wrong letter case is no gap: loading it fails, and says why. */
+/*
+ * A file whose name differs only in letter case does not end the series. Loading it fails, with a
+ * message that explains the case.
+ */
 static bool load_numbered(struct frame_builder *builder, const struct pattern *pattern)
 {
     if (pattern->number_count > 1)

@@ -7,17 +7,17 @@
 #include "base/picture.h"
 #include "image/frame_sequence.h"
 
-/* The colour that stands for "clear". */
+/* A colour that is made clear when the picture loads. */
 struct color_key {
     enum {
         KEY_IS_NONE,
         KEY_IS_COLOR,
-        KEY_IS_CORNER, /* that of the top left pixel */
+        KEY_IS_CORNER, /* the colour of the top left pixel */
     } kind;
     color color;
 };
 
-/* How a sheet is cut into frames, row by row. A zero is a value that was not given. */
+/* How a sheet is cut into frames, row by row. Zero means that a value was not given. */
 struct grid {
     struct size frame;
     int columns, margin, spacing, frame_count;
@@ -26,29 +26,30 @@ struct grid {
 struct frame_set_request {
     const char *relative_to; /* the file that names it, or NULL for the command line */
     const char *name;        /* as written there; on the command line it is never a pattern */
-    struct bytes contents;   /* if it has data, the picture itself, and nothing is opened */
+    struct bytes contents;   /* if it has data, it is used and no file is opened */
     struct color_key key;
     struct grid grid;
-    struct size size; /* unless empty, what the largest frame of each file is scaled to */
-    bool use_fit;     /* it meets that size by `fit`, and is not simply stretched to it */
+    struct size size; /* if not empty, the largest frame of each file is scaled to this */
+    bool use_fit;     /* scale to `size` by `fit`; otherwise stretch */
     int fit;          /* an enum fit */
     struct size
-        shrink_to_fit; /* unless empty, a picture too large to move in it is shrunk to 2/3 of it */
-    int filter;        /* an enum filter */
+        /* If not empty, a picture at least this wide or tall is scaled to fit 2/3 of this size.. */
+        shrink_to_fit;
+    int filter; /* an enum filter */
 };
 
-/* All zeros is an empty reel. */
+/* All zeros is an empty frame set. */
 struct frame_set {
     ARRAY(struct picture *) pictures;
     struct size size;                       /* of the largest frame */
-    struct frame_sequence all;              /* it has no name */
+    struct frame_sequence all;              /* every frame in order; it has no name */
     ARRAY(struct frame_sequence) sequences; /* a sheet's tags and animations */
 };
 
-/* Whether a file that starts with these bytes is meant to be a picture. */
+/* Whether these first bytes of a file belong to a known picture format, or to a JSON sheet. */
 bool looks_like_picture(struct bytes start);
 
-/* Errors name the file. Finish the reel either way. */
+/* Errors name the file. Call frame_set_finish() even on failure. */
 bool frame_set_load(struct frame_set *frame_set, const struct frame_set_request *request,
                     struct budget *budget, struct error *error);
 void frame_set_finish(struct frame_set *frame_set);

@@ -7,10 +7,10 @@
 #include "base/array.h"
 #include "image/gif_lzw.h"
 
-/* What browsers make of a delay of 0 or 1. */
+/* Browsers play a delay of 0 or 10 ms as 100 ms. */
 #define DEFAULT_DELAY_MS 100
 
-/* One image of the file. A frame is one or more of them. */
+/* One image record of the file. A frame consists of one or more subimages. */
 struct subimage {
     struct rect rect;
     GraphicsControlBlock control;
@@ -25,9 +25,9 @@ struct gif {
     ARRAY(struct subimage) subimages;
     size_t frame_count, next_subimage;
     struct bitmap canvas;
-    struct bitmap saved; /* what the last patch covered, if that is to come back */
+    struct bitmap saved; /* the pixels under the last subimage, for DISPOSE_PREVIOUS */
     GifPixelType row[UINT16_MAX];
-    bool uses_own_lzw; /* the present patch's pixels are beyond giflib */
+    bool uses_own_lzw; /* giflib refuses the current subimage's code size */
     struct lzw_decoder lzw;
 };
 
@@ -65,7 +65,7 @@ static bool fail_with_code(const struct gif *gif, int code, struct error *error)
     return fail_damaged(error, GifErrorString(code) ? GifErrorString(code) : "a bad record");
 }
 
-/* Takes the result of a call to giflib. */
+/* Converts the result of a giflib call to an error. */
 static bool check(const struct gif *gif, int result, struct error *error)
 {
     return result == GIF_OK || fail_with_code(gif, gif->stream->Error, error);
@@ -96,7 +96,7 @@ static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struc
         DGifExtensionToGCB(block[0], block + 1, control);
     if (block && kind == APPLICATION_EXT_FUNC_CODE)
         gif->loops |= block_is(block, "NETSCAPE2.0") || block_is(block, "ANIMEXTS1.0");
-    if (kind == PLAINTEXT_EXT_FUNC_CODE) /* which is not drawn, but uses up the control block */
+    if (kind == PLAINTEXT_EXT_FUNC_CODE) /* Text is not drawn, but it uses up the control block. */
         *control = no_control;
     while (block)
         if (!check(gif, DGifGetExtensionNext(gif->stream, &block), error))
@@ -104,7 +104,10 @@ static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struc
     return true;
 }
 
-/* giflib reads all of a header, the size of the codes last, before it refuses that size. */
+/*
+ * When giflib refuses a code size over 8, it has already read the whole header, whose last byte is
+ * that size. Our own LZW decoder continues from there.
+ */
 static bool read_header(struct gif *gif, struct error *error)
 {
     int result = DGifGetImageHeader(gif->stream), root_bits = gif->rest.data[-1];
@@ -118,7 +121,7 @@ static bool read_header(struct gif *gif, struct error *error)
     return true;
 }
 
-/* Reads up to the pixels of the next patch, or to the end. */
+/* Reads up to the pixels of the next subimage, or to the end of the file. */
 static bool find_subimage(struct gif *gif, struct subimage *subimage, bool *found,
                           struct error *error)
 {
@@ -182,8 +185,9 @@ static bool covers_canvas(const struct gif *gif, const struct subimage *subimage
 }
 
 /*
- * A patch with no delay is part of the next frame, unless that would hide it. In a file with no
- * delays at all, a loop makes every patch a frame; with no loop, a pair is a still and its overlay.
+ * Groups subimages into frames. One with no delay is merged into the next frame, unless the next
+ * subimage covers the whole canvas. If the file has no delays at all: with a loop extension each
+ * subimage is a frame, and without one a file of two subimages is a single frame.
  */
 static void mark_frames(struct gif *gif)
 {
@@ -256,7 +260,9 @@ static bool save_for_disposal(struct gif *gif, const struct subimage *subimage, 
     return true;
 }
 
-/* The background is clear, as in browsers, whatever colour the file gives it. */
+/*
+ * Disposes of a subimage. As in browsers, the background is clear whatever colour the file gives.
+ */
 static bool dispose(struct gif *gif, const struct subimage *subimage, struct error *error)
 {
     struct rect rect = on_canvas(gif, subimage);

@@ -1,4 +1,4 @@
-/* GIF, a frame at a time: giflib unpacks the patches, and they are composed here. */
+/* Decodes a GIF frame by frame. giflib decompresses the subimages, and they are composed here. */
 #pragma once
 
 #include "base/file.h"
@@ -10,18 +10,18 @@ struct gif;
 struct gif *gif_create(struct bytes file, struct budget *budget, struct error *error);
 void gif_destroy(struct gif *gif);
 
-/* At least one. */
+/* Returns at least 1. */
 size_t gif_frame_count(const struct gif *gif);
 
-/* Clear at first; each frame is drawn over the one before. */
+/* The canvas starts clear, and each frame is drawn over the previous one. */
 struct bitmap *gif_canvas(struct gif *gif);
 
-/* Brings the canvas to the next frame. */
+/* Draws the next frame on the canvas. */
 bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error);
 
 /* Reads the size of the canvas from the header. */
 bool gif_measure(struct bytes file, struct size *size, struct error *error);
 
-/* The first frame alone. On failure there is nothing to finish. */
+/* Decodes only the first frame. On failure there is nothing to finish. */
 bool gif_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error);

@@ -24,7 +24,7 @@ static int take_byte(struct bytes *rest)
     return *rest->data++;
 }
 
-/* -1 at the end of the data. */
+/* Returns -1 at the end of the data. */
 static int take_code(struct lzw_decoder *lzw)
 {
     for (; lzw->bit_count < lzw->width; lzw->bit_count += 8, lzw->block_left--) {
@@ -50,7 +50,7 @@ static bool expand_code(struct lzw_decoder *lzw)
     }
     if (code < 0 || code == clear + 1 || code > lzw->next - (lzw->previous < 0))
         return false;
-    if (code == lzw->next) { /* the entry that is about to be made */
+    if (code == lzw->next) { /* the table entry that is about to be added */
         lzw->pending[lzw->pending_count++] = lzw->first;
         link = lzw->previous;
     }

@@ -1,4 +1,4 @@
-/* GIF pixel data whose codes start at 10 to 12 bits. The format allows it, and giflib does not. */
+/* Decodes GIF pixel data whose codes start at 10 to 12 bits, which giflib refuses. */
 #pragma once
 
 #include "base/file.h"
@@ -11,7 +11,7 @@ struct lzw_decoder {
     uint32_t bits;
     int bit_count, width, next, previous;
     uint16_t prefixes[GIF_CODES], suffixes[GIF_CODES], first;
-    uint16_t pending[GIF_CODES + 1]; /* pixels of the last code, last first */
+    uint16_t pending[GIF_CODES + 1]; /* the pixels of the last code, in reverse */
     int pending_count;
 };
 

@@ -5,14 +5,16 @@ bool grid_is_given(const struct grid *grid)
     return grid->frame.width || grid->columns || grid->frame_count || grid->margin || grid->spacing;
 }
 
-/* The side of each of `count` cells that fill a length, or 0 if that is not a whole number. */
+/* The length of each of `count` cells that fill `length`, or 0 if it does not divide evenly. */
 static int cell_length(const struct grid *grid, int length, int count)
 {
     int64_t available = length - 2 * (int64_t)grid->margin - (int64_t)(count - 1) * grid->spacing;
     return available > 0 && available % count == 0 ? available / count : 0;
 }
 
-/* The margin after the last cell may be missing, and there may be pixels to spare. */
+/*
+ * Counts the cells that fit. The margin after the last may be missing, and pixels may be left over.
+ */
 static int cells_along(const struct grid *grid, int length, int side)
 {
     return max64(0, length - grid->margin + grid->spacing) / (side + grid->spacing);

@@ -1,4 +1,4 @@
-/* Cutting a sheet into equal frames. */
+/* Cuts a sheet into frames of equal size. */
 #pragma once
 
 #include "image/frame_set.h"
@@ -8,5 +8,5 @@ bool grid_is_given(const struct grid *grid);
 /* Works out the values that were not given, and checks that the grid fits the sheet. */
 bool grid_complete(struct grid *grid, struct size sheet, struct error *error);
 
-/* Of a complete grid. */
+/* Returns a frame's rectangle. The grid must have passed grid_complete(). */
 struct rect grid_cell(const struct grid *grid, int index);

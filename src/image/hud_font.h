@@ -1,4 +1,4 @@
-/* A font of dots with just what the HUD spells. Each glyph brings its own dark backing. */
+/* A dot-matrix font with only the characters that the HUD uses. Each has a dark background. */
 #pragma once
 
 #include "base/picture.h"
@@ -10,9 +10,9 @@ struct hud_font {
     struct size cell;
 };
 
-/* `dot` is in pixels. False if memory ran out; finish the font either way. */
+/* `dot` is a dot's size in pixels. False if memory ran out; finish the font either way. */
 bool hud_font_init(struct hud_font *font, int dot);
 void hud_font_finish(struct hud_font *font);
 
-/* An index into the glyphs. What the font lacks is a space. */
+/* Returns an index into `glyphs`. A character that the font lacks gives the space. */
 int hud_font_glyph(char character);

@@ -20,7 +20,7 @@ struct reader {
     struct budget *budget; /* NULL while only the header is read */
     struct error *error;
     struct orientation orientation;
-    uint64_t reserved_bytes; /* from the budget, for libjpeg's own use */
+    uint64_t reserved_bytes; /* for libjpeg's coefficient buffers */
 };
 
 static void on_error(j_common_ptr jpeg)
@@ -38,7 +38,7 @@ static void on_error(j_common_ptr jpeg)
     longjmp(reader->on_failure, 1);
 }
 
-/* To libjpeg, lost pixels are only worth a warning. */
+/* libjpeg reports lost pixels as warnings. Treat all warnings as errors, except harmless ones. */
 static void on_message(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;
@@ -75,7 +75,7 @@ static void find_orientation(struct reader *reader)
             return;
 }
 
-/* Destroy reader->jpeg either way. */
+/* The caller must destroy reader->jpeg, even on failure. */
 static bool read_header(struct reader *reader, struct bytes file)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
@@ -105,7 +105,7 @@ int jpeg_reduction(struct size size, struct size min_size)
     return divisor;
 }
 
-/* A file of several scans is held whole, as coefficients, however small the output. */
+/* For a file with several scans, libjpeg holds all coefficients in memory, at any output size. */
 static bool reserve_coefficients(struct reader *reader)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
@@ -119,7 +119,7 @@ static bool reserve_coefficients(struct reader *reader)
     return true;
 }
 
-/* Adobe's files store how much ink is absent. */
+/* Converts a sample to a colour. Adobe's CMYK files store inverted values. */
 static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *sample)
 {
     if (jpeg->out_color_space != JCS_CMYK)
@@ -147,7 +147,7 @@ static bool read_pixels(struct reader *reader, int reduction, struct bitmap *bit
     if (setjmp(reader->on_failure))
         return false;
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_RGB;
-    jpeg->scale_num = 1; /* IJG's library starts it at 8, and libjpeg-turbo at 1. */
+    jpeg->scale_num = 1; /* The default is 8 in IJG's libjpeg. */
     jpeg->scale_denom = reduction;
     jpeg_calc_output_dimensions(jpeg);
     struct size size = upright_size(reader, jpeg->output_width, jpeg->output_height);

@@ -1,4 +1,4 @@
-/* A text to lines of glyphs at places. */
+/* Lays a text out as lines of positioned glyphs. */
 #pragma once
 
 #include "image/text_render.h"
@@ -24,7 +24,7 @@ struct layout {
     struct size size;
 };
 
-/* Finish the layout either way. */
+/* Call layout_finish() even on failure. */
 bool layout_init(struct layout *layout, const char *text, const struct text_style *style,
                  struct error *error);
 void layout_finish(struct layout *layout);

@@ -8,7 +8,7 @@
 #error "pixels are taken to be B, G, R, A in memory"
 #endif
 
-/* The first cause stands: libpng reports a failed allocation as a fault in the file. */
+/* Keeps an error that is already set, because libpng reports a failed allocation as a bad file. */
 static void on_error(png_structp png, const char *message)
 {
     struct error *error = png_get_error_ptr(png);
@@ -69,7 +69,7 @@ static bool read_header(struct reader *reader, struct error *error)
         return false;
     png_set_read_fn(png, &reader->rest, read_bytes);
     png_set_user_limits(png, INT32_MAX, INT32_MAX);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* skips all but tRNS */
     png_read_info(png, info);
     reader->size = (struct size){png_get_image_width(png, info), png_get_image_height(png, info)};
     return check_picture_size(reader->size.width, reader->size.height, error);

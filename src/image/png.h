@@ -1,4 +1,4 @@
-/* PNG, through libpng's classic interface: the simplified one would apply gamma. */
+/* Reads and writes PNG with libpng's classic interface. The simplified one would apply gamma. */
 #pragma once
 
 #include <stdio.h>
@@ -14,5 +14,5 @@ bool png_measure(struct bytes file, struct size *size, struct error *error);
 bool png_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
                 struct error *error);
 
-/* Writes a frame that is in ordinary memory. On failure errno says why. */
+/* Writes a frame, which must be in ordinary memory. On failure errno gives the cause. */
 bool png_encode(const struct surface *frame, FILE *stream);

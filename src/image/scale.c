@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The pixels along one axis that make one scaled pixel. Those between the ends weigh the same. */
+/* The source pixels along one axis that make one scaled pixel. All inner ones have one weight. */
 struct taps {
     int first, last;
     uint32_t first_weight, inner_weight, last_weight;
     uint32_t total_weight; /* at most 2 * MAX_SIDE */
 };
 
-/* Weighted sums of alpha, and of each colour times alpha. 255 * 255 * 2 * MAX_SIDE fits. */
+/* Weighted sums of alpha, and of each colour times alpha. 255 * 255 * 2 * MAX_SIDE fits 32 bits. */
 struct sums {
     uint32_t alpha, red, green, blue;
 };

@@ -1,12 +1,12 @@
-/* Scaling at load. The arithmetic is in integers, so every processor gives the same pixels. */
+/* Scales bitmaps at load time, in integer arithmetic, so every processor gives the same pixels. */
 #pragma once
 
 #include "base/fit.h"
 #include "image/budget.h"
 
 /*
- * Makes a new bitmap from `part`, which is not empty, and reads nothing outside it. A smooth
- * filter averages areas to shrink and interpolates to enlarge. It weighs colours by their alpha,
+ * Makes a new bitmap from `part`, which must not be empty, and reads nothing outside it. The smooth
+ * filter averages areas to shrink, and interpolates to enlarge. It weights colours by their alpha,
  * so the colour of a clear pixel never shows.
  */
 bool bitmap_scale(const struct bitmap *from, struct rect part, struct size to, enum filter filter,

@@ -18,7 +18,7 @@ struct reader {
     struct frame_set *frame_set;
     struct budget *budget;
     struct error *error;
-    json_t *numbers; /* of the frames, by name */
+    json_t *numbers; /* maps a frame's name to its index */
     bool timed;
 };
 
@@ -217,7 +217,10 @@ static bool read_sequences(struct reader *reader, const json_t *tags, json_t *an
     return true;
 }
 
-/* Editors write a path on the artist's machine, or none; the picture is then beside the JSON. */
+/*
+ * Finds the sheet's picture. Editors may write a path from the artist's machine, or none. In those
+ * cases the picture is looked for next to the JSON file.
+ */
 static bool find_picture(const char *path, const char *name, char found[PATH_MAX],
                          struct error *error)
 {
@@ -235,7 +238,7 @@ static bool find_picture(const char *path, const char *name, char found[PATH_MAX
     return path_resolve(path, base, found, error);
 }
 
-/* An upper bound on jansson's tree and on our own lists, from the text's punctuation. */
+/* An upper bound on the memory of jansson's tree and our lists, estimated from the punctuation. */
 static uint64_t tree_bytes(struct bytes text)
 {
     static const uint16_t bytes_of[256] = {['{'] = 320, ['['] = 192, [','] = 80, [':'] = 96};

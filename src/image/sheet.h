@@ -1,4 +1,4 @@
-/* The JSON that Aseprite and TexturePacker write beside a sprite sheet. */
+/* Reads the JSON that Aseprite and TexturePacker write for a sprite sheet. */
 #pragma once
 
 #include "image/frame_builder.h"
@@ -9,10 +9,13 @@ struct sheet {
     struct size largest;
 };
 
-/* Reads the JSON that came from `path`. Its clips go to the reel. Finish the sheet either way. */
+/*
+ * Parses the contents of the file at `path`, and adds its tags and animations to the frame set as
+ * sequences. Call sheet_finish() even on failure.
+ */
 bool sheet_read(struct sheet *sheet, struct bytes file, const char *path,
                 struct frame_set *frame_set, struct budget *budget, struct error *error);
 void sheet_finish(struct sheet *sheet);
 
-/* Whether every frame lies inside the picture. */
+/* Fails unless every frame lies inside the picture. */
 bool sheet_check_fit(const struct sheet *sheet, const struct bitmap *picture, struct error *error);

@@ -15,7 +15,7 @@ struct text_job {
     struct error *error;
 };
 
-/* `piece` is a part of the line's ink. */
+/* `chunk` is a rectangle within the line's ink bounds. */
 typedef bool chunk_visitor(const struct text_job *job, size_t line_index, struct rect chunk);
 
 static bool visit_chunks(const struct text_job *job, chunk_visitor *visit)

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 
-/* A backdrop pays once the items that it spares cover this part of the scene. */
+/* A backdrop is used only if its items cover at least 1/4 of the scene. */
 #define MIN_COVERAGE_DIVISOR 4
 
 static const struct draw_list no_overlay;
@@ -20,7 +20,7 @@ static struct draw_list still_prefix(const struct draw_list *scene)
     return still;
 }
 
-/* Of all that decides the list's pixels. It costs a multiplication for each item. */
+/* Hashes everything that affects the list's pixels or its damage, in one multiplication an item. */
 static uint64_t hash_list(const struct draw_list *list)
 {
     uint64_t hash = hash_add(list->batches.count, list->background);
@@ -39,7 +39,10 @@ static uint64_t hash_list(const struct draw_list *list)
     return hash;
 }
 
-/* A first picture that needs no blending is as quick to draw as the backdrop itself. */
+/*
+ * Whether the items cover enough of the scene. A first item that needs no blending is not counted,
+ * because drawing it is as fast as copying the backdrop.
+ */
 static bool is_worthwhile(const struct draw_list *list, const struct frame *frame)
 {
     struct rect shown = frame_scene_part(frame);

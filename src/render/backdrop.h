@@ -21,8 +21,8 @@ bool backdrop_update(struct backdrop *backdrop, struct composition *front,
                      const struct draw_list *scene, const struct draw_list *overlay);
 
 /*
- * Updates the tiles, of a backdrop in use, that a pass over these blocks will read. Other tiles
- * stay stale until they are needed. Returns the bytes written.
+ * Redraws the stale tiles of the backdrop that a pass over the `needed` blocks will read. Other
+ * tiles stay stale. The backdrop must be in use. Returns the bytes written.
  */
 size_t backdrop_draw(struct backdrop *backdrop, struct rasterizer *rasterizer,
                      const struct block_map *needed);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* To stay within the larger of these, neighbouring tiles share a band. */
+/* The bins take at most the larger of these two. To fit, neighbouring tiles share a band. */
 #define MAX_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
-#define MAX_BANDS_PER_ITEM 96 /* bits for each item */
+#define MAX_BANDS_PER_ITEM 96 /* one bit each */
 
 static void set_bands(struct bands *bands, int length, int band_length)
 {
@@ -13,7 +13,7 @@ static void set_bands(struct bands *bands, int length, int band_length)
     bands->shift = __builtin_ctz(band_length);
 }
 
-/* Returns how many words it takes. */
+/* Sets the number and size of the bands. Returns the number of words that they take. */
 static size_t lay_out(struct bins *bins, struct size output, int tiles_per_band)
 {
     set_bands(&bins->rows, output.height, TILE_HEIGHT * tiles_per_band);
@@ -23,13 +23,16 @@ static size_t lay_out(struct bins *bins, struct size output, int tiles_per_band)
 
 bool bins_begin(struct bins *bins, const struct frame *frame)
 {
-    /* An odd length keeps the bands in different sets of the cache. */
+    /* An odd length puts neighbouring bands in different cache sets. */
     bins->band_words = (frame->item_count + WORD_ITEMS - 1) / WORD_ITEMS | 1;
     bins->item_count = frame->item_count;
 
     size_t max_words = max64(MAX_WORDS, MAX_BANDS_PER_ITEM * bins->band_words);
     size_t words = lay_out(bins, frame->output, 1);
-    /* Not the size after sharing, which can be larger for a frame with fewer items. */
+    /*
+     * Reserve the limit, and not the size after sharing bands: that size can be larger for a later
+     * frame with fewer items, which must not allocate.
+     */
     if (!array_reserve(&bins->memory, min64(words, max_words)))
         return false;
     for (int tiles_per_band = 2; words > max_words; tiles_per_band *= 2)
@@ -66,7 +69,7 @@ static void flush_word(struct binner *binner, size_t word)
     flush_bands(&bins->columns, binner->column_edges, word, bins->band_words);
 }
 
-/* Each box is read a step early, so that the read does not queue behind the scattered writes. */
+/* Reads each box one iteration early, so that the load does not wait for the scattered stores. */
 void binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count)
 {
     int row_shift = binner->bins->rows.shift, column_shift = binner->bins->columns.shift;
@@ -111,7 +114,7 @@ size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
     int items_left = bins->item_count - page * PAGE_ITEMS;
     int word_count = min_int((items_left + WORD_ITEMS - 1) / WORD_ITEMS, PAGE_WORDS);
 
-    /* Most words are empty, in no pattern that a branch could learn. */
+    /* Most words are empty, in an unpredictable pattern, so find the others without branching. */
     uint64_t busy_words = 0;
     for (int word = word_count - 1; word >= 0; word--)
         busy_words = 2 * busy_words + ((row[word] & column[word]) != 0);

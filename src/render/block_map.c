@@ -28,7 +28,9 @@ void block_map_add_box(struct block_map *map, struct box box)
     unsigned left = box.left & -LINE_WIDTH, right = (box.right - 1) | (LINE_WIDTH - 1);
     unsigned top = box.top, bottom = box.bottom - 1;
     unsigned first = left / TILE_WIDTH, last = right / TILE_WIDTH;
-    /* A column of blocks has as many bits as it is pixels wide. */
+    /*
+     * A column of blocks is 8 pixels wide and has 8 bits, so an x in the tile is also a bit number.
+     */
     block_set from_left = bit_range(left % TILE_WIDTH, 63);
     block_set to_right = bit_range(0, right % TILE_WIDTH);
 
@@ -86,7 +88,7 @@ bool block_map_move_tiles(struct block_map *to, struct block_map *from,
     return any_moved;
 }
 
-/* Around the blocks of some tiles in a row, of which the first and the last have some. */
+/* The bounds of the blocks in tiles `first` to `last` of a row. Both end tiles have blocks. */
 static struct rect run_bounds(const struct block_map *map, int row, int first, int last)
 {
     const block_set *tiles = block_map_row(map, row);
@@ -104,7 +106,7 @@ static struct rect run_bounds(const struct block_map *map, int row, int first, i
     return rect_intersect(bounds, rect_of_size(map->output));
 }
 
-/* Lengthens a rectangle that this one continues, or else appends it. False if there is no room. */
+/* Extends a rectangle directly above `rect`, or else appends `rect`. False if the list is full. */
 static bool add_rect(struct damage *damage, struct rect rect)
 {
     for (int i = damage->count - 1; i >= 0; i--) {
@@ -121,7 +123,7 @@ static bool add_rect(struct damage *damage, struct rect rect)
     return true;
 }
 
-/* A rectangle for each run of neighbouring tiles. False if they are too many. */
+/* Lists one rectangle for each run of neighbouring tiles. False if there are too many. */
 static bool list_run_rects(const struct block_map *map, struct damage *damage)
 {
     damage->count = 0;
@@ -154,7 +156,9 @@ static struct rect row_bounds(const struct block_map *map, int row)
     return run_bounds(map, row, first, last);
 }
 
-/* A rectangle for each band of rows, with bands so high that there is room for all. */
+/*
+ * Lists one rectangle for each band of rows. Bands are tall enough that the list cannot overflow.
+ */
 static void list_band_rects(const struct block_map *map, struct damage *damage)
 {
     int band_rows = (map->grid.height + MAX_DAMAGE_RECTS - 1) / MAX_DAMAGE_RECTS;

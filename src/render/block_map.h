@@ -1,4 +1,4 @@
-/* A set of blocks over the whole output. It holds whole cache lines: blocks in pairs. */
+/* A set of blocks over the whole output. Blocks are added in pairs, which fill cache lines. */
 #pragma once
 
 #include "base/surface.h"
@@ -10,7 +10,7 @@ struct block_map {
     bool *row_in_use; /* whether a row of tiles has any block */
 };
 
-/* Starts empty. False if memory ran out; it is safe to finish even then. */
+/* Makes an empty map. False if memory ran out; block_map_finish() is safe either way. */
 bool block_map_init(struct block_map *map, struct size output);
 void block_map_finish(struct block_map *map);
 
@@ -19,7 +19,7 @@ static inline block_set *block_map_row(const struct block_map *map, int row)
     return map->tiles + row * map->grid.width;
 }
 
-/* The box is inside the output, or empty. */
+/* The box must be inside the output, or empty. */
 void block_map_add_box(struct block_map *map, struct box box);
 void block_map_add_map(struct block_map *map, const struct block_map *other);
 void block_map_clear(struct block_map *map);
@@ -29,5 +29,5 @@ void block_map_clear(struct block_map *map);
 bool block_map_move_tiles(struct block_map *to, struct block_map *from,
                           const struct block_map *where);
 
-/* Rectangles inside the output that cover the set and do not overlap. */
+/* Sets `damage` to rectangles that cover the set, lie inside the output and do not overlap. */
 void block_map_to_damage(const struct block_map *map, struct damage *damage);

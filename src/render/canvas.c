@@ -4,19 +4,25 @@
 
 #include "render/scaler.h"
 
-/* Enough items to overlap their cache misses, and few enough to stop soon in a covered tile. */
+/*
+ * Items are tested this many at a time: enough to overlap their cache misses, and few enough to
+ * stop early in a tile that is fully occluded.
+ */
 #define CHUNK_ITEMS 32
 
 #define RIGHT_BLOCKS (UINT64_C(0xff) << (TILE_BLOCKS - TILE_ROWS))
 
-/* Pixels outside the output start closed, or a tile at its edge could never be covered. */
+/*
+ * Marks the pixels of these blocks as open. Pixels outside the output stay closed, so that a tile
+ * at the edge can become fully occluded.
+ */
 static void open_blocks(struct canvas *canvas, block_set blocks)
 {
     struct coverage *coverage = &canvas->coverage;
     struct rect rect = canvas->rect;
     coverage->open_blocks = blocks & blocks_under((struct box){0, 0, rect.width, rect.height});
 
-    /* A block's bits are one word, so each of four lanes makes one block. */
+    /* The 32 pixels of a block are one 32-bit word, so a vector of four words sets four blocks. */
     typedef uint32_t four_blocks __attribute__((vector_size(4 * BLOCK_HEIGHT)));
     uint8_t *to = (uint8_t *)coverage->open;
     block_set rest = coverage->open_blocks;
@@ -34,13 +40,13 @@ static void open_blocks(struct canvas *canvas, block_set blocks)
             coverage->open[rect.width / BLOCK_WIDTH][y] &= (1 << rect.width % BLOCK_WIDTH) - 1;
 }
 
-/* A layer as the tile sees it, in the tile's own pixels. All zeros is a view of no layer. */
+/* A batch in the coordinates of the current tile. All zeros refers to no batch. */
 struct batch_view {
     const struct placed_batch *batch;
     uint32_t first, count;
     struct point origin;
-    int left, top, right, bottom; /* the layer's clip, inside the tile */
-    bool clipped;                 /* whether that leaves out any of the tile */
+    int left, top, right, bottom; /* the batch's clip, cut to the tile */
+    bool clipped;                 /* the clip excludes part of the tile */
 };
 
 static struct batch_view view_of(const struct canvas *canvas, uint32_t item)
@@ -61,7 +67,7 @@ static struct batch_view view_of(const struct canvas *canvas, uint32_t item)
     return view;
 }
 
-/* Moves the view to the item's layer. */
+/* Returns the item with this number, and points the view at its batch. */
 static inline const struct draw_item *view_item(const struct canvas *canvas,
                                                 struct batch_view *view, uint32_t number)
 {
@@ -70,7 +76,7 @@ static inline const struct draw_item *view_item(const struct canvas *canvas,
     return &view->batch->items[number - view->first];
 }
 
-/* Makes a blit of all the blocks under an item. False if it misses the tile. */
+/* Fills in a blit for all the blocks under an item. False if the item misses the tile. */
 static inline __attribute__((always_inline)) bool
 make_blit(const struct canvas *canvas, struct batch_view *view, uint32_t number, struct blit *blit)
 {
@@ -98,9 +104,9 @@ make_blit(const struct canvas *canvas, struct batch_view *view, uint32_t number,
 }
 
 /*
- * Keeps a blit for each of a few items that shows, from the last. Each step goes over all of them
- * and leaves a bit for those still in play. So no branch or address waits for the item before, and
- * the processor works on several at once.
+ * Appends a blit for each visible item among `found`, from front to back. Each of the three loops
+ * runs over all remaining items and records its result in a bit mask. No branch or address then
+ * depends on the previous item, so the processor can overlap several.
  */
 static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32_t page,
                           const uint16_t *found, size_t count)
@@ -109,7 +115,7 @@ static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32
     struct coverage *coverage = &canvas->coverage;
     struct blit blits[CHUNK_ITEMS];
 
-    /* A tile's items lie far apart in the list. Most often they are of one layer. */
+    /* A tile's items lie far apart in the list, so prefetch them. Usually they are in one batch. */
     view_item(canvas, view, page * PAGE_ITEMS + found[count - 1]);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = page * PAGE_ITEMS + found[i] - view->first;
@@ -135,7 +141,10 @@ static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32
         canvas->blits[canvas->blit_count++] = blits[take_lowest_bit(&showing)];
 }
 
-/* The pass from the front. Returns how many items at the back it had no room to look at. */
+/*
+ * The front-to-back pass. If `blits` fills up, returns the number of the frame's items, counted
+ * from the back, that were not examined. Otherwise returns 0.
+ */
 static uint32_t collect_blits(struct canvas *canvas)
 {
     struct point corner = {canvas->rect.x, canvas->rect.y};
@@ -156,7 +165,7 @@ static uint32_t collect_blits(struct canvas *canvas)
     return 0;
 }
 
-/* Blackens the pixels of these blocks that lie outside a box. */
+/* Sets the pixels of these blocks that lie outside `scene` to black. */
 static void paint_margin(struct canvas *canvas, block_set blocks, struct box scene)
 {
     while (blocks) {
@@ -172,7 +181,7 @@ static void paint_margin(struct canvas *canvas, block_set blocks, struct box sce
     }
 }
 
-/* Paints what lies behind the items in blocks that the scene touches. */
+/* Paints what lies behind the items. The scene must touch each of the blocks. */
 static void paint_scene_background(struct canvas *canvas, block_set blocks)
 {
     const struct frame *frame = canvas->frame;
@@ -206,7 +215,7 @@ static void paint_background(struct canvas *canvas)
     paint_margin(canvas, inside, scene);
 }
 
-/* Paints the frame's first `count` items wherever the blits leave the tile open. */
+/* Paints the frame's first `count` items, in the blocks where they touch an open pixel. */
 static void paint_items(struct canvas *canvas, uint32_t count)
 {
     struct point corner = {canvas->rect.x, canvas->rect.y};
@@ -223,7 +232,7 @@ static void paint_items(struct canvas *canvas, uint32_t count)
     }
 }
 
-/* The rows of a wide picture lie too far apart for the processor to fetch them ahead by itself. */
+/* The rows of a wide picture are too far apart for the hardware prefetcher. */
 static void prefetch_next_tile(const struct blit *blit)
 {
     const struct picture *picture = blit->picture;

@@ -1,14 +1,16 @@
-/* Composes one tile at a time. A canvas is all the working memory that a thread writes to. */
+/* Composes one tile at a time. Each thread has a canvas, which holds all its working memory. */
 #pragma once
 
 #include "base/surface.h"
 #include "render/composition.h"
 #include "render/kernels.h"
 
-/* When more items than this show in a tile, those behind them no longer hide one another. */
+/*
+ * If more items than this are visible in a tile, the rest are drawn without occluding each other.
+ */
 #define MAX_BLITS 1024
 
-/* A tile on its side takes the left halves of two, one above the other. */
+/* A tile rotated by 90 degrees is 32x64, and is stored in the left halves of two tiles. */
 #define ROTATED_TILES (TILE_WIDTH / TILE_HEIGHT)
 
 struct canvas {
@@ -22,12 +24,12 @@ struct canvas {
 
     const struct frame *frame;
     const struct bins *bins;
-    struct rect rect; /* of the tile, cut off at the output's edges */
+    struct rect rect; /* the tile in the output, cut to the output's edges */
     size_t blit_count;
-    struct blit blits[MAX_BLITS]; /* from the front */
+    struct blit blits[MAX_BLITS]; /* from front to back */
     uint16_t found[PAGE_ITEMS];
 };
 
-/* Gives these blocks of the tile with this corner the frame's pixels. The others get any. */
+/* Composes these blocks of the tile at `corner` into `pixels`. Other blocks are undefined. */
 void canvas_compose(struct canvas *canvas, const struct composition *composition,
                     struct point corner, block_set blocks);

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-/* A thread is woken only for this many pages of items. */
+/* One thread is used for each 4 pages of items. */
 #define PAGES_PER_THREAD 4
 
 bool composition_init(struct composition *composition, struct thread_pool *pool, struct size output,
@@ -22,7 +22,7 @@ void composition_finish(struct composition *composition)
     frame_finish(&composition->frame);
 }
 
-/* The one walk over all items: a few at a time, so that their footprints stay in the cache. */
+/* Bins a page of items and records their footprints, in runs short enough to stay in the cache. */
 static void bin_page(const struct composition *composition, uint32_t page)
 {
     const struct frame *frame = &composition->frame;

@@ -1,4 +1,4 @@
-/* Draw lists made ready for composing tiles, and where they differ from those before. */
+/* A frame's items, binned for composing tiles, and the blocks that changed since the last frame. */
 #pragma once
 
 #include "render/bins.h"
@@ -6,16 +6,16 @@
 #include "render/thread_pool.h"
 
 struct composition {
-    struct thread_pool *pool; /* shares the walk over many items */
+    struct thread_pool *pool; /* for binning pages in parallel */
     struct frame frame;
     struct bins bins;
     struct damage_tracker tracker;
-    /* Grows until the owner clears it, so that a frame which fails half way loses nothing. */
+    /* Accumulates until the owner clears it, so that no damage is lost if a frame fails. */
     struct block_map changed;
-    color background; /* of the frame before; 0 if there was none */
+    color background; /* of the previous frame; 0 if there was none */
 };
 
-/* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
+/* The struct must be zeroed. False if memory ran out; composition_finish() is safe either way. */
 bool composition_init(struct composition *composition, struct thread_pool *pool, struct size output,
                       struct rect scene);
 void composition_finish(struct composition *composition);

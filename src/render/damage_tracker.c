@@ -5,10 +5,10 @@
 
 #include "base/hash.h"
 
-/* Beyond this many items they are remembered in groups, which bounds the memory. */
+/* With more items than this, neighbouring items share a footprint, which bounds the memory. */
 #define MAX_GROUPS 65536
 
-/* Once changes have painted the output this many times over, the rest count as one box. */
+/* Once the damage adds up to twice the output's area, further damage is merged into one box. */
 #define MAX_OVERDRAW 2
 
 static bool record_reserve(struct frame_record *record, const struct frame *frame)
@@ -21,7 +21,7 @@ static bool record_reserve(struct frame_record *record, const struct frame *fram
 
 bool damage_tracker_begin(struct damage_tracker *tracker, const struct frame *frame)
 {
-    /* Both grow now, or the next frame would allocate although it is no larger. */
+    /* Grow both records now, so that a next frame of the same size does not allocate. */
     if (!record_reserve(&tracker->before, frame) || !record_reserve(&tracker->now, frame))
         return false;
 
@@ -52,7 +52,7 @@ static void merge(struct footprint *restrict group, const struct footprint *foot
     memcpy(high, &NO_BOX, sizeof high);
     uint64_t hash = count;
     for (uint32_t i = 0; i < count; i++) {
-        /* All four edges alike, so that this is two vector instructions. */
+        /* Treat all four edges alike, so that the compiler emits two vector instructions. */
         int16_t edges[4];
         memcpy(edges, &footprints[i].box, sizeof edges);
         for (int side = 0; side < 4; side++) {

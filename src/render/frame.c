@@ -55,12 +55,15 @@ static struct footprint clipped_footprint(struct rect whole, struct box clip, ui
     int top = max_int(whole.y, clip.top), bottom = min_int(whole.y + whole.height, clip.bottom);
     if (left >= right || top >= bottom)
         return (struct footprint){NO_BOX, 0};
-    /* The box says where the clipped picture is, and this says which part of it is left. */
+    /* Two crops of one picture can have the same box, so hash the crop's offset too. */
     uint64_t part = (left - whole.x) << 16 | (top - whole.y);
     return (struct footprint){{left, top, right, bottom}, hash ^ part};
 }
 
-/* Of the items from the first that differ only in their place. Returns how many those are. */
+/*
+ * Writes the footprints of the leading items that have the same picture and opacity, at most
+ * `max_count`. Returns their number.
+ */
 static uint32_t run_footprints(const struct placed_batch *batch, const struct draw_item *items,
                                uint32_t max_count, struct footprint *restrict footprints)
 {
@@ -74,7 +77,10 @@ static uint32_t run_footprints(const struct placed_batch *batch, const struct dr
     if (first.opacity == 0)
         whole.width = 0;
 
-    /* An item that the clip does not cut is the box in the clip's corner, moved by one addition. */
+    /*
+     * For an item that is not clipped, the box is `corner` plus an offset, added as one 64-bit
+     * word.
+     */
     unsigned range_x = whole.width ? max_int(clip.right - clip.left - whole.width + 1, 0) : 0;
     unsigned range_y = max_int(clip.bottom - clip.top - whole.height + 1, 0);
     uint64_t corner = box_bits(

@@ -1,10 +1,10 @@
-/* The scene and the overlay as one numbered run of items, in the output's pixels. */
+/* The items of the scene and of the overlay, numbered in one sequence, in output coordinates. */
 #pragma once
 
 #include "base/draw_list.h"
 #include "render/tile.h"
 
-/* A batch that has items, and where it lies in the output. */
+/* A batch that is not empty, with its position in the output. */
 struct placed_batch {
     uint64_t key; /* pairs it with a batch of the previous frame; made from the id */
     struct picture *const *pictures;
@@ -18,12 +18,12 @@ struct placed_batch {
 struct scaler;
 struct tile_pixels;
 
-/* With the sizes set and all else zero, it is an empty frame. */
+/* A frame with its sizes set and everything else zero is empty. */
 struct frame {
     struct size output;
     struct rect scene;   /* may reach outside the output */
     struct rect overlay; /* inside the output */
-    /* Behind the items lies the scaled picture, or else the backdrop, or else the colour. */
+    /* The items are drawn over the scaler's picture, or else the backdrop, or else `background`. */
     const struct scaler *scaler;
     const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */
     color background;
@@ -31,12 +31,12 @@ struct frame {
     uint32_t item_count;
 };
 
-/* Points into the lists, so it is good only while they are. False if memory ran out. */
+/* The frame points into the lists, so they must outlive its use. False if memory ran out. */
 bool frame_load(struct frame *frame, const struct draw_list *scene,
                 const struct draw_list *overlay);
 void frame_finish(struct frame *frame);
 
-/* The layer that holds the item with this number. */
+/* Finds the batch that holds the item with this number. */
 static inline const struct placed_batch *frame_batch_of_item(const struct frame *frame,
                                                              uint32_t item)
 {
@@ -47,13 +47,13 @@ static inline const struct placed_batch *frame_batch_of_item(const struct frame 
     return batch;
 }
 
-/* The part of the output that the scene takes. */
+/* The part of the output that the scene covers. */
 static inline struct rect frame_scene_part(const struct frame *frame)
 {
     return rect_intersect(frame->scene, rect_of_size(frame->output));
 }
 
-/* The columns and rows of the tiles that it touches. */
+/* The columns and rows of the tiles that the scene touches. */
 static inline struct rect frame_scene_tiles(const struct frame *frame)
 {
     struct rect part = frame_scene_part(frame);
@@ -62,19 +62,19 @@ static inline struct rect frame_scene_tiles(const struct frame *frame)
     return (struct rect){column, row, end.width - column, end.height - row};
 }
 
-/* Where a backdrop keeps the tile with this corner, which the scene touches. */
+/* The index in `backdrop` of the tile at `corner`. The scene must touch that tile. */
 static inline size_t frame_backdrop_index(const struct frame *frame, struct point corner)
 {
     struct rect tiles = frame_scene_tiles(frame);
     return (corner.y / TILE_HEIGHT - tiles.y) * tiles.width + corner.x / TILE_WIDTH - tiles.x;
 }
 
-/* All that decides which pixels an item gives: where they are, and a hash of the rest. */
+/* What an item draws: its clipped box, and a hash of its picture, tint, opacity and crop. */
 struct footprint {
     struct box box; /* NO_BOX if it draws nothing */
     uint64_t hash;
 };
 
-/* Of `count` of a layer's items, from the one with this number in the frame. */
+/* Writes the footprints of `count` items of a batch, starting at the frame's item `first`. */
 void batch_footprints(const struct placed_batch *batch, uint32_t first, uint32_t count,
                       struct footprint *footprints);

@@ -6,14 +6,14 @@
 #include "base/array.h"
 #include "render/vector_target.h"
 
-/* A cap admits the tiers whose vectors are no wider than its own, on any architecture. */
+/* A cap allows every tier whose vectors are no wider than its own, on any architecture. */
 static const struct cap {
     const char *name;
     int vector_bits;
 } caps[] = {{"c", 0}, {"sse2", 128}, {"avx2", 256}, {"neon", 128}};
 
 #ifdef KERNELS_VECTOR
-/* The check is made here because the tier's own files may use NEON anywhere. */
+/* The processor is checked here, because any code in the tier's own files may use NEON. */
 static void use_vector_if_present(struct kernels *kernels)
 {
 #ifdef __arm__
@@ -24,7 +24,7 @@ static void use_vector_if_present(struct kernels *kernels)
 }
 #endif
 
-/* From the narrowest. */
+/* In order of vector width. */
 static const struct tier {
     void (*use)(struct kernels *kernels);
     int vector_bits;
@@ -38,7 +38,7 @@ static const struct tier {
 #endif
 };
 
-/* Negative for an unknown name. */
+/* Returns the widest vector that the cap allows, or -1 for an unknown name. */
 static int widest_vector_bits(const char *cap)
 {
     if (!cap || !*cap)

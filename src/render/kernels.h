@@ -1,4 +1,7 @@
-/* The inner loops. Plain C defines them, and each CPU tier gives the same bits faster. */
+/*
+ * The inner loops. The plain C versions define the results. Each tier (SSE2, NEON, AVX2) gives the
+ * same bits faster.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -11,7 +14,10 @@ struct tile_pixels {
     _Alignas(64) uint32_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
 };
 
-/* The rest of its block's row follows it, and the next block's lies STRIP_PIXELS further on. */
+/*
+ * The address of a pixel. The rest of its block's row follows it. The same row of the block to the
+ * right is STRIP_PIXELS further on.
+ */
 static inline uint32_t *tile_pixel(struct tile_pixels *tile, unsigned x, unsigned y)
 {
     return &tile->blocks[x / BLOCK_WIDTH * TILE_ROWS + y / BLOCK_HEIGHT][y % BLOCK_HEIGHT]
@@ -20,29 +26,32 @@ static inline uint32_t *tile_pixel(struct tile_pixels *tile, unsigned x, unsigne
 
 enum {
     STRIP_PIXELS = TILE_ROWS * BLOCK_PIXELS,
-    FRACTION_BITS = 7, /* of a place between two pixels */
+    FRACTION_BITS = 7, /* of a position between two pixels */
     WEIGHT_BITS = 14,  /* the weights of an average add up to 1 << WEIGHT_BITS */
-    SCALE_PADDING = 8, /* pixels that scaling may read after the last one that counts */
+    SCALE_PADDING = 8, /* pixels that scaling may read past the end of a row */
 };
 
-/* The pixels of a tile that nothing opaque hides yet, in strips as a picture's masks are. */
+/*
+ * One bit for each pixel of a tile. It is set while the pixel is open, which means that nothing
+ * opaque covers it yet. The bits are stored in vertical strips, like a picture's masks.
+ */
 struct coverage {
     _Alignas(32) uint8_t open[TILE_COLUMNS][TILE_HEIGHT];
-    block_set open_blocks; /* those with an open pixel */
+    block_set open_blocks; /* the blocks that have an open pixel */
 };
 
-/* From the cheapest. Each can do the work of those before it. */
+/* In order of cost. Each mode also handles the cases of those before it. */
 enum paint_mode {
     PAINT_KEY,   /* pixels are opaque or clear */
     PAINT_BLEND, /* pixels have any alpha */
-    PAINT_TINT,  /* also multiplies by the factor, and keeps to the bounds */
+    PAINT_TINT,  /* also multiplies by `factor`, and clips to `bounds` */
     PAINT_MODE_COUNT,
 };
 
-/* One item as one tile sees it. */
+/* One item, clipped to one tile. */
 struct blit {
     const struct picture *picture;
-    block_set blocks;  /* to paint; each has a pixel of the picture's box in it */
+    block_set blocks;  /* to paint; each overlaps the picture's box */
     struct box bounds; /* the part of the tile inside both the picture and its clip; not empty */
     int16_t x, y;      /* the tile's top left corner in the picture's pixels */
     uint32_t factor;   /* premultiplied tint and opacity */
@@ -55,11 +64,11 @@ static inline bool blit_occludes(const struct blit *blit)
     return blit->picture->has_opaque && blit->factor >> 24 == 0xff;
 }
 
-/* A blit's pixels, kept apart from it so that they stay in registers while a tile is written. */
+/* A copy of a blit's source address, which the compiler can keep in registers during stores. */
 struct pixel_cursor {
     const uint32_t *pixels;
     ptrdiff_t stride;
-    ptrdiff_t corner; /* the index at the tile's top left, which may lie outside the picture */
+    ptrdiff_t corner; /* index of the pixel at the tile's top left; may be outside the picture */
 };
 
 static inline struct pixel_cursor blit_cursor(const struct blit *blit)
@@ -68,7 +77,7 @@ static inline struct pixel_cursor blit_cursor(const struct blit *blit)
     return (struct pixel_cursor){blit->picture->pixels, stride, blit->y * stride + blit->x};
 }
 
-/* The pixels of the picture, or of its margin, that land on a row of a block. */
+/* The 8 pixels of the picture, or of its margin, for row `y` of a block. */
 static inline const uint32_t *cursor_row(struct pixel_cursor cursor, size_t block, int y)
 {
     _Static_assert(TILE_ROWS == BLOCK_WIDTH, "the number of a strip's first block is its x");
@@ -94,13 +103,13 @@ static inline size_t pixel_bytes(enum pixel_format format)
     return format == FORMAT_RGB565 ? sizeof(uint16_t) : sizeof(uint32_t);
 }
 
-/* In a cache line of a surface. */
+/* The number of pixels in one cache line of a surface. */
 static inline int line_pixels(enum pixel_format format)
 {
     return format == FORMAT_RGB565 ? 2 * LINE_WIDTH : LINE_WIDTH;
 }
 
-/* The blocks in a tile's top row with which a cache line starts. */
+/* The blocks in a tile's top row at which a cache line starts. */
 static inline block_set line_starts(enum pixel_format format)
 {
     return format == FORMAT_RGB565 ? UINT64_C(0x0000000100000001) : UINT64_C(0x0001000100010001);
@@ -109,9 +118,9 @@ static inline block_set line_starts(enum pixel_format format)
 struct kernels {
     const char *name;
 
-    /* The blocks in which the blit's bounds has a pixel that is not clear on an open one. */
+    /* Returns the blocks in which a pixel of the blit that is not clear lands on an open pixel. */
     block_set (*visible_blocks)(const struct coverage *coverage, const struct blit *blit);
-    /* The same, and then closes the pixels under the picture's opaque ones. */
+    /* As visible_blocks(), and also closes the pixels under the picture's opaque ones. */
     block_set (*occlude)(struct coverage *coverage, const struct blit *blit);
 
     void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
@@ -119,46 +128,52 @@ struct kernels {
     void (*paint[PAINT_MODE_COUNT])(struct tile_pixels *tile, const struct blit *blit);
 
     /*
-     * Scaling. Counts are of pixels and, but for average_x(), multiples of BLOCK_WIDTH. Places
-     * never decrease, and for lerp_x() grow by at most 1. Results are rounded to the nearest.
+     * Scaling. `count` is in pixels, and is a multiple of BLOCK_WIDTH except in average_x().
+     * `indices` never decrease, and in lerp_x() grow by at most 1. Results are rounded to the
+     * nearest.
      */
-    /* row[i] is source[places[i]]. */
+    /* Sets row[i] to source[indices[i]]. */
     void (*nearest_x)(uint32_t *row, const uint32_t *source, const int32_t *indices, int count);
-    /* row[i] lies fractions[i], which is less than a whole, from there to the next pixel. */
+    /* Interpolates row[i] from source[indices[i]] towards the next pixel, by fractions[i] / 128. */
     void (*lerp_x)(uint32_t *row, const uint32_t *source, const int32_t *indices,
                    const uint8_t *fractions, int count);
-    /* Mixes two rows into one of a tile, from the tile_pixel() that starts a block's row. */
+    /*
+     * Interpolates two rows into a tile. `start` is the tile_pixel() at the left edge of a block.
+     */
     void (*lerp_y)(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,
                    int count);
-    /* Averages `taps` rows. If they are odd, a zero follows their weights. */
+    /* Averages `taps` rows. If `taps` is odd, a zero must follow the weights. */
     void (*average_y)(uint32_t *row, const uint32_t *source, size_t stride, const int16_t *weights,
                       int taps, int count);
-    /* row[i] averages `taps` pixels, an even number, from source[places[i]] by weights of its own.
+    /*
+     * Sets row[i] to the weighted average of `taps` pixels from source[indices[i]]. `taps` is even,
+     * and each output pixel has its own weights.
      */
     void (*average_x)(uint32_t *row, const uint32_t *source, const int32_t *indices,
                       const int16_t *weights, int taps, int count);
 
-    /* Turns one cell into another. Each is CELL_PIXELS in a run, row by row, aligned to 64. */
+    /* Rotates a cell. Both cells are CELL_PIXELS contiguous pixels, row by row, aligned to 64. */
     void (*rotate[ROTATION_COUNT])(uint32_t *to, const uint32_t *from);
     /*
-     * Copies blocks to a surface, given where the tile's corner lies in it, at any alignment and
-     * pitch, and reads nothing there. The blocks come in runs, side by side, that are line_pixels()
-     * wide and start at a multiple of it. RGB565 keeps the top bits of each channel.
+     * Copies blocks to a surface, which is never read. `corner` is the address of the tile's top
+     * left pixel, with any alignment and pitch. The blocks must form horizontal runs that are
+     * line_pixels() wide and start at a multiple of that. RGB565 keeps the top bits of each
+     * channel.
      */
     void (*store[PIXEL_FORMAT_COUNT])(uint8_t *corner, size_t pitch_bytes,
                                       const struct tile_pixels *tile, block_set blocks);
-    /* Makes all that this thread has stored visible to others, and to the display. */
+    /* Makes this thread's stores visible to other threads and to the display. */
     void (*flush)(void);
 };
 
-/* The best that this processor runs, up to the tier that `cap` names; NULL or "" for no cap. */
+/* Selects the fastest tier that this processor has, up to `cap`. NULL or "" means no cap. */
 bool kernels_choose(struct kernels *kernels, const char *cap, struct error *error);
 
-/* For kernels_choose(). The first fills the table; a tier replaces entries if it can run here. */
+/* For kernels_choose(). The C tier fills the table. Others replace entries, if they can run. */
 void kernels_use_c(struct kernels *kernels);
 void kernels_use_avx2(struct kernels *kernels);
 
-/* For the tiers, each of which keeps its scaling and its storing in files of their own. */
+/* Each tier has its scaling and storing kernels in separate files, which these install. */
 void kernels_scale_with_c(struct kernels *kernels);
 void kernels_scale_with_avx2(struct kernels *kernels);
 void kernels_store_with_c(struct kernels *kernels);

@@ -18,11 +18,11 @@ static AVX2_INLINE __m256i *block_rows(struct tile_pixels *tile, unsigned block)
     return (__m256i *)tile->blocks[block];
 }
 
-/* Carries a picture's mask over to the tile's strips. */
+/* Shifts a picture's mask so that its strips line up with the tile's. */
 struct mask_reader {
     ptrdiff_t strip_bytes;
-    __m256i right_shift, left_shift; /* how far the bits of two neighbouring strips move */
-    __m256i low, high;               /* which of the moved bits count, in the bounds's rows */
+    __m256i right_shift, left_shift; /* for the left strip and for the right strip */
+    __m256i low, high;               /* the bits taken from each, in the rows inside the bounds */
 };
 
 static AVX2_INLINE struct mask_reader mask_reader_of(const struct blit *blit)
@@ -47,14 +47,14 @@ static AVX2_INLINE __m256i read_strip(const struct mask_reader *reader, const ui
                            _mm256_and_si256(right, reader->high));
 }
 
-/* The blocks of a strip in which a bit is set. */
+/* Returns the blocks of a strip that have a bit set. */
 static AVX2_INLINE block_set blocks_in_use(__m256i strip)
 {
     __m256i unused = _mm256_cmpeq_epi32(strip, _mm256_setzero_si256());
     return _mm256_movemask_ps(_mm256_castsi256_ps(unused)) ^ 0xff;
 }
 
-/* visible_blocks() if `closing` is NULL, and cover() if it is the coverage. */
+/* Implements visible_blocks() if `occluded` is NULL, and occlude() if it equals `coverage`. */
 static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct blit *blit,
                                   struct coverage *occluded)
 {
@@ -66,7 +66,7 @@ static AVX2_INLINE block_set scan(const struct coverage *coverage, const struct 
     ptrdiff_t index = picture_mask_index(picture, blit->x + first, blit->y);
     block_set visible = 0, open_blocks = coverage->open_blocks;
 
-    /* A strip is as many pixels wide as it is blocks high, so x also counts bits of a block set. */
+    /* A strip is 8 pixels wide and 8 blocks high, so x is also a bit number in a block set. */
     for (int x = first; x < end; x += BLOCK_WIDTH, index += reader.strip_bytes) {
         unsigned column = (unsigned)x / BLOCK_WIDTH;
         __m256i open = load(coverage->open[column]);

@@ -1,4 +1,4 @@
-/* The reference, and what a processor with no vector unit runs. */
+/* The reference kernels. They also run on processors that have no vector unit. */
 #include <string.h>
 
 #include "render/kernels.h"
@@ -6,7 +6,7 @@
 #define EVEN_BYTES 0x00ff00ffu
 #define EACH_BYTE 0x01010101u
 
-/* The four bytes of a strip that belong to one block. They are handled all at once. */
+/* Loads the four bytes of a strip that belong to one block, as one word. */
 static uint32_t load_block(const uint8_t *rows)
 {
     uint32_t bits;
@@ -14,7 +14,7 @@ static uint32_t load_block(const uint8_t *rows)
     return bits;
 }
 
-/* The bits of one of the picture's masks that land on a block, inside the bounds. */
+/* Returns the bits of a picture's mask that fall on a block, inside the blit's bounds. */
 static inline uint32_t mask_block(const struct blit *blit, const uint8_t *mask, unsigned block)
 {
     static const uint8_t step[] = {0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0};

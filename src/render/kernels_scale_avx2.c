@@ -1,4 +1,7 @@
-/* Two pixels' channels are interleaved, so that one instruction weighs and adds them. */
+/*
+ * Scaling in AVX2. The channels of two pixels are interleaved, so that one instruction multiplies
+ * and adds them.
+ */
 #include "render/kernels.h"
 
 #ifdef KERNELS_X86
@@ -18,7 +21,7 @@ static AVX2_INLINE void store(void *address, __m256i pixels)
     _mm256_storeu_si256(address, pixels);
 }
 
-/* For places that lie within one vector of the first. */
+/* Gathers 8 pixels whose indices are all less than indices[0] + 8. */
 static AVX2_INLINE __m256i load_nearby(const uint32_t *source, const int32_t *indices)
 {
     __m256i offsets = _mm256_sub_epi32(load(indices), _mm256_set1_epi32(indices[0]));
@@ -37,7 +40,9 @@ static AVX2 void nearest_x(uint32_t *restrict row, const uint32_t *source, const
     }
 }
 
-/* From 16-bit fractions to pairs of weights, negated because a signed byte holds -128 but not 128.
+/*
+ * Makes pairs of weights from 16-bit fractions. They are negated, because a signed byte holds -128
+ * but not 128.
  */
 static AVX2_INLINE __m256i weights_of(__m256i fractions)
 {

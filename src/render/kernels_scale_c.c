@@ -11,7 +11,7 @@ static void nearest_x(uint32_t *row, const uint32_t *source, const int32_t *indi
         row[i] = source[indices[i]];
 }
 
-/* Of the two even bytes of each word. */
+/* Interpolates bytes 0 and 2 of two words. */
 static inline uint32_t lerp_pair(uint32_t from, uint32_t to, uint32_t fraction)
 {
     const uint32_t whole = 1 << FRACTION_BITS, halves = 0x00010001 * whole / 2;

@@ -13,13 +13,19 @@ static AVX2_INLINE __m256i load(const void *address)
     return _mm256_load_si256(address);
 }
 
-/* Four pixels of a row, and those four rows on. Loading them so spares shuffles between lanes. */
+/*
+ * Loads four pixels of a row, and the four that are four rows below. This avoids shuffles between
+ * the two halves of a vector.
+ */
 static AVX2_INLINE __m256i load_halves(const uint32_t *from, ptrdiff_t step)
 {
     return _mm256_loadu2_m128i((const void *)(from + 4 * step), (const void *)from);
 }
 
-/* Makes four columns into rows. Steps lead from row to row, in pixels and in vectors. */
+/*
+ * Transposes four columns. `step` is the source's stride in pixels, and `to_step` the destination's
+ * in vectors.
+ */
 static AVX2_INLINE void transpose_columns(__m256i *to, ptrdiff_t to_step, const uint32_t *from,
                                           ptrdiff_t step)
 {
@@ -57,7 +63,7 @@ static AVX2 void rotate_270(uint32_t *to, const uint32_t *from)
     transpose_columns((__m256i *)to + 3, -1, from + 4, CELL_SIDE);
 }
 
-/* In 32-bit lanes. One multiplication moves both blue and red next to green. */
+/* Converts within 32-bit lanes. One multiplication moves both blue and red next to green. */
 static AVX2_INLINE __m256i to_rgb565(__m256i pixels)
 {
     __m256i blue_red = _mm256_madd_epi16(_mm256_and_si256(pixels, _mm256_set1_epi32(0xf800f8)),
@@ -102,7 +108,7 @@ static AVX2_INLINE void store_lines(uint8_t *corner, size_t pitch_bytes,
     }
 }
 
-/* A streaming store spares the cache from fetching the line, but pays only for a whole one. */
+/* A streaming store does not fetch the cache line, but is faster only for whole, aligned lines. */
 static AVX2_INLINE void store(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
                               block_set blocks, enum pixel_format format)
 {

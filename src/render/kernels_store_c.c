@@ -1,10 +1,10 @@
-/* The reference for turning cells and for writing to surfaces. */
+/* The reference kernels for rotating cells and for writing to surfaces. */
 #include <stdatomic.h>
 #include <string.h>
 
 #include "render/kernels.h"
 
-/* Reads from the pixel that lands at the top left, by these steps for each column and row. */
+/* `first` is the source pixel for the top left. The steps are in source pixels. */
 static inline void rotate_cell(uint32_t *restrict to, const uint32_t *first, int column_step,
                                int row_step)
 {
@@ -41,7 +41,7 @@ static inline void put_rgb565(uint8_t *to, const uint32_t *from)
     memcpy(to, row, sizeof row);
 }
 
-/* Row by row, so that write-combining sees addresses in order. */
+/* Stores row by row, because write-combining needs ascending addresses. */
 static inline __attribute__((always_inline)) void store_rows(uint8_t *corner, size_t pitch_bytes,
                                                              const struct tile_pixels *tile,
                                                              block_set blocks,

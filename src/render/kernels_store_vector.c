@@ -1,4 +1,6 @@
-/* Turning and storing in SSE2 and NEON. A vector holds half a row of a cell, or 16 bytes of a line.
+/*
+ * Rotating and storing in SSE2 and NEON. A vector holds half a row of a cell, or 16 bytes of a
+ * cache line.
  */
 #include "render/vector.h"
 
@@ -11,7 +13,7 @@ enum {
     LINE_VECTORS = LINE_BYTES / sizeof(vector),
 };
 
-/* Makes columns into rows, a quarter of the cell at a time. Steps lead from row to row. */
+/* Transposes a cell, a quarter at a time. The steps are row strides, in vectors. */
 static VECTOR_INLINE void transpose_cell(vector *to, ptrdiff_t to_step, const vector *from,
                                          ptrdiff_t step)
 {
@@ -81,7 +83,7 @@ static VECTOR_INLINE void store_lines(uint8_t *corner, size_t pitch_bytes,
     }
 }
 
-/* A streaming store spares the cache from fetching the line, but pays only for a whole one. */
+/* A streaming store does not fetch the cache line, but is faster only for whole, aligned lines. */
 static VECTOR_INLINE void store(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
                                 block_set blocks, enum pixel_format format)
 {

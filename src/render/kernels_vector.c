@@ -14,7 +14,7 @@ static VECTOR_INLINE vector *block_vectors(struct tile_pixels *tile, unsigned bl
     return (vector *)tile->blocks[block];
 }
 
-/* A byte of ones for each of 16 rows, from `first`, that is in the bounds. */
+/* Returns a byte for each of 16 rows from `first`: 0xff if the row is inside the bounds. */
 static VECTOR_INLINE vector rows_inside(struct box bounds, int first)
 {
     typedef int8_t bytes __attribute__((vector_size(16)));
@@ -22,7 +22,7 @@ static VECTOR_INLINE vector rows_inside(struct box bounds, int first)
     return (vector)((row >= (int8_t)bounds.top) & (row < (int8_t)bounds.bottom));
 }
 
-/* Carries a picture's mask over to the tile's strips. */
+/* Shifts a picture's mask so that its strips line up with the tile's. */
 struct mask_reader {
     ptrdiff_t strip_bytes;
     unsigned shift;
@@ -35,7 +35,7 @@ static VECTOR_INLINE vector read_half(struct mask_reader reader, const uint8_t *
            (vector_load(strip + reader.strip_bytes) << (8 - reader.shift) & ~reader.low);
 }
 
-/* visible_blocks() if `closing` is NULL, and cover() if it is the coverage. */
+/* Implements visible_blocks() if `occluded` is NULL, and occlude() if it equals `coverage`. */
 static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struct blit *blit,
                                     struct coverage *occluded)
 {
@@ -50,7 +50,7 @@ static VECTOR_INLINE block_set scan(const struct coverage *coverage, const struc
     ptrdiff_t index = picture_mask_index(picture, blit->x + first, blit->y);
     block_set visible = 0, closed = 0;
 
-    /* A strip is as many pixels wide as it is blocks high, so x also counts bits of a block set. */
+    /* A strip is 8 pixels wide and 8 blocks high, so x is also a bit number in a block set. */
     for (int x = first; x < end; x += BLOCK_WIDTH, index += reader.strip_bytes) {
         unsigned column = (unsigned)x / BLOCK_WIDTH;
         const vector *open = (const vector *)coverage->open[column];
@@ -114,7 +114,7 @@ static VECTOR_INLINE vector over(vector front, vector back)
     return front + vector_attenuate(back, front);
 }
 
-/* Both halves are loaded first, so that a processor which keeps to the order can overlap them. */
+/* Loads both halves first, so that an in-order processor can overlap the work on them. */
 static VECTOR_INLINE void paint_row(vector *to, const uint32_t *from, enum paint_mode paint)
 {
     vector left = vector_load(from), right = vector_load(from + LANES);
@@ -149,7 +149,7 @@ static void paint_blend(struct tile_pixels *restrict tile, const struct blit *bl
     paint_blocks(tile, blit, PAINT_BLEND);
 }
 
-/* For the four columns from `first`. A factor of zero clears those outside the bounds. */
+/* The factor for each of four columns from `first`. It is zero outside the bounds. */
 static VECTOR_INLINE vector factors_from(const struct blit *blit, int first)
 {
     signed_vector x = (signed_vector){0, 1, 2, 3} + first;

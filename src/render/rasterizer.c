@@ -7,10 +7,10 @@
 #include "render/scaler.h"
 #include "render/store.h"
 
-/* A thread is woken only for this many blocks' worth of work, many times what waking it costs. */
+/* One thread is used for each 8192 blocks of work, which is far more than waking it costs. */
 #define BLOCKS_PER_THREAD 8192
 
-/* What a typical item costs, in blocks. */
+/* Drawing a typical item costs as much as this many blocks. */
 #define BLOCKS_PER_ITEM 16
 
 bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernels, int max_threads)
@@ -44,7 +44,10 @@ bool rasterizer_add_row_buffers(struct rasterizer *rasterizer, const struct scal
     return true;
 }
 
-/* Writes only to the canvas and to this row's part of the target. Returns a surface's bytes. */
+/*
+ * Draws a row of tiles. Writes only to the canvas and to that row of the target, and returns the
+ * bytes written there.
+ */
 static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
     const struct frame *frame = &pass->composition->frame;
@@ -75,7 +78,7 @@ struct draw_job {
     atomic_size_t bytes;
 };
 
-/* Passes over empty rows, so that a light frame takes few of the costly atomic steps. */
+/* Claims the next row that has blocks. Skipping empty rows here saves atomic operations. */
 static int take_row(struct draw_job *job)
 {
     const struct block_map *blocks = job->pass->blocks;
@@ -99,7 +102,7 @@ static void draw_rows(void *context, int thread)
     job->bytes += bytes;
 }
 
-/* Takes it that the items are spread evenly. */
+/* Estimates the work on the assumption that the items are spread evenly. */
 static int useful_thread_count(const struct render_pass *pass)
 {
     const struct block_map *map = pass->blocks;

@@ -1,4 +1,4 @@
-/* Shares the rows of tiles of a pass among threads, each with a canvas of its own. */
+/* Draws the tiles of a pass. Threads take a row of tiles at a time, each on its own canvas. */
 #pragma once
 
 #include "render/canvas.h"
@@ -9,21 +9,21 @@ struct rasterizer {
     struct canvas *canvases; /* one for each of the pool's threads */
 };
 
-/* Blocks to compose, and where they go: to a surface, or else to a backdrop's tiles. */
+/* The blocks to compose, and their target: `surface`, or `tiles` if that is NULL. */
 struct render_pass {
     const struct composition *composition;
     struct block_map *blocks;
     const struct surface *surface;
-    int degrees; /* by which the surface is turned */
+    int degrees; /* the surface's rotation */
     struct tile_pixels *tiles;
 };
 
-/* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
+/* The struct must be zeroed. False if memory ran out; rasterizer_finish() is safe either way. */
 bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernels, int max_threads);
 void rasterizer_finish(struct rasterizer *rasterizer);
 
-/* Readies them for passes that use this scaler. False if memory ran out. */
+/* Gives each canvas a row buffer for this scaler. False if memory ran out. */
 bool rasterizer_add_row_buffers(struct rasterizer *rasterizer, const struct scaler *scaler);
 
-/* Empties the pass's set of blocks. Returns the bytes written to its surface. */
+/* Draws the pass's blocks, and clears that set. Returns the bytes written to the target. */
 size_t rasterizer_draw(struct rasterizer *rasterizer, struct render_pass pass);

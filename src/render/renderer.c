@@ -1,4 +1,4 @@
-/* The steps of a frame. render/tile.h explains them. */
+/* Runs the steps of a frame, which render/tile.h explains. */
 #include "render/renderer.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct renderer {
     struct composition scene; /* this and the scaler are used only if the scene is scaled */
     struct scaler scaler;
     struct composition screen;
-    struct block_map stale[MAX_SURFACES]; /* since each surface was last drawn */
+    struct block_map stale[MAX_SURFACES]; /* blocks that changed since each surface was drawn */
     uint64_t bytes_written, backdrop_bytes_written;
 };
 

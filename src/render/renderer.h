@@ -7,28 +7,30 @@
 #include "base/surface.h"
 
 struct render_setup {
-    struct size scene;  /* what the scene's draw list is laid out in */
+    struct size scene;  /* the size of the scene's coordinate space */
     struct size output; /* of every surface */
     enum fit fit;       /* where the scene goes; the margin is black */
     enum filter filter;
-    /* Clockwise degrees by which the picture is turned on its way into a surface. The fit and the
-     * overlay go by the output as it is seen, size_turned(output, rotation). */
+    /*
+     * The clockwise rotation, in degrees, of the picture in a surface. The fit and the overlay use
+     * the output's size as the viewer sees it, which is size_turned(output, rotation).
+     */
     int rotation;
-    int threads;     /* at most; 0 for one a core, up to four */
+    int threads;     /* the maximum; 0 for one for each core, up to four */
     const char *cpu; /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
 };
 
 struct renderer;
 
-/* Takes it that no surface holds anything yet. NULL on failure. */
+/* The first draw into each surface writes all of it. Returns NULL on failure. */
 struct renderer *renderer_create(const struct render_setup *setup, struct error *error);
 void renderer_destroy(struct renderer *renderer);
 
 /*
- * Brings a surface up to date with the scene and, over it, the overlay, which is laid out in the
- * upright output's pixels and has no background. Allocates only for a list that is larger than any
- * before, and when still batches are first worth a backdrop. Damage is in the surface's own pixels.
- * All surfaces have one format.
+ * Updates a surface to show the scene with the overlay on top. The overlay is in the pixels of the
+ * upright output, and its background is ignored. `damage` is set in the surface's own pixels. All
+ * surfaces must have the same format. Allocates only for a list that is larger than any before, and
+ * when a backdrop is first used.
  */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,

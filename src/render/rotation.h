@@ -1,12 +1,12 @@
-/* Where the upright frame lies in a surface that is turned. */
+/* Maps the upright frame to a rotated surface. */
 #pragma once
 
 #include "base/surface.h"
 #include "render/tile.h"
 
 /*
- * The frame is padded to whole tiles on the sides that become the surface's right and bottom. So
- * tiles start at the surface's top left corner, and at its cache lines, whatever the angle.
+ * The frame is padded to whole tiles on the sides that become the surface's right and bottom. At
+ * every angle, tiles therefore start at the surface's top left corner and on its cache lines.
  */
 struct rotation {
     int degrees;         /* clockwise */
@@ -16,7 +16,7 @@ struct rotation {
 
 struct rotation rotation_of_output(struct size output, int degrees);
 
-/* Where a part of an area lies once the area is turned clockwise. */
+/* Returns the position of `part` after `area` is rotated clockwise. */
 static inline struct rect rect_rotated(struct rect part, struct size area, int degrees)
 {
     int to_right = area.width - part.x - part.width, below = area.height - part.y - part.height;
@@ -32,5 +32,5 @@ static inline struct rect rect_rotated(struct rect part, struct size area, int d
     }
 }
 
-/* From the frame's pixels to the surface's. */
+/* Converts damage from the frame's coordinates to the surface's. */
 void rotation_transform_damage(const struct rotation *rotation, struct damage *damage);

@@ -4,14 +4,16 @@
 
 #include "render/kernels.h"
 
-/* In all of these, `pixel` counts from the start of the scaled scene. */
+/*
+ * In the functions below, `pixel` is an output pixel, counted from the start of the scaled scene.
+ */
 
 static int nearest_index(struct scale_axis axis, int64_t pixel)
 {
     return (2 * pixel + 1) * axis.scene_length / (2 * (int64_t)axis.length);
 }
 
-/* Where the centre lies among the centres of the scene's pixels, with FRACTION_BITS. */
+/* The pixel's centre as a position between the scene's pixel centres, with FRACTION_BITS. */
 static int linear_position(struct scale_axis axis, int64_t pixel)
 {
     int64_t twice = max64((2 * pixel + 1) * axis.scene_length - axis.length, 0);
@@ -29,7 +31,7 @@ static int box_tap_count(struct scale_axis axis)
     return axis.scene_length / axis.length + (axis.scene_length % axis.length ? 2 : 0);
 }
 
-/* It is the running total that is rounded, so the weights add up exactly. */
+/* Rounds the running total and not each weight, so that the weights add up exactly. */
 static void weigh_by_area(int16_t *weights, int taps, struct scale_axis axis, int64_t pixel)
 {
     int64_t index = box_start_index(axis, pixel), assigned = 0;

@@ -1,4 +1,4 @@
-/* Along one axis: which of the scene's pixels make each of the output's, and in what parts. */
+/* For one axis: which scene pixels make each output pixel, and with what weights. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,26 +6,28 @@
 
 enum scale_method {
     SCALE_NEAREST, /* the pixel under the centre */
-    SCALE_LINEAR,  /* the two around the centre; only enlarges */
-    SCALE_BOX,     /* all under the pixel by their area, or as SCALE_LINEAR where it enlarges */
+    SCALE_LINEAR,  /* the two pixels around the centre; only for enlarging */
+    SCALE_BOX,     /* all pixels underneath, weighted by area; linear if this axis is enlarged */
 };
 
 struct scale_axis {
     int scene_length, output_length;
-    int start, length; /* of the scaled scene in the output, which it may overhang */
+    int start, length; /* of the scaled scene in the output; it may extend past the output */
 };
 
 struct sampling {
-    int from, to; /* the output's pixels that show the scene; `to` lies outside */
-    int taps;     /* the most of the scene's pixels that make one */
-    /* For each of the output's pixels, to the end of its last tile. The margin repeats the edge. */
-    int32_t *indices; /* the first of the scene's pixels */
+    int from, to; /* the output pixels that show the scene; `to` is exclusive */
+    int taps;     /* the most scene pixels that contribute to one output pixel */
+    /*
+     * One entry for each output pixel, up to the end of the last tile. The margin repeats the edge.
+     */
+    int32_t *indices; /* of the first scene pixel */
     uint8_t *fractions;
-    /* For SCALE_BOX: sampling_stride() for each pixel that shows the scene. */
+    /* For SCALE_BOX: sampling_stride() weights for each output pixel that shows the scene. */
     int16_t *weights;
 };
 
-/* False if memory ran out; it is safe to finish even then. */
+/* False if memory ran out; sampling_finish() is safe either way. */
 bool sampling_init(struct sampling *sampling, struct scale_axis axis, enum scale_method method);
 void sampling_finish(struct sampling *sampling);
 
@@ -39,5 +41,7 @@ static inline int16_t *sampling_weights(const struct sampling *sampling, int pix
     return sampling->weights + (pixel - sampling->from) * sampling_stride(sampling);
 }
 
-/* The first pixel that shows the scene and starts at this place or after it, or else `to`. */
+/*
+ * Returns the first output pixel whose first scene pixel is at least `index`, or `to` if none is.
+ */
 int sampling_find(const struct sampling *sampling, int index);

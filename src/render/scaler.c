@@ -12,7 +12,10 @@ static enum scale_method choose_method(struct size scene, struct rect dest, enum
 bool scaler_init(struct scaler *scaler, const struct kernels *kernels, struct size scene,
                  struct rect dest, struct size output, enum filter filter)
 {
-    /* Rows that are not whole cache lines are stored through the cache, where they are wanted. */
+    /*
+     * A stride that is not a multiple of a cache line turns streaming stores off. The picture then
+     * stays in the cache, from which it is read next.
+     */
     size_t stride = ((scene.width + LINE_WIDTH - 1) & -LINE_WIDTH) + SCALE_PADDING;
     size_t pitch_bytes = stride * sizeof(uint32_t);
     scaler->kernels = kernels;
@@ -55,7 +58,7 @@ void scaler_map_changes(const struct scaler *scaler, const struct block_map *sce
     }
 }
 
-/* One row of the scene, and what its last pixel's taps reach. */
+/* The buffer holds one row of the scene, and the taps past its last pixel. */
 uint32_t *scaler_create_row_buffer(const struct scaler *scaler)
 {
     return calloc(scaler->picture.size.width + scaler->x_axis.taps + SCALE_PADDING,
@@ -67,7 +70,7 @@ static const uint32_t *picture_row(const struct scaler *scaler, int y)
     return (const uint32_t *)(scaler->picture.pixels + y * scaler->picture.pitch_bytes);
 }
 
-/* The last two of the scene's rows that were scaled across: an even one and an odd one. */
+/* The two latest scene rows that were scaled horizontally: an even one and an odd one. */
 struct row_cache {
     _Alignas(64) uint32_t pixels[2][TILE_WIDTH];
     int rows[2];
@@ -90,7 +93,7 @@ static inline const uint32_t *scaled_row(const struct scaler *scaler, struct row
     return pixels;
 }
 
-/* When enlarging, the scene has the fewer rows, and each serves several of the output's. */
+/* For enlarging. Each scene row is scaled horizontally once, and used for several output rows. */
 static void paint_x_first(const struct scaler *scaler, struct tile_pixels *tile,
                           struct point corner, struct box box)
 {
@@ -107,7 +110,7 @@ static void paint_x_first(const struct scaler *scaler, struct tile_pixels *tile,
     }
 }
 
-/* When shrinking, the step that reads every pixel is the one that suits vectors best. */
+/* For shrinking. The vertical step reads every pixel and vectorizes best, so it goes first. */
 static void paint_y_first(const struct scaler *scaler, struct tile_pixels *tile,
                           struct point corner, struct box box, uint32_t *row_buffer)
 {

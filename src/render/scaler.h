@@ -1,4 +1,4 @@
-/* Holds the scene's finished picture, and scales it into the output's tiles, an axis at a time. */
+/* Holds the composed scene at its own size, and scales it into output tiles one axis at a time. */
 #pragma once
 
 #include "base/fit.h"
@@ -13,21 +13,21 @@ struct scaler {
     struct sampling x_axis, y_axis;
 };
 
-/* Starts from all zeros. False if memory ran out; it is safe to finish even then. */
+/* The struct must be zeroed. False if memory ran out; scaler_finish() is safe either way. */
 bool scaler_init(struct scaler *scaler, const struct kernels *kernels, struct size scene,
                  struct rect dest, struct size output, enum filter filter);
 void scaler_finish(struct scaler *scaler);
 
-/* Adds the output's blocks that are made from any of these of the scene's. */
+/* Adds to `output` every block that depends on a block in `scene`. */
 void scaler_map_changes(const struct scaler *scaler, const struct block_map *scene,
                         struct block_map *output);
 
-/* Memory for one caller of scaler_paint() at a time; free() releases it. NULL if there is none. */
+/* Allocates one thread's buffer for scaler_paint(); free() releases it. NULL if memory ran out. */
 uint32_t *scaler_create_row_buffer(const struct scaler *scaler);
 
 /*
- * Paints a box of whole blocks, each of which touches the scene, in the tile with this corner.
- * Pixels of the margin get any value. Writes only to the tile and the row_buffer.
+ * Paints a box of whole blocks in the tile at `corner`. Each block must touch the scene. Pixels in
+ * the margin are undefined. Writes only to the tile and to `row_buffer`.
  */
 void scaler_paint(const struct scaler *scaler, struct tile_pixels *tile, struct point corner,
                   struct box box, uint32_t *row_buffer);

@@ -7,7 +7,7 @@
 /* The first of the two blocks of every cell. */
 #define CELL_TOPS UINT64_C(0x5555555555555555)
 
-/* Adds to each block the one whose number differs in this bit alone. */
+/* For each block in the set, adds the block whose number differs only in this bit. */
 static block_set add_paired_blocks(block_set blocks, unsigned bit)
 {
     static const block_set without_bit[] = {0x5555555555555555, 0x3333333333333333,
@@ -28,19 +28,19 @@ block_set store_widen(block_set blocks, enum pixel_format format, int degrees)
     return blocks;
 }
 
-/* Where a tile goes in a surface. */
+/* The position of a tile in a surface. */
 struct target {
     uint8_t *corner;
     size_t pitch_bytes;
     enum pixel_format format;
-    struct size size; /* of the part of the tile that is inside */
+    struct size size; /* of the part of the tile that is inside the surface */
 };
 
-/* Lines that the surface's edge cuts are stored aside, and their inner parts copied from there. */
+/* Stores lines that cross the surface's edge in a buffer, and copies the inside part from there. */
 static size_t store_clipped_lines(const struct kernels *kernels, const struct target *target,
                                   const struct tile_pixels *tile, block_set blocks)
 {
-    /* Rows that are not whole cache lines are stored through the cache, where they are wanted. */
+    /* A pitch that is not a multiple of a cache line turns streaming stores off for this buffer. */
     uint8_t buffer[TILE_HEIGHT][TILE_WIDTH * sizeof(uint32_t) + LINE_BYTES / 2];
     kernels->store[target->format]((uint8_t *)buffer, sizeof buffer[0], tile, blocks);
 
@@ -56,7 +56,7 @@ static size_t store_clipped_lines(const struct kernels *kernels, const struct ta
     return bytes;
 }
 
-/* The lines of blocks that lie wholly inside the surface. */
+/* Returns the blocks whose cache lines lie wholly inside the surface. */
 static block_set whole_lines(const struct target *target)
 {
     struct box whole = {0, 0, target->size.width & -line_pixels(target->format),
@@ -64,7 +64,7 @@ static block_set whole_lines(const struct target *target)
     return box_is_empty(whole) ? 0 : blocks_under(whole);
 }
 
-/* The tile is already the way up that the surface is, and `at` is in the surface's pixels. */
+/* The tile must already be rotated. `at` is in the surface's pixels. */
 static size_t store_tile(const struct kernels *kernels, const struct surface *surface,
                          struct point at, const struct tile_pixels *tile, block_set blocks)
 {
@@ -86,7 +86,7 @@ static size_t store_tile(const struct kernels *kernels, const struct surface *su
     return bytes;
 }
 
-/* Fills the canvas's turned tiles, and adds the blocks that each got to its set. */
+/* Rotates these blocks into canvas->rotated, and sets `rotated` to the blocks written in each. */
 static void rotate_cells(struct canvas *canvas, int degrees, block_set blocks,
                          block_set rotated[ROTATED_TILES])
 {

@@ -4,7 +4,7 @@
 
 #include "base/integer.h"
 
-/* Beyond this, a small board's memory is the limit. */
+/* On a small board, memory bandwidth limits the speed beyond four threads. */
 #define MAX_DEFAULT_THREADS 4
 
 static int default_size(void)
@@ -15,7 +15,7 @@ static int default_size(void)
     return min64(CPU_COUNT(&cores), MAX_DEFAULT_THREADS);
 }
 
-/* Only a signal makes the wait fail. */
+/* sem_wait() fails only when a signal interrupts it. */
 static void wait_for(sem_t *semaphore)
 {
     while (sem_wait(semaphore) != 0)
@@ -26,9 +26,9 @@ static void *worker_main(void *context)
 {
     struct worker *worker = context;
     struct thread_pool *pool = worker->pool;
-    for (wait_for(&pool->started); pool->task; wait_for(&pool->started)) {
+    for (wait_for(&pool->start); pool->task; wait_for(&pool->start)) {
         pool->task(pool->context, 1 + (int)(worker - pool->workers));
-        sem_post(&pool->finished);
+        sem_post(&pool->done);
     }
     return NULL;
 }
@@ -36,8 +36,8 @@ static void *worker_main(void *context)
 void thread_pool_init(struct thread_pool *pool, int max_threads)
 {
     int wanted = max_threads > 0 ? min64(max_threads, MAX_THREADS) : default_size();
-    sem_init(&pool->started, 0, 0);
-    sem_init(&pool->finished, 0, 0);
+    sem_init(&pool->start, 0, 0);
+    sem_init(&pool->done, 0, 0);
     for (pool->size = 1; pool->size < wanted; pool->size++) {
         struct worker *worker = &pool->workers[pool->size - 1];
         worker->pool = pool;
@@ -52,11 +52,11 @@ void thread_pool_finish(struct thread_pool *pool)
         return;
     pool->task = NULL;
     for (int i = 1; i < pool->size; i++)
-        sem_post(&pool->started);
+        sem_post(&pool->start);
     for (int i = 1; i < pool->size; i++)
         pthread_join(pool->workers[i - 1].thread, NULL);
-    sem_destroy(&pool->started);
-    sem_destroy(&pool->finished);
+    sem_destroy(&pool->start);
+    sem_destroy(&pool->done);
 }
 
 void thread_pool_run(struct thread_pool *pool, int threads, thread_pool_task *task, void *context)
@@ -65,10 +65,10 @@ void thread_pool_run(struct thread_pool *pool, int threads, thread_pool_task *ta
     pool->task = task;
     pool->context = context;
     for (int i = 0; i < woken; i++)
-        sem_post(&pool->started);
+        sem_post(&pool->start);
     task(context, 0);
-    while (woken > 0 && sem_trywait(&pool->started) == 0)
+    while (woken > 0 && sem_trywait(&pool->start) == 0)
         woken--;
     for (; woken > 0; woken--)
-        wait_for(&pool->finished);
+        wait_for(&pool->done);
 }

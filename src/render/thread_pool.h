@@ -1,4 +1,4 @@
-/* A few threads that sleep until there is work to share. */
+/* A pool of worker threads, which sleep between tasks. */
 #pragma once
 
 #include <semaphore.h>
@@ -14,25 +14,28 @@ struct worker {
     pthread_t thread;
 };
 
-/* Threads are numbered from 0, which is the caller's own. */
+/* `thread` counts from 0, which is the calling thread. */
 typedef void thread_pool_task(void *context, int thread);
 
-/* It must not move. All zeros is safe to finish. */
+/* The struct must not move in memory. All zeros is safe to finish. */
 struct thread_pool {
-    int size; /* the workers and the caller */
+    int size; /* the number of workers, plus the caller */
     struct worker workers[MAX_THREADS - 1];
-    sem_t started, finished;
-    thread_pool_task *task; /* NULL tells a worker to end */
+    sem_t start, done;
+    thread_pool_task *task; /* NULL tells the workers to exit */
     void *context;
 };
 
-/* `most` is a number of threads, or 0 for one a core, up to four. Those that fail are left out. */
+/*
+ * `max_threads` of 0 means one for each core, up to four. If a thread cannot be started, the pool
+ * is smaller.
+ */
 void thread_pool_init(struct thread_pool *pool, int max_threads);
 void thread_pool_finish(struct thread_pool *pool);
 
 /*
- * Calls `work` on the caller's thread, and up to `threads` - 1 times on others. All calls have
- * returned when this does. A worker that is slow to wake is not waited for, so each call must go
- * on until nothing is left to take.
+ * Calls `task` on the calling thread and on up to `threads` - 1 workers, and waits for those calls.
+ * A worker that has not woken by the time the caller's own call returns is skipped, so each call
+ * must keep taking work until none is left.
  */
 void thread_pool_run(struct thread_pool *pool, int threads, thread_pool_task *task, void *context);

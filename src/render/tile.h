@@ -16,31 +16,31 @@
  *                a block set               B in front of A     A is drawn at `A`, and at
  *                                                              `a` only where B leaves a gap
  *
- *  1. Each item is compared with the one in its place in the frame before (damage_tracker.h). Where they
+ *  1. Each item is compared with its partner in the previous frame (damage_tracker.h). If they
  *     differ, the blocks under both become stale in every surface (block_map.h).
- *  2. Each item is noted in the rows and columns of tiles that it touches (bins.h).
+ *  2. Each item is entered in the rows and columns of tiles that it touches (bins.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h), in two passes:
- *     - Front to back, on one bit a pixel. An item's mask against the pixels still open gives the
- *       blocks in which it shows, and its opaque pixels close theirs. This ends as soon as no
- *       pixel is open, however many items lie behind.
- *     - Back to front, on pixels: the background where it is still open, then each item's blocks.
- *       Blocks are drawn whole and in the painter's order, so leaving out hidden ones changes
- *       no pixel.
- *  4. The stale blocks are copied to the surface, once, in whole cache lines (store.h). RGB565 is
- *     packed on the way. For a rotated surface, each square cell of two blocks is first turned, in
- *     the cache; all that comes before works upright and in XRGB (rotation.h).
+ *     - Front to back, with one bit a pixel. A pixel is open until something opaque covers it. An
+ *       item is visible in the blocks where its mask meets open pixels. This pass ends as soon as
+ *       no pixel is open, however many items lie behind.
+ *     - Back to front, with colours: first the background where pixels are still open, then each
+ *       item's visible blocks. Blocks are drawn whole and in order, so skipping the hidden ones
+ *       changes no pixel.
+ *  4. The stale blocks are copied to the surface once, in whole cache lines (store.h). Conversion
+ *     to RGB565 happens here. So does rotation, in square cells of two blocks, in the cache. All
+ *     earlier steps work upright and in XRGB (rotation.h).
  *
- * Steps 3 and 4 only read what steps 1 and 2 made (composition.h), and no tile depends on another.
- * So threads take rows of tiles as they come, and their number changes no pixel (rasterizer.h).
- * Where there are many items, threads also share the walk over them, a page at a time.
+ * Steps 3 and 4 only read the results of steps 1 and 2 (composition.h), and tiles are independent.
+ * Threads therefore take rows of tiles in any order, and their number changes no pixel
+ * (rasterizer.h). With many items, threads also share steps 1 and 2, 4096 items at a time.
  *
- * Up to two earlier passes take the same steps. Each leaves a picture that stands in for the next
- * one's background, and its changes count among the next one's:
+ * Up to two earlier passes run the same steps. Each produces a picture that is the background of
+ * the next pass:
  *
- *      still layers --> backdrop --> other layers --> scene's picture --> overlay --> surface
- *                     (backdrop.h)                      (scaler.h)
+ *      still batches --> backdrop --> other batches --> scene's picture --> overlay --> surface
+ *                      (backdrop.h)                       (scaler.h)
  *
- * There is a backdrop only where it saves work, and a picture of the scene only if it is scaled.
+ * A backdrop is used only if it saves work, and a picture of the scene only if the scene is scaled.
  * Scaling is part of step 3, so every pixel reaches the surface from a canvas, in step 4.
  */
 #pragma once
@@ -54,14 +54,15 @@ enum {
     BLOCK_WIDTH = 8,
     BLOCK_HEIGHT = 4,
     BLOCK_PIXELS = BLOCK_WIDTH * BLOCK_HEIGHT,
-    TILE_COLUMNS = 8, /* of blocks */
+    TILE_COLUMNS = 8, /* in blocks */
     TILE_ROWS = 8,
     TILE_BLOCKS = TILE_COLUMNS * TILE_ROWS,
     TILE_WIDTH = TILE_COLUMNS * BLOCK_WIDTH,
     TILE_HEIGHT = TILE_ROWS * BLOCK_HEIGHT,
     LINE_BYTES = 64,              /* of a cache line */
-    LINE_WIDTH = 2 * BLOCK_WIDTH, /* the XRGB pixels in one */
-    CELL_SIDE = BLOCK_WIDTH,      /* a cell is an even block and the one below it */
+    LINE_WIDTH = 2 * BLOCK_WIDTH, /* XRGB pixels in a cache line */
+    /* A cell, the unit of rotation, is an even block and the one below it. */
+    CELL_SIDE = BLOCK_WIDTH,
     CELL_PIXELS = CELL_SIDE * CELL_SIDE,
 };
 
@@ -70,7 +71,7 @@ typedef uint64_t block_set;
 #define ALL_BLOCKS UINT64_MAX
 #define TOP_BLOCKS UINT64_C(0x0101010101010101)
 
-/* A rectangle by its edges, which is the cheaper form to clip. Right and bottom lie outside. */
+/* A rectangle given by its edges, which is cheaper to clip. `right` and `bottom` are exclusive. */
 struct box {
     int16_t left, top, right, bottom;
 };
@@ -97,7 +98,7 @@ static inline struct box box_of_rect(struct rect rect)
     return (struct box){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
 }
 
-/* Empty, and changes nothing in a union. */
+/* An empty box that is the identity of box_union(). */
 #define NO_BOX ((struct box){INT16_MAX, INT16_MAX, 0, 0})
 
 static inline struct box box_union(struct box a, struct box b)
@@ -113,7 +114,7 @@ static inline uint64_t box_bits(struct box box)
     return bits;
 }
 
-/* How many tiles across and down an output has. */
+/* The number of columns and rows of tiles in an output. */
 static inline struct size size_in_tiles(struct size output)
 {
     return (struct size){(output.width + TILE_WIDTH - 1) / TILE_WIDTH,
@@ -126,7 +127,10 @@ static inline uint64_t bit_range(unsigned first, unsigned last)
     return UINT64_MAX << first & UINT64_MAX >> (63 - last);
 }
 
-/* The blocks that a box touches. It is in the tile's own pixels, inside it and not empty. */
+/*
+ * Returns the blocks that a box touches. The box is in tile coordinates, inside the tile and not
+ * empty.
+ */
 static inline block_set blocks_under(struct box box)
 {
     static const block_set rows_above[] = {0,
@@ -154,7 +158,7 @@ static inline unsigned take_lowest_bit(uint64_t *word)
 #if UINTPTR_MAX > UINT32_MAX
     unsigned bit = __builtin_ctzll(*word);
 #else
-    /* By halves, or GCC calls its library from every inner loop. */
+    /* Count each half separately, or GCC calls a libgcc function from every inner loop. */
     uint32_t low = *word, high = *word >> 32;
     unsigned bit = low ? __builtin_ctz(low) : 32 + __builtin_ctz(high);
 #endif
@@ -168,7 +172,7 @@ static inline struct point block_corner(unsigned block)
     return (struct point){block / TILE_ROWS * BLOCK_WIDTH, block % TILE_ROWS * BLOCK_HEIGHT};
 }
 
-/* The smallest box around some blocks, at least one, in the tile's own pixels. */
+/* The bounding box of a set that is not empty, in tile coordinates. */
 static inline struct box blocks_bounds(block_set blocks)
 {
     block_set rows = blocks;

@@ -41,14 +41,14 @@ static VECTOR_INLINE vector vector_of(uint32_t word)
     return (vector){word, word, word, word};
 }
 
-/* At any alignment. */
+/* These accept any alignment. */
 static VECTOR_INLINE vector vector_load(const void *address);
 static VECTOR_INLINE void vector_store(void *address, vector words);
-/* To an aligned address, past the cache if the tier can. Others see it after vector_flush(). */
+/* Stores to an aligned address, bypassing the cache if the tier can. See vector_flush(). */
 static VECTOR_INLINE void vector_stream(void *address, vector words);
 static VECTOR_INLINE void vector_flush(void);
 
-/* The pixels at four places, and those that follow them. */
+/* Loads the pixels at four indices into `first`, and the pixel after each into `second`. */
 static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
                                                       const int32_t *indices);
 /* A bit for each of the eight lanes that is not zero. */
@@ -57,17 +57,21 @@ static VECTOR_INLINE vector vector_reverse(vector words);
 static VECTOR_INLINE void vector_transpose(vector rows[LANES]);
 static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second);
 
-/* multiply_255() of each channel: by the same one of `factors`, or by what `front` lets through. */
+/*
+ * multiply_255() of each channel: by the matching channel of `factors`, or by 255 minus the alpha
+ * of `front`.
+ */
 static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors);
 static VECTOR_INLINE vector vector_attenuate(vector pixels, vector front);
 
-/* Spreads a fraction for each of four pixels as vector_lerp() wants them. */
+/* Expands the fractions of four pixels to the layout that vector_lerp() takes. */
 static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
 static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions);
 
 /*
- * A sum has a lane for each channel of one pixel. The first adds two neighbours by two weights,
- * the second does so for four columns of two rows, and the third rounds four sums to pixels.
+ * A sum has one lane for each channel of a pixel. vector_weigh_x() adds two neighbouring pixels
+ * times two weights. vector_weigh_y() does that for four columns of two rows. vector_round_sums()
+ * rounds four sums to four pixels.
  */
 static VECTOR_INLINE vector vector_weigh_x(vector sum, const uint32_t *pixels,
                                            const int16_t *weights);

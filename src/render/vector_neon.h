@@ -1,4 +1,4 @@
-/* The functions of vector.h in NEON, by the instructions that ARMv7 and ARMv8 share. */
+/* The functions of vector.h in NEON, using only instructions that both ARMv7 and ARMv8 have. */
 #pragma once
 
 #include <arm_neon.h>

@@ -1,4 +1,4 @@
-/* The functions of vector.h in SSE2. Channels are worked on in 16-bit lanes, every other one. */
+/* The functions of vector.h in SSE2. Even and odd channels are processed apart, in 16-bit lanes. */
 #pragma once
 
 #include <emmintrin.h>
@@ -61,7 +61,10 @@ static VECTOR_INLINE void vector_transpose(vector rows[LANES])
     rows[3] = (vector)_mm_unpackhi_epi64(ab_high, cd_high);
 }
 
-/* One multiplication moves both blue and red next to green. Extending the sign suits the pack. */
+/*
+ * One multiplication moves both blue and red next to green. The result is sign-extended, because
+ * SSE2 packs with signed saturation.
+ */
 static VECTOR_INLINE __m128i signed_rgb565(vector pixels)
 {
     vector blue_red = (vector)_mm_madd_epi16((__m128i)(pixels & 0xf800f8),
@@ -128,7 +131,7 @@ static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions
                       lerp_levels(odd_bytes(from), odd_bytes(to), (half_vector)fractions));
 }
 
-/* Two pixels' channels are interleaved, so that one instruction weighs and adds them. */
+/* The channels of two pixels are interleaved, so that one instruction multiplies and adds them. */
 static VECTOR_INLINE vector weigh(__m128i interleaved, const int16_t *weights)
 {
     return (vector)_mm_madd_epi16(interleaved, _mm_shuffle_epi32(_mm_loadu_si32(weights), 0));

@@ -4,7 +4,7 @@
 #if defined(__SSE2__)
 #define KERNELS_VECTOR "sse2"
 #elif __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-/* The kernels take a pixel's first byte for blue. */
+/* No vector tier on big-endian targets: the kernels assume that a pixel's first byte is blue. */
 #elif defined(__ARM_NEON)
 #define KERNELS_VECTOR "neon"
 #elif defined(__arm__) && defined(__ARM_FP) && !defined(__clang__)

@@ -39,8 +39,7 @@ void *require(void *pointer, const char *what)
     return pointer;
 }
 
-/* Clear pixels are black, and no others are, even in RGB565, so that black can be the colour key.
- */
+/* Only clear pixels are black, even in RGB565, so black can be the colour key. */
 struct bitmap sprite_bitmap(const struct sprite_kind *kind)
 {
     int side = kind->side;

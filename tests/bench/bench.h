@@ -1,4 +1,4 @@
-/* One row of the benchmark's tables, and the programs that draw it. */
+/* The benchmark's scenarios, and the engine and peer libraries that draw them. */
 #pragma once
 
 #include <time.h>
@@ -31,7 +31,7 @@ extern const struct sprite_kind sprite_kinds[SPRITE_KINDS], small_keyed;
 /* Opaque tiles that cover the scene. */
 struct background_tiles {
     struct size tile;
-    int tile_count; /* different ones; 0 for a plain background */
+    int tile_count; /* the number of different tiles; 0 for a plain colour */
     bool scrolls;
 };
 
@@ -45,7 +45,7 @@ struct scenario {
     bool rotated;       /* by 90 degrees */
     bool collides;
     enum pixel_format format;
-    int tolerance; /* levels by which a peer's way to tint or scale may stray from ours */
+    int tolerance; /* how many levels a peer's tinting or scaling may differ from ours */
 };
 
 static inline int scenario_rotation(const struct scenario *scenario)
@@ -63,30 +63,30 @@ static inline struct size scenario_size(const struct scenario *scenario)
 struct bitmap sprite_bitmap(const struct sprite_kind *kind);
 struct bitmap tile_bitmap(const struct background_tiles *background, int index);
 
-/* Ends the benchmark if something that it needs is NULL. */
+/* Returns `pointer`, or exits with a message about `what` if it is NULL. */
 void *require(void *pointer, const char *what);
 
 /* A black screen, aligned as a display's is. free(screen.pixels) releases it. */
 struct surface screen_create(enum pixel_format format);
 
-/* A scenario in kmsprite's engine, drawn into buffers that rotate. */
+/* A scenario running in kmsprite's engine and renderer, drawn into two buffers in turn. */
 struct engine_run;
 
 struct engine_run *engine_run_create(const struct scenario *scenario, int threads);
 void engine_run_destroy(struct engine_run *run);
 
-/* A whole frame: motion, the draw list and the pixels, which it returns. */
+/* Runs one frame: motion, the draw list and rendering. Returns the buffer that was drawn. */
 const struct surface *engine_run_frame(struct engine_run *run);
-/* The sprites are its last batch, and the ground's tiles come before. */
+/* The current draw list. Its last batch is the sprites, and the background's tiles come before. */
 const struct draw_list *engine_run_list(const struct engine_run *run);
 struct render_stats engine_run_stats(const struct engine_run *run);
 
-/* Another library's calls. An image is of the library's own type. */
+/* The drawing functions of a peer library. An image is of that library's own type. */
 struct library {
     const char *name;
-    int tolerance; /* how many levels its blending may stray from ours */
+    int tolerance; /* how many levels its blending may differ from ours */
     void *(*wrap)(const struct surface *surface);
-    /* In the form that is quickest to draw on this format. */
+    /* Converts a bitmap to the image type that is fastest to draw onto this format. */
     void *(*load)(const struct bitmap *bitmap, enum pixel_format format, bool opaque, bool keyed);
     void (*release)(void *image);
     void (*fill)(void *target, color background);
@@ -103,7 +103,7 @@ enum {
 
 extern const struct library libraries[PEER_COUNT];
 
-/* A library that draws a stage's current list into one plain buffer. */
+/* A library that draws an engine run's current list into one plain buffer. */
 struct peer {
     const struct library *library;
     const struct scenario *scenario;
@@ -117,11 +117,11 @@ void peer_init(struct peer *peer, const struct library *library, const struct sc
 void peer_finish(struct peer *peer);
 void peer_draw(const struct peer *peer);
 
-/* Whether the first `count` peers' pictures, on `screen`, agree with ours. Says why if not. */
+/* Whether each of the first `count` peers draws on `screen` what we drew. Prints any mismatch. */
 bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
                  const struct surface *ours);
 
-/* Either draws a frame. */
+/* Something to time. Exactly one of `run` and `peer` is set. */
 struct timed_case {
     struct engine_run *run;
     const struct peer *peer;
@@ -130,5 +130,5 @@ struct timed_case {
 
 #define MAX_TIMED_CASES (PEER_COUNT + 1)
 
-/* Finds each one's time for a frame. */
+/* Sets each case's median time for a frame. */
 void time_cases(struct timed_case *cases, int count, clockid_t clock);

@@ -186,7 +186,7 @@ void engine_run_destroy(struct engine_run *run)
     free(run);
 }
 
-/* A scene's fades end, and a benchmark's must go on for as long as it is timed. */
+/* Changes the opacities directly, because a scene's own fades would end during the timing. */
 static void fade_sprites(struct draw_list *list, int64_t frame)
 {
     for (size_t i = list->batches.items[list->batches.count - 1].first; i < list->items.count; i++)

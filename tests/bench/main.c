@@ -97,7 +97,7 @@ static struct engine_run *create_checked_run(const struct scenario *scenario, in
     return run;
 }
 
-/* All that the engine and the renderer hold from the allocator while they play. */
+/* The heap memory that the engine and the renderer hold while they run. */
 static double bytes_held(struct scenario scenario)
 {
     struct engine_run *run = engine_run_create(&scenario, 2);

@@ -1,4 +1,4 @@
-/* A peer does the least that gives the picture: its images are tinted and turned beforehand. */
+/* Draws with a peer, at its fastest: its images are tinted and rotated before the timing starts. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -13,7 +13,7 @@ static int64_t time_ns(clockid_t clock)
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-/* Doubles the frames until they fill a turn, so that the shorter runs warm the caches. */
+/* Doubles the number of frames until they take SAMPLE_NS. The shorter runs warm the caches. */
 static double sample_ms(const struct timed_case *timed, clockid_t clock)
 {
     for (int frames = 1;; frames *= 2) {
@@ -36,7 +36,7 @@ static int compare_doubles(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* All take turns, so that a slow spell of the machine falls on each alike. */
+/* The cases are interleaved, so that a slow period of the machine affects all of them equally. */
 void time_cases(struct timed_case *cases, int count, clockid_t clock)
 {
     double samples_ms[MAX_TIMED_CASES][ROUNDS];

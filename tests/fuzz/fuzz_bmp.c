@@ -1,4 +1,4 @@
-/* Any bytes as a BMP. A refusal blames the file, and the budget gets everything back. */
+/* Decodes any bytes as a BMP. An error must be FAULT_INPUT, and all memory must be released. */
 #include <stdlib.h>
 
 #include "image/bmp.h"

@@ -1,4 +1,4 @@
-/* Any bytes as a GIF. A refusal blames the file, and the budget gets everything back. */
+/* Decodes any bytes as a GIF. An error must be FAULT_INPUT, and all memory must be released. */
 #include <stdlib.h>
 
 #include "image/gif.h"

@@ -92,7 +92,7 @@ static pixman_image_t *image_of(const struct bitmap *bitmap)
                                     bitmap->width * sizeof(color));
 }
 
-/* Multiplies in one step and lays over in another, since the multiplier has four channels. */
+/* Multiplies and composites in two steps, because the factor has four channels. */
 static void composite_over(pixman_image_t *target, const struct bitmap *bitmap, struct point at,
                            struct rect clip, uint32_t factor)
 {

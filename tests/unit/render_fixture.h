@@ -1,4 +1,4 @@
-/* A renderer with its buffers, and pixman to say what they should hold. */
+/* A renderer with its buffers, and a reference drawn by pixman. */
 #pragma once
 
 #include "guarded.h"
@@ -43,7 +43,7 @@ void fixture_init_format(struct render_fixture *fixture, struct render_setup set
                          size_t gap_bytes, enum pixel_format format);
 void fixture_finish(struct render_fixture *fixture);
 
-/* Takes over the bitmap, and frees the picture that had this index. */
+/* Takes ownership of the bitmap, and frees the picture that had this index. */
 void fixture_set_picture(struct render_fixture *fixture, int index, struct bitmap bitmap,
                          struct point offset);
 
@@ -55,9 +55,9 @@ struct draw_item *fixture_add_batch(struct render_fixture *fixture, struct draw_
 uint64_t fixture_draw(struct render_fixture *fixture, int surface);
 
 /*
- * The lists as pixman draws them; free(bitmap.pixels) releases it. Smooth scaling has no exact
- * peer, so there it is the first frame of an upright plain C renderer with no backdrop. It is then
- * turned as the surfaces are, and pixman converts its pixels to their format.
+ * Draws the lists with pixman; free(bitmap.pixels) releases the result. pixman has no exact match
+ * for smooth scaling, so for that it uses the first frame of a plain C renderer with no rotation or
+ * backdrop. The result is rotated like the surfaces, and pixman converts it to their format.
  */
 struct bitmap fixture_reference(const struct render_fixture *fixture);
 void fixture_assert_surface(const struct render_fixture *fixture, int surface,

@@ -1,4 +1,4 @@
-/* Every tier that runs on this processor, against plain C. */
+/* Compares every tier that runs on this processor with the plain C kernels. */
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -108,7 +108,7 @@ static void compare_on_picture(const struct kernels *kernels, struct random *ran
     guarded_destroy(memory);
 }
 
-TEST(every_tier_covers_and_paints_as_plain_c_at_all_widths_and_places)
+TEST(every_tier_occludes_and_paints_as_plain_c_at_all_widths_and_places)
 {
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         struct kernels kernels = tier(caps[i]);
@@ -246,7 +246,7 @@ static void check_rotations(struct kernels kernels, uint32_t *to, uint32_t *from
     }
 }
 
-TEST(every_tier_turns_a_cell_clockwise_between_guard_pages)
+TEST(every_tier_rotates_a_cell_clockwise_between_guard_pages)
 {
     struct guarded memory = guarded_create(4096);
     uint32_t *first = (uint32_t *)memory.start, *last = (uint32_t *)memory.end - CELL_PIXELS;
@@ -358,11 +358,11 @@ TEST(every_tier_scales_as_plain_c_does)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_tier_covers_and_paints_as_plain_c_at_all_widths_and_places),
+        cmocka_unit_test(every_tier_occludes_and_paints_as_plain_c_at_all_widths_and_places),
         cmocka_unit_test(every_tier_fills_the_blocks_named_and_no_others),
         cmocka_unit_test(
             every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch),
-        cmocka_unit_test(every_tier_turns_a_cell_clockwise_between_guard_pages),
+        cmocka_unit_test(every_tier_rotates_a_cell_clockwise_between_guard_pages),
         cmocka_unit_test(every_tier_copies_the_blocks_named_and_no_others),
         cmocka_unit_test(every_tier_rounds_every_product_of_two_levels_as_plain_c_does),
         cmocka_unit_test(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel),

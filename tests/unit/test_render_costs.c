@@ -1,4 +1,4 @@
-/* What a frame may spend: bytes written, allocations and memory. */
+/* Limits on the cost of a frame: bytes written, allocations and memory. */
 #include <stdlib.h>
 
 #include "allocations.h"
@@ -71,7 +71,7 @@ TEST(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it)
         assert_in_range(fixture.damage.count, 1, 2);
         assert_in_range(fixture.damage.rects[0].width, 33, 48);
     }
-    /* Three places make a box of 34x34, which on average meets 49 columns and 37 rows. */
+    /* Three positions span 34x34 pixels, which on average is 49x37 in whole blocks. */
     assert_in_range(bytes / 128, 34 * 34 * 4, 50 * 38 * 4);
     fixture_finish(&fixture);
 }
@@ -94,7 +94,7 @@ static void check_lone_sprite(int degrees, enum pixel_format format)
     allocations_reset();
     for (int frame = 1; frame < 128; frame++) {
         sprite->x = sprite->y = frame;
-        /* 33x33 meets at most 48x40 in blocks, and 64x48 in cache lines and cells. */
+        /* 33x33 pixels touch at most 48x40 in whole blocks, and 64x48 in cache lines and cells. */
         assert_in_range(fixture_draw(&fixture, 0), pixel_size * 32 * 32, pixel_size * 64 * 48);
         int damaged = 0;
         for (int i = 0; i < fixture.damage.count; i++)
@@ -115,7 +115,7 @@ TEST(a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_form
     }
 }
 
-TEST(a_layer_that_grows_does_not_disturb_those_in_front)
+TEST(a_batch_that_grows_does_not_disturb_those_in_front)
 {
     struct render_fixture fixture;
     init_fixture(&fixture, (struct size){640, 480});
@@ -240,8 +240,7 @@ TEST(a_lone_sprite_in_a_fitted_scene_costs_a_small_part_of_the_screen_and_no_all
         allocations_reset();
         for (int frame = 1; frame < 64; frame++) {
             sprite->x = sprite->y = frame;
-            /* 33x33 meets at most 48x36 in blocks. That is 136x103 on the screen, with the filter.
-             */
+            /* 33x33 pixels touch at most 48x36 in whole blocks, or 136x103 after scaling. */
             assert_in_range(fixture_draw(&fixture, 0), 88 * 88 * 4, 160 * 108 * 4);
             int damaged = 0;
             for (int i = 0; i < fixture.damage.count; i++)
@@ -402,7 +401,7 @@ int main(void)
         cmocka_unit_test(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it),
         cmocka_unit_test(
             a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_formats),
-        cmocka_unit_test(a_layer_that_grows_does_not_disturb_those_in_front),
+        cmocka_unit_test(a_batch_that_grows_does_not_disturb_those_in_front),
         cmocka_unit_test(a_steady_frame_allocates_nothing_wherever_the_items_go),
         cmocka_unit_test(a_million_items_take_at_most_16_bytes_each),
         cmocka_unit_test(

@@ -1,4 +1,4 @@
-/* Whatever was drawn before, a surface ends up as pixman draws the lists afresh. */
+/* Whatever was drawn before, a surface must end up as pixman draws the current lists. */
 #include <stdlib.h>
 
 #include "render_fixture.h"
@@ -241,7 +241,7 @@ TEST(scattered_changes_fit_in_the_damage_list)
     check_many_items((struct size){400, 2300}, 200, ART_OPAQUE, 200);
 }
 
-TEST(the_longest_screens_can_be_turned)
+TEST(the_longest_screens_can_be_rotated)
 {
     static const struct size sizes[] = {{MAX_SIDE - 1, 3}, {3, MAX_SIDE - 1}};
     for (int i = 0; i < 8; i++) {
@@ -305,7 +305,7 @@ int main(void)
         cmocka_unit_test(thousands_of_items_can_show_in_one_tile),
         cmocka_unit_test(a_few_changes_among_very_many_items_are_found),
         cmocka_unit_test(scattered_changes_fit_in_the_damage_list),
-        cmocka_unit_test(the_longest_screens_can_be_turned),
+        cmocka_unit_test(the_longest_screens_can_be_rotated),
         cmocka_unit_test(the_longest_pictures_can_slide_under_a_clip),
         cmocka_unit_test(a_picture_that_replaces_another_of_its_size_is_redrawn),
     };

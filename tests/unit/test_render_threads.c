@@ -70,7 +70,7 @@ TEST(several_threads_scale_a_scene_as_one_does)
     check_frames(shrunk, FORMAT_XRGB8888);
 }
 
-/* So many that threads share the walk over them, and that changes are tracked for groups. */
+/* There are enough items that several threads bin them, and that they share footprints. */
 TEST(threads_that_share_pages_of_items_miss_no_change)
 {
     enum {

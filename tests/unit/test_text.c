@@ -36,7 +36,7 @@ static struct rendered_text *draw(struct text_fixture *fixture, const char *text
     return text_render(&fixture->style, text, &fixture->budget, &fixture->error);
 }
 
-/* In a scene 200 wide. The world is left as the only holder of the words. */
+/* Plays the text in a scene 200 wide. The world then holds the only reference to it. */
 static void play(struct text_fixture *fixture, struct rendered_text *rendered, int speed,
                  enum edge edge)
 {

@@ -64,7 +64,7 @@ static bool decode_base64(const char *text, uint8_t *bytes, size_t *size, size_t
     return true;
 }
 
-/* Never unpacks more than the cells have room for. */
+/* Decompresses at most `count` cells, so a small file cannot expand without limit. */
 static bool inflate_cells(struct bytes compressed, uint32_t *numbers, size_t count,
                           struct budget *budget, struct error *error)
 {

@@ -1,4 +1,4 @@
-/* The ways in which Tiled writes a layer's cells. */
+/* Decodes the cells of a Tiled layer: CSV or base64, with or without compression. */
 #pragma once
 
 #include "image/map/element.h"

@@ -20,7 +20,7 @@ struct csv {
     int line;
 };
 
-/* Spreadsheets write a no-break space where a cell has one. */
+/* Removes spaces, tabs, quotes and the no-break spaces of spreadsheets from both ends. */
 static struct span trimmed(struct span span)
 {
     static const char padding[] = " \t\"\xc2\xa0";
@@ -31,8 +31,10 @@ static struct span trimmed(struct span span)
     return span;
 }
 
-/* The next line that is neither blank, nor a comment (#N/A is none), nor Excel's note of the
- * separator. */
+/*
+ * Finds the next row. Skips blank lines, comments that start with "# " (so not #N/A), and Excel's
+ * "sep=" line.
+ */
 static bool next_row(struct csv *csv, struct span *row)
 {
     while (*csv->next_line) {
@@ -66,7 +68,7 @@ static char find_separator(struct csv csv)
     return ',';
 }
 
-/* Up to the last row and column that hold anything: spreadsheets add empty ones. */
+/* Finds the last row and column that are not empty, since spreadsheets add empty ones. */
 static bool measure(struct csv csv, struct size *cells)
 {
     *cells = (struct size){0};
@@ -107,7 +109,7 @@ static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
     return added;
 }
 
-/* Tiled writes a flipped tile as a number of 32 bits, with or without a sign. */
+/* Tiled writes a flipped tile as a 32-bit number, signed or unsigned. */
 static bool read_cell(const struct csv *csv, struct span field, struct tile_grid *grid,
                       uint32_t *cell)
 {

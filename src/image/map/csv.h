@@ -1,4 +1,4 @@
-/* Maps as rows of numbers, typed or saved by a spreadsheet or by Tiled. */
+/* Reads a map from rows of numbers, typed by hand or saved by a spreadsheet or by Tiled. */
 #pragma once
 
 #include "image/frame_set.h"

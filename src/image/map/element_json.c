@@ -1,4 +1,4 @@
-/* TMJ, TSJ and TJ files. */
+/* Parses Tiled's JSON files (TMJ, TSJ and TJ). */
 #include <stdio.h>
 #include <string.h>
 
@@ -7,10 +7,10 @@
 
 #define SPACES " \t\r\n"
 
-/* The most that jansson spends on one value. */
+/* An upper bound on jansson's memory for one value. */
 #define VALUE_BYTES 250
 
-/* The members that hold what XML has as child elements. */
+/* The JSON members that correspond to child elements in XML. */
 static const struct {
     const char *member, *element;
 } children[] = {
@@ -19,7 +19,7 @@ static const struct {
     {"tiles", "tile"},    {"tileoffset", "tileoffset"}, {"animation", "frame"},
 };
 
-/* Makes [1, 2] into "1,2" and keeps the count of lines. */
+/* Rewrites [1, 2] as the string "1,2" in place. The number of lines stays the same. */
 static bool quote_array(struct map_arena *arena, char *array)
 {
     char *end = array + 1 + strspn(array + 1, "0123456789,." SPACES);
@@ -43,7 +43,10 @@ static bool quote_array(struct map_arena *arena, char *array)
     return true;
 }
 
-/* As separate values, the cells of a large layer would take jansson most of a gigabyte. */
+/*
+ * Makes each "data" array one string. As separate values, a large layer's cells would take most of
+ * a gigabyte in jansson.
+ */
 static bool quote_cells(struct map_arena *arena, char *text)
 {
     static const char key[] = "\"data\"";
@@ -102,7 +105,10 @@ static bool copy_attributes(struct map_arena *arena, json_t *object, struct elem
     return true;
 }
 
-/* Maps, tilesets and layers say what they are. The type of anything else is the user's word. */
+/*
+ * Returns the element's XML name. For the root and for layers, "type" gives it. On other objects
+ * "type" is free text from the user.
+ */
 static const char *name_of(const struct element *element, int depth)
 {
     const char *type = element_attr(element, "type");

@@ -1,11 +1,11 @@
-/* TMX, TSX and TX files. */
+/* Parses Tiled's XML files (TMX, TSX and TX). */
 #include <expat.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "image/map/element.h"
 
-/* Expat copies what it is given, so a large file goes in by pieces. */
+/* Expat copies its input, so a large file is passed to it in chunks. */
 #define CHUNK_BYTES (1 << 20)
 
 struct reader {
@@ -41,7 +41,7 @@ static bool add_text(struct reader *reader, const char *text, size_t length)
     return true;
 }
 
-/* A cell that is written as an element becomes text like the rest, which takes far less memory. */
+/* Appends a <tile> cell to the layer's CSV text, which takes far less memory than an element. */
 static bool add_cell(struct reader *reader, const char **attributes)
 {
     const char *number = element_attr(&(struct element){.attributes = attributes}, "gid");
@@ -104,7 +104,7 @@ static void on_text(void *context, const char *text, int length)
         stop_unless(reader, add_text(reader, text, length));
 }
 
-/* Entities can make a small file unfold into a huge one, and Tiled writes none. */
+/* Refuses declarations: entities can expand a small file to a huge one, and Tiled writes none. */
 static void on_doctype(void *context, const char *name, const char *system_id,
                        const char *public_id, int has_declarations)
 {

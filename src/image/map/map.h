@@ -1,4 +1,4 @@
-/* From a Tiled map or a CSV file to a tile map. */
+/* Loads a tile map from a Tiled map or a CSV file. */
 #pragma once
 
 #include "base/tile_map.h"
@@ -6,12 +6,12 @@
 
 struct map_request {
     const char *path;
-    const struct frame_set *tiles; /* what a CSV file's numbers count; NULL for a Tiled map */
-    struct size size;              /* unless empty, what the map is stretched to */
+    const struct frame_set *tiles; /* the tiles of a CSV map; NULL for a Tiled map */
+    struct size size;              /* if not empty, the map is stretched to this */
     int filter;                    /* an enum filter */
 };
 
-/* Errors name the file. Finish the map either way. */
+/* Errors name the file. Call map_finish() even on failure. */
 bool map_load(struct tile_map *map, const struct map_request *request, struct budget *budget,
               struct error *error);
 void map_finish(struct tile_map *map);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What malloc() and the arena spend on a block. */
+/* The overhead of malloc() and of the arena for each block. */
 #define BLOCK_OVERHEAD_BYTES 40
 
 /* A look-up in the cache takes about as long as processing this many pixels. */
@@ -52,7 +52,7 @@ char *map_arena_read_file(struct map_arena *arena, const char *path)
     struct bytes file;
     if (!budget_read_file(budget, path, &file, arena->error))
         return NULL;
-    if (file.size > INT_MAX) { /* which is as much as the parsers take */
+    if (file.size > INT_MAX) { /* the parsers take no more */
         budget_release_file(budget, &file);
         error_set(arena->error, FAULT_INPUT, "%s: over the limit of 2 GiB", path);
         return NULL;

@@ -57,7 +57,7 @@ static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap
     return true;
 }
 
-/* One picture for each size that the frame can come out at. */
+/* Adds a picture for each size that the frame can have in the stretched map. */
 static bool add_pictures(struct map_builder *builder, const struct bitmap *bitmap,
                          struct tile_frame *frame)
 {

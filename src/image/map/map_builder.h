@@ -1,10 +1,10 @@
-/* Builds a tile map from parts of bitmaps, whichever format they were named in. */
+/* Builds a tile map from parts of bitmaps. The Tiled and CSV readers both use it. */
 #pragma once
 
 #include "base/tile_map.h"
 #include "image/map/tile_transform.h"
 
-/* Every failure below sets the error. */
+/* Each function below sets the error if it fails. */
 struct map_builder {
     struct tile_map *map;
     struct size stretch_to; /* or empty */
@@ -13,25 +13,25 @@ struct map_builder {
     struct error *error;
 };
 
-/* Refuses a grid that is empty or over the limit. */
+/* Fails unless each side has from 1 to MAX_MAP_CELLS cells. */
 bool check_cells(int64_t columns, int64_t rows, struct error *error);
 
-/* This comes first. */
+/* Sets the map's size. Call it before the functions below. */
 bool map_builder_start(struct map_builder *builder, struct size cells, struct size cell_size);
 
-/* Adds a look with no frames yet, and gives its number, which is never 0. */
+/* Adds a variant with no frames, and sets *variant to its index, which is never 0. */
 bool map_builder_add_variant(struct map_builder *builder, uint32_t *variant);
 
-/* Adds a frame to the newest look. The duration is positive, or NEVER. */
+/* Adds a frame to the latest variant. The duration is positive, or NEVER. */
 bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bitmap,
                            struct rect part, struct tile_transform transform, flicks duration);
 
 /*
- * Adds a grid in front of the others. Unless it has one look for all, its cells are empty, for the
- * caller to fill. The pointer lasts until the next grid is added.
+ * Adds a grid in front of the others. Unless it has a `single_variant`, its cells are empty and the
+ * caller fills them. The pointer is valid until the next grid is added.
  */
 struct tile_grid *map_builder_add_grid(struct map_builder *builder, struct tile_grid grid);
 
-/* Call this for each look that a grid uses. */
+/* Updates the grid's `bounds` and `animated`. Call it for each variant that the grid uses. */
 void map_builder_use_variant(const struct map_builder *builder, struct tile_grid *grid,
                              uint32_t variant);

@@ -4,7 +4,7 @@
 
 #include "image/scale.h"
 
-/* More than the error of a sine, so that a right angle adds no row or column. */
+/* Exceeds the rounding error of sin(), so that a rotation by 90 degrees adds no row or column. */
 #define EPSILON 1e-6
 
 color unpremultiply(uint32_t pixel)
@@ -51,7 +51,7 @@ static color pixel_or_clear(const struct bitmap *bitmap, int x, int y)
     return inside ? bitmap_row(bitmap, y)[x] : 0;
 }
 
-/* Between the four nearest pixels, whose centres are at whole numbers. */
+/* Interpolates between the four nearest pixels. Pixel centres are at whole coordinates. */
 static color interpolate(const struct bitmap *bitmap, double x, double y)
 {
     double sums[4] = {0};
@@ -79,7 +79,7 @@ static struct rect rotated_box(struct rect box, double sine, double cosine)
                          (int)ceil(middle_y + half_height) - top};
 }
 
-/* The upright bitmap has the size of the transform's box. */
+/* `upright` must have the size of the transform's box, which is then set to the rotated bounds. */
 static bool rotate(struct tile_transform *transform, const struct bitmap *upright,
                    enum filter filter, struct bitmap *rotated, struct budget *budget,
                    struct error *error)

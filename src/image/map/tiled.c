@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-/* The editor grows an infinite map by so many cells at a time. */
+/* Tiled grows an infinite map by this many cells at a time. */
 #define GROWTH_CELLS 16
 
 static int nearest_pixel(double position)
 {
-    return (int)floor(fmax(-2.0 * MAX_PLACE, fmin(position, 2.0 * MAX_PLACE)) + 0.5);
+    return (int)floor(fmax(-2.0 * MAX_POSITION, fmin(position, 2.0 * MAX_POSITION)) + 0.5);
 }
 
 struct tile_grid grid_of_style(struct layer_style style)
@@ -26,8 +26,8 @@ static bool inherit_style(const struct element *layer, struct layer_style *style
                           struct error *error)
 {
     struct layer_style own = {.opacity = 1, .tint = COLOR_WHITE};
-    if (!element_double(layer, "offsetx", -MAX_PLACE, MAX_PLACE, &own.x, error) ||
-        !element_double(layer, "offsety", -MAX_PLACE, MAX_PLACE, &own.y, error) ||
+    if (!element_double(layer, "offsetx", -MAX_POSITION, MAX_POSITION, &own.x, error) ||
+        !element_double(layer, "offsety", -MAX_POSITION, MAX_POSITION, &own.y, error) ||
         !element_double(layer, "opacity", 0, 1, &own.opacity, error) ||
         !element_color(layer, "tintcolor", &own.tint, error))
         return false;
@@ -36,7 +36,7 @@ static bool inherit_style(const struct element *layer, struct layer_style *style
     return true;
 }
 
-/* Starts the repeats at or before the map's edge, and gives how many reach the other. */
+/* Moves *offset to at or before the map's edge. Returns the repeats needed to cover `length`. */
 static int repeat_count(int *offset, int step, int length)
 {
     *offset = -floor_mod(-*offset, step);
@@ -106,7 +106,7 @@ static bool add_group_bounds(const struct element *group, struct rect *bounds, s
     return true;
 }
 
-/* In cells. An infinite map is as large as what has been painted, hidden layers included. */
+/* Reads the map's bounds in cells. Those of an infinite map enclose all chunks, hidden ones too. */
 static bool read_bounds(const struct element *root, struct rect *bounds, struct error *error)
 {
     if (element_attr_is(root, "infinite", "1") && !add_group_bounds(root, bounds, error))

@@ -1,10 +1,10 @@
-/* Maps from the Tiled editor. */
+/* Reads maps from the Tiled editor. */
 #pragma once
 
 #include "image/map/tileset.h"
 
-/* No place or offset is further from the origin, in pixels. */
-#define MAX_PLACE (MAX_MAP_CELLS * MAX_SIDE)
+/* The limit on positions and offsets, in pixels from the origin. */
+#define MAX_POSITION (MAX_MAP_CELLS * MAX_SIDE)
 
 struct tiled {
     struct map_builder *builder;
@@ -16,21 +16,21 @@ struct tiled {
     bool infinite;
 };
 
-/* What a layer has, together with the groups around it. */
+/* A layer's offset, opacity and tint, combined with those of the groups that contain it. */
 struct layer_style {
-    double x, y; /* where the editor's origin is in the map */
+    double x, y; /* the position of Tiled's origin in the map */
     double opacity;
     color tint;
 };
 
 bool tiled_read(struct map_builder *builder, struct map_arena *arena, const char *path);
 
-/* A grid of one cell at the style's place. */
+/* Returns a grid of one cell with the style's offset, opacity and tint. */
 struct tile_grid grid_of_style(struct layer_style style);
 
-/* The kinds of layer. */
+/* The readers for tile layers and object layers. */
 bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct layer_style style);
 bool read_object_layer(struct tiled *tiled, const struct element *layer, struct layer_style style);
 
-/* Widens `bounds`, in cells, to take in a tile layer's chunks. */
+/* Extends `bounds`, in cells, to include a tile layer's chunks. */
 bool add_chunk_bounds(const struct element *layer, struct rect *bounds, struct error *error);

@@ -1,11 +1,11 @@
-/* Tiled's tile layers. */
+/* Reads Tiled's tile layers. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "image/map/cells.h"
 #include "image/map/tiled.h"
 
-#define MAX_CHUNK_PLACE (1 << 28)
+#define MAX_CHUNK_POSITION (1 << 28)
 #define RECENT_SLOTS 2039 /* a prime, so that a tile's flips do not share a slot */
 
 /* XML keeps the cells in a child of the layer, and JSON in the layer itself. */
@@ -18,8 +18,8 @@ static const struct element *data_of(const struct element *layer)
 static bool read_box(const struct element *element, struct rect *box, struct error *error)
 {
     *box = (struct rect){0};
-    return element_int(element, "x", -MAX_CHUNK_PLACE, MAX_CHUNK_PLACE, &box->x, error) &&
-           element_int(element, "y", -MAX_CHUNK_PLACE, MAX_CHUNK_PLACE, &box->y, error) &&
+    return element_int(element, "x", -MAX_CHUNK_POSITION, MAX_CHUNK_POSITION, &box->x, error) &&
+           element_int(element, "y", -MAX_CHUNK_POSITION, MAX_CHUNK_POSITION, &box->y, error) &&
            element_int(element, "width", 0, INT_MAX, &box->width, error) &&
            element_int(element, "height", 0, INT_MAX, &box->height, error) &&
            (check_cells(box->width, box->height, error) || element_locate_error(element, error));

@@ -1,4 +1,4 @@
-/* Tiled's object layers. Only objects that show a tile are drawn. */
+/* Reads Tiled's object layers. Only tile objects are drawn. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ struct template
 
 struct object {
     const struct element *element;
-    const struct tilesets *tilesets; /* that its number counts in */
+    const struct tilesets *tilesets; /* those that its tile number refers to */
     size_t index;
     double x, y, opacity;
     struct tile_use use;
@@ -52,7 +52,7 @@ static bool apply_template(struct tiled *tiled, struct element *element, struct 
     return true;
 }
 
-/* Leaves the number 0 for an object that is not drawn. */
+/* Leaves use.number at 0 for an object that is not drawn. */
 static bool read_object(struct tiled *tiled, struct element *element, struct object *object)
 {
     struct error *error = tiled->error;
@@ -73,8 +73,8 @@ static bool read_object(struct tiled *tiled, struct element *element, struct obj
         .is_object = true,
         .size = {max64(lround(width), width > 0), max64(lround(height), height > 0)},
     };
-    return element_double(element, "x", -MAX_PLACE, MAX_PLACE, &object->x, error) &&
-           element_double(element, "y", -MAX_PLACE, MAX_PLACE, &object->y, error) &&
+    return element_double(element, "x", -MAX_POSITION, MAX_POSITION, &object->x, error) &&
+           element_double(element, "y", -MAX_POSITION, MAX_POSITION, &object->y, error) &&
            element_double(element, "opacity", 0, 1, &object->opacity, error) &&
            element_double(element, "rotation", -MAX_DEGREES, MAX_DEGREES, &object->use.degrees,
                           error);

@@ -17,12 +17,12 @@ struct tileset {
     struct size tile_size;
     int margin, spacing;
     struct point offset;
-    struct point alignment; /* of objects, in halves of a side */
-    struct tile *tiles;     /* by id */
+    struct point alignment; /* of objects: 0 is left or top, 1 the middle, 2 right or bottom */
+    struct tile *tiles;     /* sorted by id */
     size_t tile_count;
 };
 
-/* A rectangle of a picture. */
+/* The part of a bitmap that holds a tile. */
 struct tile_image {
     const struct bitmap *bitmap;
     struct rect part;
@@ -70,7 +70,7 @@ const struct bitmap *load_image(struct map_arena *arena, const struct element *o
     return cached;
 }
 
-/* Of two structs that begin with an int. */
+/* Compares two structs by their first member, which must be an int. */
 static int compare_numbers(const void *a, const void *b)
 {
     int left = *(const int *)a, right = *(const int *)b;
@@ -121,7 +121,7 @@ static bool read_tileset(struct map_arena *arena, const struct element *element,
            read_tiles(arena, tileset);
 }
 
-/* The tileset itself, or the one in the file that it names. */
+/* Reads an embedded tileset, or the file that its `source` names. Each file is read once. */
 static struct tileset *open_tileset(struct map_arena *arena, const struct element *element)
 {
     const char *source = element_attr(element, "source");
@@ -168,7 +168,10 @@ static const struct element *find_tile(const struct tileset *tileset, int id)
     return tile ? tile->element : NULL;
 }
 
-/* Empty if the sheet has no such tile. As in Tiled, the far sides need no margin. */
+/*
+ * Returns an empty rectangle if there is no such tile. As in Tiled, the right and bottom edges need
+ * no margin.
+ */
 static struct rect sheet_tile_rect(const struct tileset *tileset, const struct bitmap *sheet,
                                    int id)
 {
@@ -184,7 +187,7 @@ static struct rect sheet_tile_rect(const struct tileset *tileset, const struct b
                          tileset->margin + id / columns * step_y, size.width, size.height};
 }
 
-/* A tile of a collection is all of its picture, unless it says otherwise. */
+/* A tile of an image collection is its whole picture, unless it gives x, y, width or height. */
 static bool collection_tile_rect(const struct element *tile, struct tile_image *image,
                                  struct error *error)
 {
@@ -219,7 +222,7 @@ static bool find_tile_image(struct map_arena *arena, const struct tileset *tiles
                       element_attr(tileset->element, "name"), id);
 }
 
-/* The box that a tile is to fill: at the bottom left of its cell, or aligned on its object. */
+/* The box that a tile fills: at the bottom left of its cell, or aligned to its object. */
 static struct rect target_box(const struct tilesets *tilesets, const struct tileset *tileset,
                               struct tile_use use, struct size size)
 {
