@@ -14,6 +14,11 @@ enum pixel_format {
     FORMAT_RGB565,
 };
 
+#define PIXEL_FORMAT_COUNT (FORMAT_RGB565 + 1)
+
+/* The names that --format takes, indexed by enum pixel_format, and then NULL. */
+extern const char *const pixel_format_names[PIXEL_FORMAT_COUNT + 1];
+
 /* The pixels may be write-combined display memory, so write them but never read them. */
 struct surface {
     uint8_t *pixels;

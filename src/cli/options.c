@@ -35,10 +35,8 @@ static bool parse_rotation(const char *text, void *value, struct error *error)
 
 static bool parse_format(const char *text, void *value, struct error *error)
 {
-    static const char *const words[] = {
-        [FORMAT_XRGB8888] = "xrgb8888", [FORMAT_RGB565] = "rgb565", NULL};
     int format;
-    if (!parse_choice(text, words, &format, error))
+    if (!parse_choice(text, pixel_format_names, &format, error))
         return false;
     *(int *)value = format + 1;
     return true;

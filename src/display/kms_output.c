@@ -75,8 +75,7 @@ bool kms_output_set_pipe(struct kms_output *output, const struct kms_probe *prob
 static bool choose_format(const struct kms_output *output, int wanted, enum pixel_format *format,
                           struct error *error)
 {
-    static const char *const names[] = {[FORMAT_XRGB8888] = "xrgb8888", [FORMAT_RGB565] = "rgb565"};
-    for (int i = 0; i < (int)COUNT_OF(names); i++) {
+    for (int i = 0; i < PIXEL_FORMAT_COUNT; i++) {
         *format = i;
         if ((!wanted || wanted == i + 1) &&
             kms_pipe_supports_format(&output->pipe, fourcc_of(*format)))
@@ -84,7 +83,7 @@ static bool choose_format(const struct kms_output *output, int wanted, enum pixe
     }
     if (wanted)
         return fail_input(error, "%s cannot show %s; leave --format out", output->info.device,
-                          names[wanted - 1]);
+                          pixel_format_names[wanted - 1]);
     return fail_system(error, "no display: %s shows neither xrgb8888 nor rgb565",
                        output->info.device);
 }

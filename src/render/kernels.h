@@ -94,10 +94,6 @@ enum cell_rotation {
     ROTATION_COUNT
 };
 
-enum {
-    PIXEL_FORMAT_COUNT = FORMAT_RGB565 + 1
-};
-
 static inline size_t pixel_bytes(enum pixel_format format)
 {
     return format == FORMAT_RGB565 ? sizeof(uint16_t) : sizeof(uint32_t);
