@@ -1,8 +1,9 @@
 /* Limits the memory of a scene's pictures. Loaders reserve memory here before they allocate it. */
 #pragma once
 
+#include "base/bitmap.h"
+#include "base/cancel.h"
 #include "base/file.h"
-#include "base/picture.h"
 
 /* A callback for each file that is about to be read, or that is found to be missing. */
 struct file_observer {
@@ -58,15 +59,3 @@ bool check_pixel_count(uint64_t count, struct error *error);
 bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
                  struct error *error);
 void bitmap_finish(struct bitmap *bitmap, struct budget *budget);
-
-/*
- * Makes a picture from part of a bitmap, as picture_create() does, and reserves picture_bytes() of
- * its box. Returns NULL on failure.
- */
-struct picture *bitmap_copy_to_picture(const struct bitmap *bitmap, struct rect part,
-                                       struct point offset, struct budget *budget,
-                                       struct error *error);
-
-/* The same, but it reuses the bitmap's memory. The bitmap is finished, even on failure. */
-struct picture *bitmap_move_to_picture(struct bitmap *bitmap, struct rect part, struct point offset,
-                                       struct budget *budget, struct error *error);

@@ -1,5 +1,7 @@
 #include "image/button_background.h"
 
+#include "image/to_picture.h"
+
 #define SAMPLES 4 /* along each axis of a pixel */
 
 static const struct {

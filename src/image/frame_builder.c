@@ -1,6 +1,7 @@
 #include "image/frame_builder.h"
 
 #include "image/scale.h"
+#include "image/to_picture.h"
 
 /* Extra memory for each picture: malloc()'s header, and its pointer in a growing array. */
 #define OVERHEAD_BYTES 48

@@ -5,6 +5,7 @@
 
 #include "base/draw_list.h"
 #include "image/scale.h"
+#include "image/to_picture.h"
 
 bool check_cells(int64_t columns, int64_t rows, struct error *error)
 {

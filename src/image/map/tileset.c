@@ -300,7 +300,7 @@ bool tilesets_get_variant(const struct tilesets *tilesets, struct tile_use use, 
     const struct tileset *tileset = tilesets->items[after - 1].tileset;
     int id = number - tilesets->items[after - 1].first_number;
     uint32_t *cached =
-        map_arena_cached(tilesets->arena, sizeof *cached, "look %p %d %x %d %dx%d %a",
+        map_arena_cached(tilesets->arena, sizeof *cached, "variant %p %d %x %d %dx%d %a",
                          (const void *)tileset, id, use.number & ~TILE_NUMBER_BITS, use.is_object,
                          use.size.width, use.size.height, use.degrees);
     if (!cached)
