@@ -3,8 +3,9 @@
  * own. Link with `pkg-config --cflags --libs kmsprite`.
  *
  * The library never prints, exits or takes signals. A function that fails returns -1 or NULL, and
- * kmsprite_error() says why. Use each player from one thread at a time. Callbacks may call anything
- * but destroy, open, load, step and run.
+ * kmsprite_error() says why. Every function takes the NULL of a call that failed: it then fails
+ * too, or does nothing, and that error is kept. A pointer for a result may be NULL. Use each player
+ * from one thread at a time. Callbacks may call anything but open, load, step and run.
  */
 #ifndef KMSPRITE_H
 #define KMSPRITE_H
@@ -20,7 +21,10 @@ struct kmsprite;
 struct kmsprite_picture;
 struct kmsprite_sprite;
 
-/* NULL if memory ran out. Destroying it frees its pictures and sprites too, and takes NULL. */
+/*
+ * NULL if memory ran out. Destroying it frees its pictures and sprites too. In a callback, that
+ * happens when the step or run ends, which then returns 0.
+ */
 struct kmsprite *kmsprite_create(void);
 void kmsprite_destroy(struct kmsprite *player);
 
@@ -53,10 +57,7 @@ struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, c
                                                       size_t size);
 void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height);
 
-/*
- * Sprites of your own lie over the scene, by their top left corners, the newest on top. These take
- * the NULL of a call that failed, and leave its error standing.
- */
+/* Sprites of your own lie over the scene, by their top left corners, the newest on top. */
 struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
                                             const struct kmsprite_picture *picture, int x, int y);
 void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y);

@@ -1,4 +1,7 @@
-/* A text that has been drawn, as pictures at places. It never changes, and its users share it. */
+/*
+ * A text that has been drawn, as pictures with positions. Its pixels never change. It is reference
+ * counted, and all references must belong to one thread at a time.
+ */
 #pragma once
 
 #include "base/array.h"
@@ -8,17 +11,17 @@
 #define MAX_TEXT_SIDE (1 << 22)
 
 struct rendered_text {
-    struct size size; /* the longest line, by the height of all lines; ink may reach outside */
+    struct size size; /* the longest line, by the height of all lines; glyphs may reach outside */
     ARRAY(struct picture *) pictures;
     ARRAY(struct point) places; /* of each picture, from the top left */
 
     size_t refcount;
-    uint64_t bytes, *account; /* the last holder takes `bytes` off *account */
+    uint64_t bytes, *account; /* freeing it subtracts `bytes` from *account */
 };
 
 /* Both take NULL. */
 struct rendered_text *rendered_text_ref(struct rendered_text *rendered);
 void rendered_text_unref(struct rendered_text *rendered);
 
-/* Moves them to another account, so that they may outlive their first. */
+/* Counts its bytes in another account, so that it may outlive the first. */
 void rendered_text_move_account(struct rendered_text *rendered, uint64_t *account);

@@ -81,13 +81,13 @@ static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, str
     bool done = player && player_run(player, error);
     if (done) {
         struct player_stats facts = player_stats(player);
-        trial->size = setup.display->info.size;
+        trial->size = setup.output.display->info.size;
         trial->render = facts.render;
         trial->sprites_at_end = facts.world.sprites;
         bench->interrupted |= facts.interrupted;
     }
     player_destroy(player);
-    setup.display->ops->destroy(setup.display);
+    setup.output.display->ops->destroy(setup.output.display);
     return done;
 }
 

@@ -47,8 +47,8 @@ bool command_render(const struct options *options, struct error *error)
     progress_finish(&frames.progress);
     done = done && report_save(options, player, error);
     player_destroy(player);
-    if (setup.display)
-        setup.display->ops->destroy(setup.display);
+    if (setup.output.display)
+        setup.output.display->ops->destroy(setup.output.display);
     script_finish(&setup.script);
     close(setup.stop_fd);
     return done;

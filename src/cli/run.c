@@ -1,4 +1,5 @@
 /* kmsprite run */
+#include <malloc.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -9,9 +10,10 @@ static struct scene *open_display_and_scene(const struct options *options,
                                             struct player_setup *setup, bool *is_broken,
                                             struct error *error)
 {
-    setup->display = kms_display_create(&options->display, &setup->log, error);
+    setup->output.display = kms_display_create(&options->display, &setup->log, error);
+    setup->output.time_source = &paced_time_source;
     setup->request.fallback_seed = scene_fresh_seed();
-    setup->request.screen = player_screen_size(setup->display, setup->rotation);
+    setup->request.screen = output_screen_size(&setup->output);
     return first_scene_open(options, setup->request, is_broken, error);
 }
 
@@ -28,8 +30,8 @@ static bool take_controls(const struct options *options, struct player_setup *se
 
 static void give_back(struct player_setup *setup)
 {
-    if (setup->display)
-        setup->display->ops->destroy(setup->display);
+    if (setup->output.display)
+        setup->output.display->ops->destroy(setup->output.display);
     input_destroy(setup->input);
     signals_guard_console(NULL);
     console_destroy(setup->console);
@@ -39,8 +41,20 @@ static void give_back(struct player_setup *setup)
     close(setup->reload_fd);
 }
 
+/*
+ * glibc raises its thresholds each time that a large block is freed, and from then on keeps freed
+ * pictures in its heap. Setting one threshold turns that off.
+ */
+static void map_large_allocations(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
+#endif
+}
+
 bool command_run(const struct options *options, struct error *error)
 {
+    map_large_allocations();
     struct notifier notifier;
     struct player_setup setup = setup_from_options(options);
     if ((setup.stop_fd = signals_catch_stops(error)) < 0 ||
@@ -52,12 +66,12 @@ bool command_run(const struct options *options, struct error *error)
     struct player *player = NULL;
     struct scene *scene = open_display_and_scene(options, &setup, &is_broken, error);
     const struct error mistake = *error;
-    bool shows_mistake = is_broken && setup.display && options->error_screen;
+    bool shows_mistake = is_broken && setup.output.display && options->error_screen;
     if (shows_mistake) {
         log_line(&setup.log, "%s", mistake.message);
         scene = scene_open_empty(setup.request, error);
     }
-    if (scene && setup.display && report_check_path(options, error) &&
+    if (scene && setup.output.display && report_check_path(options, error) &&
         take_controls(options, &setup, error))
         player = player_create(&setup, scene, error);
     else

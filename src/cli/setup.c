@@ -22,11 +22,11 @@ struct player_setup setup_from_options(const struct options *options)
     setup.request = options->scene;
     setup.log = (struct log){write_remark, stderr};
     setup.kiosk = options->display.patient;
-    setup.touch = options->touch;
+    setup.output.touch = options->touch;
     setup.hud = options->hud;
-    setup.rotation = options->rotation;
-    setup.threads = options->threads;
-    setup.start = options->start;
+    setup.output.rotation = options->rotation;
+    setup.output.threads = options->threads;
+    setup.output.start_time = options->start;
     setup.duration = options->duration;
     return setup;
 }
@@ -39,6 +39,7 @@ bool open_memory_display(const struct options *options, const struct scene *scen
         options->size.width ? options->size : size_turned(scene->plan.size, rotation);
     struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
     setup->request.screen = size_turned(size, rotation);
-    setup->display = memory_display_create(size, period_s, sink, error);
-    return setup->display;
+    setup->output.time_source = &stepped_time_source;
+    setup->output.display = memory_display_create(size, period_s, sink, error);
+    return setup->output.display;
 }

@@ -1,4 +1,4 @@
-/* The one vocabulary of keys, timers and every other cause of change. */
+/* An action is a change that a key, a timer, a tap or a caller asks for, such as `add 5`. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,61 +7,36 @@
 
 #include "base/rendered_text.h"
 
-enum action_kind {
-    ACTION_ADD,
-    ACTION_REMOVE,
-    ACTION_COUNT,
-    ACTION_DOUBLE,
-    ACTION_HALVE,
-    ACTION_SHOW,
-    ACTION_HIDE,
-    ACTION_TOGGLE,
-    ACTION_TEXT,
-    ACTION_BURST,
-    ACTION_START,
-    ACTION_STOP,
-    ACTION_PAUSE,
-    ACTION_RESUME,
-    ACTION_PAUSE_OR_RESUME,
-    /* The world passes these on to its host. */
-    ACTION_HUD,
-    ACTION_BLANK,
-    ACTION_SCENE,
-    ACTION_RELOAD,
-    ACTION_SCREENSHOT,
-    ACTION_STATUS,
-    ACTION_QUIT,
+struct action;
+struct action_parser;
+struct world;
+
+enum action_flags {
+    ACTION_REPEATS = 1 << 0,       /* a key that is held runs it again */
+    ACTION_REPLIES = 1 << 1,       /* it has a result, so only a caller may give it */
+    ACTION_CHANGES_SCENE = 1 << 2, /* its path is a scene file */
 };
 
-enum hud_mode {
-    HUD_LAG,
-    HUD_TIME,
-    HUD_OFF,
-    HUD_NEXT, /* only in an action */
-};
-
-/* What a finger, or a mouse with its button held, is doing. */
-enum touch_phase {
-    TOUCH_DOWN,
-    TOUCH_MOVE,
-    TOUCH_UP,
-    TOUCH_CANCEL,
+struct action_type {
+    const char *name;
+    const char *usage;   /* the operands, such as "[GROUP] N" */
+    const char *summary; /* one line for the manual */
+    unsigned flags;
+    /* Reads the operands into the action. NULL if there are none. */
+    bool (*parse)(struct action_parser *parser, struct action *action);
+    /* False if memory ran out. NULL for an effect, which the world queues for the player to run. */
+    bool (*run)(struct world *world, const struct action *action);
 };
 
 struct action {
-    enum action_kind kind;
+    const struct action_type *type;
     uint32_t target;                /* an index into the plan's layers or timers */
-    int64_t amount;                 /* a count, or a mode */
-    struct rendered_text *rendered; /* of ACTION_TEXT */
-    char *path;                     /* of an action that names a file */
+    int64_t amount;                 /* a count or a mode */
+    struct rendered_text *rendered; /* or NULL */
+    char *path;                     /* or NULL */
 };
 
 struct action_list {
     const struct action *items;
     size_t count;
 };
-
-static inline bool action_counts_sprites(enum action_kind kind)
-{
-    return kind <= ACTION_HALVE;
-}

@@ -24,6 +24,14 @@ struct layer_context {
     bool has_spot;
 };
 
+/* What a finger, or a mouse with its button held, is doing. */
+enum touch_phase {
+    TOUCH_DOWN,
+    TOUCH_MOVE,
+    TOUCH_UP,
+    TOUCH_CANCEL,
+};
+
 struct layer;
 
 /* Only `draw` is required. Times are the layer's ages. */

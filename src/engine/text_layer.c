@@ -168,14 +168,16 @@ static void finish(struct layer *layer)
     rendered_text_unref(((struct text_layer *)layer)->rendered);
 }
 
+/* The text moves to the new layer, and is counted against the new scene's budget from now on. */
 static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct text_layer *text = (struct text_layer *)layer, *old = (struct text_layer *)old_layer;
-    struct text_layer heir = *old;
-    heir.layer = *layer;
-    old->rendered = text->rendered;
-    *text = heir;
-    rendered_text_move_account(text->rendered, old->rendered->account);
+    struct text_layer copy = *old;
+    copy.layer = *layer;
+    old->rendered = NULL;
+    rendered_text_move_account(copy.rendered, text->rendered->account);
+    rendered_text_unref(text->rendered);
+    *text = copy;
 }
 
 const struct layer_ops text_layer_ops = {

@@ -2,8 +2,48 @@
 
 #include <stdlib.h>
 
+#include "engine/collider.h"
+#include "engine/event_queue.h"
 #include "engine/group.h"
-#include "engine/world_internal.h"
+#include "engine/timer.h"
+
+/* Events, and sprites added or removed, in one call of world_advance(). */
+#define WORK_LIMIT 20000
+
+/* Room for this many effects is reserved, so that a steady frame allocates nothing. */
+#define RESERVED_EFFECTS 16
+
+/* A layer or a timer. Its id in the event queues is its order in the file. */
+struct event_source {
+    struct layer *layer; /* NULL for a timer */
+    struct timer timer;
+};
+
+struct world {
+    const struct plan *plan;
+    struct layer_context context;
+    struct event_source *sources;
+    struct event_queue by_scene_time, by_clock_time;
+    struct collider collider;
+    flicks next_tick;    /* the collider does not run before this scene time */
+    flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
+    int64_t work;
+    struct layer *touched; /* the layer that took the touch in progress */
+
+    ARRAY(struct effect) effects;
+    size_t effects_taken;
+    bool reports_timers;
+};
+
+struct layer *world_layer(const struct world *world, size_t index)
+{
+    return world->context.layers[index];
+}
+
+static struct timer *timer_at(const struct world *world, size_t index)
+{
+    return &world->sources[world->plan->timers[index].order].timer;
+}
 
 void world_schedule_layer(struct world *world, const struct layer *layer)
 {
@@ -23,27 +63,28 @@ static flicks timer_now(const struct world *world, const struct timer *timer)
     return timer->plan->kind == TIMER_IDLE ? clock->clock_time : clock->now.time;
 }
 
-void world_run_timer(struct world *world, struct timer *timer, bool running)
+void world_reset_timer(struct world *world, size_t index, bool running)
 {
+    struct timer *timer = timer_at(world, index);
     timer_start(timer, timer_now(world, timer));
     timer->running = running;
     schedule_timer(world, timer);
 }
 
-/* Collisions come after all else of their moment. */
+/* The collider has the highest id, so it runs after the other events of the same time. */
 static uint32_t collider_order(const struct world *world)
 {
     return world->plan->layer_count + world->plan->timer_count;
 }
 
-void world_schedule_collider(struct world *world)
+static void schedule_collider(struct world *world)
 {
     flicks from = max64(world->context.clock.now.time, world->next_tick);
     event_queue_set(&world->by_scene_time, collider_order(world),
                     collider_tick_from(&world->collider, from));
 }
 
-static bool populate(struct world *world)
+static bool create_sources(struct world *world)
 {
     const struct plan *plan = world->plan;
     size_t count = plan->layer_count + plan->timer_count;
@@ -64,26 +105,25 @@ static bool populate(struct world *world)
     }
     for (size_t i = 0; i < plan->timer_count; i++) {
         timer_at(world, i)->plan = &plan->timers[i];
-        world_run_timer(world, timer_at(world, i), plan->timers[i].running);
+        world_reset_timer(world, i, plan->timers[i].running);
     }
     collider_init(&world->collider, &world->context, plan->layer_count);
-    world_schedule_collider(world);
+    schedule_collider(world);
     return true;
 }
 
-struct world *world_create(const struct plan *plan, struct ratio period_s, struct world_host host)
+struct world *world_create(const struct plan *plan, struct ratio period_s)
 {
     struct world *world = malloc(sizeof *world);
     if (!world)
         return NULL;
     *world = (struct world){
         .plan = plan,
-        .host = host,
         .context = {.size = plan->size, .seed = plan->seed},
         .steady_until = -1,
     };
     clock_init(&world->context.clock, plan->time_scale, period_s);
-    if (!populate(world)) {
+    if (!create_sources(world) || !array_reserve(&world->effects, RESERVED_EFFECTS)) {
         world_destroy(world);
         return NULL;
     }
@@ -95,8 +135,9 @@ void world_destroy(struct world *world)
     if (!world)
         return;
     for (size_t i = 0; world->context.layers && i < world->plan->layer_count; i++)
-        layer_destroy(layer_at(world, i));
+        layer_destroy(world_layer(world, i));
     free(world->sources);
+    free(world->effects.items);
     free(world->context.layers);
     collider_finish(&world->collider);
     event_queue_finish(&world->by_scene_time);
@@ -108,7 +149,7 @@ void world_set_period(struct world *world, struct ratio period_s)
 {
     clock_set_period(&world->context.clock, period_s);
     for (size_t i = 0; i < world->plan->layer_count; i++) {
-        struct layer *layer = layer_at(world, i);
+        struct layer *layer = world_layer(world, i);
         if (layer->ops->retime)
             layer->ops->retime(layer);
         world_schedule_layer(world, layer);
@@ -120,24 +161,65 @@ void world_note_input(struct world *world)
     for (size_t i = 0; i < world->plan->timer_count; i++) {
         struct timer *timer = timer_at(world, i);
         if (timer->plan->kind == TIMER_IDLE)
-            world_run_timer(world, timer, timer->running);
+            world_reset_timer(world, i, timer->running);
     }
 }
 
-/* If memory runs out for sprites, the show goes on with those it has. */
-static void act_out(struct world *world, struct action_list actions)
+void world_set_paused(struct world *world, bool paused)
+{
+    clock_set_paused(&world->context.clock, paused);
+}
+
+const struct point *world_event_position(const struct world *world)
+{
+    return world->context.has_spot ? &world->context.spot : NULL;
+}
+
+void world_add_work(struct world *world, int64_t units)
+{
+    world->work += units;
+}
+
+void world_report_timers(struct world *world)
+{
+    world->reports_timers = true;
+}
+
+bool world_next_effect(struct world *world, struct effect *effect)
+{
+    if (world->effects.count == 0)
+        return false;
+    *effect = world->effects.items[world->effects_taken++];
+    if (world->effects_taken == world->effects.count)
+        world->effects_taken = world->effects.count = 0;
+    return true;
+}
+
+bool world_run_action(struct world *world, const struct action *action)
+{
+    world->work++;
+    if (!action->type->run)
+        return array_push(&world->effects, (struct effect){.action = action});
+    world->steady_until = -1;
+    if (world->collider.group_count > 0)
+        schedule_collider(world); /* it has no event while nothing moves */
+    return action->type->run(world, action);
+}
+
+/* An action that runs out of memory is skipped, and the scene plays on. */
+static void run_actions(struct world *world, struct action_list actions)
 {
     world->steady_until = -1;
     for (size_t i = 0; i < actions.count; i++)
-        world_act(world, &actions.items[i]);
+        world_run_action(world, &actions.items[i]);
     world->context.has_spot = false;
 }
 
-static void act_out_at(struct world *world, struct action_list actions, struct point spot)
+static void run_actions_at(struct world *world, struct action_list actions, struct point spot)
 {
     world->context.spot = spot;
     world->context.has_spot = true;
-    act_out(world, actions);
+    run_actions(world, actions);
 }
 
 static void collide(struct world *world)
@@ -146,7 +228,7 @@ static void collide(struct world *world)
     world->next_tick = world->context.clock.now.time + 1;
     event_queue_set(&world->by_scene_time, collider_order(world), NEVER);
     if (collider_tick(&world->collider))
-        world_schedule_collider(world);
+        schedule_collider(world);
     world->work += collider->bodies.count;
     for (size_t collision_index = 0; collision_index < collider->group_count; collision_index++)
         world_schedule_layer(world, collider->groups[collision_index]);
@@ -154,8 +236,8 @@ static void collide(struct world *world)
     for (size_t i = 0; i < collider->hits.count; i++) {
         struct hit hit = collider->hits.items[i];
         for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++)
-            act_out_at(world, group_plan_of(collider->groups[hit.groups[side]]->plan)->on_hit,
-                       hit.spot);
+            run_actions_at(world, group_plan_of(collider->groups[hit.groups[side]]->plan)->on_hit,
+                           hit.spot);
     }
 }
 
@@ -171,11 +253,11 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
         world->touched = NULL;
     for (size_t i = world->plan->layer_count;
          phase == TOUCH_DOWN && inside && !world->touched && i-- > 0;) {
-        struct layer *layer = layer_at(world, i);
+        struct layer *layer = world_layer(world, i);
         if (layer->shown && layer->ops->touch && layer->ops->touch(layer, phase, at, &actions))
             world->touched = layer;
     }
-    act_out_at(world, actions, at);
+    run_actions_at(world, actions, at);
 }
 
 static void fire(struct world *world, struct event_source *source)
@@ -189,15 +271,15 @@ static void fire(struct world *world, struct event_source *source)
         timer_fired(&source->timer, timer_now(world, &source->timer));
         schedule_timer(world, &source->timer);
     }
-    act_out(world, actions);
-    if (!source->layer && world->host.note_timer)
-        world->host.note_timer(world->host.context, source->timer.plan->name);
+    run_actions(world, actions);
+    if (!source->layer && world->reports_timers)
+        (void)array_push(&world->effects, (struct effect){.fired_timer = source->timer.plan->name});
 }
 
 bool world_advance(struct world *world, flicks clock_time)
 {
     struct world_clock *clock = &world->context.clock;
-    for (world->work = 0; world->work < WORK_LIMIT; world->work++) {
+    for (world->work = 0; world->work < WORK_LIMIT && world->effects.count == 0; world->work++) {
         struct event timed = event_queue_first(&world->by_scene_time);
         struct event idle = event_queue_first(&world->by_clock_time);
         struct event next = {clock_time_at(clock, timed.due), timed.id};
@@ -225,7 +307,7 @@ bool world_draw(struct world *world, struct draw_list *list)
     list->background = world->plan->background;
     flicks steady_until = NEVER;
     for (size_t i = 0; i < world->plan->layer_count; i++)
-        if (!layer_draw(layer_at(world, i), list, &steady_until))
+        if (!layer_draw(world_layer(world, i), list, &steady_until))
             return false;
     /* What moves looks different after any time at all, but not while time is stopped. */
     world->steady_until = max64(steady_until, world->context.clock.now.time + 1);
@@ -249,8 +331,8 @@ void world_copy_state(struct world *world, struct world *old)
     world->context.clock = old->context.clock;
     world->context.sprite_count = old->context.sprite_count;
     for (size_t i = 0; i < world->plan->layer_count; i++) {
-        layer_copy_state(layer_at(world, i), layer_at(old, i));
-        world_schedule_layer(world, layer_at(world, i));
+        layer_copy_state(world_layer(world, i), world_layer(old, i));
+        world_schedule_layer(world, world_layer(world, i));
     }
     for (size_t i = 0; i < world->plan->timer_count; i++) {
         struct timer *timer = timer_at(world, i);
@@ -259,7 +341,7 @@ void world_copy_state(struct world *world, struct world *old)
         schedule_timer(world, timer);
     }
     world->next_tick = old->next_tick;
-    world_schedule_collider(world);
+    schedule_collider(world);
 }
 
 struct world_stats world_stats(const struct world *world)

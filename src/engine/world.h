@@ -1,57 +1,61 @@
 /*
- * A scene in play. Its picture depends on the clock's reading and on the actions so far, never on
- * the steps by which the clock got there. It does no I/O and has no floating point.
+ * The run-time state of a scene. Its picture depends on the clock time and on the actions so far,
+ * never on the steps by which the clock got there. It does no I/O and has no floating point.
  */
 #pragma once
 
 #include "base/draw_list.h"
-#include "engine/plan.h"
-
-/* Does the actions that reach outside the world, at the moment they happen. */
-struct world_host {
-    /* False ends world_advance() at this moment. May be NULL. */
-    bool (*perform)(void *context, const struct action *action);
-    void *context;
-    void (*note_timer)(void *context, const char *name); /* after its actions; may be NULL */
-};
+#include "engine/layer.h"
 
 struct world;
 
 /* The clock starts at 0. `period_s` is one refresh. NULL if memory ran out. */
-struct world *world_create(const struct plan *plan, struct ratio period_s, struct world_host host);
+struct world *world_create(const struct plan *plan, struct ratio period_s);
 void world_destroy(struct world *world);
 
-/* Speeds in px/frame go on from where they stand. */
+/* Changes the refresh period. Sprites with a speed in px/frame keep their positions. */
 void world_set_period(struct world *world, struct ratio period_s);
 
 /*
- * Moves the clock forward, and makes everything on the way happen at its own time. To keep its
- * caller responsive it gives up after some tens of milliseconds' worth of events, and returns
- * false; call it again to go on.
+ * Moves the clock forward, and runs each event on the way at its own time. Returns false if it
+ * stopped early: after an event that queued an effect, or after WORK_LIMIT units of work. Take the
+ * effects, and call it again.
  */
 bool world_advance(struct world *world, flicks clock_time);
 
-/* Acts at the present reading. False if memory ran out. */
-bool world_act(struct world *world, const struct action *action);
+/* Runs an action at the present time, or queues it if it is an effect. False if memory ran out. */
+bool world_run_action(struct world *world, const struct action *action);
 
-/* A finger at a point of the scene. It goes to the topmost layer there that answers to taps. */
+/* Passes a touch at a point of the scene to the topmost layer there that takes touches. */
 void world_touch(struct world *world, enum touch_phase phase, struct point at);
 
-/* Somebody touched the controls: idle timers start again. */
+/* Restarts the idle timers. */
 void world_note_input(struct world *world);
+
+/* Something that happened in the world and that its owner must handle. One member is NULL. */
+struct effect {
+    const struct action *action; /* its type has no `run` */
+    const char *fired_timer;     /* the name of a timer whose actions have just run */
+};
+
+/* Takes the oldest queued effect. False if there is none. */
+bool world_next_effect(struct world *world, struct effect *effect);
+
+/* From now on, each timer that fires queues an effect. */
+void world_report_timers(struct world *world);
 
 /* Replaces the list's contents with the present picture. False if memory ran out. */
 bool world_draw(struct world *world, struct draw_list *list);
 
-/* The reading until which nothing happens and the picture last drawn holds; maybe NEVER. */
+/* The clock time until which there is no event and the picture last drawn holds. May be NEVER. */
 flicks world_steady_until(const struct world *world);
 
-/* The reading at which something happens next, whether or not it shows; maybe NEVER. */
+/* The clock time of the next event, whether or not it changes the picture. May be NEVER. */
 flicks world_next_event(const struct world *world);
 
 /*
- * Gives a new world the state of an old one, whose plan differs only in the scene's size and what
- * follows from that. The old one is then fit only to be destroyed.
+ * After a resize, copies run-time state from the old world, whose plan differs only in the scene's
+ * size and what follows from that. The old world can then only be destroyed.
  */
 void world_copy_state(struct world *world, struct world *old);
 
@@ -62,3 +66,21 @@ struct world_stats {
 };
 
 struct world_stats world_stats(const struct world *world);
+
+/* The rest is for the `run` of action types. Indexes are those of the plan. */
+
+struct layer *world_layer(const struct world *world, size_t index);
+
+/* Call this after a change that may move the layer's next event. */
+void world_schedule_layer(struct world *world, const struct layer *layer);
+
+/* Makes a timer count from now, or stops it. */
+void world_reset_timer(struct world *world, size_t index, bool running);
+
+void world_set_paused(struct world *world, bool paused);
+
+/* Where the tap, hit or end that caused the running action happened. NULL for other causes. */
+const struct point *world_event_position(const struct world *world);
+
+/* Counts work towards WORK_LIMIT. A unit is about what it costs to add one sprite. */
+void world_add_work(struct world *world, int64_t units);

@@ -194,6 +194,7 @@ static bool complete_report(struct input *input, const struct device *device,
         cancel_other_touches(input, device);
     report->path = device->path;
     report->name = libevdev_get_name(device->evdev);
+    report->press.time_ns = device->event_ns;
     report->press.ctrl = is_held(input, KEY_LEFTCTRL, KEY_RIGHTCTRL);
     report->press.alt = is_held(input, KEY_LEFTALT, KEY_RIGHTALT);
     report->press.shift = is_held(input, KEY_LEFTSHIFT, KEY_RIGHTSHIFT);

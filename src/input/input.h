@@ -16,6 +16,7 @@ struct key_press {
     int code;    /* an evdev code, such as KEY_KPPLUS */
     bool repeat; /* the key is being held */
     bool ctrl, alt, shift;
+    int64_t time_ns; /* the event's own time, for comparing presses; 0 if unknown */
 };
 
 enum pointer_kind {

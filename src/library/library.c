@@ -20,23 +20,23 @@ static bool before_frame(void *context, int64_t lag)
     return library->on_frame;
 }
 
-static bool take_press(void *context, struct key_press press)
+static bool on_key(void *context, struct key_press press)
 {
     struct kmsprite *library = context;
     return library->on_key && library->on_key(library, press.code, library->key_data);
 }
 
-static void note_timer(void *context, const char *name)
+static void on_timer(void *context, const char *name)
 {
     struct kmsprite *library = context;
     if (library->on_timer)
         library->on_timer(library, name, library->timer_data);
 }
 
-static void note_mistake(void *context, const struct error *mistake)
+static void on_load_error(void *context, const struct error *error)
 {
     struct kmsprite *library = context;
-    library->error = *mistake;
+    library->error = *error;
     library->load_failed = true;
 }
 
@@ -48,20 +48,26 @@ struct kmsprite *kmsprite_create(void)
     library->alarm = (struct alarm){-1, -1};
     library->budget.limit_bytes = budget_default_limit();
     library->setup = player_setup_default();
-    library->setup.hooks = (struct player_hooks){library,    before_frame, sprites_draw,
-                                                 take_press, note_timer,   note_mistake};
+    library->setup.hooks = (struct player_hooks){
+        .context = library,
+        .before_frame = before_frame,
+        .draw = sprites_draw,
+        .on_key = on_key,
+        .on_timer = on_timer,
+        .on_load_error = on_load_error,
+    };
     return library;
 }
 
 static void close_target(struct kmsprite *library)
 {
     player_destroy(library->player);
-    if (library->setup.display)
-        library->setup.display->ops->destroy(library->setup.display);
+    if (library->setup.output.display)
+        library->setup.output.display->ops->destroy(library->setup.output.display);
     input_destroy(library->setup.input);
     alarm_finish(&library->alarm);
     library->player = NULL;
-    library->setup.display = NULL;
+    library->setup.output.display = NULL;
     library->setup.input = NULL;
     library->alarm = (struct alarm){-1, -1};
 }
@@ -70,6 +76,14 @@ void kmsprite_destroy(struct kmsprite *player)
 {
     if (!player)
         return;
+    if (player->stepping) {
+        /* From a callback. The step that is running ends, and then destroys it. */
+        player->destroy_after_step = true;
+        player->on_frame = NULL;
+        player->on_key = NULL;
+        player->on_timer = NULL;
+        return;
+    }
     close_target(player);
     sprites_finish(player);
     free(player);
@@ -83,15 +97,15 @@ const char *kmsprite_error(const struct kmsprite *player)
 static void wake_at(struct kmsprite *library, int64_t time_ns)
 {
     alarm_set(&library->alarm, time_ns);
-    library->ringing = time_ns == 0;
+    library->alarm_is_due = time_ns == 0;
 }
 
-void library_wake(struct kmsprite *library)
+void library_request_frame(struct kmsprite *library)
 {
-    if (!library->player)
+    if (!library || !library->player)
         return;
     player_request_frame(library->player);
-    if (!library->ringing)
+    if (!library->alarm_is_due)
         wake_at(library, 0);
 }
 
@@ -104,12 +118,12 @@ static bool make_descriptor(struct kmsprite *library)
     return true;
 }
 
-/* With the setup's display, if it has one. */
-static int start(struct kmsprite *library, bool sound)
+/* Plays an empty scene if the display and the input could be opened, and closes them if not. */
+static int start(struct kmsprite *library, bool opened)
 {
     struct player_setup *setup = &library->setup;
-    setup->request.screen = player_screen_size(setup->display, setup->rotation);
-    struct scene *scene = sound ? scene_open_empty(setup->request, &library->error) : NULL;
+    setup->request.screen = output_screen_size(&setup->output);
+    struct scene *scene = opened ? scene_open_empty(setup->request, &library->error) : NULL;
     library->player = scene ? player_create(setup, scene, &library->error) : NULL;
     if (library->player && make_descriptor(library))
         return 0;
@@ -119,19 +133,21 @@ static int start(struct kmsprite *library, bool sound)
 
 bool library_need_text(struct kmsprite *library, const char *text, const char *what)
 {
-    return (text && *text) || fail_input(&library->error, "the %s is NULL or empty", what);
+    return library &&
+           ((text && *text) || fail_input(&library->error, "the %s is NULL or empty", what));
 }
 
 static bool is_closed(struct kmsprite *library)
 {
-    return !library->player || fail_input(&library->error, "it is open already; create another");
+    return library &&
+           (!library->player || fail_input(&library->error, "it is open already; create another"));
 }
 
 static bool is_open(struct kmsprite *library)
 {
-    return library->player ||
-           fail_input(&library->error,
-                      "call kmsprite_open_display() or kmsprite_open_memory() first");
+    return library && (library->player ||
+                       fail_input(&library->error,
+                                  "call kmsprite_open_display() or kmsprite_open_memory() first"));
 }
 
 static bool is_between_steps(struct kmsprite *library)
@@ -144,16 +160,17 @@ static bool is_between_steps(struct kmsprite *library)
 
 int kmsprite_open_display(struct kmsprite *player, const char *device)
 {
-    struct player_setup *setup = &player->setup;
     if (!is_closed(player))
         return -1;
+    struct player_setup *setup = &player->setup;
     const struct kms_request request = {
         .device = device ? arena_strndup(&player->handles, device, strlen(device)) : NULL};
     if (device && !request.device)
         return status_of(fail_memory(&player->error));
     setup->request.fallback_seed = scene_fresh_seed();
-    setup->display = kms_display_create(&request, &setup->log, &player->error);
-    setup->input = setup->display ? input_create(&setup->log, &player->error) : NULL;
+    setup->output.time_source = &paced_time_source;
+    setup->output.display = kms_display_create(&request, &setup->log, &player->error);
+    setup->input = setup->output.display ? input_create(&setup->log, &player->error) : NULL;
     return start(player, setup->input);
 }
 
@@ -162,14 +179,17 @@ int kmsprite_open_memory(struct kmsprite *player, int width, int height)
     if (!is_closed(player) || !check_picture_size(width, height, &player->error))
         return -1;
     player->setup.request.fallback_seed = 1;
-    player->setup.display =
+    player->setup.output.time_source = &stepped_time_source;
+    player->setup.output.display =
         memory_display_create((struct size){width, height}, (struct ratio){1, 60},
                               frame_sink_keeping(&player->last_frame), &player->error);
-    return start(player, player->setup.display);
+    return start(player, player->setup.output.display);
 }
 
 const uint32_t *kmsprite_pixels(struct kmsprite *player, int *stride)
 {
+    if (!player)
+        return NULL;
     if (!player->last_frame) {
         (void)fail_input(&player->error, "only a memory target has pixels, after its first step");
         return NULL;
@@ -183,7 +203,7 @@ static int load(struct kmsprite *library, const char *path, struct bytes text)
 {
     if (!is_between_steps(library) || !player_load(library->player, path, text, &library->error))
         return -1;
-    library_wake(library);
+    library_request_frame(library);
     return 0;
 }
 
@@ -195,48 +215,68 @@ int kmsprite_load(struct kmsprite *player, const char *path)
 
 int kmsprite_load_memory(struct kmsprite *player, const char *text, size_t size)
 {
+    if (!player)
+        return -1;
+    if (!text && size > 0)
+        return status_of(fail_input(&player->error, "the scene's text is NULL"));
+    while (size > 0 && text[size - 1] == 0) /* `sizeof text` counts the final NUL */
+        size--;
     if (size > MAX_SCENE_BYTES)
         return status_of(fail_input(&player->error, "the scene is over the limit of 4 MiB"));
     return load(player, NULL, (struct bytes){(const uint8_t *)(text ? text : ""), size});
 }
 
+void library_store_size(struct size size, int *width, int *height)
+{
+    if (width)
+        *width = size.width;
+    if (height)
+        *height = size.height;
+}
+
 void kmsprite_size(const struct kmsprite *player, int *width, int *height)
 {
-    struct size size = player->player ? player_stats(player->player).scene_size : (struct size){0};
-    *width = size.width;
-    *height = size.height;
+    bool has_scene = player && player->player;
+    library_store_size(has_scene ? player_stats(player->player).scene_size : (struct size){0},
+                       width, height);
 }
 
 int kmsprite_do(struct kmsprite *player, const char *action)
 {
     bool done = is_open(player) && library_need_text(player, action, "action") &&
                 player_do(player->player, action, &player->error);
-    library_wake(player);
+    library_request_frame(player);
     return status_of(done);
 }
 
 void kmsprite_on_frame(struct kmsprite *player, kmsprite_frame_fn *callback, void *data)
 {
+    if (!player)
+        return;
     player->on_frame = callback;
     player->frame_data = data;
-    library_wake(player);
+    library_request_frame(player);
 }
 
 void kmsprite_on_key(struct kmsprite *player, kmsprite_key_fn *callback, void *data)
 {
+    if (!player)
+        return;
     player->on_key = callback;
     player->key_data = data;
 }
 
 void kmsprite_on_timer(struct kmsprite *player, kmsprite_timer_fn *callback, void *data)
 {
+    if (!player)
+        return;
     player->on_timer = callback;
     player->timer_data = data;
 }
 
 int kmsprite_fd(const struct kmsprite *player)
 {
-    return player->alarm.fd;
+    return player ? player->alarm.fd : -1;
 }
 
 int kmsprite_step(struct kmsprite *player)
@@ -248,6 +288,10 @@ int kmsprite_step(struct kmsprite *player)
     player->load_failed = false;
     enum step_result result = player_step(player->player, &wake_ns, &player->error);
     player->stepping = false;
+    if (player->destroy_after_step) {
+        kmsprite_destroy(player);
+        return 0;
+    }
     wake_at(player, wake_ns);
     return result == STEP_ENDED ? 0 : result == STEP_FAILED || player->load_failed ? -1 : 1;
 }

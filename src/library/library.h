@@ -1,4 +1,4 @@
-/* The inside of struct kmsprite: the command line's player, with hooks. */
+/* The definitions behind kmsprite.h. A struct kmsprite is a player with hooks. */
 #pragma once
 
 #pragma GCC visibility push(default)
@@ -25,8 +25,8 @@ struct kmsprite {
     struct player_setup setup;
     struct player *player; /* NULL until it is open */
     struct alarm alarm;
-    bool ringing; /* it is set to ring at once */
-    bool stepping, load_failed;
+    bool alarm_is_due; /* the descriptor is readable now */
+    bool stepping, load_failed, destroy_after_step;
     const struct surface *last_frame;
     struct error error;
 
@@ -42,10 +42,13 @@ struct kmsprite {
     void *frame_data, *key_data, *timer_data;
 };
 
-/* Something has changed between steps, so another is due, with a frame. */
-void library_wake(struct kmsprite *library);
+/* Makes the descriptor readable, and has the next step draw a frame. Takes NULL. */
+void library_request_frame(struct kmsprite *library);
 
-/* Refuses a NULL or empty string, such as that of an unset variable. */
+/* Either pointer may be NULL. */
+void library_store_size(struct size size, int *width, int *height);
+
+/* Refuses a NULL or empty string, such as that of an unset variable, and a NULL library. */
 bool library_need_text(struct kmsprite *library, const char *text, const char *what);
 
 bool sprites_draw(void *library, struct size scene, struct draw_list *list);

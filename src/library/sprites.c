@@ -38,20 +38,25 @@ struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const ch
 struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, const void *data,
                                                       size_t size)
 {
-    struct bytes contents = {data ? data : "", size};
+    if (!player)
+        return NULL;
+    if (!data) {
+        (void)fail_input(&player->error, "the picture's data is NULL");
+        return NULL;
+    }
+    struct bytes contents = {data, size};
     return load(player, (struct frame_set_request){.name = "the picture", .contents = contents});
 }
 
 void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height)
 {
-    *width = picture->size.width;
-    *height = picture->size.height;
+    library_store_size(picture ? picture->size : (struct size){0}, width, height);
 }
 
 struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
                                             const struct kmsprite_picture *picture, int x, int y)
 {
-    if (!picture) /* whose error stands */
+    if (!player || !picture) /* the error of the call that failed is kept */
         return NULL;
     if (picture->owner != player) {
         (void)fail_input(&player->error, "the picture is another player's; load it for this one");
@@ -77,7 +82,7 @@ void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y)
         return;
     sprite->item.x = clamp64(x, INT16_MIN, INT16_MAX);
     sprite->item.y = clamp64(y, INT16_MIN, INT16_MAX);
-    library_wake(sprite->owner);
+    library_request_frame(sprite->owner);
 }
 
 void kmsprite_sprite_remove(struct kmsprite_sprite *sprite)
@@ -89,7 +94,7 @@ void kmsprite_sprite_remove(struct kmsprite_sprite *sprite)
     *(sprite->newer ? &sprite->newer->older : &library->newest) = sprite->older;
     library->sprite_count--;
     free(sprite);
-    library_wake(library);
+    library_request_frame(library);
 }
 
 bool sprites_draw(void *context, struct size scene, struct draw_list *list)

@@ -7,25 +7,38 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/socket.h"
 #include "player/report.h"
 
-/* With every place taken, the one who has been silent longest gives way to a newcomer. */
+/* Clients whose request is not complete. When there are more, the oldest is disconnected. */
 #define MAX_CLIENTS 32
 
+/* Clients that wait for a scene to load. When there are this many, new ones stay in the backlog. */
+#define MAX_WAITING_CLIENTS 256
+
 struct client {
-    int fd; /* -1 for a free place */
-    int64_t arrival, job;
+    struct control_socket *control;
+    int fd;         /* -1 for a free slot */
+    int64_t serial; /* counts connections from 1; 0 for a free slot */
     size_t length;
     char text[MAX_REQUEST_BYTES + 1];
+};
+
+struct waiting_client {
+    int fd;
+    uint64_t load_id;
 };
 
 struct control_socket {
     int epoll_fd, listener;
     struct socket_address address;
     bool bound;
-    int64_t arrivals;
+    int64_t last_serial;
     struct client clients[MAX_CLIENTS];
+    /* The clients that are already connected when the limit is reached may still join. */
+    struct waiting_client waiting[MAX_WAITING_CLIENTS + MAX_CLIENTS];
+    size_t waiting_count;
 };
 
 static int open_socket(void)
@@ -33,15 +46,14 @@ static int open_socket(void)
     return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 }
 
-static bool clear_path(const struct socket_address *address, struct error *error)
+static bool remove_stale_socket(const struct socket_address *address, struct error *error)
 {
     const char *path = address->local.sun_path;
     struct stat status;
     if (lstat(path, &status) != 0)
         return true;
     if (!S_ISSOCK(status.st_mode))
-        return fail_input(error, "\"%s\" is there already, and is no socket; give another path",
-                          path);
+        return fail_input(error, "\"%s\" exists and is not a socket; give another path", path);
     int probe = open_socket();
     bool dead = connect(probe, &address->any, address->length) != 0 && errno == ECONNREFUSED;
     close(probe);
@@ -52,7 +64,7 @@ static bool clear_path(const struct socket_address *address, struct error *error
     return true;
 }
 
-/* `caller` is NULL for the listener. */
+/* `client` is NULL for the listener. */
 static bool watch(struct control_socket *control, int fd, struct client *client)
 {
     struct epoll_event event = {.events = EPOLLIN, .data.ptr = client};
@@ -63,10 +75,10 @@ static bool watch(struct control_socket *control, int fd, struct client *client)
 static bool start_listening(struct control_socket *control, const char *path, struct error *error)
 {
     if (!socket_address_init(&control->address, path, error) ||
-        !clear_path(&control->address, error))
+        !remove_stale_socket(&control->address, error))
         return false;
     control->bound = bind(control->listener, &control->address.any, control->address.length) == 0;
-    if (control->bound && chmod(path, 0660) == 0 && listen(control->listener, MAX_CLIENTS) == 0 &&
+    if (control->bound && chmod(path, 0660) == 0 && listen(control->listener, SOMAXCONN) == 0 &&
         watch(control, control->listener, NULL))
         return true;
     return fail_system(error, "cannot listen on \"%s\": %s; name a folder that you can write to",
@@ -83,20 +95,25 @@ struct control_socket *control_socket_create(const char *path, struct error *err
     control->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
     control->listener = open_socket();
     for (int i = 0; i < MAX_CLIENTS; i++)
-        control->clients[i].fd = -1;
+        control->clients[i] = (struct client){.control = control, .fd = -1};
     if (start_listening(control, path, error))
         return control;
     control_socket_destroy(control);
     return NULL;
 }
 
-static void hang_up(struct client *client)
+static void free_slot(struct client *client)
+{
+    client->fd = -1;
+    client->serial = 0;
+    client->length = 0;
+}
+
+static void disconnect(struct client *client)
 {
     if (client->fd >= 0)
         close(client->fd);
-    client->fd = -1;
-    client->arrival = client->job = 0;
-    client->length = 0;
+    free_slot(client);
 }
 
 void control_socket_destroy(struct control_socket *control)
@@ -104,7 +121,9 @@ void control_socket_destroy(struct control_socket *control)
     if (!control)
         return;
     for (int i = 0; i < MAX_CLIENTS; i++)
-        hang_up(&control->clients[i]);
+        disconnect(&control->clients[i]);
+    for (size_t i = 0; i < control->waiting_count; i++)
+        close(control->waiting[i].fd);
     if (control->bound)
         unlink(control->address.local.sun_path);
     close(control->listener);
@@ -117,28 +136,31 @@ int control_socket_fd(const struct control_socket *control)
     return control->epoll_fd;
 }
 
-static void welcome(struct control_socket *control)
+static void accept_client(struct control_socket *control)
 {
-    struct client *place = &control->clients[0];
-    for (struct client *other = place; other < control->clients + MAX_CLIENTS; other++)
-        if ((other->job > 0) == (place->job > 0) ? other->arrival < place->arrival : place->job > 0)
-            place = other;
-    hang_up(place);
-    place->fd = accept4(control->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-    place->arrival = ++control->arrivals;
-    if (place->fd < 0 || !watch(control, place->fd, place))
-        hang_up(place);
+    struct client *slot = &control->clients[0];
+    for (struct client *other = slot; other < control->clients + MAX_CLIENTS; other++)
+        if (other->serial < slot->serial)
+            slot = other;
+    disconnect(slot);
+    slot->fd = accept4(control->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    slot->serial = ++control->last_serial;
+    if (slot->fd < 0 || !watch(control, slot->fd, slot))
+        disconnect(slot);
 }
 
-/* True once the request is whole: at the end of its line, or of the stream. */
-static bool hear(struct client *client)
+/*
+ * True once the request is complete. The end of the stream ends a line only if the client has just
+ * shut down its writing side, and waits for the reply. One that has gone may have died in mid-line.
+ */
+static bool read_request(struct client *client, bool has_gone)
 {
     char *fresh = client->text + client->length;
     ssize_t got = recv(client->fd, fresh, sizeof client->text - client->length, 0);
     if (got < 0 && errno == EAGAIN)
         return false;
-    if (got < 0 || (got == 0 && client->length == 0)) {
-        hang_up(client);
+    if (got < 0 || (got == 0 && (client->length == 0 || has_gone))) {
+        disconnect(client);
         return false;
     }
     client->length += got;
@@ -157,68 +179,109 @@ static bool hear(struct client *client)
     return false;
 }
 
+/* Connected clients come before the listener, so that a new one cannot evict one that has written.
+ */
+static bool next_event(const struct control_socket *control, struct epoll_event *event)
+{
+    struct epoll_event events[2];
+    int count = epoll_wait(control->epoll_fd, events, COUNT_OF(events), 0);
+    if (count > 0)
+        *event = events[count > 1 && !events[0].data.ptr];
+    return count > 0;
+}
+
 struct client *control_socket_next(struct control_socket *control, const char **text)
 {
     struct epoll_event event;
-    if (epoll_wait(control->epoll_fd, &event, 1, 0) != 1)
-        return NULL;
-    struct client *client = event.data.ptr;
-    if (!client)
-        welcome(control);
-    if (!client || !hear(client))
-        return NULL;
-    epoll_ctl(control->epoll_fd, EPOLL_CTL_DEL, client->fd, NULL);
-    *text = client->text;
-    return client;
+    for (int i = 0; i < 2 * MAX_CLIENTS && next_event(control, &event); i++) {
+        struct client *client = event.data.ptr;
+        if (!client) {
+            accept_client(control);
+        } else if (read_request(client, event.events & EPOLLHUP)) {
+            epoll_ctl(control->epoll_fd, EPOLL_CTL_DEL, client->fd, NULL);
+            *text = client->text;
+            return client;
+        }
+    }
+    return NULL;
 }
 
-/* A reply is far smaller than a socket's buffer, so it goes out whole or not at all. */
-static void reply(struct client *client, json_t *message, int fd)
+/* A reply is far smaller than a socket's buffer, so it is sent whole or not at all. */
+static void send_reply(int socket_fd, json_t *message, int passed_fd)
 {
     char *line = json_dumps(message, JSON_STYLE);
     struct iovec parts[] = {{line, line ? strlen(line) : 0}, {"\n", 1}};
     struct msghdr header = {.msg_iov = parts, .msg_iovlen = 2};
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof fd)] = {0};
-    if (fd >= 0) {
-        header.msg_control = control;
-        header.msg_controllen = sizeof control;
+    _Alignas(struct cmsghdr) char ancillary[CMSG_SPACE(sizeof passed_fd)] = {0};
+    if (passed_fd >= 0) {
+        header.msg_control = ancillary;
+        header.msg_controllen = sizeof ancillary;
         struct cmsghdr *rights = CMSG_FIRSTHDR(&header);
         rights->cmsg_level = SOL_SOCKET;
         rights->cmsg_type = SCM_RIGHTS;
-        rights->cmsg_len = CMSG_LEN(sizeof fd);
-        memcpy(CMSG_DATA(rights), &fd, sizeof fd);
+        rights->cmsg_len = CMSG_LEN(sizeof passed_fd);
+        memcpy(CMSG_DATA(rights), &passed_fd, sizeof passed_fd);
     }
-    sendmsg(client->fd, &header, MSG_NOSIGNAL);
+    sendmsg(socket_fd, &header, MSG_NOSIGNAL);
     free(line);
     json_decref(message);
-    hang_up(client);
 }
 
-void client_reply(struct client *client, json_t *answer, int fd)
+static json_t *success_message(json_t *answer)
 {
-    reply(client, json_pack("{si so*}", "status", FAULT_NONE, "answer", answer), fd);
+    return json_pack("{si so*}", "status", FAULT_NONE, "answer", answer);
+}
+
+static json_t *error_message(const struct error *error)
+{
+    return json_pack("{si ss}", "status", error->fault, "error", error->message);
+}
+
+void client_reply(struct client *client, json_t *answer)
+{
+    send_reply(client->fd, success_message(answer), -1);
+    disconnect(client);
+}
+
+void client_reply_screenshot(struct client *client, const struct screenshot *screenshot)
+{
+    struct size size = screenshot->surface.size;
+    json_t *answer = json_pack("{si si}", "width", size.width, "height", size.height);
+    send_reply(client->fd, success_message(answer), screenshot->fd);
+    disconnect(client);
 }
 
 void client_reply_error(struct client *client, const struct error *error)
 {
-    reply(client, json_pack("{si ss}", "status", error->fault, "error", error->message), -1);
+    send_reply(client->fd, error_message(error), -1);
+    disconnect(client);
 }
 
-void client_wait_for_load(struct client *client, int64_t job)
+static void update_listener(struct control_socket *control)
 {
-    client->job = job;
+    struct epoll_event event = {.events =
+                                    control->waiting_count < MAX_WAITING_CLIENTS ? EPOLLIN : 0};
+    epoll_ctl(control->epoll_fd, EPOLL_CTL_MOD, control->listener, &event);
 }
 
-void control_socket_finish_load(struct control_socket *control, int64_t job,
+void client_wait_for_load(struct client *client, uint64_t id)
+{
+    struct control_socket *control = client->control;
+    control->waiting[control->waiting_count++] = (struct waiting_client){client->fd, id};
+    free_slot(client);
+    update_listener(control);
+}
+
+void control_socket_finish_load(struct control_socket *control, uint64_t id,
                                 const struct error *error)
 {
-    for (struct client *client = control->clients; client < control->clients + MAX_CLIENTS;
-         client++) {
-        if (client->job == 0 || client->job > job)
+    for (size_t i = control->waiting_count; i-- > 0;) {
+        struct waiting_client *waiting = &control->waiting[i];
+        if (waiting->load_id != id)
             continue;
-        if (error)
-            client_reply_error(client, error);
-        else
-            client_reply(client, NULL, -1);
+        send_reply(waiting->fd, error->fault ? error_message(error) : success_message(NULL), -1);
+        close(waiting->fd);
+        *waiting = control->waiting[--control->waiting_count];
     }
+    update_listener(control);
 }

@@ -3,14 +3,14 @@
  *
  *     {"status": 0}    {"status": 0, "answer": {...}}    {"status": 2, "error": "..."}
  *
- * A descriptor may come with it. Nothing here ever waits for a client.
+ * A screenshot's descriptor comes with its reply. Nothing here waits for a client.
  */
 #pragma once
 
 #include <jansson.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "player/screenshot.h"
 
 #define MAX_REQUEST_BYTES 8192
 #define DEFAULT_SOCKET_PATH "/run/kmsprite/control"
@@ -22,19 +22,23 @@ struct client;
 struct control_socket *control_socket_create(const char *path, struct error *error);
 void control_socket_destroy(struct control_socket *control);
 
-/* Readable when remote_next() has work. */
+/* Readable when control_socket_next() has work. */
 int control_socket_fd(const struct control_socket *control);
 
-/* Does a bounded amount of work. A caller that it returns must be answered, or put on hold. */
+/*
+ * The next client whose request is complete, or NULL. It does a bounded amount of work. Pass the
+ * client to one of the four functions below before calling this again.
+ */
 struct client *control_socket_next(struct control_socket *control, const char **text);
 
-/* Both hang up. The answer, which is let go of, may be NULL; the descriptor may be -1. */
-void client_reply(struct client *client, json_t *answer, int fd);
+/* These close the connection. The answer may be NULL, and is released. */
+void client_reply(struct client *client, json_t *answer);
+void client_reply_screenshot(struct client *client, const struct screenshot *screenshot);
 void client_reply_error(struct client *client, const struct error *error);
 
-/* The caller waits for the job with this number, which is above 0. */
-void client_wait_for_load(struct client *client, int64_t job);
+/* Keeps the connection open until control_socket_finish_load() is called with this id. */
+void client_wait_for_load(struct client *client, uint64_t id);
 
-/* Answers those who wait for this job or an earlier one. The error is NULL if it went well. */
-void control_socket_finish_load(struct control_socket *control, int64_t job,
+/* Replies to the clients that wait for this id. A fault of FAULT_NONE means success. */
+void control_socket_finish_load(struct control_socket *control, uint64_t id,
                                 const struct error *error);

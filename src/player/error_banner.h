@@ -1,4 +1,4 @@
-/* A message across the middle of the screen, for where there is no other place to read it. */
+/* An error message across the middle of the screen, for machines whose log nobody can read. */
 #pragma once
 
 #include "base/draw_list.h"
@@ -14,7 +14,7 @@ struct error_banner {
     struct picture *band;
 };
 
-/* An empty text takes it away. */
+/* An empty text removes the banner. */
 void error_banner_set(struct error_banner *banner, const char *text);
 void error_banner_finish(struct error_banner *banner);
 

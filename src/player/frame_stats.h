@@ -1,4 +1,4 @@
-/* How the frames have been going, for the HUD and the report. Its memory is fixed. */
+/* Frame rate, lag and drawing times, for the HUD and the report. It allocates nothing. */
 #pragma once
 
 #include "player/pacer.h"
@@ -11,7 +11,7 @@ struct frame_window {
     int64_t frames, refreshes, worst_lag;
 };
 
-/* All zeros is a new meter. */
+/* All zeros is the state before the first frame. */
 struct frame_stats {
     int64_t frames, missed, worst_lag;
     struct frame_window recent, current;
@@ -24,11 +24,11 @@ void frame_stats_add_shown(struct frame_stats *stats, struct frame_timing timing
                            struct ratio period_s);
 void frame_stats_add_drawn(struct frame_stats *stats, int64_t took_ns);
 
-/* The time within which this many in a hundred frames were drawn. */
+/* A percentile of the drawing times. */
 int64_t frame_stats_draw_ns(const struct frame_stats *stats, int percent);
 
-/* Frames a second of late, in tenths. */
+/* Frames a second over the last half second, in tenths. */
 int64_t frame_stats_fps_tenths(const struct frame_stats *stats, struct ratio period_s);
 
-/* The worst lag of late, so that it stays long enough to be read. */
+/* The worst lag of the last half second or more, which is long enough to read it. */
 int64_t frame_stats_recent_lag(const struct frame_stats *stats);

@@ -62,7 +62,7 @@ bool hud_draw(struct hud *hud, const struct hud_stats *stats)
     hud_format(stats, line);
     if (*stats->typed)
         snprintf(prompt, sizeof prompt, "Count: %s_", stats->typed);
-    hud->is_live = *line || *prompt;
+    hud->is_shown = *line || *prompt;
     draw_list_clear(&hud->list);
     return draw_line(hud, line) && draw_line(hud, prompt);
 }

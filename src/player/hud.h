@@ -1,22 +1,22 @@
-/* The lines of figures at the top left of the screen. */
+/* The lines of statistics at the top left of the screen. */
 #pragma once
 
 #include "base/draw_list.h"
 #include "base/flicks.h"
-#include "engine/action.h"
 #include "image/hud_font.h"
+#include "scene/values.h"
 
 struct hud {
     struct hud_font font;
     struct size screen;
     struct draw_list list;
-    bool is_live; /* it shows something that changes by itself */
+    bool is_shown;
 };
 
 struct hud_stats {
     enum hud_mode mode;
     int64_t fps_tenths, sprites, lag;
-    flicks step;       /* by which the frame moved the clock */
+    flicks step;       /* the clock time since the frame before */
     const char *typed; /* the digits of a count that is being typed */
 };
 

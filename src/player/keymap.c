@@ -1,27 +1,35 @@
 #include "player/keymap.h"
 
 #include <linux/input-event-codes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/monotonic.h"
+#include "scene/actions.h"
 
 #define TYPING_TIMEOUT_NS (10 * NS_PER_SECOND)
 
+/* Barcode scanners and card readers type as keyboards do, but with less than this between keys. */
+#define FASTEST_TYPING_NS (30 * NS_PER_MS)
+
+/* A keypad's 000 key sends three zeros at once, of which the last two are fast. */
+#define MAX_FAST_KEYS 2
+
 static const struct default_binding {
-    uint16_t codes[4];
-    enum action_kind kind;
-    int amount;
-    bool repeats, needs_ctrl;
+    uint16_t codes[6];
+    const char *action;
+    const char *action_if_paused; /* or NULL for the same */
+    bool needs_ctrl, not_in_kiosk;
 } default_bindings[] = {
-    {{KEY_KPPLUS, KEY_EQUAL, BTN_DPAD_UP}, ACTION_ADD, .amount = 1, .repeats = true},
-    {{KEY_KPMINUS, KEY_MINUS, BTN_DPAD_DOWN}, ACTION_REMOVE, .amount = 1, .repeats = true},
-    {{KEY_KPASTERISK, KEY_PAGEUP, BTN_TR}, .kind = ACTION_DOUBLE},
-    {{KEY_KPSLASH, KEY_PAGEDOWN, BTN_TL}, .kind = ACTION_HALVE},
-    {{KEY_KPENTER, KEY_ENTER, KEY_SPACE, BTN_START}, .kind = ACTION_PAUSE_OR_RESUME},
-    {{KEY_KPDOT, KEY_KPCOMMA, KEY_H}, ACTION_HUD, .amount = HUD_NEXT},
-    {{KEY_ESC, KEY_Q, BTN_SELECT}, .kind = ACTION_QUIT},
-    {{KEY_C}, ACTION_QUIT, .needs_ctrl = true},
+    {{KEY_KPPLUS, KEY_EQUAL, BTN_DPAD_UP}, .action = "add"},
+    {{KEY_KPMINUS, KEY_MINUS, BTN_DPAD_DOWN}, .action = "remove"},
+    {{KEY_KPASTERISK, KEY_PAGEUP, BTN_TR}, .action = "double"},
+    {{KEY_KPSLASH, KEY_PAGEDOWN, BTN_TL}, .action = "halve"},
+    {{KEY_KPENTER, KEY_ENTER, KEY_SPACE, BTN_START}, "pause", "resume", .not_in_kiosk = true},
+    {{KEY_KPDOT, KEY_KPCOMMA, KEY_H}, .action = "hud"},
+    {{KEY_ESC, KEY_Q, BTN_SELECT}, "quit", .not_in_kiosk = true},
+    {{KEY_C}, "quit", .needs_ctrl = true, .not_in_kiosk = true},
 };
 
 static const uint16_t digit_codes[10][2] = {
@@ -40,85 +48,145 @@ static const struct default_binding *find_default(struct key_press press)
     return NULL;
 }
 
+/* -1 if the key is not a digit. */
+static int digit_of(int code)
+{
+    for (int digit = 0; digit < 10; digit++)
+        for (size_t k = 0; k < COUNT_OF(digit_codes[digit]); k++)
+            if (digit_codes[digit][k] == code)
+                return digit;
+    return -1;
+}
+
+static bool is_enter(int code)
+{
+    return code == KEY_KPENTER || code == KEY_ENTER;
+}
+
+/* Digits, letters, punctuation and the space bar. */
+static bool is_character(int code)
+{
+    return digit_of(code) >= 0 || code == KEY_MINUS || code == KEY_EQUAL || code == KEY_SPACE ||
+           (code >= KEY_Q && code <= KEY_RIGHTBRACE) || (code >= KEY_A && code <= KEY_GRAVE) ||
+           (code >= KEY_BACKSLASH && code <= KEY_SLASH);
+}
+
+/* Counts the press in `fast_keys` if it follows a character faster than a person types. */
+static void measure_speed(struct keymap *keymap, struct key_press press)
+{
+    int64_t gap_ns = press.time_ns - keymap->character_at_ns;
+    bool is_fast = keymap->character_at_ns && gap_ns >= 0 && gap_ns < FASTEST_TYPING_NS;
+    if (is_character(press.code) || find_default(press))
+        keymap->fast_keys = is_fast && !press.repeat ? keymap->fast_keys + 1 : 0;
+    if (is_character(press.code) && !press.repeat)
+        keymap->character_at_ns = press.time_ns;
+}
+
+void keymap_clear_typed(struct keymap *keymap)
+{
+    keymap->typed[0] = '\0';
+    keymap->discards_count = false;
+}
+
 const char *keymap_typed(struct keymap *keymap, int64_t now_ns)
 {
     if (now_ns - keymap->typed_at_ns > TYPING_TIMEOUT_NS)
-        keymap->typed[0] = '\0';
-    return keymap->typed;
+        keymap_clear_typed(keymap);
+    return keymap->discards_count ? "" : keymap->typed;
 }
 
-/* False if the key has nothing to do with typing a count. */
-static bool type(struct keymap *keymap, int code, int64_t now_ns)
+/* Handles a digit or Backspace. False for any other key. */
+static bool edit_count(struct keymap *keymap, int code, int64_t now_ns)
 {
     size_t length = strlen(keymap_typed(keymap, now_ns));
-    int digit = 0;
-    while (digit < 10 && digit_codes[digit][0] != code && digit_codes[digit][1] != code)
-        digit++;
-    if (digit == 10 && code != KEY_BACKSPACE)
+    int digit = digit_of(code);
+    if (digit < 0 && code != KEY_BACKSPACE)
         return false;
-    if (digit < 10 && length < MAX_TYPED_DIGITS)
-        keymap->typed[length++] = '0' + digit;
-    else if (digit == 10 && length > 0)
-        length--;
-    keymap->typed[length] = '\0';
+    if (digit < 0 && length > 0)
+        keymap->typed[length - 1] = '\0';
+    else if (digit < 0)
+        keymap_clear_typed(keymap);
+    else if (length == MAX_TYPED_DIGITS || keymap->fast_keys > MAX_FAST_KEYS)
+        keymap->discards_count = true;
+    else
+        snprintf(keymap->typed + length, 2, "%c", '0' + digit);
     keymap->typed_at_ns = now_ns;
     return true;
 }
 
-static struct action_list press_default(struct keymap *keymap, const struct scene *scene,
-                                        bool kiosk, struct key_press press, int64_t now_ns)
+/* An action that the scene cannot take, such as `add` with no group, gives an empty list. */
+static struct action_list parse_default(struct keymap *keymap, struct scene *scene,
+                                        const char *text)
 {
-    const struct action_list nothing = {0};
+    struct error ignored;
+    bool parsed = action_parse(scene, text, FROM_CALLER, &keymap->action, &ignored);
+    return (struct action_list){&keymap->action, parsed};
+}
+
+static struct action_list enter_count(struct keymap *keymap, struct scene *scene)
+{
+    struct action_list actions = parse_default(keymap, scene, "count 0");
+    keymap->action.amount = strtol(keymap->typed, NULL, 10);
+    return actions;
+}
+
+static struct action_list press_default(struct keymap *keymap, const struct playback *playback,
+                                        struct key_press press, int64_t now_ns)
+{
+    struct scene *scene = playback_scene(playback);
+    struct action_list actions = {0};
     const struct default_binding *binding = find_default(press);
-    bool has_group = scene->first_group >= 0;
-    if (press.repeat && !(binding && binding->repeats))
-        return nothing;
-    if ((has_group && type(keymap, press.code, now_ns)) || !binding)
-        return nothing;
+    if ((scene->first_group >= 0 && !press.repeat && edit_count(keymap, press.code, now_ns)) ||
+        !binding)
+        return actions;
 
-    struct action *action = &keymap->action;
-    *action = (struct action){.kind = binding->kind, .amount = binding->amount};
-    if (keymap->typed[0] && (press.code == KEY_KPENTER || press.code == KEY_ENTER))
-        *action = (struct action){.kind = ACTION_COUNT, .amount = strtol(keymap->typed, NULL, 10)};
-    keymap->typed[0] = '\0';
-    if (kiosk && (action->kind == ACTION_QUIT || action->kind == ACTION_PAUSE_OR_RESUME))
-        return nothing;
-    if (!action_counts_sprites(action->kind))
-        return (struct action_list){action, 1};
-    action->target = scene->first_group;
-    return has_group ? (struct action_list){action, 1} : nothing;
+    bool is_scanned = keymap->fast_keys > 0 && !press.ctrl;
+    if (is_enter(press.code) && (keymap->typed[0] || keymap->discards_count)) {
+        if (!is_scanned && !keymap->discards_count)
+            actions = enter_count(keymap, scene);
+    } else if (!is_scanned && !(keymap->kiosk && binding->not_in_kiosk)) {
+        bool paused = binding->action_if_paused && world_stats(playback_world(playback)).paused;
+        actions =
+            parse_default(keymap, scene, paused ? binding->action_if_paused : binding->action);
+    }
+    /* The rest of a scanned code, such as the digits after its dash, is not a count either. */
+    keymap_clear_typed(keymap);
+    keymap->discards_count = is_scanned && !is_enter(press.code);
+    keymap->typed_at_ns = now_ns;
+    return actions;
 }
 
-/* Holding a key goes on adding or removing sprites, but does nothing else twice. */
-static bool bears_repeating(struct action_list actions)
+static struct action_list actions_for(struct keymap *keymap, const struct playback *playback,
+                                      struct key_press press, int64_t now_ns)
 {
-    for (size_t i = 0; i < actions.count; i++)
-        if (actions.items[i].kind != ACTION_ADD && actions.items[i].kind != ACTION_REMOVE)
-            return false;
-    return true;
+    const struct scene *scene = playback_scene(playback);
+    /* Ctrl+C overrides the scene's keys, since a grabbed keyboard has no other way to interrupt. */
+    if (press.ctrl && press.code == KEY_C)
+        return press_default(keymap, playback, press, now_ns);
+    for (size_t i = 0; i < scene->binding_count; i++)
+        if (scene->bindings[i].code == press.code)
+            return scene->bindings[i].actions;
+    if (!scene->settings.default_keys)
+        return (struct action_list){0};
+    return press_default(keymap, playback, press, now_ns);
 }
 
-int keymap_console_for(struct key_press press)
+struct action_list keymap_press(struct keymap *keymap, const struct playback *playback,
+                                struct key_press press, int64_t now_ns)
 {
-    if (!press.ctrl || !press.alt || press.repeat)
+    measure_speed(keymap, press);
+    struct action_list actions = actions_for(keymap, playback, press, now_ns);
+    for (size_t i = 0; press.repeat && i < actions.count; i++)
+        if (!(actions.items[i].type->flags & ACTION_REPEATS))
+            return (struct action_list){0};
+    return actions;
+}
+
+int keymap_console_for(const struct keymap *keymap, struct key_press press)
+{
+    if (keymap->kiosk || !press.ctrl || !press.alt || press.repeat)
         return 0;
     if (press.code >= KEY_F1 && press.code <= KEY_F10)
         return press.code - KEY_F1 + 1;
     return press.code == KEY_F11 ? 11 : press.code == KEY_F12 ? 12 : 0;
-}
-
-struct action_list keymap_press(struct keymap *keymap, const struct scene *scene, bool kiosk,
-                                struct key_press press, int64_t now_ns)
-{
-    const struct action_list nothing = {0};
-    /* Ctrl+C goes over the scene's keys, as a grabbed keyboard has no other way to interrupt. */
-    if (press.ctrl && press.code == KEY_C)
-        return press_default(keymap, scene, kiosk, press, now_ns);
-    for (size_t i = 0; i < scene->binding_count; i++) {
-        const struct binding *binding = &scene->bindings[i];
-        if (binding->code == press.code)
-            return !press.repeat || bears_repeating(binding->actions) ? binding->actions : nothing;
-    }
-    return scene->settings.default_keys ? press_default(keymap, scene, kiosk, press, now_ns)
-                                        : nothing;
 }

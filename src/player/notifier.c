@@ -58,6 +58,19 @@ void notifier_status(const struct notifier *notifier, const char *format, ...)
     send_message(notifier, message);
 }
 
+void notifier_display_status(const struct notifier *notifier, const struct display *display)
+{
+    if (display->state == DISPLAY_ON)
+        notifier_status(notifier, "Playing on %s at %dx%d", display->info.connector,
+                        display->info.size.width, display->info.size.height);
+    else if (display->state == DISPLAY_WAITING)
+        notifier_status(notifier, "Waiting for a screen: %s", display->obstacle.message);
+    else if (display->state == DISPLAY_BLANK)
+        notifier_status(notifier, "Blanked");
+    else
+        notifier_status(notifier, "Another console has the screen");
+}
+
 int64_t notifier_ping_watchdog(struct notifier *notifier, int64_t now_ns)
 {
     if (now_ns >= notifier->ping_at_ns) {

@@ -1,9 +1,10 @@
-/* Tells a service manager how we are, by systemd's protocol. Without one it does nothing. */
+/* Reports to a service manager by systemd's notify protocol. Without one it does nothing. */
 #pragma once
 
 #include <stdint.h>
 
 #include "base/socket.h"
+#include "display/display.h"
 
 struct notifier {
     int fd; /* or -1 */
@@ -15,8 +16,11 @@ struct notifier {
 void notifier_init(struct notifier *notifier);
 void notifier_finish(struct notifier *notifier);
 
-/* Says that we are up, and what we are doing. */
+/* Sends READY=1 with a status line. */
 void notifier_status(const struct notifier *notifier, const char *format, ...) PRINTF_LIKE(2);
 
-/* Feeds the watchdog if that is due, and returns when it next is. */
+/* The same, with a line that describes the display's state. */
+void notifier_display_status(const struct notifier *notifier, const struct display *display);
+
+/* Sends WATCHDOG=1 if that is due, and returns when it is next due. */
 int64_t notifier_ping_watchdog(struct notifier *notifier, int64_t now_ns);

@@ -4,10 +4,10 @@
  *   refresh   10      11      12      13      14
  *   drawing   |A|     |B---------|    |C|     |D|
  *   screen    .       A       A       B       C       B was meant for 12, so its lag is 1.
- *   its time          11              12      14      C aims at 14, and makes that up.
+ *   its time          11              12      14      C is drawn for 14, which catches up.
  *
- * A frame is drawn for the refresh at which it is expected on screen. It reads no clock: the
- * caller says which refresh is under way.
+ * A frame is drawn for the refresh at which it is expected on screen. The pacer reads no clock:
+ * the caller says which refresh is in progress.
  */
 #pragma once
 
@@ -24,12 +24,13 @@ struct pacer {
     int64_t max_lag, period_ns;
     flicks start;
 
-    int64_t origin;      /* the refresh at which the reading is `start`; it slips in a stall */
+    int64_t origin;      /* the refresh whose clock time is `start`; a long stall moves it */
     int64_t last_target; /* of the newest frame */
     int64_t planned;     /* for the next frame, or NEVER */
     int64_t last_shown;
     int64_t frames_begun, frames_shown;
-    int64_t gaps[MAX_SURFACES]; /* of the frames on their way: refreshes meant to pass before */
+    int64_t gaps[MAX_SURFACES]; /* for each frame in flight, the refreshes planned since the one
+                                   before */
 
     int64_t draw_refreshes;   /* whole refreshes that the last frame took to draw */
     int64_t draw_ahead_until; /* a count of frames */
@@ -41,28 +42,28 @@ struct frame_target {
     flicks clock_time;
 };
 
-/* `start` is the first frame's reading. */
+/* `start` is the first frame's clock time. */
 void pacer_init(struct pacer *pacer, struct ratio period_s, flicks start);
 
 /* `fps` is a cap, or 0 for every refresh. `max_lag` may be NEVER. */
 void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag);
 
 /* The refresh from which the next frame may be drawn. NEVER while it waits for a frame to be
- * shown, or rests for good. */
+ * shown, or if the picture will not change. */
 int64_t pacer_draw_from(const struct pacer *pacer);
 
 struct frame_target pacer_begin_frame(struct pacer *pacer, int64_t refresh_now);
 
-/* The frame just aimed will not be drawn after all. */
+/* The frame just begun will not be drawn. */
 void pacer_cancel_frame(struct pacer *pacer);
 
-/* The frame took this long to draw, and its picture holds until that reading. */
+/* The frame took this long to draw, and its picture holds until that clock time. */
 void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 
-/* That of the newest frame, or in a rest the one that the clock has come to. */
+/* The clock time of the newest frame. While the picture is still, that of the present refresh. */
 flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now);
 
-/* Something has changed: ends a rest. */
+/* Plans a frame soon, even if the picture was to stay still. */
 void pacer_request_frame(struct pacer *pacer, int64_t refresh_now);
 
 struct frame_timing {
@@ -70,7 +71,7 @@ struct frame_timing {
     int64_t lag;       /* those of them that were not planned */
 };
 
-/* The oldest frame on its way has reached the screen. */
+/* The oldest frame in flight has reached the screen. */
 struct frame_timing pacer_frame_shown(struct pacer *pacer, int64_t refresh);
 
 static inline int pacer_in_flight(const struct pacer *pacer)

@@ -4,7 +4,7 @@
 
 #define CURSOR_TIMEOUT (3 * FLICKS_PER_SECOND)
 
-/* The cursor is a dart on a grid of this many units a side, with its tip at the top left. */
+/* The cursor is an arrowhead on a grid of this many units a side, with its tip at the top left. */
 #define CURSOR_UNITS 96
 #define CURSOR_OUTLINE_UNITS 7
 #define SAMPLES 4 /* along each side of a pixel */
@@ -50,7 +50,7 @@ void pointer_update(struct pointer *pointer, const struct pointing *pointing,
     pointer->hides_at = pointing->kind == POINTER_TOUCH ? 0 : clock_time + CURSOR_TIMEOUT;
 }
 
-/* By the middle of the screen's pixel, as the scaler goes. */
+/* Maps the centre of a screen pixel, as the scaler does. */
 static int screen_to_scene(int at, int from, int length, int scene_length)
 {
     return floor_div((2 * ((int64_t)at - from) + 1) * scene_length, 2 * (int64_t)length);
@@ -65,7 +65,8 @@ struct point pointer_in_scene(const struct pointer *pointer, const struct render
                           screen_to_scene(pointer->at.y, place.y, place.height, scene.height)};
 }
 
-/* Whether a point lies in the dart by at least `inset`. Its edges have slopes of 5 in 12. */
+/* Whether a point lies inside the arrowhead by at least `inset`. Its edges have slopes of 5 in 12.
+ */
 static bool is_in_cursor(int x, int y, int inset)
 {
     int far = max64(x, y), near = min64(x, y);
@@ -73,7 +74,7 @@ static bool is_in_cursor(int x, int y, int inset)
            12 * near + 12 * far + 17 * inset <= 12 * CURSOR_UNITS + 7 * (far - near);
 }
 
-/* White with a black rim, so that it shows on anything. */
+/* White with a black outline, so that it shows on anything. */
 static color cursor_pixel(int x, int y, int side)
 {
     uint32_t covered = 0, white = 0;

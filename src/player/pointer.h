@@ -14,7 +14,7 @@ struct touch_mounting {
 struct pointer {
     struct point at; /* in pixels of the screen as it is seen */
     bool is_placed;
-    flicks hides_at; /* a reading of the player's clock */
+    flicks hides_at; /* a clock time */
 
     struct picture *cursor;
     int cursor_size;
@@ -33,5 +33,5 @@ struct point pointer_in_scene(const struct pointer *pointer, const struct render
 bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time,
                   struct draw_list *overlay);
 
-/* The reading at which the cursor goes by itself, or NEVER if it does not show. */
+/* The clock time at which the cursor hides, or NEVER if it is hidden. */
 flicks pointer_steady_until(const struct pointer *pointer, flicks clock_time);

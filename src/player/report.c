@@ -35,10 +35,22 @@ static json_t *milliseconds(int64_t ns)
     return json_real((double)ns / NS_PER_MS);
 }
 
-json_t *report_create(const struct display *display, struct render_stats render,
-                      struct world_stats world, const struct frame_stats *stats,
-                      const char *scene_path)
+bool json_write_line(const json_t *json, const struct log *log, struct error *error)
 {
+    char *line = json_dumps(json, JSON_STYLE);
+    if (!line)
+        return fail_memory(error);
+    log->write(log->context, line);
+    free(line);
+    return true;
+}
+
+json_t *report_create(const struct output *output, const struct playback *playback)
+{
+    const struct display *display = output_display(output);
+    const struct render_stats render = output_render_stats(output);
+    const struct frame_stats *stats = output_frame_stats(output);
+    const struct world_stats world = world_stats(playback_world(playback));
     const struct display_info *info = &display->info;
     static const char *const states[] = {[DISPLAY_ON] = "on",
                                          [DISPLAY_WAITING] = "waiting",
@@ -68,7 +80,7 @@ json_t *report_create(const struct display *display, struct render_stats render,
         {"worst_lag", json_integer(stats->worst_lag)},
         {"sprites", json_integer(world.sprites)},
         {"scene_ms", json_quotient(world.time, FLICKS_PER_MS)},
-        {"scene", text_or_null(scene_path)},
+        {"scene", text_or_null(playback_path(playback))},
         {"paused", json_boolean(world.paused)},
         {"recoveries", json_integer(display->recoveries)},
         {"render_ms", json_pack("{so so so}", "p50", milliseconds(frame_stats_draw_ns(stats, 50)),

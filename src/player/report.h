@@ -1,20 +1,19 @@
-/* How a run went, as JSON. */
+/* The report: the state and the statistics of a player, as JSON. */
 #pragma once
 
 #include <jansson.h>
 
-#include "display/display.h"
-#include "engine/world.h"
-#include "player/frame_stats.h"
-#include "render/renderer.h"
+#include "player/output.h"
+#include "player/playback.h"
 
 /* For json_dumps(): enough digits for any figure here, and none of a double's noise. */
 #define JSON_STYLE JSON_REAL_PRECISION(15)
 
 /* NULL if memory ran out. */
-json_t *report_create(const struct display *display, struct render_stats render,
-                      struct world_stats world, const struct frame_stats *stats,
-                      const char *scene_path);
+json_t *report_create(const struct output *output, const struct playback *playback);
+
+/* Writes JSON as one line. Fails only if memory ran out. */
+bool json_write_line(const json_t *json, const struct log *log, struct error *error);
 
 /* num / den to three decimals, as an integer if it is one. */
 json_t *json_quotient(int64_t num, int64_t den);

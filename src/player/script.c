@@ -28,7 +28,7 @@ static bool read_time(struct script_entry *entry, struct error *error)
     return locate_error(entry, error);
 }
 
-bool script_entry_parse(const struct script_entry *entry, struct scene *scene,
+static bool parse_entry(const struct script_entry *entry, struct scene *scene,
                         struct action *action, struct error *error)
 {
     return action_parse(scene, entry->action, FROM_CALLER, action, error) ||
@@ -57,12 +57,14 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
     if (count > 0)
         qsort(script->entries.items, count, sizeof(struct script_entry), compare_entries);
 
-    for (size_t i = 0, sure = !scene->has_links; sure && i < count; i++) {
+    bool same_scene = !scene->has_links;
+    for (size_t i = 0; same_scene && i < count; i++) {
         struct action action;
-        if (!script_entry_parse(&script->entries.items[i], scene, &action, error))
-            return false;
-        sure = action.kind != ACTION_SCENE;
+        bool parsed = parse_entry(&script->entries.items[i], scene, &action, error);
+        same_scene = parsed && !(action.type->flags & ACTION_CHANGES_SCENE);
         action_release(&action);
+        if (!parsed)
+            return false;
     }
     return true;
 }
@@ -70,4 +72,16 @@ bool script_init(struct script *script, struct scene *scene, const char *const *
 void script_finish(struct script *script)
 {
     free(script->entries.items);
+}
+
+flicks script_next_time(const struct script *script)
+{
+    return script->next < script->entries.count ? script->entries.items[script->next].clock_time
+                                                : NEVER;
+}
+
+bool script_take(struct script *script, struct scene *scene, struct action *action,
+                 struct error *error)
+{
+    return parse_entry(&script->entries.items[script->next++], scene, action, error);
 }

@@ -1,28 +1,32 @@
-/* Actions that a caller has laid down for certain times. */
+/* The actions of --do, each with the clock time at which it runs. */
 #pragma once
 
 #include "scene/actions.h"
 
-/* Its action is read when its time has come, since the scene may be another by then. */
+/* The action is parsed when it is due, since another scene may be playing by then. */
 struct script_entry {
     flicks clock_time;
     size_t order;
     const char *line, *action;
 };
 
-/* By time, and at one time in the order given. All zeros is an empty script. */
+/* All zeros is an empty script. */
 struct script {
-    ARRAY(struct script_entry) entries;
+    ARRAY(struct script_entry) entries; /* by time, then in the order given */
+    size_t next;
 };
 
 /*
  * Each line is "TIME ACTION", and must outlive the script. Actions are checked against the scene
- * as far as it is sure to be playing. Finish the script either way.
+ * up to the first that another scene may get. Finish the script also if this fails.
  */
 bool script_init(struct script *script, struct scene *scene, const char *const *lines, size_t count,
                  struct error *error);
 void script_finish(struct script *script);
 
-/* Release the action afterwards. */
-bool script_entry_parse(const struct script_entry *entry, struct scene *scene,
-                        struct action *action, struct error *error);
+/* When the next entry is due, or NEVER. */
+flicks script_next_time(const struct script *script);
+
+/* Parses the next entry, and moves past it. Release the action also if this fails. */
+bool script_take(struct script *script, struct scene *scene, struct action *action,
+                 struct error *error);

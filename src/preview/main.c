@@ -24,10 +24,10 @@ struct preview {
 static void stop_playing(struct preview *preview)
 {
     player_destroy(preview->player);
-    if (preview->setup.display)
-        preview->setup.display->ops->destroy(preview->setup.display);
+    if (preview->setup.output.display)
+        preview->setup.output.display->ops->destroy(preview->setup.output.display);
     preview->player = NULL;
-    preview->setup.display = NULL;
+    preview->setup.output.display = NULL;
     preview->frame = NULL;
 }
 
@@ -45,7 +45,7 @@ static bool load(struct preview *preview, struct error *error)
     request.screen = options.size.width ? request.screen : WINDOW_SIZE;
     if (*preview->path) {
         /* It plays on the first scene's screen, as it would on the device. */
-        options.size = preview->setup.display->info.size;
+        options.size = preview->setup.output.display->info.size;
         request.screen = preview->setup.request.screen;
         request.path = preview->path;
         request.sprites = -1;
@@ -74,8 +74,8 @@ static bool load(struct preview *preview, struct error *error)
     }
     if (broken)
         complain(preview, &mistake);
-    return window_prepare(&preview->window, preview->setup.display->info.size, "kmsprite-preview",
-                          error);
+    return window_prepare(&preview->window, preview->setup.output.display->info.size,
+                          "kmsprite-preview", error);
 }
 
 /* It is the scene on screen that is being edited, which need not be the first. */

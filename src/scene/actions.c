@@ -1,229 +1,93 @@
 #include "scene/actions.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
-#include "scene/document.h"
 
-/* An action while it is being read. */
-struct action_parser {
-    struct scene *scene;
-    enum action_source source;
-    const struct verb *verb;
-    char *rest; /* of a copy of its text */
-    struct action *action;
-    struct error *error;
-};
+/* One row for each type that the files in actions/ define. */
+#define ACTION_TYPES(ROW)                                                                          \
+    ROW(add_action)                                                                                \
+    ROW(remove_action)                                                                             \
+    ROW(count_action)                                                                              \
+    ROW(double_action)                                                                             \
+    ROW(halve_action)                                                                              \
+    ROW(show_action)                                                                               \
+    ROW(hide_action)                                                                               \
+    ROW(toggle_action)                                                                             \
+    ROW(text_action)                                                                               \
+    ROW(start_action)                                                                              \
+    ROW(stop_action)                                                                               \
+    ROW(burst_action)                                                                              \
+    ROW(pause_action)                                                                              \
+    ROW(resume_action)
 
-struct verb {
-    const char *name, *operands;
-    bool (*read)(struct action_parser *parser); /* NULL if it has no operands */
-    enum action_kind kind;
-    bool answers;
-};
+#define DECLARATION(type) extern const struct action_type type;
+#define ADDRESS(type) &(type),
+ACTION_TYPES(DECLARATION)
+static const struct action_type *const types[] = {ACTION_TYPES(ADDRESS)};
 
-/* Empty at the end. */
-static const char *take_word(struct action_parser *parser)
+const struct action_type *action_type_at(const struct action_type *const *effects, size_t index)
 {
-    char *word = parser->rest, *end = word + strcspn(word, " \t");
-    parser->rest = end + strspn(end, " \t");
-    *end = '\0';
-    return unquote(word);
+    if (index < COUNT_OF(types))
+        return types[index];
+    return effects ? effects[index - COUNT_OF(types)] : NULL;
 }
 
-static bool fail_usage(const struct action_parser *parser, const char *cause)
+const struct action_type *action_type_find(const struct action_type *const *effects,
+                                           const char *name, struct error *error)
 {
-    const struct verb *verb = parser->verb;
-    return fail_input(parser->error, "\"%s\" has %s; write %s%s%s", verb->name, cause, verb->name,
-                      *verb->operands ? " " : "", verb->operands);
-}
-
-static bool take_name(struct action_parser *parser, enum name_space space, const char *kind)
-{
-    const char *word = take_word(parser);
-    if (!*word)
-        return fail_usage(parser, "no name");
-    const struct name *name = names_need(&parser->scene->names, space, kind, word, parser->error);
-    if (name)
-        parser->action->target = name->index;
-    return name;
-}
-
-static bool read_group(struct action_parser *parser)
-{
-    unsigned char first = *parser->rest;
-    if (isalpha(first) || first >= 0x80 || first == '"')
-        return take_name(parser, NAMES_LAYER, "sprite");
-    parser->action->target = parser->scene->first_group;
-    return parser->scene->first_group >= 0 ||
-           fail_input(parser->error, "\"%s\" needs a group; add a [sprite NAME] section",
-                      parser->verb->name);
-}
-
-static bool take_count(struct action_parser *parser)
-{
-    if (!*parser->rest)
-        return fail_usage(parser, "no number");
-    return parse_integer(take_word(parser), 0, MAX_SPRITES, &parser->action->amount, parser->error);
-}
-
-static bool read_group_and_count(struct action_parser *parser)
-{
-    parser->action->amount = 1;
-    bool may_be_left_out = parser->action->kind != ACTION_COUNT;
-    return read_group(parser) && ((may_be_left_out && !*parser->rest) || take_count(parser));
-}
-
-static bool read_burst(struct action_parser *parser)
-{
-    return take_name(parser, NAMES_LAYER, "emitter") && take_count(parser);
-}
-
-static bool read_layer(struct action_parser *parser)
-{
-    return take_name(parser, NAMES_LAYER, NULL);
-}
-
-static bool read_timer(struct action_parser *parser)
-{
-    return take_name(parser, NAMES_TIMER, "timer");
-}
-
-static bool read_words(struct action_parser *parser)
-{
-    struct scene *scene = parser->scene;
-    if (!take_name(parser, NAMES_LAYER, "text"))
-        return false;
-    char *typed = parser->rest;
-    parser->rest += strlen(typed);
-    const struct text_style *style = &scene->text_cache.styles[parser->action->target];
-    if (!style->font)
-        return true; /* the scene is already refused for that font */
-    parser->action->rendered =
-        text_render_escaped(style, unquote(typed), &scene->budget, parser->error);
-    return parser->action->rendered;
-}
-
-static bool read_switch(struct action_parser *parser)
-{
-    bool on;
-    if (!*parser->rest)
-        return fail_usage(parser, "no on or off");
-    if (!parse_switch(take_word(parser), &on, parser->error))
-        return false;
-    parser->action->amount = on;
-    return true;
-}
-
-/* All that is left, since names have spaces in them. */
-static const char *take_file_name(struct action_parser *parser)
-{
-    char *name = parser->rest, *end = parser->rest += strlen(name);
-    while (end > name && isblank((unsigned char)end[-1]))
-        *--end = '\0';
-    return unquote(name);
-}
-
-static bool read_file_name(struct action_parser *parser)
-{
-    const char *name = take_file_name(parser);
-    if (!*name)
-        return fail_usage(parser, "no file");
-    struct scene *scene = parser->scene;
-    char path[PATH_MAX];
-    if (parser->source == FROM_CALLER)
-        return (parser->action->path = strdup(name)) || fail_memory(parser->error);
-    if (!path_resolve(scene->path, name, path, parser->error))
-        return false;
-    scene->has_links = true;
-    parser->action->path = arena_strndup(&scene->arena, path, strlen(path));
-    return parser->action->path || fail_memory(parser->error);
-}
-
-static bool read_hud(struct action_parser *parser)
-{
-    int mode = HUD_NEXT;
-    if (*parser->rest && !parse_hud(take_word(parser), &mode, parser->error))
-        return false;
-    parser->action->amount = mode;
-    return true;
-}
-
-static const struct verb verbs[] = {
-    {"add", "[GROUP] [N]", read_group_and_count, .kind = ACTION_ADD},
-    {"remove", "[GROUP] [N]", read_group_and_count, .kind = ACTION_REMOVE},
-    {"count", "[GROUP] N", read_group_and_count, .kind = ACTION_COUNT},
-    {"double", "[GROUP]", read_group, .kind = ACTION_DOUBLE},
-    {"halve", "[GROUP]", read_group, .kind = ACTION_HALVE},
-    {"show", "NAME", read_layer, .kind = ACTION_SHOW},
-    {"hide", "NAME", read_layer, .kind = ACTION_HIDE},
-    {"toggle", "NAME", read_layer, .kind = ACTION_TOGGLE},
-    {"text", "NAME WORDS", read_words, .kind = ACTION_TEXT},
-    {"start", "TIMER", read_timer, .kind = ACTION_START},
-    {"stop", "TIMER", read_timer, .kind = ACTION_STOP},
-    {"pause", "", .kind = ACTION_PAUSE},
-    {"resume", "", .kind = ACTION_RESUME},
-    {"hud", "[lag|time|off]", read_hud, .kind = ACTION_HUD},
-    {"burst", "EMITTER N", read_burst, .kind = ACTION_BURST},
-    {"scene", "FILE", read_file_name, .kind = ACTION_SCENE},
-    {"reload", "", .kind = ACTION_RELOAD},
-    {"blank", "on|off", read_switch, .kind = ACTION_BLANK},
-    {"screenshot", "FILE", read_file_name, .kind = ACTION_SCREENSHOT, .answers = true},
-    {"status", "", .kind = ACTION_STATUS, .answers = true},
-    {"quit", "", .kind = ACTION_QUIT},
-};
-
-static const struct verb *find_verb(const char *word, struct error *error)
-{
-    struct suggestion suggestion = {.typed = word};
-    char known[300] = "";
-    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
-        if (strcasecmp(word, verbs[i].name) == 0)
-            return &verbs[i];
-        suggestion_offer(&suggestion, verbs[i].name);
-        text_list_add(known, sizeof known, verbs[i].name);
+    struct suggestion suggestion = {.typed = name};
+    const struct action_type *type;
+    for (size_t i = 0; (type = action_type_at(effects, i)); i++) {
+        if (strcasecmp(name, type->name) == 0)
+            return type;
+        suggestion_offer(&suggestion, type->name);
     }
-    if (!*word)
-        error_set(error, FAULT_INPUT, "the action is missing; give one of %s", known);
-    else if (suggestion.best)
-        error_set(error, FAULT_INPUT, "unknown action \"%.60s\"; did you mean \"%s\"?", word,
-                  suggestion.best);
+    if (!*name)
+        error_set(error, FAULT_INPUT, "the action is missing; give one of %s", suggestion.offered);
     else
-        error_set(error, FAULT_INPUT, "unknown action \"%.60s\"; there are %s", word, known);
+        error_set(error, FAULT_INPUT, "unknown action \"%.60s\"; %s", name,
+                  suggestion_advice(&suggestion, "there are %s", suggestion.offered));
     return NULL;
 }
 
-static bool read_action(struct action_parser *parser)
+static bool parse(struct action_parser *parser, struct action *action)
 {
-    const struct verb *verb = parser->verb = find_verb(take_word(parser), parser->error);
-    if (!verb)
+    const struct action_type *type =
+        action_type_find(parser->scene->effects, action_take_word(parser), parser->error);
+    if (!type)
         return false;
-    if (verb->answers && parser->source != FROM_CALLER)
+    if (type->flags & ACTION_REPLIES && parser->source != FROM_CALLER)
         return fail_input(parser->error,
                           "\"%s\" answers a caller, so give it with `kmsprite ctl` or --do",
-                          verb->name);
-    *parser->action = (struct action){.kind = verb->kind};
-    if (verb->read && !verb->read(parser))
+                          type->name);
+    action->type = parser->type = type;
+    if (type->parse && !type->parse(parser, action))
         return false;
     return !*parser->rest ||
-           fail_usage(parser, "too many words, and each action takes its own line");
+           action_fail_usage(parser, "too many words, and each action takes its own line");
 }
 
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
                   struct action *action, struct error *error)
 {
+    *action = (struct action){0};
     char *copy = strdup(text + strspn(text, " \t"));
     if (!copy)
         return fail_memory(error);
-    bool done = read_action(&(struct action_parser){scene, source, NULL, copy, action, error});
+    /* A line from fgets() still has its line end. */
+    for (char *end = copy + strlen(copy); end > copy && strchr("\r\n", end[-1]);)
+        *--end = '\0';
+    bool done = parse(&(struct action_parser){scene, source, NULL, copy, error}, action);
     free(copy);
-    if (done && action->rendered && source == FROM_SCENE)
-        return text_cache_keep(&scene->text_cache, action->rendered, error);
-    return done;
+    if (!done || source == FROM_CALLER)
+        return done;
+    if (action->type->flags & ACTION_CHANGES_SCENE)
+        scene->has_links = true;
+    return !action->rendered || text_cache_keep(&scene->text_cache, action->rendered, error);
 }
 
 void action_release(struct action *action)
@@ -233,13 +97,13 @@ void action_release(struct action *action)
     *action = (struct action){0};
 }
 
-bool action_names_file(const char *text, const char *verb, char path[PATH_MAX])
+bool action_names_file(const char *text, const char *name, char path[PATH_MAX])
 {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", text + strspn(text, " \t"));
     struct action_parser parser = {.rest = copy};
-    if (strcasecmp(take_word(&parser), verb) != 0)
+    if (strcasecmp(action_take_word(&parser), name) != 0)
         return false;
-    snprintf(path, PATH_MAX, "%s", take_file_name(&parser));
+    snprintf(path, PATH_MAX, "%s", action_take_file_name(&parser));
     return *path;
 }

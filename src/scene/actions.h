@@ -1,22 +1,26 @@
-/* Actions as people write them. */
+/* The table of action types, and the parsing of a line into an action. */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/action_parser.h"
 
-/* Who gives an action. Only a caller can be answered. */
-enum action_source {
-    FROM_SCENE,
-    FROM_CALLER,
-};
+/*
+ * The type with this index: first those that act on the world, then `effects`, which ends with
+ * NULL and may itself be NULL. NULL after the last.
+ */
+const struct action_type *action_type_at(const struct action_type *const *effects, size_t index);
 
+const struct action_type *action_type_find(const struct action_type *const *effects,
+                                           const char *name, struct error *error);
+
+/* The action is zeroed first, so a caller's may be released also if this fails. */
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
                   struct action *action, struct error *error);
 
 /*
- * Lets go of what a caller's action holds, once it has been done or dropped and before the scene
- * is destroyed. A scene looks after its own actions.
+ * Frees what a caller's action holds. Call it before the scene is destroyed. A scene frees its own
+ * actions.
  */
 void action_release(struct action *action);
 
-/* With no scene at hand: whether the text is this verb and a file, whose name `path` then gets. */
-bool action_names_file(const char *text, const char *verb, char path[PATH_MAX]);
+/* Whether the text is the action `name` with a file, which is copied to `path`. Needs no scene. */
+bool action_names_file(const char *text, const char *name, char path[PATH_MAX]);

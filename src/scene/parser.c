@@ -173,7 +173,7 @@ bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
         return false;
     const struct scene_request *request = parser->request;
     if (action_parse(scene, entry->value, FROM_SCENE, action, &error) &&
-        (action->kind != ACTION_SCENE || !request->follow_link ||
+        (!(action->type->flags & ACTION_CHANGES_SCENE) || !request->follow_link ||
          request->follow_link(request->link_context, action->path, &error)))
         return true;
     diagnostics_add(parser->diagnostics, parser->file, entry->line, error);

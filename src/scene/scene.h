@@ -21,6 +21,7 @@ struct scene_request {
     int32_t sprites;     /* --sprites, or -1 */
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
+    const struct action_type *const *effects; /* the player's actions, ending with NULL; or NULL */
     struct file_observer observer;
     struct cancel cancel; /* stops the load early */
     /* Called with the path of each `scene` action. A failure is an error at that action's line. */
@@ -53,8 +54,9 @@ struct scene_stats {
 };
 
 struct scene {
-    const char *path; /* of its file, or NULL */
-    bool has_links;   /* it has a `scene` action */
+    const char *path;                         /* of its file, or NULL */
+    bool has_links;                           /* it has a `scene` action */
+    const struct action_type *const *effects; /* from the request */
     struct plan plan;
     struct scene_settings settings;
     struct bytes text; /* of its file; none for the demo or a picture */

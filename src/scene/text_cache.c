@@ -56,10 +56,16 @@ bool text_cache_keep(struct text_cache *text_cache, struct rendered_text *render
     return fail_memory(error);
 }
 
-void text_cache_finish(struct text_cache *text_cache)
+void text_cache_drop_texts(struct text_cache *text_cache)
 {
     for (size_t i = 0; i < text_cache->kept.count; i++)
         rendered_text_unref(text_cache->kept.items[i]);
+    text_cache->kept.count = 0;
+}
+
+void text_cache_finish(struct text_cache *text_cache)
+{
+    text_cache_drop_texts(text_cache);
     for (size_t i = 0; i < text_cache->fonts.count; i++)
         font_destroy(text_cache->fonts.items[i].font);
     free(text_cache->kept.items);

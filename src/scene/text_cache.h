@@ -30,4 +30,7 @@ struct rendered_text *text_render_escaped(const struct text_style *style, const 
 bool text_cache_keep(struct text_cache *text_cache, struct rendered_text *rendered,
                      struct error *error);
 
+/* Releases the kept texts early. The scene can then only be destroyed. */
+void text_cache_drop_texts(struct text_cache *text_cache);
+
 void text_cache_finish(struct text_cache *text_cache);

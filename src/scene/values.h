@@ -8,6 +8,13 @@
 #include "base/text.h"
 #include "engine/plan.h"
 
+enum hud_mode {
+    HUD_LAG,
+    HUD_TIME,
+    HUD_OFF,
+    HUD_MODE_COUNT,
+};
+
 typedef bool value_parser(const char *text, void *value, struct error *error);
 
 value_parser parse_text;         /* const char *, which is `text` itself */

@@ -152,8 +152,7 @@ struct engine_run *engine_run_create(const struct scenario *scenario, int thread
     if (scenario->background.tile_count > 0)
         plan_background(run, &scenario->background);
     plan_sprites(run, scenario);
-    run->world = require(
-        world_create(&run->plan, (struct ratio){1, REFRESH_HZ}, (struct world_host){0}), "a world");
+    run->world = require(world_create(&run->plan, (struct ratio){1, REFRESH_HZ}), "a world");
     for (int i = 0; i < BUFFERS; i++) {
         run->screens[i] = screen_create(scenario->format);
         run->screens[i].index = i;

@@ -26,7 +26,7 @@ static void write_file(const char *path, const void *data, size_t size)
 static void draw(const struct scene *scene)
 {
     struct draw_list list = {0};
-    struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
+    struct world *world = world_create(&scene->plan, (struct ratio){1, 60});
     if (world && world_advance(world, LONGEST_TIME / 7))
         world_draw(world, &list);
     world_destroy(world);

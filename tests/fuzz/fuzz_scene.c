@@ -5,7 +5,7 @@
 #include "engine/group.h"
 #include "engine/world.h"
 #include "input/input.h"
-#include "scene/scene.h"
+#include "player/effects.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -27,14 +27,24 @@ static flicks longest_jump(const struct plan *plan)
     return LONGEST_TIME;
 }
 
+static bool advance(struct world *world, flicks clock_time)
+{
+    for (int calls = 0; calls < 25; calls++) {
+        if (world_advance(world, clock_time))
+            return true;
+        while (world_next_effect(world, &(struct effect){0})) {
+        }
+    }
+    return false;
+}
+
 static void play(const struct scene *scene)
 {
     struct draw_list list = {0};
-    struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
+    struct world *world = world_create(&scene->plan, (struct ratio){1, 60});
     const flicks end = longest_jump(&scene->plan);
     for (flicks clock_time = 0; world && clock_time < end; clock_time = 3 * clock_time + 9999999)
-        if (!world_advance(world, clock_time) || !world_draw(world, &list) ||
-            list.items.count > 999)
+        if (!advance(world, clock_time) || !world_draw(world, &list) || list.items.count > 999)
             break;
     world_destroy(world);
     draw_list_finish(&list);
@@ -49,6 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .sprites = -1,
         .max_memory = 8 << 20,
         .find_key = input_find_key,
+        .effects = effect_types,
     };
     struct diagnostics diagnostics = {0};
     struct scene *scene = scene_load(&request, &diagnostics);

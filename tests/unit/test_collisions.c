@@ -19,7 +19,7 @@ static struct picture *diamond(int radius)
 static void start_random(struct trial *trial, uint64_t seed, struct picture *const *pictures)
 {
     trial_randomise(trial, seed);
-    const struct action burst = {.kind = ACTION_BURST, .target = EMITTER, .amount = 2};
+    const struct action burst = {.type = action_named("burst"), .target = EMITTER, .amount = 2};
     for (int i = 0; i < EMITTER; i++) {
         struct group_plan *group = &trial->groups[i];
         group->pictures = pictures;

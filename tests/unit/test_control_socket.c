@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/monotonic.h"
 #include "player/control_socket.h"
 #include "player/notifier.h"
@@ -95,7 +96,7 @@ TEST(a_slow_caller_is_heard_out_and_silent_ones_keep_nobody_out)
     say(slow, " 5\r\n");
     struct client *client = serve(control, &text);
     assert_string_equal(text, "add 5");
-    client_reply(client, NULL, -1);
+    client_reply(client, NULL);
     assert_hears(slow, "{\"status\": 0}\n");
 
     close(slow);
@@ -125,7 +126,8 @@ TEST(a_caller_on_hold_hears_of_its_own_job_in_clean_text)
     int fd = open_at(SOCK_STREAM, connect);
     say(fd, "reload\n");
     client_wait_for_load(serve(control, &(const char *){NULL}), 2);
-    control_socket_finish_load(control, 1, NULL);
+    control_socket_finish_load(control, 3, &(struct error){0});
+    control_socket_finish_load(control, 1, &(struct error){0});
     assert_hears(fd, "");
     struct error error;
     error_set(&error, FAULT_INPUT, "\"%s\"", "\x1b\xff\n");
@@ -155,6 +157,51 @@ TEST(the_watchdog_is_fed_three_times_in_its_timeout)
     unlink(PATH);
 }
 
+TEST(a_line_with_no_end_counts_only_if_the_client_waits_for_the_reply)
+{
+    struct control_socket *control = listen_here();
+    const char *text = NULL;
+    int dead = open_at(SOCK_STREAM, connect);
+    say(dead, "count 1");
+    close(dead);
+    assert_null(serve(control, &text));
+
+    int waiting = open_at(SOCK_STREAM, connect);
+    say(waiting, "count 100");
+    shutdown(waiting, SHUT_WR);
+    client_reply(serve(control, &text), NULL);
+    assert_hears(waiting, "{\"status\": 0}\n");
+    close(waiting);
+
+    int gone = open_at(SOCK_STREAM, connect);
+    say(gone, "count 10\n");
+    close(gone);
+    struct client *client = serve(control, &text);
+    assert_string_equal(text, "count 10");
+    client_reply(client, NULL);
+    control_socket_destroy(control);
+}
+
+TEST(every_one_of_many_clients_that_wait_for_a_load_gets_its_reply)
+{
+    struct control_socket *control = listen_here();
+    int fds[300];
+    for (size_t i = 0; i < COUNT_OF(fds); i++)
+        say(fds[i] = open_at(SOCK_STREAM, connect), "reload\n");
+    size_t served = 0;
+    for (uint64_t id = 1; id <= 2; id++) {
+        for (struct client *client; (client = serve(control, &(const char *){NULL})); served++)
+            client_wait_for_load(client, id);
+        control_socket_finish_load(control, id, &(struct error){0});
+    }
+    assert_int_equal(served, COUNT_OF(fds));
+    for (size_t i = 0; i < COUNT_OF(fds); i++) {
+        assert_hears(fds[i], "{\"status\": 0}\n");
+        close(fds[i]);
+    }
+    control_socket_destroy(control);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +211,8 @@ int main(void)
         cmocka_unit_test(an_over_long_line_is_refused),
         cmocka_unit_test(a_caller_on_hold_hears_of_its_own_job_in_clean_text),
         cmocka_unit_test(the_watchdog_is_fed_three_times_in_its_timeout),
+        cmocka_unit_test(a_line_with_no_end_counts_only_if_the_client_waits_for_the_reply),
+        cmocka_unit_test(every_one_of_many_clients_that_wait_for_a_load_gets_its_reply),
     };
     char folder[] = "/tmp/kmsprite-remote-XXXXXX";
     if (!mkdtemp(folder) || chdir(folder) != 0)

@@ -6,7 +6,11 @@
 #include "trial.h"
 
 static const struct ratio hz60 = {60, 1};
-static const struct action add_one = {.kind = ACTION_ADD, .amount = 1};
+
+static struct action add_one(void)
+{
+    return (struct action){.type = action_named("add"), .amount = 1};
+}
 
 static int64_t sprites_at(struct trial *trial, flicks clock_time)
 {
@@ -85,7 +89,7 @@ TEST(a_timer_fires_at_exact_multiples_after_an_hour_and_after_900_days)
         struct trial trial;
         trial_init(&trial);
         group_of(trial_group(&trial))->max = MAX_SPRITES;
-        trial_timer(&trial, TIMER_EVERY, cases[i].interval, add_one);
+        trial_timer(&trial, TIMER_EVERY, cases[i].interval, add_one());
         trial_start(&trial, hz60);
         assert_int_equal(sprites_at(&trial, cases[i].at - 1), cases[i].firings);
         assert_int_equal(sprites_at(&trial, cases[i].at), cases[i].firings + 1);
@@ -98,7 +102,7 @@ TEST(a_sprite_added_between_frames_is_as_old_as_its_action)
     struct trial trial;
     trial_init(&trial);
     group_of(trial_group(&trial))->velocity = (struct velocity){{1000, 0}, {1, false}};
-    trial_timer(&trial, TIMER_AFTER, (struct ratio){7 * MS, 1}, add_one);
+    trial_timer(&trial, TIMER_AFTER, (struct ratio){7 * MS, 1}, add_one());
     trial_start(&trial, hz60);
     assert_int_equal(trial_at(&trial, 50 * MS)[1].x, 43);
     assert_int_equal(sprites_at(&trial, DAY), 2);
@@ -111,10 +115,10 @@ TEST(ties_go_in_file_order)
     trial_init(&trial);
     trial_group(&trial);
     trial_timer(&trial, TIMER_AFTER, (struct ratio){SECOND, 1},
-                (struct action){.kind = ACTION_DOUBLE});
-    trial_timer(&trial, TIMER_IDLE, (struct ratio){SECOND, 1}, add_one);
+                (struct action){.type = action_named("double")});
+    trial_timer(&trial, TIMER_IDLE, (struct ratio){SECOND, 1}, add_one());
     trial_timer(&trial, TIMER_EVERY, (struct ratio){SECOND, 1},
-                (struct action){.kind = ACTION_DOUBLE});
+                (struct action){.type = action_named("double")});
     trial_start(&trial, hz60);
     assert_int_equal(sprites_at(&trial, SECOND), (1 * 2 + 1) * 2);
     trial_finish(&trial);
@@ -127,11 +131,11 @@ TEST(a_pause_stops_scene_time_but_not_idle_timers)
     trial.plan.time_scale = (struct ratio){1, 2};
     group_of(trial_group(&trial))->velocity = (struct velocity){{10, 0}, {1, false}};
     trial_timer(&trial, TIMER_IDLE, (struct ratio){5 * SECOND, 1},
-                (struct action){.kind = ACTION_RESUME});
+                (struct action){.type = action_named("resume")});
     trial_start(&trial, hz60);
     assert_int_equal(trial_at(&trial, 2 * SECOND)->x, 10);
     world_note_input(trial.world);
-    trial_act(&trial, ACTION_PAUSE, 0, 0);
+    trial_act(&trial, "pause", 0, 0);
     assert_int_equal(trial_at(&trial, 6 * SECOND)->x, 10);
     assert_true(world_steady_until(trial.world) == 7 * SECOND);
     assert_int_equal(trial_at(&trial, 9 * SECOND)->x, 20);
@@ -142,7 +146,8 @@ TEST(a_timer_that_restarts_itself_at_once_lets_time_pass)
 {
     struct trial trial;
     trial_init(&trial);
-    trial_timer(&trial, TIMER_AFTER, (struct ratio){0, 1}, (struct action){.kind = ACTION_START});
+    trial_timer(&trial, TIMER_AFTER, (struct ratio){0, 1},
+                (struct action){.type = action_named("start")});
     trial_start(&trial, hz60);
     assert_true(world_advance(trial.world, SECOND));
     assert_false(world_advance(trial.world, 900 * DAY));
@@ -159,11 +164,11 @@ TEST(a_fade_goes_on_from_the_opacity_it_has_and_a_hidden_layer_rests)
     trial_start(&trial, hz60);
     assert_int_equal(trial_at(&trial, SECOND)->opacity, 64);
     assert_int_equal(trial_at(&trial, 2 * SECOND)->opacity, 128);
-    trial_act(&trial, ACTION_HIDE, 0, 0);
+    trial_act(&trial, "hide", 0, 0);
     assert_int_equal(trial_at(&trial, 4 * SECOND)->opacity, 64);
     trial_at(&trial, 100 * SECOND);
     assert_int_equal(trial.list.items.count, 0);
-    trial_act(&trial, ACTION_TOGGLE, 0, 0);
+    trial_act(&trial, "toggle", 0, 0);
     assert_int_equal(trial_at(&trial, 101 * SECOND)->opacity, 64);
     assert_int_equal(trial.list.items.items->x, 70);
     trial_finish(&trial);
@@ -179,11 +184,11 @@ TEST(actions_keep_to_min_and_max_and_remove_the_newest)
     group_of(layer)->max = 10;
     trial_start(&trial, hz60);
     struct draw_item oldest = *trial_at(&trial, 0);
-    trial_act(&trial, ACTION_ADD, 0, 50);
+    trial_act(&trial, "add", 0, 50);
     assert_int_equal(sprites_at(&trial, 0), 10);
-    trial_act(&trial, ACTION_HALVE, 0, 0);
+    trial_act(&trial, "halve", 0, 0);
     assert_int_equal(sprites_at(&trial, 0), 5);
-    trial_act(&trial, ACTION_COUNT, 0, 0);
+    trial_act(&trial, "count", 0, 0);
     assert_int_equal(sprites_at(&trial, 0), 1);
     assert_memory_equal(trial.list.items.items, &oldest, sizeof oldest);
     trial_finish(&trial);
@@ -199,7 +204,7 @@ TEST(a_world_of_another_size_inherits_counts_timers_and_anchors)
         struct layer_plan *layer = trial_group(both[i]);
         layer->placement.anchor[1] = 2;
         group_of(layer)->velocity = (struct velocity){{10, 0}, {1, false}};
-        trial_timer(both[i], TIMER_EVERY, (struct ratio){4 * SECOND, 1}, add_one);
+        trial_timer(both[i], TIMER_EVERY, (struct ratio){4 * SECOND, 1}, add_one());
         trial_start(both[i], hz60);
     }
     assert_int_equal(trial_at(&old, 5 * SECOND)->x, 50);

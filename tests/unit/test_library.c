@@ -129,6 +129,65 @@ TEST(a_load_goes_over_an_earlier_change_of_scene)
     kmsprite_destroy(player);
 }
 
+TEST(every_function_takes_the_null_of_a_failed_call)
+{
+    int width = 1, height = 1;
+    assert_true(kmsprite_open_display(NULL, NULL) == -1 && kmsprite_open_memory(NULL, 8, 8) == -1);
+    assert_true(kmsprite_load(NULL, "a") == -1 && kmsprite_load_memory(NULL, "[scene]", 7) == -1);
+    assert_true(kmsprite_do(NULL, "quit") == -1 && kmsprite_fd(NULL) == -1);
+    assert_true(kmsprite_step(NULL) == -1 && kmsprite_run(NULL) == -1);
+    assert_null(kmsprite_pixels(NULL, NULL));
+    assert_null(kmsprite_picture_load(NULL, "assets/builtin/ball.png"));
+    assert_null(kmsprite_picture_load_memory(NULL, red_bmp, sizeof red_bmp));
+    kmsprite_on_frame(NULL, count_frame, NULL);
+    kmsprite_on_key(NULL, NULL, NULL);
+    kmsprite_on_timer(NULL, count_tick, NULL);
+    kmsprite_size(NULL, &width, NULL);
+    assert_int_equal(width, 0);
+
+    struct kmsprite *player = open_with("[scene]");
+    kmsprite_picture_size(kmsprite_picture_load(player, "missing.png"), NULL, &height);
+    assert_int_equal(height, 0);
+    assert_non_null(strstr(kmsprite_error(player), "missing.png"));
+    kmsprite_size(player, &width, NULL);
+    assert_int_equal(width, 80);
+    assert_fails(player, kmsprite_load_memory(player, NULL, 100), "NULL");
+    assert_fails(player, kmsprite_picture_load_memory(player, NULL, 100) ? 0 : -1, "NULL");
+    assert_null(kmsprite_sprite_add(NULL, kmsprite_picture_load_memory(player, red_bmp, 58), 0, 0));
+    kmsprite_destroy(player);
+}
+
+TEST(a_final_nul_and_a_line_end_are_not_part_of_the_text)
+{
+    static const char scene[] = "[scene]\nbackground = blue";
+    struct kmsprite *player = open_with("[scene]");
+    assert_int_equal(kmsprite_load_memory(player, scene, sizeof scene), 0);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 0, 0), 0x0000ff);
+    assert_int_equal(kmsprite_do(player, "blank on\r\n"), 0);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 0, 0), 0);
+    assert_int_equal(kmsprite_do(player, "quit\n"), 0);
+    assert_int_equal(kmsprite_step(player), 0);
+    kmsprite_destroy(player);
+}
+
+static void destroy_in_callback(struct kmsprite *player, const char *name, void *calls)
+{
+    (void)name;
+    ++*(int *)calls;
+    kmsprite_destroy(player);
+}
+
+TEST(a_callback_may_destroy_its_player)
+{
+    struct kmsprite *player = open_with("[timer tick]\nevery = 1ms\ndo = none");
+    int calls = 0;
+    kmsprite_on_timer(player, destroy_in_callback, &calls);
+    assert_int_equal(kmsprite_run(player), 0);
+    assert_int_equal(calls, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +196,9 @@ int main(void)
         cmocka_unit_test(a_failure_says_why_and_leaves_the_scene_playing),
         cmocka_unit_test(a_missing_or_foreign_argument_is_refused),
         cmocka_unit_test(a_load_goes_over_an_earlier_change_of_scene),
+        cmocka_unit_test(every_function_takes_the_null_of_a_failed_call),
+        cmocka_unit_test(a_final_nul_and_a_line_end_are_not_part_of_the_text),
+        cmocka_unit_test(a_callback_may_destroy_its_player),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,8 +46,8 @@ TEST(any_way_of_cutting_time_gives_the_same_world)
             trial_at(&jump, clock_time);
             assert_same_picture(&steps, &jump);
             assert_true(world_stats(steps.world).time == world_stats(jump.world).time);
-            trial_act(&steps, ACTION_RESUME, 0, 0);
-            trial_act(&jump, ACTION_RESUME, 0, 0);
+            trial_act(&steps, "resume", 0, 0);
+            trial_act(&jump, "resume", 0, 0);
         }
         trial_finish(&steps);
         trial_finish(&jump);
@@ -191,7 +191,7 @@ TEST(added_sprites_take_every_whole_speed_with_either_sign)
     group_of(layer)->velocity = (struct velocity){{9, 9}, {1, true}};
     group_of(layer)->speed = (struct speed_range){1, 3, {1, true}};
     trial_start(&trial, rates[1]);
-    trial_act(&trial, ACTION_ADD, 0, 600);
+    trial_act(&trial, "add", 0, 600);
     const struct draw_item *items = trial_at(&trial, SECOND / 60);
     assert_int_equal(items[0].x, 59);
     int seen[7] = {0};
@@ -212,8 +212,8 @@ TEST(adding_to_one_group_does_not_move_another)
         trial_group(&trials[i])->placement.random = true;
         trial_group(&trials[i])->placement.random = true;
         trial_start(&trials[i], rates[1]);
-        trial_act(&trials[i], ACTION_ADD, 0, 7 * i);
-        trial_act(&trials[i], ACTION_ADD, 1, 5);
+        trial_act(&trials[i], "add", 0, 7 * i);
+        trial_act(&trials[i], "add", 1, 5);
     }
     assert_memory_equal(trial_at(&trials[0], 0) + 1, trial_at(&trials[1], 0) + 8,
                         6 * sizeof(struct draw_item));

@@ -1,12 +1,9 @@
+/* The player with the stepped time source, and the HUD. */
 #include "unit.h"
 
-#include <linux/input-event-codes.h>
-
 #include "allocations.h"
-#include "base/monotonic.h"
 #include "display/memory.h"
 #include "player/hud.h"
-#include "player/keymap.h"
 #include "player/player.h"
 
 static struct scene *load_demo(int sprites)
@@ -32,13 +29,14 @@ static bool play_demo(int sprites, int frames, size_t *allocations)
     struct error error;
     int seen = 0;
     struct scene *scene = load_demo(sprites);
-    struct player_setup setup = {
-        .stop_fd = -1, .reload_fd = -1, .hud = -1, .frame_limit = frames, .duration = NEVER};
+    struct player_setup setup = player_setup_default();
+    setup.frame_limit = frames;
+    setup.output.time_source = &stepped_time_source;
     struct frame_sink sink = {allocations ? count_from_second_frame : NULL, &seen};
-    setup.display =
+    setup.output.display =
         memory_display_create((struct size){640, 480}, (struct ratio){1, 60}, sink, &error);
     struct player *player = NULL;
-    if (scene && setup.display)
+    if (scene && setup.output.display)
         player = player_create(&setup, scene, &error);
     else
         scene_destroy(scene);
@@ -46,8 +44,8 @@ static bool play_demo(int sprites, int frames, size_t *allocations)
     if (allocations)
         *allocations = allocations_count();
     player_destroy(player);
-    if (setup.display)
-        setup.display->ops->destroy(setup.display);
+    if (setup.output.display)
+        setup.output.display->ops->destroy(setup.output.display);
     return done;
 }
 
@@ -101,62 +99,6 @@ TEST(the_longest_hud_line_fits_every_screen_and_has_every_glyph)
         assert_int_not_equal(hud_font_glyph(*at), hud_font_glyph(' '));
 }
 
-static struct action_list press(struct keymap *keymap, const struct scene *scene, int code,
-                                int64_t at_s)
-{
-    return keymap_press(keymap, scene, false, (struct key_press){.code = code},
-                        at_s * NS_PER_SECOND);
-}
-
-TEST(digits_and_enter_set_the_count_and_enter_alone_pauses)
-{
-    struct scene *scene = load_demo(-1);
-    struct keymap keymap = {0};
-    static const int codes[] = {KEY_KP4, KEY_9, KEY_BACKSPACE, KEY_NUMLOCK, KEY_KP2, KEY_0};
-    for (size_t i = 0; i < COUNT_OF(codes); i++)
-        assert_int_equal(press(&keymap, scene, codes[i], 0).count, 0);
-    assert_string_equal(keymap_typed(&keymap, 0), "420");
-    const struct action *action = press(&keymap, scene, KEY_KPENTER, 0).items;
-    assert_true(action->kind == ACTION_COUNT && action->amount == 420);
-    assert_int_equal(press(&keymap, scene, KEY_KPENTER, 0).items->kind, ACTION_PAUSE_OR_RESUME);
-
-    press(&keymap, scene, KEY_KP7, 0);
-    assert_int_equal(press(&keymap, scene, KEY_ENTER, 60).items->kind, ACTION_PAUSE_OR_RESUME);
-    scene_destroy(scene);
-}
-
-TEST(only_plus_and_minus_repeat_and_c_needs_ctrl)
-{
-    struct scene *scene = load_demo(-1);
-    static const struct {
-        struct key_press press;
-        size_t actions;
-    } cases[] = {
-        {{.code = KEY_KPPLUS, .repeat = true}, 1},
-        {{.code = KEY_MINUS, .repeat = true}, 1},
-        {{.code = KEY_KPASTERISK, .repeat = true}, 0},
-        {{.code = KEY_SPACE, .repeat = true}, 0},
-        {{.code = KEY_C}, 0},
-        {{.code = KEY_C, .ctrl = true}, 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(keymap_press(&(struct keymap){0}, scene, false, cases[i].press, 0).count,
-                         cases[i].actions);
-    scene_destroy(scene);
-}
-
-TEST(in_a_kiosk_no_default_key_quits_or_pauses)
-{
-    struct scene *scene = load_demo(-1);
-    static const int codes[] = {KEY_ESC, KEY_Q, KEY_C, KEY_SPACE, KEY_KPENTER, KEY_KPPLUS};
-    for (size_t i = 0; i < COUNT_OF(codes); i++) {
-        struct key_press press = {.code = codes[i], .ctrl = true};
-        assert_int_equal(keymap_press(&(struct keymap){0}, scene, true, press, 0).count,
-                         codes[i] == KEY_KPPLUS);
-    }
-    scene_destroy(scene);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,9 +106,6 @@ int main(void)
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(the_hud_lines_read_as_promised),
         cmocka_unit_test(the_longest_hud_line_fits_every_screen_and_has_every_glyph),
-        cmocka_unit_test(digits_and_enter_set_the_count_and_enter_alone_pauses),
-        cmocka_unit_test(only_plus_and_minus_repeat_and_c_needs_ctrl),
-        cmocka_unit_test(in_a_kiosk_no_default_key_quits_or_pauses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

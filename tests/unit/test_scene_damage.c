@@ -31,7 +31,7 @@ static void check_blinking(const char *small_layer)
     struct scene *scene = scene_open(&request, &error);
     if (!scene)
         fail_msg("%s", error.message);
-    struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
+    struct world *world = world_create(&scene->plan, (struct ratio){1, 60});
     struct render_fixture fixture;
     fixture_init(&fixture, unscaled(SCENE_SIZE), 0);
     for (int second = 0; second < 4; second++) {

@@ -6,7 +6,8 @@
 #include "allocations.h"
 #include "engine/world.h"
 #include "input/input.h"
-#include "scene/scene.h"
+#include "player/effects.h"
+#include "scene/actions.h"
 
 static const char buttons[] = "[scene]\nsize = 400x200\n"
                               "[image ball]\nfile = ball.png\n"
@@ -30,7 +31,7 @@ static void lay_table(struct table *table)
     struct error error;
     *table = (struct table){.scene = scene_open(&request, &error)};
     assert_non_null(table->scene);
-    table->world = world_create(&table->scene->plan, (struct ratio){1, 60}, (struct world_host){0});
+    table->world = world_create(&table->scene->plan, (struct ratio){1, 60});
 }
 
 static void clear_table(struct table *table)
@@ -79,7 +80,9 @@ TEST(a_tap_goes_to_the_topmost_layer_that_is_shown)
     touch(&table, TOUCH_UP, 30, 30, 101);
     touch(&table, TOUCH_DOWN, 64, 50, 101);
     touch(&table, TOUCH_DOWN, 50, 30, 101);
-    assert_true(world_act(table.world, &(struct action){.kind = ACTION_HIDE, .target = 1}));
+    assert_true(world_run_action(
+        table.world,
+        &(struct action){.type = action_type_find(NULL, "hide", &(struct error){0}), .target = 1}));
     touch(&table, TOUCH_UP, 50, 30, 101);
     touch(&table, TOUCH_DOWN, 50, 30, 201);
     clear_table(&table);
@@ -87,13 +90,16 @@ TEST(a_tap_goes_to_the_topmost_layer_that_is_shown)
 
 static bool load_and_draw(const char *path, struct error *error)
 {
-    const struct scene_request request = {
-        .path = path, .screen = {64, 36}, .sprites = -1, .find_key = input_find_key};
+    const struct scene_request request = {.path = path,
+                                          .screen = {64, 36},
+                                          .sprites = -1,
+                                          .find_key = input_find_key,
+                                          .effects = effect_types};
     struct scene *scene = scene_open(&request, error);
     if (!scene)
         return false;
     struct draw_list list = {0};
-    struct world *world = world_create(&scene->plan, (struct ratio){1, 60}, (struct world_host){0});
+    struct world *world = world_create(&scene->plan, (struct ratio){1, 60});
     bool done = world && world_advance(world, FLICKS_PER_SECOND) && world_draw(world, &list);
     draw_list_finish(&list);
     world_destroy(world);

@@ -98,8 +98,8 @@ static void endless_changes_keep_memory_flat(void **state)
     play(fixture, draw(fixture, "12:00"), 0, EDGE_WRAP);
     uint64_t used_bytes = fixture->budget.used_bytes;
     for (int i = 0; i < 100; i++) {
-        struct action action = {.kind = ACTION_TEXT, .rendered = draw(fixture, "12:00")};
-        assert_true(world_act(fixture->trial.world, &action));
+        struct action action = {.type = action_named("text"), .rendered = draw(fixture, "12:00")};
+        assert_true(world_run_action(fixture->trial.world, &action));
         rendered_text_unref(action.rendered);
         assert_int_equal(fixture->budget.used_bytes, used_bytes);
     }

@@ -2,8 +2,18 @@
 
 #include "unit.h"
 
+#include "scene/actions.h"
+
 static const uint32_t frames[TRIAL_FRAMES] = {0, 1, 2, 3, 4};
 static const flicks starts[TRIAL_FRAMES + 1] = {0, 10 * MS, 30 * MS, 60 * MS, 100 * MS, 150 * MS};
+
+const struct action_type *action_named(const char *name)
+{
+    struct error error;
+    const struct action_type *type = action_type_find(NULL, name, &error);
+    assert_non_null(type);
+    return type;
+}
 
 void trial_init(struct trial *trial)
 {
@@ -89,17 +99,16 @@ static void randomise_group(struct trial *trial, struct random *random)
         group->velocity.along[axis] = random_between(random, -3, 3) * 37;
     group->speed = (struct speed_range){0, 300, random_unit(random)};
     if (random_between(random, 0, 1))
-        group->on_end = trial_action(trial, (struct action){.kind = ACTION_ADD, .amount = 1});
+        group->on_end =
+            trial_action(trial, (struct action){.type = action_named("add"), .amount = 1});
 }
 
-/* Any that the world does itself, but for those that a group cannot be the target of. */
-static enum action_kind random_action_kind(struct random *random)
+/* Any type whose target may be a group or a timer. */
+static const struct action_type *random_action_type(struct random *random)
 {
-    enum action_kind kind;
-    do
-        kind = random_between(random, ACTION_ADD, ACTION_PAUSE_OR_RESUME);
-    while (kind == ACTION_TEXT || kind == ACTION_BURST);
-    return kind;
+    static const char *const names[] = {"add",  "remove", "count", "double", "halve", "show",
+                                        "hide", "toggle", "start", "stop",   "pause", "resume"};
+    return action_named(names[random_between(random, 0, COUNT_OF(names) - 1)]);
 }
 
 void trial_randomise(struct trial *trial, uint64_t seed)
@@ -111,7 +120,7 @@ void trial_randomise(struct trial *trial, uint64_t seed)
     for (int i = 0; i < TRIAL_MOST; i++) {
         randomise_group(trial, &random);
         struct action action = {
-            .kind = random_action_kind(&random),
+            .type = random_action_type(&random),
             .target = random_between(&random, 0, TRIAL_MOST - 1),
             .amount = random_between(&random, 0, 9),
         };
@@ -123,7 +132,7 @@ void trial_randomise(struct trial *trial, uint64_t seed)
 void trial_start(struct trial *trial, struct ratio refresh_hz)
 {
     struct ratio period_s = {refresh_hz.den, refresh_hz.num};
-    trial->world = world_create(&trial->plan, period_s, (struct world_host){0});
+    trial->world = world_create(&trial->plan, period_s);
     assert_non_null(trial->world);
 }
 
@@ -135,10 +144,10 @@ const struct draw_item *trial_at(struct trial *trial, flicks clock_time)
     return trial->list.items.items;
 }
 
-void trial_act(struct trial *trial, enum action_kind kind, uint32_t target, int64_t amount)
+void trial_act(struct trial *trial, const char *name, uint32_t target, int64_t amount)
 {
-    struct action action = {.kind = kind, .target = target, .amount = amount};
-    assert_true(world_act(trial->world, &action));
+    struct action action = {.type = action_named(name), .target = target, .amount = amount};
+    assert_true(world_run_action(trial->world, &action));
 }
 
 void assert_same_picture(const struct trial *a, const struct trial *b)

@@ -30,6 +30,8 @@ struct trial {
     struct draw_list list;
 };
 
+const struct action_type *action_named(const char *name);
+
 /* An empty scene of 200x100. */
 void trial_init(struct trial *trial);
 void trial_finish(struct trial *trial);
@@ -48,5 +50,5 @@ void trial_start(struct trial *trial, struct ratio refresh_hz);
 
 /* Advances and draws. Returns the first item. */
 const struct draw_item *trial_at(struct trial *trial, flicks clock_time);
-void trial_act(struct trial *trial, enum action_kind kind, uint32_t target, int64_t amount);
+void trial_act(struct trial *trial, const char *name, uint32_t target, int64_t amount);
 void assert_same_picture(const struct trial *a, const struct trial *b);

@@ -1,0 +1,37 @@
+#include "player/dispatch.h"
+
+#include "base/monotonic.h"
+
+bool dispatch_key(struct playback *playback, struct keymap *keymap, struct console *console,
+                  struct key_press press)
+{
+    int console_number = keymap_console_for(keymap, press);
+    if (console_number > 0 && console) {
+        console_switch_to(console, console_number);
+        return true;
+    }
+    struct action_list actions = keymap_press(keymap, playback, press, monotonic_ns());
+    bool done = true;
+    for (size_t i = 0; i < actions.count; i++)
+        done &= world_run_action(playback_world(playback), &actions.items[i]);
+    return done;
+}
+
+void dispatch_pointing(struct playback *playback, struct output *output,
+                       const struct pointing *pointing)
+{
+    static const enum touch_phase phases[] = {
+        [POINTING_DOWN] = TOUCH_DOWN,
+        [POINTING_DRAG] = TOUCH_MOVE,
+        [POINTING_UP] = TOUCH_UP,
+    };
+    struct world *world = playback_world(playback);
+    /* A layer that nobody can see takes no touch, and one in progress ends without its action. */
+    if (pointing->phase == POINTING_CANCEL || !output_is_visible(output)) {
+        world_touch(world, TOUCH_CANCEL, (struct point){-1, -1});
+        return;
+    }
+    struct point position = output_move_pointer(output, pointing);
+    if (pointing->phase != POINTING_HOVER)
+        world_touch(world, phases[pointing->phase], position);
+}

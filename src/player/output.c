@@ -1,0 +1,372 @@
+#include "player/output.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/monotonic.h"
+#include "player/error_banner.h"
+#include "player/hud.h"
+
+/* What an output needs to know of a scene. */
+struct scene_view {
+    struct size size;
+    struct scene_settings settings;
+};
+
+/* The frame between output_begin_frame() and output_present_frame(). */
+struct open_frame {
+    const struct surface *surface; /* NULL if there is no such frame */
+    int64_t refresh, began_ns;
+    struct damage damage;
+};
+
+struct output {
+    struct output_config config;
+    struct scene_view view;
+    bool blank;
+
+    struct renderer *renderer; /* NULL while the display is off */
+    struct render_setup rendering;
+    struct pacer pacer;
+    struct open_frame frame;
+    bool lacks_buffer; /* until the display's next event */
+
+    flicks clock_time;
+    flicks last_frame_time, last_step; /* of the newest frame, and from the one before it */
+    flicks disabled_time;              /* the clock time when the display went off */
+    int64_t disabled_ns;               /* the monotonic time then */
+
+    struct frame_stats frame_stats;
+    struct render_stats render_stats;
+
+    struct hud hud; /* its draw list holds all three overlays */
+    enum hud_mode hud_mode;
+    struct error_banner banner;
+    struct pointer pointer;
+};
+
+static int rotation_of(const struct output_config *config)
+{
+    return config->rotation >= 0 ? config->rotation : config->display->info.rotation;
+}
+
+struct size output_screen_size(const struct output_config *config)
+{
+    if (!config->display || config->display->info.size.width == 0)
+        return DEFAULT_SCREEN;
+    return size_turned(config->display->info.size, rotation_of(config));
+}
+
+static int64_t current_refresh(const struct output *output)
+{
+    return output->config.time_source->current_refresh(output->config.display, &output->pacer);
+}
+
+flicks output_clock_time(struct output *output)
+{
+    flicks now;
+    if (output_is_enabled(output))
+        now = pacer_clock_time(&output->pacer, current_refresh(output));
+    else
+        now = output->disabled_time +
+              mul_div_floor(monotonic_ns() - output->disabled_ns, FLICKS_PER_SECOND, NS_PER_SECOND);
+    return output->clock_time = max64(output->clock_time, now);
+}
+
+static bool replace_renderer(struct output *output, const struct scene_view *view,
+                             struct error *error)
+{
+    const struct output_config *config = &output->config;
+    const struct render_setup rendering = {
+        .scene = view->size,
+        .output = config->display->info.size,
+        .rotation = rotation_of(config),
+        .fit = view->settings.fit,
+        .filter = view->settings.filter,
+        .cpu = config->cpu,
+        .threads = config->threads,
+    };
+    struct renderer *renderer = renderer_create(&rendering, error);
+    if (!renderer)
+        return false;
+    renderer_destroy(output->renderer);
+    output->renderer = renderer;
+    output->rendering = rendering;
+    output->render_stats = renderer_stats(renderer);
+    config->time_source->set_limits(&output->pacer, view->settings.fps, view->settings.max_lag);
+    return true;
+}
+
+bool output_set_scene(struct output *output, const struct scene *scene, struct error *error)
+{
+    const struct scene_view view = {scene->plan.size, scene->settings};
+    if (output_is_enabled(output) && !replace_renderer(output, &view, error))
+        return false;
+    output->view = view;
+    output_request_frame(output);
+    return true;
+}
+
+static void disable(struct output *output)
+{
+    output->disabled_time = output->clock_time;
+    output->disabled_ns = monotonic_ns();
+    renderer_destroy(output->renderer);
+    output->renderer = NULL;
+    output->pacer = (struct pacer){0};
+    output->frame.surface = NULL;
+}
+
+static bool enable(struct output *output, struct error *error)
+{
+    struct ratio period_s = output->config.display->info.period_s;
+    pacer_init(&output->pacer, period_s, output->clock_time);
+    output->last_step = mul_div_floor(FLICKS_PER_SECOND, period_s.num, period_s.den);
+    hud_finish(&output->hud);
+    if (!hud_init(&output->hud, output_screen_size(&output->config)))
+        return fail_memory(error);
+    return replace_renderer(output, &output->view, error);
+}
+
+/* Starts again from the display's present state. */
+static bool reset(struct output *output, struct error *error)
+{
+    disable(output);
+    return output->config.display->state != DISPLAY_ON || enable(output, error);
+}
+
+struct output *output_create(const struct output_config *config, const struct scene *scene,
+                             struct error *error)
+{
+    struct output *output = calloc(1, sizeof *output);
+    if (!output) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    output->config = *config;
+    output->view = (struct scene_view){scene->plan.size, scene->settings};
+    output->clock_time = config->start_time;
+    if (reset(output, error))
+        return output;
+    output_destroy(output);
+    return NULL;
+}
+
+void output_destroy(struct output *output)
+{
+    if (!output)
+        return;
+    renderer_destroy(output->renderer);
+    hud_finish(&output->hud);
+    error_banner_finish(&output->banner);
+    pointer_finish(&output->pointer);
+    free(output);
+}
+
+enum display_event_kind output_dispatch(struct output *output, struct error *error)
+{
+    struct display *display = output->config.display;
+    /* The clock is read first, since a change starts the display's refresh numbers again. */
+    output_clock_time(output);
+    struct display_event event = display->ops->next_event(display, error);
+    if (event.kind != DISPLAY_QUIET)
+        output->lacks_buffer = false;
+    if (event.kind == DISPLAY_SHOWN)
+        frame_stats_add_shown(&output->frame_stats,
+                              pacer_frame_shown(&output->pacer, event.refresh),
+                              display->info.period_s);
+    if (event.kind == DISPLAY_CHANGED && !reset(output, error))
+        return DISPLAY_FAILED;
+    return event.kind;
+}
+
+void output_request_frame(struct output *output)
+{
+    if (output_is_enabled(output))
+        pacer_request_frame(&output->pacer, current_refresh(output));
+}
+
+int64_t output_next_frame_ns(const struct output *output)
+{
+    int64_t refresh = output_is_enabled(output) ? pacer_draw_from(&output->pacer) : NEVER;
+    if (refresh == NEVER || output->lacks_buffer)
+        return NEVER;
+    return refresh <= current_refresh(output) ? 0
+                                              : display_time_of(output->config.display, refresh);
+}
+
+bool output_begin_frame(struct output *output, struct frame_target *target)
+{
+    struct display *display = output->config.display;
+    struct open_frame *frame = &output->frame;
+    if (output_next_frame_ns(output) != 0)
+        return false;
+    frame->surface = display->ops->acquire(display);
+    output->lacks_buffer = !frame->surface;
+    if (output->lacks_buffer)
+        return false;
+    *target = pacer_begin_frame(&output->pacer, current_refresh(output));
+    frame->refresh = target->refresh;
+    frame->began_ns = monotonic_ns();
+    output->clock_time = max64(output->clock_time, target->clock_time);
+    if (output->pacer.frames_begun > 1)
+        output->last_step = output->clock_time - output->last_frame_time;
+    return true;
+}
+
+void output_cancel_frame(struct output *output)
+{
+    if (output->frame.surface)
+        pacer_cancel_frame(&output->pacer);
+    output->frame.surface = NULL;
+}
+
+/* The overlays refer to pictures that may have been freed since the last frame. */
+static bool rebuild_overlays(struct output *output, const struct frame_content *content)
+{
+    struct hud *hud = &output->hud;
+    const struct hud_stats stats = {
+        .mode = output->hud_mode,
+        .fps_tenths =
+            frame_stats_fps_tenths(&output->frame_stats, output->config.display->info.period_s),
+        .sprites = content->sprites,
+        .lag = frame_stats_recent_lag(&output->frame_stats),
+        .step = output->last_step,
+        .typed = content->typed,
+    };
+    return hud_draw(hud, &stats) && error_banner_draw(&output->banner, hud->screen, &hud->list) &&
+           pointer_draw(&output->pointer, hud->screen, output->clock_time, &hud->list);
+}
+
+static bool render(struct output *output, struct renderer *renderer,
+                   const struct frame_content *content, const struct surface *surface,
+                   struct damage *damage, struct error *error)
+{
+    static const struct draw_list black = {.background = COLOR_BLACK};
+    if (output->blank)
+        return renderer_draw(renderer, &black, &black, surface, damage, error);
+    return (rebuild_overlays(output, content) || fail_memory(error)) &&
+           renderer_draw(renderer, content->list, &output->hud.list, surface, damage, error);
+}
+
+/* The clock time until which the frame just drawn holds. A HUD changes with every refresh. */
+static flicks steady_until(const struct output *output, const struct frame_content *content)
+{
+    if (output->hud.is_shown)
+        return 0;
+    return min64(content->steady_until, pointer_steady_until(&output->pointer, output->clock_time));
+}
+
+bool output_draw_frame(struct output *output, const struct frame_content *content,
+                       struct error *error)
+{
+    struct open_frame *frame = &output->frame;
+    if (!frame->surface)
+        return true;
+    if (!render(output, output->renderer, content, frame->surface, &frame->damage, error))
+        return false;
+    int64_t draw_ns = monotonic_ns() - frame->began_ns;
+    output->last_frame_time = output->clock_time;
+    output->render_stats = renderer_stats(output->renderer);
+    frame_stats_add_drawn(&output->frame_stats, draw_ns);
+    output->config.time_source->end_frame(&output->pacer, draw_ns, steady_until(output, content));
+    return true;
+}
+
+bool output_present_frame(struct output *output, struct error *error)
+{
+    struct display *display = output->config.display;
+    struct open_frame *frame = &output->frame;
+    if (!frame->surface)
+        return true;
+    frame->surface = NULL;
+    return display->ops->present(display, &frame->damage, frame->refresh, error);
+}
+
+bool output_capture(struct output *output, const struct frame_content *content,
+                    struct screenshot *screenshot, struct error *error)
+{
+    bool has_had_screen = output->rendering.output.width > 0;
+    if (!output_is_enabled(output) && !(output->blank && has_had_screen))
+        return fail_system(error, "nothing is on screen; `kmsprite ctl status` says why");
+    struct render_setup rendering = output->rendering;
+    rendering.threads = 1;
+    struct renderer *renderer = renderer_create(&rendering, error);
+    struct damage damage;
+    bool done = renderer && screenshot_init(screenshot, rendering.output, error) &&
+                render(output, renderer, content, &screenshot->surface, &damage, error);
+    if (!done)
+        screenshot_finish(screenshot);
+    renderer_destroy(renderer);
+    return done;
+}
+
+void output_set_blank(struct output *output, bool blank)
+{
+    struct display *display = output->config.display;
+    output->blank = blank;
+    if (display->ops->set_blank)
+        display->ops->set_blank(display, blank);
+}
+
+enum hud_mode output_hud_mode(const struct output *output)
+{
+    return output->hud_mode;
+}
+
+void output_set_hud_mode(struct output *output, enum hud_mode mode)
+{
+    output->hud_mode = mode;
+    output_request_frame(output);
+}
+
+void output_show_error(struct output *output, const struct error *error)
+{
+    char text[sizeof output->banner.text] = "";
+    if (error)
+        snprintf(text, sizeof text, "The scene cannot be played.\n\n%s", error->message);
+    error_banner_set(&output->banner, text);
+    output_request_frame(output);
+}
+
+bool output_shows_error(const struct output *output)
+{
+    return *output->banner.text;
+}
+
+struct point output_move_pointer(struct output *output, const struct pointing *pointing)
+{
+    pointer_update(&output->pointer, pointing, output->config.touch, &output->rendering,
+                   output->clock_time);
+    return pointer_in_scene(&output->pointer, &output->rendering);
+}
+
+const struct display *output_display(const struct output *output)
+{
+    return output->config.display;
+}
+
+bool output_is_enabled(const struct output *output)
+{
+    return output->renderer;
+}
+
+bool output_is_visible(const struct output *output)
+{
+    return output_is_enabled(output) && !output->blank;
+}
+
+int output_frames_in_flight(const struct output *output)
+{
+    return pacer_in_flight(&output->pacer);
+}
+
+const struct frame_stats *output_frame_stats(const struct output *output)
+{
+    return &output->frame_stats;
+}
+
+struct render_stats output_render_stats(const struct output *output)
+{
+    return output->render_stats;
+}

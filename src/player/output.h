@@ -1,0 +1,93 @@
+/*
+ * One display with its renderer, pacer, statistics and overlays. It also keeps the player's clock,
+ * which follows the refreshes while the display is on, and the system's clock while it is off.
+ */
+#pragma once
+
+#include "player/frame_stats.h"
+#include "player/pointer.h"
+#include "player/screenshot.h"
+#include "player/time_source.h"
+#include "scene/scene.h"
+
+struct output_config {
+    struct display *display; /* borrowed */
+    const struct time_source *time_source;
+    int rotation; /* clockwise degrees, or -1 for the display's own */
+    struct touch_mounting touch;
+    int threads;
+    const char *cpu;   /* as in struct render_setup */
+    flicks start_time; /* the clock time of the first frame */
+};
+
+struct output;
+
+struct output *output_create(const struct output_config *config, const struct scene *scene,
+                             struct error *error);
+void output_destroy(struct output *output);
+
+/* Prepares to draw another scene. On failure nothing has changed. */
+bool output_set_scene(struct output *output, const struct scene *scene, struct error *error);
+
+/* Handles the display's next event, and returns its kind. Call it until that is DISPLAY_QUIET. */
+enum display_event_kind output_dispatch(struct output *output, struct error *error);
+
+const struct display *output_display(const struct output *output);
+
+/* Whether frames can be drawn. */
+bool output_is_enabled(const struct output *output);
+
+/* Whether the scene can be seen: the output is enabled, and not blank. */
+bool output_is_visible(const struct output *output);
+
+/* The size of the screen as a viewer sees it, or DEFAULT_SCREEN if there has never been one. */
+struct size output_screen_size(const struct output_config *config);
+
+/* The time that the clock has reached. It never goes back. */
+flicks output_clock_time(struct output *output);
+
+/* Asks for a frame soon, even if the scene was still. */
+void output_request_frame(struct output *output);
+
+/* The monotonic time at which a frame is next due: 0 for now, or NEVER. */
+int64_t output_next_frame_ns(const struct output *output);
+
+/* Frames that are presented but not yet on screen. */
+int output_frames_in_flight(const struct output *output);
+
+/* What the player puts in a frame. */
+struct frame_content {
+    const struct draw_list *list;
+    flicks steady_until; /* the clock time until which the list stays the same */
+    int64_t sprites;     /* for the HUD, as is `typed` */
+    const char *typed;
+};
+
+/*
+ * A frame is begun, drawn and presented, or else begun and cancelled. Beginning is false if no
+ * frame is due or no buffer is free. If the display changes in between, the later steps do nothing.
+ */
+bool output_begin_frame(struct output *output, struct frame_target *target);
+bool output_draw_frame(struct output *output, const struct frame_content *content,
+                       struct error *error);
+bool output_present_frame(struct output *output, struct error *error);
+void output_cancel_frame(struct output *output);
+
+/* Draws the content with the overlays into a new screenshot. */
+bool output_capture(struct output *output, const struct frame_content *content,
+                    struct screenshot *screenshot, struct error *error);
+
+void output_set_blank(struct output *output, bool blank);
+
+enum hud_mode output_hud_mode(const struct output *output);
+void output_set_hud_mode(struct output *output, enum hud_mode mode);
+
+/* Shows an error over the scene. NULL removes it. */
+void output_show_error(struct output *output, const struct error *error);
+bool output_shows_error(const struct output *output);
+
+/* Moves the pointer, and returns its position in the scene. The output must be visible. */
+struct point output_move_pointer(struct output *output, const struct pointing *pointing);
+
+const struct frame_stats *output_frame_stats(const struct output *output);
+struct render_stats output_render_stats(const struct output *output);

@@ -1,0 +1,97 @@
+#include "player/playback.h"
+
+#include <stdlib.h>
+
+struct playback {
+    struct scene *scene;
+    struct world *world;
+    flicks start_time; /* or NEVER */
+};
+
+struct playback *playback_create(struct scene *scene, const struct playback_config *config,
+                                 struct error *error)
+{
+    struct playback *playback = malloc(sizeof *playback);
+    struct world *world = playback ? world_create(&scene->plan, config->period_s) : NULL;
+    if (!world) {
+        free(playback);
+        scene_destroy(scene);
+        (void)fail_memory(error);
+        return NULL;
+    }
+    if (config->reports_timers)
+        world_report_timers(world);
+    *playback = (struct playback){scene, world, NEVER};
+    return playback;
+}
+
+struct playback *playback_load(const struct playback_config *config, struct error *error)
+{
+    struct scene *scene = scene_open(&config->request, error);
+    return scene ? playback_create(scene, config, error) : NULL;
+}
+
+void playback_destroy(struct playback *playback)
+{
+    if (!playback)
+        return;
+    world_destroy(playback->world);
+    scene_destroy(playback->scene);
+    free(playback);
+}
+
+struct scene *playback_scene(const struct playback *playback)
+{
+    return playback->scene;
+}
+
+struct world *playback_world(const struct playback *playback)
+{
+    return playback->world;
+}
+
+const char *playback_path(const struct playback *playback)
+{
+    return playback->scene->path ? playback->scene->path : "";
+}
+
+void playback_start(struct playback *playback, flicks start_time)
+{
+    playback->start_time = start_time;
+}
+
+bool playback_has_started(const struct playback *playback)
+{
+    return playback->start_time != NEVER;
+}
+
+/* Each scene counts for at least 1 ms, so a cycle of `scene` actions cannot stop the clock. */
+flicks playback_end_time(const struct playback *playback)
+{
+    flicks age = world_stats(playback->world).clock_time;
+    return add_saturated(playback->start_time, max64(age, SHORTEST_INTERVAL));
+}
+
+bool playback_advance(struct playback *playback, flicks clock_time)
+{
+    return !playback_has_started(playback) ||
+           world_advance(playback->world, clock_time - playback->start_time);
+}
+
+flicks playback_steady_until(const struct playback *playback)
+{
+    return add_saturated(world_steady_until(playback->world), playback->start_time);
+}
+
+flicks playback_next_event(const struct playback *playback)
+{
+    return add_saturated(world_next_event(playback->world), playback->start_time);
+}
+
+void playback_copy_state(struct playback *playback, struct playback *old)
+{
+    playback->start_time = old->start_time;
+    world_copy_state(playback->world, old->world);
+    /* The old scene's actions may refer to texts that the new world now shows. */
+    text_cache_drop_texts(&old->scene->text_cache);
+}

@@ -1,0 +1,47 @@
+/* One scene being played: its world, its file, and the clock time at which it started. */
+#pragma once
+
+#include "engine/world.h"
+#include "scene/scene.h"
+
+struct playback_config {
+    struct scene_request request;
+    struct ratio period_s; /* of one refresh */
+    bool reports_timers;
+};
+
+struct playback;
+
+/* Loads the request's scene. It may be called on any thread. */
+struct playback *playback_load(const struct playback_config *config, struct error *error);
+
+/* Takes over a scene that is already loaded, also if it fails. */
+struct playback *playback_create(struct scene *scene, const struct playback_config *config,
+                                 struct error *error);
+void playback_destroy(struct playback *playback);
+
+struct scene *playback_scene(const struct playback *playback);
+struct world *playback_world(const struct playback *playback);
+
+/* Empty for the demo, and for a scene from memory. */
+const char *playback_path(const struct playback *playback);
+
+/* Times below are those of the player's clock, which goes on from one playback to the next. */
+
+/* Sets the time at which the world's own clock is 0. Until then, time does not pass for it. */
+void playback_start(struct playback *playback, flicks start_time);
+bool playback_has_started(const struct playback *playback);
+
+/* The time at which a scene that takes over at this moment starts. NEVER if this has not. */
+flicks playback_end_time(const struct playback *playback);
+
+/* As the functions of the world with the same names. */
+bool playback_advance(struct playback *playback, flicks clock_time);
+flicks playback_steady_until(const struct playback *playback);
+flicks playback_next_event(const struct playback *playback);
+
+/*
+ * After a resize, continues where `old`, a playback of the same scene, stands. `old` can then only
+ * be destroyed, and shares no memory with this one, so another thread may do that.
+ */
+void playback_copy_state(struct playback *playback, struct playback *old);

@@ -1,0 +1,228 @@
+#include "player/switcher.h"
+
+#include <stdlib.h>
+
+#include "player/loader.h"
+
+/* The job id of a relayout. Requests count theirs from 1. */
+#define RELAYOUT_ID 0
+
+struct switcher {
+    struct switcher_config config;
+    struct output *output;
+    struct playback *playback;
+    struct loader *loader;
+    struct request_queue requests;
+    enum {
+        RELAYOUT_NONE,
+        RELAYOUT_LOADING,
+        RELAYOUT_CANCELLED, /* its scene has been replaced */
+    } relayout;
+    struct size failed_size; /* a screen for which this scene could not be laid out */
+};
+
+static struct playback_config config_for(const struct switcher *switcher, const char *path)
+{
+    const struct switcher_config *own = &switcher->config;
+    struct playback_config config = {own->request, own->output.display->info.period_s,
+                                     own->reports_timers};
+    config.request.path = *path ? path : NULL;
+    config.request.screen = output_screen_size(&own->output);
+    /* --sprites applies only to the scene on the command line. */
+    if (own->request.path ? !paths_are_one_file(path, own->request.path) : *path)
+        config.request.sprites = -1;
+    return config;
+}
+
+static void reset_overlays(struct switcher *switcher)
+{
+    int hud = switcher->config.hud;
+    output_set_hud_mode(switcher->output,
+                        hud >= 0 ? hud : playback_scene(switcher->playback)->settings.hud);
+    output_show_error(switcher->output, NULL);
+}
+
+/* The only place where the playback changes. Takes over `next`, also if it fails. */
+static bool swap(struct switcher *switcher, struct playback *next, bool keep_state,
+                 struct error *error)
+{
+    if (!output_set_scene(switcher->output, playback_scene(next), error)) {
+        loader_free(switcher->loader, next);
+        return false;
+    }
+    struct playback *old = switcher->playback;
+    switcher->playback = next;
+    switcher->failed_size = (struct size){0};
+    if (keep_state) {
+        playback_copy_state(next, old);
+    } else {
+        /* The screen may have changed during the load. */
+        world_set_period(playback_world(next), switcher->config.output.display->info.period_s);
+        reset_overlays(switcher);
+    }
+    loader_free(switcher->loader, old);
+    return true;
+}
+
+static bool needs_relayout(const struct switcher *switcher)
+{
+    const struct scene *scene = playback_scene(switcher->playback);
+    struct size screen = output_screen_size(&switcher->config.output);
+    return output_is_enabled(switcher->output) && scene->settings.size.width == 0 &&
+           !size_equal(screen, scene->plan.size) && !size_equal(screen, switcher->failed_size);
+}
+
+/* Until the relayout is done, the output scales the old layout. */
+static void start_relayout(struct switcher *switcher)
+{
+    struct playback_config config = config_for(switcher, playback_path(switcher->playback));
+    /* The text that is playing is used, since the file may have been edited. */
+    config.request.text = playback_scene(switcher->playback)->text;
+    switcher->failed_size = config.request.screen; /* until it succeeds */
+    if (loader_submit(switcher->loader, RELAYOUT_ID, &config))
+        switcher->relayout = RELAYOUT_LOADING;
+}
+
+static void end_relayout(struct switcher *switcher, struct load_result *load)
+{
+    if (switcher->relayout == RELAYOUT_CANCELLED)
+        loader_free(switcher->loader, load->playback);
+    else if (!load->playback || !swap(switcher, load->playback, true, &load->error))
+        log_line(&switcher->config.log, "%s; the scene is scaled to the new screen instead",
+                 load->error.message);
+    switcher->relayout = RELAYOUT_NONE;
+}
+
+/* False if the request has ended at once, which `result` then tells. */
+static bool start_request(struct switcher *switcher, const struct load_request *request,
+                          struct request_result *result)
+{
+    const char *path = request->path ? request->path : playback_path(switcher->playback);
+    /* A scene from memory has no file to reload, and plays on. */
+    bool has_file = *path || !playback_scene(switcher->playback)->text.data;
+    const struct playback_config config = config_for(switcher, path);
+    if (has_file && loader_submit(switcher->loader, request->id, &config))
+        return true;
+    *result = (struct request_result){.id = request->id};
+    if (has_file)
+        (void)fail_memory(&result->error);
+    request_queue_end(&switcher->requests, false);
+    return false;
+}
+
+static void end_request(struct switcher *switcher, struct load_result *load,
+                        struct request_result *result)
+{
+    /* If time stood still during the load, the new scene starts where the old one ends. Otherwise
+     * the player starts it with its first frame. */
+    if (load->playback && switcher->config.output.time_source->loads_block)
+        playback_start(load->playback, playback_end_time(switcher->playback));
+    bool done = load->playback && swap(switcher, load->playback, false, &load->error);
+    request_queue_end(&switcher->requests, done);
+    *result = (struct request_result){.id = load->id};
+    if (!done)
+        result->error = load->error;
+}
+
+static bool is_idle(const struct switcher *switcher)
+{
+    return !switcher->requests.loading.id && switcher->relayout == RELAYOUT_NONE;
+}
+
+bool switcher_can_start_load(const struct switcher *switcher)
+{
+    return is_idle(switcher) &&
+           (request_queue_can_start(&switcher->requests) || needs_relayout(switcher));
+}
+
+bool switcher_is_loading(const struct switcher *switcher)
+{
+    return !is_idle(switcher) || switcher_can_start_load(switcher);
+}
+
+bool switcher_dispatch(struct switcher *switcher, struct request_result *result)
+{
+    if (switcher_can_start_load(switcher)) {
+        const struct load_request *request = request_queue_start(&switcher->requests);
+        if (!request)
+            start_relayout(switcher);
+        else if (!start_request(switcher, request, result))
+            return true;
+    }
+    for (struct load_result load; loader_collect(switcher->loader, &load);) {
+        if (load.id == RELAYOUT_ID) {
+            end_relayout(switcher, &load);
+        } else if (load.id != switcher->requests.loading.id) {
+            loader_free(switcher->loader, load.playback); /* switcher_load() dropped its request */
+        } else {
+            end_request(switcher, &load, result);
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin)
+{
+    char normalized[PATH_MAX];
+    if (path)
+        path_tidy(path, normalized);
+    return request_queue_push(&switcher->requests, path ? normalized : NULL, origin);
+}
+
+bool switcher_load(struct switcher *switcher, const char *path, struct bytes text,
+                   struct error *error)
+{
+    loader_cancel(switcher->loader);
+    request_queue_clear(&switcher->requests);
+    if (switcher->relayout == RELAYOUT_LOADING) {
+        switcher->relayout = RELAYOUT_CANCELLED;
+        switcher->failed_size = (struct size){0};
+    }
+    struct playback_config config = config_for(switcher, path ? path : "");
+    config.request.text = text;
+    struct playback *playback = playback_load(&config, error);
+    return playback && swap(switcher, playback, false, error);
+}
+
+struct playback *switcher_playback(const struct switcher *switcher)
+{
+    return switcher->playback;
+}
+
+int switcher_fd(const struct switcher *switcher)
+{
+    return loader_fd(switcher->loader);
+}
+
+struct switcher *switcher_create(const struct switcher_config *config, struct output *output,
+                                 struct scene *scene, struct error *error)
+{
+    struct switcher *switcher = calloc(1, sizeof *switcher);
+    if (!switcher) {
+        scene_destroy(scene);
+        (void)fail_memory(error);
+        return NULL;
+    }
+    switcher->config = *config;
+    switcher->output = output;
+    const struct playback_config first = config_for(switcher, "");
+    if (!(switcher->playback = playback_create(scene, &first, error)) ||
+        !(switcher->loader = loader_create(config->output.time_source->loads_block, error))) {
+        switcher_destroy(switcher);
+        return NULL;
+    }
+    playback_start(switcher->playback, 0);
+    reset_overlays(switcher);
+    return switcher;
+}
+
+void switcher_destroy(struct switcher *switcher)
+{
+    if (!switcher)
+        return;
+    loader_destroy(switcher->loader);
+    request_queue_clear(&switcher->requests);
+    playback_destroy(switcher->playback);
+    free(switcher);
+}

@@ -1,0 +1,52 @@
+/*
+ * Owns the playback on an output, and replaces it: with another scene, with the same scene read
+ * again, or with the same scene laid out for a screen of another size.
+ */
+#pragma once
+
+#include "player/output.h"
+#include "player/playback.h"
+#include "player/request_queue.h"
+
+struct switcher_config {
+    struct scene_request request; /* of the first scene; later ones have their own path */
+    struct output_config output;
+    int hud; /* an enum hud_mode, or -1 for each scene's own */
+    bool reports_timers;
+    struct log log;
+};
+
+struct switcher;
+
+/* Takes over the first scene, also if it fails. The output must outlive the switcher. */
+struct switcher *switcher_create(const struct switcher_config *config, struct output *output,
+                                 struct scene *scene, struct error *error);
+void switcher_destroy(struct switcher *switcher);
+
+/* Valid until switcher_dispatch() or switcher_load() is called. */
+struct playback *switcher_playback(const struct switcher *switcher);
+
+/* Asks for a scene file, or with NULL for a reload. Returns an id, or 0 if memory ran out. */
+uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin);
+
+/* switcher_dispatch() has work when the descriptor is readable, or a load can start. */
+int switcher_fd(const struct switcher *switcher);
+bool switcher_can_start_load(const struct switcher *switcher);
+
+/* Whether a load is in progress or can start. */
+bool switcher_is_loading(const struct switcher *switcher);
+
+struct request_result {
+    uint64_t id;
+    struct error error; /* FAULT_NONE if the scene is now playing */
+};
+
+/*
+ * Starts loads, and swaps in those that have finished. True if a request has ended; then call it
+ * again. The world's effect queue must be empty, since effects point into their scene.
+ */
+bool switcher_dispatch(struct switcher *switcher, struct request_result *result);
+
+/* Drops all requests, and loads a file or a text at once. If that fails the old scene stays. */
+bool switcher_load(struct switcher *switcher, const char *path, struct bytes text,
+                   struct error *error);

@@ -1,0 +1,55 @@
+/*
+ * A player with the paced time source, on the display and the clock of fake_drm.c. It runs in a
+ * folder of its own, with a real loader thread and control socket.
+ */
+#pragma once
+
+#include "player/player.h"
+
+struct live_player {
+    struct player_setup setup; /* a test may change it before live_start() */
+    struct player *player;
+    int64_t wake_ns;
+    char log[2048];
+};
+
+extern struct live_player live;
+
+/* For cmocka. */
+int live_set_up(void **state);
+int live_tear_down(void **state);
+
+void live_write_file(const char *path, const char *text);
+
+/* Writes the text to first.ini, plays it, and shows its first frame. */
+void live_start(const char *text);
+
+/* One turn of the loop. */
+void live_step(void);
+
+/* Runs the loop for this much of the fake time, waking only when the player asks to. */
+void live_play_for(int64_t duration_ms);
+
+/* The load of a file with "slow" in its name stops in the middle until this is called. */
+void live_let_loads_finish(void);
+void live_wait_for_slow_load(void);
+
+/* Runs the loop, with the fake time standing still, until no load is waiting or in progress. */
+void live_finish_loads(void);
+
+/* How often the loader has opened a file. */
+int live_open_count(const char *name);
+
+/* Sends a line to the control socket, and lets the player read it. Returns the connection. */
+int live_send(const char *line);
+
+/* The reply so far, which is empty if there is none. Closes the connection. */
+const char *live_reply(int connection);
+
+void live_press(int code);
+
+/* A finger at the middle of the screen. */
+void live_touch(enum pointing_phase phase);
+
+/* A field of the report. */
+int64_t live_report(const char *field);
