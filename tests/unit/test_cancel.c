@@ -103,7 +103,7 @@ TEST(keying_scaling_and_cutting_a_picture_can_be_cancelled)
     } cases[] = {
         {{.name = "moved and premultiplied"}, 3},
         {{.name = "keyed", .key = {KEY_IS_COLOR, COLOR_WHITE}}, 4},
-        {{.name = "trimmed to nothing", .key = {KEY_IS_CORNER}}, 3},
+        {{.name = "trimmed to nothing", .key = {.kind = KEY_IS_CORNER}}, 3},
         {{.name = "shrunk", .size = {1, 1}}, 2},
         {{.name = "resampled", .size = {SIDE - 1, SIDE}, .filter = FILTER_NEAREST}, 4},
         {{.name = "cut", .grid = {.frame = {16, 16}}}, 2},
@@ -183,7 +183,7 @@ static bool load_map(const void *tiles, struct budget *budget, struct error *err
 static void write_compressed_map(void)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t packed[8192] = {0}, *cells = calloc(PIXELS, sizeof(uint32_t));
+    uint8_t packed[8192] = {0}, *cells = calloc(PIXELS * sizeof(uint32_t), 1);
     uLongf size = sizeof packed - 1;
     assert_int_equal(compress(packed, &size, cells, PIXELS * sizeof(uint32_t)), Z_OK);
     free(cells);

@@ -8,13 +8,13 @@
 #include "unit.h"
 
 /* The linker sends our calls here: see rules.mk. */
-int __real_jpeg_read_header(j_decompress_ptr jpeg, boolean require_image);
-int __wrap_jpeg_read_header(j_decompress_ptr jpeg, boolean require_image);
+__typeof__(jpeg_read_header) real_read_header __asm__("__real_jpeg_read_header");
+__typeof__(jpeg_read_header) wrap_read_header __asm__("__wrap_jpeg_read_header");
 
 /* IJG's library starts the scale at 8/8, where libjpeg-turbo has 1/1. */
-int __wrap_jpeg_read_header(j_decompress_ptr jpeg, boolean require_image)
+int wrap_read_header(j_decompress_ptr jpeg, boolean require_image)
 {
-    int result = __real_jpeg_read_header(jpeg, require_image);
+    int result = real_read_header(jpeg, require_image);
     jpeg->scale_num = jpeg->scale_denom = DCTSIZE;
     return result;
 }
