@@ -170,7 +170,7 @@ bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX]
     return true;
 }
 
-bool paths_are_one_file(const char *first, const char *second)
+bool paths_are_same_file(const char *first, const char *second)
 {
     struct stat a, b;
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
@@ -193,20 +193,20 @@ static bool go_to_parent(char path[PATH_MAX])
     return true;
 }
 
-void path_tidy(const char *path, char tidy[PATH_MAX])
+void path_normalize(const char *path, char normal[PATH_MAX])
 {
-    snprintf(tidy, PATH_MAX, "%s", *path == '/' ? "/" : "");
+    snprintf(normal, PATH_MAX, "%s", *path == '/' ? "/" : "");
     for (int length; *(path += strspn(path, "/")); path += length) {
         length = (int)strcspn(path, "/");
         bool dots = strncmp(path, "..", length) == 0;
-        if (dots && (length == 1 || go_to_parent(tidy)))
+        if (dots && (length == 1 || go_to_parent(normal)))
             continue;
-        size_t used = strlen(tidy);
-        snprintf(tidy + used, PATH_MAX - used, "%s%.*s", used && tidy[used - 1] != '/' ? "/" : "",
-                 length, path);
+        size_t used = strlen(normal);
+        snprintf(normal + used, PATH_MAX - used, "%s%.*s",
+                 used && normal[used - 1] != '/' ? "/" : "", length, path);
     }
-    if (!*tidy)
-        snprintf(tidy, PATH_MAX, ".");
+    if (!*normal)
+        snprintf(normal, PATH_MAX, ".");
 }
 
 bool path_has_extension(const char *path, const char *extension)

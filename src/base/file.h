@@ -36,10 +36,10 @@ bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX]
                   struct error *error);
 
 /* Whether both paths refer to the same existing file. */
-bool paths_are_one_file(const char *first, const char *second);
+bool paths_are_same_file(const char *first, const char *second);
 
 /* Removes each "." and "..", so that a path that is resolved repeatedly does not grow. */
-void path_tidy(const char *path, char tidy[PATH_MAX]);
+void path_normalize(const char *path, char normal[PATH_MAX]);
 
 /* Whether the path ends in this extension, such as ".png", in any letter case. */
 bool path_has_extension(const char *path, const char *extension);

@@ -79,7 +79,7 @@ static bool queue_link(void *context, const char *link, struct error *error)
 {
     struct scene_queue *queue = context;
     char path[PATH_MAX];
-    path_tidy(link, path);
+    path_normalize(link, path);
     struct bytes start;
     if (!file_read_start(path, 0, &start, error))
         return false;

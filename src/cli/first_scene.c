@@ -18,7 +18,7 @@ static bool frames_would_overwrite(const char *frames, const char *path)
     if (!frames || !pattern_parse(&pattern, frames))
         return false;
     for (int number = 0; number < 2; number++)
-        if (pattern_expand(&pattern, number, name) && paths_are_one_file(name, path))
+        if (pattern_expand(&pattern, number, name) && paths_are_same_file(name, path))
             return true;
     return false;
 }
@@ -28,7 +28,7 @@ static void check_file(void *context, const char *path)
     struct overwrite_check *check = context;
     const struct options *options = check->options;
     if (frames_would_overwrite(options->output, path) ||
-        (options->report && paths_are_one_file(options->report, path)))
+        (options->report && paths_are_same_file(options->report, path)))
         error_set(&check->error, FAULT_INPUT,
                   "\"%s\" is a file being played; write to another name", path);
     if (check->next.note)

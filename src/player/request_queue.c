@@ -33,7 +33,7 @@ static struct load_request *find_repeat(struct request_queue *queue, const char 
     size_t count = queue->waiting.count;
     struct load_request *latest = count > 0 ? &queue->waiting.items[count - 1] : &queue->loading;
     bool repeats =
-        path ? latest->path && paths_are_one_file(path, latest->path) : count > 0 && !latest->path;
+        path ? latest->path && paths_are_same_file(path, latest->path) : count > 0 && !latest->path;
     return repeats ? latest : NULL;
 }
 

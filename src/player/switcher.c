@@ -29,7 +29,7 @@ static struct playback_config config_for(const struct switcher *switcher, const 
     config.request.path = *path ? path : NULL;
     config.request.screen = output_screen_size(&own->output);
     /* --sprites applies only to the scene on the command line. */
-    if (own->request.path ? !paths_are_one_file(path, own->request.path) : *path)
+    if (own->request.path ? !paths_are_same_file(path, own->request.path) : *path)
         config.request.sprites = -1;
     return config;
 }
@@ -166,7 +166,7 @@ uint64_t switcher_request(struct switcher *switcher, const char *path, enum requ
 {
     char normalized[PATH_MAX];
     if (path)
-        path_tidy(path, normalized);
+        path_normalize(path, normalized);
     return request_queue_push(&switcher->requests, path ? normalized : NULL, origin);
 }
 

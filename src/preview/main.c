@@ -85,7 +85,7 @@ static bool follow_edits(struct preview *preview, struct error *error)
         return true;
     const char *first = preview->options->scene.path, *shown = player_stats(preview->player).path;
     snprintf(preview->path, sizeof preview->path, "%s",
-             first && paths_are_one_file(first, shown) ? "" : shown);
+             first && paths_are_same_file(first, shown) ? "" : shown);
     return load(preview, error);
 }
 
