@@ -18,11 +18,21 @@ the last good one plays on under the mistake.
 
 # OPTIONS
 
-*--size* _WxH_
-	The screen's size. The default is the scene's, or else 1280x720.
+With no *--size* and no size in the scene, the screen is 1280x720. These options
+are as in *kmsprite*(1):
 
-*--sprites*, *--seed*, *--hud*, *--threads*, *--rotate*, *--report*, *--max-memory*
-	As for *kmsprite*(1).
+; scripts/update-docs writes the options from here
+*--sprites*,
+*--seed*,
+*--hud*,
+*--threads*,
+*--rotate*,
+*--report*,
+*--max-memory*,
+*--size*,
+*-h*, *--help*,
+*-V*, *--version*
+; to here
 
 # SEE ALSO
 

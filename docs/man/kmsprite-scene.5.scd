@@ -273,44 +273,73 @@ takes one away.
 Repeat do, on-hit, on-end, on-tap or a key's line for several actions. A _GROUP_
 that is left out is the first. The word none stands for no action.
 
-*add* [_GROUP_] [_N_], *remove* [_GROUP_] [_N_]
-	Adds sprites, or removes the newest.
+; scripts/update-docs writes the actions from here
+*add* [_GROUP_] [_N_]
+	Adds N sprites, or one.
 
-*count* [_GROUP_] _N_, *double* [_GROUP_], *halve* [_GROUP_]
-	Sets their number.
+*remove* [_GROUP_] [_N_]
+	Removes the newest N sprites, or one.
 
-*show* _NAME_, *hide* _NAME_, *toggle* _NAME_
-	A layer, with its fades.
+*count* [_GROUP_] _N_
+	Sets the number of sprites.
 
-*text* _NAME WORDS_
+*double* [_GROUP_]
+	Doubles the number of sprites.
+
+*halve* [_GROUP_]
+	Halves the number of sprites.
+
+*show* _NAME_
+	Shows a layer, with its fade.
+
+*hide* _NAME_
+	Hides a layer, with its fade.
+
+*toggle* _NAME_
+	Shows a hidden layer, or hides a shown one.
+
+*text* _NAME_ _WORDS_
 	Changes a text.
 
-*start* _TIMER_, *stop* _TIMER_
-	A timer that is started counts afresh from now.
+*start* _TIMER_
+	Starts a timer, counting from now.
 
-*burst* _EMITTER N_
-	So many particles at once, from where the hit, the tap or the end was.
+*stop* _TIMER_
+	Stops a timer.
 
-*pause*, *resume*
-	The scene's time.
+*burst* _EMITTER_ _N_
+	Emits N particles at once.
+
+*pause*
+	Stops the scene's time.
+
+*resume*
+	Lets the scene's time go on.
 
 *hud* [lag|time|off]
-	With no mode, the next.
+	Chooses the HUD; with no mode, the next one.
 
 *scene* _FILE_
-	Changes to another scene. The old one plays until the new one has loaded.
+	Starts another scene.
 
 *reload*
-	Starts the scene afresh from its file.
+	Starts the scene again from its file.
 
 *blank* on|off
 	Powers the display down or up.
 
-*status*, *screenshot* _FILE_
-	The report, and what is on screen; only from *kmsprite ctl* and *--do*.
+*status*
+	Prints the report. Only from *ctl* and *--do*.
+
+*screenshot* _FILE_
+	Saves what is on screen. Only from *ctl* and *--do*.
 
 *quit*
 	Ends the program.
+; to here
+
+The particles of a burst come from where the hit, the tap or the end was. After
+scene, the old scene plays until the new one has loaded.
 
 # EXAMPLE
 

@@ -48,98 +48,110 @@ plays.
 
 # OPTIONS
 
-The commands that take an option stand in brackets after it.
+The commands that take an option stand in brackets after it; preview is
+*kmsprite-preview*(1).
 
-*--sprites* _N_ (run, render, bench)
-	How many sprites the first group starts with.
+; scripts/update-docs writes the options from here
+*--sprites* _N_ (run, render, bench, preview)
+	How many sprites the first group starts with. Those beyond the scene's
+	*count* are as if added by a key.
 
-*--seed* _N_ (run, render, bench)
-	The same seed gives the same show.
+*--seed* _N_ (run, render, bench, preview)
+	The random seed; the same seed gives the same frames.
 
-*--hud* lag|time|off (run, render, bench)
-	The line of figures.
+*--hud* lag|time|off (run, render, bench, preview)
+	The line of statistics on screen.
 
-*--threads* _N_ (run, render, bench)
-	The most threads that draw. The default is one for each core, up to four.
+*--threads* _N_ (run, render, bench, preview)
+	The most threads that draw, from 1 to 16. 17 to 1024 count as 16. The
+	default is one for each core, up to four.
 
-*--rotate* 0|90|180|270 (run, render, bench)
-	Turns the picture clockwise. The default is what the panel says of itself.
+*--rotate* 0|90|180|270 (run, render, bench, preview)
+	Turn the picture clockwise. The default is the orientation that the
+	panel reports.
 
-*--report* _FILE_ (run, render)
-	Writes a JSON report on exit; *-* is standard output.
+*--report* _FILE_ (run, render, preview)
+	Write a JSON report on exit; *-* is standard output.
 
-*--max-memory* _SIZE_ (run, render, check, bench)
-	Memory for pictures, such as 200M. The default is half of the machine's.
+*--max-memory* _SIZE_ (run, render, check, bench, preview)
+	Memory for pictures, such as *200M*. The default is half of the
+	machine's. Under a lower *ulimit -v* it is half of that limit.
 
 *--device* _PATH_ (run, probe)
-	The card, such as /dev/dri/card1.
+	The card, such as */dev/dri/card1*. It, *--connector* and *--mode*
+	override the choice of display.
 
 *--connector* _NAME_ (run, probe)
-	The output, such as HDMI-A-1.
+	The connector, such as *HDMI-A-1*.
 
 *--mode* _WxH_[@_HZ_] (run, probe)
-	The display mode, such as 1280x720@60.
+	The display mode, such as *1280x720@60*.
 
 *--format* xrgb8888|rgb565 (run)
 	The display's pixel format. RGB565 halves the memory traffic.
 
-*--touch* _LIST_ (run)
-	Any of swap-xy, invert-x and invert-y, with commas, for a touch sensor that
-	is mounted differently from its panel.
+*--touch* swap-xy,invert-x,invert-y (run)
+	Any of these, to match the touch sensor to its panel. They are for a
+	sensor that is mounted differently from the panel.
 
 *--cec* (run, probe)
-	Takes keys from the television's remote control, over HDMI-CEC. *probe* uses
-	it with *--input*.
-
-*--kiosk* (run)
-	For running unattended. A missing display is waited for, and no default key
-	quits, pauses or switches console.
+	Take keys from the television's remote control. They come over HDMI-CEC.
+	*probe* uses this with *--input*.
 
 *--options* _FILE_ (run, render, check)
-	Takes *rotate*, *mode*, *connector*, *format*, *touch*, *hud* and *cec* from lines
-	such as "rotate = 90", which go over the command line.
+	Take the screen's options from lines such as *rotate = 90*. The file may
+	set *rotate*, *mode*, *connector*, *format*, *touch*, *hud* and *cec*,
+	and overrides the command line. *--error-screen* shows its mistakes too.
+
+*--kiosk* (run)
+	Unattended: wait for a display; no key quits or pauses. A kiosk does not
+	switch consoles either. The scene's own keys still work.
 
 *--error-screen* (run)
-	If the scene is broken at the start, shows the mistake on screen until a
-	reload works, and does not exit.
+	If the scene is broken at the start, show why on screen. The program
+	does not exit, and the message stays until a *reload* works.
 
 *--socket* _PATH_ (run, ctl)
-	The control socket. Without it *run* does not listen, and *ctl* calls
-	/run/kmsprite/control.
+	The control socket. Without it *run* does not listen, and *ctl* connects
+	to */run/kmsprite/control*.
 
 *--duration* _TIME_ (run)
-	Stops that long after the first frame.
+	Stop this long after the first frame. The time is by the wall clock.
 
 *-o*, *--output* _FILE_ (render)
-	x.png gets the last frame, and x%04d.png each frame from 0; .ppm works too.
-	A lone dash is a PPM stream on standard output.
+	*x.png*: the last frame; *x%04d.png*: each; *-*: a PPM stream. Frames
+	count from 0, and *.ppm* works too. In a name with *%d*, *%%* stands for
+	*%*.
 
 *--frames* _N_ (render)
-	How many frames to draw. The default is 1.
+	How many frames to draw. The default is 1. Frame k shows the time *start
+	+ k / refresh*. A scene's *fps* skips no frame here.
 
 *--start* _TIME_ (render)
-	The time of the first frame. The default is 0s.
+	The time of the first frame. The default is *0s*.
 
 *--refresh* _HZ_ (render)
 	Frames a second. The default is 60.
 
-*--size* _WxH_ (render, check, bench)
-	The screen's size. The default is the scene's, or else 1920x1080.
+*--size* _WxH_ (render, check, bench, preview)
+	The screen's size. The default is the scene's, or 1920x1080.
 
-*--do* '_TIME ACTION_' (render)
-	Applies an action at that time. It may be repeated.
+*--do* '_TIME_ _ACTION_' (render)
+	Act at that time, as in *'2s add 10'*; may be repeated. The action comes
+	after the scene's own events of that moment.
 
 *--json* (probe, bench)
-	Prints JSON.
+	Print JSON.
 
 *--input* (probe)
-	Prints the name of each key and touch as it comes, until Ctrl+C.
+	Print the name of each key and touch, until Ctrl+C.
 
 *-h*, *--help*
-	Prints the options; after a command, that command's.
+	Print the options; after a command, that command's.
 
 *-V*, *--version*
-	Prints the version.
+	Print the version.
+; to here
 
 # KEYS
 

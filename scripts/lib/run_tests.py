@@ -103,7 +103,7 @@ class Part:
 PARTS = [
     Part("arm", "tests/arm/test_*.py", "build", run_pytest, "cross toolchains"),
     Part("vm", "tests/vm/test_*.py", "build", run_pytest, "vm cross image vm-pi"),
-    Part("package", "tests/package/test_*.py", "build", run_pytest, "install deb package"),
+    Part("package", "tests/package/test_*.py", "build", run_pytest, "install deb package run"),
     Part("compat-slow", "tests/compat/slow_*.py", "build", run_pytest, "vm preview",
          needs="kmsprite libkmsprite.so.0 kmsprite-preview"),
     Part("desktop", "tests/desktop/test_*.py", "build", run_pytest),

@@ -20,6 +20,9 @@ struct player_setup setup_from_options(const struct options *options);
 bool open_memory_display(const struct options *options, const struct scene *scene,
                          struct frame_sink sink, struct player_setup *setup, struct error *error);
 
+/* Appends an item and returns the array. If memory ran out, frees both and returns NULL. */
+json_t *json_append(json_t *array, json_t *item);
+
 /* Prints JSON on standard output, and frees it. NULL is reported as a lack of memory. */
 bool print_json(json_t *json, struct error *error);
 

@@ -22,6 +22,14 @@ static bool save_json(const char *path, json_t *json, struct error *error)
     return done;
 }
 
+json_t *json_append(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
 bool print_json(json_t *json, struct error *error)
 {
     return save_json("-", json, error);

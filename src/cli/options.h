@@ -1,4 +1,4 @@
-/* The command line. One table of options drives parsing, help and suggestions. */
+/* Parses the command line. The options are listed in option_table.c. */
 #pragma once
 
 #include <stdio.h>
@@ -19,8 +19,10 @@ enum command_flag {
     FOR_ALL = 0xff,
 };
 
+typedef ARRAY(const char *) string_array;
+
 struct options {
-    ARRAY(const char *) operands;
+    string_array operands;
     struct arena paths; /* that stand for operands which are folders */
     bool help, version, error_screen, json, input;
     const char *file;
@@ -40,7 +42,7 @@ struct options {
     const char *socket;
 
     const char *output;
-    ARRAY(const char *) cues;
+    string_array cues;
     int64_t frames;
     flicks start;
     struct ratio refresh_hz;
@@ -56,4 +58,7 @@ void options_finish(struct options *options);
 bool options_set(struct options *options, const char *name, const char *value, struct error *error);
 
 /* Lists the options that any of these commands take. */
-void options_print_help(enum command_flag flags, FILE *stream);
+void options_print_help(enum command_flag flags);
+
+/* Prints a summary from a table as plain text. */
+void print_without_backticks(const char *text);

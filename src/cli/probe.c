@@ -71,15 +71,6 @@ static json_t *json_obstacle(const struct error *obstacle)
     return obstacle->fault ? json_string(obstacle->message) : json_null();
 }
 
-/* Appends an item, and lets go of the array if memory ran out. */
-static json_t *append(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *json_rate(const struct kms_mode *mode)
 {
     return json_quotient(mode->refresh_hz.num, mode->refresh_hz.den);
@@ -90,10 +81,10 @@ static json_t *json_connector(const struct probed_connector *connector)
     json_t *modes = json_array();
     for (size_t i = 0; i < connector->modes.count; i++) {
         const struct kms_mode *mode = &connector->modes.items[i];
-        modes =
-            append(modes, json_pack("{si si so sb sb}", "width", mode->size.width, "height",
-                                    mode->size.height, "refresh_hz", json_rate(mode), "interlaced",
-                                    mode->interlaced, "preferred", mode->preferred));
+        modes = json_append(modes, json_pack("{si si so sb sb}", "width", mode->size.width,
+                                             "height", mode->size.height, "refresh_hz",
+                                             json_rate(mode), "interlaced", mode->interlaced,
+                                             "preferred", mode->preferred));
     }
     return json_pack("{ss ss so}", "name", connector->name, "status", connector->status, "modes",
                      modes);
@@ -103,7 +94,7 @@ static json_t *json_card(const struct probed_card *card)
 {
     json_t *connectors = json_array();
     for (size_t i = 0; i < card->connectors.count; i++)
-        connectors = append(connectors, json_connector(&card->connectors.items[i]));
+        connectors = json_append(connectors, json_connector(&card->connectors.items[i]));
     return json_pack("{so so sb so so}", "device", json_clean_text(card->path), "driver",
                      json_clean_text(card->driver), "atomic", card->atomic, "obstacle",
                      json_obstacle(&card->obstacle), "connectors", connectors);
@@ -123,10 +114,10 @@ static json_t *json_probe(const struct kms_probe *probe, const input_device_list
 {
     json_t *cards = json_array(), *inputs = json_array();
     for (size_t i = 0; i < probe->cards.count; i++)
-        cards = append(cards, json_card(&probe->cards.items[i]));
+        cards = json_append(cards, json_card(&probe->cards.items[i]));
     for (size_t i = 0; i < devices->count; i++) {
         const struct input_device_info *device = &devices->items[i];
-        inputs = append(
+        inputs = json_append(
             inputs, json_pack("{so so ss ss? so}", "device", json_clean_text(device->path), "name",
                               json_clean_text(device->name), "kind", device->kind, "note",
                               device->note, "obstacle", json_obstacle(&device->obstacle)));

@@ -110,7 +110,7 @@ static bool play(struct preview *preview, struct error *error)
     int64_t played_ns = monotonic_ns(), watch_at_ns = 0;
     while (!preview->window.wants_to_close) {
         for (struct input_report report; window_next(&preview->window, &report);)
-            player_take_input(preview->player, &report);
+            player_dispatch_input(preview->player, &report);
         int64_t now_ns = monotonic_ns(), due = (now_ns - played_ns) / PERIOD_NS;
         if (now_ns >= watch_at_ns) {
             watch_at_ns = now_ns + WATCH_INTERVAL_NS;
@@ -130,7 +130,7 @@ static bool obey(const struct options *options, struct error *error)
     if (options->help) {
         puts("Usage: kmsprite-preview [SCENE]\n\nPlays a scene in a window, and afresh whenever it "
              "or its art is saved.\n\nOptions:");
-        options_print_help(FOR_PREVIEW, stdout);
+        options_print_help(FOR_PREVIEW);
         return true;
     }
     if (options->version)

@@ -54,5 +54,7 @@ def long_options(command):
 
 
 def actions():
-    return set(re.findall(r'^    \{"(\w+)", ".*\.kind = ACTION_',
-                          (ROOT / "src/scene/actions.c").read_text(), re.M))
+    """From the sources, so that an action which the table leaves out is noticed."""
+    sources = [*ROOT.glob("src/scene/actions/*.c"), *ROOT.glob("src/player/effects/*.c")]
+    return {name for source in sources
+            for name in re.findall(r'\.name = "([\w-]+)"', source.read_text())}

@@ -10,7 +10,7 @@ import pytest
 
 from checkout import PROGRAM, actions, commands, long_options, run
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 # Each shell finds the installed file by itself. Tab lists the candidates, and Ctrl+T prints <END>.
 BASH = r"""
@@ -39,7 +39,7 @@ def press_tab(command, line, folder, variables):
             os.write(ours, keys.encode())
             seen = b""
             while end.encode() not in seen:
-                assert select.select([ours], [], [], PATIENCE_S)[0], seen
+                assert select.select([ours], [], [], TIMEOUT_S)[0], seen
                 seen += os.read(ours, 4096)
             return re.sub(r"\x1b\[[\d;?]*\w|\a", " ", seen.decode())
         try:
@@ -88,7 +88,7 @@ def test_without_a_command_the_options_are_those_of_run(complete):
 
 
 @pytest.mark.parametrize("line", ["ctl", "ctl --socket show.ini"])
-def test_ctl_has_the_actions_of_the_loader(complete, line):
+def test_ctl_has_the_actions_of_the_scene_parser(complete, line):
     assert complete(f"kmsprite {line} ") == actions()
 
 
@@ -103,7 +103,21 @@ def test_ctl_has_the_actions_of_the_loader(complete, line):
     ("check show.ini", "show.ini shop.png"),
     ("render -o", "show.ini shop.png"),
     ("ctl blank", "on off"),
+    ("ctl blank on", ""),
+    ("ctl hud", "lag time off"),
+    ("ctl text", ""),
+    ("ctl --socket=show.ini scene", "show.ini shop.png"),
+    ("probe", ""),
     ("ctl screenshot", "show.ini shop.png"),
 ])
 def test_a_value_is_one_that_fits(complete, line, words):
     assert complete(f"kmsprite {line} ") == set(words.split())
+
+
+@pytest.mark.parametrize("line, endings", [
+    ("--hud=", {"lag", "time", "off"}),
+    ("--report=sho", {"show.ini", "shop.png"}),
+    ("--touch swap-xy,inv", {"swap-xy,invert-x", "swap-xy,invert-y"}),
+])
+def test_a_value_is_completed_inside_a_word(complete, line, endings):
+    assert {word.split("=")[-1] for word in complete(f"kmsprite {line}")} == endings

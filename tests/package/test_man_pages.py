@@ -1,4 +1,4 @@
-"""The man pages say what --help and the scene loader's tables say."""
+"""The man pages say what --help and the scene parser's tables say."""
 
 import re
 import shutil
@@ -10,18 +10,14 @@ from checkout import PROGRAM, ROOT, actions, attempt, commands, long_options, ru
 COMMAND_PAGE = (ROOT / "docs/man/kmsprite.1.scd").read_text()
 SCENE_PAGE = (ROOT / "docs/man/kmsprite-scene.5.scd").read_text()
 
-# The files of src/scene that have the keys of each heading.
-KEY_TABLES = {
-    "[scene]": ["section_scene"],
-    "[image NAME]": ["section_image"],
-    "Every layer": ["section_layer"],
-    "[sprite NAME]": ["section_sprite", "looks", "march"],
-    "[emitter NAME]": ["section_emitter"],
-    "[map NAME]": ["section_map"],
-    "[text NAME]": ["section_text", "wording"],
-    "[button NAME]": ["section_button", "wording"],
-    "[timer NAME]": ["section_timer"],
-    "[keys]": [],
+HEADINGS = [*re.findall(r"^## (\[.*\])$", SCENE_PAGE, re.M), "Every layer"]
+
+# A section's keys are in src/scene/sections/KIND.c, and in these files of src/scene.
+SHARED_KEYS = {
+    "Every layer": ["layer_options"],
+    "[sprite NAME]": ["anim_options", "path_options"],
+    "[text NAME]": ["text_options"],
+    "[button NAME]": ["text_options"],
 }
 
 
@@ -39,6 +35,11 @@ def keys_in(source):
     return set(re.findall(r'(?:\{|ACTIONS_KEY\()"([\w-]+)"(?:, parse_|\))', source.read_text()))
 
 
+def sources_of(heading):
+    names = [f"sections/{kind}" for kind in re.findall(r"^\[(\w+)", heading)]
+    return [ROOT / f"src/scene/{name}.c" for name in names + SHARED_KEYS.get(heading, [])]
+
+
 def test_the_commands_are_those_of_help():
     assert terms(COMMAND_PAGE, "COMMANDS") == set(commands())
     synopsis = re.findall(r"^\*kmsprite(?:\* \[\*| )(\w+)\*.*[+_]$", COMMAND_PAGE, re.M)
@@ -50,6 +51,22 @@ def test_the_options_are_those_of_help():
     assert terms(COMMAND_PAGE, "OPTIONS") == {name for names in listed for name in names if name}
 
 
+def test_the_generated_lists_are_current():
+    run("/usr/bin/python3", "scripts/lib/update_docs.py", "--check", PROGRAM)
+
+
+def test_a_list_that_is_out_of_date_is_found_and_rewritten(tmp_path):
+    for folder in ("docs", "scripts/lib"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    page = tmp_path / "docs/man/kmsprite.1.scd"
+    page.write_text(COMMAND_PAGE.replace("*--seed*", "*--sead*"))
+    script = ("/usr/bin/python3", tmp_path / "scripts/lib/update_docs.py")
+    result = attempt(*script, "--check", PROGRAM)
+    assert result.returncode == 1 and "kmsprite.1.scd" in result.stderr
+    run(*script, PROGRAM)
+    assert page.read_text() == COMMAND_PAGE
+
+
 @pytest.mark.parametrize("command", commands())
 def test_each_option_names_the_commands_that_take_it(command):
     named = {re.search(r"--[\w-]+", line)[0] for line in entries(COMMAND_PAGE, "OPTIONS")
@@ -57,10 +74,9 @@ def test_each_option_names_the_commands_that_take_it(command):
     assert named == long_options(command)
 
 
-@pytest.mark.parametrize("heading", KEY_TABLES)
-def test_a_section_has_the_keys_of_the_loader(heading):
-    sources = [ROOT / f"src/scene/{name}.c" for name in KEY_TABLES[heading]]
-    assert terms(SCENE_PAGE, heading) == set().union(*map(keys_in, sources))
+@pytest.mark.parametrize("heading", HEADINGS)
+def test_a_section_has_the_keys_of_the_parser(heading):
+    assert terms(SCENE_PAGE, heading) == set().union(*map(keys_in, sources_of(heading)))
 
 
 def test_no_section_or_table_of_keys_is_left_out(tmp_path):
@@ -68,11 +84,11 @@ def test_no_section_or_table_of_keys_is_left_out(tmp_path):
     result = attempt(PROGRAM, "check", tmp_path / "scene.ini")
     kinds = re.search(r"one of (.*)", result.stdout + result.stderr)[1].split(", ")
     assert set(re.findall(r"^## \[(\w+)", SCENE_PAGE, re.M)) == set(kinds)
-    tables = {source.stem for source in ROOT.glob("src/scene/*.c") if keys_in(source)}
-    assert tables == {name for names in KEY_TABLES.values() for name in names}
+    tables = {source for source in ROOT.glob("src/scene/**/*.c") if keys_in(source)}
+    assert tables - {source for heading in HEADINGS for source in sources_of(heading)} == set()
 
 
-def test_the_actions_are_those_of_the_loader():
+def test_the_actions_are_those_of_the_parser():
     assert terms(SCENE_PAGE, "ACTIONS") == actions()
 
 

@@ -1,0 +1,303 @@
+#include "cli/option_table.h"
+
+#include <string.h>
+
+#include "player/control_socket.h"
+#include "scene/scan.h"
+
+/* Up to 1024 is accepted, so that `--threads $(nproc)` works. The renderer uses 16 at most. */
+static bool parse_threads(const char *text, void *value, struct error *error)
+{
+    return parse_int(text, 1, 1024, value, error) ||
+           fail_value(error, text, "a number of threads from 1 to 16 (17 to 1024 count as 16)");
+}
+
+static bool parse_frames(const char *text, void *value, struct error *error)
+{
+    return parse_integer(text, 1, INT64_C(1000000000000), value, error);
+}
+
+static bool parse_rotation(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {"0", "90", "180", "270", NULL};
+    for (int i = 0; words[i]; i++) {
+        if (is_word(text, words[i])) {
+            *(int *)value = 90 * i;
+            return true;
+        }
+    }
+    return fail_value(error, text, "0, 90, 180 or 270");
+}
+
+static bool parse_format(const char *text, void *value, struct error *error)
+{
+    int format;
+    if (!parse_choice(text, pixel_format_names, &format, error))
+        return false;
+    *(int *)value = format + 1;
+    return true;
+}
+
+static bool parse_touch(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {"swap-xy", "invert-x", "invert-y", NULL};
+    struct touch_mounting *mounting = value;
+    bool *const switches[] = {&mounting->swap_xy, &mounting->invert_x, &mounting->invert_y};
+    for (const char *end;; text = end + 1) {
+        char word[64];
+        int index;
+        end = strchrnul(text, ',');
+        snprintf(word, sizeof word, "%.*s", (int)(end - text), text);
+        if (!parse_choice(word, words, &index, error))
+            return false;
+        *switches[index] = true;
+        if (!*end)
+            return true;
+    }
+}
+
+static bool parse_cue(const char *text, void *value, struct error *error)
+{
+    return array_push((string_array *)value, text) || fail_memory(error);
+}
+
+static bool parse_mode(const char *text, void *value, struct error *error)
+{
+    struct kms_request *request = value;
+    const char *at = strchrnul(text, '@');
+    char size[32];
+    request->refresh_hz = (struct ratio){0};
+    if (snprintf(size, sizeof size, "%.*s", (int)(at - text), text) < (int)sizeof size &&
+        parse_size(size, &request->size, error) &&
+        (!*at || parse_rate(at + 1, &request->refresh_hz, error)))
+        return true;
+    return fail_value(error, text, "a mode such as 1280x720 or 1920x1080@59.94");
+}
+
+static bool parse_memory(const char *text, void *value, struct error *error)
+{
+    static const char *const prefixes[] = {"K", "M", "G", "T"};
+    const char *at = text;
+    struct ratio number;
+    bool valid = scan_number(&at, &number);
+    int64_t unit = 1;
+    for (size_t i = 0; unit == 1 && i < COUNT_OF(prefixes); i++)
+        if (scan_word(&at, prefixes[i]))
+            unit = INT64_C(1024) << 10 * i;
+    if (!scan_word(&at, "iB"))
+        scan_word(&at, "B");
+    if (!valid || !scan_end(&at) || mul_div_floor(number.num, unit, number.den) < 1)
+        return fail_value(error, text, "an amount of memory such as 200M or 1.5G");
+    *(uint64_t *)value = mul_div_floor(number.num, unit, number.den);
+    return true;
+}
+
+#define FIELD(name) offsetof(struct options, name)
+#define FOR_PLAY (FOR_RUN | FOR_RENDER | FOR_BENCH | FOR_PREVIEW)
+
+const struct option_row option_table[] = {
+    {.name = "--sprites",
+     .operand = "N",
+     .commands = FOR_PLAY,
+     .parse = parse_count,
+     .offset = FIELD(scene.sprites),
+     .summary = "how many sprites the first group starts with",
+     .details = "Those beyond the scene's `count` are as if added by a key."},
+    {.name = "--seed",
+     .operand = "N",
+     .commands = FOR_PLAY,
+     .parse = parse_seed,
+     .offset = FIELD(scene.seed),
+     .summary = "the random seed; the same seed gives the same frames"},
+    {.name = "--hud",
+     .operand = "lag|time|off",
+     .commands = FOR_PLAY,
+     .parse = parse_hud,
+     .offset = FIELD(hud),
+     .summary = "the line of statistics on screen"},
+    {.name = "--threads",
+     .operand = "N",
+     .commands = FOR_PLAY,
+     .parse = parse_threads,
+     .offset = FIELD(threads),
+     .summary = "the most threads that draw, from 1 to 16",
+     .details = "17 to 1024 count as 16. The default is one for each core, up to four."},
+    {.name = "--rotate",
+     .operand = "0|90|180|270",
+     .commands = FOR_PLAY,
+     .parse = parse_rotation,
+     .offset = FIELD(rotation),
+     .summary = "turn the picture clockwise",
+     .details = "The default is the orientation that the panel reports."},
+    {.name = "--report",
+     .operand = "FILE",
+     .commands = FOR_RUN | FOR_RENDER | FOR_PREVIEW,
+     .parse = parse_file_name,
+     .offset = FIELD(report),
+     .summary = "write a JSON report on exit; `-` is standard output"},
+    {.name = "--max-memory",
+     .operand = "SIZE",
+     .commands = FOR_PLAY | FOR_CHECK,
+     .parse = parse_memory,
+     .offset = FIELD(scene.max_memory),
+     .summary = "memory for pictures, such as `200M`",
+     .default_value = "half of the machine's",
+     .details = "Under a lower `ulimit -v` it is half of that limit."},
+    {.name = "--device",
+     .operand = "PATH",
+     .commands = FOR_RUN | FOR_PROBE,
+     .parse = parse_file_name,
+     .offset = FIELD(display.device),
+     .summary = "the card, such as `/dev/dri/card1`",
+     .details = "It, `--connector` and `--mode` override the [choice of display](display.md)."},
+    {.name = "--connector",
+     .operand = "NAME",
+     .commands = FOR_RUN | FOR_PROBE,
+     .parse = parse_text,
+     .offset = FIELD(display.connector),
+     .summary = "the connector, such as `HDMI-A-1`"},
+    {.name = "--mode",
+     .operand = "WxH[@HZ]",
+     .commands = FOR_RUN | FOR_PROBE,
+     .parse = parse_mode,
+     .offset = FIELD(display),
+     .summary = "the display mode, such as `1280x720@60`"},
+    {.name = "--format",
+     .operand = "xrgb8888|rgb565",
+     .commands = FOR_RUN,
+     .parse = parse_format,
+     .offset = FIELD(display.format),
+     .summary = "the display's pixel format",
+     .details = "RGB565 halves the memory traffic."},
+    {.name = "--touch",
+     .operand = "swap-xy,invert-x,invert-y",
+     .commands = FOR_RUN,
+     .parse = parse_touch,
+     .offset = FIELD(touch),
+     .summary = "any of these, to match the touch sensor to its panel",
+     .details = "They are for a [sensor](input.md#touch-screens-and-mice) that is mounted "
+                "differently from the panel."},
+    {.name = "--cec",
+     .commands = FOR_RUN | FOR_PROBE,
+     .parse = parse_switch,
+     .offset = FIELD(cec),
+     .summary = "take keys from the television's remote control",
+     .details = "They come over [HDMI-CEC](input.md#a-televisions-remote-control). `probe` uses "
+                "this with `--input`."},
+    {.name = "--options",
+     .operand = "FILE",
+     .commands = FOR_RUN | FOR_RENDER | FOR_CHECK,
+     .parse = parse_file_name,
+     .offset = FIELD(file),
+     .summary = "take the screen's options from lines such as `rotate = 90`",
+     .details =
+         "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
+         "`format`, `touch`, `hud` and `cec`, and overrides the command line. `--error-screen` "
+         "shows its mistakes too."},
+    {.name = "--kiosk",
+     .commands = FOR_RUN,
+     .offset = FIELD(display.patient),
+     .summary = "unattended: wait for a display; no key quits or pauses",
+     .details =
+         "A [kiosk](kiosk.md) does not switch consoles either. The scene's own keys still work."},
+    {.name = "--error-screen",
+     .commands = FOR_RUN,
+     .offset = FIELD(error_screen),
+     .summary = "if the scene is broken at the start, show why on screen",
+     .details = "The program does not exit, and the message stays until a `reload` works."},
+    {.name = "--socket",
+     .operand = "PATH",
+     .commands = FOR_RUN | FOR_CTL,
+     .parse = parse_file_name,
+     .offset = FIELD(socket),
+     .summary = "the control socket",
+     .details =
+         "Without it `run` does not listen, and `ctl` connects to `" DEFAULT_SOCKET_PATH "`."},
+    {.name = "--duration",
+     .operand = "TIME",
+     .commands = FOR_RUN,
+     .parse = parse_time,
+     .offset = FIELD(duration),
+     .summary = "stop this long after the first frame",
+     .details = "The time is by the wall clock."},
+    {.name = "--output",
+     .short_name = "-o",
+     .operand = "FILE",
+     .commands = FOR_RENDER,
+     .parse = parse_file_name,
+     .offset = FIELD(output),
+     .summary = "`x.png`: the last frame; `x%04d.png`: each; `-`: a PPM stream",
+     .details =
+         "Frames count from 0, and `.ppm` works too. In a name with `%d`, `%%` stands for `%`."},
+    {.name = "--frames",
+     .operand = "N",
+     .commands = FOR_RENDER,
+     .parse = parse_frames,
+     .offset = FIELD(frames),
+     .summary = "how many frames to draw",
+     .default_value = "1",
+     .details =
+         "Frame k shows the time `start + k / refresh`. A scene's `fps` skips no frame here."},
+    {.name = "--start",
+     .operand = "TIME",
+     .commands = FOR_RENDER,
+     .parse = parse_time,
+     .offset = FIELD(start),
+     .summary = "the time of the first frame",
+     .default_value = "`0s`"},
+    {.name = "--refresh",
+     .operand = "HZ",
+     .commands = FOR_RENDER,
+     .parse = parse_rate,
+     .offset = FIELD(refresh_hz),
+     .summary = "frames a second",
+     .default_value = "60"},
+    {.name = "--size",
+     .operand = "WxH",
+     .commands = FOR_RENDER | FOR_CHECK | FOR_BENCH | FOR_PREVIEW,
+     .parse = parse_size,
+     .offset = FIELD(size),
+     .summary = "the screen's size",
+     .default_value = "the scene's, or 1920x1080"},
+    {.name = "--do",
+     .operand = "'TIME ACTION'",
+     .commands = FOR_RENDER,
+     .parse = parse_cue,
+     .offset = FIELD(cues),
+     .summary = "act at that time, as in `'2s add 10'`; may be repeated",
+     .details =
+         "The [action](scenes.md#actions) comes after the scene's own events of that moment."},
+    {.name = "--json",
+     .commands = FOR_PROBE | FOR_BENCH,
+     .offset = FIELD(json),
+     .summary = "print JSON"},
+    {.name = "--input",
+     .commands = FOR_PROBE,
+     .offset = FIELD(input),
+     .summary = "print the name of each key and touch, until Ctrl+C"},
+    {.name = "--help",
+     .short_name = "-h",
+     .commands = FOR_ALL,
+     .offset = FIELD(help),
+     .summary = "print the options; after a command, that command's"},
+    {.name = "--version",
+     .short_name = "-V",
+     .commands = FOR_ALL,
+     .offset = FIELD(version),
+     .summary = "print the version"},
+    {0},
+};
+
+static bool is_name(const char *name, const char *word, size_t length)
+{
+    return name && strlen(name) == length && memcmp(name, word, length) == 0;
+}
+
+const struct option_row *option_table_find(const char *word)
+{
+    size_t length = strcspn(word, "=");
+    for (const struct option_row *row = option_table; row->name; row++)
+        if (is_name(row->name, word, length) || is_name(row->short_name, word, length))
+            return row;
+    return NULL;
+}
