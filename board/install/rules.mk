@@ -62,7 +62,7 @@ $(INSTALL_PARTS:%=install-%): install-%:
 	$(call files_of_$*,install_file)
 	$(if $(filter library,$*),$(link_library))
 
-# The loader finds a library in /usr/local/lib only once it is told of it.
+# The dynamic linker finds a new library in /usr/local/lib only after ldconfig.
 define link_library
 ln -sf $(SONAME) $(call staged,$(LIBDIR)/libkmsprite.so)
 $(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || PATH="$$PATH:/sbin" ldconfig || true)

@@ -1,4 +1,4 @@
-/* kmsprite check */
+/* kmsprite check: loads scenes, and prints their errors or the memory that they need. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 #include "cli/commands.h"
 
-/* In the engine, the draw list and the renderer together. */
+/* An estimate of what one sprite takes in the engine, the draw list and the renderer together. */
 #define BYTES_PER_SPRITE 64
 
 static double mebibytes(uint64_t bytes)
@@ -52,7 +52,7 @@ static void print_diagnostics(const char *path, const struct diagnostics *diagno
     for (size_t i = 0; i < diagnostics->warnings.count; i++)
         log_line(&log, "%s", diagnostics->warnings.items[i].message);
     if (diagnostics->count > diagnostics->listed.count)
-        log_line(&log, "%s: there are more mistakes; mend these first", path);
+        log_line(&log, "%s: there are more mistakes; fix these first", path);
 }
 
 /* The scenes to check: those on the command line, then each one that they link to, once. */

@@ -29,10 +29,12 @@ bool frame_file_init(struct frame_file *file, const char *name, int64_t expected
     char path[PATH_MAX];
     if (!pattern_parse(&file->paths, name) || !pattern_expand(&file->paths, 0, path))
         return fail_input(error, "-o: the name is too long");
-    file->each = file->to_stdout || file->paths.number_count > 0;
+    file->writes_every_frame = file->to_stdout || file->paths.number_count > 0;
     if (file->to_stdout)
         return !isatty(STDOUT_FILENO) ||
-               fail_input(error, "-o - writes pixels, not text; pipe them on, as to ffmpeg -i -");
+               fail_input(
+                   error,
+                   "-o - writes pixels, not text; pipe them to a program such as ffmpeg -i -");
     if (file->paths.number_count > 1)
         return fail_input(error,
                           "-o: \"%s\" has more than one place for the number; keep one, and write "
@@ -84,7 +86,7 @@ static bool write_frame(const struct frame_file *file, const struct surface *fra
 bool frame_file_take(void *context, const struct surface *frame, struct error *error)
 {
     struct frame_file *file = context;
-    if (file->each && !write_frame(file, frame, error))
+    if (file->writes_every_frame && !write_frame(file, frame, error))
         return false;
     file->count++;
     file->last = frame;
@@ -95,5 +97,5 @@ bool frame_file_take(void *context, const struct surface *frame, struct error *e
 
 bool frame_file_complete(struct frame_file *file, struct error *error)
 {
-    return file->each || !file->last || write_frame(file, file->last, error);
+    return file->writes_every_frame || !file->last || write_frame(file, file->last, error);
 }

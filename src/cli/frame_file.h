@@ -1,4 +1,4 @@
-/* Where `render` puts its frames. */
+/* Writes the frames of `render`, and screenshots, as PNG or PPM. */
 #pragma once
 
 #include "base/error.h"
@@ -9,22 +9,25 @@
 struct frame_file {
     struct pattern paths;
     bool to_stdout;
-    bool each; /* a stream or numbered files; otherwise only the last frame is written */
+    bool writes_every_frame; /* to a stream or numbered files; otherwise only the last one */
     int64_t count, expected;
     struct progress progress;
     const struct surface *last;
 };
 
-/* One frame in one file: a PPM if the name says so, and otherwise a PNG. */
+/* Refuses the extension of another format, and a path that cannot be written. */
 bool frame_check_name(const char *path, struct error *error);
+
+/* Writes a PPM if the path ends in .ppm, and otherwise a PNG. */
 bool frame_write(const char *path, const struct surface *frame, struct error *error);
 
-/* Refuses a name that cannot work, before anything is drawn. */
+/* `name` is the value of -o. Fails if frames could not be written to it. */
 bool frame_file_init(struct frame_file *file, const char *name, int64_t expected,
                      struct error *error);
 
-/* As a struct frame_sink, whose context is the frame file. */
+/* The callback of a struct frame_sink. Its context is the frame_file. */
 bool frame_file_take(void *context, const struct surface *frame, struct error *error);
 
-/* Call it while the last frame still exists. */
+/* Writes the last frame, unless every frame was written. Call it before the display is destroyed.
+ */
 bool frame_file_complete(struct frame_file *file, struct error *error);

@@ -11,8 +11,8 @@ static const char *const names[] = {"rotate", "mode", "connector", "format",
                                     "touch",  "hud",  "cec",       NULL};
 
 /* `lines` has the line on which each name was set, or 0. */
-static bool take_entry(struct options *options, const struct entry *entry, int *lines,
-                       struct error *error)
+static bool apply_entry(struct options *options, const struct entry *entry, int *lines,
+                        struct error *error)
 {
     int index;
     if (!parse_choice(entry->key, names, &index, error))
@@ -22,7 +22,7 @@ static bool take_entry(struct options *options, const struct entry *entry, int *
                           lines[index]);
     lines[index] = entry->line;
 
-    /* No value has a # in it, so that starts a comment. The text is the document's own. */
+    /* No value contains #, so it starts a comment. The document's text may be cut in place. */
     char *end = strchr(entry->value, '#');
     while (end && end >= entry->value && strchr("# \t", *end))
         *end-- = '\0';
@@ -40,13 +40,13 @@ bool option_file_read(struct options *options, const char *path, struct error *e
     int lines[COUNT_OF(names)] = {0};
     document_read(document, file, path, HEADINGS_OPTIONAL, &diagnostics);
     for (size_t i = 0; i < document->entries.count; i++)
-        if (!take_entry(options, &document->entries.items[i], lines, error))
+        if (!apply_entry(options, &document->entries.items[i], lines, error))
             diagnostics_add(&diagnostics, path, document->entries.items[i].line, *error);
 
-    bool sound = diagnostics.count == 0;
-    if (!sound)
+    bool valid = diagnostics.count == 0;
+    if (!valid)
         *error = diagnostics_summary(&diagnostics);
     diagnostics_finish(&diagnostics);
     bytes_free(&file);
-    return sound;
+    return valid;
 }

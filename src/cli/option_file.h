@@ -1,7 +1,7 @@
-/* A file of NAME = VALUE lines that says how the screen is mounted, for --options. */
+/* Reads the file of --options: NAME = VALUE lines that set the display's options. */
 #pragma once
 
 #include "cli/options.h"
 
-/* Every sound line takes effect. The error is that of the first line that is not. */
+/* Every valid line takes effect. The error is that of the first invalid line. */
 bool option_file_read(struct options *options, const char *path, struct error *error);

@@ -30,9 +30,9 @@ static const struct option_row *find_row(const char *name, const char *command,
     return NULL;
 }
 
-/* Takes "--name", "--name=value" or "--name value", and leaves *argument at the last word used. */
-static bool take_option(struct options *options, char ***argument, const char *command,
-                        enum command_flag flag, struct error *error)
+/* Parses "--name", "--name=value" or "--name value", and leaves *argument at the last word used. */
+static bool parse_option(struct options *options, char ***argument, const char *command,
+                         enum command_flag flag, struct error *error)
 {
     const char *equals = strchrnul(**argument, '=');
     char name[64];
@@ -66,8 +66,8 @@ bool options_set(struct options *options, const char *name, const char *value, s
     return false;
 }
 
-/* A folder stands for its scene.ini, as on an SD card. */
-static bool look_into_folders(struct options *options, struct error *error)
+/* Replaces each operand that is a folder with a scene.ini by the path of that file. */
+static bool resolve_folder_operands(struct options *options, struct error *error)
 {
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *operand = options->operands.items[i];
@@ -104,11 +104,11 @@ bool options_parse(struct options *options, char **arguments, const char *comman
                 return fail_memory(error);
         } else if (strcmp(*argument, "--") == 0) {
             only_operands = true;
-        } else if (!take_option(options, &argument, command, flag, error)) {
+        } else if (!parse_option(options, &argument, command, flag, error)) {
             return false;
         }
     }
-    if (flag != FOR_CTL && !look_into_folders(options, error))
+    if (flag != FOR_CTL && !resolve_folder_operands(options, error))
         return false;
     if (options->file && !option_file_read(options, options->file, error)) {
         if (!options->error_screen)

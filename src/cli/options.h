@@ -23,15 +23,15 @@ typedef ARRAY(const char *) string_array;
 
 struct options {
     string_array operands;
-    struct arena paths; /* that stand for operands which are folders */
+    struct arena paths; /* holds FOLDER/scene.ini for operands that are folders */
     bool help, version, error_screen, json, input;
-    const char *file;
-    struct document file_contents; /* which values point into */
-    struct error mistake;          /* in that file, kept for the error screen */
+    const char *file;              /* of --options */
+    struct document file_contents; /* values from that file point into it */
+    struct error mistake;          /* the first error in that file, for --error-screen */
 
     struct scene_request scene;
-    int hud;      /* -1 for the scene's */
-    int rotation; /* -1 for the display's own */
+    int hud;      /* -1 to use the scene's setting */
+    int rotation; /* -1 to use the panel's orientation */
     int threads;
     const char *report;
 
@@ -49,12 +49,12 @@ struct options {
     struct size size;
 };
 
-/* `arguments` ends with NULL. Finish the options either way. */
+/* `arguments` ends with NULL. Call options_finish() also after a failure. */
 bool options_parse(struct options *options, char **arguments, const char *command,
                    enum command_flag flag, struct error *error);
 void options_finish(struct options *options);
 
-/* As --NAME VALUE would. The option must exist, and take a value. */
+/* Has the effect of --NAME VALUE. The option must exist and take a value. */
 bool options_set(struct options *options, const char *name, const char *value, struct error *error);
 
 /* Lists the options that any of these commands take. */

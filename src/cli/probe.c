@@ -1,4 +1,4 @@
-/* kmsprite probe */
+/* kmsprite probe: lists displays and input devices, or prints input events. */
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static void write_line(void *context, const char *line)
     puts(line);
 }
 
-/* Devices name themselves, so their names are cleaned like any other stranger's text. */
+/* A device's name may hold any bytes. log_line() replaces control characters and invalid UTF-8. */
 static const struct log out = {.write = write_line};
 
 static double hertz(const struct kms_mode *mode)
@@ -164,11 +164,11 @@ static bool probe_input(const struct options *options, struct error *error)
     int stop_fd = signals_catch_stops(error);
     if (stop_fd < 0)
         return false;
-    const struct log remarks = plain_log(stderr);
-    struct input *input = input_create_in(INPUT_DIRECTORY, false, &remarks, error);
+    const struct log log = plain_log(stderr);
+    struct input *input = input_create_in(INPUT_DIRECTORY, false, &log, error);
     const bool ready = input && (!options->cec || input_enable_cec(input, error));
     if (ready)
-        log_line(&remarks, "Press keys or touch the screen. Ctrl+C ends this.");
+        log_line(&log, "Press keys or touch the screen. Ctrl+C ends this.");
     bool done = ready && print_reports(input, stop_fd, error);
     input_destroy(input);
     close(stop_fd);

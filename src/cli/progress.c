@@ -6,7 +6,7 @@
 
 #include "base/monotonic.h"
 
-#define WIPE_LINE "\r\x1b[K"
+#define ERASE_LINE "\r\x1b[K"
 
 void progress_init(struct progress *progress)
 {
@@ -20,7 +20,7 @@ void progress_show(struct progress *progress, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    fputs(WIPE_LINE, stderr);
+    fputs(ERASE_LINE, stderr);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     progress->shown = true;
@@ -30,6 +30,6 @@ void progress_show(struct progress *progress, const char *format, ...)
 void progress_finish(struct progress *progress)
 {
     if (progress->shown)
-        fputs(WIPE_LINE, stderr);
+        fputs(ERASE_LINE, stderr);
     progress->shown = false;
 }

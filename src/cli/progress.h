@@ -1,4 +1,4 @@
-/* A line on a terminal that says how far a long job has come. Elsewhere it stays silent. */
+/* A progress line on standard error. It is shown only if that is a terminal. */
 #pragma once
 
 #include <stdint.h>
@@ -12,8 +12,8 @@ struct progress {
 
 void progress_init(struct progress *progress);
 
-/* Call it as often as you like: a short job shows nothing, and a long one ten lines a second. */
+/* May be called at any rate. It prints nothing for the first 300 ms, then at most every 100 ms. */
 void progress_show(struct progress *progress, const char *format, ...) PRINTF_LIKE(2);
 
-/* Wipes the line. */
+/* Erases the line. */
 void progress_finish(struct progress *progress);

@@ -15,12 +15,12 @@ void watch_note(void *context, const char *path)
     for (size_t i = 0; i < watch->files.count; i++)
         if (strcmp(watch->files.items[i].path, path) == 0)
             return;
-    struct watched file = {arena_strndup(&watch->arena, path, strlen(path)), status_of(path)};
+    struct watched_file file = {arena_strndup(&watch->arena, path, strlen(path)), status_of(path)};
     if (file.path)
         (void)array_push(&watch->files, file);
 }
 
-/* Editors save by writing in place or by renaming, and either sets the time of the last change. */
+/* Editors save by writing in place or by renaming. Both change st_ctim. */
 bool watch_has_changed(const struct watch *watch)
 {
     for (size_t i = 0; i < watch->files.count; i++) {

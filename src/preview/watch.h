@@ -1,22 +1,22 @@
-/* The files that a scene was made from, and whether any has been saved since. */
+/* Detects changes to the files that a scene was loaded from. */
 #pragma once
 
 #include <sys/stat.h>
 
 #include "base/arena.h"
 
-struct watched {
+struct watched_file {
     const char *path;
     struct stat status; /* zeros if it was missing */
 };
 
-/* All zeros watches nothing, as does a finished one. */
+/* All zeros is an empty watch. watch_finish() leaves it empty. */
 struct watch {
-    ARRAY(struct watched) files;
+    ARRAY(struct watched_file) files;
     struct arena arena;
 };
 
-/* As a struct file_observer, whose context is the watch. */
+/* The callback of a struct file_observer. Its context is the watch. */
 void watch_note(void *context, const char *path);
 
 bool watch_has_changed(const struct watch *watch);

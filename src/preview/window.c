@@ -5,7 +5,7 @@
 #include "base/fit.h"
 
 /* SDL's scancodes are USB usages. From A to the keypad's point they run without a gap. */
-static const uint8_t codes_from_a[] = {
+static const uint8_t evdev_codes_from_a[] = {
     KEY_A,          KEY_B,          KEY_C,          KEY_D,          KEY_E,         KEY_F,
     KEY_G,          KEY_H,          KEY_I,          KEY_J,          KEY_K,         KEY_L,
     KEY_M,          KEY_N,          KEY_O,          KEY_P,          KEY_Q,         KEY_R,
@@ -23,9 +23,10 @@ static const uint8_t codes_from_a[] = {
     KEY_KPENTER,    KEY_KP1,        KEY_KP2,        KEY_KP3,        KEY_KP4,       KEY_KP5,
     KEY_KP6,        KEY_KP7,        KEY_KP8,        KEY_KP9,        KEY_KP0,       KEY_KPDOT,
 };
-_Static_assert(COUNT_OF(codes_from_a) == SDL_SCANCODE_KP_PERIOD - SDL_SCANCODE_A + 1, "one each");
+_Static_assert(COUNT_OF(evdev_codes_from_a) == SDL_SCANCODE_KP_PERIOD - SDL_SCANCODE_A + 1,
+               "one code for each scancode");
 
-static const uint8_t codes_from_left_ctrl[] = {
+static const uint8_t evdev_codes_from_left_ctrl[] = {
     KEY_LEFTCTRL,  KEY_LEFTSHIFT,  KEY_LEFTALT,  KEY_LEFTMETA,
     KEY_RIGHTCTRL, KEY_RIGHTSHIFT, KEY_RIGHTALT, KEY_RIGHTMETA,
 };
@@ -36,8 +37,8 @@ static bool fail_window(struct error *error)
                        SDL_GetError());
 }
 
-/* Pixel for pixel, unless the desktop is too small for that. */
-static struct size room_for(struct size size)
+/* The frame's size, or if the desktop is smaller, the size that fits in 90% of the desktop. */
+static struct size window_size_for(struct size size)
 {
     SDL_Rect desktop;
     if (SDL_GetDisplayUsableBounds(0, &desktop) != 0 ||
@@ -52,20 +53,21 @@ bool window_prepare(struct window *window, struct size size, const char *title, 
 {
     if (size_equal(size, window->size))
         return true;
-    /* Left to itself, SDL would go on with no desktop, and draw where nobody sees it. */
+    /* Without this hint, SDL falls back to an offscreen driver when there is no desktop. */
     SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
-    if (!window->frame && SDL_Init(SDL_INIT_VIDEO) != 0)
+    if (!window->handle && SDL_Init(SDL_INIT_VIDEO) != 0)
         return fail_window(error);
-    struct size room = room_for(size);
-    if (!window->frame) {
-        window->frame = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                         room.width, room.height, SDL_WINDOW_RESIZABLE);
-        window->renderer = window->frame ? SDL_CreateRenderer(window->frame, -1, 0) : NULL;
+    struct size window_size = window_size_for(size);
+    if (!window->handle) {
+        window->handle =
+            SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                             window_size.width, window_size.height, SDL_WINDOW_RESIZABLE);
+        window->renderer = window->handle ? SDL_CreateRenderer(window->handle, -1, 0) : NULL;
     }
     if (!window->renderer)
         return fail_window(error);
-    SDL_SetWindowSize(window->frame, room.width, room.height);
+    SDL_SetWindowSize(window->handle, window_size.width, window_size.height);
     SDL_RenderSetLogicalSize(window->renderer, size.width, size.height);
     if (window->texture)
         SDL_DestroyTexture(window->texture);
@@ -79,8 +81,8 @@ void window_finish(struct window *window)
 {
     if (window->renderer)
         SDL_DestroyRenderer(window->renderer);
-    if (window->frame)
-        SDL_DestroyWindow(window->frame);
+    if (window->handle)
+        SDL_DestroyWindow(window->handle);
     SDL_Quit();
 }
 
@@ -96,19 +98,20 @@ static bool report_key(const SDL_KeyboardEvent *key, struct input_report *report
 {
     size_t index = key->keysym.scancode - SDL_SCANCODE_A,
            modifier = key->keysym.scancode - SDL_SCANCODE_LCTRL;
-    if (index >= COUNT_OF(codes_from_a) && modifier >= COUNT_OF(codes_from_left_ctrl))
+    if (index >= COUNT_OF(evdev_codes_from_a) && modifier >= COUNT_OF(evdev_codes_from_left_ctrl))
         return false;
     *report = (struct input_report){
         .is_key = true,
-        .press = {.code = index < COUNT_OF(codes_from_a) ? codes_from_a[index]
-                                                         : codes_from_left_ctrl[modifier],
+        .press = {.code = index < COUNT_OF(evdev_codes_from_a)
+                              ? evdev_codes_from_a[index]
+                              : evdev_codes_from_left_ctrl[modifier],
                   .repeat = key->repeat,
                   .ctrl = key->keysym.mod & KMOD_CTRL},
     };
     return true;
 }
 
-static int on_sensor(int place, int length)
+static int to_sensor_units(int place, int length)
 {
     return (2 * clamp64(place, 0, length - 1) + 1) * SENSOR_SPAN / (2 * length);
 }
@@ -116,10 +119,11 @@ static int on_sensor(int place, int length)
 static bool report_touch(const struct window *window, enum pointing_phase phase, int x, int y,
                          struct input_report *report)
 {
-    /* A window's margin is no part of the screen. */
+    /* A pointer in the margin around the frame cancels the touch. */
     if (!rect_contains(rect_of_size(window->size), (struct point){x, y}))
         phase = POINTING_CANCEL;
-    struct point at = {on_sensor(x, window->size.width), on_sensor(y, window->size.height)};
+    struct point at = {to_sensor_units(x, window->size.width),
+                       to_sensor_units(y, window->size.height)};
     *report = (struct input_report){.pointing = {.phase = phase, .kind = POINTER_TOUCH, .at = at}};
     return true;
 }

@@ -1,4 +1,4 @@
-/* A desktop window that shows frames, and reports keys and the mouse as a kiosk's devices would. */
+/* An SDL window that shows frames. It reports keys as evdev codes, and the mouse as a touch. */
 #pragma once
 
 #include <SDL.h>
@@ -6,21 +6,21 @@
 #include "base/surface.h"
 #include "input/input.h"
 
-/* All zeros is closed. */
+/* All zeros is a closed window. */
 struct window {
-    SDL_Window *frame;
+    SDL_Window *handle;
     SDL_Renderer *renderer;
     SDL_Texture *texture;
     struct size size;
     bool wants_to_close;
 };
 
-/* Opens it, or fits it to frames of another size. Finish it either way. */
+/* Opens the window, or resizes it. Call window_finish() also after a failure. */
 bool window_prepare(struct window *window, struct size size, const char *title,
                     struct error *error);
 void window_finish(struct window *window);
 
 void window_show(struct window *window, const struct surface *frame);
 
-/* The next report, without blocking. Call it until it is false. */
+/* Gets the next input event without blocking. False when there is none left. */
 bool window_next(struct window *window, struct input_report *report);
