@@ -183,7 +183,8 @@ static bool load_map(const void *tiles, struct budget *budget, struct error *err
 static void write_compressed_map(void)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t packed[8192] = {0}, *cells = calloc(PIXELS * sizeof(uint32_t), 1);
+    uint8_t packed[8192] = {0};
+    void *cells = calloc(PIXELS, sizeof(uint32_t));
     uLongf size = sizeof packed - 1;
     assert_int_equal(compress(packed, &size, cells, PIXELS * sizeof(uint32_t)), Z_OK);
     free(cells);
