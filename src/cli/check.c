@@ -1,11 +1,13 @@
 /* kmsprite check: loads scenes, and prints their errors or the memory that they need. */
 #include <inttypes.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "cli/commands.h"
+#include "cli/setup.h"
 
 /* An estimate of what one sprite takes in the engine, the draw list and the renderer together. */
 #define BYTES_PER_SPRITE 64

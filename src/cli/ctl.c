@@ -1,4 +1,4 @@
-/* kmsprite ctl */
+/* kmsprite ctl: sends one action to a running player, and prints the reply. */
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,13 +8,14 @@
 #include "base/socket.h"
 #include "cli/commands.h"
 #include "cli/frame_file.h"
+#include "cli/json_file.h"
 #include "player/control_socket.h"
 #include "scene/actions.h"
 
 /* Long enough for a small board to load a large scene. */
-#define PATIENCE_S 120
+#define TIMEOUT_S 120
 
-/* A line break in the words becomes \n, which is how a text writes one. */
+/* Joins the operands with spaces. A newline becomes the escape \n, since a request is one line. */
 static bool join_words(const struct options *options, char line[MAX_REQUEST_BYTES + 1],
                        struct error *error)
 {
@@ -36,7 +37,7 @@ static bool join_words(const struct options *options, char line[MAX_REQUEST_BYTE
     return true;
 }
 
-/* The player has another working folder. */
+/* Makes the path in `scene FILE` absolute, since the player's working folder may differ. */
 static bool make_scene_absolute(char line[MAX_REQUEST_BYTES + 1], struct error *error)
 {
     char name[PATH_MAX], folder[PATH_MAX];
@@ -48,15 +49,16 @@ static bool make_scene_absolute(char line[MAX_REQUEST_BYTES + 1], struct error *
            fail_input(error, "the path is too long");
 }
 
-static int call(const char *path, const char *line, struct error *error)
+/* Returns the connected socket, or -1. */
+static int send_request(const char *path, const char *line, struct error *error)
 {
     struct socket_address address;
     if (!socket_address_init(&address, path, error))
         return -1;
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    const struct timeval patience = {.tv_sec = PATIENCE_S};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    const struct timeval timeout = {.tv_sec = TIMEOUT_S};
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     struct iovec parts[] = {{(char *)line, strlen(line)}, {"\n", 1}};
     if (connect(fd, &address.any, address.length) == 0 &&
         sendmsg(fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) >= 0)
@@ -75,7 +77,7 @@ static int call(const char *path, const char *line, struct error *error)
 }
 
 /* *passed_fd gets the descriptor that came with the reply, if any. */
-static json_t *await_reply(int fd, int *passed_fd)
+static json_t *receive_reply(int fd, int *passed_fd)
 {
     char line[8192];
     size_t length = 0;
@@ -110,7 +112,7 @@ static bool save_screenshot(const char *path, json_t *answer, int fd, struct err
     return done;
 }
 
-static bool use_reply(json_t *reply, int passed_fd, const char *screenshot, struct error *error)
+static bool handle_reply(json_t *reply, int passed_fd, const char *screenshot, struct error *error)
 {
     int status;
     const char *message = "";
@@ -134,11 +136,12 @@ bool command_ctl(const struct options *options, struct error *error)
         return false;
 
     int passed_fd = -1,
-        fd = call(options->socket ? options->socket : DEFAULT_SOCKET_PATH, line, error);
+        fd = send_request(options->socket_path ? options->socket_path : DEFAULT_SOCKET_PATH, line,
+                          error);
     if (fd < 0)
         return false;
-    json_t *reply = await_reply(fd, &passed_fd);
-    bool done = use_reply(reply, passed_fd, screenshot, error);
+    json_t *reply = receive_reply(fd, &passed_fd);
+    bool done = handle_reply(reply, passed_fd, screenshot, error);
     json_decref(reply);
     if (passed_fd >= 0)
         close(passed_fd);

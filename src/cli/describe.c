@@ -1,7 +1,7 @@
 #include "cli/describe.h"
 
 #include "cli/command_table.h"
-#include "cli/commands.h"
+#include "cli/json_file.h"
 #include "cli/option_table.h"
 #include "player/effects.h"
 #include "scene/actions.h"

@@ -1,6 +1,6 @@
-/* Loads the scene that a command starts with. */
+#include "cli/first_scene.h"
+
 #include "base/pattern.h"
-#include "cli/commands.h"
 #include "cli/signals.h"
 
 /* Looks among the files that are read for one that -o or --report would overwrite. */
@@ -27,8 +27,8 @@ static void check_file(void *context, const char *path)
 {
     struct overwrite_check *check = context;
     const struct options *options = check->options;
-    if (frames_would_overwrite(options->output, path) ||
-        (options->report && paths_are_same_file(options->report, path)))
+    if (frames_would_overwrite(options->frame_path, path) ||
+        (options->report_path && paths_are_same_file(options->report_path, path)))
         error_set(&check->error, FAULT_INPUT,
                   "\"%s\" is a file being played; write to another name", path);
     if (check->next.note)
@@ -47,8 +47,8 @@ struct scene *first_scene_open(const struct options *options, struct scene_reque
     struct overwrite_check check = {.options = options, .next = request.observer};
     request.observer = (struct file_observer){check_file, &check};
     request.cancel = (struct cancel){is_stop_requested, NULL};
-    if (options->file)
-        check_file(&check, options->file);
+    if (options->options_file)
+        check_file(&check, options->options_file);
     struct scene *scene = scene_open(&request, error);
 
     bool broken = false;
@@ -56,8 +56,8 @@ struct scene *first_scene_open(const struct options *options, struct scene_reque
         *error = check.error;
     } else if (!scene && signals_stop_requested()) {
         error_set(error, FAULT_NONE, "stopped while the scene was loading; nothing was written");
-    } else if (options->mistake.fault || !scene) {
-        *error = options->mistake.fault ? options->mistake : *error;
+    } else if (options->options_file_error.fault || !scene) {
+        *error = options->options_file_error.fault ? options->options_file_error : *error;
         broken = true;
     } else {
         return scene;

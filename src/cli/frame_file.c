@@ -83,7 +83,7 @@ static bool write_frame(const struct frame_file *file, const struct surface *fra
     return frame_write(path, frame, error);
 }
 
-bool frame_file_take(void *context, const struct surface *frame, struct error *error)
+bool frame_file_add(void *context, const struct surface *frame, struct error *error)
 {
     struct frame_file *file = context;
     if (file->writes_every_frame && !write_frame(file, frame, error))

@@ -26,7 +26,7 @@ bool frame_file_init(struct frame_file *file, const char *name, int64_t expected
                      struct error *error);
 
 /* The callback of a struct frame_sink. Its context is the frame_file. */
-bool frame_file_take(void *context, const struct surface *frame, struct error *error);
+bool frame_file_add(void *context, const struct surface *frame, struct error *error);
 
 /* Writes the last frame, unless every frame was written. Call it before the display is destroyed.
  */

@@ -1,7 +1,7 @@
-/* Writes JSON: the answers of commands, and the file of --report. */
+#include "cli/json_file.h"
+
 #include <string.h>
 
-#include "cli/commands.h"
 #include "cli/save.h"
 #include "player/report.h"
 
@@ -37,11 +37,11 @@ bool print_json(json_t *json, struct error *error)
 
 bool report_check_path(const struct options *options, struct error *error)
 {
-    const char *path = options->report;
+    const char *path = options->report_path;
     return !path || strcmp(path, "-") == 0 || save_check_path(path, error);
 }
 
 bool report_save(const struct options *options, const struct player *player, struct error *error)
 {
-    return !options->report || save_json(options->report, player_report(player), error);
+    return !options->report_path || save_json(options->report_path, player_report(player), error);
 }

@@ -35,7 +35,7 @@ bool option_file_read(struct options *options, const char *path, struct error *e
     if (!file_read(path, MAX_FILE_BYTES, &file, error))
         return false;
 
-    struct document *document = &options->file_contents;
+    struct document *document = &options->options_document;
     struct diagnostics diagnostics = {0};
     int lines[COUNT_OF(names)] = {0};
     document_read(document, file, path, HEADINGS_OPTIONAL, &diagnostics);

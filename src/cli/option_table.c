@@ -56,7 +56,7 @@ static bool parse_touch(const char *text, void *value, struct error *error)
     }
 }
 
-static bool parse_cue(const char *text, void *value, struct error *error)
+static bool parse_timed_action(const char *text, void *value, struct error *error)
 {
     return array_push((string_array *)value, text) || fail_memory(error);
 }
@@ -133,7 +133,7 @@ const struct option_row option_table[] = {
      .operand = "FILE",
      .commands = FOR_RUN | FOR_RENDER | FOR_PREVIEW,
      .parse = parse_file_name,
-     .offset = FIELD(report),
+     .offset = FIELD(report_path),
      .summary = "write a JSON report on exit; `-` is standard output"},
     {.name = "--max-memory",
      .operand = "SIZE",
@@ -188,7 +188,7 @@ const struct option_row option_table[] = {
      .operand = "FILE",
      .commands = FOR_RUN | FOR_RENDER | FOR_CHECK,
      .parse = parse_file_name,
-     .offset = FIELD(file),
+     .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
      .details =
          "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
@@ -196,7 +196,7 @@ const struct option_row option_table[] = {
          "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
-     .offset = FIELD(display.patient),
+     .offset = FIELD(display.wait_for_display),
      .summary = "unattended: wait for a display; no key quits or pauses",
      .details =
          "A [kiosk](kiosk.md) does not switch consoles either. The scene's own keys still work."},
@@ -209,7 +209,7 @@ const struct option_row option_table[] = {
      .operand = "PATH",
      .commands = FOR_RUN | FOR_CTL,
      .parse = parse_file_name,
-     .offset = FIELD(socket),
+     .offset = FIELD(socket_path),
      .summary = "the control socket",
      .details =
          "Without it `run` does not listen, and `ctl` connects to `" DEFAULT_SOCKET_PATH "`."},
@@ -225,7 +225,7 @@ const struct option_row option_table[] = {
      .operand = "FILE",
      .commands = FOR_RENDER,
      .parse = parse_file_name,
-     .offset = FIELD(output),
+     .offset = FIELD(frame_path),
      .summary = "`x.png`: the last frame; `x%04d.png`: each; `-`: a PPM stream",
      .details =
          "Frames count from 0, and `.ppm` works too. In a name with `%d`, `%%` stands for `%`."},
@@ -262,8 +262,8 @@ const struct option_row option_table[] = {
     {.name = "--do",
      .operand = "'TIME ACTION'",
      .commands = FOR_RENDER,
-     .parse = parse_cue,
-     .offset = FIELD(cues),
+     .parse = parse_timed_action,
+     .offset = FIELD(timed_actions),
      .summary = "act at that time, as in `'2s add 10'`; may be repeated",
      .details =
          "The [action](scenes.md#actions) comes after the scene's own events of that moment."},

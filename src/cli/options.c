@@ -110,10 +110,10 @@ bool options_parse(struct options *options, char **arguments, const char *comman
     }
     if (flag != FOR_CTL && !resolve_folder_operands(options, error))
         return false;
-    if (options->file && !option_file_read(options, options->file, error)) {
+    if (options->options_file && !option_file_read(options, options->options_file, error)) {
         if (!options->error_screen)
             return false;
-        options->mistake = *error;
+        options->options_file_error = *error;
     }
     options->scene.path = options->operands.count ? options->operands.items[0] : NULL;
     options->scene.screen = size_turned(options->size.width ? options->size : DEFAULT_SCREEN,
@@ -124,9 +124,9 @@ bool options_parse(struct options *options, char **arguments, const char *comman
 void options_finish(struct options *options)
 {
     free(options->operands.items);
-    free(options->cues.items);
+    free(options->timed_actions.items);
     arena_finish(&options->paths);
-    document_finish(&options->file_contents);
+    document_finish(&options->options_document);
 }
 
 void print_without_backticks(const char *text)

@@ -25,24 +25,24 @@ struct options {
     string_array operands;
     struct arena paths; /* holds FOLDER/scene.ini for operands that are folders */
     bool help, version, error_screen, json, input;
-    const char *file;              /* of --options */
-    struct document file_contents; /* values from that file point into it */
-    struct error mistake;          /* the first error in that file, for --error-screen */
+    const char *options_file;
+    struct document options_document; /* values from that file point into it */
+    struct error options_file_error;  /* the first one, kept for --error-screen */
 
     struct scene_request scene;
     int hud;      /* -1 to use the scene's setting */
     int rotation; /* -1 to use the panel's orientation */
     int threads;
-    const char *report;
+    const char *report_path;
 
     struct kms_request display;
     struct touch_mounting touch;
     bool cec;
     flicks duration;
-    const char *socket;
+    const char *socket_path;
 
-    const char *output;
-    string_array cues;
+    const char *frame_path;     /* of -o */
+    string_array timed_actions; /* of --do */
     int64_t frames;
     flicks start;
     struct ratio refresh_hz;

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/json_file.h"
 #include "cli/save.h"
+#include "cli/setup.h"
 #include "cli/signals.h"
 #include "display/kms_probe.h"
 #include "player/report.h"

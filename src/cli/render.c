@@ -1,23 +1,26 @@
-/* kmsprite render */
+/* kmsprite render: plays a scene into picture files. */
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/first_scene.h"
 #include "cli/frame_file.h"
+#include "cli/json_file.h"
+#include "cli/setup.h"
 #include "cli/signals.h"
 
-static bool check_outputs(const struct options *options, struct frame_file *frames,
-                          struct error *error)
+static bool prepare_frame_file(const struct options *options, struct frame_file *frames,
+                               struct error *error)
 {
-    if (!options->output)
+    if (!options->frame_path)
         return fail_input(error, "render needs somewhere to write; add -o frame.png");
-    if (options->report && strcmp(options->report, options->output) == 0)
+    if (options->report_path && strcmp(options->report_path, options->frame_path) == 0)
         return fail_input(error, "-o and --report both name \"%s\"; give the report its own file",
-                          options->output);
-    return frame_file_init(frames, options->output, options->frames, error);
+                          options->frame_path);
+    return frame_file_init(frames, options->frame_path, options->frames, error);
 }
 
-static bool take_screenshot(const char *path, const struct surface *frame, struct error *error)
+static bool save_screenshot(const char *path, const struct surface *frame, struct error *error)
 {
     return frame_check_name(path, error) && frame_write(path, frame, error);
 }
@@ -26,18 +29,20 @@ bool command_render(const struct options *options, struct error *error)
 {
     struct frame_file frames;
     struct player_setup setup = setup_from_options(options);
-    if (!check_outputs(options, &frames, error) || (setup.stop_fd = signals_catch_stops(error)) < 0)
+    if (!prepare_frame_file(options, &frames, error) ||
+        (setup.stop_fd = signals_catch_stops(error)) < 0)
         return false;
     setup.frame_limit = options->frames;
     setup.reply_sink = (struct reply_sink){
-        take_screenshot, plain_log(strcmp(options->output, "-") == 0 ? stderr : stdout)};
+        save_screenshot, plain_log(strcmp(options->frame_path, "-") == 0 ? stderr : stdout)};
 
     struct player *player = NULL;
     struct scene *scene = first_scene_open(options, setup.request, NULL, error);
     if (scene &&
-        script_init(&setup.script, scene, options->cues.items, options->cues.count, error) &&
-        open_memory_display(options, scene, (struct frame_sink){frame_file_take, &frames}, &setup,
-                            error) &&
+        script_init(&setup.script, scene, options->timed_actions.items,
+                    options->timed_actions.count, error) &&
+        setup_memory_display(options, scene, (struct frame_sink){frame_file_add, &frames}, &setup,
+                             error) &&
         report_check_path(options, error))
         player = player_create(&setup, scene, error);
     else

@@ -1,11 +1,14 @@
-/* kmsprite run */
+/* kmsprite run: plays a scene on a KMS display. */
 #include <malloc.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/first_scene.h"
+#include "cli/json_file.h"
+#include "cli/setup.h"
 #include "cli/signals.h"
 
-/* A wrong scene is told before a missing display: it is the one that can be mended anywhere. */
+/* If both fail, the scene's error is the one reported, since it can be fixed on any machine. */
 static struct scene *open_display_and_scene(const struct options *options,
                                             struct player_setup *setup, bool *is_broken,
                                             struct error *error)
@@ -17,10 +20,11 @@ static struct scene *open_display_and_scene(const struct options *options,
     return first_scene_open(options, setup->request, is_broken, error);
 }
 
-static bool take_controls(const struct options *options, struct player_setup *setup,
-                          struct error *error)
+static bool open_socket_console_and_input(const struct options *options, struct player_setup *setup,
+                                          struct error *error)
 {
-    if (options->socket && !(setup->control = control_socket_create(options->socket, error)))
+    if (options->socket_path &&
+        !(setup->control = control_socket_create(options->socket_path, error)))
         return false;
     setup->console = console_take(&setup->log, error);
     signals_guard_console(setup->console);
@@ -28,7 +32,7 @@ static bool take_controls(const struct options *options, struct player_setup *se
     return setup->input && (!options->cec || input_enable_cec(setup->input, error));
 }
 
-static void give_back(struct player_setup *setup)
+static void close_setup(struct player_setup *setup)
 {
     if (setup->output.display)
         setup->output.display->ops->destroy(setup->output.display);
@@ -65,24 +69,24 @@ bool command_run(const struct options *options, struct error *error)
     bool is_broken = false;
     struct player *player = NULL;
     struct scene *scene = open_display_and_scene(options, &setup, &is_broken, error);
-    const struct error mistake = *error;
-    bool shows_mistake = is_broken && setup.output.display && options->error_screen;
-    if (shows_mistake) {
-        log_line(&setup.log, "%s", mistake.message);
+    const struct error scene_error = *error;
+    bool shows_error = is_broken && setup.output.display && options->error_screen;
+    if (shows_error) {
+        log_line(&setup.log, "%s", scene_error.message);
         scene = scene_open_empty(setup.request, error);
     }
     if (scene && setup.output.display && report_check_path(options, error) &&
-        take_controls(options, &setup, error))
+        open_socket_console_and_input(options, &setup, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);
-    if (player && shows_mistake)
-        player_show_error(player, &mistake);
+    if (player && shows_error)
+        player_show_error(player, &scene_error);
     bool done = player && player_run(player, error);
 
-    struct error later_error;
-    done &= player && report_save(options, player, done ? error : &later_error);
+    struct error ignored_error;
+    done &= player && report_save(options, player, done ? error : &ignored_error);
     player_destroy(player);
-    give_back(&setup);
+    close_setup(&setup);
     return done;
 }

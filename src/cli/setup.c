@@ -1,7 +1,6 @@
-/* From the options to a player's setup. */
-#include "cli/commands.h"
+#include "cli/setup.h"
 
-static void write_remark(void *stream, const char *line)
+static void write_prefixed_line(void *stream, const char *line)
 {
     fprintf(stream, "kmsprite: %s\n", line);
 }
@@ -20,8 +19,8 @@ struct player_setup setup_from_options(const struct options *options)
 {
     struct player_setup setup = player_setup_default();
     setup.request = options->scene;
-    setup.log = (struct log){write_remark, stderr};
-    setup.kiosk = options->display.patient;
+    setup.log = (struct log){write_prefixed_line, stderr};
+    setup.kiosk = options->display.wait_for_display;
     setup.output.touch = options->touch;
     setup.hud = options->hud;
     setup.output.rotation = options->rotation;
@@ -31,8 +30,8 @@ struct player_setup setup_from_options(const struct options *options)
     return setup;
 }
 
-bool open_memory_display(const struct options *options, const struct scene *scene,
-                         struct frame_sink sink, struct player_setup *setup, struct error *error)
+bool setup_memory_display(const struct options *options, const struct scene *scene,
+                          struct frame_sink sink, struct player_setup *setup, struct error *error)
 {
     int rotation = max64(options->rotation, 0);
     struct size size =

@@ -10,8 +10,8 @@ struct kms_request {
     const char *connector;   /* as the kernel names it: HDMI-A-1 */
     struct size size;        /* of the mode */
     struct ratio refresh_hz; /* of the mode; the nearest rate within 1 Hz is taken */
-    int format;   /* an enum pixel_format plus one, or 0 for the best that the card has */
-    bool patient; /* wait for a display that is missing at the start */
+    int format;            /* an enum pixel_format plus one, or 0 for the best that the card has */
+    bool wait_for_display; /* if none is there at the start */
 };
 
 /* On failure the error names the cause (no display, no permission, or another DRM master) and the

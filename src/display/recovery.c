@@ -18,7 +18,7 @@
 
 static bool may_wait(const struct recovery *recovery)
 {
-    return recovery->request.patient || recovery->had_picture;
+    return recovery->request.wait_for_display || recovery->had_picture;
 }
 
 static bool same_message(const struct error *a, const struct error *b)

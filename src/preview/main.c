@@ -1,14 +1,16 @@
-/* kmsprite-preview: the player, with its frames going to a desktop window. */
+/* kmsprite-preview: plays a scene in a desktop window, and reloads it when a file changes. */
 #include <string.h>
 
 #include "base/monotonic.h"
-#include "cli/commands.h"
+#include "cli/first_scene.h"
+#include "cli/json_file.h"
+#include "cli/setup.h"
 #include "preview/watch.h"
 #include "preview/window.h"
 
 #define WINDOW_SIZE ((struct size){1280, 720})
 #define PERIOD_NS (NS_PER_SECOND / 60)
-#define MOST_FRAMES_TO_CATCH_UP 6
+#define MAX_CATCH_UP_FRAMES 6
 #define WATCH_INTERVAL_NS (100 * NS_PER_MS)
 
 struct preview {
@@ -21,7 +23,7 @@ struct preview {
     const struct surface *frame;
 };
 
-static void stop_playing(struct preview *preview)
+static void destroy_player(struct preview *preview)
 {
     player_destroy(preview->player);
     if (preview->setup.output.display)
@@ -31,20 +33,20 @@ static void stop_playing(struct preview *preview)
     preview->frame = NULL;
 }
 
-static void complain(struct preview *preview, const struct error *mistake)
+static void show_error(struct preview *preview, const struct error *scene_error)
 {
-    fprintf(stderr, "%s\n", mistake->message);
-    player_show_error(preview->player, mistake);
+    fprintf(stderr, "%s\n", scene_error->message);
+    player_show_error(preview->player, scene_error);
 }
 
-/* A broken scene leaves the last good one playing, or an empty one, under its error. */
-static bool load(struct preview *preview, struct error *error)
+/* If the scene is broken, its error is shown over the last good scene, or over an empty one. */
+static bool load_scene(struct preview *preview, struct error *error)
 {
     struct options options = *preview->options;
     struct scene_request request = options.scene;
     request.screen = options.size.width ? request.screen : WINDOW_SIZE;
     if (*preview->path) {
-        /* It plays on the first scene's screen, as it would on the device. */
+        /* A linked scene keeps the first scene's screen size, as it would on the device. */
         options.size = preview->setup.output.display->info.size;
         request.screen = preview->setup.request.screen;
         request.path = preview->path;
@@ -53,19 +55,19 @@ static bool load(struct preview *preview, struct error *error)
     request.observer = (struct file_observer){watch_note, &preview->watch};
     watch_finish(&preview->watch);
 
-    struct error mistake = {0};
+    struct error scene_error = {0};
     bool broken = false;
-    struct scene *scene = first_scene_open(&options, request, &broken, &mistake);
+    struct scene *scene = first_scene_open(&options, request, &broken, &scene_error);
     if (!scene && !broken) {
-        *error = mistake;
+        *error = scene_error;
         return false;
     }
     if (scene || !preview->player) {
-        stop_playing(preview);
+        destroy_player(preview);
         preview->setup.request = request;
         scene = scene ? scene : scene_open_empty(request, error);
-        if (!scene || !open_memory_display(&options, scene, frame_sink_keeping(&preview->frame),
-                                           &preview->setup, error)) {
+        if (!scene || !setup_memory_display(&options, scene, frame_sink_keeping(&preview->frame),
+                                            &preview->setup, error)) {
             scene_destroy(scene);
             return false;
         }
@@ -73,32 +75,32 @@ static bool load(struct preview *preview, struct error *error)
             return false;
     }
     if (broken)
-        complain(preview, &mistake);
+        show_error(preview, &scene_error);
     return window_prepare(&preview->window, preview->setup.output.display->info.size,
                           "kmsprite-preview", error);
 }
 
-/* It is the scene on screen that is being edited, which need not be the first. */
-static bool follow_edits(struct preview *preview, struct error *error)
+/* Reloads the scene that is on screen, which may be one that the first scene links to. */
+static bool reload_if_changed(struct preview *preview, struct error *error)
 {
     if (!watch_has_changed(&preview->watch))
         return true;
     const char *first = preview->options->scene.path, *shown = player_stats(preview->player).path;
     snprintf(preview->path, sizeof preview->path, "%s",
              first && paths_are_same_file(first, shown) ? "" : shown);
-    return load(preview, error);
+    return load_scene(preview, error);
 }
 
 /* False once the scene has quit. */
 static bool play_frames(struct preview *preview, int64_t count)
 {
     for (int64_t wake_ns; count > 0; count--) {
-        struct error mistake;
-        enum step_result result = player_step(preview->player, &wake_ns, &mistake);
+        struct error scene_error;
+        enum step_result result = player_step(preview->player, &wake_ns, &scene_error);
         if (result == STEP_ENDED)
             return false;
         if (result == STEP_FAILED)
-            complain(preview, &mistake);
+            show_error(preview, &scene_error);
     }
     if (preview->frame)
         window_show(&preview->window, preview->frame);
@@ -114,22 +116,23 @@ static bool play(struct preview *preview, struct error *error)
         int64_t now_ns = monotonic_ns(), due = (now_ns - played_ns) / PERIOD_NS;
         if (now_ns >= watch_at_ns) {
             watch_at_ns = now_ns + WATCH_INTERVAL_NS;
-            if (!follow_edits(preview, error))
+            if (!reload_if_changed(preview, error))
                 return false;
         }
         played_ns += due * PERIOD_NS;
-        if (due > 0 && !play_frames(preview, min64(due, MOST_FRAMES_TO_CATCH_UP)))
+        if (due > 0 && !play_frames(preview, min64(due, MAX_CATCH_UP_FRAMES)))
             break;
         SDL_Delay(max64(played_ns + PERIOD_NS - monotonic_ns(), 0) / NS_PER_MS + 1);
     }
     return true;
 }
 
-static bool obey(const struct options *options, struct error *error)
+static bool run_preview(const struct options *options, struct error *error)
 {
     if (options->help) {
-        puts("Usage: kmsprite-preview [SCENE]\n\nPlays a scene in a window, and afresh whenever it "
-             "or its art is saved.\n\nOptions:");
+        puts("Usage: kmsprite-preview [SCENE]\n\nPlays a scene in a window, and restarts it "
+             "whenever "
+             "one of its files is saved.\n\nOptions:");
         options_print_help(FOR_PREVIEW);
         return true;
     }
@@ -139,9 +142,9 @@ static bool obey(const struct options *options, struct error *error)
         return fail_input(error, "give one scene; usage: kmsprite-preview [SCENE]");
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
-    bool done = report_check_path(options, error) && load(&preview, error) &&
+    bool done = report_check_path(options, error) && load_scene(&preview, error) &&
                 play(&preview, error) && report_save(options, preview.player, error);
-    stop_playing(&preview);
+    destroy_player(&preview);
     window_finish(&preview.window);
     watch_finish(&preview.watch);
     return done;
@@ -152,7 +155,7 @@ int main(int count, char **arguments)
     struct options options = {0};
     struct error error = {0};
     bool done = options_parse(&options, arguments + (count > 0), "preview", FOR_PREVIEW, &error) &&
-                obey(&options, &error);
+                run_preview(&options, &error);
     options_finish(&options);
     if (!done)
         fprintf(stderr, "%s\n", error.message);

@@ -147,7 +147,7 @@ TEST(a_patient_start_sleeps_until_there_is_a_card_and_then_a_screen)
 {
     fake.card_count = 0;
     assert_false(create());
-    request.patient = true;
+    request.wait_for_display = true;
     assert_true(create());
     expect_waiting("has no card");
     assert_false(fake_drm_sleep());
@@ -161,8 +161,10 @@ TEST(a_patient_start_sleeps_until_there_is_a_card_and_then_a_screen)
 
 TEST(a_patient_start_waits_for_the_device_connector_and_mode_asked_for)
 {
-    request = (struct kms_request){
-        .device = "/fake/card1", .connector = "HDMI-A-2", .size = {80, 60}, .patient = true};
+    request = (struct kms_request){.device = "/fake/card1",
+                                   .connector = "HDMI-A-2",
+                                   .size = {80, 60},
+                                   .wait_for_display = true};
     assert_true(create());
     expect_waiting("cannot open /fake/card1");
     move_card(0, 1);
@@ -266,7 +268,7 @@ TEST(a_television_whose_edid_comes_late_gets_its_own_mode_without_an_event)
 
 TEST(a_requested_mode_is_found_when_the_edid_comes_late)
 {
-    request = (struct kms_request){.size = {80, 60}, .patient = true};
+    request = (struct kms_request){.size = {80, 60}, .wait_for_display = true};
     fake.no_edid = true;
     assert_true(create());
     expect_waiting("has no mode 80x60");
@@ -325,7 +327,7 @@ TEST(a_card_is_followed_to_its_new_number_300_times_and_nothing_piles_up)
 
 TEST(a_splash_screen_is_polled_slowly_until_it_lets_go)
 {
-    request.patient = fake.cards[0].held = true;
+    request.wait_for_display = fake.cards[0].held = true;
     assert_true(create());
     play_for(60 * NS_PER_SECOND);
     assert_in_range(wakes, 30, 130);
@@ -428,7 +430,7 @@ TEST(a_first_modeset_that_fails_ends_only_an_impatient_run)
     assert_non_null(strstr(error.message, "cannot set the mode"));
     destroy();
 
-    request.patient = true;
+    request.wait_for_display = true;
     assert_true(create());
     play_for(60 * NS_PER_SECOND);
     assert_in_range(wakes, 30, 150);

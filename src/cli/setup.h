@@ -1,0 +1,16 @@
+/* Turns the options into a player's setup. */
+#pragma once
+
+#include "cli/options.h"
+#include "display/memory.h"
+#include "player/player.h"
+
+/* The setup has no display yet. */
+struct player_setup setup_from_options(const struct options *options);
+
+/* Gives the setup a memory display, of the size of --size or else of the scene. */
+bool setup_memory_display(const struct options *options, const struct scene *scene,
+                          struct frame_sink sink, struct player_setup *setup, struct error *error);
+
+/* A log that writes its lines to a stream, without the "kmsprite: " of the setup's log. */
+struct log plain_log(FILE *stream);
