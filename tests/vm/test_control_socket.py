@@ -68,6 +68,25 @@ def test_ctl_changes_the_scene_by_the_callers_path_unless_that_is_broken(stage):
     assert status(stage)["scene"] == "/scenes/still.ini"
 
 
+def test_the_memory_of_large_scenes_goes_back_to_the_system(stage):
+    for side in (700, 1000, 1500):
+        stage.machine.write(f"/scenes/large{side}.ini", "".join(
+            f"[button b{i}]\ntext = x\nsize = {side}x{side - i}\ndo = none\n"
+            for i in range(3)).encode())
+    player = stage.play("five", SOCKET)
+
+    def resident_kb():
+        return int(stage.machine.output(
+            f"awk '/^RssAnon/ {{ print $2 }}' /proc/{player.pid}/status"))
+
+    small_kb = resident_kb()
+    for side in (1500, 700, 1000, 700):
+        ctl(stage, f"scene /scenes/large{side}.ini")
+        assert resident_kb() > small_kb + 10_000
+    ctl(stage, "scene /scenes/five.ini")
+    wait_for("the memory to go back", lambda: resident_kb() < small_kb + 1000)
+
+
 def test_the_error_screen_stays_until_the_scene_is_mended(stage):
     stage.machine.write("/scenes/edited.ini", b"[scene]\nbackgrund = red\n")
     player = stage.start(f"kmsprite /scenes/edited.ini --error-screen {SOCKET}")
