@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "image/text_render.h"
+#include "player/overlay.h"
 
 #define BAND_COLOR 0xff8c1d18
 
@@ -53,10 +54,12 @@ static bool lay_out(struct error_banner *banner, struct size screen)
 }
 
 /* `places` may be NULL for one picture. */
-static bool add_centred(struct draw_list *overlay, struct size screen, struct size size,
-                        struct picture *const *pictures, const struct point *places, size_t count)
+static bool add_centred(struct draw_list *overlay, uint32_t part, struct size screen,
+                        struct size size, struct picture *const *pictures,
+                        const struct point *places, size_t count)
 {
-    struct draw_batch batch = {.pictures = pictures,
+    struct draw_batch batch = {.id = draw_batch_id(OVERLAY_ERROR_BANNER, part),
+                               .pictures = pictures,
                                .picture_count = count,
                                .clip = rect_of_size(screen),
                                .tint = 0xffffff};
@@ -81,7 +84,7 @@ bool error_banner_draw(struct error_banner *banner, struct size screen, struct d
         return false;
     const struct rendered_text *rendered = banner->rendered;
     struct size band = {banner->band->box.width, banner->band->box.height};
-    return add_centred(overlay, screen, band, &banner->band, NULL, 1) &&
-           add_centred(overlay, screen, rendered->size, rendered->pictures.items,
+    return add_centred(overlay, 0, screen, band, &banner->band, NULL, 1) &&
+           add_centred(overlay, 1, screen, rendered->size, rendered->pictures.items,
                        rendered->places.items, rendered->pictures.count);
 }

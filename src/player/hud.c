@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "player/overlay.h"
+
 bool hud_init(struct hud *hud, struct size screen)
 {
     *hud = (struct hud){.screen = screen};
@@ -41,6 +43,7 @@ static bool draw_line(struct hud *hud, const char *text)
     struct size cell = hud->font.cell;
     struct point corner = {cell.width / 2, cell.width / 2 + hud->list.batches.count * cell.height};
     struct draw_batch batch = {
+        .id = draw_batch_id(OVERLAY_HUD, hud->list.batches.count),
         .pictures = hud->font.glyphs,
         .picture_count = HUD_GLYPH_COUNT,
         .clip = rect_of_size(hud->screen),

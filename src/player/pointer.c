@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "player/overlay.h"
+
 #define CURSOR_TIMEOUT (3 * FLICKS_PER_SECOND)
 
 /* The cursor is an arrowhead on a grid of this many units a side, with its tip at the top left. */
@@ -114,6 +116,7 @@ bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time
     if (!prepare_cursor(pointer, max64(min64(screen.width, screen.height) / 32, 20)))
         return false;
     const struct draw_batch batch = {
+        .id = draw_batch_id(OVERLAY_CURSOR, 0),
         .pictures = &pointer->cursor,
         .picture_count = 1,
         .clip = rect_of_size(screen),

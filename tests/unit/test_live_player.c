@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include <linux/input-event-codes.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "allocations.h"
@@ -133,7 +134,6 @@ TEST(an_action_between_steps_calls_no_hook_even_if_a_timer_is_overdue)
     assert_int_equal(timer_calls, 1);
 }
 
-/* ThreadSanitizer checks that the thread which frees the old scene shares no text with this one. */
 TEST(a_scene_is_laid_out_again_for_a_new_screen_and_keeps_its_time)
 {
     live_start(TICKER "[timer t]\nevery = 1ms\ndo = text t one\n"
@@ -146,6 +146,34 @@ TEST(a_scene_is_laid_out_again_for_a_new_screen_and_keeps_its_time)
     assert_int_equal(player_stats(live.player).scene_size.width, 80);
     assert_in_range(live_report("scene_ms"), 3900, 4200);
     assert_null(strstr(live.log, "scaled"));
+}
+
+static void *destroy_playback(void *playback)
+{
+    playback_destroy(playback);
+    return NULL;
+}
+
+/* The two threads take no lock, so ThreadSanitizer reports any memory that both use. */
+TEST(a_playback_shares_no_text_with_the_one_whose_state_it_copied)
+{
+    struct error error;
+    live_write_file("first.ini", TICKER "[timer t]\nevery = 1ms\ndo = text t one");
+    struct playback_config config = {live.setup.request, .period_s = {1, 60}};
+    config.request.path = "first.ini";
+    config.request.screen = (struct size){64, 48};
+    struct playback *old = playback_load(&config, &error), *next = playback_load(&config, &error);
+    uint64_t loaded_bytes = playback_scene(next)->budget.used_bytes;
+    playback_start(old, 0);
+    assert_true(playback_advance(old, FLICKS_PER_SECOND));
+    playback_copy_state(next, old);
+
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, destroy_playback, old), 0);
+    assert_true(playback_advance(next, 2 * FLICKS_PER_SECOND));
+    pthread_join(thread, NULL);
+    assert_int_equal(playback_scene(next)->budget.used_bytes, loaded_bytes);
+    playback_destroy(next);
 }
 
 static void take_a_millisecond(void *context, const char *name)
@@ -322,6 +350,7 @@ int main(void)
         LIVE_TEST(another_error_replaces_the_one_in_the_banner_at_once),
         LIVE_TEST(an_action_between_steps_calls_no_hook_even_if_a_timer_is_overdue),
         LIVE_TEST(a_scene_is_laid_out_again_for_a_new_screen_and_keeps_its_time),
+        LIVE_TEST(a_playback_shares_no_text_with_the_one_whose_state_it_copied),
         LIVE_TEST(a_scene_with_more_events_than_there_is_time_for_does_not_hold_the_loop),
         LIVE_TEST(a_clients_scene_wins_over_a_timer_of_the_scene_that_it_replaces),
         LIVE_TEST(a_timers_scene_still_plays_if_the_load_before_it_fails),

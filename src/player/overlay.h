@@ -1,0 +1,8 @@
+/* The overlays in drawing order, as owners for draw_batch_id(). */
+#pragma once
+
+enum overlay {
+    OVERLAY_HUD,
+    OVERLAY_ERROR_BANNER,
+    OVERLAY_CURSOR,
+};
