@@ -9,6 +9,7 @@
 #include "base/monotonic.h"
 #include "fake_drm.h"
 #include "live_player.h"
+#include "player/playback.h"
 
 #define OK "{\"status\": 0}\n"
 #define STILL "[scene]\n"
