@@ -157,16 +157,16 @@ The commands that take an option stand in brackets after it; preview is
 
 Keys go by their place on a US keyboard, and count the first sprite group.
 
-\+ and -
+\+ and -, Up and Down, or a knob
 	Add or remove a sprite.
 
-\* and /, Page Up and Page Down
+\* and /, Page Up and Page Down, Right and Left
 	Double or halve the count.
 
-Digits, then Enter
+Digits, then Enter or a remote's OK
 	Set the count.
 
-Enter, Space
+Enter, OK, Space
 	Pause or resume.
 
 H, or the keypad's point

@@ -16,25 +16,32 @@
 /* A keypad's 000 key sends three zeros at once, of which the last two are fast. */
 #define MAX_FAST_KEYS 2
 
+/* BTN_TOP2, BTN_PINKIE, BTN_BASE3 and BTN_BASE4 are L, R, Select and Start on SNES-style pads. */
 static const struct default_binding {
     uint16_t codes[6];
     const char *action;
     const char *action_if_paused; /* or NULL for the same */
     bool needs_ctrl, not_in_kiosk;
 } default_bindings[] = {
-    {{KEY_KPPLUS, KEY_EQUAL, BTN_DPAD_UP}, .action = "add"},
-    {{KEY_KPMINUS, KEY_MINUS, BTN_DPAD_DOWN}, .action = "remove"},
-    {{KEY_KPASTERISK, KEY_PAGEUP, BTN_TR}, .action = "double"},
-    {{KEY_KPSLASH, KEY_PAGEDOWN, BTN_TL}, .action = "halve"},
-    {{KEY_KPENTER, KEY_ENTER, KEY_SPACE, BTN_START}, "pause", "resume", .not_in_kiosk = true},
+    {{KEY_KPPLUS, KEY_EQUAL, KEY_UP, BTN_DPAD_UP, KEY_KNOB_UP}, .action = "add"},
+    {{KEY_KPMINUS, KEY_MINUS, KEY_DOWN, BTN_DPAD_DOWN, KEY_KNOB_DOWN}, .action = "remove"},
+    {{KEY_KPASTERISK, KEY_PAGEUP, KEY_RIGHT, BTN_TR, BTN_PINKIE}, .action = "double"},
+    {{KEY_KPSLASH, KEY_PAGEDOWN, KEY_LEFT, BTN_TL, BTN_TOP2}, .action = "halve"},
+    {{KEY_KPENTER, KEY_ENTER, KEY_OK, KEY_SPACE, BTN_START, BTN_BASE4},
+     "pause",
+     "resume",
+     .not_in_kiosk = true},
     {{KEY_KPDOT, KEY_KPCOMMA, KEY_H}, .action = "hud"},
-    {{KEY_ESC, KEY_Q, BTN_SELECT}, "quit", .not_in_kiosk = true},
+    {{KEY_ESC, KEY_Q, BTN_SELECT, BTN_BASE3}, "quit", .not_in_kiosk = true},
     {{KEY_C}, "quit", .needs_ctrl = true, .not_in_kiosk = true},
 };
 
-static const uint16_t digit_codes[10][2] = {
-    {KEY_KP0, KEY_0}, {KEY_KP1, KEY_1}, {KEY_KP2, KEY_2}, {KEY_KP3, KEY_3}, {KEY_KP4, KEY_4},
-    {KEY_KP5, KEY_5}, {KEY_KP6, KEY_6}, {KEY_KP7, KEY_7}, {KEY_KP8, KEY_8}, {KEY_KP9, KEY_9},
+static const uint16_t digit_codes[10][3] = {
+    {KEY_KP0, KEY_0, KEY_NUMERIC_0}, {KEY_KP1, KEY_1, KEY_NUMERIC_1},
+    {KEY_KP2, KEY_2, KEY_NUMERIC_2}, {KEY_KP3, KEY_3, KEY_NUMERIC_3},
+    {KEY_KP4, KEY_4, KEY_NUMERIC_4}, {KEY_KP5, KEY_5, KEY_NUMERIC_5},
+    {KEY_KP6, KEY_6, KEY_NUMERIC_6}, {KEY_KP7, KEY_7, KEY_NUMERIC_7},
+    {KEY_KP8, KEY_8, KEY_NUMERIC_8}, {KEY_KP9, KEY_9, KEY_NUMERIC_9},
 };
 
 static const struct default_binding *find_default(struct key_press press)
@@ -60,7 +67,7 @@ static int digit_of(int code)
 
 static bool is_enter(int code)
 {
-    return code == KEY_KPENTER || code == KEY_ENTER;
+    return code == KEY_KPENTER || code == KEY_ENTER || code == KEY_OK;
 }
 
 /* Digits, letters, punctuation and the space bar. */

@@ -66,6 +66,35 @@ TEST(digits_and_enter_set_the_count_and_enter_alone_pauses)
     assert_string_equal(actions, "pause 0;");
 }
 
+static void expect_actions(const int *codes, size_t count, const char *expected)
+{
+    start(false);
+    for (size_t i = 0; i < count; i++)
+        press(codes[i], PERSON_MS);
+    assert_string_equal(actions, expected);
+}
+
+TEST(a_remote_control_types_a_count_and_steers_with_its_arrows)
+{
+    static const int codes[] = {KEY_NUMERIC_1, KEY_NUMERIC_9, KEY_NUMERIC_0, KEY_OK,  KEY_OK,
+                                KEY_UP,        KEY_DOWN,      KEY_RIGHT,     KEY_LEFT};
+    expect_actions(codes, COUNT_OF(codes), "count 190;pause 0;add 1;remove 1;double 0;halve 0;");
+}
+
+TEST(a_pad_with_joystick_buttons_has_shoulders_start_and_select)
+{
+    static const int codes[] = {BTN_PINKIE, BTN_TOP2, BTN_BASE4, BTN_TRIGGER, BTN_BASE3};
+    expect_actions(codes, COUNT_OF(codes), "double 0;halve 0;pause 0;quit 0;");
+}
+
+TEST(a_knob_adds_and_removes_at_any_speed)
+{
+    start(true);
+    for (int i = 0; i < 5; i++)
+        press(i < 4 ? KEY_KNOB_UP : KEY_KNOB_DOWN, 1);
+    assert_string_equal(actions, "add 1;add 1;add 1;add 1;remove 1;");
+}
+
 TEST(enter_resumes_a_paused_scene)
 {
     start(false);
@@ -146,6 +175,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(digits_and_enter_set_the_count_and_enter_alone_pauses),
+        cmocka_unit_test(a_remote_control_types_a_count_and_steers_with_its_arrows),
+        cmocka_unit_test(a_pad_with_joystick_buttons_has_shoulders_start_and_select),
+        cmocka_unit_test(a_knob_adds_and_removes_at_any_speed),
         cmocka_unit_test(enter_resumes_a_paused_scene),
         cmocka_unit_test(only_plus_and_minus_repeat_and_c_needs_ctrl),
         cmocka_unit_test(in_a_kiosk_no_default_key_quits_pauses_or_switches_console),

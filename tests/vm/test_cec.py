@@ -85,6 +85,13 @@ def test_the_player_becomes_the_active_source_gets_keys_and_releases_its_address
     assert not television.send("04")
 
 
+def test_the_remote_has_default_keys(stage, television):
+    kiosk = Kiosk(stage, "five", "--kiosk --cec")
+    television.await_player()
+    television.press("4", "2", "ok", "up", "right", "down", "right", "left", "right")
+    await_sprites(kiosk, 170)
+
+
 def test_probe_names_the_keys_and_a_player_keeps_the_power_key_from_the_system(stage, television):
     probe = stage.start("kmsprite probe --input --cec")
     television.await_player()
