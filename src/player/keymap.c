@@ -18,7 +18,7 @@
 
 /* BTN_TOP2, BTN_PINKIE, BTN_BASE3 and BTN_BASE4 are L, R, Select and Start on SNES-style pads. */
 static const struct default_binding {
-    uint16_t codes[6];
+    uint16_t codes[8];
     const char *action;
     const char *action_if_paused; /* or NULL for the same */
     bool needs_ctrl, not_in_kiosk;
