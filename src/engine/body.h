@@ -1,24 +1,47 @@
-/* A sprite as collisions see it, for the length of one tick. */
+/* A body is the copy of a sprite that one collision tick works on. */
 #pragma once
 
-#include "engine/layer.h"
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/fixed.h"
+#include "engine/pixel_mask.h"
 
 struct body {
-    const struct picture *picture;
-    fixed place[2];
-    int64_t velocity[2];   /* in 1/65536 px/s */
-    struct point at, next; /* where it is drawn now, and will be at the next tick */
-    uint32_t sprite;
-    uint32_t last_partner;   /* an index plus one */
-    uint8_t collision_index; /* which of the colliding groups it is of */
-    uint8_t turned_in_pass;  /* the last pass that changed its velocity, from 1; or 0 */
+    const struct pixel_mask *mask;
+    fixed position[2];
+    int64_t velocity[2];     /* in 1/65536 px/s */
+    struct point at, next;   /* the pixel that it is drawn at now, and at the next tick */
+    uint32_t sprite;         /* its index in its group */
+    uint32_t last_partner;   /* the index of the body that it last bounced off, plus one; or 0 */
+    uint8_t group;           /* its group's collision_index */
+    uint8_t bounced_in_pass; /* the last pass that changed its velocity, from 1; or 0 */
     bool is_wall;            /* it was at rest when the tick began */
 };
 
 typedef ARRAY(struct body) body_array;
 
-/* Appends a group's living sprites. There must be room. */
-void group_list_bodies(struct layer *layer, body_array *bodies);
+/* Sets `at` and `next` from the position and the velocity. */
+static inline void body_predict(struct body *body, int ticks_per_second)
+{
+    int next[2];
+    for (int axis = 0; axis < 2; axis++)
+        next[axis] = fixed_round(clamp64(
+            body->position[axis] + body->velocity[axis] / ticks_per_second, INT32_MIN, INT32_MAX));
+    body->at = (struct point){fixed_round(body->position[0]), fixed_round(body->position[1])};
+    body->next = (struct point){next[0], next[1]};
+}
 
-/* Sends a sprite on from where it is, at its body's velocity. */
-void group_steer(struct layer *layer, const struct body *body);
+/* The pixels that it moves in this tick, along its faster axis. */
+static inline int body_travel(const struct body *body)
+{
+    return max64(abs(body->next.x - body->at.x), abs(body->next.y - body->at.y));
+}
+
+/* Its box in the scene, grown by `margin` on every side. */
+static inline struct rect body_box(const struct body *body, int margin)
+{
+    struct rect box = body->mask->box;
+    return (struct rect){body->at.x + box.x - margin, body->at.y + box.y - margin,
+                         box.width + 2 * margin, box.height + 2 * margin};
+}

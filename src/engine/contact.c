@@ -2,60 +2,57 @@
 
 #include <stdlib.h>
 
-static inline struct rect shared_box(const struct picture *first, const struct picture *second,
-                                     struct point offset)
+#include "engine/work.h"
+
+/* A normal is scaled down to this length, so that its products with velocities fit in 64 bits. */
+#define MAX_NORMAL 1024
+
+static int overlap_at(const struct sweep *sweep, int x, int y, int64_t *work)
 {
-    struct rect box = second->box;
-    return rect_intersect(first->box,
-                          (struct rect){box.x + offset.x, box.y + offset.y, box.width, box.height});
+    return pixel_mask_overlap(sweep->first, sweep->second, (struct point){x, y}, work);
 }
 
-static const uint32_t *pixel_at(const struct picture *picture, int x, int y)
+/* The direction in which the overlap shrinks fastest. */
+static struct point gradient_normal(const struct sweep *sweep, struct point at, int64_t *work)
 {
-    return picture->pixels + (ptrdiff_t)(y - picture->box.y) * picture->stride + x - picture->box.x;
+    return (struct point){
+        overlap_at(sweep, at.x - 1, at.y, work) - overlap_at(sweep, at.x + 1, at.y, work),
+        overlap_at(sweep, at.x, at.y - 1, work) - overlap_at(sweep, at.x, at.y + 1, work)};
 }
 
-static int overlap(const struct picture *first, const struct picture *second, struct point offset)
+/* The direction to the nearest side of the first box, for an overlap that no step changes. */
+static struct point nearest_side_normal(struct rect first, struct rect second, struct point at)
 {
-    struct rect box = shared_box(first, second, offset);
-    int count = 0;
-    for (int y = box.y; box.width > 0 && y < box.y + box.height; y++) {
-        const uint32_t *a = pixel_at(first, box.x, y);
-        const uint32_t *b = pixel_at(second, box.x - offset.x, y - offset.y);
-        for (int x = 0; x < box.width; x++)
-            count += (a[x] & b[x]) >> 31;
-    }
-    return count;
+    /* From centre to centre, in half pixels. */
+    int x = 2 * (second.x + at.x - first.x) + second.width - first.width;
+    int y = 2 * (second.y + at.y - first.y) + second.height - first.height;
+    if (first.width + second.width - abs(x) <= first.height + second.height - abs(y))
+        return (struct point){x, 0};
+    return (struct point){0, y};
 }
 
-/* The way in which the overlap shrinks fastest. */
-static struct point way_out(const struct picture *first, const struct picture *second,
-                            struct point at)
+static struct contact contact_at(const struct sweep *sweep, struct point offset,
+                                 struct point normal)
 {
-    return (struct point){overlap(first, second, (struct point){at.x - 1, at.y}) -
-                              overlap(first, second, (struct point){at.x + 1, at.y}),
-                          overlap(first, second, (struct point){at.x, at.y - 1}) -
-                              overlap(first, second, (struct point){at.x, at.y + 1})};
-}
-
-/* For one that is so deep inside that no step changes the overlap: the nearest side of the box. */
-static struct point nearest_side(struct rect first, struct rect second, struct point at)
-{
-    /* In half pixels, from middle to middle. */
-    int across = 2 * (second.x + at.x - first.x) + second.width - first.width;
-    int down = 2 * (second.y + at.y - first.y) + second.height - first.height;
-    if (first.width + second.width - abs(across) <= first.height + second.height - abs(down))
-        return (struct point){across, 0};
-    return (struct point){0, down};
-}
-
-static struct contact contact_at(const struct picture *first, const struct picture *second,
-                                 struct point offset, struct point normal)
-{
-    struct rect box = shared_box(first, second, offset);
-    int shrink = max64(abs(normal.x), abs(normal.y)) / 1024 + 1;
-    return (struct contact){{normal.x / shrink, normal.y / shrink},
+    struct rect box = pixel_mask_shared_box(sweep->first, sweep->second, offset);
+    int divisor = max64(abs(normal.x), abs(normal.y)) / MAX_NORMAL + 1;
+    return (struct contact){{normal.x / divisor, normal.y / divisor},
                             {box.x + box.width / 2, box.y + box.height / 2}};
+}
+
+static bool is_zero(struct point point)
+{
+    return point.x == 0 && point.y == 0;
+}
+
+static enum contact_result contact_at_start(const struct sweep *sweep, struct contact *contact,
+                                            int64_t *work)
+{
+    struct point normal = gradient_normal(sweep, sweep->from, work);
+    if (is_zero(normal))
+        normal = nearest_side_normal(sweep->first->box, sweep->second->box, sweep->from);
+    *contact = contact_at(sweep, sweep->from, normal);
+    return is_zero(contact->normal) ? CONTACT_NONE : CONTACT_FOUND;
 }
 
 static int sign(int value)
@@ -63,44 +60,38 @@ static int sign(int value)
     return (value > 0) - (value < 0);
 }
 
-/* Whether the boxes come near each other anywhere on the way, as most do not. */
-static bool may_meet(struct rect first, struct rect second, struct point from, struct point to)
+/* One pixel along x or y, whichever keeps closer to the line. */
+static struct point next_step(const struct sweep *sweep, struct point at)
 {
-    int across = min64(first.x + first.width - second.x - min64(from.x, to.x),
-                       second.x + second.width + max64(from.x, to.x) - first.x);
-    int down = min64(first.y + first.height - second.y - min64(from.y, to.y),
-                     second.y + second.height + max64(from.y, to.y) - first.y);
-    return min64(across, down) > 0;
+    struct point to = sweep->to;
+    int64_t width = abs(to.x - sweep->from.x), height = abs(to.y - sweep->from.y);
+    if (at.y == to.y || (at.x != to.x && abs(to.x - at.x) * height >= abs(to.y - at.y) * width))
+        return (struct point){sign(to.x - at.x), 0};
+    return (struct point){0, sign(to.y - at.y)};
 }
 
-bool contact_find(const struct picture *first, const struct picture *second, struct point from,
-                  struct point to, const int64_t heading[2], struct contact *contact)
+enum contact_result contact_find(const struct sweep *sweep, struct point *progress,
+                                 struct contact *contact, int64_t *work)
 {
-    if (!may_meet(first->box, second->box, from, to))
-        return false;
-    if (overlap(first, second, from) > 0) {
-        struct point normal = way_out(first, second, from);
-        if (normal.x == 0 && normal.y == 0)
-            normal = nearest_side(first->box, second->box, from);
-        *contact = contact_at(first, second, from, normal);
-        return contact->normal.x != 0 || contact->normal.y != 0;
-    }
+    struct point from = sweep->from, at = {from.x + progress->x, from.y + progress->y};
+    if (is_zero(*progress) && overlap_at(sweep, from.x, from.y, work) > 0)
+        return contact_at_start(sweep, contact, work);
 
-    int64_t across = abs(to.x - from.x), down = abs(to.y - from.y);
-    for (struct point at = from; at.x != to.x || at.y != to.y;) {
-        bool sideways =
-            at.y == to.y || (at.x != to.x && abs(to.x - at.x) * down >= abs(to.y - at.y) * across);
-        struct point step = {sideways ? sign(to.x - at.x) : 0, sideways ? 0 : sign(to.y - at.y)};
-        struct point next = {at.x + step.x, at.y + step.y};
-        if (overlap(first, second, next) == 0) {
-            at = next;
-            continue;
+    while (at.x != sweep->to.x || at.y != sweep->to.y) {
+        struct point step = next_step(sweep, at), next = {at.x + step.x, at.y + step.y};
+        if (overlap_at(sweep, next.x, next.y, work) > 0) {
+            /* The normal is taken one step before the overlap, where a flat side's is exact. */
+            *contact = contact_at(sweep, next, gradient_normal(sweep, at, work));
+            struct point normal = contact->normal;
+            if (normal.x * sweep->velocity[0] + normal.y * sweep->velocity[1] >= 0)
+                contact->normal = (struct point){-step.x, -step.y};
+            return CONTACT_FOUND;
         }
-        /* Taken just before they overlap, so that a flat side gives an exactly square normal. */
-        *contact = contact_at(first, second, next, way_out(first, second, at));
-        if (contact->normal.x * heading[0] + contact->normal.y * heading[1] >= 0)
-            contact->normal = (struct point){-step.x, -step.y};
-        return true;
+        at = next;
+        if (!work_is_allowed(*work)) {
+            *progress = (struct point){at.x - from.x, at.y - from.y};
+            return CONTACT_UNFINISHED;
+        }
     }
-    return false;
+    return CONTACT_NONE;
 }

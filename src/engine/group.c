@@ -167,8 +167,7 @@ static void end_sprite(struct group *group, size_t index)
     size_t *count = &group->sprites.count;
     while (*count > 0 && group->class_of.items[*count - 1] == CLASS_ENDED)
         --*count;
-    if (*count > 2 * (size_t)group->living)
-        close_gaps(group);
+    group->tick_end = min64(group->tick_end, *count);
 }
 
 int64_t group_count(const struct layer *layer)
@@ -234,6 +233,9 @@ static struct action_list fire(struct layer *layer)
     layer->context->spot = (struct point){middle[0], middle[1]};
     layer->context->has_spot = true;
     end_sprite(group, index);
+    /* Only here, since an action can come during a collision tick, which holds sprites' indices. */
+    if (group->sprites.count > 2 * (size_t)group->living)
+        close_gaps(group);
     return group->plan->on_end;
 }
 

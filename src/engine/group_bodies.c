@@ -1,88 +1,112 @@
-/* A group's sprites to bodies, and back. */
-#include "engine/body.h"
+#include "engine/group_bodies.h"
+
 #include "engine/group_internal.h"
+#include "engine/work.h"
 
-/* From the scene, in pixels. */
-#define FAR 512
+/* A sprite that is this many pixels outside the scene and moving away no longer collides. */
+#define MAX_DISTANCE_OUTSIDE 512
 
-/* A speed of 1 in this pace, in 1/65536 px/s. */
-static struct ratio unit_of(const struct group *group, struct speed_unit unit)
+static struct ratio speed_scale(const struct group *group, struct speed_unit unit)
 {
+    if (!unit.per_frame)
+        return ratio_of(FIXED_ONE, unit.divisor);
     flicks refresh = clock_duration_of(&group->layer.context->clock, SUBFRAMES_PER_REFRESH);
-    if (unit.per_frame)
-        return (struct ratio){FIXED_ONE * FLICKS_PER_SECOND, unit.divisor * refresh};
-    return (struct ratio){FIXED_ONE, unit.divisor};
+    return ratio_of(FIXED_ONE * FLICKS_PER_SECOND, unit.divisor * refresh);
 }
 
-/* Far outside and flying on, it is out of the game. */
-static bool is_gone(const struct group *group, const struct body *body, struct size size)
+size_t group_bodies_begin(struct colliding_group *colliding)
+{
+    struct group *group = (struct group *)colliding->layer;
+    for (int i = 0; i < 2; i++)
+        colliding->speed_scales[i] = speed_scale(group, group->classes[i].unit);
+    group->tick_end = group->layer.resting ? 0 : group->sprites.count;
+    return group->layer.resting ? 0 : group->living;
+}
+
+static bool has_left_scene(const struct group *group, const struct body *body, struct size size)
 {
     for (int axis = 0; !group_is_cyclic(group) && axis < 2; axis++) {
-        int place = fixed_round(body->place[axis]);
-        if ((body->velocity[axis] < 0 && place + size_along(size, axis) < -FAR) ||
-            (body->velocity[axis] > 0 &&
-             place > size_along(group->layer.context->size, axis) + FAR))
+        int position = fixed_round(body->position[axis]);
+        int scene_end = size_along(group->layer.context->size, axis);
+        if (body->velocity[axis] < 0 && position + size_along(size, axis) < -MAX_DISTANCE_OUTSIDE)
+            return true;
+        if (body->velocity[axis] > 0 && position > scene_end + MAX_DISTANCE_OUTSIDE)
             return true;
     }
     return false;
 }
 
-void group_list_bodies(struct layer *layer, body_array *bodies)
+static void append_body(const struct colliding_group *colliding, size_t index, flicks age,
+                        body_array *bodies)
 {
-    struct group *group = (struct group *)layer;
-    flicks age = layer_age(layer).time;
-    const struct ratio units[] = {unit_of(group, group->classes[0].unit),
-                                  unit_of(group, group->classes[1].unit)};
-    for (size_t i = 0; i < group->sprites.count; i++) {
-        class_index index = group->class_of.items[i];
-        if (index == CLASS_ENDED)
-            continue;
-        const struct sprite *sprite = &group->sprites.items[i];
-        const struct sprite_class *sprite_class = group_class(group, index);
-        struct shown_frame frame = animation_at(&sprite_class->anim->animation, age - sprite->born);
-        struct body *body = &bodies->items[bodies->count++];
-        *body = (struct body){
-            .picture = group->plan->pictures[sprite_class->anim->first_picture + frame.picture],
-            .sprite = i,
-            .collision_index = group->plan->collision_index,
-        };
-        for (int axis = 0; axis < 2; axis++) {
-            int32_t speed = sprite->speed[axis];
-            if (group_is_cyclic(group) &&
-                cycle_is_returning(&sprite_class->cycles[axis], sprite->phase[axis], speed))
-                speed = -speed;
-            body->place[axis] = sprite_position(group, sprite_class, sprite, axis);
-            body->velocity[axis] = mul_div_round(speed, units[index % 2].num, units[index % 2].den);
-        }
-        bodies->count -= is_gone(group, body, sprite_class->anim->size);
+    struct group *group = (struct group *)colliding->layer;
+    const struct sprite *sprite = &group->sprites.items[index];
+    const struct sprite_class *sprite_class = group_class(group, group->class_of.items[index]);
+    const struct sprite_anim *anim = sprite_class->anim;
+    struct ratio scale = colliding->speed_scales[group->class_of.items[index] % 2];
+    struct shown_frame frame = animation_at(&anim->animation, age - sprite->born);
+    struct body *body = &bodies->items[bodies->count];
+    *body = (struct body){
+        .mask = &colliding->masks[anim->first_picture + frame.picture],
+        .sprite = index,
+        .group = group->plan->collision_index,
+    };
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t speed = sprite->speed[axis];
+        if (group_is_cyclic(group) &&
+            cycle_is_returning(&sprite_class->cycles[axis], sprite->phase[axis], speed))
+            speed = -speed;
+        body->position[axis] = sprite_position(group, sprite_class, sprite, axis);
+        body->velocity[axis] =
+            scale.den == 1 ? speed * scale.num : mul_div_round(speed, scale.num, scale.den);
     }
+    body->is_wall = body->velocity[0] == 0 && body->velocity[1] == 0;
+    bodies->count += !has_left_scene(group, body, anim->size);
 }
 
-/* An axis at rest ignores the edge. If it moved now, the edge would pull it into the area at once.
- */
-static bool rests_outside(const struct group *group, const struct body *body, int axis)
+bool group_bodies_resume(const struct colliding_group *colliding, size_t *next, body_array *bodies,
+                         int64_t *work)
 {
+    const struct group *group = (struct group *)colliding->layer;
+    flicks age = layer_age(colliding->layer).time;
+    for (; *next < group->tick_end && work_is_allowed(*work); ++*next) {
+        if (group->class_of.items[*next] != CLASS_ENDED)
+            append_body(colliding, *next, age, bodies);
+        *work += WORK_PER_SPRITE;
+    }
+    return *next >= group->tick_end;
+}
+
+/*
+ * On an axis with no speed a sprite may lie outside its area. It must not gain speed on that axis,
+ * or `bounce` and `wrap` would make it jump into the area.
+ */
+static bool is_pinned_outside(const struct group *group, const struct body *body, int axis)
+{
+    if (!group_is_cyclic(group) || group->sprites.items[body->sprite].speed[axis] != 0)
+        return false;
     const struct sprite_anim *anim = group->classes[group->class_of.items[body->sprite]].anim;
     struct rect area = layer_area(&group->layer, group->plan->area);
     int extent = size_along(anim->size, axis), length = rect_along(area, axis);
-    int place = fixed_round(body->place[axis]) - rect_from(area, axis);
-    if (!group_is_cyclic(group) || group->sprites.items[body->sprite].speed[axis] != 0)
-        return false;
-    return group->plan->edge == EDGE_WRAP ? place < -extent || place > length
-                                          : place < 0 || place > max64(length - extent, 0);
+    int position = fixed_round(body->position[axis]) - rect_from(area, axis);
+    return group->plan->edge == EDGE_WRAP ? position < -extent || position > length
+                                          : position < 0 || position > max64(length - extent, 0);
 }
 
-void group_steer(struct layer *layer, const struct body *body)
+void group_bodies_apply(const struct colliding_group *colliding, const struct body *body)
 {
-    struct group *group = (struct group *)layer;
-    struct ratio scale = unit_of(group, group->classes[group->class_of.items[body->sprite]].unit);
+    struct group *group = (struct group *)colliding->layer;
+    if (body->sprite >= group->tick_end)
+        return;
+    struct ratio scale = colliding->speed_scales[group->class_of.items[body->sprite] % 2];
     int32_t speeds[2] = {0, 0};
     for (int axis = 0; axis < 2; axis++)
-        if (!rests_outside(group, body, axis))
+        if (!is_pinned_outside(group, body, axis))
             speeds[axis] = clamp64(mul_div_round(body->velocity[axis], scale.den, scale.num),
                                    -INT32_MAX, INT32_MAX);
+    /* A sprite that a bounce stops keeps the least speed, so that it does not become a wall. */
     if (speeds[0] == 0 && speeds[1] == 0)
-        speeds[rests_outside(group, body, 0)] = 1; /* one that has been stopped dead is no wall */
-    group_launch(group, body->sprite, body->place, speeds);
+        speeds[is_pinned_outside(group, body, 0)] = 1;
+    group_launch(group, body->sprite, body->position, speeds);
     group->touched = true;
 }

@@ -43,6 +43,7 @@ struct group {
     ARRAY(struct sprite) sprites;
     ARRAY(class_index) class_of;
     int64_t living;
+    size_t tick_end; /* the sprites before this index existed when the last collision tick began */
     size_t next_anim;
     bool touched;            /* a sprite has come or gone since the start */
     struct event_queue ends; /* by sprite; unused if none can end */

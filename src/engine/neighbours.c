@@ -1,185 +1,256 @@
 #include "engine/neighbours.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "engine/work.h"
 
-/* Bodies in one heap, as when all start at one place, are not all paired with each other. */
-#define MOST_PARTNERS 48
-#define PAIRS_PER_BODY 8
+/* A tick with more pairs than this is crowded. */
+#define MAX_PAIRS_PER_BODY 8
+#define SPARE_PAIRS 2048
 
-/* How many times faster than the fastest a body may become by the bounces of one tick. */
-#define MOST_GAIN 3
-
-struct cell_grid {
-    struct point origin;
-    int shift;
-    struct size cells;
-    int wall_margin;
+/* For one body against one run: the boxes that are tested, and how many of them may intersect. */
+struct limits {
+    size_t candidates;
+    int partners;
 };
 
-/* A cell's occupants of one party that are all walls, or all not. */
+/* A tick that goes over these limits is crowded. */
+static const struct limits full_limits = {.candidates = 512, .partners = 48};
+
+/* A crowded tick ignores what lies beyond these. */
+static const struct limits crowd_limits = {.candidates = 32, .partners = 6};
+
+/* The entries of one cell that are of the same group, and are all walls or all moving. */
 struct run {
-    const struct occupant *first, *end;
+    const struct grid_entry *first, *end;
 };
 
-static int travel_of(const struct body *body)
+enum pairing {
+    PAIRING_DONE,
+    PAIRING_UNFINISHED,
+    PAIRING_CROWDED,
+    PAIRING_NO_MEMORY,
+};
+
+static enum neighbours_phase start_search(struct neighbours *neighbours, bool crowded)
 {
-    return max64(abs(body->next.x - body->at.x), abs(body->next.y - body->at.y));
+    neighbours->crowded = crowded;
+    neighbours->pairs.count = neighbours->wall_pairs.count = 0;
+    neighbours->cursor = (struct pairing_cursor){0};
+    grid_begin(&neighbours->grid, neighbours->query.bodies, crowded, neighbours->query.scene);
+    return NEIGHBOURS_BUILDING_GRID;
 }
 
-/*
- * Its box, grown on every side by a tick's travel, since a bounce may send it any way. A wall must
- * also be found by a slow neighbour that a fast one is about to hit.
- */
-static struct rect reach_of(const struct body *body, struct cell_grid grid)
+void neighbours_begin(struct neighbours *neighbours, struct neighbour_query query)
 {
-    int margin = body->is_wall ? grid.wall_margin : travel_of(body);
-    struct rect box = body->picture->box;
-    return (struct rect){body->at.x + box.x - margin, body->at.y + box.y - margin,
-                         box.width + 2 * margin, box.height + 2 * margin};
+    neighbours->query = query;
+    neighbours->phase = start_search(neighbours, false);
+    /* Room for the usual numbers, so that a steady scene does not allocate. */
+    size_t count = query.bodies->count, spare = 2 * (size_t)full_limits.partners;
+    if (!array_reserve(&neighbours->pairs, MAX_PAIRS_PER_BODY * count + spare) ||
+        !array_reserve(&neighbours->wall_pairs, count + spare))
+        neighbours->phase = NEIGHBOURS_DONE;
 }
 
-/* Over all the bodies: cells about twice as wide as the average one, and at most four for each. */
-static struct cell_grid choose_grid(const body_array *bodies)
+static enum neighbours_phase build_grid(struct neighbours *neighbours, int64_t *work)
 {
-    int64_t sides = 0, longest_travel = 1;
-    struct point low = bodies->items[0].at, high = low;
-    for (const struct body *body = bodies->items; body < bodies->items + bodies->count; body++) {
-        sides += body->picture->box.width + body->picture->box.height;
-        longest_travel = max64(longest_travel, travel_of(body));
-        low = (struct point){min64(low.x, body->at.x), min64(low.y, body->at.y)};
-        high = (struct point){max64(high.x, body->at.x), max64(high.y, body->at.y)};
-    }
-    for (int shift = 3;; shift++) {
-        struct size cells = {((high.x - low.x) >> shift) + 1, ((high.y - low.y) >> shift) + 1};
-        if ((int64_t)bodies->count << shift >= sides &&
-            (size_t)cells.width * cells.height <= 4 * bodies->count)
-            return (struct cell_grid){low, shift, cells, MOST_GAIN * longest_travel};
-    }
-}
-
-/* What lies off the grid counts for the nearest cell. */
-static struct point cell_of(struct cell_grid grid, int x, int y)
-{
-    return (struct point){clamp64((x - grid.origin.x) >> grid.shift, 0, grid.cells.width - 1),
-                          clamp64((y - grid.origin.y) >> grid.shift, 0, grid.cells.height - 1)};
-}
-
-/* Counts the walls, or the others, in their cells; and if there are occupants, files them there. */
-static void file_bodies(const body_array *bodies, bool walls, struct cell_grid grid, uint32_t *ends,
-                        struct occupant *occupants)
-{
-    for (size_t i = 0; i < bodies->count; i++) {
-        const struct body *body = &bodies->items[i];
-        if (body->is_wall != walls)
-            continue;
-        struct rect reach = reach_of(body, grid);
-        struct point first = cell_of(grid, reach.x, reach.y);
-        struct point last = cell_of(grid, reach.x + reach.width - 1, reach.y + reach.height - 1);
-        for (int y = first.y; y <= last.y; y++) {
-            for (int x = first.x; x <= last.x; x++) {
-                uint32_t place = ends[y * grid.cells.width + x]++;
-                if (occupants)
-                    occupants[place] = (struct occupant){
-                        reach, i, body->collision_index, walls, x == first.x, y == first.y};
-            }
-        }
+    switch (grid_resume(&neighbours->grid, work)) {
+    case GRID_READY:
+        return NEIGHBOURS_PAIRING_CELLS;
+    case GRID_OVERFULL:
+        return start_search(neighbours, true);
+    case GRID_NO_MEMORY:
+        return NEIGHBOURS_DONE;
+    default:
+        return NEIGHBOURS_BUILDING_GRID;
     }
 }
 
-static struct run run_from(const struct occupant *first, const struct occupant *cell_end)
+static bool groups_collide(const struct neighbours *neighbours, int a, int b)
 {
-    struct run run = {first, first};
-    while (run.end < cell_end && run.end->collision_index == first->collision_index &&
-           run.end->is_wall == first->is_wall)
-        run.end++;
-    return run;
+    return neighbours->query.collision_masks[a] >> b & 1;
 }
 
-static int reaches_meet(struct rect a, struct rect b)
+/* 1 or 0, computed without a branch, because these branches are unpredictable. */
+static int boxes_intersect(struct rect a, struct rect b)
 {
     return (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) &
            (b.y < a.y + a.height);
 }
 
-/* Partners come from the shorter run, so that a heap never hides a lone body from its sprites. */
-static bool pair_runs(pair_array *pairs, struct run earlier, struct run later)
+static struct pair pair_of(uint32_t a, uint32_t b)
 {
-    bool same = earlier.first == later.first;
-    bool swapped = earlier.end - earlier.first < later.end - later.first;
-    struct run many = swapped ? later : earlier, few = swapped ? earlier : later;
-    for (const struct occupant *a = many.first; a < many.end; a++) {
-        if (pairs->capacity <= pairs->count + MOST_PARTNERS &&
-            !array_reserve(pairs, 2 * (pairs->count + MOST_PARTNERS)))
-            return false;
-        const struct occupant *b = same ? a + 1 : few.first;
-        for (int partners = 0; b < few.end && partners < MOST_PARTNERS; b++) {
-            /* Without a branch, since no processor can guess these. Of the cells that two share,
-             * they pair up in the first. */
-            int meet = reaches_meet(a->reach, b->reach);
-            pairs->items[pairs->count] =
-                (struct pair){min64(a->body, b->body), max64(a->body, b->body)};
-            pairs->count +=
-                meet & (a->starts_column | b->starts_column) & (a->starts_row | b->starts_row);
-            partners += meet;
+    return (struct pair){min64(a, b), max64(a, b)};
+}
+
+static bool share_run(const struct grid_entry *a, const struct grid_entry *b)
+{
+    return a->group == b->group && a->is_wall == b->is_wall;
+}
+
+/* A cell can hold every body, so the run's end is found by bisection. */
+static struct run run_from(const struct grid_entry *first, const struct grid_entry *cell_end)
+{
+    const struct grid_entry *inside = first, *outside = cell_end - 1;
+    if (share_run(first, outside))
+        return (struct run){first, cell_end};
+    while (outside - inside > 1) {
+        const struct grid_entry *middle = inside + (outside - inside) / 2;
+        *(share_run(first, middle) ? &inside : &outside) = middle;
+    }
+    return (struct run){first, outside};
+}
+
+static size_t run_length(struct run run)
+{
+    return run.end - run.first;
+}
+
+/* Pairs an entry with up to `max_partners` candidates. False if that leaves some untested. */
+static bool pair_entry(pair_array *pairs, struct grid_entry entry, struct run candidates,
+                       int max_partners, int64_t *work)
+{
+    const struct grid_entry *other = candidates.first;
+    size_t count = pairs->count;
+    for (int partners = 0; other < candidates.end && partners < max_partners; other++) {
+        int intersect = boxes_intersect(entry.reach, other->reach);
+        pairs->items[count] = pair_of(entry.body, other->body);
+        /* Two bodies can share several cells. The pair is kept only in the first of them. */
+        count += intersect & (entry.starts_column | other->starts_column) &
+                 (entry.starts_row | other->starts_row);
+        partners += intersect;
+    }
+    pairs->count = count;
+    *work += WORK_PER_VISIT + (other - candidates.first) * 2 * WORK_PER_ELEMENT;
+    return other == candidates.end;
+}
+
+/* In a crowd: the part of a run that is tested, which starts at a place that `index` chooses. */
+static struct run crowd_candidates(struct run run, size_t index)
+{
+    if (run_length(run) <= crowd_limits.candidates)
+        return run;
+    run.first += index % (run_length(run) - crowd_limits.candidates + 1);
+    return (struct run){run.first, run.first + crowd_limits.candidates};
+}
+
+/* Each entry of the longer run takes partners from the shorter, so a lone body meets them all. */
+static enum pairing pair_runs(struct neighbours *neighbours, struct run a, struct run b,
+                              int64_t *work)
+{
+    bool crowded = neighbours->crowded, same = a.first == b.first;
+    int max_partners = crowded ? crowd_limits.partners : full_limits.partners;
+    pair_array *pairs = a.first->is_wall ? &neighbours->wall_pairs : &neighbours->pairs;
+    struct run longer = run_length(a) < run_length(b) ? b : a;
+    struct run shorter = run_length(a) < run_length(b) ? a : b;
+    if (!crowded && run_length(shorter) > full_limits.candidates)
+        return PAIRING_CROWDED;
+
+    for (size_t i = neighbours->cursor.paired; i < run_length(longer) - same; i++) {
+        if (!work_is_allowed(*work)) {
+            neighbours->cursor.paired = i;
+            return PAIRING_UNFINISHED;
+        }
+        if (pairs->capacity <= pairs->count + max_partners &&
+            !array_reserve(pairs, 2 * (pairs->count + max_partners)))
+            return PAIRING_NO_MEMORY;
+        const struct grid_entry *entry = &longer.first[i];
+        struct run candidates = {same ? entry + 1 : shorter.first, shorter.end};
+        if (crowded)
+            candidates = crowd_candidates(candidates, same ? 0 : i);
+        if (!pair_entry(pairs, *entry, candidates, max_partners, work) && !crowded)
+            return PAIRING_CROWDED;
+    }
+    neighbours->cursor.paired = 0;
+    size_t max_pairs = MAX_PAIRS_PER_BODY * neighbours->query.bodies->count + SPARE_PAIRS;
+    bool too_many = neighbours->pairs.count + neighbours->wall_pairs.count > max_pairs;
+    return too_many && !crowded ? PAIRING_CROWDED : PAIRING_DONE;
+}
+
+/* Pairs each run of the cursor's cell with itself and with the runs after it. */
+static enum pairing pair_cell(struct neighbours *neighbours, int64_t *work)
+{
+    struct pairing_cursor *cursor = &neighbours->cursor;
+    const struct grid_entry *entries = neighbours->grid.entries.items;
+    size_t end = neighbours->grid.cell_ends.items[cursor->cell];
+    while (cursor->first_run + 1 < end) {
+        struct run a = run_from(entries + cursor->first_run, entries + end);
+        while (cursor->second_run < end) {
+            struct run b = run_from(entries + cursor->second_run, entries + end);
+            *work += WORK_PER_VISIT;
+            if (!b.first->is_wall && groups_collide(neighbours, a.first->group, b.first->group)) {
+                enum pairing result = pair_runs(neighbours, a, b, work);
+                if (result != PAIRING_DONE)
+                    return result;
+            }
+            cursor->second_run = b.end - entries;
+        }
+        cursor->first_run = cursor->second_run = a.end - entries;
+    }
+    cursor->first_run = cursor->second_run = end;
+    *work += WORK_PER_ELEMENT;
+    return PAIRING_DONE;
+}
+
+static enum neighbours_phase pair_cells(struct neighbours *neighbours, int64_t *work)
+{
+    for (; neighbours->cursor.cell < neighbours->grid.cell_ends.count; neighbours->cursor.cell++) {
+        enum pairing result =
+            work_is_allowed(*work) ? pair_cell(neighbours, work) : PAIRING_UNFINISHED;
+        if (result == PAIRING_CROWDED)
+            return start_search(neighbours, true);
+        if (result != PAIRING_DONE)
+            return result == PAIRING_UNFINISHED ? NEIGHBOURS_PAIRING_CELLS : NEIGHBOURS_DONE;
+    }
+    if (!neighbours->crowded || !neighbours->grid.build.has_walls)
+        return NEIGHBOURS_DONE;
+    wall_set_begin(&neighbours->walls, neighbours->query.bodies, neighbours->query.group_count);
+    return NEIGHBOURS_LISTING_WALLS;
+}
+
+static enum neighbours_phase list_walls(struct neighbours *neighbours, int64_t *work)
+{
+    enum wall_set_phase phase = wall_set_resume(&neighbours->walls, work);
+    if (phase < WALL_SET_READY)
+        return NEIGHBOURS_LISTING_WALLS;
+    return phase == WALL_SET_READY ? NEIGHBOURS_PAIRING_WALLS : NEIGHBOURS_DONE;
+}
+
+static enum neighbours_phase pair_walls(struct neighbours *neighbours, int64_t *work)
+{
+    const body_array *bodies = neighbours->query.bodies;
+    const struct wall_set *set = &neighbours->walls;
+    for (size_t *i = &neighbours->cursor.body; *i < bodies->count; ++*i, *work += WORK_PER_VISIT) {
+        if (!work_is_allowed(*work))
+            return NEIGHBOURS_PAIRING_WALLS;
+        const struct body *body = &bodies->items[*i];
+        struct rect reach = grid_reach(&neighbours->grid, body);
+        for (size_t n = 0; !body->is_wall && n < set->walls.count; n++, *work += WORK_PER_VISIT) {
+            const struct body *wall = &bodies->items[set->walls.items[n]];
+            if (groups_collide(neighbours, wall->group, body->group) &&
+                boxes_intersect(reach, grid_reach(&neighbours->grid, wall)) &&
+                !array_push(&neighbours->wall_pairs, pair_of(*i, set->walls.items[n])))
+                return NEIGHBOURS_DONE;
         }
     }
-    return true;
+    return NEIGHBOURS_DONE;
 }
 
-static bool pair_up(struct neighbours *neighbours, size_t cell, const uint64_t *collision_mask)
+bool neighbours_resume(struct neighbours *neighbours, int64_t *work)
 {
-    const uint32_t *ends = neighbours->cell_ends.items;
-    const struct occupant *first = neighbours->occupants.items + (cell ? ends[cell - 1] : 0);
-    const struct occupant *end = neighbours->occupants.items + ends[cell];
-    for (struct run a = {first, first}; a.end + 1 < end;) {
-        a = run_from(a.end, end);
-        pair_array *pairs = a.first->is_wall ? &neighbours->wall_pairs : &neighbours->pairs;
-        for (struct run b = a; b.first < end; b = run_from(b.end, end))
-            if (!b.first->is_wall &&
-                collision_mask[a.first->collision_index] >> b.first->collision_index & 1 &&
-                !pair_runs(pairs, a, b))
-                return false;
-    }
-    return true;
-}
-
-bool neighbours_find(struct neighbours *neighbours, const body_array *bodies,
-                     const uint64_t *collision_mask)
-{
-    neighbours->pairs.count = neighbours->wall_pairs.count = 0;
-    if (bodies->count < 2)
-        return true;
-    struct cell_grid grid = choose_grid(bodies);
-    size_t cell_count = (size_t)grid.cells.width * grid.cells.height;
-    if (!array_reserve(&neighbours->cell_ends, 4 * bodies->count) ||
-        !array_reserve(&neighbours->pairs,
-                       PAIRS_PER_BODY * bodies->count + 2 * (size_t)MOST_PARTNERS) ||
-        !array_reserve(&neighbours->wall_pairs, bodies->count + 2 * (size_t)MOST_PARTNERS))
-        return false;
-    uint32_t *ends = memset(neighbours->cell_ends.items, 0, cell_count * sizeof *ends);
-    file_bodies(bodies, true, grid, ends, NULL);
-    file_bodies(bodies, false, grid, ends, NULL);
-    uint64_t total = 0;
-    for (size_t cell = 0; cell < cell_count; cell++) {
-        total += ends[cell];
-        ends[cell] = total - ends[cell];
-    }
-    if (total > INT32_MAX ||
-        !array_reserve(&neighbours->occupants, max64(total, 4 * bodies->count)))
-        return false;
-    file_bodies(bodies, true, grid, ends, neighbours->occupants.items);
-    file_bodies(bodies, false, grid, ends, neighbours->occupants.items);
-    for (size_t cell = 0; cell < cell_count; cell++)
-        if (!pair_up(neighbours, cell, collision_mask))
-            return false;
-    return true;
+    static enum neighbours_phase (*const phases[])(struct neighbours *, int64_t *) = {
+        [NEIGHBOURS_BUILDING_GRID] = build_grid,
+        [NEIGHBOURS_PAIRING_CELLS] = pair_cells,
+        [NEIGHBOURS_LISTING_WALLS] = list_walls,
+        [NEIGHBOURS_PAIRING_WALLS] = pair_walls,
+    };
+    while (neighbours->phase != NEIGHBOURS_DONE && work_is_allowed(*work))
+        neighbours->phase = phases[neighbours->phase](neighbours, work);
+    return neighbours->phase == NEIGHBOURS_DONE;
 }
 
 void neighbours_finish(struct neighbours *neighbours)
 {
     free(neighbours->pairs.items);
     free(neighbours->wall_pairs.items);
-    free(neighbours->cell_ends.items);
-    free(neighbours->occupants.items);
+    grid_finish(&neighbours->grid);
+    wall_set_finish(&neighbours->walls);
 }

@@ -6,9 +6,7 @@
 #include "engine/event_queue.h"
 #include "engine/group.h"
 #include "engine/timer.h"
-
-/* Events, and sprites added or removed, in one call of world_advance(). */
-#define WORK_LIMIT 20000
+#include "engine/work.h"
 
 /* Room for this many effects is reserved, so that a steady frame allocates nothing. */
 #define RESERVED_EFFECTS 16
@@ -25,7 +23,6 @@ struct world {
     struct event_source *sources;
     struct event_queue by_scene_time, by_clock_time;
     struct collider collider;
-    flicks next_tick;    /* the collider does not run before this scene time */
     flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
     int64_t work;
     struct layer *touched; /* the layer that took the touch in progress */
@@ -79,9 +76,8 @@ static uint32_t collider_order(const struct world *world)
 
 static void schedule_collider(struct world *world)
 {
-    flicks from = max64(world->context.clock.now.time, world->next_tick);
     event_queue_set(&world->by_scene_time, collider_order(world),
-                    collider_tick_from(&world->collider, from));
+                    collider_next_tick(&world->collider));
 }
 
 static bool create_sources(struct world *world)
@@ -107,7 +103,8 @@ static bool create_sources(struct world *world)
         timer_at(world, i)->plan = &plan->timers[i];
         world_reset_timer(world, i, plan->timers[i].running);
     }
-    collider_init(&world->collider, &world->context, plan->layer_count);
+    if (!collider_init(&world->collider, &world->context, plan->layer_count))
+        return false;
     schedule_collider(world);
     return true;
 }
@@ -175,9 +172,9 @@ const struct point *world_event_position(const struct world *world)
     return world->context.has_spot ? &world->context.spot : NULL;
 }
 
-void world_add_work(struct world *world, int64_t units)
+void world_add_work(struct world *world, int64_t sprites)
 {
-    world->work += units;
+    world->work += sprites * WORK_PER_SPRITE;
 }
 
 void world_report_timers(struct world *world)
@@ -197,12 +194,12 @@ bool world_next_effect(struct world *world, struct effect *effect)
 
 bool world_run_action(struct world *world, const struct action *action)
 {
-    world->work++;
+    world->work += WORK_PER_ACTION;
     if (!action->type->run)
         return array_push(&world->effects, (struct effect){.action = action});
     world->steady_until = -1;
-    if (world->collider.group_count > 0)
-        schedule_collider(world); /* it has no event while nothing moves */
+    collider_wake(&world->collider);
+    schedule_collider(world); /* it has no event while nothing moves */
     return action->type->run(world, action);
 }
 
@@ -222,23 +219,19 @@ static void run_actions_at(struct world *world, struct action_list actions, stru
     run_actions(world, actions);
 }
 
+/* Runs the collision tick that is due, until it ends, queues an effect or reaches the work limit.
+ */
 static void collide(struct world *world)
 {
-    const struct collider *collider = &world->collider;
-    world->next_tick = world->context.clock.now.time + 1;
-    event_queue_set(&world->by_scene_time, collider_order(world), NEVER);
-    if (collider_tick(&world->collider))
-        schedule_collider(world);
-    world->work += collider->bodies.count;
-    for (size_t collision_index = 0; collision_index < collider->group_count; collision_index++)
-        world_schedule_layer(world, collider->groups[collision_index]);
-
-    for (size_t i = 0; i < collider->hits.count; i++) {
-        struct hit hit = collider->hits.items[i];
+    struct collider *collider = &world->collider;
+    struct hit hit;
+    while (world->effects.count == 0 && collider_resume(collider, &hit, &world->work)) {
         for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++)
-            run_actions_at(world, group_plan_of(collider->groups[hit.groups[side]]->plan)->on_hit,
-                           hit.spot);
+            run_actions_at(world, collider->groups[hit.groups[side]].plan->on_hit, hit.position);
     }
+    for (size_t i = 0; i < collider->group_count; i++)
+        world_schedule_layer(world, collider->groups[i].layer);
+    schedule_collider(world);
 }
 
 void world_touch(struct world *world, enum touch_phase phase, struct point at)
@@ -279,7 +272,12 @@ static void fire(struct world *world, struct event_source *source)
 bool world_advance(struct world *world, flicks clock_time)
 {
     struct world_clock *clock = &world->context.clock;
-    for (world->work = 0; world->work < WORK_LIMIT && world->effects.count == 0; world->work++) {
+    for (world->work = 0; work_is_allowed(world->work) && world->effects.count == 0;
+         world->work += WORK_PER_EVENT) {
+        if (collider_is_in_tick(&world->collider)) {
+            collide(world);
+            continue;
+        }
         struct event timed = event_queue_first(&world->by_scene_time);
         struct event idle = event_queue_first(&world->by_clock_time);
         struct event next = {clock_time_at(clock, timed.due), timed.id};
@@ -328,6 +326,7 @@ flicks world_steady_until(const struct world *world)
 
 void world_copy_state(struct world *world, struct world *old)
 {
+    collider_copy_state(&world->collider, &old->collider);
     world->context.clock = old->context.clock;
     world->context.sprite_count = old->context.sprite_count;
     for (size_t i = 0; i < world->plan->layer_count; i++) {
@@ -340,7 +339,6 @@ void world_copy_state(struct world *world, struct world *old)
         timer->plan = &world->plan->timers[i];
         schedule_timer(world, timer);
     }
-    world->next_tick = old->next_tick;
     schedule_collider(world);
 }
 

@@ -82,5 +82,5 @@ void world_set_paused(struct world *world, bool paused);
 /* Where the tap, hit or end that caused the running action happened. NULL for other causes. */
 const struct point *world_event_position(const struct world *world);
 
-/* Counts work towards WORK_LIMIT. A unit is about what it costs to add one sprite. */
-void world_add_work(struct world *world, int64_t units);
+/* Counts work towards WORK_LIMIT: as much as it takes to add this many sprites. */
+void world_add_work(struct world *world, int64_t sprites);

@@ -45,12 +45,30 @@ def test_a_thin_wall_stands_and_nothing_tunnels(studio, velocity):
 
 @pytest.mark.parametrize("crowd_keys",
                          ["speed = 20..900\ncollide = a, b", "speed = 5..300\ncollide = b"])
-def test_no_member_of_a_heap_gets_through_a_thin_wall(studio, crowd_keys):
+def test_no_sprite_of_a_heap_gets_through_a_thin_wall(studio, crowd_keys):
     studio.block("blue.png", BLUE, (1, 100))
     show = scene(studio, f"[sprite a]\nimage = red\ncount = 70\nposition = 88, 40\n{crowd_keys}\n"
                          "[sprite b]\nimage = blue\nposition = 100, 0")
     red = (studio.frame(show, "--start", "10s") == RED).all(axis=2)
     assert red[:, :100].sum() > 3000 and not red[:, 100:].any()
+
+
+@pytest.mark.parametrize("bricks", [1500, 9000])
+@pytest.mark.parametrize("collide", ["a, bricks", "bricks"])
+def test_no_sprite_of_a_crowd_gets_through_a_wall_of_many_bricks(studio, bricks, collide):
+    show = scene(studio, f"[sprite bricks]\nimage = green\ncount = {bricks}\nposition = random\n"
+                         "area = 100, 0, 1x100\n[sprite a]\nimage = red\ncount = 1000\n"
+                         f"position = 88, 40\nspeed = 20..400\ncollide = {collide}")
+    red = (studio.frame(show, "--start", "1s") == RED).all(axis=2)
+    assert red[:, :100].sum() > 8000 and not red[:, 100:].any()
+
+
+def test_sprites_beside_a_crowd_still_bounce_off_each_other(studio):
+    show = scene(studio, pair("position = 50, 40\nvelocity = 30, 0",
+                              "position = 70, 43\nvelocity = -10, 0")
+                 + "[sprite heap]\nimage = green\ncount = 1000\nposition = random\n"
+                   "area = 190, 0, 3x3\nspeed = 10..20\ncollide = heap, a")
+    assert steps(studio, show, "1s", RED) == (-10, 0)
 
 
 def test_a_wall_of_many_small_bricks_is_as_good_as_one_piece(studio):

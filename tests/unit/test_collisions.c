@@ -23,6 +23,7 @@ static void start_random(struct trial *trial, uint64_t seed, struct picture *con
     for (int i = 0; i < EMITTER; i++) {
         struct group_plan *group = &trial->groups[i];
         group->pictures = pictures;
+        group->picture_count = TRIAL_FRAMES;
         group->collision_index = i;
         group->collision_mask = (1 << EMITTER) - 1;
         group->on_hit = trial_action(trial, burst);
