@@ -230,8 +230,8 @@ static struct action_list fire(struct layer *layer)
         middle[axis] =
             fixed_round(sprite_position(group, sprite_class, &group->sprites.items[index], axis)) +
             size_along(sprite_class->anim->size, axis) / 2;
-    layer->context->spot = (struct point){middle[0], middle[1]};
-    layer->context->has_spot = true;
+    layer->context->event_position = (struct point){middle[0], middle[1]};
+    layer->context->has_event_position = true;
     end_sprite(group, index);
     /* Only here, since an action can come during a collision tick, which holds sprites' indices. */
     if (group->sprites.count > 2 * (size_t)group->living)

@@ -14,7 +14,7 @@ struct group_plan {
     int32_t extra; /* and these are added at once */
     int32_t min, max;
 
-    /* A pace with a zero divisor marks the one that was not given. */
+    /* Of these two, one that was not given has a unit whose divisor is 0. */
     struct velocity velocity;
     struct speed_range speed;
     enum edge edge;

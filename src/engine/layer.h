@@ -20,8 +20,8 @@ struct layer_context {
     struct burst_budget bursts;
     struct layer **layers; /* as in the plan */
     /* Where the hit, the tap or the end happened whose actions are being done. */
-    struct point spot;
-    bool has_spot;
+    struct point event_position;
+    bool has_event_position;
 };
 
 /* What a finger, or a mouse with its button held, is doing. */

@@ -169,7 +169,7 @@ void world_set_paused(struct world *world, bool paused)
 
 const struct point *world_event_position(const struct world *world)
 {
-    return world->context.has_spot ? &world->context.spot : NULL;
+    return world->context.has_event_position ? &world->context.event_position : NULL;
 }
 
 void world_add_work(struct world *world, int64_t sprites)
@@ -209,13 +209,13 @@ static void run_actions(struct world *world, struct action_list actions)
     world->steady_until = -1;
     for (size_t i = 0; i < actions.count; i++)
         world_run_action(world, &actions.items[i]);
-    world->context.has_spot = false;
+    world->context.has_event_position = false;
 }
 
-static void run_actions_at(struct world *world, struct action_list actions, struct point spot)
+static void run_actions_at(struct world *world, struct action_list actions, struct point at)
 {
-    world->context.spot = spot;
-    world->context.has_spot = true;
+    world->context.event_position = at;
+    world->context.has_event_position = true;
     run_actions(world, actions);
 }
 
