@@ -16,8 +16,9 @@ static const struct button_plan *plan_of(const struct layer *layer)
 static struct rect box_of(const struct layer *layer)
 {
     struct size size = plan_of(layer)->size;
-    return (struct rect){fixed_round(layer_place(layer, 0, size.width)),
-                         fixed_round(layer_place(layer, 1, size.height)), size.width, size.height};
+    return (struct rect){fixed_round(layer_position(layer, 0, size.width)),
+                         fixed_round(layer_position(layer, 1, size.height)), size.width,
+                         size.height};
 }
 
 static struct point centred(struct rect box, struct size size)
@@ -84,7 +85,7 @@ static bool touch(struct layer *layer, enum touch_phase phase, struct point at,
 }
 
 const struct layer_ops button_ops = {
-    .bytes = sizeof(struct button),
+    .struct_size = sizeof(struct button),
     .draw = draw,
     .touch = touch,
 };

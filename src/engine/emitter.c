@@ -50,7 +50,7 @@ static void choose_origin(const struct layer *layer, struct random *random, fixe
         int slack = max64(size_along(layer->context->size, axis) - extent, 0);
         origin[axis] = layer->plan->placement.random
                            ? fixed_from_int(random_between(random, 0, slack))
-                           : layer_place(layer, axis, extent);
+                           : layer_position(layer, axis, extent);
     }
 }
 
@@ -174,7 +174,7 @@ bool emitter_burst(struct layer *layer, int64_t count, const struct point *centr
     struct burst burst = {.born = layer_age(layer).time, .seed = random_next(&emitter->random)};
     drop_ended_bursts(emitter, burst.born);
     burst.count = fit_in_budget(layer->context, min64(count, plan->max - emitter->burst_particles));
-    if (layer->resting || burst.count == 0 || plan->life == 0)
+    if (layer->hidden || burst.count == 0 || plan->life == 0)
         return true;
 
     choose_origin(layer, &emitter->random, burst.origin);
@@ -209,7 +209,7 @@ static void copy_state(struct layer *layer, struct layer *old)
 }
 
 const struct layer_ops emitter_ops = {
-    .bytes = sizeof(struct emitter),
+    .struct_size = sizeof(struct emitter),
     .init = init,
     .finish = finish,
     .draw = draw,

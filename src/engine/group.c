@@ -21,13 +21,13 @@ const struct sprite_class *group_class(struct group *group, class_index index)
     return sprite_class;
 }
 
-static bool is_mortal(const struct group *group)
+static bool sprites_can_end(const struct group *group)
 {
     return group->plan->edge == EDGE_REMOVE || group->plan->anims[0].animation.loop == LOOP_ONCE;
 }
 
-static flicks leaving_age(const struct group *group, const struct sprite *sprite,
-                          const struct sprite_class *sprite_class)
+static flicks exit_age(const struct group *group, const struct sprite *sprite,
+                       const struct sprite_class *sprite_class)
 {
     struct rect area = layer_area(&group->layer, group->plan->area);
     int64_t elapsed = NEVER;
@@ -49,22 +49,21 @@ static void schedule_end(struct group *group, size_t index)
 {
     const struct sprite *sprite = &group->sprites.items[index];
     const struct sprite_class *sprite_class = &group->classes[group->class_of.items[index]];
-    flicks end =
-        group->plan->edge == EDGE_REMOVE ? leaving_age(group, sprite, sprite_class) : NEVER;
+    flicks end = group->plan->edge == EDGE_REMOVE ? exit_age(group, sprite, sprite_class) : NEVER;
     if (sprite_class->anim->animation.loop == LOOP_ONCE)
         end = min64(end,
                     add_saturated(sprite->born, animation_length(&sprite_class->anim->animation)));
     event_queue_set(&group->ends, index, max64(end, sprite->born + SHORTEST_INTERVAL));
 }
 
-static fixed birth_place(struct group *group, const struct sprite_anim *anim, int axis)
+static fixed initial_position(struct group *group, const struct sprite_anim *anim, int axis)
 {
     int extent = size_along(anim->size, axis);
     if (!group->layer.plan->placement.random)
-        return layer_place(&group->layer, axis, extent);
+        return layer_position(&group->layer, axis, extent);
     struct rect area = layer_area(&group->layer, group->plan->area);
-    int room = max64(rect_along(area, axis) - extent, 0);
-    return fixed_from_int(rect_from(area, axis) + random_between(&group->random, 0, room));
+    int slack = max64(rect_along(area, axis) - extent, 0);
+    return fixed_from_int(rect_from(area, axis) + random_between(&group->random, 0, slack));
 }
 
 static int32_t random_speed(struct group *group)
@@ -84,7 +83,8 @@ fixed sprite_position(const struct group *group, const struct sprite_class *spri
                              elapsed);
 }
 
-void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2])
+void group_launch(struct group *group, size_t index, const fixed position[2],
+                  const int32_t speed[2])
 {
     const struct sprite_class *sprite_class = group_class(group, group->class_of.items[index]);
     struct sprite *sprite = &group->sprites.items[index];
@@ -92,35 +92,35 @@ void group_launch(struct group *group, size_t index, const fixed place[2], const
         sprite->speed[axis] = speed[axis];
         if (group_is_cyclic(group)) {
             sprite->phase[axis] =
-                speed[axis] ? cycle_phase(&sprite_class->cycles[axis], place[axis], speed[axis])
-                            : (uint64_t)place[axis];
+                speed[axis] ? cycle_phase(&sprite_class->cycles[axis], position[axis], speed[axis])
+                            : (uint64_t)position[axis];
         } else {
-            sprite->straight.origin[axis] = place[axis];
+            sprite->straight.origin[axis] = position[axis];
             sprite->straight.launch_time =
                 motion_time(sprite_class->unit, layer_age(&group->layer));
         }
     }
-    if (is_mortal(group))
+    if (sprites_can_end(group))
         schedule_end(group, index);
 }
 
-static void give_birth(struct group *group, bool ranged)
+static void create_sprite(struct group *group, bool random_velocity)
 {
     size_t index = group->sprites.count++;
-    group->class_of.items[index] = 2 * group->next_anim + ranged;
+    group->class_of.items[index] = 2 * group->next_anim + random_velocity;
     group->next_anim = (group->next_anim + 1) % group->plan->anim_count;
     group->sprites.items[index].born = layer_age(&group->layer).time;
 
     const struct sprite_class *sprite_class = &group->classes[group->class_of.items[index]];
-    fixed place[2];
+    fixed position[2];
     int32_t speed[2];
     for (int axis = 0; axis < 2; axis++) {
-        place[axis] = birth_place(group, sprite_class->anim, axis);
-        speed[axis] = ranged ? random_speed(group) : group->plan->velocity.along[axis];
+        position[axis] = initial_position(group, sprite_class->anim, axis);
+        speed[axis] = random_velocity ? random_speed(group) : group->plan->velocity.along[axis];
         speed[axis] =
             clamp64((int64_t)speed[axis] * sprite_class->refinement, -INT32_MAX, INT32_MAX);
     }
-    group_launch(group, index, place, speed);
+    group_launch(group, index, position, speed);
 }
 
 static bool add_sprites(struct group *group, int64_t count, bool at_start)
@@ -129,12 +129,12 @@ static bool add_sprites(struct group *group, int64_t count, bool at_start)
     count = min64(count, MAX_SPRITES - group->layer.context->sprite_count);
     size_t total = group->sprites.count + count;
     if (!array_reserve(&group->sprites, total) || !array_reserve(&group->class_of, total) ||
-        (is_mortal(group) && !event_queue_reserve(&group->ends, total)))
+        (sprites_can_end(group) && !event_queue_reserve(&group->ends, total)))
         return false;
 
-    bool ranged = plan->speed.unit.divisor && !(at_start && plan->velocity.unit.divisor);
+    bool random_velocity = plan->speed.unit.divisor && !(at_start && plan->velocity.unit.divisor);
     for (int64_t i = 0; i < count; i++)
-        give_birth(group, ranged);
+        create_sprite(group, random_velocity);
     group->living += count;
     group->layer.context->sprite_count += count;
     return true;
@@ -157,7 +157,7 @@ static void close_gaps(struct group *group)
 
 static void end_sprite(struct group *group, size_t index)
 {
-    if (is_mortal(group))
+    if (sprites_can_end(group))
         event_queue_set(&group->ends, index, NEVER);
     group->class_of.items[index] = CLASS_ENDED;
     group->living--;
@@ -242,7 +242,7 @@ static struct action_list fire(struct layer *layer)
 static void retime(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
-    for (size_t i = 0; is_mortal(group) && i < group->sprites.count; i++)
+    for (size_t i = 0; sprites_can_end(group) && i < group->sprites.count; i++)
         if (group->class_of.items[i] != CLASS_ENDED)
             schedule_end(group, i);
 }
@@ -252,22 +252,22 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct group *group = (struct group *)layer, *old = (struct group *)old_layer;
     if (old->touched) {
-        struct group heir = *old, spent = *group;
-        heir.layer = group->layer;
-        heir.plan = group->plan;
-        heir.classes = group->classes;
-        spent.layer = old->layer;
-        spent.plan = old->plan;
-        spent.classes = old->classes;
-        *group = heir;
-        *old = spent;
+        struct group moved = *old, unused = *group;
+        moved.layer = group->layer;
+        moved.plan = group->plan;
+        moved.classes = group->classes;
+        unused.layer = old->layer;
+        unused.plan = old->plan;
+        unused.classes = old->classes;
+        *group = moved;
+        *old = unused;
         group_relayout(group, old);
     }
     retime(layer);
 }
 
 const struct layer_ops group_ops = {
-    .bytes = sizeof(struct group),
+    .struct_size = sizeof(struct group),
     .init = init,
     .finish = finish,
     .draw = group_draw,

@@ -19,8 +19,8 @@ size_t group_bodies_begin(struct colliding_group *colliding)
     struct group *group = (struct group *)colliding->layer;
     for (int i = 0; i < 2; i++)
         colliding->speed_scales[i] = speed_scale(group, group->classes[i].unit);
-    group->tick_end = group->layer.resting ? 0 : group->sprites.count;
-    return group->layer.resting ? 0 : group->living;
+    group->tick_end = group->layer.hidden ? 0 : group->sprites.count;
+    return group->layer.hidden ? 0 : group->living;
 }
 
 static bool has_left_scene(const struct group *group, const struct body *body, struct size size)

@@ -70,7 +70,8 @@ fixed sprite_position(const struct group *group, const struct sprite_class *spri
                       const struct sprite *sprite, int axis);
 
 /* Sends a sprite off from a place, now. */
-void group_launch(struct group *group, size_t index, const fixed place[2], const int32_t speed[2]);
+void group_launch(struct group *group, size_t index, const fixed position[2],
+                  const int32_t speed[2]);
 
 bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
                  struct action_list *actions);

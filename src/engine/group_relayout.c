@@ -8,8 +8,8 @@ static fixed relayout_position(const struct group *group, const struct group *ol
     int extent = size_along(group->classes[index].anim->size, axis);
     int old_extent = size_along(old->classes[index].anim->size, axis);
     if (!group->layer.plan->placement.random)
-        return (int64_t)position - layer_place(&old->layer, axis, old_extent) +
-               layer_place(&group->layer, axis, extent);
+        return (int64_t)position - layer_position(&old->layer, axis, old_extent) +
+               layer_position(&group->layer, axis, extent);
 
     struct rect area = layer_area(&group->layer, group->plan->area);
     struct rect old_area = layer_area(&old->layer, old->plan->area);

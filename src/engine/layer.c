@@ -7,7 +7,7 @@
 struct layer *layer_create(const struct layer_plan *plan, struct layer_context *context)
 {
     const struct layer_ops *ops = plan->ops;
-    struct layer *layer = calloc(1, ops->bytes);
+    struct layer *layer = calloc(1, ops->struct_size);
     if (!layer)
         return NULL;
     *layer = (struct layer){
@@ -15,7 +15,7 @@ struct layer *layer_create(const struct layer_plan *plan, struct layer_context *
         .plan = plan,
         .context = context,
         .shown = plan->visible,
-        .resting = !plan->visible,
+        .hidden = !plan->visible,
     };
     if (ops->init && !ops->init(layer)) {
         layer_destroy(layer);
@@ -33,15 +33,15 @@ void layer_destroy(struct layer *layer)
 
 void layer_copy_state(struct layer *layer, struct layer *old)
 {
-    struct layer heir = *old;
-    heir.plan = layer->plan;
-    heir.context = layer->context;
-    *layer = heir;
+    struct layer copy = *old;
+    copy.plan = layer->plan;
+    copy.context = layer->context;
+    *layer = copy;
     if (layer->ops->copy_state)
         layer->ops->copy_state(layer, old);
 }
 
-static struct instant since(const struct layer *layer, struct instant then)
+static struct instant elapsed_since(const struct layer *layer, struct instant then)
 {
     struct instant now = layer->context->clock.now;
     return (struct instant){now.time - then.time, now.subframes - then.subframes};
@@ -49,14 +49,15 @@ static struct instant since(const struct layer *layer, struct instant then)
 
 struct instant layer_age(const struct layer *layer)
 {
-    return layer->resting ? layer->rested : since(layer, layer->rested);
+    return layer->hidden ? layer->age_or_offset : elapsed_since(layer, layer->age_or_offset);
 }
 
-static void set_resting(struct layer *layer, bool resting)
+static void set_hidden(struct layer *layer, bool hidden)
 {
-    if (resting != layer->resting)
-        layer->rested = since(layer, layer->rested); /* age and rest add up to now */
-    layer->resting = resting;
+    if (hidden != layer->hidden)
+        layer->age_or_offset =
+            elapsed_since(layer, layer->age_or_offset); /* age and rest add up to now */
+    layer->hidden = hidden;
 }
 
 static flicks fade_duration(const struct layer *layer)
@@ -71,11 +72,11 @@ fixed fade_progress(flicks passed, flicks duration)
 
 static fixed fade_level(const struct layer *layer)
 {
-    if (layer->resting)
+    if (layer->hidden)
         return 0;
-    int64_t way = (layer->shown ? FIXED_ONE : 0) - layer->fade_from;
-    flicks passed = layer->context->clock.now.time - layer->fade_began;
-    return layer->fade_from + way * fade_progress(passed, fade_duration(layer)) / FIXED_ONE;
+    int64_t change = (layer->shown ? FIXED_ONE : 0) - layer->fade_from;
+    flicks passed = layer->context->clock.now.time - layer->fade_start;
+    return layer->fade_from + change * fade_progress(passed, fade_duration(layer)) / FIXED_ONE;
 }
 
 void layer_show(struct layer *layer, bool shown)
@@ -83,43 +84,43 @@ void layer_show(struct layer *layer, bool shown)
     if (shown == layer->shown)
         return;
     layer->fade_from = fade_level(layer);
-    layer->fade_began = layer->context->clock.now.time;
+    layer->fade_start = layer->context->clock.now.time;
     layer->shown = shown;
-    set_resting(layer, !shown && fade_duration(layer) == 0);
+    set_hidden(layer, !shown && fade_duration(layer) == 0);
 }
 
 /* The scene time at which a layer that is not resting reaches an age. */
 static flicks time_at_age(const struct layer *layer, flicks age)
 {
-    return add_saturated(age, layer->rested.time);
+    return add_saturated(age, layer->age_or_offset.time);
 }
 
-static flicks own_event(const struct layer *layer)
+static flicks next_op_event(const struct layer *layer)
 {
     return layer->ops->next_event ? time_at_age(layer, layer->ops->next_event(layer)) : NEVER;
 }
 
 flicks layer_next_event(const struct layer *layer)
 {
-    if (layer->resting)
+    if (layer->hidden)
         return NEVER;
-    flicks rest = layer->shown ? NEVER : layer->fade_began + fade_duration(layer);
-    return min64(rest, own_event(layer));
+    flicks fade_end = layer->shown ? NEVER : layer->fade_start + fade_duration(layer);
+    return min64(fade_end, next_op_event(layer));
 }
 
 struct action_list layer_fire(struct layer *layer)
 {
-    if (own_event(layer) <= layer->context->clock.now.time)
+    if (next_op_event(layer) <= layer->context->clock.now.time)
         return layer->ops->fire(layer);
-    set_resting(layer, true);
+    set_hidden(layer, true);
     return (struct action_list){0};
 }
 
 bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
-    if (layer->resting)
+    if (layer->hidden)
         return true;
-    bool fading = layer->context->clock.now.time - layer->fade_began < fade_duration(layer);
+    bool fading = layer->context->clock.now.time - layer->fade_start < fade_duration(layer);
     flicks steady_age = fading ? 0 : NEVER;
     size_t first_batch = list->batches.count;
     if (!layer->ops->draw(layer, list, &steady_age))
@@ -138,11 +139,11 @@ uint64_t layer_seed(const struct layer *layer)
     return mix_bits(mix_bits(layer->context->seed) ^ layer->plan->name_hash);
 }
 
-fixed layer_place(const struct layer *layer, int axis, int extent)
+fixed layer_position(const struct layer *layer, int axis, int extent)
 {
     const struct placement *placement = &layer->plan->placement;
-    int64_t room = size_along(layer->context->size, axis) - extent;
-    return clamp64(room * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis],
+    int64_t slack = size_along(layer->context->size, axis) - extent;
+    return clamp64(slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis],
                    fixed_from_int(-INT16_MAX), fixed_from_int(INT16_MAX));
 }
 

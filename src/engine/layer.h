@@ -36,7 +36,7 @@ struct layer;
 
 /* Only `draw` is required. Times are the layer's ages. */
 struct layer_ops {
-    size_t bytes; /* of the kind's own struct, which begins with a struct layer */
+    size_t struct_size; /* of the kind's own struct, which begins with a struct layer */
     bool (*init)(struct layer *layer);
     void (*finish)(struct layer *layer);
     /* Lowers *steady_until to the age at which it will look different. */
@@ -58,10 +58,10 @@ struct layer {
     const struct layer_plan *plan;
     struct layer_context *context;
 
-    bool shown;            /* or on its way there */
-    bool resting;          /* fully hidden */
-    struct instant rested; /* how long it has rested, or while it rests its age */
-    flicks fade_began;
+    bool shown;                   /* or on its way there */
+    bool hidden;                  /* fully hidden */
+    struct instant age_or_offset; /* how long it has rested, or while it rests its age */
+    flicks fade_start;
     fixed fade_from;
 };
 
@@ -83,7 +83,7 @@ struct instant layer_age(const struct layer *layer);
 uint64_t layer_seed(const struct layer *layer);
 
 /* Where the top left of something with this extent goes on an axis, by anchor and position. */
-fixed layer_place(const struct layer *layer, int axis, int extent);
+fixed layer_position(const struct layer *layer, int axis, int extent);
 
 /* How far a fade has come, from 0 to FIXED_ONE. */
 fixed fade_progress(flicks passed, flicks duration);

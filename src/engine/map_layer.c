@@ -268,6 +268,6 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
 }
 
 const struct layer_ops map_layer_ops = {
-    .bytes = sizeof(struct layer),
+    .struct_size = sizeof(struct layer),
     .draw = draw,
 };

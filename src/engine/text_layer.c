@@ -181,7 +181,7 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
 }
 
 const struct layer_ops text_layer_ops = {
-    .bytes = sizeof(struct text_layer),
+    .struct_size = sizeof(struct text_layer),
     .init = init,
     .finish = finish,
     .draw = draw,
