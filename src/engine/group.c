@@ -247,7 +247,7 @@ static void retime(struct layer *layer)
             schedule_end(group, i);
 }
 
-/* A group that is as it began has just been born into the new size, which is better still. */
+/* An unchanged group keeps its new sprites, which were just created for the new size. */
 static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct group *group = (struct group *)layer, *old = (struct group *)old_layer;

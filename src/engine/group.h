@@ -1,4 +1,4 @@
-/* A layer of sprites that are born, move, animate and end by one plan. */
+/* A group: a layer of sprites that all move, animate and end by one plan. */
 #pragma once
 
 #include "engine/layer.h"
@@ -7,11 +7,11 @@
 struct group_plan {
     struct picture *const *pictures;
     size_t picture_count;
-    const struct sprite_anim *anims; /* sprites take them in turn */
+    const struct sprite_anim *anims; /* new sprites take them in turn */
     size_t anim_count;
 
-    int32_t count; /* the scene starts with these */
-    int32_t extra; /* and these are added at once */
+    int32_t count; /* sprites at the start */
+    int32_t extra; /* further ones from --sprites, created as `add` creates them */
     int32_t min, max;
 
     /* Of these two, one that was not given has a unit whose divisor is 0. */
@@ -21,7 +21,7 @@ struct group_plan {
     struct rect area; /* empty for the whole scene */
     struct tile_path path;
     struct action_list on_end, on_tap, on_hit;
-    /* The groups that collide are numbered from 0. It has a bit for each that it bounces off. */
+    /* Bit N of the mask is set if it collides with the group whose collision_index is N. */
     uint64_t collision_mask;
     uint8_t collision_index;
 };

@@ -1,14 +1,14 @@
-/* The inside of a group, for the files that make one up. */
+/* The private types of a group, shared by group.c and the group_*.c files. */
 #pragma once
 
 #include "base/random.h"
 #include "engine/event_queue.h"
 #include "engine/group.h"
 
-/* What a sprite was born with. Where it is now is worked out from this, and never stored. */
+/* A sprite's state at launch. Its current position is computed from this, and never stored. */
 struct sprite {
     union {
-        /* With an edge that turns it: its phase on each cycle, or at speed 0 its position. */
+        /* With EDGE_BOUNCE or EDGE_WRAP: its phase on each cycle, or at speed 0 its position. */
         uint64_t phase[2];
         struct {
             fixed origin[2];
@@ -19,18 +19,17 @@ struct sprite {
     flicks born;
 };
 
-/* A sprite's sprite_class is its look times two, plus one if its speed came from the plan's range.
- */
+/* Twice the index of a sprite's animation, plus 1 if its velocity is random. */
 typedef uint16_t class_index;
 #define CLASS_ENDED UINT16_MAX
 
-/* What the sprites of one sprite_class have in common at an instant. */
+/* The state shared by all sprites with the same animation and speed unit. */
 struct sprite_class {
     const struct sprite_anim *anim;
     struct speed_unit unit;
-    int32_t refinement; /* how much finer that is than the plan's, to take what bounces give */
+    int32_t refinement; /* times finer than the plan's unit, for speeds after a collision */
     struct cycle cycles[2];
-    flicks cycles_age; /* when those were worked out */
+    flicks cycles_age; /* the age at which the cycles were computed */
 };
 
 struct group {
@@ -49,10 +48,10 @@ struct group {
     struct event_queue ends; /* by sprite; unused if none can end */
 };
 
-/* The sprite_class, with its cycles brought up to date. */
+/* Returns a class, with its cycles updated to the current age. */
 const struct sprite_class *group_class(struct group *group, class_index index);
 
-/* Whether the edge is one that turns sprites back into their area. */
+/* Whether the sprites bounce or wrap. */
 static inline bool group_is_cyclic(const struct group *group)
 {
     return group->plan->edge == EDGE_BOUNCE || group->plan->edge == EDGE_WRAP;
@@ -69,14 +68,14 @@ static inline fixed cyclic_position(const struct cycle *cycle, const struct spri
 fixed sprite_position(const struct group *group, const struct sprite_class *sprite_class,
                       const struct sprite *sprite, int axis);
 
-/* Sends a sprite off from a place, now. */
+/* Restarts a sprite's motion now, from this position and with this speed. */
 void group_launch(struct group *group, size_t index, const fixed position[2],
                   const int32_t speed[2]);
 
 bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
                  struct action_list *actions);
 
-/* Moves sprites that were born into the old group's scene to their like places in this one's. */
+/* After a resize, moves the sprites copied from `old` to their positions in the new size. */
 void group_relayout(struct group *group, struct group *old);
 
 bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);

@@ -56,7 +56,7 @@ static void set_hidden(struct layer *layer, bool hidden)
 {
     if (hidden != layer->hidden)
         layer->age_or_offset =
-            elapsed_since(layer, layer->age_or_offset); /* age and rest add up to now */
+            elapsed_since(layer, layer->age_or_offset); /* the age and the offset add up to now */
     layer->hidden = hidden;
 }
 
@@ -89,7 +89,7 @@ void layer_show(struct layer *layer, bool shown)
     set_hidden(layer, !shown && fade_duration(layer) == 0);
 }
 
-/* The scene time at which a layer that is not resting reaches an age. */
+/* The scene time at which a layer that is not hidden reaches an age. */
 static flicks time_at_age(const struct layer *layer, flicks age)
 {
     return add_saturated(age, layer->age_or_offset.time);

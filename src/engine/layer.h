@@ -1,4 +1,6 @@
-/* What every kind of layer has: an age of its own, and a way of coming and going. */
+/*
+ * The base of every kind of layer: its age, its visibility and fades, and its table of functions.
+ */
 #pragma once
 
 #include "base/draw_list.h"
@@ -34,22 +36,24 @@ enum touch_phase {
 
 struct layer;
 
-/* Only `draw` is required. Times are the layer's ages. */
+/* The functions of one kind of layer. Only `draw` is required. Times are ages of the layer. */
 struct layer_ops {
     size_t struct_size; /* of the kind's own struct, which begins with a struct layer */
     bool (*init)(struct layer *layer);
     void (*finish)(struct layer *layer);
-    /* Lowers *steady_until to the age at which it will look different. */
+    /* Lowers *steady_until to the age at which its picture will next change. */
     bool (*draw)(struct layer *layer, struct draw_list *list, flicks *steady_until);
     flicks (*next_event)(const struct layer *layer);
-    /* Makes the next event happen, and returns what that sets off. */
+    /* Handles the next event, and returns the actions to run. */
     struct action_list (*fire)(struct layer *layer);
-    /* Whether it takes a finger that comes down. If so it gets the other phases too. */
+    /*
+     * Returns whether it accepts a TOUCH_DOWN. If so, it gets the later phases of that touch too.
+     */
     bool (*touch)(struct layer *layer, enum touch_phase phase, struct point at,
                   struct action_list *actions);
-    /* The refresh rate has changed. */
+    /* Called when the refresh rate has changed. */
     void (*retime)(struct layer *layer);
-    /* Takes over what has happened to its like in a scene of another size. */
+    /* After a resize, copies run-time state from the same layer of the old world. */
     void (*copy_state)(struct layer *layer, struct layer *old);
 };
 
@@ -58,9 +62,9 @@ struct layer {
     const struct layer_plan *plan;
     struct layer_context *context;
 
-    bool shown;                   /* or on its way there */
-    bool hidden;                  /* fully hidden */
-    struct instant age_or_offset; /* how long it has rested, or while it rests its age */
+    bool shown;                   /* visible or fading in */
+    bool hidden;                  /* it has faded out; its age does not advance */
+    struct instant age_or_offset; /* while hidden its age, else the total time that it was hidden */
     flicks fade_start;
     fixed fade_from;
 };
@@ -70,19 +74,19 @@ void layer_destroy(struct layer *layer);
 
 void layer_copy_state(struct layer *layer, struct layer *old);
 
-/* These take and give scene times. */
+/* These four work in scene time, not in ages. */
 void layer_show(struct layer *layer, bool shown);
 flicks layer_next_event(const struct layer *layer);
 struct action_list layer_fire(struct layer *layer);
 bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);
 
-/* For the kinds of layer. */
+/* The functions below are for the kinds of layer. The age is the scene time spent not hidden. */
 struct instant layer_age(const struct layer *layer);
 
-/* The start of its own stream of random numbers. */
+/* The seed of the layer's random numbers. */
 uint64_t layer_seed(const struct layer *layer);
 
-/* Where the top left of something with this extent goes on an axis, by anchor and position. */
+/* The left or top edge of a box with this extent, placed by the anchor and the position. */
 fixed layer_position(const struct layer *layer, int axis, int extent);
 
 /* How far a fade has come, from 0 to FIXED_ONE. */
@@ -95,6 +99,8 @@ uint8_t layer_opacity(const struct layer *layer, fixed cap);
 struct draw_batch layer_batch(const struct layer *layer, struct picture *const *pictures,
                               size_t picture_count);
 
-/* The area of a moving layer, and what of the scene it may draw on. An axis at rest is free. */
+/* The area, or the whole scene if it is empty. */
 struct rect layer_area(const struct layer *layer, struct rect area);
+
+/* The scene, cut to the area on each axis along which the layer moves. */
 struct rect layer_clip(const struct layer *layer, struct rect area, const bool moves[2]);
