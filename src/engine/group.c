@@ -135,7 +135,7 @@ static bool add_sprites(struct group *group, int64_t count, bool at_start)
     bool random_velocity = plan->speed.unit.divisor && !(at_start && plan->velocity.unit.divisor);
     for (int64_t i = 0; i < count; i++)
         create_sprite(group, random_velocity);
-    group->living += count;
+    group->live_count += count;
     group->layer.context->sprite_count += count;
     return true;
 }
@@ -160,8 +160,8 @@ static void end_sprite(struct group *group, size_t index)
     if (sprites_can_end(group))
         event_queue_set(&group->ends, index, NEVER);
     group->class_of.items[index] = CLASS_ENDED;
-    group->living--;
-    group->touched = true;
+    group->live_count--;
+    group->changed = true;
     group->layer.context->sprite_count--;
 
     size_t *count = &group->sprites.count;
@@ -172,18 +172,18 @@ static void end_sprite(struct group *group, size_t index)
 
 int64_t group_count(const struct layer *layer)
 {
-    return ((const struct group *)layer)->living;
+    return ((const struct group *)layer)->live_count;
 }
 
 bool group_set_count(struct layer *layer, int64_t wanted)
 {
     struct group *group = (struct group *)layer;
-    wanted = clamp64(wanted, min64(group->plan->min, group->living),
-                     max64(group->plan->max, group->living));
-    group->touched |= wanted != group->living;
-    while (group->living > wanted)
+    wanted = clamp64(wanted, min64(group->plan->min, group->live_count),
+                     max64(group->plan->max, group->live_count));
+    group->changed |= wanted != group->live_count;
+    while (group->live_count > wanted)
         end_sprite(group, group->sprites.count - 1);
-    return add_sprites(group, wanted - group->living, false);
+    return add_sprites(group, wanted - group->live_count, false);
 }
 
 static bool init(struct layer *layer)
@@ -234,12 +234,12 @@ static struct action_list fire(struct layer *layer)
     layer->context->has_event_position = true;
     end_sprite(group, index);
     /* Only here, since an action can come during a collision tick, which holds sprites' indices. */
-    if (group->sprites.count > 2 * (size_t)group->living)
+    if (group->sprites.count > 2 * (size_t)group->live_count)
         close_gaps(group);
     return group->plan->on_end;
 }
 
-static void retime(struct layer *layer)
+static void period_changed(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
     for (size_t i = 0; sprites_can_end(group) && i < group->sprites.count; i++)
@@ -251,7 +251,7 @@ static void retime(struct layer *layer)
 static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct group *group = (struct group *)layer, *old = (struct group *)old_layer;
-    if (old->touched) {
+    if (old->changed) {
         struct group moved = *old, unused = *group;
         moved.layer = group->layer;
         moved.plan = group->plan;
@@ -263,7 +263,7 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
         *old = unused;
         group_relayout(group, old);
     }
-    retime(layer);
+    period_changed(layer);
 }
 
 const struct layer_ops group_ops = {
@@ -274,6 +274,6 @@ const struct layer_ops group_ops = {
     .next_event = next_event,
     .fire = fire,
     .touch = group_touch,
-    .retime = retime,
+    .period_changed = period_changed,
     .copy_state = copy_state,
 };

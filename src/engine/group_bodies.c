@@ -20,7 +20,7 @@ size_t group_bodies_begin(struct colliding_group *colliding)
     for (int i = 0; i < 2; i++)
         colliding->speed_scales[i] = speed_scale(group, group->classes[i].unit);
     group->tick_end = group->layer.hidden ? 0 : group->sprites.count;
-    return group->layer.hidden ? 0 : group->living;
+    return group->layer.hidden ? 0 : group->live_count;
 }
 
 static bool has_left_scene(const struct group *group, const struct body *body, struct size size)
@@ -108,5 +108,5 @@ void group_bodies_apply(const struct colliding_group *colliding, const struct bo
     if (speeds[0] == 0 && speeds[1] == 0)
         speeds[is_pinned_outside(group, body, 0)] = 1;
     group_launch(group, body->sprite, body->position, speeds);
-    group->touched = true;
+    group->changed = true;
 }

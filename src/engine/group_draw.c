@@ -113,13 +113,13 @@ static bool place_on_path(const struct group *group, struct draw_item *items, fl
     const fixed *offset = group->layer.plan->placement.offset;
     struct point origin = map_layer_origin(map);
     struct path_progress leader = tile_path_progress(path, age);
-    for (int64_t i = 0; i < group->living; i++) {
+    for (int64_t i = 0; i < group->live_count; i++) {
         struct point position =
             tile_path_position(path, leader, i, map_plan->cells, map_plan->size);
         items[i].x = clamp64(origin.x + position.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
         items[i].y = clamp64(origin.y + position.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
     }
-    return group->living > 0;
+    return group->live_count > 0;
 }
 
 bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
@@ -127,7 +127,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan;
     struct draw_item *items = draw_list_open(
-        list, layer_batch(layer, plan->pictures, plan->picture_count), group->living);
+        list, layer_batch(layer, plan->pictures, plan->picture_count), group->live_count);
     if (!items)
         return false;
 
@@ -147,10 +147,10 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
             place_straight(items, item, sprites, count, sprite_class->unit, age, moves);
         items += count;
     }
-    draw_list_close(list, group->living);
+    draw_list_close(list, group->live_count);
 
     bool on_path =
-        plan->path.corner_count > 0 && place_on_path(group, items - group->living, age.time);
+        plan->path.corner_count > 0 && place_on_path(group, items - group->live_count, age.time);
     if (on_path || moves[0] || moves[1])
         *steady_until = 0;
     if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)

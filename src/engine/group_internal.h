@@ -38,13 +38,13 @@ struct group {
     struct random random;
     struct sprite_class *classes;
 
-    /* Oldest first. Those that have ended stay as gaps until they outnumber the living. */
+    /* Oldest first. Ended sprites stay as gaps until they outnumber the live ones. */
     ARRAY(struct sprite) sprites;
     ARRAY(class_index) class_of;
-    int64_t living;
+    int64_t live_count;
     size_t tick_end; /* the sprites before this index existed when the last collision tick began */
     size_t next_anim;
-    bool touched;            /* a sprite has come or gone since the start */
+    bool changed;            /* a sprite was added, ended or bounced */
     struct event_queue ends; /* by sprite; unused if none can end */
 };
 

@@ -21,7 +21,7 @@ struct layer_context {
     int64_t sprite_count;
     struct burst_budget bursts;
     struct layer **layers; /* as in the plan */
-    /* Where the hit, the tap or the end happened whose actions are being done. */
+    /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
     bool has_event_position;
 };
@@ -52,7 +52,7 @@ struct layer_ops {
     bool (*touch)(struct layer *layer, enum touch_phase phase, struct point at,
                   struct action_list *actions);
     /* Called when the refresh rate has changed. */
-    void (*retime)(struct layer *layer);
+    void (*period_changed)(struct layer *layer);
     /* After a resize, copies run-time state from the same layer of the old world. */
     void (*copy_state)(struct layer *layer, struct layer *old);
 };

@@ -147,8 +147,8 @@ void world_set_period(struct world *world, struct ratio period_s)
     clock_set_period(&world->context.clock, period_s);
     for (size_t i = 0; i < world->plan->layer_count; i++) {
         struct layer *layer = world_layer(world, i);
-        if (layer->ops->retime)
-            layer->ops->retime(layer);
+        if (layer->ops->period_changed)
+            layer->ops->period_changed(layer);
         world_schedule_layer(world, layer);
     }
 }

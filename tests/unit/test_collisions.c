@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "trial.h"
+#include "world_fixture.h"
 
-#define EMITTER (TRIAL_MOST - 1)
+#define EMITTER (FIXTURE_MAX_LAYERS - 1)
 
 static struct picture *diamond(int radius)
 {
@@ -16,58 +16,59 @@ static struct picture *diamond(int radius)
 }
 
 /* Groups of every sort, which all collide, and whose hits make the last layer burst. */
-static void start_random(struct trial *trial, uint64_t seed, struct picture *const *pictures)
+static void start_random(struct world_fixture *fixture, uint64_t seed,
+                         struct picture *const *pictures)
 {
-    trial_randomise(trial, seed);
+    world_fixture_randomise(fixture, seed);
     const struct action burst = {.type = action_named("burst"), .target = EMITTER, .amount = 2};
     for (int i = 0; i < EMITTER; i++) {
-        struct group_plan *group = &trial->groups[i];
+        struct group_plan *group = &fixture->groups[i];
         group->pictures = pictures;
-        group->picture_count = TRIAL_FRAMES;
+        group->picture_count = FIXTURE_FRAMES;
         group->collision_index = i;
         group->collision_mask = (1 << EMITTER) - 1;
-        group->on_hit = trial_action(trial, burst);
+        group->on_hit = world_fixture_add_action(fixture, burst);
     }
-    trial->layers[EMITTER].ops = &emitter_ops;
-    trial->layers[EMITTER].data = &trial->emitter;
-    trial->emitter = (struct emitter_plan){
-        .anim = &trial->anims[EMITTER],
+    fixture->layers[EMITTER].ops = &emitter_ops;
+    fixture->layers[EMITTER].data = &fixture->emitter;
+    fixture->emitter = (struct emitter_plan){
+        .anim = &fixture->anims[EMITTER],
         .rate = {(int64_t)(seed % 3) * 10, 3},
         .life = 300 * MS,
         .speed = {1, 90, {7, seed % 2}},
         .gravity = 50 * (int64_t)FIXED_ONE,
         .max = 50,
     };
-    for (size_t i = 0; i < trial->action_count; i++)
-        if (trial->actions[i].target == EMITTER)
-            trial->actions[i] = burst;
-    trial_start(trial, (struct ratio){seed % 2 ? 50 : 144, 1});
+    for (size_t i = 0; i < fixture->action_count; i++)
+        if (fixture->actions[i].target == EMITTER)
+            fixture->actions[i] = burst;
+    world_fixture_start(fixture, (struct ratio){seed % 2 ? 50 : 144, 1});
 }
 
 TEST(any_way_of_cutting_time_gives_the_same_bounces_and_particles)
 {
-    struct picture *pictures[TRIAL_FRAMES];
-    for (int i = 0; i < TRIAL_FRAMES; i++)
+    struct picture *pictures[FIXTURE_FRAMES];
+    for (int i = 0; i < FIXTURE_FRAMES; i++)
         pictures[i] = diamond(6 - i);
     size_t sparks = 0;
     for (uint64_t seed = 0; seed < 40; seed++) {
-        struct trial steps, jump;
+        struct world_fixture steps, jump;
         struct random random = {seed};
         start_random(&steps, seed, pictures);
         start_random(&jump, seed, pictures);
         flicks clock_time = 0;
         for (int leg = 0; leg < 3; leg++) {
             for (int step = 0; step < 25; step++)
-                trial_at(&steps, clock_time += random_between(&random, 0, 40 * MS));
-            trial_at(&jump, clock_time);
+                world_fixture_draw_at(&steps, clock_time += random_between(&random, 0, 40 * MS));
+            world_fixture_draw_at(&jump, clock_time);
             assert_same_picture(&steps, &jump);
             sparks += jump.list.items.count > (size_t)world_stats(jump.world).sprites + 10;
         }
-        trial_finish(&steps);
-        trial_finish(&jump);
+        world_fixture_finish(&steps);
+        world_fixture_finish(&jump);
     }
     assert_true(sparks > 30);
-    for (int i = 0; i < TRIAL_FRAMES; i++)
+    for (int i = 0; i < FIXTURE_FRAMES; i++)
         picture_destroy(pictures[i]);
 }
 

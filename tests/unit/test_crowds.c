@@ -3,7 +3,7 @@
 
 #include "engine/contact.h"
 #include "engine/work.h"
-#include "trial.h"
+#include "world_fixture.h"
 
 #define TICK (SECOND / 120)
 
@@ -28,53 +28,53 @@ static struct picture *disc(int side)
 }
 
 struct crowd {
-    struct trial trial;
+    struct world_fixture fixture;
     struct picture *picture;
 };
 
 /* Discs that start on one point and bounce off each other and off the walls, if there are any. */
 static void crowd_init(struct crowd *crowd, int side, int movers, int walls)
 {
-    struct trial *trial = &crowd->trial;
-    trial_init(trial);
-    trial->plan.size = (struct size){1920, 1080};
+    struct world_fixture *fixture = &crowd->fixture;
+    world_fixture_init(fixture);
+    fixture->plan.size = (struct size){1920, 1080};
     crowd->picture = disc(side);
     for (int i = MOVERS; i <= WALLS; i++) {
-        trial_group(trial)->placement = (struct placement){.anchor = {1, 1}};
-        trial->anims[i].size = (struct size){side, side};
-        struct group_plan *group = &trial->groups[i];
+        world_fixture_add_group(fixture)->placement = (struct placement){.anchor = {1, 1}};
+        fixture->anims[i].size = (struct size){side, side};
+        struct group_plan *group = &fixture->groups[i];
         group->pictures = &crowd->picture;
         group->picture_count = 1;
         group->count = i == MOVERS ? movers : walls;
         group->collision_index = i;
         group->collision_mask = i == MOVERS ? 1 << MOVERS | 1 << WALLS : 1 << MOVERS;
     }
-    trial->groups[MOVERS].speed = (struct speed_range){1, 3, {1, true}};
-    group_of(trial_group(trial))->count = 0;
-    trial->groups[COUNTER].max = MAX_SPRITES;
+    fixture->groups[MOVERS].speed = (struct speed_range){1, 3, {1, true}};
+    group_of(world_fixture_add_group(fixture))->count = 0;
+    fixture->groups[COUNTER].max = MAX_SPRITES;
 }
 
 static void add_on_hit(struct crowd *crowd, uint32_t target)
 {
     struct action add = {.type = action_named("add"), .target = target, .amount = 1};
-    crowd->trial.groups[MOVERS].on_hit = trial_action(&crowd->trial, add);
+    crowd->fixture.groups[MOVERS].on_hit = world_fixture_add_action(&crowd->fixture, add);
 }
 
 static void crowd_start(struct crowd *crowd)
 {
-    trial_start(&crowd->trial, (struct ratio){60, 1});
+    world_fixture_start(&crowd->fixture, (struct ratio){60, 1});
 }
 
 static void crowd_finish(struct crowd *crowd)
 {
-    trial_finish(&crowd->trial);
+    world_fixture_finish(&crowd->fixture);
     picture_destroy(crowd->picture);
 }
 
 static int calls_until(struct crowd *crowd, flicks clock_time)
 {
     int calls = 1;
-    while (!world_advance(crowd->trial.world, clock_time))
+    while (!world_advance(crowd->fixture.world, clock_time))
         calls++;
     return calls;
 }
@@ -94,15 +94,15 @@ static int calls_for_three_ticks(enum crowding crowding, int count)
     struct crowd crowd;
     bool has_walls = crowding == HEAP_ON_WALLS || crowding == AMONG_WALLS;
     crowd_init(&crowd, crowding == LARGE_SPRITES ? 150 : 16, count, has_walls ? count : 0);
-    struct trial *trial = &crowd.trial;
-    trial->layers[MOVERS].placement.random = crowding == LARGE_SPRITES || crowding == FAST;
-    trial->layers[WALLS].placement.random = crowding == AMONG_WALLS;
-    trial->groups[WALLS].area = (struct rect){900, 480, 120, 120};
+    struct world_fixture *fixture = &crowd.fixture;
+    fixture->layers[MOVERS].placement.random = crowding == LARGE_SPRITES || crowding == FAST;
+    fixture->layers[WALLS].placement.random = crowding == AMONG_WALLS;
+    fixture->groups[WALLS].area = (struct rect){900, 480, 120, 120};
     if (crowding == FAST)
-        trial->groups[MOVERS].speed = (struct speed_range){5000, 9000, {1, true}};
+        fixture->groups[MOVERS].speed = (struct speed_range){5000, 9000, {1, true}};
     if (crowding == GROWING) {
         add_on_hit(&crowd, MOVERS);
-        trial->groups[MOVERS].max = 2 * count;
+        fixture->groups[MOVERS].max = 2 * count;
     }
     crowd_start(&crowd);
     int calls = calls_until(&crowd, crowding == FAST ? 2 * SECOND / 1920 : 2 * TICK);
@@ -156,44 +156,44 @@ TEST(a_long_sweep_stops_at_the_work_limit_and_goes_on_to_the_same_contact)
 static void start_busy(struct crowd *crowd)
 {
     crowd_init(crowd, 16, 3000, 40);
-    crowd->trial.layers[WALLS].placement.random = true;
-    crowd->trial.groups[WALLS].area = (struct rect){920, 500, 80, 80};
+    crowd->fixture.layers[WALLS].placement.random = true;
+    crowd->fixture.groups[WALLS].area = (struct rect){920, 500, 80, 80};
     add_on_hit(crowd, COUNTER);
     crowd_start(crowd);
 }
 
 static void add_movers(struct crowd *crowd)
 {
-    trial_act(&crowd->trial, "add", MOVERS, 500);
+    world_fixture_run_action(&crowd->fixture, "add", MOVERS, 500);
 }
 
 static void replace_movers(struct crowd *crowd)
 {
-    trial_act(&crowd->trial, "halve", MOVERS, 0);
-    trial_act(&crowd->trial, "double", MOVERS, 0);
+    world_fixture_run_action(&crowd->fixture, "halve", MOVERS, 0);
+    world_fixture_run_action(&crowd->fixture, "double", MOVERS, 0);
 }
 
 static void hide_walls(struct crowd *crowd)
 {
-    trial_act(&crowd->trial, "hide", WALLS, 0);
+    world_fixture_run_action(&crowd->fixture, "hide", WALLS, 0);
 }
 
 static void change_refresh_rate(struct crowd *crowd)
 {
-    world_set_period(crowd->trial.world, (struct ratio){1, 25});
+    world_set_period(crowd->fixture.world, (struct ratio){1, 25});
 }
 
 static void draw_and_touch(struct crowd *crowd)
 {
-    assert_true(world_draw(crowd->trial.world, &crowd->trial.list));
-    world_touch(crowd->trial.world, TOUCH_DOWN, (struct point){960, 540});
+    assert_true(world_draw(crowd->fixture.world, &crowd->fixture.list));
+    world_touch(crowd->fixture.world, TOUCH_DOWN, (struct point){960, 540});
 }
 
 static void relayout(struct crowd *crowd)
 {
-    struct world *old = crowd->trial.world;
+    struct world *old = crowd->fixture.world;
     crowd_start(crowd);
-    world_copy_state(crowd->trial.world, old);
+    world_copy_state(crowd->fixture.world, old);
     world_destroy(old);
 }
 
@@ -206,18 +206,18 @@ TEST(what_interrupts_a_tick_has_the_same_result_as_just_after_it)
         start_busy(&after);
         int calls = calls_until(&after, 0);
         assert_true(calls > 4);
-        assert_true(world_stats(after.trial.world).sprites > 4000);
+        assert_true(world_stats(after.fixture.world).sprites > 4000);
         interruptions[i](&after);
-        trial_at(&after.trial, 2 * TICK - 1);
+        world_fixture_draw_at(&after.fixture, 2 * TICK - 1);
 
         for (int done = 1; done < calls; done++) {
             struct crowd during;
             start_busy(&during);
             for (int call = 0; call < done; call++)
-                assert_false(world_advance(during.trial.world, 0));
+                assert_false(world_advance(during.fixture.world, 0));
             interruptions[i](&during);
-            trial_at(&during.trial, 2 * TICK - 1);
-            assert_same_picture(&after.trial, &during.trial);
+            world_fixture_draw_at(&during.fixture, 2 * TICK - 1);
+            assert_same_picture(&after.fixture, &during.fixture);
             crowd_finish(&during);
         }
         crowd_finish(&after);
@@ -230,10 +230,10 @@ TEST(actions_between_all_calls_do_not_stop_the_clock)
     start_busy(&quiet);
     start_busy(&busy);
     int allowed = 2 * calls_until(&quiet, 5 * TICK);
-    while (!world_advance(busy.trial.world, 5 * TICK)) {
+    while (!world_advance(busy.fixture.world, 5 * TICK)) {
         assert_true(allowed-- > 0);
-        trial_act(&busy.trial, "add", MOVERS, 2);
-        trial_act(&busy.trial, "remove", MOVERS, 2);
+        world_fixture_run_action(&busy.fixture, "add", MOVERS, 2);
+        world_fixture_run_action(&busy.fixture, "remove", MOVERS, 2);
     }
     crowd_finish(&quiet);
     crowd_finish(&busy);
@@ -245,9 +245,9 @@ TEST(a_crowd_does_not_depend_on_the_frame_rate)
     start_busy(&steps);
     start_busy(&jump);
     for (flicks time = 0; time <= 100 * MS; time += 5 * MS)
-        trial_at(&steps.trial, time);
-    trial_at(&jump.trial, 100 * MS);
-    assert_same_picture(&steps.trial, &jump.trial);
+        world_fixture_draw_at(&steps.fixture, time);
+    world_fixture_draw_at(&jump.fixture, 100 * MS);
+    assert_same_picture(&steps.fixture, &jump.fixture);
     crowd_finish(&steps);
     crowd_finish(&jump);
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "trial.h"
+#include "world_fixture.h"
 
 static const struct ratio hz60 = {60, 1};
 
@@ -12,10 +12,10 @@ static struct action add_one(void)
     return (struct action){.type = action_named("add"), .amount = 1};
 }
 
-static int64_t sprites_at(struct trial *trial, flicks clock_time)
+static int64_t sprites_at(struct world_fixture *fixture, flicks clock_time)
 {
-    trial_at(trial, clock_time);
-    return world_stats(trial->world).sprites;
+    world_fixture_draw_at(fixture, clock_time);
+    return world_stats(fixture->world).sprites;
 }
 
 TEST(an_animation_shows_floor_of_age_over_frame_time)
@@ -25,20 +25,21 @@ TEST(an_animation_shows_floor_of_age_over_frame_time)
     static const int64_t ages_s[] = {0, 3600, 900 * INT64_C(86400)};
     for (size_t n = 0; n < COUNT_OF(rates) * COUNT_OF(seconds); n++) {
         struct ratio hz = rates[n / COUNT_OF(seconds)], time = seconds[n % COUNT_OF(seconds)];
-        struct trial trial;
-        trial_init(&trial);
-        trial_group(&trial);
-        trial.anims[0].animation.count = 5;
-        trial.anims[0].animation.frame_time = (struct ratio){time.num * SECOND, time.den};
-        trial_start(&trial, hz);
+        struct world_fixture fixture;
+        world_fixture_init(&fixture);
+        world_fixture_add_group(&fixture);
+        fixture.anims[0].animation.count = 5;
+        fixture.anims[0].animation.frame_time = (struct ratio){time.num * SECOND, time.den};
+        world_fixture_start(&fixture, hz);
         for (size_t age = 0; age < COUNT_OF(ages_s); age++) {
             int64_t first = ages_s[age] * hz.num / hz.den;
             for (int64_t k = first; k < first + 200; k++)
                 assert_int_equal(
-                    trial_at(&trial, mul_div_floor(k, SECOND * hz.den, hz.num))->picture,
+                    world_fixture_draw_at(&fixture, mul_div_floor(k, SECOND * hz.den, hz.num))
+                        ->picture,
                     k * hz.den * time.den / (hz.num * time.num) % 5);
         }
-        trial_finish(&trial);
+        world_fixture_finish(&fixture);
     }
 }
 
@@ -60,21 +61,22 @@ TEST(directions_and_loops_play_frames_for_their_own_times)
         {DIRECTION_PINGPONG, LOOP_ONCE, "011222110----"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct trial trial;
-        trial_init(&trial);
-        trial_group(&trial);
-        struct animation *animation = &trial.anims[0].animation;
+        struct world_fixture fixture;
+        world_fixture_init(&fixture);
+        world_fixture_add_group(&fixture);
+        struct animation *animation = &fixture.anims[0].animation;
         animation->count = 3;
         animation->frame_time.num = 0;
         animation->direction = cases[i].direction;
         animation->loop = cases[i].loop;
-        trial_start(&trial, hz60);
+        world_fixture_start(&fixture, hz60);
         char seen[32] = "";
         for (size_t step = 0; step < strlen(cases[i].frames); step++)
-            seen[step] =
-                sprites_at(&trial, step * 10 * MS) ? '0' + trial.list.items.items->picture : '-';
+            seen[step] = sprites_at(&fixture, step * 10 * MS)
+                             ? '0' + fixture.list.items.items->picture
+                             : '-';
         assert_string_equal(seen, cases[i].frames);
-        trial_finish(&trial);
+        world_fixture_finish(&fixture);
     }
 }
 
@@ -86,136 +88,137 @@ TEST(a_timer_fires_at_exact_multiples_after_an_hour_and_after_900_days)
         flicks at;
     } cases[] = {{{SECOND, 11}, 39600, 3600 * SECOND}, {{DAY, 13}, 11700, 900 * DAY}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct trial trial;
-        trial_init(&trial);
-        group_of(trial_group(&trial))->max = MAX_SPRITES;
-        trial_timer(&trial, TIMER_EVERY, cases[i].interval, add_one());
-        trial_start(&trial, hz60);
-        assert_int_equal(sprites_at(&trial, cases[i].at - 1), cases[i].firings);
-        assert_int_equal(sprites_at(&trial, cases[i].at), cases[i].firings + 1);
-        trial_finish(&trial);
+        struct world_fixture fixture;
+        world_fixture_init(&fixture);
+        group_of(world_fixture_add_group(&fixture))->max = MAX_SPRITES;
+        world_fixture_add_timer(&fixture, TIMER_EVERY, cases[i].interval, add_one());
+        world_fixture_start(&fixture, hz60);
+        assert_int_equal(sprites_at(&fixture, cases[i].at - 1), cases[i].firings);
+        assert_int_equal(sprites_at(&fixture, cases[i].at), cases[i].firings + 1);
+        world_fixture_finish(&fixture);
     }
 }
 
 TEST(a_sprite_added_between_frames_is_as_old_as_its_action)
 {
-    struct trial trial;
-    trial_init(&trial);
-    group_of(trial_group(&trial))->velocity = (struct velocity){{1000, 0}, {1, false}};
-    trial_timer(&trial, TIMER_AFTER, (struct ratio){7 * MS, 1}, add_one());
-    trial_start(&trial, hz60);
-    assert_int_equal(trial_at(&trial, 50 * MS)[1].x, 43);
-    assert_int_equal(sprites_at(&trial, DAY), 2);
-    trial_finish(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    group_of(world_fixture_add_group(&fixture))->velocity =
+        (struct velocity){{1000, 0}, {1, false}};
+    world_fixture_add_timer(&fixture, TIMER_AFTER, (struct ratio){7 * MS, 1}, add_one());
+    world_fixture_start(&fixture, hz60);
+    assert_int_equal(world_fixture_draw_at(&fixture, 50 * MS)[1].x, 43);
+    assert_int_equal(sprites_at(&fixture, DAY), 2);
+    world_fixture_finish(&fixture);
 }
 
 TEST(ties_go_in_file_order)
 {
-    struct trial trial;
-    trial_init(&trial);
-    trial_group(&trial);
-    trial_timer(&trial, TIMER_AFTER, (struct ratio){SECOND, 1},
-                (struct action){.type = action_named("double")});
-    trial_timer(&trial, TIMER_IDLE, (struct ratio){SECOND, 1}, add_one());
-    trial_timer(&trial, TIMER_EVERY, (struct ratio){SECOND, 1},
-                (struct action){.type = action_named("double")});
-    trial_start(&trial, hz60);
-    assert_int_equal(sprites_at(&trial, SECOND), (1 * 2 + 1) * 2);
-    trial_finish(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    world_fixture_add_group(&fixture);
+    world_fixture_add_timer(&fixture, TIMER_AFTER, (struct ratio){SECOND, 1},
+                            (struct action){.type = action_named("double")});
+    world_fixture_add_timer(&fixture, TIMER_IDLE, (struct ratio){SECOND, 1}, add_one());
+    world_fixture_add_timer(&fixture, TIMER_EVERY, (struct ratio){SECOND, 1},
+                            (struct action){.type = action_named("double")});
+    world_fixture_start(&fixture, hz60);
+    assert_int_equal(sprites_at(&fixture, SECOND), (1 * 2 + 1) * 2);
+    world_fixture_finish(&fixture);
 }
 
 TEST(a_pause_stops_scene_time_but_not_idle_timers)
 {
-    struct trial trial;
-    trial_init(&trial);
-    trial.plan.time_scale = (struct ratio){1, 2};
-    group_of(trial_group(&trial))->velocity = (struct velocity){{10, 0}, {1, false}};
-    trial_timer(&trial, TIMER_IDLE, (struct ratio){5 * SECOND, 1},
-                (struct action){.type = action_named("resume")});
-    trial_start(&trial, hz60);
-    assert_int_equal(trial_at(&trial, 2 * SECOND)->x, 10);
-    world_note_input(trial.world);
-    trial_act(&trial, "pause", 0, 0);
-    assert_int_equal(trial_at(&trial, 6 * SECOND)->x, 10);
-    assert_true(world_steady_until(trial.world) == 7 * SECOND);
-    assert_int_equal(trial_at(&trial, 9 * SECOND)->x, 20);
-    trial_finish(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    fixture.plan.time_scale = (struct ratio){1, 2};
+    group_of(world_fixture_add_group(&fixture))->velocity = (struct velocity){{10, 0}, {1, false}};
+    world_fixture_add_timer(&fixture, TIMER_IDLE, (struct ratio){5 * SECOND, 1},
+                            (struct action){.type = action_named("resume")});
+    world_fixture_start(&fixture, hz60);
+    assert_int_equal(world_fixture_draw_at(&fixture, 2 * SECOND)->x, 10);
+    world_note_input(fixture.world);
+    world_fixture_run_action(&fixture, "pause", 0, 0);
+    assert_int_equal(world_fixture_draw_at(&fixture, 6 * SECOND)->x, 10);
+    assert_true(world_steady_until(fixture.world) == 7 * SECOND);
+    assert_int_equal(world_fixture_draw_at(&fixture, 9 * SECOND)->x, 20);
+    world_fixture_finish(&fixture);
 }
 
 TEST(a_timer_that_restarts_itself_at_once_lets_time_pass)
 {
-    struct trial trial;
-    trial_init(&trial);
-    trial_timer(&trial, TIMER_AFTER, (struct ratio){0, 1},
-                (struct action){.type = action_named("start")});
-    trial_start(&trial, hz60);
-    assert_true(world_advance(trial.world, SECOND));
-    assert_false(world_advance(trial.world, 900 * DAY));
-    trial_finish(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    world_fixture_add_timer(&fixture, TIMER_AFTER, (struct ratio){0, 1},
+                            (struct action){.type = action_named("start")});
+    world_fixture_start(&fixture, hz60);
+    assert_true(world_advance(fixture.world, SECOND));
+    assert_false(world_advance(fixture.world, 900 * DAY));
+    world_fixture_finish(&fixture);
 }
 
 TEST(a_fade_goes_on_from_the_opacity_it_has_and_a_hidden_layer_rests)
 {
-    struct trial trial;
-    trial_init(&trial);
-    struct layer_plan *layer = trial_group(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    struct layer_plan *layer = world_fixture_add_group(&fixture);
     layer->fade_in = layer->fade_out = 4 * SECOND;
     group_of(layer)->velocity = (struct velocity){{10, 0}, {1, false}};
-    trial_start(&trial, hz60);
-    assert_int_equal(trial_at(&trial, SECOND)->opacity, 64);
-    assert_int_equal(trial_at(&trial, 2 * SECOND)->opacity, 128);
-    trial_act(&trial, "hide", 0, 0);
-    assert_int_equal(trial_at(&trial, 4 * SECOND)->opacity, 64);
-    trial_at(&trial, 100 * SECOND);
-    assert_int_equal(trial.list.items.count, 0);
-    trial_act(&trial, "toggle", 0, 0);
-    assert_int_equal(trial_at(&trial, 101 * SECOND)->opacity, 64);
-    assert_int_equal(trial.list.items.items->x, 70);
-    trial_finish(&trial);
+    world_fixture_start(&fixture, hz60);
+    assert_int_equal(world_fixture_draw_at(&fixture, SECOND)->opacity, 64);
+    assert_int_equal(world_fixture_draw_at(&fixture, 2 * SECOND)->opacity, 128);
+    world_fixture_run_action(&fixture, "hide", 0, 0);
+    assert_int_equal(world_fixture_draw_at(&fixture, 4 * SECOND)->opacity, 64);
+    world_fixture_draw_at(&fixture, 100 * SECOND);
+    assert_int_equal(fixture.list.items.count, 0);
+    world_fixture_run_action(&fixture, "toggle", 0, 0);
+    assert_int_equal(world_fixture_draw_at(&fixture, 101 * SECOND)->opacity, 64);
+    assert_int_equal(fixture.list.items.items->x, 70);
+    world_fixture_finish(&fixture);
 }
 
 TEST(actions_keep_to_min_and_max_and_remove_the_newest)
 {
-    struct trial trial;
-    trial_init(&trial);
-    struct layer_plan *layer = trial_group(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    struct layer_plan *layer = world_fixture_add_group(&fixture);
     layer->placement.random = true;
     group_of(layer)->min = 1;
     group_of(layer)->max = 10;
-    trial_start(&trial, hz60);
-    struct draw_item oldest = *trial_at(&trial, 0);
-    trial_act(&trial, "add", 0, 50);
-    assert_int_equal(sprites_at(&trial, 0), 10);
-    trial_act(&trial, "halve", 0, 0);
-    assert_int_equal(sprites_at(&trial, 0), 5);
-    trial_act(&trial, "count", 0, 0);
-    assert_int_equal(sprites_at(&trial, 0), 1);
-    assert_memory_equal(trial.list.items.items, &oldest, sizeof oldest);
-    trial_finish(&trial);
+    world_fixture_start(&fixture, hz60);
+    struct draw_item oldest = *world_fixture_draw_at(&fixture, 0);
+    world_fixture_run_action(&fixture, "add", 0, 50);
+    assert_int_equal(sprites_at(&fixture, 0), 10);
+    world_fixture_run_action(&fixture, "halve", 0, 0);
+    assert_int_equal(sprites_at(&fixture, 0), 5);
+    world_fixture_run_action(&fixture, "count", 0, 0);
+    assert_int_equal(sprites_at(&fixture, 0), 1);
+    assert_memory_equal(fixture.list.items.items, &oldest, sizeof oldest);
+    world_fixture_finish(&fixture);
 }
 
 TEST(a_world_of_another_size_inherits_counts_timers_and_anchors)
 {
-    struct trial old, heir;
-    struct trial *both[] = {&old, &heir};
+    struct world_fixture old, heir;
+    struct world_fixture *both[] = {&old, &heir};
     for (int i = 0; i < 2; i++) {
-        trial_init(both[i]);
+        world_fixture_init(both[i]);
         both[i]->plan.size = (struct size){200 + 190 * i, 100 + 100 * i};
-        struct layer_plan *layer = trial_group(both[i]);
+        struct layer_plan *layer = world_fixture_add_group(both[i]);
         layer->placement.anchor[1] = 2;
         group_of(layer)->velocity = (struct velocity){{10, 0}, {1, false}};
-        trial_timer(both[i], TIMER_EVERY, (struct ratio){4 * SECOND, 1}, add_one());
-        trial_start(both[i], hz60);
+        world_fixture_add_timer(both[i], TIMER_EVERY, (struct ratio){4 * SECOND, 1}, add_one());
+        world_fixture_start(both[i], hz60);
     }
-    assert_int_equal(trial_at(&old, 5 * SECOND)->x, 50);
+    assert_int_equal(world_fixture_draw_at(&old, 5 * SECOND)->x, 50);
     world_copy_state(heir.world, old.world);
-    trial_finish(&old);
+    world_fixture_finish(&old);
 
-    const struct draw_item *items = trial_at(&heir, 6 * SECOND);
+    const struct draw_item *items = world_fixture_draw_at(&heir, 6 * SECOND);
     assert_true(items[0].x == 110 && items[1].x == 30 && items[0].y == 190 && items[1].y == 190);
     assert_int_equal(sprites_at(&heir, 8 * SECOND - 1), 2);
     assert_int_equal(sprites_at(&heir, 8 * SECOND), 3);
-    trial_finish(&heir);
+    world_fixture_finish(&heir);
 }
 
 int main(void)

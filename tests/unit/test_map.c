@@ -4,8 +4,8 @@
 #include "base/embed.h"
 #include "image/map/map.h"
 #include "temp_folder.h"
-#include "trial.h"
 #include "unit.h"
+#include "world_fixture.h"
 
 EMBED(ball, "assets/builtin/ball.png")
 
@@ -56,20 +56,20 @@ TEST(a_scrolling_map_allocates_nothing)
     struct tile_map map;
     struct error error;
     assert_true(load(texts[0], &map, &error));
-    struct trial trial;
-    trial_init(&trial);
-    struct layer_plan *layer = trial_group(&trial);
+    struct world_fixture fixture;
+    world_fixture_init(&fixture);
+    struct layer_plan *layer = world_fixture_add_group(&fixture);
     layer->ops = &map_layer_ops;
-    layer->data = &trial.map;
-    trial.map = (struct map_plan){&map, map.cells, map.size, {{-70, 31}, {.divisor = 1}}};
-    trial_start(&trial, (struct ratio){60, 1});
-    trial_at(&trial, 0);
+    layer->data = &fixture.map;
+    fixture.map = (struct map_plan){&map, map.cells, map.size, {{-70, 31}, {.divisor = 1}}};
+    world_fixture_start(&fixture, (struct ratio){60, 1});
+    world_fixture_draw_at(&fixture, 0);
     allocations_reset();
     for (int frame = 1; frame < 300; frame++)
-        trial_at(&trial, frame * SECOND / 60);
+        world_fixture_draw_at(&fixture, frame * SECOND / 60);
     assert_int_equal(allocations_count(), 0);
-    assert_true(trial.list.items.count > 0);
-    trial_finish(&trial);
+    assert_true(fixture.list.items.count > 0);
+    world_fixture_finish(&fixture);
     map_finish(&map);
 }
 

@@ -15,13 +15,13 @@ static const char buttons[] = "[scene]\nsize = 400x200\n"
                               "[button more]\ntext = +\nsize = 50x40\nposition = 40, 0\n"
                               "do = add\ndo = add 2\n";
 
-struct table {
+struct fixture {
     struct scene *scene;
     struct world *world;
     struct draw_list list;
 };
 
-static void lay_table(struct table *table)
+static void fixture_init(struct fixture *fixture)
 {
     const struct scene_request request = {
         .path = "assets/builtin/buttons.ini",
@@ -29,63 +29,63 @@ static void lay_table(struct table *table)
         .sprites = -1,
     };
     struct error error;
-    *table = (struct table){.scene = scene_open(&request, &error)};
-    assert_non_null(table->scene);
-    table->world = world_create(&table->scene->plan, (struct ratio){1, 60});
+    *fixture = (struct fixture){.scene = scene_open(&request, &error)};
+    assert_non_null(fixture->scene);
+    fixture->world = world_create(&fixture->scene->plan, (struct ratio){1, 60});
 }
 
-static void clear_table(struct table *table)
+static void fixture_finish(struct fixture *fixture)
 {
-    draw_list_finish(&table->list);
-    world_destroy(table->world);
-    scene_destroy(table->scene);
+    draw_list_finish(&fixture->list);
+    world_destroy(fixture->world);
+    scene_destroy(fixture->scene);
 }
 
 /* Returns whether the button looks pressed. */
-static bool touch(struct table *table, enum touch_phase phase, int x, int y, int64_t sprites)
+static bool touch(struct fixture *fixture, enum touch_phase phase, int x, int y, int64_t sprites)
 {
-    world_touch(table->world, phase, (struct point){x, y});
-    assert_int_equal(world_stats(table->world).sprites, sprites);
-    assert_true(world_draw(table->world, &table->list));
-    return table->list.batches.count > 1 &&
-           table->list.items.items[table->list.batches.items[1].first].picture == 1;
+    world_touch(fixture->world, phase, (struct point){x, y});
+    assert_int_equal(world_stats(fixture->world).sprites, sprites);
+    assert_true(world_draw(fixture->world, &fixture->list));
+    return fixture->list.batches.count > 1 &&
+           fixture->list.items.items[fixture->list.batches.items[1].first].picture == 1;
 }
 
 TEST(a_button_looks_pressed_and_acts_when_the_finger_is_lifted_on_it)
 {
-    struct table table;
-    lay_table(&table);
-    assert_true(touch(&table, TOUCH_DOWN, 40, 39, 1));
-    assert_false(touch(&table, TOUCH_UP, 89, 0, 4));
+    struct fixture fixture;
+    fixture_init(&fixture);
+    assert_true(touch(&fixture, TOUCH_DOWN, 40, 39, 1));
+    assert_false(touch(&fixture, TOUCH_UP, 89, 0, 4));
 
-    assert_true(touch(&table, TOUCH_DOWN, 50, 20, 4));
-    assert_false(touch(&table, TOUCH_MOVE, 90, 20, 4));
-    assert_true(touch(&table, TOUCH_MOVE, 89, 20, 4));
-    assert_false(touch(&table, TOUCH_UP, 90, 20, 4));
+    assert_true(touch(&fixture, TOUCH_DOWN, 50, 20, 4));
+    assert_false(touch(&fixture, TOUCH_MOVE, 90, 20, 4));
+    assert_true(touch(&fixture, TOUCH_MOVE, 89, 20, 4));
+    assert_false(touch(&fixture, TOUCH_UP, 90, 20, 4));
 
-    assert_true(touch(&table, TOUCH_DOWN, 50, 20, 4));
-    assert_false(touch(&table, TOUCH_CANCEL, 50, 20, 4));
-    assert_false(touch(&table, TOUCH_UP, 50, 20, 4));
+    assert_true(touch(&fixture, TOUCH_DOWN, 50, 20, 4));
+    assert_false(touch(&fixture, TOUCH_CANCEL, 50, 20, 4));
+    assert_false(touch(&fixture, TOUCH_UP, 50, 20, 4));
 
-    assert_false(touch(&table, TOUCH_DOWN, 200, 100, 4));
-    assert_false(touch(&table, TOUCH_UP, 50, 20, 4));
-    clear_table(&table);
+    assert_false(touch(&fixture, TOUCH_DOWN, 200, 100, 4));
+    assert_false(touch(&fixture, TOUCH_UP, 50, 20, 4));
+    fixture_finish(&fixture);
 }
 
 TEST(a_tap_goes_to_the_topmost_layer_that_is_shown)
 {
-    struct table table;
-    lay_table(&table);
-    touch(&table, TOUCH_DOWN, 30, 30, 101);
-    touch(&table, TOUCH_UP, 30, 30, 101);
-    touch(&table, TOUCH_DOWN, 64, 50, 101);
-    touch(&table, TOUCH_DOWN, 50, 30, 101);
+    struct fixture fixture;
+    fixture_init(&fixture);
+    touch(&fixture, TOUCH_DOWN, 30, 30, 101);
+    touch(&fixture, TOUCH_UP, 30, 30, 101);
+    touch(&fixture, TOUCH_DOWN, 64, 50, 101);
+    touch(&fixture, TOUCH_DOWN, 50, 30, 101);
     assert_true(world_run_action(
-        table.world,
+        fixture.world,
         &(struct action){.type = action_type_find(NULL, "hide", &(struct error){0}), .target = 1}));
-    touch(&table, TOUCH_UP, 50, 30, 101);
-    touch(&table, TOUCH_DOWN, 50, 30, 201);
-    clear_table(&table);
+    touch(&fixture, TOUCH_UP, 50, 30, 101);
+    touch(&fixture, TOUCH_DOWN, 50, 30, 201);
+    fixture_finish(&fixture);
 }
 
 static bool load_and_draw(const char *path, struct error *error)

@@ -2,13 +2,13 @@
 
 #include "allocations.h"
 #include "image/text_render.h"
-#include "trial.h"
+#include "world_fixture.h"
 
 struct text_fixture {
     struct budget budget;
     struct text_style style;
     struct error error;
-    struct trial trial;
+    struct world_fixture engine;
 };
 
 static int set_up(void **state)
@@ -17,14 +17,14 @@ static int set_up(void **state)
     fixture->budget.limit_bytes = 1 << 28;
     fixture->style = (struct text_style){.size = 24, .color = COLOR_WHITE};
     fixture->style.font = font_create(NULL, &fixture->budget, &fixture->error);
-    trial_init(&fixture->trial);
+    world_fixture_init(&fixture->engine);
     return fixture->style.font ? 0 : -1;
 }
 
 static int tear_down(void **state)
 {
     struct text_fixture *fixture = *state;
-    trial_finish(&fixture->trial);
+    world_fixture_finish(&fixture->engine);
     font_destroy(fixture->style.font);
     uint64_t left_over = fixture->budget.used_bytes;
     test_free(fixture);
@@ -40,18 +40,18 @@ static struct rendered_text *draw(struct text_fixture *fixture, const char *text
 static void play(struct text_fixture *fixture, struct rendered_text *rendered, int speed,
                  enum edge edge)
 {
-    struct layer_plan *layer = trial_group(&fixture->trial);
+    struct layer_plan *layer = world_fixture_add_group(&fixture->engine);
     layer->ops = &text_layer_ops;
-    layer->data = &fixture->trial.text;
-    fixture->trial.text = (struct text_plan){rendered, {{speed, 0}, {.divisor = 1}}, edge, {0}};
-    trial_start(&fixture->trial, (struct ratio){60, 1});
+    layer->data = &fixture->engine.text;
+    fixture->engine.text = (struct text_plan){rendered, {{speed, 0}, {.divisor = 1}}, edge, {0}};
+    world_fixture_start(&fixture->engine, (struct ratio){60, 1});
     rendered_text_unref(rendered);
 }
 
 static int left_at(struct text_fixture *fixture, const struct rendered_text *rendered, flicks time)
 {
-    const struct draw_item *item = trial_at(&fixture->trial, time);
-    assert_in_range(fixture->trial.list.items.count, 1, 2);
+    const struct draw_item *item = world_fixture_draw_at(&fixture->engine, time);
+    assert_in_range(fixture->engine.list.items.count, 1, 2);
     return item->x - rendered->places.items[item->picture].x;
 }
 
@@ -65,7 +65,7 @@ static void a_long_ticker_is_exact_at_day_900_and_allocates_nothing(void **state
     int64_t width = rendered->size.width;
     assert_true(width > 1 << 17);
     play(fixture, rendered, -977, EDGE_WRAP);
-    trial_at(&fixture->trial, 0);
+    world_fixture_draw_at(&fixture->engine, 0);
     allocations_reset();
     for (int64_t second = 900 * INT64_C(86400); second % 500 != 499; second++)
         assert_int_equal(left_at(fixture, rendered, second * SECOND),
@@ -86,10 +86,10 @@ static void a_text_that_has_left_lets_the_world_rest(void **state)
 {
     struct text_fixture *fixture = *state;
     play(fixture, draw(fixture, "Hi"), 100, EDGE_REMOVE);
-    trial_at(&fixture->trial, SECOND);
-    assert_true(world_steady_until(fixture->trial.world) <= SECOND + 1);
-    trial_at(&fixture->trial, 2 * SECOND);
-    assert_true(world_steady_until(fixture->trial.world) == NEVER);
+    world_fixture_draw_at(&fixture->engine, SECOND);
+    assert_true(world_steady_until(fixture->engine.world) <= SECOND + 1);
+    world_fixture_draw_at(&fixture->engine, 2 * SECOND);
+    assert_true(world_steady_until(fixture->engine.world) == NEVER);
 }
 
 static void endless_changes_keep_memory_flat(void **state)
@@ -99,7 +99,7 @@ static void endless_changes_keep_memory_flat(void **state)
     uint64_t used_bytes = fixture->budget.used_bytes;
     for (int i = 0; i < 100; i++) {
         struct action action = {.type = action_named("text"), .rendered = draw(fixture, "12:00")};
-        assert_true(world_run_action(fixture->trial.world, &action));
+        assert_true(world_run_action(fixture->engine.world, &action));
         rendered_text_unref(action.rendered);
         assert_int_equal(fixture->budget.used_bytes, used_bytes);
     }
