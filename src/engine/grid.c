@@ -13,6 +13,10 @@
 /* The cells that are cleared or summed between two looks at the work limit. */
 #define CELLS_PER_STEP 4096
 
+/* With more entries than this, storing one is likely to miss the caches or to cause a page fault.
+ */
+#define MAX_CACHED_ENTRIES 262144
+
 /* The bounces of one tick can make a body this many times faster than the fastest was. */
 #define MAX_SPEED_GAIN 3
 
@@ -169,6 +173,7 @@ static enum grid_phase add(struct grid *grid, int64_t *work)
 {
     const struct grid_build build = grid->build;
     bool walls = build.phase == GRID_ADDING_WALLS;
+    int64_t entry_work = build.entry_count > MAX_CACHED_ENTRIES ? WORK_PER_MISS : WORK_PER_VISIT;
     size_t i = build.next;
     for (; i < build.bodies->count && work_is_allowed(*work); i++, *work += WORK_PER_VISIT) {
         const struct body *body = &build.bodies->items[i];
@@ -181,7 +186,7 @@ static enum grid_phase add(struct grid *grid, int64_t *work)
                 grid->entries.items[grid->cell_ends.items[y * build.cells.width + x]++] =
                     (struct grid_entry){
                         reach, i, body->group, walls, x == range.first.x, y == range.first.y};
-        *work += cell_count(range) * WORK_PER_VISIT;
+        *work += cell_count(range) * entry_work;
     }
     grid->build.next = i;
     if (i < build.bodies->count)
