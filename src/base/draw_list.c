@@ -15,7 +15,8 @@ void draw_list_finish(struct draw_list *list)
     *list = (struct draw_list){0};
 }
 
-struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch, size_t max_items)
+struct draw_item *draw_list_begin_batch(struct draw_list *list, struct draw_batch batch,
+                                        size_t max_items)
 {
     batch.first = list->items.count;
     batch.count = 0;
@@ -25,7 +26,7 @@ struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch
     return list->items.items + batch.first;
 }
 
-void draw_list_close(struct draw_list *list, size_t count)
+void draw_list_end_batch(struct draw_list *list, size_t count)
 {
     list->batches.items[list->batches.count - 1].count = count;
     list->items.count += count;

@@ -55,7 +55,8 @@ void draw_list_finish(struct draw_list *list);
 
 /*
  * Starts a batch with room for `max_items` items, and returns where to write them, or NULL if
- * memory ran out. draw_list_close() then says how many were written.
+ * memory ran out. draw_list_end_batch() then says how many were written.
  */
-struct draw_item *draw_list_open(struct draw_list *list, struct draw_batch batch, size_t max_items);
-void draw_list_close(struct draw_list *list, size_t count);
+struct draw_item *draw_list_begin_batch(struct draw_list *list, struct draw_batch batch,
+                                        size_t max_items);
+void draw_list_end_batch(struct draw_list *list, size_t count);

@@ -26,7 +26,7 @@ static inline bool size_equal(struct size a, struct size b)
 }
 
 /* The size after a rotation by 0, 90, 180 or 270 degrees. */
-static inline struct size size_turned(struct size size, int degrees)
+static inline struct size size_rotated(struct size size, int degrees)
 {
     return degrees % 180 ? (struct size){size.height, size.width} : size;
 }

@@ -116,8 +116,8 @@ bool options_parse(struct options *options, char **arguments, const char *comman
         options->options_file_error = *error;
     }
     options->scene.path = options->operands.count ? options->operands.items[0] : NULL;
-    options->scene.screen = size_turned(options->size.width ? options->size : DEFAULT_SCREEN,
-                                        max64(options->rotation, 0));
+    options->scene.screen = size_rotated(options->size.width ? options->size : DEFAULT_SCREEN,
+                                         max64(options->rotation, 0));
     return true;
 }
 

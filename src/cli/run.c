@@ -26,7 +26,7 @@ static bool open_socket_console_and_input(const struct options *options, struct 
     if (options->socket_path &&
         !(setup->control = control_socket_create(options->socket_path, error)))
         return false;
-    setup->console = console_take(&setup->log, error);
+    setup->console = console_create(&setup->log, error);
     signals_guard_console(setup->console);
     setup->input = setup->console ? input_create(&setup->log, error) : NULL;
     return setup->input && (!options->cec || input_enable_cec(setup->input, error));

@@ -35,9 +35,9 @@ bool setup_memory_display(const struct options *options, const struct scene *sce
 {
     int rotation = max64(options->rotation, 0);
     struct size size =
-        options->size.width ? options->size : size_turned(scene->plan.size, rotation);
+        options->size.width ? options->size : size_rotated(scene->plan.size, rotation);
     struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
-    setup->request.screen = size_turned(size, rotation);
+    setup->request.screen = size_rotated(size, rotation);
     setup->output.time_source = &stepped_time_source;
     setup->output.display = memory_display_create(size, period_s, sink, error);
     return setup->output.display;

@@ -137,7 +137,7 @@ static void configure_terminal(struct console *console)
     tcsetattr(fd, TCSANOW, &termios);
 }
 
-struct console *console_take(const struct log *log, struct error *error)
+struct console *console_create(const struct log *log, struct error *error)
 {
     struct console *console = malloc(sizeof *console);
     if (!console) {
@@ -196,7 +196,7 @@ bool console_is_away(struct console *console)
     return console->away;
 }
 
-void console_let_go(struct console *console)
+void console_release_vt(struct console *console)
 {
     if (console->release_requested)
         vt_ioctl(console, VT_RELDISP, 1);

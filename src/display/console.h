@@ -12,7 +12,7 @@
 struct console;
 
 /* Subscribes to VT switches. It also succeeds where there is no VT, as over SSH. */
-struct console *console_take(const struct log *log, struct error *error);
+struct console *console_create(const struct log *log, struct error *error);
 
 /* Call this with whether a keyboard is grabbed. When a grab begins, input that already reached the
  * VT is discarded, so that a shell does not run it after `kill -9`. */
@@ -25,7 +25,7 @@ int console_fd(const struct console *console);
 bool console_is_away(struct console *console);
 
 /* Allows a pending VT switch. Call it after closing the card and input devices. Safe to repeat. */
-void console_let_go(struct console *console);
+void console_release_vt(struct console *console);
 
 void console_switch_to(struct console *console, int number);
 

@@ -40,12 +40,12 @@ static bool draw_background(const struct button *button, struct draw_list *list)
     struct draw_batch batch = layer_batch(layer, plan->backgrounds, plan->background_count);
     if (button->pressed && plan->background_count == 1)
         batch.tint = color_multiply(batch.tint, PRESSED_TINT);
-    struct draw_item *item = draw_list_open(list, batch, 1);
+    struct draw_item *item = draw_list_begin_batch(list, batch, 1);
     if (!item)
         return false;
     struct point at = centred(box_of(layer), plan->background_size);
     *item = item_at(layer, at.x, at.y, button->pressed && plan->background_count > 1);
-    draw_list_close(list, 1);
+    draw_list_end_batch(list, 1);
     return true;
 }
 
@@ -55,14 +55,14 @@ static bool draw_label(const struct layer *layer, const struct rendered_text *la
     size_t count = label->pictures.count;
     struct draw_batch batch = layer_batch(layer, label->pictures.items, count);
     batch.clip = rect_intersect(batch.clip, box_of(layer));
-    struct draw_item *items = draw_list_open(list, batch, count);
+    struct draw_item *items = draw_list_begin_batch(list, batch, count);
     if (!items)
         return false;
     struct point at = centred(box_of(layer), label->size);
     for (size_t i = 0; i < count; i++)
         items[i] =
             item_at(layer, at.x + label->places.items[i].x, at.y + label->places.items[i].y, i);
-    draw_list_close(list, count);
+    draw_list_end_batch(list, count);
     return true;
 }
 

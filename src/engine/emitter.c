@@ -135,8 +135,8 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
     flicks age = layer_age(layer).time;
     drop_ended_bursts(emitter, age);
     struct draw_item *items =
-        draw_list_open(list, layer_batch(layer, plan->pictures, plan->picture_count),
-                       emitted_by(plan, plan->life) + 1 + emitter->burst_particles);
+        draw_list_begin_batch(list, layer_batch(layer, plan->pictures, plan->picture_count),
+                              emitted_by(plan, plan->life) + 1 + emitter->burst_particles);
     if (!items)
         return false;
     size_t count = draw_stream(emitter, age, items);
@@ -147,7 +147,7 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
         for (int n = 0; n < burst->count; n++)
             items[count++] = particle_item(plan, shared, burst->origin, &random);
     }
-    draw_list_close(list, count);
+    draw_list_end_batch(list, count);
     if (count > 0 || plan->rate.num > 0)
         *steady_until = 0;
     return true;

@@ -126,7 +126,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
 {
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan;
-    struct draw_item *items = draw_list_open(
+    struct draw_item *items = draw_list_begin_batch(
         list, layer_batch(layer, plan->pictures, plan->picture_count), group->live_count);
     if (!items)
         return false;
@@ -147,7 +147,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
             place_straight(items, item, sprites, count, sprite_class->unit, age, moves);
         items += count;
     }
-    draw_list_close(list, group->live_count);
+    draw_list_end_batch(list, group->live_count);
 
     bool on_path =
         plan->path.corner_count > 0 && place_on_path(group, items - group->live_count, age.time);

@@ -214,7 +214,8 @@ static bool draw_grids(const struct layer *layer, const struct view *view,
     batch.clip = view->clip;
     batch.tint = color_multiply(batch.tint, first->tint);
     batch.still = !first->animated && !view->moves[0] && !view->moves[1];
-    struct draw_item *items = draw_list_open(list, batch, max_items(view, first, end - first));
+    struct draw_item *items =
+        draw_list_begin_batch(list, batch, max_items(view, first, end - first));
     if (!items)
         return false;
 
@@ -222,7 +223,7 @@ static bool draw_grids(const struct layer *layer, const struct view *view,
     size_t count = 0;
     for (const struct tile_grid *grid = first; grid < end; grid++)
         count += draw_grid(view, grid, opacity, items + count, steady_until);
-    draw_list_close(list, count);
+    draw_list_end_batch(list, count);
     return true;
 }
 

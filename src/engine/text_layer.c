@@ -105,7 +105,7 @@ static bool draw_at(const struct text_layer *text, const int at[2], struct draw_
     bool moves[2] = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0};
     if (plan->edge != EDGE_NONE)
         batch.clip = layer_clip(layer, layer_area(layer, plan->area), moves);
-    struct draw_item *items = draw_list_open(list, batch, rendered->pictures.count);
+    struct draw_item *items = draw_list_begin_batch(list, batch, rendered->pictures.count);
     if (!items)
         return false;
 
@@ -120,7 +120,7 @@ static bool draw_at(const struct text_layer *text, const int at[2], struct draw_
         if (!rect_is_empty(rect_intersect(box, batch.clip)))
             items[count++] = (struct draw_item){position.x, position.y, i, opacity};
     }
-    draw_list_close(list, count);
+    draw_list_end_batch(list, count);
     return true;
 }
 

@@ -105,12 +105,12 @@ bool sprites_draw(void *context, struct size scene, struct draw_list *list)
                                .picture_count = library->pictures.count,
                                .clip = rect_of_size(scene),
                                .tint = 0xffffff};
-    struct draw_item *items = draw_list_open(list, batch, library->sprite_count);
+    struct draw_item *items = draw_list_begin_batch(list, batch, library->sprite_count);
     if (!items)
         return false;
     for (const struct kmsprite_sprite *sprite = library->oldest; sprite; sprite = sprite->newer)
         *items++ = sprite->item;
-    draw_list_close(list, library->sprite_count);
+    draw_list_end_batch(list, library->sprite_count);
     return true;
 }
 

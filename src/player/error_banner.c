@@ -63,7 +63,7 @@ static bool add_centred(struct draw_list *overlay, uint32_t part, struct size sc
                                .picture_count = count,
                                .clip = rect_of_size(screen),
                                .tint = 0xffffff};
-    struct draw_item *items = draw_list_open(overlay, batch, count);
+    struct draw_item *items = draw_list_begin_batch(overlay, batch, count);
     if (!items)
         return false;
     struct point corner = {(screen.width - size.width) / 2,
@@ -72,7 +72,7 @@ static bool add_centred(struct draw_list *overlay, uint32_t part, struct size sc
         struct point place = places ? places[i] : (struct point){0};
         items[i] = (struct draw_item){corner.x + place.x, corner.y + place.y, i, 255};
     }
-    draw_list_close(overlay, count);
+    draw_list_end_batch(overlay, count);
     return true;
 }
 

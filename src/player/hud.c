@@ -49,13 +49,13 @@ static bool draw_line(struct hud *hud, const char *text)
         .clip = rect_of_size(hud->screen),
         .tint = 0xffffff,
     };
-    struct draw_item *items = draw_list_open(&hud->list, batch, length);
+    struct draw_item *items = draw_list_begin_batch(&hud->list, batch, length);
     if (!items)
         return false;
     for (int i = 0; i < length; i++)
         items[i] =
             (struct draw_item){corner.x + i * cell.width, corner.y, hud_font_glyph(line[i]), 255};
-    draw_list_close(&hud->list, length);
+    draw_list_end_batch(&hud->list, length);
     return true;
 }
 

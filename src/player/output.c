@@ -26,7 +26,7 @@ struct output {
     bool blank;
 
     struct renderer *renderer; /* NULL while the display is off */
-    struct render_setup rendering;
+    struct renderer_config rendering;
     struct pacer pacer;
     struct open_frame frame;
     bool lacks_buffer; /* until the display's next event */
@@ -54,7 +54,7 @@ struct size output_screen_size(const struct output_config *config)
 {
     if (!config->display || config->display->info.size.width == 0)
         return DEFAULT_SCREEN;
-    return size_turned(config->display->info.size, rotation_of(config));
+    return size_rotated(config->display->info.size, rotation_of(config));
 }
 
 static int64_t current_refresh(const struct output *output)
@@ -77,7 +77,7 @@ static bool replace_renderer(struct output *output, const struct scene_view *vie
                              struct error *error)
 {
     const struct output_config *config = &output->config;
-    const struct render_setup rendering = {
+    const struct renderer_config rendering = {
         .scene = view->size,
         .output = config->display->info.size,
         .rotation = rotation_of(config),
@@ -289,7 +289,7 @@ bool output_capture(struct output *output, const struct frame_content *content,
     bool has_had_screen = output->rendering.output.width > 0;
     if (!output_is_enabled(output) && !(output->blank && has_had_screen))
         return fail_system(error, "nothing is on screen; `kmsprite ctl status` says why");
-    struct render_setup rendering = output->rendering;
+    struct renderer_config rendering = output->rendering;
     rendering.threads = 1;
     struct renderer *renderer = renderer_create(&rendering, error);
     struct damage damage;

@@ -16,7 +16,7 @@ struct output_config {
     int rotation; /* clockwise degrees, or -1 for the display's own */
     struct touch_mounting touch;
     int threads;
-    const char *cpu;   /* as in struct render_setup */
+    const char *cpu;   /* as in struct renderer_config */
     flicks start_time; /* the clock time of the first frame */
 };
 

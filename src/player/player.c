@@ -312,7 +312,7 @@ static void follow_console(struct player *player)
             input_set_away(setup->input, away);
     }
     if (away)
-        console_let_go(setup->console);
+        console_release_vt(setup->console);
 }
 
 static void check_limits(struct player *player)

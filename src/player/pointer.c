@@ -37,10 +37,10 @@ static struct point on_screen(struct point at, struct touch_mounting mounting, i
 }
 
 void pointer_update(struct pointer *pointer, const struct pointing *pointing,
-                    struct touch_mounting mounting, const struct render_setup *rendering,
+                    struct touch_mounting mounting, const struct renderer_config *rendering,
                     flicks clock_time)
 {
-    struct size screen = size_turned(rendering->output, rendering->rotation);
+    struct size screen = size_rotated(rendering->output, rendering->rotation);
     struct point at = pointer->at;
     if (pointing->kind != POINTER_MOUSE)
         at = on_screen(pointing->at, mounting, rendering->rotation, screen);
@@ -58,11 +58,12 @@ static int screen_to_scene(int at, int from, int length, int scene_length)
     return floor_div((2 * ((int64_t)at - from) + 1) * scene_length, 2 * (int64_t)length);
 }
 
-struct point pointer_in_scene(const struct pointer *pointer, const struct render_setup *rendering)
+struct point pointer_in_scene(const struct pointer *pointer,
+                              const struct renderer_config *rendering)
 {
     struct size scene = rendering->scene;
     struct rect place =
-        fit_place(rendering->fit, scene, size_turned(rendering->output, rendering->rotation));
+        fit_place(rendering->fit, scene, size_rotated(rendering->output, rendering->rotation));
     return (struct point){screen_to_scene(pointer->at.x, place.x, place.width, scene.width),
                           screen_to_scene(pointer->at.y, place.y, place.height, scene.height)};
 }
@@ -122,11 +123,11 @@ bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time
         .clip = rect_of_size(screen),
         .tint = 0xffffff,
     };
-    struct draw_item *item = draw_list_open(overlay, batch, 1);
+    struct draw_item *item = draw_list_begin_batch(overlay, batch, 1);
     if (!item)
         return false;
     *item = (struct draw_item){.x = pointer->at.x, .y = pointer->at.y, .opacity = 255};
-    draw_list_close(overlay, 1);
+    draw_list_end_batch(overlay, 1);
     return true;
 }
 

@@ -23,11 +23,12 @@ struct pointer {
 void pointer_finish(struct pointer *pointer);
 
 void pointer_update(struct pointer *pointer, const struct pointing *pointing,
-                    struct touch_mounting mounting, const struct render_setup *rendering,
+                    struct touch_mounting mounting, const struct renderer_config *rendering,
                     flicks clock_time);
 
 /* The scene's pixel under the pointer, which lies outside the scene for the margin. */
-struct point pointer_in_scene(const struct pointer *pointer, const struct render_setup *rendering);
+struct point pointer_in_scene(const struct pointer *pointer,
+                              const struct renderer_config *rendering);
 
 /* Adds the cursor to an overlay, if it shows. False if memory ran out. */
 bool pointer_draw(struct pointer *pointer, struct size screen, flicks clock_time,

@@ -32,7 +32,7 @@ static bool init_screen(struct renderer *renderer, struct rect dest)
     return composition_init(&renderer->screen, &renderer->rasterizer.pool, output, dest);
 }
 
-static bool init_scaling(struct renderer *renderer, const struct render_setup *setup,
+static bool init_scaling(struct renderer *renderer, const struct renderer_config *setup,
                          struct rect dest)
 {
     if (!composition_init(&renderer->scene, &renderer->rasterizer.pool, setup->scene,
@@ -44,12 +44,12 @@ static bool init_scaling(struct renderer *renderer, const struct render_setup *s
     return rasterizer_add_row_buffers(&renderer->rasterizer, &renderer->scaler);
 }
 
-static bool init_renderer(struct renderer *renderer, const struct render_setup *setup,
+static bool init_renderer(struct renderer *renderer, const struct renderer_config *setup,
                           struct error *error)
 {
     struct size scene = setup->scene;
     renderer->rotation = rotation_of_output(setup->output, setup->rotation);
-    struct rect dest = fit_place(setup->fit, scene, size_turned(setup->output, setup->rotation));
+    struct rect dest = fit_place(setup->fit, scene, size_rotated(setup->output, setup->rotation));
     dest.x += renderer->rotation.visible.x;
     dest.y += renderer->rotation.visible.y;
     if (!kernels_choose(&renderer->kernels, setup->cpu, error))
@@ -66,7 +66,7 @@ static bool init_renderer(struct renderer *renderer, const struct render_setup *
         scene.width, scene.height);
 }
 
-struct renderer *renderer_create(const struct render_setup *setup, struct error *error)
+struct renderer *renderer_create(const struct renderer_config *setup, struct error *error)
 {
     struct renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {

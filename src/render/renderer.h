@@ -6,14 +6,14 @@
 #include "base/fit.h"
 #include "base/surface.h"
 
-struct render_setup {
+struct renderer_config {
     struct size scene;  /* the size of the scene's coordinate space */
     struct size output; /* of every surface */
     enum fit fit;       /* where the scene goes; the margin is black */
     enum filter filter;
     /*
      * The clockwise rotation, in degrees, of the picture in a surface. The fit and the overlay use
-     * the output's size as the viewer sees it, which is size_turned(output, rotation).
+     * the output's size as the viewer sees it, which is size_rotated(output, rotation).
      */
     int rotation;
     int threads;     /* the maximum; 0 for one for each core, up to four */
@@ -23,7 +23,7 @@ struct render_setup {
 struct renderer;
 
 /* The first draw into each surface writes all of it. Returns NULL on failure. */
-struct renderer *renderer_create(const struct render_setup *setup, struct error *error);
+struct renderer *renderer_create(const struct renderer_config *setup, struct error *error);
 void renderer_destroy(struct renderer *renderer);
 
 /*

@@ -2,7 +2,7 @@
 
 struct rotation rotation_of_output(struct size output, int degrees)
 {
-    struct size upright = size_turned(output, degrees), grid = size_in_tiles(upright);
+    struct size upright = size_rotated(output, degrees), grid = size_in_tiles(upright);
     struct size frame = {
         degrees == 180 || degrees == 270 ? grid.width * TILE_WIDTH : upright.width,
         degrees == 90 || degrees == 180 ? grid.height * TILE_HEIGHT : upright.height,

@@ -20,7 +20,7 @@ static block_set add_paired_blocks(block_set blocks, unsigned bit)
 block_set store_widen(block_set blocks, enum pixel_format format, int degrees)
 {
     struct size line = {line_pixels(format), degrees ? CELL_SIDE : BLOCK_HEIGHT};
-    struct size granule = size_turned(line, degrees);
+    struct size granule = size_rotated(line, degrees);
     for (unsigned bit = 0; BLOCK_HEIGHT << bit < granule.height; bit++)
         blocks = add_paired_blocks(blocks, bit);
     for (unsigned bit = 0; BLOCK_WIDTH << bit < granule.width; bit++)

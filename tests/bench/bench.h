@@ -56,7 +56,7 @@ static inline int scenario_rotation(const struct scenario *scenario)
 static inline struct size scenario_size(const struct scenario *scenario)
 {
     return scenario->fitted.width ? scenario->fitted
-                                  : size_turned(SCREEN_SIZE, scenario_rotation(scenario));
+                                  : size_rotated(SCREEN_SIZE, scenario_rotation(scenario));
 }
 
 /* free(bitmap.pixels) releases these. */

@@ -159,7 +159,7 @@ struct engine_run *engine_run_create(const struct scenario *scenario, int thread
     }
 
     struct error error;
-    struct render_setup setup = {
+    struct renderer_config setup = {
         .scene = run->plan.size,
         .output = SCREEN_SIZE,
         .fit = FIT_CONTAIN,

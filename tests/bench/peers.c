@@ -10,7 +10,7 @@ static void *load(const struct peer *peer, struct bitmap bitmap, color tint, boo
 {
     const struct scenario *scenario = peer->scenario;
     struct size size =
-        size_turned((struct size){bitmap.width, bitmap.height}, scenario_rotation(scenario));
+        size_rotated((struct size){bitmap.width, bitmap.height}, scenario_rotation(scenario));
     struct bitmap ready = {size.width, size.height,
                            require(calloc(size.width, size.height * sizeof(color)), "an image")};
     for (int y = 0; y < bitmap.height; y++) {

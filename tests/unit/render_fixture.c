@@ -8,12 +8,12 @@
 
 #define UNTOUCHED 0x5a
 
-void fixture_init(struct render_fixture *fixture, struct render_setup setup, size_t gap_bytes)
+void fixture_init(struct render_fixture *fixture, struct renderer_config setup, size_t gap_bytes)
 {
     fixture_init_format(fixture, setup, gap_bytes, FORMAT_XRGB8888);
 }
 
-void fixture_init_format(struct render_fixture *fixture, struct render_setup setup,
+void fixture_init_format(struct render_fixture *fixture, struct renderer_config setup,
                          size_t gap_bytes, enum pixel_format format)
 {
     struct error error;
@@ -69,11 +69,11 @@ struct draw_item *fixture_add_batch(struct render_fixture *fixture, struct draw_
                                                      : fixture_upright_size(fixture)),
         .tint = 0xffffff,
     };
-    struct draw_item *items = draw_list_open(list, batch, count);
+    struct draw_item *items = draw_list_begin_batch(list, batch, count);
     assert_non_null(items);
     for (size_t i = 0; i < count; i++)
         items[i] = (struct draw_item){.opacity = 255};
-    draw_list_close(list, count);
+    draw_list_end_batch(list, count);
     return items;
 }
 
@@ -139,7 +139,7 @@ static struct bitmap solid_bitmap(struct size size, color pixel)
 }
 
 static struct bitmap draw_from_empty(const struct render_fixture *fixture,
-                                     struct render_setup setup)
+                                     struct renderer_config setup)
 {
     struct draw_list scene = {.background = fixture->scene.background,
                               .items = fixture->scene.items};
@@ -166,7 +166,7 @@ static struct bitmap draw_from_empty(const struct render_fixture *fixture,
 
 static struct bitmap draw_upright(const struct render_fixture *fixture)
 {
-    struct render_setup setup = fixture->setup;
+    struct renderer_config setup = fixture->setup;
     setup.output = fixture_upright_size(fixture);
     setup.rotation = 0;
     if (setup.fit != FIT_CENTER && setup.filter == FILTER_SMOOTH)

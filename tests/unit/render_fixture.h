@@ -8,7 +8,7 @@
 #define FIXTURE_PICTURES 12
 
 struct render_fixture {
-    struct render_setup setup;
+    struct renderer_config setup;
     struct renderer *renderer;
     struct draw_list scene, overlay;
     struct damage damage;
@@ -22,14 +22,14 @@ struct render_fixture {
     struct point offsets[FIXTURE_PICTURES];
 };
 
-static inline struct render_setup unscaled(struct size size)
+static inline struct renderer_config unscaled(struct size size)
 {
-    return (struct render_setup){.scene = size, .output = size, .fit = FIT_CENTER};
+    return (struct renderer_config){.scene = size, .output = size, .fit = FIT_CENTER};
 }
 
 static inline struct size fixture_upright_size(const struct render_fixture *fixture)
 {
-    return size_turned(fixture->setup.output, fixture->setup.rotation);
+    return size_rotated(fixture->setup.output, fixture->setup.rotation);
 }
 
 static inline size_t bytes_per_pixel(enum pixel_format format)
@@ -38,8 +38,8 @@ static inline size_t bytes_per_pixel(enum pixel_format format)
 }
 
 /* Each row of a surface is followed by `gap_bytes` that must stay as they are. */
-void fixture_init(struct render_fixture *fixture, struct render_setup setup, size_t gap_bytes);
-void fixture_init_format(struct render_fixture *fixture, struct render_setup setup,
+void fixture_init(struct render_fixture *fixture, struct renderer_config setup, size_t gap_bytes);
+void fixture_init_format(struct render_fixture *fixture, struct renderer_config setup,
                          size_t gap_bytes, enum pixel_format format);
 void fixture_finish(struct render_fixture *fixture);
 

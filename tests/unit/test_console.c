@@ -39,7 +39,7 @@ static void on_a_terminal(void (*body)(int keyboard, int terminal))
 static struct console *take(void)
 {
     struct error error;
-    struct console *console = console_take(&(struct log){0}, &error);
+    struct console *console = console_create(&(struct log){0}, &error);
     REQUIRE(console);
     console_mute(console, true);
     return console;

@@ -146,7 +146,7 @@ static void expect_point(struct point point, int x, int y)
 }
 
 /* Touches the pixel at 100, 0 of an 800x400 panel. */
-static struct pointer touched(struct touch_mounting mounting, struct render_setup *rendering)
+static struct pointer touched(struct touch_mounting mounting, struct renderer_config *rendering)
 {
     const struct pointing pointing = {.kind = POINTER_TOUCH, .at = {SENSOR_SPAN / 8 + 1, 0}};
     struct pointer pointer = {0};
@@ -172,7 +172,7 @@ TEST(a_touch_is_mounted_and_then_turned_back)
         {{.invert_x = true}, 90, 0, 100},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct render_setup rendering = {.rotation = cases[i].rotation};
+        struct renderer_config rendering = {.rotation = cases[i].rotation};
         expect_point(touched(cases[i].mounting, &rendering).at, cases[i].x, cases[i].y);
     }
 }
@@ -185,7 +185,7 @@ TEST(the_fit_is_undone_and_the_margin_lies_outside_the_scene)
     } cases[] = {
         {FIT_STRETCH, 12, 0}, {FIT_COVER, 12, 25}, {FIT_CONTAIN, -25, 0}, {FIT_CENTER, -250, -150}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct render_setup rendering = {.scene = {100, 100}, .fit = cases[i].fit};
+        struct renderer_config rendering = {.scene = {100, 100}, .fit = cases[i].fit};
         const struct pointer pointer = touched((struct touch_mounting){0}, &rendering);
         expect_point(pointer_in_scene(&pointer, &rendering), cases[i].x, cases[i].y);
     }
@@ -193,7 +193,7 @@ TEST(the_fit_is_undone_and_the_margin_lies_outside_the_scene)
 
 TEST(a_mouse_moves_as_the_viewer_sees_and_its_arrow_goes_after_three_seconds)
 {
-    const struct render_setup rendering = {.output = {800, 400}, .rotation = 90};
+    const struct renderer_config rendering = {.output = {800, 400}, .rotation = 90};
     const struct pointing pointing = {.kind = POINTER_MOUSE, .motion = {10, -1000}};
     struct pointer pointer = {0};
     pointer_update(&pointer, &pointing, (struct touch_mounting){.swap_xy = true}, &rendering, 5);

@@ -8,7 +8,7 @@
 static const struct size full_hd = {1920, 1080};
 
 /* Picture 0 is a 32x32 sprite, picture 1 a 640x480 photograph, and picture 2 is empty. */
-static void init_fixture_for(struct render_fixture *fixture, struct render_setup setup)
+static void init_fixture_for(struct render_fixture *fixture, struct renderer_config setup)
 {
     static const struct size sizes[] = {{32, 32}, {640, 480}, {0, 0}};
     struct random random = {1};
@@ -79,9 +79,9 @@ TEST(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it)
 static void check_lone_sprite(int degrees, enum pixel_format format)
 {
     struct size upright = {650, 490};
-    struct render_setup setup = unscaled(upright);
+    struct renderer_config setup = unscaled(upright);
     setup.rotation = degrees;
-    setup.output = size_turned(upright, degrees);
+    setup.output = size_rotated(upright, degrees);
     struct render_fixture fixture;
     fixture_init_format(&fixture, setup, 0, format);
     fixture_set_picture(&fixture, 0,
@@ -170,7 +170,7 @@ TEST(a_million_items_take_at_most_16_bytes_each)
 static size_t bytes_for_1080p(int threads)
 {
     struct error error;
-    struct render_setup setup = {.scene = full_hd, .output = full_hd, .threads = threads};
+    struct renderer_config setup = {.scene = full_hd, .output = full_hd, .threads = threads};
     allocations_reset();
     struct renderer *renderer = renderer_create(&setup, &error);
     assert_non_null(renderer);
@@ -191,8 +191,8 @@ TEST(creation_survives_each_failed_allocation)
     for (size_t n = 1; !renderer; n++) {
         struct error error = {0};
         allocations_fail_nth(n);
-        renderer = renderer_create(&(struct render_setup){.scene = {2000, 1200}, .output = full_hd},
-                                   &error);
+        renderer = renderer_create(
+            &(struct renderer_config){.scene = {2000, 1200}, .output = full_hd}, &error);
         assert_int_equal(allocations_failed(), !renderer);
         assert_int_equal(error.fault, renderer ? FAULT_NONE : FAULT_SYSTEM);
         assert_true(n > 1 || !renderer);
@@ -230,10 +230,10 @@ TEST(a_lone_sprite_in_a_fitted_scene_costs_a_small_part_of_the_screen_and_no_all
 {
     for (enum filter filter = FILTER_SMOOTH; filter <= FILTER_NEAREST; filter++) {
         struct render_fixture fixture;
-        init_fixture_for(&fixture, (struct render_setup){.scene = {600, 400},
-                                                         .output = full_hd,
-                                                         .fit = FIT_CONTAIN,
-                                                         .filter = filter});
+        init_fixture_for(&fixture, (struct renderer_config){.scene = {600, 400},
+                                                            .output = full_hd,
+                                                            .fit = FIT_CONTAIN,
+                                                            .filter = filter});
         add_map(&fixture);
         struct draw_item *sprite = fixture_add_batch(&fixture, &fixture.scene, 1);
         assert_int_equal(fixture_draw(&fixture, 0), 1920 * 1080 * 4);
@@ -295,10 +295,10 @@ TEST(a_scaled_frame_is_right_whichever_allocation_failed_before)
     for (size_t n = 1; refused; n++) {
         struct render_fixture fixture;
         struct error error;
-        init_fixture_for(&fixture, (struct render_setup){.scene = {100, 60},
-                                                         .output = {200, 100},
-                                                         .fit = FIT_CONTAIN,
-                                                         .filter = FILTER_NEAREST});
+        init_fixture_for(&fixture, (struct renderer_config){.scene = {100, 60},
+                                                            .output = {200, 100},
+                                                            .fit = FIT_CONTAIN,
+                                                            .filter = FILTER_NEAREST});
         fixture_draw(&fixture, 0);
         add_map(&fixture);
         fixture_add_batch(&fixture, &fixture.scene, 1)->x = 7;

@@ -57,11 +57,11 @@ static void init_random_fixture(struct render_fixture *fixture, struct random *r
     struct size scene = pick(0, 1) ? output : (struct size){pick(1, 300), pick(1, 200)};
     if (pick(0, 3) == 0)
         scene = (struct size){pick(1, 40), pick(1, 20)};
-    struct render_setup setup = {.scene = scene, .cpu = cpu};
+    struct renderer_config setup = {.scene = scene, .cpu = cpu};
     setup.fit = pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER;
     setup.filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
     setup.rotation = 90 * (output_config % 4);
-    setup.output = size_turned(output, setup.rotation);
+    setup.output = size_rotated(output, setup.rotation);
     enum pixel_format format = output_config / 4 ? FORMAT_RGB565 : FORMAT_XRGB8888;
     size_t to_whole_lines = -(setup.output.width * bytes_per_pixel(format)) % 64;
     const size_t gaps[] = {0, to_whole_lines, pick(1, 70)};
@@ -246,9 +246,9 @@ TEST(the_longest_screens_can_be_rotated)
     static const struct size sizes[] = {{MAX_SIDE - 1, 3}, {3, MAX_SIDE - 1}};
     for (int i = 0; i < 8; i++) {
         struct size size = sizes[i / 4];
-        struct render_setup setup = unscaled(size);
+        struct renderer_config setup = unscaled(size);
         setup.rotation = 90 * (i % 4);
-        setup.output = size_turned(size, setup.rotation);
+        setup.output = size_rotated(size, setup.rotation);
         struct render_fixture fixture;
         fixture_init(&fixture, setup, 0);
         fixture_set_picture(&fixture, 0, random_bitmap(&(struct random){i}, size, ART_SOFT),

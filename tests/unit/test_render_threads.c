@@ -23,7 +23,7 @@ static void scatter(struct render_fixture *fixture, struct random *random, size_
     }
 }
 
-static void check_frames(struct render_setup setup, enum pixel_format format)
+static void check_frames(struct renderer_config setup, enum pixel_format format)
 {
     struct random *random = &(struct random){1};
     struct render_fixture fixture;
@@ -53,12 +53,12 @@ static void check_frames(struct render_setup setup, enum pixel_format format)
 TEST(any_number_of_threads_draws_the_reference_with_no_allocation)
 {
     for (int threads = 2; threads <= 4; threads += 2) {
-        struct render_setup plain = unscaled((struct size){500, 300});
+        struct renderer_config plain = unscaled((struct size){500, 300});
         plain.threads = threads;
         check_frames(plain, FORMAT_XRGB8888);
 
-        struct render_setup rotated = plain;
-        rotated.output = size_turned(plain.output, 90);
+        struct renderer_config rotated = plain;
+        rotated.output = size_rotated(plain.output, 90);
         rotated.rotation = 90;
         check_frames(rotated, FORMAT_RGB565);
     }
@@ -66,7 +66,7 @@ TEST(any_number_of_threads_draws_the_reference_with_no_allocation)
 
 TEST(several_threads_scale_a_scene_as_one_does)
 {
-    struct render_setup shrunk = {{1100, 600}, {1000, 590}, FIT_STRETCH, .threads = 3};
+    struct renderer_config shrunk = {{1100, 600}, {1000, 590}, FIT_STRETCH, .threads = 3};
     check_frames(shrunk, FORMAT_XRGB8888);
 }
 
@@ -78,7 +78,7 @@ TEST(threads_that_share_pages_of_items_miss_no_change)
         MANY = 140000
     };
     struct random *random = &(struct random){2};
-    struct render_setup setup = unscaled((struct size){900, 700});
+    struct renderer_config setup = unscaled((struct size){900, 700});
     setup.threads = 3;
     struct render_fixture fixture;
     fixture_init(&fixture, setup, 0);
