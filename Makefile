@@ -28,7 +28,7 @@ OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-own_libs      = $(call package_libs,$(1) $(PACKAGES)) -lgif -lm # giflib ships no .pc file
+own_libs      = $(call package_libs,$(1) $(PACKAGES)) -lgif -lm -lrt # giflib ships no .pc file
 OWN_LIBS     := $(call own_libs)
 
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP

@@ -6,6 +6,8 @@
 #include "cli/complete.h"
 #include "cli/describe.h"
 #include "cli/save.h"
+#include "player/effects.h"
+#include "scene/actions.h"
 
 static const char keys_help[] = "\nKeys:\n"
                                 "  + and -                add or remove a sprite\n"
@@ -16,6 +18,15 @@ static const char keys_help[] = "\nKeys:\n"
                                 "  Esc, Q, Ctrl+C         quit\n";
 
 /* `command` is NULL for the program as a whole. */
+static void print_actions(void)
+{
+    puts("\nActions:");
+    const struct action_type *type;
+    for (size_t i = 0; (type = action_type_at(effect_types, i)); i++)
+        printf("  %s %-*s %s\n", type->name, 22 - (int)strlen(type->name), type->usage,
+               type->summary);
+}
+
 static void print_help(const struct command *command)
 {
     if (!command)
@@ -28,6 +39,8 @@ static void print_help(const struct command *command)
     options_print_help(command ? command->flag : FOR_ALL);
     if (!command || command->flag == FOR_RUN)
         fputs(keys_help, stdout);
+    if (command && command->flag == FOR_CTL)
+        print_actions();
 }
 
 /* Refuses a first word that does not look like a path and is no file: it is a mistyped command. */

@@ -32,7 +32,7 @@ const char *playback_path(const struct playback *playback);
 void playback_start(struct playback *playback, flicks start_time);
 bool playback_has_started(const struct playback *playback);
 
-/* The time at which a scene that takes over at this moment starts. NEVER if this has not. */
+/* The start time for a scene that takes over now. NEVER if this one has not started. */
 flicks playback_end_time(const struct playback *playback);
 
 /* As the functions of the world with the same names. */

@@ -31,11 +31,11 @@ struct player {
     struct draw_list list;
 
     bool in_step;
-    int64_t event_deadline_ns; /* when this turn stops running events */
-    int64_t stop_at_ns;        /* or NEVER */
-    bool halted;               /* the world stays at the moment of a `quit` or a stop signal */
-    bool interrupted;
     bool away; /* another console has the screen */
+
+    int64_t stop_at_ns; /* from then on no frame is begun; NEVER if no stop is planned */
+    bool halted;        /* the world also stays where it is, as it does after `quit` */
+    bool interrupted;   /* the cause of the stop was a signal */
 };
 
 static struct playback *playback_of(const struct player *player)
@@ -261,17 +261,18 @@ static bool dispatch_loads(struct player *player, struct error *error)
 
 /*
  * Moves the scene to a clock time. Effects, script entries and changes of scene on the way happen
- * at their own times. A new scene starts at that time if `starts_scene`, and otherwise waits.
+ * at their own times. If `may_start`, a newly loaded scene gets that time as its start time.
  */
-static bool advance(struct player *player, flicks clock_time, bool starts_scene,
-                    struct error *error)
+static bool advance(struct player *player, flicks clock_time, bool may_start, struct error *error)
 {
-    int64_t stop_check_ns = monotonic_ns() + STOP_CHECK_INTERVAL_NS;
+    int64_t began_ns = monotonic_ns(), stop_check_ns = began_ns + STOP_CHECK_INTERVAL_NS;
+    int64_t deadline_ns =
+        add_saturated(began_ns, player->setup.output.time_source->event_budget_ns);
     while (!player->halted) {
         if (!dispatch_loads(player, error))
             return false;
         struct playback *playback = playback_of(player);
-        if (starts_scene && !playback_has_started(playback))
+        if (may_start && !playback_has_started(playback))
             playback_start(playback, clock_time);
 
         flicks entry_time = script_next_time(&player->setup.script);
@@ -285,7 +286,7 @@ static bool advance(struct player *player, flicks clock_time, bool starts_scene,
         int64_t now_ns = monotonic_ns();
         if (now_ns >= stop_check_ns && !halt_if_signalled(player))
             stop_check_ns = now_ns + STOP_CHECK_INTERVAL_NS;
-        if (now_ns >= player->event_deadline_ns)
+        if (now_ns >= deadline_ns)
             break;
     }
     return true;
@@ -353,7 +354,7 @@ static bool read_display_events(struct player *player, struct error *error)
     }
 }
 
-/* A player that is stopping draws no frame, unless it is the first. */
+/* A stop during a turn cancels its frame, unless that is the first. */
 static bool wants_frame(const struct player *player)
 {
     return !is_stopping(player) || output_frame_stats(player->output)->draws == 0;
@@ -410,9 +411,7 @@ static int64_t choose_wake_time(struct player *player)
 static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
-    player->event_deadline_ns =
-        add_saturated(monotonic_ns(), setup->output.time_source->event_budget_ns);
-
+    bool was_stopping = is_stopping(player);
     if (!read_display_events(player, error) || !catch_up(player, error))
         return false;
     if (setup->input)
@@ -421,7 +420,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
         serve_clients(player);
 
     struct frame_target target;
-    if (wants_frame(player) && output_begin_frame(player->output, &target)) {
+    if (!was_stopping && wants_frame(player) && output_begin_frame(player->output, &target)) {
         bool done = draw_frame(player, target, error);
         output_cancel_frame(player->output); /* unless it was presented */
         if (!done)

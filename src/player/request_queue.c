@@ -17,10 +17,11 @@ static void remove_waiting(struct request_queue *queue, size_t index)
     memmove(&items[index], &items[index + 1], (--queue->waiting.count - index) * sizeof *items);
 }
 
-static void drop_user_requests(struct request_queue *queue)
+/* A waiting reload stays, since it stands for an edit of the file. */
+static void drop_user_choices(struct request_queue *queue)
 {
     for (size_t i = queue->waiting.count; i-- > 0;) {
-        if (queue->waiting.items[i].origin == ORIGIN_USER) {
+        if (queue->waiting.items[i].origin == ORIGIN_USER && queue->waiting.items[i].path) {
             clear(&queue->waiting.items[i]);
             remove_waiting(queue, i);
         }
@@ -43,7 +44,7 @@ uint64_t request_queue_push(struct request_queue *queue, const char *path,
     if (origin == ORIGIN_SCENE && !path && queue->from_scene.id)
         return queue->from_scene.id; /* a reload does not undo a change of scene */
     if (origin == ORIGIN_USER && path)
-        drop_user_requests(queue);
+        drop_user_choices(queue);
     struct load_request *repeat = origin == ORIGIN_SCENE ? NULL : find_repeat(queue, path);
     if (repeat) {
         repeat->origin = origin > repeat->origin ? origin : repeat->origin;
@@ -71,7 +72,8 @@ const struct load_request *request_queue_start(struct request_queue *queue)
 {
     if (!request_queue_can_start(queue))
         return NULL;
-    if (queue->waiting.count > 0) {
+    /* A reload does not undo a change of scene, so it lets one go first. */
+    if (queue->waiting.count > 0 && (queue->waiting.items[0].path || !queue->from_scene.path)) {
         queue->loading = queue->waiting.items[0];
         remove_waiting(queue, 0);
     } else {

@@ -18,7 +18,8 @@ struct switcher {
         RELAYOUT_LOADING,
         RELAYOUT_CANCELLED, /* its scene has been replaced */
     } relayout;
-    struct size failed_size; /* a screen for which this scene could not be laid out */
+    struct size
+        tried_size; /* the screen of the last relayout, so that one that fails is not repeated */
 };
 
 static struct playback_config config_for(const struct switcher *switcher, const char *path)
@@ -52,7 +53,7 @@ static bool swap(struct switcher *switcher, struct playback *next, bool keep_sta
     }
     struct playback *old = switcher->playback;
     switcher->playback = next;
-    switcher->failed_size = (struct size){0};
+    switcher->tried_size = (struct size){0};
     if (keep_state) {
         playback_copy_state(next, old);
     } else {
@@ -69,7 +70,7 @@ static bool needs_relayout(const struct switcher *switcher)
     const struct scene *scene = playback_scene(switcher->playback);
     struct size screen = output_screen_size(&switcher->config.output);
     return output_is_enabled(switcher->output) && scene->settings.size.width == 0 &&
-           !size_equal(screen, scene->plan.size) && !size_equal(screen, switcher->failed_size);
+           !size_equal(screen, scene->plan.size) && !size_equal(screen, switcher->tried_size);
 }
 
 /* Until the relayout is done, the output scales the old layout. */
@@ -78,7 +79,7 @@ static void start_relayout(struct switcher *switcher)
     struct playback_config config = config_for(switcher, playback_path(switcher->playback));
     /* The text that is playing is used, since the file may have been edited. */
     config.request.text = playback_scene(switcher->playback)->text;
-    switcher->failed_size = config.request.screen; /* until it succeeds */
+    switcher->tried_size = config.request.screen;
     if (loader_submit(switcher->loader, RELAYOUT_ID, &config))
         switcher->relayout = RELAYOUT_LOADING;
 }
@@ -177,7 +178,7 @@ bool switcher_load(struct switcher *switcher, const char *path, struct bytes tex
     request_queue_clear(&switcher->requests);
     if (switcher->relayout == RELAYOUT_LOADING) {
         switcher->relayout = RELAYOUT_CANCELLED;
-        switcher->failed_size = (struct size){0};
+        switcher->tried_size = (struct size){0};
     }
     struct playback_config config = config_for(switcher, path ? path : "");
     config.request.text = text;

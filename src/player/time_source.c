@@ -13,7 +13,7 @@ const struct time_source paced_time_source = {
     .set_limits = pacer_set_limits,
     .end_frame = pacer_end_frame,
     .loads_block = false,
-    .event_budget_ns = 25 * NS_PER_MS,
+    .event_budget_ns = 20 * NS_PER_MS,
 };
 
 static int64_t stepped_refresh(const struct display *display, const struct pacer *pacer)

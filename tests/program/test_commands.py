@@ -141,3 +141,10 @@ def test_nothing_that_the_scene_is_made_from_is_overwritten(studio, file, option
 
 def test_more_than_16_threads_count_as_16(studio):
     assert [studio.report(*SMALL, "--threads", n)["threads"] for n in (16, 17, 1024)] == [16] * 3
+
+
+def test_the_help_of_ctl_lists_the_actions(studio):
+    text = studio.output("ctl", "--help").decode()
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert "burst EMITTER N Emits N particles at once" in lines
+    assert "blank on|off Powers the display down or up" in lines

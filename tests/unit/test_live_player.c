@@ -300,6 +300,42 @@ TEST(a_load_that_is_no_longer_wanted_opens_no_more_files)
     assert_string_equal(live.log, "");
 }
 
+TEST(a_reload_does_not_undo_a_timers_change_of_scene)
+{
+    start_with_others("[timer t]\nafter = 2s\ndo = scene other.ini");
+    int load = live_send("scene slow-missing.ini");
+    live_play_for(3000);
+    int reload = live_send("reload");
+    live_finish_loads();
+    assert_refused(load, "slow-missing.ini");
+    assert_ok(reload);
+    assert_plays("other.ini");
+}
+
+TEST(a_key_does_not_cancel_a_reload)
+{
+    start_with_others("[keys]\nkp1 = scene slow.ini\nkp2 = reload");
+    live_press(KEY_KP1);
+    live_wait_for_slow_load();
+    live_press(KEY_KP2);
+    live_press(KEY_KP1);
+    live_finish_loads();
+    assert_true(live_open_count("slow.ini") > 1);
+}
+
+TEST(a_short_idle_timer_wakes_a_blank_screen_at_a_tap)
+{
+    live_start(
+        "[timer sleep]\nidle = 10s\ndo = blank on\n[timer wake]\nidle = 1ms\ndo = blank off");
+    live_play_for(11000);
+    assert_int_equal(live.setup.output.display->state, DISPLAY_BLANK);
+    live_step();
+    live_touch(POINTING_DOWN);
+    live_touch(POINTING_UP);
+    live_play_for(1000);
+    assert_int_equal(live.setup.output.display->state, DISPLAY_ON);
+}
+
 #define BUTTON_AND_IDLE_TIMER                                                                      \
     "[button b]\ntext = x\nsize = 64x48\ndo = pause\n[timer t]\nidle = 10s\ndo = none"
 
@@ -362,6 +398,9 @@ int main(void)
         LIVE_TEST(a_reload_during_a_change_of_scene_reloads_the_new_scene),
         LIVE_TEST(a_scene_that_keeps_reloading_itself_can_be_replaced),
         LIVE_TEST(a_load_that_is_no_longer_wanted_opens_no_more_files),
+        LIVE_TEST(a_reload_does_not_undo_a_timers_change_of_scene),
+        LIVE_TEST(a_key_does_not_cancel_a_reload),
+        LIVE_TEST(a_short_idle_timer_wakes_a_blank_screen_at_a_tap),
         LIVE_TEST(a_tap_on_a_blank_screen_restarts_idle_timers_and_presses_no_button),
         LIVE_TEST(a_touch_that_began_or_ended_on_a_blank_screen_presses_no_button),
     };
