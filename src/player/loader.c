@@ -182,9 +182,9 @@ struct loader *loader_create(bool blocking, struct error *error)
     *loader = (struct loader){
         .event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE),
         .blocking = blocking,
-        .mutex = PTHREAD_MUTEX_INITIALIZER,
-        .has_work = PTHREAD_COND_INITIALIZER,
     };
+    pthread_mutex_init(&loader->mutex, NULL);
+    pthread_cond_init(&loader->has_work, NULL);
     if (loader->event_fd >= 0)
         return loader;
     error_set(error, FAULT_SYSTEM, "cannot make an eventfd: %s", strerror(errno));

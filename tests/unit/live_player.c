@@ -26,7 +26,7 @@ static struct kms_request kms_request;
 
 /* Shared with the loader's thread. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t changed;
 static bool holds_slow_loads, has_slow_load;
 static char opened[8192];
 
@@ -83,6 +83,7 @@ int live_set_up(void **state)
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     fake_drm_reset();
     allocations_reset();
+    pthread_cond_init(&changed, NULL);
     holds_slow_loads = true;
     has_slow_load = false;
     opened[0] = '\0';
@@ -103,6 +104,7 @@ int live_tear_down(void **state)
     (void)state;
     live_let_loads_finish();
     player_destroy(live.player);
+    pthread_cond_destroy(&changed);
     control_socket_destroy(live.setup.control);
     live.setup.output.display->ops->destroy(live.setup.output.display);
     glob_t files;
