@@ -19,6 +19,7 @@ TOUCH = "INPUT_PROP_DIRECT BTN_TOUCH ABS_X ABS_Y"
 MULTITOUCH = "INPUT_PROP_DIRECT ABS_MT_SLOT ABS_MT_TRACKING_ID ABS_MT_POSITION_X ABS_MT_POSITION_Y"
 MOUSE = "BTN_LEFT REL_X REL_Y"
 KEYPAD = "KEY_NUMLOCK KEY_KP1 KEY_KP2 KEY_KPPLUS KEY_KPMINUS KEY_KPENTER"
+PERSONS_PAUSE = "sleep 0.1\n"  # between two keys; anything under 30 ms is taken for a scanner
 RED = (255, 0, 0)
 SERIALS = itertools.count()
 
@@ -215,9 +216,19 @@ def test_a_keypad_acts_once_with_two_nodes_or_numlock_and_two_keypads_both_act(s
     assert sprites(stage) == 6
     stage.machine.output("".join(node.script(*presses("KEY_KPPLUS")) for node in (first, other)))
     assert sprites(stage) == 8
-    other.send(*presses(*(f"KEY_{key}" for digit in "112" for key in
-                          ("NUMLOCK", f"KP{digit}", "NUMLOCK")), "KEY_KPENTER"))
+    digits = [presses("KEY_NUMLOCK", f"KEY_KP{digit}", "KEY_NUMLOCK") for digit in "112"]
+    stage.machine.output(PERSONS_PAUSE.join(other.script(*key)
+                                            for key in (*digits, presses("KEY_KPENTER"))))
     assert sprites(stage) == 112
+
+
+def test_a_barcode_scanner_neither_counts_nor_pauses(stage):
+    scanner = Gadget(stage, KEYPAD)
+    play(stage, "five", scanner)
+    for code in ("1211122211121", "12112"):
+        scanner.send(*presses(*(f"KEY_KP{digit}" for digit in code), "KEY_KPENTER"))
+        status = json.loads(stage.machine.output(f"kmsprite ctl {SOCKET} status"))
+        assert (status["sprites"], status["paused"]) == (5, False)
 
 
 def test_every_kind_of_input_starts_an_idle_timer_again(stage):
