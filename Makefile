@@ -17,14 +17,24 @@ BUILD      ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS     ?= -O2 -g
 
-PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg jansson expat zlib
+# Optional parts. A build with one of them set to "no" names it when a scene needs it.
+WEBP       ?= yes
+LCMS       ?= yes
+FONTCONFIG ?= yes
+if_yes      = $(if $(filter no,$(1)),,$(2))
+
+PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg jansson expat zlib harfbuzz libunibreak libzstd \
+            $(call if_yes,$(WEBP),libwebpdemux) $(call if_yes,$(LCMS),lcms2) \
+            $(call if_yes,$(FONTCONFIG),fontconfig)
+FEATURES := $(call if_yes,$(WEBP),-DHAVE_WEBP) $(call if_yes,$(LCMS),-DHAVE_LCMS) \
+            $(call if_yes,$(FONTCONFIG),-DHAVE_FONTCONFIG)
 
 # Libraries' headers are system headers, so that their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(1)))
 package_libs   = $(shell $(PKG_CONFIG) --silence-errors --libs $(1))
 
 OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"$(VERSION)"' \
-                $(call package_cflags,$(PACKAGES))
+                $(FEATURES) $(call package_cflags,$(PACKAGES))
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
@@ -89,7 +99,7 @@ $(BUILD)/obj/%.o: %.c Makefile | libraries-found
 	$(COMPILE) -c -o $@ $<
 
 # Compiled in by EMBED().
-$(BUILD)/obj/src/image/font.o: assets/builtin/sans.ttf
+$(BUILD)/obj/src/text/font.o: assets/builtin/sans.ttf
 $(BUILD)/obj/src/scene/scene.o: assets/builtin/demo.ini assets/builtin/ball.png
 
 clean:

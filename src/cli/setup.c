@@ -20,6 +20,7 @@ struct player_setup setup_from_options(const struct options *options)
     struct player_setup setup = player_setup_default();
     setup.request = options->scene;
     setup.log = (struct log){write_prefixed_line, stderr};
+    setup.request.log = setup.log;
     setup.kiosk = options->display.wait_for_display;
     setup.output.touch = options->touch;
     setup.hud = options->hud;

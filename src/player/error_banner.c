@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "image/text_render.h"
 #include "player/overlay.h"
+#include "text/text_render.h"
 
 #define BAND_COLOR 0xff8c1d18
 

@@ -101,6 +101,7 @@ static bool load_into(struct scene *scene, const struct scene_request *request,
 {
     scene->first_group = -1;
     scene->effects = request->effects;
+    scene->log = request->log;
     scene->budget.observer = request->observer;
     scene->budget.cancel = request->cancel;
     scene->budget.limit_bytes = request->max_memory ? request->max_memory : budget_default_limit();

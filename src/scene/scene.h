@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/log.h"
 #include "image/frame_set.h"
 #include "scene/diagnostics.h"
 #include "scene/names.h"
@@ -22,6 +23,7 @@ struct scene_request {
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     const struct action_type *const *effects; /* the player's actions, ending with NULL; or NULL */
+    struct log log; /* for warnings while the scene plays; any thread may write to it */
     struct file_observer observer;
     struct cancel cancel; /* stops the load early */
     /* Called with the path of each `scene` action. A failure is an error at that action's line. */
@@ -57,6 +59,7 @@ struct scene {
     const char *path;                         /* of its file, or NULL */
     bool has_links;                           /* it has a `scene` action */
     const struct action_type *const *effects; /* from the request */
+    struct log log;                           /* from the request */
     struct plan plan;
     struct scene_settings settings;
     struct bytes text; /* of its file; none for the demo or a picture */

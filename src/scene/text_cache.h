@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "image/text_render.h"
+#include "text/text_render.h"
 
 struct open_font {
     dev_t device; /* both 0 for the built-in font */

@@ -10,8 +10,8 @@
 #include "image/frame_set.h"
 #include "image/map/map.h"
 #include "image/map/tile_transform.h"
-#include "image/text_render.h"
 #include "temp_folder.h"
+#include "text/text_render.h"
 #include "unit.h"
 
 #define SIDE 1024

@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "allocations.h"
-#include "image/text_render.h"
+#include "text/text_render.h"
 #include "world_fixture.h"
 
 struct text_fixture {

@@ -1,8 +1,8 @@
-#include "image/text_render.h"
+#include "text/text_render.h"
 
 #include <stdlib.h>
 
-#include "image/layout.h"
+#include "text/layout.h"
 
 /* A line is cut into pictures no larger than this on a side. */
 #define CHUNK_SIDE 1024

@@ -1,7 +1,7 @@
 /* Lays a text out as lines of positioned glyphs. */
 #pragma once
 
-#include "image/text_render.h"
+#include "text/text_render.h"
 
 /* In 64ths of a pixel, from the start of its line's baseline. */
 struct placed_glyph {

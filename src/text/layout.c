@@ -1,8 +1,8 @@
-#include "image/layout.h"
+#include "text/layout.h"
 
 #include <stdlib.h>
 
-#include "image/characters.h"
+#include "text/characters.h"
 
 /* A line while it is being set. */
 struct setter {

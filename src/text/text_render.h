@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/rendered_text.h"
-#include "image/font.h"
+#include "text/font.h"
 
 struct text_style {
     struct font *font;

@@ -1,4 +1,4 @@
-#include "image/characters.h"
+#include "text/characters.h"
 
 #include <fribidi.h>
 

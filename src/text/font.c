@@ -1,4 +1,4 @@
-#include "image/font.h"
+#include "text/font.h"
 
 #include <ft2build.h>
 #include <stdlib.h>
