@@ -9,7 +9,7 @@ struct rendered_text *rendered_text_ref(struct rendered_text *rendered)
     return rendered;
 }
 
-void rendered_text_move_account(struct rendered_text *rendered, uint64_t *account)
+void rendered_text_move_account(struct rendered_text *rendered, _Atomic uint64_t *account)
 {
     *rendered->account -= rendered->bytes;
     rendered->account = account;

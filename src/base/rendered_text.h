@@ -16,7 +16,8 @@ struct rendered_text {
     ARRAY(struct point) places; /* of each picture, from the top left */
 
     size_t refcount;
-    uint64_t bytes, *account; /* freeing it subtracts `bytes` from *account */
+    uint64_t bytes;
+    _Atomic uint64_t *account; /* freeing it subtracts `bytes` from *account */
 };
 
 /* Both take NULL. */
@@ -24,4 +25,4 @@ struct rendered_text *rendered_text_ref(struct rendered_text *rendered);
 void rendered_text_unref(struct rendered_text *rendered);
 
 /* Counts its bytes in another account, so that it may outlive the first. */
-void rendered_text_move_account(struct rendered_text *rendered, uint64_t *account);
+void rendered_text_move_account(struct rendered_text *rendered, _Atomic uint64_t *account);

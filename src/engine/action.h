@@ -15,6 +15,8 @@ enum action_flags {
     ACTION_REPEATS = 1 << 0,       /* a key that is held runs it again */
     ACTION_REPLIES = 1 << 1,       /* it has a result, so only a caller may give it */
     ACTION_CHANGES_SCENE = 1 << 2, /* its path is a scene file */
+    /* Its `parse` may take longer than a frame. It must then be safe beside the playing world. */
+    ACTION_PARSES_SLOWLY = 1 << 3,
 };
 
 struct action_type {

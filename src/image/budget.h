@@ -12,7 +12,9 @@ struct file_observer {
 };
 
 struct budget {
-    uint64_t limit_bytes, used_bytes;
+    uint64_t limit_bytes;
+    /* Atomic, since the playing world may free a text while a worker thread renders the next. */
+    _Atomic uint64_t used_bytes;
     uint64_t peak_bytes; /* the lowest limit under which all reservations so far would succeed */
     struct file_observer observer;
     struct cancel cancel;

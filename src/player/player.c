@@ -10,17 +10,13 @@
 
 #include "base/monotonic.h"
 #include "player/dispatch.h"
-#include "player/effects.h"
 #include "player/report.h"
+#include "player/server.h"
 
 /* How long a stop waits for the frames in flight, so that the report can count them. */
 #define LAST_FRAME_TIMEOUT_NS (250 * NS_PER_MS)
 /* While the display is off, wake for timers at most this often. */
 #define DISABLED_WAKE_INTERVAL_NS (50 * NS_PER_MS)
-/* While events are being run, check for a stop signal this often. */
-#define STOP_CHECK_INTERVAL_NS (10 * NS_PER_MS)
-/* How long a turn may serve the control socket. */
-#define CLIENT_BUDGET_NS (5 * NS_PER_MS)
 
 struct player {
     struct player_setup setup;
@@ -28,14 +24,11 @@ struct player {
     struct output *output;
     struct switcher *switcher;
     struct keymap keymap;
-    struct draw_list list;
-
+    struct stop stop;
+    struct timeline timeline;
+    struct server *server; /* NULL if there is no control socket */
     bool in_step;
     bool away; /* another console has the screen */
-
-    int64_t stop_at_ns; /* from then on no frame is begun; NEVER if no stop is planned */
-    bool halted;        /* the world also stays where it is, as it does after `quit` */
-    bool interrupted;   /* the cause of the stop was a signal */
 };
 
 static struct playback *playback_of(const struct player *player)
@@ -48,162 +41,7 @@ static struct world *world_of(const struct player *player)
     return playback_world(playback_of(player));
 }
 
-/* Stopping */
-
-static void stop_at(struct player *player, int64_t time_ns)
-{
-    player->stop_at_ns = min64(player->stop_at_ns, time_ns);
-}
-
-static bool is_stopping(const struct player *player)
-{
-    return player->stop_at_ns != NEVER && player->stop_at_ns <= monotonic_ns();
-}
-
-static void halt(struct player *player)
-{
-    player->halted = true;
-    stop_at(player, monotonic_ns());
-}
-
-static bool take_signal(int fd)
-{
-    struct signalfd_siginfo signal;
-    return fd >= 0 && read(fd, &signal, sizeof signal) > 0;
-}
-
-static bool halt_if_signalled(struct player *player)
-{
-    if (take_signal(player->setup.stop_fd)) {
-        player->interrupted = true;
-        halt(player);
-    }
-    return player->halted;
-}
-
-static bool has_stop_signal(void *stop_fd)
-{
-    return poll(&(struct pollfd){.fd = *(int *)stop_fd, .events = POLLIN}, 1, 0) > 0;
-}
-
-/* Actions */
-
-static bool describe_frame(struct player *player, struct frame_content *content,
-                           struct error *error)
-{
-    const struct player_hooks *hooks = &player->setup.hooks;
-    struct size size = playback_scene(playback_of(player))->plan.size;
-    if (!world_draw(world_of(player), &player->list) ||
-        (hooks->draw && !hooks->draw(hooks->context, size, &player->list)))
-        return fail_memory(error);
-    *content = (struct frame_content){
-        .list = &player->list,
-        .steady_until = playback_steady_until(playback_of(player)),
-        .sprites = world_stats(world_of(player)).sprites,
-        .typed = keymap_typed(&player->keymap, monotonic_ns()),
-    };
-    return true;
-}
-
-static bool take_screenshot(struct player *player, struct screenshot *screenshot,
-                            struct error *error)
-{
-    struct frame_content content;
-    return describe_frame(player, &content, error) &&
-           output_capture(player->output, &content, screenshot, error);
-}
-
-static bool run_action(struct player *player, const struct action *action,
-                       enum request_origin origin, struct effect_result *result,
-                       struct error *error)
-{
-    *result = (struct effect_result){0};
-    if (action->type->run) {
-        output_request_frame(player->output);
-        return world_run_action(world_of(player), action) ||
-               fail_system(error, "there is no memory for that many sprites");
-    }
-    const struct effect_context context = {player->output, player->switcher, origin};
-    bool done = effect_run(&context, action, result, error);
-    if (result->quit)
-        halt(player);
-    return done;
-}
-
-/* Empties the world's effect queue. */
-static void run_effects(struct player *player, enum request_origin origin)
-{
-    const struct player_hooks *hooks = &player->setup.hooks;
-    for (struct effect effect; world_next_effect(world_of(player), &effect);) {
-        struct effect_result result;
-        struct error error;
-        if (effect.fired_timer)
-            hooks->on_timer(hooks->context, effect.fired_timer);
-        else if (!run_action(player, effect.action, origin, &result, &error))
-            log_line(&player->setup.log, "%s", error.message);
-    }
-}
-
-/* Runs an action of the script or the library. Replies go to the reply sink. */
-static bool run_caller_action(struct player *player, const struct action *action,
-                              struct error *error)
-{
-    const struct reply_sink *sink = &player->setup.reply_sink;
-    if (action->type->flags & ACTION_REPLIES && !sink->save_screenshot)
-        return fail_input(error, "\"%s\" is for `kmsprite ctl` and --do", action->type->name);
-    struct effect_result result;
-    struct screenshot screenshot = {0};
-    bool done = run_action(player, action, ORIGIN_USER, &result, error) &&
-                (!result.reply || json_write_line(result.reply, &sink->text, error)) &&
-                (!result.wants_screenshot ||
-                 (take_screenshot(player, &screenshot, error) &&
-                  sink->save_screenshot(action->path, &screenshot.surface, error)));
-    json_decref(result.reply);
-    screenshot_finish(&screenshot);
-    return done;
-}
-
-static bool run_next_script_entry(struct player *player, struct error *error)
-{
-    struct action action;
-    bool done =
-        script_take(&player->setup.script, playback_scene(playback_of(player)), &action, error) &&
-        run_caller_action(player, &action, error);
-    action_release(&action);
-    return done;
-}
-
-/* A client gets a screenshot's pixels, and writes the file itself, with its own permissions. */
-static void serve_client(struct player *player, struct client *client, const char *text)
-{
-    struct action action;
-    struct effect_result result;
-    struct screenshot screenshot = {0};
-    struct error error;
-    if (!action_parse(playback_scene(playback_of(player)), text, FROM_CALLER, &action, &error) ||
-        !run_action(player, &action, ORIGIN_CLIENT, &result, &error) ||
-        (result.wants_screenshot && !take_screenshot(player, &screenshot, &error)))
-        client_reply_error(client, &error);
-    else if (result.wants_screenshot)
-        client_reply_screenshot(client, &screenshot);
-    else if (result.request_id)
-        client_wait_for_load(client, result.request_id);
-    else
-        client_reply(client, result.reply);
-    screenshot_finish(&screenshot);
-    action_release(&action);
-}
-
-static void serve_clients(struct player *player)
-{
-    int64_t deadline_ns = monotonic_ns() + CLIENT_BUDGET_NS;
-    const char *text;
-    for (struct client *client; (client = control_socket_next(player->setup.control, &text));) {
-        serve_client(player, client, text);
-        if (monotonic_ns() >= deadline_ns)
-            break;
-    }
-}
+/* Input */
 
 void player_dispatch_input(struct player *player, const struct input_report *report)
 {
@@ -216,7 +54,7 @@ void player_dispatch_input(struct player *player, const struct input_report *rep
     else if (!(setup->hooks.on_key && setup->hooks.on_key(setup->hooks.context, report->press)) &&
              !dispatch_key(playback_of(player), &player->keymap, setup->console, report->press))
         log_line(&setup->log, "there is no memory for that many sprites");
-    run_effects(player, ORIGIN_USER);
+    timeline_run_effects(&player->timeline, ORIGIN_USER);
 }
 
 static void read_input(struct player *player)
@@ -226,77 +64,6 @@ static void read_input(struct player *player)
         player_dispatch_input(player, &report);
     if (setup->console)
         console_mute(setup->console, input_has_keyboard(setup->input));
-}
-
-/* Time */
-
-static void report_load_error(struct player *player, const struct error *error)
-{
-    const struct player_hooks *hooks = &player->setup.hooks;
-    log_line(&player->setup.log, "%s; the old scene plays on", error->message);
-    if (hooks->on_load_error)
-        hooks->on_load_error(hooks->context, error);
-    if (output_shows_error(player->output))
-        output_show_error(player->output, error);
-}
-
-/* A load that blocks is part of the step, so the step fails with it. */
-static bool dispatch_loads(struct player *player, struct error *error)
-{
-    const struct player_setup *setup = &player->setup;
-    for (struct request_result result; switcher_dispatch(player->switcher, &result);) {
-        if (setup->control)
-            control_socket_finish_load(setup->control, result.id, &result.error);
-        if (result.error.fault == FAULT_NONE) {
-            keymap_clear_typed(&player->keymap);
-        } else if (setup->output.time_source->loads_block) {
-            *error = result.error;
-            return halt_if_signalled(player);
-        } else {
-            report_load_error(player, &result.error);
-        }
-    }
-    return true;
-}
-
-/*
- * Moves the scene to a clock time. Effects, script entries and changes of scene on the way happen
- * at their own times. If `may_start`, a newly loaded scene gets that time as its start time.
- */
-static bool advance(struct player *player, flicks clock_time, bool may_start, struct error *error)
-{
-    int64_t began_ns = monotonic_ns(), stop_check_ns = began_ns + STOP_CHECK_INTERVAL_NS;
-    int64_t deadline_ns =
-        add_saturated(began_ns, player->setup.output.time_source->event_budget_ns);
-    while (!player->halted) {
-        if (!dispatch_loads(player, error))
-            return false;
-        struct playback *playback = playback_of(player);
-        if (may_start && !playback_has_started(playback))
-            playback_start(playback, clock_time);
-
-        flicks entry_time = script_next_time(&player->setup.script);
-        if (player->halted || !playback_advance(playback, min64(clock_time, entry_time)))
-            run_effects(player, ORIGIN_SCENE);
-        else if (entry_time > clock_time)
-            break;
-        else if (!run_next_script_entry(player, error))
-            return false;
-
-        int64_t now_ns = monotonic_ns();
-        if (now_ns >= stop_check_ns && !halt_if_signalled(player))
-            stop_check_ns = now_ns + STOP_CHECK_INTERVAL_NS;
-        if (now_ns >= deadline_ns)
-            break;
-    }
-    return true;
-}
-
-/* Moves the scene to the present. A new scene waits for its first frame, if it will have one. */
-static bool catch_up(struct player *player, struct error *error)
-{
-    return advance(player, output_clock_time(player->output), !output_is_enabled(player->output),
-                   error);
 }
 
 /* Display */
@@ -321,10 +88,10 @@ static void check_limits(struct player *player)
     const struct player_setup *setup = &player->setup;
     int64_t frames = output_frame_stats(player->output)->frames;
     if (frames == 1 && setup->duration != NEVER)
-        stop_at(player,
+        stop_at(&player->stop,
                 monotonic_ns() + mul_div_floor(setup->duration, NS_PER_SECOND, FLICKS_PER_SECOND));
     if (frames == setup->frame_limit)
-        stop_at(player, monotonic_ns());
+        stop_at(&player->stop, monotonic_ns());
 }
 
 static bool follow_display(struct player *player, struct error *error)
@@ -333,7 +100,7 @@ static bool follow_display(struct player *player, struct error *error)
     if (player->setup.notifier)
         notifier_display_status(player->setup.notifier, display);
     /* The time so far passes at the old refresh rate. */
-    if (!catch_up(player, error))
+    if (!timeline_catch_up(&player->timeline, error))
         return false;
     world_set_period(world_of(player), display->info.period_s);
     return true;
@@ -357,15 +124,15 @@ static bool read_display_events(struct player *player, struct error *error)
 /* A stop during a turn cancels its frame, unless that is the first. */
 static bool wants_frame(const struct player *player)
 {
-    return !is_stopping(player) || output_frame_stats(player->output)->draws == 0;
+    return !stop_is_due(&player->stop) || output_frame_stats(player->output)->draws == 0;
 }
 
 static bool draw_frame(struct player *player, struct frame_target target, struct error *error)
 {
     const struct player_hooks *hooks = &player->setup.hooks;
-    if (!advance(player, target.clock_time, true, error))
+    if (!timeline_advance(&player->timeline, target.clock_time, true, error))
         return false;
-    bool animates = hooks->before_frame && !is_stopping(player) &&
+    bool animates = hooks->before_frame && !stop_is_due(&player->stop) &&
                     hooks->before_frame(hooks->context, target.lag);
     /* An action may have blanked the display, or ended the program. */
     if (!read_display_events(player, error))
@@ -374,7 +141,7 @@ static bool draw_frame(struct player *player, struct frame_target target, struct
         return true;
 
     struct frame_content content;
-    if (!describe_frame(player, &content, error))
+    if (!timeline_describe_frame(&player->timeline, &content, error))
         return false;
     if (animates)
         content.steady_until = 0;
@@ -399,11 +166,11 @@ static int64_t next_event_ns(struct player *player)
 
 static int64_t choose_wake_time(struct player *player)
 {
-    if (is_stopping(player))
-        return player->stop_at_ns + LAST_FRAME_TIMEOUT_NS;
+    if (stop_is_due(&player->stop))
+        return player->stop.at_ns + LAST_FRAME_TIMEOUT_NS;
     if (switcher_can_start_load(player->switcher))
         return 0;
-    return min64(player->stop_at_ns, output_is_enabled(player->output)
+    return min64(player->stop.at_ns, output_is_enabled(player->output)
                                          ? output_next_frame_ns(player->output)
                                          : next_event_ns(player));
 }
@@ -411,13 +178,13 @@ static int64_t choose_wake_time(struct player *player)
 static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
-    bool was_stopping = is_stopping(player);
-    if (!read_display_events(player, error) || !catch_up(player, error))
+    bool was_stopping = stop_is_due(&player->stop);
+    if (!read_display_events(player, error) || !timeline_catch_up(&player->timeline, error))
         return false;
     if (setup->input)
         read_input(player);
-    if (setup->control)
-        serve_clients(player);
+    if (player->server)
+        server_dispatch(player->server);
 
     struct frame_target target;
     if (!was_stopping && wants_frame(player) && output_begin_frame(player->output, &target)) {
@@ -435,8 +202,9 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 
 static bool has_ended(const struct player *player)
 {
-    return is_stopping(player) && (output_frames_in_flight(player->output) == 0 ||
-                                   monotonic_ns() >= player->stop_at_ns + LAST_FRAME_TIMEOUT_NS);
+    return stop_is_due(&player->stop) &&
+           (output_frames_in_flight(player->output) == 0 ||
+            monotonic_ns() >= player->stop.at_ns + LAST_FRAME_TIMEOUT_NS);
 }
 
 enum step_result player_step(struct player *player, int64_t *wake_ns, struct error *error)
@@ -448,8 +216,7 @@ enum step_result player_step(struct player *player, int64_t *wake_ns, struct err
         return STEP_FAILED;
     if (!has_ended(player))
         return STEP_CONTINUE;
-    player->stop_at_ns = NEVER;
-    player->halted = false;
+    stop_cancel(&player->stop);
     return STEP_ENDED;
 }
 
@@ -465,11 +232,10 @@ static bool wait_for_events(struct player *player, int64_t until_ns, struct erro
     struct timespec wait = {wait_ns / NS_PER_SECOND, wait_ns % NS_PER_SECOND};
     if (ppoll(watched, COUNT_OF(watched), &wait, NULL) < 0 && errno != EINTR)
         return fail_system(error, "cannot wait for events: %s", strerror(errno));
-    if (watched[0].revents && take_signal(watched[0].fd)) {
-        player->interrupted = true;
-        stop_at(player, monotonic_ns());
-    }
-    if (watched[1].revents && take_signal(watched[1].fd))
+    if (watched[0].revents)
+        stop_read_signal(&player->stop);
+    struct signalfd_siginfo signal;
+    if (watched[1].revents && read(watched[1].fd, &signal, sizeof signal) > 0)
         switcher_request(player->switcher, NULL, ORIGIN_USER);
     return true;
 }
@@ -497,7 +263,7 @@ bool player_do(struct player *player, const char *text, struct error *error)
             playback, min64(output_clock_time(player->output), playback_next_event(playback) - 1));
     struct action action;
     bool done = action_parse(playback_scene(playback), text, FROM_CALLER, &action, error) &&
-                run_caller_action(player, &action, error);
+                timeline_run_caller_action(&player->timeline, &action, error);
     action_release(&action);
     return done;
 }
@@ -528,8 +294,9 @@ struct player_stats player_stats(const struct player *player)
         .render = output_render_stats(player->output),
         .scene_size = playback_scene(playback)->plan.size,
         .path = playback_path(playback),
-        .is_loading = switcher_is_loading(player->switcher),
-        .interrupted = player->interrupted,
+        .is_loading = switcher_is_loading(player->switcher) ||
+                      (player->server && server_is_busy(player->server)),
+        .interrupted = player->stop.interrupted,
     };
 }
 
@@ -565,7 +332,7 @@ static bool watch_descriptors(struct player *player, struct error *error)
         setup->output.display->fd,
         setup->input ? input_fd(setup->input) : -1,
         setup->console ? console_fd(setup->console) : -1,
-        setup->control ? control_socket_fd(setup->control) : -1,
+        player->server ? server_fd(player->server) : -1,
         switcher_fd(player->switcher),
     };
     player->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
@@ -589,13 +356,18 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     }
     player->setup = *setup;
     player->epoll_fd = -1;
-    player->stop_at_ns = NEVER;
+    player->stop = (struct stop){.fd = setup->stop_fd, .at_ns = NEVER};
     player->keymap.kiosk = setup->kiosk;
 
     struct switcher_config config = {setup->request, setup->output, setup->hud,
                                      setup->hooks.on_timer, setup->log};
-    config.request.cancel = (struct cancel){has_stop_signal, &player->setup.stop_fd};
-    if (!(player->switcher = switcher_create(&config, player->output, scene, error)) ||
+    config.request.cancel = stop_as_cancel(&player->stop);
+    player->switcher = switcher_create(&config, player->output, scene, error);
+    player->timeline = (struct timeline){&player->setup,  player->output, player->switcher,
+                                         &player->keymap, &player->stop,  .script = setup->script};
+    if (!player->switcher ||
+        (setup->control &&
+         !(player->server = server_create(setup->control, &player->timeline, error))) ||
         !watch_descriptors(player, error)) {
         player_destroy(player);
         return NULL;
@@ -609,9 +381,10 @@ void player_destroy(struct player *player)
 {
     if (!player)
         return;
+    server_destroy(player->server);
     switcher_destroy(player->switcher);
     output_destroy(player->output);
-    draw_list_finish(&player->list);
+    timeline_finish(&player->timeline);
     if (player->epoll_fd >= 0)
         close(player->epoll_fd);
     free(player);

@@ -10,7 +10,7 @@
 struct switcher {
     struct switcher_config config;
     struct output *output;
-    struct playback *playback;
+    struct playback *playback, *pinned;
     struct loader *loader;
     struct request_queue requests;
     enum {
@@ -61,7 +61,8 @@ static bool swap(struct switcher *switcher, struct playback *next, bool keep_sta
         world_set_period(playback_world(next), switcher->config.output.display->info.period_s);
         reset_overlays(switcher);
     }
-    loader_free(switcher->loader, old);
+    if (old != switcher->pinned)
+        loader_free(switcher->loader, old);
     return true;
 }
 
@@ -189,6 +190,18 @@ bool switcher_load(struct switcher *switcher, const char *path, struct bytes tex
 struct playback *switcher_playback(const struct switcher *switcher)
 {
     return switcher->playback;
+}
+
+struct playback *switcher_pin(struct switcher *switcher)
+{
+    return switcher->pinned = switcher->playback;
+}
+
+void switcher_unpin(struct switcher *switcher)
+{
+    if (switcher->pinned != switcher->playback)
+        loader_free(switcher->loader, switcher->pinned);
+    switcher->pinned = NULL;
 }
 
 int switcher_fd(const struct switcher *switcher)

@@ -26,6 +26,13 @@ void switcher_destroy(struct switcher *switcher);
 /* Valid until switcher_dispatch() or switcher_load() is called. */
 struct playback *switcher_playback(const struct switcher *switcher);
 
+/*
+ * Keeps the present playback from being freed, also if it is replaced, so that another thread may
+ * use it. There is one pin at a time.
+ */
+struct playback *switcher_pin(struct switcher *switcher);
+void switcher_unpin(struct switcher *switcher);
+
 /* Asks for a scene file, or with NULL for a reload. Returns an id, or 0 if memory ran out. */
 uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin);
 

@@ -54,6 +54,15 @@ const struct action_type *action_type_find(const struct action_type *const *effe
     return NULL;
 }
 
+unsigned action_flags_of(const struct scene *scene, const char *text)
+{
+    char start[64];
+    snprintf(start, sizeof start, "%s", text + strspn(text, " \t"));
+    const char *name = action_take_word(&(struct action_parser){.rest = start});
+    const struct action_type *type = action_type_find(scene->effects, name, &(struct error){0});
+    return type ? type->flags : 0;
+}
+
 static bool parse(struct action_parser *parser, struct action *action)
 {
     const struct action_type *type =

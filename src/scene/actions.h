@@ -12,6 +12,9 @@ const struct action_type *action_type_at(const struct action_type *const *effect
 const struct action_type *action_type_find(const struct action_type *const *effects,
                                            const char *name, struct error *error);
 
+/* The flags of the type that a line names, or 0 if it names none. */
+unsigned action_flags_of(const struct scene *scene, const char *text);
+
 /* The action is zeroed first, so a caller's may be released also if this fails. */
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
                   struct action *action, struct error *error);

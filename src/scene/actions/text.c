@@ -30,6 +30,7 @@ const struct action_type text_action = {
     .name = "text",
     .usage = "NAME WORDS",
     .summary = "Changes a text",
+    .flags = ACTION_PARSES_SLOWLY,
     .parse = parse,
     .run = run,
 };

@@ -1,0 +1,24 @@
+/*
+ * Runs the actions that arrive on the control socket, in the order of their arrival. One that is
+ * slow to parse, such as a page of text, is parsed on a worker thread while frames go on, and the
+ * clients behind it wait.
+ */
+#pragma once
+
+#include "player/timeline.h"
+
+struct server;
+
+/* The socket and the timeline must outlive it. */
+struct server *server_create(struct control_socket *control, struct timeline *timeline,
+                             struct error *error);
+void server_destroy(struct server *server);
+
+/* Readable when server_dispatch() has work. */
+int server_fd(const struct server *server);
+
+/* Serves clients for a few milliseconds at most, and at least one. */
+void server_dispatch(struct server *server);
+
+/* Whether an action is being parsed on the worker thread. */
+bool server_is_busy(const struct server *server);

@@ -1,0 +1,170 @@
+#include "player/timeline.h"
+
+#include "base/monotonic.h"
+#include "player/report.h"
+
+/* While events are being run, check for a stop signal this often. */
+#define STOP_CHECK_INTERVAL_NS (10 * NS_PER_MS)
+
+static struct playback *playback_of(const struct timeline *timeline)
+{
+    return switcher_playback(timeline->switcher);
+}
+
+static struct world *world_of(const struct timeline *timeline)
+{
+    return playback_world(playback_of(timeline));
+}
+
+void timeline_finish(struct timeline *timeline)
+{
+    draw_list_finish(&timeline->list);
+}
+
+bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
+                             struct error *error)
+{
+    const struct player_hooks *hooks = &timeline->setup->hooks;
+    struct size size = playback_scene(playback_of(timeline))->plan.size;
+    if (!world_draw(world_of(timeline), &timeline->list) ||
+        (hooks->draw && !hooks->draw(hooks->context, size, &timeline->list)))
+        return fail_memory(error);
+    *content = (struct frame_content){
+        .list = &timeline->list,
+        .steady_until = playback_steady_until(playback_of(timeline)),
+        .sprites = world_stats(world_of(timeline)).sprites,
+        .typed = keymap_typed(timeline->keymap, monotonic_ns()),
+    };
+    return true;
+}
+
+bool timeline_take_screenshot(struct timeline *timeline, struct screenshot *screenshot,
+                              struct error *error)
+{
+    struct frame_content content;
+    return timeline_describe_frame(timeline, &content, error) &&
+           output_capture(timeline->output, &content, screenshot, error);
+}
+
+bool timeline_run_action(struct timeline *timeline, const struct action *action,
+                         enum request_origin origin, struct effect_result *result,
+                         struct error *error)
+{
+    *result = (struct effect_result){0};
+    if (action->type->run) {
+        output_request_frame(timeline->output);
+        return world_run_action(world_of(timeline), action) ||
+               fail_system(error, "there is no memory for that many sprites");
+    }
+    const struct effect_context context = {timeline->output, timeline->switcher, origin};
+    bool done = effect_run(&context, action, result, error);
+    if (result->quit)
+        stop_halt(timeline->stop);
+    return done;
+}
+
+void timeline_run_effects(struct timeline *timeline, enum request_origin origin)
+{
+    const struct player_hooks *hooks = &timeline->setup->hooks;
+    for (struct effect effect; world_next_effect(world_of(timeline), &effect);) {
+        struct effect_result result;
+        struct error error;
+        if (effect.fired_timer)
+            hooks->on_timer(hooks->context, effect.fired_timer);
+        else if (!timeline_run_action(timeline, effect.action, origin, &result, &error))
+            log_line(&timeline->setup->log, "%s", error.message);
+    }
+}
+
+bool timeline_run_caller_action(struct timeline *timeline, const struct action *action,
+                                struct error *error)
+{
+    const struct reply_sink *sink = &timeline->setup->reply_sink;
+    if (action->type->flags & ACTION_REPLIES && !sink->save_screenshot)
+        return fail_input(error, "\"%s\" is for `kmsprite ctl` and --do", action->type->name);
+    struct effect_result result;
+    struct screenshot screenshot = {0};
+    bool done = timeline_run_action(timeline, action, ORIGIN_USER, &result, error) &&
+                (!result.reply || json_write_line(result.reply, &sink->text, error)) &&
+                (!result.wants_screenshot ||
+                 (timeline_take_screenshot(timeline, &screenshot, error) &&
+                  sink->save_screenshot(action->path, &screenshot.surface, error)));
+    json_decref(result.reply);
+    screenshot_finish(&screenshot);
+    return done;
+}
+
+static bool run_next_script_entry(struct timeline *timeline, struct error *error)
+{
+    struct action action;
+    bool done =
+        script_take(&timeline->script, playback_scene(playback_of(timeline)), &action, error) &&
+        timeline_run_caller_action(timeline, &action, error);
+    action_release(&action);
+    return done;
+}
+
+static void report_load_error(struct timeline *timeline, const struct error *error)
+{
+    const struct player_hooks *hooks = &timeline->setup->hooks;
+    log_line(&timeline->setup->log, "%s; the old scene plays on", error->message);
+    if (hooks->on_load_error)
+        hooks->on_load_error(hooks->context, error);
+    if (output_shows_error(timeline->output))
+        output_show_error(timeline->output, error);
+}
+
+/* A load that blocks is part of the step, so the step fails with it. */
+static bool dispatch_loads(struct timeline *timeline, struct error *error)
+{
+    const struct player_setup *setup = timeline->setup;
+    for (struct request_result result; switcher_dispatch(timeline->switcher, &result);) {
+        if (setup->control)
+            control_socket_finish_load(setup->control, result.id, &result.error);
+        if (result.error.fault == FAULT_NONE) {
+            keymap_clear_typed(timeline->keymap);
+        } else if (setup->output.time_source->loads_block) {
+            *error = result.error;
+            return stop_halt_if_signalled(timeline->stop);
+        } else {
+            report_load_error(timeline, &result.error);
+        }
+    }
+    return true;
+}
+
+bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_start,
+                      struct error *error)
+{
+    int64_t began_ns = monotonic_ns(), stop_check_ns = began_ns + STOP_CHECK_INTERVAL_NS;
+    int64_t deadline_ns =
+        add_saturated(began_ns, timeline->setup->output.time_source->event_budget_ns);
+    while (!timeline->stop->halted) {
+        if (!dispatch_loads(timeline, error))
+            return false;
+        struct playback *playback = playback_of(timeline);
+        if (may_start && !playback_has_started(playback))
+            playback_start(playback, clock_time);
+
+        flicks entry_time = script_next_time(&timeline->script);
+        if (timeline->stop->halted || !playback_advance(playback, min64(clock_time, entry_time)))
+            timeline_run_effects(timeline, ORIGIN_SCENE);
+        else if (entry_time > clock_time)
+            break;
+        else if (!run_next_script_entry(timeline, error))
+            return false;
+
+        int64_t now_ns = monotonic_ns();
+        if (now_ns >= stop_check_ns && !stop_halt_if_signalled(timeline->stop))
+            stop_check_ns = now_ns + STOP_CHECK_INTERVAL_NS;
+        if (now_ns >= deadline_ns)
+            break;
+    }
+    return true;
+}
+
+bool timeline_catch_up(struct timeline *timeline, struct error *error)
+{
+    return timeline_advance(timeline, output_clock_time(timeline->output),
+                            !output_is_enabled(timeline->output), error);
+}

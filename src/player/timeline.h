@@ -1,0 +1,49 @@
+/* Moves the playing scene through time, and runs actions and effects at their moments. */
+#pragma once
+
+#include "player/effects.h"
+#include "player/keymap.h"
+#include "player/setup.h"
+#include "player/stop.h"
+
+/* The owner sets the pointers, which are borrowed, and the script. The list starts as zeros. */
+struct timeline {
+    const struct player_setup *setup;
+    struct output *output;
+    struct switcher *switcher;
+    struct keymap *keymap;
+    struct stop *stop;
+    struct script script;
+    struct draw_list list;
+};
+
+void timeline_finish(struct timeline *timeline);
+
+/*
+ * Moves the scene to a clock time. Effects, script entries and changes of scene on the way happen
+ * at their own times. If `may_start`, a newly loaded scene gets that time as its start time. It
+ * returns early if the time source's budget is spent, or the player is halted.
+ */
+bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_start,
+                      struct error *error);
+
+/* Moves the scene to the present. A new scene waits for its first frame, if it will have one. */
+bool timeline_catch_up(struct timeline *timeline, struct error *error);
+
+/* Runs an action or an effect now. The caller delivers the result. */
+bool timeline_run_action(struct timeline *timeline, const struct action *action,
+                         enum request_origin origin, struct effect_result *result,
+                         struct error *error);
+
+/* Runs an action of the script or the library. Its result goes to the setup's reply sink. */
+bool timeline_run_caller_action(struct timeline *timeline, const struct action *action,
+                                struct error *error);
+
+/* Empties the world's effect queue. */
+void timeline_run_effects(struct timeline *timeline, enum request_origin origin);
+
+/* The scene as it is now. The content is valid until the next call here. */
+bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
+                             struct error *error);
+bool timeline_take_screenshot(struct timeline *timeline, struct screenshot *screenshot,
+                              struct error *error);
