@@ -28,8 +28,11 @@ static bool lay_out(struct error_banner *banner, struct size screen)
     banner->budget = (struct budget){.limit_bytes = UINT64_MAX};
     struct error error;
     int size = max64(min64(screen.width / 32, screen.height / 20), 10);
+    struct font_library *library = font_library_create(&banner->budget, &error);
+    struct font_list *fonts =
+        library ? font_list_open(library, &(struct font_request){0}, &error) : NULL;
     const struct text_style style = {
-        .font = font_create(NULL, &banner->budget, &error),
+        .font = fonts ? font_list_primary(fonts) : NULL,
         .size = size,
         .color = COLOR_WHITE,
         .wrap_width = max64(screen.width - 2 * size, size),
@@ -37,7 +40,7 @@ static bool lay_out(struct error_banner *banner, struct size screen)
     };
     if (style.font)
         banner->rendered = text_render(&style, banner->text, &banner->budget, &error);
-    font_destroy(style.font);
+    font_library_destroy(library);
 
     struct bitmap band;
     if (!banner->rendered ||

@@ -2,24 +2,17 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct font *text_cache_font(struct text_cache *text_cache, const char *path, struct budget *budget,
                              struct error *error)
 {
-    struct stat file = {0};
-    bool exists = !path || stat(path, &file) == 0;
-    for (size_t i = 0; exists && i < text_cache->fonts.count; i++) {
-        const struct open_font *known = &text_cache->fonts.items[i];
-        if (known->device == file.st_dev && known->inode == file.st_ino)
-            return known->font;
-    }
-    struct font *font = font_create(path, budget, error);
-    if (!font || array_push(&text_cache->fonts, (struct open_font){file.st_dev, file.st_ino, font}))
-        return font;
-    font_destroy(font);
-    (void)fail_memory(error);
-    return NULL;
+    if (!text_cache->fonts)
+        text_cache->fonts = font_library_create(budget, error);
+    struct font_list *list =
+        text_cache->fonts
+            ? font_list_open(text_cache->fonts, &(struct font_request){.names = path}, error)
+            : NULL;
+    return list ? font_list_primary(list) : NULL;
 }
 
 static void unescape(char *text)
@@ -66,8 +59,6 @@ void text_cache_drop_texts(struct text_cache *text_cache)
 void text_cache_finish(struct text_cache *text_cache)
 {
     text_cache_drop_texts(text_cache);
-    for (size_t i = 0; i < text_cache->fonts.count; i++)
-        font_destroy(text_cache->fonts.items[i].font);
+    font_library_destroy(text_cache->fonts);
     free(text_cache->kept.items);
-    free(text_cache->fonts.items);
 }

@@ -1,19 +1,11 @@
 /* A scene's open fonts, and the texts that were rendered while it loaded. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "text/text_render.h"
-
-struct open_font {
-    dev_t device; /* both 0 for the built-in font */
-    ino_t inode;
-    struct font *font;
-};
 
 /* All zeros is empty. */
 struct text_cache {
-    ARRAY(struct open_font) fonts;
+    struct font_library *fonts;
     ARRAY(struct rendered_text *) kept;
     struct text_style *styles; /* by layer, in the scene's arena */
 };

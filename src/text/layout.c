@@ -71,18 +71,32 @@ static bool set_character(struct setter *setter, uint32_t character)
 {
     struct font *font = setter->style->font;
     struct placed_glyph placed;
-    struct glyph_metrics metrics;
+    struct {
+        int advance;
+        struct rect ink;
+    } metrics;
     if (character_is_invisible(character))
         return true;
     if (!find_glyph(setter->style, character, &placed.glyph, setter->error) ||
-        !font_measure(font, placed.glyph, &metrics, setter->error))
+        !glyph_measure(
+            &(struct glyph_request){font, placed.glyph, setter->style->size, .antialias = true},
+            &metrics.ink, setter->error))
         return false;
+    hb_font_t *shaper = font_shaper(font, setter->style->size, setter->error);
+    if (!shaper)
+        return false;
+    metrics.advance = hb_font_get_glyph_h_advance(shaper, placed.glyph);
+    struct rect box = metrics.ink;
+    if (!rect_is_empty(box))
+        metrics.ink = (struct rect){box.x * SUBPIXELS, box.y * SUBPIXELS, box.width * SUBPIXELS,
+                                    box.height * SUBPIXELS};
 
     bool is_mark = character_is_centred_mark(character) && !rect_is_empty(setter->cluster);
     if (is_mark) {
         placed.pen = place_mark(setter, metrics.ink);
     } else {
-        setter->pen += setter->letter ? font_kerning(font, setter->letter, placed.glyph) : 0;
+        setter->pen +=
+            setter->letter ? hb_font_get_glyph_h_kerning(shaper, setter->letter, placed.glyph) : 0;
         placed.pen = (struct point){setter->pen, 0};
         setter->pen += metrics.advance;
         setter->letter = placed.glyph;
@@ -156,7 +170,7 @@ bool layout_init(struct layout *layout, const char *text, const struct text_styl
     *layout = (struct layout){0};
     character_list characters = {0};
     struct setter setter = {.layout = layout, .style = style, .error = error};
-    bool done = font_set_size(style->font, style->size, &layout->metrics, error) &&
+    bool done = font_line_metrics(style->font, style->size, &layout->metrics, error) &&
                 characters_decode(text, style->lenient, &characters, error) &&
                 (characters.count == 0 || set_lines(setter, characters.items, characters.count));
     free(characters.items);

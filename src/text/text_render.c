@@ -48,9 +48,28 @@ static bool paint_glyphs(const struct text_job *job, const struct text_line *lin
         const struct placed_glyph *placed = &job->layout->glyphs.items[i];
         struct point pen = {placed->pen.x - chunk.x * SUBPIXELS,
                             placed->pen.y - chunk.y * SUBPIXELS};
-        if (!rect_is_empty(rect_intersect(pixels_touched(placed->ink), chunk)) &&
-            !font_paint(job->style->font, placed->glyph, pen, bitmap, job->error))
+        if (rect_is_empty(rect_intersect(pixels_touched(placed->ink), chunk)))
+            continue;
+        struct glyph_request request = {job->style->font,
+                                        placed->glyph,
+                                        job->style->size,
+                                        {floor_mod(pen.x, SUBPIXELS), floor_mod(pen.y, SUBPIXELS)},
+                                        .antialias = true};
+        struct glyph_bitmap glyph;
+        if (!glyph_get(&request, &glyph, job->error))
             return false;
+        struct rect box = glyph.box;
+        box.x += floor_div(pen.x, SUBPIXELS);
+        box.y += floor_div(pen.y, SUBPIXELS);
+        struct rect part = rect_intersect(box, rect_of_size(rect_size(chunk)));
+        for (int y = part.y; glyph.coverage && y < part.y + part.height; y++)
+            for (int x = part.x; x < part.x + part.width; x++) {
+                color *pixel = bitmap_row(bitmap, y) + x;
+                *pixel =
+                    (color)min64(
+                        (*pixel >> 24) + glyph.coverage[(y - box.y) * box.width + x - box.x], 0xff)
+                    << 24;
+            }
     }
     color ink = job->style->color;
     for (color *pixel = bitmap->pixels; pixel < bitmap_row(bitmap, bitmap->height); pixel++)

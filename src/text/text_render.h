@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/rendered_text.h"
-#include "text/font.h"
+#include "text/font_list.h"
 
 struct text_style {
     struct font *font;

@@ -264,11 +264,13 @@ struct sized_text {
 static bool draw_text(const void *input, struct budget *budget, struct error *error)
 {
     const struct sized_text *text = input;
-    struct text_style style = {font_create(NULL, budget, error), text->size, .color = COLOR_WHITE};
+    struct font_library *library = font_library_create(budget, error);
+    struct font_list *fonts = font_list_open(library, &(struct font_request){0}, error);
+    struct text_style style = {font_list_primary(fonts), text->size, .color = COLOR_WHITE};
     struct rendered_text *rendered = text_render(&style, text->text, budget, error);
     bool done = rendered;
     rendered_text_unref(rendered);
-    font_destroy(style.font);
+    font_library_destroy(library);
     assert_int_equal(budget->used_bytes, 0);
     return done;
 }

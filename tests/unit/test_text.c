@@ -6,6 +6,7 @@
 
 struct text_fixture {
     struct budget budget;
+    struct font_library *library;
     struct text_style style;
     struct error error;
     struct world_fixture engine;
@@ -16,7 +17,9 @@ static int set_up(void **state)
     struct text_fixture *fixture = *state = test_calloc(1, sizeof *fixture);
     fixture->budget.limit_bytes = 1 << 28;
     fixture->style = (struct text_style){.size = 24, .color = COLOR_WHITE};
-    fixture->style.font = font_create(NULL, &fixture->budget, &fixture->error);
+    fixture->library = font_library_create(&fixture->budget, &fixture->error);
+    fixture->style.font = font_list_primary(
+        font_list_open(fixture->library, &(struct font_request){0}, &fixture->error));
     world_fixture_init(&fixture->engine);
     return fixture->style.font ? 0 : -1;
 }
@@ -25,7 +28,7 @@ static int tear_down(void **state)
 {
     struct text_fixture *fixture = *state;
     world_fixture_finish(&fixture->engine);
-    font_destroy(fixture->style.font);
+    font_library_destroy(fixture->library);
     uint64_t left_over = fixture->budget.used_bytes;
     test_free(fixture);
     return left_over == 0 ? 0 : -1;

@@ -1,0 +1,80 @@
+#include "text/font_coverage.h"
+
+#include <hb.h>
+
+#define ZERO_WIDTH_JOINER 0x200d
+#define NON_BREAKING_HYPHEN 0x2011
+#define HYPHEN 0x2010
+#define TEXT_SELECTOR 0xfe0e
+#define EMOJI_SELECTOR 0xfe0f
+
+static bool within(uint32_t character, uint32_t first, uint32_t last)
+{
+    return character >= first && character <= last;
+}
+
+/* Unicode's default ignorable code points, less the fillers that HarfBuzz draws. */
+static bool is_ignorable(uint32_t c)
+{
+    return c == 0xad || c == 0x34f || c == 0x61c || within(c, 0x17b4, 0x17b5) ||
+           within(c, 0x180b, 0x180e) || within(c, 0x200b, 0x200f) || within(c, 0x202a, 0x202e) ||
+           within(c, 0x2060, 0x206f) || within(c, 0xfe00, 0xfe0f) || c == 0xfeff ||
+           within(c, 0xfff0, 0xfff8) || within(c, 0x1d173, 0x1d17a) || within(c, 0xe0000, 0xe0fff);
+}
+
+/* HarfBuzz makes these from the font's plain space. */
+static bool is_other_space(uint32_t c)
+{
+    return c == 0xa0 || within(c, 0x2000, 0x200a) || c == 0x202f || c == 0x205f || c == 0x3000;
+}
+
+static bool is_covered(uint32_t character, struct character_set set)
+{
+    for (;;) {
+        if (set.has(set.context, character) || is_ignorable(character))
+            return true;
+        if (is_other_space(character))
+            return set.has(set.context, ' ');
+        if (character == NON_BREAKING_HYPHEN)
+            return set.has(set.context, HYPHEN);
+        hb_codepoint_t base, mark;
+        if (!hb_unicode_decompose(hb_unicode_funcs_get_default(), character, &base, &mark) ||
+            (mark && !set.has(set.context, mark)))
+            return false;
+        character = base;
+    }
+}
+
+bool cluster_is_covered(const uint32_t *cluster, size_t length, struct character_set set)
+{
+    for (size_t start = 0, end; start < length; start = end) {
+        /* Takes the longest run from `start` that composes to a covered character. */
+        hb_codepoint_t composed = cluster[start];
+        end = is_covered(composed, set) ? start + 1 : start;
+        for (size_t i = start + 1; i < length; i++) {
+            if (!hb_unicode_compose(hb_unicode_funcs_get_default(), composed, cluster[i],
+                                    &composed))
+                break;
+            if (is_covered(composed, set))
+                end = i + 1;
+        }
+        if (end == start)
+            return false;
+    }
+    return true;
+}
+
+enum presentation cluster_presentation(const uint32_t *cluster, size_t length)
+{
+    for (size_t i = 1; i < length; i++) {
+        uint32_t c = cluster[i];
+        if (c == TEXT_SELECTOR)
+            return PRESENTATION_TEXT;
+        bool is_flag = within(c, 0x1f1e6, 0x1f1ff) || within(c, 0xe0020, 0xe007f);
+        bool is_skin_tone = within(c, 0x1f3fb, 0x1f3ff), is_keycap = c == 0x20e3;
+        if (c == EMOJI_SELECTOR || is_flag || is_skin_tone || is_keycap ||
+            (c == ZERO_WIDTH_JOINER && within(cluster[0], 0x1f000, 0x1faff)))
+            return PRESENTATION_EMOJI;
+    }
+    return PRESENTATION_ANY;
+}

@@ -1,0 +1,34 @@
+/* Turns the value of `font` into a list of fonts, and picks the font for each grapheme cluster. */
+#pragma once
+
+#include "text/glyph.h"
+
+/* Owns a scene's fonts, font lists and glyph cache. One thread at a time may use it. */
+struct font_library;
+struct font_list;
+
+struct font_library *font_library_create(struct budget *budget, struct error *error);
+void font_library_destroy(struct font_library *library);
+
+struct font_request {
+    const char *names;       /* files and families between commas, or NULL for the built-in font */
+    const char *relative_to; /* the scene file */
+    int weight;              /* 100 to 900; 0 means 400 */
+    bool italic;
+    int face;
+    const char *lang; /* BCP 47, or NULL */
+};
+
+/* The library owns the list. */
+struct font_list *font_list_open(struct font_library *library, const struct font_request *request,
+                                 struct error *error);
+
+/* The first font, which gives the line metrics. */
+struct font *font_list_primary(const struct font_list *list);
+
+/*
+ * The font for one grapheme cluster: a listed one, the built-in one, or any installed one. *font is
+ * NULL if none has the cluster, which is no error.
+ */
+bool font_list_find(struct font_list *list, const uint32_t *cluster, size_t length,
+                    struct font **font, struct error *error);
