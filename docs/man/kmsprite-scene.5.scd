@@ -208,7 +208,11 @@ frame-time, direction and loop, and its fades are those of each particle.
 	WxH, or fill for the scene's size.
 
 *velocity*
-	VX, VY. The map repeats on an axis along which it moves.
+	VX, VY. The map repeats on an axis along which it moves. A Tiled layer
+	moves at its parallax factor times this.
+
+*background* (off)
+	on draws a Tiled map's background colour.
 
 ## [text NAME]
 

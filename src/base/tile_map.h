@@ -16,6 +16,10 @@
 
 #define MAX_MAP_CELLS 4096 /* on a side */
 
+/* Parallax factors are counted in millionths. */
+#define PARALLAX_ONE 1000000
+#define MAX_PARALLAX 1000
+
 struct tile_frame {
     flicks until;            /* end time within its cycle; NEVER if it does not end */
     struct rect box;         /* relative to the top left of its cell */
@@ -36,6 +40,8 @@ struct tile_grid {
     uint32_t single_variant; /* for every cell, if `variants` is NULL */
     struct rect bounds;      /* of the boxes of all its frames */
     bool backward[2];        /* drawn from right to left; from bottom to top */
+    bool repeats[2];         /* its one cell repeats without end, across; down */
+    int32_t lag[2];          /* PARALLAX_ONE minus the parallax factor: 0 moves with the map */
     bool animated;
     color tint; /* its alpha is the opacity */
 };
@@ -48,7 +54,9 @@ struct tile_map {
     ARRAY(struct tile_variant) variants;
     ARRAY(struct tile_frame) frames;
     ARRAY(struct picture *) pictures;
-    bool resampled; /* a tile was scaled or rotated with the filter */
+    struct point parallax_origin;  /* with this at the scene's centre, parallax moves no grid */
+    bool resampled;                /* a tile was scaled or rotated with the filter */
+    bool has_background, has_text; /* in the file, whether they are drawn or not */
 };
 
 /* Converts a native coordinate to a stretched one. Both are relative to the map's top left. */

@@ -1,10 +1,15 @@
 #include "engine/map_layer.h"
 
-/* The position and the visible part of a map at one instant. */
+/* Positions are limited to this many pixels, far outside any scene, so that no product overflows.
+ */
+#define MAX_ORIGIN (1 << 30)
+
+/* A map at one instant. */
 struct view {
+    const struct layer *layer;
     const struct tile_map *map;
     struct point origin;
-    struct rect clip;
+    struct rect scene;
     bool moves[2];
     flicks age;
 };
@@ -14,7 +19,9 @@ struct cell_iter {
     const struct view *view;
     const struct tile_grid *grid;
     int axis, direction;
-    int repeats_left, cells_left;
+    int from, to; /* the part of the scene that the grid may cover */
+    int repeats_left;
+    int64_t cells_left;
     int64_t origin; /* of this repeat of the map, in the scene */
     int64_t cell;
 };
@@ -24,37 +31,109 @@ static int point_along(struct point point, int axis)
     return axis == 0 ? point.x : point.y;
 }
 
-/* Computed in 64 bits, since a map may be longer than the range of a `fixed`. */
-static int origin_along(const struct layer *layer, int axis)
+/* In 1/65536 px, and in 64 bits, since a map may be longer than the range of a `fixed`. */
+static int64_t start_position(const struct layer *layer, int axis)
 {
     const struct map_plan *plan = layer->plan->data;
     const struct placement *placement = &layer->plan->placement;
-    int64_t extent = size_along(plan->size, axis), speed = plan->velocity.along[axis];
-    int64_t slack = size_along(layer->context->size, axis) - extent;
-    int64_t position = slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+    int64_t slack = size_along(layer->context->size, axis) - size_along(plan->size, axis);
+    return slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+}
+
+static int64_t round_position(int64_t position)
+{
+    return floor_div(position + FIXED_ONE / 2, FIXED_ONE);
+}
+
+/*
+ * The pixel now reached from `position` at `factor` millionths of the map's velocity. If the map
+ * moves on this axis, the result is reduced by whole periods to at most 0. Each product is reduced
+ * by the period too, so it is exact at any age.
+ */
+static int scroll(const struct layer *layer, int axis, int64_t position, int64_t factor,
+                  int64_t period)
+{
+    const struct map_plan *plan = layer->plan->data;
+    int64_t speed = plan->velocity.along[axis];
     if (speed == 0)
-        return floor_div(position + FIXED_ONE / 2, FIXED_ONE);
+        return clamp64(round_position(position), -MAX_ORIGIN, MAX_ORIGIN);
 
     int64_t elapsed = motion_time(plan->velocity.unit, layer_age(layer));
     int64_t per_pixel = time_per_pixel(plan->velocity.unit);
-    position += mul_div_round(elapsed % per_pixel, speed * FIXED_ONE, per_pixel);
-    int64_t pixels = floor_div(position + FIXED_ONE / 2, FIXED_ONE);
-    return -floor_mod(-(pixels + elapsed / per_pixel % extent * speed), extent);
+    int64_t since_step = mul_div_round(elapsed % per_pixel, speed * FIXED_ONE, per_pixel);
+    position += mul_div_round(since_step, factor, PARALLAX_ONE);
+
+    /* Each step covers `whole` pixels and `millionths` of a pixel. */
+    int64_t steps = elapsed / per_pixel;
+    int64_t whole = floor_div(speed * factor, PARALLAX_ONE);
+    int64_t millionths = floor_mod(speed * factor, PARALLAX_ONE);
+    position += mul_div_round(steps % PARALLAX_ONE * FIXED_ONE, millionths, PARALLAX_ONE);
+    int64_t pixels = steps % period * (whole % period) + steps / PARALLAX_ONE % period * millionths;
+    return -floor_mod(-(round_position(position) + pixels), period);
 }
 
 struct point map_layer_origin(const struct layer *layer)
 {
-    return (struct point){origin_along(layer, 0), origin_along(layer, 1)};
+    const struct map_plan *plan = layer->plan->data;
+    return (struct point){
+        scroll(layer, 0, start_position(layer, 0), PARALLAX_ONE, plan->size.width),
+        scroll(layer, 1, start_position(layer, 1), PARALLAX_ONE, plan->size.height),
+    };
+}
+
+/* A whole number of pixels after which a grid looks the same again in a map that scrolls. */
+static int64_t grid_period(const struct tile_map *map, const struct tile_grid *grid, int axis)
+{
+    int64_t drawn = size_along(map->size, axis), step = size_along(grid->step, axis);
+    if (!grid->repeats[axis])
+        return drawn;
+    return drawn == size_along(map->native_size, axis) ? step : step * drawn;
+}
+
+/*
+ * Where the map's top left is for this grid. As in Tiled, parallax moves a grid by its lag times
+ * the distance from the parallax origin to the centre of the scene.
+ */
+static int grid_origin(const struct view *view, const struct tile_grid *grid, int axis)
+{
+    if (grid->lag[axis] == 0 && !grid->repeats[axis])
+        return point_along(view->origin, axis);
+    const struct tile_map *map = view->map;
+    int64_t start = start_position(view->layer, axis);
+    int64_t origin = tile_map_stretch(map, axis, point_along(map->parallax_origin, axis));
+    int64_t distance = (int64_t)rect_along(view->scene, axis) * (FIXED_ONE / 2) - start -
+                       clamp64(origin, -MAX_ORIGIN, MAX_ORIGIN) * FIXED_ONE;
+    return scroll(view->layer, axis, start + mul_div_round(distance, grid->lag[axis], PARALLAX_ONE),
+                  PARALLAX_ONE - grid->lag[axis], grid_period(map, grid, axis));
+}
+
+/* A grid that repeats without end stops at the map's edges, unless the map repeats too. */
+static struct rect grid_clip(const struct view *view, const struct tile_grid *grid)
+{
+    if (!grid->repeats[0] && !grid->repeats[1])
+        return view->scene;
+    struct rect box = {view->origin.x, view->origin.y, view->map->size.width,
+                       view->map->size.height};
+    return layer_clip(
+        view->layer, box,
+        (bool[]){grid->repeats[0] && !view->moves[0], grid->repeats[1] && !view->moves[1]});
+}
+
+static bool grid_is_still(const struct view *view, const struct tile_grid *grid)
+{
+    return !grid->animated && (!view->moves[0] || grid->lag[0] == PARALLAX_ONE) &&
+           (!view->moves[1] || grid->lag[1] == PARALLAX_ONE);
 }
 
 /* A tile may overlap the next repeat of the map, so one more repeat is visited on either side. */
 static struct cell_iter iter_start(const struct view *view, const struct tile_grid *grid, int axis)
 {
-    int64_t extent = size_along(view->map->size, axis), origin = point_along(view->origin, axis);
+    int64_t extent = size_along(view->map->size, axis), origin = grid_origin(view, grid, axis);
+    struct rect clip = grid_clip(view, grid);
     int first = 0, last = 0;
-    if (view->moves[axis]) {
+    if (view->moves[axis] && !grid->repeats[axis]) {
         first = -1;
-        last = (rect_along(view->clip, axis) - origin) / extent + 1;
+        last = (rect_along(view->scene, axis) - origin) / extent + 1;
     }
     bool backward = grid->backward[axis];
     return (struct cell_iter){
@@ -62,7 +141,9 @@ static struct cell_iter iter_start(const struct view *view, const struct tile_gr
         .grid = grid,
         .axis = axis,
         .direction = backward ? -1 : 1,
-        .repeats_left = last - first + 1,
+        .from = rect_from(clip, axis),
+        .to = rect_from(clip, axis) + rect_along(clip, axis),
+        .repeats_left = rect_is_empty(clip) ? 0 : last - first + 1,
         .origin = origin + (backward ? last + 1 : first - 1) * extent,
     };
 }
@@ -77,13 +158,15 @@ static void iter_next_repeat(struct cell_iter *iter)
     iter->repeats_left--;
     iter->origin += iter->direction * drawn;
 
-    int64_t from = rect_from(view->clip, axis) - iter->origin;
-    int64_t to = from + rect_along(view->clip, axis);
+    int64_t from = iter->from - iter->origin, to = iter->to - iter->origin;
     int64_t start = point_along(grid->offset, axis) + rect_from(grid->bounds, axis);
     int64_t end = start + rect_along(grid->bounds, axis);
-    int64_t first = max64(floor_div(floor_div(from * native, drawn) - end, step) + 1, 0);
-    int64_t last = min64(floor_div(floor_div(to * native, drawn) - start, step),
-                         size_along(grid->cells, axis) - 1);
+    int64_t first = floor_div(floor_div(from * native, drawn) - end, step) + 1;
+    int64_t last = floor_div(floor_div(to * native, drawn) - start, step);
+    if (!grid->repeats[axis]) {
+        first = max64(first, 0);
+        last = min64(last, size_along(grid->cells, axis) - 1);
+    }
     iter->cells_left = max64(last - first + 1, 0);
     iter->cell = iter->direction > 0 ? first - 1 : last + 1;
 }
@@ -118,7 +201,9 @@ static int64_t iter_max_length(struct cell_iter iter)
     int64_t native = size_along(view->map->native_size, axis),
             drawn = size_along(view->map->size, axis);
     int64_t cells = size_along(iter.grid->cells, axis);
-    int64_t visible = rect_along(view->clip, axis) * native / drawn;
+    int64_t visible = (iter.to - iter.from) * native / drawn;
+    if (iter.grid->repeats[axis])
+        return (visible + 1) / size_along(iter.grid->step, axis) + 2;
     int64_t span = visible + min64(rect_along(iter.grid->bounds, axis), 3 * native) + 2;
     int64_t rest = min64(cells, span % native / size_along(iter.grid->step, axis) + 2);
     return max64(iter_length(iter), span / native * cells + rest);
@@ -128,8 +213,9 @@ static int64_t max_items(const struct view *view, const struct tile_grid *grids,
 {
     int64_t capacity = 0;
     for (size_t i = 0; i < count; i++)
-        capacity = add_saturated(capacity, iter_max_length(iter_start(view, &grids[i], 0)) *
-                                               iter_max_length(iter_start(view, &grids[i], 1)));
+        capacity = add_saturated(
+            capacity, min64(iter_max_length(iter_start(view, &grids[i], 0)), INT32_MAX) *
+                          min64(iter_max_length(iter_start(view, &grids[i], 1)), INT32_MAX));
     return capacity;
 }
 
@@ -182,7 +268,7 @@ static bool draw_cell(const struct cell_iter *column, const struct cell_iter *ro
                        .y = iter_position(row, frame->box.y)};
     box.width = iter_position(column, frame->box.x + frame->box.width) - box.x;
     box.height = iter_position(row, frame->box.y + frame->box.height) - box.y;
-    if (rect_is_empty(rect_intersect(box, row->view->clip)))
+    if (rect_is_empty(rect_intersect(box, row->view->scene)))
         return false;
     item->x = box.x;
     item->y = box.y;
@@ -211,9 +297,11 @@ static bool draw_grids(const struct layer *layer, const struct view *view,
 {
     struct draw_batch batch =
         layer_batch(layer, view->map->pictures.items, view->map->pictures.count);
-    batch.clip = view->clip;
+    batch.clip = grid_clip(view, first);
+    if (rect_is_empty(batch.clip))
+        return true;
     batch.tint = color_multiply(batch.tint, first->tint);
-    batch.still = !first->animated && !view->moves[0] && !view->moves[1];
+    batch.still = grid_is_still(view, first);
     struct draw_item *items =
         draw_list_begin_batch(list, batch, max_items(view, first, end - first));
     if (!items)
@@ -230,27 +318,27 @@ static bool draw_grids(const struct layer *layer, const struct view *view,
 static struct view view_of(const struct layer *layer)
 {
     const struct map_plan *plan = layer->plan->data;
-    struct view view = {
+    return (struct view){
+        .layer = layer,
+        .scene = rect_of_size(layer->context->size),
         .map = plan->tiles,
         .origin = map_layer_origin(layer),
         .moves = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0},
         .age = layer_age(layer).time,
     };
-    struct rect box = {view.origin.x, view.origin.y, plan->size.width, plan->size.height};
-    view.clip = layer_clip(layer, box, (bool[]){!view.moves[0], !view.moves[1]});
-    return view;
 }
 
-static bool can_share_batch(const struct tile_grid *a, const struct tile_grid *b)
+static bool can_share_batch(const struct view *view, const struct tile_grid *a,
+                            const struct tile_grid *b)
 {
-    return ((a->tint ^ b->tint) & 0xffffff) == 0 && a->animated == b->animated;
+    return ((a->tint ^ b->tint) & 0xffffff) == 0 && a->animated == b->animated &&
+           a->repeats[0] == b->repeats[0] && a->repeats[1] == b->repeats[1] &&
+           grid_is_still(view, a) == grid_is_still(view, b);
 }
 
 static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
 {
     const struct view view = view_of(layer);
-    if (rect_is_empty(view.clip))
-        return true;
     if (view.moves[0] || view.moves[1])
         *steady_until = 0;
 
@@ -260,7 +348,7 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
     if (capacity >= INT32_MAX || !array_reserve(&list->items, list->items.count + capacity + 1))
         return false;
     for (size_t first = 0, end = 0; first < view.map->grids.count; first = end) {
-        while (end < view.map->grids.count && can_share_batch(&grids[first], &grids[end]))
+        while (end < view.map->grids.count && can_share_batch(&view, &grids[first], &grids[end]))
             end++;
         if (!draw_grids(layer, &view, grids + first, grids + end, list, steady_until))
             return false;

@@ -1,10 +1,8 @@
 """Tile maps: our own against arithmetic, and Tiled's against Tiled."""
 
-import base64
 import gzip
 import json
 import os
-import subprocess
 import zlib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,13 +11,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tiled import (GRID, LARGE, NUMBERS, TILES, TILESET, assert_like_tiled, layer, packed,
+                   picture_of, scene, tmx)
+
 ACROSS, DOWN = 1 << 31, 1 << 30
-TILES = np.random.default_rng(1).integers(1, 256, (6, 4, 4, 3), np.uint8)
-GRID = [[0, 1, 2], [3, -1, 5]]
-NUMBERS = np.array(GRID, "<i4").ravel() + 1
-TILESET = ('<tileset firstgid="1" tilewidth="4" tileheight="4"><image source="tiles.png"/>{}'
-           '</tileset>')
-IMAGE = "[image tiles]\nfile = tiles.png\nframe-size = 4x4\n"
 
 
 @pytest.fixture(autouse=True)
@@ -27,36 +22,11 @@ def sheet(studio):
     studio.save("tiles.png", Image.fromarray(np.hstack(TILES)))
 
 
-def picture_of(grid):
-    return np.vstack([np.hstack([TILES[n] * (n >= 0) for n in row]) for row in grid])
-
-
-def tmx(layers, tileset=TILESET.format(""), size=(3, 2), more=""):
-    return (f'<map orientation="orthogonal" width="{size[0]}" height="{size[1]}" tilewidth="4" '
-            f'tileheight="4" {more}>{tileset}{layers}</map>')
-
-
-def layer(text=",".join(map(str, NUMBERS)), form='encoding="csv"', size=(3, 2), more=""):
-    return f'<layer width="{size[0]}" height="{size[1]}" {more}><data {form}>{text}</data></layer>'
-
-
-def packed(data, compression, size=(3, 2)):
-    return layer(base64.b64encode(data).decode(),
-                 f'encoding="base64" compression="{compression}"', size)
-
-
 def tmj(data, size=(3, 2)):
     cells = dict(width=size[0], height=size[1])
     return json.dumps(dict(
         cells, tilewidth=4, tileheight=4, layers=[dict(cells, type="tilelayer", data=data)],
         tilesets=[dict(firstgid=1, tilewidth=4, tileheight=4, image="tiles.png")]), indent=1)
-
-
-def scene(studio, name, text, keys="", size="12x8"):
-    if text is not None:
-        studio.write(text, name)
-    tiles = "tiles = tiles" if name.endswith(".csv") else ""
-    return studio.write(f"[scene]\nsize = {size}\n{IMAGE}[map m]\nfile = {name}\n{tiles}\n{keys}\n")
 
 
 FORMS = {
@@ -123,7 +93,7 @@ REFUSALS = {
     "utf16.csv": ("0,1".encode("utf-16"), "not UTF-8"),
     "wide.tmx": (tmx("", size=(4097, 1)), "4096 cells a side"),
     "iso.tmx": (tmx("").replace("orthogonal", "isometric"), "isometric, and only orthogonal"),
-    "zstd.tmx": (tmx(packed(b"", "zstd")), "zstd are not read; in Tiled"),
+    "lz4.tmx": (tmx(packed(b"", "lz4")), "lz4 are not read; in Tiled"),
     "bomb.tmx": (tmx(packed(zlib.compress(bytes(1 << 24)), "zlib")), "too long"),
     "entity.tmx": ('<!DOCTYPE map [<!ENTITY a "aa">]>' + tmx(""), "entities"),
     "deep.tmx": (tmx("<group>" * 9999 + "</group>" * 9999), "nested over"),
@@ -140,21 +110,6 @@ def test_a_wrong_map_is_refused_with_the_cause(studio, name):
     assert REFUSALS[name][1] in studio.refusal("check", scene(studio, name, REFUSALS[name][0]))
 
 
-def assert_like_tiled(studio, path, hidden=(), twin=None, size=None):
-    """Tiled draws `twin` if there is one. `size` cuts off the room it adds for offsets."""
-    hiding = [word for name in hidden for word in ("--hide-layer", name)]
-    subprocess.run(["tmxrasterizer", "--no-smoothing", *hiding, twin or path, "tiled.png"],
-                   check=True, cwd=studio.folder, env=dict(os.environ, QT_QPA_PLATFORM="offscreen"))
-    drawn = Image.open(studio.folder / "tiled.png").convert("RGBA")
-    expected = np.array(Image.alpha_composite(Image.new("RGBA", drawn.size, "black"), drawn))
-    width, height = size or drawn.size
-    expected = expected[:height, :width, :3]
-    frame = studio.frame(scene(studio, str(path), None, "filter = nearest", f"{width}x{height}"))
-    assert np.abs(frame.astype(int) - expected).max() <= 2
-
-
-LARGE = ('<tileset firstgid="1" tilewidth="7" tileheight="3" margin="1" spacing="1">'
-         '<tileoffset x="-1" y="1"/><image source="tiles.png"/></tileset>')
 FLIPPED = layer(",".join(str(n << 29 | n % 3 + 1) for n in range(8)), size=(4, 2))
 FEATURES = {
     "flips": tmx(FLIPPED, size=(4, 2)),

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
 #define SPACES " \t\r\n"
 #define ZLIB_OR_GZIP (MAX_WBITS + 32)
@@ -91,8 +93,30 @@ static bool inflate_cells(struct bytes compressed, uint32_t *numbers, size_t cou
     return fail_cells(error, overflows ? "is too long" : "is damaged", count);
 }
 
-static bool copy_cells(struct bytes plain, uint32_t *numbers, size_t count, struct error *error)
+/* Decompresses straight into the cells, so it needs no window, whatever size the data asks for. */
+static bool unzstd_cells(struct bytes compressed, uint32_t *numbers, size_t count,
+                         struct budget *budget, struct error *error)
 {
+    size_t size = count * sizeof *numbers;
+    if (!budget_poll(budget, size, error))
+        return false;
+    size_t result = ZSTD_decompress(numbers, size, compressed.data, compressed.size);
+    switch (ZSTD_getErrorCode(result)) {
+    case ZSTD_error_no_error:
+        return result == size || fail_cells(error, "is too short", count);
+    case ZSTD_error_memory_allocation:
+        return fail_memory(error);
+    case ZSTD_error_dstSize_tooSmall:
+        return fail_cells(error, "is too long", count);
+    default:
+        return fail_cells(error, "is damaged", count);
+    }
+}
+
+static bool copy_cells(struct bytes plain, uint32_t *numbers, size_t count, struct budget *budget,
+                       struct error *error)
+{
+    (void)budget;
     size_t size = count * sizeof *numbers;
     if (plain.size != size)
         return fail_cells(error, plain.size < size ? "is too short" : "is too long", count);
@@ -100,16 +124,28 @@ static bool copy_cells(struct bytes plain, uint32_t *numbers, size_t count, stru
     return true;
 }
 
-static bool decode_binary(const char *text, bool compressed, uint32_t *numbers, size_t count,
-                          struct budget *budget, struct error *error)
+typedef bool decompressor(struct bytes data, uint32_t *numbers, size_t count, struct budget *budget,
+                          struct error *error);
+
+static const struct {
+    const char *name;
+    decompressor *decompress;
+} compressions[] = {
+    {"", copy_cells},
+    {"zlib", inflate_cells},
+    {"gzip", inflate_cells},
+    {"zstd", unzstd_cells},
+};
+
+static bool decode_binary(const char *text, decompressor *decompress, uint32_t *numbers,
+                          size_t count, struct budget *budget, struct error *error)
 {
     uint8_t *buffer = malloc(strlen(text) / 4 * 3 + 3);
     if (!buffer)
         return fail_memory(error);
     struct bytes bytes = {.data = buffer};
     bool decoded = decode_base64(text, buffer, &bytes.size, count, budget, error) &&
-                   (compressed ? inflate_cells(bytes, numbers, count, budget, error)
-                               : copy_cells(bytes, numbers, count, error));
+                   decompress(bytes, numbers, count, budget, error);
     free(buffer);
     for (size_t i = 0; decoded && i < count; i++)
         numbers[i] = le32toh(numbers[i]);
@@ -123,10 +159,9 @@ bool cells_decode(const struct element *format, const char *text, uint32_t *numb
         return decode_list(text, numbers, count, budget, error);
 
     bool base64 = element_attr_is(format, "encoding", "base64");
-    bool compressed = element_attr_is(format, "compression", "zlib") ||
-                      element_attr_is(format, "compression", "gzip");
-    if (base64 && (compressed || element_attr_is(format, "compression", "")))
-        return decode_binary(text, compressed, numbers, count, budget, error);
+    for (size_t i = 0; base64 && i < COUNT_OF(compressions); i++)
+        if (element_attr_is(format, "compression", compressions[i].name))
+            return decode_binary(text, compressions[i].decompress, numbers, count, budget, error);
     return fail_input(error,
                       "layers in %.20s are not read; in Tiled's Map Properties, set Tile Layer "
                       "Format to CSV or to Base64 (zlib compressed)",

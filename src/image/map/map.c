@@ -12,7 +12,7 @@ bool map_load(struct tile_map *map, const struct map_request *request, struct bu
     struct map_arena arena = {.budget = budget, .error = error};
     struct map_builder builder = {map, request->size, request->filter, budget, error};
     bool loaded = request->tiles ? csv_read(&builder, &arena, request->path, request->tiles)
-                                 : tiled_read(&builder, &arena, request->path);
+                                 : tiled_read(&builder, &arena, request);
     map_arena_finish(&arena);
     return loaded;
 }

@@ -9,6 +9,7 @@ struct map_request {
     const struct frame_set *tiles; /* the tiles of a CSV map; NULL for a Tiled map */
     struct size size;              /* if not empty, the map is stretched to this */
     int filter;                    /* an enum filter */
+    bool background;               /* draw a Tiled map's background colour */
 };
 
 /* Errors name the file. Call map_finish() even on failure. */

@@ -1,12 +1,14 @@
 /* Reads maps from the Tiled editor. */
 #pragma once
 
+#include "image/map/map.h"
 #include "image/map/tileset.h"
 
 /* The limit on positions and offsets, in pixels from the origin. */
 #define MAX_POSITION (MAX_MAP_CELLS * MAX_SIDE)
 
 struct tiled {
+    const struct map_request *request;
     struct map_builder *builder;
     struct map_arena *arena;
     struct error *error;
@@ -16,16 +18,18 @@ struct tiled {
     bool infinite;
 };
 
-/* A layer's offset, opacity and tint, combined with those of the groups that contain it. */
+/* A layer's offset, opacity, tint and parallax, combined with those of the groups around it. */
 struct layer_style {
     double x, y; /* the position of Tiled's origin in the map */
     double opacity;
     color tint;
+    double parallax[2];
 };
 
-bool tiled_read(struct map_builder *builder, struct map_arena *arena, const char *path);
+bool tiled_read(struct map_builder *builder, struct map_arena *arena,
+                const struct map_request *request);
 
-/* Returns a grid of one cell with the style's offset, opacity and tint. */
+/* Returns a grid of one cell with this style. */
 struct tile_grid grid_of_style(struct layer_style style);
 
 /* The readers for tile layers and object layers. */

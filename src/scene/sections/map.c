@@ -1,6 +1,8 @@
 /* [map NAME] */
-#include "image/map/map.h"
+#include <stdio.h>
+
 #include "engine/map_layer.h"
+#include "image/map/map.h"
 #include "scene/layer_options.h"
 #include "scene/section_type.h"
 #include "scene/sections/image.h"
@@ -10,6 +12,7 @@ struct fields {
     struct size size;
     int filter;
     struct velocity velocity;
+    bool background;
 };
 
 static const struct key keys[] = {
@@ -18,6 +21,7 @@ static const struct key keys[] = {
     {"size", parse_size_or_fill, offsetof(struct fields, size)},
     {"filter", parse_filter, offsetof(struct fields, filter)},
     {"velocity", parse_velocity, offsetof(struct fields, velocity)},
+    {"background", parse_switch, offsetof(struct fields, background)},
     {0},
 };
 
@@ -70,6 +74,7 @@ static void read_map(struct scene_parser *parser, const struct section *section,
         .path = path,
         .size = size_equal(fields.size, SIZE_FILL) ? scene->plan.size : fields.size,
         .filter = fields.filter,
+        .background = fields.background,
     };
     if (!require_key(parser, section, "file", "town.tmx") || !fields.file ||
         !find_tiles(parser, section, &fields, &request.tiles))
@@ -89,6 +94,23 @@ static void read_map(struct scene_parser *parser, const struct section *section,
     parser->filter_is_used |= uses_filter(section, map) && !find_entry(section, "filter");
 }
 
+/* Warns if the file has `thing` and the key that draws it is not set, or the other way round. */
+static void warn_switch(struct scene_parser *parser, const struct section *section, const char *key,
+                        bool in_file, const char *thing)
+{
+    char message[200];
+    if (!in_file) {
+        snprintf(message, sizeof message, "the map has no %s", thing);
+        warn_no_effect(parser, section, key, message, NULL);
+    } else if (!find_entry(section, key)) {
+        snprintf(message, sizeof message,
+                 "the map is drawn without its %s; add \"%s = on\", or \"%s = off\" to keep it so",
+                 thing, key, key);
+        diagnostics_warn(parser->diagnostics, parser->file, find_entry(section, "file")->line,
+                         message);
+    }
+}
+
 static void warn_map(struct scene_parser *parser, const struct section *section,
                      const struct name *self)
 {
@@ -97,6 +119,7 @@ static void warn_map(struct scene_parser *parser, const struct section *section,
     layer_options_warn(parser, section, self, size && is_word(size->value, "fill"));
     if (!uses_filter(section, plan->tiles))
         warn_no_effect(parser, section, "filter", "no tile is scaled or rotated", "add a size");
+    warn_switch(parser, section, "background", plan->tiles->has_background, "background colour");
 }
 
 static void finish_map(void *data)
