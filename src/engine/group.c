@@ -26,6 +26,11 @@ static bool sprites_can_end(const struct group *group)
     return group->plan->edge == EDGE_REMOVE || group->plan->anims[0].animation.loop == LOOP_ONCE;
 }
 
+static bool tracks_gaps(const struct group *group)
+{
+    return group->plan->path.corner_count > 0 && sprites_can_end(group);
+}
+
 static flicks exit_age(const struct group *group, const struct sprite *sprite,
                        const struct sprite_class *sprite_class)
 {
@@ -129,12 +134,15 @@ static bool add_sprites(struct group *group, int64_t count, bool at_start)
     count = min64(count, MAX_SPRITES - group->layer.context->sprite_count);
     size_t total = group->sprites.count + count;
     if (!array_reserve(&group->sprites, total) || !array_reserve(&group->class_of, total) ||
-        (sprites_can_end(group) && !event_queue_reserve(&group->ends, total)))
+        (sprites_can_end(group) && !event_queue_reserve(&group->ends, total)) ||
+        (tracks_gaps(group) && !prefix_sums_reserve(&group->gaps, total)))
         return false;
 
     bool random_velocity = plan->speed.unit.divisor && !(at_start && plan->velocity.unit.divisor);
     for (int64_t i = 0; i < count; i++)
         create_sprite(group, random_velocity);
+    if (tracks_gaps(group))
+        prefix_sums_resize(&group->gaps, total);
     group->live_count += count;
     group->layer.context->sprite_count += count;
     return true;
@@ -153,6 +161,10 @@ static void close_gaps(struct group *group)
         group->class_of.items[kept++] = group->class_of.items[i];
     }
     group->sprites.count = kept;
+    if (tracks_gaps(group)) {
+        prefix_sums_resize(&group->gaps, 0);
+        prefix_sums_resize(&group->gaps, kept);
+    }
 }
 
 static void end_sprite(struct group *group, size_t index)
@@ -168,6 +180,10 @@ static void end_sprite(struct group *group, size_t index)
     while (*count > 0 && group->class_of.items[*count - 1] == CLASS_ENDED)
         --*count;
     group->tick_end = min64(group->tick_end, *count);
+    if (tracks_gaps(group)) {
+        prefix_sums_resize(&group->gaps, *count);
+        prefix_sums_increment(&group->gaps, index);
+    }
 }
 
 int64_t group_count(const struct layer *layer)
@@ -213,6 +229,7 @@ static void finish(struct layer *layer)
     free(group->sprites.items);
     free(group->class_of.items);
     event_queue_finish(&group->ends);
+    prefix_sums_finish(&group->gaps);
 }
 
 static flicks next_event(const struct layer *layer)
@@ -220,17 +237,33 @@ static flicks next_event(const struct layer *layer)
     return event_queue_first(&((const struct group *)layer)->ends).due;
 }
 
+/*
+ * Counts an end on a path, and returns the place in the line at which the sprite was last drawn.
+ * Sprites that end at one instant do so from the front, and none of them has moved up yet.
+ */
+static int64_t count_end_on_path(struct group *group, size_t index)
+{
+    flicks age = layer_age(&group->layer).time;
+    if (age != group->last_end)
+        group->last_end_count = 0;
+    group->last_end = age;
+    return (int64_t)index - prefix_sums_before(&group->gaps, index) + group->last_end_count++;
+}
+
 static struct action_list fire(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
     size_t index = event_queue_first(&group->ends).id;
+    const struct sprite *sprite = &group->sprites.items[index];
     const struct sprite_class *sprite_class = group_class(group, group->class_of.items[index]);
-    int middle[2];
-    for (int axis = 0; axis < 2; axis++)
-        middle[axis] =
-            fixed_round(sprite_position(group, sprite_class, &group->sprites.items[index], axis)) +
-            size_along(sprite_class->anim->size, axis) / 2;
-    layer->context->event_position = (struct point){middle[0], middle[1]};
+    struct point corner =
+        tracks_gaps(group)
+            ? group_path_position(group, count_end_on_path(group, index))
+            : (struct point){fixed_round(sprite_position(group, sprite_class, sprite, 0)),
+                             fixed_round(sprite_position(group, sprite_class, sprite, 1))};
+    struct size size = sprite_class->anim->size;
+    layer->context->event_position =
+        (struct point){corner.x + size.width / 2, corner.y + size.height / 2};
     layer->context->has_event_position = true;
     end_sprite(group, index);
     /* Only here, since an action can come during a collision tick, which holds sprites' indices. */

@@ -104,20 +104,50 @@ static void place_straight(struct draw_item *items, struct draw_item item,
     }
 }
 
-/* Sets the positions of sprites that follow a path. Returns whether there are any. */
-static bool place_on_path(const struct group *group, struct draw_item *items, flicks age)
+/* The state that all sprites on a path share at one instant. */
+struct path_view {
+    const struct tile_path *path;
+    const struct map_plan *map;
+    struct point origin; /* of the map, plus the group's position */
+    struct path_progress leader;
+};
+
+static struct path_view path_view_of(const struct group *group)
 {
     const struct tile_path *path = &group->plan->path;
     const struct layer *map = group->layer.context->layers[path->map];
-    const struct map_plan *map_plan = map->plan->data;
     const fixed *offset = group->layer.plan->placement.offset;
     struct point origin = map_layer_origin(map);
-    struct path_progress leader = tile_path_progress(path, age);
+    return (struct path_view){
+        .path = path,
+        .map = map->plan->data,
+        .origin = {origin.x + fixed_round(offset[0]), origin.y + fixed_round(offset[1])},
+        .leader = tile_path_progress(path, layer_age(&group->layer).time),
+    };
+}
+
+static struct point path_position(const struct path_view *view, int64_t behind)
+{
+    struct point position =
+        tile_path_position(view->path, view->leader, behind, view->map->cells, view->map->size);
+    return (struct point){clamp64(view->origin.x + position.x, INT16_MIN, INT16_MAX),
+                          clamp64(view->origin.y + position.y, INT16_MIN, INT16_MAX)};
+}
+
+struct point group_path_position(const struct group *group, int64_t behind)
+{
+    const struct path_view view = path_view_of(group);
+    return path_position(&view, behind);
+}
+
+/* Sets the positions of sprites that follow a path. Returns whether there are any. */
+static bool place_on_path(const struct group *group, struct draw_item *items)
+{
+    const struct path_view view = path_view_of(group);
     for (int64_t i = 0; i < group->live_count; i++) {
-        struct point position =
-            tile_path_position(path, leader, i, map_plan->cells, map_plan->size);
-        items[i].x = clamp64(origin.x + position.x + fixed_round(offset[0]), INT16_MIN, INT16_MAX);
-        items[i].y = clamp64(origin.y + position.y + fixed_round(offset[1]), INT16_MIN, INT16_MAX);
+        struct point position = path_position(&view, i);
+        items[i].x = position.x;
+        items[i].y = position.y;
     }
     return group->live_count > 0;
 }
@@ -149,8 +179,7 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     }
     draw_list_end_batch(list, group->live_count);
 
-    bool on_path =
-        plan->path.corner_count > 0 && place_on_path(group, items - group->live_count, age.time);
+    bool on_path = plan->path.corner_count > 0 && place_on_path(group, items - group->live_count);
     if (on_path || moves[0] || moves[1])
         *steady_until = 0;
     if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)

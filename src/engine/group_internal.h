@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "engine/event_queue.h"
 #include "engine/group.h"
+#include "engine/prefix_sums.h"
 
 /* A sprite's state at launch. Its current position is computed from this, and never stored. */
 struct sprite {
@@ -46,6 +47,11 @@ struct group {
     size_t next_anim;
     bool changed;            /* a sprite was added, ended or bounced */
     struct event_queue ends; /* by sprite; unused if none can end */
+
+    /* To find a sprite's place in the line. Used only on a path, and if sprites can end. */
+    struct prefix_sums gaps; /* by sprite: 1 if it has ended */
+    flicks last_end;         /* the age at which a sprite last ended by itself */
+    int64_t last_end_count;  /* how many ended at that age */
 };
 
 /* Returns a class, with its cycles updated to the current age. */
@@ -77,5 +83,9 @@ bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
 
 /* After a resize, moves the sprites copied from `old` to their positions in the new size. */
 void group_relayout(struct group *group, struct group *old);
+
+/* The top left, in the scene, of the sprite that is `behind` places behind the first on the path.
+ */
+struct point group_path_position(const struct group *group, int64_t behind);
 
 bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);

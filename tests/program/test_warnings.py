@@ -47,6 +47,8 @@ NO_EFFECT = {
     "a left anchor on a random text": TEXT + "position = random|!anchor = bottom-left",
     "anchor and a random position on a path":
         ON_PATH + "image = one|!anchor = center|!position = random",
+    "anchor on a path with a burst at the end":
+        SPARKS + ON_PATH + "image = one|loop = once|on-end = burst sparks 3|!anchor = center",
     "step on a path of one cell": ON_MAP + "image = one|path = 1,1|!step = 70ms",
     "edge and area on a still text": TEXT + "!edge = remove|!area = 20, 10, 15x15",
     "edge on a still random text": TEXT + "position = random|area = 9, 9, 90x50|!edge = none",
@@ -90,8 +92,6 @@ HAS_EFFECT = {
     "anchor on a sprite that keeps its shape":
         FULL + "fit = contain|[sprite it]|image = full|!anchor = right",
     "anchor on a random text that gets two lines": TEXT + "position = random|!anchor = right",
-    "anchor on a path with a burst at the end":
-        SPARKS + ON_PATH + "image = one|loop = once|on-end = burst sparks 3|!anchor = center",
     "area on a still random text": TEXT + "position = random|!area = 9, 9, 70x30",
     "area on still random sprites": SPRITE + "position = random|!area = 20, 10, 15x15",
     "area with edge = none on a text that is replaced":

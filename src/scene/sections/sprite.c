@@ -166,11 +166,9 @@ static void warn_path_keys(struct scene_parser *parser, const struct section *se
                            const struct name *self)
 {
     const struct group_plan *group = self->data;
-    /* The anchor and a random position do set the place of a burst from `on-end`. */
-    if (!can_end(group) || group->on_end.count == 0)
-        warn_no_effect(parser, section,
-                       parser->layers[self->index].placement.random ? "anchor, position" : "anchor",
-                       "sprites on a map follow their path", NULL);
+    warn_no_effect(parser, section,
+                   parser->layers[self->index].placement.random ? "anchor, position" : "anchor",
+                   "sprites on a map follow their path", NULL);
     if (group->path.corners[group->path.corner_count - 1].steps == 0)
         warn_no_effect(parser, section, "step", "the path has only one cell", "add another");
 }
