@@ -155,7 +155,8 @@ A group of sprites. The newest is on top.
 	Or reverse, or pingpong.
 
 *loop* (on)
-	off stays on the last frame, and once then ends the sprite.
+	off stays on the last frame, and once then ends the sprite. file plays as
+	often as the GIF, APNG, WebP or Aseprite tag says, and then stays.
 
 *collide*
 	The groups that its sprites bounce off, by their opaque pixels. It may name

@@ -17,6 +17,7 @@ enum loop {
     LOOP_ON,
     LOOP_OFF,  /* stays on the last frame */
     LOOP_ONCE, /* plays once, and then its sprite or particle ends */
+    LOOP_FILE, /* makes `pass_count` passes, and stays on the last frame shown */
 };
 
 struct animation {
@@ -28,6 +29,8 @@ struct animation {
     const flicks *starts;
     enum direction direction;
     enum loop loop;
+    /* The file's play count, or 0 for no end. A ping-pong takes two passes to go there and back. */
+    int64_t pass_count;
 };
 
 struct shown_frame {

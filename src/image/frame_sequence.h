@@ -14,6 +14,9 @@ struct frame_sequence {
     ARRAY(uint32_t) frames; /* indices into the frame set's pictures */
     ARRAY(flicks) starts;   /* start times from 0, then the end; empty if the file has no times */
     bool reverse, pingpong;
+    /* How often the file says to play it, or 0 for no end. Each way of a ping-pong counts as one.
+     */
+    uint32_t play_count;
 };
 
 /* `time_ms` must be 0 for all frames of a sequence, or for none. */

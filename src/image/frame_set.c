@@ -103,6 +103,7 @@ static bool load_animation(struct frame_builder *builder, const struct input_fil
     struct gif *gif = gif_create(input->file, builder->budget, builder->error);
     if (!gif)
         return false;
+    builder->frame_set->all.play_count = gif_play_count(gif);
     struct bitmap *canvas = gif_canvas(gif);
     struct color_key key = builder->request->key;
     struct frame_region region =

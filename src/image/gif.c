@@ -21,6 +21,7 @@ struct gif {
     GifFileType *stream;
     struct bytes rest;
     bool truncated, loops;
+    uint32_t play_count;
     struct budget *budget;
     ARRAY(struct subimage) subimages;
     size_t frame_count, next_subimage;
@@ -86,6 +87,15 @@ static bool block_is(const GifByteType *block, const char *text)
     return block[0] == strlen(text) && memcmp(block + 1, text, block[0]) == 0;
 }
 
+/* The block numbered 1 of a loop extension counts the plays after the first. 0 means no end. */
+static void read_loop_count(struct gif *gif, const GifByteType *block)
+{
+    if (block[0] < 3 || block[1] != 1)
+        return;
+    int repeats = block[2] | block[3] << 8;
+    gif->play_count = repeats > 0 ? repeats + 1 : 0;
+}
+
 static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struct error *error)
 {
     int kind;
@@ -94,13 +104,17 @@ static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struc
         return false;
     if (block && kind == GRAPHICS_EXT_FUNC_CODE)
         DGifExtensionToGCB(block[0], block + 1, control);
-    if (block && kind == APPLICATION_EXT_FUNC_CODE)
-        gif->loops |= block_is(block, "NETSCAPE2.0") || block_is(block, "ANIMEXTS1.0");
+    bool is_loop = block && kind == APPLICATION_EXT_FUNC_CODE &&
+                   (block_is(block, "NETSCAPE2.0") || block_is(block, "ANIMEXTS1.0"));
+    gif->loops |= is_loop;
     if (kind == PLAINTEXT_EXT_FUNC_CODE) /* Text is not drawn, but it uses up the control block. */
         *control = no_control;
-    while (block)
+    while (block) {
+        if (is_loop)
+            read_loop_count(gif, block);
         if (!check(gif, DGifGetExtensionNext(gif->stream, &block), error))
             return false;
+    }
     return true;
 }
 
@@ -237,6 +251,11 @@ void gif_destroy(struct gif *gif)
 size_t gif_frame_count(const struct gif *gif)
 {
     return max64(gif->frame_count, 1);
+}
+
+uint32_t gif_play_count(const struct gif *gif)
+{
+    return gif->loops ? gif->play_count : 1;
 }
 
 struct bitmap *gif_canvas(struct gif *gif)

@@ -13,6 +13,9 @@ void gif_destroy(struct gif *gif);
 /* Returns at least 1. */
 size_t gif_frame_count(const struct gif *gif);
 
+/* Returns 0 if the file loops for ever. */
+uint32_t gif_play_count(const struct gif *gif);
+
 /* The canvas starts clear, and each frame is drawn over the previous one. */
 struct bitmap *gif_canvas(struct gif *gif);
 

@@ -159,6 +159,15 @@ static const struct direction *find_direction(const json_t *json)
     return json ? NULL : &directions[0];
 }
 
+/* Aseprite writes "repeat" as a number in quotes, and leaves it out if the tag loops for ever. */
+static uint32_t read_play_count(const json_t *tag)
+{
+    const json_t *repeat = member(tag, "repeat");
+    return clamp64(json_is_string(repeat) ? strtoll(json_string_value(repeat), NULL, 10)
+                                          : json_integer_value(repeat),
+                   0, UINT32_MAX);
+}
+
 static bool read_tag(struct reader *reader, const char *name, const json_t *tag)
 {
     const struct direction *direction = find_direction(member(tag, "direction"));
@@ -170,6 +179,8 @@ static bool read_tag(struct reader *reader, const char *name, const json_t *tag)
         !read_int(tag, "to", from, last, &to, reader->error) ||
         !start_sequence(reader, name, direction))
         return false;
+    reader->frame_set->sequences.items[reader->frame_set->sequences.count - 1].play_count =
+        read_play_count(tag);
     for (int frame = from; frame <= to; frame++)
         if (!extend_sequence(reader, frame))
             return false;

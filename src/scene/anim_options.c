@@ -22,7 +22,7 @@ static bool parse_direction(const char *text, void *value, struct error *error)
 static bool parse_loop(const char *text, void *value, struct error *error)
 {
     static const char *const words[] = {
-        [LOOP_ON] = "on", [LOOP_OFF] = "off", [LOOP_ONCE] = "once", NULL};
+        [LOOP_ON] = "on", [LOOP_OFF] = "off", [LOOP_ONCE] = "once", [LOOP_FILE] = "file", NULL};
     bool on;
     if (!parse_switch(text, &on, error))
         return parse_choice(text, words, value, error);
@@ -56,6 +56,7 @@ static struct animation animation_of(const struct frame_sequence *sequence, size
         .starts = timed ? sequence->starts.items + first : NULL,
         .direction = (sequence->reverse ? DIRECTION_REVERSE : 0) |
                      (sequence->pingpong ? DIRECTION_PINGPONG : 0),
+        .pass_count = sequence->play_count,
     };
 }
 
@@ -115,6 +116,14 @@ static bool choose_frames(const struct frame_set *frame_set, const char *image, 
     return true;
 }
 
+/* Where the key makes a ping-pong of a file that plays one way, each play goes there and back. */
+static void set_direction(struct animation *animation, enum direction direction)
+{
+    if (direction & DIRECTION_PINGPONG && !(animation->direction & DIRECTION_PINGPONG))
+        animation->pass_count *= 2;
+    animation->direction = direction;
+}
+
 static bool make_anim(const struct frame_set *frame_set, const char *image,
                       const struct anim_options *options, struct sprite_anim *anim,
                       struct error *error)
@@ -128,7 +137,7 @@ static bool make_anim(const struct frame_set *frame_set, const char *image,
     if (options->frame_time.num)
         anim->animation.frame_time = options->frame_time;
     if (options->direction >= 0)
-        anim->animation.direction = options->direction;
+        set_direction(&anim->animation, options->direction);
     return true;
 }
 
@@ -205,9 +214,25 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
     return set;
 }
 
+static void note_play_count(struct scene_parser *parser, const struct section *section,
+                            const struct sprite_anim *anims, size_t count)
+{
+    if (find_entry(section, "loop") || parser->demo_picture.name)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        if (anims[i].animation.count > 1 && anims[i].animation.pass_count > 0) {
+            diagnostics_note(parser->diagnostics, parser->file, find_entry(section, "image")->line,
+                             "the animation loops for ever, though its file gives a play count; "
+                             "add loop = file to follow the file, or loop = on");
+            return;
+        }
+    }
+}
+
 void anim_options_warn(struct scene_parser *parser, const struct section *section,
                        const struct sprite_anim *anims, size_t count)
 {
+    note_play_count(parser, section, anims, count);
     for (size_t i = 0; i < count; i++)
         if (anims[i].animation.count > 1)
             return;

@@ -46,6 +46,14 @@ void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int lin
     insert(&diagnostics->warnings, file, line, warning);
 }
 
+void diagnostics_note(struct diagnostics *diagnostics, const char *file, int line,
+                      const char *message)
+{
+    struct error note;
+    error_set(&note, FAULT_NONE, "note: %s", message);
+    insert(&diagnostics->warnings, file, line, note);
+}
+
 struct error diagnostics_summary(const struct diagnostics *diagnostics)
 {
     struct error error;

@@ -30,6 +30,10 @@ void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line
 void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int line,
                       const char *message);
 
+/* Adds a note to the warnings. It points out a key that the user may want, and not a mistake. */
+void diagnostics_note(struct diagnostics *diagnostics, const char *file, int line,
+                      const char *message);
+
 /* The first error, with the number of further ones. */
 struct error diagnostics_summary(const struct diagnostics *diagnostics);
 

@@ -50,15 +50,24 @@ TEST(directions_and_loops_play_frames_for_their_own_times)
         enum direction direction;
         enum loop loop;
         const char *frames;
+        int pass_count;
     } cases[] = {
-        {DIRECTION_FORWARD, LOOP_ON, "0112220112220"},
-        {DIRECTION_REVERSE, LOOP_ON, "2221102221102"},
-        {DIRECTION_PINGPONG, LOOP_ON, "01122211011222110"},
-        {DIRECTION_PINGPONG_REVERSE, LOOP_ON, "222110112221101"},
-        {DIRECTION_FORWARD, LOOP_OFF, "0112222222222"},
-        {DIRECTION_PINGPONG, LOOP_OFF, "0112221100000"},
-        {DIRECTION_REVERSE, LOOP_ONCE, "222110-------"},
-        {DIRECTION_PINGPONG, LOOP_ONCE, "011222110----"},
+        {DIRECTION_FORWARD, LOOP_ON, "0112220112220", 0},
+        {DIRECTION_REVERSE, LOOP_ON, "2221102221102", 0},
+        {DIRECTION_PINGPONG, LOOP_ON, "01122211011222110", 0},
+        {DIRECTION_PINGPONG_REVERSE, LOOP_ON, "222110112221101", 0},
+        {DIRECTION_FORWARD, LOOP_OFF, "0112222222222", 0},
+        {DIRECTION_PINGPONG, LOOP_OFF, "0112221100000", 0},
+        {DIRECTION_REVERSE, LOOP_ONCE, "222110-------", 0},
+        {DIRECTION_PINGPONG, LOOP_ONCE, "011222110----", 0},
+        {DIRECTION_FORWARD, LOOP_FILE, "0112220112220112220", 0},
+        {DIRECTION_FORWARD, LOOP_FILE, "0112222222222", 1},
+        {DIRECTION_FORWARD, LOOP_FILE, "0112220112222222222", 2},
+        {DIRECTION_REVERSE, LOOP_FILE, "2221102221100000000", 2},
+        {DIRECTION_PINGPONG, LOOP_FILE, "0112222222222", 1},
+        {DIRECTION_PINGPONG, LOOP_FILE, "0112221100000", 2},
+        {DIRECTION_PINGPONG, LOOP_FILE, "0112221101122222222", 3},
+        {DIRECTION_PINGPONG_REVERSE, LOOP_FILE, "2221101122211000000", 3},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct world_fixture fixture;
@@ -69,6 +78,7 @@ TEST(directions_and_loops_play_frames_for_their_own_times)
         animation->frame_time.num = 0;
         animation->direction = cases[i].direction;
         animation->loop = cases[i].loop;
+        animation->pass_count = cases[i].pass_count;
         world_fixture_start(&fixture, hz60);
         char seen[32] = "";
         for (size_t step = 0; step < strlen(cases[i].frames); step++)

@@ -87,7 +87,8 @@ static void randomise_group(struct world_fixture *fixture, struct random *random
     animation->count = random_between(random, 1, FIXTURE_FRAMES);
     animation->frame_time = (struct ratio){random_between(random, 0, 2) * SECOND, 23};
     animation->direction = random_between(random, 0, DIRECTION_PINGPONG_REVERSE);
-    animation->loop = random_between(random, 0, LOOP_ONCE);
+    animation->loop = random_between(random, 0, LOOP_FILE);
+    animation->pass_count = random_between(random, 0, 3);
     layer->placement.random = random_between(random, 0, 1);
     layer->fade_in = random_between(random, 0, 2) * 70 * MS;
     layer->fade_out = random_between(random, 0, 2) * 90 * MS;
