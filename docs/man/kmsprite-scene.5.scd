@@ -79,8 +79,11 @@ Switch
 ## [image NAME]
 
 *file*
-	A PNG, JPEG, GIF or BMP; an Aseprite or TexturePacker .json; or numbered
+	A PNG, JPEG, GIF or BMP; a sheet's .json or .xml; a DelphiX .dxg; or numbered
 	files such as walk%d.png.
+
+*picture* (0)
+	Which picture of a .dxg: its name, or its number from 0.
 
 *key*
 	The colour that is transparent, or corner for that of the top left pixel.

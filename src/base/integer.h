@@ -1,6 +1,7 @@
 /* Exact integer arithmetic, with products of 128 bits on any processor. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 static inline int64_t min64(int64_t a, int64_t b)
@@ -27,6 +28,15 @@ static inline int64_t floor_div(int64_t value, int64_t divisor)
 static inline int64_t floor_mod(int64_t value, int64_t divisor)
 {
     return value % divisor + (value % divisor < 0 ? divisor : 0);
+}
+
+/* Reads an unsigned number of up to 4 bytes, the lowest first. */
+static inline uint32_t little_endian(const uint8_t *data, size_t bytes)
+{
+    uint32_t value = 0;
+    while (bytes-- > 0)
+        value = value << 8 | data[bytes];
+    return value;
 }
 
 /* a + b, saturating at the limits of the type. */

@@ -62,14 +62,6 @@ static bool fail_damaged(struct error *error, const char *cause)
     return fail_input(error, "the BMP is damaged (%s); export it again", cause);
 }
 
-static uint32_t little_endian(const uint8_t *data, size_t bytes)
-{
-    uint32_t value = 0;
-    while (bytes-- > 0)
-        value = value << 8 | data[bytes];
-    return value;
-}
-
 /* Returns 0 for a field that lies beyond the end of a short header. */
 static uint32_t header_field(const struct bmp *bmp, uint32_t at, uint32_t bytes)
 {

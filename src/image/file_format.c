@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/integer.h"
+#include "image/dfm.h"
 
 #define AT(offset, text) offset, text, sizeof(text) - 1
 #define AS_PNG "save it as PNG"
@@ -50,6 +51,7 @@ static const struct signature signatures[] = {
 
 static const struct signature svg = {.format = FILE_UNSUPPORTED, .name = "SVG", .advice = AS_PNG};
 static const struct signature json = {.format = FILE_JSON};
+static const struct signature dxg = {.format = FILE_DXG};
 static const struct signature unknown = {.format = FILE_UNKNOWN};
 
 static bool has_bytes_at(struct bytes file, size_t offset, const char *text, size_t length)
@@ -65,6 +67,8 @@ struct bytes without_byte_order_mark(struct bytes text)
 
 static const struct signature *identify(struct bytes start)
 {
+    if (dfm_has_signature(start))
+        return &dxg;
     for (const struct signature *it = signatures; it < signatures + COUNT_OF(signatures); it++)
         if (has_bytes_at(start, it->offset, it->text, it->length))
             return it;

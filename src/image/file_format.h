@@ -11,6 +11,7 @@ enum file_format {
     FILE_GIF,
     FILE_BMP,
     FILE_JSON,
+    FILE_DXG,
 };
 
 enum file_format file_format_of(struct bytes start);

@@ -5,6 +5,7 @@
 
 #include "base/pattern.h"
 #include "image/decode.h"
+#include "image/dxg.h"
 #include "image/file_format.h"
 #include "image/frame_builder.h"
 #include "image/gif.h"
@@ -148,9 +149,26 @@ static bool load_sheet(struct frame_builder *builder, struct input_file *input)
     return done;
 }
 
+static bool load_from_picture_list(const struct frame_builder *builder, struct input_file *list)
+{
+    struct frame_set_request request = *builder->request;
+    struct input_file input = {.path = list->path};
+    if (!dxg_extract(list->file, &request, &input.file, builder->budget, builder->error))
+        return false;
+    release_input(list, builder->budget);
+    builder->frame_set->from_picture_list = true;
+    struct frame_builder for_picture = *builder;
+    for_picture.request = &request;
+    bool done = load_still(&for_picture, &input);
+    release_input(&input, builder->budget);
+    return done;
+}
+
 static bool load_by_format(struct frame_builder *builder, struct input_file *input)
 {
     enum file_format format = file_format_of(input->file);
+    if (format == FILE_DXG)
+        return load_from_picture_list(builder, input);
     if (format == FILE_JSON && !input->numbered)
         return load_sheet(builder, input);
     if (format == FILE_GIF && !input->numbered && !grid_is_given(&builder->request->grid))

@@ -19,14 +19,15 @@ struct color_key {
 
 /* How a sheet is cut into frames, row by row. Zero means that a value was not given. */
 struct grid {
-    struct size frame;
-    int columns, margin, spacing, frame_count;
+    struct size frame, spacing;
+    int columns, margin, frame_count;
 };
 
 struct frame_set_request {
     const char *relative_to; /* the file that names it, or NULL for the command line */
     const char *name;        /* as written there; on the command line it is never a pattern */
     struct bytes contents;   /* if it has data, it is used and no file is opened */
+    const char *picture;     /* the name or number of one in a picture list; NULL for the first */
     struct color_key key;
     struct grid grid;
     struct size size; /* if not empty, the largest frame of each file is scaled to this */
@@ -44,6 +45,7 @@ struct frame_set {
     struct size size;                       /* of the largest frame */
     struct frame_sequence all;              /* every frame in order; it has no name */
     ARRAY(struct frame_sequence) sequences; /* a sheet's tags and animations */
+    bool from_picture_list;
 };
 
 /* Whether these first bytes of a file belong to a known picture format, or to a JSON sheet. */

@@ -15,6 +15,14 @@ static bool parse_pixels(const char *text, void *value, struct error *error)
     return parse_int(text, 0, MAX_SIDE, value, error);
 }
 
+static bool parse_spacing(const char *text, void *value, struct error *error)
+{
+    struct size *spacing = value;
+    bool done = parse_pixels(text, &spacing->width, error);
+    spacing->height = spacing->width;
+    return done;
+}
+
 static bool parse_frame_count(const char *text, void *value, struct error *error)
 {
     return parse_int(text, 1, MAX_BATCH_PICTURES, value, error);
@@ -22,11 +30,12 @@ static bool parse_frame_count(const char *text, void *value, struct error *error
 
 static const struct key keys[] = {
     {"file", parse_file_name, offsetof(struct frame_set_request, name)},
+    {"picture", parse_text, offsetof(struct frame_set_request, picture)},
     {"key", parse_color_key, offsetof(struct frame_set_request, key)},
     {"frame-size", parse_size, offsetof(struct frame_set_request, grid.frame)},
     {"columns", parse_frame_count, offsetof(struct frame_set_request, grid.columns)},
     {"margin", parse_pixels, offsetof(struct frame_set_request, grid.margin)},
-    {"spacing", parse_pixels, offsetof(struct frame_set_request, grid.spacing)},
+    {"spacing", parse_spacing, offsetof(struct frame_set_request, grid.spacing)},
     {"frame-count", parse_frame_count, offsetof(struct frame_set_request, grid.frame_count)},
     {"size", parse_size_or_fill, offsetof(struct frame_set_request, size)},
     {"fit", parse_fit, offsetof(struct frame_set_request, fit)},
@@ -83,6 +92,8 @@ static void warn_image(struct scene_parser *parser, const struct section *sectio
         warn_no_effect(parser, section, "size",
                        "only sprites on a map use the image, and they take the size of its cells",
                        NULL);
+    if (!image->frames.from_picture_list)
+        warn_no_effect(parser, section, "picture", "the file is not a DelphiX picture list", NULL);
     if (request->grid.frame_count == 1 && request->grid.columns <= 1)
         warn_no_effect(parser, section, "spacing", "there is only one frame", "raise frame-count");
 }
