@@ -46,6 +46,15 @@ static void print_summary(const char *path, const struct scene *scene, struct si
              screen.width, screen.height);
 }
 
+static void print_installed_fonts(const char *path, const struct scene *scene)
+{
+    const struct log out = plain_log(stdout);
+    const struct installed_font *font;
+    for (size_t i = 0; (font = font_library_installed(scene->text_cache.fonts, i)); i++)
+        log_line(&out, "%s: uses the installed font %s %s: %s", path, font->family, font->style,
+                 font->path);
+}
+
 static void print_diagnostics(const char *path, const struct diagnostics *diagnostics)
 {
     const struct log log = plain_log(stderr);
@@ -113,8 +122,10 @@ static enum fault check_scene(struct scene_queue *queue, struct scene_request re
     request.follow_link = queue_link;
     request.link_context = queue;
     struct scene *scene = scene_load(&request, &diagnostics);
-    if (scene)
+    if (scene) {
         print_summary(request.path, scene, request.screen);
+        print_installed_fonts(request.path, scene);
+    }
     print_diagnostics(request.path, &diagnostics);
     enum fault fault = diagnostics.fault;
     diagnostics_finish(&diagnostics);

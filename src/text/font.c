@@ -56,6 +56,17 @@ uint32_t font_glyph(const struct font *font, uint32_t character)
     return glyph;
 }
 
+bool font_can_draw(const struct font *font, uint32_t character)
+{
+    uint32_t glyph = font_glyph(font, character);
+    if (!glyph || !font_has_color(font) || !FT_IS_SCALABLE(font->face) || character == ' ')
+        return glyph != 0;
+    /* A glyph that exists only as COLR version 1 has neither layers nor an outline. */
+    hb_glyph_extents_t extents;
+    return hb_ot_color_glyph_get_layers(hb_font_get_face(font->shaper), glyph, 0, NULL, NULL) > 0 ||
+           (hb_font_get_glyph_extents(font->shaper, glyph, &extents) && extents.width != 0);
+}
+
 static FT_Error open_face(const struct font *font, struct bytes file, int index, FT_Face *face)
 {
     return FT_New_Memory_Face(font->context->freetype, file.data, (FT_Long)file.size, index, face);
@@ -101,7 +112,47 @@ static void release_face(void *face)
     hb_face_destroy(face);
 }
 
-/* The next two round as FreeType does, which fixes where the built-in font's letters stand. */
+/* For a file that only FreeType can unpack, such as WOFF. */
+static hb_blob_t *unpacked_table(hb_face_t *unused, hb_tag_t tag, void *face)
+{
+    (void)unused;
+    FT_ULong size = 0;
+    FT_Byte *table = FT_Load_Sfnt_Table(face, tag, 0, NULL, &size) ? NULL : malloc(size);
+    if (table && !FT_Load_Sfnt_Table(face, tag, 0, table, &size))
+        return hb_blob_create((char *)table, size, HB_MEMORY_MODE_WRITABLE, table, free);
+    free(table);
+    return NULL;
+}
+
+static hb_face_t *create_shaper_face(const struct font *font, struct bytes file)
+{
+    hb_blob_t *blob =
+        hb_blob_create((const char *)file.data, file.size, HB_MEMORY_MODE_READONLY, NULL, NULL);
+    hb_face_t *face = hb_face_count(blob) > 0
+                          ? hb_face_create(blob, font->variant.face)
+                          : hb_face_create_for_tables(unpacked_table, font->face, NULL);
+    hb_blob_destroy(blob);
+    return font_is_builtin(font) ? hb_face_create_for_tables(table_except_kern, face, release_face)
+                                 : face;
+}
+
+/*
+ * Whether advances and kerning come from FreeType. Its rounding fixes where the built-in font's
+ * letters stand, and HarfBuzz cannot read a Type 1 font.
+ */
+static bool is_spaced_by_freetype(const struct font *font)
+{
+    return font_is_builtin(font) || !FT_IS_SFNT(font->face);
+}
+
+static hb_bool_t get_glyph(hb_font_t *shaper, void *font, hb_codepoint_t character,
+                           hb_codepoint_t *glyph, void *unused)
+{
+    (void)shaper, (void)unused;
+    *glyph = font_glyph(font, character);
+    return *glyph != 0;
+}
+
 static hb_position_t get_kerning(hb_font_t *shaper, void *data, hb_codepoint_t left,
                                  hb_codepoint_t right, void *unused)
 {
@@ -111,7 +162,7 @@ static hb_position_t get_kerning(hb_font_t *shaper, void *data, hb_codepoint_t l
     return FT_Get_Kerning(font->face, left, right, FT_KERNING_UNFITTED, &kerning) ? 0 : kerning.x;
 }
 
-static hb_position_t builtin_advance(const struct font *font, hb_codepoint_t glyph)
+static hb_position_t freetype_advance(const struct font *font, hb_codepoint_t glyph)
 {
     FT_Fixed advance;
     return FT_Get_Advance(font->face, glyph, FT_LOAD_NO_HINTING, &advance)
@@ -123,20 +174,15 @@ static hb_position_t get_advance(hb_font_t *shaper, void *data, hb_codepoint_t g
 {
     (void)unused;
     const struct font *font = data;
-    hb_position_t advance = font_is_builtin(font)
-                                ? builtin_advance(font, glyph)
+    hb_position_t advance = is_spaced_by_freetype(font)
+                                ? freetype_advance(font, glyph)
                                 : hb_font_get_glyph_h_advance(hb_font_get_parent(shaper), glyph);
     return advance > 0 ? advance + font_bold_growth(font, font->shaper_size) : advance;
 }
 
 static bool create_shaper(struct font *font, struct bytes file, struct error *error)
 {
-    hb_blob_t *blob =
-        hb_blob_create((const char *)file.data, file.size, HB_MEMORY_MODE_READONLY, NULL, NULL);
-    hb_face_t *face = hb_face_create(blob, font->variant.face);
-    hb_blob_destroy(blob);
-    if (font_is_builtin(font))
-        face = hb_face_create_for_tables(table_except_kern, face, release_face);
+    hb_face_t *face = create_shaper_face(font, file);
     hb_font_t *parent = hb_font_create(face);
     hb_face_destroy(face);
     font->shaper = hb_font_create_sub_font(parent);
@@ -146,7 +192,8 @@ static bool create_shaper(struct font *font, struct bytes file, struct error *er
     bool done = functions != hb_font_funcs_get_empty() && parent != hb_font_get_empty() &&
                 font->shaper != hb_font_get_empty();
     hb_font_funcs_set_glyph_h_advance_func(functions, get_advance, NULL, NULL);
-    if (font_is_builtin(font))
+    hb_font_funcs_set_nominal_glyph_func(functions, get_glyph, NULL, NULL);
+    if (is_spaced_by_freetype(font))
         hb_font_funcs_set_glyph_h_kerning_func(functions, get_kerning, NULL, NULL);
     hb_font_set_funcs(font->shaper, functions, font, NULL);
     hb_font_funcs_destroy(functions);

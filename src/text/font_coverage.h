@@ -21,3 +21,6 @@ enum presentation {
 };
 
 enum presentation cluster_presentation(const uint32_t *cluster, size_t length);
+
+/* Whether a character by itself is usually shown as a colour emoji. */
+bool character_is_emoji(uint32_t character);

@@ -10,16 +10,28 @@ struct font_list;
 struct font_library *font_library_create(struct budget *budget, struct error *error);
 void font_library_destroy(struct font_library *library);
 
+struct installed_font {
+    const char *family, *style, *path;
+};
+
+/* The installed fonts that were used so far, one by one; NULL after the last, or if `library` is.
+ */
+const struct installed_font *font_library_installed(const struct font_library *library,
+                                                    size_t index);
+
+/* The memory that cached glyphs take. */
+size_t font_library_cache_bytes(const struct font_library *library);
+
 struct font_request {
     const char *names;       /* files and families between commas, or NULL for the built-in font */
     const char *relative_to; /* the scene file */
     int weight;              /* 100 to 900; 0 means 400 */
     bool italic;
-    int face;
+    int face;         /* for each listed file that is a collection */
     const char *lang; /* BCP 47, or NULL */
 };
 
-/* The library owns the list. */
+/* The library owns the list. Equal requests share one. */
 struct font_list *font_list_open(struct font_library *library, const struct font_request *request,
                                  struct error *error);
 

@@ -37,6 +37,9 @@ struct font *font_create(struct font_context *context, const char *path, struct 
                          struct font_variant variant, struct error *error);
 void font_destroy(struct font *font);
 
+/* Whether the font has a glyph for the character, in a format that can be drawn. */
+bool font_can_draw(const struct font *font, uint32_t character);
+
 /* Turns FreeType's status into an error that names the font. */
 bool font_check(const struct font *font, FT_Error status, struct error *error);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "text/glyph_shape.h"
+#include "text/glyph_color.h"
 
 /* Clears what makes no difference to the pixels, so that such requests share a cache entry. */
 static struct glyph_request normalize(struct glyph_request request)
@@ -28,55 +28,53 @@ static struct glyph_key key_of(const struct glyph_request *request)
                               .antialias = request->antialias};
 }
 
-/* The whole pixels that the bounds touch, once they are moved by the phase and grown. */
-static struct rect box_of(const struct glyph_request *request, struct rect bounds)
+static bool measure(const struct glyph_request *request, struct rect *box, struct error *error)
 {
-    if (rect_is_empty(bounds))
-        return (struct rect){0};
-    int grow = request->outline, x = bounds.x + request->phase.x, y = bounds.y + request->phase.y;
-    int left = floor_div(x - grow, SUBPIXELS), top = floor_div(y - grow, SUBPIXELS);
-    return (struct rect){left, top, floor_div(x + bounds.width + grow - 1, SUBPIXELS) + 1 - left,
-                         floor_div(y + bounds.height + grow - 1, SUBPIXELS) + 1 - top};
+    return budget_poll(request->font->context->budget, GLYPH_WORK, error) &&
+           (glyph_is_color(request) ? glyph_color_box(request, box, error)
+                                    : glyph_shape_box(request, box, error));
 }
 
 bool glyph_measure(const struct glyph_request *request, struct rect *box, struct error *error)
 {
     struct glyph_request normal = normalize(*request);
-    struct rect bounds;
-    if (!budget_poll(request->font->context->budget, GLYPH_WORK, error) ||
-        !glyph_shape_bounds(&normal, &bounds, error))
-        return false;
-    *box = box_of(&normal, bounds);
-    return true;
+    return measure(&normal, box, error);
 }
 
-static struct glyph_entry *draw(const struct glyph_request *request, const struct glyph_key *key,
-                                struct error *error)
+static bool draw(const struct glyph_request *request, struct glyph_entry *entry,
+                 struct error *error)
 {
-    struct budget *budget = request->font->context->budget;
-    struct rect bounds;
-    if (!glyph_shape_bounds(request, &bounds, error))
+    void *pixels = entry->data;
+    if (rect_is_empty(entry->box))
+        return true;
+    if (entry->has_color)
+        return glyph_color_draw(request, entry->box, pixels, error);
+    return glyph_is_color(request) ? glyph_color_draw_outline(request, entry->box, pixels, error)
+                                   : glyph_shape_draw(request, entry->box, pixels, error);
+}
+
+static struct glyph_entry *add_entry(const struct glyph_request *request,
+                                     const struct glyph_key *key, struct error *error)
+{
+    struct font_context *context = request->font->context;
+    struct rect box;
+    if (!measure(request, &box, error))
         return NULL;
-    struct rect box = box_of(request, bounds);
-    size_t pixels = (size_t)box.width * box.height;
-    if (!budget_poll(budget, pixels, error) ||
-        (pixels > GLYPH_CACHE_BYTES && !budget_check(budget, pixels, error)))
+    bool has_color = glyph_is_color(request) && request->outline <= 0;
+    uint64_t bytes = (uint64_t)box.width * box.height * (has_color ? sizeof(color) : 1);
+    if (bytes > GLYPH_CACHE_BYTES && !budget_check(context->budget, bytes, error))
         return NULL;
-    struct glyph_entry *entry = glyph_entry_create(key, pixels);
-    if (!entry) {
-        (void)fail_memory(error);
-        return NULL;
+    struct glyph_entry *entry = glyph_entry_create(key, bytes);
+    if (entry) {
+        entry->box = box;
+        entry->has_color = has_color;
     }
-    entry->box = box;
-    uint8_t *coverage = (uint8_t *)entry->data;
-    if (pixels > 0 && !glyph_shape_draw(request, box, coverage, error)) {
-        free(entry);
-        return NULL;
+    if (entry ? draw(request, entry, error) : fail_memory(error)) {
+        glyph_cache_add(&context->cache, entry);
+        return entry;
     }
-    for (size_t i = 0; !request->antialias && i < pixels; i++)
-        coverage[i] = coverage[i] < 0x80 ? 0 : 0xff;
-    glyph_cache_add(&request->font->context->cache, entry);
-    return entry;
+    free(entry);
+    return NULL;
 }
 
 bool glyph_get(const struct glyph_request *request, struct glyph_bitmap *bitmap,
@@ -86,7 +84,7 @@ bool glyph_get(const struct glyph_request *request, struct glyph_bitmap *bitmap,
     struct glyph_key key = key_of(&normal);
     const struct glyph_entry *entry = glyph_cache_find(&request->font->context->cache, &key);
     if (!entry)
-        entry = draw(&normal, &key, error);
+        entry = add_entry(&normal, &key, error);
     if (!entry)
         return false;
     const void *data = entry->data;

@@ -25,8 +25,8 @@ struct glyph_entry {
     struct glyph_key key;
     LIST_ENTRY(glyph_entry) in_bucket;
     TAILQ_ENTRY(glyph_entry) by_use;
-    size_t bytes; /* of the whole entry */
-    struct rect box;
+    size_t bytes;    /* of the whole entry */
+    struct rect box; /* in pixels, or for a shape in 64ths */
     bool has_color;
     uint64_t data[];
 };

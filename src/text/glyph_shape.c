@@ -116,13 +116,19 @@ static struct glyph_entry *get_shape(const struct glyph_request *request, struct
     return NULL;
 }
 
-bool glyph_shape_bounds(const struct glyph_request *request, struct rect *bounds,
-                        struct error *error)
+bool glyph_shape_box(const struct glyph_request *request, struct rect *box, struct error *error)
 {
     const struct glyph_entry *shape = get_shape(request, error);
-    if (shape)
-        *bounds = shape->box;
-    return shape;
+    if (!shape)
+        return false;
+    struct rect bounds = shape->box;
+    int grow = request->outline, x = bounds.x + request->phase.x, y = bounds.y + request->phase.y;
+    int left = floor_div(x - grow, SUBPIXELS), top = floor_div(y - grow, SUBPIXELS);
+    int right = floor_div(x + bounds.width + grow - 1, SUBPIXELS) + 1;
+    int bottom = floor_div(y + bounds.height + grow - 1, SUBPIXELS) + 1;
+    *box = rect_is_empty(bounds) ? (struct rect){0}
+                                 : (struct rect){left, top, right - left, bottom - top};
+    return true;
 }
 
 struct target {
@@ -179,8 +185,9 @@ static FT_Error add_stroke(struct target *target, FT_Outline *outline, int radiu
 bool glyph_shape_draw(const struct glyph_request *request, struct rect box, uint8_t *coverage,
                       struct error *error)
 {
+    size_t pixels = (size_t)box.width * box.height;
     struct glyph_entry *shape = get_shape(request, error);
-    if (!shape)
+    if (!shape || !budget_poll(request->font->context->budget, pixels, error))
         return false;
     FT_Outline *outline = (FT_Outline *)shape->data;
     struct target target = {request->font->context->freetype, rect_size(box), coverage};
@@ -191,5 +198,7 @@ bool glyph_shape_draw(const struct glyph_request *request, struct rect box, uint
     if (!status && request->outline > 0)
         status = add_stroke(&target, outline, request->outline);
     FT_Outline_Translate(outline, -x, -y);
+    for (size_t i = 0; !request->antialias && i < pixels; i++)
+        coverage[i] = coverage[i] < 0x80 ? 0 : 0xff;
     return font_check(request->font, status, error);
 }

@@ -7,11 +7,10 @@
 /* Loading and hinting a glyph takes about as long as processing this many pixels. */
 #define GLYPH_WORK 1024
 
-/* The bounds of the request's glyph, in 64ths from the pen, without phase and outline. */
-bool glyph_shape_bounds(const struct glyph_request *request, struct rect *bounds,
-                        struct error *error);
+/* The whole pixels that the request's glyph touches. */
+bool glyph_shape_box(const struct glyph_request *request, struct rect *box, struct error *error);
 
-/* Draws the request's glyph into `coverage`, which is clear and has the pixels of `box`. */
+/* Adds the request's glyph to `coverage`, which has the pixels of `box`. */
 bool glyph_shape_draw(const struct glyph_request *request, struct rect box, uint8_t *coverage,
                       struct error *error);
 
