@@ -9,6 +9,7 @@
 #   make image          an SD card for a Raspberry Pi, build/kmsprite-rpi.img; takes SCENE
 #   make units          the unit tests, build/tests/test_*
 #   make bench          the renderer's speed beside SDL2 and pixman
+#   WEBP=no LCMS=no FONTCONFIG=no    leave out WebP, colour profiles and installed fonts
 #   WERROR=1            warnings are errors
 #   SANITIZE=address,undefined
 
@@ -38,8 +39,8 @@ OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-own_libs      = $(call package_libs,$(1) $(PACKAGES)) -lgif -lm -lrt # giflib ships no .pc file
-OWN_LIBS     := $(call own_libs)
+PLAIN_LIBS   := -lgif -lm -lrt # giflib ships no .pc file
+OWN_LIBS     := $(call package_libs,$(PACKAGES)) $(PLAIN_LIBS)
 
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP
 LINK    = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS)
@@ -94,7 +95,16 @@ libraries-found:
 	    "On Debian, scripts/install-packages build installs what is lacking of:" \
 	    $$(grep '^[a-z]' scripts/packages/build); exit 1; }
 
-$(BUILD)/obj/%.o: %.c Makefile | libraries-found
+# The switches of the last build. If one has changed, everything is compiled again.
+SWITCHES := $(BUILD)/obj/switches
+ifneq ($(file <$(SWITCHES)),switches: $(strip $(FEATURES)))
+.PHONY: $(SWITCHES)
+endif
+$(SWITCHES): | libraries-found
+	@mkdir -p $(@D)
+	@echo 'switches: $(strip $(FEATURES))' >$@
+
+$(BUILD)/obj/%.o: %.c Makefile $(SWITCHES) | libraries-found
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 

@@ -9,7 +9,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 INSTALL    ?= install
 SCDOC      ?= scdoc
 
-INSTALL_PARTS := program scenes licence man completion library example preview
+INSTALL_PARTS := program scenes licence man completion library example preview archives
 SCENE_FILES   := $(patsubst assets/scenes/%,%,$(wildcard assets/scenes/*.ini assets/scenes/*/*))
 MAN_PAGES     := kmsprite.1 kmsprite-scene.5
 
@@ -34,6 +34,8 @@ files_of_library = \
     $(call $(1),644,$(BUILD)/libkmsprite.a,$(LIBDIR)/libkmsprite.a) \
     $(call $(1),644,$(BUILD)/kmsprite.pc,$(LIBDIR)/pkgconfig/kmsprite.pc) \
     $(call $(1),644,src/kmsprite.h,$(INCLUDEDIR)/kmsprite.h)
+files_of_archives = $(foreach file,$(MADE_ARCHIVES), \
+    $(call $(1),644,$(file),$(LIBDIR)/kmsprite/$(notdir $(file))))
 files_of_example = \
     $(call $(1),644,assets/example/catch.c,$(DATADIR)/kmsprite/example/catch.c) \
     $(call $(1),644,assets/builtin/ball.png,$(DATADIR)/kmsprite/example/ball.png)
@@ -52,10 +54,12 @@ $(RM) $(call staged,$(3))
 endef
 
 .PHONY: install uninstall man need-scdoc $(INSTALL_PARTS:%=install-%)
-install: $(patsubst %,install-%,$(filter-out $(if $(filter yes,$(PREVIEW)),,preview),$(INSTALL_PARTS)))
+install: $(patsubst %,install-%,$(filter-out archives $(if $(filter yes,$(PREVIEW)),,preview), \
+                                   $(INSTALL_PARTS)))
 install-program: $(BUILD)/kmsprite
 install-man: man
 install-library: library $(BUILD)/kmsprite.pc
+install-archives: archives
 install-preview: preview $(BUILD)/man/kmsprite-preview.1
 
 $(INSTALL_PARTS:%=install-%): install-%:
@@ -74,13 +78,15 @@ $(BUILD)/kmsprite.pc: | library
 	$(RM) $@
 	printf '%s=%s\n' prefix $(call quoted,$(PREFIX)) libdir $(call quoted,$(LIBDIR)) \
 	    includedir $(call quoted,$(INCLUDEDIR)) | sed 's/[ "#'\'']/\\&/g' >$@
-	sed 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(PACKAGES)/' board/install/kmsprite.pc.in >>$@
+	sed -e 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(STATIC_PACKAGES)/' \
+	    -e 's/@LACKING@/$(LACKING_NAMES:%=-l%)/' board/install/kmsprite.pc.in >>$@
 
 # What the user has put among the scenes stays, and so do the folders that others share.
 uninstall:
 	$(foreach part,$(INSTALL_PARTS),$(call files_of_$(part),uninstall_file))
 	$(RM) $(call staged,$(LIBDIR)/libkmsprite.so)
-	for folder in $(call staged,$(DATADIR)/kmsprite) $(call staged,$(DATADIR)/doc/kmsprite); do \
+	for folder in $(call staged,$(DATADIR)/kmsprite) $(call staged,$(DATADIR)/doc/kmsprite) \
+	    $(call staged,$(LIBDIR)/kmsprite); do \
 	    [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
 	done
 

@@ -47,6 +47,38 @@ private_apt() {
         -o Dir::Cache="$PWD/state" -o Acquire::Languages=none -o APT::Sandbox::User=root "${@:3}"
 }
 
+# edited_apt_sources EXPRESSION: writes the host's apt sources, changed by sed, into state/sources.
+edited_apt_sources() {
+    local list parts file
+    eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"
+    mkdir -p state/sources
+    for file in "$list" "$parts"*.{list,sources}; do
+        [[ ! -f $file ]] || sed -E "$1" "$file" >"state/sources/${file//\//_}"
+    done
+}
+
+# cached STORE KEY WORK COMMAND...: prints the folder STORE/KEY of the cache. If that is not there,
+# this says WORK, and runs the command in an empty folder, where it must make the folder "result".
+# The result appears whole or not at all. Those that were not used for a week are deleted.
+cached() (
+    store=$cache/$1
+    folder=$store/$(sha256sum <<<"$2" | cut -c1-12)
+    mkdir -p "$store"
+    exec {lock}>"$store/lock"
+    flock "$lock"
+    if [[ ! -d $folder ]]; then
+        say "$3 into $store; this happens once"
+        rm -rf "$store/partial"
+        mkdir "$store/partial"
+        (cd "$store/partial" || exit; "${@:4}") >&2
+        mv "$store/partial/result" "$folder"
+        rm -rf "$store/partial"
+    fi
+    touch "$folder"
+    find "$store" -mindepth 1 -maxdepth 1 -type d -mtime +7 -exec rm -rf {} +
+    echo "$folder"
+)
+
 # make, on every core and without echoing its commands.
 build() {
     make -C "$root" --silent --no-print-directory -j"$(nproc)" "$@"

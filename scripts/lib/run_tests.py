@@ -101,8 +101,8 @@ class Part:
 
 # The slowest come first, so that the cores finish together.
 PARTS = [
-    Part("arm", "tests/arm/test_*.py", "build", run_pytest, "cross toolchains"),
-    Part("vm", "tests/vm/test_*.py", "build", run_pytest, "vm cross image vm-pi"),
+    Part("arm", "tests/arm/test_*.py", "build", run_pytest, "cross static toolchains"),
+    Part("vm", "tests/vm/test_*.py", "build", run_pytest, "vm cross static image vm-pi"),
     Part("package", "tests/package/test_*.py", "build", run_pytest, "install deb package run"),
     Part("compat-slow", "tests/compat/slow_*.py", "build", run_pytest, "vm preview",
          needs="kmsprite libkmsprite.so.0 kmsprite-preview"),

@@ -128,7 +128,7 @@ def standing_alone(architecture):
 
 
 def test_the_static_program_is_small_enough_for_an_initramfs(architecture):
-    assert standing_alone(architecture)[-1].stat().st_size <= 2_500_000
+    assert standing_alone(architecture)[-1].stat().st_size <= 4_000_000
 
 
 @pytest.mark.parametrize("show", ["lobby", "march", "flipbook"])

@@ -66,8 +66,8 @@ int main(void)
 @pytest.fixture(scope="module")
 def machine(boot, tmp_path_factory):
     prefix = tmp_path_factory.mktemp("prefix")
-    subprocess.run(["make", "--silent", "install-library", "install-example", f"PREFIX={prefix}"],
-                   cwd=ROOT, check=True)
+    subprocess.run(["make", "--silent", "install-library", "install-archives", "install-example",
+                    f"PREFIX={prefix}"], cwd=ROOT, check=True)
     example = prefix / "share/kmsprite/example"
     (example / "detour.c").write_text(DETOUR)
     (example / "stall.c").write_text(STALL)

@@ -5,10 +5,16 @@ KMSPRITE_SITE_METHOD = local
 KMSPRITE_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = --exclude=/build
 KMSPRITE_LICENSE = MIT
 KMSPRITE_LICENSE_FILES = LICENSE
-KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib jansson jpeg libdrm libevdev \
-	libfribidi libpng zlib
+KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib harfbuzz jansson jpeg libdrm libevdev \
+	libfribidi libpng libunibreak zlib zstd \
+	$(if $(BR2_PACKAGE_WEBP),webp) \
+	$(if $(BR2_PACKAGE_LCMS2),lcms2) \
+	$(if $(BR2_PACKAGE_FONTCONFIG),fontconfig)
 
-KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr
+KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr \
+	WEBP=$(if $(BR2_PACKAGE_WEBP),yes,no) \
+	LCMS=$(if $(BR2_PACKAGE_LCMS2),yes,no) \
+	FONTCONFIG=$(if $(BR2_PACKAGE_FONTCONFIG),yes,no)
 
 define KMSPRITE_BUILD_CMDS
 	$(KMSPRITE_MAKE) all
