@@ -7,8 +7,9 @@
 
 /* One bitmap being made into a picture. */
 struct conversion {
-    struct rect visible; /* the bounds, in the bitmap, of the pixels that are not clear */
-    struct rect box;     /* the same rectangle as picture.box */
+    struct rect visible;   /* the bounds, in the bitmap, of the pixels that are not clear */
+    struct rect box;       /* the same rectangle as picture.box */
+    bool is_premultiplied; /* the bitmap's pixels are */
     struct cancel cancel;
     size_t unpolled_work;
     struct error *error;
@@ -61,24 +62,38 @@ uint64_t picture_bytes(struct size size)
            2 * mask_bytes(size) + PICTURE_MASK_PADDING;
 }
 
-/* Premultiplies up to 8 pixels, and sets their byte in each mask. */
-static void import_run(struct picture *picture, int x, int y, const color *colors, int count)
+/*
+ * Adds the 8 pixels from (x, y) to the hash, and sets their byte in each mask, which starts as 0.
+ * Those that lie beyond the row are in its clear margin.
+ */
+static inline void index_run(struct picture *picture, int x, int y)
 {
-    uint32_t *pixels = picture->pixels + (ptrdiff_t)y * picture->stride + x;
+    const uint32_t *pixels = picture->pixels + (ptrdiff_t)y * picture->stride + x;
+    uint64_t pairs[4];
+    memcpy(pairs, pixels, sizeof pairs);
+    picture->hash = hash_add(hash_add(picture->hash, pairs[0]), pairs[1]);
+    picture->hash = hash_add(hash_add(picture->hash, pairs[2]), pairs[3]);
+    if (!(pairs[0] | pairs[1] | pairs[2] | pairs[3]))
+        return;
     unsigned visible_bits = 0, opaque_bits = 0;
-    uint64_t hash = picture->hash;
-    for (int i = 0; i < count; i++) {
-        uint32_t alpha = colors[i] >> 24;
-        pixels[i] = alpha == 0xff ? colors[i] : premultiply(colors[i]);
-        visible_bits |= (unsigned)(alpha != 0) << i;
-        opaque_bits |= (unsigned)(alpha == 0xff) << i;
-        hash = hash_add(hash, pixels[i]);
+#pragma GCC unroll 8
+    for (int i = 7; i >= 0; i--) {
+        visible_bits += visible_bits + (pixels[i] >= 0x01000000);
+        opaque_bits += opaque_bits + (pixels[i] >= 0xff000000);
     }
-    picture->hash = hash;
     picture->visible_mask[picture_mask_index(picture, x, y)] = visible_bits;
     picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque_bits;
     picture->has_opaque |= opaque_bits != 0;
     picture->has_translucent |= visible_bits != opaque_bits;
+}
+
+/* Works on a copy of the header, which the compiler can keep in registers. */
+static void index_row(struct picture *picture, int y)
+{
+    struct picture header = *picture;
+    for (int x = 0; x < header.box.width; x += 8)
+        index_run(&header, x, y);
+    *picture = header;
 }
 
 /* Returns the header of a picture whose allocation starts at `memory`. */
@@ -102,31 +117,49 @@ static bool import_rows(struct conversion *conversion, struct picture *picture, 
     for (int y = 0; y < picture->box.height; y++) {
         if (!poll_cancel(conversion, width))
             return false;
-        for (int x = 0; x < width; x += 8)
-            import_run(picture, x, y, colors + y * stride + x, min64(8, width - x));
+        const color *from = colors + y * stride;
+        uint32_t *row = picture->pixels + (ptrdiff_t)y * picture->stride;
+        if (conversion->is_premultiplied)
+            memcpy(row, from, width * sizeof *row);
+        else
+            for (int x = 0; x < width; x++)
+                row[x] = from[x] >> 24 == 0xff ? from[x] : premultiply(from[x]);
+        index_row(picture, y);
     }
     return true;
+}
+
+static struct picture *copy_part(struct conversion *conversion, const struct bitmap *bitmap,
+                                 struct rect part, struct point offset)
+{
+    if (!find_visible(conversion, bitmap, part, offset))
+        return NULL;
+    struct picture *picture = calloc(1, picture_bytes(rect_size(conversion->box)));
+    if (!picture) {
+        (void)fail_memory(conversion->error);
+        return NULL;
+    }
+    *picture = lay_out(picture, conversion->box);
+    struct rect visible = conversion->visible;
+    if (rect_is_empty(visible) ||
+        import_rows(conversion, picture, bitmap_row(bitmap, visible.y) + visible.x, bitmap->width))
+        return picture;
+    picture_destroy(picture);
+    return NULL;
 }
 
 struct picture *picture_create_cancellable(const struct bitmap *bitmap, struct rect part,
                                            struct point offset, struct cancel cancel,
                                            struct error *error)
 {
-    struct conversion conversion = {.cancel = cancel, .error = error};
-    if (!find_visible(&conversion, bitmap, part, offset))
-        return NULL;
-    struct picture *picture = calloc(1, picture_bytes(rect_size(conversion.box)));
-    if (!picture) {
-        (void)fail_memory(error);
-        return NULL;
-    }
-    *picture = lay_out(picture, conversion.box);
-    struct rect visible = conversion.visible;
-    if (rect_is_empty(visible) ||
-        import_rows(&conversion, picture, bitmap_row(bitmap, visible.y) + visible.x, bitmap->width))
-        return picture;
-    picture_destroy(picture);
-    return NULL;
+    return copy_part(&(struct conversion){.cancel = cancel, .error = error}, bitmap, part, offset);
+}
+
+struct picture *picture_create_premultiplied(const struct bitmap *bitmap, struct cancel cancel,
+                                             struct error *error)
+{
+    struct conversion conversion = {.is_premultiplied = true, .cancel = cancel, .error = error};
+    return copy_part(&conversion, bitmap, rect_of_size(bitmap_size(bitmap)), (struct point){0});
 }
 
 struct picture *picture_create(const struct bitmap *bitmap, struct rect part, struct point offset)

@@ -46,9 +46,13 @@ struct picture *picture_create_cancellable(const struct bitmap *bitmap, struct r
                                            struct point offset, struct cancel cancel,
                                            struct error *error);
 
+/* The same for a whole bitmap whose pixels are already premultiplied. */
+struct picture *picture_create_premultiplied(const struct bitmap *bitmap, struct cancel cancel,
+                                             struct error *error);
+
 /*
- * The same, but the picture is made in the bitmap's own memory, so that the two never take memory
- * at the same time. The caller no longer owns the pixels, even on failure.
+ * As picture_create_cancellable(), but the picture is made in the bitmap's own memory, so that the
+ * two never take memory at the same time. The caller no longer owns the pixels, even on failure.
  */
 struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, struct point offset,
                                         struct cancel cancel, struct error *error);

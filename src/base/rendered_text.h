@@ -11,7 +11,7 @@
 #define MAX_TEXT_SIDE (1 << 22)
 
 struct rendered_text {
-    struct size size; /* the longest line, by the height of all lines; glyphs may reach outside */
+    struct size size; /* of its box, or the longest line by all lines; glyphs may reach outside */
     ARRAY(struct picture *) pictures;
     ARRAY(struct point) places; /* of each picture, from the top left */
 

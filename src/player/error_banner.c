@@ -29,16 +29,14 @@ static bool lay_out(struct error_banner *banner, struct size screen)
     struct error error;
     int size = max64(min64(screen.width / 32, screen.height / 20), 10);
     struct font_library *library = font_library_create(&banner->budget, &error);
-    struct font_list *fonts =
-        library ? font_list_open(library, &(struct font_request){0}, &error) : NULL;
     const struct text_style style = {
-        .font = fonts ? font_list_primary(fonts) : NULL,
+        .fonts = library ? font_list_open(library, &(struct font_request){0}, &error) : NULL,
         .size = size,
         .color = COLOR_WHITE,
         .wrap_width = max64(screen.width - 2 * size, size),
         .lenient = true,
     };
-    if (style.font)
+    if (style.fonts)
         banner->rendered = text_render(&style, banner->text, &banner->budget, &error);
     font_library_destroy(library);
 

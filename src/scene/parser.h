@@ -19,6 +19,9 @@ struct scene_parser {
     struct frame_set_request demo_picture;
     int filter;           /* the enum filter of [scene], for images and maps that have none */
     bool filter_is_used;  /* an image or a map is scaled with `filter` */
+    const char *font;     /* the `font` of [scene], for texts that have none; or NULL */
+    bool font_is_used;    /* a text has no font of its own */
+    bool font_failed;     /* `font` cannot be opened, and its line has the error */
     int64_t sprite_count; /* sprites and particles so far, for the limit of MAX_SPRITES */
     const struct group_plan *colliding_groups[MAX_COLLIDING_GROUPS]; /* by collision_index */
     int colliding_group_count;

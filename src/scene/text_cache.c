@@ -3,16 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct font *text_cache_font(struct text_cache *text_cache, const char *path, struct budget *budget,
-                             struct error *error)
+#include "text/characters.h"
+
+#define CODE_POINT_COUNT 0x110000
+
+struct font_list *text_cache_fonts(struct text_cache *text_cache,
+                                   const struct font_request *request, struct budget *budget,
+                                   struct error *error)
 {
     if (!text_cache->fonts)
         text_cache->fonts = font_library_create(budget, error);
-    struct font_list *list =
-        text_cache->fonts
-            ? font_list_open(text_cache->fonts, &(struct font_request){.names = path}, error)
-            : NULL;
-    return list ? font_list_primary(list) : NULL;
+    return text_cache->fonts ? font_list_open(text_cache->fonts, request, error) : NULL;
+}
+
+void text_cache_warn_missing(struct text_cache *text_cache, uint32_t character,
+                             const struct log *log)
+{
+    if (!text_cache->warned)
+        text_cache->warned = calloc(CODE_POINT_COUNT / 8, 1);
+    if (!text_cache->warned || text_cache->warned[character / 8] >> character % 8 & 1)
+        return;
+    text_cache->warned[character / 8] |= 1 << character % 8;
+    log_line(log, "no font has %s, so it shows as a box; set font = a file that has it",
+             character_name(character).text);
 }
 
 static void unescape(char *text)
@@ -61,4 +74,5 @@ void text_cache_finish(struct text_cache *text_cache)
     text_cache_drop_texts(text_cache);
     font_library_destroy(text_cache->fonts);
     free(text_cache->kept.items);
+    free(text_cache->warned);
 }

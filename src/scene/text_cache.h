@@ -1,6 +1,7 @@
 /* A scene's open fonts, and the texts that were rendered while it loaded. */
 #pragma once
 
+#include "base/log.h"
 #include "text/text_render.h"
 
 /* All zeros is empty. */
@@ -8,11 +9,17 @@ struct text_cache {
     struct font_library *fonts;
     ARRAY(struct rendered_text *) kept;
     struct text_style *styles; /* by layer, in the scene's arena */
+    uint8_t *warned;           /* a bit for each character that has had its warning; or NULL */
 };
 
-/* The font at a path, or with NULL the built-in one. Each file is opened once. */
-struct font *text_cache_font(struct text_cache *text_cache, const char *path, struct budget *budget,
-                             struct error *error);
+/* Opens a list of fonts, which lasts as long as the cache. Each file is read once. */
+struct font_list *text_cache_fonts(struct text_cache *text_cache,
+                                   const struct font_request *request, struct budget *budget,
+                                   struct error *error);
+
+/* Logs that no font has a character, unless that has been logged before. */
+void text_cache_warn_missing(struct text_cache *text_cache, uint32_t character,
+                             const struct log *log);
 
 /* Like text_render(), but \n in the text starts a line and \\ is a backslash. */
 struct rendered_text *text_render_escaped(const struct text_style *style, const char *typed,

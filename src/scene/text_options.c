@@ -1,42 +1,70 @@
 #include "scene/text_options.h"
 
-#include "scene/scan.h"
+#include <string.h>
+
+#include "scene/text_values.h"
 
 #define DEFAULT_FONT_SIZE 24
 
-static bool parse_font_size(const char *text, void *value, struct error *error)
-{
-    const char *at = text;
-    int64_t size;
-    bool valid = scan_integer(&at, &size);
-    scan_word(&at, "px");
-    if (!valid || !scan_end(&at) || size < 1 || size > MAX_FONT_SIZE)
-        return fail_value(error, text, "a whole number of pixels from 1 to 4096");
-    *(int *)value = size;
-    return true;
-}
-
 static const struct key keys[] = {
     {"text", parse_text, offsetof(struct text_options, text)},
-    {"font", parse_file_name, offsetof(struct text_options, font)},
+    {"font", parse_file_name, offsetof(struct text_options, font.names)},
     {"font-size", parse_font_size, offsetof(struct text_options, style.size)},
+    {"font-weight", parse_font_weight, offsetof(struct text_options, font.weight)},
+    {"font-style", parse_font_style, offsetof(struct text_options, font.italic)},
+    {"font-face", parse_font_face, offsetof(struct text_options, font.face)},
+    {"lang", parse_lang, offsetof(struct text_options, font.lang)},
     {"color", parse_color, offsetof(struct text_options, style.color)},
+    {"width", parse_text_width, offsetof(struct text_options, style.wrap_width)},
+    {"align", parse_align, offsetof(struct text_options, style.align)},
+    {"valign", parse_valign, offsetof(struct text_options, style.valign)},
+    {"line-height", parse_line_height, offsetof(struct text_options, style.line_height)},
+    {"overflow", parse_overflow, offsetof(struct text_options, style.overflow)},
+    {"outline", parse_outline, offsetof(struct text_options, style.outline)},
+    {"shadow", parse_shadow, offsetof(struct text_options, style.shadow)},
+    {"antialias", parse_antialias, offsetof(struct text_options, style.aliased)},
     {0},
 };
 
 struct key_table text_options_init(struct text_options *options)
 {
-    *options = (struct text_options){"", NULL, {.size = DEFAULT_FONT_SIZE, .color = COLOR_WHITE}};
+    *options = (struct text_options){.text = "",
+                                     .font.weight = FONT_WEIGHT_NORMAL,
+                                     .style = {.size = DEFAULT_FONT_SIZE, .color = COLOR_WHITE}};
     return (struct key_table){keys, options};
 }
 
-static struct font *open_font(struct scene_parser *parser, const char *name, struct error *error)
+/* Copies the tag into the scene, with `-` for `_`. */
+static bool keep_lang(struct scene_parser *parser, struct text_options *options)
 {
-    char path[PATH_MAX];
-    if (name && !path_resolve(parser->file, name, path, error))
-        return NULL;
-    return text_cache_font(&parser->scene->text_cache, name ? path : NULL, &parser->scene->budget,
-                           error);
+    const char *typed = options->font.lang;
+    char *lang = parser_alloc(parser, strlen(typed) + 1, 1);
+    for (size_t i = 0; lang && typed[i]; i++)
+        lang[i] = (char)(typed[i] == '_' ? '-' : typed[i]);
+    options->font.lang = options->style.lang = lang;
+    return lang;
+}
+
+bool text_options_open(struct scene_parser *parser, const struct section *section,
+                       struct text_options *options)
+{
+    struct scene *scene = parser->scene;
+    if (!options->font.names) {
+        if (parser->font_failed)
+            return false;
+        options->font.names = parser->font;
+        parser->font_is_used = true;
+    }
+    options->font.relative_to = parser->file;
+    if (options->font.lang && !keep_lang(parser, options))
+        return false;
+    struct error error;
+    options->style.fonts =
+        text_cache_fonts(&scene->text_cache, &options->font, &scene->budget, &error);
+    if (!options->style.fonts)
+        parser_add_error(parser, section, find_entry(section, "font") ? "font" : "font-face",
+                         error);
+    return options->style.fonts;
 }
 
 struct rendered_text *text_options_render(struct scene_parser *parser,
@@ -44,12 +72,9 @@ struct rendered_text *text_options_render(struct scene_parser *parser,
                                           struct text_options *options)
 {
     struct scene *scene = parser->scene;
-    struct error error;
-    options->style.font = open_font(parser, options->font, &error);
-    if (!options->style.font) {
-        parser_add_error(parser, section, "font", error);
+    if (!text_options_open(parser, section, options))
         return NULL;
-    }
+    struct error error;
     struct rendered_text *rendered =
         text_render_escaped(&options->style, options->text, &scene->budget, &error);
     if (rendered && text_cache_keep(&scene->text_cache, rendered, &error))

@@ -1,94 +1,115 @@
 #include "text/characters.h"
 
 #include <fribidi.h>
+#include <hb.h>
+#include <stdio.h>
 
 #include "base/text.h"
 
-#define FATHATAN 0x64b
-#define KASRA 0x650
-#define SHADDA 0x651
-
-/* For each combining accent, pairs of a bare letter and the same with that accent. */
-static const struct accent {
-    uint32_t mark;
-    const uint32_t *pairs;
-} accents[] = {
-    {0x300, U"AÀEÈIÌOÒUÙaàeèiìoòuùЕЀИЍеѐиѝ"},
-    {0x301,
-     U"AÁEÉIÍOÓUÚYÝaáeéiíoóuúyýCĆcćLĹlĺNŃnńRŔrŕSŚsśZŹzźΑΆΕΈΗΉΙΊΟΌΥΎΩΏαάεέηήιίοόυύωώГЃКЌгѓкќ"},
-    {0x302, U"AÂEÊIÎOÔUÛaâeêiîoôuûCĈcĉGĜgĝHĤhĥJĴjĵSŜsŝWŴwŵYŶyŷ"},
-    {0x303, U"AÃNÑOÕaãnñoõIĨiĩUŨuũ"},
-    {0x304, U"AĀaāEĒeēIĪiīOŌoōUŪuū"},
-    {0x306, U"AĂaăEĔeĕGĞgğIĬiĭOŎoŏUŬuŭУЎИЙийуў"},
-    {0x307, U"CĊcċEĖeėGĠgġIİZŻzż"},
-    {0x308, U"AÄEËIÏOÖUÜaäeëiïoöuüyÿYŸΙΪΥΫιϊυϋЕЁІЇеёії"},
-    {0x30a, U"AÅaåUŮuů"},
-    {0x30b, U"OŐoőUŰuű"},
-    {0x30c, U"CČcčDĎdďEĚeěLĽlľNŇnňRŘrřSŠsšTŤtťZŽzž"},
-    {0x326, U"SȘsșTȚtț"},
-    {0x327, U"CÇcçGĢgģKĶkķLĻlļNŅnņRŖrŗSŞsşTŢtţ"},
-    {0x328, U"AĄaąEĘeęIĮiįUŲuų"},
-};
+#define FIRST_MARK 0x300
+#define ZERO_WIDTH_NON_JOINER 0x200c
+#define ZERO_WIDTH_JOINER 0x200d
 
 static bool within(uint32_t character, uint32_t first, uint32_t last)
 {
     return character >= first && character <= last;
 }
 
-/* 0 if the two do not make one. */
-static uint32_t compose(uint32_t letter, uint32_t mark)
-{
-    for (const struct accent *accent = accents; accent < accents + COUNT_OF(accents); accent++)
-        for (const uint32_t *pair = accent->pairs; accent->mark == mark && *pair; pair += 2)
-            if (pair[0] == letter)
-                return pair[1];
-    return 0;
-}
-
 static uint32_t plain_form(uint32_t character)
 {
-    if (character == '\r' || character == 0x2028 || character == 0x2029)
+    if (within(character, '\v', '\r') || character == 0x85 || within(character, 0x2028, 0x2029))
         return '\n';
     return character == '\t' ? ' ' : character;
 }
 
-/* Unicode's order has an Arabic vowel before the doubling sign, but it is stacked on top of it. */
-static void put_shadda_first(uint32_t *text, size_t count)
+static hb_unicode_general_category_t category_of(uint32_t character)
 {
-    for (size_t i = 1; i < count; i++) {
-        if (text[i] == SHADDA && within(text[i - 1], FATHATAN, KASRA)) {
-            text[i] = text[i - 1];
-            text[i - 1] = SHADDA;
-        }
-    }
+    return hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
+}
+
+static bool is_mark(uint32_t character)
+{
+    hb_unicode_general_category_t category = category_of(character);
+    return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK;
+}
+
+/* A letter and an accent that Unicode also has as one character count as one. */
+static bool counts_towards_limit(const character_list *list, uint32_t character)
+{
+    hb_codepoint_t composed;
+    return character < FIRST_MARK || list->count == 0 ||
+           !hb_unicode_compose(hb_unicode_funcs_get_default(), list->items[list->count - 1],
+                               character, &composed);
 }
 
 bool characters_decode(const char *text, bool lenient, character_list *list, struct error *error)
 {
-    while (*text) {
+    for (size_t counted = 0; *text;) {
         text += text[0] == '\r' && text[1] == '\n';
         int32_t next = utf8_next(&text);
         if (next < 0 && !lenient)
             return fail_input(error, "the text is not UTF-8; give it in that encoding");
         uint32_t character = next < 0 ? '?' : plain_form(next);
-        uint32_t composed = list->count ? compose(list->items[list->count - 1], character) : 0;
-        if (composed)
-            list->items[list->count - 1] = composed;
-        else if (list->count == MAX_CHARACTERS)
+        counted += counts_towards_limit(list, character);
+        if (counted > MAX_CHARACTERS)
             return fail_input(error, "the text is over the limit of %d characters; shorten it",
                               MAX_CHARACTERS);
-        else if (!array_push(list, character))
+        if (!array_push(list, character))
             return fail_memory(error);
     }
-    put_shadda_first(list->items, list->count);
     return true;
 }
 
-bool characters_arrange(const uint32_t *line, size_t count, uint32_t *seen, struct error *error)
+/* Whether a character belongs to the one before it, whatever that is. */
+static bool is_extender(uint32_t character)
 {
-    FriBidiParType direction = FRIBIDI_PAR_ON; /* that of its first letter */
-    return count == 0 || fribidi_log2vis(line, count, &direction, seen, NULL, NULL, NULL) ||
-           fail_memory(error);
+    return is_mark(character) || within(character, ZERO_WIDTH_NON_JOINER, ZERO_WIDTH_JOINER) ||
+           character == 0xe33 || character == 0xeb3 || /* the Thai and Lao vowel am */
+           within(character, 0x1160, 0x11ff) ||        /* Hangul vowels and final consonants */
+           within(character, 0xd7b0, 0xd7ff) ||        /* more of those */
+           within(character, 0xff9e, 0xff9f) ||        /* half-width voicing marks */
+           within(character, 0x1f3fb, 0x1f3ff) ||      /* skin tones */
+           within(character, 0xe0020, 0xe007f);        /* the tags of a region's flag */
+}
+
+static bool is_pictograph(uint32_t character)
+{
+    return within(character, 0x2190, 0x2bff) || within(character, 0x1f000, 0x1faff);
+}
+
+/* Two of these make a flag. */
+static bool is_regional_indicator(uint32_t character)
+{
+    return within(character, 0x1f1e6, 0x1f1ff);
+}
+
+/* A virama joins the consonants on either side of it. */
+static bool is_conjunct(uint32_t before, uint32_t character)
+{
+    hb_unicode_funcs_t *unicode = hb_unicode_funcs_get_default();
+    return hb_unicode_combining_class(unicode, before) == HB_UNICODE_COMBINING_CLASS_VIRAMA &&
+           category_of(character) == HB_UNICODE_GENERAL_CATEGORY_OTHER_LETTER &&
+           hb_unicode_script(unicode, before) == hb_unicode_script(unicode, character);
+}
+
+static bool continues_grapheme(const uint32_t *text, size_t at)
+{
+    uint32_t before = text[at - 1], character = text[at];
+    if (character < FIRST_MARK || before == '\n')
+        return false;
+    return is_extender(character) || is_conjunct(before, character) ||
+           (before == ZERO_WIDTH_JOINER && is_pictograph(text[0]) && is_pictograph(character)) ||
+           (at == 1 && is_regional_indicator(before) && is_regional_indicator(character));
+}
+
+size_t grapheme_length(const uint32_t *text, size_t count)
+{
+    size_t length = 1;
+    while (length < count && continues_grapheme(text, length))
+        length++;
+    return length;
 }
 
 bool character_is_invisible(uint32_t character)
@@ -97,8 +118,8 @@ bool character_is_invisible(uint32_t character)
         {0xad, 0xad},     {0x34f, 0x34f},   {0x61c, 0x61c},   {0x180b, 0x180f}, {0x200b, 0x200f},
         {0x202a, 0x202e}, {0x2060, 0x206f}, {0xfe00, 0xfe0f}, {0xfeff, 0xfeff}, {0xe0000, 0xe0fff},
     };
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        if (within(character, ranges[i][0], ranges[i][1]))
+    for (size_t i = 0; i < COUNT_OF(ranges) && character >= ranges[i][0]; i++)
+        if (character <= ranges[i][1])
             return true;
     return false;
 }
@@ -109,8 +130,11 @@ bool character_is_space(uint32_t character)
            character == 0x202f || character == 0x205f || character == 0x3000;
 }
 
-bool character_is_centred_mark(uint32_t character)
+struct character_name character_name(uint32_t character)
 {
-    /* Latin, Greek, Cyrillic, Hebrew and Arabic. Fonts for later scripts place their own. */
-    return character < 0x700 && fribidi_get_bidi_type(character) == FRIBIDI_TYPE_NSM;
+    char utf8[5];
+    fribidi_unicode_to_charset(FRIBIDI_CHAR_SET_UTF8, &character, 1, utf8);
+    struct character_name name;
+    snprintf(name.text, sizeof name.text, "\"%s\" (U+%04X)", utf8, character);
+    return name;
 }

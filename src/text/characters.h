@@ -1,23 +1,29 @@
 /* Unicode processing that does not depend on the font. */
 #pragma once
 
-#include "base/array.h"
-#include "base/error.h"
 #include <stdint.h>
 
+#include "base/array.h"
+#include "base/error.h"
+
 #define MAX_CHARACTERS 50000
+
+#define SOFT_HYPHEN 0xad
+#define ELLIPSIS 0x2026
 
 typedef ARRAY(uint32_t) character_list;
 
 /*
- * Decodes UTF-8 into an empty list, which the caller frees either way. Line ends become '\n', a
- * tab a space, and a letter with a separate accent the one character that keyboards give.
- * Broken UTF-8 is an error unless `lenient`, which makes it '?'.
+ * Decodes UTF-8 into an empty list, which the caller frees either way. Line ends become '\n', and a
+ * tab a space. Broken UTF-8 is an error unless `lenient`, which makes it '?'.
  */
 bool characters_decode(const char *text, bool lenient, character_list *list, struct error *error);
 
-/* Puts one line in the order in which it is seen, left to right, and joins Arabic letters. */
-bool characters_arrange(const uint32_t *line, size_t count, uint32_t *seen, struct error *error);
+/*
+ * The length of the grapheme cluster at the start of `text`: a letter with its marks, a Hangul or
+ * Indic syllable, a flag or an emoji sequence. `count` is at least 1.
+ */
+size_t grapheme_length(const uint32_t *text, size_t count);
 
 /* Format characters and variation selectors: they take no room and need no glyph. */
 bool character_is_invisible(uint32_t character);
@@ -25,5 +31,9 @@ bool character_is_invisible(uint32_t character);
 /* A space of any width. */
 bool character_is_space(uint32_t character);
 
-/* An accent or vowel sign that belongs over or under the middle of the letter before it. */
-bool character_is_centred_mark(uint32_t character);
+/* For messages, such as: "é" (U+00E9) */
+struct character_name {
+    char text[24];
+};
+
+struct character_name character_name(uint32_t character);

@@ -2,37 +2,24 @@
 
 #include <stdlib.h>
 
+#include "base/rendered_text.h"
 #include "text/characters.h"
+#include "text/line_builder.h"
 
-/* A line while it is being set. */
-struct setter {
+/* One layout in progress. */
+struct typesetter {
     struct layout *layout;
+    const struct itemized_text *text;
     const struct text_style *style;
     struct error *error;
-    int pen;
-    uint32_t letter;     /* the last glyph that was no mark, or 0 */
-    struct rect cluster; /* its ink, with that of its marks */
+    struct line_builder builder;
+
+    /* For the font size that is being tried. */
+    struct line_metrics metrics;
+    struct size extent; /* the longest line, by the height of all lines */
+    bool broke_a_word;
+    bool is_trial; /* only whether the text fits is wanted */
 };
-
-struct rect pixels_touched(struct rect fine)
-{
-    if (rect_is_empty(fine))
-        return (struct rect){0};
-    int x = floor_div(fine.x, SUBPIXELS), y = floor_div(fine.y, SUBPIXELS);
-    return (struct rect){x, y, floor_div(fine.x + fine.width - 1, SUBPIXELS) + 1 - x,
-                         floor_div(fine.y + fine.height - 1, SUBPIXELS) + 1 - y};
-}
-
-static bool fail_missing(const struct font *font, uint32_t character, struct error *error)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int tail = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    char utf8[5] = {(char)(leads[tail] | character >> 6 * tail)};
-    for (int i = 1; i <= tail; i++)
-        utf8[i] = (char)(0x80 | (character >> 6 * (tail - i) & 0x3f));
-    return fail_input(error, "%s has no \"%s\" (U+%04X); set font = a file that has it",
-                      font_name(font), utf8, character);
-}
 
 static bool fail_too_large(struct error *error)
 {
@@ -41,139 +28,298 @@ static bool fail_too_large(struct error *error)
                       MAX_TEXT_SIDE);
 }
 
-static bool find_glyph(const struct text_style *style, uint32_t character, uint32_t *glyph,
-                       struct error *error)
+static bool is_blank(uint32_t character)
 {
-    const struct font *font = style->font;
-    *glyph = font_glyph(font, character);
-    if (!*glyph && character_is_space(character))
-        *glyph = font_glyph(font, ' ');
-    if (*glyph)
-        return true;
-    *glyph = font_glyph(font, '?');
-    return style->lenient || fail_missing(font, character, error);
+    return character_is_space(character) || character_is_invisible(character);
 }
 
-/* Over or under the middle of the letter, and clear of it and of earlier marks. */
-static struct point place_mark(const struct setter *setter, struct rect mark)
+/* Keeps the joiners and variation selectors of the last grapheme. */
+static struct span without_trailing_spaces(const struct itemized_text *text, struct span line)
 {
-    struct rect cluster = setter->cluster;
-    int em = setter->style->size * SUBPIXELS, gap = em / 16;
-    struct point pen = {cluster.x + cluster.width / 2 - mark.x - mark.width / 2, 0};
-    if (mark.y + mark.height < -em * 2 / 5)
-        pen.y = min64(0, cluster.y - gap - mark.y - mark.height);
-    else if (mark.y > 0)
-        pen.y = max64(0, cluster.y + cluster.height + gap - mark.y);
-    return pen;
+    while (line.end > line.start && text->info[line.end - 1].starts_grapheme &&
+           is_blank(text->characters[line.end - 1]))
+        line.end--;
+    return line;
 }
 
-static bool set_character(struct setter *setter, uint32_t character)
+/* Where the first character of `rest` is that does not fit. Spaces always fit. */
+static size_t find_overflow(const struct typesetter *setter, struct span rest, int width)
 {
-    struct font *font = setter->style->font;
-    struct placed_glyph placed;
-    struct {
-        int advance;
-        struct rect ink;
-    } metrics;
-    if (character_is_invisible(character))
-        return true;
-    if (!find_glyph(setter->style, character, &placed.glyph, setter->error) ||
-        !glyph_measure(
-            &(struct glyph_request){font, placed.glyph, setter->style->size, .antialias = true},
-            &metrics.ink, setter->error))
-        return false;
-    hb_font_t *shaper = font_shaper(font, setter->style->size, setter->error);
-    if (!shaper)
-        return false;
-    metrics.advance = hb_font_get_glyph_h_advance(shaper, placed.glyph);
-    struct rect box = metrics.ink;
-    if (!rect_is_empty(box))
-        metrics.ink = (struct rect){box.x * SUBPIXELS, box.y * SUBPIXELS, box.width * SUBPIXELS,
-                                    box.height * SUBPIXELS};
-
-    bool is_mark = character_is_centred_mark(character) && !rect_is_empty(setter->cluster);
-    if (is_mark) {
-        placed.pen = place_mark(setter, metrics.ink);
-    } else {
-        setter->pen +=
-            setter->letter ? hb_font_get_glyph_h_kerning(shaper, setter->letter, placed.glyph) : 0;
-        placed.pen = (struct point){setter->pen, 0};
-        setter->pen += metrics.advance;
-        setter->letter = placed.glyph;
-    }
-    if (max64(abs(setter->pen), abs(placed.pen.y)) > (int64_t)MAX_TEXT_SIDE * SUBPIXELS)
-        return fail_too_large(setter->error);
-    placed.ink = metrics.ink;
-    placed.ink.x += placed.pen.x;
-    placed.ink.y += placed.pen.y;
-    setter->cluster = is_mark ? rect_union(setter->cluster, placed.ink) : placed.ink;
-    return array_push(&setter->layout->glyphs, placed) || fail_memory(setter->error);
+    const struct boundary *boundaries = setter->builder.boundaries;
+    int64_t limit = boundaries[rest.start].x + (int64_t)width * SUBPIXELS;
+    size_t at = rest.start;
+    while (at < rest.end &&
+           (boundaries[at + 1].x <= limit || is_blank(setter->text->characters[at])))
+        at++;
+    return at;
 }
 
-static bool set_line(struct setter setter, const uint32_t *seen, size_t count)
+static bool can_break_word_at(const struct typesetter *setter, size_t at)
 {
-    struct layout *layout = setter.layout;
-    struct text_line line = {.first = layout->glyphs.count};
-    for (size_t i = 0; i < count; i++) {
-        if (!set_character(&setter, seen[i]))
-            return false;
-        line.ink = rect_union(line.ink, pixels_touched(setter.cluster));
-    }
-    line.count = layout->glyphs.count - line.first;
-    line.width = (setter.pen + SUBPIXELS - 1) / SUBPIXELS;
-    layout->size.width = max64(layout->size.width, line.width);
-    layout->size.height += layout->metrics.height;
-    if (layout->size.height > MAX_TEXT_SIDE)
-        return fail_too_large(setter.error);
-    return array_push(&layout->lines, line) || fail_memory(setter.error);
+    return setter->text->info[at].starts_grapheme && setter->builder.boundaries[at].starts_cluster;
+}
+
+static bool built_line_fits(const struct typesetter *setter, int width)
+{
+    return setter->builder.width <= (int64_t)width * SUBPIXELS;
+}
+
+static bool build_trimmed(struct typesetter *setter, struct span line, size_t suffix)
+{
+    return line_builder_build(&setter->builder, without_trailing_spaces(setter->text, line),
+                              suffix);
 }
 
 /*
- * How many characters go on the next line. It is set on trial in the order typed, so a missing
- * letter is also named as it was typed and not by its joined form.
+ * Builds the longest line that fits from the start of `line`, cut between any two graphemes, and
+ * shortens `line` to it. If none fits, that is the one that ends at `shortest_end`.
  */
-static bool break_line(struct setter setter, const uint32_t *text, size_t count, size_t *length)
+static bool build_cut(struct typesetter *setter, struct span *line, size_t shortest_end, int width,
+                      size_t suffix)
 {
-    size_t glyphs_before = setter.layout->glyphs.count, last_space = 0;
-    int room = setter.style->wrap_width;
-    for (*length = 0; *length < count && text[*length] != '\n'; ++*length) {
-        if (!set_character(&setter, text[*length]))
+    for (; line->end > shortest_end; line->end--) {
+        if (!can_break_word_at(setter, line->end))
+            continue;
+        if (!build_trimmed(setter, *line, suffix))
             return false;
-        if (text[*length] == ' ')
-            last_space = *length;
-        if (room > 0 && *length > 0 && setter.pen > (int64_t)room * SUBPIXELS) {
-            *length = last_space ? last_space : *length;
-            break;
-        }
+        if (built_line_fits(setter, width))
+            return true;
     }
-    setter.layout->glyphs.count = glyphs_before;
+    line->end = shortest_end;
+    return build_trimmed(setter, *line, suffix);
+}
+
+/* `line` is the rest of a paragraph. Builds its first line, and shortens `line` to that. */
+static bool build_wrapped(struct typesetter *setter, struct span *line)
+{
+    const struct itemized_text *text = setter->text;
+    int width = setter->style->wrap_width;
+    size_t start = line->start, paragraph_end = line->end;
+    size_t overflow = find_overflow(setter, *line, width);
+    if (start == paragraph_end)
+        return build_trimmed(setter, *line, NO_SUFFIX);
+
+    /* A hyphen, or shaping the line again, can make it too long after all. */
+    for (line->end = overflow; line->end > start; line->end--) {
+        bool is_last = line->end == paragraph_end;
+        if (!is_last && !text->info[line->end].starts_word)
+            continue;
+        bool hyphenated = !is_last && text->characters[line->end - 1] == SOFT_HYPHEN;
+        if (!build_trimmed(setter, *line, hyphenated ? text->hyphen : NO_SUFFIX))
+            return false;
+        if (built_line_fits(setter, width))
+            return true;
+    }
+
+    setter->broke_a_word = true;
+    size_t shortest_end = start + 1;
+    while (shortest_end < paragraph_end &&
+           (!can_break_word_at(setter, shortest_end) || is_blank(text->characters[shortest_end])))
+        shortest_end++;
+    line->end = overflow;
+    return build_cut(setter, line, shortest_end, width, NO_SUFFIX);
+}
+
+/* `rest` is the rest of a paragraph. Builds as much of it as fits before an ellipsis. */
+static bool build_with_ellipsis(struct typesetter *setter, struct span rest)
+{
+    const struct text_style *style = setter->style;
+    int width = style->wrap_width  ? style->wrap_width
+                : style->box.width ? style->box.width
+                                   : MAX_TEXT_SIDE;
+    /* The ellipsis is measured first, so that few lengths are tried. */
+    size_t ellipsis = setter->text->ellipsis;
+    if (!line_builder_build(&setter->builder, (struct span){rest.start, rest.start}, ellipsis))
+        return false;
+    rest.end = find_overflow(setter, rest, width - setter->builder.width / SUBPIXELS);
+    rest = without_trailing_spaces(setter->text, rest);
+    return build_cut(setter, &rest, rest.start, width, ellipsis);
+}
+
+static bool place_run(struct typesetter *setter, struct glyph_run run, int64_t *pen)
+{
+    struct layout *layout = setter->layout;
+    size_t count = run.end - run.start;
+    if (!array_reserve(&layout->glyphs, layout->glyphs.count + count))
+        return fail_memory(setter->error);
+    for (size_t i = 0; i < count; i++) {
+        const struct shaped_glyph *shaped =
+            &setter->builder.shaper.glyphs.items[run.level % 2 ? run.end - 1 - i : run.start + i];
+        int64_t x = *pen + shaped->offset.x, y = shaped->offset.y;
+        *pen += shaped->advance;
+        if (max64(max64(llabs(x), llabs(y)), llabs(*pen)) > (int64_t)MAX_TEXT_SIDE * SUBPIXELS)
+            return fail_too_large(setter->error);
+        layout->glyphs.items[layout->glyphs.count++] =
+            (struct placed_glyph){shaped->font, shaped->glyph, {x, y}};
+    }
     return true;
 }
 
-static bool set_lines(struct setter setter, const uint32_t *text, size_t count)
+static bool add_built_line(struct typesetter *setter)
 {
-    uint32_t *seen = calloc(count, sizeof *seen);
-    bool done = seen || fail_memory(setter.error);
-    for (size_t at = 0, length = 0; done && at < count; at += length) {
-        done = break_line(setter, text + at, count - at, &length) &&
-               characters_arrange(text + at, length, seen, setter.error) &&
-               set_line(setter, seen, length);
-        length += at + length < count && (text[at + length] == '\n' || text[at + length] == ' ');
+    struct layout *layout = setter->layout;
+    struct line_builder *builder = &setter->builder;
+    struct text_line line = {
+        .first = layout->glyphs.count,
+        .width = clamp64((builder->width + SUBPIXELS - 1) / SUBPIXELS, 0, INT32_MAX),
+        .origin.y = setter->extent.height + setter->metrics.ascent,
+    };
+    setter->extent.width = max64(setter->extent.width, line.width);
+    setter->extent.height += setter->metrics.height;
+    if (setter->is_trial)
+        return true;
+    if (setter->extent.height > MAX_TEXT_SIDE)
+        return fail_too_large(setter->error);
+    if (!line_builder_order(builder))
+        return false;
+    int64_t pen = 0;
+    for (size_t i = 0; i < builder->runs.count; i++)
+        if (!place_run(setter, builder->runs.items[builder->order.items[i]], &pen))
+            return false;
+    line.count = layout->glyphs.count - line.first;
+    return array_push(&layout->lines, line) || fail_memory(setter->error);
+}
+
+static bool text_fits(const struct typesetter *setter)
+{
+    struct size box = setter->style->box;
+    return !setter->broke_a_word && (!box.width || setter->extent.width <= box.width) &&
+           setter->extent.height <= (box.height ? box.height : MAX_TEXT_SIDE);
+}
+
+static bool has_more_to_show(const struct itemized_text *text, size_t at)
+{
+    while (at < text->count && (text->characters[at] == '\n' || is_blank(text->characters[at])))
+        at++;
+    return at < text->count;
+}
+
+/* Adds the first line of `rest`, and takes it out of `rest`. Sets *is_full if no more are wanted.
+ */
+static bool set_line(struct typesetter *setter, struct span *rest, bool *is_full)
+{
+    const struct text_style *style = setter->style;
+    struct span line = *rest;
+    if (!(style->wrap_width  ? build_wrapped(setter, &line)
+          : style->box.width ? build_trimmed(setter, line, NO_SUFFIX)
+                             : line_builder_build(&setter->builder, line, NO_SUFFIX)))
+        return false;
+    if (style->overflow == OVERFLOW_ELLIPSIS) {
+        *is_full = style->box.height &&
+                   setter->extent.height + 2 * setter->metrics.height > style->box.height;
+        bool is_cut =
+            (*is_full && has_more_to_show(setter->text, line.end)) ||
+            (!style->wrap_width && style->box.width && !built_line_fits(setter, style->box.width));
+        if (is_cut && !build_with_ellipsis(setter, *rest))
+            return false;
     }
-    free(seen);
-    return done;
+    rest->start = line.end;
+    if (!add_built_line(setter))
+        return false;
+    *is_full |= setter->is_trial && !text_fits(setter);
+    return true;
+}
+
+/* The room that `line-height` adds or takes is shared between the top and the bottom of a line. */
+static bool find_metrics(struct typesetter *setter, int size)
+{
+    struct line_metrics *metrics = &setter->metrics;
+    if (!font_line_metrics(font_list_primary(setter->style->fonts), size, metrics, setter->error))
+        return false;
+    struct line_height wanted = setter->style->line_height;
+    int height = wanted.percent  ? max64(mul_div_round(size, wanted.percent, 100), 1)
+                 : wanted.pixels ? wanted.pixels
+                                 : metrics->height;
+    metrics->ascent += floor_div(height - metrics->height, 2);
+    metrics->height = height;
+    return true;
+}
+
+static bool set_lines(struct typesetter *setter, int size, bool is_trial)
+{
+    setter->builder.shaper.size = size;
+    setter->extent = (struct size){0};
+    setter->broke_a_word = false;
+    setter->is_trial = is_trial;
+    if (!find_metrics(setter, size))
+        return false;
+    bool is_full = false;
+    for (size_t at = 0; at < setter->text->count && !is_full;) {
+        struct span rest = paragraph_at(setter->text, at);
+        if (!line_builder_start_paragraph(&setter->builder, rest))
+            return false;
+        do {
+            if (!set_line(setter, &rest, &is_full))
+                return false;
+        } while (rest.start < rest.end && !is_full);
+        at = rest.end + 1;
+    }
+    return true;
+}
+
+/* A binary search, which tries the style's own size first. The result is 1 if no size fits. */
+static bool choose_font_size(struct typesetter *setter, int *size)
+{
+    int high = setter->style->size;
+    *size = setter->style->overflow == OVERFLOW_SHRINK ? 1 : high;
+    for (int trial = high; *size < high; trial = (*size + high + 1) / 2) {
+        if (!set_lines(setter, trial, true))
+            return false;
+        if (text_fits(setter))
+            *size = trial;
+        else
+            high = trial - 1;
+    }
+    return true;
+}
+
+/* How far a length is from the start of the box. */
+static int aligned(int length, int box_length, enum text_align align)
+{
+    return floor_div((int64_t)(box_length - length) * (int)align, 2);
+}
+
+/* Along one axis, sets the part of the clip that the box limits. */
+static void clip_axis(int length, int box_length, enum text_align align, int *from, int *along)
+{
+    int start = aligned(length, box_length, align);
+    *from = start < 0 ? 0 : -4 * MAX_TEXT_SIDE;
+    *along = (start + length > box_length ? box_length : 4 * MAX_TEXT_SIDE) - *from;
+}
+
+static void align_lines(struct layout *layout, const struct text_style *style, struct size extent)
+{
+    struct size box = {style->box.width ? style->box.width : extent.width,
+                       style->box.height ? style->box.height : extent.height};
+    for (size_t i = 0; i < layout->lines.count; i++) {
+        struct text_line *line = &layout->lines.items[i];
+        line->origin.x = aligned(line->width, box.width, style->align);
+        line->origin.y += aligned(extent.height, box.height, style->valign);
+    }
+    layout->size = box;
+    clip_axis(extent.width, box.width, style->align, &layout->clip.x, &layout->clip.width);
+    clip_axis(extent.height, box.height, style->valign, &layout->clip.y, &layout->clip.height);
 }
 
 bool layout_init(struct layout *layout, const char *text, const struct text_style *style,
-                 struct error *error)
+                 struct budget *budget, struct error *error)
 {
     *layout = (struct layout){0};
-    character_list characters = {0};
-    struct setter setter = {.layout = layout, .style = style, .error = error};
-    bool done = font_line_metrics(style->font, style->size, &layout->metrics, error) &&
-                characters_decode(text, style->lenient, &characters, error) &&
-                (characters.count == 0 || set_lines(setter, characters.items, characters.count));
-    free(characters.items);
+    struct itemized_text itemized;
+    struct typesetter setter = {
+        .layout = layout,
+        .text = &itemized,
+        .style = style,
+        .error = error,
+        .builder.shaper = {.text = &itemized, .style = style, .budget = budget, .error = error},
+    };
+    bool done = itemize(&itemized, text, style, budget, error) &&
+                choose_font_size(&setter, &layout->font_size) &&
+                set_lines(&setter, layout->font_size, false);
+    if (done)
+        align_lines(layout, style, setter.extent);
+    line_builder_finish(&setter.builder);
+    itemized_text_finish(&itemized);
     return done;
 }
 

@@ -1,33 +1,32 @@
 /* Lays a text out as lines of positioned glyphs. */
 #pragma once
 
-#include "text/text_render.h"
+#include "base/array.h"
+#include "text/text_style.h"
 
-/* In 64ths of a pixel, from the start of its line's baseline. */
 struct placed_glyph {
+    struct font *font;
     uint32_t glyph;
-    struct point pen;
-    struct rect ink;
+    struct point pen; /* in 64ths of a pixel, from its line's origin */
 };
 
 /* In whole pixels. */
 struct text_line {
-    size_t first, count; /* of the layout's glyphs */
+    size_t first, count; /* of the layout's glyphs, which go from left to right */
     int width;
-    struct rect ink; /* from the start of its baseline */
+    struct point origin; /* the left end of its baseline, from the top left of the box */
 };
 
 struct layout {
     ARRAY(struct placed_glyph) glyphs;
     ARRAY(struct text_line) lines;
-    struct line_metrics metrics;
-    struct size size;
+    int font_size;    /* the style's, or less with OVERFLOW_SHRINK */
+    struct size size; /* of the box */
+    struct rect
+        clip; /* ends at each side of the box that the lines overflow, and is open at the rest */
 };
 
 /* Call layout_finish() even on failure. */
 bool layout_init(struct layout *layout, const char *text, const struct text_style *style,
-                 struct error *error);
+                 struct budget *budget, struct error *error);
 void layout_finish(struct layout *layout);
-
-/* The whole pixels that a rectangle in 64ths touches. */
-struct rect pixels_touched(struct rect fine);

@@ -79,8 +79,8 @@ def test_missing_characters_are_named_with_the_cure_in_actions_too(studio):
     scene = sign(studio, "text = 日\n[timer t]\nafter = 1s\ndo = text sign 😀")
     cure = "set font = a file that has it"
     assert studio.refusal("check", scene).splitlines()[:2] == [
-        f'scene.ini:4: the built-in font has no "日" (U+65E5); {cure}',
-        f'scene.ini:7: the built-in font has no "😀" (U+1F600); {cure}']
+        f'scene.ini:4: no font has "日" (U+65E5); {cure}',
+        f'scene.ini:7: no font has "😀" (U+1F600); {cure}']
 
 
 @pytest.mark.parametrize("keys, cause", [

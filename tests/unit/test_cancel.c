@@ -266,7 +266,7 @@ static bool draw_text(const void *input, struct budget *budget, struct error *er
     const struct sized_text *text = input;
     struct font_library *library = font_library_create(budget, error);
     struct font_list *fonts = font_list_open(library, &(struct font_request){0}, error);
-    struct text_style style = {font_list_primary(fonts), text->size, .color = COLOR_WHITE};
+    struct text_style style = {fonts, text->size, .color = COLOR_WHITE};
     struct rendered_text *rendered = text_render(&style, text->text, budget, error);
     bool done = rendered;
     rendered_text_unref(rendered);

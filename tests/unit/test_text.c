@@ -18,10 +18,10 @@ static int set_up(void **state)
     fixture->budget.limit_bytes = 1 << 28;
     fixture->style = (struct text_style){.size = 24, .color = COLOR_WHITE};
     fixture->library = font_library_create(&fixture->budget, &fixture->error);
-    fixture->style.font = font_list_primary(
-        font_list_open(fixture->library, &(struct font_request){0}, &fixture->error));
+    fixture->style.fonts =
+        font_list_open(fixture->library, &(struct font_request){0}, &fixture->error);
     world_fixture_init(&fixture->engine);
-    return fixture->style.font ? 0 : -1;
+    return fixture->style.fonts ? 0 : -1;
 }
 
 static int tear_down(void **state)
@@ -108,13 +108,13 @@ static void endless_changes_keep_memory_flat(void **state)
     }
 }
 
-static void a_message_wraps_and_replaces_what_is_missing(void **state)
+static void a_message_wraps_and_replaces_broken_bytes(void **state)
 {
     struct text_fixture *fixture = *state;
     struct rendered_text *by_hand = draw(fixture, "one two\nthree ??");
     fixture->style.wrap_width = by_hand->size.width + 5;
     fixture->style.lenient = true;
-    struct rendered_text *wrapped = draw(fixture, "one two three 日\xff");
+    struct rendered_text *wrapped = draw(fixture, "one two three \xfe\xff");
     assert_int_equal(wrapped->pictures.count, 2);
     for (int i = 0; i < 2; i++)
         assert_int_equal(wrapped->pictures.items[i]->hash, by_hand->pictures.items[i]->hash);
@@ -145,7 +145,7 @@ int main(void)
         FIXTURE_TEST(a_bouncing_text_turns_at_the_side),
         FIXTURE_TEST(a_text_that_has_left_lets_the_world_rest),
         FIXTURE_TEST(endless_changes_keep_memory_flat),
-        FIXTURE_TEST(a_message_wraps_and_replaces_what_is_missing),
+        FIXTURE_TEST(a_message_wraps_and_replaces_broken_bytes),
         FIXTURE_TEST(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

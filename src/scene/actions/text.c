@@ -6,6 +6,12 @@
 #include "scene/action_parser.h"
 #include "scene/document.h"
 
+static void warn_missing(void *context, uint32_t character)
+{
+    struct scene *scene = context;
+    text_cache_warn_missing(&scene->text_cache, character, &scene->log);
+}
+
 static bool parse(struct action_parser *parser, struct action *action)
 {
     struct scene *scene = parser->scene;
@@ -13,10 +19,12 @@ static bool parse(struct action_parser *parser, struct action *action)
         return false;
     char *typed = parser->rest;
     parser->rest += strlen(typed);
-    const struct text_style *style = &scene->text_cache.styles[action->target];
-    if (!style->font)
+    struct text_style style = scene->text_cache.styles[action->target];
+    if (!style.fonts)
         return true; /* the scene already has an error for that font */
-    action->rendered = text_render_escaped(style, unquote(typed), &scene->budget, parser->error);
+    if (parser->source == FROM_CALLER)
+        style.missing = (struct missing_observer){warn_missing, scene};
+    action->rendered = text_render_escaped(&style, unquote(typed), &scene->budget, parser->error);
     return action->rendered;
 }
 

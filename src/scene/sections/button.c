@@ -48,6 +48,24 @@ static struct size default_size(const struct rendered_text *label, int font_size
     return (struct size){clamp64(label->size.width + font_size * 3 / 2, height, MAX_SIDE), height};
 }
 
+/*
+ * `width` wraps the label, and is what `align` aligns it in. `size`, which is empty if the button
+ * takes its size from the label, is the label's box only for `valign` and `overflow`.
+ */
+static void set_label_box(const struct section *section, struct size size, struct text_style *style)
+{
+    bool is_fitted = style->overflow != OVERFLOW_CLIP;
+    if (!find_entry(section, "align"))
+        style->align = ALIGN_CENTER;
+    if (!find_entry(section, "valign"))
+        style->valign = ALIGN_CENTER;
+    if (is_fitted || style->valign != ALIGN_CENTER)
+        style->box.height = size.height;
+    style->box.width = style->wrap_width;
+    if (is_fitted && !style->wrap_width) /* with a margin at each side */
+        style->box.width = size.width - min64(size.height / 2, size.width / 4);
+}
+
 static void read_button(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
@@ -63,16 +81,16 @@ static void read_button(struct scene_parser *parser, const struct section *secti
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
                       "a button cannot be placed at random; give a position such as 10, 20");
-    options.style.align = 1;
+    const struct image *image =
+        fields.image ? image_find(parser, section, "image", fields.image) : NULL;
+    if (image)
+        use_frames(plan, &image->frames);
+    set_label_box(section, fields.size.width ? fields.size : plan->background_size, &options.style);
     if (find_entry(section, "text"))
         plan->label = text_options_render(parser, section, &options);
 
-    struct error error;
-    if (fields.image) {
-        const struct image *image = image_find(parser, section, "image", fields.image);
-        if (image)
-            use_frames(plan, &image->frames);
-    } else if (require_key(parser, section, "text", "Start") && plan->label) {
+    if (!fields.image && require_key(parser, section, "text", "Start") && plan->label) {
+        struct error error;
         struct size size =
             fields.size.width ? fields.size : default_size(plan->label, options.style.size);
         struct frame_set *backgrounds = parser_add_frame_set(parser);
@@ -92,6 +110,15 @@ static void link_button(struct scene_parser *parser, const struct section *secti
         plan->actions = read_actions(parser, section, "do");
 }
 
+static void warn_unsized(struct scene_parser *parser, const struct section *section)
+{
+    const struct entry *overflow = find_entry(section, "overflow");
+    bool can_shrink =
+        overflow && is_word(overflow->value, "shrink") && find_entry(section, "width");
+    warn_no_effect(parser, section, can_shrink ? "valign" : "valign, overflow",
+                   "the button takes its size from its text", "give it a size");
+}
+
 static void warn_button(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
@@ -99,8 +126,9 @@ static void warn_button(struct scene_parser *parser, const struct section *secti
     const struct entry *text = find_entry(section, "text");
     /* Without an image, the font sets the button's size even if the text is empty. */
     if (find_entry(section, "image") && (!text || !*text->value))
-        warn_no_effect(parser, section, "font, font-size, color", "the button has no text",
-                       "add one");
+        warn_no_effect(parser, section, TEXT_STYLE_KEYS, "the button has no text", "add one");
+    else if (!find_entry(section, "image") && !find_entry(section, "size"))
+        warn_unsized(parser, section);
 }
 
 const struct section_type button_section = {

@@ -8,6 +8,7 @@ struct fields {
     struct seed seed;
     struct ratio time_scale;
     int64_t version;
+    const char *font;
 };
 
 static bool parse_time_scale(const char *text, void *value, struct error *error)
@@ -44,6 +45,7 @@ static const struct key keys[] = {
     {"fit", parse_fit, offsetof(struct fields, settings.fit)},
     {"filter", parse_filter, offsetof(struct fields, settings.filter)},
     {"background", parse_color, offsetof(struct fields, background)},
+    {"font", parse_file_name, offsetof(struct fields, font)},
     {"fps", parse_fps, offsetof(struct fields, settings.fps)},
     {"max-lag", parse_max_lag, offsetof(struct fields, settings.max_lag)},
     {"time-scale", parse_time_scale, offsetof(struct fields, time_scale)},
@@ -53,6 +55,19 @@ static const struct key keys[] = {
     {"version", parse_version, offsetof(struct fields, version)},
     {0},
 };
+
+/* Opens the font at once, so that an error is reported once and at its own line. */
+static void set_font(struct scene_parser *parser, const struct section *section, const char *font)
+{
+    struct scene *scene = parser->scene;
+    struct font_request request = {
+        .names = font, .relative_to = parser->file, .weight = FONT_WEIGHT_NORMAL};
+    struct error error;
+    parser->font = font;
+    parser->font_failed = !text_cache_fonts(&scene->text_cache, &request, &scene->budget, &error);
+    if (parser->font_failed)
+        parser_add_error(parser, section, "font", error);
+}
 
 static void read_scene(struct scene_parser *parser, const struct section *section,
                        const struct name *self)
@@ -78,6 +93,9 @@ static void read_scene(struct scene_parser *parser, const struct section *sectio
     if (fields.settings.fit == FIT_INTEGER && !find_entry(section, "filter"))
         fields.settings.filter = FILTER_NEAREST;
 
+    if (fields.font)
+        set_font(parser, section, fields.font);
+
     struct plan *plan = &parser->scene->plan;
     parser->scene->settings = fields.settings;
     plan->size = fields.settings.size.width ? fields.settings.size : request->screen;
@@ -96,6 +114,8 @@ static void warn_scene(struct scene_parser *parser, const struct section *sectio
                        "add a size");
     if ((!settings->size.width || settings->fit == FIT_CENTER) && !parser->filter_is_used)
         warn_no_effect(parser, section, "filter", "nothing is scaled with it", NULL);
+    if (!parser->font_is_used)
+        warn_no_effect(parser, section, "font", "no text uses it", NULL);
 }
 
 const struct section_type scene_section = {

@@ -11,6 +11,21 @@ static const struct key keys[] = {
     {0},
 };
 
+static const struct key box_keys[] = {
+    {"size", parse_size, offsetof(struct text_style, box)},
+    {0},
+};
+
+/* `width` and `size` each give a box, at whose width the lines wrap. */
+static void set_box(struct scene_parser *parser, const struct section *section,
+                    struct text_style *style)
+{
+    if (style->wrap_width && style->box.width)
+        parser_errorf(parser, section, "width",
+                      "\"size\" already gives the width; keep one of the two");
+    style->box.width = style->wrap_width = max64(style->box.width, style->wrap_width);
+}
+
 static void read_text(struct scene_parser *parser, const struct section *section,
                       const struct name *self)
 {
@@ -21,6 +36,7 @@ static void read_text(struct scene_parser *parser, const struct section *section
     *plan = (struct text_plan){.velocity.unit.divisor = 1, .edge = EDGE_WRAP};
     read_keys(parser, section,
               (struct key_table[]){text_options_init(&options),
+                                   {box_keys, &options.style},
                                    {keys, plan},
                                    layer_options_init(parser, self, &text_layer_ops),
                                    {0}});
@@ -30,9 +46,21 @@ static void read_text(struct scene_parser *parser, const struct section *section
             parser_alloc(parser, parser->scene->plan.layer_count, sizeof(struct text_style));
     if (!text_cache->styles)
         return;
-    options.style.align = layer->placement.anchor[0];
+    set_box(parser, section, &options.style);
+    if (!find_entry(section, "align"))
+        options.style.align = layer->placement.anchor[0];
     plan->rendered = text_options_render(parser, section, &options);
     text_cache->styles[self->index] = options.style;
+}
+
+static void warn_box(struct scene_parser *parser, const struct section *section,
+                     const struct text_style *style)
+{
+    if (style->box.height)
+        return;
+    bool can_shrink = style->box.width && style->overflow == OVERFLOW_SHRINK;
+    warn_no_effect(parser, section, can_shrink ? "valign" : "valign, overflow",
+                   "the text has no box with a height", "give it a size such as 600x400");
 }
 
 static void warn_text(struct scene_parser *parser, const struct section *section,
@@ -41,8 +69,9 @@ static void warn_text(struct scene_parser *parser, const struct section *section
     const struct text_plan *plan = self->data;
     const struct placement *placement = &parser->layers[self->index].placement;
     /* The anchor also aligns the lines, and a `text` action can give any text several. */
-    if (placement->anchor[0] == 0)
+    if (placement->anchor[0] == 0 || find_entry(section, "align"))
         layer_options_warn(parser, section, self, false);
+    warn_box(parser, section, &parser->scene->text_cache.styles[self->index]);
     if (!plan->velocity.along[0] && !plan->velocity.along[1])
         warn_no_effect(parser, section, placement->random ? "edge" : "edge, area",
                        "the text does not move", "give it a velocity");
