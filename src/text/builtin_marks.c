@@ -1,12 +1,12 @@
 #include "text/builtin_marks.h"
 
-#include "text/font.h"
+#include "text/glyph_shape.h"
 
-static struct rect ink_of(hb_font_t *font, hb_codepoint_t glyph)
+static bool find_ink(struct font *font, int size, uint32_t glyph, struct rect *ink,
+                     struct error *error)
 {
-    hb_glyph_extents_t extents = {0};
-    hb_font_get_glyph_extents(font, glyph, &extents);
-    return (struct rect){extents.x_bearing, -extents.y_bearing, extents.width, -extents.height};
+    struct glyph_request request = {.font = font, .glyph = glyph, .size = size, .antialias = true};
+    return glyph_shape_bounds(&request, ink, error);
 }
 
 /* The offset that centres a mark on `letter`, a sixteenth of an em clear of it. */
@@ -20,7 +20,7 @@ static struct point offset_for(struct rect mark, struct rect letter, int em)
     return offset;
 }
 
-void place_builtin_marks(hb_font_t *font, int size, hb_buffer_t *buffer)
+bool place_builtin_marks(struct font *font, int size, hb_buffer_t *buffer, struct error *error)
 {
     unsigned count;
     const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(buffer, &count);
@@ -30,10 +30,13 @@ void place_builtin_marks(hb_font_t *font, int size, hb_buffer_t *buffer)
         if (positions[i].x_advance != 0)
             continue;
         if (i > 0 && positions[i - 1].x_advance != 0) {
-            letter = ink_of(font, infos[i - 1].codepoint);
+            if (!find_ink(font, size, infos[i - 1].codepoint, &letter, error))
+                return false;
             letter.x += positions[i - 1].x_offset - positions[i - 1].x_advance;
         }
-        struct rect mark = ink_of(font, infos[i].codepoint);
+        struct rect mark;
+        if (!find_ink(font, size, infos[i].codepoint, &mark, error))
+            return false;
         struct point offset =
             rect_is_empty(letter) ? (struct point){0} : offset_for(mark, letter, size * SUBPIXELS);
         positions[i].x_offset = offset.x;
@@ -42,4 +45,5 @@ void place_builtin_marks(hb_font_t *font, int size, hb_buffer_t *buffer)
         mark.y += offset.y;
         letter = rect_union(letter, mark);
     }
+    return true;
 }

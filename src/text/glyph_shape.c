@@ -116,12 +116,20 @@ static struct glyph_entry *get_shape(const struct glyph_request *request, struct
     return NULL;
 }
 
-bool glyph_shape_box(const struct glyph_request *request, struct rect *box, struct error *error)
+bool glyph_shape_bounds(const struct glyph_request *request, struct rect *bounds,
+                        struct error *error)
 {
     const struct glyph_entry *shape = get_shape(request, error);
-    if (!shape)
+    if (shape)
+        *bounds = shape->box;
+    return shape;
+}
+
+bool glyph_shape_box(const struct glyph_request *request, struct rect *box, struct error *error)
+{
+    struct rect bounds;
+    if (!glyph_shape_bounds(request, &bounds, error))
         return false;
-    struct rect bounds = shape->box;
     int grow = request->outline, x = bounds.x + request->phase.x, y = bounds.y + request->phase.y;
     int left = floor_div(x - grow, SUBPIXELS), top = floor_div(y - grow, SUBPIXELS);
     int right = floor_div(x + bounds.width + grow - 1, SUBPIXELS) + 1;

@@ -7,6 +7,10 @@
 /* Loading and hinting a glyph takes about as long as processing this many pixels. */
 #define GLYPH_WORK 1024
 
+/* The glyph's bounds in 64ths of a pixel, with no phase and no outline. */
+bool glyph_shape_bounds(const struct glyph_request *request, struct rect *bounds,
+                        struct error *error);
+
 /* The whole pixels that the request's glyph touches. */
 bool glyph_shape_box(const struct glyph_request *request, struct rect *box, struct error *error);
 

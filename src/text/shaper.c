@@ -67,8 +67,9 @@ static bool add_glyphs(struct shaper *shaper, struct span run, struct font *font
         return fail_memory(shaper->error);
     if (hb_buffer_get_direction(shaper->buffer) == HB_DIRECTION_RTL)
         hb_buffer_reverse(shaper->buffer);
-    else if (font_is_builtin(font))
-        place_builtin_marks(scaled, shaper->size, shaper->buffer);
+    else if (font_is_builtin(font) &&
+             !place_builtin_marks(font, shaper->size, shaper->buffer, shaper->error))
+        return false;
     return add_buffer(shaper, font);
 }
 
