@@ -51,7 +51,7 @@ void kmsprite_size(const struct kmsprite *player, int *width, int *height);
 /* Applies an action, such as "add 5", "text score 10", "scene next.ini" or "quit". */
 int kmsprite_do(struct kmsprite *player, const char *action);
 
-/* A PNG, JPEG, GIF or BMP. It lasts as long as the player. */
+/* A PNG, JPEG, GIF, WebP or BMP. It lasts as long as the player. */
 struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const char *path);
 struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, const void *data,
                                                       size_t size);

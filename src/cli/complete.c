@@ -100,8 +100,9 @@ bool complete_words(char **words, struct error *error)
     else if (line.command->flag == FOR_CTL)
         complete_action(&line, *cursor);
     else
-        puts(line.operand_count < line.command->max_operands ? "files ini png jpg jpeg gif bmp"
-                                                             : "no-files");
+        puts(line.operand_count < line.command->max_operands
+                 ? "files ini png jpg jpeg gif bmp webp apng"
+                 : "no-files");
     if (cursor == words && **cursor != '-')
         for (const struct command *command = command_table; command->name; command++)
             print_candidate(command->name, command->summary);

@@ -8,6 +8,7 @@
 #define CORE_HEADER_BYTES 12 /* OS/2 1.x: 16-bit sizes, and 3-byte palette entries */
 #define INFO_HEADER_BYTES 40
 #define MASKS_AT (FILE_HEADER_BYTES + INFO_HEADER_BYTES)
+#define PROFILE_EMBEDDED 0x4d424544 /* "MBED", as the type of the colour space */
 
 enum compression {
     PLAIN,
@@ -272,17 +273,28 @@ static bool read_rle(const struct bmp *bmp, struct bitmap *bitmap, struct error 
     return false;
 }
 
-bool bmp_measure(struct bytes file, struct size *size, struct error *error)
+/* A version 5 header may give the place of a profile, counted from the header's start. */
+static struct bytes find_profile(const struct bmp *bmp)
+{
+    uint64_t at = FILE_HEADER_BYTES + (uint64_t)header_field(bmp, 112, 4);
+    uint32_t size = header_field(bmp, 116, 4);
+    if (header_field(bmp, 56, 4) != PROFILE_EMBEDDED || at + size > bmp->file.size)
+        return (struct bytes){0};
+    return (struct bytes){bmp->file.data + at, size};
+}
+
+static bool read_picture_header(struct bytes file, struct picture_header *header,
+                                struct budget *budget, struct error *error)
 {
     struct bmp bmp = {.file = file};
     if (!read_header(&bmp, error) || !check_picture_size(bmp.width, bmp.height, error))
         return false;
-    *size = (struct size){bmp.width, bmp.height};
-    return true;
+    header->size = (struct size){bmp.width, bmp.height};
+    return budget_copy(budget, find_profile(&bmp), &header->profile, error);
 }
 
-bool bmp_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
-                struct error *error)
+static bool decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                   struct error *error)
 {
     struct bmp bmp = {.file = file, .budget = budget};
     *bitmap = (struct bitmap){0};
@@ -297,3 +309,5 @@ bool bmp_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
         bitmap_finish(bitmap, budget);
     return done;
 }
+
+const struct codec bmp_codec = {.read_header = read_picture_header, .decode = decode};

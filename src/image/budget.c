@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -92,6 +93,32 @@ void budget_release_file(struct budget *budget, struct bytes *file)
     bytes_free(file);
 }
 
+uint8_t *budget_allocate(struct budget *budget, size_t size, struct bytes *bytes,
+                         struct error *error)
+{
+    *bytes = (struct bytes){0};
+    if (!budget_reserve(budget, size, error))
+        return NULL;
+    uint8_t *data = malloc(size);
+    *bytes = (struct bytes){data, size};
+    if (!data) {
+        budget_release_file(budget, bytes);
+        (void)fail_memory(error);
+    }
+    return data;
+}
+
+bool budget_copy(struct budget *budget, struct bytes from, struct bytes *copy, struct error *error)
+{
+    *copy = (struct bytes){0};
+    if (from.size == 0)
+        return true;
+    uint8_t *data = budget_allocate(budget, from.size, copy, error);
+    if (data)
+        memcpy(data, from.data, from.size);
+    return data != NULL;
+}
+
 bool check_picture_size(int64_t width, int64_t height, struct error *error)
 {
     if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
@@ -127,4 +154,20 @@ void bitmap_finish(struct bitmap *bitmap, struct budget *budget)
     budget_release(budget, bitmap_bytes(bitmap_size(bitmap)));
     free(bitmap->pixels);
     *bitmap = (struct bitmap){0};
+}
+
+bool bitmap_copy(const struct bitmap *from, struct rect part, struct bitmap *copy,
+                 struct budget *budget, struct error *error)
+{
+    if (!bitmap_init(copy, part.width, part.height, budget, error))
+        return false;
+    for (int y = 0; y < part.height; y++) {
+        if (!budget_poll(budget, part.width, error)) {
+            bitmap_finish(copy, budget);
+            return false;
+        }
+        memcpy(bitmap_row(copy, y), bitmap_row(from, part.y + y) + part.x,
+               part.width * sizeof(color));
+    }
+    return true;
 }

@@ -48,6 +48,13 @@ bool budget_read_file(struct budget *budget, const char *path, struct bytes *fil
                       struct error *error);
 void budget_release_file(struct budget *budget, struct bytes *file);
 
+/* Allocates `size` bytes, more than 0, for budget_release_file() to free. NULL on failure. */
+uint8_t *budget_allocate(struct budget *budget, size_t size, struct bytes *bytes,
+                         struct error *error);
+
+/* Makes such an allocation with a copy of `from`, unless that is empty. */
+bool budget_copy(struct budget *budget, struct bytes from, struct bytes *copy, struct error *error);
+
 /* Fails unless each side is from 1 to MAX_SIDE. */
 bool check_picture_size(int64_t width, int64_t height, struct error *error);
 
@@ -61,3 +68,7 @@ bool check_pixel_count(uint64_t count, struct error *error);
 bool bitmap_init(struct bitmap *bitmap, int64_t width, int64_t height, struct budget *budget,
                  struct error *error);
 void bitmap_finish(struct bitmap *bitmap, struct budget *budget);
+
+/* Makes a new bitmap of `part`, which must not be empty. On failure there is nothing to finish. */
+bool bitmap_copy(const struct bitmap *from, struct rect part, struct bitmap *copy,
+                 struct budget *budget, struct error *error);

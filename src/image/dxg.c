@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "image/bmp.h"
 #include "image/decode.h"
 #include "image/dfm.h"
 #include "image/file_format.h"
@@ -240,7 +241,7 @@ static const uint8_t *palette_entry(const struct list *list, struct bytes pictur
 {
     struct bytes table = list->color_table;
     struct dib_layout layout = {.entry_bytes = 4, .entry_count = 256};
-    if (file_format_of(picture) == FILE_BMP) {
+    if (file_format_codec(picture) == &bmp_codec) {
         struct bytes dib = {picture.data + BMP_FILE_HEADER_BYTES,
                             picture.size - BMP_FILE_HEADER_BYTES};
         if (dib_layout(dib).entry_count > 0) {
@@ -323,7 +324,8 @@ bool dxg_extract(struct bytes file, struct frame_set_request *request, struct by
         return false;
     struct size size;
     bool needs_key = item.transparent && request->key.kind == KEY_IS_NONE;
-    if (copy_graphic(&list, item.graphic, picture) && bitmap_measure(*picture, &size, error) &&
+    if (copy_graphic(&list, item.graphic, picture) &&
+        bitmap_measure(*picture, &size, budget, error) &&
         apply_pattern(&item, size, &request->grid, error) &&
         (!needs_key || read_key(&list, &item, *picture, &request->key)))
         return true;

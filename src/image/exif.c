@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 #define SIGNATURE_BYTES 6
+#define TIFF_MAGIC 42
 #define ENTRY_BYTES 12
 #define TAG_ORIENTATION 0x112
 #define TYPE_LONG 4
@@ -24,11 +25,13 @@ static uint32_t number_at(struct bytes tiff, uint64_t at, unsigned bytes)
     return value;
 }
 
-bool exif_orientation(struct bytes segment, struct orientation *orientation)
+bool exif_orientation(struct bytes exif, struct orientation *orientation)
 {
-    if (segment.size < SIGNATURE_BYTES || memcmp(segment.data, "Exif", sizeof "Exif") != 0)
+    struct bytes tiff = exif;
+    if (exif.size >= SIGNATURE_BYTES && memcmp(exif.data, "Exif", sizeof "Exif") == 0)
+        tiff = (struct bytes){exif.data + SIGNATURE_BYTES, exif.size - SIGNATURE_BYTES};
+    else if (number_at(tiff, 2, 2) != TIFF_MAGIC)
         return false;
-    struct bytes tiff = {segment.data + SIGNATURE_BYTES, segment.size - SIGNATURE_BYTES};
     uint64_t directory = number_at(tiff, 4, 4);
     uint64_t end = directory + 2 + (uint64_t)number_at(tiff, directory, 2) * ENTRY_BYTES;
     for (uint64_t entry = directory + 2; entry < end && entry < tiff.size; entry += ENTRY_BYTES) {

@@ -5,51 +5,57 @@
 
 #include "base/array.h"
 #include "base/integer.h"
+#include "image/bmp.h"
 #include "image/dfm.h"
+#include "image/gif.h"
+#include "image/jpeg.h"
+#include "image/png_codec.h"
+#include "image/webp.h"
 
 #define AT(offset, text) offset, text, sizeof(text) - 1
 #define AS_PNG "save it as PNG"
 #define AS_PHOTO "save it as JPEG or PNG"
-#define AS_FRAMES "save its frames as numbered PNGs, or as a GIF"
+#define AS_FRAMES "save its frames as numbered PNGs, or as a GIF, APNG or WebP"
 
 struct signature {
     size_t offset;
     const char *text;
     size_t length;
+    const struct codec *codec;
+    const char *name, *advice; /* for a format that has no codec */
     enum file_format format;
-    const char *name, *advice;
 };
 
-/* The first match wins. */
+/* The first match wins. A new picture format needs a codec, and a row here. */
 static const struct signature signatures[] = {
-    {AT(0, "\x89PNG"), FILE_PNG, NULL, NULL},
-    {AT(0, "\xff\xd8\xff"), FILE_JPEG, NULL, NULL},
-    {AT(0, "GIF8"), FILE_GIF, NULL, NULL},
-    {AT(0, "BM"), FILE_BMP, NULL, NULL},
-    {AT(8, "WEBPVP8"), FILE_UNSUPPORTED, "WebP", AS_PNG},
-    {AT(0, "II*\0"), FILE_UNSUPPORTED, "TIFF", AS_PNG},
-    {AT(0, "MM\0*"), FILE_UNSUPPORTED, "TIFF", AS_PNG},
-    {AT(4, "ftypavi"), FILE_UNSUPPORTED, "AVIF", AS_PHOTO},
-    {AT(4, "ftyphei"), FILE_UNSUPPORTED, "HEIC", AS_PHOTO},
-    {AT(4, "ftypmif1"), FILE_UNSUPPORTED, "HEIF", AS_PHOTO},
-    {AT(4, "ftyp"), FILE_UNSUPPORTED, "MP4 or QuickTime video", AS_FRAMES},
-    {AT(0, "\x1a\x45\xdf\xa3"), FILE_UNSUPPORTED, "WebM or Matroska video", AS_FRAMES},
-    {AT(0, "\xff\x0a"), FILE_UNSUPPORTED, "JPEG XL", AS_PHOTO},
-    {AT(3, "\x0cJXL "), FILE_UNSUPPORTED, "JPEG XL", AS_PHOTO},
-    {AT(3, "\x0cjP  "), FILE_UNSUPPORTED, "JPEG 2000", AS_PHOTO},
-    {AT(0, "8BPS"), FILE_UNSUPPORTED, "Photoshop (PSD)", AS_PNG},
-    {AT(0, "gimp xcf"), FILE_UNSUPPORTED, "GIMP (XCF)", AS_PNG},
-    {AT(0, "%PDF-"), FILE_UNSUPPORTED, "PDF", AS_PNG},
-    {AT(0, "qoif"), FILE_UNSUPPORTED, "QOI", AS_PNG},
-    {AT(0, "DDS |"), FILE_UNSUPPORTED, "DDS", AS_PNG},
-    {AT(0, "P5\n"), FILE_UNSUPPORTED, "PGM", AS_PNG},
-    {AT(0, "P6\n"), FILE_UNSUPPORTED, "PPM", AS_PNG},
-    {AT(3, "\0\xe0\xa5"), FILE_UNSUPPORTED, "Aseprite's own format",
-     "use File > Export Sprite Sheet with JSON Data, and name the .json"},
-    {AT(0, "\0\0\1\0"), FILE_UNSUPPORTED, "ICO", AS_PNG},
+    {AT(0, "\x89PNG"), .codec = &png_codec},
+    {AT(0, "\xff\xd8\xff"), .codec = &jpeg_codec},
+    {AT(0, "GIF8"), .codec = &gif_codec},
+    {AT(0, "BM"), .codec = &bmp_codec},
+    {AT(8, "WEBPVP8"), .codec = &webp_codec},
+    {AT(0, "II*\0"), .name = "TIFF", .advice = AS_PNG},
+    {AT(0, "MM\0*"), .name = "TIFF", .advice = AS_PNG},
+    {AT(4, "ftypavi"), .name = "AVIF", .advice = AS_PHOTO},
+    {AT(4, "ftyphei"), .name = "HEIC", .advice = AS_PHOTO},
+    {AT(4, "ftypmif1"), .name = "HEIF", .advice = AS_PHOTO},
+    {AT(4, "ftyp"), .name = "MP4 or QuickTime video", .advice = AS_FRAMES},
+    {AT(0, "\x1a\x45\xdf\xa3"), .name = "WebM or Matroska video", .advice = AS_FRAMES},
+    {AT(0, "\xff\x0a"), .name = "JPEG XL", .advice = AS_PHOTO},
+    {AT(3, "\x0cJXL "), .name = "JPEG XL", .advice = AS_PHOTO},
+    {AT(3, "\x0cjP  "), .name = "JPEG 2000", .advice = AS_PHOTO},
+    {AT(0, "8BPS"), .name = "Photoshop (PSD)", .advice = AS_PNG},
+    {AT(0, "gimp xcf"), .name = "GIMP (XCF)", .advice = AS_PNG},
+    {AT(0, "%PDF-"), .name = "PDF", .advice = AS_PNG},
+    {AT(0, "qoif"), .name = "QOI", .advice = AS_PNG},
+    {AT(0, "DDS |"), .name = "DDS", .advice = AS_PNG},
+    {AT(0, "P5\n"), .name = "PGM", .advice = AS_PNG},
+    {AT(0, "P6\n"), .name = "PPM", .advice = AS_PNG},
+    {AT(3, "\0\xe0\xa5"), .name = "Aseprite's own format",
+     .advice = "use File > Export Sprite Sheet with JSON Data, and name the .json"},
+    {AT(0, "\0\0\1\0"), .name = "ICO", .advice = AS_PNG},
 };
 
-static const struct signature svg = {.format = FILE_UNSUPPORTED, .name = "SVG", .advice = AS_PNG};
+static const struct signature svg = {.name = "SVG", .advice = AS_PNG};
 static const struct signature json = {.format = FILE_JSON};
 static const struct signature dxg = {.format = FILE_DXG};
 static const struct signature unknown = {.format = FILE_UNKNOWN};
@@ -85,6 +91,11 @@ enum file_format file_format_of(struct bytes start)
     return identify(start)->format;
 }
 
+const struct codec *file_format_codec(struct bytes start)
+{
+    return identify(start)->codec;
+}
+
 bool file_format_fail(struct bytes start, struct error *error)
 {
     const struct signature *signature = identify(start);
@@ -97,5 +108,5 @@ bool file_format_fail(struct bytes start, struct error *error)
         return fail_input(error, "this is UTF-16 text; save a sheet's JSON as UTF-8");
     if (has_bytes_at(start, AT(0, "version https://git-lfs")))
         return fail_input(error, "this is a Git LFS pointer; fetch the picture with git lfs pull");
-    return fail_input(error, "not a PNG, JPEG, GIF or BMP picture; save it as one");
+    return fail_input(error, "not a PNG, JPEG, GIF, WebP or BMP picture; save it as one");
 }

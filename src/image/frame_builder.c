@@ -1,5 +1,6 @@
 #include "image/frame_builder.h"
 
+#include "image/decode.h"
 #include "image/scale.h"
 #include "image/to_picture.h"
 
@@ -31,9 +32,19 @@ static struct size scaled_size(const struct frame_builder *builder, struct size 
     };
 }
 
+/* What is left of a scaled frame after cropping. */
+static struct size kept_size(const struct frame_builder *builder, struct size scaled)
+{
+    if (!builder->request->crop)
+        return scaled;
+    return rect_size(rect_intersect(rect_of_size(scaled), rect_of_size(builder->request->size)));
+}
+
+/* Whether frames are scaled or cropped. */
 static bool is_scaling(const struct frame_builder *builder)
 {
-    return !size_equal(builder->source_size, builder->target_size);
+    return !size_equal(builder->source_size, builder->target_size) ||
+           !size_equal(builder->target_size, kept_size(builder, builder->target_size));
 }
 
 static uint64_t cost_bytes(struct size size)
@@ -44,13 +55,13 @@ static uint64_t cost_bytes(struct size size)
 bool frame_builder_check_cost(const struct frame_builder *builder,
                               const struct frame_region *regions, size_t count, uint64_t times)
 {
-    if (!check_picture_size(builder->target_size.width, builder->target_size.height,
-                            builder->error))
+    struct size target = kept_size(builder, builder->target_size);
+    if (!check_picture_size(target.width, target.height, builder->error))
         return false;
     uint64_t bytes = 0, pixel_count = 0;
     for (size_t i = 0; i < count; i++) {
         struct size input = is_scaling(builder) ? regions[i].full_size : rect_size(regions[i].rect);
-        bytes += times * cost_bytes(scaled_size(builder, input));
+        bytes += times * cost_bytes(kept_size(builder, scaled_size(builder, input)));
         pixel_count += times * input.width * input.height;
     }
     return budget_check(builder->budget, bytes, builder->error) &&
@@ -60,7 +71,7 @@ bool frame_builder_check_cost(const struct frame_builder *builder,
 bool frame_builder_check_grid_cost(const struct frame_builder *builder, struct size bitmap,
                                    uint64_t frame_count, uint64_t file_bytes)
 {
-    struct size target = builder->target_size;
+    struct size target = kept_size(builder, builder->target_size);
     if (!check_picture_size(target.width, target.height, builder->error))
         return false;
     /* The peak is at the last frame, either before or after it replaces the bitmap. */
@@ -71,7 +82,7 @@ bool frame_builder_check_grid_cost(const struct frame_builder *builder, struct s
     return budget_check(builder->budget, peak > file_bytes ? peak - file_bytes : 0, builder->error);
 }
 
-/* A frame on its way through restore_frame(), scale() and append(). */
+/* A frame on its way through restore_frame(), scale(), convert() and append(). */
 struct pending_frame {
     const struct bitmap *bitmap;
     struct frame_region region;
@@ -123,13 +134,38 @@ static bool scale(const struct frame_builder *builder, struct pending_frame *fra
 {
     if (!is_scaling(builder))
         return true;
+    struct size scaled = scaled_size(builder, frame->region.full_size);
+    struct size kept = kept_size(builder, scaled);
+    struct rect window = {(scaled.width - kept.width) / 2, (scaled.height - kept.height) / 2,
+                          kept.width, kept.height};
     struct bitmap result;
-    if (!bitmap_scale(frame->bitmap, frame->region.rect,
-                      scaled_size(builder, frame->region.full_size), builder->request->filter,
-                      &result, builder->budget, builder->error))
+    if (!bitmap_scale_window(frame->bitmap, frame->region.rect, scaled, window,
+                             builder->request->filter, &result, builder->budget, builder->error))
         return false;
     replace_bitmap(frame, result, builder->budget);
     return true;
+}
+
+static bool convert(const struct frame_builder *builder, struct pending_frame *frame)
+{
+    if (!builder->transform)
+        return true;
+    if (!frame->owned.pixels ||
+        !size_equal(bitmap_size(&frame->owned), rect_size(frame->region.rect))) {
+        struct bitmap copy;
+        if (!bitmap_copy(frame->bitmap, frame->region.rect, &copy, builder->budget, builder->error))
+            return false;
+        replace_bitmap(frame, copy, builder->budget);
+    }
+    return bitmap_convert(&frame->owned, builder->transform, builder->budget, builder->error);
+}
+
+/* Colours are converted where there are fewer pixels: before enlarging, or after shrinking. */
+static bool scale_and_convert(const struct frame_builder *builder, struct pending_frame *frame)
+{
+    if (bitmap_bytes(kept_size(builder, builder->target_size)) < bitmap_bytes(builder->source_size))
+        return scale(builder, frame) && convert(builder, frame);
+    return convert(builder, frame) && scale(builder, frame);
 }
 
 static bool append(const struct frame_builder *builder, struct pending_frame *frame)
@@ -147,8 +183,8 @@ static bool append(const struct frame_builder *builder, struct pending_frame *fr
         picture_destroy(picture);
         return fail_memory(builder->error);
     }
-    frame_set->size =
-        rect_size(rect_union(rect_of_size(frame_set->size), rect_of_size(builder->target_size)));
+    frame_set->size = rect_size(rect_union(rect_of_size(frame_set->size),
+                                           rect_of_size(kept_size(builder, builder->target_size))));
     return budget_reserve(builder->budget, OVERHEAD_BYTES, builder->error) &&
            frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, region->time_ms,
                                  builder->budget, builder->error);
@@ -156,7 +192,8 @@ static bool append(const struct frame_builder *builder, struct pending_frame *fr
 
 static bool add_frame(const struct frame_builder *builder, struct pending_frame *frame)
 {
-    bool done = restore_frame(builder, frame) && scale(builder, frame) && append(builder, frame);
+    bool done = restore_frame(builder, frame) && scale_and_convert(builder, frame) &&
+                append(builder, frame);
     bitmap_finish(&frame->owned, builder->budget);
     return done;
 }

@@ -1,6 +1,7 @@
 /* Makes the pictures of a frame set from regions of bitmaps, at the requested size. */
 #pragma once
 
+#include "image/color_profile.h"
 #include "image/frame_set.h"
 
 /* The region of a bitmap that holds one frame. */
@@ -19,6 +20,8 @@ struct frame_builder {
     struct error *error;
     /* For the current file: the size of its largest frame, before and after scaling. */
     struct size source_size, target_size;
+    /* The conversion to sRGB that its pixels need, or NULL. */
+    const struct color_transform *transform;
 };
 
 static inline struct frame_region frame_region_of_rect(struct rect rect)

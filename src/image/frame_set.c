@@ -8,9 +8,7 @@
 #include "image/dxg.h"
 #include "image/file_format.h"
 #include "image/frame_builder.h"
-#include "image/gif.h"
 #include "image/grid.h"
-#include "image/jpeg.h"
 #include "image/sheet.h"
 
 /* A file's contents. They are released as soon as they are decoded. */
@@ -32,22 +30,7 @@ bool looks_like_picture(struct bytes start)
     return file_format_of(start) != FILE_UNKNOWN;
 }
 
-/*
- * Applies the colour key. KEY_IS_CORNER is replaced by the colour of this bitmap's corner, so that
- * later frames use the same colour. A clear corner means no key.
- */
-static bool apply_key(const struct frame_builder *builder, struct color_key *key,
-                      struct bitmap *bitmap)
-{
-    if (key->kind == KEY_IS_CORNER) {
-        key->color = bitmap->pixels[0];
-        key->kind = key->color >> 24 ? KEY_IS_COLOR : KEY_IS_NONE;
-    }
-    return key->kind != KEY_IS_COLOR ||
-           bitmap_apply_key(bitmap, key->color, builder->budget, builder->error);
-}
-
-/* Whether a JPEG may be decoded at a fraction of its size, as nothing needs its exact pixels. */
+/* Whether a picture may be decoded at a fraction of its size, as nothing needs its exact pixels. */
 static bool may_reduce(const struct frame_set_request *request)
 {
     return request->key.kind == KEY_IS_NONE && request->filter == FILTER_SMOOTH &&
@@ -57,9 +40,6 @@ static bool may_reduce(const struct frame_set_request *request)
 static bool add_grid_frames(struct frame_builder *builder, const struct grid *grid,
                             struct bitmap *bitmap)
 {
-    struct color_key key = builder->request->key;
-    if (!apply_key(builder, &key, bitmap))
-        return false;
     struct frame_region region = frame_region_of_rect(grid_cell(grid, 0));
     for (int next = 1; next < grid->frame_count; next++) {
         if (!frame_builder_add(builder, bitmap, &region))
@@ -69,66 +49,94 @@ static bool add_grid_frames(struct frame_builder *builder, const struct grid *gr
     return frame_builder_add_last(builder, bitmap, &region);
 }
 
-/* The grid, the scale and the memory are all checked from the header, before any pixel is decoded.
- */
-static bool load_still(struct frame_builder *builder, struct input_file *input)
+/* The grid, the scale and the memory are checked from the header, before any pixel is decoded. */
+static bool load_still(struct frame_builder *builder, struct decoder *decoder,
+                       struct input_file *input)
 {
-    struct size size;
+    struct size size = decoder->size;
     struct grid grid = builder->request->grid;
-    if (!bitmap_measure(input->file, &size, builder->error) ||
-        !grid_complete(&grid, size, builder->error))
+    if (!grid_complete(&grid, size, builder->error))
         return false;
     frame_builder_set_scale(builder, grid.frame);
-    int reduction = 1;
-    if (file_format_of(input->file) == FILE_JPEG && may_reduce(builder->request)) {
-        reduction = jpeg_reduction(size, builder->target_size);
-        size = grid.frame = builder->source_size = jpeg_reduced_size(size, reduction);
-    }
-    if (!frame_builder_check_grid_cost(builder, size, grid.frame_count,
-                                       input->borrowed ? 0 : input->file.size))
-        return false;
-
+    int reduction =
+        may_reduce(builder->request) ? decoder_reduction(decoder, builder->target_size) : 1;
+    if (reduction > 1)
+        size = grid.frame = builder->source_size = decoder_reduced_size(decoder, reduction);
+    struct color_key key = builder->request->key;
     struct bitmap bitmap;
-    if (reduction > 1
-            ? !jpeg_decode(input->file, reduction, &bitmap, builder->budget, builder->error)
-            : !bitmap_decode(input->file, &bitmap, builder->budget, builder->error))
+    if (!frame_builder_check_grid_cost(builder, size, grid.frame_count,
+                                       input->borrowed ? 0 : input->file.size) ||
+        !decoder_read(decoder, reduction, &key, &bitmap, builder->error))
         return false;
     release_input(input, builder->budget);
+    builder->transform = decoder->transform;
     bool done = add_grid_frames(builder, &grid, &bitmap);
     bitmap_finish(&bitmap, builder->budget);
     return done;
 }
 
-static bool load_animation(struct frame_builder *builder, const struct input_file *input)
+static bool add_canvas(const struct frame_builder *builder, struct bitmap *canvas,
+                       struct orientation orientation, struct color_key *key,
+                       const struct frame_region *region)
 {
-    struct gif *gif = gif_create(input->file, builder->budget, builder->error);
-    if (!gif)
+    if (orientation_is_upright(orientation))
+        return color_key_apply(key, canvas, builder->budget, builder->error) &&
+               frame_builder_add(builder, canvas, region);
+    struct bitmap upright;
+    bool done = orientation_apply(orientation, canvas, &upright, builder->budget, builder->error) &&
+                color_key_apply(key, &upright, builder->budget, builder->error) &&
+                frame_builder_add_last(builder, &upright, region);
+    bitmap_finish(&upright, builder->budget);
+    return done;
+}
+
+static bool load_animation(struct frame_builder *builder, const struct decoder *decoder)
+{
+    struct frame_decoder *frames =
+        decoder->codec->open_frames(decoder->file, builder->budget, builder->error);
+    if (!frames)
         return false;
-    builder->frame_set->all.play_count = gif_play_count(gif);
-    struct bitmap *canvas = gif_canvas(gif);
+    builder->frame_set->all.play_count = frames->play_count;
+    builder->transform = decoder->transform;
     struct color_key key = builder->request->key;
-    struct frame_region region =
-        frame_region_of_rect((struct rect){0, 0, canvas->width, canvas->height});
-    frame_builder_set_scale(builder, region.full_size);
-    bool done = frame_builder_check_cost(builder, &region, 1, gif_frame_count(gif));
-    for (size_t i = 0; done && i < gif_frame_count(gif); i++) {
-        done = gif_next_frame(gif, &region.time_ms, builder->error) &&
-               apply_key(builder, &key, canvas) && frame_builder_add(builder, canvas, &region);
+    struct frame_region region = frame_region_of_rect(rect_of_size(decoder->size));
+    frame_builder_set_scale(builder, decoder->size);
+    bool done = frame_builder_check_cost(builder, &region, 1, frames->frame_count);
+    for (size_t i = 0; done && i < frames->frame_count; i++) {
+        flicks duration;
+        done = frame_decoder_next(frames, &duration, builder->error);
+        region.time_ms = duration / FLICKS_PER_MS;
+        done = done &&
+               add_canvas(builder, &frames->canvas, decoder->header.orientation, &key, &region);
     }
-    gif_destroy(gif);
+    frame_decoder_destroy(frames);
+    return done;
+}
+
+/* An animation that is cut by a grid, or is one of a numbered series, gives its still picture. */
+static bool load_picture(struct frame_builder *builder, struct input_file *input)
+{
+    struct decoder decoder;
+    bool done = decoder_init(&decoder, input->file, builder->budget, builder->error);
+    bool plays =
+        decoder.header.is_animated && !input->numbered && !grid_is_given(&builder->request->grid);
+    done =
+        done && (plays ? load_animation(builder, &decoder) : load_still(builder, &decoder, input));
+    builder->frame_set->lacks_lcms |= decoder.lacks_lcms;
+    builder->transform = NULL;
+    decoder_finish(&decoder);
     return done;
 }
 
 static bool add_sheet_frames(struct frame_builder *builder, const struct sheet *sheet)
 {
     struct bitmap bitmap;
+    struct color_key key = builder->request->key;
     frame_builder_set_scale(builder, sheet->largest);
     if (!frame_builder_check_cost(builder, sheet->regions.items, sheet->regions.count, 1) ||
-        !bitmap_load(sheet->picture_path, &bitmap, builder->budget, builder->error))
+        !bitmap_load(sheet->picture_path, &key, &bitmap, builder->budget, builder->error))
         return false;
-    struct color_key key = builder->request->key;
-    bool done =
-        apply_key(builder, &key, &bitmap) && sheet_check_fit(sheet, &bitmap, builder->error);
+    bool done = sheet_check_fit(sheet, &bitmap, builder->error);
     for (size_t i = 0; done && i < sheet->regions.count; i++)
         done = frame_builder_add(builder, &bitmap, &sheet->regions.items[i]);
     bitmap_finish(&bitmap, builder->budget);
@@ -159,7 +167,7 @@ static bool load_from_picture_list(const struct frame_builder *builder, struct i
     builder->frame_set->from_picture_list = true;
     struct frame_builder for_picture = *builder;
     for_picture.request = &request;
-    bool done = load_still(&for_picture, &input);
+    bool done = load_picture(&for_picture, &input);
     release_input(&input, builder->budget);
     return done;
 }
@@ -171,9 +179,7 @@ static bool load_by_format(struct frame_builder *builder, struct input_file *inp
         return load_from_picture_list(builder, input);
     if (format == FILE_JSON && !input->numbered)
         return load_sheet(builder, input);
-    if (format == FILE_GIF && !input->numbered && !grid_is_given(&builder->request->grid))
-        return load_animation(builder, input);
-    return load_still(builder, input);
+    return load_picture(builder, input);
 }
 
 static bool load_file(struct frame_builder *builder, struct input_file input)

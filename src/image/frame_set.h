@@ -5,17 +5,8 @@
 #include "base/file.h"
 #include "base/fit.h"
 #include "base/picture.h"
+#include "image/color_key.h"
 #include "image/frame_sequence.h"
-
-/* A colour that is made clear when the picture loads. */
-struct color_key {
-    enum {
-        KEY_IS_NONE,
-        KEY_IS_COLOR,
-        KEY_IS_CORNER, /* the colour of the top left pixel */
-    } kind;
-    color color;
-};
 
 /* How a sheet is cut into frames, row by row. Zero means that a value was not given. */
 struct grid {
@@ -33,6 +24,7 @@ struct frame_set_request {
     struct size size; /* if not empty, the largest frame of each file is scaled to this */
     bool use_fit;     /* scale to `size` by `fit`; otherwise stretch */
     int fit;          /* an enum fit */
+    bool crop;        /* cut off evenly what sticks out of `size` */
     struct size
         /* If not empty, a picture at least this wide or tall is scaled to fit 2/3 of this size.. */
         shrink_to_fit;
@@ -45,6 +37,7 @@ struct frame_set {
     struct size size;                       /* of the largest frame */
     struct frame_sequence all;              /* every frame in order; it has no name */
     ARRAY(struct frame_sequence) sequences; /* a sheet's tags and animations */
+    bool lacks_lcms; /* a file has a colour profile, and this build cannot apply one */
     bool from_picture_list;
 };
 

@@ -7,8 +7,8 @@
 #include "base/array.h"
 #include "image/gif_lzw.h"
 
-/* Browsers play a delay of 0 or 10 ms as 100 ms. */
-#define DEFAULT_DELAY_MS 100
+/* Some encoders write this for DISPOSE_PREVIOUS, and browsers take it so. */
+#define DISPOSE_PREVIOUS_ALIAS 4
 
 /* One image record of the file. A frame consists of one or more subimages. */
 struct subimage {
@@ -18,15 +18,13 @@ struct subimage {
 };
 
 struct gif {
+    struct frame_decoder base;
     GifFileType *stream;
     struct bytes rest;
     bool truncated, loops;
-    uint32_t play_count;
-    struct budget *budget;
+    bool expects_subimage; /* none has been read yet, or a control block has announced one */
     ARRAY(struct subimage) subimages;
-    size_t frame_count, next_subimage;
-    struct bitmap canvas;
-    struct bitmap saved; /* the pixels under the last subimage, for DISPOSE_PREVIOUS */
+    size_t next_subimage;
     GifPixelType row[UINT16_MAX];
     bool uses_own_lzw; /* giflib refuses the current subimage's code size */
     struct lzw_decoder lzw;
@@ -77,6 +75,7 @@ static bool start_reading(struct gif *gif, struct bytes file, struct error *erro
     int code = 0;
     DGifCloseFile(gif->stream, NULL);
     gif->rest = file;
+    gif->expects_subimage = true;
     gif->stream = DGifOpen(gif, read_bytes, &code);
     return gif->stream || fail_with_code(gif, code, error);
 }
@@ -93,7 +92,7 @@ static void read_loop_count(struct gif *gif, const GifByteType *block)
     if (block[0] < 3 || block[1] != 1)
         return;
     int repeats = block[2] | block[3] << 8;
-    gif->play_count = repeats > 0 ? repeats + 1 : 0;
+    gif->base.play_count = repeats > 0 ? repeats + 1 : 0;
 }
 
 static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struct error *error)
@@ -107,6 +106,9 @@ static bool read_extension(struct gif *gif, GraphicsControlBlock *control, struc
     bool is_loop = block && kind == APPLICATION_EXT_FUNC_CODE &&
                    (block_is(block, "NETSCAPE2.0") || block_is(block, "ANIMEXTS1.0"));
     gif->loops |= is_loop;
+    if (is_loop)
+        gif->base.play_count = 0;
+    gif->expects_subimage |= kind == GRAPHICS_EXT_FUNC_CODE;
     if (kind == PLAINTEXT_EXT_FUNC_CODE) /* Text is not drawn, but it uses up the control block. */
         *control = no_control;
     while (block) {
@@ -135,6 +137,16 @@ static bool read_header(struct gif *gif, struct error *error)
     return true;
 }
 
+/* Skips zeros between records. A file that ends after a whole subimage needs no trailer. */
+static bool read_record_type(struct gif *gif, GifRecordType *type, struct error *error)
+{
+    while (gif->rest.size > 0 && gif->rest.data[0] == 0)
+        gif->rest = (struct bytes){gif->rest.data + 1, gif->rest.size - 1};
+    *type = TERMINATE_RECORD_TYPE;
+    return (gif->rest.size == 0 && !gif->expects_subimage) ||
+           check(gif, DGifGetRecordType(gif->stream, type), error);
+}
+
 /* Reads up to the pixels of the next subimage, or to the end of the file. */
 static bool find_subimage(struct gif *gif, struct subimage *subimage, bool *found,
                           struct error *error)
@@ -142,12 +154,13 @@ static bool find_subimage(struct gif *gif, struct subimage *subimage, bool *foun
     *subimage = (struct subimage){.control = no_control};
     GifRecordType type;
     do {
-        if (!budget_poll(gif->budget, UINT8_MAX, error) ||
-            !check(gif, DGifGetRecordType(gif->stream, &type), error) ||
+        if (!budget_poll(gif->base.budget, UINT8_MAX, error) ||
+            !read_record_type(gif, &type, error) ||
             (type == EXTENSION_RECORD_TYPE && !read_extension(gif, &subimage->control, error)))
             return false;
     } while (type == EXTENSION_RECORD_TYPE);
     *found = type == IMAGE_DESC_RECORD_TYPE;
+    gif->expects_subimage = false;
     if (*found && !read_header(gif, error))
         return false;
     const GifImageDesc *image = &gif->stream->Image;
@@ -159,7 +172,7 @@ static bool skip_pixels(struct gif *gif, struct error *error)
 {
     GifByteType *block;
     do {
-        if (!budget_poll(gif->budget, UINT8_MAX, error) ||
+        if (!budget_poll(gif->base.budget, UINT8_MAX, error) ||
             !check(gif, DGifGetCodeNext(gif->stream, &block), error))
             return false;
     } while (block);
@@ -177,10 +190,10 @@ static bool list_subimages(struct gif *gif, struct error *error)
             return true;
         pixel_count += (uint64_t)subimage.rect.width * subimage.rect.height;
         if (!check_pixel_count(pixel_count, error) || !skip_pixels(gif, error) ||
-            !budget_reserve(gif->budget, sizeof subimage, error))
+            !budget_reserve(gif->base.budget, sizeof subimage, error))
             return false;
         if (!array_push(&gif->subimages, subimage)) {
-            budget_release(gif->budget, sizeof subimage);
+            budget_release(gif->base.budget, sizeof subimage);
             return fail_memory(error);
         }
     }
@@ -189,13 +202,13 @@ static bool list_subimages(struct gif *gif, struct error *error)
 static struct rect on_canvas(const struct gif *gif, const struct subimage *subimage)
 {
     return rect_intersect(subimage->rect,
-                          (struct rect){0, 0, gif->canvas.width, gif->canvas.height});
+                          (struct rect){0, 0, gif->base.canvas.width, gif->base.canvas.height});
 }
 
 static bool covers_canvas(const struct gif *gif, const struct subimage *subimage)
 {
     struct rect rect = on_canvas(gif, subimage);
-    return rect.width == gif->canvas.width && rect.height == gif->canvas.height;
+    return rect.width == gif->base.canvas.width && rect.height == gif->base.canvas.height;
 }
 
 /*
@@ -214,88 +227,9 @@ static void mark_frames(struct gif *gif)
         subimages[i].ends_frame = i + 1 == count || subimages[i].control.DelayTime > 0 ||
                                   (gif->loops && !timed) ||
                                   ((timed || count > 2) && covers_canvas(gif, &subimages[i + 1]));
-        gif->frame_count += subimages[i].ends_frame;
+        gif->base.frame_count += subimages[i].ends_frame;
     }
-}
-
-struct gif *gif_create(struct bytes file, struct budget *budget, struct error *error)
-{
-    struct gif *gif = calloc(1, sizeof *gif);
-    if (!gif) {
-        (void)fail_memory(error);
-        return NULL;
-    }
-    gif->budget = budget;
-    if (!start_reading(gif, file, error) ||
-        !bitmap_init(&gif->canvas, gif->stream->SWidth, gif->stream->SHeight, budget, error) ||
-        !list_subimages(gif, error) || !start_reading(gif, file, error)) {
-        gif_destroy(gif);
-        return NULL;
-    }
-    mark_frames(gif);
-    return gif;
-}
-
-void gif_destroy(struct gif *gif)
-{
-    if (!gif)
-        return;
-    DGifCloseFile(gif->stream, NULL);
-    bitmap_finish(&gif->canvas, gif->budget);
-    bitmap_finish(&gif->saved, gif->budget);
-    budget_release(gif->budget, gif->subimages.count * sizeof(struct subimage));
-    free(gif->subimages.items);
-    free(gif);
-}
-
-size_t gif_frame_count(const struct gif *gif)
-{
-    return max64(gif->frame_count, 1);
-}
-
-uint32_t gif_play_count(const struct gif *gif)
-{
-    return gif->loops ? gif->play_count : 1;
-}
-
-struct bitmap *gif_canvas(struct gif *gif)
-{
-    return &gif->canvas;
-}
-
-static bool save_for_disposal(struct gif *gif, const struct subimage *subimage, struct error *error)
-{
-    struct rect rect = on_canvas(gif, subimage);
-    if (subimage->control.DisposalMode != DISPOSE_PREVIOUS || rect_is_empty(rect))
-        return true;
-    if (!bitmap_init(&gif->saved, rect.width, rect.height, gif->budget, error))
-        return false;
-    for (int y = 0; y < rect.height; y++) {
-        if (!budget_poll(gif->budget, rect.width, error))
-            return false;
-        memcpy(bitmap_row(&gif->saved, y), bitmap_row(&gif->canvas, rect.y + y) + rect.x,
-               rect.width * sizeof(color));
-    }
-    return true;
-}
-
-/*
- * Disposes of a subimage. As in browsers, the background is clear whatever colour the file gives.
- */
-static bool dispose(struct gif *gif, const struct subimage *subimage, struct error *error)
-{
-    struct rect rect = on_canvas(gif, subimage);
-    for (int y = 0; y < rect.height && rect.width > 0; y++) {
-        if (!budget_poll(gif->budget, rect.width, error))
-            return false;
-        color *row = bitmap_row(&gif->canvas, rect.y + y) + rect.x;
-        if (subimage->control.DisposalMode == DISPOSE_BACKGROUND)
-            memset(row, 0, rect.width * sizeof(color));
-        else if (gif->saved.pixels)
-            memcpy(row, bitmap_row(&gif->saved, y), rect.width * sizeof(color));
-    }
-    bitmap_finish(&gif->saved, gif->budget);
-    return true;
+    gif->base.frame_count = max64(gif->base.frame_count, 1);
 }
 
 static bool read_row(struct gif *gif, int width, struct error *error)
@@ -310,7 +244,7 @@ static bool draw_row(struct gif *gif, const struct subimage *subimage, int y, st
     const GifFileType *stream = gif->stream;
     const ColorMapObject *map = stream->Image.ColorMap ? stream->Image.ColorMap : stream->SColorMap;
     struct rect rect = on_canvas(gif, subimage);
-    if (!budget_poll(gif->budget, subimage->rect.width, error) ||
+    if (!budget_poll(gif->base.budget, subimage->rect.width, error) ||
         !read_row(gif, subimage->rect.width, error))
         return false;
     for (int x = 0; x < rect.width && y < rect.height; x++) {
@@ -320,7 +254,7 @@ static bool draw_row(struct gif *gif, const struct subimage *subimage, int y, st
         if (!map || index >= map->ColorCount)
             return fail_damaged(error, "a pixel's colour is not in its palette");
         GifColorType entry = map->Colors[index];
-        bitmap_row(&gif->canvas, rect.y + y)[rect.x + x] =
+        bitmap_row(&gif->base.canvas, rect.y + y)[rect.x + x] =
             COLOR_BLACK | entry.Red << 16 | entry.Green << 8 | entry.Blue;
     }
     return true;
@@ -342,48 +276,102 @@ static bool draw_subimage(struct gif *gif, const struct subimage *subimage, stru
     return !gif->uses_own_lzw || skip_pixels(gif, error);
 }
 
-bool gif_next_frame(struct gif *gif, int *delay_ms, struct error *error)
+static enum disposal disposal_of(const struct subimage *subimage)
 {
-    *delay_ms = DEFAULT_DELAY_MS;
+    int mode = subimage->control.DisposalMode;
+    if (mode == DISPOSE_PREVIOUS || mode == DISPOSE_PREVIOUS_ALIAS)
+        return DISPOSAL_RESTORE;
+    return mode == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR : DISPOSAL_KEEP;
+}
+
+static bool draw_frame(struct frame_decoder *decoder, flicks *delay, struct error *error)
+{
+    struct gif *gif = (struct gif *)decoder;
     for (bool ended = false; !ended && gif->next_subimage < gif->subimages.count;
          gif->next_subimage++) {
         struct subimage subimage;
         bool found;
-        if (gif->next_subimage > 0 &&
-            !dispose(gif, &gif->subimages.items[gif->next_subimage - 1], error))
-            return false;
         if (!find_subimage(gif, &subimage, &found, error))
             return false;
         subimage = gif->subimages.items[gif->next_subimage];
-        if (!save_for_disposal(gif, &subimage, error) || !draw_subimage(gif, &subimage, error))
+        if (!frame_decoder_start_patch(decoder, subimage.rect, disposal_of(&subimage), error) ||
+            !draw_subimage(gif, &subimage, error))
             return false;
-        if (subimage.control.DelayTime > 1)
-            *delay_ms = subimage.control.DelayTime * 10;
+        *delay = subimage.control.DelayTime * (10 * FLICKS_PER_MS);
         ended = subimage.ends_frame;
     }
     return true;
 }
 
-/* The six bytes of the signature are followed by the width and the height, low byte first. */
-bool gif_measure(struct bytes file, struct size *size, struct error *error)
+static void finish(struct frame_decoder *decoder)
 {
-    if (file.size < 10)
-        return fail_truncated(error);
-    *size = (struct size){file.data[6] | file.data[7] << 8, file.data[8] | file.data[9] << 8};
-    return check_picture_size(size->width, size->height, error);
+    struct gif *gif = (struct gif *)decoder;
+    DGifCloseFile(gif->stream, NULL);
+    budget_release(decoder->budget, gif->subimages.count * sizeof(struct subimage));
+    free(gif->subimages.items);
 }
 
-bool gif_decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
-                struct error *error)
+/* As in browsers, the canvas grows to hold a first subimage that is larger than the header says. */
+static int canvas_side(int declared, int start, int length)
 {
-    *bitmap = (struct bitmap){0};
-    int delay_ms;
-    struct gif *gif = gif_create(file, budget, error);
-    bool done = gif && gif_next_frame(gif, &delay_ms, error);
-    if (done) {
-        *bitmap = gif->canvas;
-        gif->canvas = (struct bitmap){0};
-    }
-    gif_destroy(gif);
-    return done;
+    return length > declared && start + length <= MAX_SIDE ? start + length : declared;
 }
+
+/* Reads up to the first subimage, for the size of the canvas. Returns NULL on failure. */
+static struct gif *gif_create(struct bytes file, struct size *size, struct budget *budget,
+                              struct error *error)
+{
+    struct gif *gif = calloc(1, sizeof *gif);
+    if (!gif) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    gif->base = (struct frame_decoder){
+        .draw_frame = draw_frame, .finish = finish, .budget = budget, .play_count = 1};
+    struct subimage first;
+    bool found;
+    if (!start_reading(gif, file, error) || !find_subimage(gif, &first, &found, error)) {
+        frame_decoder_destroy(&gif->base);
+        return NULL;
+    }
+    *size = (struct size){canvas_side(gif->stream->SWidth, first.rect.x, first.rect.width),
+                          canvas_side(gif->stream->SHeight, first.rect.y, first.rect.height)};
+    return gif;
+}
+
+static struct frame_decoder *open_frames(struct bytes file, struct budget *budget,
+                                         struct error *error)
+{
+    struct size size;
+    struct gif *gif = gif_create(file, &size, budget, error);
+    if (!gif)
+        return NULL;
+    if (!bitmap_init(&gif->base.canvas, size.width, size.height, budget, error) ||
+        !start_reading(gif, file, error) || !list_subimages(gif, error) ||
+        !start_reading(gif, file, error)) {
+        frame_decoder_destroy(&gif->base);
+        return NULL;
+    }
+    mark_frames(gif);
+    return &gif->base;
+}
+
+static bool read_picture_header(struct bytes file, struct picture_header *header,
+                                struct budget *budget, struct error *error)
+{
+    struct gif *gif = gif_create(file, &header->size, budget, error);
+    if (!gif)
+        return false;
+    header->is_animated = true;
+    frame_decoder_destroy(&gif->base);
+    return true;
+}
+
+static bool decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                   struct error *error)
+{
+    return frame_decoder_take_first(open_frames(file, budget, error), bitmap, error);
+}
+
+const struct codec gif_codec = {
+    .read_header = read_picture_header, .decode = decode, .open_frames = open_frames};

@@ -2,15 +2,21 @@
 
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jpeglib.h>
 
 #include <jerror.h>
 
-#include "image/exif.h"
-
 /* Each scan of a progressive file costs a pass over the picture. Real files have about ten. */
 #define MAX_SCANS 500
+
+#define EXIF_MARKER (JPEG_APP0 + 1)
+#define PROFILE_MARKER (JPEG_APP0 + 2)
+
+/* Each piece of a profile starts with this text, its number from 1, and the count of pieces. */
+#define PROFILE_SIGNATURE "ICC_PROFILE"
+#define PIECE_HEADER_BYTES (sizeof PROFILE_SIGNATURE + 2)
 
 struct reader {
     struct jpeg_decompress_struct jpeg;
@@ -20,6 +26,7 @@ struct reader {
     struct budget *budget; /* NULL while only the header is read */
     struct error *error;
     struct orientation orientation;
+    bool reached_end;        /* of the file, without an end marker */
     uint64_t reserved_bytes; /* for libjpeg's coefficient buffers */
 };
 
@@ -30,7 +37,7 @@ static void on_error(j_common_ptr jpeg)
     jpeg->err->format_message(jpeg, cause);
     if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
         (void)fail_memory(reader->error);
-    else if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+    else if (reader->reached_end)
         error_set(reader->error, FAULT_INPUT, "the JPEG is cut off; copy or export it again");
     else
         error_set(reader->error, FAULT_INPUT,
@@ -38,16 +45,27 @@ static void on_error(j_common_ptr jpeg)
     longjmp(reader->on_failure, 1);
 }
 
-/* libjpeg reports lost pixels as warnings. Treat all warnings as errors, except harmless ones. */
+/*
+ * libjpeg reports lost pixels as warnings. Treat all warnings as errors, except harmless ones. The
+ * end of the file is harmless in a scan with Huffman codes: another warning follows if it lacks
+ * any.
+ */
 static void on_message(j_common_ptr jpeg, int level)
 {
+    struct reader *reader = jpeg->client_data;
     int code = jpeg->err->msg_code;
+    if (level < 0 && code == JWRN_JPEG_EOF) {
+        bool is_first = !reader->reached_end;
+        reader->reached_end = true;
+        if (is_first && reader->jpeg.input_scan_number > 0 && !reader->jpeg.arith_code)
+            return;
+    }
     if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
         code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL && code != JWRN_BOGUS_PROGRESSION)
         on_error(jpeg);
 }
 
-/* libjpeg calls this for each row of blocks while it reads scans, and then for each output row. */
+/* Runs for each row of blocks while scans are read, and then for each output row. */
 static void on_progress(j_common_ptr common)
 {
     struct reader *reader = common->client_data;
@@ -64,15 +82,28 @@ static void on_progress(j_common_ptr common)
 
 static struct size upright_size(const struct reader *reader, int width, int height)
 {
-    return reader->orientation.swap ? (struct size){height, width} : (struct size){width, height};
+    return orientation_size(reader->orientation, (struct size){width, height});
 }
 
 static void find_orientation(struct reader *reader)
 {
     for (jpeg_saved_marker_ptr marker = reader->jpeg.marker_list; marker; marker = marker->next)
-        if (exif_orientation((struct bytes){marker->data, marker->data_length},
+        if (marker->marker == EXIF_MARKER &&
+            exif_orientation((struct bytes){marker->data, marker->data_length},
                              &reader->orientation))
             return;
+}
+
+/*
+ * An unfinished copy may be filled up with zeros, which would decode as pixels. Two are kept, since
+ * the data itself may end with them.
+ */
+static size_t size_without_padding(struct bytes file)
+{
+    size_t size = file.size;
+    while (size >= 3 && memcmp(file.data + size - 3, "\0\0\0", 3) == 0)
+        size--;
+    return size;
 }
 
 /* The caller must destroy reader->jpeg, even on failure. */
@@ -88,21 +119,46 @@ static bool read_header(struct reader *reader, struct bytes file)
         return false;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
-    jpeg_mem_src(jpeg, file.data, file.size);
-    jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
+    jpeg_mem_src(jpeg, file.data, size_without_padding(file));
+    jpeg_save_markers(jpeg, EXIF_MARKER, 0xffff);
+    if (!reader->budget)
+        jpeg_save_markers(jpeg, PROFILE_MARKER, 0xffff);
     jpeg_read_header(jpeg, TRUE);
     find_orientation(reader);
     struct size size = upright_size(reader, jpeg->image_width, jpeg->image_height);
     return check_picture_size(size.width, size.height, reader->error);
 }
 
-int jpeg_reduction(struct size size, struct size min_size)
+static bool is_profile_piece(jpeg_saved_marker_ptr marker)
 {
-    int divisor = 8;
-    while (divisor > 1 &&
-           (size.width / divisor < min_size.width || size.height / divisor < min_size.height))
-        divisor /= 2;
-    return divisor;
+    return marker->marker == PROFILE_MARKER && marker->data_length > PIECE_HEADER_BYTES &&
+           memcmp(marker->data, PROFILE_SIGNATURE, sizeof PROFILE_SIGNATURE) == 0;
+}
+
+/* Joins the pieces, which may be in any order. If one is missing there is no profile. */
+static bool read_profile(const struct reader *reader, struct bytes *profile, struct budget *budget)
+{
+    struct bytes pieces[UINT8_MAX + 1] = {0};
+    int count = 0;
+    for (jpeg_saved_marker_ptr marker = reader->jpeg.marker_list; marker; marker = marker->next) {
+        if (!is_profile_piece(marker))
+            continue;
+        pieces[marker->data[PIECE_HEADER_BYTES - 2]] = (struct bytes){
+            marker->data + PIECE_HEADER_BYTES, marker->data_length - PIECE_HEADER_BYTES};
+        count = marker->data[PIECE_HEADER_BYTES - 1];
+    }
+    size_t size = 0;
+    for (int i = 1; i <= count; i++) {
+        if (!pieces[i].data)
+            return true;
+        size += pieces[i].size;
+    }
+    if (size == 0)
+        return true;
+    uint8_t *to = budget_allocate(budget, size, profile, reader->error);
+    for (int i = 1; to && i <= count; i++)
+        to = mempcpy(to, pieces[i].data, pieces[i].size);
+    return to != NULL;
 }
 
 /* For a file with several scans, libjpeg holds all coefficients in memory, at any output size. */
@@ -119,28 +175,53 @@ static bool reserve_coefficients(struct reader *reader)
     return true;
 }
 
-/* Converts a sample to a colour. Adobe's CMYK files store inverted values. */
-static color color_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *sample)
+/* Converts a sample to a colour or to inks. Adobe's CMYK files store inverted values. */
+static color pixel_of(const struct jpeg_decompress_struct *jpeg, const JSAMPLE *sample)
 {
     if (jpeg->out_color_space != JCS_CMYK)
         return COLOR_BLACK | sample[0] << 16 | sample[1] << 8 | sample[2];
-    uint32_t invert = jpeg->saw_Adobe_marker ? 0 : 0xff, light = sample[3] ^ invert;
-    return COLOR_BLACK | multiply_255(sample[0] ^ invert, light) << 16 |
-           multiply_255(sample[1] ^ invert, light) << 8 | multiply_255(sample[2] ^ invert, light);
+    uint32_t inks = (uint32_t)sample[3] << 24 | sample[2] << 16 | sample[1] << 8 | sample[0];
+    return jpeg->saw_Adobe_marker ? ~inks : inks;
 }
 
 static void store_row(const struct reader *reader, const JSAMPLE *samples, int row,
                       struct bitmap *bitmap)
 {
-    struct orientation orientation = reader->orientation;
     for (int column = 0; column < (int)reader->jpeg.output_width; column++) {
-        int x = orientation.swap ? row : column, y = orientation.swap ? column : row;
-        color *line = bitmap_row(bitmap, orientation.mirror_y ? bitmap->height - 1 - y : y);
-        line[orientation.mirror_x ? bitmap->width - 1 - x : x] = color_of(&reader->jpeg, samples);
+        *orientation_pixel(reader->orientation, bitmap, column, row) =
+            pixel_of(&reader->jpeg, samples);
         samples += reader->jpeg.output_components;
     }
 }
 
+/* Whether the scans so far hold every bit of every component. */
+static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
+{
+    for (int i = 0; i < jpeg->num_components; i++) {
+        if (!jpeg->comp_info[i].quant_table) /* set by the component's first scan */
+            return false;
+        for (int k = 0; jpeg->progressive_mode && k < DCTSIZE2; k++)
+            if (jpeg->coef_bits[i][k] != 0)
+                return false;
+    }
+    return true;
+}
+
+/* Reads a file of several scans up to the last one, and nothing of what follows that. */
+static void read_scans(struct reader *reader)
+{
+    struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+    int status;
+    do {
+        on_progress((j_common_ptr)jpeg);
+        status = jpeg_consume_input(jpeg);
+    } while (status != JPEG_REACHED_EOI && !(status == JPEG_SCAN_COMPLETED && has_all_scans(jpeg)));
+    if (status == JPEG_REACHED_EOI && reader->reached_end)
+        on_error((j_common_ptr)jpeg);
+    jpeg_start_output(jpeg, jpeg->input_scan_number);
+}
+
+/* Nothing after the last pixel is read, so the file may lack its end marker. */
 static bool read_pixels(struct reader *reader, int reduction, struct bitmap *bitmap)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
@@ -155,28 +236,36 @@ static bool read_pixels(struct reader *reader, int reduction, struct bitmap *bit
         !bitmap_init(bitmap, size.width, size.height, reader->budget, reader->error))
         return false;
 
+    jpeg->buffered_image = jpeg_has_multiple_scans(jpeg);
     jpeg_start_decompress(jpeg);
+    if (jpeg->buffered_image)
+        read_scans(reader);
     JSAMPARRAY rows =
         jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4, 1);
     while (jpeg->output_scanline < jpeg->output_height) {
         jpeg_read_scanlines(jpeg, rows, 1);
         store_row(reader, rows[0], jpeg->output_scanline - 1, bitmap);
     }
-    jpeg_finish_decompress(jpeg);
     return true;
 }
 
-bool jpeg_measure(struct bytes file, struct size *size, struct error *error)
+/* Rows are set upright as they are decoded, so the header has no orientation left to apply. */
+static bool read_picture_header(struct bytes file, struct picture_header *header,
+                                struct budget *budget, struct error *error)
 {
     struct reader reader = {.error = error};
-    bool done = read_header(&reader, file);
-    *size = upright_size(&reader, reader.jpeg.image_width, reader.jpeg.image_height);
+    bool done = read_header(&reader, file) && read_profile(&reader, &header->profile, budget);
+    header->size = upright_size(&reader, reader.jpeg.image_width, reader.jpeg.image_height);
+    if (reader.jpeg.num_components == 1)
+        header->model = COLOR_MODEL_GREY;
+    else if (reader.jpeg.num_components == 4)
+        header->model = COLOR_MODEL_CMYK;
     jpeg_destroy_decompress(&reader.jpeg);
     return done;
 }
 
-bool jpeg_decode(struct bytes file, int reduction, struct bitmap *bitmap, struct budget *budget,
-                 struct error *error)
+static bool decode_reduced(struct bytes file, int reduction, struct bitmap *bitmap,
+                           struct budget *budget, struct error *error)
 {
     struct reader reader = {.budget = budget, .error = error};
     *bitmap = (struct bitmap){0};
@@ -187,3 +276,12 @@ bool jpeg_decode(struct bytes file, int reduction, struct bitmap *bitmap, struct
         bitmap_finish(bitmap, budget);
     return done;
 }
+
+static bool decode(struct bytes file, struct bitmap *bitmap, struct budget *budget,
+                   struct error *error)
+{
+    return decode_reduced(file, 1, bitmap, budget, error);
+}
+
+const struct codec jpeg_codec = {
+    .read_header = read_picture_header, .decode = decode, .decode_reduced = decode_reduced};

@@ -75,6 +75,7 @@ static bool read_header(struct reader *reader, struct error *error)
     return check_picture_size(reader->size.width, reader->size.height, error);
 }
 
+/* Nothing after the last pixel is read, so the file may lack its IEND. */
 static bool read_pixels(png_structp png, png_infop info, struct bitmap *bitmap,
                         struct budget *budget, struct error *error)
 {
@@ -94,7 +95,6 @@ static bool read_pixels(png_structp png, png_infop info, struct bitmap *bitmap,
             png_read_row(png, (png_bytep)bitmap_row(bitmap, y), NULL);
         }
     }
-    png_read_end(png, NULL);
     return true;
 }
 

@@ -25,10 +25,13 @@ static struct taps area_taps(int i, int from, int to)
 /* The two pixels whose centres lie around that of scaled pixel i. */
 static struct taps linear_taps(int i, int from, int to)
 {
-    int unit = 2 * to;
-    int centre = clamp64((2 * i + 1) * from - to, 0, (int64_t)(from - 1) * unit);
-    int first = centre / unit, fraction = centre % unit;
-    return (struct taps){first, first + (fraction > 0), unit - fraction, 0, fraction, unit};
+    int64_t unit = 2 * (int64_t)to;
+    int64_t centre = clamp64((2 * (int64_t)i + 1) * from - to, 0, (from - 1) * unit);
+    /* `to` may exceed MAX_SIDE if only a window is made. The weights then lose their lowest bits.
+     */
+    int total = min64(unit, 2 * MAX_SIDE);
+    int first = centre / unit, fraction = centre % unit * total / unit;
+    return (struct taps){first, first + (fraction > 0), total - fraction, 0, fraction, total};
 }
 
 static struct taps taps_at(int i, int from, int to)
@@ -88,16 +91,17 @@ static bool sum_rows(const struct bitmap *from, struct rect part, const struct t
     return true;
 }
 
-static bool scale_smooth(const struct bitmap *from, struct rect part, struct bitmap *scaled,
-                         struct budget *budget, struct error *error)
+static bool scale_smooth(const struct bitmap *from, struct rect part, struct size to,
+                         struct point origin, struct bitmap *scaled, struct budget *budget,
+                         struct error *error)
 {
     struct sums *columns = calloc(part.width, sizeof *columns);
     struct taps *x_taps = calloc(scaled->width, sizeof *x_taps);
     bool done = (columns && x_taps) || fail_memory(error);
     for (int x = 0; done && x < scaled->width; x++)
-        x_taps[x] = taps_at(x, part.width, scaled->width);
+        x_taps[x] = taps_at(origin.x + x, part.width, to.width);
     for (int y = 0; done && y < scaled->height; y++) {
-        struct taps y_taps = taps_at(y, part.height, scaled->height);
+        struct taps y_taps = taps_at(origin.y + y, part.height, to.height);
         done = sum_rows(from, part, &y_taps, columns, budget, error) &&
                budget_poll(budget, scaled->width, error);
         color *row = bitmap_row(scaled, y);
@@ -112,32 +116,42 @@ static bool scale_smooth(const struct bitmap *from, struct rect part, struct bit
 /* The pixel under the centre of scaled pixel i. */
 static int nearest(int i, int from, int to)
 {
-    return (2 * i + 1) * from / (2 * to);
+    return (2 * (int64_t)i + 1) * from / (2 * (int64_t)to);
 }
 
-static bool scale_nearest(const struct bitmap *from, struct rect part, struct bitmap *scaled,
-                          struct budget *budget, struct error *error)
+static bool scale_nearest(const struct bitmap *from, struct rect part, struct size to,
+                          struct point origin, struct bitmap *scaled, struct budget *budget,
+                          struct error *error)
 {
     for (int y = 0; y < scaled->height; y++) {
         if (!budget_poll(budget, scaled->width, error))
             return false;
-        const color *source = bitmap_row(from, part.y + nearest(y, part.height, scaled->height));
+        const color *source =
+            bitmap_row(from, part.y + nearest(origin.y + y, part.height, to.height));
         color *row = bitmap_row(scaled, y);
         for (int x = 0; x < scaled->width; x++)
-            row[x] = source[part.x + nearest(x, part.width, scaled->width)];
+            row[x] = source[part.x + nearest(origin.x + x, part.width, to.width)];
     }
     return true;
+}
+
+bool bitmap_scale_window(const struct bitmap *from, struct rect part, struct size to,
+                         struct rect window, enum filter filter, struct bitmap *scaled,
+                         struct budget *budget, struct error *error)
+{
+    if (!bitmap_init(scaled, window.width, window.height, budget, error))
+        return false;
+    struct point origin = {window.x, window.y};
+    bool done = filter == FILTER_NEAREST || size_equal(to, rect_size(part))
+                    ? scale_nearest(from, part, to, origin, scaled, budget, error)
+                    : scale_smooth(from, part, to, origin, scaled, budget, error);
+    if (!done)
+        bitmap_finish(scaled, budget);
+    return done;
 }
 
 bool bitmap_scale(const struct bitmap *from, struct rect part, struct size to, enum filter filter,
                   struct bitmap *scaled, struct budget *budget, struct error *error)
 {
-    if (!bitmap_init(scaled, to.width, to.height, budget, error))
-        return false;
-    bool done = filter == FILTER_NEAREST || size_equal(to, rect_size(part))
-                    ? scale_nearest(from, part, scaled, budget, error)
-                    : scale_smooth(from, part, scaled, budget, error);
-    if (!done)
-        bitmap_finish(scaled, budget);
-    return done;
+    return bitmap_scale_window(from, part, to, rect_of_size(to), filter, scaled, budget, error);
 }

@@ -11,3 +11,8 @@
  */
 bool bitmap_scale(const struct bitmap *from, struct rect part, struct size to, enum filter filter,
                   struct bitmap *scaled, struct budget *budget, struct error *error);
+
+/* Makes only `window` of what bitmap_scale() would make. `to` may then be over MAX_SIDE. */
+bool bitmap_scale_window(const struct bitmap *from, struct rect part, struct size to,
+                         struct rect window, enum filter filter, struct bitmap *scaled,
+                         struct budget *budget, struct error *error);

@@ -1,4 +1,4 @@
-/* Any bytes as a JPEG's APP1 segment. */
+/* Any bytes as EXIF data. */
 #include "image/exif.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -134,7 +134,8 @@ def test_a_format_is_known_by_content_and_refused_when_cut_off(studio, kind, mod
     data = (studio.folder / f"a.{kind}").read_bytes()
     expected = Image.open(studio.folder / f"a.{kind}")
     assert distance(studio, studio.write(data, "a.art"), expected) <= (kind == "jpg")
-    assert "cut off" in studio.refusal("check", studio.write(data[:-5], "a.art"))
+    end = data.index(b"IEND") - 12 if kind == "png" else len(data)  # of the pixels
+    assert "cut off" in studio.refusal("check", studio.write(data[:end - 5], "a.art"))
 
 
 @pytest.mark.parametrize("order, mark", [("<", b"II"), (">", b"MM")])
@@ -219,7 +220,7 @@ def test_tags_and_animations_play_in_their_order_and_time(studio, sequence, orde
     assert [tuple(it[0, 0]) for it in played[::3]] == [NOISE.getpixel((x, 0)) for x in order]
 
 
-@pytest.mark.parametrize("start, name", [(b"RIFF0000WEBPVP8 ", "WebP"), (b"II*\0", "TIFF"),
+@pytest.mark.parametrize("start, name", [(b"0000ftypavif", "AVIF"), (b"II*\0", "TIFF"),
                                          (b"<?xml?>\n<svg/>", "SVG"), (b"8BPS", "PSD"),
                                          (b"\0\0\0\x18ftypheic", "HEIC")])
 def test_a_format_that_is_not_read_is_named(studio, start, name):
@@ -243,7 +244,7 @@ def needed_mebibytes(studio, name):
     return float(re.search(r"needs ([0-9.]+) MiB of memory", summary)[1])
 
 
-@pytest.mark.parametrize("kind", ["png", "jpg", "gif", "bmp"])
+@pytest.mark.parametrize("kind", ["png", "jpg", "gif", "bmp", "webp"])
 @pytest.mark.parametrize("keys", ["", "size = 700x300", "size = 1500x1500", "frame-size = 250x250",
                                   "key = corner"])
 def test_check_tells_the_lowest_memory_limit_under_which_a_scene_loads(studio, kind, keys):

@@ -65,7 +65,8 @@ static void assert_cancellable(step_function *step, const void *input, size_t wo
 static bool decode(const void *file, struct budget *budget, struct error *error)
 {
     struct bitmap bitmap;
-    bool done = bitmap_decode(*(const struct bytes *)file, &bitmap, budget, error);
+    bool done =
+        bitmap_decode(*(const struct bytes *)file, &(struct color_key){0}, &bitmap, budget, error);
     bitmap_finish(&bitmap, budget);
     assert_int_equal(budget->used_bytes, 0);
     return done;
@@ -120,7 +121,7 @@ TEST(an_animation_of_many_small_frames_can_be_cancelled)
 {
     struct frame_set_request request = {.name = "a",
                                         .contents = encode_gif((struct size){64, 64}, 256)};
-    assert_cancellable(load_frames, &request, 3 * PIXELS);
+    assert_cancellable(load_frames, &request, 2 * PIXELS); /* decoding, and making pictures */
     bytes_free(&request.contents);
 }
 

@@ -4,7 +4,7 @@
 #include <jpeglib.h>
 
 #include "encode.h"
-#include "image/jpeg.h"
+#include "image/decode.h"
 #include "unit.h"
 
 /* The linker sends our calls here: see rules.mk. */
@@ -25,15 +25,16 @@ TEST(a_jpeg_is_decoded_at_the_size_that_was_measured_or_a_fraction_of_it)
     struct bytes file = encode_jpeg(expected[0], false);
     struct budget budget = {.limit_bytes = 1 << 24};
     struct error error;
-    struct size size;
-    assert_true(jpeg_measure(file, &size, &error));
+    struct decoder decoder;
+    assert_true(decoder_init(&decoder, file, &budget, &error));
     for (int shift = 0; shift < 4; shift++) {
         struct bitmap bitmap;
-        assert_true(jpeg_decode(file, 1 << shift, &bitmap, &budget, &error));
+        assert_true(decoder_read(&decoder, 1 << shift, &(struct color_key){0}, &bitmap, &error));
         assert_true(size_equal(bitmap_size(&bitmap), expected[shift]));
-        assert_true(size_equal(jpeg_reduced_size(size, 1 << shift), expected[shift]));
+        assert_true(size_equal(decoder_reduced_size(&decoder, 1 << shift), expected[shift]));
         bitmap_finish(&bitmap, &budget);
     }
+    decoder_finish(&decoder);
     bytes_free(&file);
 }
 

@@ -56,12 +56,9 @@ const struct bitmap *load_image(struct map_arena *arena, const struct element *o
         return cached;
 
     struct bitmap bitmap;
-    if (!bitmap_load(path, &bitmap, arena->budget, error)) {
+    struct color_key color_key = {key ? KEY_IS_COLOR : KEY_IS_NONE, key};
+    if (!bitmap_load(path, &color_key, &bitmap, arena->budget, error)) {
         element_locate_error(image ? image : owner, error);
-        return NULL;
-    }
-    if (key && !bitmap_apply_key(&bitmap, key, arena->budget, error)) {
-        bitmap_finish(&bitmap, arena->budget);
         return NULL;
     }
     if (!map_arena_adopt(arena, bitmap.pixels, bitmap_bytes(bitmap_size(&bitmap))))

@@ -10,6 +10,14 @@ static bool parse_color_key(const char *text, void *value, struct error *error)
     return key->kind == KEY_IS_CORNER || parse_color(text, &key->color, error);
 }
 
+static bool parse_image_fit(const char *text, void *value, struct error *error)
+{
+    struct frame_set_request *request = value;
+    request->crop = is_word(text, "crop");
+    return parse_fit(request->crop ? "cover" : text, &request->fit, error) ||
+           fail_value(error, text, "contain, cover, crop, stretch, integer or center");
+}
+
 static bool parse_pixels(const char *text, void *value, struct error *error)
 {
     return parse_int(text, 0, MAX_SIDE, value, error);
@@ -38,7 +46,7 @@ static const struct key keys[] = {
     {"spacing", parse_spacing, offsetof(struct frame_set_request, grid.spacing)},
     {"frame-count", parse_frame_count, offsetof(struct frame_set_request, grid.frame_count)},
     {"size", parse_size_or_fill, offsetof(struct frame_set_request, size)},
-    {"fit", parse_fit, offsetof(struct frame_set_request, fit)},
+    {"fit", parse_image_fit, 0},
     {"filter", parse_filter, offsetof(struct frame_set_request, filter)},
     {0},
 };
@@ -57,7 +65,7 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
         parser_errorf(parser, section, "fit", "fit needs a size to fit into, such as size = fill");
     if (size_equal(request->size, SIZE_FILL)) {
         request->size = parser->scene->plan.size;
-        image->fills_scene = !request->use_fit || request->fit == FIT_STRETCH;
+        image->fills_scene = !request->use_fit || request->fit == FIT_STRETCH || request->crop;
     }
     image->has_filter = find_entry(section, "filter");
     parser->filter_is_used |= request->size.width && !image->has_filter;
@@ -96,6 +104,10 @@ static void warn_image(struct scene_parser *parser, const struct section *sectio
         warn_no_effect(parser, section, "picture", "the file is not a DelphiX picture list", NULL);
     if (request->grid.frame_count == 1 && request->grid.columns <= 1)
         warn_no_effect(parser, section, "spacing", "there is only one frame", "raise frame-count");
+    if (image->frames.lacks_lcms)
+        diagnostics_note(parser->diagnostics, parser->file, section->line,
+                         "the picture's colour profile is not applied, because this kmsprite was "
+                         "built without Little CMS; save it as sRGB, or build with LCMS=yes");
 }
 
 static void finish_image(void *data)
