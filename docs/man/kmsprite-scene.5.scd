@@ -215,8 +215,8 @@ frame-time, direction and loop, and its fades are those of each particle.
 	VX, VY. The map repeats on an axis along which it moves. A Tiled layer
 	moves at its parallax factor times this.
 
-*background* (off)
-	on draws a Tiled map's background colour.
+*background* (off), *text* (off)
+	on draws a Tiled map's background colour, or its text objects.
 
 ## [text NAME]
 

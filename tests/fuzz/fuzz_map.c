@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 EMBED(tiles, "assets/builtin/ball.png")
 
 static const char *const scenes[] = {
-    "[map m]\nfile = map\nsize = fill\nvelocity = 7, 0\n",
+    "[map m]\nfile = map\nsize = fill\nvelocity = 7, 0\nbackground = on\ntext = on\n",
     "[image i]\nfile = tiles.png\nframe-size = 4x4\n[map m]\nfile = map\ntiles = i\n",
 };
 

@@ -178,4 +178,4 @@ def test_the_background_colour_is_drawn_on_request_and_else_pointed_out(
     expected = picture_of(GRID)
     expected[4:, 4:8] = empty_cell
     assert (studio.frame(path) == expected).all()
-    assert (b'add "background = on"' in studio.run("check", path).stderr) == pointed_out
+    assert (b"add background = on" in studio.run("check", path).stderr) == pointed_out

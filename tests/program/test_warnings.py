@@ -37,6 +37,7 @@ NO_EFFECT = {
                               "!spacing = 2|[sprite it]|image = a",
     "a map's filter with no size": MAP + "!filter = nearest",
     "a Tiled map's filter with no size": "[map it]|file = plain.tmj|!filter = nearest",
+    "text on a map that has none": "[map it]|file = plain.tmj|!text = on",
     "a background on a map that has none": MAP + "!background = on",
     "anchor on a map that fills the scene": MAP + "size = fill|!anchor = center",
     "anchor on a sprite that fills the scene": FULL + "[sprite it]|image = full|!anchor = right",

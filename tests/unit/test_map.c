@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "allocations.h"
@@ -10,10 +11,14 @@
 EMBED(ball, "assets/builtin/ball.png")
 
 static const char *const texts[] = {
-    "<map width='2' height='1' tilewidth='8' tileheight='8'>"
+    "<map width='2' height='1' tilewidth='8' tileheight='8' backgroundcolor='#123456'>"
     "<tileset tilewidth='8' tileheight='8'><image source='tiles.png'/></tileset>"
     "<layer width='2' height='1'><data encoding='base64'>AQAAAAIAAAA=</data></layer>"
-    "<objectgroup><object gid='2' y='8' rotation='30'/></objectgroup></map>",
+    "<objectgroup><object gid='2' y='8' rotation='30'/>"
+    "<object width='9' height='9' rotation='10'><text>Hi</text></object></objectgroup>"
+    "<imagelayer repeatx='1' repeaty='1' parallaxx='0.3'><image source='tiles.png'/></imagelayer>"
+    "<layer width='2' height='1' parallaxy='-2'><data encoding='base64' compression='zstd'>"
+    "KLUv/QRYQQAAAQAAAAIAAAA6GOQe</data></layer></map>",
     "{\"width\":2, \"height\":1, \"tilewidth\":8, \"tileheight\":8,"
     "\"tilesets\":[{\"tilewidth\":8, \"tileheight\":8, \"image\":\"tiles.png\"}],"
     "\"layers\":[{\"type\":\"tilelayer\", \"width\":2, \"height\":1, \"data\":[1,2]}]}",
@@ -27,11 +32,34 @@ static int enter_folder(void **state)
     return 0;
 }
 
+/* Stands in for the text renderer: every text is one opaque pixel. */
+static struct rendered_text *render_dot(void *account, const struct map_text *text,
+                                        struct error *error)
+{
+    struct rendered_text *rendered = malloc(sizeof *rendered);
+    if (rendered) {
+        *rendered = (struct rendered_text){.size = {1, 1}, .refcount = 1, .account = account};
+        struct picture *dot = picture_create(&(struct bitmap){1, 1, &(color){text->color}},
+                                             (struct rect){0, 0, 1, 1}, (struct point){0});
+        if (dot && array_push(&rendered->places, (struct point){0}) &&
+            array_push(&rendered->pictures, dot))
+            return rendered;
+        picture_destroy(dot);
+    }
+    rendered_text_unref(rendered);
+    (void)fail_memory(error);
+    return NULL;
+}
+
 static bool load(const char *text, struct tile_map *map, struct error *error)
 {
     write_file("map", (struct bytes){(const uint8_t *)text, strlen(text)});
-    return map_load(map, &(struct map_request){.path = "map", .size = {37, 21}},
-                    &(struct budget){.limit_bytes = 1 << 24}, error);
+    struct budget budget = {.limit_bytes = 1 << 24};
+    const struct map_request request = {.path = "map",
+                                        .size = {37, 21},
+                                        .background = true,
+                                        .text = {render_dot, &budget.used_bytes}};
+    return map_load(map, &request, &budget, error);
 }
 
 TEST(any_allocation_may_fail_while_a_map_loads)

@@ -8,7 +8,7 @@
 struct element {
     const char *name;
     const char **attributes; /* name, value, name, value, NULL */
-    const char *text;        /* the encoded cells, or NULL */
+    const char *text;        /* encoded cells, the words of a <text>, or NULL */
     struct element *first_child, *last_child, *next;
     const struct element *template; /* supplies the attributes that this element lacks */
     const char *file;

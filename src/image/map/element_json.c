@@ -17,6 +17,7 @@ static const struct {
     {"layers", "layer"},  {"chunks", "chunk"},          {"objects", "object"},
     {"object", "object"}, {"tilesets", "tileset"},      {"tileset", "tileset"},
     {"tiles", "tile"},    {"tileoffset", "tileoffset"}, {"animation", "frame"},
+    {"text", "text"},
 };
 
 /* Rewrites [1, 2] as the string "1,2" in place. The number of lines stays the same. */

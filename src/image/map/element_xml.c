@@ -13,7 +13,7 @@ struct reader {
     XML_Parser parser;
     struct element *open[MAX_NESTING + 1];
     int depth;
-    ARRAY(char) text; /* of the innermost element, if it holds cells */
+    ARRAY(char) text; /* of the innermost element, if it holds cells or words */
     bool failed;
 };
 
@@ -100,7 +100,8 @@ static void on_end(void *context, const char *name)
 static void on_text(void *context, const char *text, int length)
 {
     struct reader *reader = context;
-    if (!reader->failed && holds_cells(reader->open[reader->depth]))
+    const struct element *element = reader->open[reader->depth];
+    if (!reader->failed && (holds_cells(element) || element_is(element, "text")))
         stop_unless(reader, add_text(reader, text, length));
 }
 

@@ -35,8 +35,8 @@ bool map_builder_add_variant(struct map_builder *builder, uint32_t *variant)
            fail_memory(builder->error);
 }
 
-static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap, struct size size,
-                        uint32_t *index)
+static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap, struct rect rect,
+                        enum filter filter, uint32_t *index)
 {
     struct tile_map *map = builder->map;
     if (map->pictures.count == MAX_BATCH_PICTURES)
@@ -44,13 +44,14 @@ static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap
     if (!array_reserve(&map->pictures, map->pictures.count + 1))
         return fail_memory(builder->error);
 
-    map->resampled |= size.width != bitmap->width || size.height != bitmap->height;
+    struct size size = rect_size(rect);
     struct bitmap scaled;
-    if (!bitmap_scale(bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, size,
-                      builder->filter, &scaled, builder->budget, builder->error))
+    if (!bitmap_scale(bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, size, filter,
+                      &scaled, builder->budget, builder->error))
         return false;
-    struct picture *picture = bitmap_move_to_picture(&scaled, rect_of_size(size), (struct point){0},
-                                                     builder->budget, builder->error);
+    struct picture *picture =
+        bitmap_move_to_picture(&scaled, rect_of_size(size), (struct point){rect.x, rect.y},
+                               builder->budget, builder->error);
     if (!picture)
         return false;
     *index = map->pictures.count++;
@@ -73,11 +74,14 @@ static bool add_pictures(struct map_builder *builder, const struct bitmap *bitma
                               MAX_SIDE);
     }
     frame->drawn_size = (struct size){min[0], min[1]};
-    for (int width = max64(min[0], 1); width <= max[0]; width++)
-        for (int height = max64(min[1], 1); height <= max[1]; height++)
-            if (!add_picture(builder, bitmap, (struct size){width, height},
+    for (int width = max64(min[0], 1); width <= max[0]; width++) {
+        for (int height = max64(min[1], 1); height <= max[1]; height++) {
+            builder->map->resampled |= width != bitmap->width || height != bitmap->height;
+            if (!add_picture(builder, bitmap, (struct rect){0, 0, width, height}, builder->filter,
                              &frame->pictures[width - min[0]][height - min[1]]))
                 return false;
+        }
+    }
     return true;
 }
 
@@ -116,6 +120,37 @@ struct tile_grid *map_builder_add_grid(struct map_builder *builder, struct tile_
     free(grid.variants);
     (void)fail_memory(builder->error);
     return NULL;
+}
+
+/*
+ * Finds native pixels, relative to `offset`, that cover a span of drawn pixels once they are
+ * stretched. Makes *from relative to the first of them.
+ */
+static void cover_span(const struct tile_map *map, int axis, int offset, int *from, int length,
+                       int *native_from, int *native_length)
+{
+    int64_t native = size_along(map->native_size, axis), drawn = size_along(map->size, axis);
+    int64_t start = tile_map_stretch(map, axis, offset) + *from;
+    int64_t first = floor_div(start * native, drawn);
+    *native_from = first - offset;
+    *native_length = -floor_div(-(start + length) * native, drawn) - first;
+    *from = start - tile_map_stretch(map, axis, first);
+}
+
+bool map_builder_add_drawn(struct map_builder *builder, struct tile_grid grid,
+                           const struct bitmap *bitmap, struct rect rect)
+{
+    struct tile_map *map = builder->map;
+    struct tile_frame frame = {.until = NEVER, .drawn_size = {INT_MAX, INT_MAX}}; /* one picture */
+    cover_span(map, 0, grid.offset.x, &rect.x, rect.width, &frame.box.x, &frame.box.width);
+    cover_span(map, 1, grid.offset.y, &rect.y, rect.height, &frame.box.y, &frame.box.height);
+    if (!add_picture(builder, bitmap, rect, FILTER_SMOOTH, &frame.pictures[0][0]) ||
+        !map_builder_add_variant(builder, &grid.single_variant))
+        return false;
+    if (!array_push(&map->frames, frame))
+        return fail_memory(builder->error);
+    map->variants.items[grid.single_variant].frame_count = 1;
+    return map_builder_add_grid(builder, grid);
 }
 
 void map_builder_use_variant(const struct map_builder *builder, struct tile_grid *grid,

@@ -32,6 +32,13 @@ bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bit
  */
 struct tile_grid *map_builder_add_grid(struct map_builder *builder, struct tile_grid grid);
 
+/*
+ * Adds a grid of one cell that shows a bitmap, scaled smoothly to `rect`. The rectangle is in
+ * pixels of the stretched map, relative to the grid's offset.
+ */
+bool map_builder_add_drawn(struct map_builder *builder, struct tile_grid grid,
+                           const struct bitmap *bitmap, struct rect rect);
+
 /* Updates the grid's `bounds` and `animated`. Call it for each variant that the grid uses. */
 void map_builder_use_variant(const struct map_builder *builder, struct tile_grid *grid,
                              uint32_t variant);

@@ -36,5 +36,9 @@ struct tile_grid grid_of_style(struct layer_style style);
 bool read_tile_layer(struct tiled *tiled, const struct element *layer, struct layer_style style);
 bool read_object_layer(struct tiled *tiled, const struct element *layer, struct layer_style style);
 
+/* Adds a <text>, cut to `box` and rotated about the top left, which is at the grid's offset. */
+bool add_text_object(struct tiled *tiled, const struct element *text, struct size box,
+                     double degrees, struct tile_grid grid);
+
 /* Extends `bounds`, in cells, to include a tile layer's chunks. */
 bool add_chunk_bounds(const struct element *layer, struct rect *bounds, struct error *error);

@@ -1,4 +1,4 @@
-/* Reads Tiled's object layers. Only tile objects are drawn. */
+/* Reads Tiled's object layers. Tile objects and text objects are drawn. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,7 +17,8 @@ struct object {
     const struct tilesets *tilesets; /* those that its tile number refers to */
     size_t index;
     double x, y, opacity;
-    struct tile_use use;
+    struct tile_use use;        /* a text has only the size and the rotation */
+    const struct element *text; /* or NULL */
 };
 
 static bool read_template(struct tiled *tiled, const char *path, struct template *template)
@@ -52,7 +53,17 @@ static bool apply_template(struct tiled *tiled, struct element *element, struct 
     return true;
 }
 
-/* Leaves use.number at 0 for an object that is not drawn. */
+static const struct element *find_text(const struct element *object)
+{
+    const struct element *text = element_child(object, "text");
+    return text || !object->template ? text : element_child(object->template, "text");
+}
+
+static bool is_drawn(const struct object *object)
+{
+    return object->text || (object->use.number & TILE_NUMBER_BITS) != 0;
+}
+
 static bool read_object(struct tiled *tiled, struct element *element, struct object *object)
 {
     struct error *error = tiled->error;
@@ -63,16 +74,20 @@ static bool read_object(struct tiled *tiled, struct element *element, struct obj
     if (!element_double(element, "gid", 0, UINT32_MAX, &number, error) ||
         !element_int(element, "visible", 0, 1, &visible, error))
         return false;
-    if (!visible || ((uint32_t)number & TILE_NUMBER_BITS) == 0)
+    if (!visible)
+        return true;
+    const struct element *text = find_text(element);
+    tiled->builder->map->has_text |= text != NULL;
+    object->text = tiled->request->text.render ? text : NULL;
+    object->use.number = (uint32_t)number;
+    if (!is_drawn(object))
         return true;
     if (!element_double(element, "width", 0, MAX_SIDE, &width, error) ||
         !element_double(element, "height", 0, MAX_SIDE, &height, error))
         return false;
-    object->use = (struct tile_use){
-        .number = (uint32_t)number,
-        .is_object = true,
-        .size = {max64(lround(width), width > 0), max64(lround(height), height > 0)},
-    };
+    object->use.is_object = true;
+    object->use.size =
+        (struct size){max64(lround(width), width > 0), max64(lround(height), height > 0)};
     return element_double(element, "x", -MAX_POSITION, MAX_POSITION, &object->x, error) &&
            element_double(element, "y", -MAX_POSITION, MAX_POSITION, &object->y, error) &&
            element_double(element, "opacity", 0, 1, &object->opacity, error) &&
@@ -94,6 +109,8 @@ static bool add_object(struct tiled *tiled, const struct object *object, struct 
     style.y += object->y;
     style.opacity *= object->opacity;
     struct tile_grid grid = grid_of_style(style);
+    if (object->text)
+        return add_text_object(tiled, object->text, object->use.size, object->use.degrees, grid);
     return (tilesets_get_variant(object->tilesets, object->use, &grid.single_variant) &&
             map_builder_add_grid(tiled->builder, grid)) ||
            element_locate_error(object->element, tiled->error);
@@ -111,7 +128,7 @@ bool read_object_layer(struct tiled *tiled, const struct element *layer, struct 
         objects[count] = (struct object){element, &tiled->tilesets, count, .opacity = 1};
         if (!read_object(tiled, element, &objects[count]))
             return false;
-        count += objects[count].use.number != 0;
+        count += is_drawn(&objects[count]);
     }
     if (!element_attr_is(layer, "draworder", "index"))
         qsort(objects, count, sizeof *objects, compare_top_down);

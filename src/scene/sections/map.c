@@ -4,6 +4,7 @@
 #include "engine/map_layer.h"
 #include "image/map/map.h"
 #include "scene/layer_options.h"
+#include "scene/map_text.h"
 #include "scene/section_type.h"
 #include "scene/sections/image.h"
 
@@ -12,7 +13,7 @@ struct fields {
     struct size size;
     int filter;
     struct velocity velocity;
-    bool background;
+    bool background, text;
 };
 
 static const struct key keys[] = {
@@ -22,6 +23,7 @@ static const struct key keys[] = {
     {"filter", parse_filter, offsetof(struct fields, filter)},
     {"velocity", parse_velocity, offsetof(struct fields, velocity)},
     {"background", parse_switch, offsetof(struct fields, background)},
+    {"text", parse_switch, offsetof(struct fields, text)},
     {0},
 };
 
@@ -85,6 +87,10 @@ static void read_map(struct scene_parser *parser, const struct section *section,
     struct map_plan *plan = self->data;
     plan->tiles = map;
 
+    struct map_text_context text_context = {parser, find_entry(section, "file")->line, false};
+    if (fields.text)
+        request.text = (struct map_text_renderer){map_text_render, &text_context};
+
     struct error error;
     if (path_resolve(parser->file, fields.file, path, &error) &&
         map_load(map, &request, &scene->budget, &error))
@@ -94,7 +100,7 @@ static void read_map(struct scene_parser *parser, const struct section *section,
     parser->filter_is_used |= uses_filter(section, map) && !find_entry(section, "filter");
 }
 
-/* Warns if the file has `thing` and the key that draws it is not set, or the other way round. */
+/* Points out `thing` if the file has it and the key that draws it is not set, or the reverse. */
 static void warn_switch(struct scene_parser *parser, const struct section *section, const char *key,
                         bool in_file, const char *thing)
 {
@@ -104,9 +110,9 @@ static void warn_switch(struct scene_parser *parser, const struct section *secti
         warn_no_effect(parser, section, key, message, NULL);
     } else if (!find_entry(section, key)) {
         snprintf(message, sizeof message,
-                 "the map is drawn without its %s; add \"%s = on\", or \"%s = off\" to keep it so",
-                 thing, key, key);
-        diagnostics_warn(parser->diagnostics, parser->file, find_entry(section, "file")->line,
+                 "the map is drawn without its %s; add %s = on, or %s = off to keep it so", thing,
+                 key, key);
+        diagnostics_note(parser->diagnostics, parser->file, find_entry(section, "file")->line,
                          message);
     }
 }
@@ -120,6 +126,7 @@ static void warn_map(struct scene_parser *parser, const struct section *section,
     if (!uses_filter(section, plan->tiles))
         warn_no_effect(parser, section, "filter", "no tile is scaled or rotated", "add a size");
     warn_switch(parser, section, "background", plan->tiles->has_background, "background colour");
+    warn_switch(parser, section, "text", plan->tiles->has_text, "text objects");
 }
 
 static void finish_map(void *data)
