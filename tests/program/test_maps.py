@@ -32,6 +32,7 @@ def tmj(data, size=(3, 2)):
 FORMS = {
     "plain.csv": "0,1,2\n3,-1,5\n",
     "excel.csv": '\ufeffsep=;\r\n0;"1";2,0;;\r\n\r\n3;; 5;;\r\n;;;;\r\n',
+    "numpy.csv": "0.00e+00,1.00e+00,2E+00\n0.3e1,-1.00e+00,5.00e+00\n",
     "tabs.csv": "# a field\r0\t1\t2\r3\t\t5",
     "csv.tmx": tmx(layer()),
     "xml.tmx": tmx(layer("".join(f'<tile gid="{n}"/>' if n else "<tile/>" for n in NUMBERS), "")),
@@ -85,6 +86,7 @@ def test_the_largest_map_loads_in_little_memory(studio):
 
 REFUSALS = {
     "word.csv": ("0,1\n\n2,x\n", 'word.csv:3: column 2: "x" is not a tile'),
+    "half.csv": ("0,1.5e0\n", '"1.5e0" is not a tile'),
     "error.csv": ("#N/A,1\n2,3\n", '"#N/A" is not a tile'),
     "type.tmj": (tmj([1] * 6).replace("tilelayer", "Tiles"), 'type is "Tiles"'),
     "high.csv": ("0,6\n", "no tile 6; the image has 0 to 5"),

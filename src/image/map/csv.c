@@ -1,5 +1,6 @@
 #include "image/map/csv.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -109,18 +110,31 @@ static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
     return added;
 }
 
+/* Reads a whole number, which may be written as 3, 3.0, 3,0 or, as NumPy does, 3.00e+00. */
+static bool parse_whole(const struct csv *csv, struct span field, int64_t *value)
+{
+    char *end;
+    *value = strtoll(field.at, &end, 10);
+    if (end > field.at && (*end == '.' || (*end == ',' && csv->separator != ',')))
+        end += 1 + strspn(end + 1, "0");
+    if (end == field.end)
+        return true;
+    if (field.at + strspn(field.at, "0123456789+-.eE") != field.end)
+        return false;
+    double number = strtod(field.at, &end);
+    *value = fabs(number) <= UINT32_MAX ? (int64_t)number : INT64_MAX;
+    return end == field.end && number == floor(number);
+}
+
 /* Tiled writes a flipped tile as a 32-bit number, signed or unsigned. */
 static bool read_cell(const struct csv *csv, struct span field, struct tile_grid *grid,
                       uint32_t *cell)
 {
     if (field.at == field.end)
         return true;
-    char *end;
-    long long value = strtoll(field.at, &end, 10);
-    if (end > field.at && (*end == '.' || (*end == ',' && csv->separator != ',')))
-        end += 1 + strspn(end + 1, "0");
+    int64_t value;
     int length = min64(field.end - field.at, 40);
-    if (end != field.end)
+    if (!parse_whole(csv, field, &value))
         return fail_input(csv->builder->error,
                           "\"%.*s\" is not a tile's number; a map has only whole numbers with "
                           "commas between them, and no headings",
