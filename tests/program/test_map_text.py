@@ -53,7 +53,8 @@ LOOKS = {
 
 
 @pytest.mark.parametrize("look, name, scale", [(look, "m.tmx", 1) for look in LOOKS] + [
-    ("centred", "m.tmj", 1), ("bold", "m.tmj", 1), ("centred", "m.tmx", 3), ("rotated", "m.tmx", 3)])
+    ("centred", "m.tmj", 1), ("bold", "m.tmj", 1), ("centred", "m.tmx", 3),
+    ("rotated", "m.tmx", 3)])
 def test_a_text_object_looks_as_in_tiled(studio, look, name, scale):
     text, size = text_map(**LOOKS[look]), f"{144 * scale}x{96 * scale}"
     subprocess.run(["tmxrasterizer", "--scale", str(scale), studio.write(text, "t.tmx"), "t.png"],
