@@ -149,7 +149,9 @@ A group of sprites. The newest is on top.
 	once it has left, and none flies on.
 
 *frames* (all)
-	N, A..B counted from 0, or the name of a sheet's tag or animation.
+	N, A..B counted from 0, or the name of a sheet's tag or animation. Any other
+	name takes the frames that are called so and a number, such as run7 or
+	run_07.png, in numeric order.
 
 *frame-time* (the file's own, else 100ms)
 	How long each frame shows.

@@ -16,6 +16,7 @@
 #define AS_PNG "save it as PNG"
 #define AS_PHOTO "save it as JPEG or PNG"
 #define AS_FRAMES "save its frames as numbered PNGs, or as a GIF, APNG or WebP"
+#define AS_SHEET "export the sheet as JSON Hash, JSON Array or Starling XML"
 
 struct signature {
     size_t offset;
@@ -52,10 +53,22 @@ static const struct signature signatures[] = {
     {AT(0, "P6\n"), .name = "PPM", .advice = AS_PNG},
     {AT(3, "\0\xe0\xa5"), .name = "Aseprite's own format",
      .advice = "use File > Export Sprite Sheet with JSON Data, and name the .json"},
+    {AT(0, "bplist00"), .name = "a Cocos property list (.plist)", .advice = AS_SHEET},
     {AT(0, "\0\0\1\0"), .name = "ICO", .advice = AS_PNG},
 };
 
-static const struct signature svg = {.name = "SVG", .advice = AS_PNG};
+/* XML formats, each known by a tag within the first XML_HEAD_BYTES. The first match wins. */
+#define XML_HEAD_BYTES 4096
+static const struct signature xml_signatures[] = {
+    {AT(0, "<svg"), .name = "SVG", .advice = AS_PNG},
+    {AT(0, "<TextureAtlas"), .format = FILE_XML_SHEET},
+    {AT(0, "<\0T\0e\0x\0t\0u\0r\0e\0A"), .format = FILE_XML_SHEET}, /* in UTF-16 */
+    {AT(0, "<plist"), .name = "a Cocos property list (.plist)", .advice = AS_SHEET},
+    {AT(0, "<struct type=\"Settings\""), .name = "a TexturePacker project (.tps)",
+     .advice = AS_SHEET},
+};
+
+static const struct signature text_atlas = {.name = "a libGDX or Spine atlas", .advice = AS_SHEET};
 static const struct signature json = {.format = FILE_JSON};
 static const struct signature dxg = {.format = FILE_DXG};
 static const struct signature unknown = {.format = FILE_UNKNOWN};
@@ -71,6 +84,37 @@ struct bytes without_byte_order_mark(struct bytes text)
                                                      : text;
 }
 
+static struct bytes without_leading_space(struct bytes text)
+{
+    while (text.size > 0 && isspace(text.data[0]))
+        text = (struct bytes){text.data + 1, text.size - 1};
+    return text;
+}
+
+/* Such an atlas starts with a line that names a PNG, and then the picture's size or format. */
+static bool is_text_atlas(struct bytes text)
+{
+    const uint8_t *end = text.size > 0 ? memchr(text.data, '\n', text.size) : NULL;
+    if (!end || !memmem(text.data, end - text.data, ".png", 4))
+        return false;
+    text = without_leading_space((struct bytes){end, text.data + text.size - end});
+    return has_bytes_at(text, AT(0, "size:")) || has_bytes_at(text, AT(0, "format:"));
+}
+
+static const struct signature *identify_text(struct bytes text)
+{
+    bool may_be_xml = has_bytes_at(text, AT(0, "<")) || has_bytes_at(text, AT(0, "\xff\xfe<")) ||
+                      has_bytes_at(text, AT(0, "\xfe\xff\0<"));
+    for (size_t i = 0; may_be_xml && i < COUNT_OF(xml_signatures); i++) {
+        const struct signature *it = &xml_signatures[i];
+        if (memmem(text.data, min64(text.size, XML_HEAD_BYTES), it->text, it->length))
+            return it;
+    }
+    if (has_bytes_at(text, AT(0, "{")))
+        return &json;
+    return is_text_atlas(text) ? &text_atlas : &unknown;
+}
+
 static const struct signature *identify(struct bytes start)
 {
     if (dfm_has_signature(start))
@@ -78,12 +122,7 @@ static const struct signature *identify(struct bytes start)
     for (const struct signature *it = signatures; it < signatures + COUNT_OF(signatures); it++)
         if (has_bytes_at(start, it->offset, it->text, it->length))
             return it;
-    struct bytes text = without_byte_order_mark(start);
-    while (text.size > 0 && isspace(text.data[0]))
-        text = (struct bytes){text.data + 1, text.size - 1};
-    if (has_bytes_at(text, AT(0, "<")) && memmem(text.data, min64(text.size, 4096), "<svg", 4))
-        return &svg;
-    return has_bytes_at(text, AT(0, "{")) ? &json : &unknown;
+    return identify_text(without_leading_space(without_byte_order_mark(start)));
 }
 
 enum file_format file_format_of(struct bytes start)

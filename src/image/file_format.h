@@ -7,6 +7,7 @@ enum file_format {
     FILE_PICTURE, /* a known picture or video format, with or without a codec */
     FILE_UNKNOWN,
     FILE_JSON,
+    FILE_XML_SHEET,
     FILE_DXG,
 };
 

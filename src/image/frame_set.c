@@ -9,7 +9,7 @@
 #include "image/file_format.h"
 #include "image/frame_builder.h"
 #include "image/grid.h"
-#include "image/sheet.h"
+#include "image/sheet_frames.h"
 
 /* A file's contents. They are released as soon as they are decoded. */
 struct input_file {
@@ -128,31 +128,15 @@ static bool load_picture(struct frame_builder *builder, struct input_file *input
     return done;
 }
 
-static bool add_sheet_frames(struct frame_builder *builder, const struct sheet *sheet)
-{
-    struct bitmap bitmap;
-    struct color_key key = builder->request->key;
-    frame_builder_set_scale(builder, sheet->largest);
-    if (!frame_builder_check_cost(builder, sheet->regions.items, sheet->regions.count, 1) ||
-        !bitmap_load(sheet->picture_path, &key, &bitmap, builder->budget, builder->error))
-        return false;
-    bool done = sheet_check_fit(sheet, &bitmap, builder->error);
-    for (size_t i = 0; done && i < sheet->regions.count; i++)
-        done = frame_builder_add(builder, &bitmap, &sheet->regions.items[i]);
-    bitmap_finish(&bitmap, builder->budget);
-    return done;
-}
-
 static bool load_sheet(struct frame_builder *builder, struct input_file *input)
 {
     if (grid_is_given(&builder->request->grid))
-        return fail_input(builder->error, "the JSON says where the frames are; remove frame-size, "
+        return fail_input(builder->error, "the file says where the frames are; remove frame-size, "
                                           "columns, frame-count, margin and spacing");
     struct sheet sheet;
-    bool done = sheet_read(&sheet, input->file, input->path, builder->frame_set, builder->budget,
-                           builder->error);
+    bool done = sheet_read(&sheet, input->file, input->path, builder);
     release_input(input, builder->budget);
-    done = done && add_sheet_frames(builder, &sheet);
+    done = done && sheet_load_frames(&sheet, builder);
     sheet_finish(&sheet);
     return done;
 }
@@ -177,7 +161,7 @@ static bool load_by_format(struct frame_builder *builder, struct input_file *inp
     enum file_format format = file_format_of(input->file);
     if (format == FILE_DXG)
         return load_from_picture_list(builder, input);
-    if (format == FILE_JSON && !input->numbered)
+    if ((format == FILE_JSON || format == FILE_XML_SHEET) && !input->numbered)
         return load_sheet(builder, input);
     return load_picture(builder, input);
 }
@@ -268,4 +252,5 @@ void frame_set_finish(struct frame_set *frame_set)
         frame_sequence_finish(&frame_set->sequences.items[i]);
     free(frame_set->sequences.items);
     frame_sequence_finish(&frame_set->all);
+    frame_names_finish(&frame_set->names);
 }

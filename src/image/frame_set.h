@@ -6,6 +6,7 @@
 #include "base/fit.h"
 #include "base/picture.h"
 #include "image/color_key.h"
+#include "image/frame_names.h"
 #include "image/frame_sequence.h"
 
 /* How a sheet is cut into frames, row by row. Zero means that a value was not given. */
@@ -19,6 +20,7 @@ struct frame_set_request {
     const char *name;        /* as written there; on the command line it is never a pattern */
     struct bytes contents;   /* if it has data, it is used and no file is opened */
     const char *picture;     /* the name or number of one in a picture list; NULL for the first */
+    bool whole_pack;         /* also load the other sheets of a multi-pack */
     struct color_key key;
     struct grid grid;
     struct size size; /* if not empty, the largest frame of each file is scaled to this */
@@ -37,11 +39,13 @@ struct frame_set {
     struct size size;                       /* of the largest frame */
     struct frame_sequence all;              /* every frame in order; it has no name */
     ARRAY(struct frame_sequence) sequences; /* a sheet's tags and animations */
+    struct frame_names names;
     bool lacks_lcms; /* a file has a colour profile, and this build cannot apply one */
     bool from_picture_list;
+    bool has_more_sheets; /* it is one sheet of a multi-pack, without the others */
 };
 
-/* Whether these first bytes of a file belong to a known picture format, or to a JSON sheet. */
+/* Whether these first bytes of a file belong to a known picture format, or to a sheet. */
 bool looks_like_picture(struct bytes start);
 
 /* Errors name the file. Call frame_set_finish() even on failure. */

@@ -1,14 +1,10 @@
 #include "scene/anim_options.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/text.h"
+#include "scene/frame_options.h"
 #include "scene/scan.h"
 #include "scene/sections/image.h"
-
-#define DEFAULT_FRAME_TIME ((struct ratio){100 * FLICKS_PER_MS, 1})
 
 static bool parse_direction(const char *text, void *value, struct error *error)
 {
@@ -45,77 +41,6 @@ struct key_table anim_options_init(struct anim_options *options)
     return (struct key_table){keys, options};
 }
 
-static struct animation animation_of(const struct frame_sequence *sequence, size_t first,
-                                     size_t count)
-{
-    bool timed = sequence->starts.count > 0;
-    return (struct animation){
-        .frames = sequence->frames.items + first,
-        .count = count,
-        .frame_time = timed ? (struct ratio){0, 1} : DEFAULT_FRAME_TIME,
-        .starts = timed ? sequence->starts.items + first : NULL,
-        .direction = (sequence->reverse ? DIRECTION_REVERSE : 0) |
-                     (sequence->pingpong ? DIRECTION_PINGPONG : 0),
-        .pass_count = sequence->play_count,
-    };
-}
-
-/* Finds a tag ignoring letter case, but prefers an exact match. */
-static const struct frame_sequence *find_sequence(const struct frame_set *frame_set,
-                                                  const char *name)
-{
-    const struct frame_sequence *found = NULL;
-    for (size_t i = frame_set->sequences.count; i-- > 0;) {
-        const struct frame_sequence *sequence = &frame_set->sequences.items[i];
-        if (strcasecmp(sequence->name, name) == 0 &&
-            (!found || strcmp(found->name, name) != 0 || strcmp(sequence->name, name) == 0))
-            found = sequence;
-    }
-    return found;
-}
-
-static bool fail_no_sequence(const struct frame_set *frame_set, const char *image, const char *text,
-                             struct error *error)
-{
-    char known[400] = "";
-    for (size_t i = 0; i < frame_set->sequences.count && i < 40; i++)
-        text_list_add(known, sizeof known, frame_set->sequences.items[i].name);
-    if (frame_set->sequences.count == 0)
-        return fail_value(error, text,
-                          "a frame or a range such as 0..7, and the image has no tags");
-    return fail_input(error, "image \"%s\" has no tag \"%.60s\"; it has %s", image, text, known);
-}
-
-static bool choose_frames(const struct frame_set *frame_set, const char *image, const char *text,
-                          struct animation *animation, struct error *error)
-{
-    int64_t count = frame_set->all.frames.count, first = 0, last = count - 1;
-    const char *at = text;
-    if (text && scan_integer(&at, &first)) {
-        last = first;
-        if (scan_word(&at, "..") && !scan_integer(&at, &last))
-            at = text;
-    }
-    if (text && (at == text || !scan_end(&at))) {
-        const struct frame_sequence *sequence = find_sequence(frame_set, text);
-        if (!sequence && !is_word(text, "all"))
-            return fail_no_sequence(frame_set, image, text, error);
-        sequence = sequence ? sequence : &frame_set->all;
-        *animation = animation_of(sequence, 0, sequence->frames.count);
-        return true;
-    }
-    if (first > last)
-        return fail_input(error,
-                          "the range %.60s runs backwards; turn it round, and add "
-                          "direction = reverse",
-                          text);
-    if (first < 0 || last >= count)
-        return fail_input(error, "%.60s is beyond image \"%s\", whose frames are 0..%d", text,
-                          image, (int)count - 1);
-    *animation = animation_of(&frame_set->all, first, last - first + 1);
-    return true;
-}
-
 /* Where the key makes a ping-pong of a file that plays one way, each play goes there and back. */
 static void set_direction(struct animation *animation, enum direction direction)
 {
@@ -124,11 +49,11 @@ static void set_direction(struct animation *animation, enum direction direction)
     animation->direction = direction;
 }
 
-static bool make_anim(const struct frame_set *frame_set, const char *image,
-                      const struct anim_options *options, struct sprite_anim *anim,
-                      struct error *error)
+static bool make_anim(struct scene_parser *parser, const struct frame_set *frame_set,
+                      const char *image, const struct anim_options *options,
+                      struct sprite_anim *anim, struct error *error)
 {
-    if (!choose_frames(frame_set, image, options->frames, &anim->animation, error)) {
+    if (!frames_choose(parser, frame_set, image, options->frames, &anim->animation, error)) {
         error_locate(error, "frames");
         return false;
     }
@@ -139,6 +64,17 @@ static bool make_anim(const struct frame_set *frame_set, const char *image,
     if (options->direction >= 0)
         set_direction(&anim->animation, options->direction);
     return true;
+}
+
+/* On failure it adds an error, and returns NULL. */
+static const struct frame_set *frame_set_of(struct scene_parser *parser,
+                                            const struct section *section, struct image *image,
+                                            const struct anim_options *options)
+{
+    if (frames_need_whole_pack(&image->frames, options->frames))
+        return image_whole_pack(parser, section, image, options->size);
+    return options->size.width ? image_at_size(parser, section, image, options->size)
+                               : &image->frames;
 }
 
 static size_t count_list_items(const char *list)
@@ -189,14 +125,14 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
         next_list_item(&list, name);
         struct image *image = image_find(parser, section, "image", name);
         if (image && image->frames.pictures.count > 0) {
-            images[i] = options->size.width ? image_at_size(parser, section, image, options->size)
-                                            : &image->frames;
+            images[i] = frame_set_of(parser, section, image, options);
             set.fills_scene &= image->fills_scene;
         }
         struct error error;
         if (!images[i]) {
             complete = false;
-        } else if (make_anim(images[i], name, options, &anims[i], &error)) {
+        } else if (make_anim(parser, images[i], name, options, &anims[i], &error)) {
+            frames_note_order(parser, section, images[i], options->frames);
             anims[i].first_picture = set.picture_count;
             set.picture_count += images[i]->pictures.count;
         } else {

@@ -1,5 +1,5 @@
-/* Any bytes as a sheet's JSON. Frames that fit a picture are cut from it, scaled or not. */
-#include "image/sheet.h"
+/* Any bytes as a sheet's JSON or XML. Frames that fit a picture are cut from it, scaled or not. */
+#include "image/sheet_frames.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -14,12 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .frame_set = &frame_set, .request = &request, .budget = &budget, .error = &error};
     struct sheet sheet;
     struct bitmap bitmap = {0};
-    bool good =
-        sheet_read(&sheet, (struct bytes){data, size}, "a.json", &frame_set, &budget, &error) &&
-        bitmap_init(&bitmap, 256, 128, &budget, &error) && sheet_check_fit(&sheet, &bitmap, &error);
-    frame_builder_set_scale(&builder, sheet.largest);
-    for (size_t i = 0; good && i < sheet.regions.count; i++)
-        good = frame_builder_add(&builder, &bitmap, &sheet.regions.items[i]);
+    if (sheet_read(&sheet, (struct bytes){data, size}, "a.json", &builder) &&
+        bitmap_init(&bitmap, 256, 128, &budget, &error)) {
+        frame_builder_set_scale(&builder, sheet.largest);
+        sheet_cut_frames(&sheet, 0, sheet.regions.count, &bitmap, &builder);
+    }
     bitmap_finish(&bitmap, &budget);
     sheet_finish(&sheet);
     frame_set_finish(&frame_set);

@@ -140,21 +140,44 @@ struct image *image_find(struct scene_parser *parser, const struct section *sect
     return image;
 }
 
-const struct frame_set *image_at_size(struct scene_parser *parser, const struct section *section,
-                                      struct image *image, struct size size)
+/* The file is loaded again, so that its pixels are scaled only once. */
+static const struct frame_set *load_again(struct scene_parser *parser,
+                                          const struct section *section, const struct image *image,
+                                          struct size size, bool whole_pack)
+{
+    struct frame_set_request request = image->request;
+    request.size = size;
+    request.whole_pack = whole_pack;
+    struct frame_set *frame_set = parser_add_frame_set(parser);
+    struct error error;
+    if (!frame_set || frame_set_load(frame_set, &request, &parser->scene->budget, &error))
+        return frame_set;
+    parser_add_error(parser, section, "image", error);
+    return NULL;
+}
+
+static void count_resized_use(struct scene_parser *parser, struct image *image)
 {
     image->resized_uses++;
     parser->filter_is_used |= !image->has_filter;
-    if (size_equal(size, image->frames.size))
-        return &image->frames;
+}
 
-    /* The file is loaded again, so that its pixels are scaled only once. */
-    struct frame_set_request request = image->request;
-    request.size = size;
-    struct frame_set *scaled = parser_add_frame_set(parser);
-    struct error error;
-    if (!scaled || frame_set_load(scaled, &request, &parser->scene->budget, &error))
-        return scaled;
-    parser_add_error(parser, section, "image", error);
-    return NULL;
+const struct frame_set *image_at_size(struct scene_parser *parser, const struct section *section,
+                                      struct image *image, struct size size)
+{
+    count_resized_use(parser, image);
+    return size_equal(size, image->frames.size) ? &image->frames
+                                                : load_again(parser, section, image, size, false);
+}
+
+const struct frame_set *image_whole_pack(struct scene_parser *parser, const struct section *section,
+                                         struct image *image, struct size size)
+{
+    if (size.width) {
+        count_resized_use(parser, image);
+        return load_again(parser, section, image, size, true);
+    }
+    if (!image->whole_pack)
+        image->whole_pack = load_again(parser, section, image, image->request.size, true);
+    return image->whole_pack;
 }

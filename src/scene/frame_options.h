@@ -1,0 +1,19 @@
+/* The key `frames`, which chooses what a sprite plays from an image's frames. */
+#pragma once
+
+#include "scene/parser.h"
+
+/*
+ * Whether the value needs more than the frames of this sheet, which is part of a multi-pack. `text`
+ * is NULL if the key is not given, here and below.
+ */
+bool frames_need_whole_pack(const struct frame_set *frame_set, const char *text);
+
+/* Sets the frames, their times and their direction. `image` is the image's name, for errors. */
+bool frames_choose(struct scene_parser *parser, const struct frame_set *frame_set,
+                   const char *image, const char *text, struct animation *animation,
+                   struct error *error);
+
+/* Points out numbered frames that a range, or no value, plays out of numeric order. */
+void frames_note_order(struct scene_parser *parser, const struct section *section,
+                       const struct frame_set *frame_set, const char *text);
