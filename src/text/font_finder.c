@@ -108,32 +108,55 @@ void font_finder_destroy(struct font_finder *finder)
     free(finder);
 }
 
-/* Fontconfig tells the forms of Chinese apart by region, and BCP 47 also by script. */
-static const char *fontconfig_lang(const char *tag)
+/*
+ * A region with its own forms of Han characters. Fontconfig goes by the characters that a font
+ * has, so it may give a Chinese font for Japanese. The family that is made for the region is
+ * therefore asked for by name.
+ */
+struct han_region {
+    const char *lang; /* as fontconfig writes it */
+    const char *family;
+};
+
+static bool is_language(const char *tag, const char *language)
 {
-    if (strncasecmp(tag, "zh", 2) != 0 || (tag[2] && tag[2] != '-'))
-        return tag;
-    if (strcasestr(tag, "-hans"))
-        return "zh-cn";
-    if (strcasestr(tag, "-hk") || strcasestr(tag, "-mo"))
-        return "zh-hk";
-    return strcasestr(tag, "-hant") || strcasestr(tag, "-tw") ? "zh-tw" : "zh-cn";
+    return strncasecmp(tag, language, 2) == 0 && (!tag[2] || tag[2] == '-');
+}
+
+/* All NULL for another language, or for a NULL tag. */
+static struct han_region han_region_of(const char *tag)
+{
+    if (tag && is_language(tag, "ja"))
+        return (struct han_region){"ja", "Noto Sans CJK JP"};
+    if (tag && is_language(tag, "ko"))
+        return (struct han_region){"ko", "Noto Sans CJK KR"};
+    if (!tag || !is_language(tag, "zh"))
+        return (struct han_region){0};
+    bool may_be_traditional = !strcasestr(tag, "-hans");
+    if (may_be_traditional && (strcasestr(tag, "-hk") || strcasestr(tag, "-mo")))
+        return (struct han_region){"zh-hk", "Noto Sans CJK HK"};
+    if (may_be_traditional && (strcasestr(tag, "-hant") || strcasestr(tag, "-tw")))
+        return (struct han_region){"zh-tw", "Noto Sans CJK TC"};
+    return (struct han_region){"zh-cn", "Noto Sans CJK SC"};
 }
 
 /* A new set of the same fonts, the best first, or NULL if memory ran out. */
 static FcFontSet *rank(const struct font_finder *finder, FcFontSet *fonts, const char *family,
                        const struct font_request *request)
 {
+    struct han_region region = han_region_of(request->lang);
+    const char *lang = region.lang ? region.lang : request->lang;
+    bool is_regional = region.family && strcasecmp(family, "sans-serif") == 0;
     FcPattern *pattern =
-        FcPatternBuild(NULL, FC_FAMILY, FcTypeString, family, FC_WEIGHT, FcTypeInteger,
-                       FcWeightFromOpenType(request->weight), FC_SLANT, FcTypeInteger,
-                       request->italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN, NULL);
+        FcPatternBuild(NULL, FC_FAMILY, FcTypeString, is_regional ? region.family : family,
+                       FC_WEIGHT, FcTypeInteger, FcWeightFromOpenType(request->weight), FC_SLANT,
+                       FcTypeInteger, request->italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN, NULL);
     if (!pattern)
         return NULL;
     FcFontSet *ranked = NULL;
     FcResult result;
-    if ((!request->lang ||
-         FcPatternAddString(pattern, FC_LANG, (const FcChar8 *)fontconfig_lang(request->lang))) &&
+    if ((!is_regional || FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)family)) &&
+        (!lang || FcPatternAddString(pattern, FC_LANG, (const FcChar8 *)lang)) &&
         FcConfigSubstitute(finder->config, pattern, FcMatchPattern)) {
         FcDefaultSubstitute(pattern);
         ranked = FcFontSetSort(finder->config, &fonts, 1, pattern, FcFalse, NULL, &result);

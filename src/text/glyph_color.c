@@ -1,11 +1,11 @@
 #include "text/glyph_color.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include FT_COLOR_H
 
 #include "image/scale.h"
+#include "text/glyph_stroke.h"
 
 /* A layer with this palette index takes the text's colour. */
 #define FOREGROUND_INDEX 0xffff
@@ -167,45 +167,26 @@ static bool is_solid(const struct bitmap *bitmap, int x, int y)
            bitmap_row(bitmap, y)[x] >> 31;
 }
 
-/* `centre` points into rows of `stride` bytes, with room for the disc around it. */
-static void add_disc(const struct glyph_request *request, uint8_t *centre, ptrdiff_t stride)
+/* Fills the picture's solid pixels, and strokes those at their edge. */
+static bool draw_picture_outline(const struct stroke *stroke)
 {
-    int margin = margin_of(request);
-    double radius = (double)request->outline / SUBPIXELS;
-    for (int y = -margin; y <= margin; y++)
-        for (int x = -margin; x <= margin; x++) {
-            uint8_t *pixel = centre + y * stride + x;
-            if (*pixel == 0xff)
-                continue;
-            int level = clamp64((int64_t)((radius + 1 - sqrt(x * x + y * y)) * 0xff), 0, 0xff);
-            *pixel = max64(*pixel, request->antialias ? level : level / 0x80 * 0xff);
-        }
-}
-
-/* Fills the picture's solid pixels, and puts a disc on each one at their edge. */
-static bool draw_picture_outline(const struct glyph_request *request, ptrdiff_t stride,
-                                 uint8_t *coverage, struct error *error)
-{
-    struct budget *budget = request->font->context->budget;
     struct rect box;
     struct bitmap scaled;
-    if (!scale_picture(request, &box, &scaled, error))
+    if (!scale_picture(stroke->request, &box, &scaled, stroke->error))
         return false;
-    int margin = margin_of(request);
+    int margin = margin_of(stroke->request);
     bool done = true;
     for (int y = 0; done && y < box.height; y++)
         for (int x = 0; done && x < box.width; x++) {
-            uint8_t *pixel = coverage + (y + margin) * stride + x + margin;
             if (!is_solid(&scaled, x, y))
                 continue;
-            *pixel = 0xff;
-            if (is_solid(&scaled, x - 1, y) && is_solid(&scaled, x + 1, y) &&
-                is_solid(&scaled, x, y - 1) && is_solid(&scaled, x, y + 1))
-                continue;
-            add_disc(request, pixel, stride);
-            done = budget_poll(budget, (size_t)4 * margin * margin, error);
+            stroke->coverage[(size_t)(y + margin) * stroke->size.width + x + margin] = 0xff;
+            struct stroke_point centre = {x + margin + 0.5, y + margin + 0.5};
+            bool is_inside = is_solid(&scaled, x - 1, y) && is_solid(&scaled, x + 1, y) &&
+                             is_solid(&scaled, x, y - 1) && is_solid(&scaled, x, y + 1);
+            done = is_inside || stroke_line(stroke, centre, centre);
         }
-    bitmap_finish(&scaled, budget);
+    bitmap_finish(&scaled, stroke->request->font->context->budget);
     return done;
 }
 
@@ -232,7 +213,7 @@ bool glyph_color_draw_outline(const struct glyph_request *request, struct rect b
                               uint8_t *coverage, struct error *error)
 {
     if (is_picture(request))
-        return draw_picture_outline(request, box.width, coverage, error);
+        return draw_picture_outline(&(struct stroke){request, rect_size(box), coverage, error});
     for (struct layer layer = {0}; next_layer(request, &layer);)
         if (!glyph_shape_draw(&layer.request, box, coverage, error))
             return false;

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include FT_OUTLINE_H
-#include FT_STROKER_H
+
+#include "text/glyph_stroke.h"
 
 /* Below this size in pixels, glyphs are hinted vertically, which keeps them sharp. */
 #define HINTED_BELOW 32
@@ -139,23 +140,21 @@ bool glyph_shape_box(const struct glyph_request *request, struct rect *box, stru
     return true;
 }
 
-struct target {
-    FT_Library freetype;
-    struct size size;
-    uint8_t *coverage;
-};
-
 /* FreeType counts rows from the bottom. */
 static void paint_spans(int y, int count, const FT_Span *spans, void *data)
 {
-    const struct target *target = data;
+    const struct stroke *target = data;
     uint8_t *row = target->coverage + (size_t)(target->size.height - 1 - y) * target->size.width;
-    for (const FT_Span *span = spans; span < spans + count; span++)
+    /* An outline adds its width to each pixel whose centre is inside the glyph. */
+    int growth = target->request->outline * 0xff / SUBPIXELS;
+    for (const FT_Span *span = spans; span < spans + count; span++) {
+        int level = span->coverage + (span->coverage < 0x80 ? 0 : growth);
         for (int x = span->x; x < span->x + span->len; x++)
-            row[x] = min64(row[x] + span->coverage, 0xff);
+            row[x] = min64(row[x] + level, 0xff);
+    }
 }
 
-static FT_Error add_fill(struct target *target, FT_Outline *outline)
+static bool add_fill(struct stroke *target, FT_Outline *outline)
 {
     FT_Raster_Params parameters = {
         .flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
@@ -163,31 +162,9 @@ static FT_Error add_fill(struct target *target, FT_Outline *outline)
         .user = target,
         .clip_box = {0, 0, target->size.width, target->size.height},
     };
-    return FT_Outline_Render(target->freetype, outline, &parameters);
-}
-
-static FT_Error add_stroke(struct target *target, FT_Outline *outline, int radius)
-{
-    FT_Stroker stroker;
-    FT_Error status = FT_Stroker_New(target->freetype, &stroker);
-    if (status)
-        return status;
-    FT_Stroker_Set(stroker, radius, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND, 0);
-    FT_UInt points, contours;
-    FT_Outline stroke;
-    status = FT_Stroker_ParseOutline(stroker, outline, false);
-    if (!status)
-        status = FT_Stroker_GetCounts(stroker, &points, &contours);
-    if (!status)
-        status = FT_Outline_New(target->freetype, points, (FT_Int)contours, &stroke);
-    if (!status) {
-        stroke.n_points = stroke.n_contours = 0;
-        FT_Stroker_Export(stroker, &stroke);
-        status = add_fill(target, &stroke);
-        FT_Outline_Done(target->freetype, &stroke);
-    }
-    FT_Stroker_Done(stroker);
-    return status;
+    const struct font *font = target->request->font;
+    return font_check(font, FT_Outline_Render(font->context->freetype, outline, &parameters),
+                      target->error);
 }
 
 bool glyph_shape_draw(const struct glyph_request *request, struct rect box, uint8_t *coverage,
@@ -198,15 +175,14 @@ bool glyph_shape_draw(const struct glyph_request *request, struct rect box, uint
     if (!shape || !budget_poll(request->font->context->budget, pixels, error))
         return false;
     FT_Outline *outline = (FT_Outline *)shape->data;
-    struct target target = {request->font->context->freetype, rect_size(box), coverage};
+    struct stroke target = {request, rect_size(box), coverage, error};
     FT_Pos x = request->phase.x - (FT_Pos)box.x * SUBPIXELS;
     FT_Pos y = (FT_Pos)(box.y + box.height) * SUBPIXELS - request->phase.y;
     FT_Outline_Translate(outline, x, y);
-    FT_Error status = add_fill(&target, outline);
-    if (!status && request->outline > 0)
-        status = add_stroke(&target, outline, request->outline);
+    bool done =
+        add_fill(&target, outline) && (request->outline <= 0 || stroke_shape(&target, outline));
     FT_Outline_Translate(outline, -x, -y);
     for (size_t i = 0; !request->antialias && i < pixels; i++)
         coverage[i] = coverage[i] < 0x80 ? 0 : 0xff;
-    return font_check(request->font, status, error);
+    return done;
 }
