@@ -24,6 +24,8 @@ $(FAKE_EVDEV_UNITS): UNIT_LDFLAGS += $(FAKE_EVDEV_CALLS:%=-Wl,--wrap=%)
 # This test gives libjpeg-turbo the defaults of IJG's library.
 $(BUILD)/tests/test_jpeg: UNIT_LDFLAGS += -Wl,--wrap=jpeg_read_header
 
+$(BUILD)/obj/tests/unit/test_fonts.o: assets/builtin/sans.ttf
+
 .PHONY: units
 units: $(UNITS)
 
