@@ -13,7 +13,7 @@ PAGE = Path("docs/performance.md")
 CHART = Path("docs/performance.svg")
 START, END = "<!-- scripts/bench-docs writes from here -->", "<!-- to here -->"
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 720, 170, 60, 64, 21
+WIDTH, LEFT, RIGHT, TOP, ROW = 720, 190, 60, 64, 21
 AHEAD, BEHIND, INK, GRID = "#2a78c2", "#d9662b", "#24292f", "#d8dee4"
 
 
@@ -39,6 +39,12 @@ def ratios(tables: str) -> list[tuple[str, float]]:
     return [(f"{name}, {int(count):,}", float(ratio)) for name, count, ratio in rows]
 
 
+def text_ratios(tables: str) -> list[tuple[str, float]]:
+    """From the rows that name a change of text. The ratio is their last cell."""
+    rows = re.findall(r"^\| ([\w ]+ px) +\|.*\| +([\d.]+) \|$", tables, re.M)
+    return [(name, float(ratio)) for name, ratio in rows]
+
+
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(words)}</text>'
 
@@ -55,7 +61,7 @@ def chart(bars: list[tuple[str, float]]) -> str:
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 16}" '
              f'font-family="sans-serif" font-size="13" fill="{INK}">',
              '<rect width="100%" height="100%" fill="#fff"/>',
-             text(16, 26, "kmsprite's speed, as times that of the fastest of SDL2 and pixman"),
+             text(16, 26, "kmsprite's speed, as times that of its fastest peer"),
              text(LEFT - 20, TOP - 10, "scene, sprites", "end")]
     for tick in range(low, high + 1):
         parts += [f'<path d="M{x_of(tick):.0f} {TOP - 4}V{bottom}" '
@@ -76,7 +82,7 @@ def main() -> None:
     if len(parts) != 2:
         sys.exit(f"bench-docs: {PAGE} needs the line {START}, and after it {END}")
     tables = run(sys.argv[1:])
-    if not (bars := ratios(tables)):
+    if not (bars := ratios(tables) + text_ratios(tables)):
         sys.exit("bench-docs: there is no ratio to chart; name some sprites or scenes too")
     CHART.write_text(chart(bars))
     PAGE.write_text(f"{parts[0]}{START}\n\n![A bar for each ratio in the tables]({CHART.name})\n\n"

@@ -121,10 +121,12 @@ void peer_draw(const struct peer *peer);
 bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
                  const struct surface *ours);
 
-/* Something to time. Exactly one of `run` and `peer` is set. */
+/* Something to time. Exactly one of `run`, `peer` and `step` is set. */
 struct timed_case {
     struct engine_run *run;
     const struct peer *peer;
+    void (*step)(void *context);
+    void *context;
     double median_ms;
 };
 
@@ -132,3 +134,10 @@ struct timed_case {
 
 /* Sets each case's median time for a frame. */
 void time_cases(struct timed_case *cases, int count, clockid_t clock);
+
+/* What the allocator has handed out. */
+size_t heap_bytes(void);
+
+/* The tables for changes of text: their time, and the memory after many of them. */
+void print_text(void);
+void print_text_memory(void);

@@ -1,5 +1,4 @@
 /* Times kmsprite beside its peers, and prints Markdown. docs/performance.md gives the method. */
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,10 +101,9 @@ static double bytes_held(struct scenario scenario)
 {
     struct engine_run *run = engine_run_create(&scenario, 2);
     warm_up(run);
-    struct mallinfo2 during = mallinfo2();
+    size_t during = heap_bytes();
     engine_run_destroy(run);
-    struct mallinfo2 after = mallinfo2();
-    return (double)(during.uordblks + during.hblkhd) - (double)(after.uordblks + after.hblkhd);
+    return (double)during - (double)heap_bytes();
 }
 
 static void print_figure(const char *what, double figure)
@@ -166,7 +164,7 @@ static void print_scale(void)
 
 struct selection {
     unsigned kinds, scenes; /* a bit for each */
-    bool scale;
+    bool scale, text, text_memory;
     int counts[16];
     size_t count_count;
 };
@@ -174,7 +172,8 @@ struct selection {
 static bool select_word(struct selection *selection, const char *word)
 {
     unsigned kinds = 0, named_scenes = strcmp(word, "scenes") == 0 ? ~0u : 0;
-    bool scale = strcmp(word, "scale") == 0;
+    bool scale = strcmp(word, "scale") == 0, text = strcmp(word, "text") == 0;
+    bool text_memory = strcmp(word, "text-memory") == 0;
     for (size_t i = 0; i < SPRITE_KINDS; i++)
         kinds |= (unsigned)(strcmp(word, sprite_kinds[i].name) == 0) << i;
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
@@ -182,7 +181,9 @@ static bool select_word(struct selection *selection, const char *word)
     selection->kinds |= kinds;
     selection->scenes |= named_scenes;
     selection->scale |= scale;
-    if (kinds || named_scenes || scale)
+    selection->text |= text;
+    selection->text_memory |= text_memory;
+    if (kinds || named_scenes || scale || text || text_memory)
         return true;
 
     char *end;
@@ -231,12 +232,13 @@ int main(int argc, char **argv)
 {
     struct selection selection = {0};
     if (argc == 1)
-        selection = (struct selection){.kinds = ~0u, .scenes = ~0u, .scale = true};
+        selection = (struct selection){
+            .kinds = ~0u, .scenes = ~0u, .scale = true, .text = true, .text_memory = true};
     for (int i = 1; i < argc; i++) {
         if (!select_word(&selection, argv[i])) {
             fprintf(stderr,
                     "bench: cannot use \"%s\"; give keyed, edge or glow, up to %zu counts from 1 "
-                    "to %d, a scene's name, scenes or scale\n",
+                    "to %d, a scene's name, scenes, scale, text or text-memory\n",
                     argv[i], COUNT_OF(selection.counts), MAX_SPRITES);
             return FAULT_INPUT;
         }
@@ -250,5 +252,9 @@ int main(int argc, char **argv)
         print_scenes(selection.scenes);
     if (selection.scale)
         print_scale();
+    if (selection.text)
+        print_text();
+    if (selection.text_memory)
+        print_text_memory();
     return 0;
 }

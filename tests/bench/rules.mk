@@ -8,5 +8,7 @@ bench: $(BUILD)/bench
 
 $(BUILD)/obj/tests/bench/%.o: OWN_CPPFLAGS += $(call package_cflags,$(BENCH_PACKAGES))
 
+$(BUILD)/obj/tests/bench/text.o: assets/builtin/sans.ttf
+
 $(BUILD)/bench: $(call objects_of,$(wildcard tests/bench/*.c)) $(CORE)
 	$(LINK) -o $@ $^ $(OWN_LIBS) $(call package_libs,$(BENCH_PACKAGES)) -lm

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/monotonic.h"
@@ -21,8 +22,10 @@ static double sample_ms(const struct timed_case *timed, clockid_t clock)
         for (int i = 0; i < frames; i++) {
             if (timed->run)
                 engine_run_frame(timed->run);
-            else
+            else if (timed->peer)
                 peer_draw(timed->peer);
+            else
+                timed->step(timed->context);
         }
         int64_t spent_ns = time_ns(clock) - start_ns;
         if (spent_ns >= SAMPLE_NS)
@@ -47,4 +50,10 @@ void time_cases(struct timed_case *cases, int count, clockid_t clock)
         qsort(samples_ms[index], ROUNDS, sizeof(double), compare_doubles);
         cases[index].median_ms = samples_ms[index][ROUNDS / 2];
     }
+}
+
+size_t heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
 }
