@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import samples
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KMSPRITE", ROOT / "build/kmsprite")).resolve()
 SCENES = ROOT / "assets/scenes"
@@ -145,6 +147,13 @@ def test_the_static_program_draws_hinted_and_plain_letters_the_same(architecture
     # FreeType itself rounds some edges otherwise with 32 bits, so the host is no reference here.
     alone, linked = standing_alone(architecture), emulated(architecture)
     assert len({frames(program, (scene, *SMALL)) for program in (alone, linked)}) == 1
+
+
+@pytest.mark.parametrize("program", [emulated, standing_alone])
+@pytest.mark.parametrize("sample", [samples.text, samples.webp, samples.apng, samples.profile,
+                                    samples.zstd_map])
+def test_text_and_every_kind_of_file_look_as_on_the_host(architecture, tmp_path, program, sample):
+    assert_same_frames(program(architecture), (samples.write(sample, tmp_path), *SMALL))
 
 
 def test_a_32_bit_processor_without_neon_draws_the_same_in_plain_c():

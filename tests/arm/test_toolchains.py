@@ -1,11 +1,13 @@
 """Other people's build systems: their flags, their C library, and the Buildroot recipe."""
 
 import os
-import shutil
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
+
+import samples
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = {"CC": "their-cc --sysroot=/their", "AR": "their-ar", "CPPFLAGS": "-DTHEIR_CPP",
@@ -22,6 +24,9 @@ source/installed:
 \trsync -a --exclude=.git $(KMSPRITE_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS) $(KMSPRITE_SITE)/ $(@D)
 \t$(KMSPRITE_BUILD_CMDS)
 \t$(KMSPRITE_INSTALL_TARGET_CMDS)
+source/plan:
+\t@echo $(KMSPRITE_DEPENDENCIES)
+\t@$(KMSPRITE_BUILD_CMDS) --dry-run
 """
 
 
@@ -75,9 +80,43 @@ def test_the_sources_use_nothing_that_musl_lacks(tmp_path):
         *(f"{tmp_path}/build/obj/src/cli/{path.stem}.o" for path in ROOT.glob("src/cli/*.c")))
 
 
-def test_the_buildroot_recipe_builds_and_installs_a_working_program(tmp_path):
-    (tmp_path / "Makefile").write_text(BUILDROOT.format(root=ROOT))
-    run("make", cwd=tmp_path)
-    shutil.rmtree(tmp_path / "source")
-    usr = tmp_path / "target/usr"
+@pytest.fixture(scope="module")
+def buildroot(tmp_path_factory):
+    """Built with none of the optional packages enabled."""
+    folder = tmp_path_factory.mktemp("buildroot")
+    (folder / "Makefile").write_text(BUILDROOT.format(root=ROOT))
+    run("make", cwd=folder)
+    (folder / "source").rename(folder / "moved")  # so that the program cannot lean on it
+    return folder
+
+
+def test_the_buildroot_recipe_builds_and_installs_a_working_program(buildroot):
+    usr = buildroot / "target/usr"
     run(usr / "bin/kmsprite", "check", next(usr.rglob("lobby.ini")))
+
+
+@pytest.mark.parametrize("sample, library, name", [
+    (samples.webp, "libwebp", "WebP"),
+    (samples.profile, "liblcms2", "Little CMS"),
+    (samples.family, "libfontconfig", "fontconfig"),
+])
+def test_a_build_without_a_part_names_it_when_a_scene_needs_it(buildroot, tmp_path, sample,
+                                                               library, name):
+    program = buildroot / "target/usr/bin/kmsprite"
+    assert library not in run("readelf", "--dynamic", program).stdout
+    result = run(program, "check", samples.write(sample, tmp_path), check=False)
+    assert f"built without {name}" in result.stderr
+
+
+@pytest.mark.parametrize("part", ["", "WEBP", "LCMS2", "FONTCONFIG"])
+def test_enabling_a_package_in_buildroot_compiles_everything_again_with_it(buildroot, tmp_path,
+                                                                           part):
+    (tmp_path / "source").symlink_to(buildroot / "moved")
+    plan = run("make", "-f", buildroot / "Makefile", "source/plan", f"BR2_PACKAGE_{part}=y",
+               cwd=tmp_path).stdout.splitlines()
+    compiles = [line for line in plan if " -c " in line]
+    if part:
+        assert part.lower() in plan[0].split() and len(compiles) > 100
+        assert all(re.findall(r"-DHAVE_(\w+)", line) == [part.rstrip("2")] for line in compiles)
+    else:
+        assert compiles == []

@@ -29,6 +29,7 @@ position = random
 
 [text title]
 text = Our own scene
+font = DejaVu Serif
 """
 
 

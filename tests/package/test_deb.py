@@ -39,8 +39,8 @@ def test_lintian_finds_no_error_warning_or_lack_of_hardening(package):
 
 def test_it_depends_on_just_the_libraries_that_the_program_loads(package, tree):
     needed = re.findall(r"NEEDED\s+(\S+)", run("objdump", "-p", tree / "usr/bin/kmsprite"))
-    triplet = run("dpkg-architecture", "--query", "DEB_HOST_MULTIARCH").strip()
-    owners = {run("dpkg", "--search", f"*/lib/{triplet}/{name}").split(":")[0] for name in needed}
+    paths = dict(re.findall(r"(\S+) => (?:/usr)?(\S+)", run("ldd", tree / "usr/bin/kmsprite")))
+    owners = {run("dpkg", "--search", f"*{paths[name]}").split(":")[0] for name in needed}
     assert names_in(run("dpkg-deb", "--field", package, "Depends")) == {"systemd", *owners}
 
 

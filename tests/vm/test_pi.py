@@ -1,6 +1,7 @@
 """The SD image, booted on QEMU's Raspberry Pi 3."""
 
 import io
+import re
 import subprocess
 import time
 
@@ -10,7 +11,7 @@ from PIL import Image
 
 from card import edited, good_image
 from stage import PROGRAM, ROOT, SCENE, difference
-from vm import MachineError, Pi, wait_for
+from vm import MachineError, Pi, read_card, wait_for
 
 SIZE = (640, 480)
 BAND = (0x8c, 0x1d, 0x18)
@@ -20,6 +21,9 @@ SHOW = SCENE.format("count = 5").replace("noise.png", ART[0]) + "".join(
     f"[image art{n}]\nfile = {name}\n[sprite art{n}]\nimage = art{n}\nposition = random\n"
     for n, name in enumerate(ART[1:])
 ) + "[button more]\ntext = More\nanchor = center\nsize = 120x60\ndo = count 40\n"
+# A family, a generic name, and characters that only other installed fonts have.
+SHOW += "".join(f"[text in{y}]\nfont = {font}\ntext = Aa नमस्ते ไทย 😀\nposition = 20, {y}\n"
+                for y, font in [(330, "Cantarell"), (400, "serif")])
 
 # The number of sprites, two more than the test types, tells this what to do to the player.
 SABOTEUR = """
@@ -103,6 +107,16 @@ def assert_reads(screen, message, folder):
     places = np.lib.stride_tricks.sliding_window_view(screen[..., 1], words.shape[:2])
     # Glyphs stand at whole pixels, so the words are the same wherever they start a line.
     assert any((row == words[..., 1]).all(axis=(1, 2)).any() for row in places), message
+
+
+def test_the_card_has_just_the_scenes_fonts_and_their_licences(image, show, tmp_path):
+    report = subprocess.check_output([PROGRAM, "check", show / "scene.ini"], text=True)
+    used = set(re.findall(r"uses the installed font .*/(.*)", report))
+    card = read_card(image, tmp_path)
+    assert {file.name for file in card.glob("fonts/**/*.?tf")} == used and len(used) >= 4
+    for package in "fonts-cantarell", "fonts-noto-color-emoji":
+        assert "OFL" in (card / f"licences/{package}.txt").read_text()
+        assert f"{package} (= " in (card / "licences/sources.txt").read_text()
 
 
 class TestTheCardAsMade:

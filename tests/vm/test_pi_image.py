@@ -6,6 +6,7 @@ import os
 import re
 import struct
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -229,11 +230,31 @@ def test_all_that_the_image_carries_has_its_licence(card):
         [notice] = licences.glob(f"{name}.txt")
         assert "copyright" in notice.read_text().lower()
     assert {"GPL-2", "LGPL-2.1"} <= set(os.listdir(licences / "common-licenses"))
-    for source in "linux", "busybox", "glibc", "fribidi":
+    for source in "linux", "busybox", "glibc", "fribidi", "harfbuzz", "lcms2", "libunibreak":
         assert re.search(rf"\b{source} \(= \d", (licences / "sources.txt").read_text())
 
 
 BALL = ROOT / "assets/builtin/ball.png"
+FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf")
+
+
+def test_the_image_grows_for_a_large_font_of_the_users_own_in_a_linked_scene(tmp_path, monkeypatch):
+    fonts, show = tmp_path / "my data/fonts", tmp_path / "show"
+    for folder in fonts, show, tmp_path / "card":
+        folder.mkdir(parents=True)
+    large = FONT.read_bytes() + bytes(90 << 20)
+    (fonts / "my font.ttf").write_bytes(large)
+    (fonts / "OFL.txt").write_text("Its licence")
+    (tmp_path / "fonts.conf").write_text(
+        f"<fontconfig><dir>{fonts}</dir><cachedir>{tmp_path}/cache</cachedir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    (show / "scene.ini").write_text("[timer on]\nafter = 1s\ndo = scene next.ini")
+    (show / "next.ini").write_text("[text words]\ntext = Words\nfont = DejaVu Serif")
+    image = good_image(tmp_path, show)
+    assert image.stat().st_size == 256 << 20
+    card = read_card(image, tmp_path / "card")
+    assert (card / "fonts/OFL.txt").read_text() == "Its licence"
+    assert (card / "fonts/my font.ttf").stat().st_size == len(large)
 
 
 @pytest.mark.parametrize("files, complaint", [
@@ -242,6 +263,7 @@ BALL = ROOT / "assets/builtin/ball.png"
     ({"scene.ini": "[scene]", "options.txt": "rotate = 9"}, "options.txt:1: rotate"),
     ({"scene.ini": f"[image ball]\nfile = {BALL}\n[sprite ball]\nimage = ball"},
      "would not be on the card"),
+    ({"scene.ini": f"[text words]\ntext = Words\nfont = {FONT}"}, "name a font by its family"),
     ({"scene.ini": "[scene]", "a.png": "1", "A.png": "2"}, "letter case"),
     ({"scene.ini": "[scene]", "film.gif": "x" * (100 << 20)}, "has room for"),
 ], ids=lambda value: value if isinstance(value, str) else "")
