@@ -133,15 +133,29 @@ static bool find_levels(struct itemized_text *text, struct span paragraph, struc
     return done || fail_memory(error);
 }
 
+/* Emoji break as ideographs do. libunibreak 1.1 knows few of them, and aborts on a flag. */
+static uint32_t breaks_like(uint32_t character)
+{
+    const uint32_t ideograph = 0x4e00;
+    return character >= 0x1f000 && character <= 0x1faff ? ideograph : character;
+}
+
 static bool find_words(const struct itemizer *itemizer)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, init_linebreak);
     struct itemized_text *text = itemizer->text;
     char *breaks_after = malloc(text->count + 1);
-    if (!breaks_after)
+    uint32_t *characters = calloc(text->count + 1, sizeof *characters);
+    if (!breaks_after || !characters) {
+        free(breaks_after);
+        free(characters);
         return fail_memory(itemizer->error);
-    set_linebreaks_utf32(text->characters, text->count + 1, itemizer->style->lang, breaks_after);
+    }
+    for (size_t i = 0; i <= text->count; i++)
+        characters[i] = breaks_like(text->characters[i]);
+    set_linebreaks_utf32(characters, text->count + 1, itemizer->style->lang, breaks_after);
+    free(characters);
     for (size_t i = 1; i < text->count; i++)
         text->info[i].starts_word =
             text->info[i].starts_grapheme && breaks_after[i - 1] == LINEBREAK_ALLOWBREAK;
