@@ -96,7 +96,7 @@ def test_the_buildroot_recipe_builds_and_installs_a_working_program(buildroot):
 
 
 @pytest.mark.parametrize("sample, library, name", [
-    (samples.webp, "libwebp", "WebP"),
+    (samples.webp, "libwebp", "libwebp"),
     (samples.profile, "liblcms2", "Little CMS"),
     (samples.family, "libfontconfig", "fontconfig"),
 ])
