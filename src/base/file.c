@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/integer.h"
+#include "base/unicode.h"
 
 /* A cancel is noticed between two reads of this size, which take 25 ms at 10 MB/s. */
 #define READ_CHUNK_BYTES (256 * 1024)
@@ -23,43 +24,77 @@ struct read_request {
     struct cancel cancel;
 };
 
-/* Changes `name`, the last part of `path`, to the letter case of the entry in its folder. */
-static bool match_case(char *path, char *name)
+typedef bool names_match(const char *first, const char *second);
+
+/* Appends a file name to `real`: `name` if that exists there, or else one that matches it. */
+static bool append_matching(char real[PATH_MAX], const char *name, names_match *match)
 {
-    char first = *name;
-    *name = '\0';
-    DIR *folder = opendir(name == path ? "." : path);
-    *name = first;
+    char *end = real + strlen(real);
+    int room = (int)(real + PATH_MAX - end);
+    if (snprintf(end, room, "%s", name) < room && access(real, F_OK) == 0)
+        return true;
+    *end = '\0';
+    DIR *folder = opendir(*real ? real : ".");
     if (!folder)
         return false;
     const struct dirent *entry = readdir(folder);
-    while (entry && strcasecmp(entry->d_name, name) != 0)
+    while (entry && !match(entry->d_name, name))
         entry = readdir(folder);
-    if (entry)
-        memcpy(name, entry->d_name, strlen(name) + 1);
+    bool found = entry && snprintf(end, room, "%s", entry->d_name) < room;
     closedir(folder);
-    return entry != NULL;
+    return found;
+}
+
+static bool find_matching(const char *path, names_match *match, char real[PATH_MAX])
+{
+    *real = '\0';
+    for (char name[PATH_MAX]; *path;) {
+        size_t slashes = strspn(path, "/"), length = strcspn(path + slashes, "/");
+        if (strlen(real) + slashes >= PATH_MAX || length >= PATH_MAX)
+            return false;
+        strncat(real, path, slashes);
+        snprintf(name, sizeof name, "%.*s", (int)length, path + slashes);
+        if (length > 0 && !append_matching(real, name, match))
+            return false;
+        path += slashes + length;
+    }
+    return true;
+}
+
+static bool match_case_and_accents(const char *first, const char *second)
+{
+    return strcasecmp(first, second) == 0 || names_are_equivalent_in_any_case(first, second);
 }
 
 bool path_find_any_case(const char *path, char real[PATH_MAX])
 {
-    if (snprintf(real, PATH_MAX, "%s", path) >= PATH_MAX)
-        return false;
-    for (char *name = real + strspn(real, "/"); *name; name += strspn(name, "/")) {
-        char *end = strchrnul(name, '/');
-        char separator = *end;
-        *end = '\0';
-        if (access(real, F_OK) != 0 && !match_case(real, name))
-            return false;
-        *end = separator;
-        name = end;
-    }
-    return true;
+    return find_matching(path, match_case_and_accents, real);
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+void path_match_accents(char path[PATH_MAX])
+{
+    char real[PATH_MAX];
+    if (!is_ascii(path) && find_matching(path, names_are_equivalent, real))
+        snprintf(path, PATH_MAX, "%s", real);
 }
 
 static bool fail_to_open(const char *path, int reason, struct error *error)
 {
     char real[PATH_MAX];
+    if (reason == ENOENT && find_matching(path, names_are_equivalent, real) &&
+        strcmp(path, real) != 0)
+        return fail_input(error,
+                          "there is no file \"%s\", only one that looks the same but has its "
+                          "accents stored another way, as by a Mac; complete the name with the "
+                          "Tab key, or rename the file",
+                          path);
     if (reason == ENOENT && path_find_any_case(path, real) && strcmp(path, real) != 0)
         return fail_input(error, "there is no file \"%s\"; letter case counts, so write \"%s\"",
                           path, real);
@@ -151,6 +186,13 @@ void bytes_free(struct bytes *bytes)
     *bytes = (struct bytes){0};
 }
 
+size_t path_folder_length(const char *relative_to, const char *name)
+{
+    const char *slash =
+        relative_to && name[0] != '/' && name[0] != '\\' ? strrchr(relative_to, '/') : NULL;
+    return slash ? slash + 1 - relative_to : 0;
+}
+
 bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX],
                   struct error *error)
 {
@@ -159,14 +201,13 @@ bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX]
                           "\"%s\" is on a Windows drive; put the file in the scene's "
                           "folder, and give its path from there",
                           name);
-    const char *slash =
-        relative_to && name[0] != '/' && name[0] != '\\' ? strrchr(relative_to, '/') : NULL;
-    int folder_length = slash ? slash + 1 - relative_to : 0;
-    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, slash ? relative_to : "", name) >=
+    int folder_length = (int)path_folder_length(relative_to, name);
+    if (snprintf(path, PATH_MAX, "%.*s%s", folder_length, folder_length ? relative_to : "", name) >=
         PATH_MAX)
         return fail_input(error, "the path \"%.40s...\" is too long", name);
     for (char *at = path + folder_length; (at = strchr(at, '\\'));)
         *at = '/';
+    path_match_accents(path);
     return true;
 }
 

@@ -30,10 +30,19 @@ void bytes_free(struct bytes *bytes);
 
 /*
  * Resolves `name` against the folder of the file `relative_to`, or against the working directory if
- * that is NULL. Backslashes in `name` become slashes.
+ * that is NULL. Backslashes in `name` become slashes, and path_match_accents() is applied.
  */
 bool path_resolve(const char *relative_to, const char *name, char path[PATH_MAX],
                   struct error *error);
+
+/* How many bytes of `relative_to` path_resolve() puts before `name`. */
+size_t path_folder_length(const char *relative_to, const char *name);
+
+/*
+ * If there is no such file, but there is one whose accents are composed differently, changes the
+ * path to that one's. macOS stores é as e and a combining accent, and keyboards type one character.
+ */
+void path_match_accents(char path[PATH_MAX]);
 
 /* Whether both paths refer to the same existing file. */
 bool paths_are_same_file(const char *first, const char *second);
@@ -45,7 +54,7 @@ void path_normalize(const char *path, char normal[PATH_MAX]);
 bool path_has_extension(const char *path, const char *extension);
 
 /*
- * Whether there is a file whose path differs from this one at most in letter case; if so, `real`
- * gets its path.
+ * Whether there is a file whose path differs from this one at most in the case of A to Z and in how
+ * accents are composed; if so, `real` gets its path.
  */
 bool path_find_any_case(const char *path, char real[PATH_MAX]);

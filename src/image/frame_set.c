@@ -196,6 +196,7 @@ static bool load_numbered(struct frame_builder *builder, const struct pattern *p
     for (int number = 0;; number++) {
         if (!pattern_expand(pattern, number, path))
             return fail_too_long(builder);
+        path_match_accents(path);
         if (path_find_any_case(path, real)) {
             if (!load_file(builder, (struct input_file){.path = path, .numbered = true}))
                 return false;
@@ -225,7 +226,8 @@ static bool load(struct frame_builder *builder)
     struct pattern pattern;
     if (!path_resolve(request->relative_to, request->name, path, builder->error))
         return false;
-    if (!pattern_parse_existing(&pattern, path, strlen(path) - strlen(request->name)))
+    if (!pattern_parse_existing(&pattern, path,
+                                path_folder_length(request->relative_to, request->name)))
         return fail_too_long(builder);
     return pattern.number_count > 0 ? load_numbered(builder, &pattern)
                                     : load_file(builder, (struct input_file){.path = pattern.text});
