@@ -186,7 +186,7 @@ static bool append(const struct frame_builder *builder, struct pending_frame *fr
     frame_set->size = rect_size(rect_union(rect_of_size(frame_set->size),
                                            rect_of_size(kept_size(builder, builder->target_size))));
     return budget_reserve(builder->budget, OVERHEAD_BYTES, builder->error) &&
-           frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, region->time_ms,
+           frame_sequence_append(&frame_set->all, frame_set->pictures.count - 1, region->duration,
                                  builder->budget, builder->error);
 }
 

@@ -10,7 +10,7 @@ struct frame_region {
     bool rotated;          /* stored rotated by 90 degrees clockwise */
     struct size full_size; /* before trimming */
     struct point offset;   /* of `rect` within the untrimmed frame */
-    int time_ms;           /* 0 if the file gives none */
+    flicks duration;       /* 0 if the file gives none */
 };
 
 struct frame_builder {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int time_ms,
+bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, flicks duration,
                            struct budget *budget, struct error *error)
 {
     if (!budget_poll(budget, SEQUENCE_FRAME_BYTES, error) ||
@@ -10,11 +10,11 @@ bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int 
         return false;
     if (!array_push(&sequence->frames, frame))
         return fail_memory(error);
-    if (time_ms == 0)
+    if (duration == 0)
         return true;
     if (sequence->starts.count == 0 && !array_push(&sequence->starts, 0))
         return fail_memory(error);
-    flicks end = sequence->starts.items[sequence->starts.count - 1] + time_ms * FLICKS_PER_MS;
+    flicks end = sequence->starts.items[sequence->starts.count - 1] + duration;
     if (end > LONGEST_TIME)
         return fail_input(error, "its frames last over a century; shorten them");
     return array_push(&sequence->starts, end) || fail_memory(error);

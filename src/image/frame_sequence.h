@@ -19,7 +19,7 @@ struct frame_sequence {
     uint32_t play_count;
 };
 
-/* `time_ms` must be 0 for all frames of a sequence, or for none. */
-bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, int time_ms,
+/* `duration` must be 0 for all frames of a sequence, or for none. */
+bool frame_sequence_append(struct frame_sequence *sequence, uint32_t frame, flicks duration,
                            struct budget *budget, struct error *error);
 void frame_sequence_finish(struct frame_sequence *sequence);

@@ -103,10 +103,7 @@ static bool load_animation(struct frame_builder *builder, const struct decoder *
     frame_builder_set_scale(builder, decoder->size);
     bool done = frame_builder_check_cost(builder, &region, 1, frames->frame_count);
     for (size_t i = 0; done && i < frames->frame_count; i++) {
-        flicks duration;
-        done = frame_decoder_next(frames, &duration, builder->error);
-        region.time_ms = duration / FLICKS_PER_MS;
-        done = done &&
+        done = frame_decoder_next(frames, &region.duration, builder->error) &&
                add_canvas(builder, &frames->canvas, decoder->header.orientation, &key, &region);
     }
     frame_decoder_destroy(frames);

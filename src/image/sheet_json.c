@@ -72,6 +72,14 @@ static bool read_box(const json_t *frame, const char *key, struct point *point, 
     return done;
 }
 
+static bool read_duration(const json_t *frame, flicks *duration, struct error *error)
+{
+    int time_ms = 0;
+    bool done = read_int(frame, "duration", 1, LONGEST_TIME_MS, &time_ms, error);
+    *duration = time_ms * FLICKS_PER_MS;
+    return done;
+}
+
 static bool read_region(const json_t *frame, struct frame_region *region, struct error *error)
 {
     struct point at;
@@ -87,8 +95,7 @@ static bool read_region(const json_t *frame, struct frame_region *region, struct
             read_box(frame, "spriteSourceSize", &region->offset, NULL, error)) &&
            (!member(frame, "sourceSize") ||
             read_box(frame, "sourceSize", NULL, &region->full_size, error)) &&
-           (!member(frame, "duration") ||
-            read_int(frame, "duration", 1, LONGEST_TIME_MS, &region->time_ms, error));
+           (!member(frame, "duration") || read_duration(frame, &region->duration, error));
 }
 
 static bool read_coordinate(const json_t *point, size_t index, double *value)
@@ -145,7 +152,7 @@ static bool add_frame(struct reader *reader, struct document *document, const ch
         error_locate(reader->error, "frame %zu", document->frame_count);
         return false;
     }
-    reader->timed |= region.time_ms > 0;
+    reader->timed |= region.duration > 0;
     size_t number = document->first_frame + document->frame_count++;
     return !name || json_object_set_new(reader->numbers, name, json_integer(number)) == 0 ||
            fail_memory(reader->error);
@@ -190,8 +197,8 @@ static void fill_in_times(const struct reader *reader)
 {
     struct sheet *sheet = reader->sheet;
     for (size_t i = 0; reader->timed && i < sheet->regions.count; i++)
-        if (sheet->regions.items[i].time_ms == 0)
-            sheet->regions.items[i].time_ms = DEFAULT_TIME_MS;
+        if (sheet->regions.items[i].duration == 0)
+            sheet->regions.items[i].duration = DEFAULT_TIME_MS * FLICKS_PER_MS;
 }
 
 static bool start_sequence(struct reader *reader, const char *name,
@@ -212,7 +219,7 @@ static bool extend_sequence(struct reader *reader, uint32_t frame)
 {
     return frame_sequence_append(
         &reader->frame_set->sequences.items[reader->frame_set->sequences.count - 1], frame,
-        reader->sheet->regions.items[frame].time_ms, reader->budget, reader->error);
+        reader->sheet->regions.items[frame].duration, reader->budget, reader->error);
 }
 
 static const struct direction *find_direction(const json_t *json)
