@@ -40,6 +40,10 @@ def played(studio, file, keys, *options):
     ("a.gif", {}, "rgbbbbbbbbbb"),
     ("a.gif", {"loop": 1}, "rgbrgbbbbbbb"),
     ("a.gif", {"loop": 0}, "rgbrgbrgbrgb"),
+    ("a.png", {"loop": 2}, "rgbrgbbbbbbb"),
+    ("a.png", {"loop": 0}, "rgbrgbrgbrgb"),
+    ("a.webp", {"loop": 1, "lossless": True}, "rgbbbbbbbbbb"),
+    ("a.webp", {"loop": 0, "lossless": True}, "rgbrgbrgbrgb"),
 ])
 def test_a_file_plays_as_often_as_it_says_only_when_asked_to(studio, name, options, expected):
     animation(studio, name, **options)

@@ -50,6 +50,10 @@ TEST(any_allocation_may_fail)
     fail_each_allocation(REQUEST(gif));
     fail_each_allocation(REQUEST(bmp));
     fail_each_allocation(REQUEST(sheet));
+    fail_each_allocation((struct frame_set_request){.name = "docs/figures/sun.png"});
+#ifdef HAVE_WEBP
+    fail_each_allocation((struct frame_set_request){.name = "docs/figures/sun.webp"});
+#endif
 }
 
 TEST(a_run_of_nibbles_may_have_an_odd_length)
