@@ -79,7 +79,7 @@ Switch
 ## [image NAME]
 
 *file*
-	A PNG, JPEG, GIF or BMP; a sheet's .json or .xml; a DelphiX .dxg; or numbered
+	A PNG, JPEG, GIF, WebP or BMP; a sheet's .json or .xml; a DelphiX .dxg; or numbered
 	files such as walk%d.png.
 
 *picture* (0)
@@ -99,6 +99,7 @@ Switch
 
 *fit* (stretch)
 	How it is scaled to that size, as for a scene. contain and cover keep its shape.
+	crop covers the size and cuts off the rest evenly.
 
 ## Every layer
 

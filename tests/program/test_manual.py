@@ -7,13 +7,14 @@ import pytest
 from studio import BLUE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = [example for page in ("docs/scenes.md", "docs/text.md", "README.md")
+EXAMPLES = [example for page in ("docs/scenes.md", "docs/text.md", "docs/pictures.md", "README.md")
             for example in re.findall(r"```ini\n(.*?)```", (ROOT / page).read_text(), re.S)]
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_loads(studio, example):
     studio.block("logo.png", BLUE)
+    studio.block("photo.jpg", BLUE)
     studio.block("tiles.png", BLUE, (32, 16))
     studio.write("0,1,0,1,0,1,0,1,0,1\n" * 7, "field.csv")
     assert b": ok" in studio.output("check", studio.write(example))
