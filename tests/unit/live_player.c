@@ -24,37 +24,52 @@ struct live_player live;
 static char folder[64];
 static struct kms_request kms_request;
 
-/* Shared with the loader's thread. */
+/* Shared with the worker threads. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed;
-static bool holds_slow_loads, has_slow_load;
+static bool holds_jobs, has_held_job;
 static char opened[8192];
+
+static void hold_job(void)
+{
+    pthread_mutex_lock(&mutex);
+    has_held_job = true;
+    pthread_cond_broadcast(&changed);
+    while (holds_jobs)
+        pthread_cond_wait(&changed, &mutex);
+    pthread_mutex_unlock(&mutex);
+}
 
 static void on_open(void *context, const char *path)
 {
     (void)context;
     pthread_mutex_lock(&mutex);
     snprintf(opened + strlen(opened), sizeof opened - strlen(opened), "%s\n", path);
-    has_slow_load = strstr(path, "slow");
-    pthread_cond_broadcast(&changed);
-    while (has_slow_load && holds_slow_loads)
-        pthread_cond_wait(&changed, &mutex);
     pthread_mutex_unlock(&mutex);
+    if (strstr(path, "slow"))
+        hold_job();
 }
 
-void live_wait_for_slow_load(void)
+static void on_scene_warning(void *context, const char *line)
+{
+    (void)context;
+    (void)line;
+    hold_job();
+}
+
+void live_wait_for_held_job(void)
 {
     live_step();
     pthread_mutex_lock(&mutex);
-    while (!has_slow_load)
+    while (!has_held_job)
         pthread_cond_wait(&changed, &mutex);
     pthread_mutex_unlock(&mutex);
 }
 
-void live_let_loads_finish(void)
+void live_release_jobs(void)
 {
     pthread_mutex_lock(&mutex);
-    holds_slow_loads = false;
+    holds_jobs = false;
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&mutex);
 }
@@ -84,13 +99,14 @@ int live_set_up(void **state)
     fake_drm_reset();
     allocations_reset();
     pthread_cond_init(&changed, NULL);
-    holds_slow_loads = true;
-    has_slow_load = false;
+    holds_jobs = true;
+    has_held_job = false;
     opened[0] = '\0';
 
     live = (struct live_player){.setup = player_setup_default()};
     struct player_setup *setup = &live.setup;
     setup->log = (struct log){keep_line, NULL};
+    setup->request.log = (struct log){on_scene_warning, NULL};
     setup->request.observer = (struct file_observer){on_open, NULL};
     setup->output.time_source = &paced_time_source;
     setup->output.threads = 1;
@@ -102,7 +118,7 @@ int live_set_up(void **state)
 int live_tear_down(void **state)
 {
     (void)state;
-    live_let_loads_finish();
+    live_release_jobs();
     player_destroy(live.player);
     pthread_cond_destroy(&changed);
     control_socket_destroy(live.setup.control);
@@ -155,9 +171,9 @@ void live_play_for(int64_t duration_ms)
     }
 }
 
-void live_finish_loads(void)
+void live_finish_jobs(void)
 {
-    live_let_loads_finish();
+    live_release_jobs();
     for (live_step(); player_stats(live.player).is_loading; live_step())
         if (live.wake_ns > fake.now_ns)
             assert_int_equal(poll(&(struct pollfd){.fd = player_fd(live.player), .events = POLLIN},

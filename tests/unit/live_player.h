@@ -30,12 +30,12 @@ void live_step(void);
 /* Runs the loop for this much of the fake time, waking only when the player asks to. */
 void live_play_for(int64_t duration_ms);
 
-/* The load of a file with "slow" in its name stops in the middle until this is called. */
-void live_let_loads_finish(void);
-void live_wait_for_slow_load(void);
+/* A job that opens a file with "slow" in its name, or that warns, is held until this is called. */
+void live_release_jobs(void);
+void live_wait_for_held_job(void);
 
 /* Runs the loop, with the fake time standing still, until no load is waiting or in progress. */
-void live_finish_loads(void);
+void live_finish_jobs(void);
 
 /* How often the loader has opened a file. */
 int live_open_count(const char *name);

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include <linux/input-event-codes.h>
+#include <poll.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -90,7 +91,7 @@ TEST(a_screenshot_right_after_the_error_banner_has_gone_is_drawn_without_it)
     live_play_for(100);
     live_write_file("first.ini", "[scene]\nfps = 1");
     int reload = live_send("reload");
-    live_finish_loads();
+    live_finish_jobs();
     assert_ok(reload);
     assert_non_null(strstr(live_reply(live_send("screenshot x.png")), "\"width\": 64"));
 }
@@ -101,10 +102,10 @@ TEST(another_error_replaces_the_one_in_the_banner_at_once)
     player_show_error(live.player, &(struct error){FAULT_INPUT, "broken"});
     live_write_file("slow.ini", "[scene]\nsiz = 1");
     int load = live_send("scene slow.ini");
-    live_wait_for_slow_load();
+    live_wait_for_held_job();
     live_play_for(1000);
     int64_t frames = live_report("frames");
-    live_finish_loads();
+    live_finish_jobs();
     live_play_for(100);
     assert_refused(load, "siz");
     assert_int_equal(live_report("frames"), frames + 1);
@@ -142,7 +143,7 @@ TEST(a_scene_is_laid_out_again_for_a_new_screen_and_keeps_its_time)
     live_write_file("first.ini", "broken since");
     plug_in_larger_screen();
     live_play_for(3000);
-    live_finish_loads();
+    live_finish_jobs();
     live_play_for(1000);
     assert_int_equal(player_stats(live.player).scene_size.width, 80);
     assert_in_range(live_report("scene_ms"), 3900, 4200);
@@ -199,7 +200,7 @@ TEST(a_clients_scene_wins_over_a_timer_of_the_scene_that_it_replaces)
     start_with_others("[timer t]\nafter = 2s\ndo = scene other.ini");
     int load = live_send("scene slow.ini");
     live_play_for(3000);
-    live_finish_loads();
+    live_finish_jobs();
     assert_ok(load);
     assert_plays("slow.ini");
 }
@@ -209,7 +210,7 @@ TEST(a_timers_scene_still_plays_if_the_load_before_it_fails)
     start_with_others("[timer t]\nafter = 2s\ndo = scene other.ini");
     int load = live_send("scene slow-missing.ini");
     live_play_for(3000);
-    live_finish_loads();
+    live_finish_jobs();
     assert_refused(load, "slow-missing.ini");
     assert_plays("other.ini");
 }
@@ -218,9 +219,9 @@ TEST(a_key_pressed_twice_during_a_load_changes_the_scene_once)
 {
     start_with_others("[keys]\nkp1 = scene slow.ini");
     live_press(KEY_KP1);
-    live_wait_for_slow_load();
+    live_wait_for_held_job();
     live_press(KEY_KP1);
-    live_finish_loads();
+    live_finish_jobs();
     assert_plays("slow.ini");
     assert_int_equal(live_open_count("slow.ini"), 1);
 }
@@ -229,10 +230,10 @@ TEST(of_the_keys_pressed_during_a_load_the_last_one_wins)
 {
     start_with_others("[keys]\nkp1 = scene slow.ini\nkp2 = scene first.ini\nkp3 = scene other.ini");
     live_press(KEY_KP1);
-    live_wait_for_slow_load();
+    live_wait_for_held_job();
     live_press(KEY_KP2);
     live_press(KEY_KP3);
-    live_finish_loads();
+    live_finish_jobs();
     assert_plays("other.ini");
     assert_int_equal(live_open_count("first.ini"), 1);
 }
@@ -241,7 +242,7 @@ TEST(a_timer_that_repeats_during_a_load_changes_the_scene_once)
 {
     start_with_others("[timer t]\nevery = 100ms\ndo = scene slow.ini");
     live_play_for(1000);
-    live_finish_loads();
+    live_finish_jobs();
     assert_plays("slow.ini");
     assert_int_equal(live_open_count("slow.ini"), 1);
 }
@@ -251,7 +252,7 @@ TEST(each_client_gets_the_result_of_its_own_request)
     start_with_others(STILL);
     int slow = live_send("scene slow.ini"), before = live_send("scene missing.ini");
     int other = live_send("scene other.ini"), after = live_send("scene absent.ini");
-    live_finish_loads();
+    live_finish_jobs();
     assert_ok(slow);
     assert_refused(before, "missing.ini");
     assert_ok(other);
@@ -266,7 +267,7 @@ TEST(a_reload_during_a_change_of_scene_reloads_the_new_scene)
     int load = live_send("scene slow.ini"), reloads[60];
     for (size_t i = 0; i < COUNT_OF(reloads); i++)
         reloads[i] = live_send("reload");
-    live_finish_loads();
+    live_finish_jobs();
     assert_ok(load);
     for (size_t i = 0; i < COUNT_OF(reloads); i++)
         assert_ok(reloads[i]);
@@ -278,7 +279,7 @@ TEST(a_scene_that_keeps_reloading_itself_can_be_replaced)
 {
     start_with_others("[timer t]\nafter = 0s\ndo = reload");
     int load = live_send("scene other.ini");
-    live_finish_loads();
+    live_finish_jobs();
     assert_ok(load);
     assert_plays("other.ini");
 }
@@ -291,10 +292,10 @@ TEST(a_load_that_is_no_longer_wanted_opens_no_more_files)
     live_write_file("other.ini", STILL);
     live_start(STILL);
     assert_true(player_do(live.player, "scene slow.ini", &error));
-    live_wait_for_slow_load();
+    live_wait_for_held_job();
     assert_true(player_load(live.player, NULL, (struct bytes){(const uint8_t *)STILL, 7}, &error));
     assert_true(player_do(live.player, "scene other.ini", &error));
-    live_finish_loads();
+    live_finish_jobs();
     assert_plays("other.ini");
     assert_int_equal(live_open_count("next.png"), 0);
     assert_string_equal(live.log, "");
@@ -306,7 +307,7 @@ TEST(a_reload_does_not_undo_a_timers_change_of_scene)
     int load = live_send("scene slow-missing.ini");
     live_play_for(3000);
     int reload = live_send("reload");
-    live_finish_loads();
+    live_finish_jobs();
     assert_refused(load, "slow-missing.ini");
     assert_ok(reload);
     assert_plays("other.ini");
@@ -316,10 +317,10 @@ TEST(a_key_does_not_cancel_a_reload)
 {
     start_with_others("[keys]\nkp1 = scene slow.ini\nkp2 = reload");
     live_press(KEY_KP1);
-    live_wait_for_slow_load();
+    live_wait_for_held_job();
     live_press(KEY_KP2);
     live_press(KEY_KP1);
-    live_finish_loads();
+    live_finish_jobs();
     assert_true(live_open_count("slow.ini") > 1);
 }
 
@@ -334,6 +335,44 @@ TEST(a_short_idle_timer_wakes_a_blank_screen_at_a_tap)
     live_touch(POINTING_UP);
     live_play_for(1000);
     assert_int_equal(live.setup.output.display->state, DISPLAY_ON);
+}
+
+/* No font has U+10FFFD, so the text's warning is written while it is being rendered. */
+#define SLOW_TEXT "text t \xf4\x8f\xbf\xbd"
+
+TEST(frames_go_on_while_a_clients_text_is_rendered_and_later_clients_wait)
+{
+    live_start(TICKER "[timer t]\nevery = 1ms\ndo = text t one");
+    int text = live_send(SLOW_TEXT), pause = live_send("pause");
+    live_wait_for_held_job();
+    int64_t frames = live_report("frames");
+    live_play_for(1000);
+    assert_int_equal(live_report("frames") - frames, 50);
+    assert_false(player_stats(live.player).world.paused);
+    assert_int_equal(poll(&(struct pollfd){.fd = player_fd(live.player), .events = POLLIN}, 1, 0),
+                     0);
+    live_finish_jobs();
+    assert_ok(text);
+    assert_ok(pause);
+}
+
+TEST(a_text_that_is_ready_after_a_change_of_scene_is_for_the_new_scene)
+{
+    struct error error;
+    live_start(TICKER);
+    int text = live_send(SLOW_TEXT);
+    live_wait_for_held_job();
+    assert_true(player_load(live.player, NULL, (struct bytes){(const uint8_t *)STILL, 7}, &error));
+    live_finish_jobs();
+    assert_refused(text, "[text t]");
+}
+
+TEST(a_player_may_be_destroyed_while_it_renders_a_text)
+{
+    live_start(TICKER);
+    int text = live_send(SLOW_TEXT);
+    live_wait_for_held_job();
+    assert_string_equal(live_reply(text), "");
 }
 
 #define BUTTON_AND_IDLE_TIMER                                                                      \
@@ -401,6 +440,9 @@ int main(void)
         LIVE_TEST(a_reload_does_not_undo_a_timers_change_of_scene),
         LIVE_TEST(a_key_does_not_cancel_a_reload),
         LIVE_TEST(a_short_idle_timer_wakes_a_blank_screen_at_a_tap),
+        LIVE_TEST(frames_go_on_while_a_clients_text_is_rendered_and_later_clients_wait),
+        LIVE_TEST(a_text_that_is_ready_after_a_change_of_scene_is_for_the_new_scene),
+        LIVE_TEST(a_player_may_be_destroyed_while_it_renders_a_text),
         LIVE_TEST(a_tap_on_a_blank_screen_restarts_idle_timers_and_presses_no_button),
         LIVE_TEST(a_touch_that_began_or_ended_on_a_blank_screen_presses_no_button),
     };

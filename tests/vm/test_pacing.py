@@ -95,6 +95,26 @@ def test_a_change_of_scene_has_no_black_frame_and_misses_no_refresh(stage):
     assert frames == [*range(change), *range(150, 150 + len(frames) - change)]
 
 
+def test_short_texts_and_whole_pages_from_ctl_miss_no_refresh(stage):
+    """Each page is in a size whose glyphs are not cached yet, and takes longer than a refresh."""
+    layers = "".join(f"[text page{size}]\nfont-size = {size}\nwidth = 1920\noutline = 1 red\n"
+                     for size in (22, 24, 26))
+    stage.machine.write("/tmp/layers", layers.encode())
+    page = "Sphinx of black quartz, judge my vow; pack my box with five dozen liquor jugs. " * 90
+    ctl = "kmsprite ctl --socket /run/pages"
+    report = json.loads(stage.machine.output(f"""
+        cat /scenes/moving.ini /tmp/layers >/scenes/pages.ini
+        kmsprite run /scenes/pages.ini {ON_VKMS} --socket /run/pages --report - &
+        until {ctl} status 2>/dev/null | grep -q '"frames": [1-9]'; do sleep 0.1; done
+        for size in 22 24 26; do
+            {ctl} text page$size '{page}' >&2 && sleep 0.1 &&
+                {ctl} text page$size Now serving ticket $size >&2 || kill -9 $!
+        done
+        {ctl} quit >&2
+        wait $!"""))
+    assert report["missed"] == 0 and report["frames"] > 18
+
+
 def test_after_a_60_ms_stop_the_sprites_stand_where_an_unstopped_run_has_them(stage):
     report, shown = watch(stage, stop_s=0.06)
     assert report["missed"] >= 2
