@@ -18,6 +18,9 @@
 #define AS_FRAMES "save its frames as numbered PNGs, or as a GIF, APNG or WebP"
 #define AS_SHEET "export the sheet as JSON Hash, JSON Array or Starling XML"
 
+/* How far into a text file a word that tells its format is looked for. */
+#define HEAD_BYTES 4096
+
 struct signature {
     size_t offset;
     const char *text;
@@ -57,8 +60,7 @@ static const struct signature signatures[] = {
     {AT(0, "\0\0\1\0"), .name = "ICO", .advice = AS_PNG},
 };
 
-/* XML formats, each known by a tag within the first XML_HEAD_BYTES. The first match wins. */
-#define XML_HEAD_BYTES 4096
+/* XML formats, each known by a tag within the first HEAD_BYTES. The first match wins. */
 static const struct signature xml_signatures[] = {
     {AT(0, "<svg"), .name = "SVG", .advice = AS_PNG},
     {AT(0, "<TextureAtlas"), .format = FILE_XML_SHEET},
@@ -107,7 +109,7 @@ static const struct signature *identify_text(struct bytes text)
                       has_bytes_at(text, AT(0, "\xfe\xff\0<"));
     for (size_t i = 0; may_be_xml && i < COUNT_OF(xml_signatures); i++) {
         const struct signature *it = &xml_signatures[i];
-        if (memmem(text.data, min64(text.size, XML_HEAD_BYTES), it->text, it->length))
+        if (memmem(text.data, min64(text.size, HEAD_BYTES), it->text, it->length))
             return it;
     }
     if (has_bytes_at(text, AT(0, "{")))
@@ -147,5 +149,8 @@ bool file_format_fail(struct bytes start, struct error *error)
         return fail_input(error, "this is UTF-16 text; save a sheet's JSON as UTF-8");
     if (has_bytes_at(start, AT(0, "version https://git-lfs")))
         return fail_input(error, "this is a Git LFS pointer; fetch the picture with git lfs pull");
+    if (memmem(start.data, min64(start.size, HEAD_BYTES), "\"frames\":", 9))
+        return fail_input(error, "this is a sheet's JSON with other text before it, such as a "
+                                 "comment; remove what stands before the first {");
     return fail_input(error, "not a PNG, JPEG, GIF, WebP or BMP picture; save it as one");
 }

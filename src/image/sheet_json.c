@@ -52,8 +52,9 @@ static bool read_int(const json_t *object, const char *key, int min, int max, in
     const json_t *json = member(object, key);
     double number = json_number_value(json);
     if (!json_is_number(json) || number < min || number > max || number != (int)number)
-        return fail_input(error, "\"%s\" must be a whole number from %d to %d; export it again",
-                          key, min, max);
+        return fail_input(
+            error, "\"%s\" must be a whole number from %d to %d, with no quotes; export it again",
+            key, min, max);
     *value = (int)number;
     return true;
 }

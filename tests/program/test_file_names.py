@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import pytest
 
-from studio import GREEN, RED, box_of
+from studio import GREEN, RED, ROOT, box_of
 
 either_way = pytest.mark.parametrize("stored, typed", [("NFD", "NFC"), ("NFC", "NFD")])
 
@@ -65,6 +65,15 @@ def test_a_map_and_the_files_that_it_names_open_too(studio, stored, typed):
         studio.write(normalize(typed, text), normalize(stored, name))
     scene = studio.write(normalize(typed, "[map a]\nfile = é.tmx\n"))
     assert box_of(studio.frame(scene, "--size", "10x10"), GREEN) == (0, 0, 10, 10)
+
+
+@either_way
+def test_a_font_opens_however_its_accents_are_composed(studio, stored, typed):
+    def drawn(font):
+        return studio.frame(studio.write(f"[text a]\ntext = a\nfont = {font}\n"), "--size", "30x30")
+    font = ROOT / "assets/builtin/sans.ttf"
+    studio.write(font.read_bytes(), normalize(stored, "é.ttf"))
+    assert drawn(font).any() and (drawn(normalize(typed, "é.ttf")) == drawn(font)).all()
 
 
 @either_way

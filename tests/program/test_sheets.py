@@ -189,6 +189,8 @@ def test_a_polygon_frame_has_only_what_is_in_its_triangles(studio, keys, rotated
     ("\na.png\nsize: 64,64\nformat: RGBA8888\n", "libGDX or Spine atlas"),
     ("a.png\r\n\tsize:64,64\r\n", "libGDX or Spine atlas"),
     ('<?xml version="1.0"?>\n<plist version="1.0"><dict/></plist>', "Cocos property list"),
+    ('// exported\n{"frames": []}', "remove what stands before the first {"),
+    ('{"frames": [{"frame": {"x": "0"}}]}', "with no quotes"),
     ("bplist00", "Cocos property list"),
     ('<data version="1.0">\n<struct type="Settings">', "TexturePacker project"),
     ('<TextureAtlas><sprite n="a" x="0" y="0" w="1" h="1"/></TextureAtlas>', "no <SubTexture>"),
