@@ -7,6 +7,9 @@ import subprocess
 import numpy as np
 from PIL import Image, ImageCms
 
+FONTS = ["dejavu/DejaVuSans.ttf", "dejavu/DejaVuSerif.ttf", "inter-vf/Inter-roman.var.ttf",
+         "noto/NotoColorEmoji.ttf", "noto/NotoSansDevanagari-Regular.ttf",
+         "noto/NotoSansThai-Regular.ttf", "wqy/wqy-microhei.ttc"]
 WORDS = """
 [text shaped]
 text = office नमस्ते ที่นี่ سڵاو 日本語 😀 🇯🇵 👩‍🔬

@@ -149,10 +149,24 @@ def test_the_static_program_draws_hinted_and_plain_letters_the_same(architecture
     assert len({frames(program, (scene, *SMALL)) for program in (alone, linked)}) == 1
 
 
+@pytest.fixture(scope="module")
+def few_fonts(tmp_path_factory):
+    """With a cache of their own, since reading all of the host's is slow in an emulator."""
+    folder = tmp_path_factory.mktemp("fonts")
+    for font in map(Path("/usr/share/fonts/truetype").joinpath, samples.FONTS):
+        (folder / font.name).symlink_to(font)
+    config = tmp_path_factory.mktemp("config") / "fonts.conf"
+    config.write_text(f"<fontconfig><dir>{folder}</dir><cachedir>{config.parent}</cachedir>"
+                      "<include>/etc/fonts/conf.d/60-latin.conf</include></fontconfig>")
+    return config
+
+
 @pytest.mark.parametrize("program", [emulated, standing_alone])
 @pytest.mark.parametrize("sample", [samples.text, samples.webp, samples.apng, samples.profile,
                                     samples.zstd_map])
-def test_text_and_every_kind_of_file_look_as_on_the_host(architecture, tmp_path, program, sample):
+def test_text_and_every_kind_of_file_look_as_on_the_host(architecture, few_fonts, monkeypatch,
+                                                         tmp_path, program, sample):
+    monkeypatch.setenv("FONTCONFIG_FILE", str(few_fonts))
     assert_same_frames(program(architecture), (samples.write(sample, tmp_path), *SMALL))
 
 
