@@ -140,36 +140,49 @@ static uint32_t breaks_like(uint32_t character)
     return character >= 0x1f000 && character <= 0x1faff ? ideograph : character;
 }
 
+/*
+ * libunibreak 1.1 aborts at the letters of a flag, takes U+FFFF for the end of the text, and does
+ * not know newer emoji. Each of these is given to it as an ideograph, which breaks as an emoji
+ * does.
+ */
+static uint32_t form_for_breaking(uint32_t character)
+{
+    return character == 0xffff || (character >= 0x1f1e6 && character <= 0x1faff) ? 0x4e00
+                                                                                 : character;
+}
+
 static bool find_words(const struct itemizer *itemizer)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, init_linebreak);
     struct itemized_text *text = itemizer->text;
-    char *breaks_after = malloc(text->count + 1);
-    uint32_t *characters = calloc(text->count + 1, sizeof *characters);
-    if (!breaks_after || !characters) {
-        free(breaks_after);
-        free(characters);
-        return fail_memory(itemizer->error);
+    size_t count = text->count + 1;
+    uint32_t *forms = malloc(count * sizeof *forms);
+    char *breaks_after = malloc(count);
+    bool done = forms && breaks_after;
+    if (done) {
+        for (size_t i = 0; i < count; i++)
+            forms[i] = form_for_breaking(text->characters[i]);
+        set_linebreaks_utf32(forms, count, itemizer->style->lang, breaks_after);
+        for (size_t i = 1; i < text->count; i++)
+            text->info[i].starts_word =
+                text->info[i].starts_grapheme && breaks_after[i - 1] == LINEBREAK_ALLOWBREAK;
     }
-    for (size_t i = 0; i <= text->count; i++)
-        characters[i] = breaks_like(text->characters[i]);
-    set_linebreaks_utf32(characters, text->count + 1, itemizer->style->lang, breaks_after);
-    free(characters);
-    for (size_t i = 1; i < text->count; i++)
-        text->info[i].starts_word =
-            text->info[i].starts_grapheme && breaks_after[i - 1] == LINEBREAK_ALLOWBREAK;
+    free(forms);
     free(breaks_after);
-    return true;
+    return done || fail_memory(itemizer->error);
 }
 
-/* The built-in font draws a space of any width as an ordinary one. */
-static void replace_built_in_spaces(struct itemized_text *text)
+/* The built-in font kerns across scripts, and draws a space of any width as an ordinary one. */
+static void adapt_to_builtin_font(struct itemized_text *text)
 {
-    for (size_t i = 0; i < text->count; i++)
-        if (character_is_space(text->characters[i]) && text->info[i].font &&
-            font_is_builtin(text->info[i].font))
+    for (size_t i = 0; i < text->count; i++) {
+        if (!text->info[i].font || !font_is_builtin(text->info[i].font))
+            continue;
+        text->info[i].script = HB_SCRIPT_LATIN;
+        if (character_is_space(text->characters[i]))
             text->characters[i] = ' ';
+    }
 }
 
 static bool decode(struct itemized_text *text, const char *utf8, bool lenient, struct error *error)
@@ -198,7 +211,7 @@ bool itemize(struct itemized_text *text, const char *utf8, const struct text_sty
             return false;
         at = paragraph.end + 1;
     }
-    replace_built_in_spaces(text);
+    adapt_to_builtin_font(text);
     return true;
 }
 
