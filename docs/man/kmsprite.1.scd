@@ -32,7 +32,8 @@ plays.
 	Plays into picture files, as fast as it can and with no display.
 
 *check*
-	Loads each scene, and lists every mistake or the memory needed.
+	Loads each scene, and lists every mistake, or the memory needed and the
+	installed fonts in use.
 
 *probe*
 	Lists cards, connectors, modes and input devices, with what *run* would

@@ -4,10 +4,14 @@
 
 #include "text/glyph_color.h"
 
-/* Clears what makes no difference to the pixels, so that such requests share a cache entry. */
+/*
+ * Moves the pen to the nearest whole pixel for a glyph that is drawn only there, and clears an
+ * unused colour. Requests for the same pixels then share a cache entry.
+ */
 static struct glyph_request normalize(struct glyph_request request)
 {
-    if (!request.antialias) {
+    if (!request.antialias || request.glyph == GLYPH_MISSING_BOX ||
+        !FT_IS_SCALABLE(request.font->face)) {
         request.phase.x = request.phase.x < SUBPIXELS / 2 ? 0 : SUBPIXELS;
         request.phase.y = request.phase.y < SUBPIXELS / 2 ? 0 : SUBPIXELS;
     }

@@ -98,8 +98,8 @@ static bool load_picture(const struct glyph_request *request, int flags, struct 
     if (!glyph_check_extent(font, max64(llabs(x) + width, llabs(y) + height / 2) * SUBPIXELS,
                             error))
         return false;
-    *box = (struct rect){x + (request->phase.x >= SUBPIXELS / 2),
-                         y + (request->phase.y >= SUBPIXELS / 2), width, height};
+    *box = (struct rect){x + request->phase.x / SUBPIXELS, y + request->phase.y / SUBPIXELS, width,
+                         height};
     return true;
 }
 
