@@ -95,6 +95,8 @@ static bool decode_patch(const struct apng *apng, const struct frame_control *co
     struct budget *budget = apng->base.budget;
     size_t bytes = PNG_SIGNATURE_BYTES + 3 * PNG_CHUNK_OVERHEAD + IHDR_BYTES + apng->palette.size +
                    apng->transparency.size + chunks.size;
+    if (!budget_poll(budget, bytes, error))
+        return false;
     struct bytes buffer;
     uint8_t *png = budget_allocate(budget, bytes, &buffer, error);
     if (!png)
