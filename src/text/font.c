@@ -214,7 +214,7 @@ static bool set_axes(struct font *font, struct font_variant *has, struct error *
         bool is_weight = axis->tag == HB_OT_TAG_VAR_AXIS_WEIGHT;
         bool slants = font->variant.italic && !has->italic;
         FT_Fixed wanted = axis->def;
-        if (is_weight)
+        if (is_weight && font->variant.weight > 0)
             wanted = font->variant.weight * 0x10000L;
         else if (slants && axis->tag == HB_OT_TAG_VAR_AXIS_ITALIC)
             wanted = 0x10000;

@@ -147,10 +147,10 @@ static FcFontSet *rank(const struct font_finder *finder, FcFontSet *fonts, const
     struct han_region region = han_region_of(request->lang);
     const char *lang = region.lang ? region.lang : request->lang;
     bool is_regional = region.family && strcasecmp(family, "sans-serif") == 0;
-    FcPattern *pattern =
-        FcPatternBuild(NULL, FC_FAMILY, FcTypeString, is_regional ? region.family : family,
-                       FC_WEIGHT, FcTypeInteger, FcWeightFromOpenType(request->weight), FC_SLANT,
-                       FcTypeInteger, request->italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN, NULL);
+    FcPattern *pattern = FcPatternBuild(
+        NULL, FC_FAMILY, FcTypeString, is_regional ? region.family : family, FC_WEIGHT,
+        FcTypeInteger, FcWeightFromOpenType(installed_weight(request)), FC_SLANT, FcTypeInteger,
+        request->italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN, NULL);
     if (!pattern)
         return NULL;
     FcFontSet *ranked = NULL;

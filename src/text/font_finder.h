@@ -12,6 +12,11 @@ struct font_match {
     int face;
 };
 
+static inline int installed_weight(const struct font_request *request)
+{
+    return request->weight > 0 ? request->weight : FONT_WEIGHT_NORMAL;
+}
+
 /* Reads fontconfig's configuration. Where there is none, no font is installed. */
 struct font_finder *font_finder_create(struct error *error);
 void font_finder_destroy(struct font_finder *finder);

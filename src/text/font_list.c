@@ -99,7 +99,9 @@ static struct font *open_match(const struct font_list *list, const struct font_m
                                struct error *error)
 {
     struct font_library *library = list->library;
-    struct font *font = open_file(list, match->font.path, match->face, error);
+    struct font_variant variant = {match->face, installed_weight(&list->request),
+                                   list->request.italic};
+    struct font *font = font_store_open(&library->store, match->font.path, variant, error);
     for (size_t i = 0; font && i < library->installed.count; i++) {
         const struct installed_font *known = &library->installed.items[i];
         if (same_text(known->path, match->font.path) &&
@@ -225,14 +227,12 @@ static bool same_request(const struct font_request *a, const struct font_request
 struct font_list *font_list_open(struct font_library *library, const struct font_request *request,
                                  struct error *error)
 {
-    struct font_request wanted = *request;
-    wanted.weight = wanted.weight ? wanted.weight : FONT_WEIGHT_NORMAL;
     for (size_t i = 0; i < library->lists.count; i++)
-        if (same_request(&library->lists.items[i]->request, &wanted))
+        if (same_request(&library->lists.items[i]->request, request))
             return library->lists.items[i];
     struct font_list *list = malloc(sizeof *list);
     if (list)
-        *list = (struct font_list){.library = library, .request = wanted};
+        *list = (struct font_list){.library = library, .request = *request};
     if (list ? fill_list(list, error) : fail_memory(error))
         return list;
     destroy_list(list);

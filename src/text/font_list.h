@@ -25,7 +25,7 @@ size_t font_library_cache_bytes(const struct font_library *library);
 struct font_request {
     const char *names;       /* files and families between commas, or NULL for the built-in font */
     const char *relative_to; /* the scene file */
-    int weight;              /* 100 to 900; 0 means 400 */
+    int weight;              /* 100 to 900; 0 is 400 for a family, and a file's own default */
     bool italic;
     int face;         /* for each listed file that is a collection */
     const char *lang; /* BCP 47, or NULL */

@@ -15,8 +15,8 @@ struct font_context {
 };
 
 struct font_variant {
-    int face; /* in a collection */
-    int weight;
+    int face;   /* in a collection */
+    int weight; /* 0 leaves a variable font at its default */
     bool italic;
 };
 

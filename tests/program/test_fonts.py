@@ -1,6 +1,7 @@
 """The font keys: files, installed families, fallback, weights, faces and colour glyphs."""
 
 import os
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -136,6 +137,15 @@ def test_font_weight_sets_the_axis_of_a_variable_font(studio, weight):
     ours, theirs = shown(studio, f"font = {INTER}\nfont-weight = {weight}"), pillows(font, "Sale")
     assert ours.sum() == pytest.approx(theirs.sum(), rel=0.05)
     assert np.nonzero(ours)[1].max() == pytest.approx(np.nonzero(theirs)[1].max(), abs=2)
+
+
+def test_a_variable_file_keeps_its_default_weight_unless_one_is_given(studio):
+    axis, bold_by_default = (struct.pack(">4sii", b"wght", 100 << 16, default << 16)
+                             for default in (400, 700))
+    studio.write(INTER.read_bytes().replace(axis, bold_by_default), "own.ttf")
+    default = shown(studio, f"font = {INTER}")
+    assert (shown(studio, "font = own.ttf") == default).all()
+    assert shown(studio, "font = own.ttf\nfont-weight = 400").sum() < 0.9 * default.sum()
 
 
 @pytest.mark.parametrize("font", ["", f"font = {NOTO}"])

@@ -60,8 +60,7 @@ static const struct key keys[] = {
 static void set_font(struct scene_parser *parser, const struct section *section, const char *font)
 {
     struct scene *scene = parser->scene;
-    struct font_request request = {
-        .names = font, .relative_to = parser->file, .weight = FONT_WEIGHT_NORMAL};
+    struct font_request request = {.names = font, .relative_to = parser->file};
     struct error error;
     parser->font = font;
     parser->font_failed = !text_cache_fonts(&scene->text_cache, &request, &scene->budget, &error);
