@@ -7,7 +7,6 @@
 bool font_store_init(struct font_store *store, struct budget *budget, struct error *error)
 {
     store->context.budget = budget;
-    glyph_cache_init(&store->context.cache);
     return FT_Init_FreeType(&store->context.freetype) == 0 || fail_memory(error);
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 
-static struct glyph_bucket *bucket_of(struct glyph_cache *cache, const struct glyph_key *key)
+static struct glyph_entry **bucket_of(struct glyph_cache *cache, const struct glyph_key *key)
 {
     uint64_t words[sizeof *key / sizeof(uint64_t)], hash = 0;
     memcpy(words, key, sizeof words);
@@ -14,22 +14,34 @@ static struct glyph_bucket *bucket_of(struct glyph_cache *cache, const struct gl
     return &cache->buckets[hash % GLYPH_CACHE_BUCKETS];
 }
 
+static void remove_from_order(struct glyph_cache *cache, const struct glyph_entry *entry)
+{
+    *(entry->older ? &entry->older->newer : &cache->oldest) = entry->newer;
+    *(entry->newer ? &entry->newer->older : &cache->newest) = entry->older;
+}
+
+static void append_to_order(struct glyph_cache *cache, struct glyph_entry *entry)
+{
+    entry->older = cache->newest;
+    entry->newer = NULL;
+    *(cache->newest ? &cache->newest->newer : &cache->oldest) = entry;
+    cache->newest = entry;
+}
+
 static void shrink_to(struct glyph_cache *cache, int64_t bytes)
 {
-    struct glyph_entry *entry = TAILQ_FIRST(&cache->by_use);
+    struct glyph_entry *entry = cache->oldest;
     while (entry && (int64_t)cache->bytes > bytes) {
-        struct glyph_entry *next = TAILQ_NEXT(entry, by_use);
-        TAILQ_REMOVE(&cache->by_use, entry, by_use);
-        LIST_REMOVE(entry, in_bucket);
+        struct glyph_entry *next = entry->newer;
+        struct glyph_entry **link = bucket_of(cache, &entry->key);
+        while (*link != entry)
+            link = &(*link)->next_in_bucket;
+        *link = entry->next_in_bucket;
+        remove_from_order(cache, entry);
         cache->bytes -= entry->bytes;
         free(entry);
         entry = next;
     }
-}
-
-void glyph_cache_init(struct glyph_cache *cache)
-{
-    TAILQ_INIT(&cache->by_use);
 }
 
 void glyph_cache_finish(struct glyph_cache *cache)
@@ -39,12 +51,12 @@ void glyph_cache_finish(struct glyph_cache *cache)
 
 struct glyph_entry *glyph_cache_find(struct glyph_cache *cache, const struct glyph_key *key)
 {
-    struct glyph_entry *entry = LIST_FIRST(bucket_of(cache, key));
+    struct glyph_entry *entry = *bucket_of(cache, key);
     while (entry && memcmp(&entry->key, key, sizeof *key) != 0)
-        entry = LIST_NEXT(entry, in_bucket);
+        entry = entry->next_in_bucket;
     if (entry) {
-        TAILQ_REMOVE(&cache->by_use, entry, by_use);
-        TAILQ_INSERT_TAIL(&cache->by_use, entry, by_use);
+        remove_from_order(cache, entry);
+        append_to_order(cache, entry);
     }
     return entry;
 }
@@ -62,8 +74,9 @@ struct glyph_entry *glyph_entry_create(const struct glyph_key *key, size_t data_
 void glyph_cache_add(struct glyph_cache *cache, struct glyph_entry *entry)
 {
     shrink_to(cache, GLYPH_CACHE_BYTES - (int64_t)entry->bytes);
-    struct glyph_bucket *bucket = bucket_of(cache, &entry->key);
-    LIST_INSERT_HEAD(bucket, entry, in_bucket);
-    TAILQ_INSERT_TAIL(&cache->by_use, entry, by_use);
+    struct glyph_entry **bucket = bucket_of(cache, &entry->key);
+    entry->next_in_bucket = *bucket;
+    *bucket = entry;
+    append_to_order(cache, entry);
     cache->bytes += entry->bytes;
 }

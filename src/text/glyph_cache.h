@@ -1,8 +1,6 @@
 /* Keeps the glyphs that were used last, up to a number of bytes. */
 #pragma once
 
-#include <sys/queue.h>
-
 #include "base/bitmap.h"
 
 /* The cache holds no more than this, or one entry if that alone is larger. */
@@ -23,22 +21,21 @@ struct glyph_key {
 
 struct glyph_entry {
     struct glyph_key key;
-    LIST_ENTRY(glyph_entry) in_bucket;
-    TAILQ_ENTRY(glyph_entry) by_use;
-    size_t bytes;    /* of the whole entry */
-    struct rect box; /* in pixels, or for a shape in 64ths */
+    struct glyph_entry *next_in_bucket;
+    struct glyph_entry *older, *newer; /* by last use */
+    size_t bytes;                      /* of the whole entry */
+    struct rect box;                   /* in pixels, or for a shape in 64ths */
     bool has_color;
     uint64_t data[];
 };
 
+/* All zeros is an empty cache. */
 struct glyph_cache {
-    LIST_HEAD(glyph_bucket, glyph_entry) buckets[GLYPH_CACHE_BUCKETS];
-    TAILQ_HEAD(, glyph_entry) by_use; /* the least recently used is first */
+    struct glyph_entry *buckets[GLYPH_CACHE_BUCKETS];
+    struct glyph_entry *oldest, *newest;
     size_t bytes;
 };
 
-/* The cache must be all zeros before. */
-void glyph_cache_init(struct glyph_cache *cache);
 void glyph_cache_finish(struct glyph_cache *cache);
 
 /* The entry, or NULL. It is valid until the next glyph_cache_add(). */
