@@ -133,13 +133,6 @@ static bool find_levels(struct itemized_text *text, struct span paragraph, struc
     return done || fail_memory(error);
 }
 
-/* Emoji break as ideographs do. libunibreak 1.1 knows few of them, and aborts on a flag. */
-static uint32_t breaks_like(uint32_t character)
-{
-    const uint32_t ideograph = 0x4e00;
-    return character >= 0x1f000 && character <= 0x1faff ? ideograph : character;
-}
-
 /*
  * libunibreak 1.1 aborts at the letters of a flag, takes U+FFFF for the end of the text, and does
  * not know newer emoji. Each of these is given to it as an ideograph, which breaks as an emoji
