@@ -62,25 +62,40 @@ uint64_t picture_bytes(struct size size)
            2 * mask_bytes(size) + PICTURE_MASK_PADDING;
 }
 
+/* It does not depend on the picture's hash so far, so the processor can work on several at once. */
+static inline uint64_t hash_four(const uint32_t *pixels)
+{
+    uint64_t first, second;
+    memcpy(&first, pixels, sizeof first);
+    memcpy(&second, pixels + 2, sizeof second);
+    return hash_add(1, first) ^ second;
+}
+
+typedef int32_t four_words __attribute__((vector_size(16)));
+
+/* For 4 pixels from `first`: a bit for each that is visible, and 8 bits higher, for each opaque. */
+static inline unsigned mask_bits(const uint32_t *pixels, int first)
+{
+    four_words alpha, bit = (four_words){1, 2, 4, 8} << first;
+    memcpy(&alpha, pixels + first, sizeof alpha);
+    alpha >>= 24;
+    four_words bits = ((alpha != 0) & bit) | ((alpha == -1) & bit << 8);
+    uint64_t halves[2];
+    memcpy(halves, &bits, sizeof halves);
+    halves[0] |= halves[1];
+    return (unsigned)(halves[0] | halves[0] >> 32);
+}
+
 /*
- * Adds the 8 pixels from (x, y) to the hash, and sets their byte in each mask, which starts as 0.
+ * Adds the 8 pixels from (x, y) to the hash, and sets their byte in each mask.
  * Those that lie beyond the row are in its clear margin.
  */
 static inline void index_run(struct picture *picture, int x, int y)
 {
     const uint32_t *pixels = picture->pixels + (ptrdiff_t)y * picture->stride + x;
-    uint64_t pairs[4];
-    memcpy(pairs, pixels, sizeof pairs);
-    picture->hash = hash_add(hash_add(picture->hash, pairs[0]), pairs[1]);
-    picture->hash = hash_add(hash_add(picture->hash, pairs[2]), pairs[3]);
-    if (!(pairs[0] | pairs[1] | pairs[2] | pairs[3]))
-        return;
-    unsigned visible_bits = 0, opaque_bits = 0;
-#pragma GCC unroll 8
-    for (int i = 7; i >= 0; i--) {
-        visible_bits += visible_bits + (pixels[i] >= 0x01000000);
-        opaque_bits += opaque_bits + (pixels[i] >= 0xff000000);
-    }
+    picture->hash = hash_add(hash_add(picture->hash, hash_four(pixels)), hash_four(pixels + 4));
+    unsigned bits = mask_bits(pixels, 0) | mask_bits(pixels, 4);
+    unsigned visible_bits = bits & 0xff, opaque_bits = bits >> 8;
     picture->visible_mask[picture_mask_index(picture, x, y)] = visible_bits;
     picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque_bits;
     picture->has_opaque |= opaque_bits != 0;

@@ -84,6 +84,32 @@ static uint8_t add_coverage(unsigned a, unsigned b)
     return a + b > 255 ? 255 : a + b;
 }
 
+typedef uint8_t eight_bytes __attribute__((vector_size(8)));
+
+static eight_bytes add_eight(const uint8_t *a, const uint8_t *b)
+{
+    eight_bytes first, second;
+    memcpy(&first, a, sizeof first);
+    memcpy(&second, b, sizeof second);
+    return (first + second) | (eight_bytes)(first + second < first);
+}
+
+static void add_coverage_row(uint8_t *to, const uint8_t *from, int count)
+{
+    if (count < 8) {
+        for (int x = 0; x < count; x++)
+            to[x] = add_coverage(to[x], from[x]);
+        return;
+    }
+    /* The last 8 may overlap those before, so they are added up before anything is stored. */
+    eight_bytes last = add_eight(to + count - 8, from + count - 8);
+    for (int x = 0; x < count - 8; x += 8) {
+        eight_bytes sum = add_eight(to + x, from + x);
+        memcpy(to + x, &sum, sizeof sum);
+    }
+    memcpy(to + count - 8, &last, sizeof last);
+}
+
 bool painter_add(struct painter *painter, enum text_plane plane, const struct glyph_bitmap *glyph,
                  struct point pen)
 {
@@ -101,8 +127,7 @@ bool painter_add(struct painter *painter, enum text_plane plane, const struct gl
         size_t from = (size_t)(y - box.y) * box.width + part.x - box.x;
         size_t to = (size_t)(y - area.y) * area.width + part.x - area.x, end = to + part.width;
         if (source.coverage)
-            for (; to < end; to++, from++)
-                coverage[to] = add_coverage(coverage[to], source.coverage[from]);
+            add_coverage_row(coverage + to, source.coverage + from, part.width);
         else if (plane == PLANE_FILL)
             for (; to < end; to++, from++)
                 painter->pixels[to] =
