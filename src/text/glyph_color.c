@@ -128,7 +128,8 @@ static bool scale_picture(const struct glyph_request *request, struct rect *box,
         return false;
     const FT_Bitmap *strike = &font->face->glyph->bitmap;
     if (strike->pixel_mode != FT_PIXEL_MODE_BGRA)
-        return font_check(font, FT_Err_Invalid_Glyph_Format, error);
+        return fail_input(error, "%s has a picture that is not in colour; use a scalable font",
+                          font_name(font));
     struct bitmap straight;
     if (!bitmap_init(&straight, strike->width, strike->rows, budget, error))
         return false;
