@@ -10,6 +10,10 @@
 /* Finding the font of a grapheme and shaping it takes at most as long as this many pixels. */
 #define GRAPHEME_WORK 1024
 
+/* A longer grapheme is cut, and so is its run: HarfBuzz's time grows with the square of its length.
+ */
+#define MAX_GRAPHEME 32
+
 struct itemizer {
     struct itemized_text *text;
     const struct text_style *style;
@@ -65,7 +69,8 @@ static bool find_graphemes_and_fonts(const struct itemizer *itemizer)
     struct itemized_text *text = itemizer->text;
     size_t count = text->ellipsis + 1;
     for (size_t at = 0, end; at < count; at = end) {
-        end = at + grapheme_length(text->characters + at, count - at);
+        end = at + grapheme_length(text->characters + at, min64(count - at, MAX_GRAPHEME));
+        text->info[end - 1].ends_run = end - at == MAX_GRAPHEME;
         text->info[at].starts_grapheme = true;
         if (!budget_poll(itemizer->budget, GRAPHEME_WORK, itemizer->error) ||
             !find_font(itemizer, (struct span){at, end}))
@@ -217,7 +222,7 @@ void itemized_text_finish(struct itemized_text *text)
 struct span first_run(const struct itemized_text *text, struct span span)
 {
     const struct character_info *first = &text->info[span.start], *next = first + 1;
-    while (next < text->info + span.end && next->font == first->font &&
+    while (next < text->info + span.end && !next[-1].ends_run && next->font == first->font &&
            next->script == first->script && next->level == first->level)
         next++;
     return (struct span){span.start, next - text->info};

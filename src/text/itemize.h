@@ -13,6 +13,7 @@ struct character_info {
     hb_script_t script;
     int8_t level, paragraph_level; /* bidi embedding levels: odd is right to left */
     bool starts_grapheme;
+    bool ends_run;    /* even if the next character has the same font, script and level */
     bool starts_word; /* a line may break before it; only set if the style wraps */
 };
 

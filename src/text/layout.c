@@ -297,7 +297,9 @@ static void align_lines(struct layout *layout, const struct text_style *style, s
         line->origin.y += aligned(extent.height, box.height, style->valign);
     }
     layout->size = box;
-    clip_axis(extent.width, box.width, style->align, &layout->clip.x, &layout->clip.width);
+    /* A line that wraps is too wide only if it is one grapheme, which is better shown whole. */
+    clip_axis(style->wrap_width ? 0 : extent.width, box.width, style->align, &layout->clip.x,
+              &layout->clip.width);
     clip_axis(extent.height, box.height, style->valign, &layout->clip.y, &layout->clip.height);
 }
 

@@ -27,8 +27,10 @@ void painter_init(struct painter *painter, const struct text_style *style, struc
                   struct error *error)
 {
     *painter = (struct painter){.style = style, .budget = budget, .error = error};
-    for (int coverage = 0; coverage < 256; coverage++)
-        painter->fill_colors[coverage] = covered(style->color, coverage);
+    const color inks[PLANE_COUNT] = {style->color, style->outline.color, style->shadow.color};
+    for (int plane = 0; plane < PLANE_COUNT; plane++)
+        for (int coverage = 0; coverage < 256; coverage++)
+            painter->colors[plane][coverage] = covered(inks[plane], coverage);
 }
 
 bool style_uses_plane(const struct text_style *style, enum text_plane plane)
@@ -145,16 +147,15 @@ bool painter_add(struct painter *painter, enum text_plane plane, const struct gl
  */
 static void combine_planes(struct painter *painter)
 {
-    const struct text_style *style = painter->style;
     const uint8_t *fill = painter->planes[PLANE_FILL], *outline = painter->planes[PLANE_OUTLINE],
                   *shadow = painter->planes[PLANE_SHADOW];
     for (size_t i = 0, count = pixel_count(painter); i < count; i++) {
-        uint32_t pixel = painter->fill_colors[fill[i]];
-        if (outline && outline[i] > fill[i])
-            pixel += covered(style->outline.color, outline[i] - fill[i]);
-        if (shadow && shadow[i])
-            pixel = over(pixel, covered(style->shadow.color, shadow[i]));
-        painter->pixels[i] = painter->pixels[i] ? over(painter->pixels[i], pixel) : pixel;
+        uint32_t pixel = painter->colors[PLANE_FILL][fill[i]];
+        if (outline)
+            pixel += painter->colors[PLANE_OUTLINE][max64(outline[i] - fill[i], 0)];
+        if (shadow)
+            pixel = over(pixel, painter->colors[PLANE_SHADOW][shadow[i]]);
+        painter->pixels[i] = painter->has_color_glyphs ? over(painter->pixels[i], pixel) : pixel;
     }
 }
 
@@ -169,10 +170,10 @@ static void color_fill_plane(struct painter *painter)
             continue;
 #pragma GCC unroll 8
         for (size_t k = i; k < i + 8; k++)
-            painter->pixels[k] = painter->fill_colors[fill[k]];
+            painter->pixels[k] = painter->colors[PLANE_FILL][fill[k]];
     }
     for (; i < count; i++)
-        painter->pixels[i] = painter->fill_colors[fill[i]];
+        painter->pixels[i] = painter->colors[PLANE_FILL][fill[i]];
 }
 
 struct picture *painter_create_picture(struct painter *painter)

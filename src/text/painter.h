@@ -18,8 +18,8 @@ struct painter {
     struct budget *budget;
     struct error *error;
 
-    uint32_t fill_colors[256]; /* the text's colour, premultiplied, for each coverage */
-    struct rect area;          /* that is being painted */
+    uint32_t colors[PLANE_COUNT][256]; /* premultiplied, for each coverage */
+    struct rect area;                  /* that is being painted */
     uint8_t *planes[PLANE_COUNT];
     uint32_t *pixels; /* premultiplied; until the planes are combined, the colour glyphs */
     bool has_color_glyphs;
