@@ -55,6 +55,9 @@ Switch
 *background* (black)
 	A colour.
 
+*font* (built in)
+	The font of every text and button that names none.
+
 *fps* (every refresh)
 	A cap on the frame rate. Speeds do not change.
 
@@ -224,14 +227,40 @@ frame-time, direction and loop, and its fades are those of each particle.
 ## [text NAME]
 
 *text*
-	The words. \\n starts a line, and lines align by the anchor.
+	The words. \\n starts a line.
 
-*font* (built in)
-	A TTF, OTF or TTC file. The built-in font has Latin, Greek and Cyrillic
-	letters.
+*font* (the scene's, else built in)
+	TTF, OTF or TTC files, or installed families, between commas. Each letter
+	takes the first that has it, then the built-in font, then any installed
+	font. The built-in font has Latin, Greek and Cyrillic letters.
 
 *font-size* (24), *color* (white)
 	The size is the em in pixels.
+
+*font-weight* (400), *font-style* (normal), *font-face* (0)
+	100 to 900, or bold; italic; the face in a TTC file.
+
+*lang*
+	A language tag such as ja or zh-TW, for letter forms and line breaks.
+
+*width*, *size*
+	N or WxH: a box in which lines wrap, and which the anchor places.
+
+*align* (by the anchor), *valign* (top)
+	left, center or right; top, middle or bottom.
+
+*line-height* (the font's)
+	A percentage of the font size, or pixels.
+
+*overflow* (clip)
+	Or ellipsis; or shrink, for the largest font size that fits the box with no
+	word broken.
+
+*outline*, *shadow*
+	WIDTH COLOUR; X, Y COLOUR.
+
+*antialias* (on)
+	off gives whole pixels.
 
 *velocity*
 	Makes it a ticker.
@@ -246,6 +275,12 @@ lifted on it.
 
 *text*, *font*, *font-size*, *color*
 	Its label, on a rounded background unless it has an image.
+
+*font-weight*, *font-style*, *font-face*, *lang*, *line-height*, *outline*, *shadow*, *antialias*
+	As for a text.
+
+*width*, *align* (center), *valign* (middle), *overflow* (clip)
+	The label wraps only with a width. shrink and ellipsis fit it to the button.
 
 *image*
 	Its background. A second frame shows while it is pressed.

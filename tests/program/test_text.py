@@ -76,11 +76,11 @@ def test_an_arabic_vowel_sits_on_the_doubling_sign_in_either_order(studio):
 
 
 def test_missing_characters_are_named_with_the_cure_in_actions_too(studio):
-    scene = sign(studio, "text = 日\n[timer t]\nafter = 1s\ndo = text sign 😀")
+    scene = sign(studio, "text = \u0378\n[timer t]\nafter = 1s\ndo = text sign \U0005abcd")
     cure = "set font = a file that has it"
     assert studio.refusal("check", scene).splitlines()[:2] == [
-        f'scene.ini:4: no font has "日" (U+65E5); {cure}',
-        f'scene.ini:7: no font has "😀" (U+1F600); {cure}']
+        f'scene.ini:4: no font has "\u0378" (U+0378); {cure}',
+        f'scene.ini:7: no font has "\U0005abcd" (U+5ABCD); {cure}']
 
 
 @pytest.mark.parametrize("keys, cause", [

@@ -1,6 +1,10 @@
 #include "unit.h"
 
+#include <stdio.h>
+
 #include "allocations.h"
+#include "base/random.h"
+#include "text/layout.h"
 #include "text/text_render.h"
 #include "world_fixture.h"
 
@@ -126,14 +130,51 @@ static void any_allocation_may_fail(void **state)
 {
     struct text_fixture *fixture = *state;
     struct rendered_text *rendered = NULL;
+    fixture->style.box = (struct size){fixture->style.wrap_width = 60, 60};
+    fixture->style.overflow = OVERFLOW_ELLIPSIS;
+    fixture->style.outline = (struct text_outline){SUBPIXELS, COLOR_BLACK};
     for (size_t n = 1; !rendered; n++) {
         allocations_fail_nth(n);
-        rendered = draw(fixture, "two\nlines");
+        rendered = draw(fixture, "two\nlines \u200f12 more");
         assert_int_equal(rendered == NULL, allocations_failed());
         assert_true(rendered || fixture->error.fault == FAULT_SYSTEM);
     }
     allocations_reset();
     rendered_text_unref(rendered);
+}
+
+static void write_awkward_text(struct random *random, char *text, size_t size)
+{
+    static const char *const pieces[] = {
+        "A",      "V",      "fi",     " ",      "  ",     "\n",     "-",          "(",
+        ")",      "12",     "\u00a0", "\u00ad", "\u0301", "\u200b", "\u200d",     "\u200f",
+        "\u2067", "\u2069", "\u05d0", "\u0628", "\u0915", "\u094d", "\U0001f1ef", "\uffff"};
+    size_t length = 0;
+    *text = '\0';
+    for (int count = random_next(random) % 30; count > 0; count--)
+        length += snprintf(text + length, size - length, "%s",
+                           pieces[random_next(random) % COUNT_OF(pieces)]);
+}
+
+static void no_line_of_any_text_is_wider_than_its_box(void **state)
+{
+    struct text_fixture *fixture = *state;
+    struct text_style *style = &fixture->style;
+    struct random random = {1};
+    style->lenient = true;
+    style->size = 10;
+    for (int i = 0; i < 1500; i++) {
+        char text[128];
+        write_awkward_text(&random, text, sizeof text);
+        style->wrap_width = 45 + random_next(&random) % 40;
+        style->box = (struct size){style->wrap_width, random_next(&random) % 50};
+        style->overflow = i % 3;
+        struct layout layout;
+        assert_true(layout_init(&layout, text, style, &fixture->budget, &fixture->error));
+        for (size_t line = 0; line < layout.lines.count; line++)
+            assert_in_range(layout.lines.items[line].width, 0, style->wrap_width);
+        layout_finish(&layout);
+    }
 }
 
 #define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -146,6 +187,7 @@ int main(void)
         FIXTURE_TEST(a_text_that_has_left_lets_the_world_rest),
         FIXTURE_TEST(endless_changes_keep_memory_flat),
         FIXTURE_TEST(a_message_wraps_and_replaces_broken_bytes),
+        FIXTURE_TEST(no_line_of_any_text_is_wider_than_its_box),
         FIXTURE_TEST(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
