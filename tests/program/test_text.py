@@ -1,5 +1,6 @@
 """[text] sections and the text action."""
 
+import hashlib
 import struct
 from pathlib import Path
 
@@ -61,6 +62,12 @@ def test_the_built_in_font_has_what_the_manual_says(studio):
     ("Cafe\u0301 i\u0308", "Café ï"), ("★\ufe0f a\u200db\u00ad", "★ ab"), ("a\u202fb\tc", "a b c")])
 def test_text_as_people_paste_it_looks_like_clean_text(studio, typed, clean):
     assert (shown(studio, f"text = {typed}") == shown(studio, f"text = {clean}")).all()
+
+
+def test_the_built_in_font_kerns_and_places_accents_as_in_the_first_release(studio):
+    frame = studio.frame(sign(studio, "font-size = 61\ncolor = #fc3c\nanchor = center\n"
+                                      "text = AVATAR мо\u0301ре L\u0304\u0301 q\u0327"))
+    assert hashlib.sha256(frame.tobytes()).hexdigest()[:16] == "9d9932e18dc69c59"
 
 
 def test_accents_stack_above_their_letter(studio):

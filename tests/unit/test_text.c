@@ -148,7 +148,7 @@ static void write_awkward_text(struct random *random, char *text, size_t size)
     static const char *const pieces[] = {
         "A",      "V",      "fi",     " ",      "  ",     "\n",     "-",          "(",
         ")",      "12",     "\u00a0", "\u00ad", "\u0301", "\u200b", "\u200d",     "\u200f",
-        "\u2067", "\u2069", "\u05d0", "\u0628", "\u0915", "\u094d", "\U0001f1ef", "\uffff"};
+        "\u061c", "\u2069", "\u05d0", "\u0628", "\u0915", "\u094d", "\U0001f1ef", "\uffff"};
     size_t length = 0;
     *text = '\0';
     for (int count = random_next(random) % 30; count > 0; count--)
