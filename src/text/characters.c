@@ -8,16 +8,11 @@
 
 #define FIRST_MARK 0x300
 #define ZERO_WIDTH_NON_JOINER 0x200c
-#define ZERO_WIDTH_JOINER 0x200d
-
-static bool within(uint32_t character, uint32_t first, uint32_t last)
-{
-    return character >= first && character <= last;
-}
 
 static uint32_t plain_form(uint32_t character)
 {
-    if (within(character, '\v', '\r') || character == 0x85 || within(character, 0x2028, 0x2029))
+    if (character_within(character, '\v', '\r') || character == 0x85 ||
+        character_within(character, 0x2028, 0x2029))
         return '\n';
     return character == '\t' ? ' ' : character;
 }
@@ -65,24 +60,26 @@ bool characters_decode(const char *text, bool lenient, character_list *list, str
 /* Whether a character belongs to the one before it, whatever that is. */
 static bool is_extender(uint32_t character)
 {
-    return is_mark(character) || within(character, ZERO_WIDTH_NON_JOINER, ZERO_WIDTH_JOINER) ||
-           character == 0xe33 || character == 0xeb3 || /* the Thai and Lao vowel am */
-           within(character, 0x1160, 0x11ff) ||        /* Hangul vowels and final consonants */
-           within(character, 0xd7b0, 0xd7ff) ||        /* more of those */
-           within(character, 0xff9e, 0xff9f) ||        /* half-width voicing marks */
-           within(character, 0x1f3fb, 0x1f3ff) ||      /* skin tones */
-           within(character, 0xe0020, 0xe007f);        /* the tags of a region's flag */
+    return is_mark(character) ||
+           character_within(character, ZERO_WIDTH_NON_JOINER, ZERO_WIDTH_JOINER) ||
+           character == 0xe33 || character == 0xeb3 ||      /* the Thai and Lao vowel am */
+           character_within(character, 0x1160, 0x11ff) ||   /* Hangul vowels and final consonants */
+           character_within(character, 0xd7b0, 0xd7ff) ||   /* more of those */
+           character_within(character, 0xff9e, 0xff9f) ||   /* half-width voicing marks */
+           character_within(character, 0x1f3fb, 0x1f3ff) || /* skin tones */
+           character_within(character, 0xe0020, 0xe007f);   /* the tags of a region's flag */
 }
 
 static bool is_pictograph(uint32_t character)
 {
-    return within(character, 0x2190, 0x2bff) || within(character, 0x1f000, 0x1faff);
+    return character_within(character, 0x2190, 0x2bff) ||
+           character_within(character, 0x1f000, 0x1faff);
 }
 
 /* Two of these make a flag. */
 static bool is_regional_indicator(uint32_t character)
 {
-    return within(character, 0x1f1e6, 0x1f1ff);
+    return character_within(character, 0x1f1e6, 0x1f1ff);
 }
 
 /* A virama joins the consonants on either side of it. */
@@ -115,8 +112,10 @@ size_t grapheme_length(const uint32_t *text, size_t count)
 bool character_is_invisible(uint32_t character)
 {
     static const uint32_t ranges[][2] = {
-        {0xad, 0xad},     {0x34f, 0x34f},   {0x61c, 0x61c},   {0x180b, 0x180f}, {0x200b, 0x200f},
-        {0x202a, 0x202e}, {0x2060, 0x206f}, {0xfe00, 0xfe0f}, {0xfeff, 0xfeff}, {0xe0000, 0xe0fff},
+        {0xad, 0xad},       {0x34f, 0x34f},   {0x61c, 0x61c},   {0x17b4, 0x17b5},
+        {0x180b, 0x180e},   {0x200b, 0x200f}, {0x202a, 0x202e}, {0x2060, 0x206f},
+        {0xfe00, 0xfe0f},   {0xfeff, 0xfeff}, {0xfff0, 0xfff8}, {0x1d173, 0x1d17a},
+        {0xe0000, 0xe0fff},
     };
     for (size_t i = 0; i < COUNT_OF(ranges) && character >= ranges[i][0]; i++)
         if (character <= ranges[i][1])
@@ -126,7 +125,7 @@ bool character_is_invisible(uint32_t character)
 
 bool character_is_space(uint32_t character)
 {
-    return character == ' ' || character == 0xa0 || within(character, 0x2000, 0x200a) ||
+    return character == ' ' || character == 0xa0 || character_within(character, 0x2000, 0x200a) ||
            character == 0x202f || character == 0x205f || character == 0x3000;
 }
 

@@ -9,6 +9,7 @@
 #define MAX_CHARACTERS 50000
 
 #define SOFT_HYPHEN 0xad
+#define ZERO_WIDTH_JOINER 0x200d
 #define ELLIPSIS 0x2026
 
 typedef ARRAY(uint32_t) character_list;
@@ -25,7 +26,13 @@ bool characters_decode(const char *text, bool lenient, character_list *list, str
  */
 size_t grapheme_length(const uint32_t *text, size_t count);
 
-/* Format characters and variation selectors: they take no room and need no glyph. */
+static inline bool character_within(uint32_t character, uint32_t first, uint32_t last)
+{
+    return character >= first && character <= last;
+}
+
+/* Unicode's default ignorable characters, less the fillers that HarfBuzz draws: they need no glyph.
+ */
 bool character_is_invisible(uint32_t character);
 
 /* A space of any width. */

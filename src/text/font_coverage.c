@@ -2,38 +2,24 @@
 
 #include <hb.h>
 
-#include "base/array.h"
+#include "text/characters.h"
 
-#define ZERO_WIDTH_JOINER 0x200d
 #define NON_BREAKING_HYPHEN 0x2011
 #define HYPHEN 0x2010
 #define TEXT_SELECTOR 0xfe0e
 #define EMOJI_SELECTOR 0xfe0f
 
-static bool within(uint32_t character, uint32_t first, uint32_t last)
-{
-    return character >= first && character <= last;
-}
-
-/* Unicode's default ignorable code points, less the fillers that HarfBuzz draws. */
-static bool is_ignorable(uint32_t c)
-{
-    return c == 0xad || c == 0x34f || c == 0x61c || within(c, 0x17b4, 0x17b5) ||
-           within(c, 0x180b, 0x180e) || within(c, 0x200b, 0x200f) || within(c, 0x202a, 0x202e) ||
-           within(c, 0x2060, 0x206f) || within(c, 0xfe00, 0xfe0f) || c == 0xfeff ||
-           within(c, 0xfff0, 0xfff8) || within(c, 0x1d173, 0x1d17a) || within(c, 0xe0000, 0xe0fff);
-}
-
 /* HarfBuzz makes these from the font's plain space. */
 static bool is_other_space(uint32_t c)
 {
-    return c == 0xa0 || within(c, 0x2000, 0x200a) || c == 0x202f || c == 0x205f || c == 0x3000;
+    return c == 0xa0 || character_within(c, 0x2000, 0x200a) || c == 0x202f || c == 0x205f ||
+           c == 0x3000;
 }
 
 static bool is_covered(uint32_t character, struct character_set set)
 {
     for (;;) {
-        if (set.has(set.context, character) || is_ignorable(character))
+        if (set.has(set.context, character) || character_is_invisible(character))
             return true;
         if (is_other_space(character))
             return set.has(set.context, ' ');
@@ -72,10 +58,11 @@ enum presentation cluster_presentation(const uint32_t *cluster, size_t length)
         uint32_t c = cluster[i];
         if (c == TEXT_SELECTOR)
             return PRESENTATION_TEXT;
-        bool is_flag = within(c, 0x1f1e6, 0x1f1ff) || within(c, 0xe0020, 0xe007f);
-        bool is_skin_tone = within(c, 0x1f3fb, 0x1f3ff), is_keycap = c == 0x20e3;
+        bool is_flag =
+            character_within(c, 0x1f1e6, 0x1f1ff) || character_within(c, 0xe0020, 0xe007f);
+        bool is_skin_tone = character_within(c, 0x1f3fb, 0x1f3ff), is_keycap = c == 0x20e3;
         if (c == EMOJI_SELECTOR || is_flag || is_skin_tone || is_keycap ||
-            (c == ZERO_WIDTH_JOINER && within(cluster[0], 0x1f000, 0x1faff)))
+            (c == ZERO_WIDTH_JOINER && character_within(cluster[0], 0x1f000, 0x1faff)))
             return PRESENTATION_EMOJI;
     }
     return PRESENTATION_ANY;
@@ -93,7 +80,7 @@ bool character_is_emoji(uint32_t character)
         {0x2753, 0x2755}, {0x2757, 0x2757}, {0x2795, 0x2797}, {0x27b0, 0x27b0},  {0x27bf, 0x27bf},
         {0x2b1b, 0x2b1c}, {0x2b50, 0x2b50}, {0x2b55, 0x2b55}, {0x1f000, 0x1faff}};
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        if (within(character, ranges[i][0], ranges[i][1]))
+        if (character_within(character, ranges[i][0], ranges[i][1]))
             return true;
     return false;
 }
