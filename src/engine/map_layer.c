@@ -96,8 +96,6 @@ static int64_t grid_period(const struct tile_map *map, const struct tile_grid *g
  */
 static int grid_origin(const struct view *view, const struct tile_grid *grid, int axis)
 {
-    if (grid->lag[axis] == 0 && !grid->repeats[axis])
-        return point_along(view->origin, axis);
     const struct tile_map *map = view->map;
     int64_t start = start_position(view->layer, axis);
     int64_t origin = tile_map_stretch(map, axis, point_along(map->parallax_origin, axis));
@@ -108,7 +106,7 @@ static int grid_origin(const struct view *view, const struct tile_grid *grid, in
 }
 
 /* A grid that repeats without end stops at the map's edges, unless the map repeats too. */
-static struct rect grid_clip(const struct view *view, const struct tile_grid *grid)
+static inline struct rect grid_clip(const struct view *view, const struct tile_grid *grid)
 {
     if (!grid->repeats[0] && !grid->repeats[1])
         return view->scene;
@@ -128,7 +126,9 @@ static bool grid_is_still(const struct view *view, const struct tile_grid *grid)
 /* A tile may overlap the next repeat of the map, so one more repeat is visited on either side. */
 static struct cell_iter iter_start(const struct view *view, const struct tile_grid *grid, int axis)
 {
-    int64_t extent = size_along(view->map->size, axis), origin = grid_origin(view, grid, axis);
+    bool follows_map = grid->lag[axis] == 0 && !grid->repeats[axis];
+    int64_t origin = follows_map ? point_along(view->origin, axis) : grid_origin(view, grid, axis);
+    int64_t extent = size_along(view->map->size, axis);
     struct rect clip = grid_clip(view, grid);
     int first = 0, last = 0;
     if (view->moves[axis] && !grid->repeats[axis]) {
@@ -212,10 +212,11 @@ static int64_t iter_max_length(struct cell_iter iter)
 static int64_t max_items(const struct view *view, const struct tile_grid *grids, size_t count)
 {
     int64_t capacity = 0;
-    for (size_t i = 0; i < count; i++)
-        capacity = add_saturated(
-            capacity, min64(iter_max_length(iter_start(view, &grids[i], 0)), INT32_MAX) *
-                          min64(iter_max_length(iter_start(view, &grids[i], 1)), INT32_MAX));
+    for (size_t i = 0; i < count; i++) {
+        int64_t columns = min64(iter_max_length(iter_start(view, &grids[i], 0)), INT32_MAX);
+        int64_t rows = min64(iter_max_length(iter_start(view, &grids[i], 1)), INT32_MAX);
+        capacity = add_saturated(capacity, columns * rows);
+    }
     return capacity;
 }
 
@@ -281,6 +282,8 @@ static size_t draw_grid(const struct view *view, const struct tile_grid *grid, u
                         struct draw_item *items, flicks *steady_until)
 {
     const struct cell_iter columns = iter_start(view, grid, 0);
+    if (iter_length(columns) == 0)
+        return 0;
     struct draw_item item = {.opacity = multiply_255(opacity, grid->tint >> 24)};
     size_t count = 0;
     for (struct cell_iter row = iter_start(view, grid, 1); iter_next(&row);)
@@ -290,9 +293,9 @@ static size_t draw_grid(const struct view *view, const struct tile_grid *grid, u
     return count;
 }
 
-/* Draws grids for which can_share_batch() holds as one batch. */
+/* Draws grids for which can_share_batch() holds as one batch of at most `capacity` items. */
 static bool draw_grids(const struct layer *layer, const struct view *view,
-                       const struct tile_grid *first, const struct tile_grid *end,
+                       const struct tile_grid *first, const struct tile_grid *end, int64_t capacity,
                        struct draw_list *list, flicks *steady_until)
 {
     struct draw_batch batch =
@@ -302,8 +305,7 @@ static bool draw_grids(const struct layer *layer, const struct view *view,
         return true;
     batch.tint = color_multiply(batch.tint, first->tint);
     batch.still = grid_is_still(view, first);
-    struct draw_item *items =
-        draw_list_begin_batch(list, batch, max_items(view, first, end - first));
+    struct draw_item *items = draw_list_begin_batch(list, batch, capacity);
     if (!items)
         return false;
 
@@ -347,10 +349,12 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
     int64_t capacity = max_items(&view, grids, view.map->grids.count);
     if (capacity >= INT32_MAX || !array_reserve(&list->items, list->items.count + capacity + 1))
         return false;
+    size_t limit = list->items.count + capacity;
     for (size_t first = 0, end = 0; first < view.map->grids.count; first = end) {
         while (end < view.map->grids.count && can_share_batch(&view, &grids[first], &grids[end]))
             end++;
-        if (!draw_grids(layer, &view, grids + first, grids + end, list, steady_until))
+        if (!draw_grids(layer, &view, grids + first, grids + end, limit - list->items.count, list,
+                        steady_until))
             return false;
     }
     return true;

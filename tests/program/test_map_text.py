@@ -114,6 +114,11 @@ def test_text_objects_are_left_out_unless_asked_for(studio, key, pointed_out):
     assert (b"add text = on" in studio.run("check", path).stderr) == pointed_out
 
 
+@pytest.mark.parametrize("words, box", [("", BOX), (" ", BOX), ("Exit", 'width="0" height="70"')])
+def test_a_text_with_no_ink_or_no_room_draws_nothing(studio, words, box):
+    assert not draw(studio, text_map(words=words, box=box)).any()
+
+
 def test_a_wrong_text_object_is_refused_with_its_place(studio):
     path = scene(studio, "m.tmx", text_map('pixelsize="0"'), "text = on")
     assert 'm.tmx:1: the text\'s pixelsize is "0"' in studio.refusal("check", path)

@@ -96,6 +96,8 @@ static bool paint_picture(const struct picture *picture, struct rect rect,
                           const struct bitmap *bitmap, struct rect ink, struct map_builder *builder)
 {
     struct rect part = rect_intersect(rect, ink);
+    if (rect_is_empty(part))
+        return true;
     for (int y = part.y; y < part.y + part.height; y++) {
         if (!budget_poll(builder->budget, part.width, builder->error))
             return false;
