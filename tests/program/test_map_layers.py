@@ -83,6 +83,13 @@ def test_a_layer_scrolls_by_its_parallax_factor_times_that_of_its_group(studio, 
     assert (studio.frame(path, "--start", f"{seconds * 1000}ms") == expected).all()
 
 
+def test_a_parallax_factor_beyond_1000_counts_as_1000(studio):
+    frames = [studio.frame(scene(studio, "m.tmx", tmx(layer(more=f'parallaxx="{factor}"')),
+                                 "velocity = -7, 0"), "--start", "1ms")
+              for factor in ("1e300", "1000", "500")]
+    assert (frames[0] == frames[1]).all() and (frames[0] != frames[2]).any()
+
+
 def test_parallax_is_the_same_at_any_frame_rate(studio):
     path = scene(studio, "m.tmx", tmx(layer(more='parallaxx="0.37"')), "velocity = -91, 0")
     slow = np.array(studio.frames(path, "--refresh", 20, "--frames", 6))

@@ -1,5 +1,6 @@
 #include "image/map/tiled.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -52,8 +53,8 @@ static bool inherit_style(const struct element *layer, struct layer_style *style
     if (!read_offset(layer, &own, error) ||
         !element_double(layer, "opacity", 0, 1, &own.opacity, error) ||
         !element_color(layer, "tintcolor", &own.tint, error) ||
-        !element_double(layer, "parallaxx", -MAX_PARALLAX, MAX_PARALLAX, &own.parallax[0], error) ||
-        !element_double(layer, "parallaxy", -MAX_PARALLAX, MAX_PARALLAX, &own.parallax[1], error))
+        !element_double(layer, "parallaxx", -DBL_MAX, DBL_MAX, &own.parallax[0], error) ||
+        !element_double(layer, "parallaxy", -DBL_MAX, DBL_MAX, &own.parallax[1], error))
         return false;
     style->x += own.x;
     style->y += own.y;
