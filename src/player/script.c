@@ -1,5 +1,6 @@
 #include "player/script.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,8 @@ static bool read_time(struct script_entry *entry, struct error *error)
         if (parse_time(time, &entry->clock_time, error))
             return true;
     }
+    if (isalpha((unsigned char)entry->line[strspn(entry->line, " \t")]))
+        error_set(error, FAULT_INPUT, "the time is missing; write TIME ACTION, as in '2s add 5'");
     return locate_error(entry, error);
 }
 

@@ -152,18 +152,29 @@ bool frames_choose(struct scene_parser *parser, const struct frame_set *frame_se
                      : fail_no_name(frame_set, image, text, error);
 }
 
+/* Frames of other animations may lie between the two. The distance is bounded to keep it linear. */
+static bool find_descending_pair(const struct frame_names *names, struct range range,
+                                 int64_t pair[2])
+{
+    const int max_distance = 32;
+    for (pair[0] = range.first; pair[0] < range.last; pair[0]++)
+        for (pair[1] = pair[0] + 1; pair[1] <= min64(range.last, pair[0] + max_distance); pair[1]++)
+            if (frame_names_descend(names, pair[0], pair[1]))
+                return true;
+    return false;
+}
+
 void frames_note_order(struct scene_parser *parser, const struct section *section,
                        const struct frame_set *frame_set, const char *text)
 {
     struct range range;
     if (!read_range(frame_set, text, &range) || parser->demo_picture.name)
         return;
-    int64_t at = range.first;
-    while (at < range.last && !frame_names_descend(&frame_set->names, at, at + 1))
-        at++;
-    if (at == range.last)
+    int64_t pair[2];
+    if (!find_descending_pair(&frame_set->names, range, pair))
         return;
-    char *const *names = frame_set->names.list.items + at;
+    const char *names[] = {frame_set->names.list.items[pair[0]],
+                           frame_set->names.list.items[pair[1]]};
     struct numbered_name split;
     frame_name_split(names[0], &split);
     char message[400];

@@ -29,11 +29,15 @@ bool parse_font_size(const char *text, void *value, struct error *error)
 
 bool parse_font_weight(const char *text, void *value, struct error *error)
 {
-    int *weight = value;
-    *weight = is_word(text, "bold") ? FONT_WEIGHT_BOLD : FONT_WEIGHT_NORMAL;
-    return is_word(text, "bold") || is_word(text, "normal") ||
-           parse_int(text, 100, 900, weight, error) ||
-           fail_value(error, text, "normal, bold or a number from 100 to 900");
+    /* From 100 to 900. */
+    static const char *const names[] = {"thin",     "extralight", "light",     "normal", "medium",
+                                        "semibold", "bold",       "extrabold", "black",  NULL};
+    int index;
+    if (!parse_choice(text, names, &index, error))
+        return parse_int(text, 100, 900, value, error) ||
+               fail_value(error, text, "normal, bold or a number from 100 to 900");
+    *(int *)value = 100 * (index + 1);
+    return true;
 }
 
 bool parse_font_style(const char *text, void *value, struct error *error)

@@ -26,7 +26,7 @@ bool fail_word(struct error *error, struct suggestion *suggestion, const char *w
         return fail_input(error, "the value is missing; give %s", wanted);
     if (strchr(text, ';') || strstr(text, " #") || strstr(text, "\t#") || strstr(text, " //"))
         cure = "a comment after a value starts with a space and ;";
-    else if (has_comma_in_number(text))
+    else if (has_comma_in_number(text) && !strchr(text, '('))
         cure = "a number has no comma in it: write decimals with a point (0.5), and thousands "
                "without a mark (1000)";
     cure = suggestion_advice(suggestion, "%s", cure);

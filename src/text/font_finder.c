@@ -1,5 +1,6 @@
 #include "text/font_finder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #ifdef HAVE_FONTCONFIG
@@ -188,6 +189,17 @@ static bool is_generic(const char *family)
 static bool fail_no_family(const struct font_finder *finder, const char *family,
                            struct error *error)
 {
+    for (int i = 0; i < finder->usable->nfont; i++) {
+        const FcPattern *font = finder->usable->fonts[i];
+        const char *own = string_of(font, FC_FAMILY, 0), *style = string_of(font, FC_STYLE, 0);
+        char full_name[256];
+        snprintf(full_name, sizeof full_name, "%s %s", own, style ? style : "");
+        if (strcasecmp(family, full_name) == 0)
+            return fail_input(error,
+                              "\"%s\" is a family and a style; write font = %s, and set "
+                              "font-weight or font-style",
+                              family, own);
+    }
     struct suggestion suggestion = {.typed = family};
     for (int i = 0; i < finder->usable->nfont; i++)
         suggestion_offer(&suggestion, string_of(finder->usable->fonts[i], FC_FAMILY, 0));

@@ -224,3 +224,7 @@ def test_limits_are_refused_within_512_mb(studio, make, cause):
     limit = {} if studio.sanitized else {"preexec_fn": capped}
     option = ("--max-memory", "256M") if studio.sanitized else ()
     assert cause in studio.refusal("check", studio.write(make()), *option, **limit)
+
+
+def test_an_action_with_no_time_is_answered_with_the_form(studio):
+    assert "write TIME ACTION" in studio.refusal("render", "-o", "x.ppm", "--do=add 2")

@@ -199,3 +199,16 @@ def test_a_bitmap_emoji_is_scaled_with_its_metrics(studio, size):
     theirs.paste(strike.resize([round(side * size / 109) for side in SIZE], Image.BOX))
     ours = shown(studio, f"font = {EMOJI}", "☕🍓", size)
     assert difference(ours, np.asarray(theirs).astype(int)) < 0.04 + 5 / size
+
+
+def test_a_style_after_a_family_is_answered_with_the_keys_for_it(studio):
+    path = studio.write("[text t]\ntext = a\nfont = DejaVu Sans Bold")
+    assert "write font = DejaVu Sans, and set font-weight" in studio.refusal("check", path)
+
+
+def test_a_weight_may_be_given_by_its_name(studio):
+    light, named, numbered = (
+        studio.frame(studio.write(f"[scene]\nsize = 60x40\n[text t]\ntext = a\nfont = Inter\n"
+                                  f"font-weight = {weight}"))
+        for weight in ("light", "SemiBold", 600))
+    assert (named == numbered).all() and (named != light).any()

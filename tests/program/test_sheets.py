@@ -84,6 +84,12 @@ def test_check_points_out_frames_that_play_out_of_numeric_order(studio, frames, 
         "for numeric order, write frames = run\n")
 
 
+def test_frames_out_of_order_are_pointed_out_with_others_between_them(studio):
+    sheet(studio, "mixed", {"run10": 1, "idle1": 2, "run2": 3})
+    path = studio.write("[image a]\nfile = mixed.json\n[sprite a]\nimage = a")
+    assert b'"run10" plays before "run2"' in studio.run("check", path).stderr
+
+
 @pytest.fixture
 def pack(studio):
     """Three sheets. Each names the next, and the last names the first and itself."""
