@@ -5,8 +5,6 @@
 
 #include "text/characters.h"
 
-#define CODE_POINT_COUNT 0x110000
-
 struct font_list *text_cache_fonts(struct text_cache *text_cache,
                                    const struct font_request *request, struct budget *budget,
                                    struct error *error)
@@ -19,13 +17,17 @@ struct font_list *text_cache_fonts(struct text_cache *text_cache,
 void text_cache_warn_missing(struct text_cache *text_cache, uint32_t character,
                              const struct log *log)
 {
-    if (!text_cache->warned)
-        text_cache->warned = calloc(CODE_POINT_COUNT / 8, 1);
-    if (!text_cache->warned || text_cache->warned[character / 8] >> character % 8 & 1)
+    if (text_cache->warned_count == MAX_MISSING_WARNINGS)
         return;
-    text_cache->warned[character / 8] |= 1 << character % 8;
+    for (size_t i = 0; i < text_cache->warned_count; i++)
+        if (text_cache->warned[i] == character)
+            return;
+    text_cache->warned[text_cache->warned_count++] = character;
     log_line(log, "no font has %s, so it shows as a box; set font = a file that has it",
              character_name(character).text);
+    if (text_cache->warned_count == MAX_MISSING_WARNINGS)
+        log_line(log, "no font has %d of this scene's characters; any more get no warning",
+                 MAX_MISSING_WARNINGS);
 }
 
 static void unescape(char *text)
@@ -74,5 +76,4 @@ void text_cache_finish(struct text_cache *text_cache)
     text_cache_drop_texts(text_cache);
     font_library_destroy(text_cache->fonts);
     free(text_cache->kept.items);
-    free(text_cache->warned);
 }

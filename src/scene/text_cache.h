@@ -4,12 +4,15 @@
 #include "base/log.h"
 #include "text/text_render.h"
 
+#define MAX_MISSING_WARNINGS 20
+
 /* All zeros is empty. */
 struct text_cache {
     struct font_library *fonts;
     ARRAY(struct rendered_text *) kept;
-    struct text_style *styles; /* by layer, in the scene's arena */
-    uint8_t *warned;           /* a bit for each character that has had its warning; or NULL */
+    struct text_style *styles;             /* by layer, in the scene's arena */
+    uint32_t warned[MAX_MISSING_WARNINGS]; /* the missing characters that have had a warning */
+    size_t warned_count;
 };
 
 /* Opens a list of fonts, which lasts as long as the cache. Each file is read once. */
@@ -17,7 +20,7 @@ struct font_list *text_cache_fonts(struct text_cache *text_cache,
                                    const struct font_request *request, struct budget *budget,
                                    struct error *error);
 
-/* Logs that no font has a character, unless that has been logged before. */
+/* Logs that no font has a character, once each for the first MAX_MISSING_WARNINGS characters. */
 void text_cache_warn_missing(struct text_cache *text_cache, uint32_t character,
                              const struct log *log);
 

@@ -121,6 +121,15 @@ def test_the_scenes_font_serves_texts_that_name_none(studio):
     assert (frame != shown(studio, "text = Hi")).any()
 
 
+def test_live_text_with_many_missing_characters_does_not_flood_the_log(studio):
+    missing = "".join(map(chr, range(0x50000, 0x50400)))
+    result = studio.run("render", scene(studio, "text = old"), "--do", f"0s text t {missing}",
+                        "-o", "warned.ppm")
+    lines = result.stderr.splitlines()
+    assert result.returncode == 0 and len(lines) == 21
+    assert b"U+50013" in lines[-2] and b"any more get no warning" in lines[-1]
+
+
 def test_live_text_shows_a_box_and_warns_once_for_each_missing_character(studio):
     path = scene(studio, "text = old\nwidth = 300")
     result = studio.run("render", path, "--do", "0s text t \u0378\u0378", "-o", "warned.ppm",
