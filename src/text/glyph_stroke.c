@@ -1,6 +1,7 @@
 #include "text/glyph_stroke.h"
 
 #include <math.h>
+#include <string.h>
 #include FT_OUTLINE_H
 
 /* The lines that stand for a curve stray from it by no more than this many pixels. */
@@ -29,25 +30,60 @@ static double distance_squared(struct stroke_point point, struct stroke_point fr
            (point.y - nearest.y) * (point.y - nearest.y);
 }
 
+/* The pixels of a row from `start` up to `end`. */
+struct columns {
+    int start, end;
+};
+
+/* The pixels of row `y` whose centres are inside a circle, limited to `within`. */
+static struct columns columns_in_circle(struct stroke_point centre, double radius, int y,
+                                        struct columns within)
+{
+    double dy = fabs(y + 0.5 - centre.y);
+    if (dy >= radius)
+        return (struct columns){within.start, within.start};
+    double half = sqrt(radius * radius - dy * dy);
+    return (struct columns){clamp64((int64_t)(centre.x - half + 0.5), within.start, within.end),
+                            clamp64((int64_t)(centre.x + half + 0.5), within.start, within.end)};
+}
+
+static void cover_by_distance(const struct stroke *stroke, struct stroke_point from,
+                              struct stroke_point to, int y, struct columns columns)
+{
+    double reach = reach_of(stroke);
+    uint8_t *row = stroke->coverage + (size_t)y * stroke->size.width;
+    for (int x = columns.start; x < columns.end; x++) {
+        if (row[x] == 0xff)
+            continue;
+        double squared = distance_squared((struct stroke_point){x + 0.5, y + 0.5}, from, to);
+        if (squared >= reach * reach)
+            continue;
+        int level = min64((int64_t)((reach - sqrt(squared)) * 0xff + 0.5), 0xff);
+        row[x] = max64(row[x], stroke->request->antialias ? level : level / 0x80 * 0xff);
+    }
+}
+
+/*
+ * Of two circles around the line's middle, the inner is fully covered and nothing is covered beyond
+ * the outer. Distances are measured only between them, which is a thin ring if the outline is wide.
+ */
 bool stroke_line(const struct stroke *stroke, struct stroke_point from, struct stroke_point to)
 {
     double reach = reach_of(stroke);
-    int left = max64((int64_t)(fmin(from.x, to.x) - reach), 0);
+    struct stroke_point middle = between(from, to, 0.5);
+    double outer_radius = reach + sqrt(distance_squared(from, middle, middle));
+    struct columns box = {max64((int64_t)(fmin(from.x, to.x) - reach), 0),
+                          min64((int64_t)(fmax(from.x, to.x) + reach) + 1, stroke->size.width)};
     int top = max64((int64_t)(fmin(from.y, to.y) - reach), 0);
-    int right = min64((int64_t)(fmax(from.x, to.x) + reach) + 1, stroke->size.width);
     int bottom = min64((int64_t)(fmax(from.y, to.y) + reach) + 1, stroke->size.height);
-    for (int y = top; y < bottom; y++) {
-        uint8_t *row = stroke->coverage + (size_t)y * stroke->size.width;
-        for (int x = left; x < right; x++) {
-            if (row[x] == 0xff)
-                continue;
-            double squared = distance_squared((struct stroke_point){x + 0.5, y + 0.5}, from, to);
-            if (squared >= reach * reach)
-                continue;
-            int level = min64((int64_t)((reach - sqrt(squared)) * 0xff + 0.5), 0xff);
-            row[x] = max64(row[x], stroke->request->antialias ? level : level / 0x80 * 0xff);
-        }
-        if (!budget_poll(stroke->request->font->context->budget, max64(right - left, 0),
+    for (int y = top; y < bottom && box.start < box.end; y++) {
+        struct columns outer = columns_in_circle(middle, outer_radius, y, box);
+        struct columns inner = columns_in_circle(middle, reach - 1, y, outer);
+        memset(stroke->coverage + (size_t)y * stroke->size.width + inner.start, 0xff,
+               inner.end - inner.start);
+        cover_by_distance(stroke, from, to, y, (struct columns){outer.start, inner.start});
+        cover_by_distance(stroke, from, to, y, (struct columns){inner.end, outer.end});
+        if (!budget_poll(stroke->request->font->context->budget, outer.end - outer.start,
                          stroke->error))
             return false;
     }

@@ -97,6 +97,14 @@ def test_a_translucent_outline_is_even_and_does_not_show_through_the_letters(stu
     assert (frame[letters] == (0, 128, 0)).all() and frame[:, :, 0].max() == 128
 
 
+def test_a_wide_outline_covers_what_lies_within_its_width_of_the_letter(studio):
+    frame = shown(studio, "text = 7\nfont-size = 40\nanchor = center\noutline = 90 red")
+    rows, columns = np.indices(frame.shape[:2])
+    distance = np.min([np.hypot(rows - y, columns - x)
+                       for y, x in np.argwhere(frame[:, :, 1] > 127)], axis=0)
+    assert (frame[distance < 89, 0] == 255).all() and not frame[distance > 92].any()
+
+
 def test_a_shadow_is_the_text_moved(studio):
     assert_same(studio, "text = Hi\ncolor = transparent\nshadow = 30, 7 #ff000080",
                 "text = Hi\ncolor = #ff000080\nposition = 30, 7")
