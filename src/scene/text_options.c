@@ -29,7 +29,6 @@ static const struct key keys[] = {
 struct key_table text_options_init(struct text_options *options)
 {
     *options = (struct text_options){.text = "",
-
                                      .style = {.size = DEFAULT_FONT_SIZE, .color = COLOR_WHITE}};
     return (struct key_table){keys, options};
 }

@@ -57,29 +57,33 @@ bool characters_decode(const char *text, bool lenient, character_list *list, str
     return true;
 }
 
+bool character_is_regional_indicator(uint32_t character)
+{
+    return character_within(character, 0x1f1e6, 0x1f1ff);
+}
+
+bool character_is_emoji_modifier(uint32_t character)
+{
+    return character_within(character, 0x1f3fb, 0x1f3ff) ||
+           character_within(character, 0xe0020, 0xe007f);
+}
+
 /* Whether a character belongs to the one before it, whatever that is. */
 static bool is_extender(uint32_t character)
 {
     return is_mark(character) ||
            character_within(character, ZERO_WIDTH_NON_JOINER, ZERO_WIDTH_JOINER) ||
-           character == 0xe33 || character == 0xeb3 ||      /* the Thai and Lao vowel am */
-           character_within(character, 0x1160, 0x11ff) ||   /* Hangul vowels and final consonants */
-           character_within(character, 0xd7b0, 0xd7ff) ||   /* more of those */
-           character_within(character, 0xff9e, 0xff9f) ||   /* half-width voicing marks */
-           character_within(character, 0x1f3fb, 0x1f3ff) || /* skin tones */
-           character_within(character, 0xe0020, 0xe007f);   /* the tags of a region's flag */
+           character == 0xe33 || character == 0xeb3 ||    /* the Thai and Lao vowel am */
+           character_within(character, 0x1160, 0x11ff) || /* Hangul vowels and final consonants */
+           character_within(character, 0xd7b0, 0xd7ff) || /* more of those */
+           character_within(character, 0xff9e, 0xff9f) || /* half-width voicing marks */
+           character_is_emoji_modifier(character);
 }
 
 static bool is_pictograph(uint32_t character)
 {
     return character_within(character, 0x2190, 0x2bff) ||
            character_within(character, 0x1f000, 0x1faff);
-}
-
-/* Two of these make a flag. */
-static bool is_regional_indicator(uint32_t character)
-{
-    return character_within(character, 0x1f1e6, 0x1f1ff);
 }
 
 /* A virama joins the consonants on either side of it. */
@@ -98,7 +102,8 @@ static bool continues_grapheme(const uint32_t *text, size_t at)
         return false;
     return is_extender(character) || is_conjunct(before, character) ||
            (before == ZERO_WIDTH_JOINER && is_pictograph(text[0]) && is_pictograph(character)) ||
-           (at == 1 && is_regional_indicator(before) && is_regional_indicator(character));
+           (at == 1 && character_is_regional_indicator(before) &&
+            character_is_regional_indicator(character));
 }
 
 size_t grapheme_length(const uint32_t *text, size_t count)

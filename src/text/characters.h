@@ -44,3 +44,9 @@ struct character_name {
 };
 
 struct character_name character_name(uint32_t character);
+
+/* Two of these make a country's flag. */
+bool character_is_regional_indicator(uint32_t character);
+
+/* A skin tone, or one of the tags that spell a region's flag. It changes the emoji before it. */
+bool character_is_emoji_modifier(uint32_t character);

@@ -6,22 +6,16 @@
 
 #define NON_BREAKING_HYPHEN 0x2011
 #define HYPHEN 0x2010
+#define KEYCAP 0x20e3
 #define TEXT_SELECTOR 0xfe0e
 #define EMOJI_SELECTOR 0xfe0f
-
-/* HarfBuzz makes these from the font's plain space. */
-static bool is_other_space(uint32_t c)
-{
-    return c == 0xa0 || character_within(c, 0x2000, 0x200a) || c == 0x202f || c == 0x205f ||
-           c == 0x3000;
-}
 
 static bool is_covered(uint32_t character, struct character_set set)
 {
     for (;;) {
         if (set.has(set.context, character) || character_is_invisible(character))
             return true;
-        if (is_other_space(character))
+        if (character_is_space(character)) /* HarfBuzz makes every space from the plain one */
             return set.has(set.context, ' ');
         if (character == NON_BREAKING_HYPHEN)
             return set.has(set.context, HYPHEN);
@@ -58,10 +52,8 @@ enum presentation cluster_presentation(const uint32_t *cluster, size_t length)
         uint32_t c = cluster[i];
         if (c == TEXT_SELECTOR)
             return PRESENTATION_TEXT;
-        bool is_flag =
-            character_within(c, 0x1f1e6, 0x1f1ff) || character_within(c, 0xe0020, 0xe007f);
-        bool is_skin_tone = character_within(c, 0x1f3fb, 0x1f3ff), is_keycap = c == 0x20e3;
-        if (c == EMOJI_SELECTOR || is_flag || is_skin_tone || is_keycap ||
+        if (c == EMOJI_SELECTOR || c == KEYCAP || character_is_regional_indicator(c) ||
+            character_is_emoji_modifier(c) ||
             (c == ZERO_WIDTH_JOINER && character_within(cluster[0], 0x1f000, 0x1faff)))
             return PRESENTATION_EMOJI;
     }

@@ -10,8 +10,7 @@
 /* Finding the font of a grapheme and shaping it takes at most as long as this many pixels. */
 #define GRAPHEME_WORK 1024
 
-/* A longer grapheme is cut, and so is its run: HarfBuzz's time grows with the square of its length.
- */
+/* A longer grapheme is shaped in pieces: HarfBuzz's time grows with the square of its length. */
 #define MAX_GRAPHEME 32
 
 struct itemizer {

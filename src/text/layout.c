@@ -194,8 +194,7 @@ static bool has_more_to_show(const struct itemized_text *text, size_t at)
     return at < text->count;
 }
 
-/* Adds the first line of `rest`, and takes it out of `rest`. Sets *is_full if no more are wanted.
- */
+/* Moves the first line of `rest` into the layout. Sets *is_full if no more lines are wanted. */
 static bool set_line(struct typesetter *setter, struct span *rest, bool *is_full)
 {
     const struct text_style *style = setter->style;
@@ -279,12 +278,12 @@ static int aligned(int length, int box_length, enum text_align align)
     return floor_div((int64_t)(box_length - length) * (int)align, 2);
 }
 
-/* Along one axis, sets the part of the clip that the box limits. */
-static void clip_axis(int length, int box_length, enum text_align align, int *from, int *along)
+/* Sets one axis of the clip. It ends at a side of the box only if the text overflows that side. */
+static void clip_axis(int length, int box_length, enum text_align align, int *from, int *span)
 {
     int start = aligned(length, box_length, align);
     *from = start < 0 ? 0 : -4 * MAX_TEXT_SIDE;
-    *along = (start + length > box_length ? box_length : 4 * MAX_TEXT_SIDE) - *from;
+    *span = (start + length > box_length ? box_length : 4 * MAX_TEXT_SIDE) - *from;
 }
 
 static void align_lines(struct layout *layout, const struct text_style *style, struct size extent)

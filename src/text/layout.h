@@ -22,8 +22,7 @@ struct layout {
     ARRAY(struct text_line) lines;
     int font_size;    /* the style's, or less with OVERFLOW_SHRINK */
     struct size size; /* of the box */
-    struct rect
-        clip; /* ends at each side of the box that the lines overflow, and is open at the rest */
+    struct rect clip; /* cuts only at the sides of the box that the lines overflow */
 };
 
 /* Call layout_finish() even on failure. */

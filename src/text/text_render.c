@@ -62,7 +62,7 @@ static bool add_to_chunks(struct text_job *job, struct stamp stamp, struct rect 
     bool is_shared =
         style_uses_plane(job->style, PLANE_OUTLINE) || style_uses_plane(job->style, PLANE_SHADOW);
     uint32_t grid = is_shared ? 0 : stamp.line;
-    /* A line of ordinary size lies within one row of its grid. */
+    /* The baseline is 3/4 down a row, so a line of ordinary size lies within that one row. */
     int top = job->layout.lines.items[grid].origin.y - CHUNK_SIDE * 3 / 4;
     for (int row = floor_div(ink.y - top, CHUNK_SIDE); top + row * CHUNK_SIDE < ink.y + ink.height;
          row++) {
