@@ -123,6 +123,14 @@ def test_a_label_wraps_only_with_width_and_can_be_fitted_to_its_button(studio):
     assert fitted[35:65, 10:90].any() and not fitted[35:65, 3:10].any()
 
 
+@pytest.mark.parametrize("effect", ["outline = 30 red", "shadow = -40, 30 red"])
+def test_a_button_that_fits_its_label_has_room_for_the_labels_effects(studio, effect):
+    keys = f"text = Hg\nanchor = center\n{effect}"
+    label, text = ((shown(studio, keys, kind) == (255, 0, 0)).all(axis=2).sum()
+                   for kind in (BUTTON, "text"))
+    assert label == text > 0
+
+
 def test_the_scenes_font_serves_texts_that_name_none(studio):
     frame = shown(studio, "text = Hi", top=DEJAVU)
     assert (frame == shown(studio, DEJAVU + "text = Hi")).all()

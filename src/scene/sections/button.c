@@ -1,4 +1,6 @@
 /* [button NAME] */
+#include <stdlib.h>
+
 #include "engine/button.h"
 #include "image/button_background.h"
 #include "scene/layer_options.h"
@@ -41,11 +43,15 @@ static bool make_backgrounds(struct scene_parser *parser, struct size size,
     return true;
 }
 
-/* The size of the label plus padding, and at least as wide as it is high. */
-static struct size default_size(const struct rendered_text *label, int font_size)
+/* The size of the label plus its outline, shadow and padding, and at least as wide as it is high.
+ */
+static struct size default_size(const struct rendered_text *label, const struct text_style *style)
 {
-    int height = min64(label->size.height + font_size, MAX_SIDE);
-    return (struct size){clamp64(label->size.width + font_size * 3 / 2, height, MAX_SIDE), height};
+    int outline = (style->outline.width + SUBPIXELS - 1) / SUBPIXELS;
+    int width = label->size.width + 2 * (outline + abs(style->shadow.offset.x));
+    int height = label->size.height + 2 * (outline + abs(style->shadow.offset.y));
+    height = min64(height + style->size, MAX_SIDE);
+    return (struct size){clamp64(width + style->size * 3 / 2, height, MAX_SIDE), height};
 }
 
 /*
@@ -92,7 +98,7 @@ static void read_button(struct scene_parser *parser, const struct section *secti
     if (!fields.image && require_key(parser, section, "text", "Start") && plan->label) {
         struct error error;
         struct size size =
-            fields.size.width ? fields.size : default_size(plan->label, options.style.size);
+            fields.size.width ? fields.size : default_size(plan->label, &options.style);
         struct frame_set *backgrounds = parser_add_frame_set(parser);
         if (backgrounds && make_backgrounds(parser, size, backgrounds, &error))
             use_frames(plan, backgrounds);
