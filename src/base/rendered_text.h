@@ -12,6 +12,7 @@
 
 struct rendered_text {
     struct size size; /* of its box, or the longest line by all lines; glyphs may reach outside */
+    bool is_clipped;  /* its lines are larger than its box */
     ARRAY(struct picture *) pictures;
     ARRAY(struct point) places; /* of each picture, from the top left */
 

@@ -27,7 +27,8 @@ static bool read_time(struct script_entry *entry, struct error *error)
             return true;
     }
     if (isalpha((unsigned char)entry->line[strspn(entry->line, " \t")]))
-        error_set(error, FAULT_INPUT, "the time is missing; write TIME ACTION, as in '2s add 5'");
+        error_set(error, FAULT_INPUT,
+                  "the first word is not a time; write TIME ACTION, as in '2s add 5'");
     return locate_error(entry, error);
 }
 

@@ -128,6 +128,11 @@ bool character_is_invisible(uint32_t character)
     return false;
 }
 
+bool character_is_digit(uint32_t character)
+{
+    return category_of(character) == HB_UNICODE_GENERAL_CATEGORY_DECIMAL_NUMBER;
+}
+
 bool character_is_space(uint32_t character)
 {
     return character == ' ' || character == 0xa0 || character_within(character, 0x2000, 0x200a) ||

@@ -35,6 +35,9 @@ static inline bool character_within(uint32_t character, uint32_t first, uint32_t
  */
 bool character_is_invisible(uint32_t character);
 
+/* A decimal digit of any script. */
+bool character_is_digit(uint32_t character);
+
 /* A space of any width. */
 bool character_is_space(uint32_t character);
 

@@ -120,6 +120,25 @@ static bool build_wrapped(struct typesetter *setter, struct span *line)
     return build_cut(setter, line, shortest_end, width, NO_SUFFIX);
 }
 
+/* Whether this is a digit, or a mark between two digits as in 10:30 or 4.50. */
+static bool is_in_number(const struct itemized_text *text, size_t at)
+{
+    const uint32_t *characters = text->characters;
+    return at < text->count &&
+           (character_is_digit(characters[at]) ||
+            (at > 0 && at + 1 < text->count && character_within(characters[at], ',', ':') &&
+             character_is_digit(characters[at - 1]) && character_is_digit(characters[at + 1])));
+}
+
+/* Where the number starts that `line` ends in the middle of. Otherwise the line's end. */
+static size_t end_before_cut_number(const struct itemized_text *text, struct span line)
+{
+    size_t end = line.end;
+    while (end > line.start && is_in_number(text, end) && is_in_number(text, end - 1))
+        end--;
+    return end;
+}
+
 /* `rest` is the rest of a paragraph. Builds as much of it as fits before an ellipsis. */
 static bool build_with_ellipsis(struct typesetter *setter, struct span rest)
 {
@@ -133,7 +152,12 @@ static bool build_with_ellipsis(struct typesetter *setter, struct span rest)
         return false;
     rest.end = find_overflow(setter, rest, width - setter->builder.width / SUBPIXELS);
     rest = without_trailing_spaces(setter->text, rest);
-    return build_cut(setter, &rest, rest.start, width, ellipsis);
+    if (!build_cut(setter, &rest, rest.start, width, ellipsis))
+        return false;
+    /* A part of a number would be read as another number, so it goes too, unless it is alone. */
+    size_t end = end_before_cut_number(setter->text, rest);
+    return end == rest.end || end == rest.start ||
+           build_trimmed(setter, (struct span){rest.start, end}, ellipsis);
 }
 
 static bool place_run(struct typesetter *setter, struct glyph_run run, int64_t *pen)
@@ -296,6 +320,8 @@ static void align_lines(struct layout *layout, const struct text_style *style, s
         line->origin.y += aligned(extent.height, box.height, style->valign);
     }
     layout->size = box;
+    layout->is_clipped =
+        extent.height > box.height || (!style->wrap_width && extent.width > box.width);
     /* A line that wraps is too wide only if it is one grapheme, which is better shown whole. */
     clip_axis(style->wrap_width ? 0 : extent.width, box.width, style->align, &layout->clip.x,
               &layout->clip.width);

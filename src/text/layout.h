@@ -22,6 +22,7 @@ struct layout {
     ARRAY(struct text_line) lines;
     int font_size;    /* the style's, or less with OVERFLOW_SHRINK */
     struct size size; /* of the box */
+    bool is_clipped;
     struct rect clip; /* cuts only at the sides of the box that the lines overflow */
 };
 

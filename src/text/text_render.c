@@ -197,6 +197,7 @@ struct rendered_text *text_render(const struct text_style *style, const char *te
     bool done = layout_init(&job.layout, text, style, budget, error) && list_stamps(&job) &&
                 visit_chunks(&job, reserve_chunk) && visit_chunks(&job, draw_chunk);
     rendered->size = job.layout.size;
+    rendered->is_clipped = job.layout.is_clipped;
     layout_finish(&job.layout);
     free(job.stamps.items);
     if (done)

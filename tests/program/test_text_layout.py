@@ -71,6 +71,22 @@ def test_an_ellipsis_ends_the_last_line_that_fits(studio, keys, typed, by_hand):
     assert_same(studio, f"{keys}\noverflow = ellipsis\ntext = {typed}", f"{keys}\ntext = {by_hand}")
 
 
+@pytest.mark.parametrize("width", range(90, 190, 19))
+def test_an_ellipsis_does_not_cut_a_number_in_two(studio, width):
+    keys = f"size = {width}x{LINE}\noverflow = ellipsis\n"
+    assert_same(studio, keys + "text = Open 10:00-20:00 daily", "text = Open…")
+
+
+@pytest.mark.parametrize("kind, keys, noted", [
+    ("text", "size = 60x40", True), ("text", "size = 60x40\noverflow = clip", False),
+    ("text", "size = 60x200", False), ("text", "width = 60", False),
+    (BUTTON, "size = 90x200", True), (BUTTON, "size = 90x40\nwidth = 80", True),
+    (BUTTON, "size = 90x200\nwidth = 80", False), (BUTTON, "", False)])
+def test_check_points_out_words_that_are_cut_off(studio, kind, keys, noted):
+    result = studio.run("check", scene(studio, f"text = one two three\n{keys}", kind))
+    assert result.returncode == 0 and (b"is cut off" in result.stderr) == noted
+
+
 def test_shrink_takes_the_largest_size_that_fits_and_never_enlarges(studio):
     keys = r"text = H\nH" "\nline-height = 100%\nsize = 300x101\n"
     assert_same(studio, keys + "overflow = shrink\nfont-size = 400", keys + "font-size = 50")

@@ -128,7 +128,14 @@ static void warn_unsized(struct scene_parser *parser, const struct section *sect
 static void warn_button(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
-    (void)self;
+    const struct button_plan *plan = self->data;
+    const struct rendered_text *label = plan->label;
+    if (label && !find_entry(section, "overflow") &&
+        (label->is_clipped || label->size.width > plan->size.width ||
+         label->size.height > plan->size.height))
+        diagnostics_note(parser->diagnostics, parser->file, section->line,
+                         "the label is larger than the button, and is cut off; enlarge its size, "
+                         "wrap it with width, or set overflow to shrink, ellipsis or clip");
     const struct entry *text = find_entry(section, "text");
     /* Without an image, the font sets the button's size even if the text is empty. */
     if (find_entry(section, "image") && (!text || !*text->value))

@@ -71,6 +71,10 @@ static void warn_text(struct scene_parser *parser, const struct section *section
     /* The anchor also aligns the lines, and a `text` action can give any text several. */
     if (placement->anchor[0] == 0 || find_entry(section, "align"))
         layer_options_warn(parser, section, self, false);
+    if (plan->rendered->is_clipped && !find_entry(section, "overflow"))
+        diagnostics_note(parser->diagnostics, parser->file, section->line,
+                         "the text is larger than its size, and is cut off; enlarge that, or set "
+                         "overflow to shrink, ellipsis or clip");
     warn_box(parser, section, &parser->scene->text_cache.styles[self->index]);
     if (!plan->velocity.along[0] && !plan->velocity.along[1])
         warn_no_effect(parser, section, placement->random ? "edge" : "edge, area",
