@@ -34,8 +34,11 @@ static const struct emitter_plan *plan_of(const struct layer *layer)
     return layer->plan->data;
 }
 
-/* The sine of an angle in 65536ths of a circle. The result is in 65536ths, to within 1/5000. */
-static int64_t sine(uint16_t angle)
+/*
+ * The sine of an angle in 65536ths of a circle. The result is in 65536ths, to within 1/5000. The
+ * places of particles in existing scenes depend on its rounding, so sine() cannot replace it.
+ */
+static int64_t coarse_sine(uint16_t angle)
 {
     int64_t quarter = (angle & 0x4000 ? 0x4000 - (angle & 0x3fff) : angle & 0x3fff) * 4;
     int64_t square = quarter * quarter >> 16;
@@ -80,7 +83,7 @@ static struct draw_item particle_item(const struct emitter_plan *plan, struct pa
     int at[2];
     for (int axis = 0; axis < 2; axis++) {
         int64_t distance =
-            mul_div_round(shared.elapsed, speed * sine(direction + (axis ? 0 : 0x4000)),
+            mul_div_round(shared.elapsed, speed * coarse_sine(direction + (axis ? 0 : 0x4000)),
                           time_per_pixel(plan->speed.unit));
         int64_t position =
             add_saturated(add_saturated(origin[axis], distance), axis ? shared.fallen : 0);

@@ -1,0 +1,51 @@
+/* Affine transforms in fixed point: flip, scale, turn and move. */
+#pragma once
+
+#include "base/fixed.h"
+#include "base/rect.h"
+
+/* No transform moves further than this, in 1/65536 px. It is 2^30 pixels. */
+#define MAX_TRANSLATION (INT64_C(1) << 46)
+
+/* A point in 1/65536 px. Pixel (0, 0) reaches from 0 to FIXED_ONE on each axis. */
+struct fine_point {
+    int64_t x, y;
+};
+
+/*
+ * Maps (x, y) to (xx * x + xy * y, yx * x + yy * y) + origin. The functions below saturate: a
+ * factor at INT32_MAX either way, and a coordinate at MAX_TRANSLATION.
+ */
+struct transform {
+    fixed xx, xy, yx, yy;
+    struct fine_point origin;
+};
+
+#define TRANSFORM_IDENTITY ((struct transform){.xx = FIXED_ONE, .yy = FIXED_ONE})
+
+static inline struct transform transform_translation(struct fine_point by)
+{
+    return (struct transform){.xx = FIXED_ONE, .yy = FIXED_ONE, .origin = by};
+}
+
+/* Whether it neither flips, scales nor turns. */
+static inline bool transform_is_translation(const struct transform *transform)
+{
+    return transform->xx == FIXED_ONE && transform->yy == FIXED_ONE && transform->xy == 0 &&
+           transform->yx == 0;
+}
+
+/*
+ * Scales about (0, 0), and then turns clockwise by `angle`, in 1/2^32 of a turn. A negative scale
+ * flips. Quarter turns are exact.
+ */
+struct transform transform_scale_turn(fixed scale_x, fixed scale_y, uint32_t angle);
+
+struct fine_point transform_point(const struct transform *transform, struct fine_point point);
+
+/* The transform that applies `inner`, and then `outer`. */
+struct transform transform_multiply(const struct transform *outer, const struct transform *inner);
+
+/* Finds the point that the transform maps to `point`. False if it maps everything onto a line. */
+bool transform_inverse_point(const struct transform *transform, struct fine_point point,
+                             struct fine_point *source);
