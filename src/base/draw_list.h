@@ -2,9 +2,36 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/fit.h"
 #include "base/picture.h"
+#include "base/transform.h"
 
 #define MAX_BATCH_PICTURES (1 << 24)
+
+/* A mask for each of 32 nested containers, and one for the layer itself. */
+#define MAX_MASK_DEPTH 33
+
+/* How a premultiplied pixel `s` with alpha `a` changes the pixel `d` behind it, from 0 to 1. */
+enum blend {
+    BLEND_NORMAL,   /* s + d * (1 - a) */
+    BLEND_ADD,      /* s + d, saturating */
+    BLEND_MULTIPLY, /* d * (s + 1 - a) */
+};
+
+/*
+ * Fades and cuts a run of consecutive batches as one picture. They are drawn as usual, and the
+ * result is then mixed with the pixels from before the run: by the opacity, times the share of each
+ * pixel that lies inside the shape. Masks nest at most MAX_MASK_DEPTH deep.
+ */
+struct draw_mask {
+    uint64_t id;     /* identifies the mask from frame to frame, as that of a batch does */
+    uint32_t parent; /* the number of the mask around it, as in a batch; less than its own */
+    uint8_t opacity;
+    bool has_shape;     /* the shape is `rect` under `transform`; without one nothing is cut */
+    enum filter filter; /* FILTER_NEAREST gives the shape hard edges */
+    struct rect rect;
+    struct transform transform;
+};
 
 /* An item may lie partly or wholly outside its batch's clip. */
 struct draw_item {
@@ -15,7 +42,7 @@ struct draw_item {
 
 /*
  * Consecutive items from one layer. Each premultiplied pixel of an item is multiplied, channel by
- * channel, by premultiply(opacity << 24 | tint), and then blended source-over.
+ * channel, by premultiply(opacity << 24 | tint), and then blended.
  */
 struct draw_batch {
     /*
@@ -31,6 +58,17 @@ struct draw_batch {
     struct rect clip;    /* inside the scene */
     uint32_t tint;       /* 0xRRGGBB */
     bool still;          /* a hint that it will seldom change */
+    enum blend blend;
+    uint32_t mask; /* the innermost of the list's masks that holds it, counted from 1; or 0 */
+
+    /*
+     * In a transformed batch, each item has a transform that maps its picture to the scene, and its
+     * own x and y are ignored. The clip is not transformed.
+     */
+    bool transformed;
+    bool joined; /* its items are parts of one picture, so no seam may show where they meet */
+    enum filter filter;
+    size_t first_transform; /* of the list's transforms */
 };
 
 /* A layer's owner number is its `order`. This owner is for sprites added through the library. */
@@ -47,6 +85,8 @@ struct draw_list {
     color background; /* opaque */
     ARRAY(struct draw_batch) batches;
     ARRAY(struct draw_item) items;
+    ARRAY(struct transform) transforms;
+    ARRAY(struct draw_mask) masks;
 };
 
 /* Empties the list and keeps its memory. */
@@ -60,3 +100,12 @@ void draw_list_finish(struct draw_list *list);
 struct draw_item *draw_list_begin_batch(struct draw_list *list, struct draw_batch batch,
                                         size_t max_items);
 void draw_list_end_batch(struct draw_list *list, size_t count);
+
+/*
+ * Makes a batch of the list a transformed one, with room for `max_items` transforms. Returns where
+ * to write them, or NULL if memory ran out.
+ */
+struct transform *draw_list_add_transforms(struct draw_list *list, size_t batch, size_t max_items);
+
+/* Returns the new mask's number, or 0 if memory ran out. */
+uint32_t draw_list_add_mask(struct draw_list *list, struct draw_mask mask);

@@ -17,6 +17,7 @@ struct layer *layer_create(const struct layer_plan *plan, struct layer_context *
         .shown = plan->visible,
         .hidden = !plan->visible,
     };
+    layer_update_properties(layer);
     if (ops->init && !ops->init(layer)) {
         layer_destroy(layer);
         return NULL;
@@ -121,6 +122,7 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     if (layer->hidden)
         return true;
     bool fading = layer->context->clock.now.time - layer->fade_start < fade_duration(layer);
+    flicks properties_until = layer_update_properties(layer);
     flicks steady_age = fading ? 0 : NEVER;
     size_t first_batch = list->batches.count;
     if (!layer->ops->draw(layer, list, &steady_age))
@@ -128,9 +130,9 @@ bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
     for (size_t i = first_batch; i < list->batches.count; i++) {
         struct draw_batch *batch = &list->batches.items[i];
         batch->id = draw_batch_id(layer->plan->order, i - first_batch);
-        batch->still = steady_age == NEVER || (batch->still && !fading);
+        batch->still = properties_until != 0 && (steady_age == NEVER || (batch->still && !fading));
     }
-    *steady_until = min64(*steady_until, time_at_age(layer, steady_age));
+    *steady_until = min64(*steady_until, min64(properties_until, time_at_age(layer, steady_age)));
     return true;
 }
 
@@ -149,8 +151,8 @@ fixed layer_position(const struct layer *layer, int axis, int extent)
 
 uint8_t layer_opacity(const struct layer *layer, fixed cap)
 {
-    int64_t level = min64(fade_level(layer), cap) * layer->plan->opacity;
-    return (level * (layer->plan->tint >> 24) + (INT64_C(1) << 31)) >> 32;
+    int64_t level = min64(fade_level(layer), cap) * layer->properties.opacity;
+    return (level * (layer->properties.tint >> 24) + (INT64_C(1) << 31)) >> 32;
 }
 
 struct draw_batch layer_batch(const struct layer *layer, struct picture *const *pictures,
@@ -160,7 +162,7 @@ struct draw_batch layer_batch(const struct layer *layer, struct picture *const *
         .pictures = pictures,
         .picture_count = picture_count,
         .clip = rect_of_size(layer->context->size),
-        .tint = layer->plan->tint & 0xffffff,
+        .tint = layer->properties.tint & 0xffffff,
     };
 }
 

@@ -34,6 +34,15 @@ enum touch_phase {
     TOUCH_CANCEL,
 };
 
+/* What a tween can change. Each starts as the key of the same name. */
+struct layer_properties {
+    fixed position[2];
+    fixed scale[2];
+    fixed angle;
+    fixed opacity;
+    color tint;
+};
+
 struct layer;
 
 /* The functions of one kind of layer. Only `draw` is required. Times are ages of the layer. */
@@ -67,12 +76,20 @@ struct layer {
     struct instant age_or_offset; /* while hidden its age, else the total time that it was hidden */
     flicks fade_start;
     fixed fade_from;
+
+    struct layer_properties properties; /* as of the last layer_update_properties() */
 };
 
 struct layer *layer_create(const struct layer_plan *plan, struct layer_context *context);
 void layer_destroy(struct layer *layer);
 
 void layer_copy_state(struct layer *layer, struct layer *old);
+
+/*
+ * Brings `properties` to the present. Returns the scene time until which they stay the same, which
+ * is 0 if they are changing, and may be NEVER.
+ */
+flicks layer_update_properties(struct layer *layer);
 
 /* These four work in scene time, not in ages. */
 void layer_show(struct layer *layer, bool shown);

@@ -39,6 +39,8 @@ struct layer_plan {
     bool visible;
     fixed opacity;
     color tint;
+    fixed scale[2];
+    fixed angle; /* degrees clockwise */
     flicks fade_in, fade_out;
 };
 

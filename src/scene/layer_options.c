@@ -66,6 +66,7 @@ struct key_table layer_options_init(struct scene_parser *parser, const struct na
     layer->visible = true;
     layer->opacity = FIXED_ONE;
     layer->tint = COLOR_WHITE;
+    layer->scale[0] = layer->scale[1] = FIXED_ONE;
     return (struct key_table){keys, layer};
 }
 

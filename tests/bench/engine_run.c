@@ -46,6 +46,7 @@ static struct layer_plan *add_layer(struct engine_run *run, const struct layer_o
         .order = run->plan.layer_count++,
         .visible = true,
         .opacity = FIXED_ONE,
+        .scale = {FIXED_ONE, FIXED_ONE},
         .tint = COLOR_WHITE,
     };
     return layer;

@@ -51,6 +51,7 @@ struct layer_plan *world_fixture_add_group(struct world_fixture *fixture)
         .name_hash = index,
         .visible = true,
         .opacity = FIXED_ONE,
+        .scale = {FIXED_ONE, FIXED_ONE},
         .tint = COLOR_WHITE,
     };
     return &fixture->layers[fixture->plan.layer_count++];
