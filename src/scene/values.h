@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/easing.h"
 #include "engine/plan.h"
 
 enum hud_mode {
@@ -36,6 +37,7 @@ value_parser parse_rate;         /* struct ratio, in Hz */
 value_parser parse_position;     /* struct placement, except its anchor */
 value_parser parse_velocity;     /* struct velocity */
 value_parser parse_speed;        /* struct speed_range */
+value_parser parse_ease;         /* int, an enum ease */
 value_parser parse_hud;          /* int, an enum hud_mode */
 
 #define SIZE_FILL ((struct size){-1, -1})

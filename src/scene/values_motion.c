@@ -1,4 +1,4 @@
-/* Parsers for positions, areas and speeds. */
+/* Parsers for positions, areas, speeds and easing curves. */
 #include <stdlib.h>
 
 #include "scene/scan.h"
@@ -47,6 +47,28 @@ bool parse_edge(const char *text, void *value, struct error *error)
                                         [EDGE_NONE] = "none",
                                         NULL};
     return parse_choice(text, words, value, error);
+}
+
+bool parse_ease(const char *text, void *value, struct error *error)
+{
+#define CURVES(shape) "in-" shape, "out-" shape, "in-out-" shape
+    static const char *const words[EASE_COUNT] = {
+        "linear",       CURVES("quad"),    CURVES("cubic"),  CURVES("sine"),
+        CURVES("back"), CURVES("elastic"), CURVES("bounce"),
+    };
+    const char *name = text;
+    scan_word(&name, "ease-"); /* as in CSS */
+    struct suggestion suggestion = {.typed = text};
+    for (int i = 0; i < EASE_COUNT; i++) {
+        if (is_word(name, words[i])) {
+            *(int *)value = i;
+            return true;
+        }
+        suggestion_offer(&suggestion, words[i]);
+    }
+    return fail_word(error, &suggestion,
+                     "linear or a curve such as out-quad (in-, out- or in-out-, then quad, cubic, "
+                     "sine, back, elastic or bounce)");
 }
 
 enum unit {
