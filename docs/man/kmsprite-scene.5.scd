@@ -282,8 +282,15 @@ lifted on it.
 *width*, *align* (center), *valign* (middle), *overflow* (clip)
 	The label wraps only with a width. shrink and ellipsis fit it to the button.
 
+*background* (slate, with a border)
+	A colour, which may be translucent, with no border. While pressed, a dark
+	colour lightens and a light one darkens.
+
+*radius* (a fifth of the shorter side)
+	Of the corners, in pixels. Half of the shorter side, or more, gives a pill.
+
 *image*
-	Its background. A second frame shows while it is pressed.
+	A picture in place of that background. A second frame shows while it is pressed.
 
 *size* (to fit)
 	Its box.

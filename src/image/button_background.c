@@ -1,58 +1,52 @@
 #include "image/button_background.h"
 
-#include "image/to_picture.h"
+/* Scenes that set no style rely on the exact pixels that this gives. */
+#define DEFAULT_SAMPLES 4
 
-#define SAMPLES 4 /* along each axis of a pixel */
+#define LIGHTEN 0x50ffffffu
+#define DARKEN 0x50000000u
 
 static const struct {
     color border, fill;
-} colors[] = {{0xffb8c4d8, 0xff2a3446}, {0xffffffff, 0xff3d7fe0}};
+} default_colors[] = {{0xffb8c4d8, 0xff2a3446}, {0xffffffff, 0xff3d7fe0}};
 
-/* Counts the samples of a pixel that lie inside the rounded rectangle, inset by `inset` pixels. */
-static int coverage(struct size size, int radius, int inset, int x, int y)
+/* The one colour that looks like `top`, which must not be clear, drawn over `bottom`. */
+static color color_over(color top, color bottom)
 {
-    int64_t from_side = min64(x, size.width - 1 - x), from_end = min64(y, size.height - 1 - y);
-    if (from_side < inset || from_end < inset)
-        return 0;
-    if (from_side >= radius || from_end >= radius)
-        return SAMPLES * SAMPLES;
-    int count = 0;
-    for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-        int64_t dx = 2 * SAMPLES * (radius - from_side) - (2 * (i % SAMPLES) + 1);
-        int64_t dy = 2 * SAMPLES * (radius - from_end) - (2 * (i / SAMPLES) + 1);
-        int64_t limit = 2 * SAMPLES * (radius - inset);
-        count += dx * dx + dy * dy <= limit * limit;
+    uint32_t top_share = top >> 24, bottom_share = multiply_255(bottom >> 24, 255 - top_share);
+    uint32_t alpha = top_share + bottom_share;
+    color result = alpha << 24;
+    for (int shift = 0; shift < 24; shift += 8) {
+        uint32_t sum = (top >> shift & 0xff) * top_share + (bottom >> shift & 0xff) * bottom_share;
+        result |= sum / alpha << shift;
     }
-    return count;
+    return result;
 }
 
-static color pixel_color(bool pressed, int outer, int inner)
+static bool is_light(color value)
 {
-    color mixed = (color)(outer * 255 / (SAMPLES * SAMPLES)) << 24;
-    for (int shift = 0; outer > 0 && shift < 24; shift += 8) {
-        color border = colors[pressed].border >> shift & 0xff,
-              fill = colors[pressed].fill >> shift & 0xff;
-        mixed |= (fill * inner + border * (outer - inner)) / outer << shift;
-    }
-    return mixed;
+    return 3 * (value >> 16 & 0xff) + 6 * (value >> 8 & 0xff) + (value & 0xff) > 10 * 128;
 }
 
-struct picture *button_background_create(struct size size, bool pressed, struct budget *budget,
-                                         struct error *error)
+struct rounded_rect button_background(const struct button_style *style, struct size size,
+                                      bool pressed)
 {
-    struct bitmap bitmap;
-    if (!bitmap_init(&bitmap, size.width, size.height, budget, error))
-        return NULL;
-    int side = min64(size.width, size.height), border = max64(side / 32, 1);
-    int radius = max64(side / 5, border);
-    for (int y = 0; y < size.height; y++) {
-        if (!budget_poll(budget, size.width, error)) {
-            bitmap_finish(&bitmap, budget);
-            return NULL;
-        }
-        for (int x = 0; x < size.width; x++)
-            bitmap_row(&bitmap, y)[x] = pixel_color(pressed, coverage(size, radius, 0, x, y),
-                                                    coverage(size, radius, border, x, y));
+    int side = min64(size.width, size.height), border_width = max64(side / 32, 1);
+    struct rounded_rect rect = {
+        .size = size,
+        .radius = style->has_radius ? style->radius : max64(side / 5, border_width),
+        .fill = default_colors[pressed].fill,
+        .border_width = border_width,
+        .border = default_colors[pressed].border,
+        .samples = style->has_background || style->has_radius ? SMOOTH_SAMPLES : DEFAULT_SAMPLES,
+    };
+    if (style->has_background && pressed) {
+        /* The border changes the other way, so a clear button shows a press on any backdrop. */
+        bool light = is_light(style->background);
+        rect.fill = color_over(light ? DARKEN : LIGHTEN, style->background);
+        rect.border = color_over(light ? LIGHTEN : DARKEN, style->background);
+    } else if (style->has_background) {
+        rect.fill = rect.border = style->background;
     }
-    return bitmap_move_to_picture(&bitmap, rect_of_size(size), (struct point){0}, budget, error);
+    return rect;
 }

@@ -1,8 +1,14 @@
-/* Draws the rounded rectangle behind the label of a button that has no picture. */
+/* Chooses the shape and colours behind the label of a button that has no image. */
 #pragma once
 
-#include "base/picture.h"
-#include "image/budget.h"
+#include "image/rounded_rect.h"
 
-struct picture *button_background_create(struct size size, bool pressed, struct budget *budget,
-                                         struct error *error);
+/* All zeros is a slate button with a light border. */
+struct button_style {
+    bool has_background, has_radius;
+    color background;
+    int radius;
+};
+
+struct rounded_rect button_background(const struct button_style *style, struct size size,
+                                      bool pressed);

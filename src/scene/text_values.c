@@ -76,6 +76,13 @@ bool parse_text_width(const char *text, void *value, struct error *error)
            fail_value(error, text, "a whole number of pixels from 1 to 16384");
 }
 
+bool parse_radius(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    return (scan_pixels(&at, 0, INT32_MAX, value) && scan_end(&at)) ||
+           fail_value(error, text, "a whole number of pixels, such as 0 or 12");
+}
+
 static bool is_center(const char *text)
 {
     return is_word(text, "center") || is_word(text, "centre") || is_word(text, "middle");

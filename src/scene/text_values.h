@@ -1,4 +1,4 @@
-/* Parsers for the values of the text keys. Each fills the type named beside it. */
+/* Parsers for the values of text and button keys. Each fills the type named beside it. */
 #pragma once
 
 #include "scene/values.h"
@@ -9,6 +9,7 @@ value_parser parse_font_style;  /* bool, true for italic */
 value_parser parse_font_face;   /* int */
 value_parser parse_lang;        /* const char *, which is `text` itself */
 value_parser parse_text_width;  /* int */
+value_parser parse_radius;      /* int */
 value_parser parse_align;       /* int, an enum text_align */
 value_parser parse_valign;      /* the same */
 value_parser parse_line_height; /* struct line_height */

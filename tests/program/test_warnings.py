@@ -70,6 +70,8 @@ NO_EFFECT = {
     "on-hit with no collide": MOVING + "count = 9|position = random|!on-hit = hide it",
     "collisions where nothing moves":
         SPRITE + "count = 30|position = random|!collide = it|!on-hit = hide it",
+    "background and radius on a button with an image":
+        ART + "[button it]|image = one|do = none|!background = red|!radius = 3",
     "font keys on a button with no text":
         ART + f"[button it]|image = one|do = none|!font = {FONT}|!font-size = 60|!color = red",
     "none where there are no default keys": "[scene]|default-keys = off|[keys]|!q = none|" + MOVING,
@@ -107,6 +109,8 @@ HAS_EFFECT = {
     "on-hit by another group's collide":
         SPRITE + "position = 30, 0|!on-hit = hide it|"
         "[sprite ball]|image = one|velocity = 200, 5|collide = it",
+    "background on a button": "[button it]|text = Go|do = none|!background = red",
+    "radius on a button": "[button it]|text = Go|do = none|!radius = 0",
     "font-size on an empty button with no image": "[button it]|text =|do = none|!font-size = 60",
 }
 

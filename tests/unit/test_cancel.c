@@ -246,7 +246,8 @@ TEST(flipping_and_rotating_a_tile_can_be_cancelled)
 static bool draw_button(const void *unused, struct budget *budget, struct error *error)
 {
     (void)unused;
-    struct picture *picture = button_background_create(SIZE, false, budget, error);
+    struct rounded_rect rect = button_background(&(struct button_style){0}, SIZE, false);
+    struct picture *picture = rounded_rect_draw(&rect, budget, error);
     bool done = picture;
     picture_destroy(picture);
     return done;

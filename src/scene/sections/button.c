@@ -7,15 +7,19 @@
 #include "scene/section_type.h"
 #include "scene/sections/image.h"
 #include "scene/text_options.h"
+#include "scene/text_values.h"
 
 struct fields {
     const char *image;
     struct size size;
+    struct button_style style;
 };
 
 static const struct key keys[] = {
     {"image", parse_text, offsetof(struct fields, image)},
     {"size", parse_size, offsetof(struct fields, size)},
+    {"background", parse_color, offsetof(struct fields, style.background)},
+    {"radius", parse_radius, offsetof(struct fields, style.radius)},
     ACTIONS_KEY("do"),
     {0},
 };
@@ -27,15 +31,15 @@ static void use_frames(struct button_plan *plan, const struct frame_set *frame_s
     plan->background_size = frame_set->size;
 }
 
-static bool make_backgrounds(struct scene_parser *parser, struct size size,
-                             struct frame_set *frame_set, struct error *error)
+static bool make_backgrounds(struct scene_parser *parser, const struct button_style *style,
+                             struct size size, struct frame_set *frame_set, struct error *error)
 {
     frame_set->size = size;
     if (!array_reserve(&frame_set->pictures, 2))
         return fail_memory(error);
     while (frame_set->pictures.count < 2) {
-        struct picture *background = button_background_create(size, frame_set->pictures.count,
-                                                              &parser->scene->budget, error);
+        struct rounded_rect rect = button_background(style, size, frame_set->pictures.count);
+        struct picture *background = rounded_rect_draw(&rect, &parser->scene->budget, error);
         if (!background)
             return false;
         frame_set->pictures.items[frame_set->pictures.count++] = background;
@@ -84,6 +88,8 @@ static void read_button(struct scene_parser *parser, const struct section *secti
                                    {keys, &fields},
                                    layer_options_init(parser, self, &button_ops),
                                    {0}});
+    fields.style.has_background = find_entry(section, "background");
+    fields.style.has_radius = find_entry(section, "radius");
     if (layer->placement.random)
         parser_errorf(parser, section, "position",
                       "a button cannot be placed at random; give a position such as 10, 20");
@@ -100,7 +106,7 @@ static void read_button(struct scene_parser *parser, const struct section *secti
         struct size size =
             fields.size.width ? fields.size : default_size(plan->label, &options.style);
         struct frame_set *backgrounds = parser_add_frame_set(parser);
-        if (backgrounds && make_backgrounds(parser, size, backgrounds, &error))
+        if (backgrounds && make_backgrounds(parser, &fields.style, size, backgrounds, &error))
             use_frames(plan, backgrounds);
         else if (backgrounds)
             parser_add_error(parser, section, "size", error);
@@ -136,6 +142,9 @@ static void warn_button(struct scene_parser *parser, const struct section *secti
         diagnostics_note(parser->diagnostics, parser->file, section->line,
                          "the label is larger than the button, and is cut off; enlarge its size, "
                          "wrap it with width, or set overflow to shrink, ellipsis or clip");
+    if (find_entry(section, "image"))
+        warn_no_effect(parser, section, "background, radius",
+                       "the image is the button's background", "remove the image");
     const struct entry *text = find_entry(section, "text");
     /* Without an image, the font sets the button's size even if the text is empty. */
     if (find_entry(section, "image") && (!text || !*text->value))
