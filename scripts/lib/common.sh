@@ -83,3 +83,9 @@ cached() (
 build() {
     make -C "$root" --silent --no-print-directory -j"$(nproc)" "$@"
 }
+
+# Makes every later compilation go through ccache. The tests build the sources about ten times, in
+# different folders, so the folder is left out of the cache's key.
+use_compiler_cache() {
+    export PATH=/usr/lib/ccache:$PATH CCACHE_DIR=$cache/ccache CCACHE_NOHASHDIR=1 CCACHE_MAXSIZE=2G
+}

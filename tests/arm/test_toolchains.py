@@ -31,8 +31,10 @@ source/plan:
 
 
 def run(*command, check=True, cwd=ROOT, **environment):
-    result = subprocess.run(command, cwd=cwd, env={"PATH": os.environ["PATH"], **environment},
-                            capture_output=True, text=True)
+    kept = {name: value for name, value in os.environ.items()
+            if name == "PATH" or name.startswith("CCACHE_")}
+    result = subprocess.run(command, cwd=cwd, env={**kept, **environment}, capture_output=True,
+                            text=True)
     assert not check or result.returncode == 0, result.stderr[-4000:]
     return result
 
