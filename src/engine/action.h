@@ -32,7 +32,7 @@ struct action_type {
 
 struct action {
     const struct action_type *type;
-    uint32_t target;                /* an index into the plan's layers or timers */
+    uint32_t target;                /* an index into the plan's layers, or a timer's order */
     int64_t amount;                 /* a count or a mode */
     struct rendered_text *rendered; /* or NULL */
     char *path;                     /* or NULL */

@@ -4,23 +4,17 @@
 
 #include "engine/collider.h"
 #include "engine/event_queue.h"
+#include "engine/event_source.h"
 #include "engine/group.h"
-#include "engine/timer.h"
 #include "engine/work.h"
 
 /* Room for this many effects is reserved, so that a steady frame allocates nothing. */
 #define RESERVED_EFFECTS 16
 
-/* A layer or a timer. Its id in the event queues is its order in the file. */
-struct event_source {
-    struct layer *layer; /* NULL for a timer */
-    struct timer timer;
-};
-
 struct world {
     const struct plan *plan;
     struct layer_context context;
-    struct event_source *sources;
+    struct event_source *sources; /* by their order in the file, which is their id in the queues */
     struct event_queue by_scene_time, by_clock_time;
     struct collider collider;
     flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
@@ -37,41 +31,40 @@ struct layer *world_layer(const struct world *world, size_t index)
     return world->context.layers[index];
 }
 
-static struct timer *timer_at(const struct world *world, size_t index)
+static uint32_t source_count(const struct world *world)
 {
-    return &world->sources[world->plan->timers[index].order].timer;
+    return world->plan->layer_count + world->plan->timer_count;
+}
+
+static flicks source_now(const struct world *world, const struct event_source *source)
+{
+    const struct world_clock *clock = &world->context.clock;
+    return source->in_clock_time ? clock->clock_time : clock->now.time;
+}
+
+static void schedule(struct world *world, uint32_t order)
+{
+    const struct event_source *source = &world->sources[order];
+    event_queue_set(source->in_clock_time ? &world->by_clock_time : &world->by_scene_time, order,
+                    source->ops->due(source));
 }
 
 void world_schedule_layer(struct world *world, const struct layer *layer)
 {
-    event_queue_set(&world->by_scene_time, layer->plan->order, layer_next_event(layer));
+    schedule(world, layer->plan->order);
 }
 
-static void schedule_timer(struct world *world, const struct timer *timer)
+void world_set_running(struct world *world, uint32_t order, bool running)
 {
-    bool idle = timer->plan->kind == TIMER_IDLE;
-    event_queue_set(idle ? &world->by_clock_time : &world->by_scene_time, timer->plan->order,
-                    timer_due(timer));
-}
-
-static flicks timer_now(const struct world *world, const struct timer *timer)
-{
-    const struct world_clock *clock = &world->context.clock;
-    return timer->plan->kind == TIMER_IDLE ? clock->clock_time : clock->now.time;
-}
-
-void world_reset_timer(struct world *world, size_t index, bool running)
-{
-    struct timer *timer = timer_at(world, index);
-    timer_start(timer, timer_now(world, timer));
-    timer->running = running;
-    schedule_timer(world, timer);
+    struct event_source *source = &world->sources[order];
+    world->work += source->ops->set_running(source, running, source_now(world, source));
+    schedule(world, order);
 }
 
 /* The collider has the highest id, so it runs after the other events of the same time. */
 static uint32_t collider_order(const struct world *world)
 {
-    return world->plan->layer_count + world->plan->timer_count;
+    return source_count(world);
 }
 
 static void schedule_collider(struct world *world)
@@ -83,7 +76,7 @@ static void schedule_collider(struct world *world)
 static bool create_sources(struct world *world)
 {
     const struct plan *plan = world->plan;
-    size_t count = plan->layer_count + plan->timer_count;
+    size_t count = source_count(world);
     world->sources = calloc(count + 1, sizeof *world->sources);
     world->context.layers = calloc(plan->layer_count + 1, sizeof *world->context.layers);
     if (!world->sources || !world->context.layers ||
@@ -96,12 +89,14 @@ static bool create_sources(struct world *world)
         struct layer *layer = layer_create(layer_plan, &world->context);
         if (!layer)
             return false;
-        world->sources[layer_plan->order].layer = world->context.layers[i] = layer;
+        world->context.layers[i] = layer;
+        world->sources[layer_plan->order] = layer_event_source(layer);
         world_schedule_layer(world, layer);
     }
     for (size_t i = 0; i < plan->timer_count; i++) {
-        timer_at(world, i)->plan = &plan->timers[i];
-        world_reset_timer(world, i, plan->timers[i].running);
+        const struct timer_plan *timer = &plan->timers[i];
+        world->sources[timer->order] = timer_event_source(timer);
+        world_set_running(world, timer->order, timer->running);
     }
     if (!collider_init(&world->collider, &world->context, plan->layer_count))
         return false;
@@ -156,9 +151,9 @@ void world_set_period(struct world *world, struct ratio period_s)
 void world_note_input(struct world *world)
 {
     for (size_t i = 0; i < world->plan->timer_count; i++) {
-        struct timer *timer = timer_at(world, i);
-        if (timer->plan->kind == TIMER_IDLE)
-            world_reset_timer(world, i, timer->running);
+        const struct timer_plan *plan = &world->plan->timers[i];
+        if (plan->kind == TIMER_IDLE)
+            world_set_running(world, plan->order, world->sources[plan->order].timer.running);
     }
 }
 
@@ -253,20 +248,14 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
     run_actions_at(world, actions, at);
 }
 
-static void fire(struct world *world, struct event_source *source)
+static void fire(struct world *world, uint32_t order)
 {
-    struct action_list actions;
-    if (source->layer) {
-        actions = layer_fire(source->layer);
-        world_schedule_layer(world, source->layer);
-    } else {
-        actions = source->timer.plan->actions;
-        timer_fired(&source->timer, timer_now(world, &source->timer));
-        schedule_timer(world, &source->timer);
-    }
+    struct event_source *source = &world->sources[order];
+    struct action_list actions = source->ops->fire(source, source_now(world, source));
+    schedule(world, order);
     run_actions(world, actions);
-    if (!source->layer && world->reports_timers)
-        (void)array_push(&world->effects, (struct effect){.fired_timer = source->timer.plan->name});
+    if (source->reported_name && world->reports_timers)
+        (void)array_push(&world->effects, (struct effect){.fired_timer = source->reported_name});
 }
 
 bool world_advance(struct world *world, flicks clock_time)
@@ -294,7 +283,7 @@ bool world_advance(struct world *world, flicks clock_time)
         if (next.id == collider_order(world))
             collide(world);
         else
-            fire(world, &world->sources[next.id]);
+            fire(world, next.id);
     }
     return false;
 }
@@ -329,15 +318,9 @@ void world_copy_state(struct world *world, struct world *old)
     collider_copy_state(&world->collider, &old->collider);
     world->context.clock = old->context.clock;
     world->context.sprite_count = old->context.sprite_count;
-    for (size_t i = 0; i < world->plan->layer_count; i++) {
-        layer_copy_state(world_layer(world, i), world_layer(old, i));
-        world_schedule_layer(world, world_layer(world, i));
-    }
-    for (size_t i = 0; i < world->plan->timer_count; i++) {
-        struct timer *timer = timer_at(world, i);
-        *timer = *timer_at(old, i);
-        timer->plan = &world->plan->timers[i];
-        schedule_timer(world, timer);
+    for (uint32_t order = 0; order < source_count(world); order++) {
+        world->sources[order].ops->copy_state(&world->sources[order], &old->sources[order]);
+        schedule(world, order);
     }
     schedule_collider(world);
 }

@@ -4,18 +4,21 @@
 
 static bool parse_timer(struct action_parser *parser, struct action *action)
 {
-    return action_parse_target(parser, action, NAMES_TIMER, "timer");
+    if (!action_parse_target(parser, action, NAMES_TIMER, "timer"))
+        return false;
+    action->target = parser->scene->plan.timers[action->target].order;
+    return true;
 }
 
 static bool run_start(struct world *world, const struct action *action)
 {
-    world_reset_timer(world, action->target, true);
+    world_set_running(world, action->target, true);
     return true;
 }
 
 static bool run_stop(struct world *world, const struct action *action)
 {
-    world_reset_timer(world, action->target, false);
+    world_set_running(world, action->target, false);
     return true;
 }
 

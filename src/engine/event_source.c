@@ -1,0 +1,68 @@
+#include "engine/event_source.h"
+
+static flicks layer_source_due(const struct event_source *source)
+{
+    return layer_next_event(source->layer);
+}
+
+static struct action_list layer_source_fire(struct event_source *source, flicks now)
+{
+    (void)now;
+    return layer_fire(source->layer);
+}
+
+static void layer_source_copy_state(struct event_source *source, struct event_source *old)
+{
+    layer_copy_state(source->layer, old->layer);
+}
+
+struct event_source layer_event_source(struct layer *layer)
+{
+    static const struct event_source_ops ops = {
+        .due = layer_source_due,
+        .fire = layer_source_fire,
+        .copy_state = layer_source_copy_state,
+    };
+    return (struct event_source){.ops = &ops, .layer = layer};
+}
+
+static flicks timer_source_due(const struct event_source *source)
+{
+    return timer_due(&source->timer);
+}
+
+static struct action_list timer_source_fire(struct event_source *source, flicks now)
+{
+    timer_fired(&source->timer, now);
+    return source->timer.plan->actions;
+}
+
+static int64_t timer_source_set_running(struct event_source *source, bool running, flicks now)
+{
+    timer_start(&source->timer, now);
+    source->timer.running = running;
+    return 0;
+}
+
+static void timer_source_copy_state(struct event_source *source, struct event_source *old)
+{
+    const struct timer_plan *plan = source->timer.plan;
+    source->timer = old->timer;
+    source->timer.plan = plan;
+}
+
+struct event_source timer_event_source(const struct timer_plan *plan)
+{
+    static const struct event_source_ops ops = {
+        .due = timer_source_due,
+        .fire = timer_source_fire,
+        .set_running = timer_source_set_running,
+        .copy_state = timer_source_copy_state,
+    };
+    return (struct event_source){
+        .ops = &ops,
+        .in_clock_time = plan->kind == TIMER_IDLE,
+        .reported_name = plan->name,
+        .timer = {.plan = plan},
+    };
+}
