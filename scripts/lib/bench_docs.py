@@ -36,7 +36,8 @@ def processor() -> str:
 def ratios(tables: str) -> list[tuple[str, float]]:
     """From the rows that name a scene and a count. The ratio is their last cell but one."""
     rows = re.findall(r"^\| (\w+) +\| +(\d+) \|.*\| +([\d.]+) \| +[\d.]+ \|$", tables, re.M)
-    return [(f"{name}, {int(count):,}", float(ratio)) for name, count, ratio in rows]
+    return [(f"{name}, {int(count):,}" if int(count) else name, float(ratio))
+            for name, count, ratio in rows]
 
 
 def text_ratios(tables: str) -> list[tuple[str, float]]:

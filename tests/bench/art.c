@@ -68,6 +68,21 @@ struct bitmap tile_bitmap(const struct background_tiles *background, int index)
     return bitmap;
 }
 
+/* Broad waves of colour under fine noise, so that a wrong place shows at any level of detail. */
+struct bitmap photo_bitmap(int index)
+{
+    struct bitmap bitmap = tile_bitmap(&(struct background_tiles){.tile = SCREEN_SIZE}, index);
+    for (int y = 0; y < bitmap.height; y++) {
+        for (int x = 0; x < bitmap.width; x++) {
+            color red = abs((3 * x + 190 * index) % 380 - 190), green = abs(3 * y % 380 - 190),
+                  blue = abs((x + (index + 1) * y) % 380 - 190);
+            color *pixel = &bitmap_row(&bitmap, y)[x];
+            *pixel = (*pixel & 0xff3f3f3f) + (red << 16 | green << 8 | blue);
+        }
+    }
+    return bitmap;
+}
+
 struct surface screen_create(enum pixel_format format)
 {
     size_t pitch_bytes = SCREEN_WIDTH * pixel_bytes(format), bytes = pitch_bytes * SCREEN_HEIGHT;

@@ -35,15 +35,23 @@ struct background_tiles {
     bool scrolls;
 };
 
+enum motion {
+    MOTION_NONE,
+    MOTION_SPIN, /* each sprite turns and changes its scale */
+    MOTION_ZOOM, /* of one photo, with no sprites */
+};
+
 struct scenario {
     const char *name;
-    const struct sprite_kind *kind;
+    const struct sprite_kind *kind; /* NULL if it shows photos instead */
     int count;
     struct background_tiles background;
     color tint;         /* 0 for none; tinted sprites also fade, each by itself */
     struct size fitted; /* a scene that is scaled to fit, smoothly; 0 by 0 for none */
     bool rotated;       /* by 90 degrees */
     bool collides;
+    enum motion motion;
+    enum blend blend;
     enum pixel_format format;
     int tolerance; /* how many levels a peer's tinting or scaling may differ from ours */
 };
@@ -62,12 +70,18 @@ static inline struct size scenario_size(const struct scenario *scenario)
 /* free(bitmap.pixels) releases these. */
 struct bitmap sprite_bitmap(const struct sprite_kind *kind);
 struct bitmap tile_bitmap(const struct background_tiles *background, int index);
+struct bitmap photo_bitmap(int index); /* as large as the screen */
 
 /* Returns `pointer`, or exits with a message about `what` if it is NULL. */
 void *require(void *pointer, const char *what);
 
 /* A black screen, aligned as a display's is. free(screen.pixels) releases it. */
 struct surface screen_create(enum pixel_format format);
+
+/* These change the last batch of a frame's draw list. */
+void fade_sprites(struct draw_list *list, int64_t frame);
+void spin_sprites(struct draw_list *list, int side, int64_t frame);
+void zoom_photo(struct draw_list *list, int64_t frame);
 
 /* A scenario running in kmsprite's engine and renderer, drawn into two buffers in turn. */
 struct engine_run;
@@ -81,17 +95,30 @@ const struct surface *engine_run_frame(struct engine_run *run);
 const struct draw_list *engine_run_list(const struct engine_run *run);
 struct render_stats engine_run_stats(const struct engine_run *run);
 
+/* How an image will be drawn. */
+enum usage {
+    USAGE_OPAQUE,
+    USAGE_KEYED,
+    USAGE_BLENDED,
+    USAGE_ADDED,
+};
+
 /* The drawing functions of a peer library. An image is of that library's own type. */
 struct library {
     const char *name;
-    int tolerance; /* how many levels its blending may differ from ours */
-    void *(*wrap)(const struct surface *surface);
+    int tolerance;      /* how many levels its blending may differ from ours */
+    bool has_subpixels; /* otherwise it rounds a transformed image's place and size to pixels */
+    void *(*wrap)(const struct surface *surface, enum blend blend);
     /* Converts a bitmap to the image type that is fastest to draw onto this format. */
-    void *(*load)(const struct bitmap *bitmap, enum pixel_format format, bool opaque, bool keyed);
+    void *(*load)(const struct bitmap *bitmap, enum pixel_format format, enum usage usage);
     void (*release)(void *image);
     void (*fill)(void *target, color background);
     void (*blit)(void *target, void *image, struct rect dest, uint8_t opacity);
+    void (*add)(void *target, void *image, struct rect dest);
     void (*window)(void *target, void *image, struct rect dest);
+    /* Both are bilinear. A zoom does not turn, and its opaque image covers the target. */
+    void (*spin)(void *target, void *image, const struct transform *transform);
+    void (*zoom)(void *target, void *image, const struct transform *transform);
 };
 
 enum {

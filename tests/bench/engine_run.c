@@ -152,7 +152,10 @@ struct engine_run *engine_run_create(const struct scenario *scenario, int thread
     };
     if (scenario->background.tile_count > 0)
         plan_background(run, &scenario->background);
-    plan_sprites(run, scenario);
+    if (scenario->kind)
+        plan_sprites(run, scenario);
+    else
+        run->picture = picture_of(photo_bitmap(0));
     run->world = require(world_create(&run->plan, (struct ratio){1, REFRESH_HZ}), "a world");
     for (int i = 0; i < BUFFERS; i++) {
         run->screens[i] = screen_create(scenario->format);
@@ -186,11 +189,32 @@ void engine_run_destroy(struct engine_run *run)
     free(run);
 }
 
-/* Changes the opacities directly, because a scene's own fades would end during the timing. */
-static void fade_sprites(struct draw_list *list, int64_t frame)
+static void add_photo(struct draw_list *list, struct picture *const *photo)
 {
-    for (size_t i = list->batches.items[list->batches.count - 1].first; i < list->items.count; i++)
-        list->items.items[i].opacity = 254 - (i + frame) % 192;
+    struct draw_batch batch = {.id = draw_batch_id(0, 0),
+                               .pictures = photo,
+                               .picture_count = 1,
+                               .clip = rect_of_size(SCREEN_SIZE),
+                               .tint = 0xffffff};
+    struct draw_item *item = require(draw_list_begin_batch(list, batch, 1), "a draw list");
+    *item = (struct draw_item){.opacity = 255};
+    draw_list_end_batch(list, 1);
+}
+
+/* Changes the list directly, because a scene's own fades would end during the timing. */
+static void apply_effects(struct engine_run *run)
+{
+    const struct scenario *scenario = run->scenario;
+    struct draw_list *list = &run->list;
+    if (!scenario->kind)
+        add_photo(list, &run->picture);
+    list->batches.items[list->batches.count - 1].blend = scenario->blend;
+    if (scenario->tint)
+        fade_sprites(list, run->frame);
+    if (scenario->kind && scenario->motion == MOTION_SPIN)
+        spin_sprites(list, scenario->kind->side, run->frame);
+    if (scenario->motion == MOTION_ZOOM)
+        zoom_photo(list, run->frame);
 }
 
 const struct surface *engine_run_frame(struct engine_run *run)
@@ -203,8 +227,7 @@ const struct surface *engine_run_frame(struct engine_run *run)
     while (!world_advance(run->world, run->frame * (FLICKS_PER_SECOND / REFRESH_HZ)))
         continue;
     require(world_draw(run->world, &run->list) ? run : NULL, "a draw list");
-    if (run->scenario->tint)
-        fade_sprites(&run->list, run->frame);
+    apply_effects(run);
     if (!renderer_draw(run->renderer, &run->list, &no_overlay, surface, &damage, &error))
         exit_with_error(&error);
     return surface;

@@ -20,6 +20,9 @@ static const struct scenario scenes[] = {
     {"rgb565", &sprite_kinds[KEYED], 1000, .format = FORMAT_RGB565},
     {"map565", &sprite_kinds[KEYED], 100, .background = {{32, 32}, MAX_TILES, true},
      .format = FORMAT_RGB565},
+    {"spin", &sprite_kinds[EDGE], 1000, .motion = MOTION_SPIN, .tolerance = 12},
+    {"additive", &sprite_kinds[GLOW], 10000, .blend = BLEND_ADD},
+    {"zoom", .motion = MOTION_ZOOM, .tolerance = 4},
 };
 
 /* Returns a frame that was drawn from damage. */

@@ -5,8 +5,11 @@
 
 #include "bench.h"
 
+/* Pictures that cannot agree in each pixel are compared by the means of blocks of this size. */
+#define BLOCK_SIDE 12
+
 /* Frees the bitmap. */
-static void *load(const struct peer *peer, struct bitmap bitmap, color tint, bool opaque)
+static void *load(const struct peer *peer, struct bitmap bitmap, color tint, enum usage usage)
 {
     const struct scenario *scenario = peer->scenario;
     struct size size =
@@ -20,28 +23,38 @@ static void *load(const struct peer *peer, struct bitmap bitmap, color tint, boo
             *to = color_multiply(bitmap_row(&bitmap, y)[x], tint);
         }
     }
-    void *image =
-        peer->library->load(&ready, scenario->format, opaque, !opaque && scenario->kind->keyed);
+    void *image = peer->library->load(&ready, scenario->format, usage);
     free(ready.pixels);
     free(bitmap.pixels);
     return image;
 }
 
+static enum usage sprite_usage(const struct scenario *scenario)
+{
+    if (scenario->blend == BLEND_ADD)
+        return USAGE_ADDED;
+    return scenario->kind->keyed ? USAGE_KEYED : USAGE_BLENDED;
+}
+
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
                const struct engine_run *run, const struct surface *screen)
 {
-    *peer = (struct peer){library, scenario, run, .screen = library->wrap(screen)};
+    *peer = (struct peer){library, scenario, run, .screen = library->wrap(screen, scenario->blend)};
     peer->target = peer->screen;
     if (scenario->fitted.width) {
         peer->scene = screen_create(scenario->format);
         peer->scene.size = scenario->fitted;
         peer->scene.pitch_bytes = screen->pitch_bytes / SCREEN_WIDTH * scenario->fitted.width;
-        peer->target = library->wrap(&peer->scene);
+        peer->target = library->wrap(&peer->scene, scenario->blend);
     }
-    peer->sprite = load(peer, sprite_bitmap(scenario->kind),
-                        scenario->tint ? scenario->tint : COLOR_WHITE, false);
+    if (scenario->kind)
+        peer->sprite = load(peer, sprite_bitmap(scenario->kind),
+                            scenario->tint ? scenario->tint : COLOR_WHITE, sprite_usage(scenario));
+    else
+        peer->sprite = load(peer, photo_bitmap(0), COLOR_WHITE, USAGE_OPAQUE);
     for (int i = 0; i < scenario->background.tile_count; i++)
-        peer->tiles[i] = load(peer, tile_bitmap(&scenario->background, i), COLOR_WHITE, true);
+        peer->tiles[i] =
+            load(peer, tile_bitmap(&scenario->background, i), COLOR_WHITE, USAGE_OPAQUE);
 }
 
 void peer_finish(struct peer *peer)
@@ -67,7 +80,24 @@ static void blit_items(const struct peer *peer, const struct draw_item *items, s
     }
 }
 
-void peer_draw(const struct peer *peer)
+static void draw_sprites(const struct peer *peer, const struct draw_list *list,
+                         const struct draw_batch *batch)
+{
+    const struct draw_item *items = list->items.items + batch->first;
+    int side = peer->scenario->kind->side;
+    if (batch->transformed)
+        for (size_t i = 0; i < batch->count; i++)
+            peer->library->spin(peer->target, peer->sprite,
+                                &list->transforms.items[batch->first_transform + i]);
+    else if (batch->blend == BLEND_ADD)
+        for (size_t i = 0; i < batch->count; i++)
+            peer->library->add(peer->target, peer->sprite,
+                               (struct rect){items[i].x, items[i].y, side, side});
+    else
+        blit_items(peer, items, batch->count, &peer->sprite, (struct size){side, side});
+}
+
+static void draw_scene(const struct peer *peer)
 {
     const struct scenario *scenario = peer->scenario;
     const struct draw_list *list = engine_run_list(peer->run);
@@ -75,11 +105,19 @@ void peer_draw(const struct peer *peer)
     if (scenario->background.tile_count == 0)
         peer->library->fill(peer->target, list->background);
     blit_items(peer, list->items.items, sprites->first, peer->tiles, scenario->background.tile);
-    blit_items(peer, list->items.items + sprites->first, sprites->count, &peer->sprite,
-               (struct size){scenario->kind->side, scenario->kind->side});
+    draw_sprites(peer, list, sprites);
     if (peer->target != peer->screen)
         peer->library->window(peer->screen, peer->target,
                               fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
+}
+
+void peer_draw(const struct peer *peer)
+{
+    if (peer->scenario->motion == MOTION_ZOOM)
+        peer->library->zoom(peer->target, peer->sprite,
+                            engine_run_list(peer->run)->transforms.items);
+    else
+        draw_scene(peer);
 }
 
 /* In RGB565, any difference counts as the largest. */
@@ -95,6 +133,33 @@ static int largest_difference(const struct surface *a, const struct surface *b)
     return largest;
 }
 
+static int block_mean(const struct surface *surface, int left, int top, int channel)
+{
+    int sum = 0;
+    for (int y = top; y < top + BLOCK_SIDE; y++)
+        for (int x = left; x < left + BLOCK_SIDE; x++)
+            sum += surface->pixels[y * surface->pitch_bytes + x * sizeof(color) + channel];
+    return sum / (BLOCK_SIDE * BLOCK_SIDE);
+}
+
+static int largest_block_difference(const struct surface *a, const struct surface *b)
+{
+    int largest = 0;
+    for (int y = 0; y < SCREEN_HEIGHT; y += BLOCK_SIDE)
+        for (int x = 0; x < SCREEN_WIDTH; x += BLOCK_SIDE)
+            for (int channel = 0; channel < 3; channel++)
+                largest = max64(largest,
+                                abs(block_mean(a, x, y, channel) - block_mean(b, x, y, channel)));
+    return largest;
+}
+
+static int tolerance_of(const struct peer *peer)
+{
+    const struct scenario *scenario = peer->scenario;
+    bool blends = scenario->kind && sprite_usage(scenario) == USAGE_BLENDED;
+    return scenario->tolerance + (blends ? peer->library->tolerance : 0);
+}
+
 bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
                  const struct surface *ours)
 {
@@ -102,9 +167,11 @@ bool peers_agree(const struct peer *peers, int count, const struct surface *scre
         const struct scenario *scenario = peer->scenario;
         memset(screen->pixels, 0, screen->pitch_bytes * SCREEN_HEIGHT);
         peer_draw(peer);
-        int difference = largest_difference(ours, screen);
-        if (difference >
-            scenario->tolerance + (scenario->kind->keyed ? 0 : peer->library->tolerance)) {
+        bool is_transformed = engine_run_list(peer->run)->transforms.count > 0;
+        int difference = is_transformed && !peer->library->has_subpixels
+                             ? largest_block_difference(ours, screen)
+                             : largest_difference(ours, screen);
+        if (difference > tolerance_of(peer)) {
             fprintf(stderr, "bench: %s: %s's picture differs from kmsprite's by %d levels\n",
                     scenario->name, peer->library->name, difference);
             return false;
