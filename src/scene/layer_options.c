@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "base/random.h"
-#include "scene/scan.h"
 
 static bool parse_anchor(const char *text, void *value, struct error *error)
 {
@@ -19,18 +18,6 @@ static bool parse_anchor(const char *text, void *value, struct error *error)
     struct placement *placement = value;
     placement->anchor[0] = index % 3;
     placement->anchor[1] = index / 3;
-    return true;
-}
-
-static bool parse_opacity(const char *text, void *value, struct error *error)
-{
-    const char *at = text;
-    struct ratio fraction = {-1, 1};
-    if (scan_number(&at, &fraction) && scan_word(&at, "%"))
-        fraction.den *= 100;
-    if (!scan_end(&at) || fraction.num < 0 || fraction.num > fraction.den)
-        return fail_value(error, text, "an opacity from 0% to 100%");
-    *(fixed *)value = mul_div_round(fraction.num, FIXED_ONE, fraction.den);
     return true;
 }
 

@@ -1,0 +1,81 @@
+/* Parsers for scales, angles and opacities. */
+#include <stdlib.h>
+
+#include "scene/scan.h"
+#include "scene/values.h"
+
+#define MAX_SCALE 1000
+#define MAX_DEGREES 32000
+
+static fixed fixed_of(struct ratio number)
+{
+    return mul_div_round(number.num, FIXED_ONE, number.den);
+}
+
+/* Scans a number such as 0.5, or a percentage such as 50%. */
+static bool scan_factor(const char **text, struct ratio *factor)
+{
+    if (!scan_number(text, factor))
+        return false;
+    if (scan_word(text, "%"))
+        factor->den *= 100;
+    return true;
+}
+
+bool parse_opacity(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    struct ratio fraction;
+    if (!scan_factor(&at, &fraction) || !scan_end(&at) || fraction.num < 0 ||
+        fraction.num > fraction.den)
+        return fail_value(error, text, "an opacity from 0% to 100%");
+    *(fixed *)value = fixed_of(fraction);
+    return true;
+}
+
+bool parse_scale(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    struct ratio factors[2] = {{0, 1}};
+    bool valid = scan_factor(&at, &factors[0]);
+    factors[1] = factors[0];
+    if (!valid || (scan_word(&at, ",") && !scan_factor(&at, &factors[1])) || !scan_end(&at))
+        return fail_value(error, text, "a scale such as 2, 50% or 2, 1");
+    for (int axis = 0; axis < 2; axis++) {
+        if (factors[axis].num < 0)
+            return fail_input(error, "the scale %.60s is below 0; to mirror a layer, use flip",
+                              text);
+        if (factors[axis].num > MAX_SCALE * factors[axis].den)
+            return fail_input(error, "%.60s is over the limit of %d times", text, MAX_SCALE);
+        ((fixed *)value)[axis] = fixed_of(factors[axis]);
+    }
+    return true;
+}
+
+/* Scans a number of degrees, with or without a unit. */
+static bool scan_degrees(const char **text, struct ratio *degrees)
+{
+    if (!scan_number(text, degrees))
+        return false;
+    if (!scan_word(text, "degrees") && !scan_word(text, "deg"))
+        scan_word(text, "\u00b0");
+    return true;
+}
+
+static bool convert_degrees(const char *text, struct ratio degrees, fixed *value,
+                            struct error *error)
+{
+    if (llabs(degrees.num) > MAX_DEGREES * degrees.den)
+        return fail_input(error, "%.60s is over the limit of %d degrees", text, MAX_DEGREES);
+    *value = fixed_of(degrees);
+    return true;
+}
+
+bool parse_angle(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    struct ratio degrees;
+    if (!scan_degrees(&at, &degrees) || !scan_end(&at))
+        return fail_value(error, text, "an angle in degrees, such as 90 or -22.5");
+    return convert_degrees(text, degrees, value, error);
+}
