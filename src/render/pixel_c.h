@@ -1,0 +1,28 @@
+/* Arithmetic on premultiplied pixels, for the plain C kernels. */
+#pragma once
+
+#include "base/bitmap.h"
+
+#define EVEN_BYTES 0x00ff00ffu
+
+/* multiply_255() of the two even bytes of a word. */
+static inline uint32_t scale_pair(uint32_t pair, uint32_t level)
+{
+    uint32_t product = (pair & EVEN_BYTES) * level + 0x00800080;
+    return (product + (product >> 8 & EVEN_BYTES)) >> 8 & EVEN_BYTES;
+}
+
+/* No channel of a premultiplied pixel is above its alpha, so the sum never carries. */
+static inline uint32_t over(uint32_t front, uint32_t back)
+{
+    uint32_t through = ~front >> 24;
+    return front + (scale_pair(back, through) | scale_pair(back >> 8, through) << 8);
+}
+
+static inline uint32_t multiply(uint32_t pixel, uint32_t factor)
+{
+    uint32_t product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= multiply_255(pixel >> shift & 0xff, factor >> shift & 0xff) << shift;
+    return product;
+}
