@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/draw_list.h"
 #include "base/error.h"
 #include "base/picture.h"
 #include "base/surface.h"
@@ -12,6 +13,11 @@
 /* A tile's pixels, block by block. */
 struct tile_pixels {
     _Alignas(64) uint32_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
+};
+
+/* A level from 0 to 255 for each pixel of a tile, in the order of `struct tile_pixels`. */
+struct tile_levels {
+    _Alignas(32) uint8_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
 };
 
 /*
@@ -25,6 +31,7 @@ static inline uint32_t *tile_pixel(struct tile_pixels *tile, unsigned x, unsigne
 }
 
 enum {
+    BLEND_COUNT = BLEND_MULTIPLY + 1,
     STRIP_PIXELS = TILE_ROWS * BLOCK_PIXELS,
     FRACTION_BITS = 7, /* of a position between two pixels */
     WEIGHT_BITS = 14,  /* the weights of an average add up to 1 << WEIGHT_BITS */
@@ -40,11 +47,13 @@ struct coverage {
     block_set open_blocks; /* the blocks that have an open pixel */
 };
 
-/* In order of cost. Each mode also handles the cases of those before it. */
+/* The first three are BLEND_NORMAL, in order of cost. Each handles the cases of those before it. */
 enum paint_mode {
-    PAINT_KEY,   /* pixels are opaque or clear */
-    PAINT_BLEND, /* pixels have any alpha */
-    PAINT_TINT,  /* also multiplies by `factor`, and clips to `bounds` */
+    PAINT_KEY,      /* pixels are opaque or clear */
+    PAINT_BLEND,    /* pixels have any alpha */
+    PAINT_TINT,     /* also multiplies by `factor`, and clips to `bounds` */
+    PAINT_ADD,      /* multiplies by `factor`, and does not clip */
+    PAINT_MULTIPLY, /* likewise */
     PAINT_MODE_COUNT,
 };
 
@@ -61,7 +70,7 @@ struct blit {
 /* Whether any of the blit's pixels can come out opaque. */
 static inline bool blit_occludes(const struct blit *blit)
 {
-    return blit->picture->has_opaque && blit->factor >> 24 == 0xff;
+    return blit->picture->has_opaque && blit->factor >> 24 == 0xff && blit->paint <= PAINT_TINT;
 }
 
 /* A copy of a blit's source address, which the compiler can keep in registers during stores. */
@@ -124,6 +133,24 @@ struct kernels {
     void (*paint[PAINT_MODE_COUNT])(struct tile_pixels *tile, const struct blit *blit);
 
     /*
+     * Multiplies the premultiplied pixels of `source` by `factor`, as in a blit, and blends them
+     * into the tile. This draws anything that is not a plain copy of a picture: write it into whole
+     * blocks of a scratch tile, with 0 for each pixel outside the item or its clip, and pass those
+     * blocks. A pixel of 0 changes nothing in any mode. A factor of COLOR_WHITE is the fastest.
+     */
+    void (*blend[BLEND_COUNT])(struct tile_pixels *tile, const struct tile_pixels *source,
+                               block_set blocks, uint32_t factor);
+    /*
+     * Sets each channel to (tile * (255 - level) + other * level) / 255, rounded to the nearest.
+     * Level 0 keeps the tile, level 255 gives `other`, and equal pixels stay as they are.
+     */
+    void (*mix)(struct tile_pixels *tile, const struct tile_pixels *other, block_set blocks,
+                uint8_t level);
+    /* As mix(), with a level for each pixel. */
+    void (*mix_per_pixel)(struct tile_pixels *tile, const struct tile_pixels *other,
+                          block_set blocks, const struct tile_levels *levels);
+
+    /*
      * Scaling. `count` is in pixels, and is a multiple of BLOCK_WIDTH except in average_x().
      * `indices` never decrease, and in lerp_x() grow by at most 1. Results are rounded to the
      * nearest.
@@ -169,7 +196,9 @@ bool kernels_choose(struct kernels *kernels, const char *cap, struct error *erro
 void kernels_use_c(struct kernels *kernels);
 void kernels_use_avx2(struct kernels *kernels);
 
-/* Each tier has its scaling and storing kernels in separate files, which these install. */
+/* Each tier has its other kernels in separate files, which these install. */
+void kernels_blend_with_c(struct kernels *kernels);
+void kernels_blend_with_avx2(struct kernels *kernels);
 void kernels_scale_with_c(struct kernels *kernels);
 void kernels_scale_with_avx2(struct kernels *kernels);
 void kernels_store_with_c(struct kernels *kernels);

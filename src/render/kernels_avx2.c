@@ -159,6 +159,7 @@ void kernels_use_avx2(struct kernels *kernels)
     kernels->paint[PAINT_KEY] = paint_key;
     kernels->paint[PAINT_BLEND] = paint_blend;
     kernels->paint[PAINT_TINT] = paint_tint;
+    kernels_blend_with_avx2(kernels);
     kernels_store_with_avx2(kernels);
     kernels_scale_with_avx2(kernels);
 }

@@ -134,6 +134,7 @@ void kernels_use_c(struct kernels *kernels)
         .copy = copy,
         .paint = {[PAINT_KEY] = paint_key, [PAINT_BLEND] = paint_blend, [PAINT_TINT] = paint_tint},
     };
+    kernels_blend_with_c(kernels);
     kernels_store_with_c(kernels);
     kernels_scale_with_c(kernels);
 }

@@ -184,6 +184,7 @@ void kernels_use_vector(struct kernels *kernels)
     kernels->paint[PAINT_KEY] = paint_key;
     kernels->paint[PAINT_BLEND] = paint_blend;
     kernels->paint[PAINT_TINT] = paint_tint;
+    kernels_blend_with_vector(kernels);
     kernels_store_with_vector(kernels);
     kernels_scale_with_vector(kernels);
 }

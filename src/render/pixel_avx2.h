@@ -42,11 +42,16 @@ static AVX2_INLINE __m256i multiply(__m256i pixels, __m256i even, __m256i odd)
                            _mm256_slli_epi16(scale(odd_bytes(pixels), odd), 8));
 }
 
-static AVX2 inline __m256i over(__m256i front, __m256i back)
+/* 255 minus the alpha of each pixel, in both of its 16-bit lanes. */
+static AVX2_INLINE __m256i transparency(__m256i pixels)
 {
     __m256i spread_alpha = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
-    __m256i through =
-        _mm256_shuffle_epi8(_mm256_xor_si256(front, _mm256_set1_epi8(-1)), spread_alpha);
+    return _mm256_shuffle_epi8(_mm256_xor_si256(pixels, _mm256_set1_epi8(-1)), spread_alpha);
+}
+
+static AVX2 inline __m256i over(__m256i front, __m256i back)
+{
+    __m256i through = transparency(front);
     return _mm256_add_epi8(front, multiply(back, through, through));
 }

@@ -64,6 +64,13 @@ static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second);
 static VECTOR_INLINE vector vector_multiply(vector pixels, vector factors);
 static VECTOR_INLINE vector vector_attenuate(vector pixels, vector front);
 
+static VECTOR_INLINE vector vector_add_saturating(vector first, vector second);
+
+/* Expands the levels of four pixels to the layout that vector_mix() takes. */
+static VECTOR_INLINE vector vector_levels(const uint8_t *levels);
+/* (from * (255 - level) + to * level) / 255 in each channel, rounded to the nearest. */
+static VECTOR_INLINE vector vector_mix(vector from, vector to, vector levels);
+
 /* Expands the fractions of four pixels to the layout that vector_lerp() takes. */
 static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
 static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions);

@@ -109,6 +109,28 @@ static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions)
                                vtbl1_u8(once, (uint8x8_t){2, 2, 2, 2, 3, 3, 3, 3}));
 }
 
+static VECTOR_INLINE vector vector_add_saturating(vector first, vector second)
+{
+    return (vector)vqaddq_u8((uint8x16_t)first, (uint8x16_t)second);
+}
+
+static VECTOR_INLINE vector vector_levels(const uint8_t *levels)
+{
+    return vector_fractions(levels);
+}
+
+static VECTOR_INLINE uint8x8_t mix_levels(uint8x8_t from, uint8x8_t to, uint8x8_t levels)
+{
+    uint16x8_t sum = vmlal_u8(vmull_u8(from, vmvn_u8(levels)), to, levels);
+    return vraddhn_u16(sum, vrshrq_n_u16(sum, 8));
+}
+
+static VECTOR_INLINE vector vector_mix(vector from, vector to, vector levels)
+{
+    return (vector)vcombine_u8(mix_levels(low_bytes(from), low_bytes(to), low_bytes(levels)),
+                               mix_levels(high_bytes(from), high_bytes(to), high_bytes(levels)));
+}
+
 static VECTOR_INLINE uint8x8_t lerp_levels(uint8x8_t from, uint8x8_t to, uint8x8_t fractions)
 {
     uint8x8_t rest = vdup_n_u8(1 << FRACTION_BITS) - fractions;

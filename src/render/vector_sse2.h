@@ -117,6 +117,28 @@ static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions)
     return (vector)_mm_unpacklo_epi16(once, once);
 }
 
+static VECTOR_INLINE vector vector_add_saturating(vector first, vector second)
+{
+    return (vector)_mm_adds_epu8((__m128i)first, (__m128i)second);
+}
+
+static VECTOR_INLINE vector vector_levels(const uint8_t *levels)
+{
+    return vector_fractions(levels);
+}
+
+static VECTOR_INLINE half_vector mix_levels(half_vector from, half_vector to, half_vector levels)
+{
+    half_vector sum = from * (levels ^ 255) + to * levels;
+    return (half_vector)_mm_mulhi_epu16((__m128i)(sum + 128), _mm_set1_epi16(257));
+}
+
+static VECTOR_INLINE vector vector_mix(vector from, vector to, vector levels)
+{
+    return join_bytes(mix_levels(even_bytes(from), even_bytes(to), (half_vector)levels),
+                      mix_levels(odd_bytes(from), odd_bytes(to), (half_vector)levels));
+}
+
 /* The difference may wrap around, but the sum is in range. */
 static VECTOR_INLINE half_vector lerp_levels(half_vector from, half_vector to,
                                              half_vector fractions)

@@ -355,6 +355,62 @@ TEST(every_tier_scales_as_plain_c_does)
     guarded_destroy(memory);
 }
 
+TEST(every_tier_blends_the_blocks_named_of_a_tile_as_plain_c_does)
+{
+    struct random random = {5};
+    for (int round = 0; round < 120; round++) {
+        struct tile_pixels source, want, got;
+        randomize_tile(&random, &want);
+        got = want;
+        for (int i = 0; i < TILE_WIDTH * TILE_HEIGHT; i++)
+            *tile_pixel(&source, i % TILE_WIDTH, i / TILE_WIDTH) =
+                premultiply(random_next(&random));
+        block_set blocks = random_next(&random);
+        uint32_t factor = round % 5 ? premultiply(random_next(&random)) : COLOR_WHITE;
+        tier("c").blend[round % BLEND_COUNT](&want, &source, blocks, factor);
+        tier(caps[round % COUNT_OF(caps)])
+            .blend[round % BLEND_COUNT](&got, &source, blocks, factor);
+        assert_true(memcmp(&got, &want, sizeof got) == 0);
+    }
+}
+
+static void assert_mixed(const struct tile_pixels *got, const struct tile_pixels *from,
+                         const struct tile_pixels *to, block_set blocks,
+                         const struct tile_levels *levels)
+{
+    for (size_t i = 0; i < sizeof *got; i++) {
+        size_t pixel = i / sizeof(uint32_t);
+        int level = blocks >> pixel / BLOCK_PIXELS & 1 ? ((const uint8_t *)levels)[pixel] : 0;
+        int sum = ((const uint8_t *)from)[i] * (255 - level) + ((const uint8_t *)to)[i] * level;
+        if (((const uint8_t *)got)[i] != (sum + 127) / 255)
+            fail_msg("byte %zu is wrong at level %d", i, level);
+    }
+}
+
+TEST(every_tier_mixes_the_blocks_named_to_the_nearest_level)
+{
+    struct random random = {6};
+    for (int level = 0; level < 256; level++) {
+        struct tile_pixels from, to, got;
+        struct tile_levels same, varied;
+        randomize_tile(&random, &from);
+        randomize_tile(&random, &to);
+        memset(from.blocks[0], 0xff, sizeof from.blocks[0]);
+        memset(to.blocks[0], 0xff, sizeof to.blocks[0]);
+        memset(&same, level, sizeof same);
+        memcpy(&varied, to.blocks[TILE_ROWS], sizeof varied);
+        block_set blocks = random_next(&random) | 1;
+        for (size_t i = 0; i < COUNT_OF(caps); i++) {
+            got = from;
+            tier(caps[i]).mix(&got, &to, blocks, level);
+            assert_mixed(&got, &from, &to, blocks, &same);
+            got = from;
+            tier(caps[i]).mix_per_pixel(&got, &to, blocks, &varied);
+            assert_mixed(&got, &from, &to, blocks, &varied);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -369,6 +425,8 @@ int main(void)
         cmocka_unit_test(a_cap_is_never_exceeded),
         cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
         cmocka_unit_test(every_tier_scales_as_plain_c_does),
+        cmocka_unit_test(every_tier_blends_the_blocks_named_of_a_tile_as_plain_c_does),
+        cmocka_unit_test(every_tier_mixes_the_blocks_named_to_the_nearest_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

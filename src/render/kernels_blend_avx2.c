@@ -1,0 +1,137 @@
+/* Blend modes and mixing in AVX2. A vector holds one row of a block. */
+#include "render/kernels.h"
+
+#ifdef KERNELS_X86
+
+#include "render/pixel_avx2.h"
+
+#define EACH_ROW _Pragma("GCC unroll 4")
+
+static AVX2_INLINE __m256i blend_row(__m256i front, __m256i back, uint32_t factor, enum blend blend)
+{
+    if (factor != COLOR_WHITE) {
+        __m256i factors = _mm256_set1_epi32(factor);
+        front = multiply(front, even_bytes(factors), odd_bytes(factors));
+    }
+    if (blend == BLEND_ADD)
+        return _mm256_adds_epu8(front, back);
+    if (blend == BLEND_NORMAL)
+        return over(front, back);
+    __m256i through = transparency(front);
+    return multiply(back, _mm256_add_epi16(even_bytes(front), through),
+                    _mm256_add_epi16(odd_bytes(front), through));
+}
+
+static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
+                                     enum blend blend)
+{
+    struct pixel_cursor cursor = blit_cursor(blit);
+    uint32_t factor = blit->factor;
+    for (block_set rest = blit->blocks; rest;) {
+        unsigned block = take_lowest_bit(&rest);
+        __m256i *rows = block_rows(tile, block);
+        EACH_ROW
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            rows[y] = blend_row(load(cursor_row(cursor, block, y)), rows[y], factor, blend);
+    }
+}
+
+static AVX2_INLINE void blend_blocks(struct tile_pixels *restrict tile,
+                                     const struct tile_pixels *source, block_set blocks,
+                                     uint32_t factor, enum blend blend)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        __m256i *rows = block_rows(tile, block);
+        EACH_ROW
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            rows[y] = blend_row(load(source->blocks[block][y]), rows[y], factor, blend);
+    }
+}
+
+static AVX2 void paint_add(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_blocks(tile, blit, BLEND_ADD);
+}
+
+static AVX2 void paint_multiply(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_blocks(tile, blit, BLEND_MULTIPLY);
+}
+
+static AVX2 void blend_normal(struct tile_pixels *restrict tile, const struct tile_pixels *source,
+                              block_set blocks, uint32_t factor)
+{
+    blend_blocks(tile, source, blocks, factor, BLEND_NORMAL);
+}
+
+static AVX2 void blend_add(struct tile_pixels *restrict tile, const struct tile_pixels *source,
+                           block_set blocks, uint32_t factor)
+{
+    blend_blocks(tile, source, blocks, factor, BLEND_ADD);
+}
+
+static AVX2 void blend_multiply(struct tile_pixels *restrict tile, const struct tile_pixels *source,
+                                block_set blocks, uint32_t factor)
+{
+    blend_blocks(tile, source, blocks, factor, BLEND_MULTIPLY);
+}
+
+/*
+ * Mixes interleaved pairs of channels, by pairs of weights that add up to 255. The instruction
+ * takes signed channels, so each has had 128 subtracted, and 128 * 255 is added to the sum.
+ */
+static AVX2_INLINE __m256i mix_pairs(__m256i pairs, __m256i weights)
+{
+    __m256i sum = _mm256_maddubs_epi16(weights, _mm256_xor_si256(pairs, _mm256_set1_epi8(-128)));
+    __m256i rounded = _mm256_xor_si256(sum, _mm256_set1_epi16(INT16_MIN)); /* + 128 * 255 + 128 */
+    return _mm256_mulhi_epu16(rounded, _mm256_set1_epi16(257));
+}
+
+/* `levels` has a level for each channel. */
+static AVX2_INLINE __m256i mix_row(__m256i from, __m256i to, __m256i levels)
+{
+    __m256i rest = _mm256_xor_si256(levels, _mm256_set1_epi8(-1));
+    return _mm256_packus_epi16(
+        mix_pairs(_mm256_unpacklo_epi8(from, to), _mm256_unpacklo_epi8(rest, levels)),
+        mix_pairs(_mm256_unpackhi_epi8(from, to), _mm256_unpackhi_epi8(rest, levels)));
+}
+
+static AVX2 void mix(struct tile_pixels *restrict tile, const struct tile_pixels *other,
+                     block_set blocks, uint8_t level)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        __m256i *rows = block_rows(tile, block);
+        EACH_ROW
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            rows[y] = mix_row(rows[y], load(other->blocks[block][y]), _mm256_set1_epi8(level));
+    }
+}
+
+static AVX2 void mix_per_pixel(struct tile_pixels *restrict tile, const struct tile_pixels *other,
+                               block_set blocks, const struct tile_levels *levels)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        __m256i *rows = block_rows(tile, block);
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            __m256i once = _mm256_cvtepu8_epi32(_mm_loadu_si64(levels->blocks[block][y]));
+            rows[y] = mix_row(rows[y], load(other->blocks[block][y]),
+                              _mm256_mullo_epi32(once, _mm256_set1_epi32(0x01010101)));
+        }
+    }
+}
+
+void kernels_blend_with_avx2(struct kernels *kernels)
+{
+    kernels->paint[PAINT_ADD] = paint_add;
+    kernels->paint[PAINT_MULTIPLY] = paint_multiply;
+    kernels->blend[BLEND_NORMAL] = blend_normal;
+    kernels->blend[BLEND_ADD] = blend_add;
+    kernels->blend[BLEND_MULTIPLY] = blend_multiply;
+    kernels->mix = mix;
+    kernels->mix_per_pixel = mix_per_pixel;
+}
+
+#endif
