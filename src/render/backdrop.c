@@ -10,6 +10,16 @@
 
 static const struct draw_list no_overlay;
 
+/* The number of the outermost mask around a batch, or 0. */
+static uint32_t outermost_mask(const struct draw_list *list, size_t batch)
+{
+    uint32_t mask = list->batches.items[batch].mask;
+    while (mask && list->masks.items[mask - 1].parent)
+        mask = list->masks.items[mask - 1].parent;
+    return mask;
+}
+
+/* A mask's run is mixed as one picture, so the prefix takes all of it or none. */
 static struct draw_list still_prefix(const struct draw_list *scene)
 {
     struct draw_list still = *scene;
@@ -17,6 +27,11 @@ static struct draw_list still_prefix(const struct draw_list *scene)
     while (still.batches.count < scene->batches.count &&
            scene->batches.items[still.batches.count].still)
         still.batches.count++;
+    uint32_t next_mask =
+        still.batches.count < scene->batches.count ? outermost_mask(scene, still.batches.count) : 0;
+    while (next_mask && still.batches.count > 0 &&
+           outermost_mask(scene, still.batches.count - 1) == next_mask)
+        still.batches.count--;
     return still;
 }
 
@@ -27,7 +42,9 @@ static uint64_t hash_list(const struct draw_list *list)
     for (size_t b = 0; b < list->batches.count; b++) {
         const struct draw_batch *batch = &list->batches.items[b];
         hash = hash_add(hash_add(hash, batch->id), hash_rect(batch->clip));
-        hash = hash_add(hash_add(hash, batch->tint), batch->count);
+        hash = hash_add(hash_add(hash, (uint64_t)batch->blend << 32 | batch->tint), batch->count);
+        for (uint32_t mask = batch->mask; mask; mask = list->masks.items[mask - 1].parent)
+            hash = hash_add(hash, hash_mask(list, mask));
         for (size_t i = batch->first; i < batch->first + batch->count; i++) {
             const struct draw_item *item = &list->items.items[i];
             uint64_t bits;
@@ -60,7 +77,8 @@ static bool is_worthwhile(const struct draw_list *list, const struct frame *fram
             box.y += item.y;
             box = rect_intersect(rect_intersect(box, batch->clip), shown);
             bool plain = !picture->has_translucent && item.opacity == 0xff &&
-                         (batch->tint | COLOR_BLACK) == COLOR_WHITE;
+                         (batch->tint | COLOR_BLACK) == COLOR_WHITE &&
+                         batch->blend == BLEND_NORMAL && !batch->mask;
             if (item.opacity != 0 && !(first && plain))
                 pixels += (int64_t)box.width * box.height;
         }

@@ -47,10 +47,14 @@ struct batch_view {
     struct point origin;
     int left, top, right, bottom; /* the batch's clip, cut to the tile */
     bool clipped;                 /* the clip excludes part of the tile */
+    bool plain;                   /* it is not clipped, and has BLEND_NORMAL */
+    enum paint_mode paint;        /* for items that are not plain, or have a factor */
 };
 
 static struct batch_view view_of(const struct canvas *canvas, uint32_t item)
 {
+    static const enum paint_mode paints[BLEND_COUNT] = {
+        [BLEND_NORMAL] = PAINT_TINT, [BLEND_ADD] = PAINT_ADD, [BLEND_MULTIPLY] = PAINT_MULTIPLY};
     const struct placed_batch *batch = frame_batch_of_item(canvas->frame, item);
     struct rect rect = canvas->rect;
     struct batch_view view = {
@@ -62,8 +66,10 @@ static struct batch_view view_of(const struct canvas *canvas, uint32_t item)
         .top = max_int(batch->clip.top - rect.y, 0),
         .right = min_int(batch->clip.right - rect.x, rect.width),
         .bottom = min_int(batch->clip.bottom - rect.y, rect.height),
+        .paint = paints[batch->blend],
     };
     view.clipped = view.right - view.left < rect.width || view.bottom - view.top < rect.height;
+    view.plain = !view.clipped && batch->blend == BLEND_NORMAL;
     return view;
 }
 
@@ -93,11 +99,12 @@ make_blit(const struct canvas *canvas, struct batch_view *view, uint32_t number,
     blit->picture = picture;
     blit->bounds = (struct box){left, top, right, bottom};
     blit->blocks = blocks_under(blit->bounds);
+    blit->item = number;
     blit->x = -x;
     blit->y = -y;
     blit->factor = item.opacity == 0xff ? factor : premultiply(factor);
-    if (factor != COLOR_WHITE || view->clipped)
-        blit->paint = PAINT_TINT;
+    if (factor != COLOR_WHITE || !view->plain)
+        blit->paint = view->paint;
     else
         blit->paint = picture->has_translucent ? PAINT_BLEND : PAINT_KEY;
     return true;
@@ -142,6 +149,27 @@ static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32
 }
 
 /*
+ * Of the `count` items that end at `end`, returns how many at the front share one mask, and
+ * prepares the coverage for them.
+ */
+static size_t begin_masked_chunk(struct canvas *canvas, uint32_t page, const uint16_t *end,
+                                 size_t count)
+{
+    const struct placed_batch *batch =
+        frame_batch_of_item(canvas->frame, page * PAGE_ITEMS + end[-1]);
+    const struct placed_mask *mask = batch->mask;
+    mask_stack_occlude_in(&canvas->masks, mask, &canvas->coverage);
+    for (size_t taken = 1; taken < count; taken++) {
+        uint32_t number = page * PAGE_ITEMS + *(end - 1 - taken);
+        if (number < batch->first)
+            batch = frame_batch_of_item(canvas->frame, number);
+        if (batch->mask != mask)
+            return taken;
+    }
+    return count;
+}
+
+/*
  * The front-to-back pass. If `blits` fills up, returns the number of the frame's items, counted
  * from the back, that were not examined. Otherwise returns 0.
  */
@@ -154,9 +182,12 @@ static uint32_t collect_blits(struct canvas *canvas)
     for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
         for (size_t left = bins_find(canvas->bins, corner, page, canvas->found); left > 0;) {
             size_t count = min_int(left, CHUNK_ITEMS);
+            if (canvas->frame->mask_depth > 0)
+                count = begin_masked_chunk(canvas, page, canvas->found + left, count);
             left -= count;
-            collect_chunk(canvas, &view, page, canvas->found + left, count);
-            if (!canvas->coverage.open_blocks)
+            if (canvas->coverage.open_blocks)
+                collect_chunk(canvas, &view, page, canvas->found + left, count);
+            if (!canvas->coverage.open_blocks && canvas->masks.depth == 0)
                 return 0;
             if (canvas->blit_count > MAX_BLITS - CHUNK_ITEMS)
                 return page * PAGE_ITEMS + canvas->found[left];
@@ -215,6 +246,24 @@ static void paint_background(struct canvas *canvas)
     paint_margin(canvas, inside, scene);
 }
 
+/* Paints a blit of the view's batch, with any blend mode and masks. */
+static void paint_blit(struct canvas *canvas, const struct batch_view *view,
+                       const struct blit *blit)
+{
+    const struct kernels *kernels = canvas->kernels;
+    const struct placed_batch *batch = view->batch;
+    if (batch->mask || canvas->masks.depth > 0)
+        mask_stack_paint_in(&canvas->masks, batch->mask, &canvas->pixels, blit->blocks);
+    if (batch->blend == BLEND_NORMAL || !view->clipped) {
+        kernels->paint[blit->paint](&canvas->pixels, blit);
+        return;
+    }
+    /* Only PAINT_TINT can clip. */
+    kernels->fill(&canvas->scratch, blit->blocks, 0);
+    kernels->paint[PAINT_TINT](&canvas->scratch, blit);
+    kernels->blend[batch->blend](&canvas->pixels, &canvas->scratch, blit->blocks, COLOR_WHITE);
+}
+
 /* Paints the frame's first `count` items, in the blocks where they touch an open pixel. */
 static void paint_items(struct canvas *canvas, uint32_t count)
 {
@@ -227,7 +276,7 @@ static void paint_items(struct canvas *canvas, uint32_t count)
             if (!make_blit(canvas, &view, page * PAGE_ITEMS + canvas->found[i], &blit))
                 continue;
             blit.blocks = canvas->kernels->visible_blocks(&canvas->coverage, &blit);
-            canvas->kernels->paint[blit.paint](&canvas->pixels, &blit);
+            paint_blit(canvas, &view, &blit);
         }
     }
 }
@@ -245,12 +294,19 @@ static void prefetch_next_tile(const struct blit *blit)
 
 static void paint_blits(struct canvas *canvas)
 {
+    struct batch_view view = {0};
+    bool plain = canvas->frame->plain;
     for (size_t i = canvas->blit_count; i-- > 0;) {
         const struct blit *blit = &canvas->blits[i];
         if (blit->x + 2 * TILE_WIDTH <= blit->picture->box.width &&
             (blit->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS)
             prefetch_next_tile(blit);
-        canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
+        if (plain) {
+            canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
+        } else {
+            view_item(canvas, &view, blit->item);
+            paint_blit(canvas, &view, blit);
+        }
     }
 }
 
@@ -262,10 +318,17 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
     struct size output = canvas->frame->output;
     canvas->rect = (struct rect){corner.x, corner.y, min_int(output.width - corner.x, TILE_WIDTH),
                                  min_int(output.height - corner.y, TILE_HEIGHT)};
+    if (canvas->frame->mask_depth > 0)
+        canvas->masks =
+            mask_stack_of(&composition->mask_memory, canvas->thread, canvas->kernels, corner);
     open_blocks(canvas, blocks);
     uint32_t overflow = collect_blits(canvas);
+    if (canvas->masks.depth > 0)
+        mask_stack_occlude_in(&canvas->masks, NULL, &canvas->coverage);
 
     paint_background(canvas);
     paint_items(canvas, overflow);
     paint_blits(canvas);
+    if (canvas->masks.depth > 0)
+        mask_stack_paint_in(&canvas->masks, NULL, &canvas->pixels, 0);
 }

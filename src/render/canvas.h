@@ -4,6 +4,7 @@
 #include "base/surface.h"
 #include "render/composition.h"
 #include "render/kernels.h"
+#include "render/mask_stack.h"
 
 /*
  * If more items than this are visible in a tile, the rest are drawn without occluding each other.
@@ -15,16 +16,21 @@
 
 struct canvas {
     struct tile_pixels pixels;
-    struct tile_pixels rotated[ROTATED_TILES]; /* for store_canvas() */
+    union {
+        struct tile_pixels scratch; /* in canvas_compose(), a source for kernels->blend[] */
+        struct tile_pixels rotated[ROTATED_TILES]; /* in store_canvas() */
+    };
     struct coverage coverage;
 
     /* Set by the owner. */
     const struct kernels *kernels;
+    int thread;           /* its number in the pool */
     uint32_t *row_buffer; /* for scaler_paint() */
 
     const struct frame *frame;
     const struct bins *bins;
     struct rect rect; /* the tile in the output, cut to the output's edges */
+    struct mask_stack masks;
     size_t blit_count;
     struct blit blits[MAX_BLITS]; /* from front to back */
     uint16_t found[PAGE_ITEMS];

@@ -1,6 +1,7 @@
 #include "render/composition.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* One thread is used for each 4 pages of items. */
 #define PAGES_PER_THREAD 4
@@ -18,6 +19,7 @@ void composition_finish(struct composition *composition)
 {
     block_map_finish(&composition->changed);
     damage_tracker_finish(&composition->tracker);
+    free(composition->mask_memory.entries);
     bins_finish(&composition->bins);
     frame_finish(&composition->frame);
 }
@@ -66,6 +68,8 @@ bool composition_update(struct composition *composition, const struct draw_list 
 {
     struct frame *frame = &composition->frame;
     if (!frame_load(frame, scene, overlay) || !bins_begin(&composition->bins, frame) ||
+        !mask_memory_reserve(&composition->mask_memory, composition->pool->size,
+                             frame->mask_depth) ||
         !damage_tracker_begin(&composition->tracker, frame)) {
         /* The next frame cannot be compared with a backdrop that was replaced in this one. */
         if (backdrop.before != backdrop.now)

@@ -3,12 +3,14 @@
 
 #include "render/bins.h"
 #include "render/damage_tracker.h"
+#include "render/mask_stack.h"
 #include "render/thread_pool.h"
 
 struct composition {
     struct thread_pool *pool; /* for binning pages in parallel */
     struct frame frame;
     struct bins bins;
+    struct mask_memory mask_memory; /* for the canvases that compose this frame */
     struct damage_tracker tracker;
     /* Accumulates until the owner clears it, so that no damage is lost if a frame fails. */
     struct block_map changed;

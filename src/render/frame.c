@@ -2,19 +2,67 @@
 
 #include <stdlib.h>
 
+#include "base/hash.h"
+
 /* Keys order the scene's batches before the overlay's, and within each list those with id 0 last.
  */
 #define KEY_OVERLAY (UINT64_C(1) << 63)
 #define KEY_NO_ID (KEY_OVERLAY - 1)
 
+uint64_t hash_mask(const struct draw_list *list, uint32_t number)
+{
+    const struct draw_mask *mask = &list->masks.items[number - 1];
+    uint64_t hash = hash_add(mix_bits(mask->id ? mask->id : number), mask->opacity);
+    if (!mask->has_shape)
+        return hash;
+    const struct transform *transform = &mask->transform;
+    const int64_t values[] = {mask->filter,  transform->xx,       transform->xy,      transform->yx,
+                              transform->yy, transform->origin.x, transform->origin.y};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        hash = hash_add(hash, values[i]);
+    return hash_add(hash, hash_rect(mask->rect));
+}
+
+/* Appends the list's masks to the frame's, and returns the first. `limit` is the visible area. */
+static const struct placed_mask *add_masks(struct frame *frame, const struct draw_list *list,
+                                           struct point origin, struct rect limit)
+{
+    if (list->masks.count == 0)
+        return NULL;
+    struct placed_mask *placed = frame->masks.items + frame->masks.count;
+    frame->masks.count += list->masks.count;
+    for (size_t i = 0; i < list->masks.count; i++) {
+        const struct draw_mask *mask = &list->masks.items[i];
+        const struct placed_mask *parent = mask->parent ? &placed[mask->parent - 1] : NULL;
+        placed[i] = (struct placed_mask){
+            .parent = parent,
+            .depth = parent ? parent->depth + 1 : 1,
+            .opacity = mask->opacity,
+            .bounds = parent ? parent->bounds : limit,
+            .hash = hash_add(mix_bits(parent ? parent->hash : 0), hash_mask(list, i + 1)),
+        };
+        frame->mask_depth = max_int(frame->mask_depth, min_int(placed[i].depth, MAX_MASK_DEPTH));
+        if (mask->opacity == 0 || placed[i].depth > MAX_MASK_DEPTH) {
+            placed[i].bounds = (struct rect){0};
+        } else if (mask->has_shape) {
+            placed[i].shape = mask_shape_of(mask, origin, placed[i].bounds);
+            placed[i].bounds = placed[i].shape.bounds;
+            placed[i].has_edges = !placed[i].shape.fills_bounds;
+        }
+    }
+    return placed;
+}
+
 static void add_batches(struct frame *frame, const struct draw_list *list, struct rect dest,
                         uint64_t list_key)
 {
     struct rect limit = rect_intersect(dest, rect_of_size(frame->output));
+    const struct placed_mask *masks = add_masks(frame, list, (struct point){dest.x, dest.y}, limit);
     for (size_t i = 0; i < list->batches.count; i++) {
         const struct draw_batch *batch = &list->batches.items[i];
         if (batch->count == 0)
             continue;
+        const struct placed_mask *mask = batch->mask ? &masks[batch->mask - 1] : NULL;
         struct rect clip = batch->clip;
         clip.x += dest.x;
         clip.y += dest.y;
@@ -25,20 +73,28 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
             .first = frame->item_count,
             .end = frame->item_count + batch->count,
             .origin = {dest.x, dest.y},
-            .clip = box_of_rect(rect_intersect(clip, limit)),
+            .clip = box_of_rect(rect_intersect(clip, mask ? mask->bounds : limit)),
             .tint = batch->tint & 0xffffff,
+            .blend = batch->blend,
+            .mask = mask,
+            .hash = (uint64_t)batch->tint << 40 ^ hash_add(mask ? mask->hash : 0, batch->blend),
         };
+        frame->plain &= !mask && batch->blend == BLEND_NORMAL;
         frame->item_count += batch->count;
     }
 }
 
 bool frame_load(struct frame *frame, const struct draw_list *scene, const struct draw_list *overlay)
 {
-    if (!array_reserve(&frame->batches, scene->batches.count + overlay->batches.count))
+    if (!array_reserve(&frame->batches, scene->batches.count + overlay->batches.count) ||
+        !array_reserve(&frame->masks, scene->masks.count + overlay->masks.count))
         return false;
     frame->background = scene->background | COLOR_BLACK;
     frame->batches.count = 0;
+    frame->masks.count = 0;
     frame->item_count = 0;
+    frame->mask_depth = 0;
+    frame->plain = true;
     add_batches(frame, scene, frame->scene, 0);
     add_batches(frame, overlay, frame->overlay, KEY_OVERLAY);
     return true;
@@ -47,6 +103,7 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
 void frame_finish(struct frame *frame)
 {
     free(frame->batches.items);
+    free(frame->masks.items);
 }
 
 static struct footprint clipped_footprint(struct rect whole, struct box clip, uint64_t hash)
@@ -69,7 +126,7 @@ static uint32_t run_footprints(const struct placed_batch *batch, const struct dr
 {
     const struct draw_item first = items[0];
     const struct picture *picture = batch->pictures[first.picture];
-    uint64_t hash = picture->hash ^ ((uint64_t)batch->tint << 40 | (uint64_t)first.opacity << 32);
+    uint64_t hash = picture->hash ^ batch->hash ^ (uint64_t)first.opacity << 32;
     struct box clip = batch->clip;
     struct rect whole = picture->box;
     whole.x += batch->origin.x;

@@ -2,7 +2,19 @@
 #pragma once
 
 #include "base/draw_list.h"
+#include "render/mask_shape.h"
 #include "render/tile.h"
+
+/* A mask with its position in the output. */
+struct placed_mask {
+    const struct placed_mask *parent; /* or NULL */
+    int depth;                        /* 1 if it has no parent */
+    uint8_t opacity;
+    struct rect bounds; /* its items are clipped to this, which lies inside its parent's */
+    bool has_edges;     /* `shape` cuts more than `bounds` does */
+    struct mask_shape shape;
+    uint64_t hash; /* of this mask and those around it */
+};
 
 /* A batch that is not empty, with its position in the output. */
 struct placed_batch {
@@ -13,6 +25,9 @@ struct placed_batch {
     struct point origin;
     struct box clip;
     uint32_t tint;
+    enum blend blend;
+    const struct placed_mask *mask; /* the innermost, or NULL */
+    uint64_t hash;                  /* of its tint, blend mode and masks */
 };
 
 struct scaler;
@@ -28,13 +43,19 @@ struct frame {
     const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */
     color background;
     ARRAY(struct placed_batch) batches;
+    ARRAY(struct placed_mask) masks;
     uint32_t item_count;
+    int mask_depth; /* of the deepest mask; 0 if there is none */
+    bool plain;     /* every batch has BLEND_NORMAL and no mask */
 };
 
 /* The frame points into the lists, so they must outlive its use. False if memory ran out. */
 bool frame_load(struct frame *frame, const struct draw_list *scene,
                 const struct draw_list *overlay);
 void frame_finish(struct frame *frame);
+
+/* Hashes everything about one of the list's masks, except the masks around it. */
+uint64_t hash_mask(const struct draw_list *list, uint32_t number);
 
 /* Finds the batch that holds the item with this number. */
 static inline const struct placed_batch *frame_batch_of_item(const struct frame *frame,
@@ -69,7 +90,7 @@ static inline size_t frame_backdrop_index(const struct frame *frame, struct poin
     return (corner.y / TILE_HEIGHT - tiles.y) * tiles.width + corner.x / TILE_WIDTH - tiles.x;
 }
 
-/* What an item draws: its clipped box, and a hash of its picture, tint, opacity and crop. */
+/* What an item draws: its clipped box, and a hash of its picture, opacity, crop and batch. */
 struct footprint {
     struct box box; /* NO_BOX if it draws nothing */
     uint64_t hash;

@@ -65,6 +65,7 @@ struct blit {
     int16_t x, y;      /* the tile's top left corner in the picture's pixels */
     uint32_t factor;   /* premultiplied tint and opacity */
     enum paint_mode paint;
+    uint32_t item; /* its number in the frame */
 };
 
 /* Whether any of the blit's pixels can come out opaque. */

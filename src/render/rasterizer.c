@@ -21,8 +21,10 @@ bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernel
     if (!rasterizer->canvases)
         return false;
     memset(rasterizer->canvases, 0, bytes);
-    for (int i = 0; i < rasterizer->pool.size; i++)
+    for (int i = 0; i < rasterizer->pool.size; i++) {
         rasterizer->canvases[i].kernels = kernels;
+        rasterizer->canvases[i].thread = i;
+    }
     return true;
 }
 

@@ -21,11 +21,14 @@
  *  2. Each item is entered in the rows and columns of tiles that it touches (bins.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h), in two passes:
  *     - Front to back, with one bit a pixel. A pixel is open until something opaque covers it. An
- *       item is visible in the blocks where its mask meets open pixels. This pass ends as soon as
+ *       item is visible in the blocks where it has pixels on open ones. This pass ends as soon as
  *       no pixel is open, however many items lie behind.
  *     - Back to front, with colours: first the background where pixels are still open, then each
  *       item's visible blocks. Blocks are drawn whole and in order, so skipping the hidden ones
  *       changes no pixel.
+ *     Added and multiplied items close no pixels. The items of a draw_mask close pixels only for
+ *     each other, except where it is opaque. They are painted in place, and then mixed with a copy
+ *     of the blocks from before the first of them (mask_stack.h).
  *  4. The stale blocks are copied to the surface once, in whole cache lines (store.h). Conversion
  *     to RGB565 happens here. So does rotation, in square cells of two blocks, in the cache. All
  *     earlier steps work upright and in XRGB (rotation.h).

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/mask_shape.h"
 #include "unit.h"
 
 #define UNTOUCHED 0x5a
@@ -92,9 +93,25 @@ static pixman_image_t *image_of(const struct bitmap *bitmap)
                                     bitmap->width * sizeof(color));
 }
 
+/*
+ * Multiplies the target by what the source gives over white. PIXMAN_OP_MULTIPLY rounds two products
+ * separately, so it can differ from this by 1.
+ */
+static void composite_multiply(pixman_image_t *target, pixman_image_t *source, struct rect part)
+{
+    pixman_image_t *white =
+        pixman_image_create_solid_fill(&(pixman_color_t){0xffff, 0xffff, 0xffff, 0xffff});
+    pixman_image_composite32(PIXMAN_OP_OVER_REVERSE, white, NULL, source, 0, 0, 0, 0, 0, 0,
+                             part.width, part.height);
+    pixman_image_set_component_alpha(source, true);
+    pixman_image_composite32(PIXMAN_OP_IN_REVERSE, white, source, target, 0, 0, 0, 0, part.x,
+                             part.y, part.width, part.height);
+    pixman_image_unref(white);
+}
+
 /* Multiplies and composites in two steps, because the factor has four channels. */
-static void composite_over(pixman_image_t *target, const struct bitmap *bitmap, struct point at,
-                           struct rect clip, uint32_t factor)
+static void composite_item(pixman_image_t *target, const struct bitmap *bitmap, struct point at,
+                           struct rect clip, uint32_t factor, enum blend blend)
 {
     struct rect part =
         rect_intersect((struct rect){at.x, at.y, bitmap->width, bitmap->height}, clip);
@@ -106,26 +123,14 @@ static void composite_over(pixman_image_t *target, const struct bitmap *bitmap, 
     pixman_image_set_component_alpha(mask, true);
     pixman_image_composite32(PIXMAN_OP_SRC, source, mask, product, part.x - at.x, part.y - at.y, 0,
                              0, 0, 0, part.width, part.height);
-    pixman_image_composite32(PIXMAN_OP_OVER, product, NULL, target, 0, 0, 0, 0, part.x, part.y,
-                             part.width, part.height);
+    if (blend == BLEND_MULTIPLY)
+        composite_multiply(target, product, part);
+    else
+        pixman_image_composite32(blend == BLEND_ADD ? PIXMAN_OP_ADD : PIXMAN_OP_OVER, product, NULL,
+                                 target, 0, 0, 0, 0, part.x, part.y, part.width, part.height);
     pixman_image_unref(source);
     pixman_image_unref(mask);
     pixman_image_unref(product);
-}
-
-static void composite_list(const struct render_fixture *fixture, pixman_image_t *target,
-                           const struct draw_list *list)
-{
-    for (size_t b = 0; b < list->batches.count; b++) {
-        struct draw_batch batch = list->batches.items[b];
-        for (size_t i = batch.first; i < batch.first + batch.count; i++) {
-            struct draw_item item = list->items.items[i];
-            struct point offset = fixture->offsets[item.picture];
-            struct point at = {item.x + offset.x, item.y + offset.y};
-            composite_over(target, &fixture->premultiplied[item.picture], at, batch.clip,
-                           premultiply((uint32_t)item.opacity << 24 | batch.tint));
-        }
-    }
 }
 
 static struct bitmap solid_bitmap(struct size size, color pixel)
@@ -138,11 +143,78 @@ static struct bitmap solid_bitmap(struct size size, color pixel)
     return bitmap;
 }
 
+static void composite_batch(const struct render_fixture *fixture, const struct bitmap *bitmap,
+                            const struct draw_list *list, const struct draw_batch *batch)
+{
+    pixman_image_t *target = image_of(bitmap);
+    for (size_t i = batch->first; i < batch->first + batch->count; i++) {
+        struct draw_item item = list->items.items[i];
+        struct point offset = fixture->offsets[item.picture];
+        struct point at = {item.x + offset.x, item.y + offset.y};
+        composite_item(target, &fixture->premultiplied[item.picture], at, batch->clip,
+                       premultiply((uint32_t)item.opacity << 24 | batch->tint), batch->blend);
+    }
+    pixman_image_unref(target);
+}
+
+/* Mixes `inner` into `outer`. test_render_masks.c checks the coverage of shapes. */
+static void mix_by_mask(const struct bitmap *outer, const struct bitmap *inner,
+                        const struct draw_mask *mask)
+{
+    struct rect whole = {0, 0, outer->width, outer->height};
+    struct mask_shape shape = mask_shape_of(mask, (struct point){0, 0}, whole);
+    struct rect part = mask->has_shape ? shape.bounds : whole;
+    for (int y = part.y; y < part.y + part.height; y++) {
+        for (int x = part.x; x < part.x + part.width; x++) {
+            int share = mask->has_shape ? mask_shape_coverage(&shape, (struct point){x, y}) : 255;
+            int level = (share * mask->opacity + 127) / 255;
+            uint8_t *to = (uint8_t *)&bitmap_row(outer, y)[x];
+            const uint8_t *from = (const uint8_t *)&bitmap_row(inner, y)[x];
+            for (size_t i = 0; i < sizeof(color); i++)
+                to[i] = (to[i] * (255 - level) + from[i] * level + 127) / 255;
+        }
+    }
+}
+
+/* Follows a mask outwards. Returns the one whose parent is `outer`, or 0 if there is none. */
+static uint32_t mask_inside(const struct draw_list *list, uint32_t mask, uint32_t outer)
+{
+    while (mask && list->masks.items[mask - 1].parent != outer)
+        mask = list->masks.items[mask - 1].parent;
+    return mask;
+}
+
+/*
+ * Draws the batches from `next` on that lie in `mask`, and returns the first that does not. Each
+ * mask inside it is drawn on a copy of the whole bitmap.
+ */
+static size_t composite_run(const struct render_fixture *fixture, const struct bitmap *bitmap,
+                            const struct draw_list *list, size_t next, uint32_t mask)
+{
+    while (next < list->batches.count) {
+        const struct draw_batch *batch = &list->batches.items[next];
+        if (batch->mask == mask) {
+            composite_batch(fixture, bitmap, list, batch);
+            next++;
+            continue;
+        }
+        uint32_t inner = mask_inside(list, batch->mask, mask);
+        if (!inner)
+            break;
+        struct bitmap copy = solid_bitmap((struct size){bitmap->width, bitmap->height}, 0);
+        memcpy(copy.pixels, bitmap->pixels, sizeof(color) * copy.width * copy.height);
+        next = composite_run(fixture, &copy, list, next, inner);
+        mix_by_mask(bitmap, &copy, &list->masks.items[inner - 1]);
+        free(copy.pixels);
+    }
+    return next;
+}
+
 static struct bitmap draw_from_empty(const struct render_fixture *fixture,
                                      struct renderer_config setup)
 {
-    struct draw_list scene = {.background = fixture->scene.background,
-                              .items = fixture->scene.items};
+    struct draw_list scene = fixture->scene;
+    memset(&scene.batches, 0, sizeof scene.batches);
     for (size_t i = 0; i < fixture->scene.batches.count; i++) {
         struct draw_batch batch = fixture->scene.batches.items[i];
         batch.still = false;
@@ -172,9 +244,7 @@ static struct bitmap draw_upright(const struct render_fixture *fixture)
     if (setup.fit != FIT_CENTER && setup.filter == FILTER_SMOOTH)
         return draw_from_empty(fixture, setup);
     struct bitmap scene = solid_bitmap(setup.scene, fixture->scene.background);
-    pixman_image_t *target = image_of(&scene);
-    composite_list(fixture, target, &fixture->scene);
-    pixman_image_unref(target);
+    composite_run(fixture, &scene, &fixture->scene, 0, 0);
 
     struct bitmap bitmap = solid_bitmap(setup.output, COLOR_BLACK);
     struct rect place = fit_place(setup.fit, setup.scene, setup.output);
@@ -186,9 +256,7 @@ static struct bitmap draw_upright(const struct render_fixture *fixture)
             bitmap_row(&bitmap, y)[x] = row[(int)((x - place.x + 0.5) * scene.width / place.width)];
     }
     free(scene.pixels);
-    target = image_of(&bitmap);
-    composite_list(fixture, target, &fixture->overlay);
-    pixman_image_unref(target);
+    composite_run(fixture, &bitmap, &fixture->overlay, 0, 0);
     return bitmap;
 }
 

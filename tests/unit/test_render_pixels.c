@@ -6,6 +6,8 @@
 
 #define pick(low, high) ((int)random_between(random, low, high))
 
+static const char *const caps[] = {"c", "sse2", "avx2"};
+
 static void new_picture(struct render_fixture *fixture, struct random *random, int index)
 {
     int max_side = index == 0 ? 300 : index < 4 ? 9 : 70;
@@ -29,6 +31,38 @@ static struct rect random_clip(struct random *random, struct size size)
     return (struct rect){x, y, pick(0, size.width - x), pick(0, size.height - y)};
 }
 
+static void randomize_shape(struct random *random, struct draw_mask *mask, struct size size)
+{
+    mask->has_shape = pick(0, 3);
+    mask->filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
+    mask->rect = (struct rect){-size.width / 2, -size.height / 2, pick(0, 2 * size.width),
+                               pick(0, 2 * size.height)};
+    mask->transform = TRANSFORM_IDENTITY;
+    if (pick(0, 1))
+        mask->transform = transform_scale_turn(pick(-2 * FIXED_ONE, 2 * FIXED_ONE), FIXED_ONE,
+                                               random_next(random));
+    mask->transform.origin = (struct fine_point){fixed_from_int(pick(0, size.width)),
+                                                 fixed_from_int(pick(0, size.height))};
+    mask->transform.origin.x += pick(0, 1) * pick(0, FIXED_ONE);
+}
+
+/* A mask for the list's last batch: some of those around the batch before it, and then new ones. */
+static uint32_t random_mask(struct random *random, struct draw_list *list, struct size size)
+{
+    uint32_t number =
+        list->batches.count > 1 ? list->batches.items[list->batches.count - 2].mask : 0;
+    while (number && pick(0, 1))
+        number = list->masks.items[number - 1].parent;
+    while (pick(0, 3) == 0) {
+        struct draw_mask mask = {.id = pick(0, 1) * draw_batch_id(list->masks.count, 0),
+                                 .parent = number,
+                                 .opacity = pick(0, 1) ? 255 : pick(0, 255)};
+        randomize_shape(random, &mask, size);
+        number = draw_list_add_mask(list, mask);
+    }
+    return number;
+}
+
 static void add_random_batch(struct render_fixture *fixture, struct random *random,
                              struct draw_list *list, struct size size)
 {
@@ -41,6 +75,9 @@ static void add_random_batch(struct render_fixture *fixture, struct random *rand
         batch->clip = random_clip(random, size);
     if (pick(0, 3) == 0)
         batch->tint = pick(0, 0xffffff);
+    if (pick(0, 3) == 0)
+        batch->blend = pick(BLEND_ADD, BLEND_MULTIPLY);
+    batch->mask = random_mask(random, list, size);
     batch->still = pick(0, 2);
     /* Most ids increase along the list. Some are 0, repeated or out of order. */
     batch->id = pick(0, 4) ? draw_batch_id(list->batches.count, 0)
@@ -76,7 +113,6 @@ static void init_random_fixture(struct render_fixture *fixture, struct random *r
 
 TEST(random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_formats)
 {
-    static const char *const caps[] = {"c", "sse2", "avx2"};
     for (uint64_t seed = 0; seed < 1440; seed++) {
         struct render_fixture fixture;
         init_random_fixture(&fixture, &(struct random){seed}, caps[seed % COUNT_OF(caps)],
@@ -95,7 +131,7 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
         return;
     struct draw_item *items = list->items.items + batch->first;
     struct draw_item *item = &items[pick(0, batch->count - 1)], was = *item;
-    switch (pick(0, 8)) {
+    switch (pick(0, 9)) {
     case 0:
         item->x ^= pick(1, 3);
         break;
@@ -120,18 +156,48 @@ static void change_batch(struct random *random, struct draw_list *list, struct s
     case 7:
         batch->still = !batch->still;
         break;
+    case 8:
+        batch->blend = pick(BLEND_NORMAL, BLEND_MULTIPLY);
+        break;
     default:
         batch->clip = random_clip(random, size);
     }
 }
 
-/* Takes a batch out of the list, and half of the time puts it back at the end. */
+static void change_mask(struct random *random, struct draw_list *list, struct size size)
+{
+    struct draw_mask *mask = &list->masks.items[pick(0, list->masks.count - 1)];
+    fixed *factors[] = {&mask->transform.xx, &mask->transform.xy, &mask->transform.yx,
+                        &mask->transform.yy};
+    switch (pick(0, 5)) {
+    case 0:
+        mask->opacity = pick(0, 1) ? 255 * pick(0, 1) : pick(0, 255);
+        break;
+    case 1:
+        mask->filter = mask->filter == FILTER_SMOOTH ? FILTER_NEAREST : FILTER_SMOOTH;
+        break;
+    case 2:
+        *(pick(0, 1) ? &mask->transform.origin.x : &mask->transform.origin.y) += FIXED_ONE / 4;
+        break;
+    case 3:
+        *factors[pick(0, 3)] += FIXED_ONE / 256;
+        break;
+    case 4:
+        mask->rect.width++;
+        break;
+    default:
+        randomize_shape(random, mask, size);
+    }
+}
+
+/* Takes a batch out of the list, and half of the time puts it at the end, with no mask. */
 static void remove_batch(struct random *random, struct draw_list *list)
 {
     size_t index = pick(0, list->batches.count - 1);
     struct draw_batch removed = list->batches.items[index];
     for (; index + 1 < list->batches.count; index++)
         list->batches.items[index] = list->batches.items[index + 1];
+    removed.mask = 0;
     list->batches.items[index] = removed;
     list->batches.count -= pick(0, 1);
 }
@@ -152,6 +218,8 @@ static void change_something(struct render_fixture *fixture, struct random *rand
         add_random_batch(fixture, random, list, size);
     else if (choice < 8)
         remove_batch(random, list);
+    else if (choice < 12 && list->masks.count > 0)
+        change_mask(random, list, size);
     else
         change_batch(random, list, size);
 }
@@ -188,7 +256,7 @@ TEST(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones)
     for (uint64_t seed = 0; seed < 288; seed++) {
         struct random *random = &(struct random){seed};
         struct render_fixture fixture;
-        init_random_fixture(&fixture, random, seed % 3 ? NULL : "c", seed % OUTPUT_CONFIGS);
+        init_random_fixture(&fixture, random, caps[seed % COUNT_OF(caps)], seed % OUTPUT_CONFIGS);
         struct bitmap screen = random_bitmap(random, fixture.setup.output, ART_TRANSLUCENT);
         for (int frame = 0; frame < 30; frame++) {
             check_frame(&fixture, pick(0, MAX_SURFACES - 1), &screen);

@@ -35,6 +35,16 @@ static void check_frames(struct renderer_config setup, enum pixel_format format)
     fixture_add_batch(&fixture, &fixture.scene, ITEMS);
     fixture_add_batch(&fixture, &fixture.scene, ITEMS);
     fixture.scene.batches.items[0].still = true;
+    struct draw_mask mask = {.opacity = 200,
+                             .has_shape = true,
+                             .rect = {0, -300, 900, 500},
+                             .transform = transform_scale_turn(FIXED_ONE, FIXED_ONE, 1 << 28)};
+    for (int blend = BLEND_NORMAL; blend <= BLEND_MULTIPLY; blend++) {
+        fixture_add_batch(&fixture, &fixture.scene, ITEMS / 10);
+        struct draw_batch *batch = &fixture.scene.batches.items[fixture.scene.batches.count - 1];
+        batch->blend = blend;
+        batch->mask = mask.parent = draw_list_add_mask(&fixture.scene, mask);
+    }
     scatter(&fixture, random, 0);
     fixture_check(&fixture, 0);
 
