@@ -86,6 +86,8 @@ void kmsprite_destroy(struct kmsprite *player)
     }
     close_target(player);
     sprites_finish(player);
+    pictures_finish(player);
+    arena_finish(&player->handles);
     free(player);
 }
 

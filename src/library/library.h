@@ -53,3 +53,4 @@ bool library_need_text(struct kmsprite *library, const char *text, const char *w
 
 bool sprites_draw(void *library, struct size scene, struct draw_list *list);
 void sprites_finish(struct kmsprite *library);
+void pictures_finish(struct kmsprite *library);
