@@ -51,17 +51,54 @@ void kmsprite_size(const struct kmsprite *player, int *width, int *height);
 /* Applies an action, such as "add 5", "text score 10", "scene next.ini" or "quit". */
 int kmsprite_do(struct kmsprite *player, const char *action);
 
-/* A PNG, JPEG, GIF, WebP or BMP. It lasts as long as the player. */
+/*
+ * A PNG, JPEG, GIF, WebP or BMP, or a sprite sheet's JSON or XML file, with all its frames. It
+ * lasts as long as the player.
+ */
 struct kmsprite_picture *kmsprite_picture_load(struct kmsprite *player, const char *path);
 struct kmsprite_picture *kmsprite_picture_load_memory(struct kmsprite *player, const void *data,
                                                       size_t size);
+
+/* The same for a still picture, which is cut into frames of this size, row by row. */
+struct kmsprite_picture *kmsprite_picture_load_grid(struct kmsprite *player, const char *path,
+                                                    int frame_width, int frame_height);
+struct kmsprite_picture *kmsprite_picture_load_grid_memory(struct kmsprite *player,
+                                                           const void *data, size_t size,
+                                                           int frame_width, int frame_height);
+
+/* The size of its largest frame, and the number of frames. All are 0 for NULL. */
 void kmsprite_picture_size(const struct kmsprite_picture *picture, int *width, int *height);
+int kmsprite_picture_frame_count(const struct kmsprite_picture *picture);
 
 /* Sprites of your own lie over the scene, by their top left corners, the newest on top. */
 struct kmsprite_sprite *kmsprite_sprite_add(struct kmsprite *player,
                                             const struct kmsprite_picture *picture, int x, int y);
 void kmsprite_sprite_move(struct kmsprite_sprite *sprite, int x, int y);
 void kmsprite_sprite_remove(struct kmsprite_sprite *sprite);
+
+/*
+ * The setters return 0. For a value out of range they return -1, and the sprite stays as it was.
+ * A sprite starts with frame 0, opacity 1 and the tint 0xffffff.
+ */
+int kmsprite_sprite_set_frame(struct kmsprite_sprite *sprite, int frame);
+int kmsprite_sprite_set_opacity(struct kmsprite_sprite *sprite, double opacity); /* 0 to 1 */
+int kmsprite_sprite_set_tint(struct kmsprite_sprite *sprite,
+                             uint32_t rgb); /* multiplies, as 0xRRGGBB */
+
+enum {
+    KMSPRITE_FLIP_NONE = 0,
+    KMSPRITE_FLIP_X = 1, /* swaps left and right */
+    KMSPRITE_FLIP_Y = 2,
+    KMSPRITE_FLIP_BOTH = 3
+};
+
+/*
+ * A sprite is flipped, then scaled, then turned clockwise, all about its centre. Its position stays
+ * the corner of the untransformed picture. A scale is from 0 to 1000.
+ */
+int kmsprite_sprite_set_flip(struct kmsprite_sprite *sprite, int flip);
+int kmsprite_sprite_set_scale(struct kmsprite_sprite *sprite, double x, double y);
+int kmsprite_sprite_set_angle(struct kmsprite_sprite *sprite, double degrees);
 
 /* Before each frame. `lag` refreshes were missed, so move things on by lag + 1 steps. */
 typedef void kmsprite_frame_fn(struct kmsprite *player, int lag, void *data);

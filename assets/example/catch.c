@@ -24,10 +24,12 @@ static void on_frame(struct kmsprite *player, int lag, void *data)
         game->score = game->ball_x == game->bat_x ? game->score + 1 : 0;
         snprintf(action, sizeof action, "text score %d", game->score);
         kmsprite_do(player, action);
+        kmsprite_sprite_set_tint(game->bat, game->score > 0 ? 0x80ff80 : 0xff8080);
         game->ball_x = (game->ball_x + 64 * (3 + game->score % 5)) % 640;
         game->ball_y = -64;
     }
     kmsprite_sprite_move(game->ball, game->ball_x, game->ball_y);
+    kmsprite_sprite_set_angle(game->ball, 2 * game->ball_y);
 }
 
 static int on_key(struct kmsprite *player, int code, void *data)
@@ -50,6 +52,7 @@ int main(int count, char **arguments)
             kmsprite_picture_load(player, count > 1 ? arguments[1] : "ball.png");
         game.ball = kmsprite_sprite_add(player, picture, 0, 0);
         game.bat = kmsprite_sprite_add(player, picture, 0, 416);
+        kmsprite_sprite_set_scale(game.bat, 1, 0.75);
         kmsprite_on_frame(player, on_frame, &game);
         kmsprite_on_key(player, on_key, &game);
     }

@@ -7,6 +7,9 @@
 /* No transform moves further than this, in 1/65536 px. It is 2^30 pixels. */
 #define MAX_TRANSLATION (INT64_C(1) << 46)
 
+/* The largest scale of a layer or a sprite. */
+#define MAX_SCALE 1000
+
 /* A point in 1/65536 px. Pixel (0, 0) reaches from 0 to FIXED_ONE on each axis. */
 struct fine_point {
     int64_t x, y;

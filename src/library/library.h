@@ -10,15 +10,28 @@
 #include "scene/document.h"
 
 struct kmsprite_picture {
-    const struct kmsprite *owner;
-    uint32_t index;
+    struct kmsprite *owner;
+    uint32_t first_frame; /* an index into the owner's pictures */
+    int frame_count;
     struct size size;
 };
 
+/* What only some sprites have. It is kept apart, so that plain sprites stay small. */
+struct sprite_style {
+    uint32_t tint;
+    int flip;
+    fixed scale[2];
+    uint32_t angle;             /* in 1/2^32 of a turn */
+    struct transform transform; /* made from those three, for a sprite at (0, 0) */
+    /* It once needed a new batch. It keeps one, so that a blinking sprite repaints only itself. */
+    bool starts_batch;
+};
+
 struct kmsprite_sprite {
-    struct kmsprite *owner;
+    const struct kmsprite_picture *picture;
     struct kmsprite_sprite *older, *newer;
     struct draw_item item;
+    struct sprite_style *style; /* or NULL */
 };
 
 struct kmsprite {
@@ -51,6 +64,6 @@ void library_store_size(struct size size, int *width, int *height);
 /* Refuses a NULL or empty string, such as that of an unset variable, and a NULL library. */
 bool library_need_text(struct kmsprite *library, const char *text, const char *what);
 
-bool sprites_draw(void *library, struct size scene, struct draw_list *list);
+bool sprites_draw(void *library, struct size scene, enum filter filter, struct draw_list *list);
 void sprites_finish(struct kmsprite *library);
 void pictures_finish(struct kmsprite *library);

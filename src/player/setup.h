@@ -17,7 +17,8 @@ struct reply_sink {
 struct player_hooks {
     void *context;
     bool (*before_frame)(void *context, int64_t lag); /* true to have the next refresh drawn too */
-    bool (*draw)(void *context, struct size scene, struct draw_list *list); /* over the scene */
+    /* Draws over the scene, and is given the scene's size and filter. */
+    bool (*draw)(void *context, struct size scene, enum filter filter, struct draw_list *list);
     bool (*on_key)(void *context, struct key_press press); /* true to keep it from the scene */
     void (*on_timer)(void *context, const char *name);
     /* A scene that was loading in the background is broken. */

@@ -25,9 +25,10 @@ bool timeline_describe_frame(struct timeline *timeline, struct frame_content *co
                              struct error *error)
 {
     const struct player_hooks *hooks = &timeline->setup->hooks;
-    struct size size = playback_scene(playback_of(timeline))->plan.size;
+    const struct scene *scene = playback_scene(playback_of(timeline));
     if (!world_draw(world_of(timeline), &timeline->list) ||
-        (hooks->draw && !hooks->draw(hooks->context, size, &timeline->list)))
+        (hooks->draw &&
+         !hooks->draw(hooks->context, scene->plan.size, scene->settings.filter, &timeline->list)))
         return fail_memory(error);
     *content = (struct frame_content){
         .list = &timeline->list,

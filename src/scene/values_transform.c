@@ -4,7 +4,6 @@
 #include "scene/scan.h"
 #include "scene/values.h"
 
-#define MAX_SCALE 1000
 #define MAX_DEGREES 32000
 
 static fixed fixed_of(struct ratio number)
