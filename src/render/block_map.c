@@ -67,6 +67,24 @@ void block_map_clear(struct block_map *map)
     }
 }
 
+void block_map_clip(struct block_map *map, struct box box)
+{
+    int left = box.left & -LINE_WIDTH, right = (box.right + LINE_WIDTH - 1) & -LINE_WIDTH;
+    for (int row = 0, y = 0; row < map->grid.height; row++, y += TILE_HEIGHT) {
+        if (!map->row_in_use[row])
+            continue;
+        block_set *tiles = block_map_row(map, row), kept = 0;
+        for (int column = 0, x = 0; column < map->grid.width; column++, x += TILE_WIDTH) {
+            struct box part = {max_int(left - x, 0), max_int(box.top - y, 0),
+                               min_int(right - x, TILE_WIDTH),
+                               min_int(box.bottom - y, TILE_HEIGHT)};
+            tiles[column] &= box_is_empty(part) ? 0 : blocks_under(part);
+            kept |= tiles[column];
+        }
+        map->row_in_use[row] = kept != 0;
+    }
+}
+
 bool block_map_move_tiles(struct block_map *to, struct block_map *from,
                           const struct block_map *where)
 {

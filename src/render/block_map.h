@@ -24,6 +24,9 @@ void block_map_add_box(struct block_map *map, struct box box);
 void block_map_add_map(struct block_map *map, const struct block_map *other);
 void block_map_clear(struct block_map *map);
 
+/* Removes the blocks that block_map_add_box() would not add for this box. */
+void block_map_clip(struct block_map *map, struct box box);
+
 /* Moves the blocks of `from` to `to`, in each tile in which `where` has a block. False if none
  * moved. */
 bool block_map_move_tiles(struct block_map *to, struct block_map *from,

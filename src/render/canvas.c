@@ -231,7 +231,7 @@ static void paint_background(struct canvas *canvas)
 {
     struct rect rect = canvas->rect, part = rect_intersect(rect, canvas->frame->scene);
     block_set open = canvas->coverage.open_blocks;
-    if (!open)
+    if (!open || canvas->frame->keeps_pixels)
         return;
     if (part.width == rect.width && part.height == rect.height) {
         paint_scene_background(canvas, open);

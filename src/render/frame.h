@@ -42,6 +42,7 @@ struct frame {
     const struct scaler *scaler;
     const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */
     color background;
+    bool keeps_pixels; /* the items are drawn over what is on the canvas instead */
     ARRAY(struct placed_batch) batches;
     ARRAY(struct placed_mask) masks;
     uint32_t item_count;

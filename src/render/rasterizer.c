@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/scaler.h"
 #include "render/store.h"
 
 /* One thread is used for each 8192 blocks of work, which is far more than waking it costs. */
@@ -15,6 +14,7 @@
 
 bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernels, int max_threads)
 {
+    rasterizer->kernels = kernels;
     thread_pool_init(&rasterizer->pool, max_threads);
     size_t bytes = rasterizer->pool.size * sizeof(struct canvas);
     rasterizer->canvases = aligned_alloc(_Alignof(struct canvas), bytes);
@@ -36,13 +36,18 @@ void rasterizer_finish(struct rasterizer *rasterizer)
     free(rasterizer->canvases);
 }
 
-bool rasterizer_add_row_buffers(struct rasterizer *rasterizer, const struct scaler *scaler)
+bool rasterizer_reserve_row_buffers(struct rasterizer *rasterizer, size_t pixels)
 {
+    if (pixels <= rasterizer->row_buffer_pixels)
+        return true;
     for (int i = 0; i < rasterizer->pool.size; i++) {
-        rasterizer->canvases[i].row_buffer = scaler_create_row_buffer(scaler);
-        if (!rasterizer->canvases[i].row_buffer)
+        uint32_t *buffer = calloc(pixels, sizeof *buffer);
+        if (!buffer)
             return false;
+        free(rasterizer->canvases[i].row_buffer);
+        rasterizer->canvases[i].row_buffer = buffer;
     }
+    rasterizer->row_buffer_pixels = pixels;
     return true;
 }
 
@@ -61,6 +66,8 @@ static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, in
             continue;
         if (pass->surface)
             blocks = store_widen(blocks, pass->surface->format, pass->degrees);
+        if (pass->mix)
+            mixer_compose(canvas, pass->mix, corner, blocks);
         canvas_compose(canvas, pass->composition, corner, blocks);
         if (pass->surface) {
             bytes += store_canvas(canvas, pass->surface, pass->degrees, blocks);
@@ -112,7 +119,10 @@ static int useful_thread_count(const struct render_pass *pass)
     for (int row = 0; row < map->grid.height; row++)
         for (int column = 0; map->row_in_use[row] && column < map->grid.width; column++)
             blocks += __builtin_popcountll(block_map_row(map, row)[column]);
-    int64_t items = blocks * pass->composition->frame.item_count / all_blocks;
+    int64_t item_count = pass->composition->frame.item_count;
+    for (const struct scene_mix *mix = pass->mix; mix; mix = mix->outgoing)
+        item_count += mix->incoming->frame.item_count;
+    int64_t items = blocks * item_count / all_blocks;
     return clamp64((blocks + items * BLOCKS_PER_ITEM) / BLOCKS_PER_THREAD, 1, MAX_THREADS);
 }
 

@@ -2,68 +2,47 @@
 #include "render/renderer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "render/backdrop.h"
-#include "render/rasterizer.h"
-#include "render/rotation.h"
-#include "render/scaler.h"
+#include "render/viewport.h"
 
 struct renderer {
     struct rasterizer rasterizer;
     struct kernels kernels;
     struct rotation rotation;
-    struct backdrop backdrop;
-    struct composition scene; /* this and the scaler are used only if the scene is scaled */
-    struct scaler scaler;
-    struct composition screen;
+    struct viewport *viewports[MAX_SCENES]; /* oldest first */
+    int scene_count;
+    /* The overlay of a frame with several scenes. A lone scene's viewport draws it itself. */
+    struct composition overlay;
     struct block_map stale[MAX_SURFACES]; /* blocks that changed since each surface was drawn */
     uint64_t bytes_written, backdrop_bytes_written;
 };
 
 static const struct draw_list no_list;
 
-static bool init_screen(struct renderer *renderer, struct rect dest)
+static bool init_screen(struct renderer *renderer)
 {
     struct size output = renderer->rotation.frame;
-    renderer->screen.frame.overlay = renderer->rotation.visible;
+    renderer->overlay.frame.overlay = renderer->rotation.visible;
+    renderer->overlay.frame.keeps_pixels = true;
+    renderer->overlay.background = COLOR_BLACK; /* so that its first frame is not all damage */
     for (int i = 0; i < MAX_SURFACES; i++)
         if (!block_map_init(&renderer->stale[i], output))
             return false;
-    return composition_init(&renderer->screen, &renderer->rasterizer.pool, output, dest);
-}
-
-static bool init_scaling(struct renderer *renderer, const struct renderer_config *setup,
-                         struct rect dest)
-{
-    if (!composition_init(&renderer->scene, &renderer->rasterizer.pool, setup->scene,
-                          rect_of_size(setup->scene)) ||
-        !scaler_init(&renderer->scaler, &renderer->kernels, setup->scene, dest,
-                     renderer->rotation.frame, setup->filter))
-        return false;
-    renderer->screen.frame.scaler = &renderer->scaler;
-    return rasterizer_add_row_buffers(&renderer->rasterizer, &renderer->scaler);
+    return composition_init(&renderer->overlay, &renderer->rasterizer.pool, output,
+                            rect_of_size(output));
 }
 
 static bool init_renderer(struct renderer *renderer, const struct renderer_config *setup,
                           struct error *error)
 {
-    struct size scene = setup->scene;
     renderer->rotation = rotation_of_output(setup->output, setup->rotation);
-    struct rect dest = fit_place(setup->fit, scene, size_rotated(setup->output, setup->rotation));
-    dest.x += renderer->rotation.visible.x;
-    dest.y += renderer->rotation.visible.y;
     if (!kernels_choose(&renderer->kernels, setup->cpu, error))
         return false;
     if (!rasterizer_init(&renderer->rasterizer, &renderer->kernels, setup->threads) ||
-        !init_screen(renderer, dest))
+        !init_screen(renderer))
         return fail_memory(error);
-    if (size_equal(scene, (struct size){dest.width, dest.height}) ||
-        init_scaling(renderer, setup, dest))
-        return true;
-    return fail_system(
-        error,
-        "out of memory for scaling a scene of %dx%d; give [scene] a smaller size, or fit = center",
-        scene.width, scene.height);
+    return renderer_add_scene(renderer, setup->scene, setup->fit, setup->filter, error);
 }
 
 struct renderer *renderer_create(const struct renderer_config *setup, struct error *error)
@@ -85,53 +64,136 @@ void renderer_destroy(struct renderer *renderer)
         return;
     for (int i = 0; i < MAX_SURFACES; i++)
         block_map_finish(&renderer->stale[i]);
-    composition_finish(&renderer->screen);
-    scaler_finish(&renderer->scaler);
-    composition_finish(&renderer->scene);
-    backdrop_finish(&renderer->backdrop);
+    for (int i = 0; i < renderer->scene_count; i++)
+        viewport_destroy(renderer->viewports[i]);
+    composition_finish(&renderer->overlay);
     rasterizer_finish(&renderer->rasterizer);
     free(renderer);
 }
 
-/* Draws a pass, after the tiles of the backdrop that it reads. Returns the bytes written. */
-static size_t draw_pass(struct renderer *renderer, struct render_pass pass)
+bool renderer_add_scene(struct renderer *renderer, struct size size, enum fit fit,
+                        enum filter filter, struct error *error)
 {
-    if (pass.composition->frame.backdrop)
-        renderer->backdrop_bytes_written +=
-            backdrop_draw(&renderer->backdrop, &renderer->rasterizer, pass.blocks);
-    return rasterizer_draw(&renderer->rasterizer, pass);
+    struct viewport *viewport =
+        viewport_create(&renderer->rasterizer, &renderer->rotation, size, fit, filter, error);
+    if (!viewport)
+        return false;
+    renderer_keep_scenes(renderer, MAX_SCENES - 1);
+    renderer->viewports[renderer->scene_count++] = viewport;
+    return true;
 }
 
-static bool update_screen(struct renderer *renderer, const struct draw_list *scene,
+void renderer_keep_scenes(struct renderer *renderer, int count)
+{
+    struct viewport **viewports = renderer->viewports;
+    while (renderer->scene_count > count) {
+        viewport_destroy(viewports[0]);
+        memmove(viewports, viewports + 1, --renderer->scene_count * sizeof *viewports);
+    }
+}
+
+/* Adds the blocks in which a fade or a wipe has moved on. */
+static void add_layout_changes(struct block_map *changed, const struct transition_layout *before,
+                               const struct transition_layout *now)
+{
+    if (now->opacity != 0xff && now->opacity == before->opacity)
+        return;
+    block_map_add_box(changed,
+                      box_of_rect(rect_intersect(before->outgoing.area, now->incoming.area)));
+    block_map_add_box(changed,
+                      box_of_rect(rect_intersect(before->incoming.area, now->outgoing.area)));
+}
+
+/*
+ * Gives each viewport its layout for this frame, and describes it in `mixes`. Moves all changes
+ * that can be seen to the newest viewport, and returns its map.
+ */
+static struct block_map *lay_out(struct renderer *renderer, const struct scene_frame *scenes,
+                                 struct scene_mix mixes[MAX_SCENES])
+{
+    const struct rect whole = renderer->rotation.visible;
+    struct block_map *behind = NULL;
+    bool slides = false;
+    for (int i = 0; i < renderer->scene_count; i++) {
+        struct viewport *viewport = renderer->viewports[i];
+        struct block_map *changed = &viewport->screen.changed;
+        const struct transition_layout layout =
+            transition_lay_out(scenes[i].kind, behind ? scenes[i].progress : FIXED_ONE, whole);
+        if (behind) {
+            block_map_clip(changed, box_of_rect(layout.incoming.area));
+            block_map_clip(behind, box_of_rect(layout.outgoing.area));
+            block_map_add_map(changed, behind);
+            block_map_clear(behind);
+        }
+        add_layout_changes(changed, &viewport->layout, &layout);
+        slides |= transition_is_sliding(&viewport->layout) || transition_is_sliding(&layout);
+        viewport->layout = layout;
+        mixes[i] = (struct scene_mix){
+            &viewport->screen, rect_is_empty(layout.outgoing.area) ? NULL : &mixes[i - 1], layout};
+        behind = changed;
+    }
+    /* A sliding scene is read at other tiles than those drawn, so all of its backdrop is due. */
+    if (slides)
+        block_map_add_box(behind, box_of_rect(whole));
+    return behind;
+}
+
+static bool update_scenes(struct renderer *renderer, const struct scene_frame *scenes,
                           const struct draw_list *overlay)
 {
-    if (!renderer->screen.frame.scaler)
-        return backdrop_update(&renderer->backdrop, &renderer->screen, scene, overlay);
-    if (!backdrop_update(&renderer->backdrop, &renderer->scene, scene, &no_list))
-        return false;
-    scaler_map_changes(&renderer->scaler, &renderer->scene.changed, &renderer->screen.changed);
-    draw_pass(renderer, (struct render_pass){&renderer->scene, &renderer->scene.changed,
-                                             .surface = &renderer->scaler.picture});
-    return composition_update(&renderer->screen, &no_list, overlay, (struct backdrop_records){0});
+    bool is_alone = renderer->scene_count == 1;
+    for (int i = 0; i < renderer->scene_count; i++)
+        if (!viewport_update(renderer->viewports[i], scenes[i].list, is_alone ? overlay : &no_list))
+            return false;
+    if (is_alone && renderer->overlay.tracker.now.batches.count == 0)
+        return true;
+    return composition_update(&renderer->overlay, &no_list, is_alone ? &no_list : overlay,
+                              (struct backdrop_records){0});
+}
+
+/* Reports the changes, and moves them to the stale blocks of every surface. */
+static void take_damage(struct renderer *renderer, struct block_map *changed, struct damage *damage)
+{
+    block_map_add_map(changed, &renderer->overlay.changed);
+    block_map_clear(&renderer->overlay.changed);
+    block_map_to_damage(changed, damage);
+    rotation_transform_damage(&renderer->rotation, damage);
+    for (int i = 0; i < MAX_SURFACES; i++)
+        block_map_add_map(&renderer->stale[i], changed);
+    block_map_clear(changed);
+}
+
+bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *scenes,
+                          const struct draw_list *overlay, const struct surface *surface,
+                          struct damage *damage, struct error *error)
+{
+    if (!update_scenes(renderer, scenes, overlay))
+        return fail_memory(error);
+    struct scene_mix mixes[MAX_SCENES];
+    take_damage(renderer, lay_out(renderer, scenes, mixes), damage);
+
+    struct render_pass pass = {&renderer->viewports[0]->screen, &renderer->stale[surface->index],
+                               .surface = surface, .degrees = renderer->rotation.degrees};
+    if (renderer->scene_count > 1) {
+        pass.composition = &renderer->overlay;
+        pass.mix = &mixes[renderer->scene_count - 1];
+    }
+    for (int i = 0; i < renderer->scene_count; i++) {
+        struct viewport *viewport = renderer->viewports[i];
+        viewport_prepare(viewport, pass.blocks);
+        renderer->backdrop_bytes_written += viewport->backdrop_bytes_written;
+        viewport->backdrop_bytes_written = 0;
+    }
+    renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
+    return true;
 }
 
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,
                    struct damage *damage, struct error *error)
 {
-    if (!update_screen(renderer, scene, overlay))
-        return fail_memory(error);
-    struct block_map *changed = &renderer->screen.changed;
-    block_map_to_damage(changed, damage);
-    rotation_transform_damage(&renderer->rotation, damage);
-    for (int i = 0; i < MAX_SURFACES; i++)
-        block_map_add_map(&renderer->stale[i], changed);
-    block_map_clear(changed);
-
-    struct render_pass pass = {&renderer->screen, &renderer->stale[surface->index],
-                               .surface = surface, .degrees = renderer->rotation.degrees};
-    renderer->bytes_written += draw_pass(renderer, pass);
-    return true;
+    return renderer_draw_scenes(renderer, &(struct scene_frame){.list = scene}, overlay, surface,
+                                damage, error);
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)

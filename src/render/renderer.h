@@ -5,7 +5,12 @@
 #include "base/error.h"
 #include "base/fit.h"
 #include "base/surface.h"
+#include "base/transition.h"
 
+/* The most scenes in one frame. There are over two if a transition starts during another. */
+#define MAX_SCENES 4
+
+/* `scene`, `fit` and `filter` are those of the first scene. */
 struct renderer_config {
     struct size scene;  /* the size of the scene's coordinate space */
     struct size output; /* of every surface */
@@ -30,11 +35,34 @@ void renderer_destroy(struct renderer *renderer);
  * Updates a surface to show the scene with the overlay on top. The overlay is in the pixels of the
  * upright output, and its background is ignored. `damage` is set in the surface's own pixels. All
  * surfaces must have the same format. Allocates only for a list that is larger than any before, and
- * when a backdrop is first used.
+ * when a backdrop is first used. The renderer must have one scene.
  */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,
                    struct damage *damage, struct error *error);
+
+/*
+ * Adds a scene in front of those that the renderer has. If it has MAX_SCENES, the oldest is
+ * removed. On failure nothing has changed.
+ */
+bool renderer_add_scene(struct renderer *renderer, struct size size, enum fit fit,
+                        enum filter filter, struct error *error);
+
+/* Removes all scenes but the newest `count`, which is at least 1, and frees their memory. */
+void renderer_keep_scenes(struct renderer *renderer, int count);
+
+/* One scene's share of a frame. */
+struct scene_frame {
+    const struct draw_list *list;
+    /* How it replaces the scenes behind it, margins included. Ignored for the oldest scene. */
+    enum transition_kind kind;
+    fixed progress; /* from 0 to FIXED_ONE */
+};
+
+/* As renderer_draw(), with an entry for each of the renderer's scenes, oldest first. */
+bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *scenes,
+                          const struct draw_list *overlay, const struct surface *surface,
+                          struct damage *damage, struct error *error);
 
 struct render_stats {
     const char *cpu; /* the tier in use; the name outlives the renderer */

@@ -59,10 +59,9 @@ void scaler_map_changes(const struct scaler *scaler, const struct block_map *sce
 }
 
 /* The buffer holds one row of the scene, and the taps past its last pixel. */
-uint32_t *scaler_create_row_buffer(const struct scaler *scaler)
+size_t scaler_row_buffer_pixels(const struct scaler *scaler)
 {
-    return calloc(scaler->picture.size.width + scaler->x_axis.taps + SCALE_PADDING,
-                  sizeof(uint32_t));
+    return scaler->picture.size.width + scaler->x_axis.taps + SCALE_PADDING;
 }
 
 static const uint32_t *picture_row(const struct scaler *scaler, int y)

@@ -22,8 +22,8 @@ void scaler_finish(struct scaler *scaler);
 void scaler_map_changes(const struct scaler *scaler, const struct block_map *scene,
                         struct block_map *output);
 
-/* Allocates one thread's buffer for scaler_paint(); free() releases it. NULL if memory ran out. */
-uint32_t *scaler_create_row_buffer(const struct scaler *scaler);
+/* The size of the buffer that each thread needs for scaler_paint(). */
+size_t scaler_row_buffer_pixels(const struct scaler *scaler);
 
 /*
  * Paints a box of whole blocks in the tile at `corner`. Each block must touch the scene. Pixels in
