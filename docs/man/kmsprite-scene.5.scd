@@ -67,6 +67,12 @@ Switch
 *time-scale* (1)
 	Slows or speeds everything but idle timers: 1/2, 2.
 
+*transition* (off)
+	How the scene replaces the one before it: KIND TIME [EASE], such as fade
+	500ms. KIND is fade, slide-left, slide-right, slide-up, slide-down,
+	wipe-left, wipe-right, wipe-up or wipe-down. Both scenes play meanwhile,
+	and input goes to the new one. The first scene and a reload have none.
+
 *hud* (off)
 	Or lag, or time.
 

@@ -6,12 +6,7 @@
 #include "base/monotonic.h"
 #include "player/error_banner.h"
 #include "player/hud.h"
-
-/* What an output needs to know of a scene. */
-struct scene_view {
-    struct size size;
-    struct scene_settings settings;
-};
+#include "player/scene_views.h"
 
 /* The frame between output_begin_frame() and output_present_frame(). */
 struct open_frame {
@@ -22,11 +17,11 @@ struct open_frame {
 
 struct output {
     struct output_config config;
-    struct scene_view view;
+    struct scene_views views;
     bool blank;
 
-    struct renderer *renderer; /* NULL while the display is off */
-    struct renderer_config rendering;
+    struct renderer *renderer;        /* NULL while the display is off */
+    struct renderer_config rendering; /* with the newest scene */
     struct pacer pacer;
     struct open_frame frame;
     bool lacks_buffer; /* until the display's next event */
@@ -73,38 +68,61 @@ flicks output_clock_time(struct output *output)
     return output->clock_time = max64(output->clock_time, now);
 }
 
-static bool replace_renderer(struct output *output, const struct scene_view *view,
+static bool replace_renderer(struct output *output, const struct scene_views *views,
                              struct error *error)
 {
     const struct output_config *config = &output->config;
     const struct renderer_config rendering = {
-        .scene = view->size,
         .output = config->display->info.size,
         .rotation = rotation_of(config),
-        .fit = view->settings.fit,
-        .filter = view->settings.filter,
         .cpu = config->cpu,
         .threads = config->threads,
     };
-    struct renderer *renderer = renderer_create(&rendering, error);
+    struct renderer *renderer = scene_views_create_renderer(rendering, views, error);
     if (!renderer)
         return false;
     renderer_destroy(output->renderer);
     output->renderer = renderer;
     output->rendering = rendering;
     output->render_stats = renderer_stats(renderer);
-    config->time_source->set_limits(&output->pacer, view->settings.fps, view->settings.max_lag);
     return true;
 }
 
-bool output_set_scene(struct output *output, const struct scene *scene, struct error *error)
+/* Makes the pointer and the pacer follow the scenes of an enabled output. */
+static void follow_views(struct output *output)
 {
-    const struct scene_view view = {scene->plan.size, scene->settings};
-    if (output_is_enabled(output) && !replace_renderer(output, &view, error))
-        return false;
-    output->view = view;
+    const struct scene_views *views = &output->views;
+    const struct scene_view *newest = &views->items[views->count - 1];
+    output->rendering = scene_view_apply(output->rendering, newest);
+    output->config.time_source->set_limits(&output->pacer, scene_views_fps(views),
+                                           newest->settings.max_lag);
     output_request_frame(output);
+}
+
+bool output_set_scene(struct output *output, const struct scene *scene, enum scene_change change,
+                      struct error *error)
+{
+    struct scene_views views = output->views;
+    if (change != CHANGE_TRANSITION)
+        views.count = change == CHANGE_RELAYOUT ? views.count - 1 : 0;
+    const struct scene_view *view = scene_views_add(&views, scene);
+    if (output_is_enabled(output) &&
+        !(change == CHANGE_TRANSITION ? scene_view_add_to(output->renderer, view, error)
+                                      : replace_renderer(output, &views, error)))
+        return false;
+    output->views = views;
+    if (output_is_enabled(output))
+        follow_views(output);
     return true;
+}
+
+void output_keep_scenes(struct output *output, int count)
+{
+    scene_views_keep(&output->views, count);
+    if (!output_is_enabled(output))
+        return;
+    renderer_keep_scenes(output->renderer, count);
+    follow_views(output);
 }
 
 static void disable(struct output *output)
@@ -125,7 +143,10 @@ static bool enable(struct output *output, struct error *error)
     hud_finish(&output->hud);
     if (!hud_init(&output->hud, output_screen_size(&output->config)))
         return fail_memory(error);
-    return replace_renderer(output, &output->view, error);
+    if (!replace_renderer(output, &output->views, error))
+        return false;
+    follow_views(output);
+    return true;
 }
 
 /* Starts again from the display's present state. */
@@ -144,7 +165,7 @@ struct output *output_create(const struct output_config *config, const struct sc
         return NULL;
     }
     output->config = *config;
-    output->view = (struct scene_view){scene->plan.size, scene->settings};
+    scene_views_add(&output->views, scene);
     output->clock_time = config->start_time;
     if (reset(output, error))
         return output;
@@ -243,10 +264,15 @@ static bool render(struct output *output, struct renderer *renderer,
                    struct damage *damage, struct error *error)
 {
     static const struct draw_list black = {.background = COLOR_BLACK};
-    if (output->blank)
-        return renderer_draw(renderer, &black, &black, surface, damage, error);
+    if (output->blank) {
+        struct scene_frame scenes[MAX_SCENES];
+        for (int i = 0; i < MAX_SCENES; i++)
+            scenes[i] = (struct scene_frame){.list = &black};
+        return renderer_draw_scenes(renderer, scenes, &black, surface, damage, error);
+    }
     return (rebuild_overlays(output, content) || fail_memory(error)) &&
-           renderer_draw(renderer, content->list, &output->hud.list, surface, damage, error);
+           renderer_draw_scenes(renderer, content->scenes, &output->hud.list, surface, damage,
+                                error);
 }
 
 /* The clock time until which the frame just drawn holds. A HUD changes with every refresh. */
@@ -291,7 +317,7 @@ bool output_capture(struct output *output, const struct frame_content *content,
         return fail_system(error, "nothing is on screen; `kmsprite ctl status` says why");
     struct renderer_config rendering = output->rendering;
     rendering.threads = 1;
-    struct renderer *renderer = renderer_create(&rendering, error);
+    struct renderer *renderer = scene_views_create_renderer(rendering, &output->views, error);
     struct damage damage;
     bool done = renderer && screenshot_init(screenshot, rendering.output, error) &&
                 render(output, renderer, content, &screenshot->surface, &damage, error);

@@ -26,8 +26,18 @@ struct output *output_create(const struct output_config *config, const struct sc
                              struct error *error);
 void output_destroy(struct output *output);
 
+enum scene_change {
+    CHANGE_CUT,        /* the scene replaces all that are on screen */
+    CHANGE_TRANSITION, /* it is added in front of them; if there are MAX_SCENES, the oldest goes */
+    CHANGE_RELAYOUT,   /* it replaces the newest, which is the same scene for another screen */
+};
+
 /* Prepares to draw another scene. On failure nothing has changed. */
-bool output_set_scene(struct output *output, const struct scene *scene, struct error *error);
+bool output_set_scene(struct output *output, const struct scene *scene, enum scene_change change,
+                      struct error *error);
+
+/* Stops drawing all scenes but the newest `count`. */
+void output_keep_scenes(struct output *output, int count);
 
 /* Handles the display's next event, and returns its kind. Call it until that is DISPLAY_QUIET. */
 enum display_event_kind output_dispatch(struct output *output, struct error *error);
@@ -57,9 +67,9 @@ int output_frames_in_flight(const struct output *output);
 
 /* What the player puts in a frame. */
 struct frame_content {
-    const struct draw_list *list;
-    flicks steady_until; /* the clock time until which the list stays the same */
-    int64_t sprites;     /* for the HUD, as is `typed` */
+    struct scene_frame scenes[MAX_SCENES]; /* one for each of the output's scenes, oldest first */
+    flicks steady_until;                   /* the clock time until which they stay the same */
+    int64_t sprites;                       /* for the HUD, as is `typed` */
     const char *typed;
 };
 

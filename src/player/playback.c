@@ -65,6 +65,16 @@ bool playback_has_started(const struct playback *playback)
     return playback->start_time != NEVER;
 }
 
+flicks playback_start_time(const struct playback *playback)
+{
+    return playback->start_time;
+}
+
+flicks playback_clock_time(const struct playback *playback)
+{
+    return add_saturated(playback->start_time, world_stats(playback->world).clock_time);
+}
+
 /* Each scene counts for at least 1 ms, so a cycle of `scene` actions cannot stop the clock. */
 flicks playback_end_time(const struct playback *playback)
 {

@@ -32,6 +32,10 @@ const char *playback_path(const struct playback *playback);
 void playback_start(struct playback *playback, flicks start_time);
 bool playback_has_started(const struct playback *playback);
 
+/* The start time, and the time that the world has reached. Both are NEVER until it has started. */
+flicks playback_start_time(const struct playback *playback);
+flicks playback_clock_time(const struct playback *playback);
+
 /* The start time for a scene that takes over now. NEVER if this one has not started. */
 flicks playback_end_time(const struct playback *playback);
 

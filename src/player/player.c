@@ -102,7 +102,9 @@ static bool follow_display(struct player *player, struct error *error)
     /* The time so far passes at the old refresh rate. */
     if (!timeline_catch_up(&player->timeline, error))
         return false;
-    world_set_period(world_of(player), display->info.period_s);
+    const struct playback_stack *stack = switcher_stack(player->switcher);
+    for (int i = 0; i < stack->count; i++)
+        world_set_period(playback_world(stack->items[i]), display->info.period_s);
     return true;
 }
 
@@ -153,10 +155,11 @@ static bool draw_frame(struct player *player, struct frame_target target, struct
 
 /* The loop */
 
-/* While the display is off, the player wakes for the scene's events. */
+/* While the display is off, the player wakes for the scene's events and for a transition's end. */
 static int64_t next_event_ns(struct player *player)
 {
-    flicks due = playback_next_event(playback_of(player));
+    flicks due = min64(playback_next_event(playback_of(player)),
+                       playback_stack_next_end(switcher_stack(player->switcher)));
     if (due == NEVER)
         return NEVER;
     int64_t wait_ns =

@@ -10,7 +10,8 @@
 struct switcher {
     struct switcher_config config;
     struct output *output;
-    struct playback *playback, *pinned;
+    struct playback_stack stack;
+    struct playback *pinned;
     struct loader *loader;
     struct request_queue requests;
     enum {
@@ -39,36 +40,63 @@ static void reset_overlays(struct switcher *switcher)
 {
     int hud = switcher->config.hud;
     output_set_hud_mode(switcher->output,
-                        hud >= 0 ? hud : playback_scene(switcher->playback)->settings.hud);
+                        hud >= 0 ? hud : playback_scene(switcher_playback(switcher))->settings.hud);
     output_show_error(switcher->output, NULL);
 }
 
+/* A pinned playback is freed when it is unpinned. */
+static void release(struct switcher *switcher, struct playback *playback)
+{
+    if (playback != switcher->pinned)
+        loader_free(switcher->loader, playback);
+}
+
+static void keep_playbacks(struct switcher *switcher, int count)
+{
+    while (switcher->stack.count > count)
+        release(switcher, playback_stack_take_oldest(&switcher->stack));
+}
+
+void switcher_end_transitions(struct switcher *switcher)
+{
+    int count = playback_stack_shown_count(&switcher->stack);
+    if (count == switcher->stack.count)
+        return;
+    output_keep_scenes(switcher->output, count);
+    keep_playbacks(switcher, count);
+}
+
 /* The only place where the playback changes. Takes over `next`, also if it fails. */
-static bool swap(struct switcher *switcher, struct playback *next, bool keep_state,
+static bool swap(struct switcher *switcher, struct playback *next, enum scene_change change,
                  struct error *error)
 {
-    if (!output_set_scene(switcher->output, playback_scene(next), error)) {
+    struct playback_stack *stack = &switcher->stack;
+    if (change == CHANGE_TRANSITION && playback_scene(next)->settings.transition.time == 0)
+        change = CHANGE_CUT;
+    switcher_end_transitions(switcher);
+    if (!output_set_scene(switcher->output, playback_scene(next), change, error)) {
         loader_free(switcher->loader, next);
         return false;
     }
-    struct playback *old = switcher->playback;
-    switcher->playback = next;
     switcher->tried_size = (struct size){0};
-    if (keep_state) {
+    if (change == CHANGE_RELAYOUT) {
+        struct playback *old = playback_stack_top(stack);
         playback_copy_state(next, old);
-    } else {
-        /* The screen may have changed during the load. */
-        world_set_period(playback_world(next), switcher->config.output.display->info.period_s);
-        reset_overlays(switcher);
+        stack->items[stack->count - 1] = next;
+        release(switcher, old);
+        return true;
     }
-    if (old != switcher->pinned)
-        loader_free(switcher->loader, old);
+    keep_playbacks(switcher, change == CHANGE_TRANSITION ? MAX_SCENES - 1 : 0);
+    stack->items[stack->count++] = next;
+    /* The screen may have changed during the load. */
+    world_set_period(playback_world(next), switcher->config.output.display->info.period_s);
+    reset_overlays(switcher);
     return true;
 }
 
 static bool needs_relayout(const struct switcher *switcher)
 {
-    const struct scene *scene = playback_scene(switcher->playback);
+    const struct scene *scene = playback_scene(switcher_playback(switcher));
     struct size screen = output_screen_size(&switcher->config.output);
     return output_is_enabled(switcher->output) && scene->settings.size.width == 0 &&
            !size_equal(screen, scene->plan.size) && !size_equal(screen, switcher->tried_size);
@@ -77,9 +105,10 @@ static bool needs_relayout(const struct switcher *switcher)
 /* Until the relayout is done, the output scales the old layout. */
 static void start_relayout(struct switcher *switcher)
 {
-    struct playback_config config = config_for(switcher, playback_path(switcher->playback));
+    struct playback_config config =
+        config_for(switcher, playback_path(switcher_playback(switcher)));
     /* The text that is playing is used, since the file may have been edited. */
-    config.request.text = playback_scene(switcher->playback)->text;
+    config.request.text = playback_scene(switcher_playback(switcher))->text;
     switcher->tried_size = config.request.screen;
     if (loader_submit(switcher->loader, RELAYOUT_ID, &config))
         switcher->relayout = RELAYOUT_LOADING;
@@ -89,7 +118,7 @@ static void end_relayout(struct switcher *switcher, struct load_result *load)
 {
     if (switcher->relayout == RELAYOUT_CANCELLED)
         loader_free(switcher->loader, load->playback);
-    else if (!load->playback || !swap(switcher, load->playback, true, &load->error))
+    else if (!load->playback || !swap(switcher, load->playback, CHANGE_RELAYOUT, &load->error))
         log_line(&switcher->config.log, "%s; the scene is scaled to the new screen instead",
                  load->error.message);
     switcher->relayout = RELAYOUT_NONE;
@@ -99,9 +128,9 @@ static void end_relayout(struct switcher *switcher, struct load_result *load)
 static bool start_request(struct switcher *switcher, const struct load_request *request,
                           struct request_result *result)
 {
-    const char *path = request->path ? request->path : playback_path(switcher->playback);
+    const char *path = request->path ? request->path : playback_path(switcher_playback(switcher));
     /* A scene from memory has no file to reload, and plays on. */
-    bool has_file = *path || !playback_scene(switcher->playback)->text.data;
+    bool has_file = *path || !playback_scene(switcher_playback(switcher))->text.data;
     const struct playback_config config = config_for(switcher, path);
     if (has_file && loader_submit(switcher->loader, request->id, &config))
         return true;
@@ -118,8 +147,10 @@ static void end_request(struct switcher *switcher, struct load_result *load,
     /* If time stood still during the load, the new scene starts where the old one ends. Otherwise
      * the player starts it with its first frame. */
     if (load->playback && switcher->config.output.time_source->loads_block)
-        playback_start(load->playback, playback_end_time(switcher->playback));
-    bool done = load->playback && swap(switcher, load->playback, false, &load->error);
+        playback_start(load->playback, playback_end_time(switcher_playback(switcher)));
+    /* A reload has no path. */
+    enum scene_change change = switcher->requests.loading.path ? CHANGE_TRANSITION : CHANGE_CUT;
+    bool done = load->playback && swap(switcher, load->playback, change, &load->error);
     request_queue_end(&switcher->requests, done);
     *result = (struct request_result){.id = load->id};
     if (!done)
@@ -184,22 +215,28 @@ bool switcher_load(struct switcher *switcher, const char *path, struct bytes tex
     struct playback_config config = config_for(switcher, path ? path : "");
     config.request.text = text;
     struct playback *playback = playback_load(&config, error);
-    return playback && swap(switcher, playback, false, error);
+    bool is_first = output_frame_stats(switcher->output)->draws == 0;
+    return playback && swap(switcher, playback, is_first ? CHANGE_CUT : CHANGE_TRANSITION, error);
 }
 
 struct playback *switcher_playback(const struct switcher *switcher)
 {
-    return switcher->playback;
+    return playback_stack_top(&switcher->stack);
+}
+
+const struct playback_stack *switcher_stack(const struct switcher *switcher)
+{
+    return &switcher->stack;
 }
 
 struct playback *switcher_pin(struct switcher *switcher)
 {
-    return switcher->pinned = switcher->playback;
+    return switcher->pinned = switcher_playback(switcher);
 }
 
 void switcher_unpin(struct switcher *switcher)
 {
-    if (switcher->pinned != switcher->playback)
+    if (!playback_stack_contains(&switcher->stack, switcher->pinned))
         loader_free(switcher->loader, switcher->pinned);
     switcher->pinned = NULL;
 }
@@ -221,12 +258,13 @@ struct switcher *switcher_create(const struct switcher_config *config, struct ou
     switcher->config = *config;
     switcher->output = output;
     const struct playback_config first = config_for(switcher, "");
-    if (!(switcher->playback = playback_create(scene, &first, error)) ||
+    switcher->stack.count = 1;
+    if (!(switcher->stack.items[0] = playback_create(scene, &first, error)) ||
         !(switcher->loader = loader_create(config->output.time_source->loads_block, error))) {
         switcher_destroy(switcher);
         return NULL;
     }
-    playback_start(switcher->playback, 0);
+    playback_start(switcher_playback(switcher), 0);
     reset_overlays(switcher);
     return switcher;
 }
@@ -237,6 +275,7 @@ void switcher_destroy(struct switcher *switcher)
         return;
     loader_destroy(switcher->loader);
     request_queue_clear(&switcher->requests);
-    playback_destroy(switcher->playback);
+    for (int i = 0; i < switcher->stack.count; i++)
+        playback_destroy(switcher->stack.items[i]);
     free(switcher);
 }

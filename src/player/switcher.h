@@ -1,11 +1,12 @@
 /*
  * Owns the playback on an output, and replaces it: with another scene, with the same scene read
- * again, or with the same scene laid out for a screen of another size.
+ * again, or with the same scene laid out for a screen of another size. It keeps the old playback
+ * for as long as a transition shows it.
  */
 #pragma once
 
 #include "player/output.h"
-#include "player/playback.h"
+#include "player/playback_stack.h"
 #include "player/request_queue.h"
 
 struct switcher_config {
@@ -25,6 +26,12 @@ void switcher_destroy(struct switcher *switcher);
 
 /* Valid until switcher_dispatch() or switcher_load() is called. */
 struct playback *switcher_playback(const struct switcher *switcher);
+
+/* The present playback, and the outgoing ones. */
+const struct playback_stack *switcher_stack(const struct switcher *switcher);
+
+/* Frees the outgoing playbacks that a transition has covered. */
+void switcher_end_transitions(struct switcher *switcher);
 
 /*
  * Keeps the present playback from being freed, also if it is replaced, so that another thread may

@@ -18,24 +18,60 @@ static struct world *world_of(const struct timeline *timeline)
 
 void timeline_finish(struct timeline *timeline)
 {
-    draw_list_finish(&timeline->list);
+    for (int i = 0; i < MAX_SCENES; i++)
+        draw_list_finish(&timeline->lists[i]);
+}
+
+/* The real time for which events may run. */
+struct event_budget {
+    int64_t stop_check_ns, deadline_ns;
+};
+
+static struct event_budget start_budget(const struct timeline *timeline)
+{
+    int64_t now_ns = monotonic_ns();
+    return (struct event_budget){
+        now_ns + STOP_CHECK_INTERVAL_NS,
+        add_saturated(now_ns, timeline->setup->output.time_source->event_budget_ns)};
+}
+
+/* Also halts the player if there is a stop signal. */
+static bool is_spent(struct timeline *timeline, struct event_budget *budget)
+{
+    int64_t now_ns = monotonic_ns();
+    if (now_ns >= budget->stop_check_ns && !stop_halt_if_signalled(timeline->stop))
+        budget->stop_check_ns = now_ns + STOP_CHECK_INTERVAL_NS;
+    return now_ns >= budget->deadline_ns;
+}
+
+/*
+ * Brings the transitions to the time of the playing scene. Outgoing scenes matter only to the
+ * picture, so a jump in time does not run those that it leaves behind.
+ */
+static void advance_transitions(struct timeline *timeline, struct event_budget *budget)
+{
+    const struct playback_stack *stack = switcher_stack(timeline->switcher);
+    switcher_end_transitions(timeline->switcher);
+    while (!playback_stack_advance_outgoing(stack) && !is_spent(timeline, budget) &&
+           !timeline->stop->interrupted)
+        continue;
 }
 
 bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
                              struct error *error)
 {
     const struct player_hooks *hooks = &timeline->setup->hooks;
+    const struct playback_stack *stack = switcher_stack(timeline->switcher);
     const struct scene *scene = playback_scene(playback_of(timeline));
-    if (!world_draw(world_of(timeline), &timeline->list) ||
-        (hooks->draw &&
-         !hooks->draw(hooks->context, scene->plan.size, scene->settings.filter, &timeline->list)))
-        return fail_memory(error);
     *content = (struct frame_content){
-        .list = &timeline->list,
-        .steady_until = playback_steady_until(playback_of(timeline)),
         .sprites = world_stats(world_of(timeline)).sprites,
         .typed = keymap_typed(timeline->keymap, monotonic_ns()),
     };
+    if (!playback_stack_draw(stack, timeline->lists, content->scenes) ||
+        (hooks->draw && !hooks->draw(hooks->context, scene->plan.size, scene->settings.filter,
+                                     &timeline->lists[0])))
+        return fail_memory(error);
+    content->steady_until = stack->count > 1 ? 0 : playback_steady_until(playback_of(timeline));
     return true;
 }
 
@@ -43,6 +79,8 @@ bool timeline_take_screenshot(struct timeline *timeline, struct screenshot *scre
                               struct error *error)
 {
     struct frame_content content;
+    struct event_budget budget = start_budget(timeline);
+    advance_transitions(timeline, &budget);
     return timeline_describe_frame(timeline, &content, error) &&
            output_capture(timeline->output, &content, screenshot, error);
 }
@@ -137,9 +175,7 @@ static bool dispatch_loads(struct timeline *timeline, struct error *error)
 bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_start,
                       struct error *error)
 {
-    int64_t began_ns = monotonic_ns(), stop_check_ns = began_ns + STOP_CHECK_INTERVAL_NS;
-    int64_t deadline_ns =
-        add_saturated(began_ns, timeline->setup->output.time_source->event_budget_ns);
+    struct event_budget budget = start_budget(timeline);
     while (!timeline->stop->halted) {
         if (!dispatch_loads(timeline, error))
             return false;
@@ -154,13 +190,10 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
             break;
         else if (!run_next_script_entry(timeline, error))
             return false;
-
-        int64_t now_ns = monotonic_ns();
-        if (now_ns >= stop_check_ns && !stop_halt_if_signalled(timeline->stop))
-            stop_check_ns = now_ns + STOP_CHECK_INTERVAL_NS;
-        if (now_ns >= deadline_ns)
+        if (is_spent(timeline, &budget))
             break;
     }
+    advance_transitions(timeline, &budget);
     return true;
 }
 

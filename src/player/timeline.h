@@ -6,7 +6,7 @@
 #include "player/setup.h"
 #include "player/stop.h"
 
-/* The owner sets the pointers, which are borrowed, and the script. The list starts as zeros. */
+/* The owner sets the pointers, which are borrowed, and the script. The lists start as zeros. */
 struct timeline {
     const struct player_setup *setup;
     struct output *output;
@@ -14,7 +14,7 @@ struct timeline {
     struct keymap *keymap;
     struct stop *stop;
     struct script script;
-    struct draw_list list;
+    struct draw_list lists[MAX_SCENES]; /* for playback_stack_draw() */
 };
 
 void timeline_finish(struct timeline *timeline);

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/log.h"
+#include "engine/transition.h"
 #include "image/frame_set.h"
 #include "scene/diagnostics.h"
 #include "scene/names.h"
@@ -39,6 +40,7 @@ struct scene_settings {
     flicks max_lag;   /* or NEVER */
     int hud;          /* an enum hud_mode */
     bool default_keys;
+    struct transition transition; /* by which it comes in */
 };
 
 /* One key of [keys]. With no actions, it disables the default action of that key. */

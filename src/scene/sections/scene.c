@@ -49,6 +49,7 @@ static const struct key keys[] = {
     {"fps", parse_fps, offsetof(struct fields, settings.fps)},
     {"max-lag", parse_max_lag, offsetof(struct fields, settings.max_lag)},
     {"time-scale", parse_time_scale, offsetof(struct fields, time_scale)},
+    {"transition", parse_transition, offsetof(struct fields, settings.transition)},
     {"default-keys", parse_switch, offsetof(struct fields, settings.default_keys)},
     {"hud", parse_hud, offsetof(struct fields, settings.hud)},
     {"seed", parse_seed, offsetof(struct fields, seed)},
