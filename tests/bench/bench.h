@@ -39,6 +39,7 @@ enum motion {
     MOTION_NONE,
     MOTION_SPIN, /* each sprite turns and changes its scale */
     MOTION_ZOOM, /* of one photo, with no sprites */
+    MOTION_FADE, /* from one photo to another, as a change of scene */
 };
 
 struct scenario {
@@ -83,6 +84,9 @@ void fade_sprites(struct draw_list *list, int64_t frame);
 void spin_sprites(struct draw_list *list, int side, int64_t frame);
 void zoom_photo(struct draw_list *list, int64_t frame);
 
+/* How far a cross-fade has come. It never reaches either end. */
+fixed fade_progress_at(int64_t frame);
+
 /* A scenario running in kmsprite's engine and renderer, drawn into two buffers in turn. */
 struct engine_run;
 
@@ -93,6 +97,7 @@ void engine_run_destroy(struct engine_run *run);
 const struct surface *engine_run_frame(struct engine_run *run);
 /* The current draw list. Its last batch is the sprites, and the background's tiles come before. */
 const struct draw_list *engine_run_list(const struct engine_run *run);
+uint8_t engine_run_fade_opacity(const struct engine_run *run); /* of the second photo */
 struct render_stats engine_run_stats(const struct engine_run *run);
 
 /* How an image will be drawn. */
@@ -136,7 +141,7 @@ struct peer {
     const struct scenario *scenario;
     const struct engine_run *run;
     struct surface scene; /* if it is fitted */
-    void *screen, *target, *sprite, *tiles[MAX_TILES];
+    void *screen, *target, *sprite, *photos[2], *tiles[MAX_TILES];
 };
 
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,

@@ -12,7 +12,7 @@
 
 struct engine_run {
     const struct scenario *scenario;
-    struct picture *picture;
+    struct picture *picture, *second_photo;
     struct sprite_anim anim;
     struct tile_map map;
     struct map_plan map_plan;
@@ -20,7 +20,7 @@ struct engine_run {
     struct layer_plan layers[2];
     struct plan plan;
     struct world *world;
-    struct draw_list list;
+    struct draw_list list, second_list;
     struct renderer *renderer;
     struct surface screens[BUFFERS];
     int64_t frame;
@@ -133,6 +133,19 @@ static void plan_sprites(struct engine_run *run, const struct scenario *scenario
     };
 }
 
+static void add_photo(struct draw_list *list, struct picture *const *photo, bool still)
+{
+    struct draw_batch batch = {.id = draw_batch_id(0, 0),
+                               .pictures = photo,
+                               .picture_count = 1,
+                               .clip = rect_of_size(SCREEN_SIZE),
+                               .tint = 0xffffff,
+                               .still = still};
+    struct draw_item *item = require(draw_list_begin_batch(list, batch, 1), "a draw list");
+    *item = (struct draw_item){.opacity = 255};
+    draw_list_end_batch(list, 1);
+}
+
 static _Noreturn void exit_with_error(const struct error *error)
 {
     fprintf(stderr, "bench: %s\n", error->message);
@@ -174,6 +187,12 @@ struct engine_run *engine_run_create(const struct scenario *scenario, int thread
     run->renderer = renderer_create(&setup, &error);
     if (!run->renderer)
         exit_with_error(&error);
+    if (scenario->motion == MOTION_FADE) {
+        run->second_photo = picture_of(photo_bitmap(1));
+        add_photo(&run->second_list, &run->second_photo, true);
+        if (!renderer_add_scene(run->renderer, setup.scene, setup.fit, setup.filter, &error))
+            exit_with_error(&error);
+    }
     return run;
 }
 
@@ -183,22 +202,12 @@ void engine_run_destroy(struct engine_run *run)
         free(run->screens[i].pixels);
     renderer_destroy(run->renderer);
     draw_list_finish(&run->list);
+    draw_list_finish(&run->second_list);
     world_destroy(run->world);
     finish_background(&run->map);
     picture_destroy(run->picture);
+    picture_destroy(run->second_photo);
     free(run);
-}
-
-static void add_photo(struct draw_list *list, struct picture *const *photo)
-{
-    struct draw_batch batch = {.id = draw_batch_id(0, 0),
-                               .pictures = photo,
-                               .picture_count = 1,
-                               .clip = rect_of_size(SCREEN_SIZE),
-                               .tint = 0xffffff};
-    struct draw_item *item = require(draw_list_begin_batch(list, batch, 1), "a draw list");
-    *item = (struct draw_item){.opacity = 255};
-    draw_list_end_batch(list, 1);
 }
 
 /* Changes the list directly, because a scene's own fades would end during the timing. */
@@ -207,7 +216,7 @@ static void apply_effects(struct engine_run *run)
     const struct scenario *scenario = run->scenario;
     struct draw_list *list = &run->list;
     if (!scenario->kind)
-        add_photo(list, &run->picture);
+        add_photo(list, &run->picture, scenario->motion != MOTION_ZOOM);
     list->batches.items[list->batches.count - 1].blend = scenario->blend;
     if (scenario->tint)
         fade_sprites(list, run->frame);
@@ -228,7 +237,9 @@ const struct surface *engine_run_frame(struct engine_run *run)
         continue;
     require(world_draw(run->world, &run->list) ? run : NULL, "a draw list");
     apply_effects(run);
-    if (!renderer_draw(run->renderer, &run->list, &no_overlay, surface, &damage, &error))
+    struct scene_frame scenes[] = {
+        {.list = &run->list}, {&run->second_list, TRANSITION_FADE, fade_progress_at(run->frame)}};
+    if (!renderer_draw_scenes(run->renderer, scenes, &no_overlay, surface, &damage, &error))
         exit_with_error(&error);
     return surface;
 }
@@ -236,6 +247,11 @@ const struct surface *engine_run_frame(struct engine_run *run)
 const struct draw_list *engine_run_list(const struct engine_run *run)
 {
     return &run->list;
+}
+
+uint8_t engine_run_fade_opacity(const struct engine_run *run)
+{
+    return fixed_round(255 * fade_progress_at(run->frame));
 }
 
 struct render_stats engine_run_stats(const struct engine_run *run)

@@ -75,8 +75,10 @@ static void sdl_fill(void *target, color background)
 
 static void sdl_blit(void *target, void *image, struct rect dest, uint8_t opacity)
 {
-    if (opacity != 0xff)
+    if (opacity != 0xff) {
+        SDL_SetSurfaceBlendMode(image, SDL_BLENDMODE_BLEND);
         SDL_SetSurfaceAlphaMod(image, opacity);
+    }
     SDL_BlitSurface(image, NULL, target, &(SDL_Rect){dest.x, dest.y, 0, 0});
 }
 

@@ -23,6 +23,7 @@ static const struct scenario scenes[] = {
     {"spin", &sprite_kinds[EDGE], 1000, .motion = MOTION_SPIN, .tolerance = 12},
     {"additive", &sprite_kinds[GLOW], 10000, .blend = BLEND_ADD},
     {"zoom", .motion = MOTION_ZOOM, .tolerance = 4},
+    {"fade", .motion = MOTION_FADE, .tolerance = 3},
 };
 
 /* Returns a frame that was drawn from damage. */

@@ -8,6 +8,7 @@
 #define MIN_ZOOM (FIXED_ONE * 102 / 100)
 #define MAX_ZOOM (FIXED_ONE * 112 / 100)
 #define ZOOM_FRAMES 600
+#define FADE_FRAMES 48
 
 static struct draw_batch *last_batch(struct draw_list *list)
 {
@@ -60,4 +61,9 @@ void zoom_photo(struct draw_list *list, int64_t frame)
 {
     *add_transforms(list) = about_centre((struct draw_item){0}, SCREEN_SIZE,
                                          pingpong(MIN_ZOOM, MAX_ZOOM, frame, ZOOM_FRAMES), 0);
+}
+
+fixed fade_progress_at(int64_t frame)
+{
+    return pingpong(FIXED_ONE / 10, FIXED_ONE * 9 / 10, frame + FADE_FRAMES / 4, FADE_FRAMES);
 }

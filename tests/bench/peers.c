@@ -36,6 +36,11 @@ static enum usage sprite_usage(const struct scenario *scenario)
     return scenario->kind->keyed ? USAGE_KEYED : USAGE_BLENDED;
 }
 
+static int photo_count(const struct scenario *scenario)
+{
+    return scenario->motion == MOTION_FADE ? 2 : scenario->motion == MOTION_ZOOM;
+}
+
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
                const struct engine_run *run, const struct surface *screen)
 {
@@ -50,8 +55,8 @@ void peer_init(struct peer *peer, const struct library *library, const struct sc
     if (scenario->kind)
         peer->sprite = load(peer, sprite_bitmap(scenario->kind),
                             scenario->tint ? scenario->tint : COLOR_WHITE, sprite_usage(scenario));
-    else
-        peer->sprite = load(peer, photo_bitmap(0), COLOR_WHITE, USAGE_OPAQUE);
+    for (int i = 0; i < photo_count(scenario); i++)
+        peer->photos[i] = load(peer, photo_bitmap(i), COLOR_WHITE, USAGE_OPAQUE);
     for (int i = 0; i < scenario->background.tile_count; i++)
         peer->tiles[i] =
             load(peer, tile_bitmap(&scenario->background, i), COLOR_WHITE, USAGE_OPAQUE);
@@ -61,7 +66,10 @@ void peer_finish(struct peer *peer)
 {
     for (int i = 0; i < peer->scenario->background.tile_count; i++)
         peer->library->release(peer->tiles[i]);
-    peer->library->release(peer->sprite);
+    for (int i = 0; i < photo_count(peer->scenario); i++)
+        peer->library->release(peer->photos[i]);
+    if (peer->sprite)
+        peer->library->release(peer->sprite);
     if (peer->target != peer->screen)
         peer->library->release(peer->target);
     peer->library->release(peer->screen);
@@ -111,11 +119,20 @@ static void draw_scene(const struct peer *peer)
                               fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
 }
 
+static void draw_fade(const struct peer *peer)
+{
+    struct rect whole = rect_of_size(SCREEN_SIZE);
+    peer->library->blit(peer->target, peer->photos[0], whole, 0xff);
+    peer->library->blit(peer->target, peer->photos[1], whole, engine_run_fade_opacity(peer->run));
+}
+
 void peer_draw(const struct peer *peer)
 {
     if (peer->scenario->motion == MOTION_ZOOM)
-        peer->library->zoom(peer->target, peer->sprite,
+        peer->library->zoom(peer->target, peer->photos[0],
                             engine_run_list(peer->run)->transforms.items);
+    else if (peer->scenario->motion == MOTION_FADE)
+        draw_fade(peer);
     else
         draw_scene(peer);
 }
