@@ -19,8 +19,8 @@ struct switcher {
         RELAYOUT_LOADING,
         RELAYOUT_CANCELLED, /* its scene has been replaced */
     } relayout;
-    struct size
-        tried_size; /* the screen of the last relayout, so that one that fails is not repeated */
+    /* The screen of the last relayout, so that one that fails is not repeated. */
+    struct size tried_size;
 };
 
 static struct playback_config config_for(const struct switcher *switcher, const char *path)
