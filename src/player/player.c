@@ -4,12 +4,12 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/monotonic.h"
 #include "player/dispatch.h"
+#include "player/poll_set.h"
 #include "player/report.h"
 #include "player/server.h"
 
@@ -338,12 +338,8 @@ static bool watch_descriptors(struct player *player, struct error *error)
         player->server ? server_fd(player->server) : -1,
         switcher_fd(player->switcher),
     };
-    player->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-    for (size_t i = 0; i < COUNT_OF(fds); i++)
-        if (fds[i] >= 0 && epoll_ctl(player->epoll_fd, EPOLL_CTL_ADD, fds[i],
-                                     &(struct epoll_event){.events = EPOLLIN}) != 0)
-            return fail_system(error, "cannot watch for events: %s", strerror(errno));
-    return true;
+    player->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
+    return player->epoll_fd >= 0;
 }
 
 struct player *player_create(const struct player_setup *setup, struct scene *scene,

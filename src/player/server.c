@@ -1,12 +1,11 @@
 #include "player/server.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
 #include "base/monotonic.h"
+#include "player/poll_set.h"
 #include "player/worker.h"
 
 /* How long one call of server_dispatch() may go on to further clients. */
@@ -132,16 +131,6 @@ int server_fd(const struct server *server)
     return server->epoll_fd;
 }
 
-static bool watch_descriptors(struct server *server, struct error *error)
-{
-    struct epoll_event event = {.events = EPOLLIN};
-    server->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-    return (epoll_ctl(server->epoll_fd, EPOLL_CTL_ADD, worker_fd(server->worker), &event) == 0 &&
-            epoll_ctl(server->epoll_fd, EPOLL_CTL_ADD, control_socket_fd(server->control),
-                      &event) == 0) ||
-           fail_system(error, "cannot watch for clients: %s", strerror(errno));
-}
-
 struct server *server_create(struct control_socket *control, struct timeline *timeline,
                              struct error *error)
 {
@@ -154,12 +143,15 @@ struct server *server_create(struct control_socket *control, struct timeline *ti
     server->timeline = timeline;
     server->request.job.run = run_parse_job;
     server->worker = worker_create(false, error);
-    if (!server->worker)
+    if (!server->worker) {
         free(server);
-    else if (!watch_descriptors(server, error))
-        server_destroy(server);
-    else
+        return NULL;
+    }
+    const int fds[] = {worker_fd(server->worker), control_socket_fd(control)};
+    server->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
+    if (server->epoll_fd >= 0)
         return server;
+    server_destroy(server);
     return NULL;
 }
 
