@@ -17,6 +17,7 @@ struct request {
     struct client *client; /* NULL if there is no request */
     const char *text;
     struct scene *scene;
+    const struct action_type *type; /* NULL if the line names none */
     bool is_valid;
     struct action action;
     struct error error;
@@ -33,7 +34,8 @@ struct server {
 static void parse(struct request *request)
 {
     request->is_valid =
-        action_parse(request->scene, request->text, FROM_CALLER, &request->action, &request->error);
+        request->type && action_parse_as(request->type, request->scene, request->text, FROM_CALLER,
+                                         &request->action, &request->error);
 }
 
 static bool run_parse_job(struct job *job)
@@ -83,7 +85,8 @@ static void start_request(struct server *server)
 {
     struct request *request = &server->request;
     request->scene = playing_scene(server);
-    if (action_flags_of(request->scene, request->text) & ACTION_PARSES_SLOWLY) {
+    request->type = action_type_of(request->scene, request->text, &request->error);
+    if (request->type && request->type->flags & ACTION_PARSES_SLOWLY) {
         switcher_pin(server->timeline->switcher);
         watch_socket(server, false);
         worker_submit(server->worker, &request->job);

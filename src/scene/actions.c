@@ -54,26 +54,32 @@ const struct action_type *action_type_find(const struct action_type *const *effe
     return NULL;
 }
 
-unsigned action_flags_of(const struct scene *scene, const char *text)
+/* A line from fgets() still has its line end. */
+static void drop_line_end(char *line)
+{
+    for (char *end = line + strlen(line); end > line && strchr("\r\n", end[-1]);)
+        *--end = '\0';
+}
+
+const struct action_type *action_type_of(const struct scene *scene, const char *text,
+                                         struct error *error)
 {
     char start[64];
     snprintf(start, sizeof start, "%s", text + strspn(text, " \t"));
+    drop_line_end(start);
     const char *name = action_take_word(&(struct action_parser){.rest = start});
-    const struct action_type *type = action_type_find(scene->effects, name, &(struct error){0});
-    return type ? type->flags : 0;
+    return action_type_find(scene->effects, name, error);
 }
 
 static bool parse(struct action_parser *parser, struct action *action)
 {
-    const struct action_type *type =
-        action_type_find(parser->scene->effects, action_take_word(parser), parser->error);
-    if (!type)
-        return false;
+    const struct action_type *type = parser->type;
+    action_take_word(parser); /* the type's name */
     if (type->flags & ACTION_REPLIES && parser->source != FROM_CALLER)
         return fail_input(parser->error,
                           "\"%s\" answers a caller, so give it with `kmsprite ctl` or --do",
                           type->name);
-    action->type = parser->type = type;
+    action->type = type;
     if (type->parse && !type->parse(parser, action))
         return false;
     return !*parser->rest ||
@@ -84,13 +90,19 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
                   struct action *action, struct error *error)
 {
     *action = (struct action){0};
+    const struct action_type *type = action_type_of(scene, text, error);
+    return type && action_parse_as(type, scene, text, source, action, error);
+}
+
+bool action_parse_as(const struct action_type *type, struct scene *scene, const char *text,
+                     enum action_source source, struct action *action, struct error *error)
+{
+    *action = (struct action){0};
     char *copy = strdup(text + strspn(text, " \t"));
     if (!copy)
         return fail_memory(error);
-    /* A line from fgets() still has its line end. */
-    for (char *end = copy + strlen(copy); end > copy && strchr("\r\n", end[-1]);)
-        *--end = '\0';
-    bool done = parse(&(struct action_parser){scene, source, NULL, copy, error}, action);
+    drop_line_end(copy);
+    bool done = parse(&(struct action_parser){scene, source, type, copy, error}, action);
     free(copy);
     if (!done || source == FROM_CALLER)
         return done;

@@ -12,12 +12,17 @@ const struct action_type *action_type_at(const struct action_type *const *effect
 const struct action_type *action_type_find(const struct action_type *const *effects,
                                            const char *name, struct error *error);
 
-/* The flags of the type that a line names, or 0 if it names none. */
-unsigned action_flags_of(const struct scene *scene, const char *text);
+/* The type that a line names. NULL if it names none. */
+const struct action_type *action_type_of(const struct scene *scene, const char *text,
+                                         struct error *error);
 
 /* The action is zeroed first, so a caller's may be released also if this fails. */
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
                   struct action *action, struct error *error);
+
+/* The same for a line whose type action_type_of() has given. */
+bool action_parse_as(const struct action_type *type, struct scene *scene, const char *text,
+                     enum action_source source, struct action *action, struct error *error);
 
 /*
  * Frees what a caller's action holds. Call it before the scene is destroyed. A scene frees its own
