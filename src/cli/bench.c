@@ -73,7 +73,8 @@ static bool run_trial(struct bench *bench, int32_t sprites, flicks duration, str
     struct player_setup setup = bench->setup;
     setup.request.sprites = sprites < 0 ? setup.request.sprites : sprites;
     setup.duration = duration;
-    struct scene *scene = first_scene_open(bench->options, setup.request, NULL, error);
+    struct scene *scene =
+        first_scene_open(bench->options, setup.request, setup.stop_fd, NULL, error);
     if (!scene || !setup_memory_display(bench->options, scene,
                                         (struct frame_sink){time_frame, trial}, &setup, error)) {
         scene_destroy(scene);

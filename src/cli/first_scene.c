@@ -1,7 +1,7 @@
 #include "cli/first_scene.h"
 
 #include "base/pattern.h"
-#include "cli/signals.h"
+#include "player/stop.h"
 
 /* Looks among the files that are read for one that -o or --report would overwrite. */
 struct overwrite_check {
@@ -35,18 +35,12 @@ static void check_file(void *context, const char *path)
         check->next.note(check->next.context, path);
 }
 
-static bool is_stop_requested(void *context)
-{
-    (void)context;
-    return signals_stop_requested();
-}
-
 struct scene *first_scene_open(const struct options *options, struct scene_request request,
-                               bool *is_broken, struct error *error)
+                               int stop_fd, bool *is_broken, struct error *error)
 {
     struct overwrite_check check = {.options = options, .next = request.observer};
     request.observer = (struct file_observer){check_file, &check};
-    request.cancel = (struct cancel){is_stop_requested, NULL};
+    request.cancel = stop_as_cancel(&stop_fd);
     if (options->options_file)
         check_file(&check, options->options_file);
     struct scene *scene = scene_open(&request, error);
@@ -54,7 +48,7 @@ struct scene *first_scene_open(const struct options *options, struct scene_reque
     bool broken = false;
     if (check.error.fault) {
         *error = check.error;
-    } else if (!scene && signals_stop_requested()) {
+    } else if (!scene && !cancel_check(request.cancel, error)) {
         error_set(error, FAULT_NONE, "stopped while the scene was loading; nothing was written");
     } else if (options->options_file_error.fault || !scene) {
         *error = options->options_file_error.fault ? options->options_file_error : *error;

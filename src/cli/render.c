@@ -37,7 +37,7 @@ bool command_render(const struct options *options, struct error *error)
         save_screenshot, plain_log(strcmp(options->frame_path, "-") == 0 ? stderr : stdout)};
 
     struct player *player = NULL;
-    struct scene *scene = first_scene_open(options, setup.request, NULL, error);
+    struct scene *scene = first_scene_open(options, setup.request, setup.stop_fd, NULL, error);
     if (scene &&
         script_init(&setup.script, scene, options->timed_actions.items,
                     options->timed_actions.count, error) &&

@@ -17,7 +17,7 @@ static struct scene *open_display_and_scene(const struct options *options,
     setup->output.time_source = &paced_time_source;
     setup->request.fallback_seed = scene_fresh_seed();
     setup->request.screen = output_screen_size(&setup->output);
-    return first_scene_open(options, setup->request, is_broken, error);
+    return first_scene_open(options, setup->request, setup->stop_fd, is_broken, error);
 }
 
 static bool open_socket_console_and_input(const struct options *options, struct player_setup *setup,

@@ -75,11 +75,6 @@ int signals_catch_stops(struct error *error)
     return check_descriptor(fcntl(stop_event_fd, F_DUPFD_CLOEXEC, 0), error);
 }
 
-bool signals_stop_requested(void)
-{
-    return stop_requested;
-}
-
 int signals_catch_reloads(struct error *error)
 {
     sigset_t set;

@@ -10,9 +10,6 @@
  */
 int signals_catch_stops(struct error *error);
 
-/* Whether SIGINT or SIGTERM has been caught. Any thread may call it. */
-bool signals_stop_requested(void);
-
 /* From now on SIGHUP makes the returned descriptor readable. Returns -1 on failure. */
 int signals_catch_reloads(struct error *error);
 

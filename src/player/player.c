@@ -360,7 +360,7 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
 
     struct switcher_config config = {setup->request, setup->output, setup->hud,
                                      setup->hooks.on_timer, setup->log};
-    config.request.cancel = stop_as_cancel(&player->stop);
+    config.request.cancel = stop_as_cancel(&player->stop.fd);
     player->switcher = switcher_create(&config, player->output, scene, error);
     player->timeline = (struct timeline){&player->setup,  player->output, player->switcher,
                                          &player->keymap, &player->stop,  .script = setup->script};

@@ -48,11 +48,11 @@ bool stop_halt_if_signalled(struct stop *stop)
 
 static bool has_signal(void *context)
 {
-    const struct stop *stop = context;
-    return poll(&(struct pollfd){.fd = stop->fd, .events = POLLIN}, 1, 0) > 0;
+    const int *fd = context;
+    return poll(&(struct pollfd){.fd = *fd, .events = POLLIN}, 1, 0) > 0;
 }
 
-struct cancel stop_as_cancel(struct stop *stop)
+struct cancel stop_as_cancel(int *fd)
 {
-    return (struct cancel){has_signal, stop};
+    return (struct cancel){has_signal, fd};
 }

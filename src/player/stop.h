@@ -28,5 +28,5 @@ bool stop_read_signal(struct stop *stop);
 /* The same, but it halts. Returns `halted`. */
 bool stop_halt_if_signalled(struct stop *stop);
 
-/* Cancels a job while a signal is waiting to be read. */
-struct cancel stop_as_cancel(struct stop *stop);
+/* Cancels a job while a signal is waiting to be read from *fd, which must outlive the job. */
+struct cancel stop_as_cancel(int *fd);

@@ -57,7 +57,7 @@ static bool load_scene(struct preview *preview, struct error *error)
 
     struct error scene_error = {0};
     bool broken = false;
-    struct scene *scene = first_scene_open(&options, request, &broken, &scene_error);
+    struct scene *scene = first_scene_open(&options, request, -1, &broken, &scene_error);
     if (!scene && !broken) {
         *error = scene_error;
         return false;
