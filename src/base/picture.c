@@ -100,6 +100,7 @@ static inline void index_run(struct picture *picture, int x, int y)
     picture->opaque_mask[picture_mask_index(picture, x, y)] = opaque_bits;
     picture->has_opaque |= opaque_bits != 0;
     picture->has_translucent |= visible_bits != opaque_bits;
+    picture->has_clear |= visible_bits != 0xffu >> max64(x + 8 - picture->box.width, 0);
 }
 
 /* Works on a copy of the header, which the compiler can keep in registers. */

@@ -21,7 +21,7 @@ struct picture {
     uint32_t *pixels;
     int stride;
 
-    bool has_opaque, has_translucent;
+    bool has_opaque, has_translucent, has_clear; /* among the pixels in the box */
     /* A hash of the box and the pixels. Pictures that look the same have the same hash. */
     uint64_t hash;
     /*

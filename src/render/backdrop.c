@@ -35,6 +35,15 @@ static struct draw_list still_prefix(const struct draw_list *scene)
     return still;
 }
 
+static uint64_t hash_transforms(uint64_t hash, const struct draw_list *list,
+                                const struct draw_batch *batch)
+{
+    hash = hash_add(hash, batch->filter << 1 | batch->joined);
+    for (size_t i = 0; i < batch->count; i++)
+        hash = hash_transform(hash, &list->transforms.items[batch->first_transform + i]);
+    return hash;
+}
+
 /* Hashes everything that affects the list's pixels or its damage, in one multiplication an item. */
 static uint64_t hash_list(const struct draw_list *list)
 {
@@ -45,6 +54,8 @@ static uint64_t hash_list(const struct draw_list *list)
         hash = hash_add(hash_add(hash, (uint64_t)batch->blend << 32 | batch->tint), batch->count);
         for (uint32_t mask = batch->mask; mask; mask = list->masks.items[mask - 1].parent)
             hash = hash_add(hash, hash_mask(list, mask));
+        if (batch->transformed)
+            hash = hash_transforms(hash, list, batch);
         for (size_t i = batch->first; i < batch->first + batch->count; i++) {
             const struct draw_item *item = &list->items.items[i];
             uint64_t bits;
@@ -54,6 +65,25 @@ static uint64_t hash_list(const struct draw_list *list)
         }
     }
     return hash;
+}
+
+/* The part of `clip` that the list's item with this index may draw in. */
+static struct rect item_rect(const struct draw_list *list, const struct draw_batch *batch,
+                             size_t index, struct rect clip)
+{
+    struct draw_item item = list->items.items[index];
+    const struct picture *picture = batch->pictures[item.picture];
+    struct rect box = picture->box;
+    if (!batch->transformed)
+        return rect_intersect((struct rect){box.x + item.x, box.y + item.y, box.width, box.height},
+                              clip);
+    struct mapping mapping;
+    mapping_init(&mapping, picture,
+                 &list->transforms.items[batch->first_transform + index - batch->first],
+                 &(struct mapping_batch){.clip = clip, .filter = batch->filter});
+    struct box bounds = mapping.bounds;
+    return (struct rect){bounds.left, bounds.top, bounds.right - bounds.left,
+                         bounds.bottom - bounds.top};
 }
 
 /*
@@ -72,13 +102,10 @@ static bool is_worthwhile(const struct draw_list *list, const struct frame *fram
         for (size_t i = batch->first; i < batch->first + batch->count; i++, first = false) {
             struct draw_item item = list->items.items[i];
             const struct picture *picture = batch->pictures[item.picture];
-            struct rect box = picture->box;
-            box.x += item.x;
-            box.y += item.y;
-            box = rect_intersect(rect_intersect(box, batch->clip), shown);
+            struct rect box = item_rect(list, batch, i, rect_intersect(batch->clip, shown));
             bool plain = !picture->has_translucent && item.opacity == 0xff &&
                          (batch->tint | COLOR_BLACK) == COLOR_WHITE &&
-                         batch->blend == BLEND_NORMAL && !batch->mask;
+                         batch->blend == BLEND_NORMAL && !batch->mask && !batch->transformed;
             if (item.opacity != 0 && !(first && plain))
                 pixels += (int64_t)box.width * box.height;
         }

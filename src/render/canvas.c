@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "render/canvas_transforms.h"
 #include "render/scaler.h"
 
 /*
@@ -148,22 +149,34 @@ static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32
         canvas->blits[canvas->blit_count++] = blits[take_lowest_bit(&showing)];
 }
 
-/*
- * Of the `count` items that end at `end`, returns how many at the front share one mask, and
- * prepares the coverage for them.
- */
-static size_t begin_masked_chunk(struct canvas *canvas, uint32_t page, const uint16_t *end,
-                                 size_t count)
+/* As collect_chunk(), for items of one transformed batch. */
+static void collect_transformed(struct canvas *canvas, const struct placed_batch *batch,
+                                uint32_t page, const uint16_t *found, size_t count)
 {
-    const struct placed_batch *batch =
-        frame_batch_of_item(canvas->frame, page * PAGE_ITEMS + end[-1]);
-    const struct placed_mask *mask = batch->mask;
-    mask_stack_occlude_in(&canvas->masks, mask, &canvas->coverage);
+    while (count-- > 0 && canvas->coverage.open_blocks) {
+        uint32_t number = page * PAGE_ITEMS + found[count];
+        block_set blocks = canvas_visible_samples(canvas, batch, number);
+        if (blocks) {
+            canvas_occlude_samples(canvas, batch, number, blocks);
+            canvas->blits[canvas->blit_count++] = (struct blit){.item = number, .blocks = blocks};
+        }
+    }
+}
+
+/*
+ * Of the `count` items that end at `end`, returns how many at the front can be one chunk with the
+ * first, which is in `front`. They share their mask, and a transformed batch is on its own.
+ */
+static size_t chunk_length(const struct canvas *canvas, const struct placed_batch *front,
+                           uint32_t page, const uint16_t *end, size_t count)
+{
+    const struct placed_batch *batch = front;
     for (size_t taken = 1; taken < count; taken++) {
         uint32_t number = page * PAGE_ITEMS + *(end - 1 - taken);
-        if (number < batch->first)
-            batch = frame_batch_of_item(canvas->frame, number);
-        if (batch->mask != mask)
+        if (number >= batch->first)
+            continue;
+        batch = frame_batch_of_item(canvas->frame, number);
+        if (batch->mask != front->mask || batch->mappings || front->mappings)
             return taken;
     }
     return count;
@@ -182,10 +195,17 @@ static uint32_t collect_blits(struct canvas *canvas)
     for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
         for (size_t left = bins_find(canvas->bins, corner, page, canvas->found); left > 0;) {
             size_t count = min_int(left, CHUNK_ITEMS);
-            if (canvas->frame->mask_depth > 0)
-                count = begin_masked_chunk(canvas, page, canvas->found + left, count);
+            const struct placed_batch *front = NULL;
+            if (canvas->frame->mask_depth > 0 || canvas->frame->mappings.count > 0) {
+                front =
+                    frame_batch_of_item(canvas->frame, page * PAGE_ITEMS + canvas->found[left - 1]);
+                count = chunk_length(canvas, front, page, canvas->found + left, count);
+                mask_stack_occlude_in(&canvas->masks, front->mask, &canvas->coverage);
+            }
             left -= count;
-            if (canvas->coverage.open_blocks)
+            if (front && front->mappings)
+                collect_transformed(canvas, front, page, canvas->found + left, count);
+            else if (canvas->coverage.open_blocks)
                 collect_chunk(canvas, &view, page, canvas->found + left, count);
             if (!canvas->coverage.open_blocks && canvas->masks.depth == 0)
                 return 0;
@@ -194,22 +214,6 @@ static uint32_t collect_blits(struct canvas *canvas)
         }
     }
     return 0;
-}
-
-/* Sets the pixels of these blocks that lie outside `scene` to black. */
-static void paint_margin(struct canvas *canvas, block_set blocks, struct box scene)
-{
-    while (blocks) {
-        unsigned block = take_lowest_bit(&blocks);
-        struct point at = block_corner(block);
-        if (at.x >= scene.left && at.x + BLOCK_WIDTH <= scene.right && at.y >= scene.top &&
-            at.y + BLOCK_HEIGHT <= scene.bottom)
-            continue;
-        for (int y = at.y; y < at.y + BLOCK_HEIGHT; y++)
-            for (int x = at.x; x < at.x + BLOCK_WIDTH; x++)
-                if (x < scene.left || x >= scene.right || y < scene.top || y >= scene.bottom)
-                    *tile_pixel(&canvas->pixels, x, y) = COLOR_BLACK;
-    }
 }
 
 /* Paints what lies behind the items. The scene must touch each of the blocks. */
@@ -243,17 +247,23 @@ static void paint_background(struct canvas *canvas)
     if (inside)
         paint_scene_background(canvas, inside);
     canvas->kernels->fill(&canvas->pixels, open & ~inside, COLOR_BLACK);
-    paint_margin(canvas, inside, scene);
+    tile_fill_outside(&canvas->pixels, inside, scene, COLOR_BLACK);
 }
 
-/* Paints a blit of the view's batch, with any blend mode and masks. */
+/* Paints a blit of the view's batch, with any blend mode, masks and transform. */
 static void paint_blit(struct canvas *canvas, const struct batch_view *view,
                        const struct blit *blit)
 {
     const struct kernels *kernels = canvas->kernels;
     const struct placed_batch *batch = view->batch;
+    if (canvas->summed && canvas->summed != batch)
+        canvas_paint_sum(canvas);
     if (batch->mask || canvas->masks.depth > 0)
         mask_stack_paint_in(&canvas->masks, batch->mask, &canvas->pixels, blit->blocks);
+    if (batch->mappings) {
+        canvas_paint_samples(canvas, batch, blit->item, blit->blocks);
+        return;
+    }
     if (batch->blend == BLEND_NORMAL || !view->clipped) {
         kernels->paint[blit->paint](&canvas->pixels, blit);
         return;
@@ -272,11 +282,14 @@ static void paint_items(struct canvas *canvas, uint32_t count)
     for (uint32_t page = 0; page * PAGE_ITEMS < count; page++) {
         size_t found = bins_find(canvas->bins, corner, page, canvas->found);
         for (size_t i = 0; i < found && page * PAGE_ITEMS + canvas->found[i] < count; i++) {
-            struct blit blit;
-            if (!make_blit(canvas, &view, page * PAGE_ITEMS + canvas->found[i], &blit))
-                continue;
-            blit.blocks = canvas->kernels->visible_blocks(&canvas->coverage, &blit);
-            paint_blit(canvas, &view, &blit);
+            struct blit blit = {.item = page * PAGE_ITEMS + canvas->found[i]};
+            view_item(canvas, &view, blit.item);
+            if (view.batch->mappings)
+                blit.blocks = canvas_visible_samples(canvas, view.batch, blit.item);
+            else if (make_blit(canvas, &view, blit.item, &blit))
+                blit.blocks = canvas->kernels->visible_blocks(&canvas->coverage, &blit);
+            if (blit.blocks)
+                paint_blit(canvas, &view, &blit);
         }
     }
 }
@@ -298,8 +311,8 @@ static void paint_blits(struct canvas *canvas)
     bool plain = canvas->frame->plain;
     for (size_t i = canvas->blit_count; i-- > 0;) {
         const struct blit *blit = &canvas->blits[i];
-        if (blit->x + 2 * TILE_WIDTH <= blit->picture->box.width &&
-            (blit->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS)
+        if ((blit->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS && blit->picture &&
+            blit->x + 2 * TILE_WIDTH <= blit->picture->box.width)
             prefetch_next_tile(blit);
         if (plain) {
             canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
@@ -321,6 +334,10 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
     if (canvas->frame->mask_depth > 0)
         canvas->masks =
             mask_stack_of(&composition->mask_memory, canvas->thread, canvas->kernels, corner);
+    if (canvas->frame->mappings.count > 0) {
+        canvas->sampler = &composition->samplers[canvas->thread];
+        sampler_init(canvas->sampler, canvas->kernels);
+    }
     open_blocks(canvas, blocks);
     uint32_t overflow = collect_blits(canvas);
     if (canvas->masks.depth > 0)
@@ -329,6 +346,8 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
     paint_background(canvas);
     paint_items(canvas, overflow);
     paint_blits(canvas);
+    if (canvas->summed)
+        canvas_paint_sum(canvas);
     if (canvas->masks.depth > 0)
         mask_stack_paint_in(&canvas->masks, NULL, &canvas->pixels, 0);
 }

@@ -31,8 +31,11 @@ struct canvas {
     const struct bins *bins;
     struct rect rect; /* the tile in the output, cut to the output's edges */
     struct mask_stack masks;
+    struct sampler *sampler;           /* set if the frame has transformed items */
+    const struct placed_batch *summed; /* the joined batch whose sum is still to paint, or NULL */
     size_t blit_count;
-    struct blit blits[MAX_BLITS]; /* from front to back */
+    struct blit
+        blits[MAX_BLITS]; /* from front to back; a transformed item has only `item` and `blocks` */
     uint16_t found[PAGE_ITEMS];
 };
 

@@ -20,6 +20,7 @@ void composition_finish(struct composition *composition)
     block_map_finish(&composition->changed);
     damage_tracker_finish(&composition->tracker);
     free(composition->mask_memory.entries);
+    free(composition->samplers);
     bins_finish(&composition->bins);
     frame_finish(&composition->frame);
 }
@@ -63,6 +64,15 @@ void composition_invalidate(struct composition *composition)
     block_map_add_box(&composition->changed, box_of_rect(frame_scene_part(&composition->frame)));
 }
 
+static bool reserve_samplers(struct composition *composition)
+{
+    if (composition->samplers || composition->frame.mappings.count == 0)
+        return true;
+    composition->samplers =
+        aligned_alloc(_Alignof(struct sampler), sizeof(struct sampler) * composition->pool->size);
+    return composition->samplers;
+}
+
 bool composition_update(struct composition *composition, const struct draw_list *scene,
                         const struct draw_list *overlay, struct backdrop_records backdrop)
 {
@@ -70,7 +80,7 @@ bool composition_update(struct composition *composition, const struct draw_list 
     if (!frame_load(frame, scene, overlay) || !bins_begin(&composition->bins, frame) ||
         !mask_memory_reserve(&composition->mask_memory, composition->pool->size,
                              frame->mask_depth) ||
-        !damage_tracker_begin(&composition->tracker, frame)) {
+        !reserve_samplers(composition) || !damage_tracker_begin(&composition->tracker, frame)) {
         /* The next frame cannot be compared with a backdrop that was replaced in this one. */
         if (backdrop.before != backdrop.now)
             composition_invalidate(composition);

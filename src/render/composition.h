@@ -4,6 +4,7 @@
 #include "render/bins.h"
 #include "render/damage_tracker.h"
 #include "render/mask_stack.h"
+#include "render/sampler.h"
 #include "render/thread_pool.h"
 
 struct composition {
@@ -11,6 +12,7 @@ struct composition {
     struct frame frame;
     struct bins bins;
     struct mask_memory mask_memory; /* for the canvases that compose this frame */
+    struct sampler *samplers;       /* one for each thread, from the first transformed item on */
     struct damage_tracker tracker;
     /* Accumulates until the owner clears it, so that no damage is lost if a frame fails. */
     struct block_map changed;

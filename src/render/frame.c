@@ -3,11 +3,21 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "render/frame_transforms.h"
 
 /* Keys order the scene's batches before the overlay's, and within each list those with id 0 last.
  */
 #define KEY_OVERLAY (UINT64_C(1) << 63)
 #define KEY_NO_ID (KEY_OVERLAY - 1)
+
+uint64_t hash_transform(uint64_t hash, const struct transform *transform)
+{
+    const int64_t values[] = {transform->xx, transform->xy,       transform->yx,
+                              transform->yy, transform->origin.x, transform->origin.y};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        hash = hash_add(hash, values[i]);
+    return hash;
+}
 
 uint64_t hash_mask(const struct draw_list *list, uint32_t number)
 {
@@ -15,11 +25,7 @@ uint64_t hash_mask(const struct draw_list *list, uint32_t number)
     uint64_t hash = hash_add(mix_bits(mask->id ? mask->id : number), mask->opacity);
     if (!mask->has_shape)
         return hash;
-    const struct transform *transform = &mask->transform;
-    const int64_t values[] = {mask->filter,  transform->xx,       transform->xy,      transform->yx,
-                              transform->yy, transform->origin.x, transform->origin.y};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        hash = hash_add(hash, values[i]);
+    hash = hash_transform(hash_add(hash, mask->filter), &mask->transform);
     return hash_add(hash, hash_rect(mask->rect));
 }
 
@@ -66,7 +72,8 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
         struct rect clip = batch->clip;
         clip.x += dest.x;
         clip.y += dest.y;
-        frame->batches.items[frame->batches.count++] = (struct placed_batch){
+        struct placed_batch *placed = &frame->batches.items[frame->batches.count++];
+        *placed = (struct placed_batch){
             .key = list_key | (batch->id ? batch->id : KEY_NO_ID),
             .pictures = batch->pictures,
             .items = list->items.items + batch->first,
@@ -79,7 +86,9 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
             .mask = mask,
             .hash = (uint64_t)batch->tint << 40 ^ hash_add(mask ? mask->hash : 0, batch->blend),
         };
-        frame->plain &= !mask && batch->blend == BLEND_NORMAL;
+        if (batch->transformed)
+            frame_add_mappings(frame, placed, list, batch);
+        frame->plain &= !mask && batch->blend == BLEND_NORMAL && !batch->transformed;
         frame->item_count += batch->count;
     }
 }
@@ -87,7 +96,8 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
 bool frame_load(struct frame *frame, const struct draw_list *scene, const struct draw_list *overlay)
 {
     if (!array_reserve(&frame->batches, scene->batches.count + overlay->batches.count) ||
-        !array_reserve(&frame->masks, scene->masks.count + overlay->masks.count))
+        !array_reserve(&frame->masks, scene->masks.count + overlay->masks.count) ||
+        !frame_reserve_mappings(frame, scene, overlay))
         return false;
     frame->background = scene->background | COLOR_BLACK;
     frame->batches.count = 0;
@@ -97,6 +107,7 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
     frame->plain = true;
     add_batches(frame, scene, frame->scene, 0);
     add_batches(frame, overlay, frame->overlay, KEY_OVERLAY);
+    frame_attach_mipmaps(frame);
     return true;
 }
 
@@ -104,6 +115,8 @@ void frame_finish(struct frame *frame)
 {
     free(frame->batches.items);
     free(frame->masks.items);
+    free(frame->mappings.items);
+    mipmap_cache_finish(&frame->mipmaps);
 }
 
 static struct footprint clipped_footprint(struct rect whole, struct box clip, uint64_t hash)
@@ -164,6 +177,10 @@ static uint32_t run_footprints(const struct placed_batch *batch, const struct dr
 void batch_footprints(const struct placed_batch *batch, uint32_t first, uint32_t count,
                       struct footprint *footprints)
 {
+    if (batch->mappings) {
+        transformed_footprints(batch, first, count, footprints);
+        return;
+    }
     const struct draw_item *items = batch->items + (first - batch->first);
     for (uint32_t done = 0; done < count;)
         done += run_footprints(batch, items + done, count - done, footprints + done);

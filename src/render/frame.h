@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/draw_list.h"
+#include "render/mapping.h"
 #include "render/mask_shape.h"
+#include "render/mipmap_cache.h"
 #include "render/tile.h"
 
 /* A mask with its position in the output. */
@@ -28,6 +30,10 @@ struct placed_batch {
     enum blend blend;
     const struct placed_mask *mask; /* the innermost, or NULL */
     uint64_t hash;                  /* of its tint, blend mode and masks */
+
+    const struct mapping *mappings; /* one for each item if it is transformed, or else NULL */
+    bool joined;                    /* its items are summed, and then painted at once */
+    uint8_t sum_opacity;            /* of that sum; 0xff if each item applies its own */
 };
 
 struct scaler;
@@ -45,15 +51,19 @@ struct frame {
     bool keeps_pixels; /* the items are drawn over what is on the canvas instead */
     ARRAY(struct placed_batch) batches;
     ARRAY(struct placed_mask) masks;
+    ARRAY(struct mapping) mappings; /* of the transformed items */
+    struct mipmap_cache mipmaps;
     uint32_t item_count;
     int mask_depth; /* of the deepest mask; 0 if there is none */
-    bool plain;     /* every batch has BLEND_NORMAL and no mask */
+    bool plain;     /* every batch has BLEND_NORMAL, no mask and no transforms */
 };
 
 /* The frame points into the lists, so they must outlive its use. False if memory ran out. */
 bool frame_load(struct frame *frame, const struct draw_list *scene,
                 const struct draw_list *overlay);
 void frame_finish(struct frame *frame);
+
+uint64_t hash_transform(uint64_t hash, const struct transform *transform);
 
 /* Hashes everything about one of the list's masks, except the masks around it. */
 uint64_t hash_mask(const struct draw_list *list, uint32_t number);

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/picture.h"
 #include "base/surface.h"
+#include "render/kernels_sample.h"
 #include "render/tile.h"
 
 /* A tile's pixels, block by block. */
@@ -30,10 +31,22 @@ static inline uint32_t *tile_pixel(struct tile_pixels *tile, unsigned x, unsigne
                         [x % BLOCK_WIDTH];
 }
 
+/* Sets the pixels of these blocks that lie outside `box`, which is inside the tile. */
+static inline void tile_fill_outside(struct tile_pixels *tile, block_set blocks, struct box box,
+                                     uint32_t pixel)
+{
+    for (blocks &= ~blocks_inside(box); blocks;) {
+        struct point at = block_corner(take_lowest_bit(&blocks));
+        for (int y = at.y; y < at.y + BLOCK_HEIGHT; y++)
+            for (int x = at.x; x < at.x + BLOCK_WIDTH; x++)
+                if (x < box.left || x >= box.right || y < box.top || y >= box.bottom)
+                    *tile_pixel(tile, x, y) = pixel;
+    }
+}
+
 enum {
     BLEND_COUNT = BLEND_MULTIPLY + 1,
     STRIP_PIXELS = TILE_ROWS * BLOCK_PIXELS,
-    FRACTION_BITS = 7, /* of a position between two pixels */
     WEIGHT_BITS = 14,  /* the weights of an average add up to 1 << WEIGHT_BITS */
     SCALE_PADDING = 8, /* pixels that scaling may read past the end of a row */
 };
@@ -151,6 +164,12 @@ struct kernels {
     void (*mix_per_pixel)(struct tile_pixels *tile, const struct tile_pixels *other,
                           block_set blocks, const struct tile_levels *levels);
 
+    /* Transformed items. Both write only the given blocks. */
+    void (*sample[SAMPLE_METHOD_COUNT])(struct tile_pixels *tile, const struct sample_grid *grid,
+                                        block_set blocks);
+    /* Puts `part` in front of `sum`, by disjoint_over(). */
+    void (*join)(struct tile_pixels *sum, const struct tile_pixels *part, block_set blocks);
+
     /*
      * Scaling. `count` is in pixels, and is a multiple of BLOCK_WIDTH except in average_x().
      * `indices` never decrease, and in lerp_x() grow by at most 1. Results are rounded to the
@@ -200,6 +219,8 @@ void kernels_use_avx2(struct kernels *kernels);
 /* Each tier has its other kernels in separate files, which these install. */
 void kernels_blend_with_c(struct kernels *kernels);
 void kernels_blend_with_avx2(struct kernels *kernels);
+void kernels_sample_with_c(struct kernels *kernels);
+void kernels_sample_with_avx2(struct kernels *kernels);
 void kernels_scale_with_c(struct kernels *kernels);
 void kernels_scale_with_avx2(struct kernels *kernels);
 void kernels_store_with_c(struct kernels *kernels);

@@ -162,6 +162,7 @@ void kernels_use_avx2(struct kernels *kernels)
     kernels_blend_with_avx2(kernels);
     kernels_store_with_avx2(kernels);
     kernels_scale_with_avx2(kernels);
+    kernels_sample_with_avx2(kernels);
 }
 
 #endif

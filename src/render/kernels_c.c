@@ -137,4 +137,5 @@ void kernels_use_c(struct kernels *kernels)
     kernels_blend_with_c(kernels);
     kernels_store_with_c(kernels);
     kernels_scale_with_c(kernels);
+    kernels_sample_with_c(kernels);
 }

@@ -2,26 +2,12 @@
 #include <string.h>
 
 #include "render/kernels.h"
-
-#define EVEN_BYTES 0x00ff00ffu
+#include "render/pixel_c.h"
 
 static void nearest_x(uint32_t *row, const uint32_t *source, const int32_t *indices, int count)
 {
     for (int i = 0; i < count; i++)
         row[i] = source[indices[i]];
-}
-
-/* Interpolates bytes 0 and 2 of two words. */
-static inline uint32_t lerp_pair(uint32_t from, uint32_t to, uint32_t fraction)
-{
-    const uint32_t whole = 1 << FRACTION_BITS, halves = 0x00010001 * whole / 2;
-    uint32_t sum = (from & EVEN_BYTES) * (whole - fraction) + (to & EVEN_BYTES) * fraction;
-    return (sum + halves) >> FRACTION_BITS & EVEN_BYTES;
-}
-
-static inline uint32_t lerp(uint32_t from, uint32_t to, uint32_t fraction)
-{
-    return lerp_pair(from, to, fraction) | lerp_pair(from >> 8, to >> 8, fraction) << 8;
 }
 
 static void lerp_x(uint32_t *row, const uint32_t *source, const int32_t *indices,

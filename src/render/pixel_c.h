@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bitmap.h"
+#include "render/kernels.h"
 
 #define EVEN_BYTES 0x00ff00ffu
 
@@ -25,4 +26,17 @@ static inline uint32_t multiply(uint32_t pixel, uint32_t factor)
     for (int shift = 0; shift < 32; shift += 8)
         product |= multiply_255(pixel >> shift & 0xff, factor >> shift & 0xff) << shift;
     return product;
+}
+
+/* Interpolates bytes 0 and 2 of two words. */
+static inline uint32_t lerp_pair(uint32_t from, uint32_t to, uint32_t fraction)
+{
+    const uint32_t whole = 1 << FRACTION_BITS, halves = 0x00010001 * whole / 2;
+    uint32_t sum = (from & EVEN_BYTES) * (whole - fraction) + (to & EVEN_BYTES) * fraction;
+    return (sum + halves) >> FRACTION_BITS & EVEN_BYTES;
+}
+
+static inline uint32_t lerp(uint32_t from, uint32_t to, uint32_t fraction)
+{
+    return lerp_pair(from, to, fraction) | lerp_pair(from >> 8, to >> 8, fraction) << 8;
 }

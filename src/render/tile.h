@@ -113,6 +113,11 @@ static inline struct box box_union(struct box a, struct box b)
                         max_int(a.bottom, b.bottom)};
 }
 
+static inline struct box box_moved(struct box box, struct point by)
+{
+    return (struct box){box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
+}
+
 static inline uint64_t box_bits(struct box box)
 {
     uint64_t bits;
@@ -156,6 +161,15 @@ static inline block_set blocks_under(struct box box)
     unsigned top = box.top, bottom = box.bottom + BLOCK_HEIGHT - 1;
     return (rows_above[bottom / BLOCK_HEIGHT] ^ rows_above[top / BLOCK_HEIGHT]) &
            (columns_before[right / BLOCK_WIDTH] ^ columns_before[left / BLOCK_WIDTH]);
+}
+
+/* Returns the blocks that lie wholly in a box, which is in tile coordinates and inside the tile. */
+static inline block_set blocks_inside(struct box box)
+{
+    struct box whole = {(box.left + BLOCK_WIDTH - 1) & -BLOCK_WIDTH,
+                        (box.top + BLOCK_HEIGHT - 1) & -BLOCK_HEIGHT, box.right & -BLOCK_WIDTH,
+                        box.bottom & -BLOCK_HEIGHT};
+    return box_is_empty(whole) ? 0 : blocks_under(whole);
 }
 
 /* Removes the lowest bit of a word that has one, and returns its number. */

@@ -51,6 +51,8 @@ static VECTOR_INLINE void vector_flush(void);
 /* Loads the pixels at four indices into `first`, and the pixel after each into `second`. */
 static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
                                                       const int32_t *indices);
+/* The index in the texture's pixels of the sample_index() of four pairs of coordinates. */
+static VECTOR_INLINE vector vector_texture_offsets(vector u, vector v, struct texture texture);
 /* A bit for each of the eight lanes that is not zero. */
 static VECTOR_INLINE unsigned vector_lanes_in_use(vector first, vector second);
 static VECTOR_INLINE vector vector_reverse(vector words);
@@ -73,6 +75,8 @@ static VECTOR_INLINE vector vector_mix(vector from, vector to, vector levels);
 
 /* Expands the fractions of four pixels to the layout that vector_lerp() takes. */
 static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
+/* The same for a fraction in each lane. */
+static VECTOR_INLINE vector vector_spread_fractions(vector fractions);
 static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions);
 
 /*

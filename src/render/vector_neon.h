@@ -43,6 +43,18 @@ static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
     return (struct vector_pair){sorted.val[0], sorted.val[1]};
 }
 
+static VECTOR_INLINE int16x4_t sample_indices(vector coordinates, int length)
+{
+    return vmax_s16(vmin_s16(vshrn_n_s32((int32x4_t)coordinates, 16), vdup_n_s16(length)),
+                    vdup_n_s16(-TEXTURE_MARGIN));
+}
+
+static VECTOR_INLINE vector vector_texture_offsets(vector u, vector v, struct texture texture)
+{
+    return (vector)vaddw_s16(vmull_n_s16(sample_indices(v, texture.size.height), texture.stride),
+                             sample_indices(u, texture.size.width));
+}
+
 static VECTOR_INLINE unsigned vector_lanes_in_use(vector first, vector second)
 {
     uint32x4_t bits = (vtstq_u32(first, first) & (uint32x4_t){1, 2, 4, 8}) |
@@ -129,6 +141,11 @@ static VECTOR_INLINE vector vector_mix(vector from, vector to, vector levels)
 {
     return (vector)vcombine_u8(mix_levels(low_bytes(from), low_bytes(to), low_bytes(levels)),
                                mix_levels(high_bytes(from), high_bytes(to), high_bytes(levels)));
+}
+
+static VECTOR_INLINE vector vector_spread_fractions(vector fractions)
+{
+    return vmulq_n_u32(fractions, 0x01010101);
 }
 
 static VECTOR_INLINE uint8x8_t lerp_levels(uint8x8_t from, uint8x8_t to, uint8x8_t fractions)

@@ -39,6 +39,15 @@ static VECTOR_INLINE struct vector_pair vector_gather(const uint32_t *source,
                                 (vector)_mm_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1))};
 }
 
+/* Clamps the column and the row as two 16-bit lanes, and multiplies and adds them at once. */
+static VECTOR_INLINE vector vector_texture_offsets(vector u, vector v, struct texture texture)
+{
+    __m128i both = (__m128i)(u >> 16 | (v & 0xffff0000));
+    both = _mm_min_epi16(both, _mm_set1_epi32(texture.size.height << 16 | texture.size.width));
+    both = _mm_max_epi16(both, _mm_set1_epi16(-TEXTURE_MARGIN));
+    return (vector)_mm_madd_epi16(both, _mm_set1_epi32(texture.stride << 16 | 1));
+}
+
 static VECTOR_INLINE unsigned vector_lanes_in_use(vector first, vector second)
 {
     return (_mm_movemask_ps((__m128)(first == 0)) | _mm_movemask_ps((__m128)(second == 0)) << 4) ^
@@ -137,6 +146,11 @@ static VECTOR_INLINE vector vector_mix(vector from, vector to, vector levels)
 {
     return join_bytes(mix_levels(even_bytes(from), even_bytes(to), (half_vector)levels),
                       mix_levels(odd_bytes(from), odd_bytes(to), (half_vector)levels));
+}
+
+static VECTOR_INLINE vector vector_spread_fractions(vector fractions)
+{
+    return fractions | fractions << 16;
 }
 
 /* The difference may wrap around, but the sum is in range. */

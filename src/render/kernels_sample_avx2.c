@@ -1,0 +1,230 @@
+/*
+ * Transformed items in AVX2. A row of a block is interpolated in two halves with 16-bit channels:
+ * pixels 0, 1, 4, 5 and pixels 2, 3, 6, 7, which is the order in which they pack. Levels are 128
+ * too low meanwhile, because the multiplication takes one signed factor and a weight may be 128.
+ */
+#include "render/kernels.h"
+
+#ifdef KERNELS_X86
+
+#include "render/pixel_avx2.h"
+
+struct halves {
+    __m256i first, second;
+};
+
+static AVX2_INLINE __m256i coordinates(const struct sample_axis *axis, int x, int y)
+{
+    return _mm256_add_epi32(load(axis->columns + x), _mm256_set1_epi32(axis->rows[y]));
+}
+
+/* Clamps the column and the row as two 16-bit lanes, and multiplies and adds them at once. */
+static AVX2_INLINE __m256i texture_offsets(__m256i u, __m256i v, struct texture texture)
+{
+    __m256i both = _mm256_blend_epi16(_mm256_srli_epi32(u, 16), v, 0xaa);
+    both =
+        _mm256_min_epi16(both, _mm256_set1_epi32(texture.size.height << 16 | texture.size.width));
+    both = _mm256_max_epi16(both, _mm256_set1_epi16(-TEXTURE_MARGIN));
+    return _mm256_madd_epi16(both, _mm256_set1_epi32(texture.stride << 16 | 1));
+}
+
+/* Copies the low 16 bits of each pixel's lane to its four channels. */
+static AVX2_INLINE struct halves spread(__m256i words)
+{
+    __m256i first =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 0, 1, 0, 1, 0, 1, 4, 5, 4, 5, 4, 5, 4, 5));
+    return (struct halves){_mm256_shuffle_epi8(words, first),
+                           _mm256_shuffle_epi8(words, _mm256_add_epi8(first, _mm256_set1_epi8(8)))};
+}
+
+/* The bytes 128 - fraction and fraction, which are the 16-bit number 128 + 255 * fraction. */
+static AVX2_INLINE struct halves weights_across(__m256i u)
+{
+    __m256i fractions = _mm256_srli_epi16(u, FRACTION_SHIFT);
+    return spread(_mm256_add_epi16(_mm256_mullo_epi16(fractions, _mm256_set1_epi16(255)),
+                                   _mm256_set1_epi16(1 << FRACTION_BITS)));
+}
+
+/* The fraction in 1/32768. */
+static AVX2_INLINE __m256i weights_down(__m256i v)
+{
+    return _mm256_slli_epi16(_mm256_srli_epi16(v, FRACTION_SHIFT), 15 - FRACTION_BITS);
+}
+
+/* Interpolates four pairs of neighbouring pixels. */
+static AVX2_INLINE __m256i lerp_across(__m256i pairs, __m256i weights)
+{
+    __m256i interleave = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
+    __m256i levels =
+        _mm256_xor_si256(_mm256_shuffle_epi8(pairs, interleave), _mm256_set1_epi8(-128));
+    return _mm256_mulhrs_epi16(_mm256_maddubs_epi16(weights, levels),
+                               _mm256_set1_epi16(1 << (15 - FRACTION_BITS)));
+}
+
+static AVX2_INLINE __m256i lerp_levels(__m256i from, __m256i to, __m256i weights)
+{
+    return _mm256_add_epi16(from, _mm256_mulhrs_epi16(_mm256_sub_epi16(to, from), weights));
+}
+
+static AVX2_INLINE __m256i lerp_down(struct halves upper, struct halves lower,
+                                     struct halves weights)
+{
+    __m256i levels = _mm256_packs_epi16(lerp_levels(upper.first, lower.first, weights.first),
+                                        lerp_levels(upper.second, lower.second, weights.second));
+    return _mm256_xor_si256(levels, _mm256_set1_epi8(-128));
+}
+
+static AVX2_INLINE __m256i broadcast_pair(const uint32_t *pixels)
+{
+    return _mm256_broadcastq_epi64(_mm_loadu_si64(pixels));
+}
+
+/* The pairs at offsets 0, 1, 4 and 5. Loads and blends are faster than a gather instruction. */
+static AVX2_INLINE __m256i load_pairs(const uint32_t *pixels, const int32_t *offsets)
+{
+    __m256i low = _mm256_blend_epi32(broadcast_pair(pixels + offsets[0]),
+                                     broadcast_pair(pixels + offsets[1]), 0x0c);
+    __m256i high = _mm256_blend_epi32(broadcast_pair(pixels + offsets[4]),
+                                      broadcast_pair(pixels + offsets[5]), 0xc0);
+    return _mm256_blend_epi32(low, high, 0xf0);
+}
+
+static AVX2_INLINE struct halves lerp_row(const uint32_t *pixels, const int32_t *offsets,
+                                          struct halves weights)
+{
+    return (struct halves){lerp_across(load_pairs(pixels, offsets), weights.first),
+                           lerp_across(load_pairs(pixels, offsets + 2), weights.second)};
+}
+
+/* The empty statement makes the compiler load the offsets, which is faster than extracting them. */
+static AVX2_INLINE void find_offsets(int32_t (*offsets)[BLOCK_HEIGHT][BLOCK_WIDTH],
+                                     const struct sample_grid *grid, struct texture texture,
+                                     struct point at)
+{
+#pragma GCC unroll 4
+    for (int y = 0; y < BLOCK_HEIGHT; y++)
+        _mm256_storeu_si256((__m256i *)(*offsets)[y],
+                            texture_offsets(coordinates(&grid->u, at.x, at.y + y),
+                                            coordinates(&grid->v, at.x, at.y + y), texture));
+    __asm__("" : "+m"(*offsets));
+}
+
+static AVX2 void sample_nearest(struct tile_pixels *restrict tile, const struct sample_grid *grid,
+                                block_set blocks)
+{
+    struct texture texture = grid->texture;
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        int32_t offsets[BLOCK_HEIGHT][BLOCK_WIDTH];
+        find_offsets(&offsets, grid, texture, block_corner(block));
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+#pragma GCC unroll 8
+            for (int x = 0; x < BLOCK_WIDTH; x++)
+                tile->blocks[block][y][x] = texture.pixels[offsets[y][x]];
+    }
+}
+
+static AVX2 void sample_bilinear(struct tile_pixels *restrict tile, const struct sample_grid *grid,
+                                 block_set blocks)
+{
+    struct texture texture = grid->texture;
+    const uint32_t *upper = texture.pixels, *lower = upper + texture.stride;
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        struct point at = block_corner(block);
+        int32_t offsets[BLOCK_HEIGHT][BLOCK_WIDTH];
+        find_offsets(&offsets, grid, texture, at);
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            struct halves across = weights_across(coordinates(&grid->u, at.x, at.y + y));
+            struct halves down = spread(weights_down(coordinates(&grid->v, at.x, at.y + y)));
+            block_rows(tile, block)[y] = lerp_down(lerp_row(upper, offsets[y], across),
+                                                   lerp_row(lower, offsets[y], across), down);
+        }
+    }
+}
+
+/* Four columns, whose pairs all lie in the 8 pixels from `first`. */
+struct window {
+    int first;
+    __m256i picks, weights;
+};
+
+static AVX2_INLINE struct window window_at(const struct sample_grid *grid, int x)
+{
+    const uint32_t *columns = grid->u.columns + x;
+    int width = grid->texture.size.width;
+    int first = min_int(sample_index(columns[0], width), sample_index(columns[3], width));
+    __m256i u = _mm256_permutevar8x32_epi32(
+        _mm256_castsi128_si256(_mm_load_si128((const __m128i *)columns)),
+        _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
+    __m256i indices = texture_offsets(u, _mm256_setzero_si256(), grid->texture);
+    __m256i picks = _mm256_add_epi32(_mm256_sub_epi32(indices, _mm256_set1_epi32(first)),
+                                     _mm256_setr_epi32(0, 1, 0, 1, 0, 1, 0, 1));
+    struct halves weights = weights_across(u);
+    return (struct window){first, picks, _mm256_unpacklo_epi64(weights.first, weights.second)};
+}
+
+static AVX2_INLINE __m256i lerp_window(struct window window, const uint32_t *row)
+{
+    __m256i pixels = load(row + window.first);
+    return lerp_across(_mm256_permutevar8x32_epi32(pixels, window.picks), window.weights);
+}
+
+static AVX2_INLINE struct halves strip_row(struct window left, struct window right,
+                                           const uint32_t *row)
+{
+    return (struct halves){lerp_window(left, row), lerp_window(right, row)};
+}
+
+/* Here the halves are pixels 0 to 3 and 4 to 7, so the packed row is put in order afterwards. */
+static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct sample_grid *grid,
+                                block_set blocks)
+{
+    struct texture texture = grid->texture;
+    while (blocks) {
+        struct strip_run run = take_strip_run(&blocks);
+        struct window left = window_at(grid, run.x), right = window_at(grid, run.x + 4);
+        __m256i *to = (__m256i *)tile_pixel(tile, run.x, run.top);
+        struct halves upper = {0}, lower = {0};
+        for (int y = run.top, last = NO_SAMPLE_ROW; y < run.bottom; y++, to++) {
+            int row = sample_index(grid->v.rows[y], texture.size.height);
+            if (row != last) {
+                upper = row == last + 1 ? lower : strip_row(left, right, sample_row(texture, row));
+                lower = strip_row(left, right, sample_row(texture, row + 1));
+                last = row;
+            }
+            __m256i down = weights_down(_mm256_set1_epi16(grid->v.rows[y]));
+            *to = _mm256_permute4x64_epi64(lerp_down(upper, lower, (struct halves){down, down}),
+                                           _MM_SHUFFLE(3, 1, 2, 0));
+        }
+    }
+}
+
+static AVX2 void join(struct tile_pixels *restrict sum, const struct tile_pixels *part,
+                      block_set blocks)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            uint32_t *row = sum->blocks[block][y];
+            __m256i front = *(const __m256i *)part->blocks[block][y], back = *(__m256i *)row;
+            __m256i wrapped = _mm256_add_epi8(front, back);
+            __m256i carried = _mm256_xor_si256(wrapped, _mm256_adds_epu8(front, back));
+            if (_mm256_testz_si256(carried, carried))
+                *(__m256i *)row = wrapped;
+            else
+                disjoint_over_row(row, part->blocks[block][y]);
+        }
+    }
+}
+
+void kernels_sample_with_avx2(struct kernels *kernels)
+{
+    kernels->sample[SAMPLE_NEAREST] = sample_nearest;
+    kernels->sample[SAMPLE_BILINEAR] = sample_bilinear;
+    kernels->sample[SAMPLE_UPRIGHT] = sample_upright;
+    kernels->join = join;
+}
+
+#endif

@@ -1,0 +1,157 @@
+/* Transformed items in SSE2 and NEON. */
+#include "render/vector.h"
+
+#ifdef KERNELS_VECTOR
+
+enum {
+    BLOCK_VECTORS = BLOCK_PIXELS / LANES
+};
+
+/* For vector `i` of a block, counted row by row. */
+static VECTOR_INLINE vector coordinates(const struct sample_axis *axis, struct point corner, int i)
+{
+    return ((const vector *)(axis->columns + corner.x))[i % 2] + axis->rows[corner.y + i / 2];
+}
+
+static VECTOR_INLINE vector fractions_of(vector coordinates)
+{
+    return vector_spread_fractions(coordinates >> FRACTION_SHIFT & FRACTION_MASK);
+}
+
+static VECTOR_INLINE vector lerp_row(const uint32_t *row, const int32_t *indices, vector fractions)
+{
+    struct vector_pair ends = vector_gather(row, indices);
+    return vector_lerp(ends.first, ends.second, fractions);
+}
+
+/*
+ * A whole block's offsets go through memory first. Moving each from a vector to a register as it is
+ * needed would stall an in-order processor.
+ */
+static VECTOR_INLINE void find_offsets(int32_t offsets[BLOCK_PIXELS],
+                                       const struct sample_grid *grid, struct texture texture,
+                                       struct point corner)
+{
+    UNROLLED
+    for (int i = 0; i < BLOCK_VECTORS; i++)
+        vector_store(offsets + i * LANES,
+                     vector_texture_offsets(coordinates(&grid->u, corner, i),
+                                            coordinates(&grid->v, corner, i), texture));
+    __asm__("" : "+m"(*(int32_t(*)[BLOCK_PIXELS])offsets));
+}
+
+static void sample_nearest(struct tile_pixels *restrict tile, const struct sample_grid *grid,
+                           block_set blocks)
+{
+    struct texture texture = grid->texture;
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        vector *to = (vector *)tile->blocks[block];
+        int32_t offsets[BLOCK_PIXELS];
+        find_offsets(offsets, grid, texture, block_corner(block));
+        UNROLLED
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            to[i] = vector_gather(texture.pixels, offsets + i * LANES).first;
+    }
+}
+
+static void sample_bilinear(struct tile_pixels *restrict tile, const struct sample_grid *grid,
+                            block_set blocks)
+{
+    struct texture texture = grid->texture;
+    const uint32_t *upper = texture.pixels, *lower = upper + texture.stride;
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        struct point corner = block_corner(block);
+        vector *to = (vector *)tile->blocks[block];
+        int32_t offsets[BLOCK_PIXELS];
+        find_offsets(offsets, grid, texture, corner);
+        UNROLLED
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            vector across = fractions_of(coordinates(&grid->u, corner, i));
+            to[i] = vector_lerp(lerp_row(upper, offsets + i * LANES, across),
+                                lerp_row(lower, offsets + i * LANES, across),
+                                fractions_of(coordinates(&grid->v, corner, i)));
+        }
+    }
+}
+
+/* What the rows of one strip share. */
+struct strip {
+    int32_t indices[BLOCK_WIDTH];
+    vector left_fractions, right_fractions;
+};
+
+static VECTOR_INLINE struct strip strip_at(const struct sample_grid *grid, int x)
+{
+    const vector *u = (const vector *)(grid->u.columns + x);
+    struct strip strip = {.left_fractions = fractions_of(u[0]),
+                          .right_fractions = fractions_of(u[1])};
+    for (int half = 0; half < 2; half++)
+        vector_store(strip.indices + half * LANES,
+                     vector_texture_offsets(u[half], vector_of(0), grid->texture));
+    return strip;
+}
+
+static VECTOR_INLINE struct vector_pair strip_row(const struct strip *strip, const uint32_t *row)
+{
+    return (struct vector_pair){lerp_row(row, strip->indices, strip->left_fractions),
+                                lerp_row(row, strip->indices + LANES, strip->right_fractions)};
+}
+
+static void sample_upright(struct tile_pixels *restrict tile, const struct sample_grid *grid,
+                           block_set blocks)
+{
+    struct texture texture = grid->texture;
+    while (blocks) {
+        struct strip_run run = take_strip_run(&blocks);
+        struct strip strip = strip_at(grid, run.x);
+        vector *to = (vector *)tile_pixel(tile, run.x, run.top);
+        struct vector_pair upper = {0}, lower = {0};
+        for (int y = run.top, last = NO_SAMPLE_ROW; y < run.bottom; y++, to += 2) {
+            int row = sample_index(grid->v.rows[y], texture.size.height);
+            if (row != last) {
+                upper = row == last + 1 ? lower : strip_row(&strip, sample_row(texture, row));
+                lower = strip_row(&strip, sample_row(texture, row + 1));
+                last = row;
+            }
+            vector down = vector_spread_fractions(vector_of(sample_fraction(grid->v.rows[y])));
+            to[0] = vector_lerp(upper.first, lower.first, down);
+            to[1] = vector_lerp(upper.second, lower.second, down);
+        }
+    }
+}
+
+static VECTOR_INLINE vector alpha_carry(vector front, vector back)
+{
+    return ((front >> 24) + (back >> 24)) >> 8;
+}
+
+static void join(struct tile_pixels *restrict sum, const struct tile_pixels *part, block_set blocks)
+{
+    while (blocks) {
+        unsigned block = take_lowest_bit(&blocks);
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            const vector *front = (const vector *)part->blocks[block][y];
+            uint32_t *row = sum->blocks[block][y];
+            vector *back = (vector *)row;
+            if (vector_lanes_in_use(alpha_carry(front[0], back[0]),
+                                    alpha_carry(front[1], back[1]))) {
+                disjoint_over_row(row, part->blocks[block][y]);
+            } else {
+                back[0] += front[0];
+                back[1] += front[1];
+            }
+        }
+    }
+}
+
+void kernels_sample_with_vector(struct kernels *kernels)
+{
+    kernels->sample[SAMPLE_NEAREST] = sample_nearest;
+    kernels->sample[SAMPLE_BILINEAR] = sample_bilinear;
+    kernels->sample[SAMPLE_UPRIGHT] = sample_upright;
+    kernels->join = join;
+}
+
+#endif

@@ -1,0 +1,216 @@
+#include "render/sampler.h"
+
+#include <stdlib.h>
+
+/* A kernel's coordinate is the sum of two terms that are each cut to 16 bits of fraction. */
+#define ROUNDING (2 * (MAPPING_ONE >> 16))
+
+/* Both ends are included. */
+struct interval {
+    int64_t low, high;
+};
+
+/* The values that a kernel may get for the axis, in a rectangle of the scene. */
+static struct interval values_in(const struct mapping_axis *axis, struct rect rect)
+{
+    int64_t first = mapping_at(axis, (struct point){rect.x, rect.y});
+    int64_t across = axis->per_x * (rect.width - 1), down = axis->per_y * (rect.height - 1);
+    return (struct interval){first + min64(across, 0) + min64(down, 0) - ROUNDING,
+                             first + max64(across, 0) + max64(down, 0)};
+}
+
+static struct rect rect_around(block_set blocks, struct point corner)
+{
+    struct box box = blocks_bounds(blocks);
+    return (struct rect){corner.x + box.left, corner.y + box.top, box.right - box.left,
+                         box.bottom - box.top};
+}
+
+enum overlap {
+    PARTLY,
+    WHOLLY
+};
+
+/* Those of `blocks` whose values of the axis lie in `wanted`. */
+static block_set blocks_within(const struct mapping_axis *axis, struct point corner,
+                               block_set blocks, struct interval wanted, enum overlap overlap)
+{
+    if (!blocks)
+        return 0;
+    struct interval all = values_in(axis, rect_around(blocks, corner));
+    if (all.low >= wanted.low && all.high <= wanted.high)
+        return blocks;
+
+    /* A block passes if its distance from the tile's first block is from `least` to `most`. */
+    struct interval first =
+        values_in(axis, (struct rect){corner.x, corner.y, BLOCK_WIDTH, BLOCK_HEIGHT});
+    int64_t least = wanted.low - (overlap == WHOLLY ? first.low : first.high);
+    int64_t most = wanted.high - (overlap == WHOLLY ? first.high : first.low);
+    if (most < least)
+        return 0;
+    block_set passed = 0;
+    for (int x = 0; x < TILE_WIDTH; x += BLOCK_WIDTH) {
+        if ((uint8_t)(blocks >> x) == 0)
+            continue;
+        uint64_t above_least = axis->per_x * x - least;
+        unsigned strip = 0;
+#pragma GCC unroll 8
+        for (int row = 0; row < TILE_ROWS; row++, above_least += axis->per_y * BLOCK_HEIGHT)
+            strip |= (unsigned)(above_least <= (uint64_t)(most - least)) << row;
+        passed |= (block_set)strip << x;
+    }
+    return blocks & passed;
+}
+
+/* Those of `blocks` in which the first pixel of a sample lies in this rectangle of the texture. */
+static block_set blocks_in_rect(struct tile_item item, block_set blocks, struct rect rect,
+                                enum overlap overlap)
+{
+    struct interval u = {rect.x * MAPPING_ONE, (rect.x + rect.width) * MAPPING_ONE - 1};
+    struct interval v = {rect.y * MAPPING_ONE, (rect.y + rect.height) * MAPPING_ONE - 1};
+    blocks = blocks_within(&item.mapping->u, item.corner, blocks, u, overlap);
+    return blocks_within(&item.mapping->v, item.corner, blocks, v, overlap);
+}
+
+/* How many pixels a sample reads after its first, along each axis. */
+static int extra_pixels(const struct mapping *mapping)
+{
+    return mapping->filter == FILTER_SMOOTH;
+}
+
+block_set sampler_touched_blocks(struct tile_item item, block_set blocks)
+{
+    struct size size = item.mapping->texture.size;
+    int extra = extra_pixels(item.mapping);
+    return blocks_in_rect(item, blocks,
+                          (struct rect){-extra, -extra, size.width + extra, size.height + extra},
+                          PARTLY);
+}
+
+block_set sampler_opaque_blocks(struct tile_item item, block_set blocks)
+{
+    struct box opaque = item.mapping->opaque;
+    int extra = extra_pixels(item.mapping);
+    struct rect rect = {opaque.left, opaque.top, opaque.right - opaque.left - extra,
+                        opaque.bottom - opaque.top - extra};
+    return blocks_in_rect(item, blocks, rect, WHOLLY);
+}
+
+/* Each term depends on the scene's column or row alone, and not on where the tile is. */
+static void load_axis(struct sample_axis *to, const struct mapping_axis *axis, int texture_start,
+                      struct point corner, struct box box)
+{
+    int64_t per_x = axis->per_x, per_y = axis->per_y;
+    int64_t column = axis->start - texture_start * MAPPING_ONE + per_x * (corner.x + box.left);
+    for (int x = box.left; x < box.right; x += BLOCK_WIDTH)
+#pragma GCC unroll 8
+        for (int i = 0; i < BLOCK_WIDTH; i++, column += per_x)
+            to->columns[x + i] = column >> 16;
+    int64_t row = per_y * (corner.y + box.top);
+    for (int y = box.top; y < box.bottom; y += BLOCK_HEIGHT)
+#pragma GCC unroll 4
+        for (int i = 0; i < BLOCK_HEIGHT; i++, row += per_y)
+            to->rows[y + i] = row >> 16;
+}
+
+/* The pixels of the texture that the samples in a rectangle of the scene read. */
+static struct rect texture_part(const struct mapping *mapping, struct rect rect)
+{
+    struct interval u = values_in(&mapping->u, rect), v = values_in(&mapping->v, rect);
+    int left = u.low >> 32, top = v.low >> 32;
+    return rect_intersect(
+        (struct rect){left, top, (u.high >> 32) + 2 - left, (v.high >> 32) + 2 - top},
+        rect_of_size(mapping->texture.size));
+}
+
+static bool is_upright(const struct mapping *mapping)
+{
+    return mapping->u.per_y == 0 && mapping->v.per_x == 0;
+}
+
+/* Moves the constant term of `v` from its columns to its rows, as SAMPLE_UPRIGHT wants. */
+static void move_to_rows(struct sample_axis *v, struct box box)
+{
+    uint32_t constant = v->columns[box.left];
+    memset(v->columns, 0, sizeof v->columns);
+    for (int y = box.top; y < box.bottom; y++)
+        v->rows[y] += constant;
+}
+
+/* Sets the grid for these blocks. */
+static void load_grid(struct sampler *sampler, struct tile_item item, block_set blocks)
+{
+    const struct mapping *mapping = item.mapping;
+    struct sample_grid *grid = &sampler->grid;
+    struct rect part = {0};
+    grid->texture = mapping->texture;
+    if (!grid->texture.pixels) {
+        struct rect whole = mipmap_outer_rect(mapping->level, mapping->picture->box);
+        part = texture_part(mapping, rect_around(blocks, item.corner));
+        struct rect patch = {whole.x + part.x, whole.y + part.y, part.width, part.height};
+        grid->texture = mipmap_build(mapping->picture, mapping->level, patch, sampler->patch);
+    }
+    struct box box = blocks_bounds(blocks);
+    load_axis(&grid->u, &mapping->u, part.x, item.corner, box);
+    load_axis(&grid->v, &mapping->v, part.y, item.corner, box);
+    if (is_upright(mapping))
+        move_to_rows(&grid->v, box);
+}
+
+static enum sample_method method_of(const struct mapping *mapping)
+{
+    if (mapping->filter == FILTER_NEAREST)
+        return SAMPLE_NEAREST;
+    bool is_narrow = 3 * llabs(mapping->u.per_x) <= MAX_UPRIGHT_SPAN * MAPPING_ONE;
+    return is_upright(mapping) && is_narrow ? SAMPLE_UPRIGHT : SAMPLE_BILINEAR;
+}
+
+static void sample(const struct sampler *sampler, struct tile_pixels *tile, struct tile_item item,
+                   block_set blocks)
+{
+    sampler->kernels->sample[method_of(item.mapping)](tile, &sampler->grid, blocks);
+}
+
+static void blend_samples(const struct kernels *kernels, struct tile_pixels *tile,
+                          struct tile_pixels *samples, block_set blocks, struct sample_style style)
+{
+    tile_fill_outside(samples, blocks, style.clip, 0);
+    kernels->blend[style.blend](tile, samples, blocks, style.factor);
+}
+
+void sampler_paint(struct sampler *sampler, struct tile_pixels *tile, struct tile_item item,
+                   block_set blocks, block_set replaced, struct sample_style style)
+{
+    load_grid(sampler, item, blocks);
+    sample(sampler, tile, item, blocks & replaced);
+    sample(sampler, &sampler->samples, item, blocks & ~replaced);
+    blend_samples(sampler->kernels, tile, &sampler->samples, blocks & ~replaced, style);
+}
+
+static void fade(struct tile_pixels *tile, block_set blocks, const struct kernels *kernels,
+                 uint8_t opacity)
+{
+    static const struct tile_pixels clear;
+    kernels->mix(tile, &clear, blocks, 0xff - opacity);
+}
+
+void sampler_add_to_sum(struct sampler *sampler, struct tile_item item, block_set blocks,
+                        uint8_t opacity)
+{
+    block_set fresh = blocks & ~sampler->sum_blocks, shared = blocks & sampler->sum_blocks;
+    load_grid(sampler, item, blocks);
+    sample(sampler, &sampler->sum, item, fresh);
+    sample(sampler, &sampler->samples, item, shared);
+    if (opacity != 0xff) {
+        fade(&sampler->sum, fresh, sampler->kernels, opacity);
+        fade(&sampler->samples, shared, sampler->kernels, opacity);
+    }
+    sampler->kernels->join(&sampler->sum, &sampler->samples, shared);
+    sampler->sum_blocks |= blocks;
+}
+
+void sampler_paint_sum(struct sampler *sampler, struct tile_pixels *tile, struct sample_style style)
+{
+    blend_samples(sampler->kernels, tile, &sampler->sum, sampler->sum_blocks, style);
+    sampler->sum_blocks = 0;
+}
