@@ -29,7 +29,29 @@ uint64_t hash_mask(const struct draw_list *list, uint32_t number)
     return hash_add(hash, hash_rect(mask->rect));
 }
 
-/* Appends the list's masks to the frame's, and returns the first. `limit` is the visible area. */
+/* `limit` is the visible part of the mask's list, which is at `origin`. */
+static struct placed_mask place_mask(const struct draw_mask *mask, uint64_t hash,
+                                     const struct placed_mask *parent, struct point origin,
+                                     struct rect limit)
+{
+    struct placed_mask placed = {
+        .parent = parent,
+        .depth = parent ? parent->depth + 1 : 1,
+        .opacity = mask->opacity,
+        .bounds = parent ? parent->bounds : limit,
+        .hash = hash_add(mix_bits(parent ? parent->hash : 0), hash),
+    };
+    if (mask->opacity == 0 || placed.depth > MAX_MASK_DEPTH) {
+        placed.bounds = (struct rect){0};
+    } else if (mask->has_shape) {
+        placed.shape = mask_shape_of(mask, origin, placed.bounds);
+        placed.bounds = placed.shape.bounds;
+        placed.has_edges = !placed.shape.fills_bounds;
+    }
+    return placed;
+}
+
+/* Appends the list's masks to the frame's, and returns the first. */
 static const struct placed_mask *add_masks(struct frame *frame, const struct draw_list *list,
                                            struct point origin, struct rect limit)
 {
@@ -39,22 +61,9 @@ static const struct placed_mask *add_masks(struct frame *frame, const struct dra
     frame->masks.count += list->masks.count;
     for (size_t i = 0; i < list->masks.count; i++) {
         const struct draw_mask *mask = &list->masks.items[i];
-        const struct placed_mask *parent = mask->parent ? &placed[mask->parent - 1] : NULL;
-        placed[i] = (struct placed_mask){
-            .parent = parent,
-            .depth = parent ? parent->depth + 1 : 1,
-            .opacity = mask->opacity,
-            .bounds = parent ? parent->bounds : limit,
-            .hash = hash_add(mix_bits(parent ? parent->hash : 0), hash_mask(list, i + 1)),
-        };
+        placed[i] = place_mask(mask, hash_mask(list, i + 1),
+                               mask->parent ? &placed[mask->parent - 1] : NULL, origin, limit);
         frame->mask_depth = max_int(frame->mask_depth, min_int(placed[i].depth, MAX_MASK_DEPTH));
-        if (mask->opacity == 0 || placed[i].depth > MAX_MASK_DEPTH) {
-            placed[i].bounds = (struct rect){0};
-        } else if (mask->has_shape) {
-            placed[i].shape = mask_shape_of(mask, origin, placed[i].bounds);
-            placed[i].bounds = placed[i].shape.bounds;
-            placed[i].has_edges = !placed[i].shape.fills_bounds;
-        }
     }
     return placed;
 }

@@ -5,14 +5,8 @@
 
 #include "render/pixel_avx2.h"
 
-#define EACH_ROW _Pragma("GCC unroll 4")
-
-static AVX2_INLINE __m256i blend_row(__m256i front, __m256i back, uint32_t factor, enum blend blend)
+static AVX2_INLINE __m256i blend_row(__m256i front, __m256i back, enum blend blend)
 {
-    if (factor != COLOR_WHITE) {
-        __m256i factors = _mm256_set1_epi32(factor);
-        front = multiply(front, even_bytes(factors), odd_bytes(factors));
-    }
     if (blend == BLEND_ADD)
         return _mm256_adds_epu8(front, back);
     if (blend == BLEND_NORMAL)
@@ -22,6 +16,30 @@ static AVX2_INLINE __m256i blend_row(__m256i front, __m256i back, uint32_t facto
                     _mm256_add_epi16(odd_bytes(front), through));
 }
 
+/* Loads the whole block before it stores a row, so that no load waits for a store. */
+static AVX2_INLINE void blend_block(__m256i *rows, const uint32_t *from, ptrdiff_t stride,
+                                    uint32_t factor, enum blend blend)
+{
+    __m256i a = load(from), b = load(from + stride), c = load(from + 2 * stride),
+            d = load(from + 3 * stride);
+    if (factor != COLOR_WHITE) {
+        __m256i even = even_bytes(_mm256_set1_epi32(factor)),
+                odd = odd_bytes(_mm256_set1_epi32(factor));
+        a = multiply(a, even, odd);
+        b = multiply(b, even, odd);
+        c = multiply(c, even, odd);
+        d = multiply(d, even, odd);
+    }
+    a = blend_row(a, rows[0], blend);
+    b = blend_row(b, rows[1], blend);
+    c = blend_row(c, rows[2], blend);
+    d = blend_row(d, rows[3], blend);
+    rows[0] = a;
+    rows[1] = b;
+    rows[2] = c;
+    rows[3] = d;
+}
+
 static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
                                      enum blend blend)
 {
@@ -29,10 +47,8 @@ static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const st
     uint32_t factor = blit->factor;
     for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
-        __m256i *rows = block_rows(tile, block);
-        EACH_ROW
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            rows[y] = blend_row(load(cursor_row(cursor, block, y)), rows[y], factor, blend);
+        blend_block(block_rows(tile, block), cursor_row(cursor, block, 0), cursor.stride, factor,
+                    blend);
     }
 }
 
@@ -42,10 +58,8 @@ static AVX2_INLINE void blend_blocks(struct tile_pixels *restrict tile,
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        __m256i *rows = block_rows(tile, block);
-        EACH_ROW
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            rows[y] = blend_row(load(source->blocks[block][y]), rows[y], factor, blend);
+        blend_block(block_rows(tile, block), (const uint32_t *)source->blocks[block], BLOCK_WIDTH,
+                    factor, blend);
     }
 }
 
@@ -103,7 +117,7 @@ static AVX2 void mix(struct tile_pixels *restrict tile, const struct tile_pixels
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
         __m256i *rows = block_rows(tile, block);
-        EACH_ROW
+#pragma GCC unroll 4
         for (int y = 0; y < BLOCK_HEIGHT; y++)
             rows[y] = mix_row(rows[y], load(other->blocks[block][y]), _mm256_set1_epi8(level));
     }

@@ -14,17 +14,29 @@ static VECTOR_INLINE vector blend_pixels(vector front, vector back, enum blend b
     return vector_multiply(back, front + (through | through << 16));
 }
 
-/* Loads both halves first, so that an in-order processor can overlap the work on them. */
-static VECTOR_INLINE void blend_row(uint32_t *row, const uint32_t *from, uint32_t factor,
-                                    enum blend blend)
+/* Loads two rows before it stores any, so that an in-order processor can overlap the work. */
+static VECTOR_INLINE void blend_two_rows(vector *to, const uint32_t *from, ptrdiff_t stride,
+                                         uint32_t factor, enum blend blend)
 {
-    vector left = vector_load(from), right = vector_load(from + LANES), *to = (vector *)row;
+    vector a = vector_load(from), b = vector_load(from + LANES);
+    vector c = vector_load(from + stride), d = vector_load(from + stride + LANES);
     if (factor != COLOR_WHITE) {
-        left = vector_multiply(left, vector_of(factor));
-        right = vector_multiply(right, vector_of(factor));
+        a = vector_multiply(a, vector_of(factor));
+        b = vector_multiply(b, vector_of(factor));
+        c = vector_multiply(c, vector_of(factor));
+        d = vector_multiply(d, vector_of(factor));
     }
-    to[0] = blend_pixels(left, to[0], blend);
-    to[1] = blend_pixels(right, to[1], blend);
+    to[0] = blend_pixels(a, to[0], blend);
+    to[1] = blend_pixels(b, to[1], blend);
+    to[2] = blend_pixels(c, to[2], blend);
+    to[3] = blend_pixels(d, to[3], blend);
+}
+
+static VECTOR_INLINE void blend_block(vector *to, const uint32_t *from, ptrdiff_t stride,
+                                      uint32_t factor, enum blend blend)
+{
+    blend_two_rows(to, from, stride, factor, blend);
+    blend_two_rows(to + 4, from + 2 * stride, stride, factor, blend);
 }
 
 static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
@@ -34,9 +46,8 @@ static VECTOR_INLINE void paint_blocks(struct tile_pixels *restrict tile, const 
     uint32_t factor = blit->factor;
     for (block_set rest = blit->blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
-        UNROLLED
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            blend_row(tile->blocks[block][y], cursor_row(cursor, block, y), factor, blend);
+        blend_block((vector *)tile->blocks[block], cursor_row(cursor, block, 0), cursor.stride,
+                    factor, blend);
     }
 }
 
@@ -46,9 +57,8 @@ static VECTOR_INLINE void blend_blocks(struct tile_pixels *restrict tile,
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        UNROLLED
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            blend_row(tile->blocks[block][y], source->blocks[block][y], factor, blend);
+        blend_block((vector *)tile->blocks[block], (const uint32_t *)source->blocks[block],
+                    BLOCK_WIDTH, factor, blend);
     }
 }
 
