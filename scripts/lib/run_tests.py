@@ -113,6 +113,7 @@ PARTS = [
          needs="kmsprite libkmsprite.so.0", quick=True),
     Part("unit-asan", "tests/unit/test_*.c", "build/asan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_render_threads.c", "build/tsan", run_cmocka),
+    Part("unit-tsan", "tests/unit/test_render_transitions.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_player.c", "build/tsan", run_cmocka),
     Part("unit", "tests/unit/test_*.c", "build", run_cmocka, quick=True),
 ]

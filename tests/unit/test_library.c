@@ -188,6 +188,23 @@ TEST(a_callback_may_destroy_its_player)
     assert_int_equal(calls, 1);
 }
 
+TEST(sprites_come_in_with_the_new_scene_and_the_first_scene_has_no_transition)
+{
+    static const char next[] = "[scene]\nbackground = lime\ntransition = slide-left 1s";
+    struct kmsprite *player = open_with("[scene]\nbackground = blue\ntransition = fade 1s");
+    kmsprite_sprite_add(player, kmsprite_picture_load_memory(player, red_bmp, sizeof red_bmp), 5,
+                        0);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 0, 0), 0x0000ff);
+    assert_int_equal(kmsprite_load_memory(player, next, strlen(next)), 0);
+    for (int frame = 0; frame <= 30; frame++)
+        assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 39, 0), 0x0000ff);
+    assert_int_equal(pixel(player, 40, 0), 0x00ff00);
+    assert_int_equal(pixel(player, 45, 0), 0xff0000);
+    kmsprite_destroy(player);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +216,7 @@ int main(void)
         cmocka_unit_test(every_function_takes_the_null_of_a_failed_call),
         cmocka_unit_test(a_final_nul_and_a_line_end_are_not_part_of_the_text),
         cmocka_unit_test(a_callback_may_destroy_its_player),
+        cmocka_unit_test(sprites_come_in_with_the_new_scene_and_the_first_scene_has_no_transition),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

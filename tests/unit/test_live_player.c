@@ -414,6 +414,129 @@ TEST(a_touch_that_began_or_ended_on_a_blank_screen_presses_no_button)
     assert_false(player_stats(live.player).world.paused);
 }
 
+#define FADE "[scene]\nbackground = white\ntransition = fade 1s\n"
+
+static int shot_level;
+
+static bool keep_level(const char *path, const struct surface *surface, struct error *error)
+{
+    (void)path;
+    (void)error;
+    shot_level = surface->pixels[(surface->size.height - 1) * surface->pitch_bytes];
+    return true;
+}
+
+/* The blue of the bottom left pixel. */
+static int level_on_screen(void)
+{
+    assert_true(player_do(live.player, "screenshot x.png", &(struct error){0}));
+    return shot_level;
+}
+
+/* Fades from a black scene to a white one. A refresh is 5.1 levels. */
+static void start_fade(const char *from, const char *to)
+{
+    live.setup.reply_sink.save_screenshot = keep_level;
+    live_write_file("slow.ini", to);
+    live_start(from);
+    int load = live_send("scene slow.ini");
+    live_wait_for_held_job();
+    live_play_for(3000);
+    live_finish_jobs();
+    assert_ok(load);
+}
+
+TEST(a_transition_starts_after_the_load_allocates_nothing_and_then_sleeps)
+{
+    start_fade(TICKER "[timer t]\nevery = 30ms\ndo = hud off", FADE "fps = 1");
+    assert_int_equal(level_on_screen(), 0);
+    live_play_for(200);
+    int64_t frames = live_report("frames");
+    allocations_reset();
+    live_play_for(300);
+    assert_int_equal(allocations_count(), 0);
+    assert_int_equal(live_report("frames") - frames, 15);
+    assert_in_range(level_on_screen(), 120, 135);
+    live_play_for(700);
+    assert_int_equal(level_on_screen(), 255);
+    live_play_for(2000);
+    assert_true(live.wake_ns == NEVER);
+    assert_int_equal(live_report("missed"), 0);
+}
+
+TEST(a_transition_goes_on_through_a_pause_a_blank_a_lost_screen_and_a_resize)
+{
+    struct fake_connector *hdmi = &fake.cards[0].connectors[0];
+    start_fade(TICKER, "[scene]\nbackground = white\ntransition = fade 25500ms");
+    live_play_for(1000);
+    assert_ok(live_send("pause"));
+    assert_ok(live_send("blank on"));
+    live_play_for(4000);
+    assert_ok(live_send("blank off"));
+    live_play_for(1000);
+    assert_in_range(level_on_screen(), 58, 61);
+
+    hdmi->connection = DRM_MODE_DISCONNECTED;
+    fake.uevent = true;
+    live_play_for(4000);
+    assert_int_not_equal(live.setup.output.display->state, DISPLAY_ON);
+    hdmi->connection = DRM_MODE_CONNECTED;
+    plug_in_larger_screen();
+    live_play_for(3000);
+    live_finish_jobs();
+    live_play_for(1000);
+    assert_int_equal(player_stats(live.player).scene_size.width, 80);
+    assert_in_range(level_on_screen(), 136, 141);
+}
+
+TEST(a_transition_ends_while_the_display_is_blank)
+{
+    start_fade(TICKER, FADE);
+    assert_ok(live_send("blank on"));
+    live_play_for(500);
+    assert_true(live.wake_ns != NEVER);
+    live_play_for(1000);
+    assert_true(live.wake_ns == NEVER);
+}
+
+TEST(a_reload_ends_a_transition)
+{
+    start_fade(TICKER, FADE);
+    live_play_for(200);
+    int reload = live_send("reload");
+    live_finish_jobs();
+    assert_ok(reload);
+    assert_int_equal(level_on_screen(), 255);
+}
+
+TEST(scenes_that_replace_each_other_faster_than_frames_end_with_the_last)
+{
+    live_write_file("other.ini", "[scene]\ntransition = slide-up 1s\n" TICKER);
+    start_fade(TICKER, FADE);
+    for (int i = 0; i < 20; i++) {
+        int load = live_send(i % 2 ? "scene slow.ini" : "scene other.ini");
+        live_finish_jobs();
+        assert_ok(load);
+        live_play_for(i % 3 * 15);
+    }
+    live_play_for(1100);
+    assert_true(live.wake_ns == NEVER);
+    assert_int_equal(level_on_screen(), 255);
+}
+
+TEST(a_scene_may_go_out_and_be_covered_while_a_text_is_rendered_for_it)
+{
+    live_write_file("other.ini", FADE TICKER);
+    live_start(TICKER);
+    int text = live_send(SLOW_TEXT);
+    live_wait_for_held_job();
+    assert_true(player_load(live.player, "other.ini", (struct bytes){0}, &(struct error){0}));
+    live_step();
+    live_play_for(2000);
+    live_finish_jobs();
+    assert_ok(text);
+}
+
 #define LIVE_TEST(name) cmocka_unit_test_setup_teardown(name, live_set_up, live_tear_down)
 
 int main(void)
@@ -445,6 +568,12 @@ int main(void)
         LIVE_TEST(a_player_may_be_destroyed_while_it_renders_a_text),
         LIVE_TEST(a_tap_on_a_blank_screen_restarts_idle_timers_and_presses_no_button),
         LIVE_TEST(a_touch_that_began_or_ended_on_a_blank_screen_presses_no_button),
+        LIVE_TEST(a_transition_starts_after_the_load_allocates_nothing_and_then_sleeps),
+        LIVE_TEST(a_transition_goes_on_through_a_pause_a_blank_a_lost_screen_and_a_resize),
+        LIVE_TEST(a_transition_ends_while_the_display_is_blank),
+        LIVE_TEST(a_reload_ends_a_transition),
+        LIVE_TEST(scenes_that_replace_each_other_faster_than_frames_end_with_the_last),
+        LIVE_TEST(a_scene_may_go_out_and_be_covered_while_a_text_is_rendered_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,18 @@ def test_a_change_of_scene_has_no_black_frame_and_misses_no_refresh(stage):
     assert frames == [*range(change), *range(150, 150 + len(frames) - change)]
 
 
+def test_a_fade_starts_from_the_old_picture_and_misses_no_refresh(stage):
+    """Both scenes are still, so the frames do not depend on how long the load takes."""
+    fade = {"faded": "[scene]\nbackground = white\ntransition = fade 500ms\n",
+            "fading": "[scene]\nbackground = navy\n[timer t]\nafter = 1s\ndo = scene faded.ini\n"}
+    for name, text in fade.items():
+        stage.add_scene(name, text)
+    report, shown = watch(stage, scene="fading", pictures=stage.render("fading", 31, start="1s"))
+    assert report["missed"] == 0
+    assert [frame for _, frame in shown] == list(range(31))
+    assert set(np.diff([refresh for refresh, _ in shown[1:]])) == {1}
+
+
 def test_short_texts_and_whole_pages_from_ctl_miss_no_refresh(stage):
     """Each page is in a size whose glyphs are not cached yet, and takes longer than a refresh."""
     layers = "".join(f"[text page{size}]\nfont-size = {size}\nwidth = 1920\noutline = 1 red\n"
