@@ -321,6 +321,37 @@ lifted on it.
 *running* (on)
 	Or waits for start.
 
+## [tween NAME]
+
+*layer*
+	One or more names.
+
+*position*, *scale*, *angle*, *opacity*, *tint*
+	_A_ -> _B_, with any number of stops at equal times. A leading -> starts from
+	the value at that moment. Of two tweens on one property, the later started wins.
+
+*time* (1s)
+	Of one pass through the stops.
+
+*delay* (0)
+	Before the first pass. The first value holds meanwhile.
+
+*stagger* (0)
+	More delay for each further layer.
+
+*ease* (linear)
+	The curve from each stop to the next: in-, out- or in-out-, then quad, cubic,
+	sine, back, elastic or bounce.
+
+*loop* (off)
+	on or pingpong. With off, the last value stays.
+
+*running* (on)
+	Or waits for start, and sets nothing until then.
+
+*on-end*
+	An action, when the last layer has finished. A tween that loops never ends.
+
 ## [keys]
 
 Each line is _KEY_ = _ACTION_, with evdev's names: kp1, f5, space, BTN_SOUTH.
@@ -357,14 +388,17 @@ that is left out is the first. The word none stands for no action.
 *toggle* _NAME_
 	Shows a hidden layer, or hides a shown one.
 
+*move* _LAYER_ _X_, _Y_ [_TIME_ [_EASE_]]
+	Moves a layer to a position, at once or over a time.
+
 *text* _NAME_ _WORDS_
 	Changes a text.
 
-*start* _TIMER_
-	Starts a timer, counting from now.
+*start* _NAME_
+	Starts a timer or a tween afresh, counting from now.
 
-*stop* _TIMER_
-	Stops a timer.
+*stop* _NAME_
+	Stops a timer, or holds a tween where it is.
 
 *burst* _EMITTER_ _N_
 	Emits N particles at once.

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/fixed.h"
 #include "base/rendered_text.h"
 
 struct action;
@@ -32,8 +33,10 @@ struct action_type {
 
 struct action {
     const struct action_type *type;
-    uint32_t target;                /* an index into the plan's layers, or a timer's order */
-    int64_t amount;                 /* a count or a mode */
+    uint32_t target; /* an index into the plan's layers, or a timer's or tween's order */
+    int64_t amount;  /* a count, a mode or a time */
+    fixed position[2];
+    int ease;                       /* an enum ease */
     struct rendered_text *rendered; /* or NULL */
     char *path;                     /* or NULL */
 };

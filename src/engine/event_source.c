@@ -66,3 +66,39 @@ struct event_source timer_event_source(const struct timer_plan *plan)
         .timer = {.plan = plan},
     };
 }
+
+static flicks tween_source_due(const struct event_source *source)
+{
+    return source->tween.end;
+}
+
+static struct action_list tween_source_fire(struct event_source *source, flicks now)
+{
+    (void)now;
+    return tween_fire(&source->tween);
+}
+
+static int64_t tween_source_set_running(struct event_source *source, bool running, flicks now)
+{
+    (void)now;
+    (running ? tween_start : tween_stop)(&source->tween);
+    return tween_work(&source->tween);
+}
+
+/* Its tracks are copied with its layers. */
+static void tween_source_copy_state(struct event_source *source, struct event_source *old)
+{
+    source->tween.end = old->tween.end;
+    source->tween.not_before = old->tween.not_before;
+}
+
+struct event_source tween_event_source(struct layer_context *context, uint32_t index)
+{
+    static const struct event_source_ops ops = {
+        .due = tween_source_due,
+        .fire = tween_source_fire,
+        .set_running = tween_source_set_running,
+        .copy_state = tween_source_copy_state,
+    };
+    return (struct event_source){.ops = &ops, .tween = {context, index, .end = NEVER}};
+}

@@ -3,6 +3,7 @@
 
 #include "engine/layer.h"
 #include "engine/timer.h"
+#include "engine/tween.h"
 
 struct event_source;
 
@@ -25,10 +26,12 @@ struct event_source {
     union {
         struct layer *layer;
         struct timer timer;
+        struct tween tween;
     };
 };
 
 struct event_source layer_event_source(struct layer *layer);
 
-/* The timer is stopped at first. */
+/* A timer or a tween is stopped at first. */
 struct event_source timer_event_source(const struct timer_plan *plan);
+struct event_source tween_event_source(struct layer_context *context, uint32_t index);

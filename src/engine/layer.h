@@ -5,6 +5,7 @@
 
 #include "base/draw_list.h"
 #include "engine/plan.h"
+#include "engine/track.h"
 
 /* The particles of all bursts in a world, which emitter.c keeps within MAX_BURST_PARTICLES. */
 struct burst_budget {
@@ -21,6 +22,7 @@ struct layer_context {
     int64_t sprite_count;
     struct burst_budget bursts;
     struct layer **layers; /* as in the plan */
+    const struct tween_plan *tweens;
     /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
     bool has_event_position;
@@ -77,6 +79,7 @@ struct layer {
     flicks fade_start;
     fixed fade_from;
 
+    struct track tracks[PROPERTY_COUNT];
     struct layer_properties properties; /* as of the last layer_update_properties() */
 };
 
@@ -90,6 +93,10 @@ void layer_copy_state(struct layer *layer, struct layer *old);
  * is 0 if they are changing, and may be NEVER.
  */
 flicks layer_update_properties(struct layer *layer);
+
+/* The present value of one property. Lowers *steady_until to the time described above. */
+union property_value layer_property(const struct layer *layer, enum property property,
+                                    flicks *steady_until);
 
 /* These four work in scene time, not in ages. */
 void layer_show(struct layer *layer, bool shown);

@@ -1,14 +1,45 @@
+/* The present value of each property of a layer: that of its track, or else that of its key. */
 #include "engine/layer.h"
+
+static union property_value key_value(const struct layer_plan *plan, enum property property)
+{
+    union property_value value = {0};
+    switch (property) {
+    case PROPERTY_POSITION:
+        return (union property_value){{plan->placement.offset[0], plan->placement.offset[1]}};
+    case PROPERTY_SCALE:
+        return (union property_value){{plan->scale[0], plan->scale[1]}};
+    case PROPERTY_ANGLE:
+        return (union property_value){{plan->angle}};
+    case PROPERTY_OPACITY:
+        return (union property_value){{plan->opacity}};
+    default:
+        value.tint = plan->tint;
+        return value;
+    }
+}
+
+union property_value layer_property(const struct layer *layer, enum property property,
+                                    flicks *steady_until)
+{
+    const struct track *track = &layer->tracks[property];
+    const struct layer_context *context = layer->context;
+    if (!track->is_set)
+        return key_value(layer->plan, property);
+    return track_value(track, property, context->tweens, context->clock.now.time, steady_until);
+}
 
 flicks layer_update_properties(struct layer *layer)
 {
-    const struct layer_plan *plan = layer->plan;
+    flicks steady_until = NEVER;
+    union property_value position = layer_property(layer, PROPERTY_POSITION, &steady_until);
+    union property_value scale = layer_property(layer, PROPERTY_SCALE, &steady_until);
     layer->properties = (struct layer_properties){
-        .position = {plan->placement.offset[0], plan->placement.offset[1]},
-        .scale = {plan->scale[0], plan->scale[1]},
-        .angle = plan->angle,
-        .opacity = plan->opacity,
-        .tint = plan->tint,
+        .position = {position.numbers[0], position.numbers[1]},
+        .scale = {scale.numbers[0], scale.numbers[1]},
+        .angle = layer_property(layer, PROPERTY_ANGLE, &steady_until).numbers[0],
+        .opacity = layer_property(layer, PROPERTY_OPACITY, &steady_until).numbers[0],
+        .tint = layer_property(layer, PROPERTY_TINT, &steady_until).tint,
     };
-    return NEVER;
+    return steady_until;
 }

@@ -5,11 +5,13 @@
 #include "engine/action.h"
 #include "engine/animation.h"
 #include "engine/motion.h"
+#include "engine/tween_plan.h"
 
 #define MAX_SPRITES 2000000
 #define MAX_BURST_PARTICLES 2000000
 #define MAX_ANIMS 16384
 #define MAX_COLLIDING_GROUPS 64
+#define MAX_SCALE 1000
 
 /* The animation that a sprite or a particle plays from one image. */
 struct sprite_anim {
@@ -33,7 +35,7 @@ struct placement {
 struct layer_plan {
     const struct layer_ops *ops;
     const void *data;   /* the plan type in the header of those ops, such as a struct group_plan */
-    uint32_t order;     /* in the file, among layers and timers */
+    uint32_t order;     /* in the file, among layers, timers and tweens */
     uint64_t name_hash; /* part of the seed of the layer's random numbers */
     struct placement placement;
     bool visible;
@@ -42,6 +44,7 @@ struct layer_plan {
     fixed scale[2];
     fixed angle; /* degrees clockwise */
     flicks fade_in, fade_out;
+    bool is_tweened[PROPERTY_COUNT]; /* a [tween] sets this property */
 };
 
 enum timer_kind {
@@ -59,7 +62,7 @@ struct timer_plan {
     struct action_list actions;
 };
 
-/* The `order` fields of the layers and timers together number them from 0, without gaps. */
+/* The `order` fields of the layers, timers and tweens together count from 0, without gaps. */
 struct plan {
     struct size size;
     color background;
@@ -69,4 +72,6 @@ struct plan {
     size_t layer_count;
     const struct timer_plan *timers;
     size_t timer_count;
+    const struct tween_plan *tweens;
+    size_t tween_count;
 };

@@ -15,6 +15,7 @@ enum work_cost {
     WORK_PER_EVENT = 50,
     WORK_PER_ACTION = 50,
     WORK_PER_SPRITE = 50, /* to add, remove, read or relaunch one */
+    WORK_PER_TWEENED_LAYER = 50,
     WORK_PER_BOUNCE = 100,
     WORK_PER_MISS = 200,  /* a write to memory that is not cached, or not yet mapped */
     WORK_PER_VISIT = 10,  /* to look at one body, one pair, or one run of a grid cell */

@@ -33,7 +33,7 @@ struct layer *world_layer(const struct world *world, size_t index)
 
 static uint32_t source_count(const struct world *world)
 {
-    return world->plan->layer_count + world->plan->timer_count;
+    return world->plan->layer_count + world->plan->timer_count + world->plan->tween_count;
 }
 
 static flicks source_now(const struct world *world, const struct event_source *source)
@@ -98,6 +98,11 @@ static bool create_sources(struct world *world)
         world->sources[timer->order] = timer_event_source(timer);
         world_set_running(world, timer->order, timer->running);
     }
+    for (size_t i = 0; i < plan->tween_count; i++) {
+        const struct tween_plan *tween = &plan->tweens[i];
+        world->sources[tween->order] = tween_event_source(&world->context, i);
+        world_set_running(world, tween->order, tween->running);
+    }
     if (!collider_init(&world->collider, &world->context, plan->layer_count))
         return false;
     schedule_collider(world);
@@ -111,7 +116,7 @@ struct world *world_create(const struct plan *plan, struct ratio period_s)
         return NULL;
     *world = (struct world){
         .plan = plan,
-        .context = {.size = plan->size, .seed = plan->seed},
+        .context = {.size = plan->size, .seed = plan->seed, .tweens = plan->tweens},
         .steady_until = -1,
     };
     clock_init(&world->context.clock, plan->time_scale, period_s);

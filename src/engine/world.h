@@ -74,7 +74,7 @@ struct layer *world_layer(const struct world *world, size_t index);
 /* Call this after a change that may move the layer's next event. */
 void world_schedule_layer(struct world *world, const struct layer *layer);
 
-/* Starts the timer with this `order` afresh, or stops it. */
+/* Starts the timer or tween with this `order` afresh, or stops it. */
 void world_set_running(struct world *world, uint32_t order, bool running);
 
 void world_set_paused(struct world *world, bool paused);

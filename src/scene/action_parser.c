@@ -28,13 +28,20 @@ bool action_fail_usage(const struct action_parser *parser, const char *cause)
                       *type->usage ? " " : "", type->usage);
 }
 
+const struct name *action_take_name(struct action_parser *parser, enum name_space space,
+                                    const char *kind)
+{
+    const char *word = action_take_word(parser);
+    if (*word)
+        return names_need(&parser->scene->names, space, kind, word, parser->error);
+    (void)action_fail_usage(parser, "no name");
+    return NULL;
+}
+
 bool action_parse_target(struct action_parser *parser, struct action *action, enum name_space space,
                          const char *kind)
 {
-    const char *word = action_take_word(parser);
-    if (!*word)
-        return action_fail_usage(parser, "no name");
-    const struct name *name = names_need(&parser->scene->names, space, kind, word, parser->error);
+    const struct name *name = action_take_name(parser, space, kind);
     if (name)
         action->target = name->index;
     return name;

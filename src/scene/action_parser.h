@@ -22,7 +22,11 @@ const char *action_take_word(struct action_parser *parser);
 /* All the remaining text as one file name, which may hold spaces. Empty if there is none. */
 const char *action_take_file_name(struct action_parser *parser);
 
-/* Sets the target from the name of a section. `kind` is that of its heading, or NULL for any. */
+/* The section that the next word names. `kind` is that of its heading, or NULL for any. */
+const struct name *action_take_name(struct action_parser *parser, enum name_space space,
+                                    const char *kind);
+
+/* Sets the target to the index of that section. */
 bool action_parse_target(struct action_parser *parser, struct action *action, enum name_space space,
                          const char *kind);
 

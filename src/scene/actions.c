@@ -17,6 +17,7 @@
     ROW(show_action)                                                                               \
     ROW(hide_action)                                                                               \
     ROW(toggle_action)                                                                             \
+    ROW(move_action)                                                                               \
     ROW(text_action)                                                                               \
     ROW(start_action)                                                                              \
     ROW(stop_action)                                                                               \

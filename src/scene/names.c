@@ -9,10 +9,16 @@
 /* A scene with more names gets no suggestions, because they would take too long. */
 #define MAX_SUGGESTED_NAMES 500
 
+/* `start` and `stop` take a timer or a tween, so those two cannot have the same name. */
+static enum name_space space_of(const struct name *name)
+{
+    return name->space == NAMES_TWEEN ? NAMES_TIMER : name->space;
+}
+
 static int compare_spaces(const struct name *a, const struct name *b)
 {
-    if (a->space != b->space)
-        return a->space < b->space ? -1 : 1;
+    if (space_of(a) != space_of(b))
+        return space_of(a) < space_of(b) ? -1 : 1;
     return a->space == NAMES_NONE || a->space == NAMES_PER_KIND ? strcmp(a->kind, b->kind) : 0;
 }
 
@@ -57,8 +63,10 @@ const struct name *names_need(const struct names *names, enum name_space space, 
     for (size_t i = 0; names->sorted.count <= MAX_SUGGESTED_NAMES && i < names->sorted.count; i++)
         if (compare_spaces(&names->sorted.items[i], &wanted) == 0)
             suggestion_offer(&suggestion, names->sorted.items[i].text);
+    const char *any = space == NAMES_LAYER ? "layer" : "timer or tween";
+    const char *example = space == NAMES_LAYER ? "sprite" : "timer";
     error_set(
-        error, FAULT_INPUT, "there is no %s \"%.60s\"; %s", kind ? kind : "layer", text,
-        suggestion_advice(&suggestion, "add a section [%s %.60s]", kind ? kind : "sprite", text));
+        error, FAULT_INPUT, "there is no %s \"%.60s\"; %s", kind ? kind : any, text,
+        suggestion_advice(&suggestion, "add a section [%s %.60s]", kind ? kind : example, text));
     return NULL;
 }

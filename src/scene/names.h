@@ -12,6 +12,7 @@ enum name_space {
     NAMES_PER_KIND, /* each kind of section has its own names */
     NAMES_LAYER,    /* the plan's layers */
     NAMES_TIMER,    /* the plan's timers */
+    NAMES_TWEEN,    /* the plan's tweens; as names, they are in the space of the timers */
     NAME_SPACE_COUNT,
 };
 
@@ -19,7 +20,7 @@ struct name {
     enum name_space space;
     const char *text;
     const char *kind; /* as in the heading: "sprite" */
-    uint32_t index;   /* of a layer or a timer in the plan */
+    uint32_t index;   /* of a layer, a timer or a tween in the plan */
     int line;
     void *data; /* the section's own struct; see struct section_type */
 };
@@ -32,6 +33,6 @@ struct names {
 void names_sort(struct names *names);
 bool names_equal(const struct name *a, const struct name *b);
 
-/* Fails if there is no such name of this kind. With NAMES_LAYER, a NULL kind means any layer. */
+/* Fails if there is no such name of this kind. A NULL kind means any in the space. */
 const struct name *names_need(const struct names *names, enum name_space space, const char *kind,
                               const char *text, struct error *error);

@@ -15,6 +15,8 @@ struct scene_parser {
 
     struct layer_plan *layers; /* the plan's arrays, writable */
     struct timer_plan *timers;
+    struct tween_plan *tweens;
+    struct layer_tweens *layer_tweens; /* for each layer; private to sections/tween.c */
     /* If this has a name, it replaces the file of every [image]. */
     struct frame_set_request demo_picture;
     int filter;           /* the enum filter of [scene], for images and maps that have none */

@@ -20,6 +20,7 @@
     ROW(button_section)                                                                            \
     ROW(emitter_section)                                                                           \
     ROW(timer_section)                                                                             \
+    ROW(tween_section)                                                                             \
     ROW(keys_section)
 
 #define DECLARATION(type) extern const struct section_type type;
@@ -143,16 +144,18 @@ static bool read_headings(struct scene_parser *parser, const struct document *do
     return true;
 }
 
-/* Allocates the plan's layers and timers, and numbers them together in file order. */
+/* Allocates the plan's layers, timers and tweens, and numbers them together in file order. */
 static bool allocate_plan(struct scene_parser *parser, const struct section_list *list,
                           const uint32_t counts[NAME_SPACE_COUNT])
 {
     struct plan *plan = &parser->scene->plan;
     plan->layer_count = counts[NAMES_LAYER];
     plan->timer_count = counts[NAMES_TIMER];
+    plan->tween_count = counts[NAMES_TWEEN];
     plan->layers = parser->layers = parser_alloc(parser, plan->layer_count, sizeof *plan->layers);
     plan->timers = parser->timers = parser_alloc(parser, plan->timer_count, sizeof *plan->timers);
-    if (!plan->layers || !plan->timers)
+    plan->tweens = parser->tweens = parser_alloc(parser, plan->tween_count, sizeof *plan->tweens);
+    if (!plan->layers || !plan->timers || !plan->tweens)
         return false;
 
     uint32_t order = 0;
@@ -162,6 +165,8 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
             parser->layers[name->index].order = order++;
         else if (name->space == NAMES_TIMER)
             parser->timers[name->index].order = order++;
+        else if (name->space == NAMES_TWEEN)
+            parser->tweens[name->index].order = order++;
     }
     return true;
 }

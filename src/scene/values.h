@@ -35,6 +35,7 @@ value_parser parse_exact_time;   /* struct ratio, in flicks */
 value_parser parse_interval;     /* the same, but above 0 */
 value_parser parse_rate;         /* struct ratio, in Hz */
 value_parser parse_position;     /* struct placement, except its anchor */
+value_parser parse_offset;       /* fixed[2]: a position that is not random */
 value_parser parse_velocity;     /* struct velocity */
 value_parser parse_speed;        /* struct speed_range */
 value_parser parse_ease;         /* int, an enum ease */

@@ -4,25 +4,33 @@
 #include "scene/scan.h"
 #include "scene/values.h"
 
-bool parse_position(const char *text, void *value, struct error *error)
+static bool read_offset(const char *text, const char *wanted, fixed offset[2], struct error *error)
 {
-    struct placement *placement = value;
-    placement->random = is_word(text, "random");
-    if (placement->random)
-        return true;
-
     const char *at = text;
     for (int axis = 0; axis < 2; axis++) {
         struct ratio pixels;
         bool valid = scan_number(&at, &pixels);
         scan_word(&at, "px");
         if (!valid || !(axis == 0 ? scan_word(&at, ",") : scan_end(&at)))
-            return fail_value(error, text, "a position such as 10, 20 or random");
+            return fail_value(error, text, wanted);
         if (llabs(pixels.num) > MAX_SIDE * pixels.den)
             return fail_input(error, "%.60s is over the limit of %d pixels", text, MAX_SIDE);
-        placement->offset[axis] = mul_div_round(pixels.num, FIXED_ONE, pixels.den);
+        offset[axis] = mul_div_round(pixels.num, FIXED_ONE, pixels.den);
     }
     return true;
+}
+
+bool parse_offset(const char *text, void *value, struct error *error)
+{
+    return read_offset(text, "a position such as 10, 20", value, error);
+}
+
+bool parse_position(const char *text, void *value, struct error *error)
+{
+    struct placement *placement = value;
+    placement->random = is_word(text, "random");
+    return placement->random ||
+           read_offset(text, "a position such as 10, 20 or random", placement->offset, error);
 }
 
 bool parse_area(const char *text, void *value, struct error *error)

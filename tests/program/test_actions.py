@@ -28,7 +28,7 @@ def test_actions_count_sprites_in_order_of_time(studio, actions, sprites):
     ("add", "not a time"), ("1 add", "no unit"), ("1s", "action is missing"),
     ("1s ad", 'did you mean "add"'), ("1s add blok", 'did you mean "block"'),
     ("1s count", "no number"), ("1s add -1", "whole number"), ("1s show", "no name"),
-    ("1s start block", 'no timer "block"'), ("1s pause now", "too many words"),
+    ("1s start block", 'no timer or tween "block"'), ("1s pause now", "too many words"),
 ])
 def test_a_wrong_action_is_refused_before_anything_is_drawn(studio, action, cause):
     assert cause in studio.refusal("render", studio.sprite(), "-o", "x.png", "--do", action)

@@ -21,6 +21,7 @@ MAP = ART + "[map field]|file = field.csv|tiles = strip|"
 ON_MAP = MAP + "size = 90x60|[sprite it]|map = field|"
 ON_PATH = ON_MAP + "path = 0,0 2,1|"
 SPARKS = "[emitter sparks]|image = one|speed = 50|"
+FADE = SPRITE + "[tween fade]|layer = it|opacity = 20% -> 100%|"
 FULL = "[image full]|file = one.png|size = fill|"
 
 NO_EFFECT = {
@@ -74,6 +75,11 @@ NO_EFFECT = {
         ART + "[button it]|image = one|do = none|!background = red|!radius = 3",
     "font keys on a button with no text":
         ART + f"[button it]|image = one|do = none|!font = {FONT}|!font-size = 60|!color = red",
+    "on-end on a tween that loops": FADE + "loop = on|time = 200ms|!on-end = hide it",
+    "stagger with one layer": FADE + "!stagger = 300ms",
+    "ease with no time": FADE + "time = 0|delay = 300ms|!ease = in-back",
+    "a property that a later tween takes at once":
+        FADE + "!tint = red -> blue|[tween later]|layer = it|tint = lime -> red|delay = 300ms",
     "none where there are no default keys": "[scene]|default-keys = off|[keys]|!q = none|" + MOVING,
 }
 
@@ -111,6 +117,12 @@ HAS_EFFECT = {
         "[sprite ball]|image = one|velocity = 200, 5|collide = it",
     "background on a button": "[button it]|text = Go|do = none|!background = red",
     "radius on a button": "[button it]|text = Go|do = none|!radius = 0",
+    "on-end on a tween that ends": FADE + "time = 200ms|!on-end = hide it",
+    "a property of a tween that is started again":
+        FADE + "!tint = red -> blue|[tween later]|layer = it|tint = lime -> red|time = 200ms|"
+        "on-end = start fade",
+    "a property from which a later tween starts":
+        FADE + "!tint = red -> blue|[tween later]|layer = it|tint = -> lime",
     "font-size on an empty button with no image": "[button it]|text =|do = none|!font-size = 60",
 }
 

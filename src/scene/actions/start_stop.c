@@ -1,13 +1,29 @@
-/* The actions that start and stop a timer. */
+/* The actions that start and stop a timer or a tween. */
 #include "engine/world.h"
 #include "scene/action_parser.h"
+#include "scene/sections/tween.h"
 
-static bool parse_timer(struct action_parser *parser, struct action *action)
+static const struct name *parse_source(struct action_parser *parser, struct action *action)
 {
-    if (!action_parse_target(parser, action, NAMES_TIMER, "timer"))
-        return false;
-    action->target = parser->scene->plan.timers[action->target].order;
-    return true;
+    const struct plan *plan = &parser->scene->plan;
+    const struct name *name = action_take_name(parser, NAMES_TIMER, NULL);
+    if (name)
+        action->target = name->space == NAMES_TWEEN ? plan->tweens[name->index].order
+                                                    : plan->timers[name->index].order;
+    return name;
+}
+
+static bool parse_start(struct action_parser *parser, struct action *action)
+{
+    const struct name *name = parse_source(parser, action);
+    if (name && name->space == NAMES_TWEEN && parser->source == FROM_SCENE)
+        ((struct tween_data *)name->data)->has_start_action = true;
+    return name;
+}
+
+static bool parse_stop(struct action_parser *parser, struct action *action)
+{
+    return parse_source(parser, action);
 }
 
 static bool run_start(struct world *world, const struct action *action)
@@ -24,16 +40,16 @@ static bool run_stop(struct world *world, const struct action *action)
 
 const struct action_type start_action = {
     .name = "start",
-    .usage = "TIMER",
-    .summary = "Starts a timer, counting from now",
-    .parse = parse_timer,
+    .usage = "NAME",
+    .summary = "Starts a timer or a tween afresh, counting from now",
+    .parse = parse_start,
     .run = run_start,
 };
 
 const struct action_type stop_action = {
     .name = "stop",
-    .usage = "TIMER",
-    .summary = "Stops a timer",
-    .parse = parse_timer,
+    .usage = "NAME",
+    .summary = "Stops a timer, or holds a tween where it is",
+    .parse = parse_stop,
     .run = run_stop,
 };
