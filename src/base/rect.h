@@ -41,6 +41,11 @@ static inline struct size rect_size(struct rect rect)
     return (struct size){rect.width, rect.height};
 }
 
+static inline struct rect rect_moved(struct rect rect, int x, int y)
+{
+    return (struct rect){rect.x + x, rect.y + y, rect.width, rect.height};
+}
+
 static inline bool rect_is_empty(struct rect rect)
 {
     return rect.width <= 0 || rect.height <= 0;

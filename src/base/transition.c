@@ -14,8 +14,7 @@ static const struct movement {
 static struct transition_part moved_part(struct rect whole, struct movement movement, int distance)
 {
     struct point offset = {movement.direction.x * distance, movement.direction.y * distance};
-    struct rect moved = {whole.x + offset.x, whole.y + offset.y, whole.width, whole.height};
-    return (struct transition_part){rect_intersect(moved, whole),
+    return (struct transition_part){rect_intersect(rect_moved(whole, offset.x, offset.y), whole),
                                     movement.moves_pictures ? offset : (struct point){0}};
 }
 

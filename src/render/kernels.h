@@ -163,6 +163,12 @@ struct kernels {
     /* As mix(), with a level for each pixel. */
     void (*mix_per_pixel)(struct tile_pixels *tile, const struct tile_pixels *other,
                           block_set blocks, const struct tile_levels *levels);
+    /*
+     * As mix(), for two rows of pixels. It writes the result to a row of an XRGB surface, as
+     * store() does. `count` is a multiple of LINE_WIDTH.
+     */
+    void (*store_mix)(uint8_t *row, const uint32_t *from, const uint32_t *to, int count,
+                      uint8_t level);
 
     /* Transformed items. Both write only the given blocks. */
     void (*sample[SAMPLE_METHOD_COUNT])(struct tile_pixels *tile, const struct sample_grid *grid,

@@ -137,6 +137,19 @@ static AVX2 void mix_per_pixel(struct tile_pixels *restrict tile, const struct t
     }
 }
 
+static AVX2 void store_mix(uint8_t *row, const uint32_t *from, const uint32_t *to, int count,
+                           uint8_t level)
+{
+    bool stream = (uintptr_t)row % LINE_BYTES == 0;
+    for (int x = 0; x < count; x += BLOCK_WIDTH, row += sizeof(__m256i)) {
+        __m256i mixed = mix_row(load(from + x), load(to + x), _mm256_set1_epi8(level));
+        if (stream)
+            _mm256_stream_si256((void *)row, mixed);
+        else
+            _mm256_storeu_si256((void *)row, mixed);
+    }
+}
+
 void kernels_blend_with_avx2(struct kernels *kernels)
 {
     kernels->paint[PAINT_ADD] = paint_add;
@@ -146,6 +159,7 @@ void kernels_blend_with_avx2(struct kernels *kernels)
     kernels->blend[BLEND_MULTIPLY] = blend_multiply;
     kernels->mix = mix;
     kernels->mix_per_pixel = mix_per_pixel;
+    kernels->store_mix = store_mix;
 }
 
 #endif

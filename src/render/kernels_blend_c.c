@@ -110,6 +110,16 @@ static void mix_per_pixel(struct tile_pixels *restrict tile, const struct tile_p
     }
 }
 
+static void store_mix(uint8_t *row, const uint32_t *from, const uint32_t *to, int count,
+                      uint8_t level)
+{
+    for (int x = 0; x < count; x++, row += sizeof(uint32_t)) {
+        uint32_t pixel = from[x];
+        mix_pixel(&pixel, to[x], level);
+        memcpy(row, &pixel, sizeof pixel);
+    }
+}
+
 void kernels_blend_with_c(struct kernels *kernels)
 {
     kernels->paint[PAINT_ADD] = paint_add;
@@ -119,4 +129,5 @@ void kernels_blend_with_c(struct kernels *kernels)
     kernels->blend[BLEND_MULTIPLY] = blend_multiply;
     kernels->mix = mix;
     kernels->mix_per_pixel = mix_per_pixel;
+    kernels->store_mix = store_mix;
 }

@@ -116,6 +116,20 @@ static void mix_per_pixel(struct tile_pixels *restrict tile, const struct tile_p
     }
 }
 
+static void store_mix(uint8_t *row, const uint32_t *from, const uint32_t *to, int count,
+                      uint8_t level)
+{
+    vector levels = vector_levels((const uint8_t[LANES]){level, level, level, level});
+    bool stream = (uintptr_t)row % LINE_BYTES == 0;
+    for (int x = 0; x < count; x += LANES, row += sizeof(vector)) {
+        vector mixed = vector_mix(vector_load(from + x), vector_load(to + x), levels);
+        if (stream)
+            vector_stream(row, mixed);
+        else
+            vector_store(row, mixed);
+    }
+}
+
 void kernels_blend_with_vector(struct kernels *kernels)
 {
     kernels->paint[PAINT_ADD] = paint_add;
@@ -125,6 +139,7 @@ void kernels_blend_with_vector(struct kernels *kernels)
     kernels->blend[BLEND_MULTIPLY] = blend_multiply;
     kernels->mix = mix;
     kernels->mix_per_pixel = mix_per_pixel;
+    kernels->store_mix = store_mix;
 }
 
 #endif

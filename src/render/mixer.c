@@ -36,11 +36,6 @@ static void compose_fade(struct canvas *canvas, const struct scene_mix *mix, str
     canvas->kernels->mix(&canvas->pixels, &incoming, blocks, mix->layout.opacity);
 }
 
-static struct rect rect_moved(struct rect rect, int x, int y)
-{
-    return (struct rect){rect.x + x, rect.y + y, rect.width, rect.height};
-}
-
 /* Copies a box of a tile to the rows, with the box's top left pixel at `to`. */
 static void copy_to_rows(struct tile_rows *rows, struct point to, struct tile_pixels *tile,
                          struct box box)

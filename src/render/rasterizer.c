@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/direct_fade.h"
 #include "render/store.h"
 
 /* One thread is used for each 8192 blocks of work, which is far more than waking it costs. */
@@ -58,7 +59,7 @@ bool rasterizer_reserve_row_buffers(struct rasterizer *rasterizer, size_t pixels
 static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
     const struct frame *frame = &pass->composition->frame;
-    size_t bytes = 0;
+    size_t bytes = pass->mix ? direct_fade_draw_row(canvas, pass, row) : 0;
     for (int column = 0; column < pass->blocks->grid.width; column++) {
         block_set blocks = block_map_row(pass->blocks, row)[column];
         struct point corner = {column * TILE_WIDTH, row * TILE_HEIGHT};

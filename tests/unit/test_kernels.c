@@ -411,6 +411,29 @@ TEST(every_tier_mixes_the_blocks_named_to_the_nearest_level)
     }
 }
 
+TEST(every_tier_stores_a_mix_of_rows_as_it_mixes_tiles_at_any_alignment)
+{
+    struct random random = {7};
+    for (int level = 0; level < 256; level += 5) {
+        struct tile_pixels from, to, expected;
+        _Alignas(LINE_BYTES) uint8_t row[sizeof expected + LINE_BYTES];
+        randomize_tile(&random, &from);
+        randomize_tile(&random, &to);
+        expected = from;
+        tier("c").mix(&expected, &to, ALL_BLOCKS, level);
+        for (size_t i = 0; i < COUNT_OF(caps); i++) {
+            struct kernels kernels = tier(caps[i]);
+            uint8_t *start = row + level % 4 * sizeof(uint32_t);
+            memset(row, 0, sizeof row);
+            kernels.store_mix(start, (uint32_t *)&from, (uint32_t *)&to, TILE_WIDTH * TILE_HEIGHT,
+                              level);
+            kernels.flush();
+            assert_memory_equal(start, &expected, sizeof expected);
+            assert_int_equal(start[sizeof expected], 0);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -427,6 +450,7 @@ int main(void)
         cmocka_unit_test(every_tier_scales_as_plain_c_does),
         cmocka_unit_test(every_tier_blends_the_blocks_named_of_a_tile_as_plain_c_does),
         cmocka_unit_test(every_tier_mixes_the_blocks_named_to_the_nearest_level),
+        cmocka_unit_test(every_tier_stores_a_mix_of_rows_as_it_mixes_tiles_at_any_alignment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

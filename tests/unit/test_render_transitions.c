@@ -208,6 +208,47 @@ TEST(random_transitions_drawn_with_damage_equal_a_mix_of_whole_pictures)
     }
 }
 
+/* Makes the scene's last batch an opaque picture, and perhaps spoils it as a plain copy. */
+static void cover_with_photo(struct rig *rig, struct render_fixture *scene)
+{
+    struct size size = {between(rig, 200, 330), between(rig, 70, 120)};
+    int flaw = between(rig, 0, 15);
+    enum art art = flaw == 0 ? ART_KEYED : flaw == 1 ? ART_TRANSLUCENT : ART_OPAQUE;
+    fixture_set_picture(scene, 2, random_bitmap(&rig->random, size, art), (struct point){-3, -2});
+    struct draw_item *items = fixture_add_batch(scene, &scene->scene, 3);
+    struct draw_batch *batch = &scene->scene.batches.items[scene->scene.batches.count - 1];
+    items[0] = (struct draw_item){.picture = 2, .opacity = flaw == 2 ? 200 : 0xff};
+    items[1] = items[0];
+    items[1].x = between(rig, 0, 4) * 64;
+    move_item(rig, &items[2], scene->setup.scene);
+    batch->tint = flaw == 3 ? 0x80ffff : 0xffffff;
+    batch->clip.width -= flaw == 4 ? 100 : 0;
+}
+
+TEST(a_fade_between_photos_is_the_same_mix_in_every_tier)
+{
+    static const char *const tiers[] = {"c", "sse2", "neon", "avx2"};
+    for (int seed = 0; seed < 96; seed++) {
+        struct rig rig = {.random = {seed}};
+        struct size size = {seed % 3 ? 320 : 301, between(&rig, 60, 100)};
+        rig_init(&rig, size, seed % 11 == 0 ? 180 : 0, 1,
+                 seed % 13 == 0 ? FORMAT_RGB565 : FORMAT_XRGB8888);
+        rig.screen.setup.cpu = tiers[seed % COUNT_OF(tiers)];
+        renderer_destroy(rig.screen.renderer);
+        rig.screen.renderer = renderer_create(&rig.screen.setup, &(struct error){0});
+        assert_non_null(rig.screen.renderer);
+        move_item(&rig, fixture_add_batch(&rig.screen, &rig.screen.overlay, 1), size);
+        for (int i = seed % 7 == 0 ? 2 : 1; i > 0; i--)
+            add_scene(&rig, unscaled(size), TRANSITION_FADE);
+        for (int i = 0; i < rig.count; i++) {
+            cover_with_photo(&rig, rig.scenes[i]);
+            rig.frames[i].progress = between(&rig, 0, FIXED_ONE);
+        }
+        check(&rig, 0);
+        rig_finish(&rig);
+    }
+}
+
 TEST(several_threads_draw_each_kind_with_no_allocation)
 {
     const struct size size = {1000, 540};
@@ -293,6 +334,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_transitions_drawn_with_damage_equal_a_mix_of_whole_pictures),
+        cmocka_unit_test(a_fade_between_photos_is_the_same_mix_in_every_tier),
         cmocka_unit_test(several_threads_draw_each_kind_with_no_allocation),
         cmocka_unit_test(a_wipe_writes_only_the_strip_that_its_edge_has_crossed),
         cmocka_unit_test(a_slow_fade_writes_nothing_between_two_levels),
