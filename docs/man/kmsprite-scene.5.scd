@@ -112,7 +112,8 @@ Switch
 
 ## Every layer
 
-Sprite, emitter, map, text and button sections are layers, and take these keys.
+Sprite, emitter, map, text, button and container sections are layers, and take
+these keys. In a container, its box takes the place of the scene.
 
 *anchor* (top-left)
 	This point of the layer sits on the same point of the scene: top-left, top,
@@ -130,6 +131,51 @@ Sprite, emitter, map, text and button sections are layers, and take these keys.
 
 *fade-in*, *fade-out*
 	Times. A linear fade at the start, and on show and hide.
+
+*scale* (1)
+	N, N% or SX, SY, from 0 to 1000.
+
+*angle* (0), *spin* (0)
+	Degrees clockwise, and degrees a second. Each sprite or particle turns by
+	its own age, and A..B gives each its own value.
+
+*pivot* (center)
+	The point that stays in place when the layer is scaled or turned: an
+	anchor's name, or X, Y from the picture's top left.
+
+*flip* (off)
+	x, y or both mirrors the picture in its place, before it is scaled and
+	turned. auto is x while it moves left.
+
+*blend* (normal)
+	add brightens what is behind, and multiply darkens it.
+
+*subpixel* (off)
+	on draws between pixels, for slow movement.
+
+*filter* (the scene's)
+	smooth or nearest, for these transforms.
+
+*parent*
+	The container that holds the layer.
+
+*on-tap*
+	An action for when a finger or a click comes down on the layer.
+
+## [container NAME]
+
+A layer that holds those whose parent it is. They move, hide and transform with
+it, and fade as one picture. They take its blend, filter and subpixel unless
+they set their own. Containers nest 32 deep.
+
+*size* (its parent's)
+	WxH, to which its children's anchor, area, random and fill refer.
+
+*clip* (off)
+	on cuts its children to its box.
+
+*modal* (off)
+	While it shows, no tap reaches the layers under it.
 
 ## [sprite NAME]
 
@@ -182,9 +228,6 @@ A group of sprites. The newest is on top.
 
 *on-end*
 	An action for when a sprite ends by once or remove.
-
-*on-tap*
-	An action for when a finger or a click comes down on a sprite.
 
 *map*, *path*, *step* (500ms)
 	Follow a path over a map. The path lists the corners of a closed loop as column,row

@@ -64,6 +64,13 @@ static inline struct rect rect_intersect(struct rect a, struct rect b)
                          max64(0, min64(a.y + a.height, b.y + b.height) - y)};
 }
 
+/* `a`, cut to `b` on the chosen axes only. */
+static inline struct rect rect_intersect_axes(struct rect a, struct rect b, const bool axes[2])
+{
+    struct rect across = axes[0] ? b : a, down = axes[1] ? b : a;
+    return rect_intersect(a, (struct rect){across.x, down.y, across.width, down.height});
+}
+
 /* The smallest rectangle around both. */
 static inline struct rect rect_union(struct rect a, struct rect b)
 {

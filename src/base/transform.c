@@ -68,8 +68,7 @@ static int64_t divided(int64_t value, int64_t determinant)
 bool transform_inverse_point(const struct transform *transform, struct fine_point point,
                              struct fine_point *source)
 {
-    int64_t determinant =
-        (int64_t)transform->xx * transform->yy - (int64_t)transform->xy * transform->yx;
+    int64_t determinant = transform_determinant(transform);
     if (determinant == 0)
         return false;
     int64_t x = point.x - transform->origin.x, y = point.y - transform->origin.y;

@@ -15,6 +15,23 @@ struct fine_point {
     int64_t x, y;
 };
 
+static inline struct fine_point fine_point_of(struct point point)
+{
+    return (struct fine_point){(int64_t)point.x * FIXED_ONE, (int64_t)point.y * FIXED_ONE};
+}
+
+static inline struct fine_point pixel_centre(struct point pixel)
+{
+    struct fine_point corner = fine_point_of(pixel);
+    return (struct fine_point){corner.x + FIXED_ONE / 2, corner.y + FIXED_ONE / 2};
+}
+
+/* As fixed_round(), for a coordinate of a fine point. */
+static inline int64_t fine_round(int64_t coordinate)
+{
+    return (coordinate + FIXED_ONE / 2) >> 16;
+}
+
 /*
  * Maps (x, y) to (xx * x + xy * y, yx * x + yy * y) + origin. The functions below saturate: a
  * factor at INT32_MAX either way, and a coordinate at MAX_TRANSLATION.
@@ -36,6 +53,12 @@ static inline bool transform_is_translation(const struct transform *transform)
 {
     return transform->xx == FIXED_ONE && transform->yy == FIXED_ONE && transform->xy == 0 &&
            transform->yx == 0;
+}
+
+/* The factor by which it changes areas, in 1/2^32. It is negative if the transform flips. */
+static inline int64_t transform_determinant(const struct transform *transform)
+{
+    return (int64_t)transform->xx * transform->yy - (int64_t)transform->xy * transform->yx;
 }
 
 /*

@@ -1,5 +1,7 @@
 #include "engine/button.h"
 
+#include "engine/list_builder.h"
+
 /* Darkens a pressed button that has only one background. */
 #define PRESSED_TINT 0x999999
 
@@ -13,79 +15,65 @@ static const struct button_plan *plan_of(const struct layer *layer)
     return layer->plan->data;
 }
 
-static struct rect box_of(const struct layer *layer)
+static struct point centred(struct size box, struct size size)
 {
-    struct size size = plan_of(layer)->size;
-    return (struct rect){fixed_round(layer_position(layer, 0, size.width)),
-                         fixed_round(layer_position(layer, 1, size.height)), size.width,
-                         size.height};
+    return (struct point){floor_div(box.width - size.width, 2),
+                          floor_div(box.height - size.height, 2)};
 }
 
-static struct point centred(struct rect box, struct size size)
+static bool draw_background(const struct button *button, struct list_builder *builder)
 {
-    return (struct point){box.x + floor_div(box.width - size.width, 2),
-                          box.y + floor_div(box.height - size.height, 2)};
-}
-
-static struct draw_item item_at(const struct layer *layer, int x, int y, uint32_t picture)
-{
-    return (struct draw_item){clamp64(x, INT16_MIN, INT16_MAX), clamp64(y, INT16_MIN, INT16_MAX),
-                              picture, layer_opacity(layer, FIXED_ONE)};
-}
-
-static bool draw_background(const struct button *button, struct draw_list *list)
-{
-    const struct layer *layer = &button->layer;
-    const struct button_plan *plan = plan_of(layer);
-    struct draw_batch batch = layer_batch(layer, plan->backgrounds, plan->background_count);
+    const struct button_plan *plan = plan_of(&button->layer);
+    if (!builder_begin(builder, plan->backgrounds, plan->background_count, 1))
+        return false;
+    builder_add(builder, button->pressed && plan->background_count > 1,
+                centred(plan->size, plan->background_size), builder->opacity);
+    struct draw_batch *batch = builder_end(builder);
     if (button->pressed && plan->background_count == 1)
-        batch.tint = color_multiply(batch.tint, PRESSED_TINT);
-    struct draw_item *item = draw_list_begin_batch(list, batch, 1);
-    if (!item)
-        return false;
-    struct point at = centred(box_of(layer), plan->background_size);
-    *item = item_at(layer, at.x, at.y, button->pressed && plan->background_count > 1);
-    draw_list_end_batch(list, 1);
+        batch->tint = color_multiply(batch->tint, PRESSED_TINT);
     return true;
 }
 
-static bool draw_label(const struct layer *layer, const struct rendered_text *label,
-                       struct draw_list *list)
+static bool draw_label(const struct button_plan *plan, struct list_builder *builder)
 {
+    const struct rendered_text *label = plan->label;
     size_t count = label->pictures.count;
-    struct draw_batch batch = layer_batch(layer, label->pictures.items, count);
-    batch.clip = rect_intersect(batch.clip, box_of(layer));
-    struct draw_item *items = draw_list_begin_batch(list, batch, count);
-    if (!items)
+    if (!builder_begin(builder, label->pictures.items, count, count))
         return false;
-    struct point at = centred(box_of(layer), label->size);
-    for (size_t i = 0; i < count; i++)
-        items[i] =
-            item_at(layer, at.x + label->places.items[i].x, at.y + label->places.items[i].y, i);
-    draw_list_end_batch(list, count);
+    struct point corner = centred(plan->size, label->size);
+    struct rect box = rect_of_size(plan->size), reach = box;
+    for (size_t i = 0; i < count; i++) {
+        struct point at = {corner.x + label->places.items[i].x,
+                           corner.y + label->places.items[i].y};
+        reach = rect_union(reach, rect_moved(label->pictures.items[i]->box, at.x, at.y));
+        builder_add(builder, i, at, builder->opacity);
+    }
+    /* A transformed clip costs a mask, which a label that fits does not need. */
+    bool fits = size_equal(rect_size(reach), plan->size);
+    if (!(fits && builder->transforms) && !builder_clip(builder, box))
+        return false;
+    builder_end(builder);
     return true;
 }
 
-static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+static bool draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
 {
     (void)steady_until;
-    const struct rendered_text *label = plan_of(layer)->label;
-    return draw_background((struct button *)layer, list) &&
-           (!label || draw_label(layer, label, list));
+    const struct button_plan *plan = plan_of(layer);
+    struct box box = layer_box(layer, layer_box_position(layer, plan->size), plan->size);
+    return builder_enter_box(builder, &box) && draw_background((struct button *)layer, builder) &&
+           (!plan->label || draw_label(plan, builder));
 }
 
-static bool touch(struct layer *layer, enum touch_phase phase, struct point at,
-                  struct action_list *actions)
+static struct action_list touch(struct layer *layer, enum touch_phase phase, bool inside)
 {
-    bool inside = phase != TOUCH_CANCEL && rect_contains(box_of(layer), at);
     ((struct button *)layer)->pressed = inside && phase != TOUCH_UP;
-    if (inside && phase == TOUCH_UP)
-        *actions = plan_of(layer)->actions;
-    return inside;
+    return inside && phase == TOUCH_UP ? plan_of(layer)->actions : (struct action_list){0};
 }
 
 const struct layer_ops button_ops = {
     .struct_size = sizeof(struct button),
+    .parts_overlap = true,
     .draw = draw,
     .touch = touch,
 };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "engine/list_builder.h"
 
 struct burst {
     flicks born;
@@ -25,6 +26,7 @@ struct emitter {
 /* The values that all particles of one age share. */
 struct particle_age {
     struct draw_item item;
+    flicks age;
     int64_t elapsed; /* motion time */
     int64_t fallen;  /* by gravity, in 1/65536 px */
 };
@@ -50,7 +52,7 @@ static void choose_origin(const struct layer *layer, struct random *random, fixe
 {
     for (int axis = 0; axis < 2; axis++) {
         int extent = size_along(plan_of(layer)->anim->size, axis);
-        int slack = max64(size_along(layer->context->size, axis) - extent, 0);
+        int slack = max64(size_along(layer->parent_size, axis) - extent, 0);
         origin[axis] = layer->plan->placement.random
                            ? fixed_from_int(random_between(random, 0, slack))
                            : layer_position(layer, axis, extent);
@@ -68,6 +70,7 @@ static struct particle_age particle_age_at(const struct layer *layer, flicks age
         .item = {.picture =
                      plan->anim->first_picture + animation_at(&plan->anim->animation, age).picture,
                  .opacity = layer_opacity(layer, fade)},
+        .age = age,
         .elapsed = plan->speed.unit.per_frame
                        ? mul_div_round(age, subframe_rate.num, subframe_rate.den)
                        : age,
@@ -75,23 +78,33 @@ static struct particle_age particle_age_at(const struct layer *layer, flicks age
     };
 }
 
-static struct draw_item particle_item(const struct emitter_plan *plan, struct particle_age shared,
-                                      const fixed origin[2], struct random *random)
+static void add_particle(struct list_builder *builder, const struct emitter_plan *plan,
+                         const struct particle_age *shared, const fixed origin[2],
+                         struct random *random)
 {
     int64_t speed = random_between(random, plan->speed.low, plan->speed.high);
     uint16_t direction = random_next(random);
-    int at[2];
+    int64_t speeds[2];
+    fixed at[2];
     for (int axis = 0; axis < 2; axis++) {
+        speeds[axis] = speed * coarse_sine(direction + (axis ? 0 : 0x4000));
         int64_t distance =
-            mul_div_round(shared.elapsed, speed * coarse_sine(direction + (axis ? 0 : 0x4000)),
-                          time_per_pixel(plan->speed.unit));
+            mul_div_round(shared->elapsed, speeds[axis], time_per_pixel(plan->speed.unit));
         int64_t position =
-            add_saturated(add_saturated(origin[axis], distance), axis ? shared.fallen : 0);
-        at[axis] = fixed_round(clamp64(position, INT32_MIN, fixed_from_int(INT16_MAX)));
+            add_saturated(add_saturated(origin[axis], distance), axis ? shared->fallen : 0);
+        at[axis] = clamp64(position, INT32_MIN, fixed_from_int(INT16_MAX));
     }
-    shared.item.x = at[0];
-    shared.item.y = at[1];
-    return shared.item;
+    struct draw_item *item = &builder->items[builder->count++];
+    *item = shared->item;
+    item->x = fixed_round(at[0]);
+    item->y = fixed_round(at[1]);
+    if (builder->transforms)
+        builder_set_box(builder, builder->count - 1,
+                        &(struct box){{at[0], at[1]},
+                                      plan->anim->size,
+                                      shared->age,
+                                      random->state,
+                                      (speeds[0] > 0) - (speeds[0] < 0)});
 }
 
 /* The number of particles that `rate` has emitted by an age. The first is emitted at 0. */
@@ -100,20 +113,18 @@ static int64_t emitted_by(const struct emitter_plan *plan, flicks age)
     return age < 0 ? 0 : mul_div_ceil(age + 1, plan->rate.num, plan->rate.den * FLICKS_PER_SECOND);
 }
 
-static size_t draw_stream(const struct emitter *emitter, flicks age, struct draw_item *items)
+static void draw_stream(const struct emitter *emitter, flicks age, struct list_builder *builder)
 {
     const struct emitter_plan *plan = plan_of(&emitter->layer);
-    size_t count = 0;
     for (int64_t n = emitted_by(plan, age - plan->life), end = emitted_by(plan, age); n < end;
          n++) {
         flicks born = mul_div_floor(n, plan->rate.den * FLICKS_PER_SECOND, plan->rate.num);
         struct random random = {mix_bits(emitter->seed + n)};
         fixed origin[2];
         choose_origin(&emitter->layer, &random, origin);
-        items[count++] =
-            particle_item(plan, particle_age_at(&emitter->layer, age - born), origin, &random);
+        struct particle_age shared = particle_age_at(&emitter->layer, age - born);
+        add_particle(builder, plan, &shared, origin, &random);
     }
-    return count;
 }
 
 static void drop_ended_bursts(struct emitter *emitter, flicks age)
@@ -131,27 +142,25 @@ static void drop_ended_bursts(struct emitter *emitter, flicks age)
     }
 }
 
-static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+static bool draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
 {
     struct emitter *emitter = (struct emitter *)layer;
     const struct emitter_plan *plan = plan_of(layer);
     flicks age = layer_age(layer).time;
     drop_ended_bursts(emitter, age);
-    struct draw_item *items =
-        draw_list_begin_batch(list, layer_batch(layer, plan->pictures, plan->picture_count),
-                              emitted_by(plan, plan->life) + 1 + emitter->burst_particles);
-    if (!items)
+    if (!builder_begin_boxes(builder, plan->pictures, plan->picture_count,
+                             emitted_by(plan, plan->life) + 1 + emitter->burst_particles))
         return false;
-    size_t count = draw_stream(emitter, age, items);
+    draw_stream(emitter, age, builder);
     for (size_t i = emitter->first; i < emitter->bursts.count; i++) {
         const struct burst *burst = &emitter->bursts.items[i];
         struct particle_age shared = particle_age_at(layer, age - burst->born);
         struct random random = {burst->seed};
         for (int n = 0; n < burst->count; n++)
-            items[count++] = particle_item(plan, shared, burst->origin, &random);
+            add_particle(builder, plan, &shared, burst->origin, &random);
     }
-    draw_list_end_batch(list, count);
-    if (count > 0 || plan->rate.num > 0)
+    builder_end_boxes(builder, builder->count);
+    if (builder->count > 0 || plan->rate.num > 0)
         *steady_until = 0;
     return true;
 }
@@ -170,6 +179,14 @@ static int64_t fit_in_budget(struct layer_context *context, int64_t wanted)
     return min64(wanted, MAX_BURST_PARTICLES - budget->particles);
 }
 
+static void centre_origin(struct layer *layer, struct point centre, fixed origin[2])
+{
+    struct size size = plan_of(layer)->anim->size;
+    struct point shift = layer_whole_shift(layer);
+    origin[0] = fixed_from_int(clamp64(centre.x - shift.x - size.width / 2, INT16_MIN, INT16_MAX));
+    origin[1] = fixed_from_int(clamp64(centre.y - shift.y - size.height / 2, INT16_MIN, INT16_MAX));
+}
+
 bool emitter_burst(struct layer *layer, int64_t count, const struct point *centre)
 {
     struct emitter *emitter = (struct emitter *)layer;
@@ -181,10 +198,8 @@ bool emitter_burst(struct layer *layer, int64_t count, const struct point *centr
         return true;
 
     choose_origin(layer, &emitter->random, burst.origin);
-    for (int axis = 0; centre && axis < 2; axis++)
-        burst.origin[axis] = fixed_from_int(
-            clamp64((axis ? centre->y : centre->x) - size_along(plan->anim->size, axis) / 2,
-                    INT16_MIN, INT16_MAX));
+    if (centre)
+        centre_origin(layer, *centre, burst.origin);
     if (!array_push(&emitter->bursts, burst))
         return false;
     emitter->burst_particles += burst.count;

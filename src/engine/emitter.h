@@ -27,6 +27,7 @@ extern const struct layer_ops emitter_ops;
 
 /*
  * Emits `count` particles at once, or as many as the plan's `max` and MAX_BURST_PARTICLES allow.
- * They start at `centre`, or if that is NULL at the layer's position. False if memory ran out.
+ * They start at `centre`, in the coordinates of the layer's parent, or if that is NULL at the
+ * layer's position. False if memory ran out.
  */
 bool emitter_burst(struct layer *layer, int64_t count, const struct point *centre);

@@ -26,6 +26,11 @@ struct event_source layer_event_source(struct layer *layer)
     return (struct event_source){.ops = &ops, .layer = layer};
 }
 
+struct layer *event_source_layer(const struct event_source *source)
+{
+    return source->ops->due == layer_source_due ? source->layer : NULL;
+}
+
 static flicks timer_source_due(const struct event_source *source)
 {
     return timer_due(&source->timer);

@@ -32,6 +32,9 @@ struct event_source {
 
 struct event_source layer_event_source(struct layer *layer);
 
+/* NULL if the source is not a layer. */
+struct layer *event_source_layer(const struct event_source *source);
+
 /* A timer or a tween is stopped at first. */
 struct event_source timer_event_source(const struct timer_plan *plan);
 struct event_source tween_event_source(struct layer_context *context, uint32_t index);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/group_internal.h"
+#include "engine/layer_transform.h"
 
 const struct sprite_class *group_class(struct group *group, class_index index)
 {
@@ -115,6 +116,8 @@ static void create_sprite(struct group *group, bool random_velocity)
     group->class_of.items[index] = 2 * group->next_anim + random_velocity;
     group->next_anim = (group->next_anim + 1) % group->plan->anim_count;
     group->sprites.items[index].born = layer_age(&group->layer).time;
+    if (group_has_serials(group))
+        group->serials.items[index] = group->next_serial++;
 
     const struct sprite_class *sprite_class = &group->classes[group->class_of.items[index]];
     fixed position[2];
@@ -134,6 +137,7 @@ static bool add_sprites(struct group *group, int64_t count, bool at_start)
     count = min64(count, MAX_SPRITES - group->layer.context->sprite_count);
     size_t total = group->sprites.count + count;
     if (!array_reserve(&group->sprites, total) || !array_reserve(&group->class_of, total) ||
+        (group_has_serials(group) && !array_reserve(&group->serials, total)) ||
         (sprites_can_end(group) && !event_queue_reserve(&group->ends, total)) ||
         (tracks_gaps(group) && !prefix_sums_reserve(&group->gaps, total)))
         return false;
@@ -158,6 +162,8 @@ static void close_gaps(struct group *group)
         event_queue_set(&group->ends, i, NEVER);
         event_queue_set(&group->ends, kept, end);
         group->sprites.items[kept] = group->sprites.items[i];
+        if (group_has_serials(group))
+            group->serials.items[kept] = group->serials.items[i];
         group->class_of.items[kept++] = group->class_of.items[i];
     }
     group->sprites.count = kept;
@@ -228,6 +234,7 @@ static void finish(struct layer *layer)
     free(group->classes);
     free(group->sprites.items);
     free(group->class_of.items);
+    free(group->serials.items);
     event_queue_finish(&group->ends);
     prefix_sums_finish(&group->gaps);
 }
@@ -262,8 +269,10 @@ static struct action_list fire(struct layer *layer)
             : (struct point){fixed_round(sprite_position(group, sprite_class, sprite, 0)),
                              fixed_round(sprite_position(group, sprite_class, sprite, 1))};
     struct size size = sprite_class->anim->size;
+    struct point shift = layer_whole_shift(layer);
     layer->context->event_position =
-        (struct point){corner.x + size.width / 2, corner.y + size.height / 2};
+        (struct point){corner.x + shift.x + size.width / 2, corner.y + shift.y + size.height / 2};
+    layer->context->event_container = layer->tree.parent;
     layer->context->has_event_position = true;
     end_sprite(group, index);
     /* Only here, since an action can come during a collision tick, which holds sprites' indices. */
@@ -306,7 +315,6 @@ const struct layer_ops group_ops = {
     .draw = group_draw,
     .next_event = next_event,
     .fire = fire,
-    .touch = group_touch,
     .period_changed = period_changed,
     .copy_state = copy_state,
 };

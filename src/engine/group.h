@@ -20,7 +20,7 @@ struct group_plan {
     enum edge edge;
     struct rect area; /* empty for the whole scene */
     struct tile_path path;
-    struct action_list on_end, on_tap, on_hit;
+    struct action_list on_end, on_hit;
     /* Bit N of the mask is set if it collides with the group whose collision_index is N. */
     uint64_t collision_mask;
     uint8_t collision_index;

@@ -1,9 +1,10 @@
 #include "engine/group_bodies.h"
 
 #include "engine/group_internal.h"
+#include "engine/layer_transform.h"
 #include "engine/work.h"
 
-/* A sprite that is this many pixels outside the scene and moving away no longer collides. */
+/* A sprite that is this many pixels outside its parent and moving away no longer collides. */
 #define MAX_DISTANCE_OUTSIDE 512
 
 static struct ratio speed_scale(const struct group *group, struct speed_unit unit)
@@ -19,15 +20,21 @@ size_t group_bodies_begin(struct colliding_group *colliding)
     struct group *group = (struct group *)colliding->layer;
     for (int i = 0; i < 2; i++)
         colliding->speed_scales[i] = speed_scale(group, group->classes[i].unit);
+    colliding->shift = layer_whole_shift(colliding->layer);
     group->tick_end = group->layer.hidden ? 0 : group->sprites.count;
     return group->layer.hidden ? 0 : group->live_count;
+}
+
+static fixed shifted(fixed position, int pixels)
+{
+    return clamp64(position + (int64_t)pixels * FIXED_ONE, INT32_MIN, fixed_from_int(INT16_MAX));
 }
 
 static bool has_left_scene(const struct group *group, const struct body *body, struct size size)
 {
     for (int axis = 0; !group_is_cyclic(group) && axis < 2; axis++) {
         int position = fixed_round(body->position[axis]);
-        int scene_end = size_along(group->layer.context->size, axis);
+        int scene_end = size_along(group->layer.parent_size, axis);
         if (body->velocity[axis] < 0 && position + size_along(size, axis) < -MAX_DISTANCE_OUTSIDE)
             return true;
         if (body->velocity[axis] > 0 && position > scene_end + MAX_DISTANCE_OUTSIDE)
@@ -52,13 +59,14 @@ static void append_body(const struct colliding_group *colliding, size_t index, f
         .group = group->plan->collision_index,
     };
     for (int axis = 0; axis < 2; axis++) {
-        int32_t speed = sprite->speed[axis];
-        if (group_is_cyclic(group) &&
-            cycle_is_returning(&sprite_class->cycles[axis], sprite->phase[axis], speed))
-            speed = -speed;
+        int32_t speed = sprite_speed(group, sprite_class, sprite, axis);
         body->position[axis] = sprite_position(group, sprite_class, sprite, axis);
         body->velocity[axis] =
             scale.den == 1 ? speed * scale.num : mul_div_round(speed, scale.num, scale.den);
+    }
+    if (colliding->shift.x || colliding->shift.y) {
+        body->position[0] = shifted(body->position[0], colliding->shift.x);
+        body->position[1] = shifted(body->position[1], colliding->shift.y);
     }
     body->is_wall = body->velocity[0] == 0 && body->velocity[1] == 0;
     bodies->count += !has_left_scene(group, body, anim->size);
@@ -81,14 +89,15 @@ bool group_bodies_resume(const struct colliding_group *colliding, size_t *next, 
  * On an axis with no speed a sprite may lie outside its area. It must not gain speed on that axis,
  * or `bounce` and `wrap` would make it jump into the area.
  */
-static bool is_pinned_outside(const struct group *group, const struct body *body, int axis)
+static bool is_pinned_outside(const struct group *group, const struct body *body, const fixed at[2],
+                              int axis)
 {
     if (!group_is_cyclic(group) || group->sprites.items[body->sprite].speed[axis] != 0)
         return false;
     const struct sprite_anim *anim = group->classes[group->class_of.items[body->sprite]].anim;
     struct rect area = layer_area(&group->layer, group->plan->area);
     int extent = size_along(anim->size, axis), length = rect_along(area, axis);
-    int position = fixed_round(body->position[axis]) - rect_from(area, axis);
+    int position = fixed_round(at[axis]) - rect_from(area, axis);
     return group->plan->edge == EDGE_WRAP ? position < -extent || position > length
                                           : position < 0 || position > max64(length - extent, 0);
 }
@@ -99,14 +108,16 @@ void group_bodies_apply(const struct colliding_group *colliding, const struct bo
     if (body->sprite >= group->tick_end)
         return;
     struct ratio scale = colliding->speed_scales[group->class_of.items[body->sprite] % 2];
+    const fixed at[2] = {shifted(body->position[0], -colliding->shift.x),
+                         shifted(body->position[1], -colliding->shift.y)};
     int32_t speeds[2] = {0, 0};
     for (int axis = 0; axis < 2; axis++)
-        if (!is_pinned_outside(group, body, axis))
+        if (!is_pinned_outside(group, body, at, axis))
             speeds[axis] = clamp64(mul_div_round(body->velocity[axis], scale.den, scale.num),
                                    -INT32_MAX, INT32_MAX);
     /* A sprite that a bounce stops keeps the least speed, so that it does not become a wall. */
     if (speeds[0] == 0 && speeds[1] == 0)
-        speeds[is_pinned_outside(group, body, 0)] = 1;
-    group_launch(group, body->sprite, body->position, speeds);
+        speeds[is_pinned_outside(group, body, at, 0)] = 1;
+    group_launch(group, body->sprite, at, speeds);
     group->changed = true;
 }

@@ -10,6 +10,8 @@ struct colliding_group {
     struct pixel_mask *masks; /* one for each of the plan's pictures */
     /* A speed of 1 in 1/65536 px/s when the tick began: for the plan's `velocity` and `speed`. */
     struct ratio speed_scales[2];
+    struct point
+        shift; /* of the layer when the tick began; bodies have their parent's coordinates */
 };
 
 /* Chooses the sprites of a tick, which are all that the group has now. Returns their number. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "engine/group_internal.h"
+#include "engine/list_builder.h"
 #include "engine/map_layer.h"
 
 /* run_length() compares this many sprites with one memcmp(). */
@@ -108,30 +109,40 @@ static void place_straight(struct draw_item *items, struct draw_item item,
 struct path_view {
     const struct tile_path *path;
     const struct map_plan *map;
-    struct point origin; /* of the map, plus the group's position */
+    struct fine_point origin; /* of the map, plus the group's `position` key */
     struct path_progress leader;
 };
 
 static struct path_view path_view_of(const struct group *group)
 {
     const struct tile_path *path = &group->plan->path;
-    const struct layer *map = group->layer.context->layers[path->map];
-    const fixed *offset = group->layer.plan->placement.offset;
-    struct point origin = map_layer_origin(map);
+    const struct layer *layer = &group->layer;
+    struct layer *map = layer->context->layers[path->map];
+    const fixed *offset = layer->plan->placement.offset;
+    struct fine_point origin = map_layer_origin(map);
     return (struct path_view){
         .path = path,
         .map = map->plan->data,
-        .origin = {origin.x + fixed_round(offset[0]), origin.y + fixed_round(offset[1])},
+        .origin = {layer_round(layer, origin.x) + layer_round(layer, offset[0]),
+                   layer_round(layer, origin.y) + layer_round(layer, offset[1])},
         .leader = tile_path_progress(path, layer_age(&group->layer).time),
     };
 }
 
+static struct path_place path_place(const struct path_view *view, int64_t behind)
+{
+    struct path_place place =
+        tile_path_place(view->path, view->leader, behind, view->map->cells, view->map->size);
+    place.position.x += view->origin.x;
+    place.position.y += view->origin.y;
+    return place;
+}
+
 static struct point path_position(const struct path_view *view, int64_t behind)
 {
-    struct point position =
-        tile_path_position(view->path, view->leader, behind, view->map->cells, view->map->size);
-    return (struct point){clamp64(view->origin.x + position.x, INT16_MIN, INT16_MAX),
-                          clamp64(view->origin.y + position.y, INT16_MIN, INT16_MAX)};
+    struct fine_point position = path_place(view, behind).position;
+    return (struct point){clamp64(fine_round(position.x), INT16_MIN, INT16_MAX),
+                          clamp64(fine_round(position.y), INT16_MIN, INT16_MAX)};
 }
 
 struct point group_path_position(const struct group *group, int64_t behind)
@@ -152,15 +163,42 @@ static bool place_on_path(const struct group *group, struct draw_item *items)
     return group->live_count > 0;
 }
 
-bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+/* Gives each item its transform. */
+static void set_boxes(struct group *group, struct list_builder *builder)
+{
+    bool on_path = group->plan->path.corner_count > 0;
+    const struct path_view view = on_path ? path_view_of(group) : (struct path_view){0};
+    flicks age = layer_age(&group->layer).time;
+    uint64_t seed = layer_seed(&group->layer);
+    for (size_t i = 0, item = 0; i < group->sprites.count; i++) {
+        if (group->class_of.items[i] == CLASS_ENDED)
+            continue;
+        const struct sprite *sprite = &group->sprites.items[i];
+        const struct sprite_class *sprite_class = group_class(group, group->class_of.items[i]);
+        struct box box = {.size = sprite_class->anim->size, .age = age - sprite->born};
+        if (group_has_serials(group))
+            box.random = mix_bits(seed + group->serials.items[i]);
+        if (on_path) {
+            struct path_place place = path_place(&view, item);
+            box.position = place.position;
+            box.direction = place.direction;
+        } else {
+            box.position = (struct fine_point){sprite_position(group, sprite_class, sprite, 0),
+                                               sprite_position(group, sprite_class, sprite, 1)};
+            box.direction = sprite_speed(group, sprite_class, sprite, 0);
+        }
+        builder_set_box(builder, item++, &box);
+    }
+}
+
+bool group_draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
 {
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan;
-    struct draw_item *items = draw_list_begin_batch(
-        list, layer_batch(layer, plan->pictures, plan->picture_count), group->live_count);
-    if (!items)
+    if (!builder_begin_boxes(builder, plan->pictures, plan->picture_count, group->live_count))
         return false;
 
+    struct draw_item *items = builder->items;
     struct instant age = layer_age(layer);
     bool moves[2] = {false, false};
     for (size_t first = 0, count = 1; first < group->sprites.count; first += count) {
@@ -177,35 +215,15 @@ bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_unti
             place_straight(items, item, sprites, count, sprite_class->unit, age, moves);
         items += count;
     }
-    draw_list_end_batch(list, group->live_count);
 
-    bool on_path = plan->path.corner_count > 0 && place_on_path(group, items - group->live_count);
+    bool on_path = plan->path.corner_count > 0 && place_on_path(group, builder->items);
     if (on_path || moves[0] || moves[1])
         *steady_until = 0;
-    if (plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE)
-        list->batches.items[list->batches.count - 1].clip =
-            layer_clip(layer, layer_area(layer, plan->area), moves);
-    return true;
-}
-
-/* A touch hits a sprite anywhere in the bounding box of its visible pixels. */
-bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
-                 struct action_list *actions)
-{
-    const struct group_plan *plan = layer->plan->data;
-    if (phase != TOUCH_DOWN || plan->on_tap.count == 0)
+    if (builder->transforms)
+        set_boxes(group, builder);
+    if ((plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE) &&
+        !builder_clip_axes(builder, layer_area(layer, plan->area), moves))
         return false;
-    struct draw_list list = {0};
-    bool hit = false;
-    if (group_draw(layer, &list, &(flicks){NEVER}) && rect_contains(list.batches.items->clip, at)) {
-        for (size_t i = 0; !hit && i < list.items.count; i++) {
-            struct draw_item item = list.items.items[i];
-            hit = rect_contains(plan->pictures[item.picture]->box,
-                                (struct point){at.x - item.x, at.y - item.y});
-        }
-    }
-    draw_list_finish(&list);
-    if (hit)
-        *actions = plan->on_tap;
-    return hit;
+    builder_end_boxes(builder, group->live_count);
+    return true;
 }

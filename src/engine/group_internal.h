@@ -42,6 +42,9 @@ struct group {
     /* Oldest first. Ended sprites stay as gaps until they outnumber the live ones. */
     ARRAY(struct sprite) sprites;
     ARRAY(class_index) class_of;
+    /* Only if `angle` or `spin` is a range: how many sprites were created before each. */
+    ARRAY(uint32_t) serials;
+    uint32_t next_serial;
     int64_t live_count;
     size_t tick_end; /* the sprites before this index existed when the last collision tick began */
     size_t next_anim;
@@ -56,6 +59,12 @@ struct group {
 
 /* Returns a class, with its cycles updated to the current age. */
 const struct sprite_class *group_class(struct group *group, class_index index);
+
+static inline bool group_has_serials(const struct group *group)
+{
+    const struct layer_plan *plan = group->layer.plan;
+    return plan->angle_spread != 0 || plan->spin.low != plan->spin.high;
+}
 
 /* Whether the sprites bounce or wrap. */
 static inline bool group_is_cyclic(const struct group *group)
@@ -74,18 +83,26 @@ static inline fixed cyclic_position(const struct cycle *cycle, const struct spri
 fixed sprite_position(const struct group *group, const struct sprite_class *sprite_class,
                       const struct sprite *sprite, int axis);
 
+/* A sprite's present speed along an axis. A bounce changes its sign. */
+static inline int32_t sprite_speed(const struct group *group,
+                                   const struct sprite_class *sprite_class,
+                                   const struct sprite *sprite, int axis)
+{
+    int32_t speed = sprite->speed[axis];
+    return group_is_cyclic(group) &&
+                   cycle_is_returning(&sprite_class->cycles[axis], sprite->phase[axis], speed)
+               ? -speed
+               : speed;
+}
+
 /* Restarts a sprite's motion now, from this position and with this speed. */
 void group_launch(struct group *group, size_t index, const fixed position[2],
                   const int32_t speed[2]);
 
-bool group_touch(struct layer *layer, enum touch_phase phase, struct point at,
-                 struct action_list *actions);
-
 /* After a resize, moves the sprites copied from `old` to their positions in the new size. */
 void group_relayout(struct group *group, struct group *old);
 
-/* The top left, in the scene, of the sprite that is `behind` places behind the first on the path.
- */
+/* The top left of the sprite that is `behind` places behind the first on the path. */
 struct point group_path_position(const struct group *group, int64_t behind);
 
-bool group_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);
+bool group_draw(struct layer *layer, struct list_builder *builder, flicks *steady_until);

@@ -4,6 +4,13 @@
 
 #include "base/random.h"
 
+static bool starts_hidden(const struct layer_plan *plan)
+{
+    while (plan && plan->visible)
+        plan = plan->parent;
+    return plan;
+}
+
 struct layer *layer_create(const struct layer_plan *plan, struct layer_context *context)
 {
     const struct layer_ops *ops = plan->ops;
@@ -14,8 +21,9 @@ struct layer *layer_create(const struct layer_plan *plan, struct layer_context *
         .ops = ops,
         .plan = plan,
         .context = context,
+        .parent_size = container_size(plan->parent, context->size),
         .shown = plan->visible,
-        .hidden = !plan->visible,
+        .hidden = starts_hidden(plan),
     };
     layer_update_properties(layer);
     if (ops->init && !ops->init(layer)) {
@@ -37,6 +45,8 @@ void layer_copy_state(struct layer *layer, struct layer *old)
     struct layer copy = *old;
     copy.plan = layer->plan;
     copy.context = layer->context;
+    copy.tree = layer->tree;
+    copy.parent_size = layer->parent_size;
     *layer = copy;
     if (layer->ops->copy_state)
         layer->ops->copy_state(layer, old);
@@ -53,12 +63,16 @@ struct instant layer_age(const struct layer *layer)
     return layer->hidden ? layer->age_or_offset : elapsed_since(layer, layer->age_or_offset);
 }
 
+/* A child that is fading out when its container hides stays hidden when that shows again. */
 static void set_hidden(struct layer *layer, bool hidden)
 {
-    if (hidden != layer->hidden)
-        layer->age_or_offset =
-            elapsed_since(layer, layer->age_or_offset); /* the age and the offset add up to now */
+    if (hidden == layer->hidden)
+        return;
+    /* The age and the offset add up to now. */
+    layer->age_or_offset = elapsed_since(layer, layer->age_or_offset);
     layer->hidden = hidden;
+    for (struct layer *child = layer->tree.first_child; child; child = child->tree.next_sibling)
+        set_hidden(child, hidden || !child->shown);
 }
 
 static flicks fade_duration(const struct layer *layer)
@@ -76,7 +90,7 @@ static fixed fade_level(const struct layer *layer)
     if (layer->hidden)
         return 0;
     int64_t change = (layer->shown ? FIXED_ONE : 0) - layer->fade_from;
-    flicks passed = layer->context->clock.now.time - layer->fade_start;
+    flicks passed = layer_age(layer).time - layer->fade_start;
     return layer->fade_from + change * fade_progress(passed, fade_duration(layer)) / FIXED_ONE;
 }
 
@@ -85,20 +99,25 @@ void layer_show(struct layer *layer, bool shown)
     if (shown == layer->shown)
         return;
     layer->fade_from = fade_level(layer);
-    layer->fade_start = layer->context->clock.now.time;
+    layer->fade_start = layer_age(layer).time;
     layer->shown = shown;
-    set_hidden(layer, !shown && fade_duration(layer) == 0);
+    if (!layer->tree.parent || !layer->tree.parent->hidden)
+        set_hidden(layer, !shown && fade_duration(layer) == 0);
 }
 
-/* The scene time at which a layer that is not hidden reaches an age. */
-static flicks time_at_age(const struct layer *layer, flicks age)
+bool layer_is_fading(const struct layer *layer)
+{
+    return layer_age(layer).time - layer->fade_start < fade_duration(layer);
+}
+
+flicks layer_time_at_age(const struct layer *layer, flicks age)
 {
     return add_saturated(age, layer->age_or_offset.time);
 }
 
 static flicks next_op_event(const struct layer *layer)
 {
-    return layer->ops->next_event ? time_at_age(layer, layer->ops->next_event(layer)) : NEVER;
+    return layer->ops->next_event ? layer_time_at_age(layer, layer->ops->next_event(layer)) : NEVER;
 }
 
 flicks layer_next_event(const struct layer *layer)
@@ -106,7 +125,7 @@ flicks layer_next_event(const struct layer *layer)
     if (layer->hidden)
         return NEVER;
     flicks fade_end = layer->shown ? NEVER : layer->fade_start + fade_duration(layer);
-    return min64(fade_end, next_op_event(layer));
+    return min64(layer_time_at_age(layer, fade_end), next_op_event(layer));
 }
 
 struct action_list layer_fire(struct layer *layer)
@@ -117,36 +136,22 @@ struct action_list layer_fire(struct layer *layer)
     return (struct action_list){0};
 }
 
-bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
-{
-    if (layer->hidden)
-        return true;
-    bool fading = layer->context->clock.now.time - layer->fade_start < fade_duration(layer);
-    flicks properties_until = layer_update_properties(layer);
-    flicks steady_age = fading ? 0 : NEVER;
-    size_t first_batch = list->batches.count;
-    if (!layer->ops->draw(layer, list, &steady_age))
-        return false;
-    for (size_t i = first_batch; i < list->batches.count; i++) {
-        struct draw_batch *batch = &list->batches.items[i];
-        batch->id = draw_batch_id(layer->plan->order, i - first_batch);
-        batch->still = properties_until != 0 && (steady_age == NEVER || (batch->still && !fading));
-    }
-    *steady_until = min64(*steady_until, min64(properties_until, time_at_age(layer, steady_age)));
-    return true;
-}
-
 uint64_t layer_seed(const struct layer *layer)
 {
     return mix_bits(mix_bits(layer->context->seed) ^ layer->plan->name_hash);
 }
 
-fixed layer_position(const struct layer *layer, int axis, int extent)
+int64_t layer_fine_position(const struct layer *layer, int axis, int64_t extent)
 {
     const struct placement *placement = &layer->plan->placement;
-    int64_t slack = size_along(layer->context->size, axis) - extent;
-    return clamp64(slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis],
-                   fixed_from_int(-INT16_MAX), fixed_from_int(INT16_MAX));
+    int64_t slack = size_along(layer->parent_size, axis) - extent;
+    return slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+}
+
+fixed layer_position(const struct layer *layer, int axis, int extent)
+{
+    return clamp64(layer_fine_position(layer, axis, extent), fixed_from_int(-INT16_MAX),
+                   fixed_from_int(INT16_MAX));
 }
 
 uint8_t layer_opacity(const struct layer *layer, fixed cap)
@@ -155,25 +160,7 @@ uint8_t layer_opacity(const struct layer *layer, fixed cap)
     return (level * (layer->properties.tint >> 24) + (INT64_C(1) << 31)) >> 32;
 }
 
-struct draw_batch layer_batch(const struct layer *layer, struct picture *const *pictures,
-                              size_t picture_count)
-{
-    return (struct draw_batch){
-        .pictures = pictures,
-        .picture_count = picture_count,
-        .clip = rect_of_size(layer->context->size),
-        .tint = layer->properties.tint & 0xffffff,
-    };
-}
-
 struct rect layer_area(const struct layer *layer, struct rect area)
 {
-    return rect_is_empty(area) ? rect_of_size(layer->context->size) : area;
-}
-
-struct rect layer_clip(const struct layer *layer, struct rect area, const bool moves[2])
-{
-    struct rect scene = rect_of_size(layer->context->size);
-    struct rect across = moves[0] ? area : scene, down = moves[1] ? area : scene;
-    return rect_intersect(scene, (struct rect){across.x, down.y, across.width, down.height});
+    return rect_is_empty(area) ? rect_of_size(layer->parent_size) : area;
 }

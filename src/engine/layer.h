@@ -21,10 +21,12 @@ struct layer_context {
     uint64_t seed;
     int64_t sprite_count;
     struct burst_budget bursts;
-    struct layer **layers; /* as in the plan */
+    struct layer **layers;      /* as in the plan */
+    struct layer *first, *last; /* in drawing order */
     const struct tween_plan *tweens;
     /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
+    struct layer *event_container; /* whose children have those coordinates; NULL for the scene */
     bool has_event_position;
 };
 
@@ -46,37 +48,49 @@ struct layer_properties {
 };
 
 struct layer;
+struct list_builder;
 
 /* The functions of one kind of layer. Only `draw` is required. Times are ages of the layer. */
 struct layer_ops {
     size_t struct_size; /* of the kind's own struct, which begins with a struct layer */
+    bool parts_overlap; /* so a tween of its opacity needs a mask to fade it as one picture */
+    bool taps_items;    /* a tap must hit one of its pictures, not only its box */
     bool (*init)(struct layer *layer);
     void (*finish)(struct layer *layer);
     /* Lowers *steady_until to the age at which its picture will next change. */
-    bool (*draw)(struct layer *layer, struct draw_list *list, flicks *steady_until);
+    bool (*draw)(struct layer *layer, struct list_builder *builder, flicks *steady_until);
     flicks (*next_event)(const struct layer *layer);
     /* Handles the next event, and returns the actions to run. */
     struct action_list (*fire)(struct layer *layer);
     /*
-     * Returns whether it accepts a TOUCH_DOWN. If so, it gets the later phases of that touch too.
+     * Gets each phase of a touch that began on the layer, and returns the actions to run. `inside`
+     * says whether the touch is still on it, and is false for TOUCH_CANCEL.
      */
-    bool (*touch)(struct layer *layer, enum touch_phase phase, struct point at,
-                  struct action_list *actions);
+    struct action_list (*touch)(struct layer *layer, enum touch_phase phase, bool inside);
     /* Called when the refresh rate has changed. */
     void (*period_changed)(struct layer *layer);
     /* After a resize, copies run-time state from the same layer of the old world. */
     void (*copy_state)(struct layer *layer, struct layer *old);
 };
 
+/* A layer's place among the others. Each pointer is NULL if there is no such layer. */
+struct layer_node {
+    struct layer *parent, *first_child, *next_sibling;
+    struct layer *below; /* the layer before it in drawing order */
+    uint32_t owner;      /* for draw_batch_id() */
+};
+
 struct layer {
     const struct layer_ops *ops;
     const struct layer_plan *plan;
     struct layer_context *context;
+    struct layer_node tree;
+    struct size parent_size; /* of its container, or of the scene */
 
     bool shown;                   /* visible or fading in */
-    bool hidden;                  /* it has faded out; its age does not advance */
+    bool hidden;                  /* it or a container of it has faded out; it does not age */
     struct instant age_or_offset; /* while hidden its age, else the total time that it was hidden */
-    flicks fade_start;
+    flicks fade_start;            /* an age */
     fixed fade_from;
 
     struct track tracks[PROPERTY_COUNT];
@@ -98,11 +112,19 @@ flicks layer_update_properties(struct layer *layer);
 union property_value layer_property(const struct layer *layer, enum property property,
                                     flicks *steady_until);
 
-/* These four work in scene time, not in ages. */
+/* The sign of the speed along x at which a tween or `move` is taking the layer. */
+int layer_direction(const struct layer *layer);
+
+/* Shows or hides the layer, with its fade. That may move the next events of all its descendants. */
 void layer_show(struct layer *layer, bool shown);
+bool layer_is_fading(const struct layer *layer);
+
+/* The scene time of its next event, and the handling of that. */
 flicks layer_next_event(const struct layer *layer);
 struct action_list layer_fire(struct layer *layer);
-bool layer_draw(struct layer *layer, struct draw_list *list, flicks *steady_until);
+
+/* The scene time at which a layer that is not hidden reaches an age. */
+flicks layer_time_at_age(const struct layer *layer, flicks age);
 
 /* The functions below are for the kinds of layer. The age is the scene time spent not hidden. */
 struct instant layer_age(const struct layer *layer);
@@ -110,7 +132,10 @@ struct instant layer_age(const struct layer *layer);
 /* The seed of the layer's random numbers. */
 uint64_t layer_seed(const struct layer *layer);
 
-/* The left or top edge of a box with this extent, placed by the anchor and the position. */
+/* The left or top edge of a box with this extent, placed by the anchor and the `position` key. */
+int64_t layer_fine_position(const struct layer *layer, int axis, int64_t extent);
+
+/* The same, limited to the range of a `fixed`. */
 fixed layer_position(const struct layer *layer, int axis, int extent);
 
 /* How far a fade has come, from 0 to FIXED_ONE. */
@@ -119,12 +144,5 @@ fixed fade_progress(flicks passed, flicks duration);
 /* The opacity for draw items: the layer's own, times its fade or `cap`, whichever is less. */
 uint8_t layer_opacity(const struct layer *layer, fixed cap);
 
-/* A batch with the layer's tint, clipped to the scene. */
-struct draw_batch layer_batch(const struct layer *layer, struct picture *const *pictures,
-                              size_t picture_count);
-
-/* The area, or the whole scene if it is empty. */
+/* The area, or if it is empty the whole of the layer's parent. */
 struct rect layer_area(const struct layer *layer, struct rect area);
-
-/* The scene, cut to the area on each axis along which the layer moves. */
-struct rect layer_clip(const struct layer *layer, struct rect area, const bool moves[2]);

@@ -43,3 +43,26 @@ flicks layer_update_properties(struct layer *layer)
     };
     return steady_until;
 }
+
+int layer_direction(const struct layer *layer)
+{
+    const struct track *track = &layer->tracks[PROPERTY_POSITION];
+    const struct layer_context *context = layer->context;
+    flicks steady_until = NEVER;
+    layer_property(layer, PROPERTY_POSITION, &steady_until);
+    if (steady_until != 0)
+        return 0;
+
+    /* Three short steps around now vote, so that the jump at the end of a loop does not count. */
+    flicks step = max64(track->timing.pass_time.num / track->timing.pass_time.den / 2048, 1);
+    int votes = 0;
+    fixed last = 0;
+    for (int i = -1; i <= 2; i++) {
+        fixed x = track_value(track, PROPERTY_POSITION, context->tweens,
+                              context->clock.now.time + i * step, &steady_until)
+                      .numbers[0];
+        votes += i < 0 ? 0 : (x > last) - (x < last);
+        last = x;
+    }
+    return (votes > 0) - (votes < 0);
+}

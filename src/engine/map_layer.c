@@ -1,15 +1,23 @@
 #include "engine/map_layer.h"
 
+#include "engine/list_builder.h"
+
 /* Positions are limited to this many pixels, far outside any scene, so that no product overflows.
  */
 #define MAX_ORIGIN (1 << 30)
 
-/* A map at one instant. */
+/* A map that is scaled down shows only the part around the centre that has this many tiles. */
+#define MAX_SCALED_ITEMS (1 << 18)
+
+/* It also shows no more than this many repeats along an axis. */
+#define MAX_SCALED_REPEATS 1024
+
+/* A map at one instant. Its coordinates are the layer's, before any flip, scale or turn. */
 struct view {
     const struct layer *layer;
     const struct tile_map *map;
     struct point origin;
-    struct rect scene;
+    struct rect visible;
     bool moves[2];
     flicks age;
 };
@@ -19,10 +27,10 @@ struct cell_iter {
     const struct view *view;
     const struct tile_grid *grid;
     int axis, direction;
-    int from, to; /* the part of the scene that the grid may cover */
+    int from, to; /* the part of the view that the grid may cover */
     int repeats_left;
     int64_t cells_left;
-    int64_t origin; /* of this repeat of the map, in the scene */
+    int64_t origin; /* of this repeat of the map */
     int64_t cell;
 };
 
@@ -35,28 +43,21 @@ static int point_along(struct point point, int axis)
 static int64_t start_position(const struct layer *layer, int axis)
 {
     const struct map_plan *plan = layer->plan->data;
-    const struct placement *placement = &layer->plan->placement;
-    int64_t slack = size_along(layer->context->size, axis) - size_along(plan->size, axis);
-    return slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
-}
-
-static int64_t round_position(int64_t position)
-{
-    return floor_div(position + FIXED_ONE / 2, FIXED_ONE);
+    return layer_fine_position(layer, axis, size_along(plan->size, axis));
 }
 
 /*
- * The pixel now reached from `position` at `factor` millionths of the map's velocity. If the map
- * moves on this axis, the result is reduced by whole periods to at most 0. Each product is reduced
- * by the period too, so it is exact at any age.
+ * The position now reached from `position` at `factor` millionths of the map's velocity, both in
+ * 1/65536 px. If the map moves on this axis, the result is reduced by whole periods until it rounds
+ * to at most 0. Each product is reduced by the period too, so it is exact at any age.
  */
-static int scroll(const struct layer *layer, int axis, int64_t position, int64_t factor,
-                  int64_t period)
+static int64_t scroll(const struct layer *layer, int axis, int64_t position, int64_t factor,
+                      int64_t period)
 {
     const struct map_plan *plan = layer->plan->data;
     int64_t speed = plan->velocity.along[axis];
     if (speed == 0)
-        return clamp64(round_position(position), -MAX_ORIGIN, MAX_ORIGIN);
+        return clamp64(position, (int64_t)-MAX_ORIGIN * FIXED_ONE, (int64_t)MAX_ORIGIN * FIXED_ONE);
 
     int64_t elapsed = motion_time(plan->velocity.unit, layer_age(layer));
     int64_t per_pixel = time_per_pixel(plan->velocity.unit);
@@ -69,16 +70,23 @@ static int scroll(const struct layer *layer, int axis, int64_t position, int64_t
     int64_t millionths = floor_mod(speed * factor, PARALLAX_ONE);
     position += mul_div_round(steps % PARALLAX_ONE * FIXED_ONE, millionths, PARALLAX_ONE);
     int64_t pixels = steps % period * (whole % period) + steps / PARALLAX_ONE % period * millionths;
-    return -floor_mod(-(round_position(position) + pixels), period);
+    int64_t whole_position = fine_round(position);
+    return position - (whole_position + floor_mod(-(whole_position + pixels), period)) * FIXED_ONE;
 }
 
-struct point map_layer_origin(const struct layer *layer)
+static int64_t map_origin(const struct layer *layer, int axis)
 {
     const struct map_plan *plan = layer->plan->data;
-    return (struct point){
-        scroll(layer, 0, start_position(layer, 0), PARALLAX_ONE, plan->size.width),
-        scroll(layer, 1, start_position(layer, 1), PARALLAX_ONE, plan->size.height),
-    };
+    return scroll(layer, axis, start_position(layer, axis), PARALLAX_ONE,
+                  size_along(plan->size, axis));
+}
+
+struct fine_point map_layer_origin(struct layer *layer)
+{
+    layer_update_properties(layer);
+    struct fine_point shift = layer_shift(layer);
+    return (struct fine_point){layer_round(layer, map_origin(layer, 0)) + shift.x,
+                               layer_round(layer, map_origin(layer, 1)) + shift.y};
 }
 
 /* A whole number of pixels after which a grid looks the same again in a map that scrolls. */
@@ -92,29 +100,37 @@ static int64_t grid_period(const struct tile_map *map, const struct tile_grid *g
 
 /*
  * Where the map's top left is for this grid. As in Tiled, parallax moves a grid by its lag times
- * the distance from the parallax origin to the centre of the scene.
+ * the distance from the parallax origin to the centre of the layer's parent.
  */
-static int grid_origin(const struct view *view, const struct tile_grid *grid, int axis)
+static int64_t grid_origin(const struct view *view, const struct tile_grid *grid, int axis)
 {
     const struct tile_map *map = view->map;
     int64_t start = start_position(view->layer, axis);
     int64_t origin = tile_map_stretch(map, axis, point_along(map->parallax_origin, axis));
-    int64_t distance = (int64_t)rect_along(view->scene, axis) * (FIXED_ONE / 2) - start -
-                       clamp64(origin, -MAX_ORIGIN, MAX_ORIGIN) * FIXED_ONE;
+    int64_t distance = (int64_t)size_along(view->layer->parent_size, axis) * (FIXED_ONE / 2) -
+                       start - clamp64(origin, -MAX_ORIGIN, MAX_ORIGIN) * FIXED_ONE;
     return scroll(view->layer, axis, start + mul_div_round(distance, grid->lag[axis], PARALLAX_ONE),
                   PARALLAX_ONE - grid->lag[axis], grid_period(map, grid, axis));
 }
 
 /* A grid that repeats without end stops at the map's edges, unless the map repeats too. */
+static bool stops_at_edges(const struct view *view, const struct tile_grid *grid, int axis)
+{
+    return grid->repeats[axis] && !view->moves[axis];
+}
+
+static struct rect map_rect(const struct view *view)
+{
+    return rect_moved(rect_of_size(view->map->size), view->origin.x, view->origin.y);
+}
+
 static inline struct rect grid_clip(const struct view *view, const struct tile_grid *grid)
 {
     if (!grid->repeats[0] && !grid->repeats[1])
-        return view->scene;
-    struct rect box = {view->origin.x, view->origin.y, view->map->size.width,
-                       view->map->size.height};
-    return layer_clip(
-        view->layer, box,
-        (bool[]){grid->repeats[0] && !view->moves[0], grid->repeats[1] && !view->moves[1]});
+        return view->visible;
+    return rect_intersect_axes(
+        view->visible, map_rect(view),
+        (bool[]){stops_at_edges(view, grid, 0), stops_at_edges(view, grid, 1)});
 }
 
 static bool grid_is_still(const struct view *view, const struct tile_grid *grid)
@@ -127,13 +143,15 @@ static bool grid_is_still(const struct view *view, const struct tile_grid *grid)
 static struct cell_iter iter_start(const struct view *view, const struct tile_grid *grid, int axis)
 {
     bool follows_map = grid->lag[axis] == 0 && !grid->repeats[axis];
-    int64_t origin = follows_map ? point_along(view->origin, axis) : grid_origin(view, grid, axis);
+    int64_t origin =
+        follows_map ? point_along(view->origin, axis) : fine_round(grid_origin(view, grid, axis));
     int64_t extent = size_along(view->map->size, axis);
     struct rect clip = grid_clip(view, grid);
     int first = 0, last = 0;
     if (view->moves[axis] && !grid->repeats[axis]) {
-        first = -1;
-        last = (rect_along(view->scene, axis) - origin) / extent + 1;
+        int64_t from = rect_from(view->visible, axis) - origin;
+        first = floor_div(from, extent) - 1;
+        last = floor_div(from + rect_along(view->visible, axis), extent) + 1;
     }
     bool backward = grid->backward[axis];
     return (struct cell_iter){
@@ -220,7 +238,7 @@ static int64_t max_items(const struct view *view, const struct tile_grid *grids,
     return capacity;
 }
 
-/* Converts an offset within the iterator's cell to a position in the scene. */
+/* Converts an offset within the iterator's cell to a position in the view. */
 static int iter_position(const struct cell_iter *iter, int offset)
 {
     const struct tile_grid *grid = iter->grid;
@@ -252,15 +270,14 @@ static const struct tile_frame *frame_at(const struct view *view, uint32_t varia
     return &frames[low];
 }
 
-/* False if the cell shows nothing. */
-static bool draw_cell(const struct cell_iter *column, const struct cell_iter *row,
-                      struct draw_item *item, flicks *steady_until)
+static void draw_cell(const struct cell_iter *column, const struct cell_iter *row, uint8_t opacity,
+                      struct list_builder *builder, flicks *steady_until)
 {
     const struct tile_grid *grid = row->grid;
     uint32_t variant = grid->variants ? grid->variants[row->cell * grid->cells.width + column->cell]
                                       : grid->single_variant;
     if (variant == 0)
-        return false;
+        return;
     flicks until;
     const struct tile_frame *frame = frame_at(row->view, variant, &until);
     *steady_until = min64(*steady_until, until);
@@ -269,51 +286,55 @@ static bool draw_cell(const struct cell_iter *column, const struct cell_iter *ro
                        .y = iter_position(row, frame->box.y)};
     box.width = iter_position(column, frame->box.x + frame->box.width) - box.x;
     box.height = iter_position(row, frame->box.y + frame->box.height) - box.y;
-    if (rect_is_empty(rect_intersect(box, row->view->scene)))
-        return false;
-    item->x = box.x;
-    item->y = box.y;
-    item->picture =
+    if (rect_is_empty(rect_intersect(box, row->view->visible)))
+        return;
+    uint32_t picture =
         frame->pictures[box.width > frame->drawn_size.width][box.height > frame->drawn_size.height];
-    return true;
+    builder_add(builder, picture, (struct point){box.x, box.y}, opacity);
 }
 
-static size_t draw_grid(const struct view *view, const struct tile_grid *grid, uint8_t opacity,
-                        struct draw_item *items, flicks *steady_until)
+static void draw_grid(const struct view *view, const struct tile_grid *grid,
+                      struct list_builder *builder, flicks *steady_until)
 {
     const struct cell_iter columns = iter_start(view, grid, 0);
     if (iter_length(columns) == 0)
-        return 0;
-    struct draw_item item = {.opacity = multiply_255(opacity, grid->tint >> 24)};
-    size_t count = 0;
+        return;
+    uint8_t opacity = multiply_255(builder->opacity, grid->tint >> 24);
     for (struct cell_iter row = iter_start(view, grid, 1); iter_next(&row);)
         for (struct cell_iter column = columns; iter_next(&column);)
-            if (draw_cell(&column, &row, &item, steady_until))
-                items[count++] = item;
-    return count;
+            draw_cell(&column, &row, opacity, builder, steady_until);
+}
+
+/* With `subpixel`, how far a grid lies from the whole pixels on which its cells are placed. */
+static int64_t grid_fraction(const struct view *view, const struct tile_grid *grid, int axis)
+{
+    int64_t origin = grid_origin(view, grid, axis), start = start_position(view->layer, axis);
+    return origin - start - (fine_round(origin) - fine_round(start)) * FIXED_ONE;
 }
 
 /* Draws grids for which can_share_batch() holds as one batch of at most `capacity` items. */
-static bool draw_grids(const struct layer *layer, const struct view *view,
-                       const struct tile_grid *first, const struct tile_grid *end, int64_t capacity,
-                       struct draw_list *list, flicks *steady_until)
+static bool draw_grids(const struct view *view, const struct tile_grid *first,
+                       const struct tile_grid *end, int64_t capacity, struct list_builder *builder,
+                       flicks *steady_until)
 {
-    struct draw_batch batch =
-        layer_batch(layer, view->map->pictures.items, view->map->pictures.count);
-    batch.clip = grid_clip(view, first);
-    if (rect_is_empty(batch.clip))
+    if (rect_is_empty(grid_clip(view, first)))
         return true;
-    batch.tint = color_multiply(batch.tint, first->tint);
-    batch.still = grid_is_still(view, first);
-    struct draw_item *items = draw_list_begin_batch(list, batch, capacity);
-    if (!items)
+    const struct draw_state state = builder->state;
+    if (!builder_clip_axes(
+            builder, map_rect(view),
+            (bool[]){stops_at_edges(view, first, 0), stops_at_edges(view, first, 1)}))
         return false;
-
-    uint8_t opacity = layer_opacity(layer, FIXED_ONE);
-    size_t count = 0;
+    if (view->layer->plan->style.subpixel)
+        builder_translate(builder, (struct fine_point){grid_fraction(view, first, 0),
+                                                       grid_fraction(view, first, 1)});
+    if (!builder_begin(builder, view->map->pictures.items, view->map->pictures.count, capacity))
+        return false;
     for (const struct tile_grid *grid = first; grid < end; grid++)
-        count += draw_grid(view, grid, opacity, items + count, steady_until);
-    draw_list_end_batch(list, count);
+        draw_grid(view, grid, builder, steady_until);
+    struct draw_batch *batch = builder_end(builder);
+    batch->tint = color_multiply(batch->tint, first->tint);
+    batch->still = grid_is_still(view, first);
+    builder->state = state;
     return true;
 }
 
@@ -322,9 +343,8 @@ static struct view view_of(const struct layer *layer)
     const struct map_plan *plan = layer->plan->data;
     return (struct view){
         .layer = layer,
-        .scene = rect_of_size(layer->context->size),
         .map = plan->tiles,
-        .origin = map_layer_origin(layer),
+        .origin = {fine_round(map_origin(layer, 0)), fine_round(map_origin(layer, 1))},
         .moves = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0},
         .age = layer_age(layer).time,
     };
@@ -335,25 +355,89 @@ static bool can_share_batch(const struct view *view, const struct tile_grid *a,
 {
     return ((a->tint ^ b->tint) & 0xffffff) == 0 && a->animated == b->animated &&
            a->repeats[0] == b->repeats[0] && a->repeats[1] == b->repeats[1] &&
-           grid_is_still(view, a) == grid_is_still(view, b);
+           grid_is_still(view, a) == grid_is_still(view, b) &&
+           (!view->layer->plan->style.subpixel ||
+            (a->lag[0] == b->lag[0] && a->lag[1] == b->lag[1]));
 }
 
-static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+/* The middle part of a rectangle, at most `length` long on one axis. */
+static struct rect narrowed(struct rect rect, int axis, int64_t length)
 {
-    const struct view view = view_of(layer);
+    int excess = max64(rect_along(rect, axis) - length, 0);
+    return axis == 0 ? (struct rect){rect.x + excess / 2, rect.y, rect.width - excess, rect.height}
+                     : (struct rect){rect.x, rect.y + excess / 2, rect.width, rect.height - excess};
+}
+
+/*
+ * Narrows the view of a map that is scaled down, so that the work stays bounded, and returns the
+ * room for items that it then needs. A view that a turn alone could need is never narrowed.
+ */
+static int64_t limit_view(struct view *view)
+{
+    const struct tile_map *map = view->map;
+    int64_t shortest = view->layer->context->size.width + view->layer->context->size.height;
+    struct rect edges = rect_intersect_axes(view->visible, map_rect(view),
+                                            (bool[]){!view->moves[0], !view->moves[1]});
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t repeats = (int64_t)MAX_SCALED_REPEATS * size_along(map->size, axis);
+        if (view->moves[axis])
+            view->visible = narrowed(view->visible, axis, max64(repeats, shortest));
+    }
+    for (bool is_first = true;; is_first = false) {
+        int64_t capacity = max_items(view, map->grids.items, map->grids.count);
+        int axis = view->visible.height > view->visible.width;
+        int length = rect_along(view->visible, axis);
+        if (capacity <= MAX_SCALED_ITEMS || length <= shortest)
+            return capacity;
+        view->visible =
+            is_first ? rect_intersect(view->visible, edges)
+                     : narrowed(view->visible, axis, max64(length - length / 8 - 1, shortest));
+    }
+}
+
+/* Leaves the builder in the coordinates of the view, and sets the view's visible part. */
+static bool enter_view(struct view *view, struct list_builder *builder)
+{
+    const struct layer *layer = view->layer;
+    struct box box = layer_box(layer, layer_box_position(layer, view->map->size), view->map->size);
+    if (layer->tree.parent) { /* a scrolling map fills its container, wherever it is moved */
+        struct fine_point shift = layer_shift(layer);
+        struct point corner = {-fine_round(shift.x), -fine_round(shift.y)};
+        if (!builder_clip_axes(builder,
+                               rect_moved(rect_of_size(layer->parent_size), corner.x, corner.y),
+                               view->moves))
+            return false;
+    }
+    if (!builder_enter_box(builder, &box))
+        return false;
+    builder_translate(builder, fine_point_of((struct point){-fine_round(box.position.x),
+                                                            -fine_round(box.position.y)}));
+    view->visible = builder_visible(builder);
+    if (layer->plan->style.subpixel && !rect_is_empty(view->visible)) /* for grid_fraction() */
+        view->visible = (struct rect){view->visible.x - 2, view->visible.y - 2,
+                                      view->visible.width + 4, view->visible.height + 4};
+    return true;
+}
+
+static bool draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
+{
+    struct view view = view_of(layer);
     if (view.moves[0] || view.moves[1])
         *steady_until = 0;
+    if (!enter_view(&view, builder))
+        return false;
 
+    struct draw_list *list = builder->list;
     const struct tile_grid *grids = view.map->grids.items;
     /* Reserve space for all batches now, so that the list need not grow on a later frame. */
-    int64_t capacity = max_items(&view, grids, view.map->grids.count);
+    int64_t capacity = limit_view(&view);
     if (capacity >= INT32_MAX || !array_reserve(&list->items, list->items.count + capacity + 1))
         return false;
     size_t limit = list->items.count + capacity;
     for (size_t first = 0, end = 0; first < view.map->grids.count; first = end) {
         while (end < view.map->grids.count && can_share_batch(&view, &grids[first], &grids[end]))
             end++;
-        if (!draw_grids(layer, &view, grids + first, grids + end, limit - list->items.count, list,
+        if (!draw_grids(&view, grids + first, grids + end, limit - list->items.count, builder,
                         steady_until))
             return false;
     }
@@ -362,5 +446,7 @@ static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_unt
 
 const struct layer_ops map_layer_ops = {
     .struct_size = sizeof(struct layer),
+    .parts_overlap = true,
+    .taps_items = true,
     .draw = draw,
 };

@@ -15,7 +15,8 @@ struct map_plan {
 extern const struct layer_ops map_layer_ops;
 
 /*
- * The current position of the map's top left corner. On an axis along which it scrolls the map
- * repeats, and this is the last repeat that starts at or before 0.
+ * The current position of the map's top left corner, in its parent's coordinates. On an axis along
+ * which it scrolls the map repeats, and this is the last repeat that starts at or before 0, plus
+ * the layer's shift.
  */
-struct point map_layer_origin(const struct layer *layer);
+struct fine_point map_layer_origin(struct layer *layer);

@@ -11,6 +11,7 @@
 #define MAX_BURST_PARTICLES 2000000
 #define MAX_ANIMS 16384
 #define MAX_COLLIDING_GROUPS 64
+#define MAX_CONTAINER_DEPTH (MAX_MASK_DEPTH - 1)
 #define MAX_SCALE 1000
 
 /* The animation that a sprite or a particle plays from one image. */
@@ -32,20 +33,77 @@ struct placement {
     bool random;
 };
 
+/* The point of a box that stays in place when it is scaled or turned. All zeros is the centre. */
+struct pivot {
+    int8_t side[2]; /* -1 for left or top, 0 for the centre, 1 for right or bottom */
+    fixed offset[2];
+};
+
+/* With this divisor, 360 degrees times the flicks of a second still fit in 64 bits. */
+#define MAX_SPIN_DIVISOR 30000000
+
+/* A range of speeds, in 1/divisor degrees a second. All zeros is no spin. */
+struct spin_range {
+    int64_t low, high, divisor;
+};
+
+enum flip {
+    FLIP_OFF = 0,
+    FLIP_X = 1,
+    FLIP_Y = 2,
+    FLIP_BOTH = FLIP_X | FLIP_Y,
+    FLIP_AUTO = 4, /* FLIP_X while moving left */
+};
+
+/* What a layer takes from its container, unless it has a key of its own. */
+struct layer_style {
+    int blend;    /* an enum blend */
+    int filter;   /* an enum filter */
+    int subpixel; /* 0 or 1 */
+};
+
 struct layer_plan {
     const struct layer_ops *ops;
     const void *data;   /* the plan type in the header of those ops, such as a struct group_plan */
     uint32_t order;     /* in the file, among layers, timers and tweens */
     uint64_t name_hash; /* part of the seed of the layer's random numbers */
+    const struct layer_plan *parent; /* a container among the same plan's layers, or NULL */
     struct placement placement;
     bool visible;
     fixed opacity;
     color tint;
     fixed scale[2];
-    fixed angle; /* degrees clockwise */
+    fixed angle;          /* degrees clockwise */
+    int64_t angle_spread; /* each box turns further by a random angle up to this */
+    struct spin_range spin;
+    struct pivot pivot;
+    int flip; /* an enum flip */
+    struct layer_style style;
+    struct action_list on_tap;
     flicks fade_in, fade_out;
     bool is_tweened[PROPERTY_COUNT]; /* a [tween] sets this property */
 };
+
+static inline bool layer_plan_spins(const struct layer_plan *layer)
+{
+    return layer->spin.low != 0 || layer->spin.high != 0;
+}
+
+struct container_plan {
+    struct size size; /* empty for that of its parent */
+    bool clip, modal;
+};
+
+/* The size of a container, or for NULL that of the scene. */
+static inline struct size container_size(const struct layer_plan *container, struct size scene)
+{
+    for (; container; container = container->parent) {
+        const struct container_plan *plan = container->data;
+        if (plan->size.width > 0)
+            return plan->size;
+    }
+    return scene;
+}
 
 enum timer_kind {
     TIMER_EVERY,

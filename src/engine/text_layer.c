@@ -1,7 +1,10 @@
 /* Positions here are Q16 in 64 bits, since a ticker may be longer than the range of a `fixed`. */
 #include "engine/text_layer.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
+#include "engine/list_builder.h"
 
 /* At this distance even the longest text is off every screen. */
 #define MAX_DISTANCE ((int64_t)4 * MAX_TEXT_SIDE * FIXED_ONE)
@@ -36,8 +39,7 @@ static int64_t start_position(const struct text_layer *text, const struct axis_m
         uint64_t choices = max64(motion->length - motion->extent, 0) + 1;
         return (motion->from + (int64_t)(text->random_values[axis] % choices)) * FIXED_ONE;
     }
-    int64_t slack = size_along(text->layer.context->size, axis) - motion->extent;
-    return slack * placement->anchor[axis] * (FIXED_ONE / 2) + placement->offset[axis];
+    return layer_fine_position(&text->layer, axis, motion->extent);
 }
 
 /* A bouncing text that is longer than its area pans from one end to the other. */
@@ -82,65 +84,74 @@ static struct axis_motion motion_along(const struct text_layer *text, int axis)
     };
 }
 
-/* Whether the text has left and will not return: its area with EDGE_REMOVE, else the scene. */
+/* Whether the text has left and will not return: its area with EDGE_REMOVE, else the view. */
 static bool has_left(const struct text_layer *text, const struct axis_motion *motion, int axis,
-                     int position)
+                     int64_t position, const struct list_builder *builder)
 {
     enum edge edge = plan_of(&text->layer)->edge;
     if (edge == EDGE_BOUNCE || edge == EDGE_WRAP || motion->speed == 0)
         return false;
-    int64_t from = edge == EDGE_REMOVE ? motion->from : 0;
-    int64_t length =
-        edge == EDGE_REMOVE ? motion->length : size_along(text->layer.context->size, axis);
-    return motion->speed > 0 ? position >= from + length : position + motion->extent <= from;
+    int64_t from = motion->from, to = from + motion->length;
+    if (edge == EDGE_NONE) {
+        struct rect visible = builder_visible(builder);
+        int64_t reach = layer_box_reach(&text->layer, text->rendered->size);
+        from = rect_from(visible, axis) - reach;
+        to = from + rect_along(visible, axis) + 2 * reach;
+    }
+    return motion->speed > 0 ? position >= to : position + motion->extent <= from;
 }
 
-static bool draw_at(const struct text_layer *text, const int at[2], struct draw_list *list)
+/* Below 0 while the text moves left. */
+static int direction_of(const struct text_layer *text)
 {
-    const struct layer *layer = &text->layer;
-    const struct text_plan *plan = plan_of(layer);
-    const struct rendered_text *rendered = text->rendered;
-    struct draw_batch batch =
-        layer_batch(layer, rendered->pictures.items, rendered->pictures.count);
-    bool moves[2] = {plan->velocity.along[0] != 0, plan->velocity.along[1] != 0};
-    if (plan->edge != EDGE_NONE)
-        batch.clip = layer_clip(layer, layer_area(layer, plan->area), moves);
-    struct draw_item *items = draw_list_begin_batch(list, batch, rendered->pictures.count);
-    if (!items)
-        return false;
+    struct axis_motion motion = motion_along(text, 0);
+    if (motion.speed == 0 || plan_of(&text->layer)->edge != EDGE_BOUNCE)
+        return motion.speed;
+    int64_t position = current_position(text, &motion, 0);
+    motion.elapsed += max64(time_per_pixel(motion.unit) / 256 / llabs(motion.speed), 1);
+    return current_position(text, &motion, 0) - position;
+}
 
-    size_t count = 0;
-    uint8_t opacity = layer_opacity(layer, FIXED_ONE);
-    for (size_t i = 0; i < rendered->pictures.count; i++) {
-        struct point position = {at[0] + rendered->places.items[i].x,
-                                 at[1] + rendered->places.items[i].y};
-        struct rect box = rendered->pictures.items[i]->box;
-        box.x += position.x;
-        box.y += position.y;
-        if (!rect_is_empty(rect_intersect(box, batch.clip)))
-            items[count++] = (struct draw_item){position.x, position.y, i, opacity};
+static bool draw_pictures(const struct rendered_text *rendered, struct list_builder *builder)
+{
+    size_t count = rendered->pictures.count;
+    if (!builder_begin(builder, rendered->pictures.items, count, count))
+        return false;
+    struct rect visible = builder_visible(builder);
+    for (size_t i = 0; i < count; i++) {
+        struct point at = rendered->places.items[i];
+        if (!rect_is_empty(
+                rect_intersect(rect_moved(rendered->pictures.items[i]->box, at.x, at.y), visible)))
+            builder_add(builder, i, at, builder->opacity);
     }
-    draw_list_end_batch(list, count);
+    builder_end(builder);
     return true;
 }
 
-static bool draw(struct layer *layer, struct draw_list *list, flicks *steady_until)
+static bool draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
 {
     const struct text_layer *text = (struct text_layer *)layer;
+    const struct text_plan *plan = plan_of(layer);
     if (text->rendered->pictures.count == 0)
         return true;
-    int at[2];
-    bool moves = false;
+    int64_t at[2];
+    bool moves[2];
     for (int axis = 0; axis < 2; axis++) {
         struct axis_motion motion = motion_along(text, axis);
-        at[axis] = floor_div(current_position(text, &motion, axis) + FIXED_ONE / 2, FIXED_ONE);
-        if (has_left(text, &motion, axis, at[axis]))
+        at[axis] = current_position(text, &motion, axis);
+        if (has_left(text, &motion, axis, fine_round(at[axis]), builder))
             return true;
-        moves |= motion.speed != 0;
+        moves[axis] = motion.speed != 0;
     }
-    if (moves)
+    if (moves[0] || moves[1])
         *steady_until = 0;
-    return draw_at(text, at, list);
+
+    struct box box = layer_box(layer, (struct fine_point){at[0], at[1]}, text->rendered->size);
+    if (layer->plan->flip == FLIP_AUTO)
+        box.direction = direction_of(text);
+    return (plan->edge == EDGE_NONE ||
+            builder_clip_axes(builder, layer_area(layer, plan->area), moves)) &&
+           builder_enter_box(builder, &box) && draw_pictures(text->rendered, builder);
 }
 
 void text_layer_set(struct layer *layer, struct rendered_text *rendered)
@@ -168,10 +179,15 @@ static void finish(struct layer *layer)
     rendered_text_unref(((struct text_layer *)layer)->rendered);
 }
 
-/* The text moves to the new layer, and is counted against the new scene's budget from now on. */
+/*
+ * A text from an action moves to the new layer, and is counted against the new scene's budget from
+ * now on. The text from the file has just been drawn for the new size.
+ */
 static void copy_state(struct layer *layer, struct layer *old_layer)
 {
     struct text_layer *text = (struct text_layer *)layer, *old = (struct text_layer *)old_layer;
+    if (!old->replaced)
+        return;
     struct text_layer copy = *old;
     copy.layer = *layer;
     old->rendered = NULL;

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/fixed.h"
-
 struct path_progress tile_path_progress(const struct tile_path *path, flicks age)
 {
     int64_t steps = mul_div_floor(age, path->step.den, path->step.num);
@@ -35,17 +33,19 @@ static struct point cell_after(const struct tile_path *path, int64_t steps)
                           towards(from.y, to.y, max64(steps - abs(to.x - from.x), 0))};
 }
 
-static int interpolate(int from_cell, int to_cell, int32_t fraction, int cells, int pixels)
+static int64_t interpolate(int from_cell, int to_cell, int32_t fraction, int cells, int pixels)
 {
     int64_t from = (int64_t)from_cell * pixels / cells, to = (int64_t)to_cell * pixels / cells;
-    return from + floor_div((to - from) * fraction + FIXED_ONE / 2, FIXED_ONE);
+    return from * FIXED_ONE + (to - from) * fraction;
 }
 
-struct point tile_path_position(const struct tile_path *path, struct path_progress leader,
-                                int64_t behind, struct size cells, struct size pixels)
+struct path_place tile_path_place(const struct tile_path *path, struct path_progress leader,
+                                  int64_t behind, struct size cells, struct size pixels)
 {
     struct point from = cell_after(path, leader.steps - behind);
     struct point to = cell_after(path, leader.steps - behind + 1);
-    return (struct point){interpolate(from.x, to.x, leader.fraction, cells.width, pixels.width),
-                          interpolate(from.y, to.y, leader.fraction, cells.height, pixels.height)};
+    return (struct path_place){
+        {interpolate(from.x, to.x, leader.fraction, cells.width, pixels.width),
+         interpolate(from.y, to.y, leader.fraction, cells.height, pixels.height)},
+        to.x - from.x};
 }

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #include "base/flicks.h"
-#include "base/rect.h"
+#include "base/transform.h"
 
 /* From one corner to the next, a path goes along the row first and then along the column. */
 struct corner {
@@ -28,6 +28,12 @@ struct path_progress {
 
 struct path_progress tile_path_progress(const struct tile_path *path, flicks age);
 
-/* The top left of the sprite `behind` steps behind the first. The sizes are those of the map. */
-struct point tile_path_position(const struct tile_path *path, struct path_progress leader,
-                                int64_t behind, struct size cells, struct size pixels);
+/* Where a sprite on a path is, and which way it is going. */
+struct path_place {
+    struct fine_point position; /* of its top left, from that of the map */
+    int direction;              /* below 0 to the left, above 0 to the right */
+};
+
+/* The place of the sprite `behind` steps behind the first. The sizes are those of the map. */
+struct path_place tile_path_place(const struct tile_path *path, struct path_progress leader,
+                                  int64_t behind, struct size cells, struct size pixels);

@@ -6,6 +6,8 @@
 #include "engine/event_queue.h"
 #include "engine/event_source.h"
 #include "engine/group.h"
+#include "engine/layer_touch.h"
+#include "engine/layer_tree.h"
 #include "engine/work.h"
 
 /* Room for this many effects is reserved, so that a steady frame allocates nothing. */
@@ -52,6 +54,10 @@ static void schedule(struct world *world, uint32_t order)
 void world_schedule_layer(struct world *world, const struct layer *layer)
 {
     schedule(world, layer->plan->order);
+    for (struct layer *child = layer->tree.first_child; child; child = child->tree.next_sibling) {
+        world_schedule_layer(world, child);
+        world->work += WORK_PER_EVENT;
+    }
 }
 
 void world_set_running(struct world *world, uint32_t order, bool running)
@@ -93,6 +99,7 @@ static bool create_sources(struct world *world)
         world->sources[layer_plan->order] = layer_event_source(layer);
         world_schedule_layer(world, layer);
     }
+    layer_tree_link(&world->context, plan);
     for (size_t i = 0; i < plan->timer_count; i++) {
         const struct timer_plan *timer = &plan->timers[i];
         world->sources[timer->order] = timer_event_source(timer);
@@ -167,9 +174,12 @@ void world_set_paused(struct world *world, bool paused)
     clock_set_paused(&world->context.clock, paused);
 }
 
-const struct point *world_event_position(const struct world *world)
+bool world_event_position(const struct world *world, const struct layer *layer, struct point *at)
 {
-    return world->context.has_event_position ? &world->context.event_position : NULL;
+    const struct layer_context *context = &world->context;
+    *at = context->event_position;
+    return context->has_event_position &&
+           layer_tree_convert(context->event_container, layer->tree.parent, at);
 }
 
 void world_add_work(struct world *world, int64_t sprites)
@@ -192,6 +202,13 @@ bool world_next_effect(struct world *world, struct effect *effect)
     return true;
 }
 
+static void cancel_touch(struct world *world)
+{
+    if (world->touched)
+        world->touched->ops->touch(world->touched, TOUCH_CANCEL, false);
+    world->touched = NULL;
+}
+
 bool world_run_action(struct world *world, const struct action *action)
 {
     world->work += WORK_PER_ACTION;
@@ -200,7 +217,13 @@ bool world_run_action(struct world *world, const struct action *action)
     world->steady_until = -1;
     collider_wake(&world->collider);
     schedule_collider(world); /* it has no event while nothing moves */
-    return action->type->run(world, action);
+    bool done = action->type->run(world, action);
+    if (world->touched) {
+        world->work += (int64_t)world->plan->layer_count * WORK_PER_ELEMENT;
+        if (layer_is_blocked(world->touched))
+            cancel_touch(world);
+    }
+    return done;
 }
 
 /* An action that runs out of memory is skipped, and the scene plays on. */
@@ -212,8 +235,11 @@ static void run_actions(struct world *world, struct action_list actions)
     world->context.has_event_position = false;
 }
 
-static void run_actions_at(struct world *world, struct action_list actions, struct point at)
+/* `at` is in the coordinates of the children of `container`. */
+static void run_actions_at(struct world *world, struct action_list actions, struct point at,
+                           struct layer *container)
 {
+    world->context.event_container = container;
     world->context.event_position = at;
     world->context.has_event_position = true;
     run_actions(world, actions);
@@ -226,38 +252,56 @@ static void collide(struct world *world)
     struct collider *collider = &world->collider;
     struct hit hit;
     while (world->effects.count == 0 && collider_resume(collider, &hit, &world->work)) {
-        for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++)
-            run_actions_at(world, collider->groups[hit.groups[side]].plan->on_hit, hit.position);
+        for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++) {
+            const struct colliding_group *group = &collider->groups[hit.groups[side]];
+            run_actions_at(world, group->plan->on_hit, hit.position, group->layer->tree.parent);
+        }
     }
     for (size_t i = 0; i < collider->group_count; i++)
         world_schedule_layer(world, collider->groups[i].layer);
     schedule_collider(world);
 }
 
+static struct action_list begin_touch(struct world *world, struct point at)
+{
+    struct layer *layer = layer_at(&world->context, at);
+    if (layer && layer->ops->touch) {
+        world->touched = layer;
+        layer->ops->touch(layer, TOUCH_DOWN, true);
+    }
+    return layer ? layer->plan->on_tap : (struct action_list){0};
+}
+
+static struct action_list continue_touch(struct world *world, enum touch_phase phase,
+                                         struct point at)
+{
+    struct layer *held = world->touched;
+    if (phase == TOUCH_UP)
+        world->touched = NULL;
+    return held->ops->touch(held, phase, held->shown && layer_covers(held, at));
+}
+
 void world_touch(struct world *world, enum touch_phase phase, struct point at)
 {
     struct action_list actions = {0};
-    struct layer *held = world->touched;
-    bool inside = rect_contains(rect_of_size(world->context.size), at);
-    if (held)
-        held->ops->touch(held, phase != TOUCH_DOWN && held->shown && inside ? phase : TOUCH_CANCEL,
-                         at, &actions);
-    if (phase != TOUCH_MOVE)
-        world->touched = NULL;
-    for (size_t i = world->plan->layer_count;
-         phase == TOUCH_DOWN && inside && !world->touched && i-- > 0;) {
-        struct layer *layer = world_layer(world, i);
-        if (layer->shown && layer->ops->touch && layer->ops->touch(layer, phase, at, &actions))
-            world->touched = layer;
-    }
-    run_actions_at(world, actions, at);
+    if (phase == TOUCH_DOWN || phase == TOUCH_CANCEL)
+        cancel_touch(world);
+    if (phase == TOUCH_DOWN)
+        actions = begin_touch(world, at);
+    else if (world->touched)
+        actions = continue_touch(world, phase, at);
+    run_actions_at(world, actions, at, NULL);
 }
 
 static void fire(struct world *world, uint32_t order)
 {
     struct event_source *source = &world->sources[order];
     struct action_list actions = source->ops->fire(source, source_now(world, source));
-    schedule(world, order);
+    const struct layer *layer = event_source_layer(source);
+    if (layer)
+        world_schedule_layer(world, layer);
+    else
+        schedule(world, order);
     run_actions(world, actions);
     if (source->reported_name && world->reports_timers)
         (void)array_push(&world->effects, (struct effect){.fired_timer = source->reported_name});
@@ -298,9 +342,8 @@ bool world_draw(struct world *world, struct draw_list *list)
     draw_list_clear(list);
     list->background = world->plan->background;
     flicks steady_until = NEVER;
-    for (size_t i = 0; i < world->plan->layer_count; i++)
-        if (!layer_draw(world_layer(world, i), list, &steady_until))
-            return false;
+    if (!layer_tree_draw(&world->context, list, &steady_until))
+        return false;
     /* What moves looks different after any time at all, but not while time is stopped. */
     world->steady_until = max64(steady_until, world->context.clock.now.time + 1);
     return true;

@@ -71,7 +71,7 @@ struct world_stats world_stats(const struct world *world);
 
 struct layer *world_layer(const struct world *world, size_t index);
 
-/* Call this after a change that may move the layer's next event. */
+/* Call this after a change that may move the next event of the layer or of its descendants. */
 void world_schedule_layer(struct world *world, const struct layer *layer);
 
 /* Starts the timer or tween with this `order` afresh, or stops it. */
@@ -79,8 +79,11 @@ void world_set_running(struct world *world, uint32_t order, bool running);
 
 void world_set_paused(struct world *world, bool paused);
 
-/* Where the tap, hit or end that caused the running action happened. NULL for other causes. */
-const struct point *world_event_position(const struct world *world);
+/*
+ * Finds where the tap, hit or end that caused the running action happened, in the coordinates of
+ * this layer's parent. False for other causes.
+ */
+bool world_event_position(const struct world *world, const struct layer *layer, struct point *at);
 
 /* Counts work towards WORK_LIMIT: as much as it takes to add this many sprites. */
 void world_add_work(struct world *world, int64_t sprites);

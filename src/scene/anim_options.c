@@ -71,10 +71,10 @@ static const struct frame_set *frame_set_of(struct scene_parser *parser,
                                             const struct section *section, struct image *image,
                                             const struct anim_options *options)
 {
-    if (frames_need_whole_pack(&image->frames, options->frames))
-        return image_whole_pack(parser, section, image, options->size);
-    return options->size.width ? image_at_size(parser, section, image, options->size)
-                               : &image->frames;
+    bool whole_pack = frames_need_whole_pack(&image->frames, options->frames);
+    if (!options->size.width)
+        return image_in_parent(parser, section, image, options->fill_size, whole_pack);
+    return image_at_size(parser, section, image, options->size, whole_pack);
 }
 
 static size_t count_list_items(const char *list)

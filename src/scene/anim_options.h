@@ -8,7 +8,8 @@ struct anim_options {
     struct ratio frame_time;     /* 0 if not given */
     int direction;               /* -1 if not given */
     int loop;
-    struct size size; /* the size to scale the images to, or empty */
+    struct size size;      /* the size to scale the images to, or empty */
+    struct size fill_size; /* otherwise, that of an image with size = fill */
 };
 
 /* Sets the defaults, and returns the keys. */

@@ -1,8 +1,12 @@
 #include "scene/layer_options.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #include "base/random.h"
+
+/* A field of a struct layer_style has this value until layer_options_set_defaults(). */
+#define INHERITED (-1)
 
 static bool parse_anchor(const char *text, void *value, struct error *error)
 {
@@ -21,6 +25,44 @@ static bool parse_anchor(const char *text, void *value, struct error *error)
     return true;
 }
 
+static bool parse_pivot(const char *text, void *value, struct error *error)
+{
+    struct placement point = {0};
+    bool is_name = isalpha((unsigned char)*text);
+    if (!is_name && !strchr(text, ','))
+        return fail_value(error, text, "an anchor such as top-left, or a point such as 10, 20");
+    if (!(is_name ? parse_anchor(text, &point, error) : parse_offset(text, point.offset, error)))
+        return false;
+    *(struct pivot *)value = (struct pivot){
+        {(int8_t)(point.anchor[0] - 1), (int8_t)(point.anchor[1] - 1)},
+        {point.offset[0], point.offset[1]},
+    };
+    return true;
+}
+
+static bool parse_flip(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {[FLIP_OFF] = "off",   [FLIP_X] = "x",       [FLIP_Y] = "y",
+                                        [FLIP_BOTH] = "both", [FLIP_AUTO] = "auto", NULL};
+    return parse_choice(text, words, value, error);
+}
+
+static bool parse_blend(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {
+        [BLEND_NORMAL] = "normal", [BLEND_ADD] = "add", [BLEND_MULTIPLY] = "multiply", NULL};
+    return parse_choice(text, words, value, error);
+}
+
+static bool parse_subpixel(const char *text, void *value, struct error *error)
+{
+    bool on;
+    if (!parse_switch(text, &on, error))
+        return false;
+    *(int *)value = on;
+    return true;
+}
+
 static const struct key keys[] = {
     {"position", parse_position, offsetof(struct layer_plan, placement)},
     {"anchor", parse_anchor, offsetof(struct layer_plan, placement)},
@@ -29,6 +71,16 @@ static const struct key keys[] = {
     {"tint", parse_color, offsetof(struct layer_plan, tint)},
     {"fade-in", parse_time, offsetof(struct layer_plan, fade_in)},
     {"fade-out", parse_time, offsetof(struct layer_plan, fade_out)},
+    {"scale", parse_scale, offsetof(struct layer_plan, scale)},
+    {"angle", parse_angle_range, 0},
+    {"spin", parse_spin, offsetof(struct layer_plan, spin)},
+    {"pivot", parse_pivot, offsetof(struct layer_plan, pivot)},
+    {"flip", parse_flip, offsetof(struct layer_plan, flip)},
+    {"blend", parse_blend, offsetof(struct layer_plan, style.blend)},
+    {"subpixel", parse_subpixel, offsetof(struct layer_plan, style.subpixel)},
+    {"filter", parse_filter, offsetof(struct layer_plan, style.filter)},
+    {"parent", parse_elsewhere, 0},
+    ACTIONS_KEY("on-tap"),
     {0},
 };
 
@@ -54,7 +106,96 @@ struct key_table layer_options_init(struct scene_parser *parser, const struct na
     layer->opacity = FIXED_ONE;
     layer->tint = COLOR_WHITE;
     layer->scale[0] = layer->scale[1] = FIXED_ONE;
+    layer->style = (struct layer_style){INHERITED, INHERITED, INHERITED};
     return (struct key_table){keys, layer};
+}
+
+struct size layer_options_parent_size(const struct scene_parser *parser, const struct name *self)
+{
+    return container_size(parser->layers[self->index].parent, parser->scene->plan.size);
+}
+
+void layer_options_refuse_random(struct scene_parser *parser, const struct section *section,
+                                 const struct name *self)
+{
+    if (parser->layers[self->index].placement.random)
+        parser_errorf(parser, section, "position",
+                      "a %s cannot be placed at random; give a position such as 10, 20",
+                      self->kind);
+}
+
+static void inherit(struct layer_style *style, struct layer_style from)
+{
+    style->blend = style->blend == INHERITED ? from.blend : style->blend;
+    style->filter = style->filter == INHERITED ? from.filter : style->filter;
+    style->subpixel = style->subpixel == INHERITED ? from.subpixel : style->subpixel;
+}
+
+/* What the layer and its containers set. */
+static struct layer_style given_style(const struct layer_plan *layer)
+{
+    struct layer_style style = layer->style;
+    while ((layer = layer->parent))
+        inherit(&style, layer->style);
+    return style;
+}
+
+enum filter layer_options_filter(const struct scene_parser *parser, const struct name *self)
+{
+    int given = given_style(&parser->layers[self->index]).filter;
+    return given == INHERITED ? parser->filter : given;
+}
+
+void layer_options_use_filter(struct scene_parser *parser, const struct name *self)
+{
+    const struct layer_plan *layer = &parser->layers[self->index];
+    while (layer && layer->style.filter == INHERITED)
+        layer = layer->parent;
+    *(layer ? &parser->uses_filter[layer - parser->layers] : &parser->filter_is_used) = true;
+}
+
+static bool scales_or_turns(const struct layer_plan *layer)
+{
+    return layer->scale[0] != FIXED_ONE || layer->scale[1] != FIXED_ONE || layer->angle != 0 ||
+           layer->angle_spread != 0 || layer_plan_spins(layer) ||
+           layer->is_tweened[PROPERTY_SCALE] || layer->is_tweened[PROPERTY_ANGLE];
+}
+
+/* Whether the layer or a container of it can be scaled, turned or drawn between pixels. */
+static bool is_resampled(const struct layer_plan *layer)
+{
+    while (layer && !scales_or_turns(layer) && layer->style.subpixel != 1)
+        layer = layer->parent;
+    return layer;
+}
+
+void layer_options_link(struct scene_parser *parser, const struct section *section,
+                        const struct name *self)
+{
+    struct layer_plan *layer = &parser->layers[self->index];
+    layer->on_tap = read_actions(parser, section, "on-tap");
+    if (is_resampled(layer))
+        layer_options_use_filter(parser, self);
+}
+
+void layer_options_set_defaults(struct scene_parser *parser)
+{
+    const struct layer_style defaults = {BLEND_NORMAL, parser->scene->settings.filter, false};
+    for (size_t i = 0; i < parser->scene->plan.layer_count; i++)
+        parser->layers[i].style = given_style(&parser->layers[i]);
+    for (size_t i = 0; i < parser->scene->plan.layer_count; i++)
+        inherit(&parser->layers[i].style, defaults);
+}
+
+void layer_options_warn_transform(struct scene_parser *parser, const struct section *section,
+                                  const struct name *self)
+{
+    if (!scales_or_turns(&parser->layers[self->index]))
+        warn_no_effect(parser, section, "pivot", "the layer is neither scaled nor turned",
+                       "add a scale, an angle or a spin");
+    if (!parser->uses_filter[self->index])
+        warn_no_effect(parser, section, "filter", "the layer is neither scaled nor turned",
+                       "add a scale");
 }
 
 void layer_options_warn(struct scene_parser *parser, const struct section *section,
@@ -65,5 +206,8 @@ void layer_options_warn(struct scene_parser *parser, const struct section *secti
                        "give a position such as 0, 0");
     else if (fills_scene)
         warn_no_effect(parser, section, "anchor",
-                       "size = fill gives the layer the size of the scene", NULL);
+                       parser->layers[self->index].parent
+                           ? "the layer has the size of its container"
+                           : "size = fill gives the layer the size of the scene",
+                       NULL);
 }

@@ -16,6 +16,12 @@ const struct entry *find_entry(const struct section *section, const char *key)
     return NULL;
 }
 
+bool parse_elsewhere(const char *text, void *value, struct error *error)
+{
+    (void)value;
+    return parse_text(text, &text, error);
+}
+
 void parser_add_error(struct scene_parser *parser, const struct section *section, const char *key,
                       struct error error)
 {

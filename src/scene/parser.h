@@ -20,7 +20,8 @@ struct scene_parser {
     /* If this has a name, it replaces the file of every [image]. */
     struct frame_set_request demo_picture;
     int filter;           /* the enum filter of [scene], for images and maps that have none */
-    bool filter_is_used;  /* an image or a map is scaled with `filter` */
+    bool filter_is_used;  /* something is scaled or turned with the `filter` of [scene] */
+    bool *uses_filter;    /* for each layer: its `filter` serves it or a layer inside it */
     const char *font;     /* the `font` of [scene], for texts that have none; or NULL */
     bool font_is_used;    /* a text has no font of its own */
     bool font_failed;     /* `font` cannot be opened, and its line has the error */
@@ -41,6 +42,9 @@ struct key {
     {                                                                                              \
         name, NULL, 0                                                                              \
     }
+
+/* Accepts any value, for a key that is read with find_entry(). */
+value_parser parse_elsewhere;
 
 /* A table of keys, which ends with a zero row, and the struct that it describes. */
 struct key_table {

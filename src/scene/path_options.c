@@ -57,7 +57,8 @@ static bool check_keys(struct scene_parser *parser, const struct section *sectio
 }
 
 struct size path_options_apply(struct scene_parser *parser, const struct section *section,
-                               const struct path_options *options, struct group_plan *group)
+                               const struct name *self, const struct path_options *options,
+                               struct group_plan *group)
 {
     const struct size none = {0};
     if ((!options->map && !options->path && !find_entry(section, "step")) ||
@@ -71,6 +72,12 @@ struct size path_options_apply(struct scene_parser *parser, const struct section
         parser_add_error(parser, section, "map", error);
         return none;
     }
+    if (parser->layers[name->index].parent != parser->layers[self->index].parent)
+        parser_errorf(
+            parser, section, "map",
+            "the sprites and their map \"%.60s\" are not in the same container; give both "
+            "the same parent",
+            name->text);
     const struct map_plan *map = name->data;
     struct corner *corners = parser_alloc(parser, strlen(options->path) / 3 + 1, sizeof *corners);
     if (map->cells.width == 0 || !corners) /* the error is already reported */

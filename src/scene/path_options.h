@@ -14,4 +14,5 @@ struct key_table path_options_init(struct path_options *options);
 
 /* Sets the group's path and returns the size of a map cell, or an empty size if it has no path. */
 struct size path_options_apply(struct scene_parser *parser, const struct section *section,
-                               const struct path_options *options, struct group_plan *group);
+                               const struct name *self, const struct path_options *options,
+                               struct group_plan *group);

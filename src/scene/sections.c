@@ -5,6 +5,8 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "scene/layer_options.h"
+#include "scene/layer_parents.h"
 #include "scene/section_type.h"
 
 /*
@@ -13,6 +15,7 @@
  */
 #define SECTION_TYPES(ROW)                                                                         \
     ROW(scene_section)                                                                             \
+    ROW(container_section)                                                                         \
     ROW(image_section)                                                                             \
     ROW(map_section)                                                                               \
     ROW(text_section)                                                                              \
@@ -155,7 +158,8 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
     plan->layers = parser->layers = parser_alloc(parser, plan->layer_count, sizeof *plan->layers);
     plan->timers = parser->timers = parser_alloc(parser, plan->timer_count, sizeof *plan->timers);
     plan->tweens = parser->tweens = parser_alloc(parser, plan->tween_count, sizeof *plan->tweens);
-    if (!plan->layers || !plan->timers || !plan->tweens)
+    parser->uses_filter = parser_alloc(parser, plan->layer_count, sizeof *parser->uses_filter);
+    if (!parser->uses_filter || !plan->layers || !plan->timers || !plan->tweens)
         return false;
 
     uint32_t order = 0;
@@ -180,6 +184,15 @@ static void run_reader(struct scene_parser *parser, const struct section_list *l
             reader(parser, list->items[i].section, &list->items[i].name);
 }
 
+/* Calls `reader` for each layer. */
+static void run_on_layers(struct scene_parser *parser, const struct section_list *list,
+                          section_reader *reader)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].name.space == NAMES_LAYER)
+            reader(parser, list->items[i].section, &list->items[i].name);
+}
+
 void sections_read(struct scene_parser *parser, const struct document *document)
 {
     struct section_list list = {
@@ -188,12 +201,19 @@ void sections_read(struct scene_parser *parser, const struct document *document)
     if (!list.items || !read_headings(parser, document, &list, counts) ||
         !allocate_plan(parser, &list, counts))
         return;
+    run_on_layers(parser, &list, layer_parents_read);
+    run_on_layers(parser, &list, layer_parents_check_cycle);
+    run_on_layers(parser, &list, layer_parents_check_depth);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         run_reader(parser, &list, types[i], types[i]->read);
+    run_on_layers(parser, &list, layer_options_link);
+    layer_options_set_defaults(parser);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         run_reader(parser, &list, types[i], types[i]->link);
     for (size_t i = 0; i < COUNT_OF(types) && parser->diagnostics->count == 0; i++)
         run_reader(parser, &list, types[i], types[i]->warn);
+    if (parser->diagnostics->count == 0)
+        run_on_layers(parser, &list, layer_options_warn_transform);
 }
 
 void sections_finish(const struct names *names)

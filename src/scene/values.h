@@ -43,6 +43,8 @@ value_parser parse_opacity;      /* fixed, from 0 to FIXED_ONE */
 value_parser parse_scale;        /* fixed[2], for x and y */
 value_parser parse_angle;        /* fixed, in degrees */
 value_parser parse_transition;   /* struct transition */
+value_parser parse_angle_range;  /* the `angle` and `angle_spread` of a struct layer_plan */
+value_parser parse_spin;         /* struct spin_range */
 value_parser parse_hud;          /* int, an enum hud_mode */
 
 #define SIZE_FILL ((struct size){-1, -1})

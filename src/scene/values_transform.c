@@ -78,3 +78,61 @@ bool parse_angle(const char *text, void *value, struct error *error)
         return fail_value(error, text, "an angle in degrees, such as 90 or -22.5");
     return convert_degrees(text, degrees, value, error);
 }
+
+/* Scans "A..B", or "A" for "A..A". `unit` may follow each number of degrees. */
+static bool scan_range(const char *at, const char *unit, struct ratio ends[2])
+{
+    for (int i = 0; i < 2; i++) {
+        if (!scan_degrees(&at, &ends[i]))
+            return false;
+        scan_word(&at, unit);
+        ends[1] = ends[i];
+        if (scan_end(&at))
+            return true;
+        if (!scan_word(&at, ".."))
+            break;
+    }
+    return false;
+}
+
+static bool convert_range(const char *text, const struct ratio ends[2], fixed degrees[2],
+                          struct error *error)
+{
+    return convert_degrees(text, ends[0], &degrees[0], error) &&
+           convert_degrees(text, ends[1], &degrees[1], error) &&
+           (degrees[0] <= degrees[1] ||
+            fail_input(error, "the range %.60s runs backwards; put the lower number first", text));
+}
+
+bool parse_angle_range(const char *text, void *value, struct error *error)
+{
+    struct layer_plan *layer = value;
+    struct ratio ends[2];
+    fixed degrees[2];
+    if (!scan_range(text, "", ends))
+        return fail_value(error, text,
+                          "an angle in degrees, such as 90, or a range such as 0..360");
+    if (!convert_range(text, ends, degrees, error))
+        return false;
+    layer->angle = degrees[0];
+    layer->angle_spread = (int64_t)degrees[1] - degrees[0];
+    return true;
+}
+
+bool parse_spin(const char *text, void *value, struct error *error)
+{
+    struct ratio ends[2];
+    if (!scan_range(text, "/s", ends))
+        return fail_value(error, text,
+                          "a number of degrees a second, such as 90, or a range such as -90..90");
+    if (!convert_range(text, ends, (fixed[2]){0}, error))
+        return false;
+    /* The largest divisor that keeps both ends exact, if there is one. */
+    int64_t common = ends[0].den / gcd64(ends[0].den, ends[1].den) * ends[1].den;
+    int64_t divisor =
+        MAX_SPIN_DIVISOR - (common <= MAX_SPIN_DIVISOR ? MAX_SPIN_DIVISOR % common : 0);
+    int64_t low = mul_div_round(ends[0].num, divisor, ends[0].den);
+    int64_t high = mul_div_round(ends[1].num, divisor, ends[1].den);
+    *(struct spin_range *)value = (struct spin_range){low, max64(low, high), divisor};
+    return true;
+}

@@ -44,6 +44,11 @@ NO_EFFECT = {
     "anchor on a sprite that fills the scene": FULL + "[sprite it]|image = full|!anchor = right",
     "anchor on particles that fill the scene":
         FULL + "[emitter it]|image = full|rate = 2|speed = 9|!anchor = right",
+    "anchor on a container with no size":
+        "[container box]|!anchor = center|" + MOVING + "parent = box",
+    "pivot and filter with no transform": MOVING + "flip = x|!pivot = left|!filter = nearest",
+    "pivot and filter on a plain container":
+        "[container box]|!pivot = left|!filter = nearest|" + MOVING + "parent = box",
     "anchor on random sprites": SPRITE + "position = random|!anchor = center",
     "anchor on random particles": EMITTER + "image = one|position = random|!anchor = center",
     "a left anchor on a random text": TEXT + "position = random|!anchor = bottom-left",

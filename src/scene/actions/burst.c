@@ -11,8 +11,10 @@ static bool parse(struct action_parser *parser, struct action *action)
 
 static bool run(struct world *world, const struct action *action)
 {
-    return emitter_burst(world_layer(world, action->target), action->amount,
-                         world_event_position(world));
+    struct layer *emitter = world_layer(world, action->target);
+    struct point at;
+    return emitter_burst(emitter, action->amount,
+                         world_event_position(world, emitter, &at) ? &at : NULL);
 }
 
 const struct action_type burst_action = {

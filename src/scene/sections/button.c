@@ -31,6 +31,18 @@ static void use_frames(struct button_plan *plan, const struct frame_set *frame_s
     plan->background_size = frame_set->size;
 }
 
+static void use_image(struct scene_parser *parser, const struct section *section,
+                      const struct name *self, const char *name)
+{
+    struct image *image = image_find(parser, section, "image", name);
+    if (!image || image->frames.pictures.count == 0)
+        return;
+    const struct frame_set *frames =
+        image_in_parent(parser, section, image, layer_options_parent_size(parser, self), false);
+    if (frames)
+        use_frames(self->data, frames);
+}
+
 static bool make_backgrounds(struct scene_parser *parser, const struct button_style *style,
                              struct size size, struct frame_set *frame_set, struct error *error)
 {
@@ -79,7 +91,6 @@ static void set_label_box(const struct section *section, struct size size, struc
 static void read_button(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
-    struct layer_plan *layer = &parser->layers[self->index];
     struct button_plan *plan = self->data;
     struct fields fields = {0};
     struct text_options options;
@@ -90,13 +101,9 @@ static void read_button(struct scene_parser *parser, const struct section *secti
                                    {0}});
     fields.style.has_background = find_entry(section, "background");
     fields.style.has_radius = find_entry(section, "radius");
-    if (layer->placement.random)
-        parser_errorf(parser, section, "position",
-                      "a button cannot be placed at random; give a position such as 10, 20");
-    const struct image *image =
-        fields.image ? image_find(parser, section, "image", fields.image) : NULL;
-    if (image)
-        use_frames(plan, &image->frames);
+    layer_options_refuse_random(parser, section, self);
+    if (fields.image)
+        use_image(parser, section, self, fields.image);
     set_label_box(section, fields.size.width ? fields.size : plan->background_size, &options.style);
     if (find_entry(section, "text"))
         plan->label = text_options_render(parser, section, &options);
@@ -118,7 +125,7 @@ static void link_button(struct scene_parser *parser, const struct section *secti
                         const struct name *self)
 {
     struct button_plan *plan = self->data;
-    if (require_key(parser, section, "do", "add"))
+    if (find_entry(section, "on-tap") || require_key(parser, section, "do", "add"))
         plan->actions = read_actions(parser, section, "do");
 }
 

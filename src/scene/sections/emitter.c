@@ -65,6 +65,7 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
                                                 layer_options_init(parser, self, &emitter_ops),
                                                 {0}});
 
+    options.fill_size = layer_options_parent_size(parser, self);
     struct anim_set set = anim_options_load(parser, section, &options);
     if (set.anim_count > 1)
         parser_errorf(parser, section, "image", "an emitter has one image; add another emitter");

@@ -63,7 +63,8 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     request->use_fit = find_entry(section, "fit");
     if (request->use_fit && !find_entry(section, "size"))
         parser_errorf(parser, section, "fit", "fit needs a size to fit into, such as size = fill");
-    if (size_equal(request->size, SIZE_FILL)) {
+    image->has_fill_size = size_equal(request->size, SIZE_FILL);
+    if (image->has_fill_size) {
         request->size = parser->scene->plan.size;
         image->fills_scene = !request->use_fit || request->fit == FIT_STRETCH || request->crop;
     }
@@ -156,28 +157,26 @@ static const struct frame_set *load_again(struct scene_parser *parser,
     return NULL;
 }
 
-static void count_resized_use(struct scene_parser *parser, struct image *image)
+const struct frame_set *image_at_size(struct scene_parser *parser, const struct section *section,
+                                      struct image *image, struct size size, bool whole_pack)
 {
     image->resized_uses++;
     parser->filter_is_used |= !image->has_filter;
+    return !whole_pack && size_equal(size, image->frames.size)
+               ? &image->frames
+               : load_again(parser, section, image, size, whole_pack);
 }
 
-const struct frame_set *image_at_size(struct scene_parser *parser, const struct section *section,
-                                      struct image *image, struct size size)
+const struct frame_set *image_in_parent(struct scene_parser *parser, const struct section *section,
+                                        struct image *image, struct size parent_size,
+                                        bool whole_pack)
 {
-    count_resized_use(parser, image);
-    return size_equal(size, image->frames.size) ? &image->frames
-                                                : load_again(parser, section, image, size, false);
-}
-
-const struct frame_set *image_whole_pack(struct scene_parser *parser, const struct section *section,
-                                         struct image *image, struct size size)
-{
-    if (size.width) {
-        count_resized_use(parser, image);
-        return load_again(parser, section, image, size, true);
+    struct size size = image->has_fill_size ? parent_size : image->request.size;
+    if (!whole_pack && size_equal(size, image->request.size))
+        return &image->frames;
+    if (!image->variants[whole_pack] || !size_equal(size, image->variant_sizes[whole_pack])) {
+        image->variants[whole_pack] = load_again(parser, section, image, size, whole_pack);
+        image->variant_sizes[whole_pack] = size;
     }
-    if (!image->whole_pack)
-        image->whole_pack = load_again(parser, section, image, image->request.size, true);
-    return image->whole_pack;
+    return image->variants[whole_pack];
 }

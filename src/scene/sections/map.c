@@ -11,7 +11,6 @@
 struct fields {
     const char *file, *tiles;
     struct size size;
-    int filter;
     struct velocity velocity;
     bool background, text;
 };
@@ -20,7 +19,6 @@ static const struct key keys[] = {
     {"file", parse_file_name, offsetof(struct fields, file)},
     {"tiles", parse_text, offsetof(struct fields, tiles)},
     {"size", parse_size_or_fill, offsetof(struct fields, size)},
-    {"filter", parse_filter, offsetof(struct fields, filter)},
     {"velocity", parse_velocity, offsetof(struct fields, velocity)},
     {"background", parse_switch, offsetof(struct fields, background)},
     {"text", parse_switch, offsetof(struct fields, text)},
@@ -52,30 +50,22 @@ static bool find_tiles(struct scene_parser *parser, const struct section *sectio
     return (*tiles)->pictures.count > 0;
 }
 
-/* A `size` always counts as scaling, since the result of `fill` depends on the screen. */
-static bool uses_filter(const struct section *section, const struct tile_map *map)
-{
-    return map->resampled || find_entry(section, "size");
-}
-
 static void read_map(struct scene_parser *parser, const struct section *section,
                      const struct name *self)
 {
     struct scene *scene = parser->scene;
-    struct layer_plan *layer = &parser->layers[self->index];
-    struct fields fields = {.filter = parser->filter};
+    struct fields fields = {0};
     read_keys(parser, section,
               (struct key_table[]){
                   {keys, &fields}, layer_options_init(parser, self, &map_layer_ops), {0}});
-    if (layer->placement.random)
-        parser_errorf(parser, section, "position",
-                      "a map cannot be placed at random; give a position such as 10, 20");
+    layer_options_refuse_random(parser, section, self);
 
     char path[PATH_MAX];
     struct map_request request = {
         .path = path,
-        .size = size_equal(fields.size, SIZE_FILL) ? scene->plan.size : fields.size,
-        .filter = fields.filter,
+        .size = size_equal(fields.size, SIZE_FILL) ? layer_options_parent_size(parser, self)
+                                                   : fields.size,
+        .filter = layer_options_filter(parser, self),
         .background = fields.background,
     };
     if (!require_key(parser, section, "file", "town.tmx") || !fields.file ||
@@ -97,7 +87,9 @@ static void read_map(struct scene_parser *parser, const struct section *section,
         *plan = (struct map_plan){map, map->cells, map->size, fields.velocity};
     else
         parser_add_error(parser, section, "file", error);
-    parser->filter_is_used |= uses_filter(section, map) && !find_entry(section, "filter");
+    /* A `size` always counts as scaling, since the result of `fill` depends on the screen. */
+    if (map->resampled || find_entry(section, "size"))
+        layer_options_use_filter(parser, self);
 }
 
 /* Points out `thing` if the file has it and the key that draws it is not set, or the reverse. */
@@ -123,8 +115,6 @@ static void warn_map(struct scene_parser *parser, const struct section *section,
     const struct map_plan *plan = self->data;
     const struct entry *size = find_entry(section, "size");
     layer_options_warn(parser, section, self, size && is_word(size->value, "fill"));
-    if (!uses_filter(section, plan->tiles))
-        warn_no_effect(parser, section, "filter", "no tile is scaled or rotated", "add a size");
     warn_switch(parser, section, "background", plan->tiles->has_background, "background colour");
     warn_switch(parser, section, "text", plan->tiles->has_text, "text objects");
 }

@@ -12,13 +12,6 @@ struct sprite_data {
     bool starts_empty; /* by its own `count`, whatever --sprites says */
 };
 
-/* Accepts any value. link_sprite() reads the key. */
-static bool parse_in_link(const char *text, void *value, struct error *error)
-{
-    (void)value;
-    return parse_text(text, &text, error);
-}
-
 static const struct key keys[] = {
     {"count", parse_count, offsetof(struct group_plan, count)},
     {"min", parse_count, offsetof(struct group_plan, min)},
@@ -28,9 +21,8 @@ static const struct key keys[] = {
     {"edge", parse_edge, offsetof(struct group_plan, edge)},
     {"area", parse_area, offsetof(struct group_plan, area)},
     ACTIONS_KEY("on-end"),
-    ACTIONS_KEY("on-tap"),
     ACTIONS_KEY("on-hit"),
-    {"collide", parse_in_link, 0},
+    {"collide", parse_elsewhere, 0},
     {0},
 };
 
@@ -78,7 +70,8 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
     }
     parser->scene->stats.sprites += group->count;
     check_counts(parser, section, group);
-    options.size = path_options_apply(parser, section, &path, group);
+    options.size = path_options_apply(parser, section, self, &path, group);
+    options.fill_size = layer_options_parent_size(parser, self);
     struct anim_set set = anim_options_load(parser, section, &options);
     group->pictures = set.pictures;
     group->picture_count = set.picture_count;
@@ -103,12 +96,19 @@ static bool assign_collision_index(struct scene_parser *parser, struct group_pla
     return true;
 }
 
-static bool add_collision_pair(struct scene_parser *parser, struct group_plan *group,
+static bool add_collision_pair(struct scene_parser *parser, const struct name *self,
                                const char *text, struct error *error)
 {
+    struct group_plan *group = self->data;
     const struct name *name = names_need(&parser->scene->names, NAMES_LAYER, "sprite", text, error);
     if (!name || !assign_collision_index(parser, group, error))
         return false;
+    if (parser->layers[name->index].parent != parser->layers[self->index].parent)
+        return fail_input(
+            error,
+            "\"%.60s\" and \"%.60s\" cannot collide, because they are not in the same "
+            "container; give both the same parent",
+            self->text, name->text);
     struct group_plan *other = name->data;
     if (other != group && !assign_collision_index(parser, other, error))
         return false;
@@ -118,7 +118,7 @@ static bool add_collision_pair(struct scene_parser *parser, struct group_plan *g
 }
 
 static void read_collide_key(struct scene_parser *parser, const struct section *section,
-                             struct group_plan *group)
+                             const struct name *self)
 {
     const struct entry *entry = find_entry(section, "collide");
     struct error error;
@@ -126,7 +126,7 @@ static void read_collide_key(struct scene_parser *parser, const struct section *
         parser_errorf(parser, section, "collide", "collide: name one or more [sprite] sections");
     char name[NAME_BYTES];
     for (const char *list = entry ? entry->value : ""; next_list_item(&list, name);) {
-        if (!add_collision_pair(parser, group, name, &error)) {
+        if (!add_collision_pair(parser, self, name, &error)) {
             parser_add_error(parser, section, "collide", error);
             return;
         }
@@ -138,9 +138,8 @@ static void link_sprite(struct scene_parser *parser, const struct section *secti
 {
     struct group_plan *group = self->data;
     group->on_end = read_actions(parser, section, "on-end");
-    group->on_tap = read_actions(parser, section, "on-tap");
     group->on_hit = read_actions(parser, section, "on-hit");
-    read_collide_key(parser, section, group);
+    read_collide_key(parser, section, self);
 }
 
 static bool moves(const struct group_plan *group)

@@ -12,7 +12,7 @@ static const struct key keys[] = {
 };
 
 static const struct key box_keys[] = {
-    {"size", parse_size, offsetof(struct text_style, box)},
+    {"size", parse_size_or_fill, offsetof(struct text_style, box)},
     {0},
 };
 
@@ -46,6 +46,8 @@ static void read_text(struct scene_parser *parser, const struct section *section
             parser_alloc(parser, parser->scene->plan.layer_count, sizeof(struct text_style));
     if (!text_cache->styles)
         return;
+    if (size_equal(options.style.box, SIZE_FILL))
+        options.style.box = layer_options_parent_size(parser, self);
     set_box(parser, section, &options.style);
     if (!find_entry(section, "align"))
         options.style.align = layer->placement.anchor[0];

@@ -1,0 +1,97 @@
+/*
+ * Writes one layer's part of a draw list. A layer gives pictures in its own coordinates, and the
+ * builder applies the layer's transform and all that comes from its containers. It writes plain
+ * items and clips wherever whole pixels can express the result.
+ */
+#pragma once
+
+#include "engine/layer_transform.h"
+
+/* What applies to everything that is drawn next. A copy of it can be assigned back. */
+struct draw_state {
+    struct transform transform; /* from the present coordinates to the scene's */
+    struct rect clip;           /* in the scene */
+    uint32_t mask;              /* as in a batch */
+    int mask_depth;
+    uint32_t tint; /* 0xRRGGBB */
+    bool changing; /* the layer or a container of it is fading, moving or turning as a whole */
+};
+
+struct list_builder {
+    struct layer *layer;
+    struct draw_list *list;
+    struct draw_state state;
+    uint32_t mask_count; /* of this layer */
+    bool spins;          /* a box that it has drawn */
+    uint8_t opacity;     /* for the items of a box, from builder_enter_box() on */
+
+    /* The box that takes taps, and the state in which its top left is (0, 0). */
+    struct size box_size;
+    struct draw_state box_state;
+
+    /* The open batch */
+    struct draw_item *items;
+    struct transform *transforms; /* NULL if the batch is not transformed */
+    size_t count;
+    struct point offset; /* without transforms, from the present coordinates to the scene's */
+};
+
+/* The state of a layer that has no parent. */
+struct draw_state draw_state_of_scene(struct size size);
+
+/* Whether nothing that is drawn in this state can be seen. */
+bool draw_state_is_empty(const struct draw_state *state);
+
+/* Starts in the layer's coordinates. The layer's properties must be up to date. */
+void builder_init(struct list_builder *builder, struct layer *layer, struct draw_list *list,
+                  const struct draw_state *parent);
+
+/* The functions that return a bool return false if memory ran out. */
+
+/* Changes to the coordinates of the layer's only box. */
+bool builder_enter_box(struct list_builder *builder, const struct box *box);
+
+/* Changes to coordinates whose (0, 0) is at this point. */
+void builder_translate(struct list_builder *builder, struct fine_point origin);
+
+/* A rectangle in the present coordinates around all that can be seen. */
+struct rect builder_visible(const struct list_builder *builder);
+
+/* Cuts the open batch and all later ones to a rectangle in the present coordinates. */
+bool builder_clip(struct list_builder *builder, struct rect rect);
+
+/* The same, but only on the chosen axes. */
+bool builder_clip_axes(struct list_builder *builder, struct rect rect, const bool axes[2]);
+
+/* Fades all later batches as one picture. A clip that the layer has just set shares the mask. */
+bool builder_fade(struct list_builder *builder, uint8_t opacity);
+
+/* Opens a batch for at most `max_items` parts of a box. */
+bool builder_begin(struct list_builder *builder, struct picture *const *pictures,
+                   size_t picture_count, size_t max_items);
+
+void builder_add_transformed(struct list_builder *builder, struct point at);
+
+/* Adds a picture at a point in the present coordinates. */
+static inline void builder_add(struct list_builder *builder, uint32_t picture, struct point at,
+                               uint8_t opacity)
+{
+    if (builder->transforms)
+        builder_add_transformed(builder, at);
+    builder->items[builder->count++] = (struct draw_item){
+        clamp64(at.x + builder->offset.x, INT16_MIN, INT16_MAX),
+        clamp64(at.y + builder->offset.y, INT16_MIN, INT16_MAX), picture, opacity};
+}
+
+/* Closes the batch, and returns it. */
+struct draw_batch *builder_end(struct list_builder *builder);
+
+/*
+ * Opens a batch in which each item is a box of its own, as in a group. The layer writes `items`
+ * itself, in its own coordinates. If `transforms` is not NULL, it also calls builder_set_box() for
+ * each item.
+ */
+bool builder_begin_boxes(struct list_builder *builder, struct picture *const *pictures,
+                         size_t picture_count, size_t max_items);
+void builder_set_box(struct list_builder *builder, size_t item, const struct box *box);
+void builder_end_boxes(struct list_builder *builder, size_t count);
