@@ -11,8 +11,6 @@
  */
 #define CHUNK_ITEMS 32
 
-#define RIGHT_BLOCKS (UINT64_C(0xff) << (TILE_BLOCKS - TILE_ROWS))
-
 /*
  * Marks the pixels of these blocks as open. Pixels outside the output stay closed, so that a tile
  * at the edge can become fully occluded.

@@ -170,7 +170,7 @@ struct kernels {
     void (*store_mix)(uint8_t *row, const uint32_t *from, const uint32_t *to, int count,
                       uint8_t level);
 
-    /* Transformed items. Both write only the given blocks. */
+    /* Transformed items. Both write only the given blocks, and sample() needs at least one. */
     void (*sample[SAMPLE_METHOD_COUNT])(struct tile_pixels *tile, const struct sample_grid *grid,
                                         block_set blocks);
     /* Puts `part` in front of `sum`, by disjoint_over(). */

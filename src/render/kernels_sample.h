@@ -24,8 +24,8 @@ enum sample_method {
     /* Interpolates along two rows and then between them, and rounds each time. */
     SAMPLE_BILINEAR,
     /*
-     * The same result for a grid that is not turned: u.rows and v.columns are zero, and the whole
-     * parts of u differ by at most MAX_UPRIGHT_SPAN within four columns. Output rows share work.
+     * The same result for a grid that is not turned, in which rows of the tile share work. u.rows
+     * is zero, v.columns is constant, and u.columns steps by at most MAX_UPRIGHT_STEP pixels.
      */
     SAMPLE_UPRIGHT,
     SAMPLE_METHOD_COUNT,
@@ -35,7 +35,7 @@ enum {
     FRACTION_BITS = 7, /* of a position between two pixels */
     FRACTION_SHIFT = 16 - FRACTION_BITS,
     FRACTION_MASK = (1 << FRACTION_BITS) - 1,
-    MAX_UPRIGHT_SPAN = 6,
+    MAX_UPRIGHT_STEP = 2,
 };
 
 /* The first pixel to sample. For a coordinate outside the texture, it and the next are clear. */
@@ -54,8 +54,8 @@ static inline const uint32_t *sample_row(struct texture texture, int row)
     return texture.pixels + (ptrdiff_t)row * texture.stride;
 }
 
-/* Is not next to any sample_index(). */
-#define NO_SAMPLE_ROW INT16_MIN
+/* Is more than a row before the offset of any pixel in a texture. */
+#define NO_OFFSET (INT32_MIN / 2)
 
 /* Blocks that lie below each other without a gap. `bottom` is exclusive. */
 struct strip_run {

@@ -1,7 +1,6 @@
 /*
  * Transformed items in AVX2. A row of a block is interpolated in two halves with 16-bit channels:
- * pixels 0, 1, 4, 5 and pixels 2, 3, 6, 7, which is the order in which they pack. Levels are 128
- * too low meanwhile, because the multiplication takes one signed factor and a weight may be 128.
+ * pixels 0, 1, 4, 5 and pixels 2, 3, 6, 7, which is the order in which they pack.
  */
 #include "render/kernels.h"
 
@@ -37,12 +36,15 @@ static AVX2_INLINE struct halves spread(__m256i words)
                            _mm256_shuffle_epi8(words, _mm256_add_epi8(first, _mm256_set1_epi8(8)))};
 }
 
-/* The bytes 128 - fraction and fraction, which are the 16-bit number 128 + 255 * fraction. */
+/*
+ * The bytes fraction - 128 and -fraction, which are the 16-bit number 128 - 255 * fraction. They
+ * are negated because the multiplication takes signed weights, which cannot be 128.
+ */
 static AVX2_INLINE struct halves weights_across(__m256i u)
 {
     __m256i fractions = _mm256_srli_epi16(u, FRACTION_SHIFT);
-    return spread(_mm256_add_epi16(_mm256_mullo_epi16(fractions, _mm256_set1_epi16(255)),
-                                   _mm256_set1_epi16(1 << FRACTION_BITS)));
+    return spread(_mm256_sub_epi16(_mm256_set1_epi16(1 << FRACTION_BITS),
+                                   _mm256_mullo_epi16(fractions, _mm256_set1_epi16(255))));
 }
 
 /* The fraction in 1/32768. */
@@ -51,15 +53,18 @@ static AVX2_INLINE __m256i weights_down(__m256i v)
     return _mm256_slli_epi16(_mm256_srli_epi16(v, FRACTION_SHIFT), 15 - FRACTION_BITS);
 }
 
-/* Interpolates four pairs of neighbouring pixels. */
-static AVX2_INLINE __m256i lerp_across(__m256i pairs, __m256i weights)
+/* The byte order that puts each channel of a pixel next to that of the pixel after it. */
+static AVX2_INLINE __m256i interleave_pairs(void)
 {
-    __m256i interleave = _mm256_broadcastsi128_si256(
+    return _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
-    __m256i levels =
-        _mm256_xor_si256(_mm256_shuffle_epi8(pairs, interleave), _mm256_set1_epi8(-128));
-    return _mm256_mulhrs_epi16(_mm256_maddubs_epi16(weights, levels),
-                               _mm256_set1_epi16(1 << (15 - FRACTION_BITS)));
+}
+
+/* Interpolates four pairs of neighbouring pixels, which `order` picks and interleaves. */
+static AVX2_INLINE __m256i lerp_across(__m256i pixels, __m256i order, __m256i weights)
+{
+    return _mm256_mulhrs_epi16(_mm256_maddubs_epi16(_mm256_shuffle_epi8(pixels, order), weights),
+                               _mm256_set1_epi16(-(1 << (15 - FRACTION_BITS))));
 }
 
 static AVX2_INLINE __m256i lerp_levels(__m256i from, __m256i to, __m256i weights)
@@ -70,9 +75,8 @@ static AVX2_INLINE __m256i lerp_levels(__m256i from, __m256i to, __m256i weights
 static AVX2_INLINE __m256i lerp_down(struct halves upper, struct halves lower,
                                      struct halves weights)
 {
-    __m256i levels = _mm256_packs_epi16(lerp_levels(upper.first, lower.first, weights.first),
-                                        lerp_levels(upper.second, lower.second, weights.second));
-    return _mm256_xor_si256(levels, _mm256_set1_epi8(-128));
+    return _mm256_packus_epi16(lerp_levels(upper.first, lower.first, weights.first),
+                               lerp_levels(upper.second, lower.second, weights.second));
 }
 
 static AVX2_INLINE __m256i broadcast_pair(const uint32_t *pixels)
@@ -93,8 +97,9 @@ static AVX2_INLINE __m256i load_pairs(const uint32_t *pixels, const int32_t *off
 static AVX2_INLINE struct halves lerp_row(const uint32_t *pixels, const int32_t *offsets,
                                           struct halves weights)
 {
-    return (struct halves){lerp_across(load_pairs(pixels, offsets), weights.first),
-                           lerp_across(load_pairs(pixels, offsets + 2), weights.second)};
+    return (struct halves){
+        lerp_across(load_pairs(pixels, offsets), interleave_pairs(), weights.first),
+        lerp_across(load_pairs(pixels, offsets + 2), interleave_pairs(), weights.second)};
 }
 
 /* The empty statement makes the compiler load the offsets, which is faster than extracting them. */
@@ -119,9 +124,9 @@ static AVX2 void sample_nearest(struct tile_pixels *restrict tile, const struct 
         int32_t offsets[BLOCK_HEIGHT][BLOCK_WIDTH];
         find_offsets(&offsets, grid, texture, block_corner(block));
         for (int y = 0; y < BLOCK_HEIGHT; y++)
-#pragma GCC unroll 8
-            for (int x = 0; x < BLOCK_WIDTH; x++)
-                tile->blocks[block][y][x] = texture.pixels[offsets[y][x]];
+            block_rows(tile, block)[y] = (__m256i)_mm256_shuffle_ps(
+                (__m256)load_pairs(texture.pixels, offsets[y]),
+                (__m256)load_pairs(texture.pixels, offsets[y] + 2), _MM_SHUFFLE(2, 0, 2, 0));
     }
 }
 
@@ -144,59 +149,73 @@ static AVX2 void sample_bilinear(struct tile_pixels *restrict tile, const struct
     }
 }
 
-/* Four columns, whose pairs all lie in the 8 pixels from `first`. */
-struct window {
-    int first;
-    __m256i picks, weights;
+/* What the rows of one strip share. Each two columns read a window of four pixels. */
+struct strip {
+    ptrdiff_t windows[BLOCK_WIDTH / 2];
+    struct halves order, weights;
 };
 
-static AVX2_INLINE struct window window_at(const struct sample_grid *grid, int x)
+static AVX2_INLINE struct strip strip_at(const struct sample_grid *grid, int x)
 {
-    const uint32_t *columns = grid->u.columns + x;
-    int width = grid->texture.size.width;
-    int first = min_int(sample_index(columns[0], width), sample_index(columns[3], width));
-    __m256i u = _mm256_permutevar8x32_epi32(
-        _mm256_castsi128_si256(_mm_load_si128((const __m128i *)columns)),
-        _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
+    __m256i u = load(grid->u.columns + x);
     __m256i indices = texture_offsets(u, _mm256_setzero_si256(), grid->texture);
-    __m256i picks = _mm256_add_epi32(_mm256_sub_epi32(indices, _mm256_set1_epi32(first)),
-                                     _mm256_setr_epi32(0, 1, 0, 1, 0, 1, 0, 1));
-    struct halves weights = weights_across(u);
-    return (struct window){first, picks, _mm256_unpacklo_epi64(weights.first, weights.second)};
+    __m256i firsts =
+        _mm256_min_epi32(indices, _mm256_shuffle_epi32(indices, _MM_SHUFFLE(2, 3, 0, 1)));
+    struct halves bytes =
+        spread(_mm256_mullo_epi16(_mm256_sub_epi32(indices, firsts), _mm256_set1_epi16(0x0404)));
+    __m256i one_pair = _mm256_unpacklo_epi64(interleave_pairs(), interleave_pairs());
+    return (struct strip){
+        {_mm256_extract_epi32(firsts, 0), _mm256_extract_epi32(firsts, 2),
+         _mm256_extract_epi32(firsts, 4), _mm256_extract_epi32(firsts, 6)},
+        {_mm256_add_epi8(bytes.first, one_pair), _mm256_add_epi8(bytes.second, one_pair)},
+        weights_across(u),
+    };
 }
 
-static AVX2_INLINE __m256i lerp_window(struct window window, const uint32_t *row)
+static AVX2_INLINE __m256i load_windows(const uint32_t *low, const uint32_t *high)
 {
-    __m256i pixels = load(row + window.first);
-    return lerp_across(_mm256_permutevar8x32_epi32(pixels, window.picks), window.weights);
+    return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
 }
 
-static AVX2_INLINE struct halves strip_row(struct window left, struct window right,
-                                           const uint32_t *row)
+static AVX2_INLINE struct halves strip_row(const struct strip *strip, const uint32_t *row)
 {
-    return (struct halves){lerp_window(left, row), lerp_window(right, row)};
+    const ptrdiff_t *at = strip->windows;
+    return (struct halves){lerp_across(load_windows(row + at[0], row + at[2]), strip->order.first,
+                                       strip->weights.first),
+                           lerp_across(load_windows(row + at[1], row + at[3]), strip->order.second,
+                                       strip->weights.second)};
 }
 
-/* Here the halves are pixels 0 to 3 and 4 to 7, so the packed row is put in order afterwards. */
 static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct sample_grid *grid,
                                 block_set blocks)
 {
     struct texture texture = grid->texture;
+    int32_t offsets[TILE_HEIGHT], weights[TILE_HEIGHT];
+    __m256i start = _mm256_set1_epi32(grid->v.columns[block_corner(__builtin_ctzll(blocks)).x]);
+    for (int y = 0; y < TILE_HEIGHT; y += BLOCK_WIDTH) {
+        __m256i v = _mm256_add_epi32(start, load(grid->v.rows + y));
+        __m256i twice = _mm256_blend_epi16(v, _mm256_slli_epi32(v, 16), 0xaa);
+        _mm256_storeu_si256((__m256i *)(offsets + y),
+                            texture_offsets(_mm256_setzero_si256(), v, texture));
+        _mm256_storeu_si256((__m256i *)(weights + y), weights_down(twice));
+    }
+
     while (blocks) {
         struct strip_run run = take_strip_run(&blocks);
-        struct window left = window_at(grid, run.x), right = window_at(grid, run.x + 4);
+        struct strip strip = strip_at(grid, run.x);
         __m256i *to = (__m256i *)tile_pixel(tile, run.x, run.top);
         struct halves upper = {0}, lower = {0};
-        for (int y = run.top, last = NO_SAMPLE_ROW; y < run.bottom; y++, to++) {
-            int row = sample_index(grid->v.rows[y], texture.size.height);
-            if (row != last) {
-                upper = row == last + 1 ? lower : strip_row(left, right, sample_row(texture, row));
-                lower = strip_row(left, right, sample_row(texture, row + 1));
-                last = row;
+        for (ptrdiff_t y = run.top, below = NO_OFFSET; y < run.bottom; y++) {
+            ptrdiff_t offset = offsets[y];
+            if (offset + texture.stride != below) {
+                upper = __builtin_expect(offset == below, true)
+                            ? lower
+                            : strip_row(&strip, texture.pixels + offset);
+                below = offset + texture.stride;
+                lower = strip_row(&strip, texture.pixels + below);
             }
-            __m256i down = weights_down(_mm256_set1_epi16(grid->v.rows[y]));
-            *to = _mm256_permute4x64_epi64(lerp_down(upper, lower, (struct halves){down, down}),
-                                           _MM_SHUFFLE(3, 1, 2, 0));
+            __m256i down = _mm256_set1_epi32(weights[y]);
+            *to++ = lerp_down(upper, lower, (struct halves){down, down});
         }
     }
 }

@@ -103,21 +103,33 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
                            block_set blocks)
 {
     struct texture texture = grid->texture;
+    int32_t offsets[TILE_HEIGHT];
+    vector fractions[TILE_HEIGHT];
+    uint32_t start = grid->v.columns[block_corner(__builtin_ctzll(blocks)).x];
+    for (int y = 0; y < TILE_HEIGHT; y += LANES) {
+        vector v = vector_load(grid->v.rows + y) + start, four = fractions_of(v);
+        vector_store(offsets + y, vector_texture_offsets(vector_of(0), v, texture));
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            fractions[y + i] = vector_of(four[i]);
+    }
+
     while (blocks) {
         struct strip_run run = take_strip_run(&blocks);
         struct strip strip = strip_at(grid, run.x);
         vector *to = (vector *)tile_pixel(tile, run.x, run.top);
         struct vector_pair upper = {0}, lower = {0};
-        for (int y = run.top, last = NO_SAMPLE_ROW; y < run.bottom; y++, to += 2) {
-            int row = sample_index(grid->v.rows[y], texture.size.height);
-            if (row != last) {
-                upper = row == last + 1 ? lower : strip_row(&strip, sample_row(texture, row));
-                lower = strip_row(&strip, sample_row(texture, row + 1));
-                last = row;
+        for (ptrdiff_t y = run.top, below = NO_OFFSET; y < run.bottom; y++) {
+            ptrdiff_t offset = offsets[y];
+            if (offset + texture.stride != below) {
+                upper = __builtin_expect(offset == below, true)
+                            ? lower
+                            : strip_row(&strip, texture.pixels + offset);
+                below = offset + texture.stride;
+                lower = strip_row(&strip, texture.pixels + below);
             }
-            vector down = vector_spread_fractions(vector_of(sample_fraction(grid->v.rows[y])));
-            to[0] = vector_lerp(upper.first, lower.first, down);
-            to[1] = vector_lerp(upper.second, lower.second, down);
+            *to++ = vector_lerp(upper.first, lower.first, fractions[y]);
+            *to++ = vector_lerp(upper.second, lower.second, fractions[y]);
         }
     }
 }

@@ -5,6 +5,9 @@
 /* A kernel's coordinate is the sum of two terms that are each cut to 16 bits of fraction. */
 #define ROUNDING (2 * (MAPPING_ONE >> 16))
 
+/* A narrower texture mostly stays in the cache. */
+#define MIN_PREFETCH_WIDTH 256
+
 /* Both ends are included. */
 struct interval {
     int64_t low, high;
@@ -123,18 +126,21 @@ static struct rect texture_part(const struct mapping *mapping, struct rect rect)
         rect_of_size(mapping->texture.size));
 }
 
-static bool is_upright(const struct mapping *mapping)
+/*
+ * The rows of a wide texture are too far apart for the hardware prefetcher. Unless this is inlined,
+ * GCC takes it for a function with no effect, and drops the call.
+ */
+static inline __attribute__((always_inline)) void prefetch_next_tile(struct tile_item item)
 {
-    return mapping->u.per_y == 0 && mapping->v.per_x == 0;
-}
-
-/* Moves the constant term of `v` from its columns to its rows, as SAMPLE_UPRIGHT wants. */
-static void move_to_rows(struct sample_axis *v, struct box box)
-{
-    uint32_t constant = v->columns[box.left];
-    memset(v->columns, 0, sizeof v->columns);
-    for (int y = box.top; y < box.bottom; y++)
-        v->rows[y] += constant;
+    struct rect next = {item.corner.x + TILE_WIDTH, item.corner.y, TILE_WIDTH, TILE_HEIGHT};
+    struct rect part = texture_part(item.mapping, next);
+    if (part.width > MAX_PATCH_SIDE || part.height > MAX_PATCH_SIDE)
+        return;
+    for (int y = part.y; y < part.y + part.height; y++) {
+        const uint32_t *row = sample_row(item.mapping->texture, y) + part.x;
+        for (int x = part.width - 1; x >= 0; x -= LINE_WIDTH)
+            __builtin_prefetch(row + x, 0, 2);
+    }
 }
 
 /* Sets the grid for these blocks. */
@@ -149,26 +155,29 @@ static void load_grid(struct sampler *sampler, struct tile_item item, block_set 
         part = texture_part(mapping, rect_around(blocks, item.corner));
         struct rect patch = {whole.x + part.x, whole.y + part.y, part.width, part.height};
         grid->texture = mipmap_build(mapping->picture, mapping->level, patch, sampler->patch);
+    } else if ((blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS &&
+               grid->texture.size.width >= MIN_PREFETCH_WIDTH) {
+        prefetch_next_tile(item);
     }
     struct box box = blocks_bounds(blocks);
     load_axis(&grid->u, &mapping->u, part.x, item.corner, box);
     load_axis(&grid->v, &mapping->v, part.y, item.corner, box);
-    if (is_upright(mapping))
-        move_to_rows(&grid->v, box);
 }
 
 static enum sample_method method_of(const struct mapping *mapping)
 {
     if (mapping->filter == FILTER_NEAREST)
         return SAMPLE_NEAREST;
-    bool is_narrow = 3 * llabs(mapping->u.per_x) <= MAX_UPRIGHT_SPAN * MAPPING_ONE;
-    return is_upright(mapping) && is_narrow ? SAMPLE_UPRIGHT : SAMPLE_BILINEAR;
+    bool is_upright = mapping->u.per_y == 0 && mapping->v.per_x == 0 &&
+                      llabs(mapping->u.per_x) <= MAX_UPRIGHT_STEP * MAPPING_ONE;
+    return is_upright ? SAMPLE_UPRIGHT : SAMPLE_BILINEAR;
 }
 
 static void sample(const struct sampler *sampler, struct tile_pixels *tile, struct tile_item item,
                    block_set blocks)
 {
-    sampler->kernels->sample[method_of(item.mapping)](tile, &sampler->grid, blocks);
+    if (blocks)
+        sampler->kernels->sample[method_of(item.mapping)](tile, &sampler->grid, blocks);
 }
 
 static void blend_samples(const struct kernels *kernels, struct tile_pixels *tile,

@@ -7,7 +7,7 @@
 #define TEXTURE_MARGIN 2
 
 /* It may also load, and ignore, this many pixels after the last of the bottom margin. */
-#define TEXTURE_PADDING 6
+#define TEXTURE_PADDING 2
 
 _Static_assert(PICTURE_MARGIN_X >= TEXTURE_MARGIN && PICTURE_MARGIN_Y > TEXTURE_MARGIN,
                "a picture's margin holds that of a texture, and its padding");

@@ -76,6 +76,7 @@ typedef uint64_t block_set;
 
 #define ALL_BLOCKS UINT64_MAX
 #define TOP_BLOCKS UINT64_C(0x0101010101010101)
+#define RIGHT_BLOCKS (UINT64_C(0xff) << (TILE_BLOCKS - TILE_ROWS))
 
 /* A rectangle given by its edges, which is cheaper to clip. `right` and `bottom` are exclusive. */
 struct box {

@@ -30,7 +30,7 @@ static void set_axis(struct sample_axis *axis, struct random *random, int length
                      fixed per_y)
 {
     uint32_t start = random_between(random, -4 * FIXED_ONE, (length + 4) * FIXED_ONE);
-    uint32_t shift = per_x && per_y ? random_next(random) : per_x ? start : 0;
+    uint32_t shift = per_y ? random_next(random) : start;
     for (int x = 0; x < TILE_WIDTH; x++)
         axis->columns[x] = shift + (uint32_t)per_x * (x - TILE_WIDTH / 2);
     for (int y = 0; y < TILE_HEIGHT; y++)
