@@ -30,6 +30,7 @@ struct rect mipmap_inner_rect(struct mipmap_level level, struct rect rect);
     (((size_t)(width) + TEXTURE_MARGIN) * ((height) + 2 * TEXTURE_MARGIN) + TEXTURE_MARGIN +       \
      TEXTURE_PADDING)
 
-/* Computes `part` of a mipmap in `memory`, which has room for its MIPMAP_PIXELS(). */
+/* Computes `part` of the mipmap_outer_rect() of the box in `memory`, which has room for its
+ * MIPMAP_PIXELS(). */
 struct texture mipmap_build(const struct picture *picture, struct mipmap_level level,
                             struct rect part, uint32_t *memory);

@@ -142,6 +142,46 @@ TEST(a_mipmap_averages_from_the_pictures_origin_and_is_clear_beyond_its_box)
     picture_destroy(picture);
 }
 
+static uint32_t plain_average(const struct picture *picture, struct mipmap_level level,
+                              struct point at)
+{
+    struct rect box = picture->box;
+    struct rect under = rect_intersect(box, (struct rect){at.x * level.x.factor - level.x.phase,
+                                                          at.y * level.y.factor - level.y.phase,
+                                                          level.x.factor, level.y.factor});
+    uint32_t pixel = 0, area = level.x.factor * level.y.factor;
+    for (int shift = 0; shift < 32; shift += 8) {
+        uint32_t sum = area / 2;
+        for (int y = under.y; y < under.y + under.height; y++)
+            for (int x = under.x; x < under.x + under.width; x++)
+                sum += picture->pixels[(y - box.y) * picture->stride + x - box.x] >> shift & 0xff;
+        pixel |= sum / area << shift;
+    }
+    return pixel;
+}
+
+TEST(each_pixel_of_a_mipmap_is_the_rounded_average_of_its_area)
+{
+    static const int factors[] = {1, 2, 3, 4, 6, 16, 24, 192, 256, 384};
+    struct random random = {4};
+    struct picture *picture = random_picture(&random, (struct size){601, 50}, ART_SOFT);
+    uint32_t *memory = calloc(MIPMAP_PIXELS(601, 50), sizeof *memory);
+    for (size_t i = 0; i < COUNT_OF(factors) * COUNT_OF(factors); i++) {
+        int across = factors[i % COUNT_OF(factors)], down = factors[i / COUNT_OF(factors)];
+        struct mipmap_level level = {{across, random_between(&random, 0, across - 1)},
+                                     {down, random_between(&random, 0, down - 1)}};
+        struct rect whole = mipmap_outer_rect(level, picture->box);
+        struct texture mipmap = mipmap_build(picture, level, whole, memory);
+        for (int y = 0; y < whole.height; y++)
+            for (int x = 0; x < whole.width; x++)
+                assert_int_equal(
+                    sample_row(mipmap, y)[x],
+                    plain_average(picture, level, (struct point){whole.x + x, whole.y + y}));
+    }
+    free(memory);
+    picture_destroy(picture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +190,7 @@ int main(void)
         cmocka_unit_test(every_tier_joins_as_plain_c_does),
         cmocka_unit_test(joined_parts_add_up_until_they_are_opaque_and_then_the_front_one_wins),
         cmocka_unit_test(a_mipmap_averages_from_the_pictures_origin_and_is_clear_beyond_its_box),
+        cmocka_unit_test(each_pixel_of_a_mipmap_is_the_rounded_average_of_its_area),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
