@@ -35,7 +35,7 @@ void renderer_destroy(struct renderer *renderer);
  * Updates a surface to show the scene with the overlay on top. The overlay is in the pixels of the
  * upright output, and its background is ignored. `damage` is set in the surface's own pixels. All
  * surfaces must have the same format. Allocates only for a list that is larger than any before, and
- * when a backdrop is first used. The renderer must have one scene.
+ * when a backdrop or a transform is first used. The renderer must have one scene.
  */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,

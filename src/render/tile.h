@@ -29,6 +29,10 @@
  *     Added and multiplied items close no pixels. The items of a draw_mask close pixels only for
  *     each other, except where it is opaque. They are painted in place, and then mixed with a copy
  *     of the blocks from before the first of them (mask_stack.h).
+ *     A transformed item is visible in the open blocks that its turned rectangle touches, and
+ *     closes those that lie wholly inside an opaque picture. There it is sampled straight into the
+ *     tile, and elsewhere into a scratch tile that is then blended (sampler.h). Its inverse
+ *     transform (mapping.h) and its mipmap (mipmap.h) are found once, before step 1.
  *  4. The stale blocks are copied to the surface once, in whole cache lines (store.h). Conversion
  *     to RGB565 happens here. So does rotation, in square cells of two blocks, in the cache. All
  *     earlier steps work upright and in XRGB (rotation.h).

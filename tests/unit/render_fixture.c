@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plain_sampler.h"
 #include "render/mask_shape.h"
 #include "unit.h"
 
@@ -78,6 +79,18 @@ struct draw_item *fixture_add_batch(struct render_fixture *fixture, struct draw_
     return items;
 }
 
+struct transform *fixture_transform_batch(struct draw_list *list, enum filter filter)
+{
+    struct draw_batch *batch = &list->batches.items[list->batches.count - 1];
+    struct transform *transforms =
+        draw_list_add_transforms(list, list->batches.count - 1, batch->count);
+    assert_non_null(transforms);
+    batch->filter = filter;
+    for (size_t i = 0; i < batch->count; i++)
+        transforms[i] = TRANSFORM_IDENTITY;
+    return transforms;
+}
+
 uint64_t fixture_draw(struct render_fixture *fixture, int surface)
 {
     struct error error;
@@ -143,6 +156,39 @@ static struct bitmap solid_bitmap(struct size size, color pixel)
     return bitmap;
 }
 
+static void composite_transformed(const struct bitmap *bitmap, const struct draw_list *list,
+                                  const struct draw_batch *batch)
+{
+    pixman_image_t *target = image_of(bitmap);
+    const struct draw_item *items = list->items.items + batch->first;
+    struct mapping_batch shared = {.clip = batch->clip,
+                                   .filter = batch->filter,
+                                   .joined = batch->joined && batch->filter == FILTER_SMOOTH};
+    struct bitmap sum = shared.joined ? solid_bitmap(bitmap_size(bitmap), 0) : (struct bitmap){0};
+    bool same_opacity = true;
+    for (size_t i = 0; i < batch->count; i++)
+        same_opacity &= items[i].opacity == items[0].opacity;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        struct mapping mapping;
+        mapping_init(&mapping, batch->pictures[items[i].picture],
+                     &list->transforms.items[batch->first_transform + i], &shared);
+        struct samples samples = sample_plainly(&mapping);
+        if (shared.joined)
+            join_plainly(&sum, samples, same_opacity ? 0xff : items[i].opacity);
+        else
+            composite_item(target, &samples.bitmap, samples.at, batch->clip,
+                           premultiply((uint32_t)items[i].opacity << 24 | batch->tint),
+                           batch->blend);
+        free(samples.bitmap.pixels);
+    }
+    uint32_t opacity = same_opacity && batch->count > 0 ? items[0].opacity : 0xff;
+    composite_item(target, &sum, (struct point){0, 0}, batch->clip,
+                   premultiply(opacity << 24 | batch->tint), batch->blend);
+    free(sum.pixels);
+    pixman_image_unref(target);
+}
+
 static void composite_batch(const struct render_fixture *fixture, const struct bitmap *bitmap,
                             const struct draw_list *list, const struct draw_batch *batch)
 {
@@ -194,7 +240,10 @@ static size_t composite_run(const struct render_fixture *fixture, const struct b
     while (next < list->batches.count) {
         const struct draw_batch *batch = &list->batches.items[next];
         if (batch->mask == mask) {
-            composite_batch(fixture, bitmap, list, batch);
+            if (batch->transformed)
+                composite_transformed(bitmap, list, batch);
+            else
+                composite_batch(fixture, bitmap, list, batch);
             next++;
             continue;
         }

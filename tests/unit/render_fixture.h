@@ -51,13 +51,18 @@ void fixture_set_picture(struct render_fixture *fixture, int index, struct bitma
 struct draw_item *fixture_add_batch(struct render_fixture *fixture, struct draw_list *list,
                                     size_t count);
 
+/* Makes the list's last batch a transformed one, and returns its transforms, which change nothing.
+ */
+struct transform *fixture_transform_batch(struct draw_list *list, enum filter filter);
+
 /* Returns the bytes written. */
 uint64_t fixture_draw(struct render_fixture *fixture, int surface);
 
 /*
  * Draws the lists with pixman; free(bitmap.pixels) releases the result. pixman has no exact match
  * for smooth scaling, so for that it uses the first frame of a plain C renderer with no rotation or
- * backdrop. The result is rotated like the surfaces, and pixman converts it to their format.
+ * backdrop. Transformed items are sampled by plain_sampler.h. The result is rotated like the
+ * surfaces, and pixman converts it to their format.
  */
 struct bitmap fixture_reference(const struct render_fixture *fixture);
 void fixture_assert_surface(const struct render_fixture *fixture, int surface,

@@ -63,6 +63,35 @@ static uint32_t random_mask(struct random *random, struct draw_list *list, struc
     return number;
 }
 
+/* From a twentieth of the size to three times. Many are unturned, unscaled or on whole pixels. */
+static struct transform random_transform(struct random *random, struct size size)
+{
+    fixed scales[2];
+    for (int i = 0; i < 2; i++)
+        scales[i] = (pick(0, 2) ? pick(FIXED_ONE / 20, pick(1, 6) * FIXED_ONE / 2) : FIXED_ONE) *
+                    (pick(0, 3) ? 1 : -1);
+    uint32_t angle = random_next(random);
+    struct transform transform =
+        transform_scale_turn(scales[0], scales[1], pick(0, 1) ? angle : angle << 30);
+    transform.origin.x = fixed_from_int(pick(-20, size.width));
+    transform.origin.y = fixed_from_int(pick(-20, size.height));
+    if (pick(0, 2)) {
+        transform.origin.x += pick(0, FIXED_ONE);
+        transform.origin.y += pick(0, FIXED_ONE);
+    }
+    return transform;
+}
+
+static void add_random_transforms(struct random *random, struct draw_list *list, struct size size)
+{
+    struct draw_batch *batch = &list->batches.items[list->batches.count - 1];
+    struct transform *transforms =
+        fixture_transform_batch(list, pick(0, 2) ? FILTER_SMOOTH : FILTER_NEAREST);
+    batch->joined = pick(0, 2) == 0;
+    for (size_t i = 0; i < batch->count; i++)
+        transforms[i] = random_transform(random, size);
+}
+
 static void add_random_batch(struct render_fixture *fixture, struct random *random,
                              struct draw_list *list, struct size size)
 {
@@ -77,6 +106,8 @@ static void add_random_batch(struct render_fixture *fixture, struct random *rand
         batch->tint = pick(0, 0xffffff);
     if (pick(0, 3) == 0)
         batch->blend = pick(BLEND_ADD, BLEND_MULTIPLY);
+    if (pick(0, count > 6 ? 11 : 2) == 0)
+        add_random_transforms(random, list, size);
     batch->mask = random_mask(random, list, size);
     batch->still = pick(0, 2);
     /* Most ids increase along the list. Some are 0, repeated or out of order. */
@@ -124,11 +155,34 @@ TEST(random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_form
     }
 }
 
+static void change_transforms(struct random *random, struct draw_list *list,
+                              struct draw_batch *batch, struct size size)
+{
+    struct transform *transform =
+        &list->transforms.items[batch->first_transform + pick(0, batch->count - 1)];
+    fixed *factors[] = {&transform->xx, &transform->xy, &transform->yx, &transform->yy};
+    int choice = pick(0, 5);
+    if (choice == 0)
+        batch->joined = !batch->joined;
+    else if (choice == 1)
+        batch->filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
+    else if (choice == 2)
+        *factors[pick(0, 3)] += pick(1, 500);
+    else if (choice == 3)
+        *(pick(0, 1) ? &transform->origin.x : &transform->origin.y) += pick(1, 2 * FIXED_ONE);
+    else
+        *transform = random_transform(random, size);
+}
+
 static void change_batch(struct random *random, struct draw_list *list, struct size size)
 {
     struct draw_batch *batch = &list->batches.items[pick(0, list->batches.count - 1)];
     if (batch->count == 0)
         return;
+    if (batch->transformed && pick(0, 2)) {
+        change_transforms(random, list, batch, size);
+        return;
+    }
     struct draw_item *items = list->items.items + batch->first;
     struct draw_item *item = &items[pick(0, batch->count - 1)], was = *item;
     switch (pick(0, 9)) {
@@ -364,6 +418,26 @@ TEST(a_picture_that_replaces_another_of_its_size_is_redrawn)
     fixture_finish(&fixture);
 }
 
+TEST(thousands_of_transformed_items_can_show_in_one_tile)
+{
+    struct random *random = &(struct random){1};
+    struct size size = {64, 32};
+    struct render_fixture fixture;
+    fixture_init(&fixture, unscaled(size), 0);
+    fixture_set_picture(&fixture, 0, random_bitmap(random, (struct size){2, 2}, ART_TRANSLUCENT),
+                        (struct point){0, 0});
+    for (int i = 0; i < 3; i++) {
+        fixture_add_batch(&fixture, &fixture.scene, 1300);
+        struct transform *transforms = fixture_transform_batch(&fixture.scene, FILTER_SMOOTH);
+        fixture.scene.batches.items[i].joined = i > 0;
+        for (int n = 0; n < 1300; n++)
+            transforms[n].origin = (struct fine_point){pick(0, fixed_from_int(size.width)),
+                                                       pick(0, fixed_from_int(size.height))};
+    }
+    fixture_check(&fixture, 0);
+    fixture_finish(&fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -376,6 +450,7 @@ int main(void)
         cmocka_unit_test(the_longest_screens_can_be_rotated),
         cmocka_unit_test(the_longest_pictures_can_slide_under_a_clip),
         cmocka_unit_test(a_picture_that_replaces_another_of_its_size_is_redrawn),
+        cmocka_unit_test(thousands_of_transformed_items_can_show_in_one_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

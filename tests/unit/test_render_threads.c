@@ -21,6 +21,14 @@ static void scatter(struct render_fixture *fixture, struct random *random, size_
         item->y = random_between(random, -8, fixture->setup.scene.height);
         item->picture = i % ART_KINDS;
     }
+    for (size_t i = 0; i < fixture->scene.transforms.count; i++) {
+        struct transform *transform = &fixture->scene.transforms.items[i];
+        fixed scale = random_between(random, FIXED_ONE / 4, 2 * FIXED_ONE);
+        *transform = transform_scale_turn(scale, scale, random_next(random));
+        transform->origin.x = random_between(random, 0, fixed_from_int(fixture->setup.scene.width));
+        transform->origin.y =
+            random_between(random, 0, fixed_from_int(fixture->setup.scene.height));
+    }
 }
 
 static void check_frames(struct renderer_config setup, enum pixel_format format)
@@ -44,6 +52,11 @@ static void check_frames(struct renderer_config setup, enum pixel_format format)
         struct draw_batch *batch = &fixture.scene.batches.items[fixture.scene.batches.count - 1];
         batch->blend = blend;
         batch->mask = mask.parent = draw_list_add_mask(&fixture.scene, mask);
+    }
+    for (int joined = 0; joined < 2; joined++) {
+        fixture_add_batch(&fixture, &fixture.scene, ITEMS / 25);
+        fixture_transform_batch(&fixture.scene, FILTER_SMOOTH);
+        fixture.scene.batches.items[fixture.scene.batches.count - 1].joined = joined;
     }
     scatter(&fixture, random, 0);
     fixture_check(&fixture, 0);
