@@ -1,5 +1,7 @@
 #include "base/transform.h"
 
+#include <stdlib.h>
+
 #include "base/sine.h"
 
 static int64_t limit_coordinate(int64_t value)
@@ -23,6 +25,13 @@ struct transform transform_scale_turn(fixed scale_x, fixed scale_y, uint32_t ang
         .yx = factor_of(scale_x * across, SINE_ONE),
         .yy = factor_of(scale_y * along, SINE_ONE),
     };
+}
+
+bool transform_can_copy(const struct transform *transform, enum filter filter)
+{
+    return (transform->xx | transform->xy | transform->yx | transform->yy) % FIXED_ONE == 0 &&
+           (filter == FILTER_NEAREST ||
+            llabs(transform_determinant(transform)) == (int64_t)FIXED_ONE * FIXED_ONE);
 }
 
 /* Whole pixels and the fraction are multiplied separately, so that the product fits in 64 bits. */

@@ -1,6 +1,7 @@
 /* Affine transforms in fixed point: flip, scale, turn and move. */
 #pragma once
 
+#include "base/fit.h"
 #include "base/fixed.h"
 #include "base/rect.h"
 
@@ -66,6 +67,18 @@ static inline int64_t transform_determinant(const struct transform *transform)
  * flips. Quarter turns are exact.
  */
 struct transform transform_scale_turn(fixed scale_x, fixed scale_y, uint32_t angle);
+
+/*
+ * Whether it copies pixels exactly, once its origin is on a whole pixel. That is so for flips and
+ * quarter turns, and with FILTER_NEAREST also for whole scales.
+ */
+bool transform_can_copy(const struct transform *transform, enum filter filter);
+
+static inline void transform_round_origin(struct transform *transform)
+{
+    transform->origin = (struct fine_point){fine_round(transform->origin.x) * FIXED_ONE,
+                                            fine_round(transform->origin.y) * FIXED_ONE};
+}
 
 struct fine_point transform_point(const struct transform *transform, struct fine_point point);
 

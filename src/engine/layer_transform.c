@@ -99,12 +99,8 @@ static bool scale_and_angle_are_steady(const struct layer *layer)
 static bool needs_whole_origin(const struct layer *layer, const struct transform *transform)
 {
     const struct layer_style *style = &layer->plan->style;
-    if (style->subpixel ||
-        (transform->xx | transform->xy | transform->yx | transform->yy) % FIXED_ONE != 0)
-        return false;
-    return style->filter == FILTER_NEAREST ||
-           (llabs(transform_determinant(transform)) == (int64_t)FIXED_ONE * FIXED_ONE &&
-            scale_and_angle_are_steady(layer));
+    return !style->subpixel && transform_can_copy(transform, style->filter) &&
+           (style->filter == FILTER_NEAREST || scale_and_angle_are_steady(layer));
 }
 
 struct transform layer_box_transform(const struct layer *layer, const struct box *box)
@@ -129,8 +125,7 @@ struct transform layer_box_transform(const struct layer *layer, const struct box
     transform.origin = (struct fine_point){position.x + pivot.x, position.y + pivot.y};
     transform.origin = transform_point(&transform, from_pivot);
     if (needs_whole_origin(layer, &transform))
-        transform.origin = (struct fine_point){fine_round(transform.origin.x) * FIXED_ONE,
-                                               fine_round(transform.origin.y) * FIXED_ONE};
+        transform_round_origin(&transform);
     return transform;
 }
 

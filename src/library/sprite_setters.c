@@ -32,11 +32,6 @@ static bool need_style(struct kmsprite_sprite *sprite)
     return true;
 }
 
-static int64_t nearest_pixel(int64_t coordinate)
-{
-    return floor_div(coordinate + FIXED_ONE / 2, FIXED_ONE) * FIXED_ONE;
-}
-
 static int transform_changed(const struct kmsprite_sprite *sprite)
 {
     struct sprite_style *style = sprite->style;
@@ -47,10 +42,6 @@ static int transform_changed(const struct kmsprite_sprite *sprite)
     struct fine_point centre = {size.width * FIXED_ONE / 2, size.height * FIXED_ONE / 2};
     struct fine_point moved = transform_point(&transform, centre);
     transform.origin = (struct fine_point){centre.x - moved.x, centre.y - moved.y};
-    /* A quarter turn of 3x2 pixels about their centre would end between pixels, and blur. */
-    if ((transform.xx | transform.xy | transform.yx | transform.yy) % FIXED_ONE == 0)
-        transform.origin = (struct fine_point){nearest_pixel(transform.origin.x),
-                                               nearest_pixel(transform.origin.y)};
     style->transform = transform;
     return changed(sprite);
 }

@@ -70,13 +70,15 @@ static bool joins_batch(const struct kmsprite_sprite *sprite, const struct kmspr
 
 /* Gives the list's last batch the transforms of its sprites. */
 static bool add_transforms(struct draw_list *list, const struct kmsprite_sprite *sprite,
-                           size_t count)
+                           size_t count, enum filter filter)
 {
     struct transform *transforms = draw_list_add_transforms(list, list->batches.count - 1, count);
     for (size_t i = 0; transforms && i < count; i++, sprite = sprite->newer) {
         transforms[i] = sprite->style->transform;
         transforms[i].origin.x += (int64_t)sprite->item.x * FIXED_ONE;
         transforms[i].origin.y += (int64_t)sprite->item.y * FIXED_ONE;
+        if (transform_can_copy(&transforms[i], filter))
+            transform_round_origin(&transforms[i]);
     }
     return transforms;
 }
@@ -103,7 +105,7 @@ bool sprites_draw(void *context, struct size scene, enum filter filter, struct d
             sprite = sprite->newer;
         } while (sprite && joins_batch(sprite, first));
         draw_list_end_batch(list, count);
-        if (is_transformed(first) && !add_transforms(list, first, count))
+        if (is_transformed(first) && !add_transforms(list, first, count, filter))
             return false;
         done += count;
     }

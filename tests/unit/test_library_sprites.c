@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "allocations.h"
@@ -130,6 +131,84 @@ TEST(a_sprite_is_flipped_then_scaled_then_turned_about_its_centre)
     assert_maps(32, 0, 132 + 16, 232);
 }
 
+/* The blue of each pixel that is not black, in tens, row by row. */
+static int64_t visible_digits(void)
+{
+    const uint32_t *pixels = step();
+    int64_t digits = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        assert_int_equal((pixels[i] & 0xffffff) % 10, 0);
+        if (pixels[i] & 0xffffff)
+            digits = 10 * digits + (pixels[i] & 0xffffff) / 10;
+    }
+    return digits;
+}
+
+TEST(flips_and_quarter_turns_are_exact_copies)
+{
+    static const struct {
+        int flip, degrees, digits;
+    } cases[] = {{KMSPRITE_FLIP_X, 0, 321654},      {KMSPRITE_FLIP_Y, 0, 456123},
+                 {KMSPRITE_FLIP_BOTH, 0, 654321},   {KMSPRITE_FLIP_NONE, 90, 415263},
+                 {KMSPRITE_FLIP_NONE, -90, 362514}, {KMSPRITE_FLIP_NONE, 540, 654321},
+                 {KMSPRITE_FLIP_X, 90, 635241},     {KMSPRITE_FLIP_BOTH, 180, 123456}};
+    struct kmsprite_sprite *sprite = kmsprite_sprite_add(player, six, 10, 10);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        kmsprite_sprite_set_flip(sprite, cases[i].flip);
+        kmsprite_sprite_set_angle(sprite, cases[i].degrees);
+        assert_int_equal(visible_digits(), cases[i].digits);
+    }
+}
+
+struct look {
+    const char *filter;
+    int flip;
+    double scale_x, scale_y, angle, opacity;
+    uint32_t tint;
+};
+
+static void load_scene(const struct look *look, bool visible)
+{
+    static const char *const flips[] = {"off", "x", "y", "both"};
+    char text[400];
+    int size = snprintf(text, sizeof text,
+                        "[scene]\nbackground = teal\nfilter = %s\n"
+                        "[image ball]\nfile = assets/builtin/ball.png\nframe-size = 31x20\n"
+                        "[sprite it]\nimage = ball\nframes = 1\nposition = 30, 41\nvisible = %s\n"
+                        "flip = %s\nscale = %g, %g\nangle = %g\nopacity = %g\ntint = #%06x\n",
+                        look->filter, visible ? "on" : "off", flips[look->flip], look->scale_x,
+                        look->scale_y, look->angle, look->opacity, look->tint);
+    assert_int_equal(kmsprite_load_memory(player, text, size), 0);
+}
+
+TEST(a_sprite_looks_the_same_as_one_in_a_scene_with_the_same_keys)
+{
+    static const struct look looks[] = {
+        {"smooth", 0, 1, 1, 90, 1, 0xffffff},        {"smooth", 1, 1, 1, 270, 0.5, 0xff8040},
+        {"smooth", 2, 1.5, 0.75, 33, 0.3, 0x80ffff}, {"nearest", 3, 2, 2, 0, 1, 0xffffff},
+        {"smooth", 0, 2, 2, 0, 1, 0xffffff},         {"nearest", 1, 1.25, 2, -100.5, 1, 0xffffff},
+        {"nearest", 0, 1.5, 1.5, 0, 1, 0xffffff},    {"smooth", 0, 0.25, 0.3, 10, 1, 0xffffff},
+        {"smooth", 0, 0, 0, 0, 1, 0xffffff},         {"smooth", 0, 1000, 1000, 45, 1, 0xffffff}};
+    static uint32_t expected[SIDE * SIDE];
+    struct kmsprite_picture *ball =
+        kmsprite_picture_load_grid(player, "assets/builtin/ball.png", 31, 20);
+    for (const struct look *look = looks; look < looks + COUNT_OF(looks); look++) {
+        load_scene(look, true);
+        memcpy(expected, step(), sizeof expected);
+        load_scene(look, false);
+        struct kmsprite_sprite *sprite = kmsprite_sprite_add(player, ball, 30, 41);
+        kmsprite_sprite_set_frame(sprite, 1);
+        kmsprite_sprite_set_flip(sprite, look->flip);
+        kmsprite_sprite_set_scale(sprite, look->scale_x, look->scale_y);
+        kmsprite_sprite_set_angle(sprite, look->angle);
+        kmsprite_sprite_set_opacity(sprite, look->opacity);
+        kmsprite_sprite_set_tint(sprite, look->tint);
+        if (memcmp(step(), expected, sizeof expected) != 0)
+            fail_msg("look %td differs", look - looks);
+        kmsprite_sprite_remove(sprite);
+    }
+}
+
 TEST(a_bad_value_is_refused_and_changes_nothing)
 {
     struct kmsprite_sprite *sprite = kmsprite_sprite_add(player, six, 0, 0);
@@ -238,6 +317,8 @@ int main(void)
         CASE(animations_sheets_and_grid_files_keep_all_their_frames),
         CASE(tint_and_opacity_change_one_sprite_and_keep_the_order),
         CASE(a_sprite_is_flipped_then_scaled_then_turned_about_its_centre),
+        CASE(flips_and_quarter_turns_are_exact_copies),
+        CASE(a_sprite_looks_the_same_as_one_in_a_scene_with_the_same_keys),
         CASE(a_bad_value_is_refused_and_changes_nothing),
         CASE(grids_and_setters_take_the_null_of_a_failed_call),
         CASE(a_setter_survives_a_failed_allocation),
