@@ -15,6 +15,17 @@ def sections(studio, count):
         f"[timer t{n}]\nevery = 1s\ndo = toggle s{n}\n" for n in range(count)))
 
 
+def tweens(studio, count):
+    """A chain of tweens on one layer, and one tween on all the layers."""
+    names = " ".join(f"s{n}" for n in range(count))
+    return studio.write(
+        f"[image i]\nfile = red.png\n[tween all]\nlayer = {names}\ntint = red -> blue\nloop = on\n"
+        + "".join(f"[sprite s{n}]\nimage = i\n[tween t{n}]\nlayer = s0\nopacity = -> 50%\n"
+                  f"time = 0.5ms\nrunning = {int(n == 0)}\n"
+                  f"on-end = {f'start t{n + 1}' if n + 1 < count else 'none'}\n"
+                  for n in range(count)))
+
+
 def grid_frames(studio, count):
     studio.save("sheet.png", Image.new("RGB", (100, count // 10), "red"))
     return studio.write("[image i]\nfile = sheet.png\nframe-size = 1x1\n[sprite s]\nimage = i")
@@ -43,7 +54,7 @@ def instructions(studio, *arguments):
     return int(re.search(r"I\s+refs:\s+([\d,]+)", result.stderr)[1].replace(",", ""))
 
 
-@pytest.mark.parametrize("make", [sections, grid_frames, numbered_files])
+@pytest.mark.parametrize("make", [sections, tweens, grid_frames, numbered_files])
 def test_loading_grows_in_step_with_the_scene(studio, make):
     few, some, many = (instructions(studio, "render", make(studio, count), "--size", "8x8",
                                     "--start", "2s", "-o", "x.ppm") for count in (10, 210, 2010))
