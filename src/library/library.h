@@ -23,6 +23,8 @@ struct sprite_style {
     fixed scale[2];
     uint32_t angle;             /* in 1/2^32 of a turn */
     struct transform transform; /* made from those three, for a sprite at (0, 0) */
+    /* It stays set, so that a spinning sprite does not split its batch as it passes angle 0. */
+    bool was_transformed;
     /* It once needed a new batch. It keeps one, so that a blinking sprite repaints only itself. */
     bool starts_batch;
 };

@@ -43,6 +43,7 @@ static int transform_changed(const struct kmsprite_sprite *sprite)
     struct fine_point moved = transform_point(&transform, centre);
     transform.origin = (struct fine_point){centre.x - moved.x, centre.y - moved.y};
     style->transform = transform;
+    style->was_transformed |= !transform_is_translation(&transform);
     return changed(sprite);
 }
 

@@ -56,7 +56,7 @@ static uint32_t tint_of(const struct kmsprite_sprite *sprite)
 
 static bool is_transformed(const struct kmsprite_sprite *sprite)
 {
-    return sprite->style && !transform_is_translation(&sprite->style->transform);
+    return sprite->style && sprite->style->was_transformed;
 }
 
 static bool joins_batch(const struct kmsprite_sprite *sprite, const struct kmsprite_sprite *first)

@@ -277,6 +277,8 @@ TEST(sprites_that_are_alike_share_one_batch)
     for (int i = 0; i < MANY; i++)
         kmsprite_sprite_set_angle(sprites[i], 1 + i * 0.7);
     assert_true(count_batches() == 1 && list.transforms.count == MANY);
+    kmsprite_sprite_set_angle(sprites[7], 360);
+    assert_int_equal(count_batches(), 1);
 }
 
 TEST(a_blinking_sprite_leaves_the_batches_of_the_others_as_they_are)
