@@ -126,8 +126,11 @@ static void set_phase(struct collider *collider, enum collider_phase phase)
 static void begin_tick(struct collider *collider, int64_t *work)
 {
     size_t room = collider->group_count; /* for merged walls */
-    for (size_t i = 0; i < collider->group_count; i++, *work += WORK_PER_EVENT)
+    for (size_t i = 0; i < collider->group_count; i++, *work += WORK_PER_EVENT) {
         room += group_bodies_begin(&collider->groups[i]);
+        collider->motions[i] =
+            group_bodies_motion(&collider->groups[i], collider->ticks_per_second);
+    }
     collider->bodies.count = collider->hits.count = 0;
     collider->has_moving_body = false;
     bool has_room = array_reserve(&collider->bodies, room);
@@ -156,7 +159,7 @@ static void read_bodies(struct collider *collider, int64_t *work)
     bool group_done =
         group_bodies_resume(&collider->groups[collider->next_group], &collider->next, bodies, work);
     for (size_t i = first; i < bodies->count; i++) {
-        body_predict(&bodies->items[i], collider->ticks_per_second);
+        body_predict(&bodies->items[i], collider->motions, collider->ticks_per_second);
         collider->has_moving_body |= !bodies->items[i].is_wall;
     }
     collider->asleep &= !collider->has_moving_body;
@@ -173,6 +176,7 @@ static void search(struct collider *collider, int64_t *work)
         return;
     collider->solver = (struct solver){
         .bodies = collider->bodies.items,
+        .motions = collider->motions,
         .neighbours = &collider->neighbours,
         .hits = &collider->hits,
         .ticks_per_second = collider->ticks_per_second,

@@ -19,6 +19,7 @@ struct collider {
     struct layer_context *context;
     struct colliding_group groups[MAX_COLLIDING_GROUPS]; /* by collision_index */
     uint64_t collision_masks[MAX_COLLIDING_GROUPS];
+    struct group_motion motions[MAX_COLLIDING_GROUPS]; /* in this tick */
     size_t group_count;
     struct arena arena; /* holds the pixel masks */
     int ticks_per_second;

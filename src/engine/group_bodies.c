@@ -7,6 +7,9 @@
 /* A sprite that is this many pixels outside its parent and moving away no longer collides. */
 #define MAX_DISTANCE_OUTSIDE 512
 
+/* A group that is carried at more than this many px/s along an axis counts as jumping. */
+#define MAX_GROUP_SPEED 8000
+
 static struct ratio speed_scale(const struct group *group, struct speed_unit unit)
 {
     if (!unit.per_frame)
@@ -20,9 +23,34 @@ size_t group_bodies_begin(struct colliding_group *colliding)
     struct group *group = (struct group *)colliding->layer;
     for (int i = 0; i < 2; i++)
         colliding->speed_scales[i] = speed_scale(group, group->classes[i].unit);
-    colliding->shift = layer_whole_shift(colliding->layer);
+    if (group->layer.tracks[PROPERTY_POSITION].is_set)
+        colliding->shift = layer_whole_shift(colliding->layer);
     group->tick_end = group->layer.hidden ? 0 : group->sprites.count;
     return group->layer.hidden ? 0 : group->live_count;
+}
+
+struct group_motion group_bodies_motion(const struct colliding_group *colliding,
+                                        int ticks_per_second)
+{
+    const struct layer_context *context = colliding->layer->context;
+    const struct track *track = &colliding->layer->tracks[PROPERTY_POSITION];
+    flicks now = context->clock.now.time, next = now + FLICKS_PER_SECOND / ticks_per_second;
+    struct group_motion motion = {0};
+    if (!track->is_set || track_jumps(track, now, next))
+        return motion;
+
+    flicks unused = NEVER;
+    union property_value from =
+        track_value(track, PROPERTY_POSITION, context->tweens, now, &unused);
+    union property_value to = track_value(track, PROPERTY_POSITION, context->tweens, next, &unused);
+    for (int axis = 0; axis < 2; axis++) {
+        motion.velocity[axis] = ((int64_t)to.numbers[axis] - from.numbers[axis]) * ticks_per_second;
+        if (llabs(motion.velocity[axis]) > fixed_from_int(MAX_GROUP_SPEED))
+            return (struct group_motion){0};
+    }
+    motion.step = (struct point){fixed_round(to.numbers[0]) - fixed_round(from.numbers[0]),
+                                 fixed_round(to.numbers[1]) - fixed_round(from.numbers[1])};
+    return motion;
 }
 
 static fixed shifted(fixed position, int pixels)

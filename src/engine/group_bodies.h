@@ -17,6 +17,10 @@ struct colliding_group {
 /* Chooses the sprites of a tick, which are all that the group has now. Returns their number. */
 size_t group_bodies_begin(struct colliding_group *colliding);
 
+/* The motion of the group's layer from now to the next tick. A jump is no motion. */
+struct group_motion group_bodies_motion(const struct colliding_group *colliding,
+                                        int ticks_per_second);
+
 /*
  * Appends a body for each of those sprites, from index `*next` on. `bodies` must have room. True
  * when all are read.

@@ -17,6 +17,24 @@ enum {
     LAST_PASS = 15,
 };
 
+/*
+ * A group that is carried towards a body pushes it ahead, at PUSH_PERCENT of its own speed. An
+ * elastic bounce would add speed at every hit, without end. Pushes from several sides raise a
+ * body's speed to at most MAX_PUSH_GAIN times that of the group.
+ */
+#define PUSH_PERCENT 125
+#define MAX_PUSH_GAIN 3
+
+static int64_t dot(struct point normal, const int64_t velocity[2])
+{
+    return normal.x * velocity[0] + normal.y * velocity[1];
+}
+
+static int64_t speed_of(const int64_t velocity[2])
+{
+    return length64(velocity[0], velocity[1]);
+}
+
 /* Adds impulse / |normal|² times the normal to a's velocity, and takes it from b's. */
 static void apply_impulse(struct body *a, struct body *b, struct point normal, int64_t impulse)
 {
@@ -34,23 +52,46 @@ static void slide_or_reverse(struct body *a, struct body *b, struct point normal
     int64_t *velocity = (a->is_wall ? b : a)->velocity;
     const int64_t before[] = {velocity[0], velocity[1]};
     apply_impulse(a, b, normal, approach);
-    int64_t speed = length64(before[0], before[1]), along = length64(velocity[0], velocity[1]);
+    int64_t speed = speed_of(before), along = speed_of(velocity);
     bool slides = pass <= LAST_SLIDING_PASS && along > speed / 1024;
     for (int axis = 0; axis < 2; axis++)
         velocity[axis] = slides ? mul_div_round(velocity[axis], speed, along) : -before[axis];
 }
 
-/* Equal masses exchange their speeds along the normal, and a wall reflects. False if they part. */
-static bool bounce(struct body *a, struct body *b, struct point normal, const int64_t velocity[2],
-                   int pass)
+/* Gives a and b the impulse, but no more speed than they had or than the drift allows. */
+static void push(struct body *a, struct body *b, struct point normal, int64_t impulse,
+                 const int64_t drift[2])
 {
-    int64_t approach = normal.x * velocity[0] + normal.y * velocity[1];
+    int64_t *velocities[] = {a->velocity, b->velocity}, limits[2];
+    for (int i = 0; i < 2; i++)
+        limits[i] = max64(speed_of(velocities[i]), MAX_PUSH_GAIN * speed_of(drift));
+    apply_impulse(a, b, normal, impulse);
+    for (int i = 0; i < 2; i++) {
+        int64_t speed = speed_of(velocities[i]);
+        for (int axis = 0; speed > limits[i] && axis < 2; axis++)
+            velocities[i][axis] = mul_div_round(velocities[i][axis], limits[i], speed);
+    }
+}
+
+/*
+ * Equal masses exchange their speeds along the normal, and a wall reflects. `drift` is the velocity
+ * of b's group relative to a's, and `velocity` includes it. False if the bodies part.
+ */
+static bool bounce(struct body *a, struct body *b, struct point normal, const int64_t velocity[2],
+                   const int64_t drift[2], int pass)
+{
+    int64_t approach = dot(normal, velocity);
     if (approach >= 0)
         return false;
+    int64_t own_approach = approach - dot(normal, drift);
+    int64_t least_parting = -dot(normal, drift) * PUSH_PERCENT / 100;
+    int movers = a->is_wall || b->is_wall ? 1 : 2;
     if (pass > LAST_BOUNCING_PASS)
         slide_or_reverse(a, b, normal, approach, pass);
+    else if (-own_approach >= least_parting)
+        apply_impulse(a, b, normal, movers == 1 ? 2 * own_approach : own_approach);
     else
-        apply_impulse(a, b, normal, a->is_wall || b->is_wall ? 2 * approach : approach);
+        push(a, b, normal, (own_approach - least_parting) / movers, drift);
     return true;
 }
 
@@ -58,8 +99,10 @@ static void record_bounce(struct solver *solver, struct pair pair, struct contac
 {
     struct body *both[] = {&solver->bodies[pair.first], &solver->bodies[pair.second]};
     for (int i = 0; i < 2; i++) {
-        both[i]->bounced_in_pass = both[i]->is_wall ? 0 : pass;
-        body_predict(both[i], solver->ticks_per_second);
+        if (both[i]->is_wall)
+            continue;
+        both[i]->bounced_in_pass = pass;
+        body_predict(both[i], solver->motions, solver->ticks_per_second);
     }
     solver->bounced = true;
 
@@ -80,22 +123,27 @@ static bool solve_pair(struct solver *solver, struct pair pair, int pass, int64_
     *work += WORK_PER_VISIT;
     if (max64(a->bounced_in_pass, b->bounced_in_pass) < pass - 1)
         return true; /* neither has changed since the pair was last tested */
-    const struct sweep sweep = {
+    struct sweep sweep = {
         .first = a->mask,
         .second = b->mask,
         .from = {b->at.x - a->at.x, b->at.y - a->at.y},
         .to = {b->next.x - a->next.x, b->next.y - a->next.y},
-        .velocity = {b->velocity[0] - a->velocity[0], b->velocity[1] - a->velocity[1]},
     };
     if (!contact_is_possible(&sweep))
         return true;
 
+    int64_t drift[2];
+    for (int axis = 0; axis < 2; axis++) {
+        drift[axis] =
+            solver->motions[b->group].velocity[axis] - solver->motions[a->group].velocity[axis];
+        sweep.velocity[axis] = b->velocity[axis] - a->velocity[axis] + drift[axis];
+    }
     struct contact contact;
     enum contact_result result = contact_find(&sweep, &solver->sweep_progress, &contact, work);
     if (result == CONTACT_UNFINISHED)
         return false;
     solver->sweep_progress = (struct point){0, 0};
-    if (result == CONTACT_FOUND && bounce(a, b, contact.normal, sweep.velocity, pass)) {
+    if (result == CONTACT_FOUND && bounce(a, b, contact.normal, sweep.velocity, drift, pass)) {
         record_bounce(solver, pair, contact, pass);
         *work += WORK_PER_BOUNCE;
     }

@@ -16,9 +16,10 @@ struct hit {
 
 typedef ARRAY(struct hit) hit_array;
 
-/* Set the first four fields and zero the rest to start. */
+/* Set the first five fields and zero the rest to start. */
 struct solver {
     struct body *bodies;
+    const struct group_motion *motions; /* by collision_index */
     const struct neighbours *neighbours;
     hit_array *hits; /* appended to while it has capacity */
     int ticks_per_second;

@@ -87,6 +87,16 @@ static struct place place_at(const struct tween_timing *timing, uint32_t leg_cou
     return (struct place){leg, in_leg, length - in_leg};
 }
 
+bool track_jumps(const struct track *track, flicks from, flicks to)
+{
+    struct ratio pass_time = track->timing.pass_time;
+    if (pass_time.num < pass_time.den)
+        return from < track->start && track->start <= to;
+    return track->timing.loop == TWEEN_LOOP_ON && to > track->start &&
+           mul_div_floor(max64(from - track->start, 0), pass_time.den, pass_time.num) !=
+               mul_div_floor(to - track->start, pass_time.den, pass_time.num);
+}
+
 union property_value track_value(const struct track *track, enum property property,
                                  const struct tween_plan *tweens, flicks now, flicks *steady_until)
 {

@@ -17,6 +17,9 @@ struct track {
 /* A track that keeps one value. */
 struct track track_holding(union property_value value);
 
+/* Whether a loop goes back to its first stop, or a pass of no time happens, in (from, to]. */
+bool track_jumps(const struct track *track, flicks from, flicks to);
+
 /*
  * The value at a scene time. `tweens` are those of the plan. Lowers *steady_until to the time until
  * which that value holds, or to 0 if it is changing.

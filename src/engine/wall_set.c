@@ -79,9 +79,12 @@ static void list_walls(struct wall_set *set)
     for (size_t i = 0; i < set->groups.count; i++) {
         const struct group_walls *group = &set->groups.items[i];
         if (is_merged(group)) {
+            /* All the walls of a group take the same step. */
+            const struct body *first = &set->bodies->items[group->bodies[0]];
+            struct point step = {first->next.x - first->at.x, first->next.y - first->at.y};
             set->walls.items[set->walls.count++] = set->bodies->count;
             set->bodies->items[set->bodies->count++] =
-                (struct body){.mask = &group->merged, .group = i, .is_wall = true};
+                (struct body){.mask = &group->merged, .next = step, .group = i, .is_wall = true};
         } else {
             for (size_t wall = 0; wall < group->count; wall++)
                 set->walls.items[set->walls.count++] = group->bodies[wall];
