@@ -68,6 +68,7 @@ void builder_init(struct list_builder *builder, struct layer *layer, struct draw
 {
     builder->layer = layer;
     builder->list = list;
+    builder->parent = parent;
     builder->state = *parent;
     builder->mask_count = 0;
     builder->spins = false;
@@ -179,13 +180,15 @@ static bool clip_to(struct list_builder *builder, struct rect rect)
         bounds_add(&bounds, transform_point(&state->transform, corner_of(rect, corner, 0)));
     bool is_whole = covers_whole_pixels(state, bounds);
     state->clip = rect_intersect(state->clip, rect_around(bounds, is_whole ? 0 : FILTER_MARGIN));
-    return is_whole || add_mask(builder, (struct draw_mask){
-                                             .opacity = 255,
-                                             .has_shape = true,
-                                             .filter = builder->layer->plan->style.filter,
-                                             .rect = rect,
-                                             .transform = state->transform,
-                                         });
+    if (is_whole || state->mask_depth == MAX_MASK_DEPTH) /* then the bounding box must do */
+        return true;
+    return add_mask(builder, (struct draw_mask){
+                                 .opacity = 255,
+                                 .has_shape = true,
+                                 .filter = builder->layer->plan->style.filter,
+                                 .rect = rect,
+                                 .transform = state->transform,
+                             });
 }
 
 bool builder_clip(struct list_builder *builder, struct rect rect)
@@ -197,6 +200,15 @@ bool builder_clip_axes(struct list_builder *builder, struct rect rect, const boo
 {
     return (!axes[0] && !axes[1]) ||
            clip_to(builder, rect_intersect_axes(builder_visible(builder), rect, axes));
+}
+
+bool builder_clip_to_parent(struct list_builder *builder, const bool axes[2])
+{
+    const struct transform own = builder->state.transform;
+    builder->state.transform = builder->parent->transform;
+    bool done = builder_clip_axes(builder, rect_of_size(builder->layer->parent_size), axes);
+    builder->state.transform = own;
+    return done;
 }
 
 bool builder_fade(struct list_builder *builder, uint8_t opacity)

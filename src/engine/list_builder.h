@@ -20,6 +20,7 @@ struct draw_state {
 struct list_builder {
     struct layer *layer;
     struct draw_list *list;
+    const struct draw_state *parent;
     struct draw_state state;
     uint32_t mask_count; /* of this layer */
     bool spins;          /* a box that it has drawn */
@@ -62,6 +63,9 @@ bool builder_clip(struct list_builder *builder, struct rect rect);
 
 /* The same, but only on the chosen axes. */
 bool builder_clip_axes(struct list_builder *builder, struct rect rect, const bool axes[2]);
+
+/* The same for the box of the layer's parent, from any coordinates. */
+bool builder_clip_to_parent(struct list_builder *builder, const bool axes[2]);
 
 /* Fades all later batches as one picture. A clip that the layer has just set shares the mask. */
 bool builder_fade(struct list_builder *builder, uint8_t opacity);

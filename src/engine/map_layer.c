@@ -395,19 +395,16 @@ static int64_t limit_view(struct view *view)
     }
 }
 
-/* Leaves the builder in the coordinates of the view, and sets the view's visible part. */
+/*
+ * Leaves the builder in the coordinates of the view, and sets the view's visible part. In a
+ * container, a map that scrolls repeats only as far as the container's box.
+ */
 static bool enter_view(struct view *view, struct list_builder *builder)
 {
     const struct layer *layer = view->layer;
     struct box box = layer_box(layer, layer_box_position(layer, view->map->size), view->map->size);
-    if (layer->tree.parent) { /* a scrolling map fills its container, wherever it is moved */
-        struct fine_point shift = layer_shift(layer);
-        struct point corner = {-fine_round(shift.x), -fine_round(shift.y)};
-        if (!builder_clip_axes(builder,
-                               rect_moved(rect_of_size(layer->parent_size), corner.x, corner.y),
-                               view->moves))
-            return false;
-    }
+    if (layer->tree.parent && !builder_clip_to_parent(builder, view->moves))
+        return false;
     if (!builder_enter_box(builder, &box))
         return false;
     builder_translate(builder, fine_point_of((struct point){-fine_round(box.position.x),

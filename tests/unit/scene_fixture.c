@@ -61,6 +61,13 @@ void scene_fixture_draw_at(struct scene_fixture *fixture, flicks clock_time)
     assert_true(world_draw(fixture->world, &fixture->list));
 }
 
+void scene_fixture_restart(struct scene_fixture *fixture, const char *text, flicks clock_time)
+{
+    scene_fixture_finish(fixture);
+    scene_fixture_init(fixture, text, 60);
+    scene_fixture_draw_at(fixture, clock_time);
+}
+
 void scene_fixture_do(struct scene_fixture *fixture, const char *text)
 {
     struct action action;

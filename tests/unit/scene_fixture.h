@@ -26,5 +26,8 @@ void scene_fixture_resize(struct scene_fixture *fixture, const char *text, struc
 /* Advances and draws. */
 void scene_fixture_draw_at(struct scene_fixture *fixture, flicks clock_time);
 
+/* Finishes the fixture unless it is all zeros, starts it at 60 Hz, and draws at a time. */
+void scene_fixture_restart(struct scene_fixture *fixture, const char *text, flicks clock_time);
+
 /* Runs an action as a caller gives it. */
 void scene_fixture_do(struct scene_fixture *fixture, const char *text);

@@ -1,10 +1,12 @@
-/* What the renderer repaints when a scene file's layer is hidden and shown again. */
+/* What the renderer repaints as the layers of a scene file change. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/world.h"
+#include "random_scene.h"
 #include "render_fixture.h"
-#include "scene/scene.h"
+#include "scene_pixels.h"
 #include "unit.h"
 
 #define SCENE_SIZE ((struct size){640, 480})
@@ -52,12 +54,37 @@ TEST(a_layer_that_is_hidden_or_shown_does_not_repaint_those_in_front)
     check_blinking("[sprite small]\nimage = small\nvelocity = 1, 0");
     check_blinking("[button small]\ntext = i\nsize = 40x40\ndo = add");
     check_blinking("[text small]\ntext = i\nfont-size = 20");
+    check_blinking("[container small]\nangle = 9\nopacity = 50%\n"
+                   "[sprite child]\nimage = small\nanchor = center\nparent = small");
+}
+
+TEST(random_layers_drawn_with_damage_equal_the_same_drawn_whole)
+{
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        char *text = random_layer_scene(seed);
+        struct scene_fixture it;
+        struct render_fixture fixture;
+        scene_fixture_init(&it, text, 60);
+        fixture_init(&fixture, unscaled(RANDOM_SCENE_SIZE), 0);
+        for (int frame = 0; frame < 24; frame++) {
+            assert_true(world_advance(it.world, 70 * FLICKS_PER_MS * frame));
+            assert_true(world_draw(it.world, &fixture.scene));
+            fixture_draw(&fixture, frame % 2);
+            struct bitmap whole = pixels_of_list(&fixture.scene, RANDOM_SCENE_SIZE);
+            fixture_assert_surface(&fixture, frame % 2, &whole);
+            free(whole.pixels);
+        }
+        fixture_finish(&fixture);
+        scene_fixture_finish(&it);
+        free(text);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_layer_that_is_hidden_or_shown_does_not_repaint_those_in_front),
+        cmocka_unit_test(random_layers_drawn_with_damage_equal_the_same_drawn_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

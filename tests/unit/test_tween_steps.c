@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "random_scene.h"
 #include "scene_fixture.h"
 #include "world_fixture.h"
 
@@ -11,10 +12,6 @@ enum {
     SEEDS = 60,
     COUNT = 4, /* of layers, of tweens and of timers */
 };
-
-#define PICK(random, ...)                                                                          \
-    ((const char *[]){                                                                             \
-        __VA_ARGS__})[random_between(random, 0, COUNT_OF(((const char *[]){__VA_ARGS__})) - 1)]
 
 static int between(struct random *random, int low, int high)
 {
