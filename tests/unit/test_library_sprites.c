@@ -162,8 +162,8 @@ TEST(flips_and_quarter_turns_are_exact_copies)
 
 struct look {
     const char *filter;
-    int flip;
     double scale_x, scale_y, angle, opacity;
+    int flip;
     uint32_t tint;
 };
 
@@ -184,11 +184,11 @@ static void load_scene(const struct look *look, bool visible)
 TEST(a_sprite_looks_the_same_as_one_in_a_scene_with_the_same_keys)
 {
     static const struct look looks[] = {
-        {"smooth", 0, 1, 1, 90, 1, 0xffffff},        {"smooth", 1, 1, 1, 270, 0.5, 0xff8040},
-        {"smooth", 2, 1.5, 0.75, 33, 0.3, 0x80ffff}, {"nearest", 3, 2, 2, 0, 1, 0xffffff},
-        {"smooth", 0, 2, 2, 0, 1, 0xffffff},         {"nearest", 1, 1.25, 2, -100.5, 1, 0xffffff},
-        {"nearest", 0, 1.5, 1.5, 0, 1, 0xffffff},    {"smooth", 0, 0.25, 0.3, 10, 1, 0xffffff},
-        {"smooth", 0, 0, 0, 0, 1, 0xffffff},         {"smooth", 0, 1000, 1000, 45, 1, 0xffffff}};
+        {"smooth", 1, 1, 90, 1, 0, 0xffffff},        {"smooth", 1, 1, 270, 0.5, 1, 0xff8040},
+        {"smooth", 1.5, 0.75, 33, 0.3, 2, 0x80ffff}, {"nearest", 2, 2, 0, 1, 3, 0xffffff},
+        {"smooth", 2, 2, 0, 1, 0, 0xffffff},         {"nearest", 1.25, 2, -100.5, 1, 1, 0xffffff},
+        {"nearest", 1.5, 1.5, 0, 1, 0, 0xffffff},    {"smooth", 0.25, 0.3, 10, 1, 0, 0xffffff},
+        {"smooth", 0, 0, 0, 1, 0, 0xffffff},         {"smooth", 1000, 1000, 45, 1, 0, 0xffffff}};
     static uint32_t expected[SIDE * SIDE];
     struct kmsprite_picture *ball =
         kmsprite_picture_load_grid(player, "assets/builtin/ball.png", 31, 20);
