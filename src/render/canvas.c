@@ -292,8 +292,11 @@ static void paint_items(struct canvas *canvas, uint32_t count)
     }
 }
 
-/* The rows of a wide picture are too far apart for the hardware prefetcher. */
-static void prefetch_next_tile(const struct blit *blit)
+/*
+ * The rows of a wide picture are too far apart for the hardware prefetcher. Unless this is inlined,
+ * GCC finds that it has no effect, and removes the call.
+ */
+static inline __attribute__((always_inline)) void prefetch_next_tile(const struct blit *blit)
 {
     const struct picture *picture = blit->picture;
     for (int y = blit->bounds.top; y < blit->bounds.bottom; y++) {
