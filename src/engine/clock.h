@@ -44,6 +44,12 @@ void clock_init(struct world_clock *clock, struct ratio scale, struct ratio peri
 void clock_set_period(struct world_clock *clock, struct ratio period_s);
 void clock_set_paused(struct world_clock *clock, bool paused);
 
+static inline struct instant clock_elapsed_since(const struct world_clock *clock,
+                                                 struct instant then)
+{
+    return (struct instant){clock->now.time - then.time, clock->now.subframes - then.subframes};
+}
+
 /* The first clock time at which scene time reaches `time`; NEVER if a pause prevents that. */
 flicks clock_time_at(const struct world_clock *clock, flicks time);
 

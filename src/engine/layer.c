@@ -52,24 +52,13 @@ void layer_copy_state(struct layer *layer, struct layer *old)
         layer->ops->copy_state(layer, old);
 }
 
-static struct instant elapsed_since(const struct layer *layer, struct instant then)
-{
-    struct instant now = layer->context->clock.now;
-    return (struct instant){now.time - then.time, now.subframes - then.subframes};
-}
-
-struct instant layer_age(const struct layer *layer)
-{
-    return layer->hidden ? layer->age_or_offset : elapsed_since(layer, layer->age_or_offset);
-}
-
 /* A child that is fading out when its container hides stays hidden when that shows again. */
 static void set_hidden(struct layer *layer, bool hidden)
 {
     if (hidden == layer->hidden)
         return;
     /* The age and the offset add up to now. */
-    layer->age_or_offset = elapsed_since(layer, layer->age_or_offset);
+    layer->age_or_offset = clock_elapsed_since(&layer->context->clock, layer->age_or_offset);
     layer->hidden = hidden;
     for (struct layer *child = layer->tree.first_child; child; child = child->tree.next_sibling)
         set_hidden(child, hidden || !child->shown);
@@ -89,6 +78,8 @@ static fixed fade_level(const struct layer *layer)
 {
     if (layer->hidden)
         return 0;
+    if (!layer_is_fading(layer))
+        return layer->shown ? FIXED_ONE : 0;
     int64_t change = (layer->shown ? FIXED_ONE : 0) - layer->fade_from;
     flicks passed = layer_age(layer).time - layer->fade_start;
     return layer->fade_from + change * fade_progress(passed, fade_duration(layer)) / FIXED_ONE;
@@ -107,7 +98,8 @@ void layer_show(struct layer *layer, bool shown)
 
 bool layer_is_fading(const struct layer *layer)
 {
-    return layer_age(layer).time - layer->fade_start < fade_duration(layer);
+    flicks duration = fade_duration(layer);
+    return duration > 0 && layer_age(layer).time - layer->fade_start < duration;
 }
 
 flicks layer_time_at_age(const struct layer *layer, flicks age)

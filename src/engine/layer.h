@@ -127,7 +127,11 @@ struct action_list layer_fire(struct layer *layer);
 flicks layer_time_at_age(const struct layer *layer, flicks age);
 
 /* The functions below are for the kinds of layer. The age is the scene time spent not hidden. */
-struct instant layer_age(const struct layer *layer);
+static inline struct instant layer_age(const struct layer *layer)
+{
+    return layer->hidden ? layer->age_or_offset
+                         : clock_elapsed_since(&layer->context->clock, layer->age_or_offset);
+}
 
 /* The seed of the layer's random numbers. */
 uint64_t layer_seed(const struct layer *layer);

@@ -25,6 +25,8 @@ struct fine_point layer_box_position(const struct layer *layer, struct size size
 struct fine_point layer_shift(const struct layer *layer)
 {
     const fixed *now = layer->properties.position, *key = layer->plan->placement.offset;
+    if (now[0] == key[0] && now[1] == key[1])
+        return (struct fine_point){0};
     return (struct fine_point){layer_round(layer, now[0]) - layer_round(layer, key[0]),
                                layer_round(layer, now[1]) - layer_round(layer, key[1])};
 }

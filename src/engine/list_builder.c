@@ -221,8 +221,8 @@ bool builder_fade(struct list_builder *builder, uint8_t opacity)
     return true;
 }
 
-static bool begin_batch(struct list_builder *builder, struct draw_batch batch, size_t max_items,
-                        bool transformed)
+static inline bool begin_batch(struct list_builder *builder, struct draw_batch batch,
+                               size_t max_items, bool transformed)
 {
     const struct layer_style *style = &builder->layer->plan->style;
     struct draw_list *list = builder->list;

@@ -80,11 +80,12 @@ void builder_add_transformed(struct list_builder *builder, struct point at);
 static inline void builder_add(struct list_builder *builder, uint32_t picture, struct point at,
                                uint8_t opacity)
 {
+    int x = at.x + builder->offset.x, y = at.y + builder->offset.y;
     if (builder->transforms)
         builder_add_transformed(builder, at);
-    builder->items[builder->count++] = (struct draw_item){
-        clamp64(at.x + builder->offset.x, INT16_MIN, INT16_MAX),
-        clamp64(at.y + builder->offset.y, INT16_MIN, INT16_MAX), picture, opacity};
+    else if (x != (int16_t)x || y != (int16_t)y) /* far outside the scene */
+        return;
+    builder->items[builder->count++] = (struct draw_item){x, y, picture, opacity};
 }
 
 /* Closes the batch, and returns it. */

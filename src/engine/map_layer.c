@@ -239,7 +239,7 @@ static int64_t max_items(const struct view *view, const struct tile_grid *grids,
 }
 
 /* Converts an offset within the iterator's cell to a position in the view. */
-static int iter_position(const struct cell_iter *iter, int offset)
+static inline int iter_position(const struct cell_iter *iter, int offset)
 {
     const struct tile_grid *grid = iter->grid;
     int64_t position = point_along(grid->offset, iter->axis) +

@@ -69,7 +69,7 @@ static int64_t current_position(const struct text_layer *text, const struct axis
     return origin + clamp64(distance, -MAX_DISTANCE, MAX_DISTANCE);
 }
 
-static struct axis_motion motion_along(const struct text_layer *text, int axis)
+static inline struct axis_motion motion_along(const struct text_layer *text, int axis)
 {
     const struct text_plan *plan = plan_of(&text->layer);
     struct rect area = layer_area(&text->layer, plan->area);
