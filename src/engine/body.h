@@ -27,17 +27,22 @@ struct body {
 
 typedef ARRAY(struct body) body_array;
 
-/* Sets `at` and `next` from the position, the velocity and the group's motion. */
-static inline void body_predict(struct body *body, const struct group_motion *motions,
-                                int ticks_per_second)
+/* Sets `at` and `next` from the position and the velocity. */
+static inline void body_predict(struct body *body, int ticks_per_second)
 {
     int next[2];
     for (int axis = 0; axis < 2; axis++)
         next[axis] = fixed_round(clamp64(
             body->position[axis] + body->velocity[axis] / ticks_per_second, INT32_MIN, INT32_MAX));
     body->at = (struct point){fixed_round(body->position[0]), fixed_round(body->position[1])};
-    struct point step = motions[body->group].step;
-    body->next = (struct point){next[0] + step.x, next[1] + step.y};
+    body->next = (struct point){next[0], next[1]};
+}
+
+/* Adds the step of its group to the prediction. */
+static inline void body_carry(struct body *body, struct point step)
+{
+    body->next.x += step.x;
+    body->next.y += step.y;
 }
 
 /* The pixels that it moves in this tick, along its faster axis. */

@@ -159,9 +159,12 @@ static void read_bodies(struct collider *collider, int64_t *work)
     bool group_done =
         group_bodies_resume(&collider->groups[collider->next_group], &collider->next, bodies, work);
     for (size_t i = first; i < bodies->count; i++) {
-        body_predict(&bodies->items[i], collider->motions, collider->ticks_per_second);
+        body_predict(&bodies->items[i], collider->ticks_per_second);
         collider->has_moving_body |= !bodies->items[i].is_wall;
     }
+    struct point step = collider->motions[collider->next_group].step;
+    for (size_t i = first; (step.x || step.y) && i < bodies->count; i++)
+        body_carry(&bodies->items[i], step);
     collider->asleep &= !collider->has_moving_body;
     if (!group_done)
         return;

@@ -102,7 +102,8 @@ static void record_bounce(struct solver *solver, struct pair pair, struct contac
         if (both[i]->is_wall)
             continue;
         both[i]->bounced_in_pass = pass;
-        body_predict(both[i], solver->motions, solver->ticks_per_second);
+        body_predict(both[i], solver->ticks_per_second);
+        body_carry(both[i], solver->motions[both[i]->group].step);
     }
     solver->bounced = true;
 
