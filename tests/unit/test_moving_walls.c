@@ -95,7 +95,7 @@ TEST(a_wall_that_jumps_hits_nothing_on_the_way)
 {
     static const char *const scenes[] = {
         FREE_BALL "velocity = 0, 1|" WALL TWEEN "position = 120,0 -> 80,0|time = 0|delay = 104ms",
-        FREE_BALL "velocity = 0, 1|" WALL TWEEN "position = 0,0 -> 300,0|time = 1ms",
+        FREE_BALL "velocity = 0, 1|" WALL TWEEN "position = 0,0 -> 200,0|time = 1ms",
         /* It passes below the ball, and jumps back through it. */
         FREE_BALL "velocity = 0, 1|[sprite wall]|image = square|" TWEEN
                   "position = 75,90 -> 100,130 -> 125,90|time = 104ms|loop = on",
