@@ -1,9 +1,6 @@
 #include "engine/easing.h"
 
 #include "base/integer.h"
-#include "base/sine.h"
-
-_Static_assert(EASE_ONE == SINE_ONE && EASE_ONE == QUARTER_TURN, "the units are used as one");
 
 /* The number of EASE_ONE in num / den. */
 #define FRACTION(num, den) (EASE_ONE * (num) / (den))
@@ -28,7 +25,7 @@ static int64_t in_cubic(int64_t t)
 
 static int64_t in_sine(int64_t t)
 {
-    return EASE_ONE - cosine(t);
+    return EASE_ONE - cosine(t * QUARTER_TURN / EASE_ONE);
 }
 
 static int64_t back(int64_t t, int64_t overshoot)

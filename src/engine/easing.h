@@ -2,8 +2,9 @@
 #pragma once
 
 #include "base/flicks.h"
+#include "base/sine.h"
 
-#define EASE_ONE (INT64_C(1) << 30)
+#define EASE_ONE SINE_ONE /* 2^30 */
 
 /* After EASE_LINEAR, each shape has three curves in the order in, out, in-out. */
 enum ease {
