@@ -104,7 +104,8 @@ Switch
 	The border of the sheet, and the gap between its frames.
 
 *size*, *filter*
-	Scale each frame once, at load: WxH, or fill for the scene's size.
+	Scale each frame once, at load: WxH, or fill for the size of the scene, or of
+	the container in which it is drawn.
 
 *fit* (stretch)
 	How it is scaled to that size, as for a scene. contain and cover keep its shape.
@@ -263,8 +264,9 @@ frame-time, direction and loop, and its fades are those of each particle.
 *tiles*
 	For a CSV file, the image whose frames are its tiles.
 
-*size* (its own), *filter* (the scene's)
-	WxH, or fill for the scene's size.
+*size* (its own)
+	WxH, or fill for the size of the scene or of its container. The tiles are
+	scaled with the layer's filter.
 
 *velocity*
 	VX, VY. The map repeats on an axis along which it moves. A Tiled layer

@@ -89,6 +89,13 @@ NO_EFFECT = {
 }
 
 HAS_EFFECT = {
+    "pivot and filter on a turned sprite": SPRITE + "angle = 30|!pivot = left|!filter = nearest",
+    "a pivot for a tween": SPRITE + "!pivot = left|[tween grow]|layer = it|scale = 1 -> 2",
+    "a scene's filter on a scaled sprite": "[scene]|!filter = nearest|" + SPRITE + "scale = 2",
+    "a container's filter on a scaled child":
+        "[container box]|!filter = nearest|" + SPRITE + "parent = box|scale = 2",
+    "a filter in a scaled container":
+        "[container box]|scale = 1.5|" + SPRITE + "parent = box|!filter = nearest",
     "fit with a size": "[scene]|size = 50x50|!fit = cover|" + MOVING,
     "a scene's filter on the fit": "[scene]|size = 50x50|!filter = nearest|" + MOVING,
     "a scene's filter on an image": "[scene]|!filter = nearest|" + FULL + "[sprite it]|image=full",

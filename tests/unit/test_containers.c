@@ -204,7 +204,7 @@ TEST(a_tap_hits_every_kind_of_layer_where_it_is_drawn)
         "[image bar]|file = ball.png|size = 40x20|[emitter it]|image = bar|rate = 1",
         "[text it]|text = i|size = 40x20",
         "[button it]|text = i|size = 40x20",
-        MAP "size = 40x20",
+        (MAP "size = 40x20"),
         "[container it]|size = 40x20",
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
