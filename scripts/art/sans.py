@@ -171,9 +171,9 @@ def name(character: str) -> str:
     return f"uni{ord(character):04X}"
 
 
-def main() -> None:
+def write_font(font: dict[str, tuple[Shape, int]], family: str,
+               shifts: dict[tuple[str, str], int], path: Path) -> None:
     """The file has four units to each of ours, so that curves stay smooth when large."""
-    font = glyphs()
     named = {".notdef": (Polygon(), SPACE_WIDTH), **{name(c): font[c] for c in sorted(font)}}
     builder = FontBuilder(4000)
     builder.setupGlyphOrder(list(named))
@@ -182,17 +182,24 @@ def main() -> None:
     builder.setupHorizontalMetrics({key: (4 * advance, builder.font["glyf"][key].xMin)
                                     for key, (_, advance) in named.items()})
     builder.setupHorizontalHeader(ascent=4 * ASCENT, descent=-4 * DESCENT)
-    builder.setupNameTable({"familyName": "kmsprite Sans", "styleName": "Regular"})
+    builder.setupNameTable({"familyName": family, "styleName": "Regular"})
     builder.setupOS2(usWinAscent=4 * ASCENT, usWinDescent=4 * DESCENT, fsType=0)
     builder.setupPost(keepGlyphNames=False)
-    pairs = KernTable_format_0()
-    pairs.coverage = 1
-    pairs.kernTable = {(name(a), name(b)): 4 * shift for (a, b), shift in kerning(font).items()}
-    table = builder.font["kern"] = newTable("kern")
-    table.version, table.kernTables = 0, [pairs]
+    if shifts:
+        pairs = KernTable_format_0()
+        pairs.coverage = 1
+        pairs.kernTable = {(name(a), name(b)): 4 * shift for (a, b), shift in shifts.items()}
+        table = builder.font["kern"] = newTable("kern")
+        table.version, table.kernTables = 0, [pairs]
     builder.updateHead(created=3_800_000_000, modified=3_800_000_000)  # the same bytes each time
     builder.font.recalcTimestamp = False
-    builder.save(Path(__file__).resolve().parents[2] / "assets/builtin/sans.ttf")
+    builder.save(path)
+
+
+def main() -> None:
+    font = glyphs()
+    write_font(font, "kmsprite Sans", kerning(font),
+               Path(__file__).resolve().parents[2] / "assets/builtin/sans.ttf")
 
 
 if __name__ == "__main__":
