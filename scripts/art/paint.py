@@ -102,6 +102,14 @@ class Canvas(Pen):
         return Image.fromarray(np.round(straight * 255).astype(np.uint8), "RGBA")
 
 
+def glow(side: int) -> Image.Image:
+    """A white light with a bright core, for a scene to tint and to add."""
+    canvas = Canvas(side, side, (side / 2, side / 2), side / 2)
+    radius = canvas.disc(0, 0, 0)
+    canvas.wash("white", np.exp(-(radius * 5) ** 2) + 0.7 * np.clip(1 - radius, 0, 1) ** 2)
+    return canvas.picture().convert("LA")
+
+
 def sheet(frames: list[Image.Image], columns: int) -> Image.Image:
     width, height = frames[0].size
     whole = Image.new(frames[0].mode, (columns * width, -(-len(frames) // columns) * height))

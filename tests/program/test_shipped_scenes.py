@@ -105,3 +105,45 @@ def test_the_lobby_ticker_runs_to_the_left_at_120_pixels_a_second(studio):
     assert changed(first, second).any()
     # The screen is a quarter of the scene's size.
     assert (first[:, 30:] == second[:, :-30]).all()
+
+
+def test_the_arcade_loop_passes_through_three_scenes_and_comes_round(studio):
+    report = studio.report(SCENES / "arcade/demo.ini", "--size", "160x90", "--start", "9s")
+    assert report["scene"].endswith("scores.ini")
+    first, second = play(studio, "arcade", "--start", "3s", "--refresh", "1/22", "--frames", 2)
+    assert (first == second).all()
+
+
+def test_the_arcade_title_is_half_mixed_with_the_demo_in_the_middle_of_their_fade(studio):
+    title, = play(studio, "arcade", "--start", "8.4s", "--do", "0s stop next")
+    demo, = play(studio, "arcade/demo", "--start", "0.4s")
+    middle, = play(studio, "arcade", "--start", "8.4s")
+    assert abs(middle - (title / 2 + demo / 2)).max() <= 2
+
+
+def test_the_arcade_logo_drops_in_from_above_the_screen(studio):
+    times = "--start", "0.5s", "--refresh", 3, "--frames", 5
+    frames = zip(play(studio, "arcade", *times),
+                 play(studio, "arcade", *times, "--do", "0s hide logo"))
+    before, falling, *_, landed = (np.flatnonzero(changed(*pair).any(axis=1)) for pair in frames)
+    assert len(before) == 0
+    assert falling[0] == 0 < landed[0] and falling[-1] < landed[-1]
+
+
+def test_the_ship_of_the_arcade_demo_hits_all_four_mines(studio):
+    played, = play(studio, "arcade/demo", "--start", "7.9s")
+    won, = play(studio, "arcade/demo", "--start", "7.9s", "--do", "7.8s text score 013500",
+                *(f"--do=7.8s hide mine{number}" for number in range(1, 5)))
+    assert (played == won).all()
+
+
+def test_a_planets_card_opens_over_a_dimmed_picture_and_leaves_it_as_it_was(studio):
+    """tests/unit/test_planets.c has the taps."""
+    times = "--start", "2s", "--refresh", "1/20", "--frames", 2
+    rest = play(studio, "planets", *times)
+    card, left_alone = play(studio, "planets", *times, "--do", "1s start about-mars")
+    sun, mars, close_button = (150, 10), (135, 130), (66, 403)
+    assert card[sun].max() < rest[0][sun].max() / 4
+    assert card[mars][0] > 2 * int(card[mars][2])
+    assert tuple(card[close_button]) == (0xff, 0xd2, 0x7a)
+    assert (left_alone == rest[1]).all()
