@@ -295,7 +295,7 @@ frame-time, direction and loop, and its fades are those of each particle.
 	A language tag such as ja or zh-TW, for letter forms and line breaks.
 
 *width*, *size*
-	N or WxH: a box in which lines wrap, and which the anchor places.
+	N, or WxH or fill: a box in which lines wrap, and which the anchor places.
 
 *align* (by the anchor), *valign* (top)
 	left, center or right; top, middle or bottom.

@@ -95,7 +95,7 @@ HAS_EFFECT = {
     "a container's filter on a scaled child":
         "[container box]|!filter = nearest|" + SPRITE + "parent = box|scale = 2",
     "a filter in a scaled container":
-        "[container box]|scale = 1.5|" + SPRITE + "parent = box|!filter = nearest",
+        "[container box]|scale = 1.5|pivot = 0, 0|" + SPRITE + "parent = box|!filter = nearest",
     "fit with a size": "[scene]|size = 50x50|!fit = cover|" + MOVING,
     "a scene's filter on the fit": "[scene]|size = 50x50|!filter = nearest|" + MOVING,
     "a scene's filter on an image": "[scene]|!filter = nearest|" + FULL + "[sprite it]|image=full",
