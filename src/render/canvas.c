@@ -299,6 +299,9 @@ static void paint_items(struct canvas *canvas, uint32_t count)
 static inline __attribute__((always_inline)) void prefetch_next_tile(const struct blit *blit)
 {
     const struct picture *picture = blit->picture;
+    if (blit->x + 2 * TILE_WIDTH > picture->box.width ||
+        (blit->blocks & RIGHT_BLOCKS) != RIGHT_BLOCKS)
+        return;
     for (int y = blit->bounds.top; y < blit->bounds.bottom; y++) {
         const uint32_t *row = picture->pixels + (ptrdiff_t)(blit->y + y) * picture->stride;
         for (int x = LINE_WIDTH; x <= TILE_WIDTH; x += LINE_WIDTH)
@@ -306,22 +309,30 @@ static inline __attribute__((always_inline)) void prefetch_next_tile(const struc
     }
 }
 
+/* For a frame with no blend modes, masks or transforms. */
+static void paint_plain_blits(struct canvas *canvas)
+{
+    for (size_t i = canvas->blit_count; i-- > 0;) {
+        const struct blit *blit = &canvas->blits[i];
+        prefetch_next_tile(blit);
+        canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
+    }
+}
+
 static void paint_blits(struct canvas *canvas)
 {
     struct batch_view view = {0};
-    bool plain = canvas->frame->plain;
     for (size_t i = canvas->blit_count; i-- > 0;) {
         const struct blit *blit = &canvas->blits[i];
-        if ((blit->blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS && blit->picture &&
-            blit->x + 2 * TILE_WIDTH <= blit->picture->box.width)
+        view_item(canvas, &view, blit->item);
+        if (!view.batch->mappings)
             prefetch_next_tile(blit);
-        if (plain) {
-            canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
-        } else {
-            view_item(canvas, &view, blit->item);
-            paint_blit(canvas, &view, blit);
-        }
+        paint_blit(canvas, &view, blit);
     }
+    if (canvas->summed)
+        canvas_paint_sum(canvas);
+    if (canvas->masks.depth > 0)
+        mask_stack_paint_in(&canvas->masks, NULL, &canvas->pixels, 0);
 }
 
 void canvas_compose(struct canvas *canvas, const struct composition *composition,
@@ -345,10 +356,10 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
         mask_stack_occlude_in(&canvas->masks, NULL, &canvas->coverage);
 
     paint_background(canvas);
-    paint_items(canvas, overflow);
-    paint_blits(canvas);
-    if (canvas->summed)
-        canvas_paint_sum(canvas);
-    if (canvas->masks.depth > 0)
-        mask_stack_paint_in(&canvas->masks, NULL, &canvas->pixels, 0);
+    if (overflow > 0)
+        paint_items(canvas, overflow);
+    if (canvas->frame->plain)
+        paint_plain_blits(canvas);
+    else
+        paint_blits(canvas);
 }
