@@ -18,12 +18,6 @@ static VECTOR_INLINE vector fractions_of(vector coordinates)
     return vector_spread_fractions(coordinates >> FRACTION_SHIFT & FRACTION_MASK);
 }
 
-static VECTOR_INLINE vector lerp_row(const uint32_t *row, const int32_t *indices, vector fractions)
-{
-    struct vector_pair ends = vector_gather(row, indices);
-    return vector_lerp(ends.first, ends.second, fractions);
-}
-
 /*
  * A whole block's offsets go through memory first. Moving each from a vector to a register as it is
  * needed would stall an in-order processor.
@@ -66,11 +60,11 @@ static void sample_bilinear(struct tile_pixels *restrict tile, const struct samp
         vector *to = (vector *)tile->blocks[block];
         int32_t offsets[BLOCK_PIXELS];
         find_offsets(offsets, grid, texture, corner);
-        UNROLLED
+#pragma GCC unroll 2 /* more would run out of registers */
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             vector across = fractions_of(coordinates(&grid->u, corner, i));
-            to[i] = vector_lerp(lerp_row(upper, offsets + i * LANES, across),
-                                lerp_row(lower, offsets + i * LANES, across),
+            to[i] = vector_lerp(vector_lerp_pairs(upper, offsets + i * LANES, across),
+                                vector_lerp_pairs(lower, offsets + i * LANES, across),
                                 fractions_of(coordinates(&grid->v, corner, i)));
         }
     }
@@ -95,8 +89,9 @@ static VECTOR_INLINE struct strip strip_at(const struct sample_grid *grid, int x
 
 static VECTOR_INLINE struct vector_pair strip_row(const struct strip *strip, const uint32_t *row)
 {
-    return (struct vector_pair){lerp_row(row, strip->indices, strip->left_fractions),
-                                lerp_row(row, strip->indices + LANES, strip->right_fractions)};
+    return (struct vector_pair){
+        vector_lerp_pairs(row, strip->indices, strip->left_fractions),
+        vector_lerp_pairs(row, strip->indices + LANES, strip->right_fractions)};
 }
 
 static void sample_upright(struct tile_pixels *restrict tile, const struct sample_grid *grid,

@@ -13,11 +13,9 @@ static void nearest_x(uint32_t *restrict row, const uint32_t *source, const int3
 static void lerp_x(uint32_t *restrict row, const uint32_t *source, const int32_t *indices,
                    const uint8_t *fractions, int count)
 {
-    for (int x = 0; x < count; x += LANES) {
-        struct vector_pair ends = vector_gather(source, indices + x);
+    for (int x = 0; x < count; x += LANES)
         vector_store(row + x,
-                     vector_lerp(ends.first, ends.second, vector_fractions(fractions + x)));
-    }
+                     vector_lerp_pairs(source, indices + x, vector_fractions(fractions + x)));
 }
 
 static void lerp_y(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,

@@ -78,6 +78,9 @@ static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
 /* The same for a fraction in each lane. */
 static VECTOR_INLINE vector vector_spread_fractions(vector fractions);
 static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions);
+/* vector_lerp() of what vector_gather() loads. */
+static VECTOR_INLINE vector vector_lerp_pairs(const uint32_t *source, const int32_t *indices,
+                                              vector fractions);
 
 /*
  * A sum has one lane for each channel of a pixel. vector_weigh_x() adds two neighbouring pixels

@@ -161,6 +161,21 @@ static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions
         lerp_levels(high_bytes(from), high_bytes(to), high_bytes(fractions)));
 }
 
+/* The multiplications take half vectors, so the pairs are never put into whole ones. */
+static VECTOR_INLINE uint8x8_t lerp_two_pairs(const uint32_t *source, const int32_t *indices,
+                                              uint8x8_t fractions)
+{
+    uint32x2x2_t ends = vtrn_u32(vld1_u32(source + indices[0]), vld1_u32(source + indices[1]));
+    return lerp_levels((uint8x8_t)ends.val[0], (uint8x8_t)ends.val[1], fractions);
+}
+
+static VECTOR_INLINE vector vector_lerp_pairs(const uint32_t *source, const int32_t *indices,
+                                              vector fractions)
+{
+    return (vector)vcombine_u8(lerp_two_pairs(source, indices, low_bytes(fractions)),
+                               lerp_two_pairs(source, indices + 2, high_bytes(fractions)));
+}
+
 static VECTOR_INLINE vector weigh(vector sum, uint16x4_t first, uint16x4_t second,
                                   const int16_t *weights)
 {

@@ -167,6 +167,13 @@ static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions
                       lerp_levels(odd_bytes(from), odd_bytes(to), (half_vector)fractions));
 }
 
+static VECTOR_INLINE vector vector_lerp_pairs(const uint32_t *source, const int32_t *indices,
+                                              vector fractions)
+{
+    struct vector_pair ends = vector_gather(source, indices);
+    return vector_lerp(ends.first, ends.second, fractions);
+}
+
 /* The channels of two pixels are interleaved, so that one instruction multiplies and adds them. */
 static VECTOR_INLINE vector weigh(__m128i interleaved, const int16_t *weights)
 {
