@@ -28,8 +28,10 @@ def clip(program: str, scene: str, start: float, end: float, *actions: str) -> l
 
 def main(program: str, output: str) -> None:
     program = str(Path(program).resolve())
+    # The flash is hidden because WebP leaves blocks around a faint glow that fades.
     first, *rest = (
-        clip(program, "arcade.ini", 0.85, 3.8, "2.2s scene arcade/demo.ini", "2.85s add bolts")
+        clip(program, "arcade.ini", 0.85, 3.8, "2.2s scene arcade/demo.ini", "2.85s add bolts",
+             "2.85s hide flash")
         + clip(program, "planets.ini", 4, 7.2, "5s start about-saturn"))
     first.save(output, save_all=True, append_images=rest, duration=1000 // FRAMES_PER_SECOND,
                loop=0, quality=62, method=6, minimize_size=True)
