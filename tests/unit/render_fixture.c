@@ -146,7 +146,7 @@ static void composite_item(pixman_image_t *target, const struct bitmap *bitmap, 
     pixman_image_unref(product);
 }
 
-static struct bitmap solid_bitmap(struct size size, color pixel)
+struct bitmap solid_bitmap(struct size size, color pixel)
 {
     struct bitmap bitmap = {size.width, size.height,
                             calloc((size_t)size.width * size.height, sizeof(color))};

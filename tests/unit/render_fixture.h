@@ -37,6 +37,9 @@ static inline size_t bytes_per_pixel(enum pixel_format format)
     return format == FORMAT_RGB565 ? 2 : 4;
 }
 
+/* free(bitmap.pixels) releases it. */
+struct bitmap solid_bitmap(struct size size, color pixel);
+
 /* Each row of a surface is followed by `gap_bytes` that must stay as they are. */
 void fixture_init(struct render_fixture *fixture, struct renderer_config setup, size_t gap_bytes);
 void fixture_init_format(struct render_fixture *fixture, struct renderer_config setup,

@@ -40,19 +40,9 @@ static struct bitmap draw(struct render_fixture *fixture, struct transform trans
     return shown(fixture);
 }
 
-static struct bitmap filled_bitmap(struct size size, color pixel)
-{
-    struct bitmap bitmap = {size.width, size.height,
-                            calloc((size_t)size.width * size.height, sizeof(color))};
-    assert_non_null(bitmap.pixels);
-    for (int i = 0; i < size.width * size.height; i++)
-        bitmap.pixels[i] = pixel;
-    return bitmap;
-}
-
 static struct bitmap copy_of(struct bitmap bitmap, struct rect part)
 {
-    struct bitmap copy = filled_bitmap(rect_size(part), 0);
+    struct bitmap copy = solid_bitmap(rect_size(part), 0);
     for (int y = 0; y < part.height; y++)
         memcpy(bitmap_row(&copy, y), bitmap_row(&bitmap, part.y + y) + part.x,
                part.width * sizeof(color));
@@ -87,7 +77,7 @@ static struct bitmap draw_with_pixman(const struct render_fixture *fixture, stru
     assert_true(pixman_transform_from_pixman_f_transform(&matrix, &inverse));
 
     struct bitmap from = fixture->premultiplied[0],
-                  to = filled_bitmap(screen, fixture->scene.background);
+                  to = solid_bitmap(screen, fixture->scene.background);
     pixman_image_t *source = pixman_image_create_bits(PIXMAN_a8r8g8b8, from.width, from.height,
                                                       from.pixels, from.width * sizeof(color));
     pixman_image_t *target = pixman_image_create_bits(PIXMAN_a8r8g8b8, to.width, to.height,
@@ -167,8 +157,8 @@ TEST(flips_quarter_turns_and_whole_nearest_scales_are_exact_copies)
         set_random_picture(&fixture, random, round % ART_KINDS);
         bool smooth = round < 32;
         int scale_x = smooth ? 1 : pick(1, 7), scale_y = smooth ? 1 : pick(1, 7);
-        struct transform transform = placed(round & 4 ? -scale_x : scale_x, scale_y, round / 8 * 90,
-                                            pick(80, 120), pick(40, 80));
+        struct transform transform = placed(round & 4 ? -scale_x : scale_x, scale_y,
+                                            90 * (round >> 3), pick(80, 120), pick(40, 80));
         assert_int_equal(
             count_differences(draw(&fixture, transform, smooth ? FILTER_SMOOTH : FILTER_NEAREST),
                               draw_with_pixman(&fixture, transform, FILTER_NEAREST), 0),
@@ -180,7 +170,7 @@ TEST(flips_quarter_turns_and_whole_nearest_scales_are_exact_copies)
 /* White lines one pixel thick on black, `period` apart, in a square around the origin. */
 static void set_lines(struct render_fixture *fixture, int side, int period)
 {
-    struct bitmap bitmap = filled_bitmap((struct size){side, side}, COLOR_BLACK);
+    struct bitmap bitmap = solid_bitmap((struct size){side, side}, COLOR_BLACK);
     for (int y = period / 2; y < side; y += period)
         for (int x = 0; x < side; x++)
             bitmap_row(&bitmap, y)[x] = COLOR_WHITE;
@@ -294,7 +284,7 @@ TEST(parts_that_are_not_joined_show_the_background_between_them)
 {
     struct render_fixture fixture;
     init_fixture(&fixture, COLOR_BLACK);
-    struct bitmap white = filled_bitmap((struct size){30, 30}, COLOR_WHITE);
+    struct bitmap white = solid_bitmap((struct size){30, 30}, COLOR_WHITE);
     for (int joined = 0; joined < 2; joined++) {
         struct bitmap bitmap =
             draw_in_parts(&fixture, white, placed(1, 1, 0, 0.5, 0), FILTER_SMOOTH, joined);
@@ -306,15 +296,14 @@ TEST(parts_that_are_not_joined_show_the_background_between_them)
 
 static int count_pixels(struct bitmap bitmap, color pixel)
 {
-    return bitmap.width * bitmap.height -
-           count_differences(bitmap, filled_bitmap(screen, pixel), 0);
+    return bitmap.width * bitmap.height - count_differences(bitmap, solid_bitmap(screen, pixel), 0);
 }
 
 TEST(no_size_draws_nothing_and_the_largest_fills_the_screen)
 {
     struct render_fixture fixture;
     init_fixture(&fixture, COLOR_BLACK);
-    fixture_set_picture(&fixture, 0, filled_bitmap((struct size){MAX_SIDE, 4}, COLOR_WHITE),
+    fixture_set_picture(&fixture, 0, solid_bitmap((struct size){MAX_SIDE, 4}, COLOR_WHITE),
                         (struct point){0, -2});
     const int all = screen.width * screen.height;
     const struct transform invisible[] = {
