@@ -63,12 +63,17 @@ static void sample_bilinear(struct tile_pixels *restrict tile, const struct samp
 #pragma GCC unroll 2 /* more would run out of registers */
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             vector across = fractions_of(coordinates(&grid->u, corner, i));
-            to[i] = vector_lerp(vector_lerp_pairs(upper, offsets + i * LANES, across),
-                                vector_lerp_pairs(lower, offsets + i * LANES, across),
-                                fractions_of(coordinates(&grid->v, corner, i)));
+            to[i] = vector_pack(
+                vector_lerp_unpacked(vector_lerp_pairs(upper, offsets + i * LANES, across),
+                                     vector_lerp_pairs(lower, offsets + i * LANES, across),
+                                     fractions_of(coordinates(&grid->v, corner, i))));
         }
     }
 }
+
+struct strip_pixels {
+    struct unpacked left, right;
+};
 
 /* What the rows of one strip share. */
 struct strip {
@@ -87,9 +92,9 @@ static VECTOR_INLINE struct strip strip_at(const struct sample_grid *grid, int x
     return strip;
 }
 
-static VECTOR_INLINE struct vector_pair strip_row(const struct strip *strip, const uint32_t *row)
+static VECTOR_INLINE struct strip_pixels strip_row(const struct strip *strip, const uint32_t *row)
 {
-    return (struct vector_pair){
+    return (struct strip_pixels){
         vector_lerp_pairs(row, strip->indices, strip->left_fractions),
         vector_lerp_pairs(row, strip->indices + LANES, strip->right_fractions)};
 }
@@ -113,7 +118,7 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
         struct strip_run run = take_strip_run(&blocks);
         struct strip strip = strip_at(grid, run.x);
         vector *to = (vector *)tile_pixel(tile, run.x, run.top);
-        struct vector_pair upper = {0}, lower = {0};
+        struct strip_pixels upper = {0}, lower = {0};
         for (ptrdiff_t y = run.top, below = NO_OFFSET; y < run.bottom; y++) {
             ptrdiff_t offset = offsets[y];
             if (offset + texture.stride != below) {
@@ -123,8 +128,8 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
                 below = offset + texture.stride;
                 lower = strip_row(&strip, texture.pixels + below);
             }
-            *to++ = vector_lerp(upper.first, lower.first, fractions[y]);
-            *to++ = vector_lerp(upper.second, lower.second, fractions[y]);
+            *to++ = vector_pack(vector_lerp_unpacked(upper.left, lower.left, fractions[y]));
+            *to++ = vector_pack(vector_lerp_unpacked(upper.right, lower.right, fractions[y]));
         }
     }
 }

@@ -14,8 +14,8 @@ static void lerp_x(uint32_t *restrict row, const uint32_t *source, const int32_t
                    const uint8_t *fractions, int count)
 {
     for (int x = 0; x < count; x += LANES)
-        vector_store(row + x,
-                     vector_lerp_pairs(source, indices + x, vector_fractions(fractions + x)));
+        vector_store(row + x, vector_pack(vector_lerp_pairs(source, indices + x,
+                                                            vector_fractions(fractions + x))));
 }
 
 static void lerp_y(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,

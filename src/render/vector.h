@@ -78,9 +78,15 @@ static VECTOR_INLINE vector vector_fractions(const uint8_t *fractions);
 /* The same for a fraction in each lane. */
 static VECTOR_INLINE vector vector_spread_fractions(vector fractions);
 static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions);
-/* vector_lerp() of what vector_gather() loads. */
-static VECTOR_INLINE vector vector_lerp_pairs(const uint32_t *source, const int32_t *indices,
-                                              vector fractions);
+
+/* Four pixels in the form that the tier multiplies, which saves packing between interpolations. */
+struct unpacked;
+static VECTOR_INLINE vector vector_pack(struct unpacked pixels);
+static VECTOR_INLINE struct unpacked vector_lerp_unpacked(struct unpacked from, struct unpacked to,
+                                                          vector fractions);
+/* Interpolates what vector_gather() would load. */
+static VECTOR_INLINE struct unpacked vector_lerp_pairs(const uint32_t *source,
+                                                       const int32_t *indices, vector fractions);
 
 /*
  * A sum has one lane for each channel of a pixel. vector_weigh_x() adds two neighbouring pixels

@@ -161,6 +161,22 @@ static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions
         lerp_levels(high_bytes(from), high_bytes(to), high_bytes(fractions)));
 }
 
+struct unpacked {
+    uint8x8_t low, high;
+};
+
+static VECTOR_INLINE vector vector_pack(struct unpacked pixels)
+{
+    return (vector)vcombine_u8(pixels.low, pixels.high);
+}
+
+static VECTOR_INLINE struct unpacked vector_lerp_unpacked(struct unpacked from, struct unpacked to,
+                                                          vector fractions)
+{
+    return (struct unpacked){lerp_levels(from.low, to.low, low_bytes(fractions)),
+                             lerp_levels(from.high, to.high, high_bytes(fractions))};
+}
+
 /* The multiplications take half vectors, so the pairs are never put into whole ones. */
 static VECTOR_INLINE uint8x8_t lerp_two_pairs(const uint32_t *source, const int32_t *indices,
                                               uint8x8_t fractions)
@@ -169,11 +185,11 @@ static VECTOR_INLINE uint8x8_t lerp_two_pairs(const uint32_t *source, const int3
     return lerp_levels((uint8x8_t)ends.val[0], (uint8x8_t)ends.val[1], fractions);
 }
 
-static VECTOR_INLINE vector vector_lerp_pairs(const uint32_t *source, const int32_t *indices,
-                                              vector fractions)
+static VECTOR_INLINE struct unpacked vector_lerp_pairs(const uint32_t *source,
+                                                       const int32_t *indices, vector fractions)
 {
-    return (vector)vcombine_u8(lerp_two_pairs(source, indices, low_bytes(fractions)),
-                               lerp_two_pairs(source, indices + 2, high_bytes(fractions)));
+    return (struct unpacked){lerp_two_pairs(source, indices, low_bytes(fractions)),
+                             lerp_two_pairs(source, indices + 2, high_bytes(fractions))};
 }
 
 static VECTOR_INLINE vector weigh(vector sum, uint16x4_t first, uint16x4_t second,

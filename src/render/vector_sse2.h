@@ -153,25 +153,44 @@ static VECTOR_INLINE vector vector_spread_fractions(vector fractions)
     return fractions | fractions << 16;
 }
 
-/* The difference may wrap around, but the sum is in range. */
 static VECTOR_INLINE half_vector lerp_levels(half_vector from, half_vector to,
                                              half_vector fractions)
 {
-    half_vector sum = (from << FRACTION_BITS) + (to - from) * fractions;
-    return (sum + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;
+    half_vector change = (to - from) * fractions + (1 << (FRACTION_BITS - 1));
+    return from + (half_vector)_mm_srai_epi16((__m128i)change, FRACTION_BITS);
+}
+
+struct unpacked {
+    half_vector even, odd;
+};
+
+static VECTOR_INLINE struct unpacked unpack(vector pixels)
+{
+    return (struct unpacked){even_bytes(pixels), odd_bytes(pixels)};
+}
+
+static VECTOR_INLINE vector vector_pack(struct unpacked pixels)
+{
+    return join_bytes(pixels.even, pixels.odd);
+}
+
+static VECTOR_INLINE struct unpacked vector_lerp_unpacked(struct unpacked from, struct unpacked to,
+                                                          vector fractions)
+{
+    return (struct unpacked){lerp_levels(from.even, to.even, (half_vector)fractions),
+                             lerp_levels(from.odd, to.odd, (half_vector)fractions)};
 }
 
 static VECTOR_INLINE vector vector_lerp(vector from, vector to, vector fractions)
 {
-    return join_bytes(lerp_levels(even_bytes(from), even_bytes(to), (half_vector)fractions),
-                      lerp_levels(odd_bytes(from), odd_bytes(to), (half_vector)fractions));
+    return vector_pack(vector_lerp_unpacked(unpack(from), unpack(to), fractions));
 }
 
-static VECTOR_INLINE vector vector_lerp_pairs(const uint32_t *source, const int32_t *indices,
-                                              vector fractions)
+static VECTOR_INLINE struct unpacked vector_lerp_pairs(const uint32_t *source,
+                                                       const int32_t *indices, vector fractions)
 {
     struct vector_pair ends = vector_gather(source, indices);
-    return vector_lerp(ends.first, ends.second, fractions);
+    return vector_lerp_unpacked(unpack(ends.first), unpack(ends.second), fractions);
 }
 
 /* The channels of two pixels are interleaved, so that one instruction multiplies and adds them. */
