@@ -50,3 +50,8 @@ struct rounded_rect button_background(const struct button_style *style, struct s
     }
     return rect;
 }
+
+color button_label_color(color background)
+{
+    return is_light(background) && background >> 24 >= 0x80 ? COLOR_BLACK : COLOR_WHITE;
+}

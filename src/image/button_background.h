@@ -12,3 +12,6 @@ struct button_style {
 
 struct rounded_rect button_background(const struct button_style *style, struct size size,
                                       bool pressed);
+
+/* Black on a light colour that is mostly opaque, and white on any other. */
+color button_label_color(color background);

@@ -22,6 +22,7 @@
     ROW(start_action)                                                                              \
     ROW(stop_action)                                                                               \
     ROW(burst_action)                                                                              \
+    ROW(tap_action)                                                                                \
     ROW(pause_action)                                                                              \
     ROW(resume_action)
 

@@ -228,3 +228,22 @@ def test_limits_are_refused_within_512_mb(studio, make, cause):
 
 def test_an_action_with_no_time_is_answered_with_the_form(studio):
     assert "write TIME ACTION" in studio.refusal("render", "-o", "x.ppm", "--do=add 2")
+
+
+def test_a_caller_taps_as_a_finger_would(studio):
+    scene = studio.sprite("on-tap = hide block", rest=(
+        "[button back]\ntext = Back\nsize = 60x30\nanchor = bottom-right\ndo = show block\n"
+        "[timer rest]\nidle = 2s\ndo = hide block"))
+    taps = ["1s tap 10, 5", "2s tap 9, 5", "3s tap 140, 70"]
+    frames = studio.frames(scene, "--size", "200x100", "--refresh", 1, "--frames", 6,
+                           *(word for tap in taps for word in ("--do", tap)))
+    assert [bool(box_of(frame)) for frame in frames] == [True, True, False, True, True, False]
+    assert "--do" in studio.refusal("check", studio.sprite("on-tap = tap 1, 1"))
+
+
+@pytest.mark.parametrize("background, label", [("gold", 0), ("navy", 255), ("#ffffff20", 255)])
+def test_a_label_stands_out_from_its_buttons_background(studio, background, label):
+    scene = studio.write("[scene]\nbackground = gray\n[button b]\ntext = Go\ndo = none\n"
+                         f"background = {background}")
+    frame = studio.frame(scene, "--size", "200x100")
+    assert (frame == label).all(axis=2).any() and not (frame == 255 - label).all(axis=2).any()

@@ -101,6 +101,8 @@ static void read_button(struct scene_parser *parser, const struct section *secti
                                    {0}});
     fields.style.has_background = find_entry(section, "background");
     fields.style.has_radius = find_entry(section, "radius");
+    if (fields.style.has_background && !fields.image && !find_entry(section, "color"))
+        options.style.color = button_label_color(fields.style.background);
     layer_options_refuse_random(parser, section, self);
     if (fields.image)
         use_image(parser, section, self, fields.image);
