@@ -375,6 +375,9 @@ lifted on it.
 	_A_ -> _B_, with any number of stops at equal times. A leading -> starts from
 	the value at that moment. Of two tweens on one property, the later started wins.
 
+*offset*
+	In place of *position*: stops that count from each layer's own *position* key.
+
 *time* (1s)
 	Of one pass through the stops.
 
@@ -447,6 +450,9 @@ that is left out is the first. The word none stands for no action.
 
 *burst* _EMITTER_ _N_
 	Emits N particles at once.
+
+*tap* _X_, _Y_
+	Taps a point of the scene, as a finger would; not in a scene file.
 
 *pause*
 	Stops the scene's time.

@@ -21,6 +21,16 @@ struct track track_holding(union property_value value)
                           .timing.pass_time = {0, 1}};
 }
 
+union property_value track_stop(const struct track *track, const struct tween_stops *stops,
+                                uint32_t index)
+{
+    union property_value value = stops->values[index];
+    for (int i = 0; stops->is_offset && i < 2; i++)
+        value.numbers[i] = clamp64((int64_t)value.numbers[i] + track->origin[i],
+                                   limits[PROPERTY_POSITION].low, limits[PROPERTY_POSITION].high);
+    return value;
+}
+
 /* The result is in 1/EASE_ONE of the unit of `from` and `to`. */
 static int64_t mix(int64_t from, int64_t to, int64_t progress)
 {
@@ -116,9 +126,9 @@ union property_value track_value(const struct track *track, enum property proper
     struct place place = place_at(timing, leg_count, age);
     union property_value from = track->first, to = track->last;
     if (stops && place.leg > 0)
-        from = stops->values[place.leg];
+        from = track_stop(track, stops, place.leg);
     if (stops)
-        to = stops->values[place.leg + 1];
+        to = track_stop(track, stops, place.leg + 1);
 
     if (from.numbers[0] == to.numbers[0] && from.numbers[1] == to.numbers[1]) {
         flicks wait = max64(place.time_left / leg_count / pass_time.den, 1);

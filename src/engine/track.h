@@ -10,12 +10,17 @@ struct track {
     bool is_set;    /* otherwise the property has the value of the layer's key */
     uint32_t tween; /* the index of the tween that has the stops between, or NO_TWEEN */
     union property_value first, last;
-    flicks start; /* of the first pass; until then the value is `first` */
+    fixed origin[2]; /* is added to the tween's stops */
+    flicks start;    /* of the first pass; until then the value is `first` */
     struct tween_timing timing;
 };
 
 /* A track that keeps one value. */
 struct track track_holding(union property_value value);
+
+/* The value of one of a tween's stops on this track. */
+union property_value track_stop(const struct track *track, const struct tween_stops *stops,
+                                uint32_t index);
 
 /* Whether a loop goes back to its first stop, or a pass of no time happens, in (from, to]. */
 bool track_jumps(const struct track *track, flicks from, flicks to);

@@ -27,14 +27,17 @@ static void set_tracks(const struct tween *tween, struct layer *layer, flicks st
         const struct tween_stops *stops = &plan->stops[property];
         if (stops->count == 0)
             continue;
-        layer->tracks[property] = (struct track){
+        struct track track = {
             .is_set = true,
             .tween = tween->index,
-            .first = stops->from_present ? present_value(layer, property) : stops->values[0],
-            .last = stops->values[stops->count - 1],
+            .origin = {layer->plan->placement.offset[0], layer->plan->placement.offset[1]},
             .start = start,
             .timing = plan->timing,
         };
+        track.first =
+            stops->from_present ? present_value(layer, property) : track_stop(&track, stops, 0);
+        track.last = track_stop(&track, stops, stops->count - 1);
+        layer->tracks[property] = track;
     }
 }
 

@@ -27,6 +27,7 @@ struct tween_stops {
     const union property_value *values;
     uint32_t count;    /* at least 2, or 0 if the tween does not set the property */
     bool from_present; /* the property's value at the start takes the place of values[0] */
+    bool is_offset;    /* positions count from each layer's own `position` key */
 };
 
 enum tween_loop {

@@ -115,6 +115,23 @@ struct frame_set *parser_add_frame_set(struct scene_parser *parser)
                : parser_out_of_memory(parser);
 }
 
+/* Keys that people try, and for which the nearest spelling would be wrong advice. */
+static const struct {
+    const char *key, *cure;
+} key_cures[] = {
+    {"rotation", "a layer turns by \"angle\" and \"spin\""},
+    {"rotate", "a layer turns by \"angle\" and \"spin\", and the screen by --rotate"},
+    {"clip", "only a [container] has it, and cuts the layers whose parent it is"},
+};
+
+static const char *cure_for_key(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(key_cures); i++)
+        if (strcasecmp(key, key_cures[i].key) == 0)
+            return key_cures[i].cure;
+    return NULL;
+}
+
 static bool fail_unknown_key(const struct section *section, const struct entry *entry,
                              const struct key_table *tables, struct error *error)
 {
@@ -122,9 +139,11 @@ static bool fail_unknown_key(const struct section *section, const struct entry *
     for (const struct key_table *table = tables; table->keys; table++)
         for (const struct key *key = table->keys; key->name; key++)
             suggestion_offer(&suggestion, key->name);
+    const char *cure = cure_for_key(entry->key);
     return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; %s", entry->key, section->kind,
                       *section->name ? " " : "", section->name,
-                      suggestion_advice(&suggestion, "it takes %s", suggestion.offered));
+                      cure ? cure
+                           : suggestion_advice(&suggestion, "it takes %s", suggestion.offered));
 }
 
 enum {

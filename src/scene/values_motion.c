@@ -1,6 +1,8 @@
 /* Parsers for positions, areas, speeds and easing curves. */
 #include <stdlib.h>
 
+#include <string.h>
+
 #include "scene/scan.h"
 #include "scene/values.h"
 
@@ -72,6 +74,11 @@ bool parse_ease(const char *text, void *value, struct error *error)
             *(int *)value = i;
             return true;
         }
+        if (strncmp(words[i], "out-", 4) == 0 && is_word(name, words[i] + 4))
+            return fail_input(error,
+                              "\"%.60s\" does not say which end has the curve; write %s, or in- or "
+                              "in-out- in place of out-",
+                              text, words[i]);
         suggestion_offer(&suggestion, words[i]);
     }
     return fail_word(error, &suggestion,

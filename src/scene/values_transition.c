@@ -33,6 +33,14 @@ static void take_word(const char **text, char part[MAX_PART_BYTES])
     scan_word(text, "");
 }
 
+static void take_direction(const char **text, char kind[MAX_PART_BYTES])
+{
+    if (isalpha((unsigned char)**text)) {
+        snprintf(kind + strlen(kind), MAX_PART_BYTES - strlen(kind), "-");
+        take_word(text, kind);
+    }
+}
+
 /* A time may have a blank before its unit, as in `500 ms`. */
 static bool take_time(const char **text, flicks *time, struct error *error)
 {
@@ -57,6 +65,8 @@ bool parse_transition(const char *text, void *value, struct error *error)
     char name[MAX_PART_BYTES] = "";
     int kind = 0, ease = EASE_LINEAR;
     take_word(&at, name);
+    if (is_word(name, "slide") || is_word(name, "wipe")) /* the direction is a word of its own */
+        take_direction(&at, name);
     if (!parse_choice(name, kinds, &kind, error))
         return false;
     if (scan_end(&at))

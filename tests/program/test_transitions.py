@@ -24,7 +24,7 @@ def frame_at(studio, time, *more):
 
 
 @pytest.mark.parametrize("kind, new_area", [
-    ("slide-left 2s", (150, 0, 50, 100)), ("slide-right 2s", (0, 0, 50, 100)),
+    ("slide-left 2s", (150, 0, 50, 100)), ("slide right 2s", (0, 0, 50, 100)),
     ("slide-up 2s", (0, 75, 200, 25)), ("slide-down 2s", (0, 0, 200, 25)),
     ("wipe-left 2s", (150, 0, 50, 100)), ("wipe-right 2s", (0, 0, 50, 100)),
     ("wipe-up 2s", (0, 75, 200, 25)), ("Wipe-Down\u00a01000 ms  in-quad", (0, 0, 200, 25)),

@@ -52,3 +52,21 @@ def test_a_frame_that_is_played_to_equals_one_that_is_jumped_to(studio, options)
     assert len({frame.tobytes() for frame in played}) > 18
     for number in range(1, 25, 2):
         assert np.array_equal(played[number], studio.frame(*options, "--start", f"{number}/20s"))
+
+
+@pytest.mark.parametrize("key, is_noted", [("position", True), ("offset", False)])
+def test_check_points_out_layers_that_a_position_piles_up(studio, key, is_noted):
+    result = studio.run("check", studio.sprite("position = 0, 40", rest=(
+        f"[text label]\ntext = Hi\n[tween t]\nlayer = block, label\n{key} = -50, 0 -> 0, 0")))
+    assert result.returncode == 0
+    assert (b"all go to the same place" in result.stdout + result.stderr) == is_noted
+
+
+@pytest.mark.parametrize("keys, rest, cure", [
+    ("rotation = 5", "", '"angle"'),
+    ("clip = on", "", "only a [container]"),
+    ("", "[tween t]\nlayer = block\nscale = 1 -> 2\nease = bounce", "write out-bounce"),
+    ("", "[tween t]\nlayer = block\nposition = -> 1, 1\noffset = -> 1, 1", "keep one of the two"),
+])
+def test_a_likely_mistake_gets_its_cure(studio, keys, rest, cure):
+    assert cure in studio.refusal("check", studio.sprite(keys, rest=rest))

@@ -49,6 +49,20 @@ TEST(each_property_goes_through_its_stops_at_equal_times_and_keeps_the_last)
     scene_fixture_finish(&it);
 }
 
+TEST(offsets_count_from_the_own_position_of_each_layer)
+{
+    struct scene_fixture it;
+    scene_fixture_init(&it, LAYERS "[tween t]|layer = a, b|time = 4s|offset = -80,0 -> 40,0 -> 0,0",
+                       60);
+    static const int offsets[] = {-80, -20, 40, 20, 0, 0};
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        assert_x(&it, 0, i * SECOND, 10 + offsets[i]);
+        assert_x(&it, 1, i * SECOND, offsets[i]);
+        assert_int_equal(properties_at(&it, 0, i * SECOND).position[1], 20 * FIXED_ONE);
+    }
+    scene_fixture_finish(&it);
+}
+
 TEST(the_curve_applies_to_each_leg_and_a_pingpong_plays_it_backwards)
 {
     struct scene_fixture it;
@@ -321,6 +335,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_property_goes_through_its_stops_at_equal_times_and_keeps_the_last),
+        cmocka_unit_test(offsets_count_from_the_own_position_of_each_layer),
         cmocka_unit_test(the_curve_applies_to_each_leg_and_a_pingpong_plays_it_backwards),
         cmocka_unit_test(a_loop_has_no_events_and_is_exact_on_day_900),
         cmocka_unit_test(

@@ -24,11 +24,13 @@ static const struct {
 struct texts {
     const char *layers;
     const char *stops[PROPERTY_COUNT];
+    const char *offsets; /* another way to give the stops of the position */
 };
 
 static const struct key text_keys[] = {
     {"layer", parse_text, offsetof(struct texts, layers)},
     {"position", parse_text, offsetof(struct texts, stops[PROPERTY_POSITION])},
+    {"offset", parse_text, offsetof(struct texts, offsets)},
     {"scale", parse_text, offsetof(struct texts, stops[PROPERTY_SCALE])},
     {"angle", parse_text, offsetof(struct texts, stops[PROPERTY_ANGLE])},
     {"opacity", parse_text, offsetof(struct texts, stops[PROPERTY_OPACITY])},
@@ -101,7 +103,7 @@ static bool parse_stops(struct arena *arena, const char *text, enum property pro
     if (!rest || !values)
         return fail_memory(error);
 
-    *stops = (struct tween_stops){values, count, false};
+    *stops = (struct tween_stops){.values = values, .count = count};
     for (uint32_t i = 0; i < count; i++) {
         const char *stop = cut_stop(&rest);
         if (!*stop && i == 0)
@@ -115,12 +117,18 @@ static bool parse_stops(struct arena *arena, const char *text, enum property pro
     return true;
 }
 
+static const char *key_of(const struct section *section, enum property property)
+{
+    bool has_offset = property == PROPERTY_POSITION && find_entry(section, "offset");
+    return has_offset ? "offset" : properties[property].key;
+}
+
 static void read_stops(struct scene_parser *parser, const struct section *section,
                        const struct texts *texts, struct tween_plan *tween)
 {
     bool has_property = false;
     for (enum property property = 0; property < PROPERTY_COUNT; property++) {
-        const char *text = texts->stops[property], *key = properties[property].key;
+        const char *text = texts->stops[property], *key = key_of(section, property);
         struct error error;
         has_property |= text != NULL;
         if (!text ||
@@ -198,7 +206,13 @@ static void read_tween(struct scene_parser *parser, const struct section *sectio
     tween->running = true;
     if (!read_keys(parser, section, (struct key_table[]){{text_keys, &texts}, {keys, tween}, {0}}))
         return;
+    if (texts.offsets && texts.stops[PROPERTY_POSITION])
+        parser_errorf(parser, section, "offset",
+                      "\"position\" already moves the layers; keep one of the two");
+    if (texts.offsets)
+        texts.stops[PROPERTY_POSITION] = texts.offsets;
     read_stops(parser, section, &texts, tween);
+    tween->stops[PROPERTY_POSITION].is_offset = texts.offsets;
     if (require_key(parser, section, "layer", "logo"))
         read_layers(parser, section, self, texts.layers);
     if (tween->timing.loop != TWEEN_LOOP_OFF && pass_time->num / pass_time->den < SHORTEST_INTERVAL)
@@ -228,7 +242,26 @@ static void warn_overridden(struct scene_parser *parser, const struct section *s
     snprintf(cause, sizeof cause, "[tween %.60s] starts at the same time and wins", winner->text);
     snprintf(cure, sizeof cure, "give that one running = off, and this one on-end = start %.60s",
              winner->text);
-    warn_no_effect(parser, section, properties[property].key, cause, cure);
+    warn_no_effect(parser, section, key_of(section, property), cause, cure);
+}
+
+/* Notes a `position` that takes layers from places of their own to a single one. */
+static void note_shared_position(struct scene_parser *parser, const struct section *section,
+                                 const struct tween_plan *tween)
+{
+    const struct entry *entry = find_entry(section, "position");
+    const struct layer_plan *first = &parser->layers[tween->layers[0]];
+    for (size_t i = 1; entry && i < tween->layer_count; i++) {
+        const struct layer_plan *layer = &parser->layers[tween->layers[i]];
+        const struct placement *a = &first->placement, *b = &layer->placement;
+        if (layer->parent == first->parent && memcmp(a->anchor, b->anchor, sizeof a->anchor) == 0 &&
+            memcmp(a->offset, b->offset, sizeof a->offset) != 0) {
+            diagnostics_note(parser->diagnostics, parser->file, entry->line,
+                             "the layers leave their own positions and all go to the same place; "
+                             "to move each from its own, write offset = -100, 0 -> 0, 0");
+            return;
+        }
+    }
 }
 
 static void warn_tween(struct scene_parser *parser, const struct section *section,
@@ -236,6 +269,7 @@ static void warn_tween(struct scene_parser *parser, const struct section *sectio
 {
     const struct tween_plan *tween = &parser->tweens[self->index];
     const struct tween_data *data = self->data;
+    note_shared_position(parser, section, tween);
     if (tween->timing.loop != TWEEN_LOOP_OFF)
         warn_no_effect(parser, section, "on-end", "a tween that loops never ends",
                        "set loop = off and let a second on-end start it again");
