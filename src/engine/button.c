@@ -60,8 +60,10 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
 {
     (void)steady_until;
     const struct button_plan *plan = plan_of(layer);
-    struct box box = layer_box(layer, layer_box_position(layer, plan->size), plan->size);
-    return builder_enter_box(builder, &box) && draw_background((struct button *)layer, builder) &&
+    struct instance instance =
+        layer_instance(layer, layer_instance_position(layer, plan->size), plan->size);
+    return builder_enter_instance(builder, &instance) &&
+           draw_background((struct button *)layer, builder) &&
            (!plan->label || draw_label(plan, builder));
 }
 

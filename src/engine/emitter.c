@@ -99,12 +99,12 @@ static void add_particle(struct list_builder *builder, const struct emitter_plan
     item->x = fixed_round(at[0]);
     item->y = fixed_round(at[1]);
     if (builder->transforms)
-        builder_set_box(builder, builder->count - 1,
-                        &(struct box){{at[0], at[1]},
-                                      plan->anim->size,
-                                      shared->age,
-                                      random->state,
-                                      (speeds[0] > 0) - (speeds[0] < 0)});
+        builder_set_instance(builder, builder->count - 1,
+                             &(struct instance){{at[0], at[1]},
+                                                plan->anim->size,
+                                                shared->age,
+                                                random->state,
+                                                (speeds[0] > 0) - (speeds[0] < 0)});
 }
 
 /* The number of particles that `rate` has emitted by an age. The first is emitted at 0. */
@@ -148,8 +148,8 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
     const struct emitter_plan *plan = plan_of(layer);
     flicks age = layer_age(layer).time;
     drop_ended_bursts(emitter, age);
-    if (!builder_begin_boxes(builder, plan->pictures, plan->picture_count,
-                             emitted_by(plan, plan->life) + 1 + emitter->burst_particles))
+    if (!builder_begin_instances(builder, plan->pictures, plan->picture_count,
+                                 emitted_by(plan, plan->life) + 1 + emitter->burst_particles))
         return false;
     draw_stream(emitter, age, builder);
     for (size_t i = emitter->first; i < emitter->bursts.count; i++) {
@@ -159,7 +159,7 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
         for (int n = 0; n < burst->count; n++)
             add_particle(builder, plan, &shared, burst->origin, &random);
     }
-    builder_end_boxes(builder, builder->count);
+    builder_end_instances(builder, builder->count);
     if (builder->count > 0 || plan->rate.num > 0)
         *steady_until = 0;
     return true;

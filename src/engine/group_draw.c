@@ -164,7 +164,7 @@ static bool place_on_path(const struct group *group, struct draw_item *items)
 }
 
 /* Gives each item its transform. */
-static void set_boxes(struct group *group, struct list_builder *builder)
+static void set_instances(struct group *group, struct list_builder *builder)
 {
     bool on_path = group->plan->path.corner_count > 0;
     const struct path_view view = on_path ? path_view_of(group) : (struct path_view){0};
@@ -175,19 +175,20 @@ static void set_boxes(struct group *group, struct list_builder *builder)
             continue;
         const struct sprite *sprite = &group->sprites.items[i];
         const struct sprite_class *sprite_class = group_class(group, group->class_of.items[i]);
-        struct box box = {.size = sprite_class->anim->size, .age = age - sprite->born};
+        struct instance instance = {.size = sprite_class->anim->size, .age = age - sprite->born};
         if (group_has_serials(group))
-            box.random = mix_bits(seed + group->serials.items[i]);
+            instance.random = mix_bits(seed + group->serials.items[i]);
         if (on_path) {
             struct path_place place = path_place(&view, item);
-            box.position = place.position;
-            box.direction = place.direction;
+            instance.position = place.position;
+            instance.direction = place.direction;
         } else {
-            box.position = (struct fine_point){sprite_position(group, sprite_class, sprite, 0),
-                                               sprite_position(group, sprite_class, sprite, 1)};
-            box.direction = sprite_speed(group, sprite_class, sprite, 0);
+            instance.position =
+                (struct fine_point){sprite_position(group, sprite_class, sprite, 0),
+                                    sprite_position(group, sprite_class, sprite, 1)};
+            instance.direction = sprite_speed(group, sprite_class, sprite, 0);
         }
-        builder_set_box(builder, item++, &box);
+        builder_set_instance(builder, item++, &instance);
     }
 }
 
@@ -195,7 +196,7 @@ bool group_draw(struct layer *layer, struct list_builder *builder, flicks *stead
 {
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan;
-    if (!builder_begin_boxes(builder, plan->pictures, plan->picture_count, group->live_count))
+    if (!builder_begin_instances(builder, plan->pictures, plan->picture_count, group->live_count))
         return false;
 
     struct draw_item *items = builder->items;
@@ -220,10 +221,10 @@ bool group_draw(struct layer *layer, struct list_builder *builder, flicks *stead
     if (on_path || moves[0] || moves[1])
         *steady_until = 0;
     if (builder->transforms)
-        set_boxes(group, builder);
+        set_instances(group, builder);
     if ((plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE) &&
         !builder_clip_axes(builder, layer_area(layer, plan->area), moves))
         return false;
-    builder_end_boxes(builder, group->live_count);
+    builder_end_instances(builder, group->live_count);
     return true;
 }

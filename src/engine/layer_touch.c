@@ -42,10 +42,10 @@ static bool batch_covers(const struct draw_list *list, const struct draw_batch *
 static bool builder_covers(const struct list_builder *builder, struct point at)
 {
     const struct draw_list *list = builder->list;
-    const struct draw_state *state = &builder->box_state;
-    if (builder->box_size.width > 0 && !builder->layer->ops->taps_items)
+    const struct draw_state *state = &builder->instance_state;
+    if (builder->instance_size.width > 0 && !builder->layer->ops->taps_items)
         return clips_contain(list, state->clip, state->mask, at) &&
-               shape_contains(rect_of_size(builder->box_size), &state->transform, at);
+               shape_contains(rect_of_size(builder->instance_size), &state->transform, at);
     for (size_t i = 0; i < list->batches.count; i++)
         if (batch_covers(list, &list->batches.items[i], at))
             return true;

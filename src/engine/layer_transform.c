@@ -6,17 +6,17 @@
 
 #define FULL_TURN (INT64_C(1) << 32)
 
-/* These keep the random numbers of `angle` and `spin` apart from each other, and from all others.
- */
+/* These keep the random numbers of `angle` and `spin` apart from each other and all others. */
 #define ANGLE_SALT UINT64_C(0x616e676c65)
 #define SPIN_SALT UINT64_C(0x7370696e)
 
-struct box layer_box(const struct layer *layer, struct fine_point position, struct size size)
+struct instance layer_instance(const struct layer *layer, struct fine_point position,
+                               struct size size)
 {
-    return (struct box){position, size, layer_age(layer).time, layer_seed(layer), 0};
+    return (struct instance){position, size, layer_age(layer).time, layer_seed(layer), 0};
 }
 
-struct fine_point layer_box_position(const struct layer *layer, struct size size)
+struct fine_point layer_instance_position(const struct layer *layer, struct size size)
 {
     return (struct fine_point){layer_fine_position(layer, 0, size.width),
                                layer_fine_position(layer, 1, size.height)};
@@ -54,29 +54,32 @@ static int64_t choose(uint64_t random, uint64_t salt, int64_t spread)
 }
 
 /* In 1/2^32 of a turn. Whole turns are taken off before any rounding, so no error adds up. */
-static uint32_t spin_angle(const struct spin_range *spin, const struct box *box)
+static uint32_t spin_angle(const struct spin_range *spin, const struct instance *instance)
 {
-    int64_t speed = spin->low + choose(box->random, SPIN_SALT, spin->high - spin->low);
+    int64_t speed = spin->low + choose(instance->random, SPIN_SALT, spin->high - spin->low);
     if (speed == 0)
         return 0;
     int64_t turn = 360 * FLICKS_PER_SECOND * spin->divisor;
-    uint64_t turns = mul_div_floor(box->age, speed, turn);
-    return mul_div_round((uint64_t)box->age * speed - turns * turn, FULL_TURN, turn);
+    uint64_t turns = mul_div_floor(instance->age, speed, turn);
+    return mul_div_round((uint64_t)instance->age * speed - turns * turn, FULL_TURN, turn);
 }
 
 /* In 1/2^32 of a turn. */
-static uint32_t box_angle(const struct layer *layer, const struct box *box)
+static uint32_t instance_angle(const struct layer *layer, const struct instance *instance)
 {
     const struct layer_plan *plan = layer->plan;
-    int64_t degrees = layer->properties.angle + choose(box->random, ANGLE_SALT, plan->angle_spread);
-    return floor_div(degrees * (FULL_TURN / FIXED_ONE) + 180, 360) + spin_angle(&plan->spin, box);
+    int64_t degrees =
+        layer->properties.angle + choose(instance->random, ANGLE_SALT, plan->angle_spread);
+    return floor_div(degrees * (FULL_TURN / FIXED_ONE) + 180, 360) +
+           spin_angle(&plan->spin, instance);
 }
 
-static enum flip box_flip(const struct layer *layer, const struct box *box)
+static enum flip instance_flip(const struct layer *layer, const struct instance *instance)
 {
     if (layer->plan->flip != FLIP_AUTO)
         return layer->plan->flip;
-    return (box->direction ? box->direction : layer_direction(layer)) < 0 ? FLIP_X : FLIP_OFF;
+    return (instance->direction ? instance->direction : layer_direction(layer)) < 0 ? FLIP_X
+                                                                                    : FLIP_OFF;
 }
 
 static int64_t pivot_along(const struct pivot *pivot, struct size size, int axis)
@@ -105,25 +108,26 @@ static bool needs_whole_origin(const struct layer *layer, const struct transform
            (style->filter == FILTER_NEAREST || scale_and_angle_are_steady(layer));
 }
 
-struct transform layer_box_transform(const struct layer *layer, const struct box *box)
+struct transform layer_instance_transform(const struct layer *layer,
+                                          const struct instance *instance)
 {
-    struct fine_point position = {layer_round(layer, box->position.x),
-                                  layer_round(layer, box->position.y)};
+    struct fine_point position = {layer_round(layer, instance->position.x),
+                                  layer_round(layer, instance->position.y)};
     if (!layer_is_transformed(layer))
         return transform_translation(position);
 
-    /* A flip mirrors the picture within its box. The pivot is a point of the box. */
-    enum flip flip = box_flip(layer, box);
+    /* A flip mirrors the picture in its place, and does not move the pivot. */
+    enum flip flip = instance_flip(layer, instance);
     const fixed *scale = layer->properties.scale;
-    struct fine_point pivot = {pivot_along(&layer->plan->pivot, box->size, 0),
-                               pivot_along(&layer->plan->pivot, box->size, 1)};
+    struct fine_point pivot = {pivot_along(&layer->plan->pivot, instance->size, 0),
+                               pivot_along(&layer->plan->pivot, instance->size, 1)};
     struct fine_point from_pivot = {
-        flip & FLIP_X ? pivot.x - (int64_t)box->size.width * FIXED_ONE : -pivot.x,
-        flip & FLIP_Y ? pivot.y - (int64_t)box->size.height * FIXED_ONE : -pivot.y,
+        flip & FLIP_X ? pivot.x - (int64_t)instance->size.width * FIXED_ONE : -pivot.x,
+        flip & FLIP_Y ? pivot.y - (int64_t)instance->size.height * FIXED_ONE : -pivot.y,
     };
     struct transform transform =
         transform_scale_turn(flip & FLIP_X ? -scale[0] : scale[0],
-                             flip & FLIP_Y ? -scale[1] : scale[1], box_angle(layer, box));
+                             flip & FLIP_Y ? -scale[1] : scale[1], instance_angle(layer, instance));
     transform.origin = (struct fine_point){position.x + pivot.x, position.y + pivot.y};
     transform.origin = transform_point(&transform, from_pivot);
     if (needs_whole_origin(layer, &transform))
@@ -131,7 +135,7 @@ struct transform layer_box_transform(const struct layer *layer, const struct box
     return transform;
 }
 
-int64_t layer_box_reach(const struct layer *layer, struct size size)
+int64_t layer_instance_reach(const struct layer *layer, struct size size)
 {
     if (!layer_is_transformed(layer))
         return 0;

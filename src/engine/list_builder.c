@@ -72,7 +72,7 @@ void builder_init(struct list_builder *builder, struct layer *layer, struct draw
     builder->state = *parent;
     builder->mask_count = 0;
     builder->spins = false;
-    builder->box_size = (struct size){0};
+    builder->instance_size = (struct size){0};
     uint32_t tint = layer->properties.tint & 0xffffff;
     builder->state.tint = parent->tint == 0xffffff ? tint : color_multiply(parent->tint, tint);
     builder_translate(builder, layer_shift(layer));
@@ -84,10 +84,11 @@ void builder_translate(struct list_builder *builder, struct fine_point origin)
         builder->state.transform.origin = transform_point(&builder->state.transform, origin);
 }
 
-static struct transform box_to_scene(struct list_builder *builder, const struct box *box)
+static struct transform instance_to_scene(struct list_builder *builder,
+                                          const struct instance *instance)
 {
     const struct transform *outer = &builder->state.transform;
-    struct transform transform = layer_box_transform(builder->layer, box);
+    struct transform transform = layer_instance_transform(builder->layer, instance);
     builder->spins = layer_plan_spins(builder->layer->plan);
     if (!transform_is_translation(outer))
         return transform_multiply(outer, &transform);
@@ -98,12 +99,12 @@ static struct transform box_to_scene(struct list_builder *builder, const struct 
     return transform;
 }
 
-bool builder_enter_box(struct list_builder *builder, const struct box *box)
+bool builder_enter_instance(struct list_builder *builder, const struct instance *instance)
 {
     const struct layer *layer = builder->layer;
-    builder->state.transform = box_to_scene(builder, box);
-    builder->box_size = box->size;
-    builder->box_state = builder->state;
+    builder->state.transform = instance_to_scene(builder, instance);
+    builder->instance_size = instance->size;
+    builder->instance_state = builder->state;
     builder->opacity = layer_opacity(layer, FIXED_ONE);
 
     /* The layer may need one more level of masks for a clip. */
@@ -268,8 +269,8 @@ struct draw_batch *builder_end(struct list_builder *builder)
     return batch;
 }
 
-bool builder_begin_boxes(struct list_builder *builder, struct picture *const *pictures,
-                         size_t picture_count, size_t max_items)
+bool builder_begin_instances(struct list_builder *builder, struct picture *const *pictures,
+                             size_t picture_count, size_t max_items)
 {
     const struct layer *layer = builder->layer;
     return begin_batch(builder,
@@ -279,12 +280,13 @@ bool builder_begin_boxes(struct list_builder *builder, struct picture *const *pi
                            !is_whole_translation(&builder->state.transform));
 }
 
-void builder_set_box(struct list_builder *builder, size_t item, const struct box *box)
+void builder_set_instance(struct list_builder *builder, size_t item,
+                          const struct instance *instance)
 {
-    builder->transforms[item] = box_to_scene(builder, box);
+    builder->transforms[item] = instance_to_scene(builder, instance);
 }
 
-void builder_end_boxes(struct list_builder *builder, size_t count)
+void builder_end_instances(struct list_builder *builder, size_t count)
 {
     struct point offset = builder->offset;
     for (size_t i = 0; (offset.x || offset.y) && i < count; i++) {

@@ -23,12 +23,12 @@ struct list_builder {
     const struct draw_state *parent;
     struct draw_state state;
     uint32_t mask_count; /* of this layer */
-    bool spins;          /* a box that it has drawn */
-    uint8_t opacity;     /* for the items of a box, from builder_enter_box() on */
+    bool spins;          /* it has drawn an instance that spins */
+    uint8_t opacity;     /* for the items of an instance, from builder_enter_instance() on */
 
-    /* The box that takes taps, and the state in which its top left is (0, 0). */
-    struct size box_size;
-    struct draw_state box_state;
+    /* The instance that takes taps, and the state in which its top left is (0, 0). */
+    struct size instance_size;
+    struct draw_state instance_state;
 
     /* The open batch */
     struct draw_item *items;
@@ -49,8 +49,8 @@ void builder_init(struct list_builder *builder, struct layer *layer, struct draw
 
 /* The functions that return a bool return false if memory ran out. */
 
-/* Changes to the coordinates of the layer's only box. */
-bool builder_enter_box(struct list_builder *builder, const struct box *box);
+/* Changes to the coordinates of the layer's only instance. */
+bool builder_enter_instance(struct list_builder *builder, const struct instance *instance);
 
 /* Changes to coordinates whose (0, 0) is at this point. */
 void builder_translate(struct list_builder *builder, struct fine_point origin);
@@ -70,7 +70,7 @@ bool builder_clip_to_parent(struct list_builder *builder, const bool axes[2]);
 /* Fades all later batches as one picture. A clip that the layer has just set shares the mask. */
 bool builder_fade(struct list_builder *builder, uint8_t opacity);
 
-/* Opens a batch for at most `max_items` parts of a box. */
+/* Opens a batch for at most `max_items` parts of an instance. */
 bool builder_begin(struct list_builder *builder, struct picture *const *pictures,
                    size_t picture_count, size_t max_items);
 
@@ -92,11 +92,12 @@ static inline void builder_add(struct list_builder *builder, uint32_t picture, s
 struct draw_batch *builder_end(struct list_builder *builder);
 
 /*
- * Opens a batch in which each item is a box of its own, as in a group. The layer writes `items`
- * itself, in its own coordinates. If `transforms` is not NULL, it also calls builder_set_box() for
- * each item.
+ * Opens a batch in which each item is an instance of its own, as in a group. The layer writes
+ * `items` itself, in its own coordinates. If `transforms` is not NULL, it also calls
+ * builder_set_instance() for each item.
  */
-bool builder_begin_boxes(struct list_builder *builder, struct picture *const *pictures,
-                         size_t picture_count, size_t max_items);
-void builder_set_box(struct list_builder *builder, size_t item, const struct box *box);
-void builder_end_boxes(struct list_builder *builder, size_t count);
+bool builder_begin_instances(struct list_builder *builder, struct picture *const *pictures,
+                             size_t picture_count, size_t max_items);
+void builder_set_instance(struct list_builder *builder, size_t item,
+                          const struct instance *instance);
+void builder_end_instances(struct list_builder *builder, size_t count);

@@ -402,13 +402,14 @@ static int64_t limit_view(struct view *view)
 static bool enter_view(struct view *view, struct list_builder *builder)
 {
     const struct layer *layer = view->layer;
-    struct box box = layer_box(layer, layer_box_position(layer, view->map->size), view->map->size);
+    struct instance instance =
+        layer_instance(layer, layer_instance_position(layer, view->map->size), view->map->size);
     if (layer->tree.parent && !builder_clip_to_parent(builder, view->moves))
         return false;
-    if (!builder_enter_box(builder, &box))
+    if (!builder_enter_instance(builder, &instance))
         return false;
-    builder_translate(builder, fine_point_of((struct point){-fine_round(box.position.x),
-                                                            -fine_round(box.position.y)}));
+    builder_translate(builder, fine_point_of((struct point){-fine_round(instance.position.x),
+                                                            -fine_round(instance.position.y)}));
     view->visible = builder_visible(builder);
     if (layer->plan->style.subpixel && !rect_is_empty(view->visible)) /* for grid_fraction() */
         view->visible = (struct rect){view->visible.x - 2, view->visible.y - 2,

@@ -33,7 +33,7 @@ struct placement {
     bool random;
 };
 
-/* The point of a box that stays in place when it is scaled or turned. All zeros is the centre. */
+/* The point that stays in place when a picture is scaled or turned. All zeros is the centre. */
 struct pivot {
     int8_t side[2]; /* -1 for left or top, 0 for the centre, 1 for right or bottom */
     fixed offset[2];
@@ -74,7 +74,7 @@ struct layer_plan {
     color tint;
     fixed scale[2];
     fixed angle;          /* degrees clockwise */
-    int64_t angle_spread; /* each box turns further by a random angle up to this */
+    int64_t angle_spread; /* each instance turns further by a random angle up to this */
     struct spin_range spin;
     struct pivot pivot;
     int flip; /* an enum flip */

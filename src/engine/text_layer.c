@@ -94,7 +94,7 @@ static bool has_left(const struct text_layer *text, const struct axis_motion *mo
     int64_t from = motion->from, to = from + motion->length;
     if (edge == EDGE_NONE) {
         struct rect visible = builder_visible(builder);
-        int64_t reach = layer_box_reach(&text->layer, text->rendered->size);
+        int64_t reach = layer_instance_reach(&text->layer, text->rendered->size);
         from = rect_from(visible, axis) - reach;
         to = from + rect_along(visible, axis) + 2 * reach;
     }
@@ -146,12 +146,13 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
     if (moves[0] || moves[1])
         *steady_until = 0;
 
-    struct box box = layer_box(layer, (struct fine_point){at[0], at[1]}, text->rendered->size);
+    struct instance instance =
+        layer_instance(layer, (struct fine_point){at[0], at[1]}, text->rendered->size);
     if (layer->plan->flip == FLIP_AUTO)
-        box.direction = direction_of(text);
+        instance.direction = direction_of(text);
     return (plan->edge == EDGE_NONE ||
             builder_clip_axes(builder, layer_area(layer, plan->area), moves)) &&
-           builder_enter_box(builder, &box) && draw_pictures(text->rendered, builder);
+           builder_enter_instance(builder, &instance) && draw_pictures(text->rendered, builder);
 }
 
 void text_layer_set(struct layer *layer, struct rendered_text *rendered)
