@@ -340,5 +340,8 @@ int main(void)
         cmocka_unit_test(a_slow_fade_writes_nothing_between_two_levels),
         cmocka_unit_test(a_transition_is_right_whichever_allocation_failed_before),
     };
+#ifdef __SANITIZE_THREAD__
+    cmocka_set_test_filter("several_threads_*"); /* the others have one thread, and are slow here */
+#endif
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
