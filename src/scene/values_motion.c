@@ -1,6 +1,5 @@
 /* Parsers for positions, areas, speeds and easing curves. */
 #include <stdlib.h>
-
 #include <string.h>
 
 #include "scene/scan.h"
