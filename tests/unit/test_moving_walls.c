@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "scene_fixture.h"
 #include "world_fixture.h"
@@ -143,6 +144,24 @@ TEST(a_wall_of_100_px_per_second_never_drives_a_ball_beyond_300)
     scene_fixture_finish(&it);
 }
 
+TEST(a_ball_that_two_walls_squeeze_passes_through_one_and_flies_on)
+{
+    struct scene_fixture it;
+    scene_fixture_init(&it,
+                       IMAGES "[sprite ball]|image = square|collide = wall, post|edge = none|"
+                              "position = 100, 90|velocity = -20, 0|" WALL
+                              "[sprite post]|image = bar|position = 150, 0|" TWEEN
+                              "position = 46, 0 -> 146, 0",
+                       60);
+    /* It stays between them while there is room. */
+    for (flicks time = 0; time <= 850 * MS; time += SECOND / 120)
+        assert_in_range(drawn_at(&it, 0, time).x, drawn_at(&it, 1, time).x + 3, 141);
+    int x = drawn_at(&it, 0, 2 * SECOND).x;
+    assert_true(x + 10 <= 146 || x >= 154);
+    assert_in_range(abs(drawn_at(&it, 0, 3 * SECOND).x - x), 20, 300);
+    scene_fixture_finish(&it);
+}
+
 TEST(bounces_off_a_moving_wall_do_not_depend_on_the_frames)
 {
     static const int rates[] = {50, 60, 144};
@@ -170,6 +189,7 @@ int main(void)
         cmocka_unit_test(a_wall_that_jumps_hits_nothing_on_the_way),
         cmocka_unit_test(groups_that_are_carried_together_bounce_as_if_they_stood_still),
         cmocka_unit_test(a_wall_of_100_px_per_second_never_drives_a_ball_beyond_300),
+        cmocka_unit_test(a_ball_that_two_walls_squeeze_passes_through_one_and_flies_on),
         cmocka_unit_test(bounces_off_a_moving_wall_do_not_depend_on_the_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
