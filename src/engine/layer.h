@@ -112,6 +112,12 @@ flicks layer_update_properties(struct layer *layer);
 union property_value layer_property(const struct layer *layer, enum property property,
                                     flicks *steady_until);
 
+/*
+ * The scene time until which its opacity, its scale or its tint's alpha stays 0. That is 0 if none
+ * does, and may be NEVER. The properties must be up to date.
+ */
+flicks layer_invisible_until(const struct layer *layer);
+
 /* The sign of the speed along x at which a tween or `move` is taking the layer. */
 int layer_direction(const struct layer *layer);
 

@@ -44,13 +44,31 @@ flicks layer_update_properties(struct layer *layer)
     return steady_until;
 }
 
+static flicks property_steady_until(const struct layer *layer, enum property property)
+{
+    flicks steady_until = NEVER;
+    layer_property(layer, property, &steady_until);
+    return steady_until;
+}
+
+flicks layer_invisible_until(const struct layer *layer)
+{
+    const struct layer_properties *properties = &layer->properties;
+    flicks until = 0;
+    if (properties->opacity == 0)
+        until = property_steady_until(layer, PROPERTY_OPACITY);
+    if (properties->scale[0] == 0 || properties->scale[1] == 0)
+        until = max64(until, property_steady_until(layer, PROPERTY_SCALE));
+    if (properties->tint >> 24 == 0)
+        until = max64(until, property_steady_until(layer, PROPERTY_TINT));
+    return until;
+}
+
 int layer_direction(const struct layer *layer)
 {
     const struct track *track = &layer->tracks[PROPERTY_POSITION];
     const struct layer_context *context = layer->context;
-    flicks steady_until = NEVER;
-    layer_property(layer, PROPERTY_POSITION, &steady_until);
-    if (steady_until != 0)
+    if (property_steady_until(layer, PROPERTY_POSITION) != 0)
         return 0;
 
     /* Three short steps around now vote, so that the jump at the end of a loop does not count. */
@@ -59,7 +77,7 @@ int layer_direction(const struct layer *layer)
     fixed last = 0;
     for (int i = -1; i <= 2; i++) {
         fixed x = track_value(track, PROPERTY_POSITION, context->tweens,
-                              context->clock.now.time + i * step, &steady_until)
+                              context->clock.now.time + i * step, &(flicks){NEVER})
                       .numbers[0];
         votes += i < 0 ? 0 : (x > last) - (x < last);
         last = x;

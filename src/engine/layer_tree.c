@@ -52,8 +52,8 @@ bool layer_draw(struct layer *layer, const struct draw_state *parent, struct dra
         batch->id = draw_batch_id(layer->tree.owner, i - first_batch);
         batch->still = !builder->state.changing && (steady_age == NEVER || batch->still);
     }
-    *steady_until =
-        min64(*steady_until, min64(properties_until, layer_time_at_age(layer, steady_age)));
+    flicks items_until = min64(properties_until, layer_time_at_age(layer, steady_age));
+    *steady_until = min64(*steady_until, max64(items_until, layer_invisible_until(layer)));
     return true;
 }
 

@@ -316,6 +316,28 @@ TEST(a_still_transformed_scene_is_steady_and_a_spinning_one_is_not)
     assert_int_equal(world_steady_until(it.world), NEVER);
 }
 
+TEST(a_layer_that_cannot_be_seen_is_steady_until_its_tween_brings_it_back)
+{
+    static const char *const stops[] = {"opacity = 100% -> 0% -> 0% -> 100%",
+                                        "tint = red -> transparent -> transparent -> red",
+                                        "scale = 1 -> 1, 0 -> 1, 0 -> 1"};
+    for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(stops); i++) {
+        const char *kind = kinds[i / COUNT_OF(stops)];
+        const char *name = strstr(kind, "container") ? "box" : "it";
+        char text[500];
+        snprintf(text, sizeof text,
+                 "%sspin = 90|[tween out]|layer = %s|time = 3s|%s|"
+                 "[tween sway]|layer = %s|position = 0, 0 -> 9, 0|loop = pingpong",
+                 kind, name, stops[i % COUNT_OF(stops)], name);
+        start(text, 1500 * MS);
+        assert_int_equal(world_steady_until(it.world), 2 * SECOND);
+        scene_fixture_draw_at(&it, 2 * SECOND);
+        assert_int_equal(world_steady_until(it.world), 2 * SECOND + 1);
+    }
+    start(SPRITE "spin = 90|[tween out]|layer = it|opacity = -> 0%", SECOND);
+    assert_int_equal(world_steady_until(it.world), NEVER);
+}
+
 TEST(a_scrolling_map_covers_the_screen_at_any_scale_and_angle)
 {
     static const char *const keys[] = {"scale = 0.4", "angle = 33", "scale = 7.3|angle = -100",
@@ -399,6 +421,7 @@ int main(void)
         cmocka_unit_test(subpixel_draws_between_pixels_and_without_it_a_moved_layer_stays_plain),
         cmocka_unit_test(a_moved_layer_takes_along_its_area_its_paths_and_its_collisions),
         cmocka_unit_test(a_still_transformed_scene_is_steady_and_a_spinning_one_is_not),
+        cmocka_unit_test(a_layer_that_cannot_be_seen_is_steady_until_its_tween_brings_it_back),
         cmocka_unit_test(a_scrolling_map_covers_the_screen_at_any_scale_and_angle),
         cmocka_unit_test(a_long_text_lists_the_parts_that_are_in_view),
         cmocka_unit_test(extreme_values_give_a_list_of_bounded_size),
