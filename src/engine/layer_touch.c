@@ -7,7 +7,7 @@ static bool shape_contains(struct rect rect, const struct transform *transform, 
 {
     struct fine_point source;
     return transform_inverse_point(transform, pixel_centre(at), &source) &&
-           rect_contains(rect, (struct point){source.x >> 16, source.y >> 16});
+           rect_contains(rect, point_in_pixels(source));
 }
 
 static bool clips_contain(const struct draw_list *list, struct rect clip, uint32_t mask_number,

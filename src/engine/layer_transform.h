@@ -10,6 +10,20 @@
 
 #include "engine/layer.h"
 
+/* Whole-pixel coordinates stay within this, so that a sum of four of them fits in an int. */
+#define MAX_COORDINATE (1 << 28)
+
+static inline int limit_pixels(int64_t pixels)
+{
+    return clamp64(pixels, -MAX_COORDINATE, MAX_COORDINATE);
+}
+
+/* The pixel in which a point lies. */
+static inline struct point point_in_pixels(struct fine_point point)
+{
+    return (struct point){limit_pixels(point.x >> 16), limit_pixels(point.y >> 16)};
+}
+
 /* What a layer transforms as one piece: all of a text, or one sprite of a group. */
 struct instance {
     struct fine_point position; /* of its top left, in the layer's coordinates */

@@ -2,9 +2,6 @@
 
 #include "engine/container.h"
 
-/* A converted point stays within this many pixels. */
-#define MAX_COORDINATE (1 << 28)
-
 /*
  * Puts layers and their descendants in drawing order. The layer at place N takes the `order` of the
  * Nth layer in the file as its owner number, so that batch ids increase along the list.
@@ -94,7 +91,6 @@ bool layer_tree_convert(struct layer *from, struct layer *to, struct point *poin
     if (!transform_inverse_point(&backward, transform_point(&forward, pixel_centre(*point)),
                                  &result))
         return false;
-    *point = (struct point){clamp64(result.x >> 16, -MAX_COORDINATE, MAX_COORDINATE),
-                            clamp64(result.y >> 16, -MAX_COORDINATE, MAX_COORDINATE)};
+    *point = point_in_pixels(result);
     return true;
 }

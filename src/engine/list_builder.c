@@ -1,8 +1,5 @@
 #include "engine/list_builder.h"
 
-/* Whole-pixel coordinates stay within this, so that a sum of four of them fits in an int. */
-#define MAX_COORDINATE (1 << 28)
-
 /* A smooth picture reaches up to a pixel beyond its edge. */
 #define FILTER_MARGIN 1
 
@@ -19,17 +16,12 @@ static void bounds_add(struct bounds *bounds, struct fine_point point)
                               {max64(bounds->high.x, point.x), max64(bounds->high.y, point.y)}};
 }
 
-static int limit_coordinate(int64_t pixels)
-{
-    return clamp64(pixels, -MAX_COORDINATE, MAX_COORDINATE);
-}
-
 static struct rect rect_around(struct bounds bounds, int margin)
 {
-    int x = limit_coordinate(floor_div(bounds.low.x, FIXED_ONE) - margin);
-    int y = limit_coordinate(floor_div(bounds.low.y, FIXED_ONE) - margin);
-    return (struct rect){x, y, limit_coordinate(margin - floor_div(-bounds.high.x, FIXED_ONE)) - x,
-                         limit_coordinate(margin - floor_div(-bounds.high.y, FIXED_ONE)) - y};
+    int x = limit_pixels(floor_div(bounds.low.x, FIXED_ONE) - margin);
+    int y = limit_pixels(floor_div(bounds.low.y, FIXED_ONE) - margin);
+    return (struct rect){x, y, limit_pixels(margin - floor_div(-bounds.high.x, FIXED_ONE)) - x,
+                         limit_pixels(margin - floor_div(-bounds.high.y, FIXED_ONE)) - y};
 }
 
 /* Corners are numbered from 0 to 3. */
@@ -48,8 +40,7 @@ static bool is_whole_translation(const struct transform *transform)
 
 static struct point offset_of(const struct transform *translation)
 {
-    return (struct point){limit_coordinate(translation->origin.x >> 16),
-                          limit_coordinate(translation->origin.y >> 16)};
+    return point_in_pixels(translation->origin);
 }
 
 struct draw_state draw_state_of_scene(struct size size)
