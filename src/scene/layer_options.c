@@ -187,9 +187,20 @@ void layer_options_set_defaults(struct scene_parser *parser)
         inherit(&parser->layers[i].style, defaults);
 }
 
+/* `scale = 0,5` is read as 0 by 5. */
+static void warn_decimal_comma(struct scene_parser *parser, const struct section *section,
+                               const struct layer_plan *layer)
+{
+    if (layer->scale[0] == 0 && layer->scale[1] != 0 && !layer->is_tweened[PROPERTY_SCALE])
+        diagnostics_warn(parser->diagnostics, parser->file, find_entry(section, "scale")->line,
+                         "the scale is 0 along one axis, so the layer is never drawn; write a "
+                         "fraction with a point, as in 0.5");
+}
+
 void layer_options_warn_transform(struct scene_parser *parser, const struct section *section,
                                   const struct name *self)
 {
+    warn_decimal_comma(parser, section, &parser->layers[self->index]);
     if (!scales_or_turns(&parser->layers[self->index]))
         warn_no_effect(parser, section, "pivot", "the layer is neither scaled nor turned",
                        "add a scale, an angle or a spin");

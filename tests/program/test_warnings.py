@@ -217,6 +217,16 @@ def test_a_warning_has_place_cause_and_cure_and_leaves_the_summary_as_it_is(stud
         "give it a velocity, or remove this line\n")
 
 
+def test_a_scale_with_a_decimal_comma_that_hides_its_layer_draws_a_warning(studio):
+    text = "[text a]\ntext = Hi\nscale = 0,5\n"
+    result = studio.run("check", studio.write(text))
+    assert (result.returncode, result.stderr.decode()) == (
+        0, "scene.ini:3: warning: the scale is 0 along one axis, so the layer is never drawn; "
+        "write a fraction with a point, as in 0.5\n")
+    unfolding = text + "[tween t]\nlayer = a\nscale = -> 1\n"
+    assert studio.run("check", studio.write(unfolding)).stderr == b""
+
+
 def test_a_scene_with_a_mistake_gets_no_warning_that_the_mistake_may_have_caused(studio):
     scene = studio.write("[text a]\nvelocity = fast\nedge = bounce\n")
     assert studio.refusal("check", scene).count("\n") == 1
