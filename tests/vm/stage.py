@@ -64,10 +64,6 @@ class Stage:
         self._scenes = scenes
         self._processes = []
 
-    def add_scene(self, name, text):
-        (self._scenes / f"{name}.ini").write_text(text)
-        self.machine.write(f"/scenes/{name}.ini", text.encode())
-
     def render(self, scene, frames=1, start="0s", size=None, options=()):
         """Frames of a scene, drawn with no display at 60 Hz."""
         width, height = size or self.machine.hardware.cards[0].size

@@ -6,6 +6,7 @@ import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from vm import Hardware, bochs, vkms
 
@@ -96,15 +97,16 @@ def test_a_change_of_scene_has_no_black_frame_and_misses_no_refresh(stage):
 
 
 def test_a_fade_starts_from_the_old_picture_and_misses_no_refresh(stage):
-    """Both scenes are still, so the frames do not depend on how long the load takes."""
-    fade = {"faded": "[scene]\nbackground = white\ntransition = fade 500ms\n",
-            "fading": "[scene]\nbackground = navy\n[timer t]\nafter = 1s\ndo = scene faded.ini\n"}
-    for name, text in fade.items():
-        stage.add_scene(name, text)
-    report, shown = watch(stage, scene="fading", pictures=stage.render("fading", 31, start="1s"))
-    assert report["missed"] == 0
-    assert [frame for _, frame in shown] == list(range(31))
-    assert set(np.diff([refresh for refresh, _ in shown[1:]])) == {1}
+    stage.machine.write("/scenes/red.ini", b"[scene]\nbackground = red\n"
+                        b"[timer t]\nafter = 1s\ndo = scene blue.ini")
+    stage.machine.write("/scenes/blue.ini", b"[scene]\nbackground = blue\ntransition = fade 500ms")
+    mixes = [Image.new("RGB", (320, 240), (255 - level, 0, level)) for level in range(256)]
+    report, shown = watch(stage, scene="red", pictures=mixes)
+    refreshes, levels = zip(*shown)
+    assert (report["missed"], levels[0], levels[-1]) == (0, 0, 255)
+    assert set(np.diff(refreshes[1:])) == {1}
+    step = 255 / (0.5 * report["refresh_hz"])
+    assert levels == pytest.approx([min(n * step, 255) for n in range(len(levels))], abs=0.6)
 
 
 def test_short_texts_and_whole_pages_from_ctl_miss_no_refresh(stage):
