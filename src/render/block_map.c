@@ -75,9 +75,9 @@ void block_map_clip(struct block_map *map, struct box box)
             continue;
         block_set *tiles = block_map_row(map, row), kept = 0;
         for (int column = 0, x = 0; column < map->grid.width; column++, x += TILE_WIDTH) {
-            struct box part = {max_int(left - x, 0), max_int(box.top - y, 0),
-                               min_int(right - x, TILE_WIDTH),
-                               min_int(box.bottom - y, TILE_HEIGHT)};
+            struct box part = {
+                clamp64(left - x, 0, TILE_WIDTH), clamp64(box.top - y, 0, TILE_HEIGHT),
+                clamp64(right - x, 0, TILE_WIDTH), clamp64(box.bottom - y, 0, TILE_HEIGHT)};
             tiles[column] &= box_is_empty(part) ? 0 : blocks_under(part);
             kept |= tiles[column];
         }

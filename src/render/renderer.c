@@ -192,8 +192,8 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,
                    struct damage *damage, struct error *error)
 {
-    return renderer_draw_scenes(renderer, &(struct scene_frame){.list = scene}, overlay, surface,
-                                damage, error);
+    const struct scene_frame scenes[MAX_SCENES] = {{.list = scene}};
+    return renderer_draw_scenes(renderer, scenes, overlay, surface, damage, error);
 }
 
 struct render_stats renderer_stats(const struct renderer *renderer)
