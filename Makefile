@@ -9,7 +9,7 @@
 #   make image          an SD card for a Raspberry Pi, build/kmsprite-rpi.img; takes SCENE
 #   make units          the unit tests, build/tests/test_*
 #   make bench          the renderer's speed beside SDL2 and pixman
-#   WEBP=no LCMS=no FONTCONFIG=no    leave out WebP, colour profiles and installed fonts
+#   WEBP=no LCMS=no FONTCONFIG=no QR=no    leave out WebP, colour profiles, installed fonts, QR codes
 #   WERROR=1            warnings are errors
 #   SANITIZE=address,undefined
 
@@ -22,13 +22,14 @@ CFLAGS     ?= -O2 -g
 WEBP       ?= yes
 LCMS       ?= yes
 FONTCONFIG ?= yes
+QR         ?= yes
 if_yes      = $(if $(filter no,$(1)),,$(2))
 
 PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg jansson expat zlib harfbuzz libunibreak libzstd \
             $(call if_yes,$(WEBP),libwebpdemux) $(call if_yes,$(LCMS),lcms2) \
-            $(call if_yes,$(FONTCONFIG),fontconfig)
+            $(call if_yes,$(FONTCONFIG),fontconfig) $(call if_yes,$(QR),qrcodegen)
 FEATURES := $(call if_yes,$(WEBP),-DHAVE_WEBP) $(call if_yes,$(LCMS),-DHAVE_LCMS) \
-            $(call if_yes,$(FONTCONFIG),-DHAVE_FONTCONFIG)
+            $(call if_yes,$(FONTCONFIG),-DHAVE_FONTCONFIG) $(call if_yes,$(QR),-DHAVE_QR)
 
 # Libraries' headers are system headers, so that their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(1)))
@@ -39,7 +40,7 @@ OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-PLAIN_LIBS   := -lgif -lm -lrt # giflib ships no .pc file
+PLAIN_LIBS   := -lgif -lcsv -lm -lrt # giflib and libcsv ship no .pc file
 OWN_LIBS     := $(call package_libs,$(PACKAGES)) $(PLAIN_LIBS)
 
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP

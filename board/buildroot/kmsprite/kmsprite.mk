@@ -6,12 +6,12 @@ KMSPRITE_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = --exclude=/build
 KMSPRITE_LICENSE = MIT
 KMSPRITE_LICENSE_FILES = LICENSE
 KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib harfbuzz jansson jpeg libdrm libevdev \
-	libfribidi libpng libunibreak zlib zstd \
+	libcsv libfribidi libpng libunibreak zlib zstd \
 	$(if $(BR2_PACKAGE_WEBP),webp) \
 	$(if $(BR2_PACKAGE_LCMS2),lcms2) \
 	$(if $(BR2_PACKAGE_FONTCONFIG),fontconfig)
 
-KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr \
+KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr QR=no \
 	WEBP=$(if $(BR2_PACKAGE_WEBP),yes,no) \
 	LCMS=$(if $(BR2_PACKAGE_LCMS2),yes,no) \
 	FONTCONFIG=$(if $(BR2_PACKAGE_FONTCONFIG),yes,no)
