@@ -335,14 +335,18 @@ static void convert_to_rgb565(struct bitmap *bitmap)
     pixman_image_unref(target);
 }
 
-struct bitmap fixture_reference(const struct render_fixture *fixture)
+struct bitmap fixture_as_stored(const struct render_fixture *fixture, struct bitmap bitmap)
 {
-    struct bitmap bitmap = draw_upright(fixture);
     for (int degrees = 0; degrees < fixture->setup.rotation; degrees += 90)
         bitmap = rotate_clockwise(bitmap);
     if (fixture->surfaces[0].format == FORMAT_RGB565)
         convert_to_rgb565(&bitmap);
     return bitmap;
+}
+
+struct bitmap fixture_reference(const struct render_fixture *fixture)
+{
+    return fixture_as_stored(fixture, draw_upright(fixture));
 }
 
 void fixture_assert_surface(const struct render_fixture *fixture, int surface,

@@ -61,6 +61,9 @@ struct transform *fixture_transform_batch(struct draw_list *list, enum filter fi
 /* Returns the bytes written. */
 uint64_t fixture_draw(struct render_fixture *fixture, int surface);
 
+/* Takes over an upright bitmap, and returns it with the surfaces' rotation and format. */
+struct bitmap fixture_as_stored(const struct render_fixture *fixture, struct bitmap bitmap);
+
 /*
  * Draws the lists with pixman; free(bitmap.pixels) releases the result. pixman has no exact match
  * for smooth scaling, so for that it uses the first frame of a plain C renderer with no rotation or

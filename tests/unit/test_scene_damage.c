@@ -65,12 +65,16 @@ TEST(random_layers_drawn_with_damage_equal_the_same_drawn_whole)
         struct scene_fixture it;
         struct render_fixture fixture;
         scene_fixture_init(&it, text, 60);
-        fixture_init(&fixture, unscaled(RANDOM_SCENE_SIZE), 0);
+        struct renderer_config config = unscaled(RANDOM_SCENE_SIZE);
+        config.rotation = seed % 4 * 90;
+        config.output = size_rotated(config.output, config.rotation);
+        fixture_init_format(&fixture, config, 0, seed % 3 ? FORMAT_XRGB8888 : FORMAT_RGB565);
         for (int frame = 0; frame < 24; frame++) {
             assert_true(world_advance(it.world, 70 * FLICKS_PER_MS * frame));
             assert_true(world_draw(it.world, &fixture.scene));
             fixture_draw(&fixture, frame % 2);
-            struct bitmap whole = pixels_of_list(&fixture.scene, RANDOM_SCENE_SIZE);
+            struct bitmap whole =
+                fixture_as_stored(&fixture, pixels_of_list(&fixture.scene, RANDOM_SCENE_SIZE));
             fixture_assert_surface(&fixture, frame % 2, &whole);
             free(whole.pixels);
         }
