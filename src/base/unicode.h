@@ -1,4 +1,4 @@
-/* Compares names that Unicode can spell in more than one way. */
+/* Compares names that can be spelt in more than one way. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,3 +11,6 @@ bool names_are_equivalent(const char *first, const char *second);
 
 /* The same, but A to Z match a to z, with or without accents. */
 bool names_are_equivalent_in_any_case(const char *first, const char *second);
+
+/* Whether two texts differ at most in the case of Latin, Greek, Cyrillic and Armenian letters. */
+bool texts_match_in_any_case(const char *first, const char *second);
