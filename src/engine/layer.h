@@ -67,6 +67,8 @@ struct layer_ops {
      * says whether the touch is still on it, and is false for TOUCH_CANCEL.
      */
     struct action_list (*touch)(struct layer *layer, enum touch_phase phase, bool inside);
+    /* For `next` (1) and `previous` (-1). The events of the layer are then scheduled again. */
+    void (*step)(struct layer *layer, int direction);
     /* Called when the refresh rate has changed. */
     void (*period_changed)(struct layer *layer);
     /* After a resize, copies run-time state from the same layer of the old world. */

@@ -22,6 +22,8 @@
     ROW(start_action)                                                                              \
     ROW(stop_action)                                                                               \
     ROW(burst_action)                                                                              \
+    ROW(next_action)                                                                               \
+    ROW(previous_action)                                                                           \
     ROW(tap_action)                                                                                \
     ROW(pause_action)                                                                              \
     ROW(resume_action)
