@@ -5,7 +5,7 @@
 /* A distance of one pixel. */
 #define UNIT (INT64_C(1) << 30)
 
-/* An edge further than this from the output's corner, in pixels, is moved to this distance. */
+/* An edge further than this from the scene's corner, in pixels, is moved to this distance. */
 #define MAX_DISTANCE (4.0 * MAX_SIDE)
 
 /*
@@ -26,8 +26,12 @@ static int64_t to_units(double pixels)
     return llround(clamp_double(pixels, -MAX_DISTANCE, MAX_DISTANCE) * UNIT);
 }
 
-/* The slab whose edges run along `side`, through `corner` and through `opposite`. */
-static struct slab slab_between(struct vec2 corner, struct vec2 opposite, struct vec2 side)
+/*
+ * The slab whose edges run along `side`, through `corner` and through `opposite` in the scene. The
+ * scene's `origin` is added after all rounding, so that it cannot change a pixel.
+ */
+static struct slab slab_between(struct vec2 corner, struct vec2 opposite, struct vec2 side,
+                                struct point origin)
 {
     /* The normal points right, or else down, so that a flip does not change how ties round. */
     double length = sqrt(side.x * side.x + side.y * side.y);
@@ -36,29 +40,29 @@ static struct slab slab_between(struct vec2 corner, struct vec2 opposite, struct
     struct vec2 normal = {side.y / length, -side.x / length};
     int64_t first = to_units(corner.x * normal.x + corner.y * normal.y);
     int64_t second = to_units(opposite.x * normal.x + opposite.y * normal.y);
-    return (struct slab){to_units(normal.x), to_units(normal.y), min64(first, second),
-                         max64(first, second)};
+    int64_t normal_x = to_units(normal.x), normal_y = to_units(normal.y);
+    int64_t shift = normal_x * origin.x + normal_y * origin.y;
+    return (struct slab){normal_x, normal_y, min64(first, second) + shift,
+                         max64(first, second) + shift};
 }
 
-static struct vec2 place_corner(const struct transform *transform, struct point origin, double x,
-                                double y)
+static struct vec2 place_corner(const struct transform *transform, double x, double y)
 {
-    return (struct vec2){
-        (transform->xx * x + transform->xy * y + transform->origin.x) / FIXED_ONE + origin.x,
-        (transform->yx * x + transform->yy * y + transform->origin.y) / FIXED_ONE + origin.y};
+    return (struct vec2){(transform->xx * x + transform->xy * y + transform->origin.x) / FIXED_ONE,
+                         (transform->yx * x + transform->yy * y + transform->origin.y) / FIXED_ONE};
 }
 
-static struct rect bounds_of(const struct vec2 corners[4], struct rect limit)
+static struct rect bounds_of(const struct vec2 corners[4], struct point origin, struct rect limit)
 {
     struct vec2 low = corners[0], high = corners[0];
     for (int i = 1; i < 4; i++) {
         low = (struct vec2){fmin(low.x, corners[i].x), fmin(low.y, corners[i].y)};
         high = (struct vec2){fmax(high.x, corners[i].x), fmax(high.y, corners[i].y)};
     }
-    int left = floor(clamp_double(low.x, 0, MAX_DISTANCE));
-    int top = floor(clamp_double(low.y, 0, MAX_DISTANCE));
-    int right = ceil(clamp_double(high.x, 0, MAX_DISTANCE));
-    int bottom = ceil(clamp_double(high.y, 0, MAX_DISTANCE));
+    int left = floor(clamp_double(low.x + origin.x, 0, MAX_DISTANCE));
+    int top = floor(clamp_double(low.y + origin.y, 0, MAX_DISTANCE));
+    int right = ceil(clamp_double(high.x + origin.x, 0, MAX_DISTANCE));
+    int bottom = ceil(clamp_double(high.y + origin.y, 0, MAX_DISTANCE));
     return rect_intersect((struct rect){left, top, right - left, bottom - top}, limit);
 }
 
@@ -78,16 +82,16 @@ struct mask_shape mask_shape_of(const struct draw_mask *mask, struct point origi
         return (struct mask_shape){.fills_bounds = true};
 
     double right = (double)rect.x + rect.width, bottom = (double)rect.y + rect.height;
-    struct vec2 corners[] = {place_corner(transform, origin, rect.x, rect.y),
-                             place_corner(transform, origin, right, rect.y),
-                             place_corner(transform, origin, right, bottom),
-                             place_corner(transform, origin, rect.x, bottom)};
+    struct vec2 corners[] = {
+        place_corner(transform, rect.x, rect.y), place_corner(transform, right, rect.y),
+        place_corner(transform, right, bottom), place_corner(transform, rect.x, bottom)};
     struct mask_shape shape = {
-        .slabs = {slab_between(corners[0], corners[1], (struct vec2){transform->xy, transform->yy}),
-                  slab_between(corners[0], corners[3],
-                               (struct vec2){transform->xx, transform->yx})},
+        .slabs = {slab_between(corners[0], corners[1], (struct vec2){transform->xy, transform->yy},
+                               origin),
+                  slab_between(corners[0], corners[3], (struct vec2){transform->xx, transform->yx},
+                               origin)},
         .soft = mask->filter != FILTER_NEAREST,
-        .bounds = bounds_of(corners, limit),
+        .bounds = bounds_of(corners, origin, limit),
     };
     shape.fills_bounds =
         lies_between_pixels(&shape.slabs[0]) && lies_between_pixels(&shape.slabs[1]);

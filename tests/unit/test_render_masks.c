@@ -4,6 +4,7 @@
 
 #include "allocations.h"
 #include "render/canvas.h"
+#include "render/mask_shape.h"
 #include "render_fixture.h"
 #include "unit.h"
 
@@ -255,6 +256,26 @@ TEST(a_mask_that_keeps_its_id_costs_nothing_when_its_number_changes)
     fixture_finish(&fixture);
 }
 
+TEST(a_soft_edge_is_the_same_wherever_the_scene_lies_on_the_screen)
+{
+    const struct rect screen = {0, 0, 4000, 4000};
+    const struct point origin = {3001, 1777};
+    struct random random = {1};
+    for (int shape = 0; shape < 400; shape++) {
+        const struct draw_mask mask = {
+            .filter = FILTER_SMOOTH,
+            .rect = {-30, -20, 70, 50},
+            .transform = transform_scale_turn(FIXED_ONE, FIXED_ONE, random_next(&random))};
+        struct mask_shape here = mask_shape_of(&mask, (struct point){0, 0}, screen);
+        struct mask_shape there = mask_shape_of(&mask, origin, screen);
+        for (int y = 0; y < 50; y++)
+            for (int x = 0; x < 50; x++)
+                assert_int_equal(
+                    mask_shape_coverage(&there, (struct point){origin.x + x, origin.y + y}),
+                    mask_shape_coverage(&here, (struct point){x, y}));
+    }
+}
+
 TEST(masks_nest_to_the_limit_and_survive_each_failed_allocation)
 {
     bool drawn = false;
@@ -311,6 +332,7 @@ int main(void)
         cmocka_unit_test(a_run_fades_as_one_picture_in_or_out_of_the_backdrop),
         cmocka_unit_test(moving_a_batch_to_another_mask_that_looks_the_same_is_redrawn),
         cmocka_unit_test(a_mask_that_keeps_its_id_costs_nothing_when_its_number_changes),
+        cmocka_unit_test(a_soft_edge_is_the_same_wherever_the_scene_lies_on_the_screen),
         cmocka_unit_test(masks_nest_to_the_limit_and_survive_each_failed_allocation),
         cmocka_unit_test(a_run_can_have_more_visible_items_than_a_tile_has_blits),
     };
