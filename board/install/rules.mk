@@ -10,7 +10,7 @@ INSTALL    ?= install
 SCDOC      ?= scdoc
 
 INSTALL_PARTS := program scenes licence man completion library example preview archives
-SCENE_FILES   := $(patsubst assets/scenes/%,%,$(wildcard assets/scenes/*.ini assets/scenes/*/*))
+SCENE_FILES   := $(patsubst assets/scenes/%,%,$(sort $(shell find assets/scenes -type f)))
 MAN_PAGES     := kmsprite.1 kmsprite-scene.5
 
 # A path as one word for the shell. A leading ~/ stays outside the quotes, since not

@@ -451,6 +451,12 @@ that is left out is the first. The word none stands for no action.
 *burst* _EMITTER_ _N_
 	Emits N particles at once.
 
+*next* _NAME_
+	Goes to a slideshow's next slide, or a table's next page.
+
+*previous* _NAME_
+	Goes to a slideshow's previous slide, or a table's previous page.
+
 *tap* _X_, _Y_
 	Taps a point of the scene, as a finger would; not in a scene file.
 

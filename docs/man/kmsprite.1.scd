@@ -11,7 +11,8 @@ kmsprite - a tear-free animated screen for a Linux display, with no desktop
 *kmsprite check* [_OPTION_...] _SCENE_...++
 *kmsprite probe* [_OPTION_...]++
 *kmsprite bench* [_OPTION_...] [_SCENE_]++
-*kmsprite ctl* [*--socket* _PATH_] _ACTION_
+*kmsprite ctl* [*--socket* _PATH_] _ACTION_++
+*kmsprite new* _KIND_ _FOLDER_
 
 # DESCRIPTION
 
@@ -46,6 +47,10 @@ plays.
 	Gives an action to a running player, and prints the answer. The actions are
 	in *kmsprite-scene*(5); *status*, *reload* and *screenshot* _FILE_ are the
 	usual ones.
+
+*new*
+	Copies a shipped scene into a new or empty folder, as a starting point. The
+	kinds are *menu*, *queue*, *departures*, *photos* and *quiz*.
 
 # OPTIONS
 

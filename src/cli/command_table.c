@@ -17,6 +17,8 @@ const struct command command_table[] = {
      "time frames, and find how many sprites hold 60 Hz"},
     {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION",
      "control a running player: status, reload, add 5, ..."},
+    {"new", FOR_NEW, command_new, 2, "new KIND FOLDER",
+     "copy a menu, queue, departures, photos or quiz scene"},
     {0},
 };
 

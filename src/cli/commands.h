@@ -11,3 +11,4 @@ bool command_check(const struct options *options, struct error *error);
 bool command_probe(const struct options *options, struct error *error);
 bool command_bench(const struct options *options, struct error *error);
 bool command_ctl(const struct options *options, struct error *error);
+bool command_new(const struct options *options, struct error *error);

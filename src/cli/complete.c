@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/command_table.h"
+#include "cli/new.h"
 #include "cli/option_table.h"
 #include "player/effects.h"
 #include "scene/actions.h"
@@ -84,6 +85,14 @@ static void complete_action(const struct line *line, const char *typed)
         print_candidate(type->name, type->summary);
 }
 
+static void complete_new(const struct line *line)
+{
+    puts(line->operand_count == 1 ? "files" : "no-files");
+    for (const struct scene_kind *kind = scene_kinds; line->operand_count == 0 && kind->name;
+         kind++)
+        print_candidate(kind->name, kind->summary);
+}
+
 bool complete_words(char **words, struct error *error)
 {
     if (!*words)
@@ -99,6 +108,8 @@ bool complete_words(char **words, struct error *error)
         complete_option(line.command, *cursor);
     else if (line.command->flag == FOR_CTL)
         complete_action(&line, *cursor);
+    else if (line.command->flag == FOR_NEW)
+        complete_new(&line);
     else
         puts(line.operand_count < line.command->max_operands
                  ? "files ini png jpg jpeg gif bmp webp apng"

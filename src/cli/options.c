@@ -108,7 +108,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
             return false;
         }
     }
-    if (flag != FOR_CTL && !resolve_folder_operands(options, error))
+    if (!(flag & (FOR_CTL | FOR_NEW)) && !resolve_folder_operands(options, error))
         return false;
     if (options->options_file && !option_file_read(options, options->options_file, error)) {
         if (!options->error_screen)

@@ -16,6 +16,7 @@ enum command_flag {
     FOR_CTL = 16,
     FOR_BENCH = 32,
     FOR_PREVIEW = 64,
+    FOR_NEW = 128,
     FOR_ALL = 0xff,
 };
 
