@@ -82,6 +82,11 @@ Switch
 *default-keys* (on)
 	Whether the keys in *kmsprite*(1) work.
 
+*include*
+	Another scene file, whose sections come first. It may be repeated, and a
+	file is read once. In [scene] and [keys], the including file wins. A path
+	counts from the file in which it is written.
+
 *version* (1)
 	Of this format.
 
@@ -399,6 +404,12 @@ lifted on it.
 
 *on-end*
 	An action, when the last layer has finished. A tween that loops never ends.
+
+## [style NAME]
+
+Any keys, as defaults for the sections that say style = NAME. A section's own
+key wins, and it skips the keys that it does not take. With style = A, B the
+last wins. A style may have a style too.
 
 ## [keys]
 

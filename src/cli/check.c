@@ -62,7 +62,7 @@ static void print_diagnostics(const char *path, const struct diagnostics *diagno
         log_line(&log, "%s", diagnostics->listed.items[i].message);
     for (size_t i = 0; i < diagnostics->warnings.count; i++)
         log_line(&log, "%s", diagnostics->warnings.items[i].message);
-    if (diagnostics->count > diagnostics->listed.count)
+    if (diagnostics->count - diagnostics->repeats > diagnostics->listed.count)
         log_line(&log, "%s: there are more mistakes; fix these first", path);
 }
 

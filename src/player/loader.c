@@ -41,10 +41,10 @@ static bool run_free(struct job *job)
 
 bool loader_submit(struct loader *loader, uint64_t id, const struct playback_config *config)
 {
-    struct bytes text = config->request.text;
+    struct bytes text = config->request.text, included = config->request.included_texts;
     const char *path = config->request.path;
     size_t path_size = path ? strlen(path) + 1 : 0;
-    struct load_job *load = calloc(1, sizeof *load + text.size + path_size);
+    struct load_job *load = calloc(1, sizeof *load + text.size + path_size + included.size);
     if (!load)
         return false;
     load->job.run = run_load;
@@ -55,6 +55,9 @@ bool loader_submit(struct loader *loader, uint64_t id, const struct playback_con
         request->text.data = memcpy(load->strings, text.data, text.size);
     if (path)
         request->path = memcpy(load->strings + text.size, path, path_size);
+    if (included.data)
+        request->included_texts.data =
+            memcpy(load->strings + text.size + path_size, included.data, included.size);
     if (!loader->blocking)
         request->cancel = job_as_cancel(&load->job);
     worker_submit(loader->worker, &load->job);

@@ -108,7 +108,10 @@ static void start_relayout(struct switcher *switcher)
     struct playback_config config =
         config_for(switcher, playback_path(switcher_playback(switcher)));
     /* The text that is playing is used, since the file may have been edited. */
-    config.request.text = playback_scene(switcher_playback(switcher))->text;
+    const struct scene *scene = playback_scene(switcher_playback(switcher));
+    config.request.text = scene->text;
+    config.request.included_texts =
+        (struct bytes){scene->included_texts.items, scene->included_texts.count};
     switcher->tried_size = config.request.screen;
     if (loader_submit(switcher->loader, RELAYOUT_ID, &config))
         switcher->relayout = RELAYOUT_LOADING;

@@ -63,7 +63,8 @@ bool action_parse_path(struct action_parser *parser, struct action *action)
     char path[PATH_MAX];
     if (parser->source == FROM_CALLER)
         action->path = strdup(name);
-    else if (path_resolve(scene->path, name, path, parser->error))
+    else if (path_resolve(scene->action_file ? scene->action_file : scene->path, name, path,
+                          parser->error))
         action->path = arena_strndup(&scene->arena, path, strlen(path));
     else
         return false;

@@ -5,22 +5,41 @@
 
 #include "base/text.h"
 
-/* Drops the message if the list is full or memory runs out. */
-static void insert(diagnostic_list *list, const char *file, int line, struct error error)
+static void locate(struct error *error, const source_files *sources, const char *file, int line)
+{
+    const struct source_file *source = sources ? source_file_at(sources, line) : NULL;
+    if (file && line > 0)
+        error_locate(error, "%s:%d", source ? source->path : file,
+                     source ? line - source->lines_before : line);
+    else if (file)
+        error_locate(error, "%s", file);
+}
+
+static bool is_listed(const diagnostic_list *list, int line, const char *message)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].line == line && strcmp(list->items[i].message, message) == 0)
+            return true;
+    return false;
+}
+
+/* Drops the message if the list is full or memory runs out. Returns false if it is a repeat. */
+static bool insert(diagnostic_list *list, const source_files *sources, const char *file, int line,
+                   struct error error)
 {
     if (list->count == MAX_DIAGNOSTICS || !array_reserve(list, list->count + 1))
-        return;
-    if (file && line > 0)
-        error_locate(&error, "%s:%d", file, line);
-    else if (file)
-        error_locate(&error, "%s", file);
+        return true;
+    locate(&error, sources, file, line);
+    if (is_listed(list, line, error.message))
+        return false;
     struct diagnostic diagnostic = {line, strdup(error.message)};
     if (!diagnostic.message)
-        return;
+        return true;
     size_t index = list->count++;
     for (; index > 0 && list->items[index - 1].line > line; index--)
         list->items[index] = list->items[index - 1];
     list->items[index] = diagnostic;
+    return true;
 }
 
 void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line,
@@ -35,7 +54,7 @@ void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line
         error_set(&shown, error.fault,
                   "%.900s (this has a no-break space, U+00A0; type a plain space instead)",
                   error.message);
-    insert(&diagnostics->listed, file, line, shown);
+    diagnostics->repeats += !insert(&diagnostics->listed, diagnostics->sources, file, line, shown);
 }
 
 void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int line,
@@ -43,7 +62,7 @@ void diagnostics_warn(struct diagnostics *diagnostics, const char *file, int lin
 {
     struct error warning;
     error_set(&warning, FAULT_NONE, "warning: %s", message);
-    insert(&diagnostics->warnings, file, line, warning);
+    insert(&diagnostics->warnings, diagnostics->sources, file, line, warning);
 }
 
 void diagnostics_note(struct diagnostics *diagnostics, const char *file, int line,
@@ -51,19 +70,20 @@ void diagnostics_note(struct diagnostics *diagnostics, const char *file, int lin
 {
     struct error note;
     error_set(&note, FAULT_NONE, "note: %s", message);
-    insert(&diagnostics->warnings, file, line, note);
+    insert(&diagnostics->warnings, diagnostics->sources, file, line, note);
 }
 
 struct error diagnostics_summary(const struct diagnostics *diagnostics)
 {
     struct error error;
+    size_t count = diagnostics->count - diagnostics->repeats;
     if (diagnostics->listed.count == 0)
         (void)fail_memory(&error);
-    else if (diagnostics->count == 1)
+    else if (count == 1)
         error_set(&error, diagnostics->fault, "%s", diagnostics->listed.items[0].message);
     else
         error_set(&error, diagnostics->fault, "%.900s (and %zu more; `kmsprite check` lists them)",
-                  diagnostics->listed.items[0].message, diagnostics->count - 1);
+                  diagnostics->listed.items[0].message, count - 1);
     return error;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "scene/source_files.h"
 
 /* Of errors, and of warnings. Further errors are only counted, and further warnings are dropped. */
 #define MAX_DIAGNOSTICS 1000
@@ -18,11 +19,16 @@ typedef ARRAY(struct diagnostic) diagnostic_list; /* sorted by line */
 struct diagnostics {
     diagnostic_list listed; /* the errors */
     size_t count;           /* of errors, listed or not */
+    size_t repeats;         /* of those, how many are the same as a listed one */
     enum fault fault;       /* FAULT_SYSTEM if any error is that */
     diagnostic_list warnings;
+    const source_files *sources; /* if not NULL, it gives the file and the number of each line */
 };
 
-/* Adds an error. `file` may be NULL if the message already names its place. */
+/*
+ * Adds an error. `file` may be NULL if the message already names its place. The same message for
+ * the same line is listed once, as a style's line is read for each section that uses it.
+ */
 void diagnostics_add(struct diagnostics *diagnostics, const char *file, int line,
                      struct error error);
 

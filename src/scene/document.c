@@ -106,7 +106,7 @@ static bool add_entry(struct document *document, char *text, int line, struct er
 
     *separator = '\0';
     cut_comment(separator + 1);
-    struct entry entry = {trim_blanks(text), unquote(trim_blanks(separator + 1)), line};
+    struct entry entry = {trim_blanks(text), unquote(trim_blanks(separator + 1)), line, NULL};
     if (document->sections.count == 0)
         return fail_input(error,
                           "\"%.40s\" is in no section; put a heading such as [scene] above "
@@ -144,6 +144,7 @@ static bool read_lines(struct document *document, const char *name, struct diagn
 {
     char *rest = document->text;
     for (int line = 1; *rest; line++) {
+        document->line_count = line;
         char *text = cut_line(&rest);
         if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
             text += 3;

@@ -7,10 +7,18 @@
 #define MAX_SCENE_BYTES (4 << 20)
 #define MAX_SECTIONS 20000
 
+/* What the sections that use a style have made of one of its entries. */
+struct style_use {
+    const struct section *style;
+    bool is_taken, is_skipped; /* by at least one section */
+    const char *nearest_key;   /* of a section that skipped it, if it looks misspelt */
+};
+
 struct entry {
     const char *key;
     const char *value; /* without its comment, and without quotes around the whole */
     int line;
+    struct style_use *style_use; /* NULL unless the entry comes from a style */
 };
 
 /* [kind name], or [kind] with an empty name. */
@@ -29,6 +37,7 @@ enum headings {
 struct document {
     ARRAY(struct section) sections;
     ARRAY(struct entry) entries;
+    int line_count;
     char *text; /* a copy of the file, cut into the strings above */
 };
 

@@ -11,7 +11,7 @@ static struct font_list *open_family(const struct map_text_context *context,
     struct scene *scene = context->parser->scene;
     const struct font_request request = {
         .names = family,
-        .relative_to = context->parser->file,
+        .relative_to = parser_file_at(context->parser, context->line),
         .weight = text->bold ? FONT_WEIGHT_BOLD : FONT_WEIGHT_NORMAL,
         .italic = text->italic,
     };

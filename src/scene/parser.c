@@ -16,6 +16,33 @@ const struct entry *find_entry(const struct section *section, const char *key)
     return NULL;
 }
 
+const char *parser_file_at(const struct scene_parser *parser, int line)
+{
+    return source_file_at(&parser->sources, line)->path;
+}
+
+const char *parser_file_of(const struct scene_parser *parser, const struct section *section,
+                           const char *key)
+{
+    const struct entry *entry = find_entry(section, key);
+    return parser_file_at(parser, entry ? entry->line : section->line);
+}
+
+bool parser_line_is_included(const struct scene_parser *parser, int line)
+{
+    return parser_file_at(parser, line) != parser_file_at(parser, 0);
+}
+
+struct line_name parser_line_name(const struct scene_parser *parser, int line, int seen_from)
+{
+    const struct source_file *file = source_file_at(&parser->sources, line);
+    bool is_same_file = file == source_file_at(&parser->sources, seen_from);
+    struct line_name name;
+    snprintf(name.text, sizeof name.text, "line %d%s%.256s", line - file->lines_before,
+             is_same_file ? "" : " of ", is_same_file ? "" : file->path);
+    return name;
+}
+
 bool parse_elsewhere(const char *text, void *value, struct error *error)
 {
     (void)value;
@@ -43,6 +70,8 @@ void parser_errorf(struct scene_parser *parser, const struct section *section, c
 void warn_entry_no_effect(struct scene_parser *parser, const struct entry *entry, const char *cause,
                           const char *cure)
 {
+    if (entry->style_use)
+        return;
     char message[400];
     snprintf(message, sizeof message, "\"%.60s\" has no effect, because %s; %s%sremove this line",
              entry->key, cause, cure ? cure : "", cure ? ", or " : "");
@@ -132,6 +161,7 @@ static const char *cure_for_key(const char *key)
     return NULL;
 }
 
+/* A style's entry is skipped instead, and the style reports it if no section takes it. */
 static bool fail_unknown_key(const struct section *section, const struct entry *entry,
                              const struct key_table *tables, struct error *error)
 {
@@ -139,6 +169,13 @@ static bool fail_unknown_key(const struct section *section, const struct entry *
     for (const struct key_table *table = tables; table->keys; table++)
         for (const struct key *key = table->keys; key->name; key++)
             suggestion_offer(&suggestion, key->name);
+    suggestion_offer(&suggestion, "style");
+    if (entry->style_use) {
+        entry->style_use->is_skipped = true;
+        if (suggestion.best)
+            entry->style_use->nearest_key = suggestion.best;
+        return true;
+    }
     const char *cure = cure_for_key(entry->key);
     return fail_input(error, "unknown key \"%.60s\" in [%s%s%.60s]; %s", entry->key, section->kind,
                       *section->name ? " " : "", section->name,
@@ -150,21 +187,32 @@ enum {
     MAX_KEYS = 64
 };
 
-/* first_lines has, for each row of the tables, the line on which that key was set. */
-static bool read_entry(const struct section *section, const struct entry *entry,
-                       const struct key_table *tables, int first_lines[MAX_KEYS],
-                       struct error *error)
+static bool is_same_file(const struct scene_parser *parser, int line, int other_line)
+{
+    return parser_file_at(parser, line) == parser_file_at(parser, other_line);
+}
+
+/*
+ * first_lines has, for each row of the tables, the line on which that key was set. In [scene], a
+ * key that another file has set is skipped.
+ */
+static bool read_entry(const struct scene_parser *parser, const struct section *section,
+                       const struct entry *entry, const struct key_table *tables,
+                       int first_lines[MAX_KEYS], struct error *error)
 {
     int *first_line = first_lines;
     for (const struct key_table *table = tables; table->keys; table++) {
         for (const struct key *key = table->keys; key->name; key++, first_line++) {
             if (strcasecmp(key->name, entry->key) != 0)
                 continue;
-            if (!key->parse)
+            if (entry->style_use)
+                entry->style_use->is_taken = true;
+            if (!key->parse || (*first_line && !is_same_file(parser, *first_line, entry->line)))
                 return true;
             if (*first_line)
-                return fail_input(error, "\"%s\" is already set on line %d; keep one of the two",
-                                  key->name, *first_line);
+                return fail_input(error, "\"%s\" is already set on %s; keep one of the two",
+                                  key->name,
+                                  parser_line_name(parser, *first_line, entry->line).text);
             *first_line = entry->line;
             if (key->parse(entry->value, (char *)table->fields + key->offset, error))
                 return true;
@@ -183,7 +231,7 @@ bool read_keys(struct scene_parser *parser, const struct section *section,
     for (size_t i = 0; i < section->entry_count && parser->diagnostics->count <= MAX_DIAGNOSTICS;
          i++) {
         struct error error;
-        if (!read_entry(section, &section->entries[i], tables, first_lines, &error))
+        if (!read_entry(parser, section, &section->entries[i], tables, first_lines, &error))
             diagnostics_add(parser->diagnostics, parser->file, section->entries[i].line, error);
     }
     return parser->diagnostics->count == errors_before && errors_before <= MAX_DIAGNOSTICS;
@@ -197,6 +245,7 @@ bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
     if (is_word(entry->value, "none") || parser->diagnostics->count > MAX_DIAGNOSTICS)
         return false;
     const struct scene_request *request = parser->request;
+    scene->action_file = parser_file_at(parser, entry->line);
     if (action_parse(scene, entry->value, FROM_SCENE, action, &error) &&
         (!(action->type->flags & ACTION_CHANGES_SCENE) || !request->follow_link ||
          request->follow_link(request->link_context, action->path, &error)))

@@ -10,7 +10,8 @@
 struct scene_parser {
     struct scene *scene;
     const struct scene_request *request;
-    const char *file; /* named in messages; relative paths start from its folder */
+    const char *file; /* the scene's own; for a relative path use parser_file_of() */
+    source_files sources;
     struct diagnostics *diagnostics;
 
     struct layer_plan *layers; /* the plan's arrays, writable */
@@ -19,13 +20,14 @@ struct scene_parser {
     struct layer_tweens *layer_tweens; /* for each layer; private to sections/tween.c */
     /* If this has a name, it replaces the file of every [image]. */
     struct frame_set_request demo_picture;
-    int filter;           /* the enum filter of [scene], for images and maps that have none */
-    bool filter_is_used;  /* something is scaled or turned with the `filter` of [scene] */
-    bool *uses_filter;    /* for each layer: its `filter` serves it or a layer inside it */
-    const char *font;     /* the `font` of [scene], for texts that have none; or NULL */
-    bool font_is_used;    /* a text has no font of its own */
-    bool font_failed;     /* `font` cannot be opened, and its line has the error */
-    int64_t sprite_count; /* sprites and particles so far, for the limit of MAX_SPRITES */
+    int filter;            /* the enum filter of [scene], for images and maps that have none */
+    bool filter_is_used;   /* something is scaled or turned with the `filter` of [scene] */
+    bool *uses_filter;     /* for each layer: its `filter` serves it or a layer inside it */
+    const char *font;      /* the `font` of [scene], for texts that have none; or NULL */
+    const char *font_file; /* the file that sets it */
+    bool font_is_used;     /* a text has no font of its own */
+    bool font_failed;      /* `font` cannot be opened, and its line has the error */
+    int64_t sprite_count;  /* sprites and particles so far, for the limit of MAX_SPRITES */
     const struct group_plan *colliding_groups[MAX_COLLIDING_GROUPS]; /* by collision_index */
     int colliding_group_count;
 };
@@ -70,6 +72,22 @@ struct action_list read_actions(struct scene_parser *parser, const struct sectio
 /* NULL if the section does not have the key. */
 const struct entry *find_entry(const struct section *section, const char *key);
 
+/*
+ * The file that sets the key, which may be an included one; a relative path starts from its folder.
+ * It lasts as long as the scene.
+ */
+const char *parser_file_of(const struct scene_parser *parser, const struct section *section,
+                           const char *key);
+const char *parser_file_at(const struct scene_parser *parser, int line);
+bool parser_line_is_included(const struct scene_parser *parser, int line);
+
+struct line_name {
+    char text[300];
+};
+
+/* "line 7", or "line 7 of FILE" if `seen_from` is a line of another file. */
+struct line_name parser_line_name(const struct scene_parser *parser, int line, int seen_from);
+
 /* Adds an error at the key's line, or at the heading if the key is NULL or not in the section. */
 void parser_add_error(struct scene_parser *parser, const struct section *section, const char *key,
                       struct error error);
@@ -79,7 +97,7 @@ void parser_errorf(struct scene_parser *parser, const struct section *section, c
 /*
  * Warns that the keys in a list such as "edge, area" have no effect, on each line of the section
  * that sets one. `cause` follows the word "because", and `cure` comes before ", or remove this
- * line"; it may be NULL.
+ * line"; it may be NULL. A line of a style gets no warning, since it may serve other sections.
  */
 void warn_no_effect(struct scene_parser *parser, const struct section *section, const char *keys,
                     const char *cause, const char *cure);

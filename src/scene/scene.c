@@ -9,6 +9,7 @@
 #include "base/embed.h"
 #include "base/monotonic.h"
 #include "base/random.h"
+#include "scene/includes.h"
 #include "scene/scan.h"
 #include "scene/sections.h"
 
@@ -16,15 +17,14 @@ EMBED(demo_scene, "assets/builtin/demo.ini")
 EMBED(demo_ball, "assets/builtin/ball.png")
 
 /* Refuses a scene of a later format at once, so that its new keys are not reported as unknown. */
-static bool check_version(struct scene_parser *parser, const struct document *document)
+static bool check_version(struct scene_parser *parser, const struct section *section)
 {
-    for (size_t i = 0; i < document->sections.count; i++) {
-        const struct section *section = &document->sections.items[i];
-        const struct entry *entry = find_entry(section, "version");
-        const char *text = entry && strcasecmp(section->kind, "scene") == 0 ? entry->value : "";
+    for (size_t i = 0; i < section->entry_count; i++) {
+        const struct entry *entry = &section->entries[i];
+        const char *text = strcasecmp(entry->key, "version") == 0 ? entry->value : "";
         int64_t version;
         if (scan_integer(&text, &version) && version > SCENE_FORMAT_VERSION) {
-            parser_errorf(parser, section, "version",
+            parser_errorf(parser, &(struct section){.line = entry->line}, NULL,
                           "the scene has format version %" PRId64 ", and this kmsprite reads up to "
                           "version %d; install a newer kmsprite",
                           version, SCENE_FORMAT_VERSION);
@@ -34,17 +34,29 @@ static bool check_version(struct scene_parser *parser, const struct document *do
     return true;
 }
 
+static bool check_versions(struct scene_parser *parser, const struct document *document)
+{
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const struct section *section = &document->sections.items[i];
+        if (strcasecmp(section->kind, "scene") == 0 && !check_version(parser, section))
+            return false;
+    }
+    return true;
+}
+
 static void read_text(struct scene_parser *parser, struct bytes text)
 {
     struct document document;
     size_t errors_before = parser->diagnostics->count;
-    bool readable =
-        document_read(&document, text, parser->file, HEADINGS_NEEDED, parser->diagnostics);
+    bool readable = includes_read(parser, text, &document);
+    parser->diagnostics->sources = readable ? &parser->sources : NULL;
     if (readable && document.sections.count == 0 && parser->diagnostics->count == errors_before)
         parser_errorf(parser, &(struct section){0}, NULL,
                       "the file is empty; start it with [scene]");
-    else if (readable && check_version(parser, &document))
+    else if (readable && check_versions(parser, &document))
         sections_read(parser, &document);
+    parser->diagnostics->sources = NULL;
+    free(parser->sources.items);
     document_finish(&document);
 }
 
@@ -128,6 +140,7 @@ struct scene *scene_load(const struct scene_request *request, struct diagnostics
     if (scene) {
         scene->budget.observer = (struct file_observer){0};
         scene->budget.cancel = (struct cancel){0};
+        scene->action_file = NULL;
     }
     if (diagnostics->count == 0)
         return scene;
@@ -168,6 +181,7 @@ void scene_destroy(struct scene *scene)
     free(scene->derived_frame_sets.items);
     text_cache_finish(&scene->text_cache);
     free(scene->names.sorted.items);
+    free(scene->included_texts.items);
     arena_finish(&scene->arena);
     free(scene);
 }

@@ -15,10 +15,11 @@
 
 /* Which scene to load, and the options that affect the load. */
 struct scene_request {
-    const char *path;   /* a scene file or a picture; NULL for the demo */
-    struct bytes text;  /* if it has data, the scene's text; no file is then opened */
-    struct size screen; /* for a scene with no size of its own */
-    struct seed seed;   /* overrides the scene's */
+    const char *path;            /* a scene file or a picture; NULL for the demo */
+    struct bytes text;           /* if it has data, the scene's text; no file is then opened */
+    struct bytes included_texts; /* if it has data, that of a scene with the same text */
+    struct size screen;          /* for a scene with no size of its own */
+    struct seed seed;            /* overrides the scene's */
     uint64_t fallback_seed;
     int32_t sprites;     /* --sprites, or -1 */
     uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
@@ -58,13 +59,15 @@ struct scene_stats {
 };
 
 struct scene {
-    const char *path;                         /* of its file, or NULL */
-    bool has_links;                           /* it has a `scene` action */
+    const char *path;        /* of its file, or NULL */
+    const char *action_file; /* while it loads, the file of the action being read, or NULL */
+    bool has_links;          /* it has a `scene` action */
     const struct action_type *const *effects; /* from the request */
     struct log log;                           /* from the request */
     struct plan plan;
     struct scene_settings settings;
-    struct bytes text; /* of its file; none for the demo or a picture */
+    struct bytes text;             /* of its file; none for the demo or a picture */
+    ARRAY(uint8_t) included_texts; /* for each `include` as it was read, the text and a NUL */
     struct names names;
     int64_t first_group; /* an index into the plan's layers, or -1 */
     const struct binding *bindings;

@@ -8,6 +8,7 @@
 #include "scene/layer_options.h"
 #include "scene/layer_parents.h"
 #include "scene/section_type.h"
+#include "scene/styles.h"
 
 /*
  * One row for each file in sections/. Types are read in this order, so a type comes after those
@@ -24,7 +25,8 @@
     ROW(emitter_section)                                                                           \
     ROW(timer_section)                                                                             \
     ROW(tween_section)                                                                             \
-    ROW(keys_section)
+    ROW(keys_section)                                                                              \
+    ROW(style_section)
 
 #define DECLARATION(type) extern const struct section_type type;
 #define ADDRESS(type) &(type),
@@ -82,13 +84,14 @@ static void report_repeats(struct scene_parser *parser)
             continue;
         }
         struct error error;
+        struct line_name place = parser_line_name(parser, names[first].line, names[i].line);
         if (names[i].space == NAMES_NONE)
-            error_set(&error, FAULT_INPUT, "[%s] is repeated from line %d; merge the two",
-                      names[i].kind, names[first].line);
+            error_set(&error, FAULT_INPUT, "[%s] is repeated from %s; merge the two", names[i].kind,
+                      place.text);
         else
             error_set(&error, FAULT_INPUT,
-                      "[%s %.60s] repeats the name from line %d; merge the two, or rename one",
-                      names[i].kind, names[i].text, names[first].line);
+                      "[%s %.60s] repeats the name from %s; merge the two, or rename one",
+                      names[i].kind, names[i].text, place.text);
         diagnostics_add(parser->diagnostics, parser->file, names[i].line, error);
     }
 }
@@ -175,6 +178,21 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
     return true;
 }
 
+/* In [keys], `style` would be the name of a key. */
+static void apply_styles(struct scene_parser *parser, struct section_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].type == &style_section)
+            ((struct style *)list->items[i].name.data)->typed = list->items[i].section;
+    for (size_t i = 0; i < list->count; i++) {
+        struct typed_section *item = &list->items[i];
+        if (item->type == &style_section)
+            style_read(parser, item->name.data);
+        else if (item->type != &keys_section)
+            item->section = styles_apply(parser, item->section);
+    }
+}
+
 /* Calls `reader`, unless it is NULL, for each section of one type. */
 static void run_reader(struct scene_parser *parser, const struct section_list *list,
                        const struct section_type *type, section_reader *reader)
@@ -201,6 +219,7 @@ void sections_read(struct scene_parser *parser, const struct document *document)
     if (!list.items || !read_headings(parser, document, &list, counts) ||
         !allocate_plan(parser, &list, counts))
         return;
+    apply_styles(parser, &list);
     run_on_layers(parser, &list, layer_parents_read);
     run_on_layers(parser, &list, layer_parents_check_cycle);
     run_on_layers(parser, &list, layer_parents_check_depth);

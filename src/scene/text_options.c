@@ -48,13 +48,14 @@ bool text_options_open(struct scene_parser *parser, const struct section *sectio
                        struct text_options *options)
 {
     struct scene *scene = parser->scene;
+    options->font.relative_to = parser_file_of(parser, section, "font");
     if (!options->font.names) {
         if (parser->font_failed)
             return false;
         options->font.names = parser->font;
+        options->font.relative_to = parser->font_file;
         parser->font_is_used = true;
     }
-    options->font.relative_to = parser->file;
     if (options->font.lang && !keep_lang(parser, options))
         return false;
     struct error error;

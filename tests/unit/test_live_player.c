@@ -464,6 +464,21 @@ TEST(a_transition_starts_after_the_load_allocates_nothing_and_then_sleeps)
     assert_int_equal(live_report("missed"), 0);
 }
 
+TEST(a_resize_uses_the_included_text_that_is_playing)
+{
+    live.setup.reply_sink.save_screenshot = keep_level;
+    live_write_file("inner.ini", "[scene]\nbackground = white");
+    live_write_file("outer.ini", "[scene]\ninclude = inner.ini");
+    live_start("[scene]\ninclude = outer.ini\ninclude = inner.ini");
+    live_write_file("inner.ini", "half saved");
+    plug_in_larger_screen();
+    live_play_for(3000);
+    live_finish_jobs();
+    live_play_for(1000);
+    assert_int_equal(player_stats(live.player).scene_size.width, 80);
+    assert_int_equal(level_on_screen(), 255);
+}
+
 TEST(a_transition_goes_on_through_a_pause_a_blank_a_lost_screen_and_a_resize)
 {
     struct fake_connector *hdmi = &fake.cards[0].connectors[0];
@@ -569,6 +584,7 @@ int main(void)
         LIVE_TEST(a_tap_on_a_blank_screen_restarts_idle_timers_and_presses_no_button),
         LIVE_TEST(a_touch_that_began_or_ended_on_a_blank_screen_presses_no_button),
         LIVE_TEST(a_transition_starts_after_the_load_allocates_nothing_and_then_sleeps),
+        LIVE_TEST(a_resize_uses_the_included_text_that_is_playing),
         LIVE_TEST(a_transition_goes_on_through_a_pause_a_blank_a_lost_screen_and_a_resize),
         LIVE_TEST(a_transition_ends_while_the_display_is_blank),
         LIVE_TEST(a_reload_ends_a_transition),

@@ -6,6 +6,7 @@
 #include "scene/layer_options.h"
 #include "scene/section_type.h"
 #include "scene/sections/image.h"
+#include "scene/styles.h"
 #include "scene/text_options.h"
 #include "scene/text_values.h"
 
@@ -103,6 +104,8 @@ static void read_button(struct scene_parser *parser, const struct section *secti
     fields.style.has_radius = find_entry(section, "radius");
     if (fields.style.has_background && !fields.image && !find_entry(section, "color"))
         options.style.color = button_label_color(fields.style.background);
+    if (key_overrides(section, "width", "size"))
+        fields.size.width = options.style.wrap_width;
     layer_options_refuse_random(parser, section, self);
     if (fields.image)
         use_image(parser, section, self, fields.image);

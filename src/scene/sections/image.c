@@ -56,7 +56,8 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
 {
     struct image *image = self->data;
     struct frame_set_request *request = &image->request;
-    *request = (struct frame_set_request){.relative_to = parser->file, .filter = parser->filter};
+    *request = (struct frame_set_request){.relative_to = parser_file_of(parser, section, "file"),
+                                          .filter = parser->filter};
     read_keys(parser, section, (struct key_table[]){{keys, request}, {0}});
     if (!require_key(parser, section, "file", "logo.png") || !request->name)
         return;

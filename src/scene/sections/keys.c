@@ -36,6 +36,21 @@ static size_t sort_entries(struct scene_parser *parser, const struct section *se
     return count;
 }
 
+/* Of each key's sorted entries, keeps those of the last file that has any. Returns the count. */
+static size_t drop_overridden(const struct scene_parser *parser, struct key_entry *sorted,
+                              size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *file = parser_file_at(parser, sorted[i].entry->line);
+        while (kept > 0 && sorted[kept - 1].code == sorted[i].code &&
+               parser_file_at(parser, sorted[kept - 1].entry->line) != file)
+            kept--;
+        sorted[kept++] = sorted[i];
+    }
+    return kept;
+}
+
 static void link_keys(struct scene_parser *parser, const struct section *section,
                       const struct name *self)
 {
@@ -47,7 +62,8 @@ static void link_keys(struct scene_parser *parser, const struct section *section
     if (!sorted || !action || !bindings)
         return;
 
-    size_t count = sort_entries(parser, section, sorted), binding_count = 0;
+    size_t count = drop_overridden(parser, sorted, sort_entries(parser, section, sorted));
+    size_t binding_count = 0;
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = sorted[i].entry;
         if (i == 0 || sorted[i].code != sorted[i - 1].code)

@@ -82,7 +82,7 @@ static void read_map(struct scene_parser *parser, const struct section *section,
         request.text = (struct map_text_renderer){map_text_render, &text_context};
 
     struct error error;
-    if (path_resolve(parser->file, fields.file, path, &error) &&
+    if (path_resolve(parser_file_of(parser, section, "file"), fields.file, path, &error) &&
         map_load(map, &request, &scene->budget, &error))
         *plan = (struct map_plan){map, map->cells, map->size, fields.velocity};
     else

@@ -40,6 +40,14 @@ static bool parse_version(const char *text, void *value, struct error *error)
     return parse_integer(text, 1, SCENE_FORMAT_VERSION, value, error);
 }
 
+/* An `include` of [scene] itself has been read and removed, so this one is from a style. */
+static bool parse_include(const char *text, void *value, struct error *error)
+{
+    (void)text;
+    (void)value;
+    return fail_input(error, "a style cannot include a file; move this line to [scene]");
+}
+
 static const struct key keys[] = {
     {"size", parse_size, offsetof(struct fields, settings.size)},
     {"fit", parse_fit, offsetof(struct fields, settings.fit)},
@@ -53,6 +61,7 @@ static const struct key keys[] = {
     {"default-keys", parse_switch, offsetof(struct fields, settings.default_keys)},
     {"hud", parse_hud, offsetof(struct fields, settings.hud)},
     {"seed", parse_seed, offsetof(struct fields, seed)},
+    {"include", parse_include, 0},
     {"version", parse_version, offsetof(struct fields, version)},
     {0},
 };
@@ -61,7 +70,8 @@ static const struct key keys[] = {
 static void set_font(struct scene_parser *parser, const struct section *section, const char *font)
 {
     struct scene *scene = parser->scene;
-    struct font_request request = {.names = font, .relative_to = parser->file};
+    parser->font_file = parser_file_of(parser, section, "font");
+    struct font_request request = {.names = font, .relative_to = parser->font_file};
     struct error error;
     parser->font = font;
     parser->font_failed = !text_cache_fonts(&scene->text_cache, &request, &scene->budget, &error);

@@ -2,6 +2,7 @@
 #include "engine/text_layer.h"
 #include "scene/layer_options.h"
 #include "scene/section_type.h"
+#include "scene/styles.h"
 #include "scene/text_options.h"
 
 static const struct key keys[] = {
@@ -20,7 +21,9 @@ static const struct key box_keys[] = {
 static void set_box(struct scene_parser *parser, const struct section *section,
                     struct text_style *style)
 {
-    if (style->wrap_width && style->box.width)
+    if (key_overrides(section, "width", "size"))
+        style->box.width = style->wrap_width;
+    else if (style->wrap_width && style->box.width)
         parser_errorf(parser, section, "width",
                       "\"size\" already gives the width; keep one of the two");
     style->box.width = style->wrap_width = max64(style->box.width, style->wrap_width);
