@@ -16,6 +16,7 @@
 
 /* A cancel is noticed between two reads of this size, which take 25 ms at 10 MB/s. */
 #define READ_CHUNK_BYTES (256 * 1024)
+#define MAX_LINKS 40 /* the kernel's limit for one path */
 
 struct read_request {
     const char *path;
@@ -254,4 +255,24 @@ bool path_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool path_follow_links(const char *path, char target[PATH_MAX])
+{
+    struct stat proc, status;
+    bool has_proc = lstat("/proc/self", &proc) == 0;
+    if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX)
+        return false;
+    for (int i = 0; i < MAX_LINKS; i++) {
+        char link[PATH_MAX];
+        ssize_t length = readlink(target, link, sizeof link);
+        if (length < 0)
+            return errno == EINVAL || errno == ENOENT;
+        int kept = *link == '/' ? 0 : (int)path_folder_length(target, "");
+        if (lstat(target, &status) != 0 || (has_proc && status.st_dev == proc.st_dev) ||
+            kept + length >= PATH_MAX)
+            return false;
+        *(char *)mempcpy(target + kept, link, length) = '\0';
+    }
+    return false;
 }

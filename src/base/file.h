@@ -58,3 +58,9 @@ bool path_has_extension(const char *path, const char *extension);
  * accents are composed; if so, `real` gets its path.
  */
 bool path_find_any_case(const char *path, char real[PATH_MAX]);
+
+/*
+ * Follows symbolic links to a name, which need not exist. False at a link in /proc, which stands
+ * for an open descriptor and not for a name.
+ */
+bool path_follow_links(const char *path, char target[PATH_MAX]);

@@ -7,9 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/monotonic.h"
-
-#define MAX_LINKS 40 /* the kernel's limit for one path */
 
 enum replace_result {
     REPLACE_DONE,
@@ -22,41 +21,11 @@ static bool fail_to_write(const char *path, struct error *error)
     return fail_system(error, "cannot write \"%s\": %s", path, strerror(errno));
 }
 
-/* The length of the path up to and with its last slash. */
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
-/*
- * Follows symbolic links to a name, which need not exist. False at a link in /proc, which stands
- * for an open descriptor and not for a name.
- */
-static bool follow_links(const char *path, char target[PATH_MAX])
-{
-    struct stat proc, status;
-    bool has_proc = lstat("/proc/self", &proc) == 0;
-    if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX)
-        return false;
-    for (int i = 0; i < MAX_LINKS; i++) {
-        char link[PATH_MAX];
-        ssize_t length = readlink(target, link, sizeof link);
-        if (length < 0)
-            return errno == EINVAL || errno == ENOENT;
-        int kept = *link == '/' ? 0 : folder_length(target);
-        if (lstat(target, &status) != 0 || (has_proc && status.st_dev == proc.st_dev) ||
-            kept + length >= PATH_MAX)
-            return false;
-        *(char *)mempcpy(target + kept, link, length) = '\0';
-    }
-    return false;
-}
-
 static FILE *create_beside(const char *target, char temporary[PATH_MAX])
 {
-    if (snprintf(temporary, PATH_MAX, "%.*s.kmsprite-%d-%" PRId64, folder_length(target), target,
-                 (int)getpid(), monotonic_ns()) < PATH_MAX)
+    if (snprintf(temporary, PATH_MAX, "%.*s.kmsprite-%d-%" PRId64,
+                 (int)path_folder_length(target, ""), target, (int)getpid(),
+                 monotonic_ns()) < PATH_MAX)
         return fopen(temporary, "wxe");
     errno = ENAMETOOLONG;
     return NULL;
@@ -85,7 +54,7 @@ static enum replace_result replace(const char *path, struct file_contents conten
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if ((exists && (!S_ISREG(old.st_mode) || old.st_nlink > 1 || access(path, W_OK) != 0)) ||
-        !follow_links(path, target))
+        !path_follow_links(path, target))
         return REPLACE_IMPOSSIBLE;
     FILE *stream = create_beside(target, temporary);
     if (!stream)
@@ -112,8 +81,9 @@ bool save_check_path(const char *path, struct error *error)
         errno = EISDIR;
         return (!S_ISDIR(status.st_mode) && access(path, W_OK) == 0) || fail_to_write(path, error);
     }
-    FILE *stream =
-        errno == ENOENT && follow_links(path, target) ? create_beside(target, temporary) : NULL;
+    FILE *stream = errno == ENOENT && path_follow_links(path, target)
+                       ? create_beside(target, temporary)
+                       : NULL;
     if (!stream)
         return fail_to_write(path, error);
     fclose(stream);
