@@ -29,6 +29,14 @@ int32_t utf8_next(const char **text)
     return point;
 }
 
+size_t text_line_number(const char *text, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
+    return line;
+}
+
 void text_clean(char *text)
 {
     while (*text) {

@@ -10,6 +10,9 @@
 /* Decodes one code point and advances *text. For invalid UTF-8, skips one byte and returns -1. */
 int32_t utf8_next(const char **text);
 
+/* The line, from 1, of the byte at `offset`. A line ends with LF, CRLF or CR. */
+size_t text_line_number(const char *text, size_t offset);
+
 /* Replaces control characters and invalid UTF-8 with '?', so the text is safe for a terminal. */
 void text_clean(char *text);
 
