@@ -118,7 +118,7 @@ static void fill_row(struct csv_scanner *scanner)
     start_next_row((struct csv_reader *)scanner);
 }
 
-struct data_tree *csv_read(struct bytes text, struct budget *budget, struct error *error)
+struct data_tree *csv_read_tree(struct bytes text, struct budget *budget, struct error *error)
 {
     char separator;
     if (!csv_find_separator(&text, &separator, budget, error))

@@ -7,4 +7,4 @@
  * `text` is valid UTF-8. The header is the first row with two filled cells, or else the first.
  * Rows above it and empty rows are dropped. NULL on failure.
  */
-struct data_tree *csv_read(struct bytes text, struct budget *budget, struct error *error);
+struct data_tree *csv_read_tree(struct bytes text, struct budget *budget, struct error *error);

@@ -68,11 +68,14 @@ static void survey_row(struct csv_scanner *scanner)
 /* Whether the separators are part of the text of one column, whose header is the first row. */
 static bool is_one_column(const struct survey *survey)
 {
-    if (survey->header == 0 || survey->header_usage == USAGE_SEPARATOR)
+    if (survey->header == 0)
         return false;
+    int table_rows = survey->rows - survey->header;
+    if (survey->header_usage == USAGE_SEPARATOR)
+        return 2 * survey->split_rows < table_rows;
     /* A table that was typed with a space after each separator has one in every row. */
     return survey->header_usage == USAGE_DECIMAL || survey->split_rows <= survey->header ||
-           survey->split_rows < survey->rows - survey->header;
+           survey->split_rows < table_rows;
 }
 
 /* The more rows a separator splits, the more likely it is. 0 if the file does not use it. */

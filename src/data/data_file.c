@@ -15,7 +15,6 @@ bool data_file_read(const char *path, struct bytes *file, struct budget *budget,
                     struct error *error)
 {
     *file = (struct bytes){0};
-    budget_notify_file(budget, path);
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > MAX_DATA_BYTES)
         return fail_input(error, "%s: over the limit of 16 MiB for a data file; split it", path);
@@ -63,7 +62,7 @@ static struct data_tree *parse(const char *path, struct bytes file, struct budge
         return NULL;
     }
     file = (struct bytes){file.data + mark, file.size - mark};
-    return is_json ? json_read(file, budget, error) : csv_read(file, budget, error);
+    return is_json ? json_read_tree(file, budget, error) : csv_read_tree(file, budget, error);
 }
 
 struct data_tree *data_file_parse(const char *path, struct bytes file, struct budget *budget,

@@ -136,7 +136,13 @@ static bool fail_to_parse(const json_error_t *cause, struct error *error)
                           "line %d: the JSON ends too early; close each quote, [ and {, or have "
                           "the program that writes it finish",
                           cause->line);
-    return fail_input(error, "line %d: not valid JSON: %s", cause->line, cause->text);
+    if (json_error_code(cause) == json_error_null_character)
+        return fail_input(error, "line %d: a text holds \\u0000; remove it", cause->line);
+    return fail_input(
+        error,
+        "line %d: not valid JSON: %s; put texts in double quotes and commas between items, "
+        "and leave out comments, NaN, and a comma after the last item",
+        cause->line, cause->text);
 }
 
 static struct data_tree *parse(struct bytes text, struct budget *budget, struct error *error)
@@ -157,7 +163,7 @@ static struct data_tree *parse(struct bytes text, struct budget *budget, struct 
     return tree;
 }
 
-struct data_tree *json_read(struct bytes text, struct budget *budget, struct error *error)
+struct data_tree *json_read_tree(struct bytes text, struct budget *budget, struct error *error)
 {
     struct quoted_text measured = {0};
     if (!quote_numbers(text, &measured, error) ||

@@ -114,6 +114,7 @@ TEST(a_file_of_one_column_keeps_its_commas)
     assert_reads("a.csv", "news\nHello, all\nBye\n", "[(news=Hello, all)|(news=Bye)]");
     assert_reads("a.csv", "news\nHi\nYes; no, maybe\n", "[(news=Hi)|(news=Yes; no, maybe)]");
     assert_reads("a.csv", "news\n\"a,b\"\n\"c;d\"\n", "[(news=a,b)|(news=c;d)]");
+    assert_reads("a.csv", "news\na\tb\nc\nd\n", "[(news=a\tb)|(news=c)|(news=d)]");
     assert_reads("a.csv", "news,\na,\nb,\n", "[(news=a)|(news=b)]");
     assert_reads("a.csv", "sep=;\nnews\na,b\nc,d\n", "[(news=a,b)|(news=c,d)]");
 }
@@ -202,6 +203,7 @@ TEST(a_broken_file_is_refused_with_its_line_and_a_cure)
     assert_refused("a.json", "\xff\xfe[", "not UTF-8; save the file with the encoding UTF-8");
     assert_refused("a.xlsx", "PK\3\4", "such as .xlsx, and not CSV; save it as \"CSV UTF-8\"");
     assert_refused("a.json", "[1,\n{\"a\":", "line 2: the JSON ends too early");
+    assert_refused("a.json", "[\"\\u0000\"]", "line 1: a text holds \\u0000");
     assert_refused("a.json", "[\"a", "line 1: the JSON ends too early");
     static const char *const invalid[] = {"[01]", "[1.]", "[-]", "[1e]", "[1,]", "[1 2]", "[NaN]"};
     for (size_t i = 0; i < COUNT_OF(invalid); i++)
