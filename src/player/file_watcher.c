@@ -235,19 +235,25 @@ static bool open_inotify(struct file_watcher *watcher)
             errno == EEXIST);
 }
 
+void file_watch_renew(struct file_watch *watch)
+{
+    watch->has_change = true;
+    if (open_inotify(watch->watcher))
+        renew_subscriptions(watch);
+    else
+        warn(watch, errno);
+}
+
 struct file_watch *file_watch_create(struct file_watcher *watcher, const char *path)
 {
     size_t path_size = strlen(path) + 1;
     struct file_watch *watch = malloc(sizeof *watch + path_size);
     if (!watch)
         return NULL;
-    *watch = (struct file_watch){.watcher = watcher, .next = watcher->watches, .has_change = true};
+    *watch = (struct file_watch){.watcher = watcher, .next = watcher->watches};
     memcpy(watch->path, path, path_size);
     watcher->watches = watch;
-    if (open_inotify(watcher))
-        renew_subscriptions(watch);
-    else
-        warn(watch, errno);
+    file_watch_renew(watch);
     return watch;
 }
 

@@ -28,6 +28,10 @@ struct file_watch *file_watch_create(struct file_watcher *watcher, const char *p
 /* Takes NULL. */
 void file_watch_destroy(struct file_watch *watch);
 
+/* Follows the path again, and makes a change. inotify hears nothing of a mount, or from a network.
+ */
+void file_watch_renew(struct file_watch *watch);
+
 /* True once for the changes so far, but not while a program is writing the file. */
 bool file_watch_take_change(struct file_watch *watch);
 

@@ -1,6 +1,6 @@
 #include "temp_folder.h"
 
-#include <glob.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,19 +9,23 @@
 
 int temp_folder_enter(void **state)
 {
-    static char folder[] = "/tmp/kmsprite-test-XXXXXX";
+    static char folder[32];
+    snprintf(folder, sizeof folder, "/tmp/kmsprite-test-XXXXXX");
     *state = mkdtemp(folder);
     return *state ? chdir(folder) : -1;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
 int temp_folder_leave(void **state)
 {
-    glob_t files = {0};
-    if (chdir(*state) == 0 && glob("*", 0, NULL, &files) == 0)
-        for (size_t i = 0; i < files.gl_pathc; i++)
-            unlink(files.gl_pathv[i]);
-    globfree(&files);
-    return rmdir(*state);
+    return chdir("/") || nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 void write_file(const char *path, struct bytes contents)

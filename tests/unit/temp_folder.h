@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 
-/* A cmocka group's setup and teardown. Leaving deletes the folder and the files in it. */
+/* A cmocka setup and teardown. Leaving deletes the folder and all that is in it. */
 int temp_folder_enter(void **state);
 int temp_folder_leave(void **state);
 
