@@ -241,6 +241,18 @@ bool builder_begin(struct list_builder *builder, struct picture *const *pictures
     return begin_batch(builder, batch, max_items, transformed);
 }
 
+bool builder_begin_sum(struct list_builder *builder, struct picture *const *pictures,
+                       size_t picture_count, size_t max_items)
+{
+    struct draw_batch batch = {
+        .pictures = pictures, .picture_count = picture_count, .joined = true};
+    if (!begin_batch(builder, batch, max_items, true))
+        return false;
+    /* The renderer sums only with this filter. */
+    builder->list->batches.items[builder->list->batches.count - 1].filter = FILTER_SMOOTH;
+    return true;
+}
+
 void builder_add_transformed(struct list_builder *builder, struct point at)
 {
     struct transform *transform = &builder->transforms[builder->count];

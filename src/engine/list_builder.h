@@ -74,6 +74,10 @@ bool builder_fade(struct list_builder *builder, uint8_t opacity);
 bool builder_begin(struct list_builder *builder, struct picture *const *pictures,
                    size_t picture_count, size_t max_items);
 
+/* The same, but the items may overlap. They are added up, and the sum is blended once. */
+bool builder_begin_sum(struct list_builder *builder, struct picture *const *pictures,
+                       size_t picture_count, size_t max_items);
+
 void builder_add_transformed(struct list_builder *builder, struct point at);
 
 /* Adds a picture at a point in the present coordinates. */
