@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/draw_list.h"
+#include "engine/content.h"
 #include "engine/plan.h"
 #include "engine/track.h"
 
@@ -24,6 +25,7 @@ struct layer_context {
     struct layer **layers;      /* as in the plan */
     struct layer *first, *last; /* in drawing order */
     const struct tween_plan *tweens;
+    struct content_slots slots;
     /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
     struct layer *event_container; /* whose children have those coordinates; NULL for the scene */
@@ -69,6 +71,10 @@ struct layer_ops {
     struct action_list (*touch)(struct layer *layer, enum touch_phase phase, bool inside);
     /* For `next` (1) and `previous` (-1). The events of the layer are then scheduled again. */
     void (*step)(struct layer *layer, int direction);
+    /* Requests content. It is called at least once before each frame, also while hidden. */
+    void (*update)(struct layer *layer);
+    /* A slot has an answer, or a failure. The events of the layer are then scheduled again. */
+    void (*content_arrived)(struct layer *layer, struct content_slot *slot);
     /* Called when the refresh rate has changed. */
     void (*period_changed)(struct layer *layer);
     /* After a resize, copies run-time state from the same layer of the old world. */

@@ -126,6 +126,7 @@ struct plan {
     color background;
     struct ratio time_scale;
     uint64_t seed;
+    _Atomic uint64_t *account; /* the bytes of the scene's pictures */
     const struct layer_plan *layers;
     size_t layer_count;
     const struct timer_plan *timers;

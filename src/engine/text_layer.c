@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "engine/list_builder.h"
+#include "engine/text_content.h"
 
 /* At this distance even the longest text is off every screen. */
 #define MAX_DISTANCE ((int64_t)4 * MAX_TEXT_SIDE * FIXED_ONE)
@@ -112,22 +112,6 @@ static int direction_of(const struct text_layer *text)
     return current_position(text, &motion, 0) - position;
 }
 
-static bool draw_pictures(const struct rendered_text *rendered, struct list_builder *builder)
-{
-    size_t count = rendered->pictures.count;
-    if (!builder_begin(builder, rendered->pictures.items, count, count))
-        return false;
-    struct rect visible = builder_visible(builder);
-    for (size_t i = 0; i < count; i++) {
-        struct point at = rendered->places.items[i];
-        if (!rect_is_empty(
-                rect_intersect(rect_moved(rendered->pictures.items[i]->box, at.x, at.y), visible)))
-            builder_add(builder, i, at, builder->opacity);
-    }
-    builder_end(builder);
-    return true;
-}
-
 static bool draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
 {
     const struct text_layer *text = (struct text_layer *)layer;
@@ -152,7 +136,8 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
         instance.direction = direction_of(text);
     return (plan->edge == EDGE_NONE ||
             builder_clip_axes(builder, layer_area(layer, plan->area), moves)) &&
-           builder_enter_instance(builder, &instance) && draw_pictures(text->rendered, builder);
+           builder_enter_instance(builder, &instance) &&
+           builder_add_text(builder, text->rendered, (struct point){0, 0});
 }
 
 void text_layer_set(struct layer *layer, struct rendered_text *rendered)

@@ -126,6 +126,7 @@ struct world *world_create(const struct plan *plan, struct ratio period_s)
         .context = {.size = plan->size, .seed = plan->seed, .tweens = plan->tweens},
         .steady_until = -1,
     };
+    world->context.slots.account = plan->account;
     clock_init(&world->context.clock, plan->time_scale, period_s);
     if (!create_sources(world) || !array_reserve(&world->effects, RESERVED_EFFECTS)) {
         world_destroy(world);
@@ -140,6 +141,7 @@ void world_destroy(struct world *world)
         return;
     for (size_t i = 0; world->context.layers && i < world->plan->layer_count; i++)
         layer_destroy(world_layer(world, i));
+    content_destroy(world->context.slots.retired);
     free(world->sources);
     free(world->effects.items);
     free(world->context.layers);
@@ -307,11 +309,17 @@ static void fire(struct world *world, uint32_t order)
         (void)array_push(&world->effects, (struct effect){.fired_timer = source->reported_name});
 }
 
+static bool must_return(const struct world *world)
+{
+    return !work_is_allowed(world->work) || world->effects.count > 0 ||
+           world->context.slots.has_new_urgent;
+}
+
 bool world_advance(struct world *world, flicks clock_time)
 {
     struct world_clock *clock = &world->context.clock;
-    for (world->work = 0; work_is_allowed(world->work) && world->effects.count == 0;
-         world->work += WORK_PER_EVENT) {
+    world->context.slots.has_new_urgent = false;
+    for (world->work = 0; !must_return(world); world->work += WORK_PER_EVENT) {
         if (collider_is_in_tick(&world->collider)) {
             collide(world);
             continue;
@@ -335,6 +343,30 @@ bool world_advance(struct world *world, flicks clock_time)
             fire(world, next.id);
     }
     return false;
+}
+
+void world_update(struct world *world)
+{
+    for (size_t i = 0; i < world->plan->layer_count; i++) {
+        struct layer *layer = world_layer(world, i);
+        if (layer->ops->update)
+            layer->ops->update(layer);
+    }
+}
+
+struct content_slots *world_content_slots(struct world *world)
+{
+    return &world->context.slots;
+}
+
+void world_content_arrived(struct world *world, struct content_slot *slot)
+{
+    struct layer *layer = slot->layer;
+    world->steady_until = -1;
+    if (!layer->ops->content_arrived)
+        return;
+    layer->ops->content_arrived(layer, slot);
+    world_schedule_layer(world, layer);
 }
 
 bool world_draw(struct world *world, struct draw_list *list)

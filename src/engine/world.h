@@ -18,8 +18,8 @@ void world_set_period(struct world *world, struct ratio period_s);
 
 /*
  * Moves the clock forward, and runs each event on the way at its own time. Returns false if it
- * stopped early: after an event that queued an effect, or after WORK_LIMIT units of work. Take the
- * effects, and call it again.
+ * stopped early: after an event that queued an effect or made an urgent request for content, or
+ * after WORK_LIMIT units of work. Take the effects, and call it again.
  */
 bool world_advance(struct world *world, flicks clock_time);
 
@@ -43,6 +43,14 @@ bool world_next_effect(struct world *world, struct effect *effect);
 
 /* From now on, each timer that fires queues an effect. */
 void world_report_timers(struct world *world);
+
+/* Has the layers request the content for the present picture. */
+void world_update(struct world *world);
+
+struct content_slots *world_content_slots(struct world *world);
+
+/* Tells the layer of a slot that content_slot_answer() has given it an answer. */
+void world_content_arrived(struct world *world, struct content_slot *slot);
 
 /* Replaces the list's contents with the present picture. False if memory ran out. */
 bool world_draw(struct world *world, struct draw_list *list);

@@ -8,6 +8,9 @@
 #include "player/hud.h"
 #include "player/scene_views.h"
 
+/* A frame should reach the display this long before its refresh. */
+#define PRESENT_MARGIN_NS (4 * NS_PER_MS)
+
 /* The frame between output_begin_frame() and output_present_frame(). */
 struct open_frame {
     const struct surface *surface; /* NULL if there is no such frame */
@@ -31,6 +34,7 @@ struct output {
     flicks disabled_time;              /* the clock time when the display went off */
     int64_t disabled_ns;               /* the monotonic time then */
 
+    int64_t last_render_ns; /* how long the renderer took for the newest frame */
     struct frame_stats frame_stats;
     struct render_stats render_stats;
 
@@ -235,6 +239,14 @@ bool output_begin_frame(struct output *output, struct frame_target *target)
     return true;
 }
 
+int64_t output_latest_draw_start_ns(const struct output *output)
+{
+    if (!output->frame.surface)
+        return 0;
+    return display_time_of(output->config.display, output->frame.refresh) - PRESENT_MARGIN_NS -
+           2 * output->last_render_ns;
+}
+
 void output_cancel_frame(struct output *output)
 {
     if (output->frame.surface)
@@ -289,8 +301,10 @@ bool output_draw_frame(struct output *output, const struct frame_content *conten
     struct open_frame *frame = &output->frame;
     if (!frame->surface)
         return true;
+    int64_t render_start_ns = monotonic_ns();
     if (!render(output, output->renderer, content, frame->surface, &frame->damage, error))
         return false;
+    output->last_render_ns = monotonic_ns() - render_start_ns;
     int64_t draw_ns = monotonic_ns() - frame->began_ns;
     output->last_frame_time = output->clock_time;
     output->render_stats = renderer_stats(output->renderer);

@@ -83,6 +83,9 @@ bool output_draw_frame(struct output *output, const struct frame_content *conten
 bool output_present_frame(struct output *output, struct error *error);
 void output_cancel_frame(struct output *output);
 
+/* The last monotonic time at which drawing can start, if the open frame is to make its refresh. */
+int64_t output_latest_draw_start_ns(const struct output *output);
+
 /* Draws the content with the overlays into a new screenshot. */
 bool output_capture(struct output *output, const struct frame_content *content,
                     struct screenshot *screenshot, struct error *error);

@@ -5,6 +5,7 @@
 struct playback {
     struct scene *scene;
     struct world *world;
+    struct content_loader *content;
     flicks start_time; /* or NEVER */
 };
 
@@ -13,7 +14,10 @@ struct playback *playback_create(struct scene *scene, const struct playback_conf
 {
     struct playback *playback = malloc(sizeof *playback);
     struct world *world = playback ? world_create(&scene->plan, config->period_s) : NULL;
-    if (!world) {
+    struct content_loader *content =
+        world ? content_loader_create(scene, world, &config->content) : NULL;
+    if (!content) {
+        world_destroy(world);
         free(playback);
         scene_destroy(scene);
         (void)fail_memory(error);
@@ -21,20 +25,24 @@ struct playback *playback_create(struct scene *scene, const struct playback_conf
     }
     if (config->reports_timers)
         world_report_timers(world);
-    *playback = (struct playback){scene, world, NEVER};
+    *playback = (struct playback){scene, world, content, NEVER};
     return playback;
 }
 
 struct playback *playback_load(const struct playback_config *config, struct error *error)
 {
     struct scene *scene = scene_open(&config->request, error);
-    return scene ? playback_create(scene, config, error) : NULL;
+    struct playback *playback = scene ? playback_create(scene, config, error) : NULL;
+    if (playback) /* what lacks memory here is made for the first frame */
+        (void)content_make_pending(scene, playback->world, CONTENT_ALL, config->request.cancel);
+    return playback;
 }
 
 void playback_destroy(struct playback *playback)
 {
     if (!playback)
         return;
+    content_loader_destroy(playback->content);
     world_destroy(playback->world);
     scene_destroy(playback->scene);
     free(playback);
@@ -48,6 +56,11 @@ struct scene *playback_scene(const struct playback *playback)
 struct world *playback_world(const struct playback *playback)
 {
     return playback->world;
+}
+
+struct content_loader *playback_content(const struct playback *playback)
+{
+    return playback->content;
 }
 
 const char *playback_path(const struct playback *playback)
@@ -84,6 +97,7 @@ flicks playback_end_time(const struct playback *playback)
 
 bool playback_advance(struct playback *playback, flicks clock_time)
 {
+    content_loader_start_urgent(playback->content);
     return !playback_has_started(playback) ||
            world_advance(playback->world, clock_time - playback->start_time);
 }

@@ -1,18 +1,18 @@
 /* One scene being played: its world, its file, and the clock time at which it started. */
 #pragma once
 
-#include "engine/world.h"
-#include "scene/scene.h"
+#include "player/content_loader.h"
 
 struct playback_config {
     struct scene_request request;
     struct ratio period_s; /* of one refresh */
     bool reports_timers;
+    struct content_loader_config content;
 };
 
 struct playback;
 
-/* Loads the request's scene. It may be called on any thread. */
+/* Loads the request's scene, and makes its first content. It may be called on any thread. */
 struct playback *playback_load(const struct playback_config *config, struct error *error);
 
 /* Takes over a scene that is already loaded, also if it fails. */
@@ -22,6 +22,7 @@ void playback_destroy(struct playback *playback);
 
 struct scene *playback_scene(const struct playback *playback);
 struct world *playback_world(const struct playback *playback);
+struct content_loader *playback_content(const struct playback *playback);
 
 /* Empty for the demo, and for a scene from memory. */
 const char *playback_path(const struct playback *playback);

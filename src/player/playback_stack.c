@@ -67,6 +67,20 @@ bool playback_stack_advance_outgoing(const struct playback_stack *stack)
     return has_arrived;
 }
 
+bool playback_stack_dispatch_content(const struct playback_stack *stack)
+{
+    bool delivered = false;
+    for (int i = 0; i < stack->count; i++)
+        delivered |= content_loader_dispatch(playback_content(stack->items[i]));
+    return delivered;
+}
+
+void playback_stack_prepare_frame(const struct playback_stack *stack, int64_t deadline_ns)
+{
+    for (int i = stack->count; i-- > 0;)
+        content_loader_prepare_frame(playback_content(stack->items[i]), deadline_ns);
+}
+
 bool playback_stack_draw(const struct playback_stack *stack, struct draw_list lists[MAX_SCENES],
                          struct scene_frame scenes[MAX_SCENES])
 {

@@ -171,7 +171,8 @@ static int64_t choose_wake_time(struct player *player)
 {
     if (stop_is_due(&player->stop))
         return player->stop.at_ns + LAST_FRAME_TIMEOUT_NS;
-    if (switcher_can_start_load(player->switcher))
+    if (switcher_can_start_load(player->switcher) ||
+        (player->server && server_can_continue(player->server)))
         return 0;
     return min64(player->stop.at_ns, output_is_enabled(player->output)
                                          ? output_next_frame_ns(player->output)
@@ -264,6 +265,9 @@ bool player_do(struct player *player, const char *text, struct error *error)
     if (!player->in_step)
         playback_advance(
             playback, min64(output_clock_time(player->output), playback_next_event(playback) - 1));
+    const struct action_type *type = action_type_of(playback_scene(playback), text, error);
+    if (type && type->flags & ACTION_PARSES_SLOWLY)
+        timeline_wait_for_content(&player->timeline);
     struct action action;
     bool done = action_parse(playback_scene(playback), text, FROM_CALLER, &action, error) &&
                 timeline_run_caller_action(&player->timeline, &action, error);
@@ -298,6 +302,7 @@ struct player_stats player_stats(const struct player *player)
         .scene_size = playback_scene(playback)->plan.size,
         .path = playback_path(playback),
         .is_loading = switcher_is_loading(player->switcher) ||
+                      content_loader_is_busy(playback_content(playback)) ||
                       (player->server && server_is_busy(player->server)),
         .interrupted = player->stop.interrupted,
     };

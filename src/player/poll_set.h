@@ -10,3 +10,6 @@
  * entries are skipped.
  */
 int poll_set_create(const int *fds, size_t count, struct error *error);
+
+bool poll_set_add(int set_fd, int fd, struct error *error);
+void poll_set_remove(int set_fd, int fd);

@@ -6,18 +6,14 @@
 
 #include "base/monotonic.h"
 #include "player/poll_set.h"
-#include "player/worker.h"
 
 /* How long one call of server_dispatch() may go on to further clients. */
 #define DISPATCH_BUDGET_NS (5 * NS_PER_MS)
 
 /* A client's line, and the action that it becomes. */
 struct request {
-    struct job job;
     struct client *client; /* NULL if there is no request */
     const char *text;
-    struct scene *scene;
-    const struct action_type *type; /* NULL if the line names none */
     bool is_valid;
     struct action action;
     struct error error;
@@ -26,26 +22,9 @@ struct request {
 struct server {
     struct control_socket *control;
     struct timeline *timeline;
-    struct worker *worker;
-    int epoll_fd; /* watches the worker while it has the request, and otherwise the socket */
+    int epoll_fd; /* watches the socket, except while an action is being parsed */
     struct request request;
 };
-
-static void parse(struct request *request)
-{
-    request->is_valid =
-        request->type && action_parse_as(request->type, request->scene, request->text, FROM_CALLER,
-                                         &request->action, &request->error);
-}
-
-static bool run_parse_job(struct job *job)
-{
-    struct request *request = (struct request *)job;
-    request->scene->budget.cancel = job_as_cancel(job);
-    parse(request);
-    request->scene->budget.cancel = (struct cancel){0};
-    return true;
-}
 
 static void watch_socket(struct server *server, bool watch)
 {
@@ -76,46 +55,55 @@ static void run_and_reply(struct server *server)
     request->client = NULL;
 }
 
-static struct scene *playing_scene(const struct server *server)
+static struct playback *playback_of(const struct server *server)
 {
-    return playback_scene(switcher_playback(server->timeline->switcher));
+    return switcher_playback(server->timeline->switcher);
 }
 
 static void start_request(struct server *server)
 {
     struct request *request = &server->request;
-    request->scene = playing_scene(server);
-    request->type = action_type_of(request->scene, request->text, &request->error);
-    if (request->type && request->type->flags & ACTION_PARSES_SLOWLY) {
-        switcher_pin(server->timeline->switcher);
+    struct scene *scene = playback_scene(playback_of(server));
+    struct error *error = &request->error;
+    const struct action_type *type = action_type_of(scene, request->text, error);
+    bool is_slow = type && type->flags & ACTION_PARSES_SLOWLY;
+    if (is_slow &&
+        content_loader_start_parse(playback_content(playback_of(server)), request->text, error)) {
         watch_socket(server, false);
-        worker_submit(server->worker, &request->job);
-    } else {
-        parse(request);
-        run_and_reply(server);
+        return;
     }
+    request->is_valid =
+        type && !is_slow &&
+        action_parse_as(type, scene, request->text, FROM_CALLER, &request->action, error);
+    run_and_reply(server);
+}
+
+bool server_can_continue(const struct server *server)
+{
+    return server_is_busy(server) &&
+           content_loader_parse_state(playback_content(playback_of(server))) != PARSE_RUNNING;
 }
 
 /* If the scene was replaced in the meantime, the line is parsed again for the new one. */
-static void end_parse_job(struct server *server)
+static void continue_request(struct server *server)
 {
-    bool is_current = server->request.scene == playing_scene(server);
-    if (!is_current)
-        action_release(&server->request.action);
-    switcher_unpin(server->timeline->switcher);
+    struct request *request = &server->request;
+    struct content_loader *content = playback_content(playback_of(server));
     watch_socket(server, true);
-    if (is_current)
-        run_and_reply(server);
-    else
+    if (content_loader_parse_state(content) == PARSE_NONE) {
         start_request(server);
+        return;
+    }
+    request->is_valid = content_loader_take_action(content, &request->action, &request->error);
+    run_and_reply(server);
 }
 
 void server_dispatch(struct server *server)
 {
     struct request *request = &server->request;
     int64_t deadline_ns = monotonic_ns() + DISPATCH_BUDGET_NS;
-    if (server_is_busy(server) && worker_collect(server->worker))
-        end_parse_job(server);
+    if (server_can_continue(server))
+        continue_request(server);
     while (!server_is_busy(server) &&
            (request->client = control_socket_next(server->control, &request->text))) {
         start_request(server);
@@ -144,14 +132,7 @@ struct server *server_create(struct control_socket *control, struct timeline *ti
     }
     server->control = control;
     server->timeline = timeline;
-    server->request.job.run = run_parse_job;
-    server->worker = worker_create(false, error);
-    if (!server->worker) {
-        free(server);
-        return NULL;
-    }
-    const int fds[] = {worker_fd(server->worker), control_socket_fd(control)};
-    server->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
+    server->epoll_fd = poll_set_create((int[]){control_socket_fd(control)}, 1, error);
     if (server->epoll_fd >= 0)
         return server;
     server_destroy(server);
@@ -162,12 +143,6 @@ void server_destroy(struct server *server)
 {
     if (!server)
         return;
-    worker_stop(server->worker);
-    if (worker_collect(server->worker)) {
-        action_release(&server->request.action);
-        switcher_unpin(server->timeline->switcher);
-    }
-    worker_destroy(server->worker);
     if (server->epoll_fd >= 0)
         close(server->epoll_fd);
     free(server);

@@ -1,7 +1,7 @@
 /*
  * Runs the actions that arrive on the control socket, in the order of their arrival. One that is
- * slow to parse, such as a page of text, is parsed on a worker thread while frames go on, and the
- * clients behind it wait.
+ * slow to parse, such as a page of text, is parsed on the scene's text thread while frames go on,
+ * and the clients behind it wait.
  */
 #pragma once
 
@@ -14,11 +14,12 @@ struct server *server_create(struct control_socket *control, struct timeline *ti
                              struct error *error);
 void server_destroy(struct server *server);
 
-/* Readable when server_dispatch() has work. */
+/* server_dispatch() has work when the descriptor is readable, or a slow action can continue. */
 int server_fd(const struct server *server);
+bool server_can_continue(const struct server *server);
 
 /* Serves clients for a few milliseconds at most, and at least one. */
 void server_dispatch(struct server *server);
 
-/* Whether an action is being parsed on the worker thread. */
+/* Whether an action is being parsed on the text thread. */
 bool server_is_busy(const struct server *server);

@@ -1,8 +1,10 @@
 #include "player/switcher.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "player/loader.h"
+#include "player/poll_set.h"
 
 /* The job id of a relayout. Requests count theirs from 1. */
 #define RELAYOUT_ID 0
@@ -11,8 +13,8 @@ struct switcher {
     struct switcher_config config;
     struct output *output;
     struct playback_stack stack;
-    struct playback *pinned;
     struct loader *loader;
+    int poll_fd; /* watches the loader, and the content loaders of the stack */
     struct request_queue requests;
     enum {
         RELAYOUT_NONE,
@@ -26,8 +28,12 @@ struct switcher {
 static struct playback_config config_for(const struct switcher *switcher, const char *path)
 {
     const struct switcher_config *own = &switcher->config;
-    struct playback_config config = {own->request, own->output.display->info.period_s,
-                                     own->reports_timers};
+    struct playback_config config = {
+        .request = own->request,
+        .period_s = own->output.display->info.period_s,
+        .reports_timers = own->reports_timers,
+        .content = {own->output.time_source->loads_block, own->request.cancel, switcher->poll_fd},
+    };
     config.request.path = *path ? path : NULL;
     config.request.screen = output_screen_size(&own->output);
     /* --sprites applies only to the scene on the command line. */
@@ -44,11 +50,10 @@ static void reset_overlays(struct switcher *switcher)
     output_show_error(switcher->output, NULL);
 }
 
-/* A pinned playback is freed when it is unpinned. */
 static void release(struct switcher *switcher, struct playback *playback)
 {
-    if (playback != switcher->pinned)
-        loader_free(switcher->loader, playback);
+    content_loader_cancel(playback_content(playback));
+    loader_free(switcher->loader, playback);
 }
 
 static void keep_playbacks(struct switcher *switcher, int count)
@@ -232,21 +237,9 @@ const struct playback_stack *switcher_stack(const struct switcher *switcher)
     return &switcher->stack;
 }
 
-struct playback *switcher_pin(struct switcher *switcher)
-{
-    return switcher->pinned = switcher_playback(switcher);
-}
-
-void switcher_unpin(struct switcher *switcher)
-{
-    if (!playback_stack_contains(&switcher->stack, switcher->pinned))
-        loader_free(switcher->loader, switcher->pinned);
-    switcher->pinned = NULL;
-}
-
 int switcher_fd(const struct switcher *switcher)
 {
-    return loader_fd(switcher->loader);
+    return switcher->poll_fd;
 }
 
 struct switcher *switcher_create(const struct switcher_config *config, struct output *output,
@@ -260,10 +253,13 @@ struct switcher *switcher_create(const struct switcher_config *config, struct ou
     }
     switcher->config = *config;
     switcher->output = output;
+    switcher->poll_fd = poll_set_create(NULL, 0, error);
     const struct playback_config first = config_for(switcher, "");
     switcher->stack.count = 1;
     if (!(switcher->stack.items[0] = playback_create(scene, &first, error)) ||
-        !(switcher->loader = loader_create(config->output.time_source->loads_block, error))) {
+        switcher->poll_fd < 0 ||
+        !(switcher->loader = loader_create(config->output.time_source->loads_block, error)) ||
+        !poll_set_add(switcher->poll_fd, loader_fd(switcher->loader), error)) {
         switcher_destroy(switcher);
         return NULL;
     }
@@ -280,5 +276,7 @@ void switcher_destroy(struct switcher *switcher)
     request_queue_clear(&switcher->requests);
     for (int i = 0; i < switcher->stack.count; i++)
         playback_destroy(switcher->stack.items[i]);
+    if (switcher->poll_fd >= 0)
+        close(switcher->poll_fd);
     free(switcher);
 }

@@ -33,18 +33,13 @@ const struct playback_stack *switcher_stack(const struct switcher *switcher);
 /* Frees the outgoing playbacks that a transition has covered. */
 void switcher_end_transitions(struct switcher *switcher);
 
-/*
- * Keeps the present playback from being freed, also if it is replaced, so that another thread may
- * use it. There is one pin at a time.
- */
-struct playback *switcher_pin(struct switcher *switcher);
-void switcher_unpin(struct switcher *switcher);
-
 /* Asks for a scene file, or with NULL for a reload. Returns an id, or 0 if memory ran out. */
 uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin);
 
-/* switcher_dispatch() has work when the descriptor is readable, or a load can start. */
+/* Readable when switcher_dispatch() has work, or a playback has content to collect. */
 int switcher_fd(const struct switcher *switcher);
+
+/* Whether switcher_dispatch() has a load to start. */
 bool switcher_can_start_load(const struct switcher *switcher);
 
 /* Whether a load is in progress or can start. */

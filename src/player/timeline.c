@@ -5,6 +5,8 @@
 
 /* While events are being run, check for a stop signal this often. */
 #define STOP_CHECK_INTERVAL_NS (10 * NS_PER_MS)
+/* A frame waits at most this long for the texts that it has asked for. */
+#define TEXT_WAIT_NS (5 * NS_PER_MS)
 
 static struct playback *playback_of(const struct timeline *timeline)
 {
@@ -57,12 +59,13 @@ static void advance_transitions(struct timeline *timeline, struct event_budget *
         continue;
 }
 
-bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
-                             struct error *error)
+static bool describe(struct timeline *timeline, int64_t deadline_ns, struct frame_content *content,
+                     struct error *error)
 {
     const struct player_hooks *hooks = &timeline->setup->hooks;
     const struct playback_stack *stack = switcher_stack(timeline->switcher);
     const struct scene *scene = playback_scene(playback_of(timeline));
+    playback_stack_prepare_frame(stack, deadline_ns);
     *content = (struct frame_content){
         .sprites = world_stats(world_of(timeline)).sprites,
         .typed = keymap_typed(timeline->keymap, monotonic_ns()),
@@ -75,14 +78,34 @@ bool timeline_describe_frame(struct timeline *timeline, struct frame_content *co
     return true;
 }
 
+bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
+                             struct error *error)
+{
+    int64_t deadline_ns =
+        min64(monotonic_ns() + TEXT_WAIT_NS, output_latest_draw_start_ns(timeline->output));
+    return describe(timeline, deadline_ns, content, error);
+}
+
 bool timeline_take_screenshot(struct timeline *timeline, struct screenshot *screenshot,
                               struct error *error)
 {
     struct frame_content content;
     struct event_budget budget = start_budget(timeline);
     advance_transitions(timeline, &budget);
-    return timeline_describe_frame(timeline, &content, error) &&
+    /* The screen then gets the content that arrives for the screenshot. */
+    if (content_loader_is_busy(playback_content(playback_of(timeline))))
+        output_request_frame(timeline->output);
+    return describe(timeline, NEVER, &content, error) &&
            output_capture(timeline->output, &content, screenshot, error);
+}
+
+void timeline_wait_for_content(struct timeline *timeline)
+{
+    struct content_loader *content = playback_content(playback_of(timeline));
+    if (timeline->setup->output.time_source->loads_block)
+        content_loader_prepare_frame(content, NEVER);
+    if (content_loader_wait_for_fonts(content))
+        output_request_frame(timeline->output);
 }
 
 bool timeline_run_action(struct timeline *timeline, const struct action *action,
@@ -136,6 +159,8 @@ bool timeline_run_caller_action(struct timeline *timeline, const struct action *
 static bool run_next_script_entry(struct timeline *timeline, struct error *error)
 {
     struct action action;
+    /* A `tap` needs the present size of each text, and a `text` action needs the fonts. */
+    timeline_wait_for_content(timeline);
     bool done =
         script_take(&timeline->script, playback_scene(playback_of(timeline)), &action, error) &&
         timeline_run_caller_action(timeline, &action, error);
@@ -199,6 +224,10 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
 
 bool timeline_catch_up(struct timeline *timeline, struct error *error)
 {
-    return timeline_advance(timeline, output_clock_time(timeline->output),
-                            !output_is_enabled(timeline->output), error);
+    if (!timeline_advance(timeline, output_clock_time(timeline->output),
+                          !output_is_enabled(timeline->output), error))
+        return false;
+    if (playback_stack_dispatch_content(switcher_stack(timeline->switcher)))
+        output_request_frame(timeline->output);
+    return true;
 }

@@ -30,6 +30,9 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
 /* Moves the scene to the present. A new scene waits for its first frame, if it will have one. */
 bool timeline_catch_up(struct timeline *timeline, struct error *error);
 
+/* Call this before a caller's action is parsed on this thread, which may use the scene's fonts. */
+void timeline_wait_for_content(struct timeline *timeline);
+
 /* Runs an action or an effect now. The caller delivers the result. */
 bool timeline_run_action(struct timeline *timeline, const struct action *action,
                          enum request_origin origin, struct effect_result *result,
@@ -42,7 +45,10 @@ bool timeline_run_caller_action(struct timeline *timeline, const struct action *
 /* Empties the world's effect queue. */
 void timeline_run_effects(struct timeline *timeline, enum request_origin origin);
 
-/* The scene as it is now. The content is valid until the next call here. */
+/*
+ * The scene as it is now, for the frame that has begun. The content is valid until the next call
+ * here. A screenshot waits for all texts and pictures, and a frame only briefly for its texts.
+ */
 bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
                              struct error *error);
 bool timeline_take_screenshot(struct timeline *timeline, struct screenshot *screenshot,

@@ -138,6 +138,7 @@ struct scene *scene_load(const struct scene_request *request, struct diagnostics
     if (!(scene ? load_into(scene, request, diagnostics, &error) : fail_memory(&error)))
         diagnostics_add(diagnostics, NULL, 0, error);
     if (scene) {
+        scene->plan.account = &scene->budget.used_bytes;
         scene->budget.observer = (struct file_observer){0};
         scene->budget.cancel = (struct cancel){0};
         scene->action_file = NULL;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "scene/actions.h"
+#include "scene/content_batch.h"
 
 struct scene *scene_of_text(const char *text, struct size screen, struct error *error)
 {
@@ -54,10 +55,17 @@ void scene_fixture_resize(struct scene_fixture *fixture, const char *text, struc
     scene_fixture_finish(&old);
 }
 
+static void make_content(struct scene_fixture *fixture, enum content_choice choice)
+{
+    assert_true(content_make_pending(fixture->scene, fixture->world, choice, (struct cancel){0}));
+}
+
 void scene_fixture_draw_at(struct scene_fixture *fixture, flicks clock_time)
 {
-    while (!world_advance(fixture->world, clock_time)) {
-    }
+    do
+        make_content(fixture, CONTENT_URGENT);
+    while (!world_advance(fixture->world, clock_time));
+    make_content(fixture, CONTENT_ALL);
     assert_true(world_draw(fixture->world, &fixture->list));
 }
 

@@ -23,7 +23,7 @@ void scene_fixture_finish(struct scene_fixture *fixture);
 /* Loads the text again for another screen, and plays on from the same state. */
 void scene_fixture_resize(struct scene_fixture *fixture, const char *text, struct size screen);
 
-/* Advances and draws. */
+/* Advances, makes the content that the layers ask for, and draws. */
 void scene_fixture_draw_at(struct scene_fixture *fixture, flicks clock_time);
 
 /* Finishes the fixture unless it is all zeros, starts it at 60 Hz, and draws at a time. */

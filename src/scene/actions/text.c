@@ -5,12 +5,7 @@
 #include "engine/world.h"
 #include "scene/action_parser.h"
 #include "scene/document.h"
-
-static void warn_missing(void *context, uint32_t character)
-{
-    struct scene *scene = context;
-    text_cache_warn_missing(&scene->text_cache, character, &scene->log);
-}
+#include "scene/text_maker.h"
 
 static bool parse(struct action_parser *parser, struct action *action)
 {
@@ -23,7 +18,7 @@ static bool parse(struct action_parser *parser, struct action *action)
     if (!style.fonts)
         return true; /* the scene already has an error for that font */
     if (parser->source == FROM_CALLER)
-        style.missing = (struct missing_observer){warn_missing, scene};
+        style = text_style_for_live_text(scene, &style);
     action->rendered = text_render_escaped(&style, unquote(typed), &scene->budget, parser->error);
     return action->rendered;
 }
