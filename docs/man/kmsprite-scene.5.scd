@@ -280,6 +280,38 @@ frame-time, direction and loop, and its fades are those of each particle.
 *background* (off), *text* (off)
 	on draws a Tiled map's background colour, or its text objects.
 
+## [slideshow NAME]
+
+Shows the pictures of a folder in turn. It gives {NAME.file}, {NAME.index},
+{NAME.count}, and {NAME.caption} from a .txt file of the picture's name.
+
+*files*
+	A folder, or a pattern such as photos/\*.jpg, in any letter case. It is
+	looked at afresh for each round. Dot files, other kinds of file and broken
+	ones take no turn. At most 100000 files.
+
+*time* (10s)
+	From when one slide starts to come in until the next does.
+
+*transition* (fade 500ms)
+	As for [scene], and no longer than time.
+
+*order* (name)
+	name, in which 2 is before 10, or random.
+
+*size* (fill)
+	WxH, or fill for the size of the scene or of its container.
+
+*fit* (contain)
+	contain, crop, cover, stretch, integer or center. Nothing shows outside the
+	size.
+
+*zoom* (100%)
+	Up to 400%. Each slide slowly grows to this, inside its own rectangle.
+
+*on-end*
+	An action for the end of each round. May be repeated.
+
 ## [text NAME]
 
 *text*

@@ -27,6 +27,13 @@ static struct animation animation_of(const struct frame_sequence *sequence, size
     };
 }
 
+struct animation frames_as_in_file(const struct frame_set *frame_set)
+{
+    struct animation animation = animation_of(&frame_set->all, 0, frame_set->all.frames.count);
+    animation.loop = LOOP_FILE;
+    return animation;
+}
+
 /* Finds a tag ignoring letter case, but prefers an exact match. */
 static const struct frame_sequence *find_sequence(const struct frame_set *frame_set,
                                                   const char *name)

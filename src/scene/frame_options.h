@@ -14,6 +14,9 @@ bool frames_choose(struct scene_parser *parser, const struct frame_set *frame_se
                    const char *image, const char *text, struct animation *animation,
                    struct error *error);
 
+/* All the frames, with the times and the play count that the file gives. */
+struct animation frames_as_in_file(const struct frame_set *frame_set);
+
 /* Points out numbered frames that a range, or no value, plays out of numeric order. */
 void frames_note_order(struct scene_parser *parser, const struct section *section,
                        const struct frame_set *frame_set, const char *text);

@@ -18,6 +18,7 @@
     ROW(scene_section)                                                                             \
     ROW(container_section)                                                                         \
     ROW(image_section)                                                                             \
+    ROW(slideshow_section)                                                                         \
     ROW(map_section)                                                                               \
     ROW(text_section)                                                                              \
     ROW(sprite_section)                                                                            \
