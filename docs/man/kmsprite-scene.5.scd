@@ -494,6 +494,21 @@ that is left out is the first. The word none stands for no action.
 *burst* _EMITTER_ _N_
 	Emits N particles at once.
 
+*set* _VAR_ _VALUE_
+	Sets a variable to a number or a text.
+
+*inc* _VAR_ [_N_]
+	Adds N to a variable, or 1.
+
+*dec* _VAR_ [_N_]
+	Subtracts N from a variable, or 1.
+
+*if* _CONDITION_: _ACTION_
+	Runs the action if the condition holds.
+
+*emit* _WORDS_
+	Sends an event to the programs that watch the player.
+
 *next* _NAME_
 	Goes to a slideshow's next slide, or a table's next page.
 
@@ -523,6 +538,9 @@ that is left out is the first. The word none stands for no action.
 
 *status*
 	Prints the report. Only from *ctl* and *--do*.
+
+*get* _VAR_
+	Prints the value of a variable. Only from *ctl* and *--do*.
 
 *screenshot* _FILE_
 	Saves what is on screen. Only from *ctl* and *--do*.

@@ -5,11 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/arena.h"
+#include "base/error.h"
 #include "base/fixed.h"
 #include "base/rendered_text.h"
+#include "base/text_buffer.h"
 
 struct action;
 struct action_parser;
+struct scope;
 struct world;
 
 enum action_flags {
@@ -18,6 +22,8 @@ enum action_flags {
     ACTION_CHANGES_SCENE = 1 << 2, /* its path is a scene file */
     /* Its `parse` may take longer than a frame. It must then be safe beside the playing world. */
     ACTION_PARSES_SLOWLY = 1 << 3,
+    /* Its `parse` gets each `{…}` as it was typed. Other types get the values, as single words. */
+    ACTION_TAKES_TEXT = 1 << 4,
 };
 
 struct action_type {
@@ -31,14 +37,29 @@ struct action_type {
     bool (*run)(struct world *world, const struct action *action);
 };
 
+/* Sets the operands that hold `{…}` from the present values. A path may point into `buffer`. */
+typedef bool action_resolve(struct action *action, const struct scope *scope,
+                            struct text_buffer *buffer, struct error *error);
+
+struct action_resolver {
+    action_resolve *resolve;
+    const char *file; /* where the action stands */
+    int line;
+    uint32_t index; /* among the plan's resolvers */
+};
+
 struct action {
     const struct action_type *type;
     uint32_t target; /* an index into the plan's layers, or a timer's or tween's order */
     int64_t amount;  /* a count, a mode or a time */
     fixed position[2];
-    int ease;                       /* an enum ease */
-    struct rendered_text *rendered; /* or NULL */
-    char *path;                     /* or NULL */
+    int ease;                               /* an enum ease */
+    struct rendered_text *rendered;         /* or NULL */
+    char *path;                             /* or NULL */
+    const struct text_template *text;       /* or NULL */
+    const struct condition *condition;      /* of its `if`, or NULL */
+    const struct action_resolver *resolver; /* or NULL */
+    struct arena arena; /* holds the text and the condition of a caller's action */
 };
 
 struct action_list {

@@ -31,6 +31,36 @@ struct layer *event_source_layer(const struct event_source *source)
     return source->ops->due == layer_source_due ? source->layer : NULL;
 }
 
+static flicks provider_source_due(const struct event_source *source)
+{
+    const struct provider *provider = source->provider;
+    return provider->ops->next_event ? provider->ops->next_event(provider) : NEVER;
+}
+
+static struct action_list provider_source_fire(struct event_source *source, flicks now)
+{
+    (void)now;
+    return source->provider->ops->fire(source->provider);
+}
+
+static void provider_source_copy_state(struct event_source *source, struct event_source *old)
+{
+    if (source->provider->ops->copy_state)
+        source->provider->ops->copy_state(source->provider, old->provider);
+    provider_take_change(source->provider);
+}
+
+struct event_source provider_event_source(struct provider *provider)
+{
+    static const struct event_source_ops ops = {
+        .due = provider_source_due,
+        .fire = provider_source_fire,
+        .copy_state = provider_source_copy_state,
+    };
+    return (struct event_source){
+        .ops = &ops, .in_clock_time = provider->ops->in_clock_time, .provider = provider};
+}
+
 static flicks timer_source_due(const struct event_source *source)
 {
     return timer_due(&source->timer);

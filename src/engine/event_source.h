@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/layer.h"
+#include "engine/provider.h"
 #include "engine/timer.h"
 #include "engine/tween.h"
 
@@ -25,6 +26,7 @@ struct event_source {
     const char *reported_name; /* for the effect that reports each event, or NULL for none */
     union {
         struct layer *layer;
+        struct provider *provider;
         struct timer timer;
         struct tween tween;
     };
@@ -34,6 +36,8 @@ struct event_source layer_event_source(struct layer *layer);
 
 /* NULL if the source is not a layer. */
 struct layer *event_source_layer(const struct event_source *source);
+
+struct event_source provider_event_source(struct provider *provider);
 
 /* A timer or a tween is stopped at first. */
 struct event_source timer_event_source(const struct timer_plan *plan);

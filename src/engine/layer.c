@@ -96,6 +96,14 @@ void layer_show(struct layer *layer, bool shown)
         set_hidden(layer, !shown && fade_duration(layer) == 0);
 }
 
+void layer_show_at_once(struct layer *layer, bool shown)
+{
+    layer->shown = shown;
+    layer->fade_start = layer_age(layer).time - fade_duration(layer);
+    if (!layer->tree.parent || !layer->tree.parent->hidden)
+        set_hidden(layer, !shown);
+}
+
 bool layer_is_fading(const struct layer *layer)
 {
     flicks duration = fade_duration(layer);

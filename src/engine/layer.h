@@ -4,7 +4,9 @@
 #pragma once
 
 #include "base/draw_list.h"
+#include "engine/change_queue.h"
 #include "engine/content.h"
+#include "engine/effect_queue.h"
 #include "engine/plan.h"
 #include "engine/track.h"
 
@@ -25,6 +27,10 @@ struct layer_context {
     struct layer **layers;      /* as in the plan */
     struct layer *first, *last; /* in drawing order */
     const struct tween_plan *tweens;
+    struct live_value **values;   /* by their ids; NULL for a layer that has none */
+    struct text_buffer *operands; /* two, in which conditions compare values */
+    struct change_queue changes;
+    struct effect_queue effects;
     struct content_slots slots;
     /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
@@ -75,6 +81,13 @@ struct layer_ops {
     void (*update)(struct layer *layer);
     /* A slot has an answer, or a failure. The events of the layer are then scheduled again. */
     void (*content_arrived)(struct layer *layer, struct content_slot *slot);
+    /* The value that `{NAME.KEY}` reads. scene/value_names.c lists the keys of each kind. */
+    struct live_value *(*value)(struct layer *layer);
+    /*
+     * Called when a value given to layer_watch_values() may have changed, and once at the start.
+     * The events of the layer are then scheduled again.
+     */
+    void (*values_changed)(struct layer *layer);
     /* Called when the refresh rate has changed. */
     void (*period_changed)(struct layer *layer);
     /* After a resize, copies run-time state from the same layer of the old world. */
@@ -100,6 +113,10 @@ struct layer {
     struct instant age_or_offset; /* while hidden its age, else the total time that it was hidden */
     flicks fade_start;            /* an age */
     fixed fade_from;
+
+    bool when_holds; /* when it was last tested */
+    bool is_queued;  /* in the change queue */
+    struct layer *next_queued;
 
     struct track tracks[PROPERTY_COUNT];
     struct layer_properties properties; /* as of the last layer_update_properties() */
@@ -131,6 +148,8 @@ int layer_direction(const struct layer *layer);
 
 /* Shows or hides the layer, with its fade. That may move the next events of all its descendants. */
 void layer_show(struct layer *layer, bool shown);
+/* The same with no fade. */
+void layer_show_at_once(struct layer *layer, bool shown);
 bool layer_is_fading(const struct layer *layer);
 
 /* The scene time of its next event, and the handling of that. */

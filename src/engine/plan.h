@@ -4,6 +4,7 @@
 #include "base/draw_list.h"
 #include "engine/action.h"
 #include "engine/animation.h"
+#include "engine/live_value.h"
 #include "engine/motion.h"
 #include "engine/tween_plan.h"
 
@@ -65,11 +66,12 @@ struct layer_style {
 struct layer_plan {
     const struct layer_ops *ops;
     const void *data;   /* the plan type in the header of those ops, such as a struct group_plan */
-    uint32_t order;     /* in the file, among layers, timers and tweens */
+    uint32_t order;     /* in the file, among layers, timers, tweens and providers */
     uint64_t name_hash; /* part of the seed of the layer's random numbers */
     const struct layer_plan *parent; /* a container among the same plan's layers, or NULL */
     struct placement placement;
     bool visible;
+    const struct condition *when; /* or NULL */
     fixed opacity;
     color tint;
     fixed scale[2];
@@ -120,7 +122,15 @@ struct timer_plan {
     struct action_list actions;
 };
 
-/* The `order` fields of the layers, timers and tweens together count from 0, without gaps. */
+struct provider_plan {
+    const struct provider_ops *ops;
+    const void *data; /* the plan type in the header of those ops, such as a struct variable_plan */
+    const char *name;
+    uint32_t order;
+    struct action_list on_change;
+};
+
+/* The `order` fields of the layers, timers, tweens and providers count from 0, without gaps. */
 struct plan {
     struct size size;
     color background;
@@ -133,4 +143,8 @@ struct plan {
     size_t timer_count;
     const struct tween_plan *tweens;
     size_t tween_count;
+    const struct provider_plan *providers;
+    size_t provider_count;
+    const struct value_watcher *const *watchers; /* by the id of a live value */
+    size_t resolver_count;                       /* of its actions */
 };

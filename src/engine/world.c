@@ -2,31 +2,11 @@
 
 #include <stdlib.h>
 
-#include "engine/collider.h"
-#include "engine/event_queue.h"
-#include "engine/event_source.h"
 #include "engine/group.h"
 #include "engine/layer_touch.h"
 #include "engine/layer_tree.h"
 #include "engine/work.h"
-
-/* Room for this many effects is reserved, so that a steady frame allocates nothing. */
-#define RESERVED_EFFECTS 16
-
-struct world {
-    const struct plan *plan;
-    struct layer_context context;
-    struct event_source *sources; /* by their order in the file, which is their id in the queues */
-    struct event_queue by_scene_time, by_clock_time;
-    struct collider collider;
-    flicks steady_until; /* a scene time; -1 once the picture last drawn is out of date */
-    int64_t work;
-    struct layer *touched; /* the layer that took the touch in progress */
-
-    ARRAY(struct effect) effects;
-    size_t effects_taken;
-    bool reports_timers;
-};
+#include "engine/world_internal.h"
 
 struct layer *world_layer(const struct world *world, size_t index)
 {
@@ -35,7 +15,8 @@ struct layer *world_layer(const struct world *world, size_t index)
 
 static uint32_t source_count(const struct world *world)
 {
-    return world->plan->layer_count + world->plan->timer_count + world->plan->tween_count;
+    const struct plan *plan = world->plan;
+    return plan->layer_count + plan->timer_count + plan->tween_count + plan->provider_count;
 }
 
 static flicks source_now(const struct world *world, const struct event_source *source)
@@ -58,6 +39,11 @@ void world_schedule_layer(struct world *world, const struct layer *layer)
         world_schedule_layer(world, child);
         world->work += WORK_PER_EVENT;
     }
+}
+
+void world_schedule_provider(struct world *world, const struct provider *provider)
+{
+    schedule(world, provider->plan->order);
 }
 
 void world_set_running(struct world *world, uint32_t order, bool running)
@@ -87,7 +73,7 @@ static bool create_sources(struct world *world)
     world->context.layers = calloc(plan->layer_count + 1, sizeof *world->context.layers);
     if (!world->sources || !world->context.layers ||
         !event_queue_reserve(&world->by_scene_time, count + 1) ||
-        !event_queue_reserve(&world->by_clock_time, count))
+        !event_queue_reserve(&world->by_clock_time, count) || !world_create_providers(world))
         return false;
 
     for (size_t i = 0; i < plan->layer_count; i++) {
@@ -113,6 +99,7 @@ static bool create_sources(struct world *world)
     if (!collider_init(&world->collider, &world->context, plan->layer_count))
         return false;
     schedule_collider(world);
+    world_link_values(world);
     return true;
 }
 
@@ -128,7 +115,7 @@ struct world *world_create(const struct plan *plan, struct ratio period_s)
     };
     world->context.slots.account = plan->account;
     clock_init(&world->context.clock, plan->time_scale, period_s);
-    if (!create_sources(world) || !array_reserve(&world->effects, RESERVED_EFFECTS)) {
+    if (!effect_queue_init(&world->context.effects) || !create_sources(world)) {
         world_destroy(world);
         return NULL;
     }
@@ -142,8 +129,9 @@ void world_destroy(struct world *world)
     for (size_t i = 0; world->context.layers && i < world->plan->layer_count; i++)
         layer_destroy(world_layer(world, i));
     content_destroy(world->context.slots.retired);
+    world_finish_values(world);
     free(world->sources);
-    free(world->effects.items);
+    effect_queue_finish(&world->context.effects);
     free(world->context.layers);
     collider_finish(&world->collider);
     event_queue_finish(&world->by_scene_time);
@@ -196,12 +184,7 @@ void world_report_timers(struct world *world)
 
 bool world_next_effect(struct world *world, struct effect *effect)
 {
-    if (world->effects.count == 0)
-        return false;
-    *effect = world->effects.items[world->effects_taken++];
-    if (world->effects_taken == world->effects.count)
-        world->effects_taken = world->effects.count = 0;
-    return true;
+    return effect_queue_take(&world->context.effects, effect);
 }
 
 static void cancel_touch(struct world *world)
@@ -211,20 +194,40 @@ static void cancel_touch(struct world *world)
     world->touched = NULL;
 }
 
-bool world_run_action(struct world *world, const struct action *action)
+void world_wake(struct world *world)
 {
-    world->work += WORK_PER_ACTION;
-    if (!action->type->run)
-        return array_push(&world->effects, (struct effect){.action = action});
     world->steady_until = -1;
     collider_wake(&world->collider);
     schedule_collider(world); /* it has no event while nothing moves */
+}
+
+void world_check_touch(struct world *world)
+{
+    if (!world->touched)
+        return;
+    world->work += (int64_t)world->plan->layer_count * WORK_PER_ELEMENT;
+    if (layer_is_blocked(world->touched))
+        cancel_touch(world);
+}
+
+static bool run_resolved_action(struct world *world, const struct action *action)
+{
+    if (!action->type->run)
+        return effect_queue_add(&world->context.effects, (struct effect){.action = action});
+    world_wake(world);
     bool done = action->type->run(world, action);
-    if (world->touched) {
-        world->work += (int64_t)world->plan->layer_count * WORK_PER_ELEMENT;
-        if (layer_is_blocked(world->touched))
-            cancel_touch(world);
-    }
+    world_check_touch(world);
+    return done;
+}
+
+bool world_run_action(struct world *world, const struct action *action)
+{
+    world->work += WORK_PER_ACTION;
+    world_begin_actions(world);
+    struct action resolved;
+    bool done =
+        !world_resolve_action(world, action, &resolved) || run_resolved_action(world, &resolved);
+    world_end_actions(world);
     return done;
 }
 
@@ -232,9 +235,11 @@ bool world_run_action(struct world *world, const struct action *action)
 static void run_actions(struct world *world, struct action_list actions)
 {
     world->steady_until = -1;
+    world_begin_actions(world);
     for (size_t i = 0; i < actions.count; i++)
         world_run_action(world, &actions.items[i]);
     world->context.has_event_position = false;
+    world_end_actions(world);
 }
 
 /* `at` is in the coordinates of the children of `container`. */
@@ -253,7 +258,8 @@ static void collide(struct world *world)
 {
     struct collider *collider = &world->collider;
     struct hit hit;
-    while (world->effects.count == 0 && collider_resume(collider, &hit, &world->work)) {
+    while (effect_queue_is_empty(&world->context.effects) &&
+           collider_resume(collider, &hit, &world->work)) {
         for (int side = 0; side < (hit.groups[0] == hit.groups[1] ? 1 : 2); side++) {
             const struct colliding_group *group = &collider->groups[hit.groups[side]];
             run_actions_at(world, group->plan->on_hit, hit.position, group->layer->tree.parent);
@@ -306,12 +312,14 @@ static void fire(struct world *world, uint32_t order)
         schedule(world, order);
     run_actions(world, actions);
     if (source->reported_name && world->reports_timers)
-        (void)array_push(&world->effects, (struct effect){.fired_timer = source->reported_name});
+        (void)effect_queue_add(
+            &world->context.effects,
+            (struct effect){.kind = EFFECT_TIMER, .fired_timer = source->reported_name});
 }
 
 static bool must_return(const struct world *world)
 {
-    return !work_is_allowed(world->work) || world->effects.count > 0 ||
+    return !work_is_allowed(world->work) || !effect_queue_is_empty(&world->context.effects) ||
            world->context.slots.has_new_urgent;
 }
 
@@ -319,6 +327,8 @@ bool world_advance(struct world *world, flicks clock_time)
 {
     struct world_clock *clock = &world->context.clock;
     world->context.slots.has_new_urgent = false;
+    world_begin_actions(world); /* ends the loading, and handles changes from outside */
+    world_end_actions(world);
     for (world->work = 0; !must_return(world); world->work += WORK_PER_EVENT) {
         if (collider_is_in_tick(&world->collider)) {
             collide(world);
@@ -383,6 +393,8 @@ bool world_draw(struct world *world, struct draw_list *list)
 
 flicks world_next_event(const struct world *world)
 {
+    if (!effect_queue_is_empty(&world->context.effects))
+        return world->context.clock.clock_time;
     return min64(clock_time_at(&world->context.clock, event_queue_first(&world->by_scene_time).due),
                  event_queue_first(&world->by_clock_time).due);
 }
@@ -402,6 +414,7 @@ void world_copy_state(struct world *world, struct world *old)
         world->sources[order].ops->copy_state(&world->sources[order], &old->sources[order]);
         schedule(world, order);
     }
+    world_copy_values(world, old);
     schedule_collider(world);
 }
 

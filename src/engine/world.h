@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/draw_list.h"
-#include "engine/layer.h"
+#include "engine/provider.h"
 
 struct world;
 
@@ -26,19 +26,30 @@ bool world_advance(struct world *world, flicks clock_time);
 /* Runs an action at the present time, or queues it if it is an effect. False if memory ran out. */
 bool world_run_action(struct world *world, const struct action *action);
 
+/*
+ * Tests an action's `if`, and gives its `{…}` their values. The result is valid until the next
+ * action. False if it is not to run; a value that does not suit it has then queued a warning.
+ */
+bool world_resolve_action(struct world *world, const struct action *action,
+                          struct action *resolved);
+
+/* The actions between these two are one list: `on-change` and `when` wait until its end. */
+void world_begin_actions(struct world *world);
+void world_end_actions(struct world *world);
+
+/*
+ * Runs `on-change` and `when` for the values that were changed from outside the world. Until its
+ * first advance or action a world is loading: no `on-change` fires, and `when` has no fades.
+ */
+void world_handle_changes(struct world *world);
+
 /* Passes a touch at a point of the scene to the topmost layer there that takes touches. */
 void world_touch(struct world *world, enum touch_phase phase, struct point at);
 
 /* Restarts the idle timers. */
 void world_note_input(struct world *world);
 
-/* Something that happened in the world and that its owner must handle. One member is NULL. */
-struct effect {
-    const struct action *action; /* its type has no `run` */
-    const char *fired_timer;     /* the name of a timer whose actions have just run */
-};
-
-/* Takes the oldest queued effect. False if there is none. */
+/* Takes the oldest queued effect, which is valid until the next call. False if there is none. */
 bool world_next_effect(struct world *world, struct effect *effect);
 
 /* From now on, each timer that fires queues an effect. */
@@ -51,6 +62,9 @@ struct content_slots *world_content_slots(struct world *world);
 
 /* Tells the layer of a slot that content_slot_answer() has given it an answer. */
 void world_content_arrived(struct world *world, struct content_slot *slot);
+
+/* Whether each `emit` and each change of a variable queues an effect. At first they do not. */
+void world_report_events(struct world *world, bool reports);
 
 /* Replaces the list's contents with the present picture. False if memory ran out. */
 bool world_draw(struct world *world, struct draw_list *list);
@@ -78,6 +92,17 @@ struct world_stats world_stats(const struct world *world);
 /* The rest is for the `run` of action types. Indexes are those of the plan. */
 
 struct layer *world_layer(const struct world *world, size_t index);
+
+struct provider *world_provider(const struct world *world, size_t index);
+
+/* Call this after a change that may move the provider's next event. */
+void world_schedule_provider(struct world *world, const struct provider *provider);
+
+/* The template with the present values, until the next call. NULL if memory ran out. */
+const char *world_expand(struct world *world, const struct text_template *template);
+
+/* False if memory ran out. */
+bool world_emit(struct world *world, const char *text);
 
 /* Call this after a change that may move the next event of the layer or of its descendants. */
 void world_schedule_layer(struct world *world, const struct layer *layer);

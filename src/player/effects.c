@@ -7,6 +7,7 @@
     ROW(reload_effect)                                                                             \
     ROW(blank_effect)                                                                              \
     ROW(status_effect)                                                                             \
+    ROW(get_effect)                                                                                \
     ROW(screenshot_effect)                                                                         \
     ROW(quit_effect)
 

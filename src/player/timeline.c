@@ -113,6 +113,10 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
                          struct error *error)
 {
     *result = (struct effect_result){0};
+    struct action resolved;
+    if (!world_resolve_action(world_of(timeline), action, &resolved))
+        return true;
+    action = &resolved;
     if (action->type->run) {
         output_request_frame(timeline->output);
         return world_run_action(world_of(timeline), action) ||
@@ -133,7 +137,10 @@ void timeline_run_effects(struct timeline *timeline, enum request_origin origin)
         struct error error;
         if (effect.fired_timer)
             hooks->on_timer(hooks->context, effect.fired_timer);
-        else if (!timeline_run_action(timeline, effect.action, origin, &result, &error))
+        else if (effect.kind == EFFECT_WARNING)
+            log_line(&timeline->setup->log, "%s", effect.text);
+        else if (effect.action &&
+                 !timeline_run_action(timeline, effect.action, origin, &result, &error))
             log_line(&timeline->setup->log, "%s", error.message);
     }
 }

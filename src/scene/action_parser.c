@@ -1,9 +1,11 @@
 #include "scene/action_parser.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "scene/document.h"
+#include "scene/live_actions.h"
 
 const char *action_take_word(struct action_parser *parser)
 {
@@ -32,15 +34,26 @@ const struct name *action_take_name(struct action_parser *parser, enum name_spac
                                     const char *kind)
 {
     const char *word = action_take_word(parser);
+    if (parser->source == FROM_SAMPLES && action_word_is_placeholder(word))
+        return names_need_any(&parser->scene->names, space, kind, parser->error);
     if (*word)
         return names_need(&parser->scene->names, space, kind, word, parser->error);
     (void)action_fail_usage(parser, "no name");
     return NULL;
 }
 
+static bool action_word_is_live(const struct action_parser *parser)
+{
+    char word[NAME_BYTES];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(parser->rest, " \t"), parser->rest);
+    return action_text_is_live(parser, word);
+}
+
 bool action_parse_target(struct action_parser *parser, struct action *action, enum name_space space,
                          const char *kind)
 {
+    if (action_word_is_live(parser))
+        return action_parse_live_target(parser, action, space, kind);
     const struct name *name = action_take_name(parser, space, kind);
     if (name)
         action->target = name->index;
@@ -54,11 +67,27 @@ bool action_parse_count(struct action_parser *parser, struct action *action)
     return parse_integer(action_take_word(parser), 0, MAX_SPRITES, &action->amount, parser->error);
 }
 
+bool action_parse_text(struct action_parser *parser, struct action *action)
+{
+    const char *text = action_take_file_name(parser);
+    for (const char *at = text; *at;)
+        if (utf8_next(&at) < 0)
+            return fail_input(parser->error, "the text is not UTF-8; convert it to that encoding");
+    if (!value_length_is_allowed(text))
+        return fail_input(parser->error, "the text is over the limit of %d characters",
+                          MAX_VALUE_CHARACTERS);
+    struct expression_parser expressions = action_expression_parser(parser, action);
+    action->text = template_parse(&expressions, text);
+    return action->text;
+}
+
 bool action_parse_path(struct action_parser *parser, struct action *action)
 {
     const char *name = action_take_file_name(parser);
     if (!*name)
         return action_fail_usage(parser, "no file");
+    if (action_text_is_live(parser, name))
+        return action_parse_live_path(parser, action, name);
     struct scene *scene = parser->scene;
     char path[PATH_MAX];
     if (parser->source == FROM_CALLER)

@@ -5,7 +5,9 @@
 
 enum action_source {
     FROM_SCENE,
-    FROM_CALLER, /* `kmsprite ctl`, --do or the library */
+    FROM_CALLER,  /* `kmsprite ctl`, --do or the library */
+    FROM_VALUES,  /* a scene's action as it runs, with values in place of its `{…}` */
+    FROM_SAMPLES, /* the same at load, with sample values, to check the other operands */
 };
 
 struct action_parser {
@@ -32,6 +34,9 @@ bool action_parse_target(struct action_parser *parser, struct action *action, en
 
 /* Sets the amount from a number of sprites. */
 bool action_parse_count(struct action_parser *parser, struct action *action);
+
+/* Sets the text from all that remains. The type must have ACTION_TAKES_TEXT. */
+bool action_parse_text(struct action_parser *parser, struct action *action);
 
 /* Sets the path. In a scene file it is relative to that file. */
 bool action_parse_path(struct action_parser *parser, struct action *action);

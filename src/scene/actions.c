@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "scene/live_actions.h"
 
 /* One row for each type that the files in actions/ define. */
 #define ACTION_TYPES(ROW)                                                                          \
@@ -22,6 +23,11 @@
     ROW(start_action)                                                                              \
     ROW(stop_action)                                                                               \
     ROW(burst_action)                                                                              \
+    ROW(set_action)                                                                                \
+    ROW(inc_action)                                                                                \
+    ROW(dec_action)                                                                                \
+    ROW(if_action)                                                                                 \
+    ROW(emit_action)                                                                               \
     ROW(next_action)                                                                               \
     ROW(previous_action)                                                                           \
     ROW(tap_action)                                                                                \
@@ -75,6 +81,17 @@ const struct action_type *action_type_of(const struct scene *scene, const char *
     return action_type_find(scene->effects, name, error);
 }
 
+bool action_parse_operands(struct action_parser *parser, struct action *action)
+{
+    const struct action_type *type = action->type = parser->type;
+    if (!(type->flags & ACTION_TAKES_TEXT) && action_text_is_live(parser, parser->rest))
+        return action_parse_live_operands(parser, action);
+    if (type->parse && !type->parse(parser, action))
+        return false;
+    return !*parser->rest ||
+           action_fail_usage(parser, "too many words, and each action takes its own line");
+}
+
 static bool parse(struct action_parser *parser, struct action *action)
 {
     const struct action_type *type = parser->type;
@@ -83,11 +100,7 @@ static bool parse(struct action_parser *parser, struct action *action)
         return fail_input(parser->error,
                           "\"%s\" answers a caller, so give it with `kmsprite ctl` or --do",
                           type->name);
-    action->type = type;
-    if (type->parse && !type->parse(parser, action))
-        return false;
-    return !*parser->rest ||
-           action_fail_usage(parser, "too many words, and each action takes its own line");
+    return action_parse_operands(parser, action);
 }
 
 bool action_parse(struct scene *scene, const char *text, enum action_source source,
@@ -119,6 +132,7 @@ void action_release(struct action *action)
 {
     rendered_text_unref(action->rendered);
     free(action->path);
+    arena_finish(&action->arena);
     *action = (struct action){0};
 }
 

@@ -24,6 +24,9 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
 bool action_parse_as(const struct action_type *type, struct scene *scene, const char *text,
                      enum action_source source, struct action *action, struct error *error);
 
+/* Reads all that follows the name of the parser's type. */
+bool action_parse_operands(struct action_parser *parser, struct action *action);
+
 /*
  * Frees what a caller's action holds. Call it before the scene is destroyed. A scene frees its own
  * actions.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "scene/live_options.h"
 
 /* A field of a struct layer_style has this value until layer_options_set_defaults(). */
 #define INHERITED (-1)
@@ -67,6 +68,7 @@ static const struct key keys[] = {
     {"position", parse_position, offsetof(struct layer_plan, placement)},
     {"anchor", parse_anchor, offsetof(struct layer_plan, placement)},
     {"visible", parse_switch, offsetof(struct layer_plan, visible)},
+    {"when", parse_elsewhere, 0},
     {"opacity", parse_opacity, offsetof(struct layer_plan, opacity)},
     {"tint", parse_color, offsetof(struct layer_plan, tint)},
     {"fade-in", parse_time, offsetof(struct layer_plan, fade_in)},
@@ -174,6 +176,9 @@ void layer_options_link(struct scene_parser *parser, const struct section *secti
 {
     struct layer_plan *layer = &parser->layers[self->index];
     layer->on_tap = read_actions(parser, section, "on-tap");
+    layer->when = read_condition(parser, section, "when");
+    if (layer->when)
+        layer_watch_values(parser, self, layer->when->reads);
     if (is_resampled(layer))
         layer_options_use_filter(parser, self);
 }
@@ -201,6 +206,8 @@ void layer_options_warn_transform(struct scene_parser *parser, const struct sect
                                   const struct name *self)
 {
     warn_decimal_comma(parser, section, &parser->layers[self->index]);
+    if (parser->layers[self->index].when)
+        warn_no_effect(parser, section, "visible", "\"when\" shows and hides the layer", NULL);
     if (!scales_or_turns(&parser->layers[self->index]))
         warn_no_effect(parser, section, "pivot", "the layer is neither scaled nor turned",
                        "add a scale, an angle or a spin");

@@ -6,9 +6,6 @@
 
 #include "base/text.h"
 
-/* A scene with more names gets no suggestions, because they would take too long. */
-#define MAX_SUGGESTED_NAMES 500
-
 /* `start` and `stop` take a timer or a tween, so those two cannot have the same name. */
 static enum name_space space_of(const struct name *name)
 {
@@ -45,6 +42,31 @@ bool names_equal(const struct name *a, const struct name *b)
     return compare_names(a, b) == 0;
 }
 
+const struct name *names_find(const struct names *names, enum name_space space, const char *text)
+{
+    const struct name wanted = {.space = space, .text = text};
+    return bsearch(&wanted, names->sorted.items, names->sorted.count, sizeof wanted, compare_names);
+}
+
+/* How a message names a section of this space, whatever its kind. */
+static const char *any_kind(enum name_space space)
+{
+    return space == NAMES_LAYER ? "layer" : "timer or tween";
+}
+
+const struct name *names_need_any(const struct names *names, enum name_space space,
+                                  const char *kind, struct error *error)
+{
+    for (size_t i = 0; i < names->sorted.count; i++) {
+        const struct name *name = &names->sorted.items[i];
+        if (kind ? strcmp(name->kind, kind) == 0 : space_of(name) == space)
+            return name;
+    }
+    error_set(error, FAULT_INPUT, "the scene has no %s for the value to name; add one",
+              kind ? kind : any_kind(space));
+    return NULL;
+}
+
 const struct name *names_need(const struct names *names, enum name_space space, const char *kind,
                               const char *text, struct error *error)
 {
@@ -63,10 +85,9 @@ const struct name *names_need(const struct names *names, enum name_space space, 
     for (size_t i = 0; names->sorted.count <= MAX_SUGGESTED_NAMES && i < names->sorted.count; i++)
         if (compare_spaces(&names->sorted.items[i], &wanted) == 0)
             suggestion_offer(&suggestion, names->sorted.items[i].text);
-    const char *any = space == NAMES_LAYER ? "layer" : "timer or tween";
     const char *example = space == NAMES_LAYER ? "sprite" : "timer";
     error_set(
-        error, FAULT_INPUT, "there is no %s \"%.60s\"; %s", kind ? kind : any, text,
+        error, FAULT_INPUT, "there is no %s \"%.60s\"; %s", kind ? kind : any_kind(space), text,
         suggestion_advice(&suggestion, "add a section [%s %.60s]", kind ? kind : example, text));
     return NULL;
 }

@@ -6,6 +6,11 @@
 #include "base/array.h"
 #include "base/error.h"
 
+#define NAME_BYTES 256
+
+/* A scene with more names gets no suggestions, because they would take too long. */
+#define MAX_SUGGESTED_NAMES 500
+
 /* Names must differ within a space. So an image and a sprite may share one, but no two layers. */
 enum name_space {
     NAMES_NONE,     /* sections with no name */
@@ -13,6 +18,7 @@ enum name_space {
     NAMES_LAYER,    /* the plan's layers */
     NAMES_TIMER,    /* the plan's timers */
     NAMES_TWEEN,    /* the plan's tweens; as names, they are in the space of the timers */
+    NAMES_PROVIDER, /* the plan's providers */
     NAME_SPACE_COUNT,
 };
 
@@ -20,7 +26,7 @@ struct name {
     enum name_space space;
     const char *text;
     const char *kind; /* as in the heading: "sprite" */
-    uint32_t index;   /* of a layer, a timer or a tween in the plan */
+    uint32_t index;   /* of a layer, a timer, a tween or a provider in the plan */
     int line;
     void *data; /* the section's own struct; see struct section_type */
 };
@@ -32,6 +38,13 @@ struct names {
 /* Call this after the last name is added. Equal names become adjacent, in file order. */
 void names_sort(struct names *names);
 bool names_equal(const struct name *a, const struct name *b);
+
+/* For a space in which all kinds share their names. NULL if there is no such name. */
+const struct name *names_find(const struct names *names, enum name_space space, const char *text);
+
+/* One name of this kind. Fails if there is none. */
+const struct name *names_need_any(const struct names *names, enum name_space space,
+                                  const char *kind, struct error *error);
 
 /* Fails if there is no such name of this kind. A NULL kind means any in the space. */
 const struct name *names_need(const struct names *names, enum name_space space, const char *kind,

@@ -246,8 +246,9 @@ bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
         return false;
     const struct scene_request *request = parser->request;
     scene->action_file = parser_file_at(parser, entry->line);
+    scene->action_line = entry->line - source_file_at(&parser->sources, entry->line)->lines_before;
     if (action_parse(scene, entry->value, FROM_SCENE, action, &error) &&
-        (!(action->type->flags & ACTION_CHANGES_SCENE) || !request->follow_link ||
+        (!(action->type->flags & ACTION_CHANGES_SCENE) || !action->path || !request->follow_link ||
          request->follow_link(request->link_context, action->path, &error)))
         return true;
     diagnostics_add(parser->diagnostics, parser->file, entry->line, error);

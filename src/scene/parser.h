@@ -17,6 +17,8 @@ struct scene_parser {
     struct layer_plan *layers; /* the plan's arrays, writable */
     struct timer_plan *timers;
     struct tween_plan *tweens;
+    struct provider_plan *providers;
+    const struct value_watcher **watchers;
     struct layer_tweens *layer_tweens; /* for each layer; private to sections/tween.c */
     /* If this has a name, it replaces the file of every [image]. */
     struct frame_set_request demo_picture;
@@ -111,8 +113,6 @@ bool require_key(struct scene_parser *parser, const struct section *section, con
 /* Counts sprites or particles, and adds an error at the key if the total passes MAX_SPRITES. */
 void add_to_sprite_limit(struct scene_parser *parser, const struct section *section,
                          const char *key, int64_t count);
-
-#define NAME_BYTES 256
 
 /* Copies the next name of a list that is separated by commas or spaces. False at the end. */
 bool next_list_item(const char **list, char name[NAME_BYTES]);

@@ -61,6 +61,7 @@ struct scene_stats {
 struct scene {
     const char *path;        /* of its file, or NULL */
     const char *action_file; /* while it loads, the file of the action being read, or NULL */
+    int action_line;         /* in that file */
     bool has_links;          /* it has a `scene` action */
     const struct action_type *const *effects; /* from the request */
     struct log log;                           /* from the request */

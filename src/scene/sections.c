@@ -9,6 +9,7 @@
 #include "scene/layer_parents.h"
 #include "scene/section_type.h"
 #include "scene/styles.h"
+#include "scene/value_names.h"
 
 /*
  * One row for each file in sections/. Types are read in this order, so a type comes after those
@@ -16,6 +17,7 @@
  */
 #define SECTION_TYPES(ROW)                                                                         \
     ROW(scene_section)                                                                             \
+    ROW(var_section)                                                                               \
     ROW(container_section)                                                                         \
     ROW(image_section)                                                                             \
     ROW(slideshow_section)                                                                         \
@@ -67,6 +69,7 @@ static void check_name(struct scene_parser *parser, const struct section *sectio
 {
     const char *kind = section->kind, *name = section->name;
     unsigned char first = *name;
+    struct error error;
     if (space == NAMES_NONE && first)
         parser_errorf(parser, section, NULL, "[%s] takes no name; remove \"%.60s\"", kind, name);
     else if (space != NAMES_NONE && !first)
@@ -74,6 +77,8 @@ static void check_name(struct scene_parser *parser, const struct section *sectio
     else if (first && ((first < 0x80 && !isalpha(first)) || strpbrk(name, " \t,;\"")))
         parser_errorf(parser, section, NULL,
                       "\"%.60s\" cannot be a name; use one word that starts with a letter", name);
+    else if (space == NAMES_PROVIDER && !value_name_check(name, &error))
+        parser_add_error(parser, section, NULL, error);
 }
 
 static void report_repeats(struct scene_parser *parser)
@@ -151,7 +156,7 @@ static bool read_headings(struct scene_parser *parser, const struct document *do
     return true;
 }
 
-/* Allocates the plan's layers, timers and tweens, and numbers them together in file order. */
+/* Allocates the plan's layers, timers, tweens and providers, and numbers them in file order. */
 static bool allocate_plan(struct scene_parser *parser, const struct section_list *list,
                           const uint32_t counts[NAME_SPACE_COUNT])
 {
@@ -159,11 +164,17 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
     plan->layer_count = counts[NAMES_LAYER];
     plan->timer_count = counts[NAMES_TIMER];
     plan->tween_count = counts[NAMES_TWEEN];
+    plan->provider_count = counts[NAMES_PROVIDER];
+    plan->providers = parser->providers =
+        parser_alloc(parser, plan->provider_count, sizeof *plan->providers);
+    plan->watchers = parser->watchers =
+        parser_alloc(parser, plan->provider_count + plan->layer_count, sizeof *plan->watchers);
     plan->layers = parser->layers = parser_alloc(parser, plan->layer_count, sizeof *plan->layers);
     plan->timers = parser->timers = parser_alloc(parser, plan->timer_count, sizeof *plan->timers);
     plan->tweens = parser->tweens = parser_alloc(parser, plan->tween_count, sizeof *plan->tweens);
     parser->uses_filter = parser_alloc(parser, plan->layer_count, sizeof *parser->uses_filter);
-    if (!parser->uses_filter || !plan->layers || !plan->timers || !plan->tweens)
+    if (!parser->uses_filter || !plan->layers || !plan->timers || !plan->tweens ||
+        !plan->providers || !plan->watchers)
         return false;
 
     uint32_t order = 0;
@@ -175,6 +186,8 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
             parser->timers[name->index].order = order++;
         else if (name->space == NAMES_TWEEN)
             parser->tweens[name->index].order = order++;
+        else if (name->space == NAMES_PROVIDER)
+            parser->providers[name->index].order = order++;
     }
     return true;
 }

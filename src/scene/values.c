@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/decimal.h"
 #include "base/fit.h"
 #include "scene/scan.h"
 
@@ -118,6 +119,13 @@ bool parse_int(const char *text, int low, int high, int *value, struct error *er
 bool parse_count(const char *text, void *value, struct error *error)
 {
     return parse_int(text, 0, MAX_SPRITES, value, error);
+}
+
+bool parse_decimal(const char *text, void *value, struct error *error)
+{
+    int64_t *number = value;
+    return (decimal_parse(text, number) && *number >= -DECIMAL_MAX && *number <= DECIMAL_MAX) ||
+           fail_value(error, text, "a number such as 5 or -0.25, with up to 12 digits");
 }
 
 bool parse_seed(const char *text, void *value, struct error *error)

@@ -22,6 +22,7 @@ value_parser parse_text;         /* const char *, which is `text` itself */
 value_parser parse_file_name;    /* the same, but not empty */
 value_parser parse_switch;       /* bool */
 value_parser parse_count;        /* int32_t, up to MAX_SPRITES */
+value_parser parse_decimal;      /* int64_t, in millionths */
 value_parser parse_seed;         /* struct seed */
 value_parser parse_size;         /* struct size */
 value_parser parse_size_or_fill; /* the same, or SIZE_FILL */

@@ -14,7 +14,7 @@ const struct effect_type scene_effect = {
     .action.name = "scene",
     .action.usage = "FILE",
     .action.summary = "Starts another scene",
-    .action.flags = ACTION_CHANGES_SCENE,
+    .action.flags = ACTION_CHANGES_SCENE | ACTION_TAKES_TEXT,
     .action.parse = action_parse_path,
     .run = run,
 };

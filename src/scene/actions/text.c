@@ -33,7 +33,7 @@ const struct action_type text_action = {
     .name = "text",
     .usage = "NAME WORDS",
     .summary = "Changes a text",
-    .flags = ACTION_PARSES_SLOWLY,
+    .flags = ACTION_PARSES_SLOWLY | ACTION_TAKES_TEXT,
     .parse = parse,
     .run = run,
 };

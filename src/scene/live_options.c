@@ -1,0 +1,67 @@
+#include "scene/live_options.h"
+
+void provider_options_init(struct scene_parser *parser, const struct name *self,
+                           const struct provider_ops *ops)
+{
+    struct provider_plan *provider = &parser->providers[self->index];
+    provider->ops = ops;
+    provider->data = self->data;
+    provider->name = self->text;
+}
+
+void provider_options_link(struct scene_parser *parser, const struct section *section,
+                           const struct name *self)
+{
+    parser->providers[self->index].on_change = read_actions(parser, section, "on-change");
+}
+
+struct expression_parser scene_expression_parser(struct scene *scene, struct error *error)
+{
+    return (struct expression_parser){.scene = scene, .arena = &scene->arena, .error = error};
+}
+
+static void add_key_error(struct scene_parser *parser, const struct section *section,
+                          const char *key, struct error *error)
+{
+    error_locate(error, "%s", key);
+    parser_add_error(parser, section, key, *error);
+}
+
+const struct text_template *read_template(struct scene_parser *parser,
+                                          const struct section *section, const char *key)
+{
+    struct error error;
+    struct expression_parser expressions = scene_expression_parser(parser->scene, &error);
+    const struct entry *entry = find_entry(section, key);
+    const struct text_template *result = entry ? template_parse(&expressions, entry->value) : NULL;
+    if (entry && !result)
+        add_key_error(parser, section, key, &error);
+    return result;
+}
+
+const struct condition *read_condition(struct scene_parser *parser, const struct section *section,
+                                       const char *key)
+{
+    struct error error;
+    struct expression_parser expressions = scene_expression_parser(parser->scene, &error);
+    const struct entry *entry = find_entry(section, key);
+    const struct condition *result = entry ? condition_parse(&expressions, entry->value) : NULL;
+    if (entry && !result)
+        add_key_error(parser, section, key, &error);
+    return result;
+}
+
+void layer_watch_values(struct scene_parser *parser, const struct name *layer,
+                        struct value_ids values)
+{
+    for (size_t i = 0; i < values.count; i++) {
+        const struct value_watcher **first = &parser->watchers[values.items[i]];
+        if (*first && (*first)->layer == layer->index)
+            continue;
+        struct value_watcher *watcher = parser_alloc(parser, 1, sizeof *watcher);
+        if (!watcher)
+            return;
+        *watcher = (struct value_watcher){layer->index, *first};
+        *first = watcher;
+    }
+}
