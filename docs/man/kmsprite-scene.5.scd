@@ -437,6 +437,18 @@ lifted on it.
 *on-end*
 	An action, when the last layer has finished. A tween that loops never ends.
 
+## [data NAME]
+
+The content of a CSV or JSON file, for paths such as {NAME.0.price}. The file
+is read again when it is closed after writing, or replaced. While it is missing
+or broken, the last good content stays.
+
+*file*
+	UTF-8 text of up to 16 MiB. CSV may have commas, semicolons or tabs.
+
+*on-change*
+	An action for when the content differs. It may be repeated.
+
 ## [style NAME]
 
 Any keys, as defaults for the sections that say style = NAME. A section's own

@@ -23,7 +23,7 @@ static bool frames_would_overwrite(const char *frames, const char *path)
     return false;
 }
 
-static void check_file(void *context, const char *path)
+static void check_file(void *context, const char *path, bool is_watched)
 {
     struct overwrite_check *check = context;
     const struct options *options = check->options;
@@ -32,7 +32,7 @@ static void check_file(void *context, const char *path)
         error_set(&check->error, FAULT_INPUT,
                   "\"%s\" is a file being played; write to another name", path);
     if (check->next.note)
-        check->next.note(check->next.context, path);
+        check->next.note(check->next.context, path, is_watched);
 }
 
 struct scene *first_scene_open(const struct options *options, struct scene_request request,
@@ -42,7 +42,7 @@ struct scene *first_scene_open(const struct options *options, struct scene_reque
     request.observer = (struct file_observer){check_file, &check};
     request.cancel = stop_as_cancel(&stop_fd);
     if (options->options_file)
-        check_file(&check, options->options_file);
+        check_file(&check, options->options_file, false);
     struct scene *scene = scene_open(&request, error);
 
     bool broken = false;

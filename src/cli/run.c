@@ -16,6 +16,7 @@ static struct scene *open_display_and_scene(const struct options *options,
     setup->output.display = kms_display_create(&options->display, &setup->log, error);
     setup->output.time_source = &paced_time_source;
     setup->request.fallback_seed = scene_fresh_seed();
+    setup->request.allows_broken_data = true;
     setup->request.screen = output_screen_size(&setup->output);
     return first_scene_open(options, setup->request, setup->stop_fd, is_broken, error);
 }

@@ -66,7 +66,13 @@ void budget_release(struct budget *budget, uint64_t bytes)
 void budget_notify_file(const struct budget *budget, const char *path)
 {
     if (budget->observer.note)
-        budget->observer.note(budget->observer.context, path);
+        budget->observer.note(budget->observer.context, path, false);
+}
+
+void budget_notify_watched_file(const struct budget *budget, const char *path)
+{
+    if (budget->observer.note)
+        budget->observer.note(budget->observer.context, path, true);
 }
 
 bool budget_read_file(struct budget *budget, const char *path, struct bytes *file,

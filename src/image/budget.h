@@ -7,7 +7,8 @@
 
 /* A callback for each file that is about to be read, or that is found to be missing. */
 struct file_observer {
-    void (*note)(void *context, const char *path); /* or NULL */
+    /* Or NULL. `is_watched` says that the player takes up changes of the file by itself. */
+    void (*note)(void *context, const char *path, bool is_watched);
     void *context;
 };
 
@@ -40,6 +41,7 @@ static inline bool budget_poll(struct budget *budget, size_t work, struct error 
 
 /* Reports a file that was looked for to the observer. */
 void budget_notify_file(const struct budget *budget, const char *path);
+void budget_notify_watched_file(const struct budget *budget, const char *path);
 
 /*
  * Reads a whole file, which counts against the budget until it is released. Errors name the file.

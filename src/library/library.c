@@ -48,6 +48,7 @@ struct kmsprite *kmsprite_create(void)
     library->alarm = (struct alarm){-1, -1};
     library->budget.limit_bytes = budget_default_limit();
     library->setup = player_setup_default();
+    library->setup.request.allows_broken_data = true;
     library->setup.hooks = (struct player_hooks){
         .context = library,
         .before_frame = before_frame,

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "player/poll_set.h"
 
 #define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_ATTRIB)
 #define WRITE_EVENTS (IN_MODIFY | IN_CLOSE_WRITE)
@@ -39,7 +38,7 @@ struct file_watch {
 
 struct file_watcher {
     struct log log;
-    int epoll_fd;
+    int poll_fd;
     int inotify_fd; /* -1 until the first watch, since a user may have only 128 of them */
     struct file_watch *watches;
 };
@@ -231,7 +230,7 @@ static bool open_inotify(struct file_watcher *watcher)
         watcher->inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     struct epoll_event event = {.events = EPOLLIN};
     return watcher->inotify_fd >= 0 &&
-           (epoll_ctl(watcher->epoll_fd, EPOLL_CTL_ADD, watcher->inotify_fd, &event) == 0 ||
+           (epoll_ctl(watcher->poll_fd, EPOLL_CTL_ADD, watcher->inotify_fd, &event) == 0 ||
             errno == EEXIST);
 }
 
@@ -269,23 +268,15 @@ void file_watch_destroy(struct file_watch *watch)
     free(watch);
 }
 
-int file_watcher_fd(const struct file_watcher *watcher)
-{
-    return watcher->epoll_fd;
-}
-
-struct file_watcher *file_watcher_create(struct log log, struct error *error)
+struct file_watcher *file_watcher_create(int poll_fd, struct log log, struct error *error)
 {
     struct file_watcher *watcher = malloc(sizeof *watcher);
     if (!watcher) {
         (void)fail_memory(error);
         return NULL;
     }
-    *watcher = (struct file_watcher){log, poll_set_create(NULL, 0, error), .inotify_fd = -1};
-    if (watcher->epoll_fd >= 0)
-        return watcher;
-    free(watcher);
-    return NULL;
+    *watcher = (struct file_watcher){log, poll_fd, .inotify_fd = -1};
+    return watcher;
 }
 
 void file_watcher_destroy(struct file_watcher *watcher)
@@ -294,6 +285,5 @@ void file_watcher_destroy(struct file_watcher *watcher)
         return;
     if (watcher->inotify_fd >= 0)
         close(watcher->inotify_fd);
-    close(watcher->epoll_fd);
     free(watcher);
 }

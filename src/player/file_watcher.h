@@ -9,14 +9,16 @@
 struct file_watcher;
 struct file_watch;
 
-/* The log gets one line for each path that the kernel refuses to watch. */
-struct file_watcher *file_watcher_create(struct log log, struct error *error);
+/*
+ * Makes the poll set readable while file_watcher_dispatch() has events. The log gets one line for
+ * each path that the kernel refuses to watch.
+ */
+struct file_watcher *file_watcher_create(int poll_fd, struct log log, struct error *error);
 
 /* Its watches must have been destroyed. Takes NULL. */
 void file_watcher_destroy(struct file_watcher *watcher);
 
-/* Readable while file_watcher_dispatch() has events to pass to the watches. */
-int file_watcher_fd(const struct file_watcher *watcher);
+/* Passes the waiting events to the watches. */
 void file_watcher_dispatch(struct file_watcher *watcher);
 
 /*

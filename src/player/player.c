@@ -66,6 +66,14 @@ static void read_input(struct player *player)
         console_mute(setup->console, input_has_keyboard(setup->input));
 }
 
+static void read_data_files(struct player *player)
+{
+    if (!data_watcher_dispatch(switcher_data_watcher(player->switcher)))
+        return;
+    output_request_frame(player->output);
+    timeline_run_effects(&player->timeline, ORIGIN_SCENE);
+}
+
 /* Display */
 
 /* The console is released last, since its next user wants the card and the keys at once. */
@@ -185,6 +193,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
     bool was_stopping = stop_is_due(&player->stop);
     if (!read_display_events(player, error) || !timeline_catch_up(&player->timeline, error))
         return false;
+    read_data_files(player);
     if (setup->input)
         read_input(player);
     if (player->server)
@@ -302,6 +311,7 @@ struct player_stats player_stats(const struct player *player)
         .scene_size = playback_scene(playback)->plan.size,
         .path = playback_path(playback),
         .is_loading = switcher_is_loading(player->switcher) ||
+                      data_watcher_is_reading(switcher_data_watcher(player->switcher)) ||
                       content_loader_is_busy(playback_content(playback)) ||
                       (player->server && server_is_busy(player->server)),
         .interrupted = player->stop.interrupted,

@@ -14,6 +14,7 @@ struct switcher {
     struct output *output;
     struct playback_stack stack;
     struct loader *loader;
+    struct data_watcher *data_watcher;
     int poll_fd; /* watches the loader, and the content loaders of the stack */
     struct request_queue requests;
     enum {
@@ -84,6 +85,7 @@ static bool swap(struct switcher *switcher, struct playback *next, enum scene_ch
         return false;
     }
     switcher->tried_size = (struct size){0};
+    data_watcher_follow(switcher->data_watcher, next);
     if (change == CHANGE_RELAYOUT) {
         struct playback *old = playback_stack_top(stack);
         playback_copy_state(next, old);
@@ -237,6 +239,11 @@ const struct playback_stack *switcher_stack(const struct switcher *switcher)
     return &switcher->stack;
 }
 
+struct data_watcher *switcher_data_watcher(const struct switcher *switcher)
+{
+    return switcher->data_watcher;
+}
+
 int switcher_fd(const struct switcher *switcher)
 {
     return switcher->poll_fd;
@@ -255,14 +262,17 @@ struct switcher *switcher_create(const struct switcher_config *config, struct ou
     switcher->output = output;
     switcher->poll_fd = poll_set_create(NULL, 0, error);
     const struct playback_config first = config_for(switcher, "");
+    bool blocks = config->output.time_source->loads_block;
     switcher->stack.count = 1;
     if (!(switcher->stack.items[0] = playback_create(scene, &first, error)) ||
-        switcher->poll_fd < 0 ||
-        !(switcher->loader = loader_create(config->output.time_source->loads_block, error)) ||
+        switcher->poll_fd < 0 || !(switcher->loader = loader_create(blocks, error)) ||
+        !(switcher->data_watcher =
+              data_watcher_create(blocks, switcher->poll_fd, config->log, error)) ||
         !poll_set_add(switcher->poll_fd, loader_fd(switcher->loader), error)) {
         switcher_destroy(switcher);
         return NULL;
     }
+    data_watcher_follow(switcher->data_watcher, switcher_playback(switcher));
     playback_start(switcher_playback(switcher), 0);
     reset_overlays(switcher);
     return switcher;
@@ -272,6 +282,7 @@ void switcher_destroy(struct switcher *switcher)
 {
     if (!switcher)
         return;
+    data_watcher_destroy(switcher->data_watcher);
     loader_destroy(switcher->loader);
     request_queue_clear(&switcher->requests);
     for (int i = 0; i < switcher->stack.count; i++)

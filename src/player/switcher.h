@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "player/data_watcher.h"
 #include "player/output.h"
 #include "player/playback_stack.h"
 #include "player/request_queue.h"
@@ -29,6 +30,9 @@ struct playback *switcher_playback(const struct switcher *switcher);
 
 /* The present playback, and the outgoing ones. */
 const struct playback_stack *switcher_stack(const struct switcher *switcher);
+
+/* It follows the present playback. */
+struct data_watcher *switcher_data_watcher(const struct switcher *switcher);
 
 /* Frees the outgoing playbacks that a transition has covered. */
 void switcher_end_transitions(struct switcher *switcher);

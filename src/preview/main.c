@@ -53,6 +53,7 @@ static bool load_scene(struct preview *preview, struct error *error)
         request.sprites = -1;
     }
     request.observer = (struct file_observer){watch_note, &preview->watch};
+    request.allows_broken_data = true;
     watch_finish(&preview->watch);
 
     struct error scene_error = {0};
@@ -62,6 +63,7 @@ static bool load_scene(struct preview *preview, struct error *error)
         *error = scene_error;
         return false;
     }
+    preview->watch.scene_is_broken = broken;
     if (scene || !preview->player) {
         destroy_player(preview);
         preview->setup.request = request;

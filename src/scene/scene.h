@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "engine/transition.h"
 #include "image/frame_set.h"
+#include "scene/data_source.h"
 #include "scene/diagnostics.h"
 #include "scene/names.h"
 #include "scene/text_cache.h"
@@ -21,8 +22,9 @@ struct scene_request {
     struct size screen;          /* for a scene with no size of its own */
     struct seed seed;            /* overrides the scene's */
     uint64_t fallback_seed;
-    int32_t sprites;     /* --sprites, or -1 */
-    uint64_t max_memory; /* for pictures, in bytes; 0 for the default */
+    int32_t sprites;         /* --sprites, or -1 */
+    uint64_t max_memory;     /* for pictures, in bytes; 0 for the default */
+    bool allows_broken_data; /* a missing or broken data file is empty, and no error */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     const struct action_type *const *effects; /* the player's actions, ending with NULL; or NULL */
     struct log log; /* for warnings while the scene plays; any thread may write to it */
@@ -73,6 +75,7 @@ struct scene {
     int64_t first_group; /* an index into the plan's layers, or -1 */
     const struct binding *bindings;
     size_t binding_count;
+    struct data_source *data_sources; /* a linked list */
 
     struct budget budget;
     struct scene_stats stats;

@@ -18,6 +18,7 @@
 #define SECTION_TYPES(ROW)                                                                         \
     ROW(scene_section)                                                                             \
     ROW(var_section)                                                                               \
+    ROW(data_section)                                                                              \
     ROW(container_section)                                                                         \
     ROW(image_section)                                                                             \
     ROW(slideshow_section)                                                                         \

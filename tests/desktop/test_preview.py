@@ -82,6 +82,18 @@ def test_saved_art_shows_and_a_broken_edit_leaves_the_scene_under_its_error(desk
     desk.await_scene()
 
 
+def test_changed_data_shows_with_no_restart(desk):
+    desk.studio.write("false", "d.json")
+    desk.studio.sprite("position = random", rest=BUTTON + "\n[data d]\nfile = d.json\n"
+                       "[sprite flag]\nimage = red\nposition = 0, 0\nwhen = not d")
+    desk.await_scene()
+    desk.do("mousemove", "180", "80", "click", "1")
+    desk.await_scene("--do", "0s add 10")
+    for value in ["true", "false"] * 2:
+        desk.studio.write(value, "d.json")
+        desk.await_scene("--do", "0s add 10")
+
+
 def test_a_tap_bursts_where_it_came_down_and_a_button_changes_the_scene(desk):
     desk.studio.block("dot.png", GREEN, (1, 1))
     desk.studio.write("[scene]\nbackground = blue", "other.ini")

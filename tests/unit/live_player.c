@@ -40,8 +40,9 @@ static void hold_job(void)
     pthread_mutex_unlock(&mutex);
 }
 
-static void on_open(void *context, const char *path)
+static void on_open(void *context, const char *path, bool is_watched)
 {
+    (void)is_watched;
     (void)context;
     pthread_mutex_lock(&mutex);
     snprintf(opened + strlen(opened), sizeof opened - strlen(opened), "%s\n", path);

@@ -10,12 +10,13 @@
 
 #include "allocations.h"
 #include "player/file_watcher.h"
+#include "player/poll_set.h"
 #include "temp_folder.h"
 #include "unit.h"
 
 static struct file_watcher *watcher;
 static struct file_watch *watch;
-static int log_lines;
+static int poll_fd, log_lines;
 
 static void count_line(void *context, const char *line)
 {
@@ -28,7 +29,8 @@ static int set_up(void **state)
 {
     struct error error;
     log_lines = 0;
-    watcher = file_watcher_create((struct log){count_line, NULL}, &error);
+    poll_fd = poll_set_create(NULL, 0, &error);
+    watcher = file_watcher_create(poll_fd, (struct log){count_line, NULL}, &error);
     return !watcher || temp_folder_enter(state);
 }
 
@@ -37,6 +39,7 @@ static int tear_down(void **state)
     file_watch_destroy(watch);
     watch = NULL;
     file_watcher_destroy(watcher);
+    close(poll_fd);
     return temp_folder_leave(state);
 }
 
@@ -63,7 +66,7 @@ static void point_link(const char *path, const char *target)
 
 static bool wakes(void)
 {
-    return poll(&(struct pollfd){.fd = file_watcher_fd(watcher), .events = POLLIN}, 1, 0) == 1;
+    return poll(&(struct pollfd){.fd = poll_fd, .events = POLLIN}, 1, 0) == 1;
 }
 
 static bool has_changed(void)

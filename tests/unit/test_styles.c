@@ -25,8 +25,9 @@ static void write_lines(const char *path, const char *text)
     free(lines);
 }
 
-static void note_file(void *context, const char *path)
+static void note_file(void *context, const char *path, bool is_watched)
 {
+    (void)is_watched;
     (void)context;
     text_list_add(noted, sizeof noted, path);
 }
