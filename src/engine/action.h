@@ -57,6 +57,7 @@ struct action {
     struct rendered_text *rendered;         /* or NULL */
     char *path;                             /* or NULL */
     const struct text_template *text;       /* or NULL */
+    const struct text_source *source;       /* or NULL */
     const struct condition *condition;      /* of its `if`, or NULL */
     const struct action_resolver *resolver; /* or NULL */
     struct arena arena; /* holds the text and the condition of a caller's action */

@@ -1,13 +1,12 @@
 #include "engine/button.h"
 
-#include "engine/list_builder.h"
-
 /* Darkens a pressed button that has only one background. */
 #define PRESSED_TINT 0x999999
 
 struct button {
     struct layer layer;
     bool pressed;
+    struct live_text live;
 };
 
 static const struct button_plan *plan_of(const struct layer *layer)
@@ -34,9 +33,13 @@ static bool draw_background(const struct button *button, struct list_builder *bu
     return true;
 }
 
-static bool draw_label(const struct button_plan *plan, struct list_builder *builder)
+static bool draw_label(struct button *button, struct list_builder *builder)
 {
-    const struct rendered_text *label = plan->label;
+    const struct button_plan *plan = plan_of(&button->layer);
+    const struct rendered_text *label =
+        plan->source ? content_slot_text(&button->live.slot) : plan->label;
+    if (!label || !live_text_can_show(&button->live))
+        return true;
     size_t count = label->pictures.count;
     if (!builder_begin(builder, label->pictures.items, count, count))
         return false;
@@ -64,7 +67,7 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
         layer_instance(layer, layer_instance_position(layer, plan->size), plan->size);
     return builder_enter_instance(builder, &instance) &&
            draw_background((struct button *)layer, builder) &&
-           (!plan->label || draw_label(plan, builder));
+           draw_label((struct button *)layer, builder);
 }
 
 static struct action_list touch(struct layer *layer, enum touch_phase phase, bool inside)
@@ -73,9 +76,38 @@ static struct action_list touch(struct layer *layer, enum touch_phase phase, boo
     return inside && phase == TOUCH_UP ? plan_of(layer)->actions : (struct action_list){0};
 }
 
+static void update(struct layer *layer)
+{
+    struct button *button = (struct button *)layer;
+    if (button->live.source)
+        live_text_request(&button->live);
+}
+
+static void content_arrived(struct layer *layer, struct content_slot *slot)
+{
+    (void)slot;
+    live_text_arrived(&((struct button *)layer)->live);
+}
+
+static bool init(struct layer *layer)
+{
+    const struct button_plan *plan = plan_of(layer);
+    live_text_init(&((struct button *)layer)->live, layer, plan->maker, plan->source);
+    return true;
+}
+
+static void finish(struct layer *layer)
+{
+    live_text_finish(&((struct button *)layer)->live);
+}
+
 const struct layer_ops button_ops = {
     .struct_size = sizeof(struct button),
     .parts_overlap = true,
+    .init = init,
+    .finish = finish,
     .draw = draw,
+    .update = update,
+    .content_arrived = content_arrived,
     .touch = touch,
 };

@@ -1,7 +1,7 @@
 /* A button layer. It runs its actions when a touch starts and ends inside its box. */
 #pragma once
 
-#include "engine/layer.h"
+#include "engine/live_text.h"
 
 /* The background and the label are centred in a box of `size`. */
 struct button_plan {
@@ -9,6 +9,8 @@ struct button_plan {
     struct picture *const *backgrounds; /* normal, and optionally pressed */
     size_t background_count;
     const struct rendered_text *label; /* or NULL */
+    const struct text_source *source;  /* if it is not NULL, it gives the label instead */
+    const struct content_maker *maker; /* for the source */
     struct action_list actions;
 };
 

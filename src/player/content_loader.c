@@ -18,6 +18,7 @@ struct queue {
     struct content_batch batch;
     struct worker *worker; /* NULL until the first job */
     bool is_busy;
+    bool is_late; /* a frame has been drawn while it made its batch */
 };
 
 struct parse_job {
@@ -102,7 +103,7 @@ static bool collect(struct content_loader *loader, struct queue *queue)
         } else {
             delivered |= queue->batch.items.count > 0;
             content_batch_deliver(&queue->batch, loader->world);
-            queue->is_busy = false;
+            queue->is_busy = queue->is_late = false;
         }
     }
     return delivered;
@@ -180,15 +181,16 @@ void content_loader_prepare_frame(struct content_loader *loader, int64_t deadlin
     loader->has_had_frame = true;
     collect(loader, texts);
     collect(loader, files);
-    /* A text that an earlier frame started is slow, and is not worth waiting for. */
-    bool waits = deadline_ns == NEVER || !texts->is_busy;
-    for (struct queue *queue = NULL; !queue || wait_for_batch(loader, queue, deadline_ns);) {
+    for (;;) {
         world_update(loader->world);
         start_batches(loader, CONTENT_ALL);
-        queue = texts->is_busy || deadline_ns != NEVER ? texts : files;
-        if (!waits || !queue->is_busy)
+        struct queue *awaited = texts->is_busy || deadline_ns != NEVER ? texts : files;
+        /* Texts that have missed one frame are slow, and waiting would only delay the next. */
+        if (!awaited->is_busy || (awaited->is_late && deadline_ns != NEVER) ||
+            !wait_for_batch(loader, awaited, deadline_ns))
             break;
     }
+    texts->is_late = texts->is_busy;
 }
 
 bool content_loader_is_busy(const struct content_loader *loader)

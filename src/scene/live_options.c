@@ -51,17 +51,25 @@ const struct condition *read_condition(struct scene_parser *parser, const struct
     return result;
 }
 
+bool scene_watch_values(struct scene *scene, uint32_t layer, struct value_ids values)
+{
+    for (size_t i = 0; i < values.count; i++) {
+        const struct value_watcher **first = &scene->watchers[values.items[i]];
+        if (*first && (*first)->layer == layer)
+            continue;
+        struct value_watcher *watcher = arena_alloc(&scene->arena, 1, sizeof *watcher);
+        if (!watcher)
+            return false;
+        *watcher = (struct value_watcher){layer, *first};
+        *first = watcher;
+    }
+    return true;
+}
+
 void layer_watch_values(struct scene_parser *parser, const struct name *layer,
                         struct value_ids values)
 {
-    for (size_t i = 0; i < values.count; i++) {
-        const struct value_watcher **first = &parser->watchers[values.items[i]];
-        if (*first && (*first)->layer == layer->index)
-            continue;
-        struct value_watcher *watcher = parser_alloc(parser, 1, sizeof *watcher);
-        if (!watcher)
-            return;
-        *watcher = (struct value_watcher){layer->index, *first};
-        *first = watcher;
-    }
+    struct error error;
+    if (!scene_watch_values(parser->scene, layer->index, values) && !fail_memory(&error))
+        diagnostics_add(parser->diagnostics, NULL, 0, error);
 }

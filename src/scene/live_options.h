@@ -25,3 +25,6 @@ const struct condition *read_condition(struct scene_parser *parser, const struct
 /* Makes the world call the layer's `values_changed` whenever one of these values has changed. */
 void layer_watch_values(struct scene_parser *parser, const struct name *layer,
                         struct value_ids values);
+
+/* The same, by the layer's index. False if memory ran out. */
+bool scene_watch_values(struct scene *scene, uint32_t layer, struct value_ids values);

@@ -68,6 +68,7 @@ struct scene {
     const struct action_type *const *effects; /* from the request */
     struct log log;                           /* from the request */
     struct plan plan;
+    const struct value_watcher **watchers; /* those of the plan, writable */
     struct scene_settings settings;
     struct bytes text;             /* of its file; none for the demo or a picture */
     ARRAY(uint8_t) included_texts; /* for each `include` as it was read, the text and a NUL */

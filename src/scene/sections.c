@@ -168,7 +168,7 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
     plan->provider_count = counts[NAMES_PROVIDER];
     plan->providers = parser->providers =
         parser_alloc(parser, plan->provider_count, sizeof *plan->providers);
-    plan->watchers = parser->watchers =
+    plan->watchers = parser->scene->watchers =
         parser_alloc(parser, plan->provider_count + plan->layer_count, sizeof *plan->watchers);
     plan->layers = parser->layers = parser_alloc(parser, plan->layer_count, sizeof *plan->layers);
     plan->timers = parser->timers = parser_alloc(parser, plan->timer_count, sizeof *plan->timers);

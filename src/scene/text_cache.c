@@ -41,6 +41,14 @@ static void unescape(char *text)
     *to = '\0';
 }
 
+const char *text_unescaped(struct arena *arena, const char *typed)
+{
+    char *text = arena_strndup(arena, typed, strlen(typed));
+    if (text)
+        unescape(text);
+    return text;
+}
+
 struct rendered_text *text_render_escaped(const struct text_style *style, const char *typed,
                                           struct budget *budget, struct error *error)
 {

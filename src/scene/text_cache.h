@@ -1,6 +1,7 @@
 /* A scene's open fonts, and the texts that were rendered while it loaded. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/log.h"
 #include "text/text_render.h"
 
@@ -10,7 +11,6 @@
 struct text_cache {
     struct font_library *fonts;
     ARRAY(struct rendered_text *) kept;
-    struct text_style *styles;             /* by layer, in the scene's arena */
     uint32_t warned[MAX_MISSING_WARNINGS]; /* the missing characters that have had a warning */
     size_t warned_count;
 };
@@ -24,7 +24,10 @@ struct font_list *text_cache_fonts(struct text_cache *text_cache,
 void text_cache_warn_missing(struct text_cache *text_cache, uint32_t character,
                              const struct log *log);
 
-/* Like text_render(), but \n in the text starts a line and \\ is a backslash. */
+/* A copy of a typed text in which \n starts a line and \\ is a backslash. NULL without memory. */
+const char *text_unescaped(struct arena *arena, const char *typed);
+
+/* Like text_render(), for a text with those escapes. */
 struct rendered_text *text_render_escaped(const struct text_style *style, const char *typed,
                                           struct budget *budget, struct error *error);
 

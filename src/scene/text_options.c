@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scene/template_source.h"
 #include "scene/text_values.h"
 
 #define DEFAULT_FONT_SIZE 24
@@ -31,6 +32,15 @@ struct key_table text_options_init(struct text_options *options)
     *options = (struct text_options){.text = "",
                                      .style = {.size = DEFAULT_FONT_SIZE, .color = COLOR_WHITE}};
     return (struct key_table){keys, options};
+}
+
+struct key_table text_options_separator_key(struct text_options *options)
+{
+    static const struct key separator_keys[] = {
+        {"separator", parse_text, offsetof(struct text_options, separator)},
+        {0},
+    };
+    return (struct key_table){separator_keys, options};
 }
 
 /* Copies the tag into the scene, with `-` for `_`. */
@@ -67,17 +77,30 @@ bool text_options_open(struct scene_parser *parser, const struct section *sectio
     return options->style.fonts;
 }
 
+static struct rendered_text *render(struct scene *scene, const struct name *layer,
+                                    struct text_options *options, struct error *error)
+{
+    if (options->separator &&
+        !(options->separator = text_unescaped(&scene->arena, options->separator))) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    const char *words;
+    if (!template_source_parse(scene, layer->index, options->text, options->separator,
+                               &options->source, &words, error))
+        return NULL;
+    return text_render(&options->style, words ? words : "", &scene->budget, error);
+}
+
 struct rendered_text *text_options_render(struct scene_parser *parser,
-                                          const struct section *section,
+                                          const struct section *section, const struct name *layer,
                                           struct text_options *options)
 {
-    struct scene *scene = parser->scene;
     if (!text_options_open(parser, section, options))
         return NULL;
     struct error error;
-    struct rendered_text *rendered =
-        text_render_escaped(&options->style, options->text, &scene->budget, &error);
-    if (rendered && text_cache_keep(&scene->text_cache, rendered, &error))
+    struct rendered_text *rendered = render(parser->scene, layer, options, &error);
+    if (rendered && text_cache_keep(&parser->scene->text_cache, rendered, &error))
         return rendered;
     parser_add_error(parser, section, "text", error);
     return NULL;

@@ -7,8 +7,14 @@
 #include "scene/section_type.h"
 #include "scene/sections/image.h"
 #include "scene/styles.h"
+#include "scene/text_maker.h"
 #include "scene/text_options.h"
 #include "scene/text_values.h"
+
+struct button_data {
+    struct button_plan plan; /* first, because the layer takes this struct as its plan */
+    struct text_maker maker;
+};
 
 struct fields {
     const char *image;
@@ -89,6 +95,18 @@ static void set_label_box(const struct section *section, struct size size, struc
         style->box.width = size.width - min64(size.height / 2, size.width / 4);
 }
 
+static void use_source(struct scene_parser *parser, const struct section *section,
+                       struct button_data *data, const struct text_options *options)
+{
+    data->maker = text_maker_of(&options->style);
+    data->plan.maker = &data->maker.maker;
+    data->plan.source = options->source;
+    if (!find_entry(section, "size") && !find_entry(section, "image"))
+        parser_errorf(parser, section, "text",
+                      "a label with {…} changes, so it cannot give the button its size; add a size "
+                      "such as 300x80");
+}
+
 static void read_button(struct scene_parser *parser, const struct section *section,
                         const struct name *self)
 {
@@ -97,6 +115,7 @@ static void read_button(struct scene_parser *parser, const struct section *secti
     struct text_options options;
     read_keys(parser, section,
               (struct key_table[]){text_options_init(&options),
+                                   text_options_separator_key(&options),
                                    {keys, &fields},
                                    layer_options_init(parser, self, &button_ops),
                                    {0}});
@@ -111,7 +130,9 @@ static void read_button(struct scene_parser *parser, const struct section *secti
         use_image(parser, section, self, fields.image);
     set_label_box(section, fields.size.width ? fields.size : plan->background_size, &options.style);
     if (find_entry(section, "text"))
-        plan->label = text_options_render(parser, section, &options);
+        plan->label = text_options_render(parser, section, self, &options);
+    if (options.source)
+        use_source(parser, section, self->data, &options);
 
     if (!fields.image && require_key(parser, section, "text", "Start") && plan->label) {
         struct error error;
@@ -157,6 +178,8 @@ static void warn_button(struct scene_parser *parser, const struct section *secti
     if (find_entry(section, "image"))
         warn_no_effect(parser, section, "background, radius",
                        "the image is the button's background", "remove the image");
+    if (!plan->source)
+        warn_no_effect(parser, section, "separator", "the text has no {…} with a *", NULL);
     const struct entry *text = find_entry(section, "text");
     /* Without an image, the font sets the button's size even if the text is empty. */
     if (find_entry(section, "image") && (!text || !*text->value))
@@ -168,7 +191,7 @@ static void warn_button(struct scene_parser *parser, const struct section *secti
 const struct section_type button_section = {
     .name = "button",
     .space = NAMES_LAYER,
-    .data_size = sizeof(struct button_plan),
+    .data_size = sizeof(struct button_data),
     .read = read_button,
     .link = link_button,
     .warn = warn_button,
