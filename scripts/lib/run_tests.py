@@ -115,6 +115,7 @@ PARTS = [
     Part("unit-tsan", "tests/unit/test_render_threads.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_render_transitions.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_player.c", "build/tsan", run_cmocka),
+    Part("unit-tsan", "tests/unit/test_live_slideshow.c", "build/tsan", run_cmocka),
     Part("unit", "tests/unit/test_*.c", "build", run_cmocka, quick=True),
 ]
 Job = tuple[Part, Path]

@@ -5,7 +5,8 @@ struct placed_slide {
     struct picture *const *picture; /* NULL if there is no slide */
     struct transform transform;
     struct rect clip;
-    bool is_opaque; /* everywhere in the clip */
+    bool is_opaque;  /* everywhere in the clip */
+    bool needs_clip; /* it may be larger than its own rectangle */
 };
 
 static flicks zoom_time(const struct slideshow_plan *plan)
@@ -23,20 +24,32 @@ static struct rect place_in_box(const struct slide *slide, struct size box)
                          mul_div_round(place.height, old.height, slide->box.height)};
 }
 
-/* Maps a picture of this size onto `place`, enlarged by `zoom` about its centre. */
-static struct transform map_onto(struct size size, struct rect place, fixed zoom)
+/*
+ * The smooth filter fades the outer half of each edge pixel. If the picture is enlarged that is
+ * wide enough to see, so it is left outside.
+ */
+static int64_t scale_onto(int length, int onto, fixed zoom, enum filter filter)
 {
-    int64_t x = min64(mul_div_round(place.width, zoom, size.width), INT32_MAX);
-    int64_t y = min64(mul_div_round(place.height, zoom, size.height), INT32_MAX);
+    bool hides_edge = filter == FILTER_SMOOTH && length > 1 && length < onto;
+    return min64(mul_div_round(onto, zoom, length - hides_edge), INT32_MAX);
+}
+
+/* Maps a picture of this size onto `place`, enlarged by `zoom` about its centre. */
+static struct transform map_onto(struct size size, struct rect place, fixed zoom,
+                                 enum filter filter)
+{
+    int64_t x = scale_onto(size.width, place.width, zoom, filter);
+    int64_t y = scale_onto(size.height, place.height, zoom, filter);
     struct fine_point origin = fine_point_of((struct point){place.x, place.y});
     origin.x += ((int64_t)place.width * FIXED_ONE - size.width * x) / 2;
     origin.y += ((int64_t)place.height * FIXED_ONE - size.height * y) / 2;
     return (struct transform){.xx = x, .yy = y, .origin = origin};
 }
 
-static struct placed_slide place_slide(const struct slideshow_plan *plan, struct slide_view view,
+static struct placed_slide place_slide(const struct layer *layer, struct slide_view view,
                                        struct transition_part part, flicks *steady_for)
 {
+    const struct slideshow_plan *plan = layer->plan->data;
     const struct slide *slide = view.slide;
     if (!slide)
         return (struct placed_slide){0};
@@ -51,8 +64,9 @@ static struct placed_slide place_slide(const struct slideshow_plan *plan, struct
     const struct picture *picture = slide->pictures[frame.picture];
     return (struct placed_slide){
         .picture = &slide->pictures[frame.picture],
-        .transform = map_onto(slide->size, place, zoom),
+        .transform = map_onto(slide->size, place, zoom, layer->plan->style.filter),
         .clip = rect_intersect(place, part.area),
+        .needs_clip = !size_equal(slide->size, rect_size(place)) || plan->zoom != FIXED_ONE,
         .is_opaque = !picture->has_clear && !picture->has_translucent &&
                      size_equal(rect_size(picture->box), slide->size),
     };
@@ -124,13 +138,18 @@ static bool draw_fade(struct list_builder *builder, const struct placed_slide sl
     const uint8_t opacities[2] = {255 - progress, progress};
     struct rect overlap = rect_intersect(slides[0].clip, slides[1].clip);
     int top = slides[1].is_opaque, under = !top;
-    if (!builder_fade(builder, builder->opacity) ||
-        !draw_around(builder, &slides[under], overlap, opacities[under]))
+    if (!builder_fade(builder, builder->opacity))
         return false;
     if (slides[top].is_opaque && builder->layer->plan->style.blend == BLEND_NORMAL)
-        return draw_part(builder, &slides[under], overlap, 255) &&
+        return draw_around(builder, &slides[under], overlap, opacities[under]) &&
+               draw_part(builder, &slides[under], overlap, 255) &&
                draw_part(builder, &slides[top], slides[top].clip, opacities[top]);
-    return draw_around(builder, &slides[top], overlap, opacities[top]) &&
+    /* In one piece, no seam shows in a layer that is turned. */
+    if (!rect_is_empty(overlap) && !slides[0].needs_clip && !slides[1].needs_clip)
+        return draw_sum(builder, slides, rect_union(slides[0].clip, slides[1].clip), opacities,
+                        pictures);
+    return draw_around(builder, &slides[0], overlap, opacities[0]) &&
+           draw_around(builder, &slides[1], overlap, opacities[1]) &&
            draw_sum(builder, slides, overlap, opacities, pictures);
 }
 
@@ -144,9 +163,9 @@ bool slide_draw(struct list_builder *builder, const struct slideshow_plan *plan,
         transition_lay_out(plan->transition.kind, progress, rect_of_size(plan->size));
     *steady_for = views->in_transition ? 0 : NEVER;
     struct placed_slide slides[2] = {
-        [1] = place_slide(plan, views->incoming, layout.incoming, steady_for)};
+        [1] = place_slide(builder->layer, views->incoming, layout.incoming, steady_for)};
     if (views->in_transition)
-        slides[0] = place_slide(plan, views->outgoing, layout.outgoing, steady_for);
+        slides[0] = place_slide(builder->layer, views->outgoing, layout.outgoing, steady_for);
     if (layout.opacity < 255)
         return draw_fade(builder, slides, layout.opacity, views->mixed_pictures);
     return draw_part(builder, &slides[0], slides[0].clip, builder->opacity) &&

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/data_node.h"
+#include "engine/live_value.h"
 #include "engine/slide_cache.h"
 #include "engine/slide_cursor.h"
 #include "engine/slide_draw.h"
@@ -52,6 +52,7 @@ struct slideshow {
     bool has_looked; /* for the round after this one */
     flicks retry_at; /* or NEVER */
 
+    struct live_value value;
     struct data_node record, fields[FIELDS];
     char numbers[2][12];
     struct picture *mixed_pictures[2];
@@ -93,6 +94,7 @@ static void set_cursor(struct slideshow *show, struct slide_cursor cursor)
     show->progress.present.request = slide_request_of(slide_cursor_file(&cursor));
     show->is_up_to_date = false;
     fill_fields(show);
+    live_value_changed(show->layer.context, &show->value);
 }
 
 static flicks due_time(const struct slideshow *show)
@@ -335,6 +337,7 @@ static bool init(struct layer *layer)
     show->progress.present.request = slide_request_of(slide_cursor_file(&show->progress.cursor));
     show->record = (struct data_node){
         .kind = DATA_RECORD, .text = "", .children = show->fields, .count = FIELDS};
+    show->value.root = &show->record;
     fill_fields(show);
     return true;
 }
@@ -356,6 +359,12 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
     slide_cache_take(&show->cache, &old->cache);
     show->is_up_to_date = show->has_looked = false;
     fill_fields(show);
+    live_value_changed(layer->context, &show->value);
+}
+
+static struct live_value *value(struct layer *layer)
+{
+    return &slideshow_of(layer)->value;
 }
 
 const struct layer_ops slideshow_ops = {
@@ -368,5 +377,6 @@ const struct layer_ops slideshow_ops = {
     .step = step,
     .update = update,
     .content_arrived = content_arrived,
+    .value = value,
     .copy_state = copy_state,
 };

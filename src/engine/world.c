@@ -377,6 +377,7 @@ void world_content_arrived(struct world *world, struct content_slot *slot)
         return;
     layer->ops->content_arrived(layer, slot);
     world_schedule_layer(world, layer);
+    world_handle_changes(world);
 }
 
 bool world_draw(struct world *world, struct draw_list *list)

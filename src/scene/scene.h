@@ -24,7 +24,7 @@ struct scene_request {
     uint64_t fallback_seed;
     int32_t sprites;         /* --sprites, or -1 */
     uint64_t max_memory;     /* for pictures, in bytes; 0 for the default */
-    bool allows_broken_data; /* a missing or broken data file is empty, and no error */
+    bool allows_broken_data; /* a missing data file or folder of slides is empty, and no error */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     const struct action_type *const *effects; /* the player's actions, ending with NULL; or NULL */
     struct log log; /* for warnings while the scene plays; any thread may write to it */

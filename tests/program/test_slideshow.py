@@ -1,6 +1,7 @@
 """[slideshow], as `render` and `check` show it."""
 
 import io
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -118,6 +119,20 @@ def test_steps_count_however_quick_and_give_the_slide_its_full_time(studio):
     assert shown == [BLUE, GREEN, BLUE, GREEN, BLUE]
 
 
+def test_values_and_on_end_follow_the_slides(studio):
+    three(studio)
+    studio.write(b"\xef\xbb\xbfTwo\r\n{s.file}\r\n", "p/2.txt")
+    studio.write(b"Caf\xe9", "p/10.txt")
+    show(studio, "on-end = set seen {seen}|end", rest="[var seen]\n[timer t]\nevery = 1s\n"
+         "do = set seen {seen}|{s.index}/{s.count} {s.file} {s.caption}.")
+    result = studio.run("render", "scene.ini", "--size", "80x40", "--start", "7s",
+                        "--do", "4s get seen", "-o", os.devnull)
+    assert json.loads(result.stdout).split("|")[1:] == [
+        "2/3 2.png Two\n{s.file}.", "3/3 10.png .", "end", "1/3 1.png .",
+        "2/3 2.png Two\n{s.file}."]
+    assert result.stderr.count(b"\n") == 1 and b"10.txt: the caption is not UTF-8" in result.stderr
+
+
 def test_a_frame_does_not_depend_on_the_steps_before_it(studio):
     three(studio)
     studio.write("Two", "p/2.txt")
@@ -133,17 +148,20 @@ def test_an_animation_plays_from_the_start_of_its_turn(studio):
     first, *rest = (Image.new("RGB", (8, 4), colour) for colour in (RED, GREEN, BLUE))
     first.save(studio.folder / "p/2.gif", save_all=True, append_images=rest, duration=300, loop=0)
     show(studio, "transition = off")
-    assert box_of(frame_at(studio, "1.1s")[5:-5, 5:-5], RED) == (0, 0, 70, 30)
+    assert box_of(frame_at(studio, "1.1s"), RED) == (0, 0, 80, 40)
     assert [tuple(frame_at(studio, time)[20, 40]) for time in ("1.3s", "1.95s")] == [GREEN, RED]
 
 
 @pytest.mark.parametrize("files, cause", [("nowhere", "cannot read the folder"),
                                           ("*.jpg", "has no picture to show")])
-def test_no_files_is_a_mistake_for_check_only(studio, files, cause):
+def test_no_files_is_a_mistake_for_check(studio, files, cause):
     show(studio, files=files)
     assert "scene.ini:5: " in (message := studio.refusal("check", "scene.ini")) and cause in message
-    shown, log = colours(studio, 9)
-    assert (shown, len(log)) == ([BLACK] * 9, 1)
+
+
+def test_a_frame_is_not_written_over_a_slide(studio):
+    three(studio)
+    assert "being played" in studio.refusal("render", show(studio), "-o", "p/10.png")
 
 
 def test_memory_does_not_depend_on_the_number_of_files(studio):

@@ -20,7 +20,7 @@ struct listed_file {
 
     /* These start as zeros, and are for the listing's owner. */
     bool is_checked, is_broken, is_reported;
-    int64_t recheck_ns; /* if not 0, the monotonic time at which `is_broken` ends */
+    int64_t recheck_ns; /* the monotonic time at which `is_broken` ends */
 };
 
 /* All zeros is an empty listing. */

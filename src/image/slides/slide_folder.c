@@ -15,8 +15,10 @@
  */
 #define MAX_GOOD_ODD_ENDS 4
 
-/* A failure may pass, as when memory ran out. So a broken file is tried again after this time. */
-#define RECHECK_NS (600 * NS_PER_SECOND)
+/* An unchanged file is tried again after these times, since a read error or a lack of memory may
+ * pass. */
+#define RECHECK_SYSTEM_FAULT_NS (10 * NS_PER_SECOND)
+#define RECHECK_INPUT_FAULT_NS (600 * NS_PER_SECOND)
 
 /* One look at the folder. */
 struct look {
@@ -46,7 +48,8 @@ static void note_failure(struct listed_file *file, const char *path, const struc
     if (access(path, F_OK) != 0 || !cancel_check(budget->cancel, &(struct error){0}))
         return;
     file->is_checked = file->is_broken = true;
-    file->recheck_ns = monotonic_ns() + RECHECK_NS;
+    file->recheck_ns = monotonic_ns() + (error->fault == FAULT_SYSTEM ? RECHECK_SYSTEM_FAULT_NS
+                                                                      : RECHECK_INPUT_FAULT_NS);
     report_once(file, log, error, "the slideshow skips it");
 }
 
@@ -81,6 +84,7 @@ static void check(struct look *look, struct listed_file *file)
     char path[PATH_MAX];
     join(path, &look->listing, file->name);
     struct error error;
+    budget_notify_watched_file(look->budget, path);
     bool looks_whole = false, is_good = file_ends_check(path, &looks_whole, &error);
     if (is_good && !looks_whole && look->good_odd_ends < MAX_GOOD_ODD_ENDS) {
         is_good = decodes(path, look->budget, &error);

@@ -71,12 +71,20 @@ static void list_files(struct scene_parser *parser, const struct section *sectio
     }
     if (slide_folder_list(folder, &data->first_list, &scene->budget, &scene->log, &error))
         return;
-    if (error.fault != FAULT_INPUT || parser->request->follow_link) {
+    if (error.fault != FAULT_INPUT || !parser->request->allows_broken_data) {
         parser_add_error(parser, section, "files", error);
         return;
     }
     log_line(&scene->log, "%s; the slideshow waits for files", error.message);
     data->source.has_reported_no_slides = true;
+}
+
+/* For the estimate of `check`: three slides, and a photo of twice that size before it is scaled. */
+static void note_peak_memory(struct budget *budget, const struct slideshow_plan *plan)
+{
+    struct size zoomed = {mul_div_round(plan->size.width, plan->zoom, FIXED_ONE),
+                          mul_div_round(plan->size.height, plan->zoom, FIXED_ONE)};
+    (void)budget_check(budget, 5 * picture_bytes(zoomed), &(struct error){0});
 }
 
 static void read_slideshow(struct scene_parser *parser, const struct section *section,
@@ -110,6 +118,7 @@ static void read_slideshow(struct scene_parser *parser, const struct section *se
     data->source.layout.zoom = plan->zoom;
     data->source.layout.filter = layer_options_filter(parser, self);
     list_files(parser, section, data);
+    note_peak_memory(&parser->scene->budget, plan);
 }
 
 static void link_slideshow(struct scene_parser *parser, const struct section *section,
