@@ -4,9 +4,7 @@
 
 #include "scene/section_type.h"
 #include "scene/sections/tween.h"
-
-/* The arrow between two stops, and the same as a word processor writes it. */
-static const char *const arrows[] = {"->", "\u2192"};
+#include "scene/stops.h"
 
 static const struct {
     const char *key;
@@ -59,34 +57,6 @@ static const struct key keys[] = {
     ACTIONS_KEY("on-end"),
     {0},
 };
-
-/* The length of the arrow with which the text starts, or 0. */
-static size_t arrow_length(const char *text)
-{
-    for (size_t i = 0; i < COUNT_OF(arrows); i++)
-        if (strncmp(text, arrows[i], strlen(arrows[i])) == 0)
-            return strlen(arrows[i]);
-    return 0;
-}
-
-static uint32_t count_arrows(const char *text)
-{
-    uint32_t count = 0;
-    for (; *text; text++)
-        count += arrow_length(text) > 0;
-    return count;
-}
-
-/* Terminates and returns the first stop of *rest. */
-static const char *cut_stop(char **rest)
-{
-    char *stop = *rest, *end = stop;
-    while (*end && !arrow_length(end))
-        end++;
-    *rest = end + arrow_length(end);
-    *end = '\0';
-    return unquote(trim_blanks(stop));
-}
 
 static bool parse_stops(struct arena *arena, const char *text, enum property property,
                         struct tween_stops *stops, struct error *error)
