@@ -386,6 +386,57 @@ lifted on it.
 *do*
 	An action.
 
+## [box NAME]
+
+A rectangle: a panel, a dimmer, or a bar that shows a variable.
+
+*size* (fill)
+	WxH, or fill for the size of its parent.
+
+*color* (white)
+	A colour, or a gradient such as navy -> teal.
+
+*direction* (right)
+	The way that a gradient runs and a bar fills: right, left, down or up.
+
+*radius* (0)
+	Of the corners, in pixels.
+
+*border*
+	A width in whole pixels and a colour, such as 2 white. It lies inside the size.
+
+*fill*
+	A variable, which makes the box a bar: empty at the variable's min (0), full
+	at its max (100), and clear beyond the filled part. The border stays whole.
+
+## [qr NAME]
+
+A QR code, with whole-pixel modules and a quiet zone.
+
+*text*
+	Up to 2,953 bytes. It may hold values in braces, which the code then follows.
+
+*size* (256x256)
+	WxH or fill. The code is centred in it.
+
+*color* (black), *background* (white)
+	Its colours.
+
+## [input NAME]
+
+Gathers what a keypad or a barcode scanner types, by the US layout. {NAME} shows
+it. The first input takes each key that types and is not in [keys], with Enter
+and Backspace.
+
+*length* (32)
+	The most characters that it holds. Enter only clears a longer text.
+
+*timeout* (10s)
+	It is cleared this long after the last edit. off keeps it.
+
+*on-enter*
+	An action for Enter, unless the input is empty. It is then cleared.
+
 ## [timer NAME]
 
 *every*
@@ -396,6 +447,9 @@ lifted on it.
 
 *idle*
 	Or fires each time that there has been no input for this long.
+
+*on-wake*
+	An action for the first input after idle has fired.
 
 *do*
 	An action.

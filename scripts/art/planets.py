@@ -226,4 +226,3 @@ if __name__ == "__main__":
     save(card(), "planets/card.png")
     save(ring(), "planets/ring.png")
     save(glow(24), "planets/star.png")
-    save(Image.new("RGB", (1, 1), "#03041a"), "planets/dim.png")

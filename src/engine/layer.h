@@ -32,6 +32,7 @@ struct layer_context {
     struct change_queue changes;
     struct effect_queue effects;
     struct content_slots slots;
+    int enter_depth; /* the inputs whose `on-enter` is running */
     /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
     struct layer *event_container; /* whose children have those coordinates; NULL for the scene */

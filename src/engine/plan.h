@@ -120,6 +120,7 @@ struct timer_plan {
     struct ratio interval; /* in flicks */
     bool running;
     struct action_list actions;
+    struct action_list on_wake; /* for the first input after an idle timer has fired */
 };
 
 struct provider_plan {

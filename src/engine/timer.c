@@ -10,6 +10,7 @@ void timer_start(struct timer *timer, flicks now)
 void timer_fired(struct timer *timer, flicks now)
 {
     timer->firings++;
+    timer->awaits_wake = true;
     timer->not_before = now + SHORTEST_INTERVAL;
 }
 

@@ -10,6 +10,7 @@ struct timer {
     flicks started;
     int64_t firings; /* since it was started */
     flicks not_before;
+    bool awaits_wake; /* it has fired since the last input */
 };
 
 void timer_start(struct timer *timer, flicks now);

@@ -150,15 +150,6 @@ void world_set_period(struct world *world, struct ratio period_s)
     }
 }
 
-void world_note_input(struct world *world)
-{
-    for (size_t i = 0; i < world->plan->timer_count; i++) {
-        const struct timer_plan *plan = &world->plan->timers[i];
-        if (plan->kind == TIMER_IDLE)
-            world_set_running(world, plan->order, world->sources[plan->order].timer.running);
-    }
-}
-
 void world_set_paused(struct world *world, bool paused)
 {
     clock_set_paused(&world->context.clock, paused);
@@ -270,6 +261,21 @@ static void collide(struct world *world)
     schedule_collider(world);
 }
 
+void world_note_input(struct world *world)
+{
+    for (size_t i = 0; i < world->plan->timer_count; i++) {
+        const struct timer_plan *plan = &world->plan->timers[i];
+        struct timer *timer = &world->sources[plan->order].timer;
+        if (plan->kind != TIMER_IDLE)
+            continue;
+        bool wakes = timer->awaits_wake && plan->on_wake.count > 0;
+        timer->awaits_wake = false;
+        world_set_running(world, plan->order, timer->running);
+        if (wakes)
+            run_actions(world, plan->on_wake);
+    }
+}
+
 static struct action_list begin_touch(struct world *world, struct point at)
 {
     struct layer *layer = layer_at(&world->context, at);
@@ -298,6 +304,9 @@ void world_touch(struct world *world, enum touch_phase phase, struct point at)
         actions = begin_touch(world, at);
     else if (world->touched)
         actions = continue_touch(world, phase, at);
+    /* Only now, so that a touch does not reach a layer that `on-wake` uncovers. */
+    if (phase != TOUCH_CANCEL)
+        world_note_input(world);
     run_actions_at(world, actions, at, NULL);
 }
 

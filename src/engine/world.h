@@ -43,10 +43,11 @@ void world_end_actions(struct world *world);
  */
 void world_handle_changes(struct world *world);
 
-/* Passes a touch at a point of the scene to the topmost layer there that takes touches. */
+/* Passes a touch at a point of the scene to the topmost layer there that takes touches. It counts
+ * as input unless it is TOUCH_CANCEL. */
 void world_touch(struct world *world, enum touch_phase phase, struct point at);
 
-/* Restarts the idle timers. */
+/* Restarts the idle timers, and runs the `on-wake` of those that have fired. */
 void world_note_input(struct world *world);
 
 /* Takes the oldest queued effect, which is valid until the next call. False if there is none. */

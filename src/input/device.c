@@ -184,6 +184,7 @@ static int track_press(struct device *device, const struct input_event *event)
 static void resync(struct device *device)
 {
     struct input_event event;
+    device->has_lost_events = true;
     while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
            LIBEVDEV_READ_STATUS_SYNC)
         device->pressed[track_press(device, &event)] = false;
@@ -201,6 +202,12 @@ static bool handle_event(struct device *device, const struct input_event *event,
         .is_key = code != 0,
         .press = {.code = code, .repeat = event->type == EV_KEY && event->value == REPEATED},
     };
+    if (code && !report->press.repeat) {
+        device->caps_lock ^= code == KEY_CAPSLOCK;
+        report->press.follows_loss = device->has_lost_events;
+        device->has_lost_events = false;
+    }
+    report->press.caps_lock = device->caps_lock;
     return code ||
            touch_tracker_handle_event(&device->touch, device->evdev, event, &report->pointing);
 }

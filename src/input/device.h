@@ -19,6 +19,8 @@ struct device {
     bool stick_is_dpad;
     int stick_direction[2]; /* of ABS_X and ABS_Y: -1, 0 or 1 */
 
+    bool caps_lock;
+    bool has_lost_events;         /* since the last press */
     bool pressed[KEY_CODE_COUNT]; /* keys that went down since the device was opened */
     int64_t
         duplicate_until_ns[KEY_CODE_COUNT]; /* a sibling's press before this time is a duplicate */
@@ -42,8 +44,8 @@ void device_finish(struct device *device);
 /* Sets the error for a failed device_init(). */
 void device_open_error(const char *path, int result, struct error *error);
 
-/* Reads events until there is a report, and fills in all of it but the modifiers, path and name.
- * Grabs the device as soon as all its keys are up. */
+/* Reads events until there is a report, and fills in all of it but the held modifiers, path and
+ * name. Grabs the device as soon as all its keys are up. */
 enum device_status device_next(struct device *device, struct input_report *report);
 
 /* Whether the two are nodes of one piece of hardware. */

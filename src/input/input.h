@@ -16,7 +16,9 @@ struct key_press {
     int code;    /* an evdev code, such as KEY_KPPLUS */
     bool repeat; /* the key is being held */
     bool ctrl, alt, shift;
-    int64_t time_ns; /* the event's own time, for comparing presses; 0 if unknown */
+    bool caps_lock;    /* of this device; it is off when the device is opened */
+    bool follows_loss; /* the kernel dropped events of this device since its last press */
+    int64_t time_ns;   /* the event's own time, for comparing presses; 0 if unknown */
 };
 
 enum pointer_kind {

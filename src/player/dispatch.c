@@ -1,6 +1,7 @@
 #include "player/dispatch.h"
 
 #include "base/monotonic.h"
+#include "player/typing.h"
 
 bool dispatch_key(struct playback *playback, struct keymap *keymap, struct console *console,
                   struct key_press press)
@@ -11,9 +12,12 @@ bool dispatch_key(struct playback *playback, struct keymap *keymap, struct conso
         return true;
     }
     struct action_list actions = keymap_press(keymap, playback, press, monotonic_ns());
-    bool done = true;
+    struct world *world = playback_world(playback);
+    world_begin_actions(world);
+    bool done = typing_press(playback, press);
     for (size_t i = 0; i < actions.count; i++)
-        done &= world_run_action(playback_world(playback), &actions.items[i]);
+        done &= world_run_action(world, &actions.items[i]);
+    world_end_actions(world);
     return done;
 }
 
@@ -29,9 +33,13 @@ void dispatch_pointing(struct playback *playback, struct output *output,
     /* A layer that nobody can see takes no touch, and one in progress ends without its action. */
     if (pointing->phase == POINTING_CANCEL || !output_is_visible(output)) {
         world_touch(world, TOUCH_CANCEL, (struct point){-1, -1});
+        if (pointing->phase != POINTING_CANCEL)
+            world_note_input(world);
         return;
     }
     struct point position = output_move_pointer(output, pointing);
-    if (pointing->phase != POINTING_HOVER)
+    if (pointing->phase == POINTING_HOVER)
+        world_note_input(world);
+    else
         world_touch(world, phases[pointing->phase], position);
 }

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "player/keymap.h"
 #include "player/switcher.h"
 
 /* What an effect may act on. */
@@ -10,6 +11,7 @@ struct effect_context {
     struct output *output;
     struct switcher *switcher;
     enum request_origin origin;
+    struct keymap *keymap;
 };
 
 /* What an effect leaves for the player to do. It starts as all zeros. */

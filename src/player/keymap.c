@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/monotonic.h"
+#include "input/us_layout.h"
+#include "player/typing.h"
 #include "scene/actions.h"
 
 #define TYPING_TIMEOUT_NS (10 * NS_PER_SECOND)
@@ -63,11 +65,6 @@ static int digit_of(int code)
             if (digit_codes[digit][k] == code)
                 return digit;
     return -1;
-}
-
-static bool is_enter(int code)
-{
-    return code == KEY_KPENTER || code == KEY_ENTER || code == KEY_OK;
 }
 
 /* Digits, letters, punctuation and the space bar. */
@@ -148,7 +145,7 @@ static struct action_list press_default(struct keymap *keymap, const struct play
         return actions;
 
     bool is_scanned = keymap->fast_keys > 0 && !press.ctrl;
-    if (is_enter(press.code) && (keymap->typed[0] || keymap->discards_count)) {
+    if (key_is_enter(press.code) && (keymap->typed[0] || keymap->discards_count)) {
         if (!is_scanned && !keymap->discards_count)
             actions = enter_count(keymap, scene);
     } else if (!is_scanned && !(keymap->kiosk && binding->not_in_kiosk)) {
@@ -158,7 +155,7 @@ static struct action_list press_default(struct keymap *keymap, const struct play
     }
     /* The rest of a scanned code, such as the digits after its dash, is not a count either. */
     keymap_clear_typed(keymap);
-    keymap->discards_count = is_scanned && !is_enter(press.code);
+    keymap->discards_count = is_scanned && !key_is_enter(press.code);
     keymap->typed_at_ns = now_ns;
     return actions;
 }
@@ -173,7 +170,7 @@ static struct action_list actions_for(struct keymap *keymap, const struct playba
     for (size_t i = 0; i < scene->binding_count; i++)
         if (scene->bindings[i].code == press.code)
             return scene->bindings[i].actions;
-    if (!scene->settings.default_keys)
+    if (!scene->settings.default_keys || typing_takes_key(scene, press))
         return (struct action_list){0};
     return press_default(keymap, playback, press, now_ns);
 }

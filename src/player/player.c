@@ -47,7 +47,7 @@ void player_dispatch_input(struct player *player, const struct input_report *rep
 {
     const struct player_setup *setup = &player->setup;
     output_request_frame(player->output);
-    if (report->is_key || report->pointing.phase != POINTING_CANCEL)
+    if (report->is_key)
         world_note_input(world_of(player));
     if (!report->is_key)
         dispatch_pointing(playback_of(player), player->output, &report->pointing);

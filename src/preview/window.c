@@ -106,7 +106,10 @@ static bool report_key(const SDL_KeyboardEvent *key, struct input_report *report
                               ? evdev_codes_from_a[index]
                               : evdev_codes_from_left_ctrl[modifier],
                   .repeat = key->repeat,
-                  .ctrl = key->keysym.mod & KMOD_CTRL},
+                  .ctrl = key->keysym.mod & KMOD_CTRL,
+                  .alt = key->keysym.mod & KMOD_ALT,
+                  .shift = key->keysym.mod & KMOD_SHIFT,
+                  .caps_lock = key->keysym.mod & KMOD_CAPS},
     };
     return true;
 }

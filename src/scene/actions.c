@@ -28,6 +28,9 @@
     ROW(dec_action)                                                                                \
     ROW(if_action)                                                                                 \
     ROW(emit_action)                                                                               \
+    ROW(type_action)                                                                               \
+    ROW(erase_action)                                                                              \
+    ROW(enter_action)                                                                              \
     ROW(next_action)                                                                               \
     ROW(previous_action)                                                                           \
     ROW(tap_action)                                                                                \

@@ -26,6 +26,9 @@
     ROW(text_section)                                                                              \
     ROW(sprite_section)                                                                            \
     ROW(button_section)                                                                            \
+    ROW(box_section)                                                                               \
+    ROW(qr_section)                                                                                \
+    ROW(input_section)                                                                             \
     ROW(emitter_section)                                                                           \
     ROW(timer_section)                                                                             \
     ROW(tween_section)                                                                             \

@@ -149,6 +149,15 @@ bool parse_outline(const char *text, void *value, struct error *error)
     return parse_color(at, &outline->color, error);
 }
 
+bool parse_border(const char *text, void *value, struct error *error)
+{
+    struct border *border = value;
+    const char *at = text;
+    if (!scan_pixels(&at, 0, MAX_SIDE, &border->width) || *at == '.' || !scan_to_color(&at))
+        return fail_value(error, text, "a width in whole pixels and a colour, such as 2 white");
+    return parse_color(at, &border->color, error);
+}
+
 bool parse_shadow(const char *text, void *value, struct error *error)
 {
     struct text_shadow *shadow = value;

@@ -1,7 +1,12 @@
-/* Parsers for the values of text and button keys. Each fills the type named beside it. */
+/* Parsers for the values of text, button and box keys. Each fills the type named beside it. */
 #pragma once
 
 #include "scene/values.h"
+
+struct border {
+    int width;
+    color color;
+};
 
 value_parser parse_font_size;   /* int */
 value_parser parse_font_weight; /* int */
@@ -15,5 +20,6 @@ value_parser parse_valign;      /* the same */
 value_parser parse_line_height; /* struct line_height */
 value_parser parse_overflow;    /* int, an enum text_overflow */
 value_parser parse_outline;     /* struct text_outline */
+value_parser parse_border;      /* struct border */
 value_parser parse_shadow;      /* struct text_shadow */
 value_parser parse_antialias;   /* bool, true for `off` */

@@ -48,6 +48,10 @@ def family(_):
     return "[text words]\ntext = Words\nfont = DejaVu Serif\n"
 
 
+def qr(_):
+    return "[qr link]\ntext = https://example.org/café\nsize = 70x70\n"
+
+
 def animate(file, **settings):
     noise(1).save(file, save_all=True, append_images=[noise(2), noise(3)], duration=200, **settings)
 

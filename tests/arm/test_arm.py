@@ -163,7 +163,7 @@ def few_fonts(tmp_path_factory):
 
 @pytest.mark.parametrize("program", [emulated, standing_alone])
 @pytest.mark.parametrize("sample", [samples.text, samples.webp, samples.apng, samples.profile,
-                                    samples.zstd_map])
+                                    samples.zstd_map, samples.qr])
 def test_text_and_every_kind_of_file_look_as_on_the_host(architecture, few_fonts, monkeypatch,
                                                          tmp_path, program, sample):
     monkeypatch.setenv("FONTCONFIG_FILE", str(few_fonts))

@@ -101,6 +101,7 @@ def test_the_buildroot_recipe_builds_and_installs_a_working_program(buildroot):
     (samples.webp, "libwebp", "libwebp"),
     (samples.profile, "liblcms2", "Little CMS"),
     (samples.family, "libfontconfig", "fontconfig"),
+    (samples.qr, "libqrcodegen", "libqrcodegen"),
 ])
 def test_a_build_without_a_part_names_it_when_a_scene_needs_it(buildroot, tmp_path, sample,
                                                                library, name):

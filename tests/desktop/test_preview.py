@@ -72,6 +72,13 @@ def test_keys_and_clicks_act_as_on_a_kiosk(desk):
     assert desk.process.returncode == 0
 
 
+def test_keys_with_shift_and_caps_lock_type_into_an_input(desk):
+    desk.studio.sprite(rest="[input code]\n[box ok]\ncolor = lime\nwhen = code == Q7_Qq")
+    desk.await_scene()
+    desk.do("key", "shift+q", "7", "shift+minus", "Caps_Lock", "q", "Caps_Lock", "q")
+    desk.await_screen(lambda screen: tuple(screen[50, 0]) == GREEN)
+
+
 def test_saved_art_shows_and_a_broken_edit_leaves_the_scene_under_its_error(desk):
     desk.studio.block("red.png", GREEN, (200, 100))
     desk.await_scene()

@@ -25,6 +25,9 @@ FADE = SPRITE + "[tween fade]|layer = it|opacity = 20% -> 100%|"
 FULL = "[image full]|file = one.png|size = fill|"
 
 NO_EFFECT = {
+    "direction on a plain box": "[box it]|size = 30x20|!direction = up",
+    "anchor on a box with no size": "[box it]|color = red -> blue|!anchor = center",
+    "on-wake on a timer that is not idle": MOVING + "[timer t]|every = 1s|!on-wake = hide it",
     "fit with no size": "[scene]|!fit = cover|" + MOVING,
     "a scene's filter with no scaling": "[scene]|!filter = nearest|" + MAP,
     "a scene's filter with fit = center":
@@ -90,6 +93,8 @@ NO_EFFECT = {
 }
 
 HAS_EFFECT = {
+    "direction on a gradient": "[box it]|color = red -> blue|!direction = up",
+    "direction on a bar": "[var v]|value = 40|[box it]|fill = v|!direction = up",
     "pivot and filter on a turned sprite": SPRITE + "angle = 30|!pivot = left|!filter = nearest",
     "a pivot for a tween": SPRITE + "!pivot = left|[tween grow]|layer = it|scale = 1 -> 2",
     "a scene's filter on a scaled sprite": "[scene]|!filter = nearest|" + SPRITE + "scale = 2",

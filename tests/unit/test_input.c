@@ -154,6 +154,39 @@ TEST(dropped_events_make_no_presses)
     rig_expect_press(KEY_H, false);
 }
 
+static struct key_press stroke(struct node *target, int code)
+{
+    node_emit(target, EV_KEY, code, 1);
+    node_emit(target, EV_KEY, code, 0);
+    rig_expect_press(code, false);
+    return rig.report.press;
+}
+
+TEST(only_the_first_press_after_dropped_events_says_so)
+{
+    plug_keyboard();
+    rig_start();
+    assert_false(stroke(node, KEY_H).follows_loss);
+    node_emit(node, EV_SYN, SYN_DROPPED, 0);
+    node_emit(node, EV_SYN, SYN_REPORT, 0);
+    assert_true(stroke(node, KEY_H).follows_loss);
+    assert_false(stroke(node, KEY_H).follows_loss);
+}
+
+TEST(caps_lock_holds_only_for_its_own_device)
+{
+    node_enable(node, EV_KEY, KEY_CAPSLOCK);
+    node_enable(second, EV_KEY, KEY_ESC, KEY_Q);
+    node_plug(second);
+    plug_keyboard();
+    rig_start();
+    stroke(node, KEY_CAPSLOCK);
+    assert_true(stroke(node, KEY_H).caps_lock);
+    assert_false(stroke(second, KEY_Q).caps_lock);
+    stroke(node, KEY_CAPSLOCK);
+    assert_false(stroke(node, KEY_H).caps_lock);
+}
+
 TEST(a_power_button_is_left_alone)
 {
     node_enable(node, EV_KEY, KEY_SLEEP, KEY_POWER);
@@ -355,6 +388,8 @@ int main(void)
         CASE(a_device_that_fails_is_dropped),
         CASE(a_node_is_read_once_its_permissions_allow),
         CASE(dropped_events_make_no_presses),
+        CASE(only_the_first_press_after_dropped_events_says_so),
+        CASE(caps_lock_holds_only_for_its_own_device),
         CASE(a_power_button_is_left_alone),
         CASE(a_remote_with_a_power_key_is_read_but_not_grabbed),
         CASE(a_keypad_that_cannot_quit_is_no_keyboard),

@@ -19,7 +19,6 @@ static bool parse(struct action_parser *parser, struct action *action)
 static bool run(struct world *world, const struct action *action)
 {
     struct point at = {fixed_round(action->position[0]), fixed_round(action->position[1])};
-    world_note_input(world);
     world_touch(world, TOUCH_DOWN, at);
     world_touch(world, TOUCH_UP, at);
     return true;

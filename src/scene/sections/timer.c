@@ -7,6 +7,7 @@ static const struct key keys[] = {
     [TIMER_IDLE] = {"idle", parse_exact_time, offsetof(struct timer_plan, interval)},
     {"running", parse_switch, offsetof(struct timer_plan, running)},
     ACTIONS_KEY("do"),
+    ACTIONS_KEY("on-wake"),
     {0},
 };
 
@@ -43,8 +44,18 @@ static void read_timer(struct scene_parser *parser, const struct section *sectio
 static void link_timer(struct scene_parser *parser, const struct section *section,
                        const struct name *self)
 {
-    if (require_key(parser, section, "do", "add"))
-        parser->timers[self->index].actions = read_actions(parser, section, "do");
+    struct timer_plan *timer = &parser->timers[self->index];
+    if (find_entry(section, "on-wake") || require_key(parser, section, "do", "add"))
+        timer->actions = read_actions(parser, section, "do");
+    timer->on_wake = read_actions(parser, section, "on-wake");
+}
+
+static void warn_timer(struct scene_parser *parser, const struct section *section,
+                       const struct name *self)
+{
+    if (parser->timers[self->index].kind != TIMER_IDLE)
+        warn_no_effect(parser, section, "on-wake", "the timer does not wait for input",
+                       "give it idle in place of its every or after");
 }
 
 const struct section_type timer_section = {
@@ -52,4 +63,5 @@ const struct section_type timer_section = {
     .space = NAMES_TIMER,
     .read = read_timer,
     .link = link_timer,
+    .warn = warn_timer,
 };
