@@ -7,7 +7,7 @@
 #include "player/playback.h"
 
 /* For json_dumps(): enough digits for any figure here, and none of a double's noise. */
-#define JSON_STYLE JSON_REAL_PRECISION(15)
+#define JSON_STYLE (JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY)
 
 /* NULL if memory ran out. */
 json_t *report_create(const struct output *output, const struct playback *playback);
