@@ -575,6 +575,15 @@ that is left out is the first. The word none stands for no action.
 *emit* _WORDS_
 	Sends an event to the programs that watch the player.
 
+*type* _INPUT_ _TEXT_
+	Adds the text to an input.
+
+*erase* _INPUT_
+	Removes the last character of an input.
+
+*enter* _INPUT_
+	Runs an input's on-enter and clears it, unless it is empty.
+
 *next* _NAME_
 	Goes to a slideshow's next slide, or a table's next page.
 
@@ -601,6 +610,9 @@ that is left out is the first. The word none stands for no action.
 
 *blank* on|off
 	Powers the display down or up.
+
+*key* [shift+]_KEY_
+	Presses a key, named as in [keys]; not in a scene file.
 
 *status*
 	Prints the report. Only from *ctl* and *--do*.

@@ -72,7 +72,8 @@ void world_fixture_add_timer(struct world_fixture *fixture, enum timer_kind kind
                              struct ratio interval, struct action action)
 {
     struct timer_plan timer = {"",       kind, next_order(fixture),
-                               interval, true, world_fixture_add_action(fixture, action), {0}};
+                               interval, true, world_fixture_add_action(fixture, action),
+                               {0}};
     fixture->timers[fixture->plan.timer_count++] = timer;
 }
 
