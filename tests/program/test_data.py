@@ -1,12 +1,22 @@
 """[data] in `check` and `render`. The readers and the watching have unit tests."""
 
 import os
+import re
 
+import numpy as np
 import pytest
 
-from studio import box_of
+from studio import ROOT, box_of
 
 DATA = "[data d]\nfile = d.{}\n"
+
+
+def test_the_manuals_example_shows_its_cells(studio):
+    page = (ROOT / "docs/data.md").read_text()
+    studio.write(re.search(r"```csv\n(.*?)```", page, re.S)[1], "menu.csv")
+    example = studio.write(re.search(r"```ini\n(.*?)```", page, re.S)[1])
+    typed = studio.write("[text offer]\ntext = Tea for 2.50, one of 2 treats", "typed.ini")
+    assert np.array_equal(studio.frame(example), studio.frame(typed))
 
 
 @pytest.mark.parametrize("value, shown", [("true", True), ("false", False), ("null", False),

@@ -11,6 +11,7 @@
 
 #include "allocations.h"
 #include "fake_drm.h"
+#include "kmsprite.h"
 #include "live_player.h"
 
 #define SCENE                                                                                      \
@@ -137,10 +138,11 @@ TEST(a_change_between_the_load_and_the_first_frame_is_noticed)
     assert_state("2", "1", 0);
 }
 
-TEST(an_unchanged_file_costs_no_frame_no_wake_and_no_allocation)
+TEST(only_a_changed_file_costs_a_frame_a_wake_or_an_allocation)
 {
     live_write_file("d.csv", ROWS("1"));
-    start(SCENE);
+    start(SCENE "[text t]\ntext = {d.0.price}\nfont-size = 10");
+    live_play_for(100);
     int64_t frames = live_report("frames");
     allocations_reset();
     live_play_for(5000);
@@ -148,6 +150,11 @@ TEST(an_unchanged_file_costs_no_frame_no_wake_and_no_allocation)
     assert_false(wakes());
     assert_int_equal(live.wake_ns, NEVER);
     assert_int_equal(live_report("frames"), frames);
+
+    live_write_file("d.csv", ROWS("2"));
+    live_finish_jobs();
+    live_play_for(100);
+    assert_in_range(live_report("frames"), frames + 1, frames + 2);
 }
 
 TEST(changes_are_taken_while_the_display_is_blank_and_their_effects_run)
@@ -228,6 +235,22 @@ TEST(any_failed_allocation_during_a_change_is_survived)
     assert_variable("shown", "<4>");
 }
 
+TEST(the_library_shows_a_change_at_its_next_step)
+{
+    static const char scene[] = "[data d]\nfile = d.json\n[button flag]\ntext = a\nsize = 80x80\n"
+                                "do = hud off\nwhen = d.flag\n";
+    struct kmsprite *player = kmsprite_create();
+    assert_int_equal(kmsprite_open_memory(player, 80, 80), 0);
+    assert_int_equal(kmsprite_load_memory(player, scene, strlen(scene)), 0);
+    for (int round = 0; round < 4; round++) {
+        if (round > 0)
+            live_write_file("d.json", round % 2 ? "{\"flag\": true}" : "{\"flag\": false}");
+        assert_int_equal(kmsprite_step(player), 1);
+        assert_int_equal((kmsprite_pixels(player, NULL)[40] & 0xffffff) != 0, round % 2);
+    }
+    kmsprite_destroy(player);
+}
+
 #define LIVE_TEST(name) cmocka_unit_test_setup_teardown(name, live_set_up, live_tear_down)
 
 int main(void)
@@ -238,11 +261,12 @@ int main(void)
         LIVE_TEST(a_broken_file_leaves_the_last_content_and_one_log_line_until_it_is_good),
         LIVE_TEST(a_file_that_is_missing_at_the_start_is_empty_until_it_comes),
         LIVE_TEST(a_change_between_the_load_and_the_first_frame_is_noticed),
-        LIVE_TEST(an_unchanged_file_costs_no_frame_no_wake_and_no_allocation),
+        LIVE_TEST(only_a_changed_file_costs_a_frame_a_wake_or_an_allocation),
         LIVE_TEST(changes_are_taken_while_the_display_is_blank_and_their_effects_run),
         LIVE_TEST(the_last_good_content_outlasts_a_resize_and_a_change_of_scene),
         LIVE_TEST(data_counts_in_the_scenes_memory_and_old_content_is_given_back),
         LIVE_TEST(any_failed_allocation_during_a_change_is_survived),
+        LIVE_TEST(the_library_shows_a_change_at_its_next_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
