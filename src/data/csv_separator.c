@@ -44,7 +44,7 @@ static void survey_cell(struct csv_scanner *scanner, const char *cell, size_t le
     struct survey *survey = (struct survey *)scanner;
     const struct bytes text = scanner->text;
     survey->filled_cells += csv_cell_is_filled(cell, length);
-    if (scanner->offset < text.size && text.data[scanner->offset] == scanner->separator)
+    if (scanner->offset < text.size && text.data[scanner->offset] == (uint8_t)scanner->separator)
         survey->usage = max64(survey->usage, usage_at(text, scanner->offset));
 }
 

@@ -203,6 +203,15 @@ const char *live_reply(int connection)
     return line;
 }
 
+void live_plug_in_larger_screen(void)
+{
+    static const drmModeModeInfo larger = {
+        .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
+    fake.cards[0].connectors[0].modes = &larger;
+    fake.cards[0].connectors[0].mode_count = 1;
+    fake.uevent = true;
+}
+
 void live_press(int code)
 {
     player_dispatch_input(live.player, &(struct input_report){.is_key = true, .press.code = code});

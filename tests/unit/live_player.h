@@ -46,6 +46,9 @@ int live_send(const char *line);
 /* The reply so far, which is empty if there is none. Closes the connection. */
 const char *live_reply(int connection);
 
+/* The screen becomes 80x60. */
+void live_plug_in_larger_screen(void);
+
 void live_press(int code);
 
 /* A finger at the middle of the screen. */

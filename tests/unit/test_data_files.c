@@ -41,8 +41,10 @@ static void print_node(const struct data_node *node, FILE *out)
 static void assert_reads(const char *name, const char *text, const char *expected)
 {
     struct data_tree *tree = parse(name, text);
-    if (!tree)
+    if (!tree) {
         fail_msg("%s\n%s", text, error.message);
+        return;
+    }
     char printed[1000] = "";
     FILE *out = fmemopen(printed, sizeof printed, "w");
     print_node(&tree->root, out);

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "allocations.h"
-#include "fake_drm.h"
 #include "kmsprite.h"
 #include "live_player.h"
 
@@ -174,17 +173,13 @@ TEST(changes_are_taken_while_the_display_is_blank_and_their_effects_run)
 
 TEST(the_last_good_content_outlasts_a_resize_and_a_change_of_scene)
 {
-    static const drmModeModeInfo larger = {
-        .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
     live_write_file("d.csv", ROWS("1"));
     live_write_file("other.ini", "[scene]\ntransition = fade 1s\n" SCENE);
     start(SCENE);
     live_write_file("d.csv", "");
     assert_state("1", "0", 1);
 
-    fake.cards[0].connectors[0].modes = &larger;
-    fake.cards[0].connectors[0].mode_count = 1;
-    fake.uevent = true;
+    live_plug_in_larger_screen();
     live_play_for(1000);
     assert_state("1", "0", 1);
     assert_int_equal(player_stats(live.player).scene_size.width, 80);
@@ -211,10 +206,10 @@ TEST(data_counts_in_the_scenes_memory_and_old_content_is_given_back)
 
     /* Two trees of this size fit, and three do not. */
     large[12000] = '\0';
-    for (char digit = '2'; digit <= '7'; digit++) {
-        large[strlen(ROWS("")) - 1] = digit;
+    for (int digit = '2'; digit <= '7'; digit++) {
+        large[strlen(ROWS("")) - 1] = (char)digit;
         live_write_file("d.csv", large);
-        assert_state((char[]){digit, '\0'}, (char[]){digit - 1, '\0'}, 1);
+        assert_state((char[]){(char)digit, '\0'}, (char[]){(char)(digit - 1), '\0'}, 1);
     }
 }
 

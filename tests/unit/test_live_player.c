@@ -41,15 +41,6 @@ static void start_with_others(const char *text)
     live_start(text);
 }
 
-static void plug_in_larger_screen(void)
-{
-    static const drmModeModeInfo larger = {
-        .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
-    fake.cards[0].connectors[0].modes = &larger;
-    fake.cards[0].connectors[0].mode_count = 1;
-    fake.uevent = true;
-}
-
 TEST(a_moving_scene_has_a_frame_for_each_refresh_and_allocates_nothing)
 {
     live_start(TICKER "[timer t]\nevery = 30ms\ndo = hud off");
@@ -141,7 +132,7 @@ TEST(a_scene_is_laid_out_again_for_a_new_screen_and_keeps_its_time)
     live_start(TICKER "[timer t]\nevery = 1ms\ndo = text t one\n"
                       "[timer u]\nevery = 3ms\ndo = text t two");
     live_write_file("first.ini", "broken since");
-    plug_in_larger_screen();
+    live_plug_in_larger_screen();
     live_play_for(3000);
     live_finish_jobs();
     live_play_for(1000);
@@ -471,7 +462,7 @@ TEST(a_resize_uses_the_included_text_that_is_playing)
     live_write_file("outer.ini", "[scene]\ninclude = inner.ini");
     live_start("[scene]\ninclude = outer.ini\ninclude = inner.ini");
     live_write_file("inner.ini", "half saved");
-    plug_in_larger_screen();
+    live_plug_in_larger_screen();
     live_play_for(3000);
     live_finish_jobs();
     live_play_for(1000);
@@ -496,7 +487,7 @@ TEST(a_transition_goes_on_through_a_pause_a_blank_a_lost_screen_and_a_resize)
     live_play_for(4000);
     assert_int_not_equal(live.setup.output.display->state, DISPLAY_ON);
     hdmi->connection = DRM_MODE_CONNECTED;
-    plug_in_larger_screen();
+    live_plug_in_larger_screen();
     live_play_for(3000);
     live_finish_jobs();
     live_play_for(1000);
