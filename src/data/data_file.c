@@ -11,16 +11,25 @@
 #define ZIP_SIGNATURE "PK\3\4"
 #define XLS_SIGNATURE "\xd0\xcf\x11\xe0"
 
+/* A file is already short while the kernel truncates it, and inotify tells only afterwards. */
+static bool check_whole(const char *path, const struct stat *before, size_t size,
+                        struct error *error)
+{
+    struct stat now;
+    return stat(path, &now) != 0 || now.st_ino != before->st_ino || size == (size_t)now.st_size ||
+           fail_input(error, "the file changed while it was read");
+}
+
 bool data_file_read(const char *path, struct bytes *file, struct budget *budget,
                     struct error *error)
 {
     *file = (struct bytes){0};
-    struct stat status;
+    struct stat status = {0};
     if (stat(path, &status) == 0 && status.st_size > MAX_DATA_BYTES)
         return fail_input(error, "%s: over the limit of 16 MiB for a data file; split it", path);
     if (!file_read_cancellable(path, MAX_DATA_BYTES, budget->cancel, file, error))
         return false;
-    if (data_reserve(budget, file->size, error))
+    if (check_whole(path, &status, file->size, error) && data_reserve(budget, file->size, error))
         return true;
     bytes_free(file);
     error_locate(error, "%s", path);

@@ -2,10 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "base/unicode.h"
 #include "data/data_file.h"
+#include "temp_folder.h"
 #include "unit.h"
 
 static struct error error;
@@ -233,6 +235,23 @@ TEST(a_tree_must_fit_in_the_budget)
     }
 }
 
+static bool truncate_file(void *path)
+{
+    assert_return_code(truncate(path, 0), 0);
+    return false;
+}
+
+/* The reader asks whether it is cancelled between the parts of a large file. */
+TEST(a_file_that_is_truncated_during_the_read_is_refused)
+{
+    static const uint8_t contents[1 << 20];
+    write_file("a.csv", (struct bytes){contents, sizeof contents});
+    struct budget budget = {.limit_bytes = 2 << 20, .cancel = {truncate_file, "a.csv"}};
+    struct bytes file;
+    assert_false(data_file_read("a.csv", &file, &budget, &error));
+    assert_string_equal(error.message, "a.csv: the file changed while it was read");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +267,7 @@ int main(void)
         cmocka_unit_test(json_keeps_its_order_and_has_words_for_true_and_false),
         cmocka_unit_test(a_broken_file_is_refused_with_its_line_and_a_cure),
         cmocka_unit_test(a_tree_must_fit_in_the_budget),
+        cmocka_unit_test(a_file_that_is_truncated_during_the_read_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, temp_folder_enter, temp_folder_leave);
 }
