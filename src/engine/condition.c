@@ -15,8 +15,11 @@ static bool text_is_true(const char *text)
     return !decimal_is_number(text) || decimal_compare(text, "0") != 0;
 }
 
-static enum outcome compare(const char *left, const char *right, bool compares_texts)
+static enum outcome compare(const struct comparison *comparison, const char *left,
+                            const char *right)
 {
+    bool compares_texts = comparison->is_quoted && (comparison->outcomes == OUTCOME_EQUAL ||
+                                                    comparison->outcomes == OUTCOMES_NOT_EQUAL);
     int numbers = compares_texts ? 0 : decimal_is_number(left) + decimal_is_number(right);
     if (numbers == 1)
         return OUTCOME_UNORDERED;
@@ -32,8 +35,8 @@ static bool comparison_holds(const struct comparison *comparison, struct scope s
         return false;
     if (comparison->right)
         return template_expand(comparison->right, scope, NULL, right) &&
-               comparison->outcomes & compare(text_buffer_text(left), text_buffer_text(right),
-                                              comparison->compares_texts);
+               comparison->outcomes &
+                   compare(comparison, text_buffer_text(left), text_buffer_text(right));
     if (left->length > 0)
         return text_is_true(left->bytes);
     const struct data_node *node = reference_node(comparison->left, scope);

@@ -11,12 +11,14 @@ enum outcome {
     OUTCOME_UNORDERED = 1 << 3, /* a number and a text */
 };
 
+#define OUTCOMES_NOT_EQUAL (OUTCOME_LESS | OUTCOME_GREATER | OUTCOME_UNORDERED)
+
 struct comparison {
     bool follows_or, is_negated;
     const struct reference *left;
     unsigned outcomes;
     const struct text_template *right; /* NULL to test whether `left` is true */
-    bool compares_texts;               /* even if both are numbers */
+    bool is_quoted; /* so `==` and `!=` compare texts, even if both are numbers */
     const struct comparison *next;
 };
 

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#define MAX_VALUE_BYTES ((size_t)4 * MAX_VALUE_CHARACTERS)
+
 /* Checks the value that is in `text` from `start` to the end. `following` comes after it. */
 typedef bool value_check(const char *text, size_t start, const char *following,
                          struct error *error);
@@ -15,7 +17,7 @@ static bool expand(const struct text_template *template, struct scope scope, con
     for (const struct template_part *part = &template->first;; part = part->next) {
         if (!text_buffer_append(out, part->text, strlen(part->text)))
             return fail_memory(error);
-        if (!part->reference)
+        if (!part->reference || out->length > MAX_VALUE_BYTES)
             return true;
         size_t start = out->length;
         if (!reference_append(part->reference, scope, separator, out))

@@ -29,7 +29,10 @@ static inline uint64_t template_version(const struct text_template *template,
     return live_values_version(context, template->reads);
 }
 
-/* Replaces the contents of `out`. A NULL separator is DEFAULT_SEPARATOR. False without memory. */
+/*
+ * Replaces the contents of `out`, but may end early once that is over MAX_VALUE_CHARACTERS. A NULL
+ * separator is DEFAULT_SEPARATOR. False if memory ran out.
+ */
 bool template_expand(const struct text_template *template, struct scope scope,
                      const char *separator, struct text_buffer *out);
 

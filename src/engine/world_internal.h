@@ -13,7 +13,10 @@ struct world_values {
     bool *resolver_has_warned;
     int64_t max_change_steps; /* for one call of world_handle_changes() */
     int open_lists;           /* of actions */
-    bool has_started, reports_events, has_warned_of_loop;
+    bool has_started, reports_events;
+    struct {
+        bool loop, long_emit;
+    } warned;
 };
 
 struct world {
@@ -33,7 +36,7 @@ struct world {
 /* Call this before a change that may move, show or hide a layer. */
 void world_wake(struct world *world);
 
-/* Cancels the touch in progress if its layer has been hidden or covered. */
+/* Cancels the touch in progress if a modal container now covers its layer. */
 void world_check_touch(struct world *world);
 
 /* Call the first before the layers are created, and the second when all else is. */

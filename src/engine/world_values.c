@@ -83,25 +83,45 @@ void world_finish_values(struct world *world)
     text_buffer_finish(&values->expanded);
 }
 
+static void queue_watchers(struct world *world, const struct live_value *value)
+{
+    const struct value_watcher *const *watchers = world->plan->watchers;
+    for (const struct value_watcher *watcher = watchers ? watchers[value->id] : NULL; watcher;
+         watcher = watcher->next) {
+        change_queue_add_layer(&world->context.changes, world_layer(world, watcher->layer));
+        world->work += WORK_PER_ELEMENT;
+    }
+}
+
 void world_copy_values(struct world *world, const struct world *old)
 {
     const struct plan *plan = world->plan;
     struct world_values *values = &world->values;
     values->has_started = old->values.has_started;
     values->reports_events = old->values.reports_events;
-    values->has_warned_of_loop = old->values.has_warned_of_loop;
+    values->warned = old->values.warned;
     memcpy(values->resolver_has_warned, old->values.resolver_has_warned,
            plan->resolver_count * sizeof(bool));
     /* The new version differs from all that a layer of either world has seen. */
     for (size_t id = 0; id < plan->provider_count + plan->layer_count; id++)
         if (world->context.values[id])
             world->context.values[id]->version += old->context.values[id]->version + 1;
+    /* A copied value is no change for `on-change`. */
+    for (struct live_value *value; (value = change_queue_take_value(&world->context.changes));)
+        queue_watchers(world, value);
     world_handle_changes(world);
 }
 
 static struct scope scope_of(const struct world *world)
 {
     return (struct scope){.context = &world->context};
+}
+
+static bool test_condition(struct world *world, const struct condition *condition)
+{
+    bool holds = condition_holds(condition, scope_of(world));
+    world->work += (int64_t)(world->values.operands[0].length + world->values.operands[1].length);
+    return holds;
 }
 
 const char *world_expand(struct world *world, const struct text_template *template)
@@ -117,7 +137,7 @@ bool world_resolve_action(struct world *world, const struct action *action, stru
 {
     const struct scope scope = scope_of(world);
     const struct action_resolver *resolver = action->resolver;
-    if (action->condition && !condition_holds(action->condition, scope))
+    if (action->condition && !test_condition(world, action->condition))
         return false;
     *resolved = *action;
     struct error error;
@@ -146,17 +166,28 @@ static bool report_event(struct world *world, struct effect effect)
 
 bool world_emit(struct world *world, const char *text)
 {
-    return report_event(world, (struct effect){.kind = EFFECT_EMIT, .text = text});
+    if (value_length_is_allowed(text))
+        return report_event(world, (struct effect){.kind = EFFECT_EMIT, .text = text});
+    effect_queue_warn(&world->context.effects, &world->values.warned.long_emit,
+                      "\"emit\" is skipped: its text is over the limit of %d characters",
+                      MAX_VALUE_CHARACTERS);
+    return true;
 }
 
+/* `name` is that of the provider whose `on-change` takes the steps, or NULL for a layer. */
 static bool take_steps(struct world *world, int64_t *steps_left, size_t steps, const char *name)
 {
+    struct effect_queue *effects = &world->context.effects;
     *steps_left -= (int64_t)steps;
-    if (*steps_left < 0)
-        effect_queue_warn(&world->context.effects, &world->values.has_warned_of_loop,
-                          "changes keep setting each other off, and are cut short at %.60s; use "
-                          "an if to end them",
+    if (*steps_left < 0 && name)
+        effect_queue_warn(effects, &world->values.warned.loop,
+                          "the on-change of \"%.60s\" is cut short, because changes keep setting "
+                          "each other off; end them with an if",
                           name);
+    else if (*steps_left < 0)
+        effect_queue_warn(effects, &world->values.warned.loop,
+                          "changes of pages keep setting each other off, and are cut short; do not "
+                          "let a table's rows depend on its own pages");
     return *steps_left >= 0;
 }
 
@@ -176,19 +207,9 @@ static void handle_provider_change(struct world *world, struct provider *provide
             world_run_action(world, &plan->on_change.items[i]);
 }
 
-static void queue_watchers(struct world *world, const struct live_value *value)
-{
-    const struct value_watcher *const *watchers = world->plan->watchers;
-    for (const struct value_watcher *watcher = watchers ? watchers[value->id] : NULL; watcher;
-         watcher = watcher->next) {
-        change_queue_add_layer(&world->context.changes, world_layer(world, watcher->layer));
-        world->work += WORK_PER_ELEMENT;
-    }
-}
-
 static void apply_when(struct world *world, struct layer *layer)
 {
-    bool holds = condition_holds(layer->plan->when, scope_of(world));
+    bool holds = test_condition(world, layer->plan->when);
     if (!world->values.has_started)
         layer_show_at_once(layer, holds);
     else if (holds != layer->when_holds)
@@ -199,7 +220,7 @@ static void apply_when(struct world *world, struct layer *layer)
 static void update_layer(struct world *world, struct layer *layer, int64_t *steps_left)
 {
     bool was_shown = layer->shown;
-    if (layer->ops->values_changed && take_steps(world, steps_left, 1, "a table"))
+    if (layer->ops->values_changed && take_steps(world, steps_left, 1, NULL))
         layer->ops->values_changed(layer);
     if (layer->plan->when)
         apply_when(world, layer);

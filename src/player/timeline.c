@@ -209,6 +209,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
                       struct error *error)
 {
     struct event_budget budget = start_budget(timeline);
+    timeline_run_effects(timeline, ORIGIN_SCENE); /* a change of scene would drop them */
     while (!timeline->stop->halted) {
         if (!dispatch_loads(timeline, error))
             return false;

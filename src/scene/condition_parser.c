@@ -4,14 +4,12 @@
 
 #include "scene/expression_internal.h"
 
-#define NOT_EQUAL (OUTCOME_LESS | OUTCOME_GREATER | OUTCOME_UNORDERED)
-
 static const struct {
     const char *text;
     unsigned outcomes;
 } operators[] = {
     {"==", OUTCOME_EQUAL},
-    {"!=", NOT_EQUAL},
+    {"!=", OUTCOMES_NOT_EQUAL},
     {"<=", OUTCOME_LESS | OUTCOME_EQUAL},
     {">=", OUTCOME_GREATER | OUTCOME_EQUAL},
     {"<", OUTCOME_LESS},
@@ -83,8 +81,7 @@ static bool scan_value(struct expression_parser *parser, const char **text, bool
         return comparison->right;
     }
     ++*text;
-    comparison->compares_texts =
-        comparison->outcomes == OUTCOME_EQUAL || comparison->outcomes == NOT_EQUAL;
+    comparison->is_quoted = true;
     comparison->right =
         scan_template(parser, text, quote == '"' ? is_double_quote : is_single_quote);
     return comparison->right &&

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/text.h"
 
@@ -25,18 +26,27 @@ char *trim_blanks(char *text)
 }
 
 /* A quote opens at the start of a word and closes at the end of one, so it's and 5" have none. */
-static char *closing_quote(char *opening)
+static char *closing_quote(char *opening, const char *word_ends)
 {
     if (*opening != '"' && *opening != '\'')
         return NULL;
     char *at = strchr(opening + 1, *opening);
-    while (at && at[1] && !blank_length(at + 1) && !strchr(",;", at[1]))
+    while (at && at[1] && !blank_length(at + 1) && !strchr(word_ends, at[1]))
         at = strchr(at + 1, *opening);
     return at;
 }
 
-static void cut_comment(char *value)
+/* `CONDITION: REST`, in which a colon may follow a closing quote. */
+static bool has_condition_and_colon(const char *key, const char *value)
 {
+    return strcasecmp(key, "row-style") == 0 ||
+           (strcasecmp(key, "text") != 0 &&
+            strncasecmp(value + strspn(value, " \t"), "if ", 3) == 0);
+}
+
+static void cut_comment(const char *key, char *value)
+{
+    const char *word_ends = has_condition_and_colon(key, value) ? ",;:" : ",;";
     bool unclosed[2] = {false,
                         false}; /* for ' and ": no closing quote follows, so do not search again */
     for (char *at = value; *at; at++) {
@@ -46,7 +56,7 @@ static void cut_comment(char *value)
             return;
         }
         if (starts_word && (*at == '"' || *at == '\'') && !unclosed[*at == '"']) {
-            char *closing = closing_quote(at);
+            char *closing = closing_quote(at, word_ends);
             unclosed[*at == '"'] = !closing;
             at = closing ? closing : at;
         }
@@ -55,7 +65,7 @@ static void cut_comment(char *value)
 
 char *unquote(char *text)
 {
-    char *closing = closing_quote(text);
+    char *closing = closing_quote(text, ",;");
     if (!closing || closing[1])
         return text;
     *closing = '\0';
@@ -105,8 +115,9 @@ static bool add_entry(struct document *document, char *text, int line, struct er
             text);
 
     *separator = '\0';
-    cut_comment(separator + 1);
-    struct entry entry = {trim_blanks(text), unquote(trim_blanks(separator + 1)), line, NULL};
+    const char *key = trim_blanks(text);
+    cut_comment(key, separator + 1);
+    struct entry entry = {key, unquote(trim_blanks(separator + 1)), line, NULL};
     if (document->sections.count == 0)
         return fail_input(error,
                           "\"%.40s\" is in no section; put a heading such as [scene] above "

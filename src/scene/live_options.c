@@ -1,5 +1,7 @@
 #include "scene/live_options.h"
 
+#include "scene/value_warnings.h"
+
 void provider_options_init(struct scene_parser *parser, const struct name *self,
                            const struct provider_ops *ops)
 {
@@ -48,6 +50,8 @@ const struct condition *read_condition(struct scene_parser *parser, const struct
     const struct condition *result = entry ? condition_parse(&expressions, entry->value) : NULL;
     if (entry && !result)
         add_key_error(parser, section, key, &error);
+    if (result)
+        warn_of_missing_braces(parser, result, entry->line);
     return result;
 }
 

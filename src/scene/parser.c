@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "scene/actions.h"
+#include "scene/value_warnings.h"
 
 const struct entry *find_entry(const struct section *section, const char *key)
 {
@@ -249,8 +250,10 @@ bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
     scene->action_line = entry->line - source_file_at(&parser->sources, entry->line)->lines_before;
     if (action_parse(scene, entry->value, FROM_SCENE, action, &error) &&
         (!(action->type->flags & ACTION_CHANGES_SCENE) || !action->path || !request->follow_link ||
-         request->follow_link(request->link_context, action->path, &error)))
+         request->follow_link(request->link_context, action->path, &error))) {
+        warn_of_missing_braces(parser, action->condition, entry->line);
         return true;
+    }
     diagnostics_add(parser->diagnostics, parser->file, entry->line, error);
     return false;
 }

@@ -10,6 +10,7 @@
 #include "scene/section_type.h"
 #include "scene/styles.h"
 #include "scene/value_names.h"
+#include "scene/value_warnings.h"
 
 /*
  * One row for each file in sections/. Types are read in this order, so a type comes after those
@@ -251,6 +252,7 @@ void sections_read(struct scene_parser *parser, const struct document *document)
         run_reader(parser, &list, types[i], types[i]->warn);
     if (parser->diagnostics->count == 0)
         run_on_layers(parser, &list, layer_options_warn_transform);
+    warn_of_mistyped_references(parser, document);
 }
 
 void sections_finish(const struct names *names)

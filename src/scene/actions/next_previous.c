@@ -10,7 +10,8 @@ static bool parse(struct action_parser *parser, struct action *action)
     if (!name)
         return false;
     action->target = name->index;
-    return strcmp(name->kind, "slideshow") == 0 || strcmp(name->kind, "table") == 0 ||
+    return parser->source == FROM_SAMPLES || strcmp(name->kind, "slideshow") == 0 ||
+           strcmp(name->kind, "table") == 0 ||
            fail_input(parser->error, "\"%.60s\" is a [%s]; name a [slideshow] or a [table] here",
                       name->text, name->kind);
 }

@@ -13,11 +13,21 @@ static const struct name *parse_source(struct action_parser *parser, struct acti
     return name;
 }
 
+/* `start {name}` may start any tween. */
+static void note_all_tweens_started(const struct names *names)
+{
+    for (size_t i = 0; i < names->sorted.count; i++)
+        if (names->sorted.items[i].space == NAMES_TWEEN)
+            ((struct tween_data *)names->sorted.items[i].data)->has_start_action = true;
+}
+
 static bool parse_start(struct action_parser *parser, struct action *action)
 {
     const struct name *name = parse_source(parser, action);
     if (name && name->space == NAMES_TWEEN && parser->source == FROM_SCENE)
         ((struct tween_data *)name->data)->has_start_action = true;
+    if (name && parser->source == FROM_SAMPLES)
+        note_all_tweens_started(&parser->scene->names);
     return name;
 }
 
