@@ -37,6 +37,16 @@ Colour
 Switch
 	on, yes, true; off, no, false.
 
+{NAME}
+	In a text or an action, the value of a variable, input, data file, schedule,
+	slideshow or table. {NAME:03} pads it, {NAME:.2} gives decimals, and {{NAME}
+	is literal. It stays one value, and in a path may not hold /, \\ or two dots.
+
+Condition
+	NAME, or NAME OP VALUE with ==, !=, <, <=, > or >=; joined by not, and and
+	or. VALUE is a word, a text in quotes, or a {NAME}. Two numbers compare as
+	numbers. Missing, empty, 0, false, no and off are false.
+
 # SECTIONS
 
 ## [scene]
@@ -131,6 +141,10 @@ these keys. In a container, its box takes the place of the scene.
 
 *visible* (on)
 	Time stops for a layer while it is fully hidden.
+
+*when*
+	A condition, in place of visible. The layer shows and hides, with its fades,
+	each time that its truth changes.
 
 *opacity* (100%), *tint* (white)
 	Tint multiplies its colours.
@@ -490,6 +504,24 @@ and Backspace.
 
 *on-end*
 	An action, when the last layer has finished. A tween that loops never ends.
+
+## [var NAME]
+
+A value that set, inc and dec change.
+
+*value* (0)
+	A number, or a text of up to 50000 characters. It stays as typed. Sums are
+	exact to six decimals.
+
+*min*, *max*
+	Limits for a number.
+
+*keep* (off)
+	Whether the file of *--state* keeps it.
+
+*on-change*
+	An action, after the list of actions that made the value a different one.
+	May be repeated.
 
 ## [data NAME]
 

@@ -15,10 +15,8 @@ bool dispatch_key(struct playback *playback, struct keymap *keymap, struct conso
     struct world *world = playback_world(playback);
     world_begin_actions(world);
     bool done = typing_press(playback, press);
-    world_begin_actions(world);
     for (size_t i = 0; i < actions.count; i++)
         done &= world_run_action(world, &actions.items[i]);
-    world_end_actions(world);
     world_end_actions(world);
     return done;
 }

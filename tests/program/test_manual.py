@@ -8,7 +8,8 @@ from studio import BLUE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [example for page in ("docs/scenes.md", "docs/text.md", "docs/fonts.md",
-                                 "docs/pictures.md", "docs/tweens.md", "README.md")
+                                 "docs/pictures.md", "docs/tweens.md", "docs/variables.md",
+                                 "README.md")
             for example in re.findall(r"```ini\n(.*?)```", (ROOT / page).read_text(), re.S)]
 
 

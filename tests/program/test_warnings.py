@@ -25,6 +25,8 @@ FADE = SPRITE + "[tween fade]|layer = it|opacity = 20% -> 100%|"
 FULL = "[image full]|file = one.png|size = fill|"
 
 NO_EFFECT = {
+    "visible with when": "[var n]|" + MOVING + "when = not n|!visible = off",
+    "a value below min": "[var n]|min = 1|!value = -3|[text it]|text = {n}",
     "direction on a plain box": "[box it]|size = 30x20|!direction = up",
     "anchor on a box with no size": "[box it]|color = red -> blue|!anchor = center",
     "on-wake on a timer that is not idle": MOVING + "[timer t]|every = 1s|do = add|!on-wake = hide it",

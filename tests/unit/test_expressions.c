@@ -1,9 +1,10 @@
 /* What templates and conditions give, on variables and on data. */
 #include "unit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "engine/variable.h"
+#include "base/random.h"
 #include "scene/live_options.h"
 #include "value_fixture.h"
 
@@ -158,6 +159,39 @@ TEST(a_template_has_a_new_version_only_when_a_value_in_it_changes)
     assert_int_not_equal(template_version(template, scope.context), version);
 }
 
+TEST(any_mix_of_pieces_is_evaluated_or_refused_with_a_message)
+{
+    static const char *const pieces[] = {
+        "{",   "}",  "{n", "{row", "n", "row",  ".", ".*",    ".menu", ".count", ".[",  "]", ":",
+        ":03", ".2", "\"", "'",    " ", " == ", "<", " and ", " or ",  "not ",   "{i}", "é",
+    };
+    struct text_buffer text = {0}, out = {0};
+    size_t conditions = 0, true_conditions = 0;
+    for (uint64_t seed = 0; seed < 20000; seed++) {
+        assert_true(text_buffer_set(&text, seed % 2 ? "row" : ""));
+        for (uint64_t i = 0; i <= seed % 7; i++) {
+            const char *piece = pieces[mix_bits(seed * 8 + i) % COUNT_OF(pieces)];
+            assert_true(text_buffer_append(&text, piece, strlen(piece)));
+        }
+        char *exact = strdup(text.bytes); /* so that a sanitizer sees a read past its end */
+        error.fault = FAULT_NONE;
+        const struct text_template *template = template_parse(&parser, exact);
+        assert_true(template ? template_expand(template, scope, NULL, &out)
+                             : error.fault == FAULT_INPUT);
+        if (!text_has_references(&parser, exact))
+            assert_string_equal(out.bytes, exact);
+        error.fault = FAULT_NONE;
+        const struct condition *condition = condition_parse(&parser, exact);
+        assert_true(condition || error.fault == FAULT_INPUT);
+        conditions += condition != NULL;
+        true_conditions += condition && condition_holds(condition, scope);
+        free(exact);
+    }
+    assert_true(true_conditions > 100 && conditions > true_conditions + 100);
+    text_buffer_finish(&text);
+    text_buffer_finish(&out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +203,7 @@ int main(void)
         cmocka_unit_test(two_numbers_compare_as_numbers_and_other_values_as_texts),
         cmocka_unit_test(not_binds_before_and_which_binds_before_or),
         cmocka_unit_test(a_template_has_a_new_version_only_when_a_value_in_it_changes),
+        cmocka_unit_test(any_mix_of_pieces_is_evaluated_or_refused_with_a_message),
     };
     return cmocka_run_group_tests(tests, set_up, finish_played);
 }
