@@ -37,6 +37,10 @@ static json_t *milliseconds(int64_t ns)
 
 bool json_write_line(const json_t *json, const struct log *log, struct error *error)
 {
+    if (json_is_string(json)) {
+        log->write(log->context, json_string_value(json));
+        return true;
+    }
     char *line = json_dumps(json, JSON_STYLE);
     if (!line)
         return fail_memory(error);

@@ -12,7 +12,7 @@
 /* NULL if memory ran out. */
 json_t *report_create(const struct output *output, const struct playback *playback);
 
-/* Writes JSON as one line. Fails only if memory ran out. */
+/* Writes JSON as one line, or a string as its plain text. Fails only if memory ran out. */
 bool json_write_line(const json_t *json, const struct log *log, struct error *error);
 
 /* num / den to three decimals, as an integer if it is one. */

@@ -1,7 +1,6 @@
 """[slideshow], as `render` and `check` show it."""
 
 import io
-import json
 import os
 import subprocess
 from pathlib import Path
@@ -127,7 +126,7 @@ def test_values_and_on_end_follow_the_slides(studio):
          "do = set seen {seen}|{s.index}/{s.count} {s.file} {s.caption}.")
     result = studio.run("render", "scene.ini", "--size", "80x40", "--start", "7s",
                         "--do", "4s get seen", "-o", os.devnull)
-    assert json.loads(result.stdout).split("|")[1:] == [
+    assert result.stdout.decode().removesuffix("\n").split("|")[1:] == [
         "2/3 2.png Two\n{s.file}.", "3/3 10.png .", "end", "1/3 1.png .",
         "2/3 2.png Two\n{s.file}."]
     assert result.stderr.count(b"\n") == 1 and b"10.txt: the caption is not UTF-8" in result.stderr
