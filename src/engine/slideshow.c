@@ -276,7 +276,8 @@ static void list_arrived(struct slideshow *show, const struct content_slot *slot
         replace_present(show);
 }
 
-/* A new list leaves out the file, and any others that have gone. */
+/* A new list leaves out the file, and any others that have gone. A second failure in a row waits.
+ */
 static void slide_failed(struct slideshow *show, struct slide_request request)
 {
     struct shown_slide *shown[] = {&show->progress.present, &show->progress.outgoing};
@@ -297,6 +298,8 @@ static void content_arrived(struct layer *layer, struct content_slot *slot)
         list_arrived(show, slot);
     else if (!slot->content)
         slide_failed(show, slide_cache_drop(&show->cache, slot));
+    else
+        show->last_failed = slide_request_of(NULL);
     show->may_step = show->progress.steps != 0;
     show->is_up_to_date = false;
 }

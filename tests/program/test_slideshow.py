@@ -68,6 +68,17 @@ def test_a_file_that_is_damaged_in_its_middle_takes_no_turn(studio, name):
     assert (shown, len(log)) == ([RED, GREEN, BLUE] * 2, 1)
 
 
+def test_a_far_start_decodes_no_slide_that_it_passes(studio):
+    """Decoding the damaged file would log it."""
+    three(studio)
+    for name in "11", "12":
+        studio.block(f"p/{name}.png", WHITE)
+    png = encoded("png")
+    studio.write(png[:500] + png[-500:], "p/13.png")
+    show(studio)
+    assert colours(studio, 1, "--start", "6001.9s") == ([GREEN], [])
+
+
 def test_a_pattern_ignores_letter_case_and_a_folder_is_taken_as_written(studio):
     for name, colour in ("A.PNG", RED), ("b.bmp", GREEN), ("c.png", BLUE):
         studio.block(f"Trip [1]/{name}", colour)
@@ -130,6 +141,16 @@ def test_values_and_on_end_follow_the_slides(studio):
         "2/3 2.png Two\n{s.file}.", "3/3 10.png .", "end", "1/3 1.png .",
         "2/3 2.png Two\n{s.file}."]
     assert result.stderr.count(b"\n") == 1 and b"10.txt: the caption is not UTF-8" in result.stderr
+
+
+def test_a_caption_changes_in_the_frame_of_its_slide(studio):
+    three(studio)
+    studio.write("II", "p/2.txt")
+    show(studio, "transition = off", rest="[text t]\ntext = {s.caption}\nfont-size = 30")
+    frames = studio.frames("scene.ini", "--size", "80x40", "--refresh", 10, "--frames", 22)
+    expected = [False] * 10 + [True] * 10 + [False] * 2
+    assert [box_of(frame, GREEN) is not None for frame in frames] == expected
+    assert [box_of(frame, WHITE) is not None for frame in frames] == expected
 
 
 def test_a_frame_does_not_depend_on_the_steps_before_it(studio):
