@@ -113,7 +113,7 @@ static bool draw_around(struct list_builder *builder, const struct placed_slide 
 static bool draw_sum(struct list_builder *builder, const struct placed_slide slides[2],
                      struct rect clip, const uint8_t opacities[2], struct picture *pictures[2])
 {
-    if (rect_is_empty(clip))
+    if (!slides[0].picture || !slides[1].picture || rect_is_empty(clip))
         return true;
     const struct draw_state box = builder->state;
     if (!builder_clip(builder, clip) || !builder_begin_sum(builder, pictures, 2, 2))

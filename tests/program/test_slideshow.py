@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from studio import BLACK, BLUE, GREEN, PROGRAM, RED, WHITE, box_of, read_stream
+from studio import BLACK, BLUE, GREEN, PROGRAM, RED, ROOT, WHITE, box_of, read_stream
 
 
 def show(studio, keys="", files="p", scene="", rest=""):
@@ -182,6 +182,12 @@ def test_no_files_is_a_mistake_for_check(studio, files, cause):
 def test_a_frame_is_not_written_over_a_slide(studio):
     three(studio)
     assert "being played" in studio.refusal("render", show(studio), "-o", "p/10.png")
+
+
+def test_the_example_in_the_manual_loads(studio):
+    studio.block("photos/a.jpg", BLUE)
+    example = (ROOT / "docs/slideshows.md").read_text().split("```ini")[1].split("```")[0]
+    assert b": ok" in studio.output("check", studio.write(example))
 
 
 def test_memory_does_not_depend_on_the_number_of_files(studio):

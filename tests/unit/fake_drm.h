@@ -44,7 +44,7 @@ struct fake_drm {
     int buffer_limit, busy_flips, lost_events, flip_errno, modeset_errno;
     uint32_t first_sequence; /* of the vblank at time 0 */
     int64_t period_ns;       /* the screen's real refresh period */
-    int64_t now_ns;
+    _Atomic int64_t now_ns;  /* worker threads read it too */
 
     /* For the test to read. */
     int64_t alarm_ns;

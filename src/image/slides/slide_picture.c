@@ -30,7 +30,7 @@ static bool read_facts(struct bytes file, struct picture_facts *facts, struct bu
 
 static struct size zoomed(struct size size, fixed zoom)
 {
-    zoom = min64(zoom, (int64_t)MAX_SIDE * FIXED_ONE / max64(size.width, size.height));
+    zoom = min64(zoom, (int64_t)MAX_SIDE * FIXED_ONE / max64(1, max64(size.width, size.height)));
     return (struct size){mul_div_round(size.width, zoom, FIXED_ONE),
                          mul_div_round(size.height, zoom, FIXED_ONE)};
 }
