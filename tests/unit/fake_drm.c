@@ -408,7 +408,8 @@ static int modeset(uint32_t crtc, uint32_t framebuffer)
     kernel.flipping = false;
     fake.stuck_crtc &= framebuffer != 0;
     fake.now_ns += fake.modeset_blocks_ns;
-    fake.shown_ns = fake.now_ns = next_vblank_ns();
+    fake.now_ns = next_vblank_ns();
+    fake.shown_ns = fake.now_ns;
     fake.crtc = crtc;
     fake.on_screen = framebuffer;
     fake.modesets++;

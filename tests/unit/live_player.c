@@ -212,6 +212,16 @@ void live_plug_in_larger_screen(void)
     fake.uevent = true;
 }
 
+void live_assert_variable(const char *name, const char *value)
+{
+    char line[64];
+    snprintf(line, sizeof line, "get %s", name);
+    const char *reply = live_reply(live_send(line));
+    snprintf(line, sizeof line, "\"%s\"", value);
+    if (!strstr(reply, line))
+        fail_msg("%s is not %s: %s", name, value, reply);
+}
+
 void live_press(int code)
 {
     player_dispatch_input(live.player, &(struct input_report){.is_key = true, .press.code = code});

@@ -49,6 +49,9 @@ const char *live_reply(int connection);
 /* The screen becomes 80x60. */
 void live_plug_in_larger_screen(void);
 
+/* Asks for the value over the control socket. */
+void live_assert_variable(const char *name, const char *value);
+
 void live_press(int code);
 
 /* A finger at the middle of the screen. */

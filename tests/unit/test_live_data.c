@@ -25,24 +25,14 @@ static void start(const char *scene)
     live_finish_jobs();
 }
 
-static void assert_variable(const char *name, const char *value)
-{
-    char line[64];
-    snprintf(line, sizeof line, "get %s", name);
-    const char *reply = live_reply(live_send(line));
-    snprintf(line, sizeof line, "\"%s\"", value);
-    if (!strstr(reply, line))
-        fail_msg("%s is not %s: %s", name, value, reply);
-}
-
 static void assert_state(const char *price, const char *changes, int log_lines)
 {
     char shown[32];
     live_finish_jobs();
     live_press(KEY_F1);
     snprintf(shown, sizeof shown, "<%s>", price);
-    assert_variable("shown", shown);
-    assert_variable("changes", changes);
+    live_assert_variable("shown", shown);
+    live_assert_variable("changes", changes);
     for (const char *at = live.log; (at = strstr(at, "d.csv")); at++)
         log_lines--;
     if (log_lines != 0)
@@ -227,7 +217,7 @@ TEST(any_failed_allocation_during_a_change_is_survived)
     live_write_file("d.csv", ROWS("4"));
     live_finish_jobs();
     live_press(KEY_F1);
-    assert_variable("shown", "<4>");
+    live_assert_variable("shown", "<4>");
 }
 
 TEST(the_library_shows_a_change_at_its_next_step)

@@ -98,20 +98,10 @@ static void act(const char *action)
     assert_true(player_do(live.player, action, &(struct error){0}));
 }
 
-static void assert_value(const char *name, const char *expected)
-{
-    char line[64];
-    snprintf(line, sizeof line, "get %s", name);
-    const char *reply = live_reply(live_send(line));
-    snprintf(line, sizeof line, "\"%s\"", expected);
-    if (!strstr(reply, line))
-        fail_msg("%s is not %s", reply, line);
-}
-
 static void assert_place(const char *expected)
 {
     act("inc ask");
-    assert_value("place", expected);
+    live_assert_variable("place", expected);
 }
 
 TEST(the_first_frame_has_the_first_slide_and_frames_stop_between_transitions)
@@ -141,7 +131,7 @@ TEST(a_lone_slide_has_no_transition_until_its_file_is_replaced)
     start("a", SHOW COUNTS_ENDS);
     play_for(5000);
     assert_true(live_report("frames") <= 1 + 5 * 2);
-    assert_value("ends", "5");
+    live_assert_variable("ends", "5");
     add_slides("", "b");
     assert_int_equal(rename("b.bmp", "a.bmp"), 0);
     assert_shows("aab");
@@ -168,7 +158,7 @@ TEST(the_last_slide_stays_while_the_folder_is_away)
     play_for(10000);
     assert_in_range(live_report("frames") - frames, 1, 10);
     assert_place("2/4 b.bmp");
-    assert_value("ends", "1");
+    live_assert_variable("ends", "1");
 
     remove_slides("away/", "abcd");
     add_slides("away/", "xy");
@@ -177,7 +167,7 @@ TEST(the_last_slide_stays_while_the_folder_is_away)
         play_for(20);
     play_for(500);
     assert_shows("xyx");
-    assert_value("ends", "2");
+    live_assert_variable("ends", "2");
     assert_int_equal(log_lines, 1);
     remove_slides("usb/", "xy");
     assert_int_equal(rmdir("usb"), 0);
@@ -220,7 +210,7 @@ TEST(quick_steps_all_count_and_pass_the_ends_of_a_round)
         act("next s");
     play_for(100);
     assert_place("3/5 c.bmp");
-    assert_value("ends", "1");
+    live_assert_variable("ends", "1");
     for (int i = 0; i < 4; i++) {
         act("previous s");
         live_play_for(20);
