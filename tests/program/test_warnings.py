@@ -46,7 +46,8 @@ NO_EFFECT = {
     "text on a map that has none": "[map it]|file = plain.tmj|!text = on",
     "a background on a map that has none": MAP + "!background = on",
     "anchor on a map that fills the scene": MAP + "size = fill|!anchor = center",
-    "anchor on a slideshow that fills the scene": "[slideshow it]|files = *.png|!anchor = center",
+    "anchor on a slideshow that fills the scene":
+        "[slideshow it]|files = *.png|!anchor = center",
     "anchor on a sprite that fills the scene": FULL + "[sprite it]|image = full|!anchor = right",
     "anchor on particles that fill the scene":
         FULL + "[emitter it]|image = full|rate = 2|speed = 9|!anchor = right",

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "allocations.h"
-#include "fake_drm.h"
 #include "live_player.h"
 #include "temp_folder.h"
 
@@ -230,15 +229,11 @@ TEST(a_step_in_a_pause_shows_its_slide)
 
 TEST(a_resize_keeps_the_place_and_decodes_the_slide_at_the_new_size)
 {
-    static const drmModeModeInfo larger = {
-        .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
     start("abcde", SHOW);
     assert_shows("abc");
     assert_int_equal(front_width, 48);
     remove_slides("", "a");
-    fake.cards[0].connectors[0].modes = &larger;
-    fake.cards[0].connectors[0].mode_count = 1;
-    fake.uevent = true;
+    live_plug_in_larger_screen();
     for (int ms = 0; ms < 3000 && front_width != 60; ms += 20) {
         play_for(20);
         assert_int_equal(front, 'c' + (live_report("scene_ms") - 2000) / 1000);
@@ -247,6 +242,26 @@ TEST(a_resize_keeps_the_place_and_decodes_the_slide_at_the_new_size)
     play_for(4500 - (int)live_report("scene_ms"));
     assert_place("4/4 e.bmp");
     assert_shows("ebc");
+}
+
+TEST(a_slide_whose_file_has_gone_stays_through_a_resize)
+{
+    start("a", SHOW);
+    remove_slides("", "a");
+    live_plug_in_larger_screen();
+    assert_shows("aaaa");
+    assert_int_equal(player_stats(live.player).scene_size.width, 80);
+}
+
+TEST(a_slideshow_waits_while_the_screen_is_blank)
+{
+    start("abcde", SHOW);
+    act("blank on");
+    play_for(20000);
+    assert_place("2/5 b.bmp");
+    act("blank off");
+    play_for(500);
+    assert_shows("cd");
 }
 
 TEST(a_slideshow_plays_on_after_any_failed_allocation)
@@ -282,6 +297,8 @@ int main(void)
         LIVE_TEST(quick_steps_all_count_and_pass_the_ends_of_a_round),
         LIVE_TEST(a_step_in_a_pause_shows_its_slide),
         LIVE_TEST(a_resize_keeps_the_place_and_decodes_the_slide_at_the_new_size),
+        LIVE_TEST(a_slide_whose_file_has_gone_stays_through_a_resize),
+        LIVE_TEST(a_slideshow_waits_while_the_screen_is_blank),
         LIVE_TEST(a_slideshow_plays_on_after_any_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
