@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "scene/action_samples.h"
 #include "scene/document.h"
 #include "scene/live_actions.h"
 

@@ -1,16 +1,9 @@
 #include "scene/live_actions.h"
 
-#include <stdio.h>
 #include <string.h>
 
+#include "scene/action_samples.h"
 #include "scene/actions.h"
-
-#define MAX_OPERANDS_BYTES 1024
-
-/* Operands are checked at load with each mix of these words, unless they have too many values. */
-#define PLACEHOLDER "name\x01"
-static const char *const samples[] = {"1", PLACEHOLDER, "1s", "off", "linear"};
-#define MAX_SAMPLED_VALUES 5
 
 struct live_operand {
     struct action_resolver resolver;
@@ -36,11 +29,6 @@ bool action_text_is_live(const struct action_parser *parser, const char *text)
 {
     return parser->source == FROM_SCENE &&
            text_has_references(&(struct expression_parser){.scene = parser->scene}, text);
-}
-
-bool action_word_is_placeholder(const char *word)
-{
-    return strstr(word, PLACEHOLDER);
 }
 
 static struct live_operand *add_live_operand(struct action_parser *parser, struct action *action,
@@ -83,56 +71,12 @@ static bool resolve_operands(struct action *action, const struct scope *scope,
                                  action);
 }
 
-/* Fills in the template with the samples that the digits of `mix` choose. */
-static void write_samples(const struct text_template *template, size_t mix,
-                          char line[MAX_OPERANDS_BYTES])
-{
-    size_t length = 0;
-    for (const struct template_part *part = &template->first; part && length < MAX_OPERANDS_BYTES;
-         part = part->next, mix /= COUNT_OF(samples))
-        length += snprintf(line + length, MAX_OPERANDS_BYTES - length, "%s%s", part->text,
-                           part->reference ? samples[mix % COUNT_OF(samples)] : "");
-}
-
-static size_t count_words(const char *text)
-{
-    size_t count = 0;
-    for (; *(text += strspn(text, " \t")); text += strcspn(text, " \t"))
-        count++;
-    return count;
-}
-
-/* Fails if no samples suit the action, with the error of the mix that was read furthest. */
-static bool check_with_samples(const struct action_parser *parser,
-                               const struct text_template *template)
-{
-    size_t mixes = 1, values = 0, fewest_unread = SIZE_MAX;
-    for (const struct template_part *part = &template->first; part->next; part = part->next) {
-        if (++values > MAX_SAMPLED_VALUES)
-            return true;
-        mixes *= COUNT_OF(samples);
-    }
-    for (size_t mix = 0; mix < mixes; mix++) {
-        char line[MAX_OPERANDS_BYTES];
-        write_samples(template, mix, line);
-        struct error error;
-        struct action_parser trial = {parser->scene, FROM_SAMPLES, parser->type, line, &error};
-        if (action_parse_operands(&trial, &(struct action){.type = parser->type}))
-            return true;
-        if (count_words(trial.rest) < fewest_unread) {
-            fewest_unread = count_words(trial.rest);
-            *parser->error = error;
-        }
-    }
-    return false;
-}
-
 bool action_parse_live_operands(struct action_parser *parser, struct action *action)
 {
     const struct live_operand *operand =
         add_live_operand(parser, action, parser->rest, resolve_operands);
     parser->rest += strlen(parser->rest);
-    return operand && check_with_samples(parser, operand->template);
+    return operand && action_check_with_samples(parser, operand->template);
 }
 
 static bool resolve_target(struct action *action, const struct scope *scope,

@@ -14,9 +14,6 @@ bool action_text_is_live(const struct action_parser *parser, const char *text);
 /* For a type without ACTION_TAKES_TEXT: its `parse` runs each time, on the values as words. */
 bool action_parse_live_operands(struct action_parser *parser, struct action *action);
 
-/* For action_take_name(): whether the word stands for a name that is not known yet. */
-bool action_word_is_placeholder(const char *word);
-
 /* These serve action_parse_target() and action_parse_path(). */
 bool action_parse_live_target(struct action_parser *parser, struct action *action,
                               enum name_space space, const char *kind);

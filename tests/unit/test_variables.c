@@ -302,10 +302,12 @@ TEST(mistakes_are_found_at_load)
 
 TEST(check_follows_the_link_of_an_if_and_accepts_names_that_are_values)
 {
-    assert_string_equal(messages_of(BALL GO "if go: if go: scene b.ini|on-change = scene {go}.ini|"
-                                            "on-change = next {go}|on-change = hud {go}|"
-                                            "on-change = move {go} {go}, {go} {go} {go}"),
-                        "assets/builtin/b.ini");
+    assert_string_equal(
+        messages_of(BALL GO "if go: if go: scene b.ini|on-change = scene {go}.ini|"
+                            "on-change = next {go}|on-change = hud {go}|"
+                            "on-change = move a 0, {go} {go} {go}|on-change = add {go} {go}|"
+                            "on-change = move {go} {go}, {go} {go} {go}"),
+        "assets/builtin/b.ini");
 }
 
 TEST(a_near_name_and_a_name_without_braces_draw_warnings)
