@@ -5,7 +5,8 @@
 
 #include "scene/actions.h"
 
-#define PLACEHOLDER "name\x01"
+/* No section can have this name, because of its semicolon. */
+#define PLACEHOLDER "NAME;"
 static const char *const samples[] = {"1", PLACEHOLDER, "1s", "off", "linear"};
 
 /* An action with more values, or a longer one, is checked only when it runs. */
@@ -66,16 +67,19 @@ bool action_check_with_samples(const struct action_parser *parser,
     struct mix mix = {0};
     size_t fewest_unread = SIZE_MAX;
     while (write_line(&mix, operands)) {
+        char line[MAX_LINE_BYTES]; /* parsing overwrites it */
+        memcpy(line, mix.line, sizeof line);
         struct error error;
-        struct action_parser trial = {parser->scene, FROM_SAMPLES, parser->type, mix.line, &error};
+        struct action_parser trial = {parser->scene, FROM_SAMPLES, parser->type, line, &error};
         if (action_parse_operands(&trial, &(struct action){0}))
             return true;
         if (count_words(trial.rest) < fewest_unread) {
             fewest_unread = count_words(trial.rest);
             *parser->error = error;
+            error_locate(parser->error, "tried as \"%s %.60s\"", parser->type->name, mix.line);
         }
         /* A parser may look at the first byte that it has not read. */
-        if (!next_mix(&mix, trial.rest - mix.line + 1))
+        if (!next_mix(&mix, trial.rest - line + 1))
             return false;
     }
     return true;

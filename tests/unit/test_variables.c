@@ -141,7 +141,6 @@ TEST(a_modal_container_that_when_shows_ends_a_touch)
     effects_until(0);
     world_touch(played.world, TOUCH_DOWN, (struct point){9, 9});
     effects_of("set n 1");
-    effects_of("set n 0");
     world_touch(played.world, TOUCH_UP, (struct point){9, 9});
     assert_string_equal(effects_until(MS), "");
 }
@@ -268,6 +267,7 @@ TEST(mistakes_are_found_at_load)
         {GO "move a {go}, 0 soon", "\"soon\""},
         {GO "move b {go}, 0", "there is no layer \"b\""},
         {GO "move {go} 1, up", "1, up"},
+        {GO "move a {go}, up", "tried as \"move a 1, up\": "},
         {GO "burst {go} 1", "no emitter"},
         {GO "{go} a", "unknown action"},
         {GO "tap {go}, 1", "stands for a finger"},
