@@ -24,6 +24,8 @@ are as in *kmsprite*(1):
 ; scripts/update-docs writes the options from here
 *--sprites*,
 *--seed*,
+*--zone*,
+*--now*,
 *--hud*,
 *--threads*,
 *--rotate*,

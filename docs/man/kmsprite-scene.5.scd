@@ -471,6 +471,45 @@ and Backspace.
 *running* (on)
 	Or waits for start.
 
+## [clock NAME]
+
+A text layer that shows the time. It has the keys of *[text]*, except *text*.
+
+*format* (%H:%M)
+	As for *strftime*(3).
+
+*zone* (that of *--zone*, or the system's)
+	A name such as Europe/Berlin, or a POSIX TZ string.
+
+*locale* (English)
+	An installed locale, such as de_DE, for the names of days and months.
+
+*until*
+	Counts down to a moment such as 2026-12-31 18:30, and stops at zero. %d is
+	then the days, and %H, %M and %S are the rest.
+
+## [schedule NAME]
+
+Its value is 1 while *days*, *time* and *dates* all hold, and else 0.
+
+*days* (all)
+	Such as mon-fri, sun.
+
+*time* (all day)
+	Ranges such as 06:00-11:00, whose end is not included. One that passes
+	midnight belongs to the day on which it starts.
+
+*dates* (all)
+	Dates, and ranges such as 2026-12-01..2026-12-24.
+
+*zone*
+	As for a clock.
+
+*on-start*, *on-end*
+	Actions. The one for the present state also fires when the scene starts, and
+	when the system's clock jumps. Ends fire before starts. A *scene* action here
+	does nothing if that file is playing.
+
 ## [tween NAME]
 
 *layer*

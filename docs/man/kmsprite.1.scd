@@ -65,6 +65,15 @@ The commands that take an option stand in brackets after it; preview is
 *--seed* _N_ (run, render, bench, preview)
 	The random seed; the same seed gives the same frames.
 
+*--zone* _NAME_ (run, render, check, bench, preview)
+	The time zone, such as *Europe/Berlin*. The default is the system's. It
+	serves *--now*, and the clocks and schedules that have no *zone*.
+
+*--now* _DATE_ (run, render, bench, preview)
+	The date and time at which the player starts. The default is the
+	present. An example is *'2026-03-29 00:59:50'*. It may end with *Z* or
+	an offset such as *+02:00*. *--start* adds to it.
+
 *--hud* lag|time|off (run, render, bench, preview)
 	The line of statistics on screen.
 
@@ -106,8 +115,9 @@ The commands that take an option stand in brackets after it; preview is
 
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
-	set *rotate*, *mode*, *connector*, *format*, *touch*, *hud* and *cec*,
-	and overrides the command line. *--error-screen* shows its mistakes too.
+	set *rotate*, *mode*, *connector*, *format*, *touch*, *hud*, *cec* and
+	*zone*, and overrides the command line. *--error-screen* shows its
+	mistakes too.
 
 *--kiosk* (run)
 	Unattended: wait for a display; no key quits or pauses. A kiosk does not

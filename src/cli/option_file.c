@@ -7,8 +7,8 @@
 
 #define MAX_FILE_BYTES (64 << 10)
 
-static const char *const names[] = {"rotate", "mode", "connector", "format",
-                                    "touch",  "hud",  "cec",       NULL};
+static const char *const names[] = {"rotate", "mode", "connector", "format", "touch",
+                                    "hud",    "cec",  "zone",      NULL};
 
 /* `lines` has the line on which each name was set, or 0. */
 static bool apply_entry(struct options *options, const struct entry *entry, int *lines,

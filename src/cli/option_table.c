@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/zone_file.h"
 #include "player/control_socket.h"
 #include "scene/scan.h"
 
@@ -92,6 +93,15 @@ static bool parse_memory(const char *text, void *value, struct error *error)
     return true;
 }
 
+static bool parse_zone(const char *text, void *value, struct error *error)
+{
+    struct zone zone;
+    if (!zone_load(&zone, text, error))
+        return false;
+    zone_finish(&zone);
+    return parse_text(text, value, error);
+}
+
 #define FIELD(name) offsetof(struct options, name)
 #define FOR_PLAY (FOR_RUN | FOR_RENDER | FOR_BENCH | FOR_PREVIEW)
 
@@ -109,6 +119,23 @@ const struct option_row option_table[] = {
      .parse = parse_seed,
      .offset = FIELD(scene.seed),
      .summary = "the random seed; the same seed gives the same frames"},
+    {.name = "--zone",
+     .operand = "NAME",
+     .commands = FOR_PLAY | FOR_CHECK,
+     .parse = parse_zone,
+     .offset = FIELD(scene.zone),
+     .summary = "the time zone, such as `Europe/Berlin`",
+     .default_value = "the system's",
+     .details = "It serves `--now`, and the clocks and schedules that have no `zone`."},
+    {.name = "--now",
+     .operand = "DATE",
+     .commands = FOR_PLAY,
+     .parse = parse_date_time,
+     .offset = FIELD(now),
+     .summary = "the date and time at which the player starts",
+     .default_value = "the present",
+     .details = "An example is `'2026-03-29 00:59:50'`. It may end with `Z` or an offset such as "
+                "`+02:00`. `--start` adds to it."},
     {.name = "--hud",
      .operand = "lag|time|off",
      .commands = FOR_PLAY,
@@ -190,10 +217,10 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details =
-         "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
-         "`format`, `touch`, `hud` and `cec`, and overrides the command line. `--error-screen` "
-         "shows its mistakes too."},
+     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
+                "`format`, `touch`, `hud`, `cec` and `zone`, and overrides the command line. "
+                "`--error-screen` "
+                "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/zone_file.h"
 #include "cli/option_file.h"
 #include "cli/option_table.h"
 #include "player/player.h"
@@ -83,6 +84,19 @@ static bool resolve_folder_operands(struct options *options, struct error *error
     return true;
 }
 
+/* This waits for all options, since --zone may come after --now. */
+static bool resolve_now(struct options *options, struct error *error)
+{
+    struct zone zone = {0};
+    if (!options->now.is_given)
+        return true;
+    if (!options->now.has_offset && !zone_load(&zone, options->scene.zone, error))
+        return false;
+    options->wall_start = date_time_resolve(options->now, &zone);
+    zone_finish(&zone);
+    return true;
+}
+
 bool options_parse(struct options *options, char **arguments, const char *command,
                    enum command_flag flag, struct error *error)
 {
@@ -93,6 +107,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
         .duration = NEVER,
         .frames = 1,
         .refresh_hz = {60, 1},
+        .wall_start = NEVER,
     };
     bool only_operands = false;
     for (char **argument = arguments; *argument; argument++) {
@@ -118,7 +133,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
     options->scene.path = options->operands.count ? options->operands.items[0] : NULL;
     options->scene.screen = size_rotated(options->size.width ? options->size : DEFAULT_SCREEN,
                                          max64(options->rotation, 0));
-    return true;
+    return resolve_now(options, error);
 }
 
 void options_finish(struct options *options)

@@ -5,6 +5,7 @@
 
 #include "display/kms.h"
 #include "player/pointer.h"
+#include "scene/calendar_values.h"
 #include "scene/document.h"
 #include "scene/scene.h"
 
@@ -46,6 +47,8 @@ struct options {
     string_array timed_actions; /* of --do */
     int64_t frames;
     flicks start;
+    struct date_time now;
+    flicks wall_start; /* `now` in its zone, or NEVER */
     struct ratio refresh_hz;
     struct size size;
 };

@@ -27,6 +27,7 @@ struct player_setup setup_from_options(const struct options *options)
     setup.output.rotation = options->rotation;
     setup.output.threads = options->threads;
     setup.output.start_time = options->start;
+    setup.wall_start = options->wall_start;
     setup.duration = options->duration;
     return setup;
 }

@@ -22,6 +22,7 @@ struct effect {
     const char *variable;        /* the name of a variable that has changed */
     const char *text;            /* the words of `emit`, the new value, or a line for the log */
     flicks time;                 /* the scene time of an `emit` or a change */
+    bool is_scheduled;           /* a schedule caused the action */
 };
 
 struct queued_effect {

@@ -61,6 +61,11 @@ struct event_source provider_event_source(struct provider *provider)
         .ops = &ops, .in_clock_time = provider->ops->in_clock_time, .provider = provider};
 }
 
+struct provider *event_source_provider(const struct event_source *source)
+{
+    return source->ops->due == provider_source_due ? source->provider : NULL;
+}
+
 static flicks timer_source_due(const struct event_source *source)
 {
     return timer_due(&source->timer);

@@ -37,6 +37,9 @@ struct event_source layer_event_source(struct layer *layer);
 /* NULL if the source is not a layer. */
 struct layer *event_source_layer(const struct event_source *source);
 
+/* NULL if the source is not a provider. */
+struct provider *event_source_provider(const struct event_source *source);
+
 struct event_source provider_event_source(struct provider *provider);
 
 /* A timer or a tween is stopped at first. */

@@ -87,6 +87,8 @@ static fixed fade_level(const struct layer *layer)
 
 void layer_show(struct layer *layer, bool shown)
 {
+    if (layer->context->skips_fades)
+        layer_show_at_once(layer, shown);
     if (shown == layer->shown)
         return;
     layer->fade_from = fade_level(layer);

@@ -9,6 +9,7 @@
 #include "engine/effect_queue.h"
 #include "engine/plan.h"
 #include "engine/track.h"
+#include "engine/wall_time.h"
 
 /* The particles of all bursts in a world, which emitter.c keeps within MAX_BURST_PARTICLES. */
 struct burst_budget {
@@ -21,6 +22,9 @@ struct burst_budget {
 struct layer_context {
     struct size size;
     struct world_clock clock;
+    struct wall_time wall;
+    int64_t wall_steady_until; /* the Unix time at which a clock that was last drawn changes */
+    bool skips_fades;          /* while schedules set the state in which the scene starts */
     uint64_t seed;
     int64_t sprite_count;
     struct burst_budget bursts;

@@ -32,6 +32,8 @@ static void request(struct live_text *text, bool (*submit)(struct content_slot *
     bool done = (is_known || source->read(source, layer, &text->words)) &&
                 submit(&text->slot, (struct bytes){(const uint8_t *)text_buffer_text(&text->words),
                                                    text->words.length});
+    if (!is_known && source->next_wall_change)
+        text->wall_change = source->next_wall_change(source, layer);
     text->version = version;
     text->has_version = done && source->version;
 }
@@ -55,10 +57,4 @@ void live_text_arrived(struct live_text *text)
 bool live_text_can_show(struct live_text *text)
 {
     return text->was_seen |= !text->slot.is_pending;
-}
-
-flicks live_text_next_change(const struct live_text *text)
-{
-    const struct text_source *source = text->source;
-    return source && source->next_change ? source->next_change(source, text->slot.layer) : NEVER;
 }

@@ -11,8 +11,8 @@ struct text_source {
                  struct text_buffer *out);
     /* A number that differs whenever the words may. If it is NULL, every update reads them. */
     uint64_t (*version)(const struct text_source *source, const struct layer *layer);
-    /* The layer's next age at which time alone changes the words, or NEVER. May be NULL. */
-    flicks (*next_change)(const struct text_source *source, const struct layer *layer);
+    /* For words that follow the wall time: the Unix time at which they next change. Else NULL. */
+    int64_t (*next_wall_change)(const struct text_source *source, const struct layer *layer);
     const struct text_source *next; /* among those of one layer */
 };
 
@@ -22,7 +22,8 @@ struct live_text {
     struct text_buffer words;
     uint64_t version; /* of the source, for the words that were last requested */
     bool has_version;
-    bool was_seen; /* the layer has not been hidden since it showed the slot's text */
+    int64_t wall_change; /* from the source, for those words */
+    bool was_seen;       /* the layer has not been hidden since it showed the slot's text */
 };
 
 /* `maker` is a text maker. With a NULL maker, the text can never have a source. */
@@ -46,5 +47,7 @@ void live_text_arrived(struct live_text *text);
  */
 bool live_text_can_show(struct live_text *text);
 
-/* The age from the source's `next_change`, or NEVER. */
-flicks live_text_next_change(const struct live_text *text);
+static inline bool live_text_follows_wall_time(const struct live_text *text)
+{
+    return text->source && text->source->next_wall_change;
+}

@@ -136,6 +136,7 @@ struct plan {
     struct size size;
     color background;
     struct ratio time_scale;
+    bool uses_wall_time;
     uint64_t seed;
     _Atomic uint64_t *account; /* the bytes of the scene's pictures */
     const struct layer_plan *layers;

@@ -2,6 +2,8 @@
  * Live words are normally requested just before a frame. Where the size of each text decides where
  * the next one goes, they are requested by an event instead, so that the picture does not depend on
  * when frames were drawn: for a ticker, a bouncing text, and the first text at a random position.
+ * A clock has no such events, so that a jump in time costs nothing: it is placed as if it had
+ * always had its present size.
  */
 #include "engine/text_layer.h"
 
@@ -43,7 +45,7 @@ static bool bounces(const struct text_layer *text)
 static bool requests_by_event(const struct text_layer *text)
 {
     bool has_motion_state = moves(text) || text->layer.plan->placement.random;
-    return text->live.source &&
+    return text->live.source && !live_text_follows_wall_time(&text->live) &&
            (is_ticker(text) || bounces(text) || (text->is_first && has_motion_state));
 }
 
@@ -62,7 +64,7 @@ static void schedule_request(struct text_layer *text)
     text->due = NEVER;
     if (!requests_by_event(text) || text->live.slot.is_pending)
         return;
-    flicks change = text->is_outdated ? age : live_text_next_change(&text->live);
+    flicks change = text->is_outdated ? age : NEVER;
     bool is_on_its_way =
         is_ticker(text) && !text->is_first && text->rendered->pictures.count > 0 && age > 0;
     text->due = text->is_outdated && is_on_its_way
@@ -77,6 +79,10 @@ static void take_answer(struct text_layer *text)
     struct rendered_text *rendered = content_slot_text(&text->live.slot);
     if (!rendered || (rendered == text->rendered && !text->is_first))
         return;
+    if (live_text_follows_wall_time(&text->live)) {
+        show(text, rendered);
+        return;
+    }
     if (text->is_first && text->is_replaced)
         text_motion_restart(&text->motion, layer, true);
     else if (is_ticker(text) && layer_age(layer).time > 0 && !text->is_first)
@@ -97,14 +103,10 @@ static flicks next_event(const struct layer *layer)
 static struct action_list fire(struct layer *layer)
 {
     struct text_layer *text = (struct text_layer *)layer;
-    if (text->is_outdated) {
-        text->is_outdated = false;
-        live_text_request_now(&text->live);
-        if (!text->live.slot.is_pending)
-            take_answer(text);
-    } else {
-        text->is_outdated = true; /* time has changed the words */
-    }
+    text->is_outdated = false;
+    live_text_request_now(&text->live);
+    if (!text->live.slot.is_pending)
+        take_answer(text);
     schedule_request(text);
     return (struct action_list){0};
 }
@@ -149,7 +151,9 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
 {
     struct text_layer *text = (struct text_layer *)layer;
     const struct text_plan *plan = plan_of(layer);
-    *steady_until = min64(*steady_until, live_text_next_change(&text->live));
+    if (live_text_follows_wall_time(&text->live))
+        layer->context->wall_steady_until =
+            min64(layer->context->wall_steady_until, text->live.wall_change);
     if (!can_show(text))
         return true;
     int64_t at[2];

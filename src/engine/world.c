@@ -5,6 +5,7 @@
 #include "engine/group.h"
 #include "engine/layer_touch.h"
 #include "engine/layer_tree.h"
+#include "engine/schedule.h"
 #include "engine/work.h"
 #include "engine/world_internal.h"
 
@@ -204,7 +205,9 @@ void world_check_touch(struct world *world)
 static bool run_resolved_action(struct world *world, const struct action *action)
 {
     if (!action->type->run)
-        return effect_queue_add(&world->context.effects, (struct effect){.action = action});
+        return effect_queue_add(
+            &world->context.effects,
+            (struct effect){.action = action, .is_scheduled = world->runs_schedules});
     world_wake(world);
     bool done = action->type->run(world, action);
     world_check_touch(world);
@@ -326,6 +329,12 @@ static void fire(struct world *world, uint32_t order)
             (struct effect){.kind = EFFECT_TIMER, .fired_timer = source->reported_name});
 }
 
+static bool is_schedule(const struct world *world, uint32_t order)
+{
+    const struct provider *provider = event_source_provider(&world->sources[order]);
+    return provider && provider->ops == &schedule_ops;
+}
+
 static bool must_return(const struct world *world)
 {
     return !work_is_allowed(world->work) || !effect_queue_is_empty(&world->context.effects) ||
@@ -358,6 +367,8 @@ bool world_advance(struct world *world, flicks clock_time)
         }
         if (next.id == collider_order(world))
             collide(world);
+        else if (is_schedule(world, next.id))
+            world_fire_schedules(world);
         else
             fire(world, next.id);
     }
@@ -394,6 +405,7 @@ bool world_draw(struct world *world, struct draw_list *list)
     draw_list_clear(list);
     list->background = world->plan->background;
     flicks steady_until = NEVER;
+    world->context.wall_steady_until = INT64_MAX;
     if (!layer_tree_draw(&world->context, list, &steady_until))
         return false;
     /* What moves looks different after any time at all, but not while time is stopped. */
@@ -411,7 +423,9 @@ flicks world_next_event(const struct world *world)
 
 flicks world_steady_until(const struct world *world)
 {
-    return min64(clock_time_at(&world->context.clock, world->steady_until),
+    const struct layer_context *context = &world->context;
+    return min64(min64(clock_time_at(&context->clock, world->steady_until),
+                       wall_time_due(&context->wall, context->wall_steady_until)),
                  world_next_event(world));
 }
 
@@ -419,6 +433,7 @@ void world_copy_state(struct world *world, struct world *old)
 {
     collider_copy_state(&world->collider, &old->collider);
     world->context.clock = old->context.clock;
+    world->context.wall = old->context.wall;
     world->context.sprite_count = old->context.sprite_count;
     for (uint32_t order = 0; order < source_count(world); order++) {
         world->sources[order].ops->copy_state(&world->sources[order], &old->sources[order]);

@@ -17,6 +17,13 @@ void world_destroy(struct world *world);
 void world_set_period(struct world *world, struct ratio period_s);
 
 /*
+ * Gives the wall time, for clocks and schedules; first before the world starts, and then whenever
+ * it may have changed. True if that may have changed the world's events or picture.
+ */
+bool world_set_wall_time(struct world *world, struct wall_setting setting);
+bool world_has_wall_time(const struct world *world);
+
+/*
  * Moves the clock forward, and runs each event on the way at its own time. Returns false if it
  * stopped early: after an event that queued an effect or made an urgent request for content, or
  * after WORK_LIMIT units of work. Take the effects, and call it again.

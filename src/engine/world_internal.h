@@ -1,4 +1,4 @@
-/* What world.c shares with world_values.c, which has the live values and their changes. */
+/* What world.c shares with world_values.c and world_wall_time.c. */
 #pragma once
 
 #include "engine/collider.h"
@@ -30,6 +30,7 @@ struct world {
     struct layer *touched; /* the layer that took the touch in progress */
 
     bool reports_timers;
+    bool runs_schedules; /* during world_fire_schedules() */
     struct world_values values;
 };
 
@@ -38,6 +39,12 @@ void world_wake(struct world *world);
 
 /* Cancels the touch in progress if a modal container now covers its layer. */
 void world_check_touch(struct world *world);
+
+/*
+ * Handles the events of all schedules that are due, as one list of actions: first those of the
+ * schedules that end, then those of the ones that start.
+ */
+void world_fire_schedules(struct world *world);
 
 /* Call the first before the layers are created, and the second when all else is. */
 bool world_create_providers(struct world *world);

@@ -72,6 +72,20 @@ flicks output_clock_time(struct output *output)
     return output->clock_time = max64(output->clock_time, now);
 }
 
+flicks output_clock_lead(const struct output *output)
+{
+    const struct pacer *pacer = &output->pacer;
+    flicks time = output->disabled_time;
+    int64_t at_ns = output->disabled_ns;
+    if (output_is_enabled(output)) {
+        time = pacer_clock_time(pacer, pacer->last_target);
+        at_ns = pacer->frames_begun > 0
+                    ? display_time_of(output->config.display, pacer->last_target)
+                    : monotonic_ns();
+    }
+    return time - mul_div_floor(at_ns, FLICKS_PER_SECOND, NS_PER_SECOND);
+}
+
 static bool replace_renderer(struct output *output, const struct scene_views *views,
                              struct error *error)
 {

@@ -56,6 +56,9 @@ struct size output_screen_size(const struct output_config *config);
 /* The time that the clock has reached. It never goes back. */
 flicks output_clock_time(struct output *output);
 
+/* How far the clock is ahead of the monotonic clock, at the moment when a frame is shown. */
+flicks output_clock_lead(const struct output *output);
+
 /* Asks for a frame soon, even if the scene was still. */
 void output_request_frame(struct output *output);
 

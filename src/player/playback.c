@@ -102,6 +102,12 @@ bool playback_advance(struct playback *playback, flicks clock_time)
            world_advance(playback->world, clock_time - playback->start_time);
 }
 
+bool playback_set_wall_time(struct playback *playback, struct wall_setting setting)
+{
+    setting.offset = add_saturated(setting.offset, playback->start_time);
+    return playback_has_started(playback) && world_set_wall_time(playback->world, setting);
+}
+
 flicks playback_steady_until(const struct playback *playback)
 {
     return add_saturated(world_steady_until(playback->world), playback->start_time);

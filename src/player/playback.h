@@ -42,6 +42,7 @@ flicks playback_end_time(const struct playback *playback);
 
 /* As the functions of the world with the same names. */
 bool playback_advance(struct playback *playback, flicks clock_time);
+bool playback_set_wall_time(struct playback *playback, struct wall_setting setting);
 flicks playback_steady_until(const struct playback *playback);
 flicks playback_next_event(const struct playback *playback);
 

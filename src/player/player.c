@@ -134,6 +134,8 @@ static bool read_display_events(struct player *player, struct error *error)
 /* A stop during a turn cancels its frame, unless that is the first. */
 static bool wants_frame(const struct player *player)
 {
+    if (switcher_is_redirecting(player->switcher))
+        return false;
     return !stop_is_due(&player->stop) || output_frame_stats(player->output)->draws == 0;
 }
 
@@ -182,6 +184,8 @@ static int64_t choose_wake_time(struct player *player)
     if (switcher_can_start_load(player->switcher) ||
         (player->server && server_can_continue(player->server)))
         return 0;
+    if (switcher_is_redirecting(player->switcher))
+        return player->stop.at_ns;
     return min64(player->stop.at_ns, output_is_enabled(player->output)
                                          ? output_next_frame_ns(player->output)
                                          : next_event_ns(player));
@@ -340,6 +344,7 @@ struct player_setup player_setup_default(void)
         .reload_fd = -1,
         .hud = -1,
         .duration = NEVER,
+        .wall_start = NEVER,
     };
 }
 
@@ -352,6 +357,7 @@ static bool watch_descriptors(struct player *player, struct error *error)
         setup->console ? console_fd(setup->console) : -1,
         player->server ? server_fd(player->server) : -1,
         switcher_fd(player->switcher),
+        player->timeline.wall_clock.fd,
     };
     player->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
     return player->epoll_fd >= 0;
@@ -379,6 +385,7 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     player->switcher = switcher_create(&config, player->output, scene, error);
     player->timeline = (struct timeline){&player->setup,  player->output, player->switcher,
                                          &player->keymap, &player->stop,  .script = setup->script};
+    wall_clock_init(&player->timeline.wall_clock, setup->wall_start, setup->output.time_source);
     if (!player->switcher ||
         (setup->control &&
          !(player->server = server_create(setup->control, &player->timeline, error))) ||

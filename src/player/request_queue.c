@@ -63,6 +63,11 @@ uint64_t request_queue_push(struct request_queue *queue, const char *path,
     return request.id;
 }
 
+void request_queue_withdraw(struct request_queue *queue)
+{
+    clear(&queue->from_scene);
+}
+
 bool request_queue_can_start(const struct request_queue *queue)
 {
     return !queue->loading.id && (queue->waiting.count > 0 || queue->from_scene.id);

@@ -12,9 +12,10 @@
 
 /* Who asks, from the weakest to the strongest. */
 enum request_origin {
-    ORIGIN_SCENE,  /* a timer, a hit or an end */
-    ORIGIN_USER,   /* a key, a tap, a signal, --do or the library; the latest choice wins */
-    ORIGIN_CLIENT, /* a client of the control socket, which waits for the result */
+    ORIGIN_SCHEDULE, /* a schedule; the switcher queues its request as the scene's */
+    ORIGIN_SCENE,    /* a timer, a hit or an end */
+    ORIGIN_USER,     /* a key, a tap, a signal, --do or the library; the latest choice wins */
+    ORIGIN_CLIENT,   /* a client of the control socket, which waits for the result */
 };
 
 /* All zeros is none. */
@@ -38,6 +39,9 @@ struct request_queue {
  */
 uint64_t request_queue_push(struct request_queue *queue, const char *path,
                             enum request_origin origin);
+
+/* Withdraws the playing scene's request, unless it is loading. */
+void request_queue_withdraw(struct request_queue *queue);
 
 /* Whether request_queue_start() would return a request. */
 bool request_queue_can_start(const struct request_queue *queue);

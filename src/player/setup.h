@@ -44,4 +44,5 @@ struct player_setup {
     int hud;             /* an enum hud_mode, or -1 for the scene's */
     int64_t frame_limit; /* or 0 */
     flicks duration;     /* by the system's clock from the first frame, or NEVER */
+    flicks wall_start;   /* the wall time at clock time 0, since 1970; NEVER for the system's */
 };

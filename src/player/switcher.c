@@ -8,6 +8,8 @@
 
 /* The job id of a relayout. Requests count theirs from 1. */
 #define RELAYOUT_ID 0
+/* After this many in a row, scenes are shown, so that a cycle of them cannot stop the clock. */
+#define MAX_REDIRECTS 8
 
 struct switcher {
     struct switcher_config config;
@@ -24,6 +26,10 @@ struct switcher {
     } relayout;
     /* The screen of the last relayout, so that one that fails is not repeated. */
     struct size tried_size;
+    /* A redirect is a request that a schedule makes as its scene starts. That scene is not shown.
+     */
+    uint64_t redirect_id;
+    int redirects; /* in a row */
 };
 
 static struct playback_config config_for(const struct switcher *switcher, const char *path)
@@ -154,12 +160,17 @@ static bool start_request(struct switcher *switcher, const struct load_request *
 static void end_request(struct switcher *switcher, struct load_result *load,
                         struct request_result *result)
 {
+    const struct playback *old = switcher_playback(switcher);
+    bool is_redirect = load->id == switcher->redirect_id;
+    switcher->redirects = is_redirect ? switcher->redirects + 1 : 0;
     /* If time stood still during the load, the new scene starts where the old one ends. Otherwise
      * the player starts it with its first frame. */
     if (load->playback && switcher->config.output.time_source->loads_block)
-        playback_start(load->playback, playback_end_time(switcher_playback(switcher)));
+        playback_start(load->playback,
+                       is_redirect ? playback_start_time(old) : playback_end_time(old));
     /* A reload has no path. */
-    enum scene_change change = switcher->requests.loading.path ? CHANGE_TRANSITION : CHANGE_CUT;
+    enum scene_change change =
+        switcher->requests.loading.path && !is_redirect ? CHANGE_TRANSITION : CHANGE_CUT;
     bool done = load->playback && swap(switcher, load->playback, change, &load->error);
     request_queue_end(&switcher->requests, done);
     *result = (struct request_result){.id = load->id};
@@ -181,6 +192,12 @@ bool switcher_can_start_load(const struct switcher *switcher)
 bool switcher_is_loading(const struct switcher *switcher)
 {
     return !is_idle(switcher) || switcher_can_start_load(switcher);
+}
+
+bool switcher_is_redirecting(const struct switcher *switcher)
+{
+    uint64_t id = switcher->redirect_id;
+    return id && (id == switcher->requests.from_scene.id || id == switcher->requests.loading.id);
 }
 
 bool switcher_dispatch(struct switcher *switcher, struct request_result *result)
@@ -205,11 +222,32 @@ bool switcher_dispatch(struct switcher *switcher, struct request_result *result)
     return false;
 }
 
+/*
+ * A schedule repeats its actions whenever a scene starts. So it does not start the playing file
+ * again, and does not reload a scene that has just started.
+ */
+static uint64_t request_for_schedule(struct switcher *switcher, const char *path)
+{
+    const struct playback *playback = switcher_playback(switcher);
+    bool is_starting = playback_clock_time(playback) == playback_start_time(playback);
+    bool is_playing = path && paths_are_same_file(path, playback_path(playback));
+    if (is_playing)
+        request_queue_withdraw(&switcher->requests);
+    if (is_playing || (!path && is_starting))
+        return ++switcher->requests.last_id;
+    uint64_t id = request_queue_push(&switcher->requests, path, ORIGIN_SCENE);
+    if (is_starting && switcher->redirects < MAX_REDIRECTS)
+        switcher->redirect_id = id;
+    return id;
+}
+
 uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin)
 {
     char normalized[PATH_MAX];
     if (path)
         path_normalize(path, normalized);
+    if (origin == ORIGIN_SCHEDULE)
+        return request_for_schedule(switcher, path ? normalized : NULL);
     return request_queue_push(&switcher->requests, path ? normalized : NULL, origin);
 }
 

@@ -49,6 +49,12 @@ bool switcher_can_start_load(const struct switcher *switcher);
 /* Whether a load is in progress or can start. */
 bool switcher_is_loading(const struct switcher *switcher);
 
+/*
+ * Whether a schedule of the playing scene has asked for another scene before the first frame, and
+ * that one is still to come. No frame should be drawn meanwhile.
+ */
+bool switcher_is_redirecting(const struct switcher *switcher);
+
 struct request_result {
     uint64_t id;
     struct error error; /* FAULT_NONE if the scene is now playing */

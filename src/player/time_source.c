@@ -13,6 +13,7 @@ const struct time_source paced_time_source = {
     .set_limits = pacer_set_limits,
     .end_frame = pacer_end_frame,
     .loads_block = false,
+    .is_real_time = true,
     .event_budget_ns = 20 * NS_PER_MS,
 };
 

@@ -13,6 +13,8 @@ struct time_source {
     void (*end_frame)(struct pacer *pacer, int64_t draw_ns, flicks steady_until);
     /* Whether time stands still while a scene loads. */
     bool loads_block;
+    /* Whether its time passes as the system's does. */
+    bool is_real_time;
     /* How long events may run before input is read, and again before a frame. A scene that needs
      * more falls behind. */
     int64_t event_budget_ns;

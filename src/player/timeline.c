@@ -8,6 +8,10 @@
 /* A frame waits at most this long for the texts that it has asked for. */
 #define TEXT_WAIT_NS (5 * NS_PER_MS)
 
+/* Drift is corrected with a frame that is drawn anyway, or else when it could be seen. */
+#define DRIFT_WITH_FRAME FLICKS_PER_MS
+#define DRIFT_WITHOUT_FRAME (30 * FLICKS_PER_MS)
+
 static struct playback *playback_of(const struct timeline *timeline)
 {
     return switcher_playback(timeline->switcher);
@@ -20,6 +24,7 @@ static struct world *world_of(const struct timeline *timeline)
 
 void timeline_finish(struct timeline *timeline)
 {
+    wall_clock_finish(&timeline->wall_clock);
     for (int i = 0; i < MAX_SCENES; i++)
         draw_list_finish(&timeline->lists[i]);
 }
@@ -141,7 +146,9 @@ void timeline_run_effects(struct timeline *timeline, enum request_origin origin)
         else if (effect.kind == EFFECT_WARNING)
             log_line(&timeline->setup->log, "%s", effect.text);
         else if (effect.action &&
-                 !timeline_run_action(timeline, effect.action, origin, &result, &error))
+                 !timeline_run_action(timeline, effect.action,
+                                      effect.is_scheduled ? ORIGIN_SCHEDULE : origin, &result,
+                                      &error))
             log_line(&timeline->setup->log, "%s", error.message);
     }
 }
@@ -205,24 +212,40 @@ static bool dispatch_loads(struct timeline *timeline, struct error *error)
     return true;
 }
 
+/*
+ * Gives the scene the latest wall time. The scene must have reached the present, so that the past
+ * is not played again by a clock that has jumped. True if that may have moved its events.
+ */
+static bool correct_wall_time(struct timeline *timeline)
+{
+    if (!playback_set_wall_time(playback_of(timeline), timeline->wall_clock.setting))
+        return false;
+    output_request_frame(timeline->output);
+    return true;
+}
+
 bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_start,
                       struct error *error)
 {
     struct event_budget budget = start_budget(timeline);
     timeline_run_effects(timeline, ORIGIN_SCENE); /* a change of scene would drop them */
+    wall_clock_update(&timeline->wall_clock, timeline->output,
+                      may_start ? DRIFT_WITH_FRAME : DRIFT_WITHOUT_FRAME);
     while (!timeline->stop->halted) {
         if (!dispatch_loads(timeline, error))
             return false;
         struct playback *playback = playback_of(timeline);
         if (may_start && !playback_has_started(playback))
             playback_start(playback, clock_time);
+        if (!world_has_wall_time(playback_world(playback)))
+            playback_set_wall_time(playback, timeline->wall_clock.setting);
 
         flicks entry_time = script_next_time(&timeline->script);
         if (timeline->stop->halted || !playback_advance(playback, min64(clock_time, entry_time)))
             timeline_run_effects(timeline, ORIGIN_SCENE);
-        else if (entry_time > clock_time)
+        else if (entry_time > clock_time && !correct_wall_time(timeline))
             break;
-        else if (!run_next_script_entry(timeline, error))
+        else if (entry_time <= clock_time && !run_next_script_entry(timeline, error))
             return false;
         if (is_spent(timeline, &budget))
             break;
@@ -233,6 +256,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
 
 bool timeline_catch_up(struct timeline *timeline, struct error *error)
 {
+    wall_clock_dispatch(&timeline->wall_clock);
     if (!timeline_advance(timeline, output_clock_time(timeline->output),
                           !output_is_enabled(timeline->output), error))
         return false;

@@ -5,8 +5,10 @@
 #include "player/keymap.h"
 #include "player/setup.h"
 #include "player/stop.h"
+#include "player/wall_clock.h"
 
-/* The owner sets the pointers, which are borrowed, and the script. The lists start as zeros. */
+/* The owner sets the pointers, which are borrowed, the script and the wall clock. The rest starts
+ * as zeros. */
 struct timeline {
     const struct player_setup *setup;
     struct output *output;
@@ -14,6 +16,7 @@ struct timeline {
     struct keymap *keymap;
     struct stop *stop;
     struct script script;
+    struct wall_clock wall_clock;
     struct draw_list lists[MAX_SCENES]; /* for playback_stack_draw() */
 };
 

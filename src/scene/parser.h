@@ -31,6 +31,7 @@ struct scene_parser {
     int64_t sprite_count;  /* sprites and particles so far, for the limit of MAX_SPRITES */
     const struct group_plan *colliding_groups[MAX_COLLIDING_GROUPS]; /* by collision_index */
     int colliding_group_count;
+    struct loaded_zone *zones; /* private to zones.c */
 };
 
 /* One key of a section, and the field of the section's struct that it fills. */

@@ -20,11 +20,13 @@
     ROW(scene_section)                                                                             \
     ROW(var_section)                                                                               \
     ROW(data_section)                                                                              \
+    ROW(schedule_section)                                                                          \
     ROW(container_section)                                                                         \
     ROW(image_section)                                                                             \
     ROW(slideshow_section)                                                                         \
     ROW(map_section)                                                                               \
     ROW(text_section)                                                                              \
+    ROW(clock_section)                                                                             \
     ROW(sprite_section)                                                                            \
     ROW(button_section)                                                                            \
     ROW(box_section)                                                                               \

@@ -25,6 +25,10 @@ FADE = SPRITE + "[tween fade]|layer = it|opacity = 20% -> 100%|"
 FULL = "[image full]|file = one.png|size = fill|"
 
 NO_EFFECT = {
+    "a locale and a text on a clock of numbers":
+        "[clock it]|format = %C|!locale = C|!text = Hi",
+    "a time on dates that miss the days":
+        "[schedule it]|days = mon|dates = 2026-12-24|!time = 6-7|!on-start = blank on",
     "visible with when": "[var n]|" + MOVING + "when = not n|!visible = off",
     "a value below min": "[var n]|min = 1|!value = -3|[text it]|text = {n}",
     "direction on a plain box": "[box it]|size = 30x20|!direction = up",
