@@ -59,10 +59,10 @@ static bool check_fit(int modules, struct size size, struct error *error)
 static bool encode(const char *text, uint8_t *code, struct error *error)
 {
     return try_encode(text, code) ||
-           fail_input(
-               error,
-               "the text has %zu bytes, and a QR code holds %d; shorten it, or give a link to it",
-               strlen(text), is_ascii(text) ? MAX_TEXT_BYTES : MAX_TEXT_BYTES - 1);
+           fail_input(error,
+                      "the text is over the %d bytes that a QR code holds; shorten it, or give a "
+                      "link to it",
+                      is_ascii(text) ? MAX_TEXT_BYTES : MAX_TEXT_BYTES - 1);
 }
 
 bool qr_code_check(struct size size, struct error *error)

@@ -33,7 +33,8 @@ NO_EFFECT = {
     "a value below min": "[var n]|min = 1|!value = -3|[text it]|text = {n}",
     "direction on a plain box": "[box it]|size = 30x20|!direction = up",
     "anchor on a box with no size": "[box it]|color = red -> blue|!anchor = center",
-    "on-wake on a timer that is not idle": MOVING + "[timer t]|every = 1s|do = add|!on-wake = hide it",
+    "on-wake on a timer that is not idle":
+        MOVING + "[timer t]|every = 1s|do = add|!on-wake = hide it",
     "fit with no size": "[scene]|!fit = cover|" + MOVING,
     "a scene's filter with no scaling": "[scene]|!filter = nearest|" + MAP,
     "a scene's filter with fit = center":

@@ -51,9 +51,19 @@ def test_a_qr_code_follows_its_values_and_keeps_the_last_one_that_fits(studio):
     assert decode(studio, np.asarray(Image.open(studio.folder / "last.ppm"))) == "ticket/né"
 
 
+def test_a_live_text_that_stays_too_long_is_logged_once_and_an_empty_one_shows_nothing(studio):
+    scene = qr_scene(studio, "text = {n}", f"[var n]\nvalue = {'x' * 3000}\n"
+                                           "[timer grow]\nevery = 10ms\ndo = set n {n}x")
+    result = studio.run("render", scene, "--frames", 5, "-o", "last.ppm")
+    assert result.stderr.decode().count("[qr code] stays as it is: the text is over") == 1
+    frames = studio.frames(qr_scene(studio, "text = {n}", "[var n]"), "--frames", 2,
+                           "--do", '1ms set n ""')
+    assert [box_of(frame, WHITE) for frame in frames] == [(72, 72, 256, 256), None]
+
+
 @pytest.mark.parametrize("keys, message", [
-    pytest.param(f"text = {'x' * 2954}", ":5: the text has 2954 bytes, and a QR code holds "
-                 "2953; shorten it", id="long"),
+    pytest.param(f"text = {'x' * 2954}",
+                 ":5: the text is over the 2953 bytes that a QR code holds; shorten it", id="long"),
     ("text = hi\nsize = 28x90", "needs at least 29x29 pixels; give it a size such as"),
     ("text = https://example.org/a\nsize = 32x32", "needs at least 33x33 pixels"),
     ("text = {n}\nsize = 9x9\n[var n]", "needs at least 29x29 pixels"),
@@ -69,6 +79,13 @@ def test_key_types_into_an_input_and_what_is_typed_stays_text(studio):
     output = studio.output("render", scene, *doing(*(f"key {key}" for key in keys), "get got"),
                            "-o", "last.ppm")
     assert b"{got} q1" in output
+
+
+def test_a_scanned_code_is_no_action_and_no_count(studio):
+    scene = studio.sprite(rest="[input code]")
+    keys = doing(*(f"key {key}" for key in ["kp4", "enter", "enter", "kpplus", "q"]))
+    report = studio.report(scene, *keys, "--frames", 3)
+    assert (report["sprites"], report["frames"]) == (1, 3)
 
 
 def test_key_is_for_callers_and_names_an_unknown_key(studio):

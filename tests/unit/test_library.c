@@ -26,6 +26,19 @@ static uint32_t pixel(struct kmsprite *player, int x, int y)
     return pixels[y * stride + x] & 0xffffff;
 }
 
+TEST(keys_type_into_an_input_whose_code_fills_a_bar)
+{
+    struct kmsprite *player =
+        open_with("[var v]\n[input code]\non-enter = set v {code}\n[box bar]\nfill = v");
+    assert_int_equal(kmsprite_do(player, "key kp5"), 0);
+    assert_int_equal(kmsprite_do(player, "type code 0"), 0);
+    assert_int_equal(kmsprite_do(player, "key enter"), 0);
+    assert_int_equal(kmsprite_step(player), 1);
+    assert_int_equal(pixel(player, 39, 0), 0xffffff);
+    assert_int_equal(pixel(player, 40, 0), 0);
+    kmsprite_destroy(player);
+}
+
 TEST(sprites_are_added_moved_and_removed_over_the_scene)
 {
     struct kmsprite *player = open_with("[scene]\nbackground = blue");
@@ -208,6 +221,7 @@ TEST(sprites_come_in_with_the_new_scene_and_the_first_scene_has_no_transition)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_type_into_an_input_whose_code_fills_a_bar),
         cmocka_unit_test(sprites_are_added_moved_and_removed_over_the_scene),
         cmocka_unit_test(callbacks_come_for_frames_and_timers_until_quit),
         cmocka_unit_test(a_failure_says_why_and_leaves_the_scene_playing),

@@ -315,6 +315,23 @@ TEST(a_key_does_not_cancel_a_reload)
     assert_true(live_open_count("slow.ini") > 1);
 }
 
+TEST(on_wake_ends_a_blank_at_a_touch_that_presses_nothing_or_at_a_clients_key)
+{
+    live_start("[box b]\non-tap = blank on\n[timer sleep]\nidle = 10s\ndo = blank on\non-wake = "
+               "blank off");
+    for (int round = 0; round < 2; round++) {
+        live_play_for(11000);
+        assert_int_equal(live.setup.output.display->state, DISPLAY_BLANK);
+        live_step();
+        if (round == 0)
+            live_touch(POINTING_DOWN);
+        else
+            assert_ok(live_send("key f5"));
+        live_play_for(200);
+        assert_int_equal(live.setup.output.display->state, DISPLAY_ON);
+    }
+}
+
 TEST(a_short_idle_timer_wakes_a_blank_screen_at_a_tap)
 {
     live_start(
@@ -568,6 +585,7 @@ int main(void)
         LIVE_TEST(a_load_that_is_no_longer_wanted_opens_no_more_files),
         LIVE_TEST(a_reload_does_not_undo_a_timers_change_of_scene),
         LIVE_TEST(a_key_does_not_cancel_a_reload),
+        LIVE_TEST(on_wake_ends_a_blank_at_a_touch_that_presses_nothing_or_at_a_clients_key),
         LIVE_TEST(a_short_idle_timer_wakes_a_blank_screen_at_a_tap),
         LIVE_TEST(frames_go_on_while_a_clients_text_is_rendered_and_later_clients_wait),
         LIVE_TEST(a_text_that_is_ready_after_a_change_of_scene_is_for_the_new_scene),
