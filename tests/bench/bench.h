@@ -173,3 +173,6 @@ size_t heap_bytes(void);
 /* The tables for changes of text: their time, and the memory after many of them. */
 void print_text(void);
 void print_text_memory(void);
+
+/* The table for a variable that changes 1,000 times a second. */
+void print_sets(void);

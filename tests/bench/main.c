@@ -168,7 +168,7 @@ static void print_scale(void)
 
 struct selection {
     unsigned kinds, scenes; /* a bit for each */
-    bool scale, text, text_memory;
+    bool scale, text, text_memory, sets;
     int counts[16];
     size_t count_count;
 };
@@ -177,7 +177,7 @@ static bool select_word(struct selection *selection, const char *word)
 {
     unsigned kinds = 0, named_scenes = strcmp(word, "scenes") == 0 ? ~0u : 0;
     bool scale = strcmp(word, "scale") == 0, text = strcmp(word, "text") == 0;
-    bool text_memory = strcmp(word, "text-memory") == 0;
+    bool text_memory = strcmp(word, "text-memory") == 0, sets = strcmp(word, "sets") == 0;
     for (size_t i = 0; i < SPRITE_KINDS; i++)
         kinds |= (unsigned)(strcmp(word, sprite_kinds[i].name) == 0) << i;
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
@@ -187,7 +187,8 @@ static bool select_word(struct selection *selection, const char *word)
     selection->scale |= scale;
     selection->text |= text;
     selection->text_memory |= text_memory;
-    if (kinds || named_scenes || scale || text || text_memory)
+    selection->sets |= sets;
+    if (kinds || named_scenes || scale || text || text_memory || sets)
         return true;
 
     char *end;
@@ -236,13 +237,17 @@ int main(int argc, char **argv)
 {
     struct selection selection = {0};
     if (argc == 1)
-        selection = (struct selection){
-            .kinds = ~0u, .scenes = ~0u, .scale = true, .text = true, .text_memory = true};
+        selection = (struct selection){.kinds = ~0u,
+                                       .scenes = ~0u,
+                                       .scale = true,
+                                       .text = true,
+                                       .text_memory = true,
+                                       .sets = true};
     for (int i = 1; i < argc; i++) {
         if (!select_word(&selection, argv[i])) {
             fprintf(stderr,
                     "bench: cannot use \"%s\"; give keyed, edge or glow, up to %zu counts from 1 "
-                    "to %d, a scene's name, scenes, scale, text or text-memory\n",
+                    "to %d, a scene's name, scenes, scale, text, text-memory or sets\n",
                     argv[i], COUNT_OF(selection.counts), MAX_SPRITES);
             return FAULT_INPUT;
         }
@@ -260,5 +265,7 @@ int main(int argc, char **argv)
         print_text();
     if (selection.text_memory)
         print_text_memory();
+    if (selection.sets)
+        print_sets();
     return 0;
 }
