@@ -104,7 +104,10 @@ Condition
 
 *file*
 	A PNG, JPEG, GIF, WebP or BMP; a sheet's .json or .xml; a DelphiX .dxg; or numbered
-	files such as walk%d.png.
+	files such as walk%d.png. The name may hold a {NAME}, and then the picture follows it.
+
+*watch* (off)
+	Read the file again when it changes. A missing or broken one leaves the last good picture.
 
 *picture* (0)
 	Which picture of a .dxg: its name, or its number from 0.
@@ -329,7 +332,10 @@ Shows the pictures of a folder in turn. It gives {NAME.file}, {NAME.index},
 ## [text NAME]
 
 *text*
-	The words. \\n starts a line.
+	The words. \\n starts a line. A {NAME} in them is kept up to date.
+
+*separator* (a bullet between spaces)
+	What stands between the items of a path with \*.
 
 *font* (the scene's, else built in)
 	TTF, OTF or TTC files, or installed families, between commas. Each letter
@@ -376,9 +382,10 @@ It looks pressed while a finger or the mouse holds it, and acts when that is
 lifted on it.
 
 *text*, *font*, *font-size*, *color*
-	Its label, on a rounded background unless it has an image.
+	Its label, on a rounded background unless it has an image. A label with a {NAME}
+	needs a size or an image.
 
-*font-weight*, *font-style*, *font-face*, *lang*, *line-height*, *outline*, *shadow*, *antialias*
+*separator*, *font-weight*, *font-style*, *font-face*, *lang*, *line-height*, *outline*, *shadow*, *antialias*
 	As for a text.
 
 *width*, *align* (center), *valign* (middle), *overflow* (clip)

@@ -1,17 +1,20 @@
 #include "engine/button.h"
 
+#include "engine/live_image.h"
+
 /* Darkens a pressed button that has only one background. */
 #define PRESSED_TINT 0x999999
 
 struct button {
     struct layer layer;
+    struct button_plan plan; /* a copy, with the present frames of a live image */
     bool pressed;
     struct live_text live;
 };
 
 static const struct button_plan *plan_of(const struct layer *layer)
 {
-    return layer->plan->data;
+    return &((const struct button *)layer)->plan;
 }
 
 static struct point centred(struct size box, struct size size)
@@ -23,6 +26,8 @@ static struct point centred(struct size box, struct size size)
 static bool draw_background(const struct button *button, struct list_builder *builder)
 {
     const struct button_plan *plan = plan_of(&button->layer);
+    if (plan->background_count == 0)
+        return true;
     if (!builder_begin(builder, plan->backgrounds, plan->background_count, 1))
         return false;
     builder_add(builder, button->pressed && plan->background_count > 1,
@@ -79,6 +84,7 @@ static struct action_list touch(struct layer *layer, enum touch_phase phase, boo
 static void update(struct layer *layer)
 {
     struct button *button = (struct button *)layer;
+    image_use_request(button->plan.image, layer->context, false);
     if (button->live.source)
         live_text_request(&button->live);
 }
@@ -89,8 +95,24 @@ static void content_arrived(struct layer *layer, struct content_slot *slot)
     live_text_arrived(&((struct button *)layer)->live);
 }
 
+static void image_changed(struct layer *layer, const struct live_image *image)
+{
+    (void)image;
+    struct button_plan *plan = &((struct button *)layer)->plan;
+    *plan = *(const struct button_plan *)layer->plan->data;
+    const struct image_frames *frames = image_use_frames(plan->image, layer->context);
+    if (!frames)
+        return;
+    plan->backgrounds = frames->pictures;
+    plan->background_count = min64(frames->picture_count, 2);
+    plan->background_size = frames->size;
+    if (plan->has_image_size)
+        plan->size = frames->size;
+}
+
 static bool init(struct layer *layer)
 {
+    ((struct button *)layer)->plan = *(const struct button_plan *)layer->plan->data;
     const struct button_plan *plan = plan_of(layer);
     live_text_init(&((struct button *)layer)->live, layer, plan->maker, plan->source);
     return true;
@@ -108,6 +130,7 @@ const struct layer_ops button_ops = {
     .finish = finish,
     .draw = draw,
     .update = update,
+    .image_changed = image_changed,
     .content_arrived = content_arrived,
     .touch = touch,
 };

@@ -25,13 +25,18 @@ static void retire(const struct content_slot *slot, struct content *content)
     }
 }
 
+void content_slot_init_shared(struct content_slot *slot, struct content_slots *list,
+                              const struct content_maker *maker)
+{
+    *slot = (struct content_slot){.maker = maker, .list = list, .next = list->first};
+    list->first = slot;
+}
+
 void content_slot_init(struct content_slot *slot, struct layer *layer,
                        const struct content_maker *maker)
 {
-    struct content_slots *list = &layer->context->slots;
-    *slot =
-        (struct content_slot){.maker = maker, .layer = layer, .list = list, .next = list->first};
-    list->first = slot;
+    content_slot_init_shared(slot, &layer->context->slots, maker);
+    slot->layer = layer;
 }
 
 void content_slot_finish(struct content_slot *slot)
@@ -90,14 +95,19 @@ void content_slot_refresh(struct content_slot *slot)
     set_pending(slot, true);
 }
 
+void content_slot_abandon(struct content_slot *slot)
+{
+    slot->cleared_serial = slot->serial;
+    set_pending(slot, false);
+}
+
 void content_slot_clear(struct content_slot *slot)
 {
     retire(slot, slot->content);
     slot->content = NULL;
     slot->has_failed = false;
     slot->request.count = 0;
-    slot->cleared_serial = slot->serial;
-    set_pending(slot, false);
+    content_slot_abandon(slot);
 }
 
 void content_slot_move(struct content_slot *slot, struct content_slot *old)

@@ -52,7 +52,7 @@ struct content_slot {
 
     /* Layers do not use the rest. */
     const struct content_maker *maker;
-    struct layer *layer;
+    struct layer *layer; /* NULL if it is shared */
     struct content_slots *list;
     struct content_slot *next;
     ARRAY(uint8_t) request;  /* with its NUL; empty if there is none */
@@ -75,6 +75,10 @@ struct content_slots {
 void content_slot_init(struct content_slot *slot, struct layer *layer,
                        const struct content_maker *maker);
 
+/* For a live image. Every layer's `image_changed` is told of its answers. */
+void content_slot_init_shared(struct content_slot *slot, struct content_slots *list,
+                              const struct content_maker *maker);
+
 /* For the layer's `finish`. The slot may be all zeros. */
 void content_slot_finish(struct content_slot *slot);
 
@@ -95,6 +99,9 @@ bool content_slot_has_request(const struct content_slot *slot, struct bytes requ
 
 /* Has the latest request, if there is one, made again, as for a file that has changed. */
 void content_slot_refresh(struct content_slot *slot);
+
+/* Gives up the answer to the latest request, and keeps the content. */
+void content_slot_abandon(struct content_slot *slot);
 
 /* Frees the content and forgets the request. An answer that is being made is dropped. */
 void content_slot_clear(struct content_slot *slot);

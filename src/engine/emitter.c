@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "engine/list_builder.h"
+#include "engine/live_anims.h"
 
 struct burst {
     flicks born;
@@ -15,6 +16,8 @@ struct burst {
 
 struct emitter {
     struct layer layer;
+    struct emitter_plan plan; /* a copy, with the present frames of a live image */
+    struct live_anims live;
     uint64_t seed;
     struct random random;       /* for bursts */
     ARRAY(struct burst) bursts; /* oldest first; those before `first` have ended */
@@ -33,7 +36,7 @@ struct particle_age {
 
 static const struct emitter_plan *plan_of(const struct layer *layer)
 {
-    return layer->plan->data;
+    return &((const struct emitter *)layer)->plan;
 }
 
 /*
@@ -148,7 +151,9 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
     const struct emitter_plan *plan = plan_of(layer);
     flicks age = layer_age(layer).time;
     drop_ended_bursts(emitter, age);
-    if (!builder_begin_instances(builder, plan->pictures, plan->picture_count,
+    if (!live_anims_list_pictures(&emitter->live, layer->context, &emitter->plan.pictures,
+                                  &emitter->plan.picture_count) ||
+        !builder_begin_instances(builder, plan->pictures, plan->picture_count,
                                  emitted_by(plan, plan->life) + 1 + emitter->burst_particles))
         return false;
     draw_stream(emitter, age, builder);
@@ -213,12 +218,41 @@ static bool init(struct layer *layer)
     emitter->seed = emitter->random.state = layer_seed(layer);
     emitter->next = layer->context->bursts.emitters;
     layer->context->bursts.emitters = emitter;
+    struct emitter_plan *plan = &emitter->plan;
+    *plan = *(const struct emitter_plan *)layer->plan->data;
+    if (!live_anims_init(&emitter->live, plan->anim, 1, plan->pictures, plan->picture_count))
+        return false;
+    if (emitter->live.anims)
+        plan->anim = emitter->live.anims;
     return true;
 }
 
 static void finish(struct layer *layer)
 {
+    live_anims_finish(&((struct emitter *)layer)->live);
     free(((struct emitter *)layer)->bursts.items);
+}
+
+/* The size of the picture decides where a burst starts, so each must arrive at its exact time. */
+static void request_image(struct layer *layer)
+{
+    live_anims_request(&((struct emitter *)layer)->live, layer->context, true);
+}
+
+/* The particles of a burst keep their centres. */
+static void image_changed(struct layer *layer, const struct live_image *image)
+{
+    struct emitter *emitter = (struct emitter *)layer;
+    if (!live_anims_update(&emitter->live, image, layer->context))
+        return;
+    for (int axis = 0; axis < 2; axis++) {
+        int shift = size_along(emitter->live.previous->size, axis) / 2 -
+                    size_along(emitter->live.anims->size, axis) / 2;
+        for (size_t i = emitter->first; i < emitter->bursts.count; i++) {
+            fixed *origin = &emitter->bursts.items[i].origin[axis];
+            *origin = clamp64((int64_t)*origin + fixed_from_int(shift), INT32_MIN, INT32_MAX);
+        }
+    }
 }
 
 static void copy_state(struct layer *layer, struct layer *old)
@@ -231,5 +265,8 @@ const struct layer_ops emitter_ops = {
     .init = init,
     .finish = finish,
     .draw = draw,
+    .update = request_image,
+    .values_changed = request_image,
+    .image_changed = image_changed,
     .copy_state = copy_state,
 };

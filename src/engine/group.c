@@ -208,12 +208,22 @@ bool group_set_count(struct layer *layer, int64_t wanted)
     return add_sprites(group, wanted - group->live_count, false);
 }
 
+static bool add_first_sprites(struct group *group)
+{
+    group->random.state = layer_seed(&group->layer);
+    return add_sprites(group, group->plan->count, true) &&
+           add_sprites(group, group->plan->extra, false);
+}
+
 static bool init(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan = layer->plan->data;
-    group->random.state = layer_seed(layer);
-    group->classes = calloc(2 * plan->anim_count, sizeof *group->classes);
+    if (!live_anims_init(&group->live, plan->anims, plan->anim_count, plan->pictures,
+                         plan->picture_count))
+        return false;
+    const struct sprite_anim *anims = group->live.anims ? group->live.anims : plan->anims;
+    group->classes = calloc(2 * (plan->anim_count + group->live.count), sizeof *group->classes);
     if (!group->classes)
         return false;
     for (size_t i = 0; i < 2 * plan->anim_count; i++) {
@@ -223,14 +233,15 @@ static bool init(struct layer *layer)
             plan->collision_mask ? max64((unit.per_frame ? 32768 : 1024) / unit.divisor, 1) : 1;
         unit.divisor *= refinement;
         group->classes[i] = (struct sprite_class){
-            .anim = &plan->anims[i / 2], .unit = unit, .refinement = refinement, .cycles_age = -1};
+            .anim = &anims[i / 2], .unit = unit, .refinement = refinement, .cycles_age = -1};
     }
-    return add_sprites(group, plan->count, true) && add_sprites(group, plan->extra, false);
+    return add_first_sprites(group);
 }
 
 static void finish(struct layer *layer)
 {
     struct group *group = (struct group *)layer;
+    live_anims_finish(&group->live);
     free(group->classes);
     free(group->sprites.items);
     free(group->class_of.items);
@@ -289,6 +300,51 @@ static void period_changed(struct layer *layer)
             schedule_end(group, i);
 }
 
+static void update(struct layer *layer)
+{
+    live_anims_request(&((struct group *)layer)->live, layer->context, false);
+}
+
+/* Where each picture decides a sprite's later course, it must arrive at its exact time. */
+static void values_changed(struct layer *layer)
+{
+    struct group *group = (struct group *)layer;
+    const struct group_plan *plan = group->plan;
+    if (plan->velocity.along[0] || plan->velocity.along[1] || plan->speed.high ||
+        layer->plan->placement.random || sprites_can_end(group))
+        live_anims_request(&group->live, layer->context, true);
+}
+
+/* This needs no memory, since the same sprites have been there before. */
+static void recreate_sprites(struct group *group)
+{
+    while (group->live_count > 0)
+        end_sprite(group, group->sprites.count - 1);
+    group->next_anim = group->next_serial = 0;
+    group->changed = false;
+    (void)add_first_sprites(group);
+}
+
+static void image_changed(struct layer *layer, const struct live_image *image)
+{
+    struct group *group = (struct group *)layer;
+    if (!live_anims_update(&group->live, image, layer->context))
+        return;
+    size_t class_count = 2 * group->live.count;
+    struct group old = *group;
+    old.classes = group->classes + class_count;
+    for (size_t i = 0; i < class_count; i++) {
+        group->classes[i].cycles_age = -1;
+        old.classes[i] = group->classes[i];
+        old.classes[i].anim = &group->live.previous[i / 2];
+    }
+    if (!group->changed && layer_age(layer).time == 0)
+        recreate_sprites(group);
+    else
+        group_relayout(group, &old);
+    period_changed(layer);
+}
+
 /* An unchanged group keeps its new sprites, which were just created for the new size. */
 static void copy_state(struct layer *layer, struct layer *old_layer)
 {
@@ -298,6 +354,8 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
         moved.layer = group->layer;
         moved.plan = group->plan;
         moved.classes = group->classes;
+        moved.live = group->live;
+        unused.live = old->live;
         unused.layer = old->layer;
         unused.plan = old->plan;
         unused.classes = old->classes;
@@ -315,6 +373,9 @@ const struct layer_ops group_ops = {
     .draw = group_draw,
     .next_event = next_event,
     .fire = fire,
+    .update = update,
+    .values_changed = values_changed,
+    .image_changed = image_changed,
     .period_changed = period_changed,
     .copy_state = copy_state,
 };

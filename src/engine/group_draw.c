@@ -196,7 +196,10 @@ bool group_draw(struct layer *layer, struct list_builder *builder, flicks *stead
 {
     struct group *group = (struct group *)layer;
     const struct group_plan *plan = group->plan;
-    if (!builder_begin_instances(builder, plan->pictures, plan->picture_count, group->live_count))
+    struct picture *const *pictures = plan->pictures;
+    size_t picture_count = plan->picture_count;
+    if (!live_anims_list_pictures(&group->live, layer->context, &pictures, &picture_count) ||
+        !builder_begin_instances(builder, pictures, picture_count, group->live_count))
         return false;
 
     struct draw_item *items = builder->items;

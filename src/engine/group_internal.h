@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "engine/event_queue.h"
 #include "engine/group.h"
+#include "engine/live_anims.h"
 #include "engine/prefix_sums.h"
 
 /* A sprite's state at launch. Its current position is computed from this, and never stored. */
@@ -37,7 +38,8 @@ struct group {
     struct layer layer;
     const struct group_plan *plan;
     struct random random;
-    struct sprite_class *classes;
+    struct sprite_class *classes; /* with live images, followed by room for a copy */
+    struct live_anims live;
 
     /* Oldest first. Ended sprites stay as gaps until they outnumber the live ones. */
     ARRAY(struct sprite) sprites;
@@ -99,7 +101,7 @@ static inline int32_t sprite_speed(const struct group *group,
 void group_launch(struct group *group, size_t index, const fixed position[2],
                   const int32_t speed[2]);
 
-/* After a resize, moves the sprites copied from `old` to their positions in the new size. */
+/* Moves the sprites copied from `old` to their positions for the new size of scene or image. */
 void group_relayout(struct group *group, struct group *old);
 
 /* The top left of the sprite that is `behind` places behind the first on the path. */

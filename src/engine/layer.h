@@ -36,6 +36,8 @@ struct layer_context {
     struct change_queue changes;
     struct effect_queue effects;
     struct content_slots slots;
+    struct live_image *images; /* by their index in the plan */
+    size_t image_count;
     int enter_depth; /* the inputs whose `on-enter` is running */
     /* While the actions of a collision, a tap or a sprite's end run: where that happened. */
     struct point event_position;
@@ -86,6 +88,8 @@ struct layer_ops {
     void (*update)(struct layer *layer);
     /* A slot has an answer, or a failure. The events of the layer are then scheduled again. */
     void (*content_arrived)(struct layer *layer, struct content_slot *slot);
+    /* A live image has new pictures. The events of the layer are then scheduled again. */
+    void (*image_changed)(struct layer *layer, const struct live_image *image);
     /* The value that `{NAME.KEY}` reads. scene/value_names.c lists the keys of each kind. */
     struct live_value *(*value)(struct layer *layer);
     /*

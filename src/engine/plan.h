@@ -19,7 +19,8 @@
 struct sprite_anim {
     struct animation animation; /* its picture indexes are relative to first_picture */
     uint32_t first_picture;
-    struct size size; /* of the largest frame */
+    struct size size;             /* of the largest frame */
+    const struct image_use *live; /* if it is not NULL, the above is one empty frame */
 };
 
 /* A range from which speeds are drawn at random. */
@@ -147,6 +148,8 @@ struct plan {
     size_t tween_count;
     const struct provider_plan *providers;
     size_t provider_count;
+    const struct live_image_plan *live_images; /* a list */
+    uint32_t live_image_count;
     const struct value_watcher *const *watchers; /* by the id of a live value */
     size_t resolver_count;                       /* of its actions */
 };

@@ -5,6 +5,7 @@
 #include "engine/group.h"
 #include "engine/layer_touch.h"
 #include "engine/layer_tree.h"
+#include "engine/live_image.h"
 #include "engine/schedule.h"
 #include "engine/work.h"
 #include "engine/world_internal.h"
@@ -116,7 +117,8 @@ struct world *world_create(const struct plan *plan, struct ratio period_s)
     };
     world->context.slots.account = plan->account;
     clock_init(&world->context.clock, plan->time_scale, period_s);
-    if (!effect_queue_init(&world->context.effects) || !create_sources(world)) {
+    if (!effect_queue_init(&world->context.effects) || !live_images_create(&world->context, plan) ||
+        !create_sources(world)) {
         world_destroy(world);
         return NULL;
     }
@@ -129,6 +131,7 @@ void world_destroy(struct world *world)
         return;
     for (size_t i = 0; world->context.layers && i < world->plan->layer_count; i++)
         layer_destroy(world_layer(world, i));
+    live_images_destroy(&world->context);
     content_destroy(world->context.slots.retired);
     world_finish_values(world);
     free(world->sources);
@@ -389,11 +392,34 @@ struct content_slots *world_content_slots(struct world *world)
     return &world->context.slots;
 }
 
+size_t world_live_image_count(const struct world *world)
+{
+    return world->context.image_count;
+}
+
+struct live_image *world_live_image(const struct world *world, size_t index)
+{
+    return &world->context.images[index];
+}
+
+static void tell_layers_of_image(struct world *world, const struct live_image *image)
+{
+    for (size_t i = 0; i < world->plan->layer_count; i++) {
+        struct layer *layer = world_layer(world, i);
+        if (layer->ops->image_changed) {
+            layer->ops->image_changed(layer, image);
+            world_schedule_layer(world, layer);
+        }
+    }
+}
+
 void world_content_arrived(struct world *world, struct content_slot *slot)
 {
     struct layer *layer = slot->layer;
     world->steady_until = -1;
-    if (!layer->ops->content_arrived)
+    if (!layer && !slot->has_failed)
+        tell_layers_of_image(world, (struct live_image *)slot);
+    if (!layer || !layer->ops->content_arrived)
         return;
     layer->ops->content_arrived(layer, slot);
     world_schedule_layer(world, layer);
@@ -431,6 +457,9 @@ flicks world_steady_until(const struct world *world)
 
 void world_copy_state(struct world *world, struct world *old)
 {
+    live_images_copy_state(&world->context, &old->context);
+    for (size_t i = 0; i < world_live_image_count(world); i++)
+        tell_layers_of_image(world, world_live_image(world, i));
     collider_copy_state(&world->collider, &old->collider);
     world->context.clock = old->context.clock;
     world->context.wall = old->context.wall;

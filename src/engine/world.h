@@ -68,6 +68,9 @@ void world_update(struct world *world);
 
 struct content_slots *world_content_slots(struct world *world);
 
+size_t world_live_image_count(const struct world *world);
+struct live_image *world_live_image(const struct world *world, size_t index);
+
 /* Tells the layer of a slot that content_slot_answer() has given it an answer. */
 void world_content_arrived(struct world *world, struct content_slot *slot);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/monotonic.h"
+#include "player/image_watcher.h"
 #include "player/poll_set.h"
 #include "player/worker.h"
 #include "scene/actions.h"
@@ -37,6 +38,7 @@ struct content_loader {
     struct world *world;
     struct queue queues[QUEUE_COUNT];
     struct parse_job parse;
+    struct image_watcher watcher;
     bool has_had_frame;
 };
 
@@ -75,6 +77,8 @@ static void start_batch(struct content_loader *loader, struct queue *queue,
 {
     if (queue->is_busy)
         return;
+    if (queue->batch.queue == QUEUE_FILE)
+        image_watcher_follow_requests(&loader->watcher);
     (void)content_batch_take(&queue->batch, loader->world, choice);
     if (queue->batch.items.count == 0 && !queue->batch.retired)
         return;
@@ -101,6 +105,8 @@ static bool collect(struct content_loader *loader, struct queue *queue)
         if (job == &loader->parse.job) {
             loader->parse.state = PARSE_DONE;
         } else {
+            if (queue->batch.queue == QUEUE_FILE)
+                image_watcher_drop_partial_reads(&loader->watcher);
             delivered |= queue->batch.items.count > 0;
             content_batch_deliver(&queue->batch, loader->world);
             queue->is_busy = queue->is_late = false;
@@ -163,6 +169,8 @@ bool content_loader_dispatch(struct content_loader *loader)
     bool delivered = false;
     for (int i = 0; i < QUEUE_COUNT; i++)
         delivered |= collect(loader, &loader->queues[i]);
+    if (loader->has_had_frame) /* which would wait for the file to be read again */
+        image_watcher_take_changes(&loader->watcher);
     content_loader_start_urgent(loader);
     if (!loader->config.blocking) /* files wait for no frame once their queue is free */
         start_batch(loader, &loader->queues[QUEUE_FILE], CONTENT_ALL);
@@ -172,13 +180,14 @@ bool content_loader_dispatch(struct content_loader *loader)
 void content_loader_prepare_frame(struct content_loader *loader, int64_t deadline_ns)
 {
     struct queue *texts = &loader->queues[QUEUE_TEXT], *files = &loader->queues[QUEUE_FILE];
-    if (loader->config.blocking) {
-        make_here(loader, CONTENT_ALL);
-        return;
-    }
     if (!loader->has_had_frame)
         deadline_ns = NEVER;
     loader->has_had_frame = true;
+    if (loader->config.blocking) {
+        make_here(loader, CONTENT_ALL);
+        image_watcher_follow_requests(&loader->watcher);
+        return;
+    }
     collect(loader, texts);
     collect(loader, files);
     for (;;) {
@@ -236,7 +245,10 @@ struct content_loader *content_loader_create(struct scene *scene, struct world *
     struct content_loader *loader = malloc(sizeof *loader);
     if (!loader)
         return NULL;
-    *loader = (struct content_loader){.config = *config, .scene = scene, .world = world};
+    *loader = (struct content_loader){.config = *config,
+                                      .scene = scene,
+                                      .world = world,
+                                      .watcher = {.files = config->files, .world = world}};
     world_content_slots(world)->can_be_late = !config->blocking;
     for (int i = 0; i < QUEUE_COUNT; i++)
         loader->queues[i] = (struct queue){.job.run = run_batch, .scene = scene, .batch.queue = i};
@@ -245,6 +257,7 @@ struct content_loader *content_loader_create(struct scene *scene, struct world *
 
 void content_loader_cancel(struct content_loader *loader)
 {
+    image_watcher_finish(&loader->watcher);
     for (int i = 0; i < QUEUE_COUNT; i++) {
         struct worker *worker = loader->queues[i].worker;
         if (worker) {
@@ -268,6 +281,7 @@ void content_loader_destroy(struct content_loader *loader)
         }
         content_batch_finish(&queue->batch);
     }
+    image_watcher_finish(&loader->watcher);
     action_release(&loader->parse.action);
     free(loader->parse.text);
     free(loader);

@@ -5,12 +5,14 @@
  */
 #pragma once
 
+#include "player/file_watcher.h"
 #include "scene/content_batch.h"
 
 struct content_loader_config {
     bool blocking;        /* requests are made by the call that finds them, with no thread */
     struct cancel cancel; /* ends a call that blocks */
     int poll_fd;          /* a poll set, which is readable while there is an answer to collect */
+    struct file_watcher *files; /* for watched images, or NULL; its owner dispatches it */
 };
 
 struct content_loader;
@@ -19,7 +21,7 @@ struct content_loader;
 struct content_loader *content_loader_create(struct scene *scene, struct world *world,
                                              const struct content_loader_config *config);
 
-/* Cancels the jobs, and leaves the poll set. The loader can then only be destroyed. */
+/* Cancels the jobs and the watches, and leaves the poll set. Any thread may then destroy it. */
 void content_loader_cancel(struct content_loader *loader);
 
 /* Waits for the jobs to stop. Takes NULL. */

@@ -33,7 +33,8 @@ struct playback *playback_load(const struct playback_config *config, struct erro
 {
     struct scene *scene = scene_open(&config->request, error);
     struct playback *playback = scene ? playback_create(scene, config, error) : NULL;
-    if (playback) /* what lacks memory here is made for the first frame */
+    /* What lacks memory here is made for the first frame. */
+    if (playback && !config->is_relayout)
         (void)content_make_pending(scene, playback->world, CONTENT_ALL, config->request.cancel);
     return playback;
 }

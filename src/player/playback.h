@@ -7,6 +7,7 @@ struct playback_config {
     struct scene_request request;
     struct ratio period_s; /* of one refresh */
     bool reports_timers;
+    bool is_relayout; /* it will take the state of another, so its own first content is of no use */
     struct content_loader_config content;
 };
 

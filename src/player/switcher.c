@@ -17,6 +17,7 @@ struct switcher {
     struct playback_stack stack;
     struct loader *loader;
     struct data_watcher *data_watcher;
+    struct file_watcher *image_files;
     int poll_fd; /* watches the loader, and the content loaders of the stack */
     struct request_queue requests;
     enum {
@@ -39,7 +40,8 @@ static struct playback_config config_for(const struct switcher *switcher, const 
         .request = own->request,
         .period_s = own->output.display->info.period_s,
         .reports_timers = own->reports_timers,
-        .content = {own->output.time_source->loads_block, own->request.cancel, switcher->poll_fd},
+        .content = {own->output.time_source->loads_block, own->request.cancel, switcher->poll_fd,
+                    switcher->image_files},
     };
     config.request.path = *path ? path : NULL;
     config.request.screen = output_screen_size(&own->output);
@@ -125,6 +127,7 @@ static void start_relayout(struct switcher *switcher)
     config.request.text = scene->text;
     config.request.included_texts =
         (struct bytes){scene->included_texts.items, scene->included_texts.count};
+    config.is_relayout = true;
     switcher->tried_size = config.request.screen;
     if (loader_submit(switcher->loader, RELAYOUT_ID, &config))
         switcher->relayout = RELAYOUT_LOADING;
@@ -198,6 +201,12 @@ bool switcher_is_redirecting(const struct switcher *switcher)
 {
     uint64_t id = switcher->redirect_id;
     return id && (id == switcher->requests.from_scene.id || id == switcher->requests.loading.id);
+}
+
+bool switcher_dispatch_content(struct switcher *switcher)
+{
+    file_watcher_dispatch(switcher->image_files);
+    return playback_stack_dispatch_content(&switcher->stack);
 }
 
 bool switcher_dispatch(struct switcher *switcher, struct request_result *result)
@@ -299,11 +308,13 @@ struct switcher *switcher_create(const struct switcher_config *config, struct ou
     switcher->config = *config;
     switcher->output = output;
     switcher->poll_fd = poll_set_create(NULL, 0, error);
+    if (switcher->poll_fd >= 0)
+        switcher->image_files = file_watcher_create(switcher->poll_fd, config->log, error);
     const struct playback_config first = config_for(switcher, "");
     bool blocks = config->output.time_source->loads_block;
     switcher->stack.count = 1;
     if (!(switcher->stack.items[0] = playback_create(scene, &first, error)) ||
-        switcher->poll_fd < 0 || !(switcher->loader = loader_create(blocks, error)) ||
+        !switcher->image_files || !(switcher->loader = loader_create(blocks, error)) ||
         !(switcher->data_watcher =
               data_watcher_create(blocks, switcher->poll_fd, config->log, error)) ||
         !poll_set_add(switcher->poll_fd, loader_fd(switcher->loader), error)) {
@@ -325,6 +336,7 @@ void switcher_destroy(struct switcher *switcher)
     request_queue_clear(&switcher->requests);
     for (int i = 0; i < switcher->stack.count; i++)
         playback_destroy(switcher->stack.items[i]);
+    file_watcher_destroy(switcher->image_files);
     if (switcher->poll_fd >= 0)
         close(switcher->poll_fd);
     free(switcher);

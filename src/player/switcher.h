@@ -55,6 +55,9 @@ bool switcher_is_loading(const struct switcher *switcher);
  */
 bool switcher_is_redirecting(const struct switcher *switcher);
 
+/* Starts and delivers the content that waits for no frame. True if a picture may have changed. */
+bool switcher_dispatch_content(struct switcher *switcher);
+
 struct request_result {
     uint64_t id;
     struct error error; /* FAULT_NONE if the scene is now playing */

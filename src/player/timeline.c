@@ -260,7 +260,7 @@ bool timeline_catch_up(struct timeline *timeline, struct error *error)
     if (!timeline_advance(timeline, output_clock_time(timeline->output),
                           !output_is_enabled(timeline->output), error))
         return false;
-    if (playback_stack_dispatch_content(switcher_stack(timeline->switcher)))
+    if (switcher_dispatch_content(timeline->switcher))
         output_request_frame(timeline->output);
     return true;
 }

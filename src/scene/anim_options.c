@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "scene/frame_options.h"
 #include "scene/scan.h"
 #include "scene/sections/image.h"
 
@@ -28,42 +27,17 @@ static bool parse_loop(const char *text, void *value, struct error *error)
 
 static const struct key keys[] = {
     {"image", parse_text, offsetof(struct anim_options, images)},
-    {"frames", parse_text, offsetof(struct anim_options, frames)},
-    {"frame-time", parse_interval, offsetof(struct anim_options, frame_time)},
-    {"direction", parse_direction, offsetof(struct anim_options, direction)},
-    {"loop", parse_loop, offsetof(struct anim_options, loop)},
+    {"frames", parse_text, offsetof(struct anim_options, choice.frames)},
+    {"frame-time", parse_interval, offsetof(struct anim_options, choice.frame_time)},
+    {"direction", parse_direction, offsetof(struct anim_options, choice.direction)},
+    {"loop", parse_loop, offsetof(struct anim_options, choice.loop)},
     {0},
 };
 
-struct key_table anim_options_init(struct anim_options *options)
+struct key_table anim_options_init(struct anim_options *options, const struct name *layer)
 {
-    *options = (struct anim_options){.direction = -1, .loop = LOOP_ON};
+    *options = (struct anim_options){.layer = layer, .choice = {.direction = -1, .loop = LOOP_ON}};
     return (struct key_table){keys, options};
-}
-
-/* Where the key makes a ping-pong of a file that plays one way, each play goes there and back. */
-static void set_direction(struct animation *animation, enum direction direction)
-{
-    if (direction & DIRECTION_PINGPONG && !(animation->direction & DIRECTION_PINGPONG))
-        animation->pass_count *= 2;
-    animation->direction = direction;
-}
-
-static bool make_anim(struct scene_parser *parser, const struct frame_set *frame_set,
-                      const char *image, const struct anim_options *options,
-                      struct sprite_anim *anim, struct error *error)
-{
-    if (!frames_choose(parser, frame_set, image, options->frames, &anim->animation, error)) {
-        error_locate(error, "frames");
-        return false;
-    }
-    anim->size = frame_set->size;
-    anim->animation.loop = options->loop;
-    if (options->frame_time.num)
-        anim->animation.frame_time = options->frame_time;
-    if (options->direction >= 0)
-        set_direction(&anim->animation, options->direction);
-    return true;
 }
 
 /* On failure it adds an error, and returns NULL. */
@@ -71,10 +45,50 @@ static const struct frame_set *frame_set_of(struct scene_parser *parser,
                                             const struct section *section, struct image *image,
                                             const struct anim_options *options)
 {
-    bool whole_pack = frames_need_whole_pack(&image->frames, options->frames);
+    bool whole_pack = frames_need_whole_pack(&image->frames, options->choice.frames);
     if (!options->size.width)
         return image_in_parent(parser, section, image, options->fill_size, whole_pack);
     return image_at_size(parser, section, image, options->size, whole_pack);
+}
+
+/* What the plan has in place of the frames of a live image. */
+static const struct frame_set *plan_live_anim(struct scene_parser *parser, struct image *image,
+                                              const struct anim_options *options,
+                                              struct sprite_anim *anim)
+{
+    static struct picture nothing, *pictures[] = {&nothing};
+    static const struct frame_set empty = {.pictures = {pictures, 1}};
+    static const uint32_t frames[] = {0};
+    *anim = (struct sprite_anim){
+        .animation = {frames, 1, {FLICKS_PER_SECOND, 1}, .loop = options->choice.loop},
+        .size = {1, 1},
+        .live = image_use_live(parser, image, options->layer, options->size, options->fill_size,
+                               &options->choice),
+    };
+    return &empty;
+}
+
+/* Returns the frames that the animation indexes. On failure it adds an error, and returns NULL. */
+static const struct frame_set *plan_anim(struct scene_parser *parser, const struct section *section,
+                                         struct image *image, const char *name,
+                                         const struct anim_options *options,
+                                         struct sprite_anim *anim)
+{
+    if (image->maker)
+        return plan_live_anim(parser, image, options, anim);
+    const struct frame_set *frames =
+        image->frames.pictures.count > 0 ? frame_set_of(parser, section, image, options) : NULL;
+    if (!frames)
+        return NULL;
+    struct error error;
+    if (!frames_animate(frames, name, &options->choice, &parser->scene->arena,
+                        &parser->scene->budget, &anim->animation, &error)) {
+        parser_add_error(parser, section, "frames", error);
+        return NULL;
+    }
+    anim->size = frames->size;
+    frames_note_order(parser, section, frames, options->choice.frames);
+    return frames;
 }
 
 static size_t count_list_items(const char *list)
@@ -124,21 +138,14 @@ struct anim_set anim_options_load(struct scene_parser *parser, const struct sect
         char name[NAME_BYTES];
         next_list_item(&list, name);
         struct image *image = image_find(parser, section, "image", name);
-        if (image && image->frames.pictures.count > 0) {
-            images[i] = frame_set_of(parser, section, image, options);
-            set.fills_scene &= image->fills_scene;
-        }
-        struct error error;
-        if (!images[i]) {
-            complete = false;
-        } else if (make_anim(parser, images[i], name, options, &anims[i], &error)) {
-            frames_note_order(parser, section, images[i], options->frames);
-            anims[i].first_picture = set.picture_count;
-            set.picture_count += images[i]->pictures.count;
-        } else {
-            parser_add_error(parser, section, "frames", error);
-            complete = false;
-        }
+        images[i] = image ? plan_anim(parser, section, image, name, options, &anims[i]) : NULL;
+        complete &= images[i] != NULL;
+        if (!images[i])
+            continue;
+        set.fills_scene &= image->fills_scene;
+        set.has_live_image |= image->is_live;
+        anims[i].first_picture = set.picture_count;
+        set.picture_count += images[i]->pictures.count;
     }
     if (!complete)
         return set;
@@ -170,7 +177,7 @@ void anim_options_warn(struct scene_parser *parser, const struct section *sectio
 {
     note_play_count(parser, section, anims, count);
     for (size_t i = 0; i < count; i++)
-        if (anims[i].animation.count > 1)
+        if (anims[i].animation.count > 1 || anims[i].live)
             return;
     /* With `loop = once`, the time of a single frame is the lifetime. */
     bool once = anims[0].animation.loop == LOOP_ONCE;

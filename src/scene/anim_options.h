@@ -1,19 +1,18 @@
 /* The keys that choose the images and the animation of sprites and particles. */
 #pragma once
 
-#include "scene/parser.h"
+#include "scene/frame_options.h"
 
 struct anim_options {
-    const char *images, *frames; /* as written, or NULL */
-    struct ratio frame_time;     /* 0 if not given */
-    int direction;               /* -1 if not given */
-    int loop;
+    const struct name *layer;
+    const char *images; /* as written, or NULL */
+    struct anim_choice choice;
     struct size size;      /* the size to scale the images to, or empty */
     struct size fill_size; /* otherwise, that of an image with size = fill */
 };
 
 /* Sets the defaults, and returns the keys. */
-struct key_table anim_options_init(struct anim_options *options);
+struct key_table anim_options_init(struct anim_options *options, const struct name *layer);
 
 /* One animation for each image that the `image` key names, and the pictures that they index. */
 struct anim_set {
@@ -22,6 +21,7 @@ struct anim_set {
     const struct sprite_anim *anims;
     size_t anim_count;
     bool fills_scene; /* every image does */
+    bool has_live_image;
 };
 
 /* On failure it adds errors, and the set has no animations. */

@@ -89,14 +89,14 @@ static bool choose_range(const struct frame_set *frame_set, const char *image, c
 }
 
 /* Plays the `count` frames that are called `stem` and a number, each for its own time. */
-static bool choose_numbered(struct scene_parser *parser, const struct frame_set *frame_set,
-                            const char *stem, size_t count, struct animation *animation,
-                            struct error *error)
+static bool choose_numbered(struct arena *arena, struct budget *budget,
+                            const struct frame_set *frame_set, const char *stem, size_t count,
+                            struct animation *animation, struct error *error)
 {
-    if (!budget_reserve(&parser->scene->budget, (count + 1) * SEQUENCE_FRAME_BYTES, error))
+    if (!budget_reserve(budget, (count + 1) * SEQUENCE_FRAME_BYTES, error))
         return false;
-    uint32_t *frames = parser_alloc(parser, count, sizeof *frames);
-    flicks *starts = parser_alloc(parser, count + 1, sizeof *starts);
+    uint32_t *frames = arena_alloc(arena, count, sizeof *frames);
+    flicks *starts = arena_alloc(arena, count + 1, sizeof *starts);
     if (!frames || !starts)
         return fail_memory(error);
     frame_names_select(&frame_set->names, stem, frames);
@@ -142,7 +142,7 @@ static bool fail_no_name(const struct frame_set *frame_set, const char *image, c
                       *stems ? "numbered frames called " : "", stems);
 }
 
-bool frames_choose(struct scene_parser *parser, const struct frame_set *frame_set,
+static bool choose(struct arena *arena, struct budget *budget, const struct frame_set *frame_set,
                    const char *image, const char *text, struct animation *animation,
                    struct error *error)
 {
@@ -155,8 +155,32 @@ bool frames_choose(struct scene_parser *parser, const struct frame_set *frame_se
         return true;
     }
     size_t count = frame_names_select(&frame_set->names, text, NULL);
-    return count > 0 ? choose_numbered(parser, frame_set, text, count, animation, error)
+    return count > 0 ? choose_numbered(arena, budget, frame_set, text, count, animation, error)
                      : fail_no_name(frame_set, image, text, error);
+}
+
+/* Where the key makes a ping-pong of a file that plays one way, each play goes there and back. */
+static void set_direction(struct animation *animation, enum direction direction)
+{
+    if (direction & DIRECTION_PINGPONG && !(animation->direction & DIRECTION_PINGPONG))
+        animation->pass_count *= 2;
+    animation->direction = direction;
+}
+
+bool frames_animate(const struct frame_set *frame_set, const char *image,
+                    const struct anim_choice *choice, struct arena *arena, struct budget *budget,
+                    struct animation *animation, struct error *error)
+{
+    if (!choose(arena, budget, frame_set, image, choice->frames, animation, error)) {
+        error_locate(error, "frames");
+        return false;
+    }
+    animation->loop = choice->loop;
+    if (choice->frame_time.num)
+        animation->frame_time = choice->frame_time;
+    if (choice->direction >= 0)
+        set_direction(animation, choice->direction);
+    return true;
 }
 
 /* Frames of other animations may lie between the two. The distance is bounded to keep it linear. */

@@ -9,10 +9,18 @@
  */
 bool frames_need_whole_pack(const struct frame_set *frame_set, const char *text);
 
-/* Sets the frames, their times and their direction. `image` is the image's name, for errors. */
-bool frames_choose(struct scene_parser *parser, const struct frame_set *frame_set,
-                   const char *image, const char *text, struct animation *animation,
-                   struct error *error);
+/* The keys that choose an animation from an image's frames. */
+struct anim_choice {
+    const char *frames;      /* as written, or NULL */
+    struct ratio frame_time; /* 0 if not given */
+    int direction;           /* -1 if not given */
+    int loop;
+};
+
+/* Makes that animation, in the arena. `image` is the image's name, for errors. */
+bool frames_animate(const struct frame_set *frame_set, const char *image,
+                    const struct anim_choice *choice, struct arena *arena, struct budget *budget,
+                    struct animation *animation, struct error *error);
 
 /* All the frames, with the times and the play count that the file gives. */
 struct animation frames_as_in_file(const struct frame_set *frame_set);

@@ -31,6 +31,8 @@ NO_EFFECT = {
         "[schedule it]|days = mon|dates = 2026-12-24|!time = 6-7|!on-start = blank on",
     "visible with when": "[var n]|" + MOVING + "when = not n|!visible = off",
     "a value below min": "[var n]|min = 1|!value = -3|[text it]|text = {n}",
+    "separator in a text with no braces": TEXT + "!separator = +",
+    "separator in a label with no braces": "[button it]|text = Go|do = pause|!separator = +",
     "direction on a plain box": "[box it]|size = 30x20|!direction = up",
     "anchor on a box with no size": "[box it]|color = red -> blue|!anchor = center",
     "on-wake on a timer that is not idle":

@@ -32,9 +32,9 @@ struct bitmap pixels_of_scene(const char *text, flicks time)
     return bitmap;
 }
 
-void assert_same_pixels(const char *text, const char *other, flicks time)
+/* Frees both. */
+static void assert_equal_and_not_blank(struct bitmap a, struct bitmap b, const char *text)
 {
-    struct bitmap a = pixels_of_scene(text, time), b = pixels_of_scene(other, time);
     bool is_blank = true;
     for (int i = 0; i < a.width * a.height; i++) {
         if (a.pixels[i] != b.pixels[i])
@@ -45,4 +45,16 @@ void assert_same_pixels(const char *text, const char *other, flicks time)
     assert_false(is_blank);
     free(a.pixels);
     free(b.pixels);
+}
+
+void assert_same_pixels(const char *text, const char *other, flicks time)
+{
+    assert_equal_and_not_blank(pixels_of_scene(text, time), pixels_of_scene(other, time), text);
+}
+
+void assert_fixture_looks_like(struct scene_fixture *fixture, const char *other, flicks time)
+{
+    scene_fixture_draw_at(fixture, time);
+    assert_equal_and_not_blank(pixels_of_list(&fixture->list, fixture->scene->plan.size),
+                               pixels_of_scene(other, time), other);
 }

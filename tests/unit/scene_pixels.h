@@ -11,3 +11,6 @@ struct bitmap pixels_of_scene(const char *text, flicks time);
 
 /* Fails unless two scenes have the same pixels at that time, and these are not all alike. */
 void assert_same_pixels(const char *text, const char *other, flicks time);
+
+/* The same for a fixture, which it draws at that time. */
+void assert_fixture_looks_like(struct scene_fixture *fixture, const char *other, flicks time);

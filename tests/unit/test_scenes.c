@@ -88,6 +88,17 @@ TEST(a_tap_goes_to_the_topmost_layer_that_is_shown)
     fixture_finish(&fixture);
 }
 
+static bool play_one_second(struct scene *scene, struct world *world)
+{
+    while (!world_advance(world, FLICKS_PER_SECOND)) {
+        for (struct effect effect; world_next_effect(world, &effect);)
+            continue;
+        if (!content_make_pending(scene, world, CONTENT_URGENT, (struct cancel){0}))
+            return false;
+    }
+    return content_make_pending(scene, world, CONTENT_ALL, (struct cancel){0});
+}
+
 static bool load_and_draw(const char *path, struct error *error)
 {
     const struct scene_request request = {.path = path,
@@ -100,7 +111,7 @@ static bool load_and_draw(const char *path, struct error *error)
         return false;
     struct draw_list list = {0};
     struct world *world = world_create(&scene->plan, (struct ratio){1, 60});
-    bool done = world && world_advance(world, FLICKS_PER_SECOND) && world_draw(world, &list);
+    bool done = world && play_one_second(scene, world) && world_draw(world, &list);
     draw_list_finish(&list);
     world_destroy(world);
     scene_destroy(scene);

@@ -42,6 +42,18 @@ static void use_image(struct scene_parser *parser, const struct section *section
                       const struct name *self, const char *name)
 {
     struct image *image = image_find(parser, section, "image", name);
+    if (image && image->maker) {
+        struct button_plan *plan = self->data;
+        plan->image = image_use_live(parser, image, self, (struct size){0},
+                                     layer_options_parent_size(parser, self),
+                                     &(struct anim_choice){.direction = -1});
+        plan->has_image_size = !find_entry(section, "size");
+    }
+    if (image && image->is_live && !find_entry(section, "size") &&
+        (find_entry(section, "valign") || find_entry(section, "overflow")))
+        parser_errorf(parser, section, "image",
+                      "valign and overflow need the button's size, which an image with {…} or "
+                      "watch cannot give; add a size");
     if (!image || image->frames.pictures.count == 0)
         return;
     const struct frame_set *frames =
@@ -169,7 +181,7 @@ static void warn_button(struct scene_parser *parser, const struct section *secti
 {
     const struct button_plan *plan = self->data;
     const struct rendered_text *label = plan->label;
-    if (label && !find_entry(section, "overflow") &&
+    if (label && !plan->has_image_size && !find_entry(section, "overflow") &&
         (label->is_clipped || label->size.width > plan->size.width ||
          label->size.height > plan->size.height))
         diagnostics_note(parser->diagnostics, parser->file, section->line,

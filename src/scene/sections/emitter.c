@@ -60,7 +60,7 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     *plan = (struct emitter_plan){
         .rate = {0, 1}, .life = FLICKS_PER_SECOND, .speed.unit.divisor = 1, .max = DEFAULT_MAX};
     bool valid = read_keys(parser, section,
-                           (struct key_table[]){anim_options_init(&options),
+                           (struct key_table[]){anim_options_init(&options, self),
                                                 {keys, plan},
                                                 layer_options_init(parser, self, &emitter_ops),
                                                 {0}});
@@ -69,6 +69,10 @@ static void read_emitter(struct scene_parser *parser, const struct section *sect
     struct anim_set set = anim_options_load(parser, section, &options);
     if (set.anim_count > 1)
         parser_errorf(parser, section, "image", "an emitter has one image; add another emitter");
+    if (set.has_live_image && options.choice.loop == LOOP_ONCE)
+        parser_errorf(parser, section, "loop",
+                      "an image with {…} or watch cannot give the particles their life; write "
+                      "loop = off, and set life");
     if (!valid || set.anim_count == 0)
         return;
     plan->pictures = set.pictures;

@@ -1,6 +1,11 @@
 /* [image NAME] */
 #include "scene/sections/image.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/pattern.h"
+#include "scene/live_options.h"
 #include "scene/section_type.h"
 
 static bool parse_color_key(const char *text, void *value, struct error *error)
@@ -51,6 +56,56 @@ static const struct key keys[] = {
     {0},
 };
 
+static const struct key watch_keys[] = {
+    {"watch", parse_switch, 0},
+    {0},
+};
+
+/* Warns of a mistake in the part of the name that no value can change. */
+static void check_folder(struct scene_parser *parser, const struct section *section,
+                         const struct text_template *file, const char *relative_to)
+{
+    const char *start = file->first.text, *slash = strrchr(start, '/');
+    char name[PATH_MAX], path[PATH_MAX], message[400];
+    snprintf(name, sizeof name, "%.*s", slash ? (int)(slash - start) : 0, start);
+    if (!*name || !path_resolve(relative_to, name, path, &(struct error){0}) ||
+        access(path, F_OK) == 0)
+        return;
+    snprintf(message, sizeof message,
+             "there is no folder \"%.200s\" yet; make it, or correct its name", path);
+    diagnostics_note(parser->diagnostics, parser->file, find_entry(section, "file")->line, message);
+}
+
+/*
+ * Gives the image a maker if its file is read while the scene plays. Only a player that takes
+ * broken data watches files: for others a watched file is read now, and a fault in it is an error.
+ * False if it added an error.
+ */
+static bool read_live_file(struct scene_parser *parser, const struct section *section,
+                           const struct name *self, bool is_watched)
+{
+    struct image *image = self->data;
+    struct frame_set_request *request = &image->request;
+    const struct text_template *file = read_template(parser, section, "file");
+    if (!file)
+        return false;
+    const char *constant = template_constant(file);
+    image->is_live = is_watched || !constant;
+    struct pattern pattern;
+    if (image->is_live && pattern_parse(&pattern, request->name) && pattern.number_count > 0) {
+        parser_errorf(parser, section, "file",
+                      "numbered files cannot have {…} or watch; put the frames in one file");
+        return false;
+    }
+    if (constant && !(is_watched && parser->request->allows_broken_data)) {
+        request->name = constant;
+        return true;
+    }
+    check_folder(parser, section, file, request->relative_to);
+    image->maker = image_maker_create(parser, self->text, request, file, is_watched);
+    return image->maker;
+}
+
 static void read_image(struct scene_parser *parser, const struct section *section,
                        const struct name *self)
 {
@@ -58,7 +113,9 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     struct frame_set_request *request = &image->request;
     *request = (struct frame_set_request){.relative_to = parser_file_of(parser, section, "file"),
                                           .filter = parser->filter};
-    read_keys(parser, section, (struct key_table[]){{keys, request}, {0}});
+    bool is_watched = false;
+    read_keys(parser, section,
+              (struct key_table[]){{keys, request}, {watch_keys, &is_watched}, {0}});
     if (!require_key(parser, section, "file", "logo.png") || !request->name)
         return;
     request->use_fit = find_entry(section, "fit");
@@ -76,6 +133,8 @@ static void read_image(struct scene_parser *parser, const struct section *sectio
     if (in_demo) {
         *request = parser->demo_picture;
         request->shrink_to_fit = parser->scene->plan.size;
+    } else if (!read_live_file(parser, section, self, is_watched) || image->maker) {
+        return;
     }
     struct frame_set *frame_set = &image->frames;
     struct error error;
@@ -102,7 +161,7 @@ static void warn_image(struct scene_parser *parser, const struct section *sectio
         warn_no_effect(parser, section, "size",
                        "only sprites on a map use the image, and they take the size of its cells",
                        NULL);
-    if (!image->frames.from_picture_list)
+    if (!image->frames.from_picture_list && !image->maker)
         warn_no_effect(parser, section, "picture", "the file is not a DelphiX picture list", NULL);
     if (request->grid.frame_count == 1 && request->grid.columns <= 1)
         warn_no_effect(parser, section, "spacing", "there is only one frame", "raise frame-count");
@@ -140,6 +199,20 @@ struct image *image_find(struct scene_parser *parser, const struct section *sect
     struct image *image = found->data;
     image->uses++;
     return image;
+}
+
+const struct image_use *image_use_live(struct scene_parser *parser, struct image *image,
+                                       const struct name *layer, struct size size,
+                                       struct size parent_size, const struct anim_choice *choice)
+{
+    if (size.width) {
+        image->resized_uses++;
+        parser->filter_is_used |= !image->has_filter;
+    } else {
+        size = image->has_fill_size ? parent_size : image->request.size;
+    }
+    layer_watch_values(parser, layer, image->maker->plan.file->reads);
+    return image_maker_add_use(parser, image->maker, size, choice);
 }
 
 /* The file is loaded again, so that its pixels are scaled only once. */

@@ -46,6 +46,12 @@ static bool find_tiles(struct scene_parser *parser, const struct section *sectio
     const struct image *image = image_find(parser, section, "tiles", fields->tiles);
     if (!image)
         return false;
+    if (image->is_live) {
+        parser_errorf(parser, section, "tiles",
+                      "a map's tiles are cut once, so their image cannot have {…} or watch; give "
+                      "them an [image] of their own");
+        return false;
+    }
     *tiles = &image->frames;
     return (*tiles)->pictures.count > 0;
 }

@@ -8,7 +8,7 @@
 
 struct sprite_data {
     struct group_plan plan; /* first, because the layer takes this struct as its plan */
-    bool fills_scene;
+    bool fills_scene, has_live_image;
     bool starts_empty; /* by its own `count`, whatever --sprites says */
 };
 
@@ -55,7 +55,7 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
     struct path_options path;
     *group = (struct group_plan){.count = 1, .min = 1};
     read_keys(parser, section,
-              (struct key_table[]){anim_options_init(&options),
+              (struct key_table[]){anim_options_init(&options, self),
                                    {keys, group},
                                    path_options_init(&path),
                                    layer_options_init(parser, self, &group_ops),
@@ -78,6 +78,7 @@ static void read_sprite(struct scene_parser *parser, const struct section *secti
     group->anims = set.anims;
     group->anim_count = set.anim_count;
     data->fills_scene = set.fills_scene;
+    data->has_live_image = set.has_live_image;
 }
 
 static bool assign_collision_index(struct scene_parser *parser, struct group_plan *group,
@@ -86,6 +87,9 @@ static bool assign_collision_index(struct scene_parser *parser, struct group_pla
     if (group->path.corner_count > 0)
         return fail_input(error,
                           "sprites on a map cannot collide; remove their group from this line");
+    if (((const struct sprite_data *)group)->has_live_image)
+        return fail_input(error, "sprites whose image has {…} or watch cannot collide; remove "
+                                 "their group from this line");
     if (group->collision_mask)
         return true;
     if (parser->colliding_group_count == MAX_COLLIDING_GROUPS)
