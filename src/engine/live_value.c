@@ -10,12 +10,21 @@ void live_value_changed(struct layer_context *context, struct live_value *value)
         change_queue_add_value(&context->changes, value);
 }
 
+const struct live_value *live_value_read(const struct layer_context *context, uint32_t id)
+{
+    struct live_value *value = context->values[id];
+    if (value && value->refresh)
+        value->refresh(value);
+    return value;
+}
+
 uint64_t live_values_version(const struct layer_context *context, struct value_ids ids)
 {
     uint64_t sum = 0;
-    for (size_t i = 0; i < ids.count; i++)
-        if (context->values[ids.items[i]])
-            sum += context->values[ids.items[i]]->version;
+    for (size_t i = 0; i < ids.count; i++) {
+        const struct live_value *value = live_value_read(context, ids.items[i]);
+        sum += value ? value->version : 0;
+    }
     return sum;
 }
 

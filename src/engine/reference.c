@@ -10,7 +10,7 @@ static const struct data_node *root_of(const struct reference *reference, struct
 {
     if (reference->is_row)
         return scope.row;
-    const struct live_value *value = scope.context->values[reference->value];
+    const struct live_value *value = live_value_read(scope.context, reference->value);
     return value ? value->root : NULL;
 }
 

@@ -25,8 +25,7 @@ char *trim_blanks(char *text)
     return text;
 }
 
-/* A quote opens at the start of a word and closes at the end of one, so it's and 5" have none. */
-static char *closing_quote(char *opening, const char *word_ends)
+char *closing_quote(char *opening, const char *word_ends)
 {
     if (*opening != '"' && *opening != '\'')
         return NULL;
@@ -117,7 +116,8 @@ static bool add_entry(struct document *document, char *text, int line, struct er
     *separator = '\0';
     const char *key = trim_blanks(text);
     cut_comment(key, separator + 1);
-    struct entry entry = {key, unquote(trim_blanks(separator + 1)), line, NULL};
+    char *typed = trim_blanks(separator + 1), *value = unquote(typed);
+    struct entry entry = {key, value, line, value != typed, NULL};
     if (document->sections.count == 0)
         return fail_input(error,
                           "\"%.40s\" is in no section; put a heading such as [scene] above "

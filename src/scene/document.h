@@ -18,6 +18,7 @@ struct entry {
     const char *key;
     const char *value; /* without its comment, and without quotes around the whole */
     int line;
+    bool is_quoted;              /* the value had those quotes */
     struct style_use *style_use; /* NULL unless the entry comes from a style */
 };
 
@@ -48,6 +49,12 @@ struct document {
 bool document_read(struct document *document, struct bytes file, const char *name,
                    enum headings headings, struct diagnostics *diagnostics);
 void document_finish(struct document *document);
+
+/*
+ * The quote that closes the one at `opening`, or NULL. A quote opens at the start of a word and
+ * closes at the end of one, so it's and 5" have none. A blank or one of `word_ends` ends a word.
+ */
+char *closing_quote(char *opening, const char *word_ends);
 
 /* Removes the quotes in place, if one pair encloses the whole text. */
 char *unquote(char *text);

@@ -178,7 +178,7 @@ void layer_options_link(struct scene_parser *parser, const struct section *secti
     layer->on_tap = read_actions(parser, section, "on-tap");
     layer->when = read_condition(parser, section, "when");
     if (layer->when)
-        layer_watch_values(parser, self, layer->when->reads);
+        layer_watch_when(parser, self);
     if (is_resampled(layer))
         layer_options_use_filter(parser, self);
 }

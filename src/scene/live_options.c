@@ -22,13 +22,6 @@ struct expression_parser scene_expression_parser(struct scene *scene, struct err
     return (struct expression_parser){.scene = scene, .arena = &scene->arena, .error = error};
 }
 
-static void add_key_error(struct scene_parser *parser, const struct section *section,
-                          const char *key, struct error *error)
-{
-    error_locate(error, "%s", key);
-    parser_add_error(parser, section, key, *error);
-}
-
 const struct text_template *read_template(struct scene_parser *parser,
                                           const struct section *section, const char *key)
 {
@@ -37,7 +30,7 @@ const struct text_template *read_template(struct scene_parser *parser,
     const struct entry *entry = find_entry(section, key);
     const struct text_template *result = entry ? template_parse(&expressions, entry->value) : NULL;
     if (entry && !result)
-        add_key_error(parser, section, key, &error);
+        parser_add_key_error(parser, section, key, &error);
     return result;
 }
 
@@ -49,31 +42,43 @@ const struct condition *read_condition(struct scene_parser *parser, const struct
     const struct entry *entry = find_entry(section, key);
     const struct condition *result = entry ? condition_parse(&expressions, entry->value) : NULL;
     if (entry && !result)
-        add_key_error(parser, section, key, &error);
+        parser_add_key_error(parser, section, key, &error);
     if (result)
         warn_of_missing_braces(parser, result, entry->line);
     return result;
 }
 
-bool scene_watch_values(struct scene *scene, uint32_t layer, struct value_ids values)
+static bool add_watchers(struct scene *scene, uint32_t layer, struct value_ids values,
+                         bool is_for_when)
 {
     for (size_t i = 0; i < values.count; i++) {
         const struct value_watcher **first = &scene->watchers[values.items[i]];
-        if (*first && (*first)->layer == layer)
+        if (*first && (*first)->layer == layer && (is_for_when || !(*first)->is_for_when))
             continue;
         struct value_watcher *watcher = arena_alloc(&scene->arena, 1, sizeof *watcher);
         if (!watcher)
             return false;
-        *watcher = (struct value_watcher){layer, *first};
+        *watcher = (struct value_watcher){layer, is_for_when, *first};
         *first = watcher;
     }
     return true;
 }
 
+bool scene_watch_values(struct scene *scene, uint32_t layer, struct value_ids values)
+{
+    return add_watchers(scene, layer, values, false);
+}
+
 void layer_watch_values(struct scene_parser *parser, const struct name *layer,
                         struct value_ids values)
 {
-    struct error error;
-    if (!scene_watch_values(parser->scene, layer->index, values) && !fail_memory(&error))
-        diagnostics_add(parser->diagnostics, NULL, 0, error);
+    if (!scene_watch_values(parser->scene, layer->index, values))
+        parser_out_of_memory(parser);
+}
+
+void layer_watch_when(struct scene_parser *parser, const struct name *layer)
+{
+    struct value_ids values = parser->layers[layer->index].when->reads;
+    if (!add_watchers(parser->scene, layer->index, values, true))
+        parser_out_of_memory(parser);
 }

@@ -28,3 +28,6 @@ void layer_watch_values(struct scene_parser *parser, const struct name *layer,
 
 /* The same, by the layer's index. False if memory ran out. */
 bool scene_watch_values(struct scene *scene, uint32_t layer, struct value_ids values);
+
+/* Makes the world test the layer's `when` again whenever a value in it has changed. */
+void layer_watch_when(struct scene_parser *parser, const struct name *layer);

@@ -57,6 +57,20 @@ void parser_add_error(struct scene_parser *parser, const struct section *section
     diagnostics_add(parser->diagnostics, parser->file, entry ? entry->line : section->line, error);
 }
 
+void parser_add_key_error(struct scene_parser *parser, const struct section *section,
+                          const char *key, struct error *error)
+{
+    error_locate(error, "%s", key);
+    parser_add_error(parser, section, key, *error);
+}
+
+void parser_add_entry_error(struct scene_parser *parser, const struct entry *entry,
+                            struct error *error)
+{
+    error_locate(error, "%s", entry->key);
+    diagnostics_add(parser->diagnostics, parser->file, entry->line, *error);
+}
+
 void parser_errorf(struct scene_parser *parser, const struct section *section, const char *key,
                    const char *format, ...)
 {

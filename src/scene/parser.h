@@ -47,6 +47,9 @@ struct key {
         name, NULL, 0                                                                              \
     }
 
+/* Any other key that may be repeated. The section reads its entries itself. */
+#define REPEATED_KEY(name) ACTIONS_KEY(name)
+
 /* Accepts any value, for a key that is read with find_entry(). */
 value_parser parse_elsewhere;
 
@@ -95,6 +98,12 @@ void parser_add_error(struct scene_parser *parser, const struct section *section
                       struct error error);
 void parser_errorf(struct scene_parser *parser, const struct section *section, const char *key,
                    const char *format, ...) PRINTF_LIKE(4);
+
+/* These two put the key's name before the message. */
+void parser_add_key_error(struct scene_parser *parser, const struct section *section,
+                          const char *key, struct error *error);
+void parser_add_entry_error(struct scene_parser *parser, const struct entry *entry,
+                            struct error *error);
 
 /*
  * Warns that the keys in a list such as "edge, area" have no effect, on each line of the section

@@ -27,6 +27,7 @@
     ROW(map_section)                                                                               \
     ROW(text_section)                                                                              \
     ROW(clock_section)                                                                             \
+    ROW(table_section)                                                                             \
     ROW(sprite_section)                                                                            \
     ROW(button_section)                                                                            \
     ROW(box_section)                                                                               \

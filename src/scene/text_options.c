@@ -43,6 +43,13 @@ struct key_table text_options_separator_key(struct text_options *options)
     return (struct key_table){separator_keys, options};
 }
 
+struct key_table text_options_init_style(struct text_options *options)
+{
+    struct key_table table = text_options_init(options);
+    table.keys++; /* `text` is the first */
+    return table;
+}
+
 /* Copies the tag into the scene, with `-` for `_`. */
 static bool keep_lang(struct scene_parser *parser, struct text_options *options)
 {

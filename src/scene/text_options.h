@@ -19,6 +19,9 @@ struct text_options {
 /* Sets the defaults, and returns the keys. */
 struct key_table text_options_init(struct text_options *options);
 
+/* The same without the key `text`. */
+struct key_table text_options_init_style(struct text_options *options);
+
 /* The key `separator`, for a section whose texts may hold `*`. */
 struct key_table text_options_separator_key(struct text_options *options);
 
