@@ -1,12 +1,9 @@
 /* kmsprite check: loads scenes, and prints their errors or the memory that they need. */
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "cli/commands.h"
+#include "cli/preset_check.h"
 #include "cli/setup.h"
 
 /* An estimate of what one sprite takes in the engine, the draw list and the renderer together. */
@@ -66,65 +63,17 @@ static void print_diagnostics(const char *path, const struct diagnostics *diagno
         log_line(&log, "%s: there are more mistakes; fix these first", path);
 }
 
-/* The scenes to check: those on the command line, then each one that they link to, once. */
-struct scene_queue {
-    ARRAY(const char *) paths;
-    json_t *files; /* a hash set of their "DEVICE:INODE" */
-    struct arena arena;
-};
-
-/* *is_new tells whether no earlier path led to the same file. False if memory ran out. */
-static bool remember_file(struct scene_queue *queue, const char *path, bool *is_new)
-{
-    struct stat status;
-    *is_new = true;
-    if (stat(path, &status) != 0)
-        return true;
-    char key[48];
-    snprintf(key, sizeof key, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    *is_new = !json_object_get(queue->files, key);
-    return json_object_set_new(queue->files, key, json_null()) == 0;
-}
-
-static bool queue_link(void *context, const char *link, struct error *error)
-{
-    struct scene_queue *queue = context;
-    char path[PATH_MAX];
-    path_normalize(link, path);
-    struct bytes start;
-    if (!file_read_start(path, 0, &start, error))
-        return false;
-    bytes_free(&start);
-    bool is_new;
-    if (!remember_file(queue, path, &is_new))
-        return fail_memory(error);
-    if (!is_new)
-        return true;
-    const char *copy = arena_strndup(&queue->arena, path, strlen(path));
-    return (copy && array_push(&queue->paths, copy)) || fail_memory(error);
-}
-
-static bool queue_operands(struct scene_queue *queue, const struct options *options,
-                           struct error *error)
-{
-    for (size_t i = 0; i < options->operands.count; i++) {
-        const char *path = options->operands.items[i];
-        bool is_new;
-        if (!remember_file(queue, path, &is_new) || !array_push(&queue->paths, path))
-            return fail_memory(error);
-    }
-    return true;
-}
-
-static enum fault check_scene(struct scene_queue *queue, struct scene_request request)
+static enum fault check_scene(struct scene_queue *queue, struct preset_check *presets,
+                              struct scene_request request)
 {
     struct diagnostics diagnostics = {0};
-    request.follow_link = queue_link;
+    request.follow_link = scene_queue_add_link;
     request.link_context = queue;
     struct scene *scene = scene_load(&request, &diagnostics);
     if (scene) {
         print_summary(request.path, scene, request.screen);
         print_installed_fonts(request.path, scene);
+        preset_check_note_scene(presets, scene);
     }
     print_diagnostics(request.path, &diagnostics);
     enum fault fault = diagnostics.fault;
@@ -137,16 +86,21 @@ bool command_check(const struct options *options, struct error *error)
 {
     if (options->operands.count == 0)
         return fail_input(error, "check needs a scene, as in `kmsprite check lobby.ini`");
-    struct scene_queue queue = {.files = json_object()};
+    struct scene_queue queue = {0};
+    struct preset_check presets;
     *error = (struct error){.fault = FAULT_NONE};
-    bool queued = queue_operands(&queue, options, error);
+    bool queued = preset_check_init(&presets, options, error);
+    for (size_t i = 0; queued && i < options->operands.count; i++)
+        queued = scene_queue_add(&queue, options->operands.items[i], error);
     for (size_t i = 0; queued && i < queue.paths.count; i++) {
         struct scene_request request = options->scene;
         request.path = queue.paths.items[i];
-        error->fault = max64(error->fault, check_scene(&queue, request));
+        error->fault = max64(error->fault, check_scene(&queue, &presets, request));
     }
-    free(queue.paths.items);
-    json_decref(queue.files);
-    arena_finish(&queue.arena);
+    const struct log log = plain_log(stderr);
+    if (error->fault == FAULT_NONE)
+        preset_check_warn(&presets, &log);
+    preset_check_finish(&presets);
+    scene_queue_finish(&queue);
     return error->fault == FAULT_NONE;
 }

@@ -1,6 +1,8 @@
 /* kmsprite ctl: sends one action to a running player, and prints the reply. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -10,11 +12,13 @@
 #include "cli/commands.h"
 #include "cli/frame_file.h"
 #include "cli/json_file.h"
+#include "cli/save.h"
 #include "player/control_socket.h"
 #include "scene/actions.h"
 
 /* Long enough for a small board to load a large scene. */
 #define TIMEOUT_S 120
+#define RECEIVE_BYTES 16384
 
 /* Joins the operands with spaces. A newline becomes the escape \n, since a request is one line. */
 static bool join_words(const struct options *options, char line[MAX_REQUEST_BYTES + 1],
@@ -36,6 +40,44 @@ static bool join_words(const struct options *options, char line[MAX_REQUEST_BYTE
         return fail_input(error, "ctl needs an action, as in `kmsprite ctl status`");
     line[length - 1] = '\0';
     return true;
+}
+
+/* How many operands come before the free text of an action that has one, or else 0. */
+static size_t words_before_text(const struct options *options)
+{
+    static const struct {
+        const char *name;
+        size_t words;
+    } actions[] = {{"set", 2}, {"type", 2}, {"emit", 1}};
+    const string_array *operands = &options->operands;
+    for (size_t i = 0; i < COUNT_OF(actions); i++)
+        if (operands->count > actions[i].words &&
+            strcasecmp(operands->items[0], actions[i].name) == 0 &&
+            !strpbrk(operands->items[actions[i].words - 1], " \t\n"))
+            return actions[i].words;
+    return 0;
+}
+
+/* Sends the operands from `first` on as one JSON string, so that they arrive as typed. */
+static bool quote_text(const struct options *options, size_t first,
+                       char line[MAX_REQUEST_BYTES + 1], struct error *error)
+{
+    char text[MAX_REQUEST_BYTES + 1] = "", *end = text;
+    size_t length = 0;
+    for (size_t i = 0; i < first; i++)
+        length += strlen(options->operands.items[i]) + 1;
+    /* It all fits, since it is no longer than the line that join_words() made. */
+    for (size_t i = first; i < options->operands.count; i++)
+        end = stpcpy(stpcpy(end, i > first ? " " : ""), options->operands.items[i]);
+    if (!check_value_text(text, error))
+        return false;
+    json_t *json = json_string(text);
+    size_t quoted = json_dumpb(json, line + length, MAX_REQUEST_BYTES - length, JSON_ENCODE_ANY);
+    json_decref(json);
+    if (length + quoted > MAX_REQUEST_BYTES)
+        return fail_input(error, "the action is over the limit of %d bytes", MAX_REQUEST_BYTES);
+    line[length + quoted] = '\0';
+    return quoted > 0 || fail_memory(error);
 }
 
 /* Makes the path in `scene FILE` absolute, since the player's working folder may differ. */
@@ -77,25 +119,66 @@ static int send_request(const char *path, const char *line, struct error *error)
     return -1;
 }
 
-/* *passed_fd gets the descriptor that came with the reply, if any. */
-static json_t *receive_reply(int fd, int *passed_fd)
+/* Reads the player's lines. */
+struct connection {
+    int fd;
+    int passed_fd; /* the descriptor that came with a reply, or -1 */
+    ARRAY(char) buffer;
+    size_t taken; /* how much of the buffer has been returned as lines */
+};
+
+static bool receive_more(struct connection *connection)
 {
-    char line[8192];
-    size_t length = 0;
-    for (ssize_t got = 1; got > 0 && !memchr(line, '\n', length); length += max64(got, 0)) {
-        _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-        struct msghdr header = {
-            .msg_iov = &(struct iovec){line + length, sizeof line - length},
-            .msg_iovlen = 1,
-            .msg_control = control,
-            .msg_controllen = sizeof control,
-        };
-        got = recvmsg(fd, &header, MSG_CMSG_CLOEXEC);
-        const struct cmsghdr *rights = got > 0 ? CMSG_FIRSTHDR(&header) : NULL;
-        if (rights && rights->cmsg_type == SCM_RIGHTS)
-            memcpy(passed_fd, CMSG_DATA(rights), sizeof(int));
+    size_t kept = connection->buffer.count - connection->taken;
+    if (!array_reserve(&connection->buffer, connection->buffer.count + RECEIVE_BYTES))
+        return false;
+    memmove(connection->buffer.items, connection->buffer.items + connection->taken, kept);
+    connection->taken = 0;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    struct msghdr header = {
+        .msg_iov = &(struct iovec){connection->buffer.items + kept, RECEIVE_BYTES},
+        .msg_iovlen = 1,
+        .msg_control = control,
+        .msg_controllen = sizeof control,
+    };
+    ssize_t got = recvmsg(connection->fd, &header, MSG_CMSG_CLOEXEC);
+    const struct cmsghdr *rights = got > 0 ? CMSG_FIRSTHDR(&header) : NULL;
+    if (rights && rights->cmsg_type == SCM_RIGHTS)
+        memcpy(&connection->passed_fd, CMSG_DATA(rights), sizeof(int));
+    connection->buffer.count = kept + max64(got, 0);
+    return got > 0;
+}
+
+/* The next whole line, without its end, or NULL. It is valid until the next call. */
+static const char *receive_line(struct connection *connection)
+{
+    do {
+        size_t left = connection->buffer.count - connection->taken;
+        char *line = left ? connection->buffer.items + connection->taken : NULL;
+        char *end = left ? memchr(line, '\n', left) : NULL;
+        if (end) {
+            *end = '\0';
+            connection->taken += end + 1 - line;
+            return line;
+        }
+    } while (receive_more(connection));
+    return NULL;
+}
+
+/* Prints lines until the one that has a status, with which the player ends. */
+static bool print_events(struct connection *connection, struct error *error)
+{
+    setsockopt(connection->fd, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0},
+               sizeof(struct timeval));
+    for (const char *line; (line = receive_line(connection));) {
+        if (strcmp(line, WATCH_STATUS_LINE) == 0)
+            return true;
+        puts(line);
+        if (!flush_stdout(error))
+            return false;
     }
-    return json_loadb(line, length, 0, NULL);
+    return fail_system(error, "the events have broken off: the player was killed, or it dropped "
+                              "this watcher for not reading; see its log");
 }
 
 static bool save_screenshot(const char *path, json_t *answer, int fd, struct error *error)
@@ -113,39 +196,59 @@ static bool save_screenshot(const char *path, json_t *answer, int fd, struct err
     return done;
 }
 
-static bool handle_reply(json_t *reply, int passed_fd, const char *screenshot, struct error *error)
+/* *answer stays NULL if the reply has none. */
+static bool check_reply(json_t *reply, json_t **answer, struct error *error)
 {
     int status;
     const char *message = "";
-    json_t *answer = NULL;
-    if (json_unpack(reply, "{si s?s s?o}", "status", &status, "error", &message, "answer", &answer))
+    if (json_unpack(reply, "{si s?s s?o}", "status", &status, "error", &message, "answer", answer))
         return fail_system(error, "the player did not answer; see its log");
     if (status != FAULT_NONE)
         return status == FAULT_INPUT ? fail_input(error, "%s", message)
                                      : fail_system(error, "%s", message);
-    if (*screenshot)
-        return save_screenshot(screenshot, answer, passed_fd, error);
-    return answer ? print_json(json_incref(answer), error) : puts("ok") >= 0;
+    return true;
+}
+
+static bool print_answer(json_t *answer, struct error *error)
+{
+    if (answer && !json_is_string(answer))
+        return print_json(json_incref(answer), error);
+    puts(answer ? json_string_value(answer) : "ok");
+    return flush_stdout(error);
+}
+
+static bool is_action(const char *line, const char *name)
+{
+    line += strspn(line, " \t");
+    return strcspn(line, " \t") == strlen(name) && strncasecmp(line, name, strlen(name)) == 0;
 }
 
 bool command_ctl(const struct options *options, struct error *error)
 {
     char line[MAX_REQUEST_BYTES + 1], screenshot[PATH_MAX] = "";
-    if (!join_words(options, line, error) || !make_scene_absolute(line, error))
+    size_t first_text = words_before_text(options);
+    if (!join_words(options, line, error) ||
+        (first_text && !quote_text(options, first_text, line, error)) ||
+        !make_scene_absolute(line, error))
         return false;
     if (action_names_file(line, "screenshot", screenshot) && !frame_check_name(screenshot, error))
         return false;
 
-    int passed_fd = -1,
-        fd = send_request(options->socket_path ? options->socket_path : DEFAULT_SOCKET_PATH, line,
-                          error);
-    if (fd < 0)
+    const char *path = options->socket_path ? options->socket_path : DEFAULT_SOCKET_PATH;
+    struct connection connection = {.fd = send_request(path, line, error), .passed_fd = -1};
+    if (connection.fd < 0)
         return false;
-    json_t *reply = receive_reply(fd, &passed_fd);
-    bool done = handle_reply(reply, passed_fd, screenshot, error);
+    json_t *reply = json_loads(receive_line(&connection), 0, NULL), *answer = NULL;
+    bool done = check_reply(reply, &answer, error);
+    if (done && *screenshot)
+        done = save_screenshot(screenshot, answer, connection.passed_fd, error);
+    else if (done)
+        done = is_action(line, "watch") ? print_events(&connection, error)
+                                        : print_answer(answer, error);
     json_decref(reply);
-    if (passed_fd >= 0)
-        close(passed_fd);
-    close(fd);
+    if (connection.passed_fd >= 0)
+        close(connection.passed_fd);
+    close(connection.fd);
+    free(connection.buffer.items);
     return done;
 }

@@ -8,7 +8,30 @@
 #define MAX_FILE_BYTES (64 << 10)
 
 static const char *const names[] = {"rotate", "mode", "connector", "format", "touch",
-                                    "hud",    "cec",  "zone",      NULL};
+                                    "hud",    "cec",  "zone",      "set",    NULL};
+
+/* Cuts the text at `hash`, unless that is NULL, along with the blanks before it. */
+static void cut_comment(const char *text, char *hash)
+{
+    while (hash && hash >= text && strchr("# \t", *hash))
+        *hash-- = '\0';
+}
+
+/* Removes quotes and a comment. The value may hold a #, so a comment needs a blank before it. */
+static void clean_preset(char *text)
+{
+    char *equals = strchr(text, '=');
+    if (!equals)
+        return;
+    char *value = equals + 1 + strspn(equals + 1, " \t");
+    char *closing = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+    char *hash = closing ? closing : value;
+    while (*hash && !(*hash == '#' && hash > value && strchr(" \t", hash[-1])))
+        hash++;
+    cut_comment(value + 1, *hash ? hash : NULL);
+    value = unquote(value);
+    memmove(equals + 1, value, strlen(value) + 1);
+}
 
 /* `lines` has the line on which each name was set, or 0. */
 static bool apply_entry(struct options *options, const struct entry *entry, int *lines,
@@ -17,15 +40,17 @@ static bool apply_entry(struct options *options, const struct entry *entry, int 
     int index;
     if (!parse_choice(entry->key, names, &index, error))
         return false;
-    if (lines[index])
+    bool is_preset = strcmp(names[index], "set") == 0;
+    if (lines[index] && !is_preset)
         return fail_input(error, "%s is set on line %d too; keep one of them", names[index],
                           lines[index]);
     lines[index] = entry->line;
 
-    /* No value contains #, so it starts a comment. The document's text may be cut in place. */
-    char *end = strchr(entry->value, '#');
-    while (end && end >= entry->value && strchr("# \t", *end))
-        *end-- = '\0';
+    /* The document's text may be cut in place. */
+    if (is_preset)
+        clean_preset((char *)entry->value);
+    else
+        cut_comment(entry->value, strchr(entry->value, '#'));
     return options_set(options, names[index], entry->value, error);
 }
 

@@ -1,5 +1,6 @@
 #include "cli/option_table.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/zone_file.h"
@@ -60,6 +61,21 @@ static bool parse_touch(const char *text, void *value, struct error *error)
 static bool parse_timed_action(const char *text, void *value, struct error *error)
 {
     return array_push((string_array *)value, text) || fail_memory(error);
+}
+
+static bool parse_preset(const char *text, void *value, struct error *error)
+{
+    size_t length = strcspn(text, "= \t");
+    const char *equals = text + length + strspn(text + length, " \t");
+    if (length == 0 || *equals != '=')
+        return fail_value(error, text, "a variable and its value, such as counter=3");
+    if (!check_value_text(equals + 1, error))
+        return false;
+    char *name = strndup(text, length);
+    if (name && array_push((preset_array *)value, (struct preset){name, equals + 1}))
+        return true;
+    free(name);
+    return fail_memory(error);
 }
 
 static bool parse_mode(const char *text, void *value, struct error *error)
@@ -162,6 +178,20 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(report_path),
      .summary = "write a JSON report on exit; `-` is standard output"},
+    {.name = "--set",
+     .operand = "VAR=VALUE",
+     .commands = FOR_PLAY | FOR_CHECK,
+     .parse = parse_preset,
+     .offset = FIELD(presets),
+     .summary = "the value that a variable starts with; may be repeated",
+     .details = "It [comes before](state.md#where-a-variable-starts) a kept value."},
+    {.name = "--state",
+     .operand = "FILE",
+     .commands = FOR_RUN | FOR_RENDER | FOR_PREVIEW,
+     .parse = parse_file_name,
+     .offset = FIELD(state_path),
+     .summary = "keep the variables with `keep = on` in this file",
+     .details = "One player at a time may use a [state file](state.md#the-state-file)."},
     {.name = "--max-memory",
      .operand = "SIZE",
      .commands = FOR_PLAY | FOR_CHECK,
@@ -217,10 +247,11 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
-                "`format`, `touch`, `hud`, `cec` and `zone`, and overrides the command line. "
-                "`--error-screen` "
-                "shows its mistakes too."},
+     .details =
+         "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
+         "`format`, `touch`, `hud`, `cec`, `zone` and `set`, and overrides the command line. "
+         "`--error-screen` "
+         "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),
@@ -294,6 +325,13 @@ const struct option_row option_table[] = {
      .summary = "act at that time, as in `'2s add 10'`; may be repeated",
      .details =
          "The [action](scenes.md#actions) comes after the scene's own events of that moment."},
+    {.name = "--events",
+     .operand = "FILE",
+     .commands = FOR_RENDER,
+     .parse = parse_file_name,
+     .offset = FIELD(events_path),
+     .summary = "write each event as a line of JSON; `-` is standard output",
+     .details = "They are the [lines](state.md#events) of `ctl watch`, from time 0."},
     {.name = "--json",
      .commands = FOR_PROBE | FOR_BENCH,
      .offset = FIELD(json),

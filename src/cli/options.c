@@ -140,6 +140,9 @@ void options_finish(struct options *options)
 {
     free(options->operands.items);
     free(options->timed_actions.items);
+    for (size_t i = 0; i < options->presets.count; i++)
+        free(options->presets.items[i].name);
+    free(options->presets.items);
     arena_finish(&options->paths);
     document_finish(&options->options_document);
 }

@@ -5,6 +5,7 @@
 
 #include "display/kms.h"
 #include "player/pointer.h"
+#include "player/variables.h"
 #include "scene/calendar_values.h"
 #include "scene/document.h"
 #include "scene/scene.h"
@@ -23,6 +24,8 @@ enum command_flag {
 
 typedef ARRAY(const char *) string_array;
 
+typedef ARRAY(struct preset) preset_array;
+
 struct options {
     string_array operands;
     struct arena paths; /* holds FOLDER/scene.ini for operands that are folders */
@@ -36,6 +39,8 @@ struct options {
     int rotation; /* -1 to use the panel's orientation */
     int threads;
     const char *report_path;
+    const char *state_path;
+    preset_array presets; /* of --set; their names are owned */
 
     struct kms_request display;
     struct touch_mounting touch;
@@ -45,6 +50,7 @@ struct options {
 
     const char *frame_path;     /* of -o */
     string_array timed_actions; /* of --do */
+    const char *events_path;
     int64_t frames;
     flicks start;
     struct date_time now;

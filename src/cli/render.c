@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/event_file.h"
 #include "cli/first_scene.h"
 #include "cli/frame_file.h"
 #include "cli/json_file.h"
@@ -14,15 +15,18 @@ static bool prepare_frame_file(const struct options *options, struct frame_file 
 {
     if (!options->frame_path)
         return fail_input(error, "render needs somewhere to write; add -o frame.png");
-    if (options->report_path && strcmp(options->report_path, options->frame_path) == 0)
-        return fail_input(error, "-o and --report both name \"%s\"; give the report its own file",
-                          options->frame_path);
     return frame_file_init(frames, options->frame_path, options->frames, error);
 }
 
 static bool save_screenshot(const char *path, const struct surface *frame, struct error *error)
 {
     return frame_check_name(path, error) && frame_write(path, frame, error);
+}
+
+static bool is_stdout_taken(const struct options *options)
+{
+    return strcmp(options->frame_path, "-") == 0 ||
+           (options->events_path && strcmp(options->events_path, "-") == 0);
 }
 
 bool command_render(const struct options *options, struct error *error)
@@ -33,8 +37,9 @@ bool command_render(const struct options *options, struct error *error)
         (setup.stop_fd = signals_catch_stops(error)) < 0)
         return false;
     setup.frame_limit = options->frames;
-    setup.reply_sink = (struct reply_sink){
-        save_screenshot, plain_log(strcmp(options->frame_path, "-") == 0 ? stderr : stdout)};
+    setup.reply_sink =
+        (struct reply_sink){save_screenshot, plain_log(is_stdout_taken(options) ? stderr : stdout)};
+    struct event_file events = {0};
 
     struct player *player = NULL;
     struct scene *scene = first_scene_open(options, setup.request, setup.stop_fd, NULL, error);
@@ -43,15 +48,19 @@ bool command_render(const struct options *options, struct error *error)
                     options->timed_actions.count, error) &&
         setup_memory_display(options, scene, (struct frame_sink){frame_file_add, &frames}, &setup,
                              error) &&
-        report_check_path(options, error))
+        report_check_path(options, error) && setup_open_state(options, &setup, error) &&
+        event_file_open(&events, options->events_path, &setup.event_lines, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);
     bool done = player && player_run(player, error) && frame_file_complete(&frames, error);
 
     progress_finish(&frames.progress);
-    done = done && report_save(options, player, error);
+    struct error ignored_error;
+    done &= event_file_close(&events, done ? error : &ignored_error);
+    done = done && player_save_state(player, error) && report_save(options, player, error);
     player_destroy(player);
+    state_store_close(setup.variables.store);
     if (setup.output.display)
         setup.output.display->ops->destroy(setup.output.display);
     script_finish(&setup.script);

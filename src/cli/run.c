@@ -41,9 +41,26 @@ static void close_setup(struct player_setup *setup)
     signals_guard_console(NULL);
     console_destroy(setup->console);
     control_socket_destroy(setup->control);
+    state_store_close(setup->variables.store);
     notifier_finish(setup->notifier);
     close(setup->stop_fd);
     close(setup->reload_fd);
+}
+
+/* Under --error-screen the scene plays with no state file, and `shown` gets the first error. */
+static bool open_state(const struct options *options, struct player_setup *setup,
+                       struct error *shown, struct error *error)
+{
+    setup->variables.warns_of_no_store = true;
+    if (setup_open_state(options, setup, error))
+        return true;
+    if (!options->error_screen)
+        return false;
+    log_line(&setup->log, "%s", error->message);
+    setup->variables.warns_of_no_store = false;
+    if (!shown->fault)
+        *shown = *error;
+    return true;
 }
 
 /*
@@ -70,22 +87,24 @@ bool command_run(const struct options *options, struct error *error)
     bool is_broken = false;
     struct player *player = NULL;
     struct scene *scene = open_display_and_scene(options, &setup, &is_broken, error);
-    const struct error scene_error = *error;
-    bool shows_error = is_broken && setup.output.display && options->error_screen;
-    if (shows_error) {
-        log_line(&setup.log, "%s", scene_error.message);
+    struct error shown_error = {0};
+    if (is_broken && setup.output.display && options->error_screen) {
+        shown_error = *error;
+        log_line(&setup.log, "%s", shown_error.message);
         scene = scene_open_empty(setup.request, error);
     }
     if (scene && setup.output.display && report_check_path(options, error) &&
+        open_state(options, &setup, &shown_error, error) &&
         open_socket_console_and_input(options, &setup, error))
         player = player_create(&setup, scene, error);
     else
         scene_destroy(scene);
-    if (player && shows_error)
-        player_show_error(player, &scene_error);
+    if (player && shown_error.fault)
+        player_show_error(player, &shown_error);
     bool done = player && player_run(player, error);
 
     struct error ignored_error;
+    done &= player && player_save_state(player, done ? error : &ignored_error);
     done &= player && report_save(options, player, done ? error : &ignored_error);
     player_destroy(player);
     close_setup(&setup);

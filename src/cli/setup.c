@@ -29,7 +29,17 @@ struct player_setup setup_from_options(const struct options *options)
     setup.output.start_time = options->start;
     setup.wall_start = options->wall_start;
     setup.duration = options->duration;
+    setup.variables.presets = options->presets.items;
+    setup.variables.preset_count = options->presets.count;
     return setup;
+}
+
+bool setup_open_state(const struct options *options, struct player_setup *setup,
+                      struct error *error)
+{
+    if (options->state_path && !setup->variables.store)
+        setup->variables.store = state_store_open(options->state_path, setup->log, error);
+    return !options->state_path || setup->variables.store;
 }
 
 bool setup_memory_display(const struct options *options, const struct scene *scene,

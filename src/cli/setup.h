@@ -8,6 +8,10 @@
 /* The setup has no display yet. */
 struct player_setup setup_from_options(const struct options *options);
 
+/* Opens the file of --state, if that is given and not open yet. The caller closes the store. */
+bool setup_open_state(const struct options *options, struct player_setup *setup,
+                      struct error *error);
+
 /* Gives the setup a memory display, of the size of --size or else of the scene. */
 bool setup_memory_display(const struct options *options, const struct scene *scene,
                           struct frame_sink sink, struct player_setup *setup, struct error *error);

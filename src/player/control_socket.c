@@ -17,6 +17,12 @@
 /* Clients that wait for a scene to load. When there are this many, new ones stay in the backlog. */
 #define MAX_WAITING_CLIENTS 256
 
+/*
+ * The longest value takes 300,000 bytes as JSON. Linux grants twice what is asked for, up to
+ * 425,984 bytes by default.
+ */
+#define REPLY_BUFFER_BYTES (200 * 1024)
+
 struct client {
     struct control_socket *control;
     int fd;         /* -1 for a free slot */
@@ -206,7 +212,7 @@ struct client *control_socket_next(struct control_socket *control, const char **
     return NULL;
 }
 
-/* A reply is far smaller than a socket's buffer, so it is sent whole or not at all. */
+/* A reply fits in the socket's buffer, so it is sent whole or not at all. */
 static void send_reply(int socket_fd, json_t *message, int passed_fd)
 {
     char *line = json_dumps(message, JSON_STYLE);
@@ -222,6 +228,7 @@ static void send_reply(int socket_fd, json_t *message, int passed_fd)
         rights->cmsg_len = CMSG_LEN(sizeof passed_fd);
         memcpy(CMSG_DATA(rights), &passed_fd, sizeof passed_fd);
     }
+    setsockopt(socket_fd, SOL_SOCKET, SO_SNDBUF, &(int){REPLY_BUFFER_BYTES}, sizeof(int));
     sendmsg(socket_fd, &header, MSG_NOSIGNAL);
     free(line);
     json_decref(message);
@@ -255,6 +262,15 @@ void client_reply_error(struct client *client, const struct error *error)
 {
     send_reply(client->fd, error_message(error), -1);
     disconnect(client);
+}
+
+void client_start_watching(struct client *client, struct watchers *watchers)
+{
+    struct error error;
+    if (watchers_add(watchers, client->fd, &error))
+        free_slot(client);
+    else
+        client_reply_error(client, &error);
 }
 
 static void update_listener(struct control_socket *control)

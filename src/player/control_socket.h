@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "player/screenshot.h"
+#include "player/watchers.h"
 
 #define MAX_REQUEST_BYTES 8192
 #define DEFAULT_SOCKET_PATH "/run/kmsprite/control"
@@ -27,7 +28,7 @@ int control_socket_fd(const struct control_socket *control);
 
 /*
  * The next client whose request is complete, or NULL. It does a bounded amount of work. Pass the
- * client to one of the four functions below before calling this again.
+ * client to one of the functions below before calling this again.
  */
 struct client *control_socket_next(struct control_socket *control, const char **text);
 
@@ -35,6 +36,9 @@ struct client *control_socket_next(struct control_socket *control, const char **
 void client_reply(struct client *client, json_t *answer);
 void client_reply_screenshot(struct client *client, const struct screenshot *screenshot);
 void client_reply_error(struct client *client, const struct error *error);
+
+/* Hands the connection over, so that it takes no slot here. If there is no room, it is told so. */
+void client_start_watching(struct client *client, struct watchers *watchers);
 
 /* Keeps the connection open until control_socket_finish_load() is called with this id. */
 void client_wait_for_load(struct client *client, uint64_t id);

@@ -21,8 +21,17 @@ bool dispatch_key(struct playback *playback, struct keymap *keymap, struct conso
     return done;
 }
 
+static void dispatch_touch(struct world *world, const struct player_hooks *hooks,
+                           enum touch_phase phase, struct point at)
+{
+    bool is_kept = hooks->on_touch && hooks->on_touch(hooks->context, phase, at);
+    world_touch(world, is_kept ? TOUCH_CANCEL : phase, at);
+    if (is_kept && phase != TOUCH_CANCEL)
+        world_note_input(world);
+}
+
 void dispatch_pointing(struct playback *playback, struct output *output,
-                       const struct pointing *pointing)
+                       const struct player_hooks *hooks, const struct pointing *pointing)
 {
     static const enum touch_phase phases[] = {
         [POINTING_DOWN] = TOUCH_DOWN,
@@ -32,7 +41,7 @@ void dispatch_pointing(struct playback *playback, struct output *output,
     struct world *world = playback_world(playback);
     /* A layer that nobody can see takes no touch, and one in progress ends without its action. */
     if (pointing->phase == POINTING_CANCEL || !output_is_visible(output)) {
-        world_touch(world, TOUCH_CANCEL, (struct point){-1, -1});
+        dispatch_touch(world, hooks, TOUCH_CANCEL, (struct point){-1, -1});
         if (pointing->phase != POINTING_CANCEL)
             world_note_input(world);
         return;
@@ -41,5 +50,5 @@ void dispatch_pointing(struct playback *playback, struct output *output,
     if (pointing->phase == POINTING_HOVER)
         world_note_input(world);
     else
-        world_touch(world, phases[pointing->phase], position);
+        dispatch_touch(world, hooks, phases[pointing->phase], position);
 }

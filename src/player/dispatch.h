@@ -3,7 +3,7 @@
 
 #include "display/console.h"
 #include "player/keymap.h"
-#include "player/output.h"
+#include "player/setup.h"
 
 /*
  * Both run the event's actions in the playback's world. Their effects wait in its queue, and must
@@ -15,4 +15,4 @@ bool dispatch_key(struct playback *playback, struct keymap *keymap, struct conso
                   struct key_press press);
 
 void dispatch_pointing(struct playback *playback, struct output *output,
-                       const struct pointing *pointing);
+                       const struct player_hooks *hooks, const struct pointing *pointing);

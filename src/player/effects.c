@@ -9,6 +9,7 @@
     ROW(key_effect)                                                                                \
     ROW(status_effect)                                                                             \
     ROW(get_effect)                                                                                \
+    ROW(watch_effect)                                                                              \
     ROW(screenshot_effect)                                                                         \
     ROW(quit_effect)
 

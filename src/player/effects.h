@@ -20,6 +20,7 @@ struct effect_result {
     uint64_t request_id;   /* of a scene that it asked for */
     json_t *reply;         /* for the caller */
     bool wants_screenshot; /* for the caller; the action's path names the file */
+    bool wants_events;     /* the client becomes a watcher */
 };
 
 struct effect_type {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/monotonic.h"
+#include "engine/variable.h"
 #include "player/dispatch.h"
 #include "player/poll_set.h"
 #include "player/report.h"
@@ -25,6 +26,7 @@ struct player {
     struct switcher *switcher;
     struct keymap keymap;
     struct stop stop;
+    struct variables variables;
     struct timeline timeline;
     struct server *server; /* NULL if there is no control socket */
     bool in_step;
@@ -50,7 +52,7 @@ void player_dispatch_input(struct player *player, const struct input_report *rep
     if (report->is_key)
         world_note_input(world_of(player));
     if (!report->is_key)
-        dispatch_pointing(playback_of(player), player->output, &report->pointing);
+        dispatch_pointing(playback_of(player), player->output, &setup->hooks, &report->pointing);
     else if (!(setup->hooks.on_key && setup->hooks.on_key(setup->hooks.context, report->press)) &&
              !dispatch_key(playback_of(player), &player->keymap, setup->console, report->press))
         log_line(&setup->log, "there is no memory for that many sprites");
@@ -72,6 +74,22 @@ static void read_data_files(struct player *player)
         return;
     output_request_frame(player->output);
     timeline_run_effects(&player->timeline, ORIGIN_SCENE);
+}
+
+static void serve_clients(struct player *player)
+{
+    server_dispatch(player->server);
+    timeline_run_effects(&player->timeline, ORIGIN_SCENE);
+}
+
+/* Passes the turn's changes to the watchers and the state file. Returns when that is next due. */
+static int64_t publish_changes(struct player *player)
+{
+    struct state_store *store = player->variables.config.store;
+    watchers_dispatch(player->timeline.listeners.watchers);
+    timeline_update_listeners(&player->timeline);
+    variables_store(&player->variables, playback_of(player));
+    return store ? state_store_dispatch(store, monotonic_ns()) : NEVER;
 }
 
 /* Display */
@@ -201,7 +219,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
     if (setup->input)
         read_input(player);
     if (player->server)
-        server_dispatch(player->server);
+        serve_clients(player);
 
     struct frame_target target;
     if (!was_stopping && wants_frame(player) && output_begin_frame(player->output, &target)) {
@@ -211,7 +229,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
             return false;
     }
 
-    *wake_ns = choose_wake_time(player);
+    *wake_ns = min64(publish_changes(player), choose_wake_time(player));
     if (setup->notifier)
         *wake_ns = min64(*wake_ns, notifier_ping_watchdog(setup->notifier, monotonic_ns()));
     return true;
@@ -271,13 +289,19 @@ bool player_run(struct player *player, struct error *error)
 
 /* For callers */
 
-bool player_do(struct player *player, const char *text, struct error *error)
+/* Between steps, a change happens now, or just before an event that the next step fires. */
+static void advance_for_caller(struct player *player)
 {
     struct playback *playback = playback_of(player);
-    /* Between steps, the action happens now, or just before an event that the next step fires. */
     if (!player->in_step)
         playback_advance(
             playback, min64(output_clock_time(player->output), playback_next_event(playback) - 1));
+}
+
+bool player_do(struct player *player, const char *text, struct error *error)
+{
+    struct playback *playback = playback_of(player);
+    advance_for_caller(player);
     const struct action_type *type = action_type_of(playback_scene(playback), text, error);
     if (type && type->flags & ACTION_PARSES_SLOWLY)
         timeline_wait_for_content(&player->timeline);
@@ -288,11 +312,53 @@ bool player_do(struct player *player, const char *text, struct error *error)
     return done;
 }
 
+bool player_set_variable(struct player *player, const char *name, const char *text,
+                         struct error *error)
+{
+    struct provider *variable = variables_find(playback_of(player), name, error);
+    if (!variable || !check_value_text(text, error))
+        return false;
+    advance_for_caller(player);
+    world_begin_actions(world_of(player));
+    bool done = variable_set(variable, text) || fail_memory(error);
+    world_end_actions(world_of(player));
+    output_request_frame(player->output);
+    return done;
+}
+
+const char *player_get_variable(const struct player *player, const char *name, struct error *error)
+{
+    const struct provider *variable = variables_find(playback_of(player), name, error);
+    return variable ? provider_text(variable) : NULL;
+}
+
+void player_set_state_store(struct player *player, struct state_store *store)
+{
+    player->variables.config.store = store;
+}
+
+bool player_save_state(struct player *player, struct error *error)
+{
+    struct state_store *store = player->variables.config.store;
+    return (variables_store(&player->variables, playback_of(player)) || fail_memory(error)) &&
+           (!store || state_store_flush(store, error));
+}
+
+void player_set_event_callback(struct player *player,
+                               void (*callback)(void *context, const struct player_event *event),
+                               void *context)
+{
+    player->timeline.listeners.callback = callback;
+    player->timeline.listeners.context = context;
+    timeline_update_listeners(&player->timeline);
+}
+
 bool player_load(struct player *player, const char *path, struct bytes text, struct error *error)
 {
     if (!switcher_load(player->switcher, path, text, error))
         return false;
     keymap_clear_typed(&player->keymap);
+    timeline_update_listeners(&player->timeline);
     return true;
 }
 
@@ -314,6 +380,7 @@ struct player_stats player_stats(const struct player *player)
         .render = output_render_stats(player->output),
         .scene_size = playback_scene(playback)->plan.size,
         .path = playback_path(playback),
+        .variables = variables_count(playback),
         .is_loading = switcher_is_loading(player->switcher) ||
                       data_watcher_is_reading(switcher_data_watcher(player->switcher)) ||
                       content_loader_is_busy(playback_content(playback)) ||
@@ -356,11 +423,19 @@ static bool watch_descriptors(struct player *player, struct error *error)
         setup->input ? input_fd(setup->input) : -1,
         setup->console ? console_fd(setup->console) : -1,
         player->server ? server_fd(player->server) : -1,
+        player->server ? watchers_fd(player->timeline.listeners.watchers) : -1,
         switcher_fd(player->switcher),
         player->timeline.wall_clock.fd,
     };
     player->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
     return player->epoll_fd >= 0;
+}
+
+static bool start_server(struct player *player, struct error *error)
+{
+    const struct player_setup *setup = &player->setup;
+    return (player->timeline.listeners.watchers = watchers_create(setup->log, error)) &&
+           (player->server = server_create(setup->control, &player->timeline, error));
 }
 
 struct player *player_create(const struct player_setup *setup, struct scene *scene,
@@ -378,21 +453,26 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     player->epoll_fd = -1;
     player->stop = (struct stop){.fd = setup->stop_fd, .at_ns = NEVER};
     player->keymap.kiosk = setup->kiosk;
+    player->variables = (struct variables){.config = setup->variables, .log = setup->log};
 
-    struct switcher_config config = {setup->request, setup->output, setup->hud,
-                                     setup->hooks.on_timer, setup->log};
+    struct switcher_config config = {setup->request,        setup->output, setup->hud,
+                                     setup->hooks.on_timer, setup->log,    &player->variables};
     config.request.cancel = stop_as_cancel(&player->stop.fd);
     player->switcher = switcher_create(&config, player->output, scene, error);
-    player->timeline = (struct timeline){&player->setup,  player->output, player->switcher,
-                                         &player->keymap, &player->stop,  .script = setup->script};
+    player->timeline = (struct timeline){&player->setup,
+                                         player->output,
+                                         player->switcher,
+                                         &player->keymap,
+                                         &player->stop,
+                                         .script = setup->script,
+                                         .listeners.lines = setup->event_lines};
     wall_clock_init(&player->timeline.wall_clock, setup->wall_start, setup->output.time_source);
-    if (!player->switcher ||
-        (setup->control &&
-         !(player->server = server_create(setup->control, &player->timeline, error))) ||
+    if (!player->switcher || (setup->control && !start_server(player, error)) ||
         !watch_descriptors(player, error)) {
         player_destroy(player);
         return NULL;
     }
+    timeline_update_listeners(&player->timeline);
     if (setup->notifier)
         notifier_display_status(setup->notifier, setup->output.display);
     return player;
@@ -403,6 +483,7 @@ void player_destroy(struct player *player)
     if (!player)
         return;
     server_destroy(player->server);
+    watchers_destroy(player->timeline.listeners.watchers);
     switcher_destroy(player->switcher);
     output_destroy(player->output);
     timeline_finish(&player->timeline);

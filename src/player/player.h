@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "engine/world.h"
+#include "player/events.h"
 #include "player/setup.h"
 
 /* Has no display, and leaves out everything optional. */
@@ -35,6 +36,22 @@ bool player_load(struct player *player, const char *path, struct bytes text, str
 /* Runs an action, between steps or from a hook. No event fires, and no hook is called. */
 bool player_do(struct player *player, const char *text, struct error *error);
 
+/* As the actions `set` and `get`. The text that is returned lasts until the variable changes. */
+bool player_set_variable(struct player *player, const char *name, const char *text,
+                         struct error *error);
+const char *player_get_variable(const struct player *player, const char *name, struct error *error);
+
+/* For the scenes that start from now on. The store is borrowed. */
+void player_set_state_store(struct player *player, struct state_store *store);
+
+/* Returns when the kept variables are on disk. Does nothing if there is no store. */
+bool player_save_state(struct player *player, struct error *error);
+
+/* The callback may be NULL. It runs only inside player_step(). */
+void player_set_event_callback(struct player *player,
+                               void (*callback)(void *context, const struct player_event *event),
+                               void *context);
+
 /* Routes input that does not come from the setup's devices. */
 void player_dispatch_input(struct player *player, const struct input_report *report);
 
@@ -49,6 +66,7 @@ struct player_stats {
     struct render_stats render;
     struct size scene_size;
     const char *path; /* empty for the demo */
+    size_t variables;
     bool is_loading;  /* a scene or a text is being prepared, or waits for that */
     bool interrupted; /* by a stop signal */
 };

@@ -46,10 +46,13 @@ static void run_and_reply(struct server *server)
         client_reply_error(request->client, error);
     else if (result.wants_screenshot)
         client_reply_screenshot(request->client, &screenshot);
+    else if (result.wants_events)
+        client_start_watching(request->client, server->timeline->listeners.watchers);
     else if (result.request_id)
         client_wait_for_load(request->client, result.request_id);
     else
         client_reply(request->client, result.reply);
+    timeline_update_listeners(server->timeline);
     screenshot_finish(&screenshot);
     action_release(&request->action);
     request->client = NULL;

@@ -6,6 +6,7 @@
 #include "player/notifier.h"
 #include "player/output.h"
 #include "player/script.h"
+#include "player/variables.h"
 
 /* Takes the results of a script's `status` and `screenshot`. */
 struct reply_sink {
@@ -20,6 +21,7 @@ struct player_hooks {
     /* Draws over the scene, and is given the scene's size and filter. */
     bool (*draw)(void *context, struct size scene, enum filter filter, struct draw_list *list);
     bool (*on_key)(void *context, struct key_press press); /* true to keep it from the scene */
+    bool (*on_touch)(void *context, enum touch_phase phase, struct point at); /* likewise */
     void (*on_timer)(void *context, const char *name);
     /* A scene that was loading in the background is broken. */
     void (*on_load_error)(void *context, const struct error *error);
@@ -38,7 +40,9 @@ struct player_setup {
 
     struct script script;
     struct reply_sink reply_sink;
+    struct log event_lines; /* gets a line of JSON for each event */
     struct player_hooks hooks;
+    struct variable_config variables;
 
     bool kiosk;          /* no default key quits, pauses or switches console */
     int hud;             /* an enum hud_mode, or -1 for the scene's */

@@ -88,11 +88,14 @@ static bool swap(struct switcher *switcher, struct playback *next, enum scene_ch
     if (change == CHANGE_TRANSITION && playback_scene(next)->settings.transition.time == 0)
         change = CHANGE_CUT;
     switcher_end_transitions(switcher);
-    if (!output_set_scene(switcher->output, playback_scene(next), change, error)) {
+    if ((change != CHANGE_RELAYOUT &&
+         !variables_start(switcher->config.variables, next, playback_stack_top(stack), error)) ||
+        !output_set_scene(switcher->output, playback_scene(next), change, error)) {
         loader_free(switcher->loader, next);
         return false;
     }
     switcher->tried_size = (struct size){0};
+    variables_forget_playback(switcher->config.variables);
     data_watcher_follow(switcher->data_watcher, next);
     if (change == CHANGE_RELAYOUT) {
         struct playback *old = playback_stack_top(stack);
@@ -314,6 +317,7 @@ struct switcher *switcher_create(const struct switcher_config *config, struct ou
     bool blocks = config->output.time_source->loads_block;
     switcher->stack.count = 1;
     if (!(switcher->stack.items[0] = playback_create(scene, &first, error)) ||
+        !variables_start(config->variables, switcher_playback(switcher), NULL, error) ||
         !switcher->image_files || !(switcher->loader = loader_create(blocks, error)) ||
         !(switcher->data_watcher =
               data_watcher_create(blocks, switcher->poll_fd, config->log, error)) ||

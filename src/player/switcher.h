@@ -9,6 +9,7 @@
 #include "player/output.h"
 #include "player/playback_stack.h"
 #include "player/request_queue.h"
+#include "player/variables.h"
 
 struct switcher_config {
     struct scene_request request; /* of the first scene; later ones have their own path */
@@ -16,6 +17,7 @@ struct switcher_config {
     int hud; /* an enum hud_mode, or -1 for each scene's own */
     bool reports_timers;
     struct log log;
+    struct variables *variables; /* borrowed */
 };
 
 struct switcher;

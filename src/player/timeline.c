@@ -135,6 +135,17 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
     return done;
 }
 
+void timeline_update_listeners(struct timeline *timeline)
+{
+    world_report_events(world_of(timeline), events_have_listener(&timeline->listeners));
+}
+
+static void send_event(struct timeline *timeline, struct player_event event)
+{
+    if (!events_send(&timeline->listeners, &event))
+        log_line(&timeline->setup->log, "an event is lost, because memory ran out");
+}
+
 void timeline_run_effects(struct timeline *timeline, enum request_origin origin)
 {
     const struct player_hooks *hooks = &timeline->setup->hooks;
@@ -143,6 +154,10 @@ void timeline_run_effects(struct timeline *timeline, enum request_origin origin)
         struct error error;
         if (effect.fired_timer)
             hooks->on_timer(hooks->context, effect.fired_timer);
+        else if (effect.kind == EFFECT_EMIT || effect.kind == EFFECT_VARIABLE)
+            send_event(timeline, (struct player_event){effect.variable ? PLAYER_EVENT_VARIABLE
+                                                                       : PLAYER_EVENT_EMIT,
+                                                       effect.variable, effect.text, effect.time});
         else if (effect.kind == EFFECT_WARNING)
             log_line(&timeline->setup->log, "%s", effect.text);
         else if (effect.action &&
@@ -202,6 +217,10 @@ static bool dispatch_loads(struct timeline *timeline, struct error *error)
             control_socket_finish_load(setup->control, result.id, &result.error);
         if (result.error.fault == FAULT_NONE) {
             keymap_clear_typed(timeline->keymap);
+            timeline_update_listeners(timeline);
+            send_event(timeline,
+                       (struct player_event){.kind = PLAYER_EVENT_SCENE,
+                                             .text = playback_path(playback_of(timeline))});
         } else if (setup->output.time_source->loads_block) {
             *error = result.error;
             return stop_halt_if_signalled(timeline->stop);

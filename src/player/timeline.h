@@ -2,13 +2,14 @@
 #pragma once
 
 #include "player/effects.h"
+#include "player/events.h"
 #include "player/keymap.h"
 #include "player/setup.h"
 #include "player/stop.h"
 #include "player/wall_clock.h"
 
-/* The owner sets the pointers, which are borrowed, the script and the wall clock. The rest starts
- * as zeros. */
+/* The owner sets the pointers, which are borrowed, the script, the wall clock and the listeners.
+ * The lists start as zeros. */
 struct timeline {
     const struct player_setup *setup;
     struct output *output;
@@ -17,6 +18,7 @@ struct timeline {
     struct stop *stop;
     struct script script;
     struct wall_clock wall_clock;
+    struct event_listeners listeners;
     struct draw_list lists[MAX_SCENES]; /* for playback_stack_draw() */
 };
 
@@ -44,6 +46,9 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
 /* Runs an action of the script or the library. Its result goes to the setup's reply sink. */
 bool timeline_run_caller_action(struct timeline *timeline, const struct action *action,
                                 struct error *error);
+
+/* Has the world queue events only while somebody listens. Call it when that may have changed. */
+void timeline_update_listeners(struct timeline *timeline);
 
 /* Empties the world's effect queue. */
 void timeline_run_effects(struct timeline *timeline, enum request_origin origin);

@@ -68,8 +68,9 @@ static bool load_scene(struct preview *preview, struct error *error)
         destroy_player(preview);
         preview->setup.request = request;
         scene = scene ? scene : scene_open_empty(request, error);
-        if (!scene || !setup_memory_display(&options, scene, frame_sink_keeping(&preview->frame),
-                                            &preview->setup, error)) {
+        if (!scene || !setup_open_state(&options, &preview->setup, error) ||
+            !setup_memory_display(&options, scene, frame_sink_keeping(&preview->frame),
+                                  &preview->setup, error)) {
             scene_destroy(scene);
             return false;
         }
@@ -145,8 +146,10 @@ static bool run_preview(const struct options *options, struct error *error)
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
     bool done = report_check_path(options, error) && load_scene(&preview, error) &&
-                play(&preview, error) && report_save(options, preview.player, error);
+                play(&preview, error) && player_save_state(preview.player, error) &&
+                report_save(options, preview.player, error);
     destroy_player(&preview);
+    state_store_close(preview.setup.variables.store);
     window_finish(&preview.window);
     watch_finish(&preview.watch);
     return done;

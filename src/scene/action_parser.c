@@ -1,6 +1,7 @@
 #include "scene/action_parser.h"
 
 #include <ctype.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -68,17 +69,18 @@ bool action_parse_count(struct action_parser *parser, struct action *action)
     return parse_integer(action_take_word(parser), 0, MAX_SPRITES, &action->amount, parser->error);
 }
 
+/* A caller may give a JSON string, which can hold any text on one line. */
 bool action_parse_text(struct action_parser *parser, struct action *action)
 {
-    const char *text = action_take_file_name(parser);
-    for (const char *at = text; *at;)
-        if (utf8_next(&at) < 0)
-            return fail_input(parser->error, "the text is not UTF-8; convert it to that encoding");
-    if (!value_length_is_allowed(text))
-        return fail_input(parser->error, "the text is over the limit of %d characters",
-                          MAX_VALUE_CHARACTERS);
+    json_t *json = parser->source == FROM_CALLER && *parser->rest == '"'
+                       ? json_loads(parser->rest, JSON_DECODE_ANY, NULL)
+                       : NULL;
+    const char *typed = action_take_file_name(parser);
+    const char *text = json ? json_string_value(json) : typed;
     struct expression_parser expressions = action_expression_parser(parser, action);
-    action->text = template_parse(&expressions, text);
+    action->text =
+        check_value_text(text, parser->error) ? template_parse(&expressions, text) : NULL;
+    json_decref(json);
     return action->text;
 }
 

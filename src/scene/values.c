@@ -246,3 +246,12 @@ bool parse_rate(const char *text, void *value, struct error *error)
     *(struct ratio *)value = rate;
     return true;
 }
+
+bool check_value_text(const char *text, struct error *error)
+{
+    for (const char *at = text; *at;)
+        if (utf8_next(&at) < 0)
+            return fail_input(error, "the text is not UTF-8; convert it to that encoding");
+    return value_length_is_allowed(text) ||
+           fail_input(error, "the text is over the limit of %d characters", MAX_VALUE_CHARACTERS);
+}

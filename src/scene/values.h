@@ -72,3 +72,6 @@ bool fail_word(struct error *error, struct suggestion *suggestion, const char *w
 
 /* Whether the text is exactly this word, ignoring blanks and letter case. */
 bool is_word(const char *text, const char *word);
+
+/* Refuses a text that a variable cannot hold: one that is not UTF-8, or is too long. */
+bool check_value_text(const char *text, struct error *error);

@@ -50,7 +50,8 @@ def test_another_encoding_is_told_with_the_cure(studio, encoding):
 
 
 def test_the_cards_own_file_does_nothing_until_its_lines_are_switched_on(studio):
-    scene, text = studio.sprite(), (ROOT / "board/rpi/scene/options.txt").read_text()
+    scene = studio.sprite(rest="[var counter]")
+    text = (ROOT / "board/rpi/scene/options.txt").read_text()
     assert studio.frame(scene, "--options", studio.write(text, "off.txt")).shape == (100, 200, 3)
     studio.write("\n".join(line.lstrip("#") for line in text.splitlines() if "=" in line), "on.txt")
     assert studio.frame(scene, "--options", "on.txt").shape == (200, 100, 3)

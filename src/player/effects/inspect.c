@@ -21,6 +21,23 @@ static bool run_screenshot(const struct effect_context *context, const struct ac
     return true;
 }
 
+static bool run_watch(const struct effect_context *context, const struct action *action,
+                      struct effect_result *result, struct error *error)
+{
+    (void)action;
+    result->wants_events = context->origin == ORIGIN_CLIENT;
+    return result->wants_events ||
+           fail_input(error, "\"watch\" is for `kmsprite ctl`; render has --events FILE");
+}
+
+const struct effect_type watch_effect = {
+    .action.name = "watch",
+    .action.usage = "",
+    .action.summary = "Prints each event as a line of JSON",
+    .action.flags = ACTION_REPLIES,
+    .run = run_watch,
+};
+
 const struct effect_type status_effect = {
     .action.name = "status",
     .action.usage = "",
