@@ -52,6 +52,21 @@ void kmsprite_size(const struct kmsprite *player, int *width, int *height);
 int kmsprite_do(struct kmsprite *player, const char *action);
 
 /*
+ * Sets a [var] of the scene, as the action "set" does. The value is any UTF-8 text, and is taken as
+ * it is. The text that you get is valid until the next call on this player.
+ */
+int kmsprite_set_variable(struct kmsprite *player, const char *name, const char *value);
+const char *kmsprite_get_variable(struct kmsprite *player, const char *name);
+
+/*
+ * Keeps the variables with `keep = on` in this file. Call it once, after opening a display or
+ * memory and before loading a scene. Changes are written in the background, and when the player is
+ * destroyed. kmsprite_save_state() writes them at once, waits for the disk, and reports a failure.
+ */
+int kmsprite_open_state(struct kmsprite *player, const char *path);
+int kmsprite_save_state(struct kmsprite *player);
+
+/*
  * A PNG, JPEG, GIF, WebP or BMP, or a sprite sheet's JSON or XML file, with all its frames. It
  * lasts as long as the player.
  */
@@ -110,10 +125,36 @@ typedef int kmsprite_key_fn(struct kmsprite *player, int code, void *data);
 /* A [timer] of the scene has fired. */
 typedef void kmsprite_timer_fn(struct kmsprite *player, const char *name, void *data);
 
+/* Later releases may add kinds. */
+enum {
+    KMSPRITE_EVENT_EMIT = 0,     /* `text` is the words of an "emit" */
+    KMSPRITE_EVENT_VARIABLE = 1, /* the variable `name` has changed to `text` */
+    KMSPRITE_EVENT_SCENE = 2     /* a "scene" or "reload" action has started the file `text` */
+};
+
+/* `name` is "" where it has no meaning. Both texts are valid until the callback returns. */
+typedef void kmsprite_event_fn(struct kmsprite *player, int kind, const char *name,
+                               const char *text, void *data);
+
+enum {
+    KMSPRITE_TOUCH_DOWN = 0,
+    KMSPRITE_TOUCH_MOVE = 1,
+    KMSPRITE_TOUCH_UP = 2,
+    KMSPRITE_TOUCH_CANCEL = 3 /* it ends with no place, as when its device is unplugged */
+};
+
+/*
+ * A finger, or a mouse with its button held, at a point of the scene. Return 0 to leave it to the
+ * scene's layers, and anything else to keep it; they then see no more of that touch.
+ */
+typedef int kmsprite_touch_fn(struct kmsprite *player, int phase, int x, int y, void *data);
+
 /* NULL takes a callback away. */
 void kmsprite_on_frame(struct kmsprite *player, kmsprite_frame_fn *callback, void *data);
 void kmsprite_on_key(struct kmsprite *player, kmsprite_key_fn *callback, void *data);
 void kmsprite_on_timer(struct kmsprite *player, kmsprite_timer_fn *callback, void *data);
+void kmsprite_on_event(struct kmsprite *player, kmsprite_event_fn *callback, void *data);
+void kmsprite_on_touch(struct kmsprite *player, kmsprite_touch_fn *callback, void *data);
 
 /*
  * Plays until the action "quit", and returns 0. Like a step, it fails if a "scene" action leads to

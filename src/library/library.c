@@ -33,6 +33,32 @@ static void on_timer(void *context, const char *name)
         library->on_timer(library, name, library->timer_data);
 }
 
+static void on_event(void *context, const struct player_event *event)
+{
+    static const int kinds[] = {
+        [PLAYER_EVENT_EMIT] = KMSPRITE_EVENT_EMIT,
+        [PLAYER_EVENT_VARIABLE] = KMSPRITE_EVENT_VARIABLE,
+        [PLAYER_EVENT_SCENE] = KMSPRITE_EVENT_SCENE,
+    };
+    struct kmsprite *library = context;
+    if (library->on_event)
+        library->on_event(library, kinds[event->kind], event->name ? event->name : "", event->text,
+                          library->event_data);
+}
+
+static bool on_touch(void *context, enum touch_phase phase, struct point at)
+{
+    static const int phases[] = {
+        [TOUCH_DOWN] = KMSPRITE_TOUCH_DOWN,
+        [TOUCH_MOVE] = KMSPRITE_TOUCH_MOVE,
+        [TOUCH_UP] = KMSPRITE_TOUCH_UP,
+        [TOUCH_CANCEL] = KMSPRITE_TOUCH_CANCEL,
+    };
+    struct kmsprite *library = context;
+    return library->on_touch &&
+           library->on_touch(library, phases[phase], at.x, at.y, library->touch_data);
+}
+
 static void on_load_error(void *context, const struct error *error)
 {
     struct kmsprite *library = context;
@@ -54,6 +80,7 @@ struct kmsprite *kmsprite_create(void)
         .before_frame = before_frame,
         .draw = sprites_draw,
         .on_key = on_key,
+        .on_touch = on_touch,
         .on_timer = on_timer,
         .on_load_error = on_load_error,
     };
@@ -62,7 +89,10 @@ struct kmsprite *kmsprite_create(void)
 
 static void close_target(struct kmsprite *library)
 {
+    if (library->player)
+        player_save_state(library->player, &(struct error){0});
     player_destroy(library->player);
+    state_store_close(library->state_store);
     if (library->setup.output.display)
         library->setup.output.display->ops->destroy(library->setup.output.display);
     input_destroy(library->setup.input);
@@ -83,6 +113,8 @@ void kmsprite_destroy(struct kmsprite *player)
         player->on_frame = NULL;
         player->on_key = NULL;
         player->on_timer = NULL;
+        player->on_event = NULL;
+        player->on_touch = NULL;
         return;
     }
     close_target(player);
@@ -121,6 +153,13 @@ static bool make_descriptor(struct kmsprite *library)
     return true;
 }
 
+/* With no callback, the scene queues no events. */
+static void listen_for_events(struct kmsprite *library)
+{
+    if (library->player)
+        player_set_event_callback(library->player, library->on_event ? on_event : NULL, library);
+}
+
 /* Plays an empty scene if the display and the input could be opened, and closes them if not. */
 static int start(struct kmsprite *library, bool opened)
 {
@@ -128,8 +167,10 @@ static int start(struct kmsprite *library, bool opened)
     setup->request.screen = output_screen_size(&setup->output);
     struct scene *scene = opened ? scene_open_empty(setup->request, &library->error) : NULL;
     library->player = scene ? player_create(setup, scene, &library->error) : NULL;
-    if (library->player && make_descriptor(library))
+    if (library->player && make_descriptor(library)) {
+        listen_for_events(library);
         return 0;
+    }
     close_target(library);
     return -1;
 }
@@ -146,7 +187,7 @@ static bool is_closed(struct kmsprite *library)
            (!library->player || fail_input(&library->error, "it is open already; create another"));
 }
 
-static bool is_open(struct kmsprite *library)
+bool library_need_open(struct kmsprite *library)
 {
     return library && (library->player ||
                        fail_input(&library->error,
@@ -155,7 +196,7 @@ static bool is_open(struct kmsprite *library)
 
 static bool is_between_steps(struct kmsprite *library)
 {
-    return is_open(library) &&
+    return library_need_open(library) &&
            (!library->stepping ||
             fail_input(&library->error,
                        "a callback cannot load, step or run; use the action \"scene FILE\""));
@@ -246,7 +287,7 @@ void kmsprite_size(const struct kmsprite *player, int *width, int *height)
 
 int kmsprite_do(struct kmsprite *player, const char *action)
 {
-    bool done = is_open(player) && library_need_text(player, action, "action") &&
+    bool done = library_need_open(player) && library_need_text(player, action, "action") &&
                 player_do(player->player, action, &player->error);
     library_request_frame(player);
     return status_of(done);
@@ -275,6 +316,23 @@ void kmsprite_on_timer(struct kmsprite *player, kmsprite_timer_fn *callback, voi
         return;
     player->on_timer = callback;
     player->timer_data = data;
+}
+
+void kmsprite_on_event(struct kmsprite *player, kmsprite_event_fn *callback, void *data)
+{
+    if (!player)
+        return;
+    player->on_event = callback;
+    player->event_data = data;
+    listen_for_events(player);
+}
+
+void kmsprite_on_touch(struct kmsprite *player, kmsprite_touch_fn *callback, void *data)
+{
+    if (!player)
+        return;
+    player->on_touch = callback;
+    player->touch_data = data;
 }
 
 int kmsprite_fd(const struct kmsprite *player)

@@ -38,7 +38,8 @@ struct kmsprite_sprite {
 
 struct kmsprite {
     struct player_setup setup;
-    struct player *player; /* NULL until it is open */
+    struct player *player;           /* NULL until it is open */
+    struct state_store *state_store; /* or NULL */
     struct alarm alarm;
     bool alarm_is_due; /* the descriptor is readable now */
     bool stepping, load_failed, destroy_after_step;
@@ -54,7 +55,9 @@ struct kmsprite {
     kmsprite_frame_fn *on_frame;
     kmsprite_key_fn *on_key;
     kmsprite_timer_fn *on_timer;
-    void *frame_data, *key_data, *timer_data;
+    kmsprite_event_fn *on_event;
+    kmsprite_touch_fn *on_touch;
+    void *frame_data, *key_data, *timer_data, *event_data, *touch_data;
 };
 
 /* Makes the descriptor readable, and has the next step draw a frame. Takes NULL. */
@@ -65,6 +68,9 @@ void library_store_size(struct size size, int *width, int *height);
 
 /* Refuses a NULL or empty string, such as that of an unset variable, and a NULL library. */
 bool library_need_text(struct kmsprite *library, const char *text, const char *what);
+
+/* Refuses a library with no display or memory target, and NULL. */
+bool library_need_open(struct kmsprite *library);
 
 bool sprites_draw(void *library, struct size scene, enum filter filter, struct draw_list *list);
 void sprites_finish(struct kmsprite *library);
