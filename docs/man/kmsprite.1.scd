@@ -234,6 +234,10 @@ first load, and after one second a write that is blocked.
 /run/kmsprite/control
 	The service's control socket.
 
+/var/lib/kmsprite/state.json
+	The service's kept variables. Edit or delete it only while the service
+	is stopped.
+
 # EXIT STATUS
 
 *0*

@@ -174,6 +174,13 @@ def test_ctl_is_for_root_and_the_group(playing):
     playing.output("kmsprite ctl screenshot /run/now.png && test -s /run/now.png")
 
 
+def test_a_kept_variable_outlasts_a_restart(playing):
+    playing.output("printf '[var ticket]\\nkeep = on' > /run/kept.ini && chmod a+r /run/kept.ini")
+    playing.output("kmsprite ctl scene /run/kept.ini && kmsprite ctl set ticket 007")
+    playing.output("systemctl restart kmsprite && kmsprite ctl scene /run/kept.ini")
+    assert playing.output("kmsprite ctl get ticket").strip() == "007"
+
+
 @pytest.mark.parametrize("signal, verdict", [("KILL", "signal"), ("STOP", "watchdog")])
 def test_it_comes_back_after_a_kill_or_a_hang(playing, signal, verdict):
     playing.output("kmsprite ctl add 3")
