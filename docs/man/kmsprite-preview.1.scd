@@ -30,6 +30,8 @@ are as in *kmsprite*(1):
 *--threads*,
 *--rotate*,
 *--report*,
+*--set*,
+*--state*,
 *--max-memory*,
 *--size*,
 *-h*, *--help*,

@@ -698,6 +698,9 @@ that is left out is the first. The word none stands for no action.
 *get* _VAR_
 	Prints the value of a variable. Only from *ctl* and *--do*.
 
+*watch*
+	Prints each event as a line of JSON. Only from *ctl*.
+
 *screenshot* _FILE_
 	Saves what is on screen. Only from *ctl* and *--do*.
 

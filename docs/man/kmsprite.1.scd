@@ -45,8 +45,8 @@ plays.
 
 *ctl*
 	Gives an action to a running player, and prints the answer. The actions are
-	in *kmsprite-scene*(5); *status*, *reload* and *screenshot* _FILE_ are the
-	usual ones.
+	in *kmsprite-scene*(5); *status*, *reload*, *set* _VAR_ _VALUE_, *get* _VAR_,
+	*watch* and *screenshot* _FILE_ are the usual ones.
 
 *new*
 	Copies a shipped scene into a new or empty folder, as a starting point. The
@@ -88,6 +88,14 @@ The commands that take an option stand in brackets after it; preview is
 *--report* _FILE_ (run, render, preview)
 	Write a JSON report on exit; *-* is standard output.
 
+*--set* _VAR_=_VALUE_ (run, render, check, bench, preview)
+	The value that a variable starts with; may be repeated. It comes before
+	a kept value.
+
+*--state* _FILE_ (run, render, preview)
+	Keep the variables with *keep = on* in this file. One player at a time
+	may use a state file.
+
 *--max-memory* _SIZE_ (run, render, check, bench, preview)
 	Memory for pictures, such as *200M*. The default is half of the
 	machine's. Under a lower *ulimit -v* it is half of that limit.
@@ -115,9 +123,9 @@ The commands that take an option stand in brackets after it; preview is
 
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
-	set *rotate*, *mode*, *connector*, *format*, *touch*, *hud*, *cec* and
-	*zone*, and overrides the command line. *--error-screen* shows its
-	mistakes too.
+	set *rotate*, *mode*, *connector*, *format*, *touch*, *hud*, *cec*,
+	*zone* and *set*, and overrides the command line. *--error-screen* shows
+	its mistakes too.
 
 *--kiosk* (run)
 	Unattended: wait for a display; no key quits or pauses. A kiosk does not
@@ -156,6 +164,10 @@ The commands that take an option stand in brackets after it; preview is
 	Act at that time, as in *'2s add 10'*; may be repeated. The action comes
 	after the scene's own events of that moment.
 
+*--events* _FILE_ (render)
+	Write each event as a line of JSON; *-* is standard output. They are the
+	lines of *ctl watch*, from time 0.
+
 *--json* (probe, bench)
 	Print JSON.
 
@@ -190,6 +202,26 @@ H, or the keypad's point
 
 Esc, Q, Ctrl+C
 	Quit.
+
+# VARIABLES AND EVENTS
+
+A variable starts from the first of: the same name in the scene before, *--set*,
+the file of *--state* if it has *keep = on*, and its own *value*.
+
+The state file is JSON with a *version*. It is replaced whole, at most once in
+5 s and when the player stops. A damaged file is renamed to _FILE_.damaged. One
+with a later version, or in use by another player, is refused.
+
+*ctl watch* and *render --events* write one line of JSON for each event:
+
+```
+{"event": "emit", "text": "score 7 of 10", "scene_ms": 41250}
+{"event": "variable", "name": "ticket", "value": "8", "scene_ms": 41250}
+{"event": "scene", "scene": "quiz.ini", "scene_ms": 0}
+```
+
+A value is always a text. *ctl watch* exits with 0 when the player ends, and
+with 1 if the player was killed, or dropped it for being over 1 MiB behind.
 
 # THE SERVICE
 

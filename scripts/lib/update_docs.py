@@ -38,7 +38,8 @@ def option_entry(option: dict[str, Any], all_commands: set[str]) -> Entry:
 
 
 def action_entry(action: dict[str, Any]) -> Entry:
-    only = " Only from `ctl` and `--do`." if action["replies"] else ""
+    callers = "`ctl`" if action["name"] == "watch" else "`ctl` and `--do`"
+    only = f" Only from {callers}." if action["replies"] else ""
     return Entry([action["name"]], action["usage"], "", sentence(action["summary"]) + only)
 
 
