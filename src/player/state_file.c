@@ -142,10 +142,11 @@ static const char *find_damage(json_t *root)
         return "it has no \"version\"";
     if (!json_is_object(variables))
         return "it has no \"variables\"";
-    json_object_foreach(
-        variables, name,
-        value) if (!json_is_string(value) &&
-                   !json_is_number(value)) return "a value is neither a text nor a number";
+    json_object_foreach(variables, name, value)
+    {
+        if (!json_is_string(value) && !json_is_number(value))
+            return "a value is neither a text nor a number";
+    }
     return NULL;
 }
 
@@ -164,8 +165,11 @@ static bool take_values(struct state_file *file, json_t *root, json_t *values,
         return true;
     }
     json_t *value;
-    json_object_foreach(json_object_get(root, "variables"), name,
-                        value) if (!copy_value(values, name, value)) return fail_memory(error);
+    json_object_foreach(json_object_get(root, "variables"), name, value)
+    {
+        if (!copy_value(values, name, value))
+            return fail_memory(error);
+    }
     return true;
 }
 

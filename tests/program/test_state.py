@@ -66,7 +66,8 @@ def test_the_options_file_sets_variables_over_the_command_line(studio, line, val
                   actions=["0s get n"]) == [value]
 
 
-@pytest.mark.parametrize("command", [["check"], ["render", "-o", os.devnull]], ids=["check", "render"])
+@pytest.mark.parametrize("command", [["check"], ["render", "-o", os.devnull]],
+                         ids=["check", "render"])
 def test_a_name_that_no_reachable_scene_has_is_pointed_out(studio, command):
     studio.write(SCENE + "[keys]\na = scene b.ini")
     studio.write(SCENE + "[keys]\na = scene scene.ini\nb = scene c.ini", "b.ini")

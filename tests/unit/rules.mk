@@ -21,6 +21,9 @@ $(FAKE_DRM_UNITS): UNIT_LDFLAGS += $(FAKE_DRM_CALLS:%=-Wl,--wrap=%)
 # This test has a wall clock of its own.
 $(BUILD)/tests/test_live_time: UNIT_LDFLAGS += -Wl,--wrap=realtime_ns
 
+# This test has a disk that it can hold up.
+$(BUILD)/tests/test_state_store: UNIT_LDFLAGS += -Wl,--wrap=fsync
+
 # In these tests, these calls go to fake_evdev.c.
 FAKE_EVDEV_UNITS := $(BUILD)/tests/test_input $(BUILD)/tests/test_buttons $(BUILD)/tests/test_pointing
 FAKE_EVDEV_CALLS := libevdev_new_from_fd libevdev_free libevdev_grab libevdev_next_event

@@ -3,6 +3,8 @@
 
 #include <glob.h>
 #include <jansson.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +25,25 @@
 
 static char logged[4096];
 static struct error error;
+
+/* While `holds_syncs` is set, each fsync() of another thread waits until the test lets it end. */
+static bool holds_syncs;
+static pthread_t test_thread;
+static sem_t sync_began, sync_may_end;
+
+/* The linker sends our calls here: see rules.mk. */
+int real_fsync(int fd) __asm__("__real_fsync");
+int wrap_fsync(int fd) __asm__("__wrap_fsync");
+
+int wrap_fsync(int fd)
+{
+    if (holds_syncs) {
+        assert_false(pthread_equal(pthread_self(), test_thread));
+        sem_post(&sync_began);
+        sem_wait(&sync_may_end);
+    }
+    return real_fsync(fd);
+}
 
 static void keep_line(void *context, const char *line)
 {
@@ -151,6 +172,33 @@ TEST(the_first_change_is_written_at_once_and_later_ones_share_a_write_5_s_on)
     assert_int_equal(settle(store, 20000), NEVER);
     set_and_close(store, "n", "3");
     assert_int_equal(count_files(false), 0);
+}
+
+TEST(a_slow_disk_holds_up_no_caller_and_the_file_is_replaced_between_two_syncs)
+{
+    start_with(NULL);
+    set_and_close(try_open(PATH), "n", "1");
+    test_thread = pthread_self();
+    sem_init(&sync_began, 0, 0);
+    sem_init(&sync_may_end, 0, 0);
+    holds_syncs = true;
+    struct state_store *store = try_open(PATH);
+    state_store_set(store, "n", "2");
+    state_store_dispatch(store, 0);
+
+    sem_wait(&sync_began); /* of the temporary file */
+    state_store_set(store, "n", "3");
+    state_store_dispatch(store, 60 * NS_PER_SECOND);
+    assert_int_equal(n_on_disk(), 1);
+    sem_post(&sync_may_end);
+
+    sem_wait(&sync_began); /* of the folder */
+    assert_int_equal(n_on_disk(), 2);
+    holds_syncs = false;
+    sem_post(&sync_may_end);
+    assert_int_equal(settle(store, 60000), NEVER);
+    assert_int_equal(n_on_disk(), 3);
+    state_store_close(store);
 }
 
 TEST(a_disk_that_takes_no_more_keeps_the_old_file_is_logged_once_and_is_tried_again)
@@ -297,6 +345,7 @@ int main(void)
         cmocka_unit_test(any_text_comes_back_under_a_name_in_any_case_beside_the_other_values),
         cmocka_unit_test(a_file_from_a_text_editor_is_read),
         cmocka_unit_test(the_first_change_is_written_at_once_and_later_ones_share_a_write_5_s_on),
+        cmocka_unit_test(a_slow_disk_holds_up_no_caller_and_the_file_is_replaced_between_two_syncs),
         cmocka_unit_test(
             a_disk_that_takes_no_more_keeps_the_old_file_is_logged_once_and_is_tried_again),
         cmocka_unit_test(a_later_version_is_refused_and_left_as_it_is),
