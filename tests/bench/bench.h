@@ -176,3 +176,6 @@ void print_text_memory(void);
 
 /* The table for a variable that changes 1,000 times a second. */
 void print_sets(void);
+
+/* The table for the time from a change of a data file to the screen. */
+void print_data(void);

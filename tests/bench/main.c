@@ -168,7 +168,7 @@ static void print_scale(void)
 
 struct selection {
     unsigned kinds, scenes; /* a bit for each */
-    bool scale, text, text_memory, sets;
+    bool scale, text, text_memory, sets, data;
     int counts[16];
     size_t count_count;
 };
@@ -178,6 +178,7 @@ static bool select_word(struct selection *selection, const char *word)
     unsigned kinds = 0, named_scenes = strcmp(word, "scenes") == 0 ? ~0u : 0;
     bool scale = strcmp(word, "scale") == 0, text = strcmp(word, "text") == 0;
     bool text_memory = strcmp(word, "text-memory") == 0, sets = strcmp(word, "sets") == 0;
+    bool data = strcmp(word, "data") == 0;
     for (size_t i = 0; i < SPRITE_KINDS; i++)
         kinds |= (unsigned)(strcmp(word, sprite_kinds[i].name) == 0) << i;
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
@@ -188,7 +189,8 @@ static bool select_word(struct selection *selection, const char *word)
     selection->text |= text;
     selection->text_memory |= text_memory;
     selection->sets |= sets;
-    if (kinds || named_scenes || scale || text || text_memory || sets)
+    selection->data |= data;
+    if (kinds || named_scenes || scale || text || text_memory || sets || data)
         return true;
 
     char *end;
@@ -242,12 +244,13 @@ int main(int argc, char **argv)
                                        .scale = true,
                                        .text = true,
                                        .text_memory = true,
-                                       .sets = true};
+                                       .sets = true,
+                                       .data = true};
     for (int i = 1; i < argc; i++) {
         if (!select_word(&selection, argv[i])) {
             fprintf(stderr,
                     "bench: cannot use \"%s\"; give keyed, edge or glow, up to %zu counts from 1 "
-                    "to %d, a scene's name, scenes, scale, text, text-memory or sets\n",
+                    "to %d, a scene's name, scenes, scale, text, text-memory, sets or data\n",
                     argv[i], COUNT_OF(selection.counts), MAX_SPRITES);
             return FAULT_INPUT;
         }
@@ -267,5 +270,7 @@ int main(int argc, char **argv)
         print_text_memory();
     if (selection.sets)
         print_sets();
+    if (selection.data)
+        print_data();
     return 0;
 }
