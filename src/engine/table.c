@@ -214,7 +214,7 @@ static bool request_cell(struct table *table, struct content_slot *slot,
                          struct table_cell_format format, const char *text)
 {
     struct text_buffer *request = &table->request;
-    if (format.style == ROW_STYLE_NONE && !slot->content && !slot->is_pending)
+    if (format.style == ROW_STYLE_NONE && !slot->content && !slot->is_pending && !slot->has_failed)
         return true;
     text_buffer_truncate(request, 0);
     return text_buffer_append(request, (const char *)&format, sizeof format) &&
@@ -265,11 +265,15 @@ static void update(struct layer *layer)
     table->needs_cells = false;
 }
 
+/* A cell that could not be made is empty, because its old text belongs to another row. */
 static const struct table_cell *cell_at(const struct table *table, int line, int column)
 {
     static const struct table_cell none = {.format.style = ROW_STYLE_NONE};
-    const struct content *content = slot_at(table, line, column)->content;
-    return content ? (const struct table_cell *)content : &none;
+    static const struct table_cell empty = {.format.style = ROW_STYLE_PLAIN};
+    const struct content_slot *slot = slot_at(table, line, column);
+    if (slot->has_failed)
+        return &empty;
+    return slot->content ? (const struct table_cell *)slot->content : &none;
 }
 
 /* Each row has the table's own background, and over that its style's or a stripe. */
@@ -352,6 +356,7 @@ static struct action_list fire(struct layer *layer)
 static void step(struct layer *layer, int direction)
 {
     struct table *table = (struct table *)layer;
+    update_rows(table); /* an earlier action of the same list may have changed them */
     pager_step(&table->pager, direction, age_of(table));
     publish(table, false);
 }

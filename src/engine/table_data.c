@@ -57,7 +57,7 @@ bool table_cell_text(const struct table_plan *plan, const struct data_node *rows
 {
     const struct table_column *given = &plan->columns[column];
     if (given->text)
-        return template_expand(given->text, scope, NULL, out);
+        return template_expand(given->text, scope, plan->separator, out);
     const struct data_node *cell =
         given->name ? find_cell(scope.row, given->name) : cell_at(rows, scope.row, column);
     return text_buffer_set(out, cell ? cell->text : "");
@@ -68,7 +68,7 @@ bool table_title(const struct table_plan *plan, const struct data_node *rows, in
 {
     const struct table_column *given = &plan->columns[column];
     if (given->title)
-        return template_expand(given->title, scope, NULL, out);
+        return template_expand(given->title, scope, plan->separator, out);
     const char *title = key_of_column(rows, column);
     if (plan->column_count > 0) {
         const struct data_node *in_data =
@@ -121,6 +121,9 @@ bool table_check_rows(const struct table_plan *plan, const struct data_node *roo
     if (!root || (root->count == 0 && root->kind != DATA_RECORD) ||
         (rows && rows->kind != DATA_TEXT && (plan->data->steps || !inner_list(rows))))
         return true;
+    if (data_node_header(root))
+        return fail_input(error, "data: a CSV file is one list of rows; give only the name of its "
+                                 "[data] section");
     const struct data_node *list = inner_list(root);
     return fail_input(error, "data: there is no list of rows at this path; %s%.60s",
                       list ? "the file has one at the key " : "give the path of a JSON array",

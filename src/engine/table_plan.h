@@ -52,7 +52,8 @@ struct table_plan {
     int style_condition_count;
 
     struct table_column columns[MAX_TABLE_COLUMNS];
-    int column_count; /* 0 for as many as the data has */
+    const char *separator; /* or NULL */
+    int column_count;      /* 0 for as many as the data has */
     const struct column_use *uses;
     size_t use_count;
 

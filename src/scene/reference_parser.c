@@ -126,6 +126,13 @@ static struct reference *scan_path(struct expression_parser *parser, const char 
         return NULL;
     }
     reference->is_row = is_row(parser, name);
+    if (parser->allows_row && *name && !reference->is_row && !reference->steps &&
+        !value_name_exists(&parser->scene->names, name)) {
+        error_set(parser->error, FAULT_INPUT,
+                  "there is no value \"%.60s\"; write a cell as row.%.60s, or add a [var]", name,
+                  name);
+        return NULL;
+    }
     bool is_known =
         reference->is_row ||
         (value_name_find(parser->scene, name, reference->steps, &reference->value, parser->error) &&

@@ -15,6 +15,7 @@
 #include "scene/table_looks.h"
 #include "scene/table_uses.h"
 #include "scene/text_values.h"
+#include "scene/value_warnings.h"
 
 #define DEFAULT_PAGE_TIME (10 * FLICKS_PER_SECOND)
 
@@ -41,7 +42,8 @@ static bool parse_stripe(const char *text, void *value, struct error *error)
 {
     struct stripe *stripe = value;
     return parse_switch(text, &stripe->is_tinted, error) ||
-           parse_color(text, &stripe->color, error);
+           parse_color(text, &stripe->color, error) ||
+           fail_value(error, text, "on, off or a colour such as #ffffff20");
 }
 
 static bool parse_page_time(const char *text, void *value, struct error *error)
@@ -154,7 +156,9 @@ static const struct condition *read_row_condition(struct scene_parser *parser,
     expressions.allows_row = true;
     const struct condition *condition = rest ? condition_parse_to_colon(&expressions, rest)
                                              : condition_parse(&expressions, entry->value);
-    if (!condition)
+    if (condition)
+        warn_of_missing_braces(parser, condition, entry->line);
+    else
         parser_add_entry_error(parser, entry, &error);
     return condition;
 }
@@ -191,12 +195,16 @@ static void read_table(struct scene_parser *parser, const struct section *sectio
     struct fields fields = {.padding = -1, .page_time = DEFAULT_PAGE_TIME};
     read_keys(parser, section,
               (struct key_table[]){table_look_init(&fields.look),
+                                   text_options_separator_key(&fields.look.text),
                                    {keys, &fields},
                                    layer_options_init(parser, self, &table_ops),
                                    {0}});
     layer_options_refuse_random(parser, section, self);
     plan->name = self->text;
     plan->page_time = fields.page_time;
+    const char *separator = fields.look.text.separator;
+    if (separator && !(plan->separator = text_unescaped(&parser->scene->arena, separator)))
+        parser_out_of_memory(parser);
     read_data(parser, section, plan);
     table_columns_read(parser, section, plan);
     set_size(parser, section, self, &fields);
