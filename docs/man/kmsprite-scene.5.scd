@@ -329,6 +329,53 @@ Shows the pictures of a folder in turn. It gives {NAME.file}, {NAME.index},
 *on-end*
 	An action for the end of each round. May be repeated.
 
+## [table NAME]
+
+Shows the rows of a data file, in pages. It gives {NAME.page} and {NAME.pages}.
+It takes the keys of [text] that set how letters look, and *separator*.
+
+*data*
+	The name of a [data] section, or a path to a JSON array, such as
+	trains.next.
+
+*columns* (all, up to 32)
+	Names in any letter case, or quoted texts such as "{row.price} EUR", between
+	commas.
+
+*widths* (auto)
+	For each column: pixels, a share such as 25%, or auto.
+
+*column-align* (as align)
+	For each column: left, center or right.
+
+*size*, *width* (up to the edge of the scene or container)
+	WxH or fill; or only the width.
+
+*rows* (as many as fit)
+	On one page, up to 500.
+
+*row-height* (1.8 times the font size)
+	With size and rows, the default is an equal share of the height.
+
+*padding* (half the font size)
+	Pixels at the left and right of each cell.
+
+*header* (off), *header-style*
+	on, or titles between commas; and the name of a [style] for them.
+
+*background* (none), *stripe* (off)
+	A colour behind each row; and on or a colour for every second row.
+
+*page-time* (10s)
+	How long each page stays, or off.
+
+*where*
+	A condition that picks the rows. row.COLUMN is a cell.
+
+*row-style*
+	_CONDITION_: _STYLE_. The style gives text keys and a background. May be
+	repeated; the first that holds counts.
+
 ## [text NAME]
 
 *text*

@@ -146,6 +146,46 @@ TEST(only_a_changed_file_costs_a_frame_a_wake_or_an_allocation)
     assert_in_range(live_report("frames"), frames + 1, frames + 2);
 }
 
+#define TABLE "[table t]\ndata = d\ncolumns = price\nrows = 1\nfont-size = 10\npage-time = 1s\n"
+
+static int64_t frames_within(int64_t duration_ms)
+{
+    int64_t before = live_report("frames");
+    for (int64_t ms = 0; ms < duration_ms; ms += 100) {
+        live_finish_jobs();
+        live_play_for(100);
+    }
+    return live_report("frames") - before;
+}
+
+TEST(a_table_costs_frames_only_for_changes_and_page_turns)
+{
+    live_write_file("d.csv", ROWS("1"));
+    start(SCENE TABLE);
+    live_play_for(100);
+    assert_int_equal(frames_within(5000), 0);
+    assert_int_equal(live.wake_ns, NEVER);
+    live_write_file("d.csv", ROWS("2") "cake,3\n");
+    assert_in_range(frames_within(200), 1, 2);
+    assert_in_range(frames_within(3000), 3, 6);
+}
+
+TEST(a_table_fills_when_its_file_comes_and_logs_a_lost_column_once)
+{
+    start(SCENE "f2 = set shown {t.pages}\n" TABLE);
+    live_write_file("d.csv", ROWS("1") "cake,3\n");
+    live_finish_jobs();
+    live_press(KEY_F2);
+    live_assert_variable("shown", "2");
+    live_write_file("d.csv", "name,cost\ntea,1\n");
+    frames_within(100);
+    live_write_file("d.csv", "name,cost\ntea,2\n");
+    frames_within(100);
+    const char *line = strstr(live.log, "[table t] columns: the data has no column \"price\"");
+    assert_non_null(line);
+    assert_null(strstr(line + 1, "[table t]"));
+}
+
 TEST(changes_are_taken_while_the_display_is_blank_and_their_effects_run)
 {
     live_write_file("d.csv", ROWS("1"));
@@ -247,6 +287,8 @@ int main(void)
         LIVE_TEST(a_file_that_is_missing_at_the_start_is_empty_until_it_comes),
         LIVE_TEST(a_change_between_the_load_and_the_first_frame_is_noticed),
         LIVE_TEST(only_a_changed_file_costs_a_frame_a_wake_or_an_allocation),
+        LIVE_TEST(a_table_costs_frames_only_for_changes_and_page_turns),
+        LIVE_TEST(a_table_fills_when_its_file_comes_and_logs_a_lost_column_once),
         LIVE_TEST(changes_are_taken_while_the_display_is_blank_and_their_effects_run),
         LIVE_TEST(the_last_good_content_outlasts_a_resize_and_a_change_of_scene),
         LIVE_TEST(data_counts_in_the_scenes_memory_and_old_content_is_given_back),
