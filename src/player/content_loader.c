@@ -180,7 +180,8 @@ bool content_loader_dispatch(struct content_loader *loader)
 void content_loader_prepare_frame(struct content_loader *loader, int64_t deadline_ns)
 {
     struct queue *texts = &loader->queues[QUEUE_TEXT], *files = &loader->queues[QUEUE_FILE];
-    if (!loader->has_had_frame)
+    bool is_first = !loader->has_had_frame;
+    if (is_first)
         deadline_ns = NEVER;
     loader->has_had_frame = true;
     if (loader->config.blocking) {
@@ -193,7 +194,7 @@ void content_loader_prepare_frame(struct content_loader *loader, int64_t deadlin
     for (;;) {
         world_update(loader->world);
         start_batches(loader, CONTENT_ALL);
-        struct queue *awaited = texts->is_busy || deadline_ns != NEVER ? texts : files;
+        struct queue *awaited = is_first && !texts->is_busy ? files : texts;
         /* Texts that have missed one frame are slow, and waiting would only delay the next. */
         if (!awaited->is_busy || (awaited->is_late && deadline_ns != NEVER) ||
             !wait_for_batch(loader, awaited, deadline_ns))

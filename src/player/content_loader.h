@@ -35,7 +35,7 @@ void content_loader_start_urgent(struct content_loader *loader);
 
 /*
  * Updates the layers for a frame, and starts their requests. It waits for the texts among them
- * until the monotonic time `deadline_ns`. With NEVER, and for the world's first frame, it waits
+ * until the monotonic time `deadline_ns`, which may be NEVER. For the world's first frame it waits
  * for all requests.
  */
 void content_loader_prepare_frame(struct content_loader *loader, int64_t deadline_ns);

@@ -55,7 +55,7 @@ void timeline_run_effects(struct timeline *timeline, enum request_origin origin)
 
 /*
  * The scene as it is now, for the frame that has begun. The content is valid until the next call
- * here. A screenshot waits for all texts and pictures, and a frame only briefly for its texts.
+ * here. A screenshot waits until its texts are drawn, and a frame only briefly.
  */
 bool timeline_describe_frame(struct timeline *timeline, struct frame_content *content,
                              struct error *error);

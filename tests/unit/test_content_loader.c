@@ -91,6 +91,41 @@ TEST(a_new_scenes_first_frame_has_the_picture_that_its_first_event_chose)
     assert_int_equal(drawn_pixels, 81);
 }
 
+TEST(a_value_from_the_scene_before_is_in_the_first_frame_of_the_next)
+{
+    write_square("a.png", 4);
+    write_square("b.png", 9);
+    live_write_file("next.ini", "[var v]\nvalue = a\n[image i]\nfile = {v}.png\n" SPRITE);
+    start("[var v]\nvalue = b\n");
+    int load = live_send("scene next.ini");
+    settle();
+    assert_string_equal(live_reply(load), OK);
+    assert_int_equal(live_report("frames"), 2);
+    assert_int_equal(drawn_pixels, 81);
+}
+
+TEST(a_resize_while_a_text_is_drawn_ends_with_the_latest_value)
+{
+    static const drmModeModeInfo larger = {
+        .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
+    start(BOUNCING);
+    int dot = drawn_pixels;
+    run(SET_MISSING);
+    live_wait_for_held_job();
+    run("set n W");
+    fake.cards[0].connectors[0].modes = &larger;
+    fake.cards[0].connectors[0].mode_count = 1;
+    fake.uevent = true;
+    live_release_jobs();
+    live_play_for(1000);
+    settle();
+    assert_int_equal(player_stats(live.player).scene_size.width, 80);
+    assert_true(drawn_pixels > 4 * dot);
+    run("set n .");
+    settle();
+    assert_int_equal(drawn_pixels, dot);
+}
+
 TEST(frames_go_on_with_the_old_picture_while_a_file_is_read)
 {
     write_square("b.png", 9);
@@ -103,6 +138,7 @@ TEST(frames_go_on_with_the_old_picture_while_a_file_is_read)
     live_play_for(1000);
     assert_int_equal(live_report("frames"), frames + 50);
     assert_int_equal(drawn_pixels, 16);
+    assert_non_null(strstr(live_reply(live_send("screenshot x.png")), "\"status\": 0"));
     settle();
     assert_int_equal(drawn_pixels, 81);
 }
@@ -192,6 +228,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LIVE_TEST(a_changed_value_costs_one_frame_which_has_its_text),
         LIVE_TEST(a_new_scenes_first_frame_has_the_picture_that_its_first_event_chose),
+        LIVE_TEST(a_value_from_the_scene_before_is_in_the_first_frame_of_the_next),
+        LIVE_TEST(a_resize_while_a_text_is_drawn_ends_with_the_latest_value),
         LIVE_TEST(frames_go_on_with_the_old_picture_while_a_file_is_read),
         LIVE_TEST(a_callers_text_waits_behind_a_live_one_and_then_replaces_it),
         LIVE_TEST(a_scene_may_be_replaced_and_the_player_stopped_while_a_text_is_drawn),

@@ -165,6 +165,15 @@ TEST(a_bouncing_text_goes_on_from_its_place_and_a_random_one_stays)
     assert_true(after.x == before.x && after.y == before.y && after.width > before.width);
 }
 
+TEST(a_value_that_changes_in_a_pause_is_shown)
+{
+    start(VAR "[text t]|text = {n}|velocity = 100, 0|edge = bounce");
+    int width = ink_at(100 * MS).width;
+    scene_fixture_do(&fixture, "pause");
+    do_at(200 * MS, "set n 77");
+    assert_true(ink_at(300 * MS).width > width);
+}
+
 TEST(the_picture_does_not_depend_on_the_frames_before_it)
 {
     static const char text[] =
@@ -276,6 +285,7 @@ int main(void)
         cmocka_unit_test(a_ticker_takes_the_latest_value_when_its_pass_has_ended),
         cmocka_unit_test(an_empty_ticker_starts_when_it_has_text),
         cmocka_unit_test(a_bouncing_text_goes_on_from_its_place_and_a_random_one_stays),
+        cmocka_unit_test(a_value_that_changes_in_a_pause_is_shown),
         cmocka_unit_test(the_picture_does_not_depend_on_the_frames_before_it),
         cmocka_unit_test(a_ticker_keeps_its_pass_through_a_resize),
         cmocka_unit_test(only_the_words_of_a_frame_are_drawn_and_a_steady_frame_allocates_nothing),
