@@ -35,8 +35,8 @@ FEATURES := $(call if_yes,$(WEBP),-DHAVE_WEBP) $(call if_yes,$(LCMS),-DHAVE_LCMS
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(1)))
 package_libs   = $(shell $(PKG_CONFIG) --silence-errors --libs $(1))
 
-OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKMSPRITE_VERSION='"$(VERSION)"' \
-                $(FEATURES) $(call package_cflags,$(PACKAGES))
+OWN_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+                -DKMSPRITE_VERSION='"$(VERSION)"' $(FEATURES) $(call package_cflags,$(PACKAGES))
 OWN_CFLAGS   := -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
                 -Wvla -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
                 $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)

@@ -532,7 +532,7 @@ A text layer that shows the time. It has the keys of *[text]*, except *text*.
 *format* (%H:%M)
 	As for *strftime*(3).
 
-*zone* (that of *--zone*, or the system's)
+*zone* (that of --zone, or the system's)
 	A name such as Europe/Berlin, or a POSIX TZ string.
 
 *locale* (English)

@@ -1,6 +1,3 @@
-/* A 32-bit time_t ends in 2038. */
-#define _TIME_BITS 64
-
 #include "base/realtime.h"
 
 #include <sys/timerfd.h>
@@ -8,6 +5,10 @@
 #include <unistd.h>
 
 #include "base/monotonic.h"
+
+#if __TIMESIZE == 32 && !defined(__USE_TIME_BITS64)
+#warning "with this libc, clocks and schedules end in 2038; use glibc 2.34 or later, or musl"
+#endif
 
 int64_t realtime_ns(void)
 {

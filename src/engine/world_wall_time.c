@@ -34,6 +34,9 @@ bool world_set_wall_time(struct world *world, struct wall_setting setting)
             schedule_update(schedule);
         world_schedule_provider(world, schedule);
     }
+    world->context.skips_fades = is_first;
+    world_handle_changes(world);
+    world->context.skips_fades = false;
     return world->plan->uses_wall_time;
 }
 
