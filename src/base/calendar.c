@@ -23,7 +23,7 @@ struct date date_of_day(int64_t day)
     while (day_of_date(date) > day)
         date.year--;
     date.month = 12;
-    while (day_of_date(date) > day)
+    while (date.month > 1 && day_of_date(date) > day)
         date.month--;
     date.day += day - day_of_date(date);
     return date;

@@ -246,7 +246,7 @@ bool parse_date_ranges(const char *text, void *value, struct error *error)
     static const char wanted[] = "a date, or a range such as 2026-12-01..2026-12-24";
     const char *at = text;
     do {
-        int32_t first, last;
+        int32_t first = 0, last;
         if (!read_date(&at, &first, text, wanted, error))
             return false;
         last = first;
@@ -292,7 +292,7 @@ bool parse_date_time(const char *text, void *value, struct error *error)
     struct date_time *date_time = value;
     struct time_of_day time = {0};
     const char *at = text;
-    int32_t day;
+    int32_t day = 0;
     if (!read_date(&at, &day, text, wanted, error))
         return false;
     if ((scan_any(&at, separators) || !scan_end(&at)) && !scan_time_of_day(&at, &time))

@@ -8,6 +8,7 @@
 
 #include "base/clock_format.h"
 #include "base/file.h"
+#include "base/integer.h"
 #include "base/random.h"
 #include "base/zone_file.h"
 #include "engine/timetable.h"
@@ -194,7 +195,8 @@ static int64_t random_start(void)
 
 static struct timetable random_timetable(int64_t start)
 {
-    struct timetable timetable = {.zone = &zone, .weekdays = random_below(128) | random_below(128)};
+    struct timetable timetable = {.zone = &zone,
+                                  .weekdays = min64(random_below(200), EVERY_WEEKDAY)};
     for (int i = random_below(4); i > 0; i--) {
         /* Half of the ranges are short, and start in the hours in which clocks change. */
         bool is_near = random_below(2);
