@@ -30,8 +30,8 @@ ICE = "-44,60 -22,70 -20,82 -65,80 -54,69"
 class Globe:
     """A sphere in the middle of a frame, with its north pole leaning `tilt` degrees clockwise."""
 
-    def __init__(self, radius: float = 224, tilt: float = 0) -> None:
-        self.canvas = Canvas(SIDE, SIDE, (SIDE / 2, SIDE / 2), radius)
+    def __init__(self, radius: float = 224, tilt: float = 0, side: int = SIDE) -> None:
+        self.canvas = Canvas(side, side, (side / 2, side / 2), radius)
         self.pen = self.canvas.at(0, 0, tilt)
         self.disc = self.canvas.disc(0, 0, 1)
         x, y = self.pen.x, self.pen.y
@@ -99,8 +99,8 @@ def venus() -> Image.Image:
     return globe.shade()
 
 
-def earth() -> Image.Image:
-    globe = Globe(tilt=10)
+def earth(side: int = SIDE) -> Image.Image:
+    globe = Globe(0.4 * side, tilt=10, side=side)
 
     def inside(*coasts: str) -> Field:
         chart = Image.new("L", (1440, 720))

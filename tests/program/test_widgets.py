@@ -1,21 +1,13 @@
 """QR codes as an independent reader sees them, and inputs and on-wake from `render`."""
 
-import subprocess
-
 import numpy as np
 import pytest
 from PIL import Image
 
+from qr_reader import decode
 from studio import box_of
 
 WHITE = (255, 255, 255)
-
-
-def decode(studio, frame):
-    studio.save("seen.png", Image.fromarray(frame))
-    return subprocess.run(["zbarimg", "--quiet", "--raw", "--nodbus", "-Sdisable", "-Sqr.enable",
-                           "seen.png"], cwd=studio.folder, capture_output=True,
-                          check=True).stdout.decode().removesuffix("\n")
 
 
 def qr_scene(studio, keys, rest=""):
