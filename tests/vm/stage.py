@@ -47,6 +47,8 @@ def write_scenes(folder):
     (folder / "sized.ini").write_text(sized)
     centred = SCENE.format(SPRITES["five"]).replace("random", "0, 0\nanchor = center")
     (folder / "centred.ini").write_text(centred)
+    for kind in "queue", "quiz":
+        subprocess.check_output([PROGRAM, "new", kind, folder / kind])
 
 
 def difference(one, other):

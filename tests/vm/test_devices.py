@@ -8,7 +8,8 @@ import subprocess
 import pytest
 from PIL import Image
 
-from stage import ROOT, difference
+from stage import ROOT, Kiosk, difference
+from stage import SOCKET as KIOSK_SOCKET
 from vm import wait_for
 
 SOCKET = "--socket /run/control"
@@ -267,3 +268,52 @@ def test_probe_names_devices_keys_and_touches_and_grabs_nothing(stage):
         assert {" ".join(line.split()) for line in probe.stdout().splitlines()} == {
             f"kp1 {keypad.node} Keys", f"BTN_DPAD_LEFT {pad.node} Pad",
             f"(touch at 25%, 80%) {panel.node} Panel"}
+
+
+def test_the_quiz_is_played_by_touch_and_a_watcher_gets_the_results(stage, tmp_path):
+    """The copy keeps two questions, since each answer shows for 2.5 s."""
+    machine = stage.machine
+    machine.output("cp -r /scenes/quiz /scenes/short; sed -i '4,$d' /scenes/short/questions.csv")
+    panel = Gadget(stage, TOUCH)
+    kiosk = Kiosk(stage, "short/scene")
+    wait_for("the player to open the panel", lambda: panel.node in kiosk.process.open_files())
+    watcher = stage.start(f"kmsprite ctl --socket {KIOSK_SOCKET} watch")
+
+    def emitted():
+        lines = watcher.stdout().split("\n")[:-1]
+        return [event["text"] for event in map(json.loads, lines) if event["event"] == "emit"]
+
+    def is_watching():
+        kiosk.ctl("emit hello")
+        return emitted()
+
+    def touch(x, y):
+        """The 1920x1080 scene is fitted to the width of a screen of 4:3."""
+        panel.send(*tap(200 + x * 3600 // 1920, 200 + (y + 180) * 3600 // 1440))
+
+    def read_qr_code():
+        machine.screendump().save(tmp_path / "screen.png")
+        return subprocess.run(["zbarimg", "--quiet", "--raw", "--nodbus", "-Sdisable",
+                               "-Sqr.enable", tmp_path / "screen.png"], capture_output=True,
+                              text=True).stdout
+
+    def play_game(language, answers):
+        wait_for("the start page", lambda: kiosk.ctl("get page") == "start\n")
+        touch(*language)
+        for number, answer in enumerate(answers, 1):
+            wait_for(f"question {number}", lambda: kiosk.ctl("get number") == f"{number}\n")
+            touch(*answer)
+        link = wait_for("a QR code", read_qr_code)
+        touch(*again)
+        return link
+
+    english, german, again = (330, 636), (790, 636), (600, 846)
+    second, third = (960, 850), (1530, 850)
+    wait_for("the watcher to connect", is_watching)
+    assert play_game(english, [second, third]) == "https://example.org/quiz?lang=en&score=2\n"
+    assert play_game(german, [third, third]) == "https://example.org/quiz?lang=de&score=1\n"
+    kiosk.ctl("quit")
+    assert watcher.wait() == 0
+    assert [text for text in emitted() if text != "hello"] == [
+        "answer en 1 right", "answer en 2 right", "result en 2/2",
+        "answer de 1 wrong", "answer de 2 right", "result de 1/2"]
