@@ -4,6 +4,7 @@ import io
 import json
 import os
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -16,15 +17,17 @@ RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
 
-def read_stream(data):
+def each_frame(stream):
     """The frames of a PPM stream, as arrays of rows."""
-    stream, frames = io.BytesIO(data), []
     while stream.readline() == b"P6\n":
         width, height = map(int, stream.readline().split())
         assert stream.readline() == b"255\n"
         pixels = np.frombuffer(stream.read(width * height * 3), np.uint8)
-        frames.append(pixels.reshape(height, width, 3))
-    return frames
+        yield pixels.reshape(height, width, 3)
+
+
+def read_stream(data):
+    return list(each_frame(io.BytesIO(data)))
 
 
 def box_of(frame, colour=RED):
@@ -84,6 +87,21 @@ class Studio:
         """The last frame."""
         self.output("render", *arguments, "-o", "last.ppm")
         return read_stream((self.folder / "last.ppm").read_bytes())[0]
+
+    def new(self, kind):
+        """The folder that `kmsprite new` makes."""
+        self.output("new", kind, f"my-{kind}")
+        return self.folder / f"my-{kind}"
+
+    @contextmanager
+    def playing(self, *arguments, **options):
+        """A `render` and its frames. The pipe holds it back until the frames are read."""
+        with subprocess.Popen([PROGRAM, "render", *map(str, arguments), "-o", "-"],
+                              cwd=self.folder, stdout=subprocess.PIPE, **options) as player:
+            try:
+                yield player, each_frame(player.stdout)
+            finally:
+                player.kill()
 
     def report(self, *arguments):
         return json.loads(self.output("render", *arguments, "-o", os.devnull, "--report", "-"))
