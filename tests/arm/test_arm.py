@@ -25,6 +25,9 @@ SHOWS = {
     "demo after 900 days": (*SMALL, "--sprites", "40", "--start", "900d"),
     **{f"demo turned by {angle}": (*SMALL, "--rotate", angle) for angle in ("90", "180", "270")},
     **{path.stem: (path, *SMALL, "--start", "3s") for path in sorted(SCENES.glob("*.ini"))},
+    **{path.parent.name: (path, *SMALL, "--start", "3s", "--zone", "UTC",
+                          "--now", "2030-01-07 09:41")
+       for path in sorted(SCENES.glob("*/scene.ini"))},
     "speeds after 900 days": (SCENES / "speeds.ini", *SMALL, "--start", "900d"),
 }
 

@@ -8,6 +8,7 @@ from studio import ROOT
 
 SCENES = ROOT / "assets/scenes"
 NAMES = sorted(path.stem for path in SCENES.glob("*.ini"))
+KINDS = sorted(path.parent.name for path in SCENES.glob("*/scene.ini"))
 CORNFLOWER_BLUE = (100, 149, 237)
 
 
@@ -28,6 +29,13 @@ def changed(before, after):
 def test_a_shipped_scene_passes_check_and_has_a_picture_in_the_manual(studio, name):
     studio.output("check", SCENES / f"{name}.ini")
     assert (ROOT / f"docs/images/scene-{name}.png").is_file()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_new_scene_draws_no_warning_and_has_a_page_in_the_cookbook(studio, kind):
+    verdict, = studio.output("check", studio.new(kind)).splitlines()
+    assert b": ok" in verdict
+    assert f"(../images/{kind}.png)" in (ROOT / f"docs/cookbook/{kind}.md").read_text()
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in ("bounce", "teartest")])
