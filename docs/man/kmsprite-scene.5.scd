@@ -348,8 +348,8 @@ It takes the keys of [text] that set how letters look, and *separator*.
 *column-align* (as align)
 	For each column: left, center or right.
 
-*size*, *width* (up to the edge of the scene or container)
-	WxH or fill; or only the width.
+*size* (up to the edge of the scene or container)
+	WxH or fill. The text key width sets only the width.
 
 *rows* (as many as fit)
 	On one page, up to 500.

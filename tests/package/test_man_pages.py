@@ -18,6 +18,7 @@ SHARED_KEYS = {
     "[sprite NAME]": ["anim_options", "path_options"],
     "[text NAME]": ["text_options"],
     "[button NAME]": ["text_options"],
+    "[table NAME]": ["table_looks"],
 }
 
 
@@ -32,7 +33,7 @@ def terms(page, heading):
 
 
 def keys_in(source):
-    return set(re.findall(r'(?:\{|ACTIONS_KEY\()"([\w-]+)"(?:, parse_|\))', source.read_text()))
+    return set(re.findall(r'(?:\{|(?:ACTIONS|REPEATED)_KEY\()"([\w-]+)"(?:, parse_|\))', source.read_text()))
 
 
 def sources_of(heading):
