@@ -12,7 +12,7 @@ STATIC_PACKAGES := $(filter-out $(LACKING),$(PACKAGES))
 static: $(BUILD)/kmsprite-static
 archives: $(MADE_ARCHIVES)
 
-$(BUILD)/kmsprite-static: $(MADE_ARCHIVES) $(CLI_OBJECTS) $(call objects_of,board/static/freetype.c) \
+$(BUILD)/kmsprite-static: $(MADE_ARCHIVES) $(CLI_OBJECTS) $(call objects_of,$(wildcard board/static/*.c)) \
                           $(CORE) board/static/no-unwind.ld
 	$(LINK) -static -s -Wl,--gc-sections,-T,$(filter %.ld,$^) -o $@ $(filter %.o,$^) $(CORE) \
 	    -L$(BUILD)/static $(LACKING_NAMES:%=-l%) $(call package_libs,--static $(STATIC_PACKAGES)) \

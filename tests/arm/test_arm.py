@@ -1,5 +1,6 @@
 """The cross builds, under qemu-user. The host's program, on plain C, is the reference."""
 
+import base64
 import functools
 import json
 import os
@@ -171,6 +172,15 @@ def test_text_and_every_kind_of_file_look_as_on_the_host(architecture, few_fonts
                                                          tmp_path, program, sample):
     monkeypatch.setenv("FONTCONFIG_FILE", str(few_fonts))
     assert_same_frames(program(architecture), (samples.write(sample, tmp_path), *SMALL))
+
+
+@pytest.mark.parametrize("version", [5, 6, 7])
+def test_the_static_program_refuses_a_draft_format_of_zstd(architecture, tmp_path, version):
+    scene = samples.write(samples.zstd_map, tmp_path)
+    frame = bytes([0x20 + version, 0xb5, 0x2f, 0xfd]) + bytes(20)
+    (tmp_path / "map.tmx").write_text(samples.MAP.format(base64.b64encode(frame).decode()))
+    result = subprocess.run([*standing_alone(architecture), "check", scene], capture_output=True)
+    assert result.returncode == 2 and b"is damaged" in result.stderr
 
 
 def test_a_32_bit_processor_without_neon_draws_the_same_in_plain_c():
