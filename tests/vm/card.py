@@ -1,9 +1,12 @@
 """Making SD images, and editing them as a laptop would."""
 
+import os
 import shutil
 import subprocess
 
 from stage import ROOT
+
+STATE_BYTES = 4 << 20  # of the second partition, which ends the image
 
 
 def make_image(folder, scene=""):
@@ -28,3 +31,14 @@ def edited(image, folder, name, contents):
         subprocess.run(["mcopy", "-i", f"{copy}@@1M", "-", f"::scene/{name}"], input=contents,
                        check=True)
     return copy
+
+
+def damage_state_partition(image):
+    """Overwrites all but its first 2 KiB, so the superblock still gives its label."""
+    with open(image, "r+b") as card:
+        card.seek(2048 - STATE_BYTES, os.SEEK_END)
+        card.write(b"\xa5" * (STATE_BYTES - 2048))
+
+
+def remove_state_partition(image):
+    subprocess.run(["/sbin/sfdisk", "--quiet", "--delete", image, "2"], check=True)

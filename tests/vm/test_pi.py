@@ -4,12 +4,13 @@ import io
 import re
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from card import edited, good_image
+from card import STATE_BYTES, damage_state_partition, edited, good_image, remove_state_partition
 from stage import PROGRAM, ROOT, SCENE, difference
 from vm import MachineError, Pi, read_card, wait_for
 
@@ -24,6 +25,18 @@ SHOW = SCENE.format("count = 5").replace("noise.png", ART[0]) + "".join(
 # A family, a generic name, and characters that only other installed fonts have.
 SHOW += "".join(f"[text in{y}]\nfont = {font}\ntext = Aa नमस्ते ไทย 😀\nposition = 20, {y}\n"
                 for y, font in [(330, "Cantarell"), (400, "serif")])
+# The card's clock stands in 1970, and this zone's name and offset are the same as then.
+SHOW += """[clock tokyo]
+zone = Asia/Tokyo
+format = %Z %z
+position = 20, 20
+[data menu]
+file = menu.csv
+[text price]
+text = {menu.Tea.price}
+position = 20, 60
+"""
+TICKET = "[var ticket]\nkeep = on\n"
 
 # The number of sprites, two more than the test types, tells this what to do to the player.
 SABOTEUR = """
@@ -33,11 +46,22 @@ await 7
 dmesg -n 7
 echo "test: modules" $(cut -d' ' -f1 /proc/modules) "end"
 echo "test: $(grep /card /proc/mounts)"
+(kmsprite ctl watch >/run/events; echo "test: watch ended with $? after $(tail -1 /run/events)") &
+until [ -s /run/events ]; do kmsprite ctl emit hello; sleep 0.5; done
+kmsprite ctl set ticket A007
 modprobe xpad && echo "test: xpad loads"
 await 22
 kill -KILL $(player)
 await 32
 kill -STOP $(player)
+"""
+
+# Once a keyboard is plugged in, this plays the scene that has only the variable.
+TICKET_READER = """
+until [ -e /dev/input/event0 ]; do sleep 0.5; done
+dmesg -n 7
+kmsprite ctl scene /card/scene/ticket.ini
+echo "test: the ticket is $(kmsprite ctl get ticket)."
 """
 
 
@@ -48,7 +72,9 @@ def show(tmp_path_factory):
     for seed, name in enumerate(ART):
         noise = np.random.default_rng(seed).integers(0, 256, (23, 37, 4), dtype=np.uint8)
         Image.fromarray(noise).save(folder / name)
-    (folder / "scene.ini").write_text(SHOW)
+    (folder / "scene.ini").write_text(SHOW + TICKET)
+    (folder / "menu.csv").write_text("Item;Price\nTea;2,50\n")
+    (folder / "ticket.ini").write_text(TICKET)
     return folder
 
 
@@ -166,38 +192,58 @@ class TestTheCardAsMade:
 def test_a_broken_scene_shows_its_line_turned_by_options_from_windows(image, tmp_path):
     (tmp_path / "first").mkdir()
     card = edited(image, tmp_path / "first", "options.txt", "\ufeffrotate=180 \r\n".encode())
-    with Pi(edited(card, tmp_path, "scene.ini", b"[scene]\r\nbackgrund = red\r\n"), SIZE) as pi:
+    card = edited(card, tmp_path, "scene.ini", b"[scene]\r\nbackgrund = red\r\n")
+    damage_state_partition(card)
+    with Pi(card, SIZE) as pi:
         screen = await_band(pi, "pi-broken-scene")
+        assert "the state partition is absent or damaged" in pi.log()
     assert_reads(np.rot90(screen, 2), "scene/scene.ini:2: unknown key", tmp_path)
 
 
-@pytest.mark.parametrize("name, contents, message", [
-    ("options.txt", b"# Mine\n\nrotate = $(reboot)", "scene/options.txt:3: rotate:"),
-    ("scene.ini", None, 'there is no file "scene/scene.ini"'),
-], ids=["a bad option", "no scene"])
-def test_the_screen_tells_of(image, tmp_path, name, contents, message):
-    with Pi(edited(image, tmp_path, name, contents), SIZE) as pi:
-        assert_reads(await_band(pi, f"pi-{name}"), message, tmp_path)
+def test_the_screen_tells_of_a_bad_option_also_with_no_state_partition(image, tmp_path):
+    card = edited(image, tmp_path, "options.txt", b"# Mine\n\nrotate = $(reboot)")
+    remove_state_partition(card)
+    with Pi(card, SIZE) as pi:
+        assert_reads(await_band(pi, "pi-options.txt"), "scene/options.txt:3: rotate:", tmp_path)
+        assert "the state partition is absent or damaged" in pi.log()
 
 
-def test_a_killed_player_starts_again_and_a_hung_one_resets_the_board(image, show, tmp_path):
-    with Pi(edited(image, tmp_path, "options.txt", None), SIZE, script=SABOTEUR) as pi:
-        pi.plug("usb-kbd")
-        pi.await_log("test: xpad loads")
-        loaded = pi.log().partition("test: modules ")[2].partition(" end")[0].split()
-        assert {"vc4", "xhci_pci", "bcm2835_wdt"} <= set(loaded) and "wacom" not in loaded
-        assert "/card vfat ro," in pi.log()
-        pi.plug("usb-wacom-tablet")  # hid-generic leaves it to a driver of its own
-        pi.await_log("input: Wacom")
+class TestOneCardThroughAReset:
+    """Two boots. The first ends with no warning, and the second finds what it left on the card."""
 
-        set_count(pi, show, 7)
-        pi.press("kp_2", "kp_0", "kp_enter")
-        pi.await_log("the player ended with status 137")
-        await_screen(pi, render(show))
+    @pytest.fixture(scope="class")
+    def card(self, image, tmp_path_factory):
+        return edited(image, tmp_path_factory.mktemp("reset"), "options.txt", None)
 
-        set_count(pi, show, 7)
-        assert "does not answer" not in pi.log()
-        pi.press("kp_3", "kp_0", "kp_enter")
-        pi.await_log("the player does not answer")
-        pi.await_log("softdog: Initiating system reboot")
-        wait_for("the reset", lambda: not pi.running())
+    def test_a_killed_player_starts_again_and_a_hung_one_resets_the_board(self, card, show):
+        boot_partition = Path(card).read_bytes()[:-STATE_BYTES]
+        with Pi(card, SIZE, script=SABOTEUR, writable=True) as pi:
+            pi.plug("usb-kbd")
+            pi.await_log("test: xpad loads")
+            loaded = pi.log().partition("test: modules ")[2].partition(" end")[0].split()
+            assert {"vc4", "xhci_pci", "bcm2835_wdt"} <= set(loaded) and "wacom" not in loaded
+            assert "/card vfat ro," in pi.log()
+            pi.plug("usb-wacom-tablet")  # hid-generic leaves it to a driver of its own
+            pi.await_log("input: Wacom")
+
+            set_count(pi, show, 7)
+            pi.press("kp_2", "kp_0", "kp_enter")
+            pi.await_log("the player ended with status 137")
+            pi.await_log('with 1 after {"event": "variable", "name": "ticket", "value": "A007"')
+            await_screen(pi, render(show))
+
+            set_count(pi, show, 7)
+            assert "does not answer" not in pi.log()
+            pi.press("kp_3", "kp_0", "kp_enter")
+            pi.await_log("the player does not answer")
+            pi.await_log("softdog: Initiating system reboot")
+            wait_for("the reset", lambda: not pi.running())
+        assert Path(card).read_bytes()[:-STATE_BYTES] == boot_partition
+
+    def test_the_screen_tells_of_no_scene_and_a_kept_value_is_back(self, card, tmp_path):
+        with Pi(edited(card, tmp_path, "scene.ini", None), SIZE, script=TICKET_READER) as pi:
+            screen = await_band(pi, "pi-scene.ini")
+            pi.plug("usb-kbd")
+            pi.await_log("test: the ticket is")
+            assert "test: the ticket is A007." in pi.log()
+        assert_reads(screen, 'there is no file "scene/scene.ini"', tmp_path)

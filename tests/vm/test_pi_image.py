@@ -147,14 +147,18 @@ def settings(card, board):
     return found
 
 
-def test_the_image_is_one_sound_fat_partition_of_at_most_128_mib(image, tmp_path):
+def test_the_image_is_at_most_128_mib_of_sound_fat_and_journalled_ext4(image, tmp_path):
     tools = {"env": {"PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"}}
     table = json.loads(subprocess.check_output(["sfdisk", "--json", image], **tools))
-    [partition] = table["partitiontable"]["partitions"]
-    assert (table["partitiontable"]["label"], partition["type"]) == ("dos", "c")
+    boot, state = table["partitiontable"]["partitions"]
+    assert (table["partitiontable"]["label"], boot["type"], state["type"]) == ("dos", "c", "83")
     assert image.stat().st_size <= 128 << 20
-    (tmp_path / "partition").write_bytes(image.read_bytes()[512 * partition["start"]:])
-    subprocess.run(["fsck.vfat", "-n", tmp_path / "partition"], check=True, **tools)
+    for name, partition in ("boot", boot), ("state", state):
+        contents = image.read_bytes()[512 * partition["start"]:][:512 * partition["size"]]
+        (tmp_path / name).write_bytes(contents)
+    subprocess.run(["fsck.vfat", "-n", tmp_path / "boot"], check=True, **tools)
+    subprocess.run(["e2fsck", "-fn", tmp_path / "state"], check=True, **tools)
+    assert b"has_journal" in subprocess.check_output(["dumpe2fs", tmp_path / "state"], **tools)
 
 
 @pytest.mark.parametrize("board", BOARDS)
@@ -184,7 +188,8 @@ def test_the_display_usb_and_sd_nodes_and_all_they_rest_on_have_drivers(card, sy
 
 def test_drivers_that_no_device_tree_names_are_loaded_too(system):
     vl805 = "pci:v00001106d00003483sv00001106sd00003483bc0Csc03i30"
-    for alias in vl805, "platform:hdmi-audio-codec", "platform:bcm2835-wdt", "fs-vfat":
+    for alias in (vl805, "platform:hdmi-audio-codec", "platform:bcm2835-wdt", "fs-vfat", "fs-ext4",
+                  "crypto-crc32c"):
         assert system.modules_for(alias) & system.loaded, alias
 
 

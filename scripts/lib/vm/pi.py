@@ -24,21 +24,25 @@ KERNEL_ARGUMENTS = "initcall_blacklist=simplefb_driver_init rdinit=/emulator/ini
 
 
 def read_card(image: Path, folder: Path) -> Path:
-    """Copies every file of the image's partition into the folder."""
+    """Copies every file of the image's first partition into the folder."""
     subprocess.run(["mcopy", "-s", "-i", f"{image}@@1M", "::*", folder], check=True,
                    env={**os.environ, "LC_ALL": "C.UTF-8"})
     return folder
 
 
 class Pi(Emulator):
-    """The image has no shell to talk to, but a test may have a `script` run beside its init."""
+    """The image has no shell to talk to, but a test may have a `script` run beside its init.
+
+    What the Pi writes to its card reaches the image only if that is `writable`.
+    """
 
     def __init__(self, image: Path, size: tuple[int, int] = SIZE, window: bool = False,
-                 script: str = "") -> None:
+                 script: str = "", writable: bool = False) -> None:
         self._image = image
         self._size = size
         self._window = window
         self._script = script
+        self._snapshot = "off" if writable else "on"
 
     def _boot(self) -> None:
         subprocess.run([ROOT / "scripts/install-packages", "image", "vm-pi"], check=True)
@@ -54,7 +58,8 @@ class Pi(Emulator):
             "-kernel", str(card / "vmlinuz"), "-initrd", str(card / "initrd.img"),
             "-dtb", str(card / DEVICE_TREE),
             "-append", f"{(card / 'cmdline.txt').read_text().strip()} {KERNEL_ARGUMENTS}",
-            "-drive", "if=sd,format=raw,snapshot=on,file=" + str(self._image).replace(",", ",,"),
+            "-drive", f"if=sd,format=raw,snapshot={self._snapshot},file="
+            + str(self._image).replace(",", ",,"),
             "-serial", "null", "-serial", "chardev:log",
         ])
 
