@@ -33,7 +33,8 @@ def terms(page, heading):
 
 
 def keys_in(source):
-    return set(re.findall(r'(?:\{|(?:ACTIONS|REPEATED)_KEY\()"([\w-]+)"(?:, parse_|\))', source.read_text()))
+    key = r'(?:\{|(?:ACTIONS|REPEATED)_KEY\()"([\w-]+)"(?:, parse_|\))'
+    return set(re.findall(key, source.read_text()))
 
 
 def sources_of(heading):
