@@ -51,7 +51,8 @@ CLI_OBJECTS  := $(call objects_of,$(wildcard src/cli/*.c))
 CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/% src/preview/%,$(wildcard src/*/*.c src/*/*/*.c)))
 CORE         := $(BUILD)/obj/core.a
 
-PREVIEW_SHARES  := first_scene json_file option_file option_table options save setup signals
+PREVIEW_SHARES  := first_scene json_file option_file option_table options preset_check save \
+                   scene_queue setup signals
 PREVIEW_OBJECTS := $(call objects_of,$(wildcard src/preview/*.c) $(PREVIEW_SHARES:%=src/cli/%.c))
 SONAME          := libkmsprite.so.0
 
