@@ -39,7 +39,7 @@ def test_photos_fade_and_zoom_and_only_one_with_a_caption_has_words(studio, phot
     assert box_of(late[:50], GREEN)[2] == pytest.approx(200 * (1 + 0.08 * 10 / 11.5), abs=2)
     assert fading[0, 0] == pytest.approx((127, 0, 127), abs=2)
     assert (second[:50] == BLUE).all()
-    words = studio.frame(studio.write("[text t]\ntext = Zoë at sea\nfont-size = 48\nsize = fill\n"
+    words = studio.frame(studio.write("[text t]\ntext = Zoë at sea\nfont-size = 40\nsize = fill\n"
                                       "align = center\nvalign = bottom\nposition = 0, -48"),
                          "--size", "400x300")
     assert box_of(words, WHITE)
