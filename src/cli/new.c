@@ -134,7 +134,7 @@ bool command_new(const struct options *options, struct error *error)
     char source[PATH_MAX];
     if (!find_source(kind, source, error) || !copy_tree(source, words->items[1], error))
         return false;
-    printf("%s is in \"%s\". Edit scene.ini there, and give the folder to kmsprite to play it.\n",
+    printf("%s.\nEdit scene.ini in \"%s\", and give that folder to kmsprite to play it.\n",
            kind->summary, words->items[1]);
     return true;
 }
