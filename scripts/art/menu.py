@@ -18,7 +18,7 @@ def plate(rim: str) -> Canvas:
     canvas = Canvas(SIDE, SIDE, (SIDE / 2, SIDE / 2))
     slope = (canvas.x + canvas.y) / 560 + 0.5
     lay(canvas, canvas.disc(0, 0, 250), "#fbf7ee", 9)
-    canvas.fill(abs(canvas.disc(0, 0, 236)) - 2, rim)
+    canvas.fill(abs(canvas.disc(0, 0, 236)) - 2.0, rim)
     canvas.fill(canvas.disc(0, 0, 204), ramp(slope, "#e2dac8", "#f6f0e3", "#fffdf7"))
     return canvas
 
@@ -42,7 +42,7 @@ def tomato(canvas: Canvas, pen: Pen) -> None:
 def toast(canvas: Canvas, pen: Pen) -> None:
     bread = np.minimum(pen.box(0, 14, 88, 92, 22), pen.box(0, -66, 104, 44, 44))
     lay(canvas, bread, "#a8622a", 6)
-    canvas.fill(bread + 10, ramp(pen.disc(0, 0, 0) / 120, "#dc9f52", "#e9b96f", "#f6dba4"))
+    canvas.fill(bread + 10.0, ramp(pen.disc(0, 0, 0) / 120, "#dc9f52", "#e9b96f", "#f6dba4"))
 
 
 def scatter(canvas: Canvas, pen: Pen, reach: float, size: float, count: int, colour: str) -> None:
