@@ -1,4 +1,4 @@
-#!/bin/sh
+# shellcheck shell=sh
 # Usage: sh update.sh
 #
 # Replaces departures.json every 5 seconds with invented trains. For a real board, make
