@@ -17,17 +17,16 @@ def assert_same(seen, expected):
 
 class SceneCopy:
     def __init__(self, studio, kind, size):
-        studio.output("new", kind, kind)
         self.studio = studio
-        self.kind = kind
+        self.folder = studio.new(kind)
         self.size = size
 
     def frame(self, time, *entries, options=(), file="scene.ini"):
-        return self.studio.frame(f"{self.kind}/{file}", "--size", self.size, "--start", time,
+        return self.studio.frame(self.folder / file, "--size", self.size, "--start", time,
                                  *script(entries), *options)
 
     def emitted(self, time, *entries):
-        lines = self.studio.output("render", self.kind, "--size", "16x9", "--start", time,
+        lines = self.studio.output("render", self.folder, "--size", "16x9", "--start", time,
                                    *script(entries), "--events", "-", "-o", os.devnull)
         return [event["text"] for event in map(json.loads, lines.splitlines())
                 if event["event"] == "emit"]
@@ -46,7 +45,7 @@ class SceneCopy:
                 lines = re.sub(r"(?m)^text = .*", f"text = {texts[name]}", lines)
             return lines
 
-        scene = (self.studio.folder / self.kind / "scene.ini").read_text()
-        self.studio.write(re.sub(r"(?m)^\[\w+ (\S+)\]\n(?:.+\n)*", fix, scene),
-                          f"{self.kind}/expected.ini")
+        scene = (self.folder / "scene.ini").read_text()
+        fixed = re.sub(r"(?m)^\[\w+ (\S+)\]\n(?:.+\n)*", fix, scene)
+        (self.folder / "expected.ini").write_text(fixed)
         return self.frame(time, *entries, file="expected.ini")

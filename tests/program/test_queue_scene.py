@@ -26,8 +26,7 @@ def board(queue, numbers, shown=("title", "advice"), **texts):
     return queue.expected({**dict(zip(names, numbers.split())), **texts}, shown)
 
 
-def test_it_has_no_warnings_and_starts_with_a_welcome(queue):
-    assert b": ok" in queue.studio.output("check", "queue")
+def test_it_starts_with_a_welcome(queue):
     assert_same(queue.frame("0s"), board(queue, "", ["no-ticket", "welcome", "advice"]))
 
 

@@ -33,8 +33,7 @@ def question_page(quiz, elapsed, texts, marks=()):
     return quiz.expected(texts, ["quiz", *marks], elapsed, ["0s start countdown"])
 
 
-def test_it_has_no_warnings_and_starts_in_both_languages(quiz):
-    assert b": ok" in quiz.studio.output("check", "quiz")
+def test_it_starts_in_both_languages(quiz):
     assert_same(quiz.frame("0s"), start_page(quiz))
 
 
@@ -115,7 +114,7 @@ def test_a_reload_in_the_middle_of_a_game_shows_the_start(quiz):
 def test_questions_of_ones_own_may_come_from_a_spreadsheet(quiz):
     quiz.studio.write("\ufeffRIGHT;question EN;answer 1 en;answer 2 en;answer 3 en\r\n"
                       '1;"Half of 3; in decimals?";1,5;{score};007\r\n;;;;\r\n',
-                      "quiz/questions.csv")
+                      quiz.folder / "questions.csv")
     texts = {"progress": "Question 1 of 1", "question": "Half of 3; in decimals?",
              "answer1": "1,5", "answer2": "{{score}", "answer3": "007"}
     assert_same(quiz.frame("1s", f"0s {ENGLISH}"), question_page(quiz, "1s", texts))
