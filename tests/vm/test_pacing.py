@@ -1,13 +1,16 @@
 """Time and cost, on a guest whose clock counts instructions and so ignores the host's load."""
 
+import itertools
 import json
 import re
+import shutil
 import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from stage import ROOT
 from vm import Hardware, bochs, vkms
 
 ON_VKMS = "--device /dev/dri/card0 --mode 320x240"
@@ -21,10 +24,10 @@ rm -f /tmp/crcs
 cat data >/tmp/crcs &
 watcher=$!
 until test -s /tmp/crcs; do sleep 0.02; done
-kmsprite run /scenes/{{scene}}.ini {ON_VKMS} --duration 2s --report - &
+kmsprite run /scenes/{{scene}}.ini {ON_VKMS} --duration 2s --report - {{options}} &
 player=$!
 sleep 1
-{{stop}}
+{{meanwhile}}
 wait $player
 status=$?
 kill $watcher
@@ -45,16 +48,23 @@ def vkms_crc(picture):
     return zlib.crc32(channels.astype("<u2").tobytes(), 0xffffffff) ^ 0xffffffff
 
 
+def record(stage, scene, meanwhile="", options=""):
+    """The report of a run of 2 s, and each refresh's number and CRC."""
+    report = json.loads(stage.machine.output(
+        WATCH_AND_PLAY.format(scene=scene, meanwhile=meanwhile, options=options)))
+    lines = re.findall(r"(0x\w+) (0x\w+)", stage.machine.output("cat /tmp/crcs"))
+    return report, [(int(refresh, 16), int(crc, 16)) for refresh, crc in lines]
+
+
 def watch(stage, stop_s=None, scene="moving", pictures=None):
     """The report, and what the kernel saw: each new picture as (refresh, its index)."""
     stop = f"kill -STOP $player; sleep {stop_s}; kill -CONT $player" if stop_s else ""
-    report = json.loads(stage.machine.output(WATCH_AND_PLAY.format(scene=scene, stop=stop)))
+    report, crcs = record(stage, scene, stop)
     pictures = pictures or stage.render(scene, frames=150)
     frame_of = {vkms_crc(picture): frame for frame, picture in enumerate(pictures)}
     assert len(frame_of) == len(pictures)
 
-    lines = re.findall(r"(0x\w+) (0x\w+)", stage.machine.output("cat /tmp/crcs"))
-    seen = [(int(refresh, 16), frame_of.get(int(crc, 16))) for refresh, crc in lines]
+    seen = [(refresh, frame_of.get(crc)) for refresh, crc in crcs]
     playing = [index for index, (_, frame) in enumerate(seen) if frame is not None]
     assert playing, "no refresh showed a frame of the scene"
     assert len(playing) == playing[-1] - playing[0] + 1, "a refresh showed no frame of the scene"
@@ -127,6 +137,47 @@ def test_short_texts_and_whole_pages_from_ctl_miss_no_refresh(stage):
         {ctl} quit >&2
         wait $!"""))
     assert report["missed"] == 0 and report["frames"] > 18
+
+
+def test_the_departures_board_follows_its_script_and_its_ticker_moves_at_each_refresh(
+        stage, scenes):
+    """The cookbook's scene with quicker pages. Its own script replaces the file as it plays."""
+    board = shutil.copytree(ROOT / "assets/scenes/departures", scenes / "board")
+    scene = board / "scene.ini"
+    scene.write_text(scene.read_text().replace("page-time = 8s", "page-time = 800ms"))
+    stage.machine.output("mkdir /scenes/board")
+    for path in board.iterdir():
+        stage.machine.write(f"/scenes/board/{path.name}", path.read_bytes())
+    now = ["--zone", "UTC", "--now", "2030-01-07T09:41:07.5"]
+    report, crcs = record(stage, "board/scene", "sh /scenes/board/update.sh & sleep 0.5; kill $!",
+                          " ".join(now))
+
+    def render():
+        return np.array([np.asarray(frame) for frame in stage.render("board/scene", 125,
+                                                                     options=now)])
+    old = render()
+    (board / "departures.json").write_text(stage.machine.output("cat /scenes/board/*.json"))
+    new = render()
+    clocks = [old[frame, :58] for frame in (0, 60, 120)]
+    tables = {(data, page): frames[page * 60 - 60, 58:193] for page in (1, 2)
+              for data, frames in (("old", old), ("new", new))}
+
+    def parts_of(crc, frame):
+        """The second, file and page that the kernel saw with that frame's ticker, or None."""
+        for (second, clock), (name, table) in itertools.product(enumerate(clocks), tables.items()):
+            if vkms_crc(Image.fromarray(np.vstack([clock, table, old[frame, 193:]]))) == crc:
+                return second, *name
+        return None
+
+    start = next(refresh for refresh, crc in crcs if parts_of(crc, 0))
+    # The first frame of each of the three buffers is scaled whole from 1080p, and may be late.
+    shown = [parts_of(crc, refresh - start) for refresh, crc in crcs
+             if 3 <= refresh - start < report["frames"]]
+    assert len(shown) == report["frames"] - 3 > 110
+    assert None not in shown
+    seconds, files, pages = ([part for part, _ in itertools.groupby(parts)]
+                             for parts in zip(*shown))
+    assert (seconds, files, pages) == ([0, 1, 2], ["old", "new"], [1, 2, 1])
 
 
 def test_after_a_60_ms_stop_the_sprites_stand_where_an_unstopped_run_has_them(stage):
