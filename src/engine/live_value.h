@@ -6,6 +6,7 @@
 #include "base/data_node.h"
 
 #define MAX_VALUE_CHARACTERS 50000
+#define MAX_VALUE_BYTES ((size_t)4 * MAX_VALUE_CHARACTERS)
 
 struct layer_context;
 

@@ -76,7 +76,7 @@ static bool write_path(const struct writer *writer, const struct data_node *node
     if (!node || !step)
         return !node || write_item(writer, node->text);
     if (step->kind == STEP_ALL) {
-        for (uint32_t i = 0; i < node->count; i++)
+        for (uint32_t i = 0; i < node->count && writer->out->length <= MAX_VALUE_BYTES; i++)
             if (!write_path(writer, &node->children[i], step->next))
                 return false;
         return true;

@@ -43,6 +43,9 @@ struct reference {
 /* NULL if the path is missing, has a `*`, or ends with a number of items. */
 const struct data_node *reference_node(const struct reference *reference, struct scope scope);
 
-/* Appends the formatted value. `*` joins the items that are not empty. False without memory. */
+/*
+ * Appends the formatted value. `*` joins the items that are not empty, and stops once `out` is over
+ * MAX_VALUE_BYTES. False without memory.
+ */
 bool reference_append(const struct reference *reference, struct scope scope, const char *separator,
                       struct text_buffer *out);

@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#define MAX_VALUE_BYTES ((size_t)4 * MAX_VALUE_CHARACTERS)
-
 /* Checks the value that is in `text` from `start` to the end. `following` comes after it. */
 typedef bool value_check(const char *text, size_t start, const char *following,
                          struct error *error);

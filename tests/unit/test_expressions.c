@@ -98,6 +98,20 @@ TEST(a_path_follows_keys_indexes_and_variables)
     assert_expansions(joined, COUNT_OF(joined), "/");
 }
 
+TEST(a_join_stops_as_soon_as_it_is_too_long_to_be_used)
+{
+    static struct data_node items[20000];
+    for (size_t i = 0; i < COUNT_OF(items); i++)
+        items[i] = (struct data_node)TEXT(NULL, "x");
+    const struct scope many = {scope.context, &(struct data_node)PARENT(DATA_LIST, NULL, items)};
+    struct text_buffer out = {0};
+    assert_true(template_expand(template_parse(&parser, "{row.*}"), many, "", &out));
+    assert_int_equal(out.length, COUNT_OF(items));
+    assert_true(template_expand(template_parse(&parser, "{row.*:99}"), many, "", &out));
+    assert_in_range(out.length, MAX_VALUE_BYTES + 1, MAX_VALUE_BYTES + 99);
+    text_buffer_finish(&out);
+}
+
 TEST(an_empty_value_cannot_make_a_path_absolute)
 {
     struct text_buffer out = {0};
@@ -198,6 +212,7 @@ int main(void)
         cmocka_unit_test(only_the_names_of_values_are_replaced),
         cmocka_unit_test(a_format_pads_and_rounds_numbers_and_leaves_texts),
         cmocka_unit_test(a_path_follows_keys_indexes_and_variables),
+        cmocka_unit_test(a_join_stops_as_soon_as_it_is_too_long_to_be_used),
         cmocka_unit_test(an_empty_value_cannot_make_a_path_absolute),
         cmocka_unit_test(empty_zero_missing_and_false_are_false),
         cmocka_unit_test(two_numbers_compare_as_numbers_and_other_values_as_texts),
