@@ -53,13 +53,14 @@ struct action {
     uint32_t target; /* an index into the plan's layers, or a timer's or tween's order */
     int64_t amount;  /* a count, a mode or a time */
     fixed position[2];
-    int ease;                               /* an enum ease */
-    struct rendered_text *rendered;         /* or NULL */
-    char *path;                             /* or NULL */
-    const struct text_template *text;       /* or NULL */
-    const struct text_source *source;       /* or NULL */
-    const struct condition *condition;      /* of its `if`, or NULL */
-    const struct action_resolver *resolver; /* or NULL */
+    int ease;                                 /* an enum ease */
+    struct rendered_text *rendered;           /* or NULL */
+    char *path;                               /* or NULL */
+    const struct text_template *text;         /* or NULL */
+    const struct text_source *source;         /* or NULL */
+    const struct text_source *const *sources; /* for each layer, if the target is a `{…}` */
+    const struct condition *condition;        /* of its `if`, or NULL */
+    const struct action_resolver *resolver;   /* or NULL */
     struct arena arena; /* holds the text and the condition of a caller's action */
 };
 

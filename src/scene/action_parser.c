@@ -44,7 +44,7 @@ const struct name *action_take_name(struct action_parser *parser, enum name_spac
     return NULL;
 }
 
-static bool action_word_is_live(const struct action_parser *parser)
+bool action_word_is_live(const struct action_parser *parser)
 {
     char word[NAME_BYTES];
     snprintf(word, sizeof word, "%.*s", (int)strcspn(parser->rest, " \t"), parser->rest);

@@ -28,6 +28,9 @@ const char *action_take_file_name(struct action_parser *parser);
 const struct name *action_take_name(struct action_parser *parser, enum name_space space,
                                     const char *kind);
 
+/* Whether the next word has a `{…}` that this action must replace. */
+bool action_word_is_live(const struct action_parser *parser);
+
 /* Sets the target to the index of that section. */
 bool action_parse_target(struct action_parser *parser, struct action *action, enum name_space space,
                          const char *kind);

@@ -21,6 +21,19 @@ static uint64_t version(const struct text_source *source, const struct layer *la
     return template_version(((const struct template_source *)source)->template, layer->context);
 }
 
+struct text_source *template_source_create(struct scene *scene, uint32_t layer,
+                                           const struct text_template *template,
+                                           const char *separator, struct error *error)
+{
+    struct template_source *self = arena_alloc(&scene->arena, 1, sizeof *self);
+    if (!self || !scene_watch_values(scene, layer, template->reads)) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    *self = (struct template_source){{.read = read, .version = version}, template, separator};
+    return &self->source;
+}
+
 bool template_source_parse(struct scene *scene, uint32_t layer, const char *typed,
                            const char *separator, struct text_source **source,
                            const char **constant, struct error *error)
@@ -38,11 +51,6 @@ bool template_source_parse(struct scene *scene, uint32_t layer, const char *type
         return false;
     if ((*constant = template_constant(template)))
         return true;
-
-    struct template_source *self = arena_alloc(&scene->arena, 1, sizeof *self);
-    if (!self || !scene_watch_values(scene, layer, template->reads))
-        return fail_memory(error);
-    *self = (struct template_source){{.read = read, .version = version}, template, separator};
-    *source = &self->source;
-    return true;
+    *source = template_source_create(scene, layer, template, separator, error);
+    return *source;
 }

@@ -123,7 +123,20 @@ TEST(a_text_over_the_memory_limit_keeps_the_old_words_with_one_log_line)
 TEST(uses_that_cannot_work_are_refused)
 {
     assert_refused(VAR "[button b]|text = {n}|do = inc n", "add a size");
-    assert_refused(VAR "[text t]|[timer z]|after = 1s|do = text {n} Hi", "cannot be a {");
+    assert_refused(VAR "[timer z]|after = 1s|do = text {n} Hi", "has no text for the value");
+}
+
+TEST(a_value_may_name_the_text_that_an_action_changes)
+{
+    start(VAR "[text t7]|text = a|[text t8]|text = b|anchor = center|font-size = 50|"
+              "[timer z]|every = 1s|do = text t{n} \"No.\\n{n}\"|do = inc n");
+    assert_fixture_looks_like(
+        &fixture, "[text t7]|text = No.\\n8|[text t8]|text = b|anchor = center|font-size = 50",
+        1000 * MS);
+    assert_fixture_looks_like(
+        &fixture,
+        "[text t7]|text = No.\\n9|[text t8]|text = No.\\n9|anchor = center|font-size = 50",
+        2000 * MS);
 }
 
 TEST(a_ticker_takes_the_latest_value_when_its_pass_has_ended)
@@ -282,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_missing_character_is_a_box_with_one_warning),
         cmocka_unit_test(a_text_over_the_memory_limit_keeps_the_old_words_with_one_log_line),
         cmocka_unit_test(uses_that_cannot_work_are_refused),
+        cmocka_unit_test(a_value_may_name_the_text_that_an_action_changes),
         cmocka_unit_test(a_ticker_takes_the_latest_value_when_its_pass_has_ended),
         cmocka_unit_test(an_empty_ticker_starts_when_it_has_text),
         cmocka_unit_test(a_bouncing_text_goes_on_from_its_place_and_a_random_one_stays),
