@@ -84,11 +84,12 @@ static bool quote_text(const struct options *options, size_t first,
 static bool make_scene_absolute(char line[MAX_REQUEST_BYTES + 1], struct error *error)
 {
     char name[PATH_MAX], folder[PATH_MAX];
-    if (!action_names_file(line, "scene", name) || *name == '/')
+    size_t start = action_skip_conditions(line), room = MAX_REQUEST_BYTES - start;
+    if (!action_names_file(line + start, "scene", name) || *name == '/')
         return true;
     if (!getcwd(folder, sizeof folder))
         return fail_system(error, "cannot tell the working folder: %s", strerror(errno));
-    return snprintf(line, MAX_REQUEST_BYTES, "scene %s/%s", folder, name) < PATH_MAX ||
+    return snprintf(line + start, room, "scene %s/%s", folder, name) < min64(room, PATH_MAX) ||
            fail_input(error, "the path is too long");
 }
 

@@ -139,6 +139,22 @@ void action_release(struct action *action)
     *action = (struct action){0};
 }
 
+size_t action_skip_conditions(const char *text)
+{
+    struct arena arena = {0};
+    struct expression_parser parser = {
+        .arena = &arena, .error = &(struct error){0}, .has_literal_braces = true};
+    const char *action = text + strspn(text, " \t");
+    while (strncasecmp(action, "if", 2) == 0 && strspn(action + 2, " \t") > 0) {
+        const char *rest = action + 2;
+        if (!condition_parse_to_colon(&parser, &rest))
+            break;
+        action = rest;
+    }
+    arena_finish(&arena);
+    return action - text;
+}
+
 bool action_names_file(const char *text, const char *name, char path[PATH_MAX])
 {
     char copy[PATH_MAX];

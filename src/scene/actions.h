@@ -33,5 +33,8 @@ bool action_parse_operands(struct action_parser *parser, struct action *action);
  */
 void action_release(struct action *action);
 
+/* Where the action after each `if CONDITION:` starts in a caller's line. Needs no scene. */
+size_t action_skip_conditions(const char *text);
+
 /* Whether the text is the action `name` with a file, which is copied to `path`. Needs no scene. */
 bool action_names_file(const char *text, const char *name, char path[PATH_MAX]);

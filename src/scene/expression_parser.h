@@ -5,8 +5,10 @@
 #include "scene/scene.h"
 
 struct expression_parser {
-    const struct scene *scene; /* only its names and its count of providers are read */
-    struct arena *arena;       /* for the result */
+    /* Only its names and its count of providers are read. With literal braces it may be NULL: then
+     * any name is taken, and the result cannot be evaluated. */
+    const struct scene *scene;
+    struct arena *arena; /* for the result */
     struct error *error;
     bool allows_row;
     bool has_literal_braces; /* the text is a caller's */

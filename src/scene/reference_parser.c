@@ -134,7 +134,7 @@ static struct reference *scan_path(struct expression_parser *parser, const char 
         return NULL;
     }
     bool is_known =
-        reference->is_row ||
+        reference->is_row || !parser->scene ||
         (value_name_find(parser->scene, name, reference->steps, &reference->value, parser->error) &&
          (array_push(&parser->reads, reference->value) || fail_memory(parser->error)));
     return is_known ? reference : NULL;

@@ -139,6 +139,17 @@ def test_the_text_of_ctl_set_arrives_as_typed(studio, call, words):
     assert render(studio, actions=[f"0s {line}", "0s get n"]) == " ".join(words).split("\n")
 
 
+@pytest.mark.parametrize("sent", [
+    "scene HERE/a.ini", "if n: scene HERE/a.ini", "if n: scene /a.ini",
+    'IF t > 11:30 or d."a: b".[i] == "x: scene y":if not n:scene HERE/a b.ini',
+    "if n: emit next: scene a.ini", "if n scene a.ini"])
+def test_ctl_gives_a_scene_behind_an_if_the_callers_folder(studio, call, sent):
+    ctl, player, line = call(sent.replace("HERE/", ""))
+    player.close()
+    ctl.communicate()
+    assert line == sent.replace("HERE", str(studio.folder.resolve())) + "\n"
+
+
 def test_ctl_get_prints_a_long_value_as_it_is(call):
     value = '"é\\\n' * 12500
     ctl, player, _ = call("get", "n")
