@@ -261,7 +261,7 @@ static bool sync_folder(const struct state_file *file)
 static bool replace(struct state_file *file, const char *text, struct error *error)
 {
     char temporary[PATH_MAX], aside[PATH_MAX];
-    strcpy(stpcpy(temporary, file->path), ".tmp");
+    stpcpy(stpcpy(temporary, file->path), ".tmp");
     unlink(temporary);
     if ((!file->is_damaged || set_aside(file, aside)) && write_temporary(file, temporary, text) &&
         rename(temporary, file->path) == 0 && sync_folder(file))
