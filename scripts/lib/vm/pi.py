@@ -114,4 +114,10 @@ class Pi(Emulator):
         self.monitor.execute("device_add", driver=device, id=device)
 
     def screendump(self) -> Image.Image:
-        return self._screendump()
+        # QEMU 7.2 can deadlock if it dumps the screen while a processor reads the SD card.
+        self.monitor.execute("stop")
+        wait_for("the pause", lambda: not self.monitor.execute("query-status")["running"])
+        try:
+            return self._screendump()
+        finally:
+            self.monitor.execute("cont")
