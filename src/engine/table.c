@@ -141,11 +141,16 @@ static void pick_rows(struct table *table)
     for (uint32_t i = 0; plan->where && !table->needs_rows && i < count; i++)
         if (condition_holds(plan->where, scope_of(table, &rows->children[i])))
             table->picked.items[table->row_count++] = i;
+}
 
-    uint32_t pages = max64((table->row_count + plan->rows_per_page - 1) / plan->rows_per_page, 1);
-    bool count_changed = pages != table->pager.count;
+static void count_pages(struct table *table)
+{
+    uint32_t per_page = plan_of(table)->rows_per_page;
+    uint32_t pages = max64((table->row_count + per_page - 1) / per_page, 1);
+    if (pages == table->pager.count)
+        return;
     pager_set_count(&table->pager, pages, age_of(table));
-    publish(table, count_changed);
+    publish(table, true);
 }
 
 static void update_rows(struct table *table)
@@ -165,6 +170,7 @@ static void values_changed(struct layer *layer)
 {
     struct table *table = (struct table *)layer;
     update_rows(table);
+    count_pages(table);
     table->needs_widths = table->needs_cells = true;
 }
 
@@ -247,11 +253,17 @@ static bool request_line(struct table *table, const struct data_node *rows, int 
     return true;
 }
 
-/* What fails for lack of memory is tried again before the next frame. */
+/*
+ * What fails for lack of memory is tried again before the next frame. The rows are also out of date
+ * if changes were cut short. The pages then stay, since a new count would start those again.
+ */
 static void update(struct layer *layer)
 {
     struct table *table = (struct table *)layer;
+    bool is_retry = table->needs_rows;
     update_rows(table);
+    if (is_retry)
+        count_pages(table);
     refresh_value(&table->value);
     if (!table->needs_cells)
         return;
@@ -357,6 +369,7 @@ static void step(struct layer *layer, int direction)
 {
     struct table *table = (struct table *)layer;
     update_rows(table); /* an earlier action of the same list may have changed them */
+    count_pages(table);
     pager_step(&table->pager, direction, age_of(table));
     publish(table, false);
 }

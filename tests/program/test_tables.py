@@ -136,3 +136,13 @@ def test_the_manuals_example_marks_the_late_train_and_turns_its_page(studio):
     _, top, _, height = box_of(studio.frame(scene), late)
     assert 87 <= top < top + height <= 2 * 87
     assert box_of(studio.frame(scene, "--start", "10s"), late) is None
+
+
+@pytest.mark.parametrize("where, rest", [
+    ("t.pages == 1", ""),
+    ("u.pages == 1", "[table u]\ndata = d\nrows = 1\nwhere = t.pages > 1")], ids=["one", "two"])
+def test_pages_that_set_each_other_off_do_not_stop_the_clock(studio, where, rest):
+    scene = table(studio, f"rows = 1\nwhere = {where}", rest=rest)
+    result = studio.run("render", scene, "--size", "400x200", "--frames", 3, "-o", "out.png")
+    assert result.returncode == 0
+    assert [b"cut short" in line for line in result.stderr.splitlines()] == [True]
