@@ -18,7 +18,8 @@ struct typesetter {
     struct line_metrics metrics;
     struct size extent; /* the longest line, by the height of all lines */
     bool broke_a_word;
-    bool is_trial; /* only whether the text fits is wanted */
+    bool is_trial;      /* only whether the text fits is wanted */
+    bool shrinks_lines; /* a line height in pixels is scaled as the font is */
 };
 
 static bool fail_too_large(struct error *error)
@@ -250,6 +251,8 @@ static bool find_metrics(struct typesetter *setter, int size)
     if (!font_line_metrics(font_list_primary(setter->style->fonts), size, metrics, setter->error))
         return false;
     struct line_height wanted = setter->style->line_height;
+    if (wanted.pixels && setter->shrinks_lines)
+        wanted.pixels = max64((int64_t)wanted.pixels * size / setter->style->size, 1);
     int height = wanted.percent  ? max64(mul_div_round(size, wanted.percent, 100), 1)
                  : wanted.pixels ? wanted.pixels
                                  : metrics->height;
@@ -281,7 +284,7 @@ static bool set_lines(struct typesetter *setter, int size, bool is_trial)
 }
 
 /* A binary search, which tries the style's own size first. The result is 1 if no size fits. */
-static bool choose_font_size(struct typesetter *setter, int *size)
+static bool search_font_size(struct typesetter *setter, int *size)
 {
     int high = setter->style->size;
     *size = setter->style->overflow == OVERFLOW_SHRINK ? 1 : high;
@@ -294,6 +297,15 @@ static bool choose_font_size(struct typesetter *setter, int *size)
             high = trial - 1;
     }
     return true;
+}
+
+static bool choose_font_size(struct typesetter *setter, int *size)
+{
+    if (!search_font_size(setter, size))
+        return false;
+    /* Lines of a fixed height may be too many for the box at any size of the font. */
+    setter->shrinks_lines = *size == 1 && setter->style->line_height.pixels;
+    return !setter->shrinks_lines || search_font_size(setter, size);
 }
 
 /* How far a length is from the start of the box. */

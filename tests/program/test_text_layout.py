@@ -93,6 +93,14 @@ def test_shrink_takes_the_largest_size_that_fits_and_never_enlarges(studio):
     assert_same(studio, keys + "overflow = shrink", keys)
 
 
+def test_shrink_scales_a_line_height_in_pixels_only_if_no_size_fits(studio):
+    def keys(size, height, box):
+        return r"text = H\nH" f"\nfont-size = {size}\nline-height = {height}\nsize = {box}\n"
+
+    assert_same(studio, keys(80, 100, "300x100") + "overflow = shrink", keys(40, 50, "300x100"))
+    assert_same(studio, keys(80, 100, "300x200") + "overflow = shrink", keys(80, 100, "300x200"))
+
+
 def test_shrink_keeps_a_word_whole(studio):
     frame = shown(studio, "text = HHHHHH\nsize = 100x240\nfont-size = 60\noverflow = shrink")
     assert frame[:, 90:100].any() and not frame[:, 100:].any() and not frame[LINE:].any()
