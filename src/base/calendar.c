@@ -12,8 +12,8 @@ int64_t day_of_date(struct date date)
     static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     int64_t leap_days =
         leap_years_until(date.month > 2 ? date.year : date.year - 1) - leap_years_until(1969);
-    return (date.year - 1970) * INT64_C(365) + leap_days + days_before[date.month - 1] + date.day -
-           1;
+    return (date.year - 1970) * INT64_C(365) + leap_days +
+           days_before[clamp64(date.month, 1, 13) - 1] + date.day - 1;
 }
 
 struct date date_of_day(int64_t day)
