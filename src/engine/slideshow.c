@@ -10,6 +10,9 @@
 /* While the folder has no slide, or memory is short, it is looked at this often. */
 #define RETRY_TIME (2 * FLICKS_PER_SECOND)
 
+/* An on-end can end the next round itself, so it runs at most this often at one moment. */
+#define MAX_ENDS_AT_ONCE 1000
+
 /* A slide on screen. It outlasts the list that named it. */
 struct shown_slide {
     struct slide_request request; /* with no name if there is none */
@@ -26,6 +29,9 @@ struct progress {
     int64_t steps;        /* that are due or were asked for, and that wait for their slide */
     int64_t due_ends;     /* how often on-end is still to run */
     bool has_ended_early; /* on-end has run for a round after which there was no slide */
+    flicks last_end;      /* the clock time at which on-end last ran */
+    int ends_at_once;     /* how often it ran then */
+    bool has_warned;
 };
 
 enum field {
@@ -189,6 +195,29 @@ static flicks next_event(const struct layer *layer)
                  min64(show->progress.steps ? NEVER : due_time(show), show->retry_at));
 }
 
+static bool take_due_end(struct slideshow *show)
+{
+    struct progress *progress = &show->progress;
+    struct layer_context *context = show->layer.context;
+    if (progress->due_ends == 0)
+        return false;
+    if (progress->last_end != context->clock.clock_time)
+        progress->ends_at_once = 0;
+    progress->last_end = context->clock.clock_time;
+    if (progress->ends_at_once < MAX_ENDS_AT_ONCE) {
+        progress->ends_at_once++;
+        progress->due_ends--;
+        return true;
+    }
+    progress->due_ends = 0;
+    if (plan_of(show)->on_end.count > 0)
+        effect_queue_warn(&context->effects, &progress->has_warned,
+                          "the on-end of [slideshow %.60s] is cut short, because it keeps ending "
+                          "the next round; put an if before its \"next\"",
+                          plan_of(show)->name);
+    return false;
+}
+
 static struct action_list fire(struct layer *layer)
 {
     struct slideshow *show = slideshow_of(layer);
@@ -201,10 +230,7 @@ static struct action_list fire(struct layer *layer)
         step(layer, 1);
     else
         try_steps(show);
-    if (show->progress.due_ends == 0)
-        return (struct action_list){0};
-    show->progress.due_ends--;
-    return plan_of(show)->on_end;
+    return take_due_end(show) ? plan_of(show)->on_end : (struct action_list){0};
 }
 
 static const struct slide_list *list_in(const struct content_slot *slot)

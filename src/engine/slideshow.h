@@ -26,6 +26,7 @@ struct slide_list_content {
 };
 
 struct slideshow_plan {
+    const char *name;
     const struct slide_list *first_list;     /* made when the scene loaded; may have no files */
     const struct content_maker *list_maker;  /* any request gives a struct slide_list_content */
     const struct content_maker *slide_maker; /* a struct slide_request gives a struct slide */

@@ -68,6 +68,17 @@ def test_a_file_that_is_damaged_in_its_middle_takes_no_turn(studio, name):
     assert (shown, len(log)) == ([RED, GREEN, BLUE] * 2, 1)
 
 
+@pytest.mark.parametrize("keys, rest", [
+    ("on-end = previous s\non-end = next s", ""),
+    ("on-end = inc n", "[var n]\n" + "on-change = next s\n" * 6)], ids=["itself", "a variable"])
+def test_an_on_end_that_ends_the_next_round_does_not_stop_the_clock(studio, keys, rest):
+    three(studio)
+    show(studio, keys, rest=rest)
+    shown, log = colours(studio, 7)
+    assert shown == [RED, GREEN, BLUE] * 2 + [RED]
+    assert ["[slideshow s] is cut short" in line for line in log] == [True]
+
+
 def test_a_far_start_decodes_no_slide_that_it_passes(studio):
     """Decoding the damaged file would log it."""
     three(studio)

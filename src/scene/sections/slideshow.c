@@ -93,6 +93,7 @@ static void read_slideshow(struct scene_parser *parser, const struct section *se
     struct slideshow_data *data = self->data;
     struct slideshow_plan *plan = &data->plan;
     *plan = (struct slideshow_plan){
+        .name = self->text,
         .first_list = &data->first_list,
         .list_maker = &data->source.list_maker.base,
         .slide_maker = &data->source.slide_maker.base,
