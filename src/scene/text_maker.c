@@ -35,21 +35,21 @@ static void destroy(struct content *content)
 static struct content *make(const struct content_maker *maker, struct bytes request,
                             struct content_job *job, struct error *error)
 {
-    const struct text_style *style = &((const struct text_maker *)maker)->style;
+    const struct text_maker *self = (const struct text_maker *)maker;
     struct text_content *text = calloc(1, sizeof *text);
     if (!text)
         (void)fail_memory(error);
     else if ((text->rendered =
-                  content_job_render_text(job, style, (const char *)request.data, error))) {
+                  content_job_render_text(job, &self->style, (const char *)request.data, error))) {
         text->content.destroy = destroy;
         return &text->content;
     }
     free(text);
-    error_locate(error, "a text keeps its old words");
+    error_locate(error, "[%s %.60s] keeps its old words", self->section->kind, self->section->text);
     return NULL;
 }
 
-struct text_maker text_maker_of(const struct text_style *style)
+struct text_maker text_maker_of(const struct text_style *style, const struct name *section)
 {
-    return (struct text_maker){{.queue = QUEUE_TEXT, .make = make}, *style};
+    return (struct text_maker){{.queue = QUEUE_TEXT, .make = make}, *style, section};
 }

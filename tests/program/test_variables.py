@@ -41,3 +41,10 @@ def test_a_value_that_does_not_suit_is_logged_once_and_the_scene_plays_on(studio
 def test_check_follows_a_link_behind_an_if(studio):
     scene = studio.write("[var n]\non-change = if n: scene gone.ini\n")
     assert "gone.ini" in studio.refusal("check", scene)
+
+
+def test_the_log_names_the_text_whose_words_are_too_long(studio):
+    scene = studio.write(f"[var n]\nvalue = {'x' * 30000}\n[text Twice]\ntext = {{n}}{{n}}\n")
+    result = studio.run("render", scene, "--size", "8x8", "-o", "out.png")
+    assert result.returncode == 0
+    assert result.stderr.startswith(b"kmsprite: [text Twice] keeps its old words: ")

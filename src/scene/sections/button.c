@@ -108,9 +108,10 @@ static void set_label_box(const struct section *section, struct size size, struc
 }
 
 static void use_source(struct scene_parser *parser, const struct section *section,
-                       struct button_data *data, const struct text_options *options)
+                       const struct name *self, const struct text_options *options)
 {
-    data->maker = text_maker_of(&options->style);
+    struct button_data *data = self->data;
+    data->maker = text_maker_of(&options->style, self);
     data->plan.maker = &data->maker.maker;
     data->plan.source = options->source;
     if (!find_entry(section, "size") && !find_entry(section, "image"))

@@ -60,7 +60,7 @@ void text_section_read(struct scene_parser *parser, const struct section *sectio
     if (!find_entry(section, "align"))
         options.style.align = layer->placement.anchor[0];
     plan->rendered = text_options_render(parser, section, self, &options);
-    data->maker = text_maker_of(&options.style);
+    data->maker = text_maker_of(&options.style, self);
     data->separator = options.separator;
     plan->starts_with_source = source || options.source;
     if (plan->starts_with_source)
