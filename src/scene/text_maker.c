@@ -45,11 +45,12 @@ static struct content *make(const struct content_maker *maker, struct bytes requ
         return &text->content;
     }
     free(text);
-    error_locate(error, "[%s %.60s] keeps its old words", self->section->kind, self->section->text);
+    error_locate(error, "[%s %.60s] keeps its old words", self->kind, self->name);
     return NULL;
 }
 
 struct text_maker text_maker_of(const struct text_style *style, const struct name *section)
 {
-    return (struct text_maker){{.queue = QUEUE_TEXT, .make = make}, *style, section};
+    return (struct text_maker){
+        {.queue = QUEUE_TEXT, .make = make}, *style, section->kind, section->text};
 }

@@ -9,7 +9,7 @@
 struct text_maker {
     struct content_maker maker;
     struct text_style style;
-    const struct name *section;
+    const char *kind, *name; /* of its section, for the log */
 };
 
 /* The style's fonts must be open. */
