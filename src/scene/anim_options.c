@@ -57,7 +57,7 @@ static const struct frame_set *plan_live_anim(struct scene_parser *parser, struc
                                               struct sprite_anim *anim)
 {
     static struct picture nothing, *pictures[] = {&nothing};
-    static const struct frame_set empty = {.pictures = {pictures, 1}};
+    static const struct frame_set empty = {.pictures = {.items = pictures, .count = 1}};
     static const uint32_t frames[] = {0};
     *anim = (struct sprite_anim){
         .animation = {frames, 1, {FLICKS_PER_SECOND, 1}, .loop = options->choice.loop},

@@ -50,7 +50,8 @@ static void play(struct text_fixture *fixture, struct rendered_text *rendered, i
     struct layer_plan *layer = world_fixture_add_group(&fixture->engine);
     layer->ops = &text_layer_ops;
     layer->data = &fixture->engine.text;
-    fixture->engine.text = (struct text_plan){rendered, {{speed, 0}, {.divisor = 1}}, edge, {0}};
+    fixture->engine.text = (struct text_plan){
+        .rendered = rendered, .velocity = {{speed, 0}, {.divisor = 1}}, .edge = edge};
     world_fixture_start(&fixture->engine, (struct ratio){60, 1});
     rendered_text_unref(rendered);
 }

@@ -89,16 +89,16 @@ static bool read_live_file(struct scene_parser *parser, const struct section *se
     const struct text_template *file = read_template(parser, section, "file");
     if (!file)
         return false;
-    const char *constant = template_constant(file);
-    image->is_live = is_watched || !constant;
+    bool has_values = file->first.reference;
+    image->is_live = is_watched || has_values;
     struct pattern pattern;
     if (image->is_live && pattern_parse(&pattern, request->name) && pattern.number_count > 0) {
         parser_errorf(parser, section, "file",
                       "numbered files cannot have {…} or watch; put the frames in one file");
         return false;
     }
-    if (constant && !(is_watched && parser->request->allows_broken_data)) {
-        request->name = constant;
+    if (!has_values && !(is_watched && parser->request->allows_broken_data)) {
+        request->name = file->first.text;
         return true;
     }
     check_folder(parser, section, file, request->relative_to);
