@@ -51,6 +51,9 @@ def test_a_locale_gives_the_names_of_days_and_months(studio, monkeypatch, tmp_pa
     subprocess.run(["localedef", "--quiet", "-c", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"],
                    input=source.encode(), check=False)
     monkeypatch.setenv("LOCPATH", os.fspath(tmp_path))
+    # glibc's newlocale() never frees its copy of LOCPATH.
+    studio.write("leak:argz_add_sep\n", "leaks")
+    monkeypatch.setenv("LSAN_OPTIONS", "suppressions=leaks:print_suppressions=0")
     scene = studio.write("[clock c]\nformat = %A, %B\nlocale = de-DE\n")
     assert_shows(studio, frame_at(studio, scene, "2026-03-29"), "Sonntag, März")
 
