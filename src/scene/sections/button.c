@@ -145,7 +145,7 @@ static void read_button(struct scene_parser *parser, const struct section *secti
     if (find_entry(section, "text"))
         plan->label = text_options_render(parser, section, self, &options);
     if (options.source)
-        use_source(parser, section, self->data, &options);
+        use_source(parser, section, self, &options);
 
     if (!fields.image && require_key(parser, section, "text", "Start") && plan->label) {
         struct error error;
