@@ -40,7 +40,7 @@ def typed(studio, meal, rows):
     scene = ("[scene]\nsize = 1920x1080\nbackground = #faf5ea\n"
              "[box panel]\nsize = 680x1080\ncolor = #1f4a3c -> #143329\ndirection = down\n"
              f"[text meal]\ntext = {meal}\nfont-size = 116\nfont-weight = bold\ncolor = #faf5ea\n"
-             "anchor = top\nposition = -620, 150\n")
+             "anchor = top\nwidth = 620\nposition = -620, 150\n")
     for row, (item, details, price, sold_out) in enumerate(rows):
         dark, light = ("#b5ae9c", "#b5ae9c") if sold_out else ("#1c352c", "#6b6553")
         for column, (text, x, y, size, weight, colour, align) in enumerate([
@@ -98,3 +98,17 @@ def test_at_night_it_says_why_it_turns_off_and_a_key_wakes_it_for_a_while(board)
     assert (notice[NOTE] == 255).all(axis=2).any() and not (by_day[NOTE] == 255).all(axis=2).any()
     assert not dark.any() and not dark_again.any()
     assert np.array_equal(woken, notice)
+
+
+def test_long_words_shrink_to_stay_on_the_panel_and_on_one_line(studio):
+    scene = studio.new("menu") / "scene.ini"
+    options = scene, *SIZE, "--zone", "UTC", "--now", "2030-01-07 09:00"
+    before = studio.frame(*options)
+    scene.write_text(scene.read_text()
+                     .replace("THE CORNER KITCHEN", "BÄCKEREI UND KONDITOREI MÜLLER-LÜDENSCHEIDT")
+                     .replace("text = Breakfast\n", "text = Frühstückskarte\n")
+                     .replace("SOLD OUT", "AUSVERKAUFT"))
+    changed = (studio.frame(*options) != before).any(axis=2)
+    on_panel = np.flatnonzero(changed[:, :400].any(axis=0))
+    assert 15 <= on_panel.min() and on_panel.max() < 325
+    assert np.ptp(np.flatnonzero(changed[:, 400:].any(axis=1))) < 18

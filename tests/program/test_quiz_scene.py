@@ -119,3 +119,11 @@ def test_questions_of_ones_own_may_come_from_a_spreadsheet(quiz):
              "answer1": "1,5", "answer2": "{{score}", "answer3": "007"}
     assert_same(quiz.frame("1s", f"0s {ENGLISH}"), question_page(quiz, "1s", texts))
     assert quiz.emitted("6s", *game(ENGLISH, "1")) == ["answer en 1 right", "result en 1/1"]
+
+
+def test_an_empty_answer_cannot_be_touched_and_a_letter_may_name_the_right_one(quiz):
+    quiz.studio.write("Right,Question en,Answer 1 en,Answer 2 en,Answer 3 en\n"
+                      "B,Is ice hot?,Yes,No,\na,What is 1 - 1?,0,1,2\n",
+                      quiz.folder / "questions.csv")
+    assert quiz.emitted("12s", *game(ENGLISH, "321")) == [
+        "answer en 1 right", "answer en 2 right", "result en 2/2"]
