@@ -496,6 +496,10 @@ Gathers what a keypad or a barcode scanner types, by the US layout. {NAME} shows
 it. The first input takes each key that types and is not in [keys], with Enter
 and Backspace.
 
+*accept* (any)
+	Or digits, or alphanumeric for digits and A to Z. Other characters are
+	ignored.
+
 *length* (32)
 	The most characters that it holds. Enter only clears a longer text.
 

@@ -29,6 +29,16 @@ static bool is_stdout_taken(const struct options *options)
            (options->events_path && strcmp(options->events_path, "-") == 0);
 }
 
+static void warn_of_late_actions(const struct player_setup *setup, const struct player *player)
+{
+    const struct script *script = &setup->script;
+    for (size_t i = player_stats(player).script_entries_taken; i < script->entries.count; i++)
+        log_line(&setup->log,
+                 "warning: --do '%.80s' comes after the last frame, and did not run; raise --start "
+                 "or --frames",
+                 script->entries.items[i].line);
+}
+
 bool command_render(const struct options *options, struct error *error)
 {
     struct frame_file frames;
@@ -56,6 +66,8 @@ bool command_render(const struct options *options, struct error *error)
     bool done = player && player_run(player, error) && frame_file_complete(&frames, error);
 
     progress_finish(&frames.progress);
+    if (done)
+        warn_of_late_actions(&setup, player);
     struct error ignored_error;
     done &= event_file_close(&events, done ? error : &ignored_error);
     done = done && player_save_state(player, error) && report_save(options, player, error);

@@ -1,5 +1,7 @@
 #include "engine/text_input.h"
 
+#include <string.h>
+
 #define MAX_CHARACTER_BYTES 4
 
 /* How many inputs may be running `on-enter` at once, each entered by the one before. */
@@ -58,13 +60,17 @@ static void clear(struct text_input *input)
 void text_input_type(struct world *world, uint32_t index, const char *text)
 {
     struct text_input *input = input_of(world, index);
-    for (size_t bytes; *text && input->characters < plan_of(input)->length; text += bytes) {
+    const struct text_input_plan *plan = plan_of(input);
+    for (size_t bytes; *text; text += bytes) {
         for (bytes = 1; bytes < MAX_CHARACTER_BYTES && is_continuation(text[bytes]);)
             bytes++;
-        input->characters += text_buffer_append(&input->text, text, bytes);
+        if (plan->accepted && !strchr(plan->accepted, *text))
+            continue;
+        if (input->characters < plan->length)
+            input->characters += text_buffer_append(&input->text, text, bytes);
+        else
+            input->defect = INPUT_TOO_LONG;
     }
-    if (*text)
-        input->defect = INPUT_TOO_LONG;
     finish_edit(input);
     world_schedule_provider(world, &input->provider);
 }

@@ -5,8 +5,9 @@
 #include "engine/world.h"
 
 struct text_input_plan {
-    int length;     /* in characters */
-    flicks timeout; /* in clock time, from the last edit; may be NEVER */
+    const char *accepted; /* the ASCII characters that it takes, or NULL for any character */
+    int length;           /* in characters */
+    flicks timeout;       /* in clock time, from the last edit; may be NEVER */
     struct action_list on_enter;
 };
 
@@ -15,7 +16,7 @@ extern const struct provider_ops text_input_ops;
 /* Call these from an action, or between world_begin_actions() and world_end_actions(). `index` is
  * that of an input among the providers. */
 
-/* Appends UTF-8 text. What does not fit is dropped, and the input is then incomplete. */
+/* Appends what it accepts of a UTF-8 text. If that does not fit, the input is incomplete. */
 void text_input_type(struct world *world, uint32_t index, const char *text);
 
 /* Removes the last character. What is left counts as complete. */

@@ -31,6 +31,18 @@ static const char *without_prefix(const char *name)
     return strncmp(name, "KEY_", 4) == 0 ? name + 4 : name;
 }
 
+/* Spells out a sign at the end of a name in capitals: KP+ becomes KPPLUS. */
+static void spell_last_sign(char *name, size_t size)
+{
+    static const char signs[] = "+-*/.,=";
+    static const char *const words[] = {"PLUS", "MINUS", "ASTERISK", "SLASH",
+                                        "DOT",  "COMMA", "EQUAL"};
+    size_t last = strlen(name) - 1;
+    const char *sign = strchr(signs, name[last]);
+    if (sign)
+        snprintf(name + last, size - last, "%s", words[sign - signs]);
+}
+
 bool input_find_key(const char *name, int *code, struct error *error)
 {
     char full[64];
@@ -44,10 +56,20 @@ bool input_find_key(const char *name, int *code, struct error *error)
     if (*code > KEY_RESERVED && *code != KEY_MAX)
         return true;
 
+    spell_last_sign(full, sizeof full);
     struct suggestion suggestion = {.typed = without_prefix(typed)};
-    for (int other = KEY_RESERVED + 1; other < KEY_CODE_COUNT; other++)
-        if (name_of(other))
-            suggestion_offer(&suggestion, without_prefix(name_of(other)));
+    int nearest_code = KEY_RESERVED;
+    for (int other = KEY_RESERVED + 1; other < KEY_CODE_COUNT; other++) {
+        if (!name_of(other))
+            continue;
+        const char *word = without_prefix(name_of(other));
+        suggestion_offer(&suggestion, word);
+        if (suggestion.best == word)
+            nearest_code = other;
+    }
+    char nearest[KEY_NAME_BYTES];
+    if (suggestion.best && input_name_key(nearest_code, nearest))
+        suggestion.best = nearest;
     return fail_input(
         error, "there is no key \"%.60s\"; %s", name,
         suggestion_advice(&suggestion, "use an evdev name such as kp1, f5, space or BTN_SOUTH"));

@@ -381,6 +381,7 @@ struct player_stats player_stats(const struct player *player)
         .scene_size = playback_scene(playback)->plan.size,
         .path = playback_path(playback),
         .variables = variables_count(playback),
+        .script_entries_taken = player->timeline.script.next,
         .is_loading = switcher_is_loading(player->switcher) ||
                       data_watcher_is_reading(switcher_data_watcher(player->switcher)) ||
                       content_loader_is_busy(playback_content(playback)) ||

@@ -67,6 +67,7 @@ struct player_stats {
     struct size scene_size;
     const char *path; /* empty for the demo */
     size_t variables;
+    size_t script_entries_taken;
     bool is_loading;  /* a scene or a text is being prepared, or waits for that */
     bool interrupted; /* by a stop signal */
 };

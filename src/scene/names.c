@@ -81,6 +81,13 @@ const struct name *names_need(const struct names *names, enum name_space space, 
         return NULL;
     }
 
+    const struct name *provider = kind ? NULL : names_find(names, NAMES_PROVIDER, text);
+    if (provider) {
+        error_set(error, FAULT_INPUT, "\"%.60s\" is a [%s]; name a %s here", text, provider->kind,
+                  any_kind(space));
+        return NULL;
+    }
+
     struct suggestion suggestion = {.typed = text};
     for (size_t i = 0; names->sorted.count <= MAX_SUGGESTED_NAMES && i < names->sorted.count; i++)
         if (compare_spaces(&names->sorted.items[i], &wanted) == 0)

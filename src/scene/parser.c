@@ -165,6 +165,8 @@ static const struct {
 } key_cures[] = {
     {"rotation", "a layer turns by \"angle\" and \"spin\""},
     {"rotate", "a layer turns by \"angle\" and \"spin\", and the screen by --rotate"},
+    {"folder", "a [slideshow] takes its folder as \"files\""},
+    {"directory", "a [slideshow] takes its folder as \"files\""},
     {"clip", "only a [container] has it, and cuts the layers whose parent it is"},
 };
 
@@ -266,6 +268,7 @@ bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
         (!(action->type->flags & ACTION_CHANGES_SCENE) || !action->path || !request->follow_link ||
          request->follow_link(request->link_context, action->path, &error))) {
         warn_of_missing_braces(parser, action->condition, entry->line);
+        warn_of_literal_value(parser, action, entry);
         return true;
     }
     diagnostics_add(parser->diagnostics, parser->file, entry->line, error);

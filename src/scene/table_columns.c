@@ -113,6 +113,11 @@ static void read_header(struct scene_parser *parser, const struct section *secti
         return;
     plan->has_header = true;
     struct item_list list = read_list_for_columns(parser, section, "header", plan);
+    if (list.count == 1 && plan->column_count > 1)
+        parser_errorf(parser, section, "header",
+                      "header: \"%.60s\" is not on, off or a list of titles; put commas between "
+                      "the titles of the %d columns",
+                      entry->value, plan->column_count);
     for (int i = 0; i < list.count; i++)
         plan->columns[i].title = parse_template(parser, section, "header", list.items[i], false);
 }

@@ -57,3 +57,53 @@ void warn_of_missing_braces(struct scene_parser *parser, const struct condition 
         }
     }
 }
+
+static bool names_variable_or_input(const struct scene *scene, const char *word)
+{
+    const struct name *name = names_find(&scene->names, NAMES_PROVIDER, word);
+    return name && (strcmp(name->kind, "var") == 0 || strcmp(name->kind, "input") == 0);
+}
+
+/* Whether it is like `+1`, `- 2` or `* 3`. A slash is left out, since `{score}/5` is a text. */
+static bool is_sign_and_number(const char *text)
+{
+    text += strspn(text, BLANKS);
+    return *text && strchr("+-*", *text) && text[1] &&
+           !text[1 + strspn(text + 1, BLANKS "0123456789.")];
+}
+
+/* Whether it is like `{n}+1`, `n+1` or `{a} + {b}`. */
+static bool is_arithmetic(const struct scene *scene, const struct template_part *first)
+{
+    if (!first->reference) {
+        const char *sign = strpbrk(first->text, BLANKS "+-*");
+        char word[NAME_BYTES];
+        snprintf(word, sizeof word, "%.*s", sign ? (int)(sign - first->text) : 0, first->text);
+        return sign && names_variable_or_input(scene, word) && is_sign_and_number(sign);
+    }
+    const struct template_part *second = first->next;
+    return !*first->text &&
+           (second->reference ? is_word(second->text, "+") : is_sign_and_number(second->text));
+}
+
+void warn_of_literal_value(struct scene_parser *parser, const struct action *action,
+                           const struct entry *entry)
+{
+    if (strcmp(action->type->name, "set") != 0 || !action->text ||
+        strchr("\"'", entry->value[strlen(entry->value) - 1]))
+        return;
+    const char *word = template_constant(action->text);
+    struct error message;
+    if (word && names_variable_or_input(parser->scene, word))
+        error_set(&message, FAULT_NONE,
+                  "\"set\" stores the word %.60s; write {%.60s} for its value, or \"%.60s\" for "
+                  "the word",
+                  word, word, word);
+    else if (is_arithmetic(parser->scene, &action->text->first))
+        error_set(&message, FAULT_NONE,
+                  "\"set\" does no arithmetic, and stores the sign too; count with inc or dec, or "
+                  "put the text in quotes");
+    else
+        return;
+    diagnostics_warn(parser->diagnostics, parser->file, entry->line, message.message);
+}

@@ -10,3 +10,7 @@ void warn_of_mistyped_references(struct scene_parser *parser, const struct docum
 /* For `score > best`, which compares with the word and not with `{best}`. NULL is allowed. */
 void warn_of_missing_braces(struct scene_parser *parser, const struct condition *condition,
                             int line);
+
+/* For `set best score` and `set n {n}+1`, which store those words. Any action is allowed. */
+void warn_of_literal_value(struct scene_parser *parser, const struct action *action,
+                           const struct entry *entry);

@@ -152,7 +152,8 @@ bool parse_velocity(const char *text, void *value, struct error *error)
     struct velocity *velocity = value;
     struct ratio speeds[2];
     if (!scan_speeds(text, ",", false, speeds, &velocity->unit.per_frame))
-        return fail_value(error, text, "a velocity such as 60, -30 (in px/s) or 1, 1 px/frame");
+        return fail_value(error, text,
+                          "a velocity X, Y such as 60, -30 (in px/s) or 1, 1 px/frame");
     return use_common_divisor(text, speeds, 1, velocity->along, &velocity->unit, error);
 }
 

@@ -45,8 +45,8 @@ static locale_t open_locale(struct scene_parser *parser, const struct section *s
         parser_out_of_memory(parser);
     else if (!locale)
         parser_errorf(parser, section, "locale",
-                      "locale: %s is not installed; give one that `locale -a` lists, such as "
-                      "de_DE, or install the package locales-all",
+                      "locale: %s is not installed; install the package locales-all, or give one "
+                      "that `locale -a` lists",
                       name);
     return locale;
 }

@@ -19,7 +19,20 @@ static bool parse_timeout(const char *text, void *value, struct error *error)
                       "the time is too short; give at least 1ms, or off to keep what is typed");
 }
 
+static bool parse_accept(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {"any", "digits", "alphanumeric", NULL};
+    static const char *const characters[] = {
+        NULL, "0123456789", "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"};
+    int index;
+    if (!parse_choice(text, words, &index, error))
+        return false;
+    *(const char **)value = characters[index];
+    return true;
+}
+
 static const struct key keys[] = {
+    {"accept", parse_accept, offsetof(struct text_input_plan, accepted)},
     {"length", parse_length, offsetof(struct text_input_plan, length)},
     {"timeout", parse_timeout, offsetof(struct text_input_plan, timeout)},
     ACTIONS_KEY("on-enter"),
