@@ -629,6 +629,10 @@ or broken, the last good content stays.
 *file*
 	UTF-8 text of up to 16 MiB. CSV may have commas, semicolons or tabs.
 
+*header* (the first row with two filled cells)
+	The row of a CSV file that names the columns, from 1 to 100, as a spreadsheet
+	numbers it.
+
 *on-change*
 	An action for when the content differs. It may be repeated.
 
@@ -746,8 +750,8 @@ that is left out is the first. The word none stands for no action.
 *status*
 	Prints the report. Only from *ctl* and *--do*.
 
-*get* _VAR_
-	Prints the value of a variable. Only from *ctl* and *--do*.
+*get* _NAME_
+	Prints what {NAME} stands for. Only from *ctl* and *--do*.
 
 *watch*
 	Prints each event as a line of JSON. Only from *ctl*.

@@ -45,7 +45,7 @@ plays.
 
 *ctl*
 	Gives an action to a running player, and prints the answer. The actions are
-	in *kmsprite-scene*(5); *status*, *reload*, *set* _VAR_ _VALUE_, *get* _VAR_,
+	in *kmsprite-scene*(5); *status*, *reload*, *set* _VAR_ _VALUE_, *get* _NAME_,
 	*watch* and *screenshot* _FILE_ are the usual ones.
 
 *new*

@@ -41,3 +41,14 @@ const struct data_node *data_node_header(const struct data_node *node)
     /* The header is stored just before the first row. */
     return node && node->has_header ? node->children - 1 : NULL;
 }
+
+int data_node_row_with_name(const struct data_node *node, const char *column)
+{
+    for (uint32_t i = 0; i < node->count && node->children[i].sheet_row; i++) {
+        const struct data_node *row = &node->children[i];
+        for (uint32_t k = 0; k < row->count; k++)
+            if (texts_match_in_any_case(row->children[k].text, column))
+                return row->sheet_row;
+    }
+    return 0;
+}

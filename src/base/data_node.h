@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define MAX_HEADER_ROW 100
+
 enum data_kind {
     DATA_TEXT,
     DATA_LIST,
@@ -16,7 +18,8 @@ enum data_kind {
  */
 struct data_node {
     enum data_kind kind : 8;
-    bool has_header; /* for data_node_header() */
+    bool has_header;    /* for data_node_header() */
+    uint16_t sheet_row; /* of a CSV row: its number in a spreadsheet, up to MAX_HEADER_ROW; or 0 */
     uint32_t count;
     const char *key;  /* its name in its parent, or NULL */
     const char *text; /* valid UTF-8; "" for a list or a record */
@@ -32,3 +35,6 @@ const struct data_node *data_node_find(const struct data_node *node, const char 
 
 /* The header of a CSV file, as a record whose keys and texts are the columns' names. Or NULL. */
 const struct data_node *data_node_header(const struct data_node *node);
+
+/* The `sheet_row` of the first row of a CSV file that could be a header with this column. Or 0. */
+int data_node_row_with_name(const struct data_node *node, const char *column);

@@ -14,7 +14,20 @@ struct digits {
     bool is_negative;
     const char *whole, *fraction; /* `whole` has no leading zeros, and may be empty */
     int whole_count, fraction_count;
+    char mark;       /* before the fraction: a point or a comma */
+    char group_mark; /* between the thousands in `whole`, or 0 */
 };
+
+/* If the thousands are marked, as in 1.299,00, returns the place of the decimal mark. Or NULL. */
+static const char *skip_groups(const char *first_mark)
+{
+    const char *at = first_mark;
+    if (*at != '.' && *at != ',')
+        return NULL;
+    while (*at == *first_mark && strspn(at + 1, DIGITS) == 3)
+        at += 4;
+    return *at == (*first_mark == '.' ? ',' : '.') && strspn(at + 1, DIGITS) > 0 ? at : NULL;
+}
 
 static bool split(const char *text, struct digits *number)
 {
@@ -25,7 +38,17 @@ static bool split(const char *text, struct digits *number)
     number->whole = text + zeros;
     number->whole_count = (int)strspn(number->whole, DIGITS);
     text = number->whole + number->whole_count;
-    number->fraction = text + (*text == '.');
+    bool may_have_groups = zeros == 0 && number->whole_count >= 1 && number->whole_count <= 3;
+    const char *after_groups = may_have_groups ? skip_groups(text) : NULL;
+    number->group_mark = '\0';
+    if (after_groups) {
+        number->group_mark = *text;
+        number->whole_count += (int)(after_groups - text) / 4 * 3;
+        text = after_groups;
+    }
+    bool has_comma = *text == ',' && zeros + number->whole_count > 0 && strspn(text + 1, DIGITS);
+    number->mark = has_comma ? ',' : '.';
+    number->fraction = text + (*text == number->mark);
     number->fraction_count = (int)strspn(number->fraction, DIGITS);
     text = number->fraction + number->fraction_count;
     return zeros + number->whole_count + number->fraction_count > 0 && !text[strspn(text, BLANKS)];
@@ -34,10 +57,11 @@ static bool split(const char *text, struct digits *number)
 /* The digit that counts 10 to this power. */
 static int digit_at(const struct digits *number, int power)
 {
-    if (power >= 0)
-        return power < number->whole_count ? number->whole[number->whole_count - 1 - power] - '0'
-                                           : 0;
-    return -power <= number->fraction_count ? number->fraction[-power - 1] - '0' : 0;
+    if (power < 0)
+        return -power <= number->fraction_count ? number->fraction[-power - 1] - '0' : 0;
+    int highest = number->whole_count - 1;
+    int marks = number->group_mark ? highest / 3 - power / 3 : 0;
+    return power <= highest ? number->whole[highest - power + marks] - '0' : 0;
 }
 
 /* The sign of the number, if the digits after `places` are ignored. */
@@ -53,6 +77,21 @@ bool decimal_is_number(const char *text)
 {
     struct digits number;
     return split(text, &number);
+}
+
+bool decimal_looks_like_thousands(const char *text)
+{
+    struct digits number;
+    return split(text, &number) && !number.group_mark && number.whole_count >= 1 &&
+           number.whole_count <= 3 && number.fraction_count == 3;
+}
+
+char decimal_mark(const char *text)
+{
+    struct digits number;
+    if (!split(text, &number) || number.fraction_count == 0)
+        return '\0';
+    return number.mark;
 }
 
 bool decimal_parse(const char *text, int64_t *millionths)
@@ -110,8 +149,10 @@ bool decimal_append(struct text_buffer *out, const char *text, int places, int w
 
     bool has_sign = number.is_negative && (rounds_up || sign_of(&number, places) != 0);
     int other_count = has_sign + (places > 0) + places;
-    int whole_count =
-        (int)max64(max64(number.whole_count, 1), max64(raised + 1, width - other_count));
+    int own_count = (int)max64(max64(number.whole_count, 1), raised + 1);
+    int group_marks = number.group_mark ? (own_count - 1) / 3 : 0;
+    other_count += group_marks;
+    int whole_count = (int)max64(own_count, width - other_count);
     if (!text_buffer_reserve(out, out->length + whole_count + other_count))
         return false;
     char *at = out->bytes + out->length;
@@ -119,9 +160,11 @@ bool decimal_append(struct text_buffer *out, const char *text, int places, int w
         *at++ = '-';
     for (int power = whole_count - 1; power >= -places; power--) {
         if (power == -1)
-            *at++ = '.';
+            *at++ = number.mark;
         int digit = power < raised ? 0 : digit_at(&number, power) + (rounds_up && power == raised);
         *at++ = (char)('0' + digit);
+        if (power > 0 && power % 3 == 0 && power / 3 <= group_marks)
+            *at++ = number.group_mark;
     }
     text_buffer_truncate(out, at - out->bytes);
     return true;

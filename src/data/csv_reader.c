@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "data/csv_scanner.h"
 #include "data/csv_separator.h"
 
@@ -13,6 +14,10 @@ struct csv_reader {
     uint32_t blank_cells; /* that follow those */
     uint32_t filled_cells;
 
+    size_t sheet_row; /* the number that a spreadsheet gives the row that ended last */
+    size_t row_end;   /* the offset at which that row ended */
+
+    size_t wanted_header; /* a `sheet_row`, or 0 */
     bool found_header;
     size_t header_row;
     struct data_tree_size size, size_above; /* from the header on, and before the present row */
@@ -35,6 +40,17 @@ static uint32_t count_cell(struct csv_reader *reader, const char *cell, size_t l
     return added;
 }
 
+/* The scanner skips blank lines, which a spreadsheet shows as rows. */
+static void count_sheet_row(struct csv_reader *reader)
+{
+    const char *text = (const char *)reader->scanner.text.data + reader->row_end;
+    size_t length = reader->scanner.offset - reader->row_end, blanks = 0;
+    while (blanks < length && strchr(" \t\r\n", text[blanks]))
+        blanks++;
+    reader->sheet_row += text_line_number(text, blanks) - 1;
+    reader->row_end = reader->scanner.offset;
+}
+
 static void start_next_row(struct csv_reader *reader)
 {
     reader->row += reader->cells > 0;
@@ -54,7 +70,11 @@ static void measure_cell(struct csv_scanner *scanner, const char *cell, size_t l
 static void measure_row(struct csv_scanner *scanner)
 {
     struct csv_reader *reader = (struct csv_reader *)scanner;
-    if (!reader->found_header && reader->filled_cells >= 2) {
+    count_sheet_row(reader);
+    bool is_header = reader->wanted_header
+                         ? reader->sheet_row == reader->wanted_header && reader->cells > 0
+                         : reader->filled_cells >= 2;
+    if (!reader->found_header && is_header) {
         reader->found_header = true;
         reader->header_row = reader->row;
         reader->size.nodes -= reader->size_above.nodes;
@@ -115,19 +135,35 @@ static void fill_cell(struct csv_scanner *scanner, const char *cell, size_t leng
 
 static void fill_row(struct csv_scanner *scanner)
 {
-    start_next_row((struct csv_reader *)scanner);
+    struct csv_reader *reader = (struct csv_reader *)scanner;
+    count_sheet_row(reader);
+    if (reader->cells > 0 && reader->row >= reader->header_row &&
+        reader->sheet_row <= MAX_HEADER_ROW)
+        reader->records[reader->row - reader->header_row].sheet_row = reader->sheet_row;
+    start_next_row(reader);
 }
 
-struct data_tree *csv_read_tree(struct bytes text, struct budget *budget, struct error *error)
+struct data_tree *csv_read_tree(struct bytes text, int header, struct budget *budget,
+                                struct error *error)
 {
     char separator;
+    const uint8_t *start = text.data;
     if (!csv_find_separator(&text, &separator, budget, error))
         return NULL;
-    struct csv_reader reader = {.scanner = {.text = text, separator, measure_cell, measure_row}};
+    /* A spreadsheet does not show a line such as sep=; and its line break is still in the text. */
+    size_t first_row = text.data == start ? 1 : 0;
+    struct csv_reader reader = {.scanner = {.text = text, separator, measure_cell, measure_row},
+                                .sheet_row = first_row,
+                                .wanted_header = header};
     if (!csv_scan(&reader.scanner, budget, error))
         return NULL;
     if (reader.row == 0) {
         error_set(error, FAULT_INPUT, "every cell is empty; write the columns' names in a row");
+        return NULL;
+    }
+    if (header && !reader.found_header) {
+        error_set(error, FAULT_INPUT,
+                  "row %d is empty; set \"header\" to the row with the columns' names", header);
         return NULL;
     }
     struct data_tree *tree = data_tree_create(reader.size, budget, error);
@@ -136,6 +172,7 @@ struct data_tree *csv_read_tree(struct bytes text, struct budget *budget, struct
 
     size_t records = reader.row - reader.header_row;
     reader = (struct csv_reader){.scanner = {.text = text, separator, fill_cell, fill_row},
+                                 .sheet_row = first_row,
                                  .header_row = reader.header_row,
                                  .tree = tree,
                                  .records = data_tree_add_nodes(tree, records)};

@@ -54,8 +54,8 @@ static bool check_text(const char *text, size_t size, bool is_json, struct error
     return true;
 }
 
-static struct data_tree *parse(const char *path, struct bytes file, struct budget *budget,
-                               struct error *error)
+static struct data_tree *parse(const char *path, struct bytes file, int header,
+                               struct budget *budget, struct error *error)
 {
     const char *text = (const char *)file.data;
     size_t mark = starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
@@ -70,14 +70,19 @@ static struct data_tree *parse(const char *path, struct bytes file, struct budge
                   is_json ? "[]" : "only the columns' names");
         return NULL;
     }
+    if (is_json && header) {
+        error_set(error, FAULT_INPUT, "a JSON file has no header row; remove the key \"header\"");
+        return NULL;
+    }
     file = (struct bytes){file.data + mark, file.size - mark};
-    return is_json ? json_read_tree(file, budget, error) : csv_read_tree(file, budget, error);
+    return is_json ? json_read_tree(file, budget, error)
+                   : csv_read_tree(file, header, budget, error);
 }
 
-struct data_tree *data_file_parse(const char *path, struct bytes file, struct budget *budget,
-                                  struct error *error)
+struct data_tree *data_file_parse(const char *path, struct bytes file, int header,
+                                  struct budget *budget, struct error *error)
 {
-    struct data_tree *tree = parse(path, file, budget, error);
+    struct data_tree *tree = parse(path, file, header, budget, error);
     if (!tree)
         error_locate(error, "%s", path);
     return tree;

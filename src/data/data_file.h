@@ -11,7 +11,8 @@ bool data_file_read(const char *path, struct bytes *file, struct budget *budget,
 
 /*
  * `file` is followed by a NUL. It is JSON if its name ends in .json, and CSV if in .csv or .tsv.
- * Under another name it is JSON if it starts with [ or {. NULL on failure. Errors name the file.
+ * Under another name it is JSON if it starts with [ or {. `header` is as for csv_read_tree().
+ * NULL on failure. Errors name the file.
  */
-struct data_tree *data_file_parse(const char *path, struct bytes file, struct budget *budget,
-                                  struct error *error);
+struct data_tree *data_file_parse(const char *path, struct bytes file, int header,
+                                  struct budget *budget, struct error *error);

@@ -1,16 +1,19 @@
 #include "engine/condition.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/decimal.h"
+#include "base/unicode.h"
 #include "engine/layer.h"
 
-static bool text_is_true(const char *text)
+bool text_is_true(const char *text)
 {
-    static const char *const false_words[] = {"", "false", "no", "off"};
+    /* After "off" come the words that spreadsheets write for FALSE in other languages. */
+    static const char *const false_words[] = {
+        "",       "false", "no",      "off",   "falsch",   "faux",  "falso",  "onwaar", "falsk",
+        "falskt", "usann", "epätosi", "fałsz", "nepravda", "hamis", "YANLIŞ", "ложь"};
     for (size_t i = 0; i < COUNT_OF(false_words); i++)
-        if (strcasecmp(text, false_words[i]) == 0)
+        if (texts_match_in_any_case(text, false_words[i]))
             return false;
     return !decimal_is_number(text) || decimal_compare(text, "0") != 0;
 }

@@ -28,5 +28,8 @@ struct condition {
     const struct condition *also; /* for an `if` inside an `if`: that must hold too */
 };
 
+/* Whether a value that stands alone in a condition holds. */
+bool text_is_true(const char *text);
+
 /* A comparison that runs out of memory is false. */
 bool condition_holds(const struct condition *condition, struct scope scope);

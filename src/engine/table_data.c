@@ -100,6 +100,12 @@ bool table_check_column(const struct column_use *use, const struct data_node *ro
     if ((use->is_condition && !data_node_header(rows) && !suggestion.best) ||
         has_column(rows, use->name))
         return true;
+    int row = data_node_row_with_name(rows, use->name);
+    if (row)
+        return fail_input(error,
+                          "%s: the data has no column \"%.60s\"; if row %d names the columns, add "
+                          "header = %d to the [data] section",
+                          use->key, use->name, row, row);
     return fail_input(error, "%s: the data has no column \"%.60s\"; %s", use->key, use->name,
                       *suggestion.offered
                           ? suggestion_advice(&suggestion, "it has %.700s", suggestion.offered)

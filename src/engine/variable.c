@@ -73,6 +73,9 @@ bool variable_add(struct provider *provider, int64_t millionths)
                           "[var %.60s] stops at %s, because a number has at most 12 digits before "
                           "its point",
                           provider->plan->name, sum);
+    char *point = strchr(sum, '.');
+    if (point && decimal_mark(text) == ',')
+        *point = ',';
     return variable_set(provider, sum);
 }
 

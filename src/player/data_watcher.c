@@ -10,7 +10,7 @@
 #include "player/poll_set.h"
 #include "player/worker.h"
 
-/* One for each path, however many sections name it. */
+/* One for each path and header row, however many sections name them. */
 struct watched_file {
     struct watched_file *next;
     struct file_watch *watch;
@@ -18,6 +18,7 @@ struct watched_file {
     uint64_t file_hash;     /* of the bytes that gave `tree` */
     struct read_job *job;   /* in progress, or NULL */
     bool is_broken;         /* the log has been told */
+    int header;
     char path[];
 };
 
@@ -30,6 +31,7 @@ struct read_job {
     uint64_t file_hash;     /* of the last good bytes, and then of those that were read */
     struct data_tree *tree; /* NULL after an error, or if the bytes are the same */
     struct error error;
+    int header;
     char path[];
 };
 
@@ -56,7 +58,8 @@ static bool run_read(struct job *job)
         return true;
     uint64_t file_hash = hash_bytes(0, bytes.data, bytes.size);
     if ((read->has_file_hash && file_hash == read->file_hash) ||
-        (read->tree = data_file_parse(read->path, bytes, &read->budget, &read->error)))
+        (read->tree =
+             data_file_parse(read->path, bytes, read->header, &read->budget, &read->error)))
         read->error.fault = FAULT_NONE;
     read->file_hash = file_hash;
     budget_release_file(&read->budget, &bytes);
@@ -81,6 +84,11 @@ static void release_tree(struct data_watcher *watcher, struct data_tree *tree)
     }
     *job = (struct unref_job){.job.run = run_unref, .tree = tree};
     worker_submit(watcher->worker, &job->job);
+}
+
+static bool is_file_of(const struct watched_file *file, const struct data_source *source)
+{
+    return file->header == source->header && strcmp(file->path, source->path) == 0;
 }
 
 /* Gives the file's content to a section, unless that has the same. */
@@ -136,6 +144,7 @@ static void start_read(struct data_watcher *watcher, struct watched_file *file)
     read->budget.cancel = job_as_cancel(&read->job);
     read->has_file_hash = file->tree != NULL;
     read->file_hash = file->file_hash;
+    read->header = file->header;
     memcpy(read->path, file->path, path_size);
     file->job = read;
     worker_submit(watcher->worker, &read->job);
@@ -166,7 +175,7 @@ static bool end_read(struct data_watcher *watcher, struct read_job *read)
     keep_tree(watcher, file, data_tree_ref(read->tree));
     struct data_source *source = playback_scene(watcher->playback)->data_sources;
     for (; source; source = source->next)
-        if (strcmp(source->path, file->path) == 0)
+        if (is_file_of(file, source))
             update_source(watcher, source, file);
     return true;
 }
@@ -202,16 +211,18 @@ bool data_watcher_is_reading(const struct data_watcher *watcher)
 
 /* The set of files */
 
-/* The link to the path's file, or the last link of the list. */
-static struct watched_file **find_file(struct watched_file **link, const char *path)
+/* The link to the source's file, or the last link of the list. */
+static struct watched_file **find_file(struct watched_file **link, const struct data_source *source)
 {
-    while (*link && strcmp((*link)->path, path) != 0)
+    while (*link && !is_file_of(*link, source))
         link = &(*link)->next;
     return link;
 }
 
-static struct watched_file *create_file(struct data_watcher *watcher, const char *path)
+static struct watched_file *create_file(struct data_watcher *watcher,
+                                        const struct data_source *source)
 {
+    const char *path = source->path;
     size_t path_size = strlen(path) + 1;
     struct watched_file *file = calloc(1, sizeof *file + path_size);
     if (!file || !(file->watch = file_watch_create(watcher->file_watcher, path))) {
@@ -219,17 +230,18 @@ static struct watched_file *create_file(struct data_watcher *watcher, const char
         free(file);
         return NULL;
     }
+    file->header = source->header;
     memcpy(file->path, path, path_size);
     return file;
 }
 
-/* Removes the path's file from the list, or makes a new one. NULL if memory ran out. */
+/* Removes the source's file from the list, or makes a new one. NULL if memory ran out. */
 static struct watched_file *take_file(struct data_watcher *watcher, struct watched_file **list,
-                                      const char *path)
+                                      const struct data_source *source)
 {
-    struct watched_file **link = find_file(list, path), *file = *link;
+    struct watched_file **link = find_file(list, source), *file = *link;
     if (!file)
-        return create_file(watcher, path);
+        return create_file(watcher, source);
     *link = file->next;
     file->next = NULL;
     file_watch_renew(file->watch);
@@ -258,8 +270,8 @@ void data_watcher_follow(struct data_watcher *watcher, struct playback *playback
     watcher->playback = playback;
     struct data_source *source = playback_scene(playback)->data_sources;
     for (; source; source = source->next) {
-        struct watched_file **link = find_file(&watcher->files, source->path);
-        if (!*link && !(*link = take_file(watcher, &old_files, source->path)))
+        struct watched_file **link = find_file(&watcher->files, source);
+        if (!*link && !(*link = take_file(watcher, &old_files, source)))
             continue;
         struct watched_file *file = *link;
         if (!file->tree)

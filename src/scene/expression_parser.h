@@ -21,6 +21,10 @@ const struct reference *reference_parse(struct expression_parser *parser, const 
 /* A text with no references gives a template too; see template_constant(). */
 const struct text_template *template_parse(struct expression_parser *parser, const char *text);
 
+/* As reference_parse(), for a template of that one reference. */
+const struct text_template *template_parse_reference(struct expression_parser *parser,
+                                                     const char *text);
+
 /* Whether template_parse() would do more than copy the text. */
 bool text_has_references(const struct expression_parser *parser, const char *text);
 

@@ -1,5 +1,6 @@
 #include "scene/live_options.h"
 
+#include "scene/data_warnings.h"
 #include "scene/value_warnings.h"
 
 void provider_options_init(struct scene_parser *parser, const struct name *self,
@@ -43,8 +44,10 @@ const struct condition *read_condition(struct scene_parser *parser, const struct
     const struct condition *result = entry ? condition_parse(&expressions, entry->value) : NULL;
     if (entry && !result)
         parser_add_key_error(parser, section, key, &error);
-    if (result)
+    if (result) {
         warn_of_missing_braces(parser, result, entry->line);
+        warn_of_data_in_condition((struct data_use){.parser = parser, .line = entry->line}, result);
+    }
     return result;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "scene/actions.h"
+#include "scene/data_warnings.h"
 #include "scene/value_warnings.h"
 
 const struct entry *find_entry(const struct section *section, const char *key)
@@ -269,6 +270,8 @@ bool read_action_entry(struct scene_parser *parser, const struct entry *entry,
          request->follow_link(request->link_context, action->path, &error))) {
         warn_of_missing_braces(parser, action->condition, entry->line);
         warn_of_literal_value(parser, action, entry);
+        warn_of_data_in_condition((struct data_use){.parser = parser, .line = entry->line},
+                                  action->condition);
         return true;
     }
     diagnostics_add(parser->diagnostics, parser->file, entry->line, error);

@@ -5,6 +5,7 @@
 
 #include "engine/data_provider.h"
 #include "engine/table_data.h"
+#include "scene/data_warnings.h"
 #include "scene/live_options.h"
 
 struct collector {
@@ -21,6 +22,12 @@ static void add_use(struct collector *collector, const char *name)
         parser_out_of_memory(collector->parser);
 }
 
+static struct data_use present_use(const struct collector *collector)
+{
+    const struct table_plan *plan = collector->self->data;
+    return (struct data_use){collector->parser, collector->next.line, plan->data};
+}
+
 static void add_reference(struct collector *collector, const struct reference *reference)
 {
     if (reference->is_row && reference->steps && reference->steps->kind == STEP_KEY)
@@ -35,8 +42,11 @@ static void add_template(struct collector *collector, const struct text_template
     if (!text)
         return;
     layer_watch_values(collector->parser, collector->self, text->reads);
-    for (const struct template_part *part = &text->first; part->reference; part = part->next)
+    for (const struct template_part *part = &text->first; part->reference; part = part->next) {
         add_reference(collector, part->reference);
+        if (part->reference->is_row)
+            warn_of_data_in_text(present_use(collector), part->reference);
+    }
 }
 
 static void add_condition(struct collector *collector, const char *key, const struct entry *entry,
@@ -44,6 +54,7 @@ static void add_condition(struct collector *collector, const char *key, const st
 {
     collector->next = (struct column_use){.key = key, .line = entry->line, .is_condition = true};
     layer_watch_values(collector->parser, collector->self, condition->reads);
+    warn_of_data_in_condition(present_use(collector), condition);
     for (const struct comparison *part = condition->first; part; part = part->next) {
         add_reference(collector, part->left);
         add_template(collector, part->right);

@@ -46,6 +46,17 @@ const struct text_template *template_parse(struct expression_parser *parser, con
     return expression_finish(parser, template ? &template->reads : NULL) ? template : NULL;
 }
 
+const struct text_template *template_parse_reference(struct expression_parser *parser,
+                                                     const char *text)
+{
+    static const struct template_part end = {.text = ""};
+    const struct reference *reference = reference_parse(parser, text);
+    struct text_template *template = reference ? expression_alloc(parser, sizeof *template) : NULL;
+    if (template)
+        *template = (struct text_template){{"", reference, &end}, reference->reads};
+    return template;
+}
+
 bool text_has_references(const struct expression_parser *parser, const char *text)
 {
     for (; (text = strchr(text, '{')); text++)

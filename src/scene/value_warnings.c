@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
+#include "scene/data_warnings.h"
 #include "scene/expression_internal.h"
 #include "scene/value_names.h"
 
@@ -26,16 +28,43 @@ static void warn_if_near(struct scene_parser *parser, const char *brace, int lin
     diagnostics_warn(parser->diagnostics, parser->file, line, message.message);
 }
 
+static void warn_of_data_at(struct scene_parser *parser, const char *brace, int line)
+{
+    struct arena arena = {0};
+    struct error ignored; /* the key that holds the reference has reported it */
+    struct expression_parser expressions = {
+        .scene = parser->scene, .arena = &arena, .error = &ignored};
+    const struct reference *reference = scan_braced_reference(&expressions, &brace);
+    expression_finish(&expressions, NULL);
+    if (reference)
+        warn_of_data_in_text((struct data_use){.parser = parser, .line = line}, reference);
+    arena_finish(&arena);
+}
+
+static bool is_escaped(const struct entry *entry, const char *brace)
+{
+    return brace > entry->value && brace[-1] == '{';
+}
+
 void warn_of_mistyped_references(struct scene_parser *parser, const struct document *document)
 {
     const struct expression_parser expressions = {.scene = parser->scene, .allows_row = true};
-    int searches = 0;
+    int searches = 0, paths = 0;
     for (size_t i = 0; i < document->sections.count; i++) {
         const struct section *section = &document->sections.items[i];
-        for (size_t k = 0; k < section->entry_count; k++)
-            for (const char *at = section->entries[k].value; (at = strchr(at, '{')); at++)
-                if (!starts_with_reference(&expressions, at) && searches++ < MAX_SEARCHES)
-                    warn_if_near(parser, at, section->entries[k].line);
+        for (size_t k = 0; k < section->entry_count; k++) {
+            const struct entry *entry = &section->entries[k];
+            bool may_be_list =
+                strcasecmp(entry->key, "data") == 0 || strcasecmp(entry->key, "when") == 0;
+            for (const char *at = entry->value; (at = strchr(at, '{')); at++) {
+                if (!starts_with_reference(&expressions, at)) {
+                    if (searches++ < MAX_SEARCHES)
+                        warn_if_near(parser, at, entry->line);
+                } else if (!may_be_list && !is_escaped(entry, at) && paths++ < MAX_SEARCHES) {
+                    warn_of_data_at(parser, at, entry->line);
+                }
+            }
+        }
     }
 }
 

@@ -4,7 +4,10 @@
 #include "engine/condition.h"
 #include "scene/parser.h"
 
-/* For each `{…}` in the document that nearly names a value, and so stays as it was typed. */
+/*
+ * For each `{…}` in the document that nearly names a value, and so stays as it was typed, or whose
+ * path into data gives nothing.
+ */
 void warn_of_mistyped_references(struct scene_parser *parser, const struct document *document);
 
 /* For `score > best`, which compares with the word and not with `{best}`. NULL is allowed. */

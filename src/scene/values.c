@@ -124,7 +124,8 @@ bool parse_count(const char *text, void *value, struct error *error)
 bool parse_decimal(const char *text, void *value, struct error *error)
 {
     int64_t *number = value;
-    return (decimal_parse(text, number) && *number >= -DECIMAL_MAX && *number <= DECIMAL_MAX) ||
+    return (!strchr(text, ',') && decimal_parse(text, number) && *number >= -DECIMAL_MAX &&
+            *number <= DECIMAL_MAX) ||
            fail_value(error, text, "a number such as 5 or -0.25, with up to 12 digits");
 }
 

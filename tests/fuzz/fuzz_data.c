@@ -28,7 +28,7 @@ static void read_as(const char *name, struct bytes file)
 {
     struct budget budget = {.limit_bytes = 8 << 20};
     struct error error;
-    struct data_tree *tree = data_file_parse(name, file, &budget, &error);
+    struct data_tree *tree = data_file_parse(name, file, 0, &budget, &error);
     if (tree)
         check_node(&tree->root);
     data_tree_unref(tree);

@@ -17,7 +17,7 @@ static struct data_tree *parse_within(const char *name, const char *text, size_t
 {
     struct budget budget = {.limit_bytes = limit_bytes};
     struct data_tree *tree =
-        data_file_parse(name, (struct bytes){(const uint8_t *)text, size}, &budget, &error);
+        data_file_parse(name, (struct bytes){(const uint8_t *)text, size}, 0, &budget, &error);
     assert_int_equal(budget.used_bytes, 0);
     return tree;
 }

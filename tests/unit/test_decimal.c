@@ -6,8 +6,11 @@
 
 TEST(only_plain_decimals_are_numbers)
 {
-    static const char *const numbers[] = {"0", "007", "-0.25", "+3", ".5", "5.", " 12 "};
-    static const char *const texts[] = {"", "-", ".", "1e3", "1,5", "1.2.3", "1 2", "--1", "0x10"};
+    static const char *const numbers[] = {"0",    "007", "-0.25", "+3",       ".5",          "5.",
+                                          " 12 ", "1,5", "-0,00", "1.299,00", "12,345,678.9"};
+    static const char *const texts[] = {
+        "",        "-",          ".",         "1e3",    ",5",    "5,",  "1,2,3", "1, 2",
+        "1.29,00", "1234.567,0", "1.299.000", "1,299.", "1.2.3", "1 2", "--1",   "0x10"};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         assert_true(decimal_is_number(numbers[i]));
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)

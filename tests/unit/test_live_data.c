@@ -66,6 +66,16 @@ TEST(on_change_fires_for_different_content_and_never_at_load)
     assert_state("1", "2", 0);
 }
 
+TEST(each_section_keeps_its_header_row_when_a_shared_file_changes)
+{
+    live_write_file("d.csv", "list,monday\n" ROWS("1"));
+    start("[data whole]\nfile = d.csv\n[data d]\nfile = d.csv\nheader = 2\n");
+    live_write_file("d.csv", "list,friday\n" ROWS("2"));
+    live_finish_jobs();
+    live_assert_variable("d.0.price", "2");
+    live_assert_variable("whole.0.friday", "price");
+}
+
 TEST(a_file_that_is_still_open_for_writing_is_not_shown)
 {
     live_write_file("d.csv", ROWS("1"));

@@ -8,10 +8,17 @@
 
 struct fields {
     const char *file;
+    int header;
 };
+
+static bool parse_header(const char *text, void *value, struct error *error)
+{
+    return parse_int(text, 1, MAX_HEADER_ROW, value, error);
+}
 
 static const struct key keys[] = {
     {"file", parse_file_name, offsetof(struct fields, file)},
+    {"header", parse_header, offsetof(struct fields, header)},
     ACTIONS_KEY("on-change"),
     {0},
 };
@@ -23,7 +30,7 @@ static bool load(struct data_source *source, struct budget *budget, struct error
     if (!data_file_read(source->path, &file, budget, error))
         return false;
     source->file_hash = hash_bytes(0, file.data, file.size);
-    source->tree = data_file_parse(source->path, file, budget, error);
+    source->tree = data_file_parse(source->path, file, source->header, budget, error);
     budget_release_file(budget, &file);
     if (!source->tree)
         return false;
@@ -53,6 +60,7 @@ static void read_data(struct scene_parser *parser, const struct section *section
         parser_out_of_memory(parser);
         return;
     }
+    source->header = fields.header;
     source->provider = self->index;
     source->next = scene->data_sources;
     scene->data_sources = source;
