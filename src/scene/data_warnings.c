@@ -242,9 +242,9 @@ static void warn_of_true_words(struct data_use use, node_list cells, const char 
     const char *quote = strpbrk(column, " .:{}[]=!<>") ? "\"" : "";
     if (no)
         warn(use,
-             "\"%.60s\" in the column %.60s counts as true; compare with it, as in row.%s%.60s%s "
-             "!= \"%.60s\"",
-             no, column, quote, column, quote, no);
+             "\"%.60s\" in the column %.60s counts as true; leave such cells empty, or compare "
+             "with the word for yes, as in row.%s%.60s%s == \"%.60s\"",
+             no, column, quote, column, quote, first ? first : "yes");
     else if (other && !has_false && cells.count == count_rows(use))
         warn(use,
              "\"%.60s\" and \"%.60s\" in the column %.60s both count as true; compare with one, as "

@@ -292,6 +292,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(on_change_fires_for_different_content_and_never_at_load),
+        LIVE_TEST(each_section_keeps_its_header_row_when_a_shared_file_changes),
         LIVE_TEST(a_file_that_is_still_open_for_writing_is_not_shown),
         LIVE_TEST(a_broken_file_leaves_the_last_content_and_one_log_line_until_it_is_good),
         LIVE_TEST(a_file_that_is_missing_at_the_start_is_empty_until_it_comes),
