@@ -162,7 +162,8 @@ The commands that take an option stand in brackets after it; preview is
 
 *--do* '_TIME_ _ACTION_' (render)
 	Act at that time, as in *'2s add 10'*; may be repeated. The action comes
-	after the scene's own events of that moment.
+	after the scene's own events of that moment. One that is due after the
+	last frame does not run, and gets a warning.
 
 *--events* _FILE_ (render)
 	Write each event as a line of JSON; *-* is standard output. They are the

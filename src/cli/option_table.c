@@ -323,8 +323,8 @@ const struct option_row option_table[] = {
      .parse = parse_timed_action,
      .offset = FIELD(timed_actions),
      .summary = "act at that time, as in `'2s add 10'`; may be repeated",
-     .details =
-         "The [action](scenes.md#actions) comes after the scene's own events of that moment."},
+     .details = "The [action](scenes.md#actions) comes after the scene's own events of that "
+                "moment. One that is due after the last frame does not run, and gets a warning."},
     {.name = "--events",
      .operand = "FILE",
      .commands = FOR_RENDER,

@@ -121,14 +121,15 @@ void warn_of_literal_value(struct scene_parser *parser, const struct action *act
     if (strcmp(action->type->name, "set") != 0 || !action->text ||
         strchr("\"'", entry->value[strlen(entry->value) - 1]))
         return;
-    const char *word = template_constant(action->text);
+    const struct template_part *first = &action->text->first;
+    const char *word = first->text;
     struct error message;
-    if (word && names_variable_or_input(parser->scene, word))
+    if (!first->reference && names_variable_or_input(parser->scene, word))
         error_set(&message, FAULT_NONE,
                   "\"set\" stores the word %.60s; write {%.60s} for its value, or \"%.60s\" for "
                   "the word",
                   word, word, word);
-    else if (is_arithmetic(parser->scene, &action->text->first))
+    else if (is_arithmetic(parser->scene, first))
         error_set(&message, FAULT_NONE,
                   "\"set\" does no arithmetic, and stores the sign too; count with inc or dec, or "
                   "put the text in quotes");
