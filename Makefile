@@ -110,6 +110,11 @@ $(BUILD)/obj/%.o: %.c Makefile $(SWITCHES) | libraries-found
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
+# No frame spends its time in these folders, and the static program has to stay small.
+ifeq ($(origin CFLAGS),file)
+$(foreach folder,cli scene input display player,$(BUILD)/obj/src/$(folder)/%.o): CFLAGS += -Os
+endif
+
 # Compiled in by EMBED().
 $(BUILD)/obj/src/text/font.o: assets/builtin/sans.ttf
 $(BUILD)/obj/src/scene/scene.o: assets/builtin/demo.ini assets/builtin/ball.png
