@@ -7,23 +7,32 @@
 #include "bench.h"
 #include "render/kernels.h"
 
-static int hard_outline(double radius, double distance)
+static int hard_outline(double radius, double x, double y)
 {
-    return distance <= radius ? 255 : 0;
+    return hypot(x, y) <= radius ? 255 : 0;
 }
 
-static int soft_outline(double radius, double distance)
+/* A star with uneven points and a hole, like the outline of a drawn figure. */
+static int ragged_outline(double radius, double x, double y)
 {
-    return clamp64(lround(255 * (radius - distance) / 1.5), 0, 255);
+    double angle = atan2(y, x);
+    double reach = radius * (0.78 + 0.14 * sin(5 * angle) + 0.08 * sin(13 * angle + 1));
+    return hypot(x, y) <= reach && hypot(x - radius / 4, y) > radius / 8 ? 255 : 0;
 }
 
-static int fading(double radius, double distance)
+static int soft_outline(double radius, double x, double y)
 {
-    return max64(lround(200 * (1 - distance / radius)), 0);
+    return clamp64(lround(255 * (radius - hypot(x, y)) / 1.5), 0, 255);
+}
+
+static int fading(double radius, double x, double y)
+{
+    return max64(lround(200 * (1 - hypot(x, y) / radius)), 0);
 }
 
 const struct sprite_kind sprite_kinds[SPRITE_KINDS] = {
     [KEYED] = {"keyed", 32, hard_outline, true},
+    [RAGGED] = {"ragged", 37, ragged_outline, true},
     [EDGE] = {"edge", 64, soft_outline, false},
     [GLOW] = {"glow", 32, fading, false},
 };
@@ -48,7 +57,7 @@ struct bitmap sprite_bitmap(const struct sprite_kind *kind)
     double radius = side / 2.0;
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
-            uint32_t alpha = kind->alpha(radius, hypot(x + 0.5 - radius, y + 0.5 - radius));
+            uint32_t alpha = kind->alpha(radius, x + 0.5 - radius, y + 0.5 - radius);
             if (alpha != 0)
                 bitmap_row(&bitmap, y)[x] =
                     alpha << 24 | random_between(&random, 0, 0xffffff) | 0x08;

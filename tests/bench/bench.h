@@ -10,17 +10,19 @@
 #define SCREEN_HEIGHT 1080
 #define SCREEN_SIZE ((struct size){SCREEN_WIDTH, SCREEN_HEIGHT})
 #define MAX_TILES 16
+#define BUFFERS 2
 
-/* A disc of noisy colour. */
+/* A square picture of noisy colour. */
 struct sprite_kind {
     const char *name;
     int side;
-    int (*alpha)(double radius, double distance); /* by a pixel's distance from the centre */
+    int (*alpha)(double radius, double x, double y); /* of the pixel at (x, y) from the centre */
     bool keyed;
 };
 
 enum {
     KEYED,
+    RAGGED,
     EDGE,
     GLOW,
     SPRITE_KINDS
@@ -56,6 +58,12 @@ struct scenario {
     enum pixel_format format;
     int tolerance; /* how many levels a peer's tinting or scaling may differ from ours */
 };
+
+extern const struct scenario scenes[];
+extern const size_t scene_count;
+
+/* Sprites of one kind on a plain colour. */
+struct scenario plain_scenario(int kind, int count);
 
 static inline int scenario_rotation(const struct scenario *scenario)
 {
@@ -135,28 +143,29 @@ enum {
 
 extern const struct library libraries[PEER_COUNT];
 
-/* A library that draws an engine run's current list into one plain buffer. */
+/* A library that draws an engine run's current list into two plain buffers in turn. */
 struct peer {
     const struct library *library;
     const struct scenario *scenario;
     const struct engine_run *run;
     struct surface scene; /* if it is fitted */
-    void *screen, *target, *sprite, *photos[2], *tiles[MAX_TILES];
+    void *screens[BUFFERS], *scene_image, *sprite, *photos[2], *tiles[MAX_TILES];
+    int next_screen;
 };
 
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
-               const struct engine_run *run, const struct surface *screen);
+               const struct engine_run *run, const struct surface screens[BUFFERS]);
 void peer_finish(struct peer *peer);
-void peer_draw(const struct peer *peer);
+void peer_draw(struct peer *peer);
 
-/* Whether each of the first `count` peers draws on `screen` what we drew. Prints any mismatch. */
-bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
+/* Whether each of the first `count` peers draws what we drew. Prints any mismatch. */
+bool peers_agree(struct peer *peers, int count, const struct surface screens[BUFFERS],
                  const struct surface *ours);
 
 /* Something to time. Exactly one of `run`, `peer` and `step` is set. */
 struct timed_case {
     struct engine_run *run;
-    const struct peer *peer;
+    struct peer *peer;
     void (*step)(void *context);
     void *context;
     double median_ms;

@@ -8,7 +8,6 @@
 #include "engine/world.h"
 
 #define REFRESH_HZ 60
-#define BUFFERS 2
 
 struct engine_run {
     const struct scenario *scenario;
@@ -237,9 +236,9 @@ const struct surface *engine_run_frame(struct engine_run *run)
         continue;
     require(world_draw(run->world, &run->list) ? run : NULL, "a draw list");
     apply_effects(run);
-    struct scene_frame scenes[] = {
+    struct scene_frame frames[] = {
         {.list = &run->list}, {&run->second_list, TRANSITION_FADE, fade_progress_at(run->frame)}};
-    if (!renderer_draw_scenes(run->renderer, scenes, &no_overlay, surface, &damage, &error))
+    if (!renderer_draw_scenes(run->renderer, frames, &no_overlay, surface, &damage, &error))
         exit_with_error(&error);
     return surface;
 }

@@ -50,8 +50,7 @@ static void *sdl_load_rle(const struct bitmap *bitmap, enum pixel_format format,
     return image;
 }
 
-/* Only SDL's renderer can turn an image. This is the `userdata` of an image that has been turned.
- */
+/* Only SDL's renderer can turn an image. This is the `userdata` of a screen that it draws on. */
 struct sdl_turner {
     SDL_Renderer *renderer;
     SDL_Texture *texture;
@@ -95,14 +94,14 @@ static void sdl_add(void *target, void *image, struct rect dest)
 
 static const struct sdl_turner *sdl_turner_of(SDL_Surface *target, SDL_Surface *image)
 {
-    if (!image->userdata) {
-        struct sdl_turner *turner = image->userdata = require(malloc(sizeof *turner), "a texture");
+    if (!target->userdata) {
+        struct sdl_turner *turner = target->userdata = require(malloc(sizeof *turner), "a texture");
         turner->renderer = require(SDL_CreateSoftwareRenderer(target), "SDL's renderer");
         turner->texture =
             require(SDL_CreateTextureFromSurface(turner->renderer, image), "SDL's texture");
         SDL_SetTextureScaleMode(turner->texture, SDL_ScaleModeLinear);
     }
-    return image->userdata;
+    return target->userdata;
 }
 
 static void sdl_spin(void *target, void *image, const struct transform *transform)

@@ -10,22 +10,6 @@
 #define MAX_SPRITES 2000000
 #define MILLION 1000000
 
-static const struct scenario scenes[] = {
-    {"photo", &sprite_kinds[EDGE], 100, .background = {{SCREEN_WIDTH, SCREEN_HEIGHT}, 1, false}},
-    {"map", &sprite_kinds[KEYED], 100, .background = {{32, 32}, MAX_TILES, true}},
-    {"panorama", &sprite_kinds[KEYED], 100, .background = {{SCREEN_WIDTH, SCREEN_HEIGHT}, 1, true}},
-    {"tinted", &sprite_kinds[EDGE], 1000, .tint = 0xffffa060, .tolerance = 4},
-    {"fitted", &sprite_kinds[KEYED], 100, .fitted = {600, 400}, .tolerance = 12},
-    {"turned", &sprite_kinds[KEYED], 1000, .rotated = true},
-    {"rgb565", &sprite_kinds[KEYED], 1000, .format = FORMAT_RGB565},
-    {"map565", &sprite_kinds[KEYED], 100, .background = {{32, 32}, MAX_TILES, true},
-     .format = FORMAT_RGB565},
-    {"spin", &sprite_kinds[EDGE], 1000, .motion = MOTION_SPIN, .tolerance = 12},
-    {"additive", &sprite_kinds[GLOW], 10000, .blend = BLEND_ADD},
-    {"zoom", .motion = MOTION_ZOOM, .tolerance = 4},
-    {"fade", .motion = MOTION_FADE, .tolerance = 3},
-};
-
 /* Returns a frame that was drawn from damage. */
 static const struct surface *warm_up(struct engine_run *run)
 {
@@ -45,8 +29,7 @@ static void print_heading(const char *title)
     printf("--------:|-----------:|\n");
 }
 
-static void print_row(const struct scenario *scenario, struct engine_run *run,
-                      const struct peer *peers)
+static void print_row(const struct scenario *scenario, struct engine_run *run, struct peer *peers)
 {
     struct timed_case cases[MAX_TIMED_CASES] = {[PEER_COUNT] = {.run = run}};
     for (int index = 0; index < PEER_COUNT; index++)
@@ -68,35 +51,32 @@ static void print_row(const struct scenario *scenario, struct engine_run *run,
 static void compare_with_peers(const struct scenario *scenario)
 {
     struct engine_run *run = engine_run_create(scenario, 1);
-    struct surface screen = screen_create(scenario->format);
+    struct surface screens[] = {screen_create(scenario->format), screen_create(scenario->format)};
     struct peer peers[PEER_COUNT];
     for (int index = 0; index < PEER_COUNT; index++)
-        peer_init(&peers[index], &libraries[index], scenario, run, &screen);
-    if (!peers_agree(peers, PEER_COUNT, &screen, warm_up(run)))
+        peer_init(&peers[index], &libraries[index], scenario, run, screens);
+    if (!peers_agree(peers, PEER_COUNT, screens, warm_up(run)))
         exit(FAULT_SYSTEM);
     print_row(scenario, run, peers);
 
     for (int index = 0; index < PEER_COUNT; index++)
         peer_finish(&peers[index]);
     engine_run_destroy(run);
-    free(screen.pixels);
-}
-
-static struct scenario plain_scenario(int kind, int count)
-{
-    return (struct scenario){sprite_kinds[kind].name, &sprite_kinds[kind], .count = count};
+    for (int i = 0; i < BUFFERS; i++)
+        free(screens[i].pixels);
 }
 
 static struct engine_run *create_checked_run(const struct scenario *scenario, int threads)
 {
     struct engine_run *run = engine_run_create(scenario, threads);
-    struct surface screen = screen_create(scenario->format);
+    struct surface screens[] = {screen_create(scenario->format), screen_create(scenario->format)};
     struct peer peer;
-    peer_init(&peer, &libraries[PIXMAN], scenario, run, &screen);
-    if (!peers_agree(&peer, 1, &screen, warm_up(run)))
+    peer_init(&peer, &libraries[PIXMAN], scenario, run, screens);
+    if (!peers_agree(&peer, 1, screens, warm_up(run)))
         exit(FAULT_SYSTEM);
     peer_finish(&peer);
-    free(screen.pixels);
+    for (int i = 0; i < BUFFERS; i++)
+        free(screens[i].pixels);
     return run;
 }
 
@@ -181,7 +161,7 @@ static bool select_word(struct selection *selection, const char *word)
     bool data = strcmp(word, "data") == 0;
     for (size_t i = 0; i < SPRITE_KINDS; i++)
         kinds |= (unsigned)(strcmp(word, sprite_kinds[i].name) == 0) << i;
-    for (size_t i = 0; i < COUNT_OF(scenes); i++)
+    for (size_t i = 0; i < scene_count; i++)
         named_scenes |= (unsigned)(strcmp(word, scenes[i].name) == 0) << i;
     selection->kinds |= kinds;
     selection->scenes |= named_scenes;
@@ -220,7 +200,7 @@ static void print_sprites(struct selection selection)
 static void print_scenes(unsigned chosen)
 {
     print_heading("Scenes");
-    for (size_t i = 0; i < COUNT_OF(scenes); i++)
+    for (size_t i = 0; i < scene_count; i++)
         if (chosen >> i & 1)
             compare_with_peers(&scenes[i]);
 }
@@ -249,7 +229,8 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (!select_word(&selection, argv[i])) {
             fprintf(stderr,
-                    "bench: cannot use \"%s\"; give keyed, edge or glow, up to %zu counts from 1 "
+                    "bench: cannot use \"%s\"; give keyed, ragged, edge or glow, up to %zu counts "
+                    "from 1 "
                     "to %d, a scene's name, scenes, scale, text, text-memory, sets or data\n",
                     argv[i], COUNT_OF(selection.counts), MAX_SPRITES);
             return FAULT_INPUT;

@@ -42,15 +42,16 @@ static int photo_count(const struct scenario *scenario)
 }
 
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
-               const struct engine_run *run, const struct surface *screen)
+               const struct engine_run *run, const struct surface screens[BUFFERS])
 {
-    *peer = (struct peer){library, scenario, run, .screen = library->wrap(screen, scenario->blend)};
-    peer->target = peer->screen;
+    *peer = (struct peer){library, scenario, .run = run};
+    for (int i = 0; i < BUFFERS; i++)
+        peer->screens[i] = library->wrap(&screens[i], scenario->blend);
     if (scenario->fitted.width) {
         peer->scene = screen_create(scenario->format);
         peer->scene.size = scenario->fitted;
-        peer->scene.pitch_bytes = screen->pitch_bytes / SCREEN_WIDTH * scenario->fitted.width;
-        peer->target = library->wrap(&peer->scene, scenario->blend);
+        peer->scene.pitch_bytes = screens->pitch_bytes / SCREEN_WIDTH * scenario->fitted.width;
+        peer->scene_image = library->wrap(&peer->scene, scenario->blend);
     }
     if (scenario->kind)
         peer->sprite = load(peer, sprite_bitmap(scenario->kind),
@@ -70,10 +71,17 @@ void peer_finish(struct peer *peer)
         peer->library->release(peer->photos[i]);
     if (peer->sprite)
         peer->library->release(peer->sprite);
-    if (peer->target != peer->screen)
-        peer->library->release(peer->target);
-    peer->library->release(peer->screen);
+    if (peer->scene_image)
+        peer->library->release(peer->scene_image);
+    for (int i = 0; i < BUFFERS; i++)
+        peer->library->release(peer->screens[i]);
     free(peer->scene.pixels);
+}
+
+/* The image into which this frame's scene is drawn. */
+static void *target_of(const struct peer *peer)
+{
+    return peer->scene_image ? peer->scene_image : peer->screens[peer->next_screen];
 }
 
 static void blit_items(const struct peer *peer, const struct draw_item *items, size_t count,
@@ -84,7 +92,7 @@ static void blit_items(const struct peer *peer, const struct draw_item *items, s
         if (peer->scenario->rotated)
             dest =
                 (struct rect){SCREEN_WIDTH - dest.y - size.height, dest.x, size.height, size.width};
-        peer->library->blit(peer->target, images[items[i].picture], dest, items[i].opacity);
+        peer->library->blit(target_of(peer), images[items[i].picture], dest, items[i].opacity);
     }
 }
 
@@ -95,11 +103,11 @@ static void draw_sprites(const struct peer *peer, const struct draw_list *list,
     int side = peer->scenario->kind->side;
     if (batch->transformed)
         for (size_t i = 0; i < batch->count; i++)
-            peer->library->spin(peer->target, peer->sprite,
+            peer->library->spin(target_of(peer), peer->sprite,
                                 &list->transforms.items[batch->first_transform + i]);
     else if (batch->blend == BLEND_ADD)
         for (size_t i = 0; i < batch->count; i++)
-            peer->library->add(peer->target, peer->sprite,
+            peer->library->add(target_of(peer), peer->sprite,
                                (struct rect){items[i].x, items[i].y, side, side});
     else
         blit_items(peer, items, batch->count, &peer->sprite, (struct size){side, side});
@@ -111,30 +119,32 @@ static void draw_scene(const struct peer *peer)
     const struct draw_list *list = engine_run_list(peer->run);
     const struct draw_batch *sprites = &list->batches.items[list->batches.count - 1];
     if (scenario->background.tile_count == 0)
-        peer->library->fill(peer->target, list->background);
+        peer->library->fill(target_of(peer), list->background);
     blit_items(peer, list->items.items, sprites->first, peer->tiles, scenario->background.tile);
     draw_sprites(peer, list, sprites);
-    if (peer->target != peer->screen)
-        peer->library->window(peer->screen, peer->target,
+    if (peer->scene_image)
+        peer->library->window(peer->screens[peer->next_screen], peer->scene_image,
                               fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
 }
 
 static void draw_fade(const struct peer *peer)
 {
     struct rect whole = rect_of_size(SCREEN_SIZE);
-    peer->library->blit(peer->target, peer->photos[0], whole, 0xff);
-    peer->library->blit(peer->target, peer->photos[1], whole, engine_run_fade_opacity(peer->run));
+    peer->library->blit(target_of(peer), peer->photos[0], whole, 0xff);
+    peer->library->blit(target_of(peer), peer->photos[1], whole,
+                        engine_run_fade_opacity(peer->run));
 }
 
-void peer_draw(const struct peer *peer)
+void peer_draw(struct peer *peer)
 {
     if (peer->scenario->motion == MOTION_ZOOM)
-        peer->library->zoom(peer->target, peer->photos[0],
+        peer->library->zoom(target_of(peer), peer->photos[0],
                             engine_run_list(peer->run)->transforms.items);
     else if (peer->scenario->motion == MOTION_FADE)
         draw_fade(peer);
     else
         draw_scene(peer);
+    peer->next_screen = (peer->next_screen + 1) % BUFFERS;
 }
 
 /* In RGB565, any difference counts as the largest. */
@@ -177,10 +187,11 @@ static int tolerance_of(const struct peer *peer)
     return scenario->tolerance + (blends ? peer->library->tolerance : 0);
 }
 
-bool peers_agree(const struct peer *peers, int count, const struct surface *screen,
+bool peers_agree(struct peer *peers, int count, const struct surface screens[BUFFERS],
                  const struct surface *ours)
 {
-    for (const struct peer *peer = peers; peer < peers + count; peer++) {
+    for (struct peer *peer = peers; peer < peers + count; peer++) {
+        const struct surface *screen = &screens[peer->next_screen];
         const struct scenario *scenario = peer->scenario;
         memset(screen->pixels, 0, screen->pitch_bytes * SCREEN_HEIGHT);
         peer_draw(peer);
