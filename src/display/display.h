@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/integer.h"
 #include "base/surface.h"
+#include "display/planes.h"
 
 enum pacing {
     PACING_NONE,   /* no waiting: each frame counts as shown at its refresh */
@@ -23,6 +24,7 @@ struct display_info {
     struct ratio period_s; /* of one refresh, exactly */
     enum pacing pacing;
     int rotation; /* clockwise degrees by which a picture must be turned to be seen upright */
+    struct plane_set planes;
 };
 
 enum display_state {
@@ -43,12 +45,17 @@ enum display_event_kind {
     /* `state` or `info` has changed; they change only with this event. Queued frames were dropped,
      * an acquired buffer is invalid, and the contents of all buffers are lost. */
     DISPLAY_CHANGED,
+    /* The driver refused the layout of the oldest presented frame; it never refuses the plain one
+     * this way. That frame and all later ones were dropped, and get no DISPLAY_SHOWN. The screen
+     * still shows the frame before. Buffers keep what was drawn into them, and an acquired buffer
+     * stays acquired. The next frame must be drawn, and counts as changed all over. */
+    DISPLAY_REFUSED,
     DISPLAY_FAILED, /* see the error */
 };
 
 struct display_event {
     enum display_event_kind kind;
-    int64_t refresh; /* at which it was shown */
+    int64_t refresh; /* at which it was shown, or for which the refused frame was meant */
 };
 
 struct display;
@@ -71,9 +78,10 @@ struct display_ops {
 
 struct display {
     const struct display_ops *ops;
-    enum display_state state; /* frames can be drawn only while it is on */
-    struct error obstacle;    /* the reason for DISPLAY_WAITING */
-    int64_t recoveries;       /* how often the picture was lost and came back */
+    const struct plane_ops *plane_ops; /* for use only if `info.planes.count` is not 0 */
+    enum display_state state;          /* frames can be drawn only while it is on */
+    struct error obstacle;             /* the reason for DISPLAY_WAITING */
+    int64_t recoveries;                /* how often the picture was lost and came back */
     struct display_info info; /* of the latest screen; at first 0x0 with a period of 1/60 s */
     struct refresh_grid grid;
     int fd; /* readable when next_event has work; -1 with PACING_NONE */
