@@ -10,21 +10,22 @@
 
 static const struct {
     uint32_t fourcc, bits;
+    enum pixel_format drawn_as;
 } formats[] = {
-    [FORMAT_XRGB8888] = {DRM_FORMAT_XRGB8888, 32},
-    [FORMAT_RGB565] = {DRM_FORMAT_RGB565, 16},
+    [PLANE_XRGB8888] = {DRM_FORMAT_XRGB8888, 32, FORMAT_XRGB8888},
+    [PLANE_RGB565] = {DRM_FORMAT_RGB565, 16, FORMAT_RGB565},
+    [PLANE_ARGB8888] = {DRM_FORMAT_ARGB8888, 32, FORMAT_XRGB8888},
 };
 
-uint32_t fourcc_of(enum pixel_format format)
+uint32_t fourcc_of(enum plane_format format)
 {
     return formats[format].fourcc;
 }
 
 /* Uses ioctls, because libdrm wraps them only from 2.4.114. Sets errno on failure. */
-static bool allocate(struct dumb_buffer *buffer, int fd)
+static bool allocate(struct dumb_buffer *buffer, int fd, enum plane_format format)
 {
     const struct size size = buffer->surface.size;
-    const enum pixel_format format = buffer->surface.format;
     struct drm_mode_create_dumb create = {
         .width = size.width, .height = size.height, .bpp = formats[format].bits};
     if (drmIoctl(fd, DRM_IOCTL_MODE_CREATE_DUMB, &create) != 0)
@@ -43,11 +44,12 @@ static bool allocate(struct dumb_buffer *buffer, int fd)
     return buffer->surface.pixels != NULL;
 }
 
-int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum pixel_format format,
+int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum plane_format format,
                      int index)
 {
-    *buffer = (struct dumb_buffer){.surface = {.size = size, .format = format, .index = index}};
-    if (allocate(buffer, fd))
+    *buffer = (struct dumb_buffer){
+        .surface = {.size = size, .format = formats[format].drawn_as, .index = index}};
+    if (allocate(buffer, fd, format))
         return 0;
     int code = errno;
     dumb_buffer_finish(buffer, fd);

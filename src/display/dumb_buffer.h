@@ -1,7 +1,7 @@
 /* A DRM dumb buffer, mapped for drawing and registered as a framebuffer. */
 #pragma once
 
-#include "base/surface.h"
+#include "display/planes.h"
 
 struct dumb_buffer {
     struct surface surface;
@@ -10,9 +10,9 @@ struct dumb_buffer {
 };
 
 /* Returns the DRM_FORMAT_* code. */
-uint32_t fourcc_of(enum pixel_format format);
+uint32_t fourcc_of(enum plane_format format);
 
 /* Returns 0, or a negative errno after freeing what it allocated. */
-int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum pixel_format format,
+int dumb_buffer_init(struct dumb_buffer *buffer, int fd, struct size size, enum plane_format format,
                      int index);
 void dumb_buffer_finish(struct dumb_buffer *buffer, int fd);

@@ -27,6 +27,7 @@ enum flip_state {
     FLIP_PENDING,    /* submitted; the flip event has not arrived */
     FLIP_RESTARTING, /* it timed out, and the CRTC is being switched off and on */
     FLIP_COMPLETE,   /* on screen; DISPLAY_SHOWN has not been returned yet */
+    FLIP_REFUSED,    /* for its layout; DISPLAY_REFUSED has not been returned yet */
 };
 
 struct kms_display {
@@ -36,6 +37,7 @@ struct kms_display {
     struct refresh_clock clock;
     struct alarm alarm;
     bool blank, away; /* as last requested */
+    plane_buffer_id last_plane_buffer;
 
     enum flip_state flip_state;
     int64_t retry_ns;    /* in FLIP_BUSY and FLIP_RESTARTING */
@@ -70,12 +72,24 @@ static void complete_modeset(struct kms_display *kms, int64_t refresh)
     kms->flip_state = FLIP_COMPLETE;
 }
 
+/* The driver did not take the oldest frame. Drivers refuse layouts with many different codes, so
+ * any failure with a layout counts as that. If the card itself has failed, the next plain frame
+ * tells. */
+static bool handle_failed_commit(struct kms_display *kms, const char *action, int result,
+                                 struct error *error)
+{
+    if (layout_is_plain(&kms->chain.queue[0].layout, kms->base.info.size))
+        return card_fail(kms->base.info.device, action, -result, error);
+    kms->flip_state = FLIP_REFUSED;
+    return true;
+}
+
 static bool show_first_frame(struct kms_display *kms, struct error *error)
 {
     const struct queued_frame *frame = &kms->chain.queue[0];
-    int result = kms_output_modeset(&kms->recovery.output, frame->buffer);
+    int result = kms_output_modeset(&kms->recovery.output, frame);
     if (result < 0)
-        return card_fail(kms->base.info.device, "set the mode", -result, error);
+        return handle_failed_commit(kms, "set the mode", result, error);
     /* The time that the first modeset takes does not count as missed refreshes. */
     complete_modeset(kms, frame->refresh);
     recovery_note_first_frame(&kms->recovery);
@@ -91,10 +105,9 @@ static void complete_flip(struct kms_display *kms, const struct vblank *flip)
 
 static bool start_flip(struct kms_display *kms, struct error *error)
 {
-    const struct queued_frame *frame = &kms->chain.queue[0];
-    int result = kms_output_flip(&kms->recovery.output, frame->buffer, &frame->damage);
+    int result = kms_output_flip(&kms->recovery.output, &kms->chain.queue[0]);
     if (result < 0 && result != -EBUSY)
-        return card_fail(kms->base.info.device, "show a frame", -result, error);
+        return handle_failed_commit(kms, "show a frame", result, error);
     if (result == FLIP_IMMEDIATE) {
         complete_flip(kms, NULL);
         return true;
@@ -113,7 +126,7 @@ static void begin_restart(struct kms_display *kms)
         log_line(&kms->recovery.log,
                  "%s did not complete a flip in time; switching the output off and on",
                  kms->base.info.device);
-    kms_output_begin_restart(&kms->recovery.output, kms->chain.queue[0].buffer);
+    kms_output_begin_restart(&kms->recovery.output, &kms->chain.queue[0]);
     kms->flip_state = FLIP_RESTARTING;
 }
 
@@ -127,7 +140,7 @@ static bool poll_restart(struct kms_display *kms, struct error *error)
         return true;
     }
     if (result < 0)
-        return card_fail(kms->base.info.device, "set the mode", -result, error);
+        return handle_failed_commit(kms, "set the mode", result, error);
     complete_modeset(kms,
                      max64(display_refresh_at(&kms->base, now_ns), kms->chain.queue[0].refresh));
     return true;
@@ -149,6 +162,7 @@ static int64_t due_ns(const struct kms_display *kms)
     case FLIP_PENDING:
         return kms->deadline_ns;
     case FLIP_COMPLETE:
+    case FLIP_REFUSED:
         break;
     }
     return 0;
@@ -180,7 +194,7 @@ static bool advance(struct kms_display *kms, struct error *error)
     if (now_ns - kms->base.grid.at_ns > RESYNC_INTERVAL_NS)
         resync_grid(kms);
 
-    if (kms->flip_state == FLIP_COMPLETE || now_ns < due_ns(kms))
+    if (kms->flip_state == FLIP_COMPLETE || kms->flip_state == FLIP_REFUSED || now_ns < due_ns(kms))
         return true;
     if (kms->flip_state == FLIP_IDLE)
         return submit_if_due(kms, now_ns, error);
@@ -229,15 +243,35 @@ static const struct surface *kms_acquire(struct display *display)
     return buffer == NO_BUFFER ? NULL : &kms->recovery.output.buffers[buffer].surface;
 }
 
-static bool kms_present(struct display *display, const struct damage *damage, int64_t refresh,
-                        struct error *error)
+static bool kms_present_layout(struct display *display, const struct plane_layout *layout,
+                               const struct damage *damage, int64_t refresh, struct error *error)
 {
     struct kms_display *kms = kms_of(display);
     if (recovery_is_on(&kms->recovery))
-        swapchain_queue(&kms->chain, damage, refresh);
+        swapchain_queue_layout(&kms->chain, layout, damage, refresh);
     bool ok = advance_or_recover(kms, error);
     set_alarm(kms);
     return ok;
+}
+
+static bool kms_present(struct display *display, const struct damage *damage, int64_t refresh,
+                        struct error *error)
+{
+    return kms_present_layout(display, &(struct plane_layout){0}, damage, refresh, error);
+}
+
+/* Returns NULL while there is no screen, or a restart holds the card's locks. */
+static struct kms_output *usable_output(struct kms_display *kms)
+{
+    struct kms_output *output = &kms->recovery.output;
+    return recovery_is_on(&kms->recovery) && !output->restarting ? output : NULL;
+}
+
+static void free_released_buffers(struct kms_display *kms)
+{
+    struct kms_output *output = usable_output(kms);
+    if (output)
+        plane_buffers_free_released(&output->plane_buffers, output->fd, &kms->chain);
 }
 
 static struct display_event read_event(struct kms_display *kms, struct error *error)
@@ -247,7 +281,15 @@ static struct display_event read_event(struct kms_display *kms, struct error *er
     if (kms->flip_state == FLIP_COMPLETE) {
         swapchain_advance(&kms->chain);
         kms->flip_state = FLIP_IDLE;
+        free_released_buffers(kms);
         return (struct display_event){DISPLAY_SHOWN, kms->clock.last_shown};
+    }
+    if (kms->flip_state == FLIP_REFUSED) {
+        const int64_t refresh = kms->chain.queue[0].refresh;
+        swapchain_drop_queued(&kms->chain);
+        kms->flip_state = FLIP_IDLE;
+        free_released_buffers(kms);
+        return (struct display_event){DISPLAY_REFUSED, refresh};
     }
     const enum display_event_kind kind = recovery_dispatch(&kms->recovery, error);
     if (kind == DISPLAY_CHANGED)
@@ -295,6 +337,50 @@ static const struct display_ops kms_ops = {
     .destroy = kms_destroy,
 };
 
+static plane_buffer_id kms_create_buffer(struct display *display, struct size size,
+                                         enum plane_format format)
+{
+    struct kms_display *kms = kms_of(display);
+    struct kms_output *output = usable_output(kms);
+    const plane_buffer_id id = ++kms->last_plane_buffer;
+    return output && plane_buffers_add(&output->plane_buffers, output->fd, id, size, format) ? id
+                                                                                             : 0;
+}
+
+static const struct surface *kms_surface_of(struct display *display, plane_buffer_id id)
+{
+    const struct plane_buffer *buffer =
+        plane_buffers_find(&kms_of(display)->recovery.output.plane_buffers, id);
+    return buffer && !buffer->is_released ? &buffer->dumb.surface : NULL;
+}
+
+static bool kms_is_busy(struct display *display, plane_buffer_id id)
+{
+    return id && swapchain_shows(&kms_of(display)->chain, id);
+}
+
+static void kms_release_buffer(struct display *display, plane_buffer_id id)
+{
+    struct kms_display *kms = kms_of(display);
+    plane_buffers_release(&kms->recovery.output.plane_buffers, id);
+    free_released_buffers(kms);
+}
+
+static bool kms_test(struct display *display, const struct plane_layout *layout)
+{
+    struct kms_output *output = usable_output(kms_of(display));
+    return output && kms_output_test(output, layout);
+}
+
+static const struct plane_ops kms_plane_ops = {
+    .create_buffer = kms_create_buffer,
+    .surface_of = kms_surface_of,
+    .is_busy = kms_is_busy,
+    .release_buffer = kms_release_buffer,
+    .test = kms_test,
+    .present = kms_present_layout,
+};
+
 struct display *kms_display_create(const struct kms_request *request, const struct log *log,
                                    struct error *error)
 {
@@ -310,6 +396,7 @@ struct display *kms_display_create(const struct kms_request *request, const stru
     }
     kms->base = (struct display){
         .ops = &kms_ops,
+        .plane_ops = &kms_plane_ops,
         .info = {.period_s = {1, 60}, .pacing = PACING_TIMER},
         .grid.at_ns = monotonic_ns(),
         .fd = kms->alarm.fd,

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -19,8 +18,8 @@ static bool create_buffers(struct kms_output *output, enum pixel_format format, 
     const struct size size = output->info.size;
     int result = 0;
     while (output->buffer_count < MAX_SURFACES) {
-        result = dumb_buffer_init(&output->buffers[output->buffer_count], output->fd, size, format,
-                                  output->buffer_count);
+        result = dumb_buffer_init(&output->buffers[output->buffer_count], output->fd, size,
+                                  (enum plane_format)format, output->buffer_count);
         if (result < 0)
             break;
         output->buffer_count++;
@@ -77,8 +76,7 @@ static bool choose_format(const struct kms_output *output, int wanted, enum pixe
 {
     for (int i = 0; i < PIXEL_FORMAT_COUNT; i++) {
         *format = i;
-        if ((!wanted || wanted == i + 1) &&
-            kms_pipe_supports_format(&output->pipe, fourcc_of(*format)))
+        if ((!wanted || wanted == i + 1) && kms_pipe_supports_format(&output->pipe, fourcc_of(i)))
             return true;
     }
     if (wanted)
@@ -95,6 +93,7 @@ bool kms_output_prepare(struct kms_output *output, int wanted_format, struct err
         output->committer = legacy_committer_create(&output->pipe);
     if (!output->committer)
         return fail_memory(error);
+    output->info.planes = output->committer->planes;
     enum pixel_format format;
     return choose_format(output, wanted_format, &format, error) &&
            create_buffers(output, format, error);
@@ -104,6 +103,7 @@ static void free_pipe_and_buffers(struct kms_output *output)
 {
     for (int i = 0; i < output->buffer_count; i++)
         dumb_buffer_finish(&output->buffers[i], output->fd);
+    plane_buffers_finish(&output->plane_buffers, output->fd);
     if (output->committer)
         output->committer->destroy(output->committer);
     const struct kms_output card_only = {
@@ -111,9 +111,32 @@ static void free_pipe_and_buffers(struct kms_output *output)
     *output = card_only;
 }
 
+static bool has_planes(const struct kms_output *output)
+{
+    return output->committer && output->committer->planes.count > 0;
+}
+
+/* Overlays stay attached to a CRTC that is switched off, and some drivers refuse to switch it off
+ * under them. The screen goes dark in the same commit, so that no frame is seen without them. */
+static void darken_planes(const struct kms_output *output)
+{
+    if (has_planes(output))
+        output->committer->reset_planes(output->committer, output->buffers[0].framebuffer, false);
+}
+
+/* Where the mode stays the same, the old picture replaces the planes and the screen stays on. */
+static void hand_back_planes(const struct kms_output *output)
+{
+    const uint32_t old = saved_crtcs_framebuffer_for(&output->saved, &output->pipe);
+    if (has_planes(output) &&
+        (!old || output->committer->reset_planes(output->committer, old, true) < 0))
+        darken_planes(output);
+}
+
 void kms_output_disable(struct kms_output *output)
 {
     if (output->pipe.crtc) {
+        darken_planes(output);
         saved_crtcs_disable(&output->saved, output->fd, output->pipe.crtc);
         crtc_disable(output->fd, output->pipe.crtc);
     }
@@ -125,6 +148,7 @@ void kms_output_finish(struct kms_output *output)
     if (output->restarting)
         kms_output_end_restart(output, true);
     /* Restore first: removing the framebuffer that is on screen would switch the screen off. */
+    hand_back_planes(output);
     saved_crtcs_restore(&output->saved, output->fd, output->pipe.crtc);
     free_pipe_and_buffers(output);
     if (output->fd >= 0)
@@ -141,9 +165,7 @@ bool kms_output_has_card(const struct kms_output *output)
 
 bool kms_output_matches_probe(const struct kms_output *output, const struct kms_probe *probe)
 {
-    /* The last two fields, `type` and `name`, do not affect the signal. */
-    return probe->connector->in_use &&
-           memcmp(&probe->mode->timing, &output->pipe.timing, offsetof(drmModeModeInfo, type)) == 0;
+    return probe->connector->in_use && kms_pipe_has_timing(&output->pipe, &probe->mode->timing);
 }
 
 bool kms_output_link_is_bad(const struct kms_output *output)
@@ -151,15 +173,22 @@ bool kms_output_link_is_bad(const struct kms_output *output)
     return output->enabled && kms_pipe_link_is_bad(&output->pipe);
 }
 
+static bool scanout_of(const struct kms_output *output, const struct plane_layout *layout,
+                       int buffer, struct scanout *scanout)
+{
+    return scanout_init(scanout, layout, &output->committer->planes, &output->buffers[buffer],
+                        &output->plane_buffers);
+}
+
 /* drmModeSetCrtc() also detaches the CRTC from other connectors; the atomic commit does not. */
-static int modeset_by_legacy_call(struct kms_output *output, uint32_t framebuffer)
+static int modeset_by_legacy_call(struct kms_output *output, const struct scanout *scanout)
 {
     struct committer *legacy = legacy_committer_create(&output->pipe);
     if (!legacy)
         return -ENOMEM;
     output->committer->destroy(output->committer);
     output->committer = legacy;
-    return legacy->modeset(legacy, framebuffer);
+    return legacy->modeset(legacy, scanout);
 }
 
 /* A modeset completes any earlier flip, whose event must not count for the next flip. */
@@ -169,13 +198,15 @@ static void discard_flip_event(struct kms_output *output)
     kms_output_read_flip(output, &stale);
 }
 
-int kms_output_modeset(struct kms_output *output, int buffer)
+int kms_output_modeset(struct kms_output *output, const struct queued_frame *frame)
 {
-    const uint32_t framebuffer = output->buffers[buffer].framebuffer;
+    struct scanout scanout;
+    if (!scanout_of(output, &frame->layout, frame->buffer, &scanout))
+        return -EINVAL;
     saved_crtcs_disable(&output->saved, output->fd, output->pipe.crtc);
-    int result = output->committer->modeset(output->committer, framebuffer);
-    if (result == -EINVAL)
-        result = modeset_by_legacy_call(output, framebuffer);
+    int result = output->committer->modeset(output->committer, &scanout);
+    if (result == -EINVAL && layout_is_plain(&frame->layout, output->info.size))
+        result = modeset_by_legacy_call(output, &scanout);
     output->enabled |= result == 0;
     discard_flip_event(output);
     return result;
@@ -184,14 +215,16 @@ int kms_output_modeset(struct kms_output *output, int buffer)
 static int restart_crtc(void *context)
 {
     const struct kms_output *output = context;
+    darken_planes(output);
     crtc_disable(output->fd, output->pipe.crtc);
-    return output->committer->modeset(output->committer, output->restart_framebuffer);
+    return output->committer->modeset(output->committer, &output->restart_scanout);
 }
 
-void kms_output_begin_restart(struct kms_output *output, int buffer)
+void kms_output_begin_restart(struct kms_output *output, const struct queued_frame *frame)
 {
     output->restarting = true;
-    output->restart_framebuffer = output->buffers[buffer].framebuffer;
+    /* The frame has been submitted once, so its layout is valid. */
+    scanout_of(output, &frame->layout, frame->buffer, &output->restart_scanout);
     background_call_start(&output->restart, restart_crtc, output);
 }
 
@@ -200,16 +233,28 @@ int kms_output_end_restart(struct kms_output *output, bool wait)
     if (!background_call_join(&output->restart, wait))
         return -EINPROGRESS;
     output->restarting = false;
+    output->enabled = output->restart.result == 0;
     discard_flip_event(output);
     return output->restart.result;
 }
 
-int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage)
+int kms_output_flip(struct kms_output *output, const struct queued_frame *frame)
 {
+    struct scanout scanout;
+    if (!scanout_of(output, &frame->layout, frame->buffer, &scanout))
+        return -EINVAL;
     /* The kernel reads an empty clip list as full damage, so send one pixel instead. */
     static const struct damage one_pixel = {.rects = {{0, 0, 1, 1}}, .count = 1};
-    return output->committer->flip(output->committer, output->buffers[buffer].framebuffer,
-                                   damage->count > 0 ? damage : &one_pixel, output);
+    const struct damage *damage = frame->damage.count > 0 ? &frame->damage : &one_pixel;
+    return output->committer->flip(output->committer, &scanout,
+                                   frame->is_all_damaged ? NULL : damage, output);
+}
+
+bool kms_output_test(struct kms_output *output, const struct plane_layout *layout)
+{
+    struct scanout scanout;
+    return has_planes(output) && scanout_of(output, layout, 0, &scanout) &&
+           output->committer->test(output->committer, &scanout, !output->enabled) == 0;
 }
 
 static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,

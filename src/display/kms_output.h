@@ -16,10 +16,11 @@ struct kms_output {
     struct committer *committer;
     struct dumb_buffer buffers[MAX_SURFACES];
     int buffer_count;
+    struct plane_buffers plane_buffers;
     bool enabled; /* a mode was set on the pipe */
 
     bool restarting; /* see kms_output_begin_restart() */
-    uint32_t restart_framebuffer;
+    struct scanout restart_scanout;
     struct background_call restart;
 
     bool flipped; /* set by the page flip handler, with `flip` */
@@ -48,12 +49,12 @@ bool kms_output_link_is_bad(const struct kms_output *output);
 /* Restores what the card's screens showed before, and closes the card. */
 void kms_output_finish(struct kms_output *output);
 
-/* Switches the card's other CRTCs off, sets the mode, and blocks until the buffer is on screen.
+/* Switches the card's other CRTCs off, sets the mode, and blocks until the frame is on screen.
  * Returns 0 or a negative errno. */
-int kms_output_modeset(struct kms_output *output, int buffer);
+int kms_output_modeset(struct kms_output *output, const struct queued_frame *frame);
 
 /*
- * Switches a stuck CRTC off and on again, showing `buffer`. Setting the same mode alone would reset
+ * Switches a stuck CRTC off and on again, showing `frame`. Setting the same mode alone would reset
  * nothing: the kernel sees no change.
  *
  * This runs on another thread, because it can block for over 40 s. The kernel refuses non-blocking
@@ -61,14 +62,17 @@ int kms_output_modeset(struct kms_output *output, int buffer);
  * connector, the plane and its own flip. It holds the card's locks meanwhile, so until the restart
  * has ended call only kms_output_read_flip(), kms_output_end_restart() and kms_output_finish().
  */
-void kms_output_begin_restart(struct kms_output *output, int buffer);
+void kms_output_begin_restart(struct kms_output *output, const struct queued_frame *frame);
 
 /* Returns -EINPROGRESS if the restart is still running, unless `wait` is set. Otherwise ends it and
- * returns 0 or a negative errno. */
+ * returns 0, or a negative errno with the screen left off. */
 int kms_output_end_restart(struct kms_output *output, bool wait);
 
 /* Returns 0 if an event will follow, FLIP_IMMEDIATE, or a negative errno. */
-int kms_output_flip(struct kms_output *output, int buffer, const struct damage *damage);
+int kms_output_flip(struct kms_output *output, const struct queued_frame *frame);
+
+/* Whether the driver would show the layout next. */
+bool kms_output_test(struct kms_output *output, const struct plane_layout *layout);
 
 /* Reads the card's events without blocking. Returns true and sets *flip if a flip has completed. */
 bool kms_output_read_flip(struct kms_output *output, struct vblank *flip);

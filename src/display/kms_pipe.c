@@ -1,6 +1,8 @@
 #include "display/kms_pipe.h"
 
 #include <errno.h>
+#include <stddef.h>
+#include <string.h>
 
 /* Returns the CRTC that drives a connector now, or 0. */
 static uint32_t current_crtc(int fd, uint32_t connector_id)
@@ -70,6 +72,12 @@ int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmMo
     int result = resources ? assign_crtc(pipe, resources) : -errno;
     drmModeFreeResources(resources);
     return result;
+}
+
+bool kms_pipe_has_timing(const struct kms_pipe *pipe, const drmModeModeInfo *timing)
+{
+    /* The last two fields, `type` and `name`, do not affect the signal. */
+    return memcmp(timing, &pipe->timing, offsetof(drmModeModeInfo, type)) == 0;
 }
 
 void crtc_disable(int fd, uint32_t crtc)

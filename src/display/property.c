@@ -5,17 +5,29 @@
 
 #include "base/array.h"
 
-struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name)
+void find_properties(int fd, uint32_t object, uint32_t type, const char *const *names, size_t count,
+                     struct found_property *found)
 {
-    struct found_property found = {0};
+    memset(found, 0, count * sizeof *found);
+    size_t missing = count;
     drmModeObjectProperties *list = drmModeObjectGetProperties(fd, object, type);
-    for (uint32_t i = 0; list && i < list->count_props && !found.id; i++) {
+    for (uint32_t i = 0; list && i < list->count_props && missing > 0; i++) {
         drmModePropertyRes *property = drmModeGetProperty(fd, list->props[i]);
-        if (property && strcmp(property->name, name) == 0)
-            found = (struct found_property){list->props[i], list->prop_values[i]};
+        for (size_t k = 0; property && k < count; k++) {
+            if (names[k] && strcmp(property->name, names[k]) == 0) {
+                found[k] = (struct found_property){list->props[i], list->prop_values[i]};
+                missing--;
+            }
+        }
         drmModeFreeProperty(property);
     }
     drmModeFreeObjectProperties(list);
+}
+
+struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name)
+{
+    struct found_property found;
+    find_properties(fd, object, type, &name, 1, &found);
     return found;
 }
 

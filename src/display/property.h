@@ -10,6 +10,10 @@ struct found_property {
 
 struct found_property find_property(int fd, uint32_t object, uint32_t type, const char *name);
 
+/* Like find_property() for several names, with the ioctls of one. A name may be NULL. */
+void find_properties(int fd, uint32_t object, uint32_t type, const char *const *names, size_t count,
+                     struct found_property *found);
+
 /* Returns the CRTC's current primary plane, else the first unused one, else 0. */
 uint32_t find_primary_plane(const struct kms_pipe *pipe);
 

@@ -38,13 +38,21 @@ void saved_crtcs_disable(struct saved_crtcs *saved, int fd, uint32_t keep)
     saved->disabled = true;
 }
 
-static bool is_saved(const struct saved_crtcs *saved, uint32_t id)
+static const drmModeCrtc *find_saved(const struct saved_crtcs *saved, uint32_t id)
 {
     for (int i = 0; i < saved->count; i++) {
         if (saved->items[i].state.crtc_id == id)
-            return true;
+            return &saved->items[i].state;
     }
-    return false;
+    return NULL;
+}
+
+uint32_t saved_crtcs_framebuffer_for(const struct saved_crtcs *saved, const struct kms_pipe *pipe)
+{
+    const drmModeCrtc *state = find_saved(saved, pipe->crtc);
+    return state && state->x == 0 && state->y == 0 && kms_pipe_has_timing(pipe, &state->mode)
+               ? state->buffer_id
+               : 0;
 }
 
 /* If a call fails, the kernel still restores its console when the card is closed. */
@@ -52,7 +60,7 @@ void saved_crtcs_restore(struct saved_crtcs *saved, int fd, uint32_t used)
 {
     if (!saved->disabled)
         return;
-    if (used && !is_saved(saved, used))
+    if (used && !find_saved(saved, used))
         crtc_disable(fd, used);
     for (int i = 0; i < saved->count; i++) {
         struct saved_crtc *crtc = &saved->items[i];

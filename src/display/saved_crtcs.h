@@ -24,6 +24,10 @@ int saved_crtcs_init(struct saved_crtcs *saved, int fd);
 /* Switches off every saved CRTC but the one with the id `keep`, which may be 0. */
 void saved_crtcs_disable(struct saved_crtcs *saved, int fd, uint32_t keep);
 
+/* Returns the framebuffer that the pipe's CRTC showed, if that was in the pipe's mode and from the
+ * framebuffer's corner. Otherwise returns 0. */
+uint32_t saved_crtcs_framebuffer_for(const struct saved_crtcs *saved, const struct kms_pipe *pipe);
+
 /* Undoes saved_crtcs_disable(). `used` is the CRTC that the caller has drawn on, or 0. It is
  * switched off unless it was saved. */
 void saved_crtcs_restore(struct saved_crtcs *saved, int fd, uint32_t used);

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/mman.h>
 #include <xf86drm.h>
 
 #include "base/array.h"
 #include "base/monotonic.h"
 #include "display/background_call.h"
 #include "display/hotplug.h"
+#include "fake_planes.h"
 #include "unit.h"
 
 /* The stand-ins ignore most of what they are given. */
@@ -23,27 +23,47 @@
 enum {
     FIRST_CONNECTOR = 100,
     FIRST_ENCODER = 200,
-    FIRST_PLANE = 400, /* an overlay for any CRTC, then each CRTC's primary plane */
-    CRTC_COUNT = 3,
     BLOB = 900,
 };
 
-/* A property's id is its index in this array. */
-static const char *const property_names[] = {
-    NULL,          "type",    "panel orientation",
-    "link-status", "CRTC_ID", "MODE_ID",
-    "ACTIVE",      "FB_ID",   "SRC_X",
-    "SRC_Y",       "SRC_W",   "SRC_H",
-    "CRTC_X",      "CRTC_Y",  "CRTC_W",
-    "CRTC_H",      "EDID",    "FB_DAMAGE_CLIPS",
+/* Indexed by enum fake_property. */
+static const char *const property_names[PROPERTY_END] = {
+    NULL,
+    "type",
+    "panel orientation",
+    "link-status",
+    "CRTC_ID",
+    "MODE_ID",
+    "ACTIVE",
+    "FB_ID",
+    "SRC_X",
+    "SRC_Y",
+    "SRC_W",
+    "SRC_H",
+    "CRTC_X",
+    "CRTC_Y",
+    "CRTC_W",
+    "CRTC_H",
+    "EDID",
+    "FB_DAMAGE_CLIPS",
+    "alpha",
+    "pixel blend mode",
+    "zpos",
+};
+
+/* The atomic request that is being filled. */
+struct request {
+    struct fake_state state;
+    uint32_t crtc;                 /* if it sets a property of one */
+    uint64_t values[PROPERTY_END]; /* of the CRTC and the connector */
+    int count;
 };
 
 struct fake_drm fake;
 
 static struct {
     const struct fake_card *cards[1024]; /* by descriptor */
-    uint64_t values[COUNT_OF(property_names)];
-    uint32_t plane;
+    struct request request;
     struct drm_mode_rect blob[MAX_DAMAGE_RECTS];
     size_t blob_bytes;
     bool flipping;
@@ -62,11 +82,13 @@ void fake_drm_reset(void)
     static const drmModeModeInfo mode = {
         .clock = 250, .hdisplay = 64, .htotal = 100, .vdisplay = 48, .vtotal = 50};
     memset(&kernel, 0, sizeof kernel);
+    fake_planes_reset();
     fake = (struct fake_drm){
         .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1, true,
                                    0}}}},
         .card_count = 1,
         .buffer_limit = 8,
+        .max_side = MAX_SIDE,
         .period_ns = 20 * NS_PER_MS,
         .now_ns = 100 * NS_PER_SECOND,
         .alarm_ns = ALARM_NEVER,
@@ -223,7 +245,7 @@ int fake_node_open(const char *path)
 
 void *fake_node_map(int fd, uint64_t offset, size_t bytes)
 {
-    return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return fake_planes_map(offset, bytes);
 }
 
 /* Card resources. */
@@ -262,7 +284,8 @@ drmModeResPtr drmModeGetResources(int fd)
     while (count < COUNT_OF(connectors) && kernel.cards[fd]->connectors[count].number)
         count++;
     return NEW(drmModeRes, .count_connectors = count, .connectors = connectors,
-               .count_crtcs = CRTC_COUNT, .crtcs = crtcs);
+               .count_crtcs = CRTC_COUNT, .crtcs = crtcs, .max_width = fake.max_side,
+               .max_height = fake.max_side);
 }
 
 drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t id)
@@ -293,75 +316,70 @@ drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id)
 drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id)
 {
     const uint32_t framebuffer = framebuffer_on(kernel.cards[fd], id - FAKE_FIRST_CRTC);
-    return NEW(drmModeCrtc, .crtc_id = id, .mode_valid = framebuffer != 0,
-               .buffer_id = framebuffer);
+    const struct fake_connector *connector = &kernel.cards[fd]->connectors[id - FAKE_FIRST_CRTC];
+    return NEW(drmModeCrtc, .crtc_id = id, .mode_valid = framebuffer != 0, .buffer_id = framebuffer,
+               .mode = connector->mode_count > 0 ? connector->modes[0] : (drmModeModeInfo){0});
 }
 
 drmModePlaneResPtr drmModeGetPlaneResources(int fd)
 {
-    static uint32_t planes[] = {FIRST_PLANE, FIRST_PLANE + 1, FIRST_PLANE + 2, FIRST_PLANE + 3};
-    return NEW(drmModePlaneRes, .count_planes = COUNT_OF(planes), .planes = planes);
+    static uint32_t planes[PLANE_COUNT];
+    for (int i = 0; i < PLANE_COUNT; i++)
+        planes[i] = CURSOR_PLANE + i;
+    return NEW(drmModePlaneRes, .count_planes = 1 + CRTC_COUNT + fake.overlay_count,
+               .planes = planes);
 }
 
 drmModePlanePtr drmModeGetPlane(int fd, uint32_t id)
 {
-    static uint32_t formats[] = {DRM_FORMAT_RGB565, DRM_FORMAT_C8, DRM_FORMAT_XRGB8888};
-    return NEW(drmModePlane, .plane_id = id, .formats = formats + fake.no_rgb565,
+    static uint32_t formats[] = {DRM_FORMAT_RGB565, DRM_FORMAT_C8, DRM_FORMAT_ARGB8888,
+                                 DRM_FORMAT_XRGB8888};
+    const bool is_primary = fake_planes_value(id, PROPERTY_TYPE) == DRM_PLANE_TYPE_PRIMARY;
+    return NEW(drmModePlane, .plane_id = id, .crtc_id = fake_planes_value(id, PROPERTY_CRTC),
+               .formats = formats + fake.no_rgb565,
                .count_formats = COUNT_OF(formats) - fake.no_rgb565 - fake.no_xrgb8888,
-               .possible_crtcs = id == FIRST_PLANE ? 0xff : 1 << (id - FIRST_PLANE - 1));
+               .possible_crtcs =
+                   is_primary ? 1 << (id - FAKE_FIRST_PRIMARY) : (1 << CRTC_COUNT) - 1);
 }
 
+static uint64_t connector_value(int fd, uint32_t id, enum fake_property property)
+{
+    if (property == PROPERTY_ORIENTATION)
+        return kernel.cards[fd]->connectors[id - FIRST_CONNECTOR].orientation;
+    if (property == PROPERTY_EDID)
+        return fake.no_edid ? 0 : BLOB;
+    return property == PROPERTY_LINK && fake.link_bad;
+}
+
+/* Every object has every property. */
 drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint32_t type)
 {
-    static uint32_t ids[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17};
-    static uint64_t values[COUNT_OF(ids)];
-    values[0] = id == FIRST_PLANE ? DRM_PLANE_TYPE_OVERLAY : DRM_PLANE_TYPE_PRIMARY;
-    if (type == DRM_MODE_OBJECT_CONNECTOR)
-        values[1] = kernel.cards[fd]->connectors[id - FIRST_CONNECTOR].orientation;
-    values[2] = fake.link_bad;
-    values[15] = fake.no_edid ? 0 : BLOB;
-    return NEW(drmModeObjectProperties, .count_props = COUNT_OF(ids) - fake.no_damage_clips,
-               .props = ids, .prop_values = values);
+    static uint32_t ids[PROPERTY_END];
+    static uint64_t values[PROPERTY_END];
+    uint32_t count = 0;
+    for (int property = 1; property < PROPERTY_END; property++) {
+        ids[count] = property;
+        values[count] = 0;
+        if (type == DRM_MODE_OBJECT_PLANE)
+            values[count] = fake_planes_value(id, property);
+        if (type == DRM_MODE_OBJECT_CONNECTOR)
+            values[count] = connector_value(fd, id, property);
+        count += fake_planes_has_property(property);
+    }
+    return NEW(drmModeObjectProperties, .count_props = count, .props = ids, .prop_values = values);
 }
 
 drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id)
 {
-    drmModePropertyRes *property = NEW(drmModePropertyRes, .prop_id = id);
+    static struct drm_mode_property_enum blends[] = {{BLEND_PREMULTIPLIED, "Pre-multiplied"},
+                                                     {BLEND_COVERAGE, "Coverage"}};
+    drmModePropertyRes *property = NEW(drmModePropertyRes, .prop_id = id, .enums = blends,
+                                       .count_enums = id == PROPERTY_BLEND ? COUNT_OF(blends) : 0);
     snprintf(property->name, sizeof property->name, "%s", property_names[id]);
     return property;
 }
 
-/* Buffers and blobs. */
-
-int drmIoctl(int fd, unsigned long request, void *argument)
-{
-    if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
-        if (fake.buffers == fake.buffer_limit)
-            return fail_with(ENOMEM);
-        struct drm_mode_create_dumb *create = argument;
-        create->handle = ++fake.buffers;
-        create->pitch = create->width * create->bpp / 8 + 64;
-        create->size = (uint64_t)create->pitch * create->height;
-    }
-    fake.buffers -= request == DRM_IOCTL_MODE_DESTROY_DUMB;
-    return 0;
-}
-
-int drmModeAddFB2(int fd, uint32_t width, uint32_t height, uint32_t format,
-                  const uint32_t handles[4], const uint32_t pitches[4], const uint32_t offsets[4],
-                  uint32_t *id, uint32_t flags)
-{
-    fake.fourcc = format;
-    *id = FAKE_FIRST_FRAMEBUFFER + fake.framebuffers++;
-    return 0;
-}
-
-int drmModeRmFB(int fd, uint32_t id)
-{
-    fake.removed_while_on_screen |= id == fake.on_screen;
-    fake.framebuffers--;
-    return 0;
-}
+/* Blobs. */
 
 int drmModeCreatePropertyBlob(int fd, const void *data, size_t bytes, uint32_t *id)
 {
@@ -396,11 +414,17 @@ static int64_t next_vblank_ns(void)
     return has_vblank_counter() ? (fake.now_ns / fake.period_ns + 1) * fake.period_ns : fake.now_ns;
 }
 
-static int modeset(uint32_t crtc, uint32_t framebuffer)
+static const uint64_t *primary_of(const struct fake_state *state, uint32_t crtc)
+{
+    return state->planes[FAKE_FIRST_PRIMARY - CURSOR_PLANE + crtc - FAKE_FIRST_CRTC];
+}
+
+static int modeset(uint32_t crtc, uint32_t framebuffer, const struct fake_state *state)
 {
     wait_for_locks();
     if (framebuffer >= FAKE_FIRST_FRAMEBUFFER && fake.modeset_errno)
         return fail_with(fake.modeset_errno);
+    *fake_planes_committed() = *state;
     kernel.crtcs[crtc - FAKE_FIRST_CRTC].changed = true;
     kernel.crtcs[crtc - FAKE_FIRST_CRTC].framebuffer = framebuffer;
     if (crtc != fake.crtc && framebuffer < FAKE_FIRST_FRAMEBUFFER)
@@ -413,10 +437,11 @@ static int modeset(uint32_t crtc, uint32_t framebuffer)
     fake.crtc = crtc;
     fake.on_screen = framebuffer;
     fake.modesets++;
+    fake_planes_show();
     return 0;
 }
 
-static int flip(uint32_t framebuffer, void *user_data, int *counter)
+static int flip(const struct fake_state *state, void *user_data, int *counter)
 {
     assert_false(kernel.flipping);
     if (fake.flip_errno)
@@ -426,6 +451,7 @@ static int flip(uint32_t framebuffer, void *user_data, int *counter)
         return fail_with(EBUSY);
     }
     ++*counter;
+    *fake_planes_committed() = *state;
     if (fake.stuck_crtc)
         return 0;
     if (fake.lost_events > 0) {
@@ -434,7 +460,7 @@ static int flip(uint32_t framebuffer, void *user_data, int *counter)
     }
     kernel.flipping = true;
     kernel.flip_ns = next_vblank_ns();
-    kernel.flip_framebuffer = framebuffer;
+    kernel.flip_framebuffer = primary_of(state, fake.crtc)[PROPERTY_FRAMEBUFFER];
     kernel.user_data = user_data;
     return 0;
 }
@@ -446,6 +472,7 @@ int drmHandleEvent(int fd, drmEventContextPtr handlers)
     kernel.flipping = false;
     fake.on_screen = kernel.flip_framebuffer;
     fake.shown_ns = kernel.flip_ns;
+    fake_planes_show();
     handlers->page_flip_handler(fd, sequence_at(kernel.flip_ns), kernel.flip_ns / NS_PER_SECOND,
                                 kernel.flip_ns % NS_PER_SECOND / 1000, kernel.user_data);
     return 0;
@@ -466,13 +493,19 @@ int drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *at_n
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint32_t y,
                    uint32_t *connectors, int count, drmModeModeInfoPtr mode)
 {
-    return modeset(crtc, framebuffer);
+    struct fake_state state = *fake_planes_committed();
+    if (mode && (crtc == fake.crtc || framebuffer >= FAKE_FIRST_FRAMEBUFFER))
+        state.screen = (struct size){mode->hdisplay, mode->vdisplay};
+    fake_planes_set_primary(&state, crtc, framebuffer);
+    return modeset(crtc, framebuffer, &state);
 }
 
 int drmModePageFlip(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t flags, void *user_data)
 {
     assert_int_equal(flags, DRM_MODE_PAGE_FLIP_EVENT);
-    return fake.no_page_flip ? fail_with(EINVAL) : flip(framebuffer, user_data, &fake.legacy_flips);
+    struct fake_state state = *fake_planes_committed();
+    fake_planes_set_primary(&state, crtc, framebuffer);
+    return fake.no_page_flip ? fail_with(EINVAL) : flip(&state, user_data, &fake.legacy_flips);
 }
 
 int drmModeDirtyFB(int fd, uint32_t framebuffer, drmModeClipPtr clips, uint32_t count)
@@ -484,44 +517,77 @@ int drmModeDirtyFB(int fd, uint32_t framebuffer, drmModeClipPtr clips, uint32_t 
     return 0;
 }
 
-static uint64_t *value_of(const char *name)
-{
-    size_t id = 1;
-    while (strcmp(property_names[id], name) != 0)
-        id++;
-    return &kernel.values[id];
-}
-
 /* The request itself is libdrm's own, and stays empty. */
 void drmModeAtomicSetCursor(drmModeAtomicReqPtr request, int cursor)
 {
-    memset(kernel.values, 0, sizeof kernel.values);
-    *value_of("link-status") = fake.link_bad;
+    kernel.request =
+        (struct request){.state = *fake_planes_committed(), .values[PROPERTY_LINK] = fake.link_bad};
+    for (int i = 0; i < PLANE_COUNT; i++)
+        kernel.request.state.planes[i][PROPERTY_DAMAGE] = 0;
 }
 
 int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint32_t property,
                              uint64_t value)
 {
-    assert_in_range(property, 1, COUNT_OF(property_names) - 1 - fake.no_damage_clips);
-    kernel.values[property] = value;
-    if (&kernel.values[property] == value_of("FB_ID"))
-        kernel.plane = object;
-    return 1;
+    assert_in_range(property, 1, PROPERTY_END - 1);
+    assert_true(fake_planes_has_property(property));
+    assert_in_range(object, FIRST_CONNECTOR, FAKE_FIRST_OVERLAY + fake.overlay_count - 1);
+    if (object >= CURSOR_PLANE)
+        kernel.request.state.planes[object - CURSOR_PLANE][property] = value;
+    else
+        kernel.request.values[property] = value;
+    if (property == PROPERTY_ACTIVE)
+        kernel.request.crtc = object;
+    return ++kernel.request.count;
 }
 
-int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *user_data)
+static int check_request(struct request *request, uint32_t flags)
 {
+    if (request->values[PROPERTY_MODE]) {
+        assert_true(request->values[PROPERTY_ACTIVE] && request->values[PROPERTY_MODE] == BLOB);
+        assert_int_equal(request->values[PROPERTY_CRTC], request->crtc);
+        assert_int_equal(primary_of(&request->state, request->crtc)[PROPERTY_CRTC], request->crtc);
+        drmModeModeInfo mode;
+        memcpy(&mode, kernel.blob, sizeof mode);
+        request->state.screen = (struct size){mode.hdisplay, mode.vdisplay};
+        if (fake.refuse_atomic_modeset)
+            return EINVAL;
+    } else if (!primary_of(fake_planes_committed(), fake.crtc)[PROPERTY_FRAMEBUFFER]) {
+        return EINVAL; /* the CRTC is off */
+    }
+    const int code = fake_planes_check(&request->state);
+    if (code || flags & DRM_MODE_ATOMIC_TEST_ONLY || fake.refused_commits == 0 ||
+        !fake_planes_are_used(&request->state))
+        return code;
+    fake.refused_commits--;
+    return ENOSPC;
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr unused, uint32_t flags, void *user_data)
+{
+    struct request *request = &kernel.request;
+    fake.properties_set = request->count;
+    const int code = check_request(request, flags);
+    if (flags & DRM_MODE_ATOMIC_TEST_ONLY) {
+        assert_false(flags & DRM_MODE_PAGE_FLIP_EVENT);
+        wait_for_locks();
+        fake.test_commits++;
+        return code ? fail_with(code) : 0;
+    }
+    if (code)
+        return fail_with(code);
     if (flags == DRM_MODE_ATOMIC_ALLOW_MODESET) {
-        uint32_t crtc = *value_of("CRTC_ID");
-        assert_int_equal(kernel.plane, FIRST_PLANE + 1 + crtc - FAKE_FIRST_CRTC);
-        assert_true(*value_of("ACTIVE") && *value_of("MODE_ID") == BLOB);
-        fake.link_bad &= *value_of("link-status") != DRM_MODE_LINK_STATUS_GOOD;
-        return fake.refuse_atomic_modeset ? fail_with(EINVAL) : modeset(crtc, *value_of("FB_ID"));
+        const uint64_t *primary = primary_of(&request->state, request->crtc);
+        fake.link_bad &= request->values[PROPERTY_LINK] != DRM_MODE_LINK_STATUS_GOOD;
+        return modeset(request->crtc,
+                       request->values[PROPERTY_ACTIVE] ? primary[PROPERTY_FRAMEBUFFER] : 0,
+                       &request->state);
     }
     assert_int_equal(flags, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT);
-    fake.clip_count = *value_of("FB_DAMAGE_CLIPS") ? kernel.blob_bytes / sizeof *kernel.blob : 0;
+    const bool has_clips = primary_of(&request->state, fake.crtc)[PROPERTY_DAMAGE];
+    fake.clip_count = has_clips ? kernel.blob_bytes / sizeof *kernel.blob : 0;
     memcpy(fake.clips, kernel.blob, sizeof fake.clips);
-    return flip(*value_of("FB_ID"), user_data, &fake.atomic_flips);
+    return flip(&request->state, user_data, &fake.atomic_flips);
 }
 
 // NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)

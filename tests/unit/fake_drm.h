@@ -11,6 +11,9 @@
 #define FAKE_CONSOLE_FRAMEBUFFER 7
 #define FAKE_FIRST_FRAMEBUFFER 50 /* the others count up from it */
 #define FAKE_FIRST_CRTC 300
+#define FAKE_FIRST_PRIMARY 401 /* a plane for each of the three CRTCs */
+#define FAKE_FIRST_OVERLAY 404
+#define FAKE_MAX_OVERLAYS 20
 
 struct fake_connector {
     uint32_t type, number;
@@ -46,9 +49,24 @@ struct fake_drm {
     int64_t period_ns;       /* the screen's real refresh period */
     _Atomic int64_t now_ns;  /* worker threads read it too */
 
+    /* For the test to set: the planes. Any CRTC can use any overlay. */
+    int overlay_count;
+    bool has_zpos; /* without it, planes stack in the order of their ids */
+    uint8_t primary_zpos, overlay_zpos[FAKE_MAX_OVERLAYS]; /* up to FAKE_MAX_OVERLAYS */
+    bool no_scaling;
+    bool no_alpha;       /* planes have neither "alpha" nor "pixel blend mode" */
+    bool checks_load;    /* against the limits of a Raspberry Pi 3, and refuses with ENOSPC */
+    int max_planes;      /* on at once, or 0 for any number */
+    int refused_commits; /* the next so many that use an overlay or scale fail, but pass a test */
+    int max_side;        /* of a framebuffer */
+    size_t memory_limit_bytes; /* for all buffers, or 0 */
+    void (*on_shown)(void);    /* called whenever a frame of the program's reaches the screen */
+
     /* For the test to read. */
     int64_t alarm_ns;
-    int modesets, atomic_flips, legacy_flips, dirty_calls;
+    int modesets, atomic_flips, legacy_flips, dirty_calls, test_commits;
+    int planes_on;                    /* on `crtc`, the primary among them */
+    int properties_set;               /* by the last atomic commit */
     int buffers, framebuffers, blobs; /* how many exist now */
     int opens;
     uint32_t fourcc;
@@ -63,6 +81,24 @@ extern struct fake_drm fake;
 
 /* One card whose HDMI-A-1 shows the console, at 64x48 and exactly 50 Hz. The time is 100 s. */
 void fake_drm_reset(void);
+
+enum fake_board {
+    FAKE_PI_3, /* checks the load, and takes buffers up to 2048 pixels long */
+    FAKE_PI_4, /* does not check it, and takes 7680 */
+};
+
+/* Gives the card vc4's 16 overlays, and 64 MiB for buffers. Call it after fake_drm_reset(). */
+void fake_drm_use_vc4(enum fake_board board);
+
+/* Switches an overlay on, as another program might have left it. */
+void fake_drm_leave_overlay_on(int overlay, int crtc_index);
+
+/* Whether every overlay is off, and no plane scales or fades. */
+bool fake_drm_planes_are_reset(void);
+
+/* Writes what is on screen, as opaque ARGB in rows of the mode's width. Scaling takes the nearest
+ * pixel, where a real vc4 would smooth. */
+void fake_drm_compose(uint32_t *pixels);
 
 /* The framebuffer on the first card's CRTC with this index, or 0 if it is off. */
 uint32_t fake_drm_framebuffer_on(int crtc_index);
