@@ -37,8 +37,8 @@ plays.
 	installed fonts in use.
 
 *probe*
-	Lists cards, connectors, modes and input devices, with what *run* would
-	choose and what stands in its way.
+	Lists cards, connectors, modes, planes and input devices, with what *run*
+	would choose and what stands in its way.
 
 *bench*
 	Times the scene's frames in memory, and finds how many sprites hold 60 Hz.

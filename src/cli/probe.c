@@ -7,6 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/json_file.h"
+#include "cli/probe_planes.h"
 #include "cli/save.h"
 #include "cli/setup.h"
 #include "cli/signals.h"
@@ -41,6 +42,7 @@ static void print_card(const struct probed_card *card)
                      mode->interlaced ? " interlaced" : "", mode->preferred ? " preferred" : "");
         }
     }
+    print_planes(&card->planes, &out);
 }
 
 static void print_text(const struct kms_probe *probe, const input_device_list *devices)
@@ -97,9 +99,10 @@ static json_t *json_card(const struct probed_card *card)
     json_t *connectors = json_array();
     for (size_t i = 0; i < card->connectors.count; i++)
         connectors = json_append(connectors, json_connector(&card->connectors.items[i]));
-    return json_pack("{so so sb so so}", "device", json_clean_text(card->path), "driver",
+    return json_pack("{so so sb so so so}", "device", json_clean_text(card->path), "driver",
                      json_clean_text(card->driver), "atomic", card->atomic, "obstacle",
-                     json_obstacle(&card->obstacle), "connectors", connectors);
+                     json_obstacle(&card->obstacle), "connectors", connectors, "planes",
+                     json_planes(&card->planes));
 }
 
 static json_t *json_choice(const struct kms_probe *probe)

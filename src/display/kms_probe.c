@@ -102,7 +102,8 @@ static bool add_card(struct kms_probe *probe, const char *path, const struct ope
     }
     read_driver(card, fd);
     card->has_other_master = !card_check_master(fd, path, &card->obstacle);
-    bool ok = add_connectors(card, fd);
+    bool ok =
+        add_connectors(card, fd) && (!probe->lists_planes || card_planes_read(fd, &card->planes));
     close(fd);
     return ok;
 }
@@ -117,20 +118,27 @@ static bool add_every_card(struct kms_probe *probe, const struct open_card *own_
     return ok;
 }
 
+static bool add_cards_and_choose(struct kms_probe *probe, const struct kms_request *request,
+                                 const struct open_card *own_card, struct error *error)
+{
+    if (!(request->device ? add_card(probe, request->device, own_card)
+                          : add_every_card(probe, own_card)))
+        return fail_memory(error);
+    choose_connector(probe, request);
+    return true;
+}
+
 bool kms_probe_init(struct kms_probe *probe, const struct kms_request *request, struct error *error)
 {
-    return kms_probe_init_with(probe, request, NULL, error);
+    *probe = (struct kms_probe){.lists_planes = true};
+    return add_cards_and_choose(probe, request, NULL, error);
 }
 
 bool kms_probe_init_with(struct kms_probe *probe, const struct kms_request *request,
                          const struct open_card *own_card, struct error *error)
 {
     *probe = (struct kms_probe){0};
-    if (!(request->device ? add_card(probe, request->device, own_card)
-                          : add_every_card(probe, own_card)))
-        return fail_memory(error);
-    choose_connector(probe, request);
-    return true;
+    return add_cards_and_choose(probe, request, own_card, error);
 }
 
 void kms_probe_finish(struct kms_probe *probe)
@@ -140,6 +148,7 @@ void kms_probe_finish(struct kms_probe *probe)
         for (size_t j = 0; j < card->connectors.count; j++)
             free(card->connectors.items[j].modes.items);
         free(card->connectors.items);
+        free(card->planes.items);
     }
     free(probe->cards.items);
     *probe = (struct kms_probe){0};

@@ -1,9 +1,10 @@
-/* Lists the cards, connectors and modes of the machine, without changing anything. */
+/* Lists the cards, connectors, modes and planes of the machine, without changing anything. */
 #pragma once
 
 #include <xf86drmMode.h>
 
 #include "base/array.h"
+#include "display/card_planes.h"
 #include "display/kms.h"
 
 struct kms_mode {
@@ -29,10 +30,12 @@ struct probed_card {
     bool has_other_master; /* another program is its DRM master */
     struct error obstacle; /* why it cannot be used, or FAULT_NONE */
     ARRAY(struct probed_connector) connectors;
+    card_plane_list planes; /* empty unless the probe `lists_planes` */
 };
 
 struct kms_probe {
     ARRAY(struct probed_card) cards;
+    bool lists_planes;
     /* What kms_display_create() would choose, and why; NULL if there is nothing. */
     const struct probed_card *card;
     const struct probed_connector *connector;
@@ -53,7 +56,8 @@ struct open_card {
     uint32_t connector;
 };
 
-/* Like kms_probe_init(). `own_card` may be NULL; its connector wins a tie. */
+/* Like kms_probe_init(), but lists no planes, which take hundreds of ioctls. `own_card` may be
+ * NULL; its connector wins a tie. */
 bool kms_probe_init_with(struct kms_probe *probe, const struct kms_request *request,
                          const struct open_card *own_card, struct error *error);
 void kms_probe_finish(struct kms_probe *probe);

@@ -437,6 +437,7 @@ static int modeset(uint32_t crtc, uint32_t framebuffer, const struct fake_state 
     fake.crtc = crtc;
     fake.on_screen = framebuffer;
     fake.modesets++;
+    fake.darkenings += framebuffer == 0;
     fake_planes_show();
     return 0;
 }

@@ -65,6 +65,7 @@ struct fake_drm {
     /* For the test to read. */
     int64_t alarm_ns;
     int modesets, atomic_flips, legacy_flips, dirty_calls, test_commits;
+    int darkenings;                   /* the modesets that switched `crtc` off */
     int planes_on;                    /* on `crtc`, the primary among them */
     int properties_set;               /* by the last atomic commit */
     int buffers, framebuffers, blobs; /* how many exist now */

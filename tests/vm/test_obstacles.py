@@ -23,6 +23,15 @@ def test_probe_finds_the_card_and_the_keyboard_and_no_obstacle(machine):
     assert "QEMU USB Keyboard" in text
 
 
+def test_probe_lists_the_one_plane_of_a_simple_card(machine):
+    [card] = json.loads(machine.output("kmsprite probe --json"))["cards"]
+    [plane] = card["planes"]
+    assert plane.pop("id") > 0
+    assert plane == {
+        "type": "primary", "formats": ["xrgb8888"], "alpha": False, "zpos": None, "shared": False}
+    assert "    1 primary plane  xrgb8888" in machine.output("kmsprite probe").splitlines()
+
+
 def test_with_no_card_it_says_so_and_offers_render(boot):
     with boot(Hardware(cards=[])) as machine:
         line = refusal(machine)
