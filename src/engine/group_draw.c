@@ -66,24 +66,33 @@ static struct draw_item item_of(const struct group *group, size_t index, flicks 
     };
 }
 
+/* Adds 1 to *resting if the sprite does not move on this axis. */
+static inline int16_t cyclic_pixel(const struct cycle *cycle, const struct sprite *sprite, int axis,
+                                   size_t *resting)
+{
+    if (__builtin_expect(sprite->speed[axis] != 0, true))
+        return cycle_pixel(cycle, sprite->phase[axis], sprite->speed[axis]);
+    ++*resting;
+    return fixed_round((fixed)sprite->phase[axis]);
+}
+
 /* place_cyclic() and place_straight() also set moves[axis] if any sprite moves on that axis. */
 static void place_cyclic(struct draw_item *restrict items, struct draw_item item,
                          const struct sprite *restrict sprites, size_t count,
                          const struct sprite_class *sprite_class, bool moves[2])
 {
     const struct cycle across = sprite_class->cycles[0], down = sprite_class->cycles[1];
-    int32_t speeds_x = 0, speeds_y = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count)
-            __builtin_prefetch(&sprites[i + PREFETCH_DISTANCE]);
-        items[i] = item;
-        items[i].x = fixed_round(cyclic_position(&across, &sprites[i], 0));
-        items[i].y = fixed_round(cyclic_position(&down, &sprites[i], 1));
-        speeds_x |= sprites[i].speed[0];
-        speeds_y |= sprites[i].speed[1];
+    size_t resting_x = 0, resting_y = 0;
+    for (const struct sprite *sprite = sprites; sprite < sprites + count; sprite++) {
+        __builtin_prefetch((const void *)((uintptr_t)sprite + PREFETCH_DISTANCE * sizeof *sprite));
+        int16_t x = cyclic_pixel(&across, sprite, 0, &resting_x);
+        int16_t y = cyclic_pixel(&down, sprite, 1, &resting_y);
+        memcpy(items, &item, sizeof item);
+        items->x = x;
+        items++->y = y;
     }
-    moves[0] |= speeds_x != 0;
-    moves[1] |= speeds_y != 0;
+    moves[0] |= resting_x < count;
+    moves[1] |= resting_y < count;
 }
 
 static void place_straight(struct draw_item *items, struct draw_item item,

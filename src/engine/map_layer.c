@@ -209,6 +209,21 @@ static int64_t iter_length(struct cell_iter iter)
     return length;
 }
 
+/* The same cells, without the empty repeats at either end. `cells_left` is 0 if there are none. */
+static struct cell_iter iter_trimmed(struct cell_iter iter)
+{
+    while (iter.cells_left == 0 && iter.repeats_left > 0)
+        iter_next_repeat(&iter);
+    int repeats = 0;
+    for (struct cell_iter ahead = iter; ahead.repeats_left > 0;) {
+        iter_next_repeat(&ahead);
+        if (ahead.cells_left > 0)
+            repeats = iter.repeats_left - ahead.repeats_left;
+    }
+    iter.repeats_left = repeats;
+    return iter;
+}
+
 /* An upper bound on iter_length() at any scroll position. */
 static int64_t iter_max_length(struct cell_iter iter)
 {
@@ -247,13 +262,12 @@ static inline int iter_position(const struct cell_iter *iter, int offset)
     return iter->origin + tile_map_stretch(iter->view->map, iter->axis, position);
 }
 
-/* The current frame of a tile. Sets *until to the age at which it ends. */
+/* The current frame of a tile. Lowers *steady_until to the age at which it ends. */
 static const struct tile_frame *frame_at(const struct view *view, uint32_t variant_index,
-                                         flicks *until)
+                                         flicks *steady_until)
 {
     const struct tile_variant *variant = &view->map->variants.items[variant_index];
     const struct tile_frame *frames = &view->map->frames.items[variant->first_frame];
-    *until = NEVER;
     if (variant->frame_count == 1)
         return frames;
 
@@ -266,7 +280,7 @@ static const struct tile_frame *frame_at(const struct view *view, uint32_t varia
         else
             low = middle + 1;
     }
-    *until = add_saturated(view->age - phase, frames[low].until);
+    *steady_until = min64(*steady_until, add_saturated(view->age - phase, frames[low].until));
     return &frames[low];
 }
 
@@ -278,9 +292,7 @@ static void draw_cell(const struct cell_iter *column, const struct cell_iter *ro
                                       : grid->single_variant;
     if (variant == 0)
         return;
-    flicks until;
-    const struct tile_frame *frame = frame_at(row->view, variant, &until);
-    *steady_until = min64(*steady_until, until);
+    const struct tile_frame *frame = frame_at(row->view, variant, steady_until);
 
     struct rect box = {.x = iter_position(column, frame->box.x),
                        .y = iter_position(row, frame->box.y)};
@@ -293,16 +305,67 @@ static void draw_cell(const struct cell_iter *column, const struct cell_iter *ro
     builder_add(builder, picture, (struct point){box.x, box.y}, opacity);
 }
 
+/* Whether the grid has rows of cells that are neither stretched nor transformed. */
+static bool has_plain_rows(const struct view *view, const struct tile_grid *grid,
+                           const struct list_builder *builder)
+{
+    return grid->variants && !builder->transforms &&
+           size_equal(view->map->size, view->map->native_size);
+}
+
+/*
+ * As draw_cell(), for a plain row from the present column to the end of its repeat. If this is
+ * inlined, its loop runs out of registers.
+ */
+static __attribute__((noinline)) void draw_run(struct cell_iter *column,
+                                               const struct cell_iter *row, uint8_t opacity,
+                                               struct list_builder *builder, flicks *steady_until)
+{
+    const struct view *view = row->view;
+    const struct tile_grid *grid = row->grid;
+    const struct tile_variant *variants = view->map->variants.items;
+    const struct tile_frame *frames = view->map->frames.items;
+    const struct rect visible = rect_moved(view->visible, builder->offset.x, builder->offset.y);
+    const int direction = column->direction, step = direction * grid->step.width;
+    const int y = iter_position(row, 0) + builder->offset.y;
+    int x = iter_position(column, 0) + builder->offset.x;
+    const uint32_t *cells = grid->variants + row->cell * grid->cells.width;
+    struct draw_item *item = builder->items + builder->count;
+
+    ptrdiff_t cell = column->cell, end = cell + (column->cells_left + 1) * direction;
+    for (; cell != end; cell += direction, x += step) {
+        uint32_t variant = cells[cell];
+        if (variant == 0)
+            continue;
+        const struct tile_frame *frame = &frames[variants[variant].first_frame];
+        if (variants[variant].frame_count > 1)
+            frame = frame_at(view, variant, steady_until);
+        struct rect box = rect_moved(frame->box, x, y);
+        if (box.x >= visible.x + visible.width || box.x + box.width <= visible.x ||
+            box.y >= visible.y + visible.height || box.y + box.height <= visible.y)
+            continue;
+        *item++ = (struct draw_item){box.x, box.y, frame->pictures[0][0], opacity};
+    }
+    builder->count = item - builder->items;
+    column->cells_left = 0;
+}
+
 static void draw_grid(const struct view *view, const struct tile_grid *grid,
                       struct list_builder *builder, flicks *steady_until)
 {
-    const struct cell_iter columns = iter_start(view, grid, 0);
-    if (iter_length(columns) == 0)
+    const struct cell_iter columns = iter_trimmed(iter_start(view, grid, 0));
+    if (columns.cells_left == 0)
         return;
     uint8_t opacity = multiply_255(builder->opacity, grid->tint >> 24);
-    for (struct cell_iter row = iter_start(view, grid, 1); iter_next(&row);)
-        for (struct cell_iter column = columns; iter_next(&column);)
-            draw_cell(&column, &row, opacity, builder, steady_until);
+    bool is_plain = has_plain_rows(view, grid, builder);
+    for (struct cell_iter row = iter_start(view, grid, 1); iter_next(&row);) {
+        for (struct cell_iter column = columns; iter_next(&column);) {
+            if (is_plain)
+                draw_run(&column, &row, opacity, builder, steady_until);
+            else
+                draw_cell(&column, &row, opacity, builder, steady_until);
+        }
+    }
 }
 
 /* With `subpixel`, how far a grid lies from the whole pixels on which its cells are placed. */

@@ -87,13 +87,26 @@ static inline bool cycle_is_returning(const struct cycle *cycle, uint64_t phase,
     return cycle->mirrored && cycle_angle(cycle, phase, speed) >> 63;
 }
 
-static inline fixed cycle_position(const struct cycle *cycle, uint64_t phase, int32_t speed)
+/* How far a sprite is from the cycle's lowest position, in 1/2^40 px. */
+static inline uint64_t cycle_offset(const struct cycle *cycle, uint64_t phase, int32_t speed)
 {
     uint64_t angle = cycle_angle(cycle, phase, speed);
-    if (cycle_is_returning(cycle, phase, speed))
-        angle = -angle;
-    uint64_t from_low = ((angle >> 24) * cycle->length + (1 << 23)) >> 24;
+    /* Without a branch, which would be unpredictable: all ones on the way back, or else 0. */
+    uint64_t back = (int64_t)angle >> 63 & -(int64_t)cycle->mirrored;
+    return (((angle ^ back) - back) >> 24) * cycle->length;
+}
+
+static inline fixed cycle_position(const struct cycle *cycle, uint64_t phase, int32_t speed)
+{
+    uint64_t from_low = (cycle_offset(cycle, phase, speed) + (1 << 23)) >> 24;
     return (fixed)(fixed_from_int(cycle->low) + (int64_t)from_low);
+}
+
+/* The same as fixed_round(cycle_position()), with both roundings in one addition. */
+static inline int16_t cycle_pixel(const struct cycle *cycle, uint64_t phase, int32_t speed)
+{
+    uint64_t start = ((uint64_t)cycle->low << 40) + (UINT64_C(1) << 39) + (1 << 23);
+    return (int16_t)((start + cycle_offset(cycle, phase, speed)) >> 40);
 }
 
 /* For EDGE_REMOVE and EDGE_NONE: the position after a motion time. It stops at ±32,767 pixels. */

@@ -7,6 +7,11 @@
 #define MAX_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
 #define MAX_BANDS_PER_ITEM 96 /* one bit each */
 
+/* A frame with fewer items than this has no lists. */
+#define MIN_LISTED_ITEMS 256
+/* On average. A sprite of 96x96 touches ten tiles. */
+#define LINKS_PER_ITEM 12
+
 static void set_bands(struct bands *bands, int length, int band_length)
 {
     bands->count = (length + band_length - 1) / band_length;
@@ -21,6 +26,19 @@ static size_t lay_out(struct bins *bins, struct size output, int tiles_per_band)
     return (bins->rows.count + bins->columns.count) * bins->band_words;
 }
 
+static uint32_t links_per_page(uint32_t item_count)
+{
+    return min64(item_count, PAGE_ITEMS) * LINKS_PER_ITEM;
+}
+
+/* Reserves for few items too, since a scene's count may vary around MIN_LISTED_ITEMS. */
+static bool reserve_lists(struct bins *bins, struct size output)
+{
+    size_t pages = min64(bins_page_count(bins), MAX_LISTED_PAGES);
+    return array_reserve(&bins->list_memory,
+                         pages * tile_lists_size(output, links_per_page(bins->item_count)));
+}
+
 bool bins_begin(struct bins *bins, const struct frame *frame)
 {
     /* An odd length puts neighbouring bands in different cache sets. */
@@ -33,7 +51,8 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
      * Reserve the limit, and not the size after sharing bands: that size can be larger for a later
      * frame with fewer items, which must not allocate.
      */
-    if (!array_reserve(&bins->memory, min64(words, max_words)))
+    if (!array_reserve(&bins->memory, min64(words, max_words)) ||
+        !reserve_lists(bins, frame->output))
         return false;
     for (int tiles_per_band = 2; words > max_words; tiles_per_band *= 2)
         words = lay_out(bins, frame->output, tiles_per_band);
@@ -43,8 +62,25 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
     return true;
 }
 
-void binner_start(struct binner *binner, const struct bins *bins, uint32_t page)
+static uint32_t pages_in_front(const struct bins *bins, uint32_t page)
 {
+    return (bins->item_count - 1) / PAGE_ITEMS - page;
+}
+
+struct tile_lists *bins_start_lists(struct bins *bins, struct size output, uint32_t page)
+{
+    uint32_t index = pages_in_front(bins, page), links = links_per_page(bins->item_count);
+    if (index >= MAX_LISTED_PAGES || bins->item_count < MIN_LISTED_ITEMS)
+        return NULL;
+    tile_link *memory = bins->list_memory.items + index * tile_lists_size(output, links);
+    tile_lists_init(&bins->lists[index], memory, output, links);
+    return &bins->lists[index];
+}
+
+void binner_start(struct binner *binner, struct bins *bins, uint32_t page)
+{
+    if (pages_in_front(bins, page) < MAX_LISTED_PAGES)
+        bins->lists[pages_in_front(bins, page)].heads = NULL;
     binner->bins = bins;
     binner->item = page * PAGE_ITEMS;
     memset(binner->row_edges, 0, (bins->rows.count + 1) * sizeof(uint64_t));
@@ -99,6 +135,7 @@ void binner_add(struct binner *binner, const struct footprint *footprints, uint3
 void bins_finish(struct bins *bins)
 {
     free(bins->memory.items);
+    free(bins->list_memory.items);
 }
 
 static const uint64_t *band_at(const struct bins *bins, const struct bands *bands, int pixel)
@@ -106,8 +143,8 @@ static const uint64_t *band_at(const struct bins *bins, const struct bands *band
     return bands->words + (pixel >> bands->shift) * bins->band_words;
 }
 
-size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
-                 uint16_t found[PAGE_ITEMS])
+static size_t find_in_bands(const struct bins *bins, struct point corner, uint32_t page,
+                            uint16_t found[PAGE_ITEMS])
 {
     const uint64_t *row = band_at(bins, &bins->rows, corner.y) + page * PAGE_WORDS;
     const uint64_t *column = band_at(bins, &bins->columns, corner.x) + page * PAGE_WORDS;
@@ -128,4 +165,13 @@ size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
         while (items);
     }
     return count;
+}
+
+size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
+                 uint16_t found[PAGE_ITEMS])
+{
+    uint32_t index = pages_in_front(bins, page);
+    if (index < MAX_LISTED_PAGES && bins->lists[index].heads)
+        return tile_lists_find(&bins->lists[index], corner, found);
+    return find_in_bands(bins, corner, page, found);
 }

@@ -1,18 +1,23 @@
 /*
- * Finds the items that may touch a tile. Each row and each column of tiles is a band, which has one
- * bit for every item. A tile's items are those whose bit is set in both of its bands. Unlike a list
- * for each tile, this takes the same time and memory for any position and size of the items. Items
- * are processed in pages of 4096.
+ * Finds the items that may touch a tile. Items are processed in pages of 4096, in one of two ways.
+ *
+ * Each row and each column of tiles is a band, which has one bit for every item. A tile's items are
+ * those whose bit is set in both of its bands. This takes the same time and memory for any position
+ * and size of the items, but each tile has to scan the bits of the whole page.
+ *
+ * Most tiles read the pages at the front. Those have a list for each tile instead (tile_lists.h),
+ * unless their items are large, or so few that the scan is short.
  */
 #pragma once
 
-#include "render/frame.h"
+#include "render/tile_lists.h"
 
 enum {
     WORD_ITEMS = 64,
     PAGE_WORDS = 64,
     PAGE_ITEMS = PAGE_WORDS * WORD_ITEMS,
     MAX_BANDS = MAX_SIDE / TILE_HEIGHT,
+    MAX_LISTED_PAGES = 8,
 };
 
 /* The bands of all rows, or of all columns. */
@@ -28,13 +33,23 @@ struct bins {
     size_t band_words;
     uint32_t item_count;
     ARRAY(uint64_t) memory;
+
+    /* For the pages at the front, counted from the last. A page without `heads` is in the bands. */
+    struct tile_lists lists[MAX_LISTED_PAGES];
+    ARRAY(tile_link) list_memory;
 };
 
 /* Allocates for a frame's items. Every page must then be filled. False if memory ran out. */
 bool bins_begin(struct bins *bins, const struct frame *frame);
 void bins_finish(struct bins *bins);
 
-/* Fills one page. Threads may fill different pages at the same time. */
+/*
+ * A page is filled in its lists, or else by a binner. Threads may fill different pages at the same
+ * time. This returns the page's empty lists, or NULL if it is to have none.
+ */
+struct tile_lists *bins_start_lists(struct bins *bins, struct size output, uint32_t page);
+
+/* Fills one page of the bands, and drops its lists. */
 struct binner {
     const struct bins *bins;
     uint32_t item; /* the number of the next item */
@@ -44,7 +59,7 @@ struct binner {
     uint64_t row_edges[MAX_BANDS + 1], column_edges[MAX_BANDS + 1];
 };
 
-void binner_start(struct binner *binner, const struct bins *bins, uint32_t page);
+void binner_start(struct binner *binner, struct bins *bins, uint32_t page);
 /* Adds the page's next `count` items, at least one. */
 void binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count);
 

@@ -23,37 +23,63 @@ void block_map_finish(struct block_map *map)
 
 void block_map_add_box(struct block_map *map, struct box box)
 {
+    /* The blocks of a tile that lie before each of its cache lines, and above each of its rows. */
+    static const block_set before_line[] = {0, 0xffff, 0xffffffff, 0xffffffffffff, ALL_BLOCKS};
+    static const block_set above_row[] = {0,
+                                          0x01 * TOP_BLOCKS,
+                                          0x03 * TOP_BLOCKS,
+                                          0x07 * TOP_BLOCKS,
+                                          0x0f * TOP_BLOCKS,
+                                          0x1f * TOP_BLOCKS,
+                                          0x3f * TOP_BLOCKS,
+                                          0x7f * TOP_BLOCKS,
+                                          ALL_BLOCKS};
     if (box_is_empty(box))
         return;
-    unsigned left = box.left & -LINE_WIDTH, right = (box.right - 1) | (LINE_WIDTH - 1);
-    unsigned top = box.top, bottom = box.bottom - 1;
-    unsigned first = left / TILE_WIDTH, last = right / TILE_WIDTH;
-    /*
-     * A column of blocks is 8 pixels wide and has 8 bits, so an x in the tile is also a bit number.
-     */
-    block_set from_left = bit_range(left % TILE_WIDTH, 63);
-    block_set to_right = bit_range(0, right % TILE_WIDTH);
+    unsigned left = box.left, right = box.right - 1, top = box.top, bottom = box.bottom - 1;
+    size_t more_columns = right / TILE_WIDTH - left / TILE_WIDTH, stride = map->grid.width;
+    block_set from_left = ~before_line[left % TILE_WIDTH / LINE_WIDTH];
+    block_set to_right = before_line[right % TILE_WIDTH / LINE_WIDTH + 1];
+    block_set rows = ~above_row[top % TILE_HEIGHT / BLOCK_HEIGHT];
+    block_set *tiles = map->tiles + top / TILE_HEIGHT * stride + left / TILE_WIDTH;
 
-    for (unsigned y = top; y <= bottom; y = (y | (TILE_HEIGHT - 1)) + 1) {
-        unsigned row = y / TILE_HEIGHT;
-        unsigned end = min_int(bottom - row * TILE_HEIGHT, TILE_HEIGHT - 1);
-        block_set rows = bit_range(y % TILE_HEIGHT / BLOCK_HEIGHT, end / BLOCK_HEIGHT) * TOP_BLOCKS;
-        block_set *tiles = block_map_row(map, row);
-        tiles[first] |= rows & from_left & (first == last ? to_right : ALL_BLOCKS);
-        tiles[last] |= rows & to_right & (first == last ? from_left : ALL_BLOCKS);
-        for (unsigned column = first + 1; column < last; column++)
-            tiles[column] |= rows;
-        map->row_in_use[row] = true;
+    bool *in_use = map->row_in_use + top / TILE_HEIGHT;
+    for (const bool *last = map->row_in_use + bottom / TILE_HEIGHT; in_use <= last; in_use++) {
+        if (in_use == last)
+            rows &= above_row[bottom % TILE_HEIGHT / BLOCK_HEIGHT + 1];
+        block_set blocks = rows & from_left;
+        for (size_t column = 0; column < more_columns; column++, blocks = rows)
+            tiles[column] |= blocks;
+        tiles[more_columns] |= blocks & to_right;
+        *in_use = true;
+        rows = ALL_BLOCKS;
+        tiles += stride;
     }
+}
+
+static void add_row(block_set *restrict to, const block_set *restrict from, size_t count)
+{
+    /* In pairs, so that the compiler uses vectors. */
+    for (; count >= 2; count -= 2, to += 2, from += 2) {
+        to[0] |= from[0];
+        to[1] |= from[1];
+    }
+    if (count > 0)
+        to[0] |= from[0];
 }
 
 void block_map_add_map(struct block_map *map, const struct block_map *other)
 {
+    size_t bytes = map->grid.width * sizeof(block_set);
     for (int row = 0; row < map->grid.height; row++) {
         if (!other->row_in_use[row])
             continue;
-        for (int column = 0; column < map->grid.width; column++)
-            block_map_row(map, row)[column] |= block_map_row(other, row)[column];
+        block_set *to = block_map_row(map, row);
+        const block_set *from = block_map_row(other, row);
+        if (!map->row_in_use[row])
+            memcpy(to, from, bytes);
+        else
+            add_row(to, from, map->grid.width);
         map->row_in_use[row] = true;
     }
 }
@@ -124,39 +150,47 @@ static struct rect run_bounds(const struct block_map *map, int row, int first, i
     return rect_intersect(bounds, rect_of_size(map->output));
 }
 
-/* Extends a rectangle directly above `rect`, or else appends `rect`. False if the list is full. */
-static bool add_rect(struct damage *damage, struct rect rect)
+/*
+ * Extends a rectangle directly above `rect`, or else appends `rect`. Only those from index `from`
+ * on can be above it. Returns the rectangle's index, or -1 if the list is full.
+ */
+static int add_rect(struct damage *damage, int from, struct rect rect)
 {
-    for (int i = damage->count - 1; i >= 0; i--) {
+    for (int i = from; i < damage->count; i++) {
         struct rect *above = &damage->rects[i];
-        if (above->y + above->height == rect.y && above->x == rect.x &&
-            above->width == rect.width) {
+        if (above->x == rect.x && above->width == rect.width &&
+            above->y + above->height == rect.y) {
             above->height += rect.height;
-            return true;
+            return i;
         }
     }
     if (damage->count == MAX_DAMAGE_RECTS)
-        return false;
-    damage->rects[damage->count++] = rect;
-    return true;
+        return -1;
+    damage->rects[damage->count] = rect;
+    return damage->count++;
 }
 
 /* Lists one rectangle for each run of neighbouring tiles. False if there are too many. */
 static bool list_run_rects(const struct block_map *map, struct damage *damage)
 {
     damage->count = 0;
+    int first_in_row = 0; /* the lowest index of a rectangle that reaches into the row */
     for (int row = 0; row < map->grid.height; row++) {
         if (!map->row_in_use[row])
             continue;
         const block_set *tiles = block_map_row(map, row);
+        int first_above = first_in_row;
+        first_in_row = damage->count;
         for (int column = 0; column < map->grid.width; column++) {
             if (!tiles[column])
                 continue;
             int first = column;
             while (column + 1 < map->grid.width && tiles[column + 1])
                 column++;
-            if (!add_rect(damage, run_bounds(map, row, first, column)))
+            int index = add_rect(damage, first_above, run_bounds(map, row, first, column));
+            if (index < 0)
                 return false;
+            first_in_row = min_int(first_in_row, index);
         }
     }
     return true;
@@ -186,7 +220,7 @@ static void list_band_rects(const struct block_map *map, struct damage *damage)
         for (int row = top; row < min_int(top + band_rows, map->grid.height); row++)
             bounds = rect_union(bounds, row_bounds(map, row));
         if (!rect_is_empty(bounds))
-            add_rect(damage, bounds);
+            add_rect(damage, max_int(damage->count - 1, 0), bounds);
     }
 }
 

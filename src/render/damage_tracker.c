@@ -83,30 +83,21 @@ void damage_tracker_put(const struct damage_tracker *tracker, const struct frame
 
 struct damage_sink {
     struct block_map *map;
-    int64_t pixels_left;
-    struct box rest, output;
+    int pixels_left; /* until the damage is merged into `rest` */
+    struct box rest;
 };
 
 static int box_area(struct box box)
 {
-    return box_is_empty(box) ? 0 : (box.right - box.left) * (box.bottom - box.top);
+    return max_int(box.right - box.left, 0) * (box.bottom - box.top);
 }
 
-static void mark(struct damage_sink *sink, struct box before, struct box now)
+/* Whether block_map_add_box() would add every block of the output for this box. */
+static bool covers_output(const struct block_map *map, struct box box)
 {
-    struct box both = box_union(before, now);
-    if (sink->pixels_left < 0) {
-        sink->rest = box_union(sink->rest, both);
-        return;
-    }
-    int apart = box_area(before) + box_area(now), together = box_area(both);
-    sink->pixels_left -= min_int(apart, together);
-    if (together <= apart) {
-        block_map_add_box(sink->map, both);
-    } else {
-        block_map_add_box(sink->map, before);
-        block_map_add_box(sink->map, now);
-    }
+    return box.left < LINE_WIDTH && box.top < BLOCK_HEIGHT &&
+           box.right > ((map->output.width - 1) & -LINE_WIDTH) &&
+           box.bottom > ((map->output.height - 1) & -BLOCK_HEIGHT);
 }
 
 /* The footprints of one batch. A count of 0 means that there is no batch. */
@@ -129,17 +120,73 @@ static struct footprint_span batch_span(struct frame_records frame, size_t index
     return (struct footprint_span){batch.key, record->footprints.items + batch.first, batch.count};
 }
 
+static const struct footprint *footprint_at(struct footprint_span span, size_t index)
+{
+    static const struct footprint nothing = {{INT16_MAX, INT16_MAX, 0, 0}, 0};
+    return index < span.count ? &span.footprints[index] : &nothing;
+}
+
+static bool footprints_differ(const struct footprint *a, const struct footprint *b)
+{
+    return box_bits(a->box) != box_bits(b->box) || a->hash != b->hash;
+}
+
+/*
+ * Counts the changed items from `first` on that lie side by side, with one size, in both frames, as
+ * the cells in a row of a map do. The first has changed.
+ */
+static size_t row_length(struct footprint_span before, struct footprint_span now, size_t first)
+{
+    size_t end = before.count < now.count ? before.count : now.count, i = first + 1;
+    if (i >= end)
+        return 1;
+    const struct footprint *old = before.footprints, *new = now.footprints;
+    int width = new[first].box.right - new[first].box.left;
+    if (new[i].box.left != new[first].box.right ||
+        old[first].box.right - old[first].box.left != width)
+        return 1;
+    uint64_t step = box_bits((struct box){width, 0, width, 0});
+    while (i < end && box_bits(old[i].box) == box_bits(old[i - 1].box) + step &&
+           box_bits(new[i].box) == box_bits(new[i - 1].box) + step &&
+           footprints_differ(&old[i], &new[i]))
+        i++;
+    return i - first;
+}
+
+/* Marks a changed item, and its copies on the right that make a row of `count`. */
+static void mark(struct damage_sink *sink, struct box before, struct box now, int count)
+{
+    struct box both = box_union(before, now);
+    int apart = box_area(before) + box_area(now), together = box_area(both);
+    int further = (count - 1) * (now.right - now.left);
+    sink->pixels_left -= count * min_int(apart, together);
+    if (together <= apart) {
+        both.right += further;
+        block_map_add_box(sink->map, both);
+    } else {
+        before.right += further;
+        now.right += further;
+        block_map_add_box(sink->map, before);
+        block_map_add_box(sink->map, now);
+    }
+}
+
 static void compare_spans(struct damage_sink *sink, struct footprint_span before,
                           struct footprint_span now)
 {
-    const struct footprint nothing = {NO_BOX, 0};
-    for (size_t i = 0; i < before.count || i < now.count; i++) {
-        const struct footprint *old = i < before.count ? &before.footprints[i] : &nothing;
-        const struct footprint *new = i < now.count ? &now.footprints[i] : &nothing;
-        if (box_bits(old->box) != box_bits(new->box) || old->hash != new->hash)
-            mark(sink, old->box, new->box);
-        if (sink->pixels_left < 0 && box_bits(sink->rest) == box_bits(sink->output))
-            return;
+    size_t count = before.count > now.count ? before.count : now.count, i = 0;
+    for (size_t length; i < count && sink->pixels_left >= 0; i += length) {
+        const struct footprint *old = footprint_at(before, i), *new = footprint_at(now, i);
+        length = 1;
+        if (footprints_differ(old, new)) {
+            length = row_length(before, now, i);
+            mark(sink, old->box, new->box, length);
+        }
+    }
+    for (; i < count && !covers_output(sink->map, sink->rest); i++) {
+        const struct footprint *old = footprint_at(before, i), *new = footprint_at(now, i);
+        if (footprints_differ(old, new))
+            sink->rest = box_union(sink->rest, box_union(old->box, new->box));
     }
 }
 
@@ -147,9 +194,8 @@ static void compare_spans(struct damage_sink *sink, struct footprint_span before
 void damage_between(struct frame_records before, struct frame_records now,
                     struct block_map *changed)
 {
-    int64_t output_pixels = (int64_t)changed->output.width * changed->output.height;
-    struct damage_sink sink = {changed, MAX_OVERDRAW * output_pixels, NO_BOX,
-                               box_of_rect(rect_of_size(changed->output))};
+    int output_pixels = changed->output.width * changed->output.height;
+    struct damage_sink sink = {changed, MAX_OVERDRAW * output_pixels, NO_BOX};
     if (before.backdrop == now.backdrop)
         before.backdrop = now.backdrop = NULL;
     for (size_t old_index = 0, new_index = 0;;) {

@@ -139,58 +139,59 @@ static struct footprint clipped_footprint(struct rect whole, struct box clip, ui
     return (struct footprint){{left, top, right, bottom}, hash ^ part};
 }
 
-/*
- * Writes the footprints of the leading items that have the same picture and opacity, at most
- * `max_count`. Returns their number.
- */
-static uint32_t run_footprints(const struct placed_batch *batch, const struct draw_item *items,
-                               uint32_t max_count, struct footprint *restrict footprints)
+/* The picture and the opacity of an item, as one word. */
+static uint32_t look_of(const struct draw_item *item)
 {
-    const struct draw_item first = items[0];
-    const struct picture *picture = batch->pictures[first.picture];
-    uint64_t hash = picture->hash ^ batch->hash ^ (uint64_t)first.opacity << 32;
-    struct box clip = batch->clip;
-    struct rect whole = picture->box;
-    whole.x += batch->origin.x;
-    whole.y += batch->origin.y;
-    if (first.opacity == 0)
-        whole.width = 0;
+    uint32_t look;
+    memcpy(&look, (const char *)item + sizeof *item - sizeof look, sizeof look);
+    return look;
+}
 
-    /*
-     * For an item that is not clipped, the box is `corner` plus an offset, added as one 64-bit
-     * word.
-     */
-    unsigned range_x = whole.width ? max_int(clip.right - clip.left - whole.width + 1, 0) : 0;
-    unsigned range_y = max_int(clip.bottom - clip.top - whole.height + 1, 0);
-    uint64_t corner = box_bits(
-        (struct box){clip.left, clip.top, clip.left + whole.width, clip.top + whole.height});
-    uint64_t step_x = box_bits((struct box){1, 0, 1, 0}),
-             step_y = box_bits((struct box){0, 1, 0, 1});
+/* Two edges of a box as one word. GCC builds a box much faster from two of these. */
+static uint32_t edge_pair(int x, int y)
+{
+    uint32_t pair;
+    memcpy(&pair, (int16_t[]){x, y}, sizeof pair);
+    return pair;
+}
 
-    uint32_t i = 0;
-    do {
-        struct rect at = {whole.x + items[i].x, whole.y + items[i].y, whole.width, whole.height};
-        unsigned x = at.x - clip.left, y = at.y - clip.top;
-        if (__builtin_expect(x < range_x && y < range_y, true)) {
-            uint64_t bits = corner + x * step_x + y * step_y;
-            memcpy(&footprints[i].box, &bits, sizeof bits);
-            footprints[i].hash = hash;
-        } else {
-            footprints[i] = clipped_footprint(at, clip, hash);
+static void plain_footprints(const struct placed_batch *batch, const struct draw_item *item,
+                             uint32_t count, struct footprint *restrict footprint)
+{
+    const struct box clip = batch->clip;
+    for (const struct draw_item *end = item + count; item < end;) {
+        const uint32_t look = look_of(item);
+        const struct picture *picture = batch->pictures[item->picture];
+        const uint64_t hash = picture->hash ^ batch->hash ^ (uint64_t)item->opacity << 32;
+        const struct rect box = rect_moved(picture->box, batch->origin.x, batch->origin.y);
+        if (item->opacity == 0 || rect_is_empty(box)) {
+            *footprint++ = (struct footprint){NO_BOX, 0};
+            item++;
+            continue;
         }
-    } while (++i < max_count && items[i].picture == first.picture &&
-             items[i].opacity == first.opacity);
-    return i;
+        const uint32_t size = edge_pair(box.width, box.height);
+        const int last_x = clip.right - box.width, last_y = clip.bottom - box.height;
+        do {
+            int x = box.x + item->x, y = box.y + item->y;
+            if (__builtin_expect(x >= clip.left && x <= last_x && y >= clip.top && y <= last_y,
+                                 true)) {
+                uint32_t corner = edge_pair(x, y);
+                memcpy(&footprint->box, (uint32_t[]){corner, corner + size}, sizeof(struct box));
+                footprint->hash = hash;
+            } else {
+                *footprint =
+                    clipped_footprint((struct rect){x, y, box.width, box.height}, clip, hash);
+            }
+            footprint++;
+        } while (++item < end && look_of(item) == look);
+    }
 }
 
 void batch_footprints(const struct placed_batch *batch, uint32_t first, uint32_t count,
                       struct footprint *footprints)
 {
-    if (batch->mappings) {
+    if (batch->mappings)
         transformed_footprints(batch, first, count, footprints);
-        return;
-    }
-    const struct draw_item *items = batch->items + (first - batch->first);
-    for (uint32_t done = 0; done < count;)
-        done += run_footprints(batch, items + done, count - done, footprints + done);
+    else
+        plain_footprints(batch, batch->items + (first - batch->first), count, footprints);
 }
