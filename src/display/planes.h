@@ -35,7 +35,7 @@ struct plane_info {
 struct plane_set {
     struct plane_info items[MAX_PLANES];
     int count;                      /* 0 without overlays or atomic commits */
-    struct size min_size, max_size; /* of a plane buffer */
+    struct size min_size, max_size; /* of a plane buffer; a `source` may be smaller */
 };
 
 /* Names a plane buffer. It is never 0, and a display never uses the same number twice. */

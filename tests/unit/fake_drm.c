@@ -495,6 +495,8 @@ int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint
                    uint32_t *connectors, int count, drmModeModeInfoPtr mode)
 {
     struct fake_state state = *fake_planes_committed();
+    if (!framebuffer && fake.stays_on_under_overlays && fake_planes_are_used(&state))
+        return fail_with(EINVAL);
     if (mode && (crtc == fake.crtc || framebuffer >= FAKE_FIRST_FRAMEBUFFER))
         state.screen = (struct size){mode->hdisplay, mode->vdisplay};
     fake_planes_set_primary(&state, crtc, framebuffer);

@@ -54,7 +54,8 @@ struct fake_drm {
     bool has_zpos; /* without it, planes stack in the order of their ids */
     uint8_t primary_zpos, overlay_zpos[FAKE_MAX_OVERLAYS]; /* up to FAKE_MAX_OVERLAYS */
     bool no_scaling;
-    bool no_alpha;       /* planes have neither "alpha" nor "pixel blend mode" */
+    bool stays_on_under_overlays; /* the legacy call cannot switch such a CRTC off */
+    bool no_alpha;                /* planes have neither "alpha" nor "pixel blend mode" */
     bool checks_load;    /* against the limits of a Raspberry Pi 3, and refuses with ENOSPC */
     int max_planes;      /* on at once, or 0 for any number */
     int refused_commits; /* the next so many that use an overlay or scale fail, but pass a test */

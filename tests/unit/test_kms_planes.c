@@ -648,7 +648,7 @@ TEST(at_the_end_a_console_in_another_mode_comes_back_without_planes)
 TEST(a_stuck_crtc_comes_back_with_its_planes_and_is_not_called_meanwhile)
 {
     const plane_buffer_id square = start(), idle = create_square(RED);
-    fake.stuck_crtc = true;
+    fake.stuck_crtc = fake.stays_on_under_overlays = true;
     fake.modeset_blocks_ns = 10 * NS_PER_SECOND;
     move(one_square(square, 5));
     while (!*lines) {
@@ -663,6 +663,7 @@ TEST(a_stuck_crtc_comes_back_with_its_planes_and_is_not_called_meanwhile)
 
     fake.now_ns += 60 * NS_PER_SECOND;
     await(DISPLAY_SHOWN);
+    assert_false(fake.stuck_crtc);
     assert_int_equal(frames_seen, 2);
     expect_square_at(5);
     assert_int_equal(fake.buffers, MAX_SURFACES + 1);
