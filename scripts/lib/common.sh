@@ -57,6 +57,12 @@ edited_apt_sources() {
     done
 }
 
+# source_apt ARGUMENT...: apt-get with the sources that edited_apt_sources wrote.
+source_apt() {
+    private_apt get "$(dpkg --print-architecture)" \
+        -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$PWD/state/sources" "$@"
+}
+
 # cached STORE KEY WORK COMMAND...: prints the folder STORE/KEY of the cache. If that is not there,
 # this says WORK, and runs the command in an empty folder, where it must make the folder "result".
 # The result appears whole or not at all. Those that were not used for a week are deleted.

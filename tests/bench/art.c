@@ -48,6 +48,12 @@ void *require(void *pointer, const char *what)
     return pointer;
 }
 
+_Noreturn void exit_with_error(const struct error *error)
+{
+    fprintf(stderr, "bench: %s\n", error->message);
+    exit(error->fault);
+}
+
 /* Only clear pixels are black, even in RGB565, so black can be the colour key. */
 struct bitmap sprite_bitmap(const struct sprite_kind *kind)
 {

@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/random.h"
@@ -8,10 +7,12 @@
 #include "engine/world.h"
 
 #define REFRESH_HZ 60
+#define WARM_UP_FRAMES 5
 
 struct engine_run {
     const struct scenario *scenario;
     struct picture *picture, *second_photo;
+    struct lettering *lettering;
     struct sprite_anim anim;
     struct tile_map map;
     struct map_plan map_plan;
@@ -145,12 +146,6 @@ static void add_photo(struct draw_list *list, struct picture *const *photo, bool
     draw_list_end_batch(list, 1);
 }
 
-static _Noreturn void exit_with_error(const struct error *error)
-{
-    fprintf(stderr, "bench: %s\n", error->message);
-    exit(error->fault);
-}
-
 struct engine_run *engine_run_create(const struct scenario *scenario, int threads)
 {
     struct engine_run *run = require(calloc(1, sizeof *run), "the engine");
@@ -166,6 +161,8 @@ struct engine_run *engine_run_create(const struct scenario *scenario, int thread
         plan_background(run, &scenario->background);
     if (scenario->kind)
         plan_sprites(run, scenario);
+    else if (scenario->live)
+        run->lettering = scenario->live->create();
     else
         run->picture = picture_of(photo_bitmap(0));
     run->world = require(world_create(&run->plan, (struct ratio){1, REFRESH_HZ}), "a world");
@@ -206,6 +203,8 @@ void engine_run_destroy(struct engine_run *run)
     finish_background(&run->map);
     picture_destroy(run->picture);
     picture_destroy(run->second_photo);
+    if (run->lettering)
+        run->scenario->live->destroy(run->lettering);
     free(run);
 }
 
@@ -214,7 +213,9 @@ static void apply_effects(struct engine_run *run)
 {
     const struct scenario *scenario = run->scenario;
     struct draw_list *list = &run->list;
-    if (!scenario->kind)
+    if (scenario->live)
+        scenario->live->draw(run->lettering, list, run->frame);
+    else if (!scenario->kind)
         add_photo(list, &run->picture, scenario->motion != MOTION_ZOOM);
     list->batches.items[list->batches.count - 1].blend = scenario->blend;
     if (scenario->tint)
@@ -241,6 +242,13 @@ const struct surface *engine_run_frame(struct engine_run *run)
     if (!renderer_draw_scenes(run->renderer, frames, &no_overlay, surface, &damage, &error))
         exit_with_error(&error);
     return surface;
+}
+
+const struct surface *engine_run_warm_up(struct engine_run *run)
+{
+    for (int i = 1; i < WARM_UP_FRAMES; i++)
+        engine_run_frame(run);
+    return engine_run_frame(run);
 }
 
 const struct draw_list *engine_run_list(const struct engine_run *run)

@@ -23,6 +23,14 @@ static void *sdl_wrap(const struct surface *surface, enum blend blend)
                    "SDL's screen");
 }
 
+/* It keeps its surface, because SDL encodes an RLE image anew whenever the target is another. */
+static void *sdl_flip(void *screen, const struct surface *surface, enum blend blend)
+{
+    (void)blend;
+    ((SDL_Surface *)screen)->pixels = surface->pixels;
+    return screen;
+}
+
 static void *sdl_load(const struct bitmap *bitmap, enum pixel_format format, enum usage usage)
 {
     bool blends = usage == USAGE_BLENDED;
@@ -142,6 +150,12 @@ static void *pixman_wrap(const struct surface *surface, enum blend blend)
                    "pixman's screen");
 }
 
+static void *pixman_flip(void *screen, const struct surface *surface, enum blend blend)
+{
+    pixman_image_unref(screen);
+    return pixman_wrap(surface, blend);
+}
+
 static void *pixman_load(const struct bitmap *bitmap, enum pixel_format format, enum usage usage)
 {
     int width = bitmap->width, height = bitmap->height;
@@ -242,13 +256,13 @@ static void pixman_zoom(void *target, void *image, const struct transform *trans
 
 #define SDL_LIBRARY(name, load)                                                                    \
     {                                                                                              \
-        name, SDL_TOLERANCE, false, sdl_wrap, load, sdl_release, sdl_fill, sdl_blit, sdl_add,      \
-            sdl_stretch, sdl_spin, sdl_zoom                                                        \
+        name, SDL_TOLERANCE, false, sdl_wrap, sdl_flip, load, sdl_release, sdl_fill, sdl_blit,     \
+            sdl_add, sdl_stretch, sdl_spin, sdl_zoom                                               \
     }
 
 const struct library libraries[PEER_COUNT] = {
     [SDL_PLAIN] = SDL_LIBRARY("SDL2", sdl_load),
     [SDL_RLE] = SDL_LIBRARY("SDL2 RLE", sdl_load_rle),
-    [PIXMAN] = {"pixman", 0, true, pixman_wrap, pixman_load, pixman_release, pixman_clear,
-                pixman_blit, pixman_add, pixman_stretch, pixman_spin, pixman_zoom},
+    [PIXMAN] = {"pixman", 0, true, pixman_wrap, pixman_flip, pixman_load, pixman_release,
+                pixman_clear, pixman_blit, pixman_add, pixman_stretch, pixman_spin, pixman_zoom},
 };

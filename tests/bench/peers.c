@@ -41,12 +41,35 @@ static int photo_count(const struct scenario *scenario)
     return scenario->motion == MOTION_FADE ? 2 : scenario->motion == MOTION_ZOOM;
 }
 
+static const struct draw_batch *last_batch(const struct draw_list *list)
+{
+    return &list->batches.items[list->batches.count - 1];
+}
+
+/* The texts are white, and each image is no larger than its ink. */
+static void load_texts(struct peer *peer)
+{
+    const struct draw_batch *batch = last_batch(engine_run_list(peer->run));
+    for (size_t i = 0; i < batch->picture_count; i++) {
+        const struct picture *picture = batch->pictures[i];
+        struct size size = rect_size(picture->box);
+        struct bitmap bitmap = {size.width, size.height,
+                                require(malloc(bitmap_bytes(size)), "a text")};
+        for (int y = 0; y < size.height; y++)
+            for (int x = 0; x < size.width; x++)
+                bitmap_row(&bitmap, y)[x] = picture->pixels[y * picture->stride + x] | 0xffffff;
+        void *image = load(peer, bitmap, COLOR_WHITE, USAGE_BLENDED);
+        require(array_push(&peer->texts, image) ? image : NULL, "a text");
+    }
+}
+
 void peer_init(struct peer *peer, const struct library *library, const struct scenario *scenario,
                const struct engine_run *run, const struct surface screens[BUFFERS])
 {
-    *peer = (struct peer){library, scenario, .run = run};
-    for (int i = 0; i < BUFFERS; i++)
-        peer->screens[i] = library->wrap(&screens[i], scenario->blend);
+    *peer = (struct peer){library, scenario, .run = run, .buffers = screens};
+    peer->screen = library->wrap(screens, scenario->blend);
+    if (scenario->live)
+        load_texts(peer);
     if (scenario->fitted.width) {
         peer->scene = screen_create(scenario->format);
         peer->scene.size = scenario->fitted;
@@ -73,15 +96,17 @@ void peer_finish(struct peer *peer)
         peer->library->release(peer->sprite);
     if (peer->scene_image)
         peer->library->release(peer->scene_image);
-    for (int i = 0; i < BUFFERS; i++)
-        peer->library->release(peer->screens[i]);
+    for (size_t i = 0; i < peer->texts.count; i++)
+        peer->library->release(peer->texts.items[i]);
+    peer->library->release(peer->screen);
+    free(peer->texts.items);
     free(peer->scene.pixels);
 }
 
 /* The image into which this frame's scene is drawn. */
 static void *target_of(const struct peer *peer)
 {
-    return peer->scene_image ? peer->scene_image : peer->screens[peer->next_screen];
+    return peer->scene_image ? peer->scene_image : peer->screen;
 }
 
 static void blit_items(const struct peer *peer, const struct draw_item *items, size_t count,
@@ -113,17 +138,40 @@ static void draw_sprites(const struct peer *peer, const struct draw_list *list,
         blit_items(peer, items, batch->count, &peer->sprite, (struct size){side, side});
 }
 
+/* They are the items before those of the sprites or texts. */
+static size_t count_tiles(const struct draw_list *list)
+{
+    const struct draw_batch *batch = list->batches.items;
+    while (batch->pictures != last_batch(list)->pictures)
+        batch++;
+    return batch->first;
+}
+
+static void draw_texts(const struct peer *peer, const struct draw_list *list, size_t first)
+{
+    for (size_t i = first; i < list->items.count; i++) {
+        struct draw_item item = list->items.items[i];
+        struct rect dest = last_batch(list)->pictures[item.picture]->box;
+        dest.x += item.x;
+        dest.y += item.y;
+        peer->library->blit(target_of(peer), peer->texts.items[item.picture], dest, item.opacity);
+    }
+}
+
 static void draw_scene(const struct peer *peer)
 {
     const struct scenario *scenario = peer->scenario;
     const struct draw_list *list = engine_run_list(peer->run);
-    const struct draw_batch *sprites = &list->batches.items[list->batches.count - 1];
+    size_t tiles = count_tiles(list);
     if (scenario->background.tile_count == 0)
         peer->library->fill(target_of(peer), list->background);
-    blit_items(peer, list->items.items, sprites->first, peer->tiles, scenario->background.tile);
-    draw_sprites(peer, list, sprites);
+    blit_items(peer, list->items.items, tiles, peer->tiles, scenario->background.tile);
+    if (scenario->live)
+        draw_texts(peer, list, tiles);
+    else
+        draw_sprites(peer, list, last_batch(list));
     if (peer->scene_image)
-        peer->library->window(peer->screens[peer->next_screen], peer->scene_image,
+        peer->library->window(peer->screen, peer->scene_image,
                               fit_place(FIT_CONTAIN, scenario->fitted, SCREEN_SIZE));
 }
 
@@ -144,7 +192,9 @@ void peer_draw(struct peer *peer)
         draw_fade(peer);
     else
         draw_scene(peer);
-    peer->next_screen = (peer->next_screen + 1) % BUFFERS;
+    peer->next_buffer = (peer->next_buffer + 1) % BUFFERS;
+    peer->screen =
+        peer->library->flip(peer->screen, &peer->buffers[peer->next_buffer], peer->scenario->blend);
 }
 
 /* In RGB565, any difference counts as the largest. */
@@ -155,8 +205,9 @@ static int largest_difference(const struct surface *a, const struct surface *b)
         return memcmp(a->pixels, b->pixels, bytes) == 0 ? 0 : 0xff;
     int largest = 0;
     for (size_t i = 0; i < bytes; i += sizeof(color))
-        for (size_t channel = i; channel < i + 3; channel++)
-            largest = max64(largest, abs(a->pixels[channel] - b->pixels[channel]));
+        if ((*(const color *)(a->pixels + i) ^ *(const color *)(b->pixels + i)) & 0xffffff)
+            for (size_t channel = i; channel < i + 3; channel++)
+                largest = max64(largest, abs(a->pixels[channel] - b->pixels[channel]));
     return largest;
 }
 
@@ -183,7 +234,7 @@ static int largest_block_difference(const struct surface *a, const struct surfac
 static int tolerance_of(const struct peer *peer)
 {
     const struct scenario *scenario = peer->scenario;
-    bool blends = scenario->kind && sprite_usage(scenario) == USAGE_BLENDED;
+    bool blends = scenario->live || (scenario->kind && sprite_usage(scenario) == USAGE_BLENDED);
     return scenario->tolerance + (blends ? peer->library->tolerance : 0);
 }
 
@@ -191,10 +242,12 @@ bool peers_agree(struct peer *peers, int count, const struct surface screens[BUF
                  const struct surface *ours)
 {
     for (struct peer *peer = peers; peer < peers + count; peer++) {
-        const struct surface *screen = &screens[peer->next_screen];
+        const struct surface *screen = &screens[peer->next_buffer];
         const struct scenario *scenario = peer->scenario;
         memset(screen->pixels, 0, screen->pitch_bytes * SCREEN_HEIGHT);
+        int64_t start_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
         peer_draw(peer);
+        peer->first_draw_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
         bool is_transformed = engine_run_list(peer->run)->transforms.count > 0;
         int difference = is_transformed && !peer->library->has_subpixels
                              ? largest_block_difference(ours, screen)

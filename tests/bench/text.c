@@ -204,26 +204,26 @@ static void check_agreement(struct text_run *run)
     exit(FAULT_SYSTEM);
 }
 
-static void print_text_row(const struct text_case *text_case)
+static void print_text_row(const struct method *method, const struct text_case *text_case)
 {
     struct text_run *run = text_run_create(text_case);
     check_agreement(run);
     struct timed_case cases[] = {{.step = change_peers, .context = run},
                                  {.step = change_ours, .context = run}};
-    time_cases(cases, COUNT_OF(cases), CLOCK_THREAD_CPUTIME_ID);
+    time_cases(method, cases, COUNT_OF(cases), CLOCK_THREAD_CPUTIME_ID);
     printf("| %-22s | %10d | %9.4f | %9.4f | %7.2f |\n", text_case->name,
-           text_case->lines * text_case->columns, cases[0].median_ms, cases[1].median_ms,
-           cases[0].median_ms / cases[1].median_ms);
+           text_case->lines * text_case->columns, cases[0].figure_ms, cases[1].figure_ms,
+           cases[0].figure_ms / cases[1].figure_ms);
     text_run_destroy(run);
 }
 
-void print_text(void)
+void print_text(const struct method *method)
 {
-    printf("\n### Text\n\n| %-22s | Characters | %9s | %9s | %7s |\n", "Change", "No cache",
-           "kmsprite", "Ratio");
+    print_title(method, "Text", "change");
+    printf("| %-22s | Characters | %9s | %9s | %7s |\n", "Change", "No cache", "kmsprite", "Ratio");
     printf("|------------------------|-----------:|----------:|----------:|--------:|\n");
     for (size_t i = 0; i < COUNT_OF(text_cases); i++)
-        print_text_row(&text_cases[i]);
+        print_text_row(method, &text_cases[i]);
 }
 
 /* The texts have more glyphs and phases than the cache holds, so it keeps evicting. */

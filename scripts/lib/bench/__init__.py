@@ -1,0 +1,1 @@
+"""The programs behind scripts/bench and scripts/bench-docs."""
