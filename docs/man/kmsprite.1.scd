@@ -113,6 +113,10 @@ The commands that take an option stand in brackets after it; preview is
 *--format* xrgb8888|rgb565 (run)
 	The display's pixel format. RGB565 halves the memory traffic.
 
+*--planes* off|auto|all (run)
+	Let the display's hardware compose what moves. The default is auto. With
+	*all* the planes may also scale.
+
 *--touch* swap-xy,invert-x,invert-y (run)
 	Any of these, to match the touch sensor to its panel. They are for a
 	sensor that is mounted differently from the panel.
@@ -123,9 +127,9 @@ The commands that take an option stand in brackets after it; preview is
 
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
-	set *rotate*, *mode*, *connector*, *format*, *touch*, *hud*, *cec*,
-	*zone* and *set*, and overrides the command line. *--error-screen* shows
-	its mistakes too.
+	set *rotate*, *mode*, *connector*, *format*, *planes*, *touch*, *hud*,
+	*cec*, *zone* and *set*, and overrides the command line.
+	*--error-screen* shows its mistakes too.
 
 *--kiosk* (run)
 	Unattended: wait for a display; no key quits or pauses. A kiosk does not

@@ -58,6 +58,8 @@ struct draw_batch {
     struct rect clip;    /* inside the scene */
     uint32_t tint;       /* 0xRRGGBB */
     bool still;          /* a hint that it will seldom change */
+    /* Its items are parts of one picture: they move together, and no seam may show between them. */
+    bool joined;
     enum blend blend;
     uint32_t mask; /* the innermost of the list's masks that holds it, counted from 1; or 0 */
 
@@ -66,7 +68,6 @@ struct draw_batch {
      * own x and y are ignored. The clip is not transformed.
      */
     bool transformed;
-    bool joined; /* its items are parts of one picture, so no seam may show where they meet */
     enum filter filter;
     size_t first_transform; /* of the list's transforms */
 };

@@ -64,6 +64,11 @@ static inline struct rect rect_intersect(struct rect a, struct rect b)
                          max64(0, min64(a.y + a.height, b.y + b.height) - y)};
 }
 
+static inline bool rect_overlaps(struct rect a, struct rect b)
+{
+    return !rect_is_empty(rect_intersect(a, b));
+}
+
 /* `a`, cut to `b` on the chosen axes only. */
 static inline struct rect rect_intersect_axes(struct rect a, struct rect b, const bool axes[2])
 {

@@ -7,7 +7,7 @@
 
 #define MAX_FILE_BYTES (64 << 10)
 
-static const char *const names[] = {"rotate", "mode", "connector", "format", "touch",
+static const char *const names[] = {"rotate", "mode", "connector", "format", "planes", "touch",
                                     "hud",    "cec",  "zone",      "set",    NULL};
 
 /* Cuts the text at `hash`, unless that is NULL, along with the blanks before it. */

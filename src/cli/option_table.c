@@ -40,6 +40,17 @@ static bool parse_format(const char *text, void *value, struct error *error)
     return true;
 }
 
+static bool parse_planes(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {"off", "auto", "all", NULL};
+    static const enum plane_mode modes[] = {PLANES_OFF, PLANES_AUTO, PLANES_ALL};
+    int index;
+    if (!parse_choice(text, words, &index, error))
+        return false;
+    *(enum plane_mode *)value = modes[index];
+    return true;
+}
+
 static bool parse_touch(const char *text, void *value, struct error *error)
 {
     static const char *const words[] = {"swap-xy", "invert-x", "invert-y", NULL};
@@ -226,6 +237,14 @@ const struct option_row option_table[] = {
      .offset = FIELD(display.format),
      .summary = "the display's pixel format",
      .details = "RGB565 halves the memory traffic."},
+    {.name = "--planes",
+     .operand = "off|auto|all",
+     .commands = FOR_RUN,
+     .parse = parse_planes,
+     .offset = FIELD(planes),
+     .summary = "let the display's hardware compose what moves",
+     .default_value = "auto",
+     .details = "With `all` the [planes](planes.md) may also scale."},
     {.name = "--touch",
      .operand = "swap-xy,invert-x,invert-y",
      .commands = FOR_RUN,
@@ -247,11 +266,11 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details =
-         "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
-         "`format`, `touch`, `hud`, `cec`, `zone` and `set`, and overrides the command line. "
-         "`--error-screen` "
-         "shows its mistakes too."},
+     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
+                "`format`, `planes`, `touch`, `hud`, `cec`, `zone` and `set`, and overrides the "
+                "command line. "
+                "`--error-screen` "
+                "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "display/kms.h"
+#include "player/planes/mode.h"
 #include "player/pointer.h"
 #include "player/variables.h"
 #include "scene/calendar_values.h"
@@ -43,6 +44,7 @@ struct options {
     preset_array presets; /* of --set; their names are owned */
 
     struct kms_request display;
+    enum plane_mode planes;
     struct touch_mounting touch;
     bool cec;
     flicks duration;

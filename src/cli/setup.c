@@ -25,6 +25,7 @@ struct player_setup setup_from_options(const struct options *options)
     setup.output.touch = options->touch;
     setup.hud = options->hud;
     setup.output.rotation = options->rotation;
+    setup.output.planes = options->planes;
     setup.output.threads = options->threads;
     setup.output.start_time = options->start;
     setup.wall_start = options->wall_start;

@@ -235,9 +235,8 @@ bool builder_begin(struct list_builder *builder, struct picture *const *pictures
                    size_t picture_count, size_t max_items)
 {
     bool transformed = !is_whole_translation(&builder->state.transform);
-    struct draw_batch batch = {.pictures = pictures,
-                               .picture_count = picture_count,
-                               .joined = transformed && max_items > 1};
+    struct draw_batch batch = {
+        .pictures = pictures, .picture_count = picture_count, .joined = max_items > 1};
     return begin_batch(builder, batch, max_items, transformed);
 }
 

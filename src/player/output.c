@@ -6,6 +6,7 @@
 #include "base/monotonic.h"
 #include "player/error_banner.h"
 #include "player/hud.h"
+#include "player/planes/compositor.h"
 #include "player/scene_views.h"
 
 /* A frame should reach the display this long before its refresh. */
@@ -15,7 +16,6 @@
 struct open_frame {
     const struct surface *surface; /* NULL if there is no such frame */
     int64_t refresh, began_ns;
-    struct damage damage;
 };
 
 struct output {
@@ -25,6 +25,7 @@ struct output {
 
     struct renderer *renderer;        /* NULL while the display is off */
     struct renderer_config rendering; /* with the newest scene */
+    struct compositor compositor;
     struct pacer pacer;
     struct open_frame frame;
     bool lacks_buffer; /* until the display's next event */
@@ -37,6 +38,7 @@ struct output {
     int64_t last_render_ns; /* how long the renderer took for the newest frame */
     struct frame_stats frame_stats;
     struct render_stats render_stats;
+    uint64_t bytes_written;
 
     struct hud hud; /* its draw list holds all three overlays */
     enum hud_mode hud_mode;
@@ -106,12 +108,15 @@ static bool replace_renderer(struct output *output, const struct scene_views *vi
     return true;
 }
 
-/* Makes the pointer and the pacer follow the scenes of an enabled output. */
+/* Makes the pointer, the planes and the pacer follow the scenes of an enabled output. */
 static void follow_views(struct output *output)
 {
     const struct scene_views *views = &output->views;
     const struct scene_view *newest = &views->items[views->count - 1];
     output->rendering = scene_view_apply(output->rendering, newest);
+    /* The scenes of a transition are mixed tile by tile, which planes cannot do. */
+    compositor_start(&output->compositor, output->config.display, &output->rendering,
+                     views->count == 1 ? output->config.planes : PLANES_OFF);
     output->config.time_source->set_limits(&output->pacer, scene_views_fps(views),
                                            newest->settings.max_lag);
     output_request_frame(output);
@@ -149,6 +154,7 @@ static void disable(struct output *output)
     output->disabled_ns = monotonic_ns();
     renderer_destroy(output->renderer);
     output->renderer = NULL;
+    compositor_finish(&output->compositor);
     output->pacer = (struct pacer){0};
     output->frame.surface = NULL;
 }
@@ -196,10 +202,19 @@ void output_destroy(struct output *output)
     if (!output)
         return;
     renderer_destroy(output->renderer);
+    compositor_finish(&output->compositor);
     hud_finish(&output->hud);
     error_banner_finish(&output->banner);
     pointer_finish(&output->pointer);
     free(output);
+}
+
+/* An open frame is dropped too, since it may have the layout that was refused. */
+static void replace_refused_frames(struct output *output)
+{
+    compositor_refused(&output->compositor);
+    pacer_drop_frames(&output->pacer);
+    output->frame.surface = NULL;
 }
 
 enum display_event_kind output_dispatch(struct output *output, struct error *error)
@@ -214,6 +229,8 @@ enum display_event_kind output_dispatch(struct output *output, struct error *err
         frame_stats_add_shown(&output->frame_stats,
                               pacer_frame_shown(&output->pacer, event.refresh),
                               display->info.period_s);
+    if (event.kind == DISPLAY_REFUSED)
+        replace_refused_frames(output);
     if (event.kind == DISPLAY_CHANGED && !reset(output, error))
         return DISPLAY_FAILED;
     return event.kind;
@@ -285,20 +302,21 @@ static bool rebuild_overlays(struct output *output, const struct frame_content *
            pointer_draw(&output->pointer, hud->screen, output->clock_time, &hud->list);
 }
 
-static bool render(struct output *output, struct renderer *renderer,
-                   const struct frame_content *content, const struct surface *surface,
-                   struct damage *damage, struct error *error)
+/* What a frame is drawn from. */
+struct frame_lists {
+    struct scene_frame scenes[MAX_SCENES];
+    const struct draw_list *overlay;
+};
+
+static bool list_frame(struct output *output, const struct frame_content *content,
+                       struct frame_lists *lists, struct error *error)
 {
     static const struct draw_list black = {.background = COLOR_BLACK};
-    if (output->blank) {
-        struct scene_frame scenes[MAX_SCENES];
-        for (int i = 0; i < MAX_SCENES; i++)
-            scenes[i] = (struct scene_frame){.list = &black};
-        return renderer_draw_scenes(renderer, scenes, &black, surface, damage, error);
-    }
-    return (rebuild_overlays(output, content) || fail_memory(error)) &&
-           renderer_draw_scenes(renderer, content->scenes, &output->hud.list, surface, damage,
-                                error);
+    for (int i = 0; i < MAX_SCENES; i++)
+        lists->scenes[i] =
+            output->blank ? (struct scene_frame){.list = &black} : content->scenes[i];
+    lists->overlay = output->blank ? &black : &output->hud.list;
+    return output->blank || rebuild_overlays(output, content) || fail_memory(error);
 }
 
 /* The clock time until which the frame just drawn holds. A HUD changes with every refresh. */
@@ -316,8 +334,12 @@ bool output_draw_frame(struct output *output, const struct frame_content *conten
     if (!frame->surface)
         return true;
     int64_t render_start_ns = monotonic_ns();
-    if (!render(output, output->renderer, content, frame->surface, &frame->damage, error))
+    struct frame_lists lists;
+    if (!list_frame(output, content, &lists, error) ||
+        !compositor_draw(&output->compositor, output->renderer, lists.scenes, lists.overlay,
+                         frame->surface, error))
         return false;
+    output->bytes_written += output->compositor.bytes_written;
     output->last_render_ns = monotonic_ns() - render_start_ns;
     int64_t draw_ns = monotonic_ns() - frame->began_ns;
     output->last_frame_time = output->clock_time;
@@ -329,12 +351,11 @@ bool output_draw_frame(struct output *output, const struct frame_content *conten
 
 bool output_present_frame(struct output *output, struct error *error)
 {
-    struct display *display = output->config.display;
     struct open_frame *frame = &output->frame;
     if (!frame->surface)
         return true;
     frame->surface = NULL;
-    return display->ops->present(display, &frame->damage, frame->refresh, error);
+    return compositor_present(&output->compositor, frame->refresh, error);
 }
 
 bool output_capture(struct output *output, const struct frame_content *content,
@@ -346,9 +367,12 @@ bool output_capture(struct output *output, const struct frame_content *content,
     struct renderer_config rendering = output->rendering;
     rendering.threads = 1;
     struct renderer *renderer = scene_views_create_renderer(rendering, &output->views, error);
+    struct frame_lists lists;
     struct damage damage;
     bool done = renderer && screenshot_init(screenshot, rendering.output, error) &&
-                render(output, renderer, content, &screenshot->surface, &damage, error);
+                list_frame(output, content, &lists, error) &&
+                renderer_draw_scenes(renderer, lists.scenes, lists.overlay, &screenshot->surface,
+                                     &damage, error);
     if (!done)
         screenshot_finish(screenshot);
     renderer_destroy(renderer);
@@ -413,6 +437,16 @@ bool output_is_visible(const struct output *output)
 int output_frames_in_flight(const struct output *output)
 {
     return pacer_in_flight(&output->pacer);
+}
+
+int output_plane_count(const struct output *output)
+{
+    return output_is_enabled(output) ? 1 + output->compositor.overlay_count : 0;
+}
+
+uint64_t output_bytes_written(const struct output *output)
+{
+    return output->bytes_written;
 }
 
 const struct frame_stats *output_frame_stats(const struct output *output)

@@ -1,10 +1,11 @@
 /*
- * One display with its renderer, pacer, statistics and overlays. It also keeps the player's clock,
- * which follows the refreshes while the display is on, and the system's clock while it is off.
+ * One display with its renderer, planes, pacer, statistics and overlays. It also keeps the player's
+ * clock, which follows the refreshes while the display is on, and the system's while it is off.
  */
 #pragma once
 
 #include "player/frame_stats.h"
+#include "player/planes/mode.h"
 #include "player/pointer.h"
 #include "player/screenshot.h"
 #include "player/time_source.h"
@@ -15,6 +16,7 @@ struct output_config {
     const struct time_source *time_source;
     int rotation; /* clockwise degrees, or -1 for the display's own */
     struct touch_mounting touch;
+    enum plane_mode planes;
     int threads;
     const char *cpu;   /* as in struct renderer_config */
     flicks start_time; /* the clock time of the first frame */
@@ -104,6 +106,12 @@ bool output_shows_error(const struct output *output);
 
 /* Moves the pointer, and returns its position in the scene. The output must be visible. */
 struct point output_move_pointer(struct output *output, const struct pointing *pointing);
+
+/* The hardware planes that the newest frame uses, with the primary one. 0 if it is not enabled. */
+int output_plane_count(const struct output *output);
+
+/* To display memory, by all frames so far. */
+uint64_t output_bytes_written(const struct output *output);
 
 const struct frame_stats *output_frame_stats(const struct output *output);
 struct render_stats output_render_stats(const struct output *output);

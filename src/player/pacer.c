@@ -83,6 +83,14 @@ void pacer_cancel_frame(struct pacer *pacer)
     pacer->frames_begun--;
 }
 
+void pacer_drop_frames(struct pacer *pacer)
+{
+    /* The new frame has the time of the newest, and its lag counts from the plan for the oldest. */
+    pacer->planned = pacer->last_target;
+    pacer->last_target -= pacer->gaps[pacer->frames_shown % MAX_SURFACES];
+    pacer->frames_begun = pacer->frames_shown;
+}
+
 void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until)
 {
     pacer->draw_refreshes = took_ns / pacer->period_ns;

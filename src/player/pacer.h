@@ -57,6 +57,10 @@ struct frame_target pacer_begin_frame(struct pacer *pacer, int64_t refresh_now);
 /* The frame just begun will not be drawn. */
 void pacer_cancel_frame(struct pacer *pacer);
 
+/* The frames in flight, of which there is at least one, will not be shown. Plans one in their
+ * place. */
+void pacer_drop_frames(struct pacer *pacer);
+
 /* The frame took this long to draw, and its picture holds until that clock time. */
 void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 

@@ -140,11 +140,11 @@ static bool read_display_events(struct player *player, struct error *error)
         follow_console(player);
     for (;;) {
         enum display_event_kind event = output_dispatch(player->output, error);
+        if (event == DISPLAY_QUIET || event == DISPLAY_FAILED)
+            return event == DISPLAY_QUIET;
         if (event == DISPLAY_SHOWN)
             check_limits(player);
-        else if (event != DISPLAY_CHANGED)
-            return event == DISPLAY_QUIET;
-        else if (!follow_display(player, error))
+        if (event == DISPLAY_CHANGED && !follow_display(player, error))
             return false;
     }
 }

@@ -79,6 +79,8 @@ json_t *report_create(const struct output *output, const struct playback *playba
          text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
         {"cpu", text_or_null(render.cpu ? render.cpu : "")},
         {"threads", json_integer(render.threads)},
+        {"planes", json_integer(output_plane_count(output))},
+        {"bytes_written", json_integer(output_bytes_written(output))},
         {"frames", json_integer(stats->frames)},
         {"missed", json_integer(stats->missed)},
         {"worst_lag", json_integer(stats->worst_lag)},

@@ -84,8 +84,9 @@ def test_the_report_has_every_field(studio):
     assert report.pop("cpu") in ("c", "sse2", "avx2", "neon") and report.pop("threads") >= 1
     expected = {"device": None, "driver": "memory", "connector": None, "width": 1920,
                 "height": 1080, "refresh_hz": 59.94, "pacing": "none", "frames": 61, "missed": 0,
-                "worst_lag": 0, "sprites": 12, "scene_ms": 1001.001, "recoveries": 0}
+                "worst_lag": 0, "sprites": 12, "scene_ms": 1001.001, "recoveries": 0, "planes": 1}
     assert {name: report[name] for name in expected} == expected
+    assert report["bytes_written"] > 1920 * 1080 * 4
 
 
 @pytest.mark.parametrize("hud", ["lag", "time"])

@@ -1,0 +1,285 @@
+#include "player/planes/piece.h"
+
+#include "base/hash.h"
+#include "player/planes/item_bounds.h"
+
+/*
+ * The largest pictures, as a percentage of the screen's pixels. A picture is painted between two
+ * frames, and one that has alpha takes about three times as long.
+ */
+#define MAX_OPAQUE_PERCENT 150
+#define MAX_BLENDED_PERCENT 50
+
+/* One batch of a piece, as it is drawn in the piece's picture. */
+struct part {
+    const struct draw_batch *batch;
+    size_t first_item, end_item;
+    struct rect clip;
+};
+
+static struct part part_of(const struct piece *piece, const struct draw_list *list, size_t index)
+{
+    const struct draw_batch *batch = &list->batches.items[piece->first_batch + index];
+    if (piece->kind != PIECE_STILL)
+        return (struct part){batch, piece->first_item, piece->first_item + piece->item_count,
+                             rect_of_size(rect_size(piece->area))};
+    struct rect clip = rect_intersect(batch->clip, piece->area);
+    return (struct part){batch, 0, batch->count, rect_moved(clip, -piece->area.x, -piece->area.y)};
+}
+
+/* An item as it is drawn in the piece's picture. */
+struct placed_item {
+    uint32_t picture;
+    uint8_t opacity;
+    struct transform transform;
+};
+
+/* False if the item is outside the picture. */
+static bool place_item(const struct piece *piece, const struct draw_list *list,
+                       const struct draw_batch *batch, size_t index, struct placed_item *placed)
+{
+    const struct draw_item item = list->items.items[batch->first + index];
+    *placed = (struct placed_item){item.picture, piece->state.transparency ? 255 : item.opacity,
+                                   TRANSFORM_IDENTITY};
+    if (piece->kind != PIECE_STRETCHED) {
+        if (!rect_overlaps(item_bounds(list, batch, index), piece->area))
+            return false;
+        placed->transform =
+            batch->transformed
+                ? list->transforms.items[batch->first_transform + index]
+                : transform_translation(fine_point_of((struct point){item.x, item.y}));
+    }
+    struct fine_point corner = fine_point_of((struct point){piece->area.x, piece->area.y});
+    placed->transform.origin.x -= corner.x;
+    placed->transform.origin.y -= corner.y;
+    return true;
+}
+
+static uint64_t hash_piece(const struct piece *piece, const struct draw_list *list)
+{
+    uint64_t hash = hash_add(hash_rect(rect_of_size(rect_size(piece->area))), piece->format);
+    for (size_t b = 0; b < piece->batch_count; b++) {
+        const struct part part = part_of(piece, list, b);
+        hash = hash_add(hash_add(hash, hash_rect(part.clip)), part.batch->tint);
+        for (size_t i = part.first_item; i < part.end_item; i++) {
+            struct placed_item item;
+            if (!place_item(piece, list, part.batch, i, &item))
+                continue;
+            hash = hash_add(hash_add(hash, part.batch->pictures[item.picture]->hash), item.opacity);
+            hash = hash_bytes(hash, &item.transform, sizeof item.transform);
+        }
+    }
+    return hash;
+}
+
+static bool add_part(const struct piece *piece, const struct draw_list *list, struct part part,
+                     struct draw_list *picture)
+{
+    struct draw_batch batch = *part.batch;
+    batch.clip = part.clip;
+    batch.still = batch.transformed = false;
+    size_t count = 0, max_count = part.end_item - part.first_item;
+    struct draw_item *items = draw_list_begin_batch(picture, batch, max_count);
+    struct transform *transforms = NULL;
+    if (!items ||
+        (part.batch->transformed && piece->kind != PIECE_STRETCHED &&
+         !(transforms = draw_list_add_transforms(picture, picture->batches.count - 1, max_count))))
+        return false;
+    for (size_t i = part.first_item; i < part.end_item; i++) {
+        struct placed_item item;
+        if (!place_item(piece, list, part.batch, i, &item))
+            continue;
+        if (transforms)
+            transforms[count] = item.transform;
+        items[count++] =
+            (struct draw_item){fine_round(item.transform.origin.x),
+                               fine_round(item.transform.origin.y), item.picture, item.opacity};
+    }
+    draw_list_end_batch(picture, count);
+    return true;
+}
+
+bool piece_to_list(const struct piece *piece, const struct draw_list *list,
+                   struct draw_list *picture)
+{
+    draw_list_clear(picture);
+    for (size_t b = 0; b < piece->batch_count; b++)
+        if (!add_part(piece, list, part_of(piece, list, b), picture))
+            return false;
+    return true;
+}
+
+bool batch_can_be_piece(const struct draw_list *list, const struct draw_batch *batch)
+{
+    if (batch->blend != BLEND_NORMAL || batch->mask || batch->count > MAX_BOUNDED_ITEMS)
+        return false;
+    for (size_t i = 0; i < batch->count; i++)
+        if (item_kind(list, batch, i) == ITEM_SAMPLED)
+            return false;
+    return true;
+}
+
+/* Sets the format and the hash. False if the picture is too large. */
+static bool complete(const struct plane_screen *screen, const struct draw_list *list,
+                     bool is_opaque, struct piece *piece)
+{
+    enum plane_format opaque_format = (enum plane_format)screen->format;
+    piece->format = is_opaque && screen->formats[opaque_format] ? opaque_format : PLANE_ARGB8888;
+    const struct size size = rect_size(piece->area);
+    int percent = piece->format == PLANE_ARGB8888 ? MAX_BLENDED_PERCENT : MAX_OPAQUE_PERCENT;
+    if (size.width > screen->max_size.width || size.height > screen->max_size.height ||
+        size_area(size) * 100 > size_area(screen->size) * percent)
+        return false;
+    piece->hash = hash_piece(piece, list);
+    return true;
+}
+
+/* Shows the part of the area that is `source` at `destination`. */
+static void set_state(const struct plane_screen *screen, struct rect source,
+                      struct rect destination, struct piece *piece)
+{
+    source = rect_moved(source, -piece->area.x, -piece->area.y);
+    piece->state = plane_screen_state(screen, rect_size(piece->area), source, destination);
+}
+
+static bool all_are_copied(const struct draw_list *list, const struct draw_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        if (item_kind(list, batch, i) != ITEM_COPIED)
+            return false;
+    return true;
+}
+
+bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
+                            size_t first_batch, size_t batch_count, struct piece *piece)
+{
+    struct rect bounds = {0};
+    for (size_t b = first_batch; b < first_batch + batch_count; b++) {
+        if (!all_are_copied(list, &list->batches.items[b]))
+            return false;
+        bounds = rect_union(bounds, batch_bounds(list, &list->batches.items[b]));
+    }
+    struct rect place = plane_screen_place(screen, bounds);
+    struct rect destination = rect_intersect(place, plane_screen_scene_part(screen));
+    *piece =
+        (struct piece){.kind = PIECE_STILL,
+                       .first_batch = first_batch,
+                       .batch_count = batch_count,
+                       .area = rect_intersect(rect_stretched(destination, place, bounds), bounds)};
+    if (rect_is_empty(piece->area))
+        return false;
+    set_state(screen, piece->area, destination, piece);
+    return complete(screen, list, false, piece);
+}
+
+/*
+ * Chooses the part of `whole` that the picture holds. If `whole` is larger than what its clip can
+ * show, that is a window with some room to scroll. Windows start at fixed steps along `whole`, and
+ * overlap so that one of them always holds all of `source`.
+ *
+ *   whole     |-------------------------------|
+ *   windows   |-----------|
+ *                 |-----------|
+ *   source           |-------|
+ */
+static struct rect choose_area(struct rect whole, struct rect source, struct size clip,
+                               struct size max_size)
+{
+    bool scrolls_both_ways = whole.width > clip.width && whole.height > clip.height;
+    int from[2], length[2];
+    for (int axis = 0; axis < 2; axis++) {
+        int shown = max64(size_along(clip, axis), rect_along(source, axis));
+        int step = min64(shown / (scrolls_both_ways ? 5 : 2), size_along(max_size, axis) - shown);
+        from[axis] = rect_from(whole, axis);
+        length[axis] = rect_along(whole, axis);
+        if (step > 0 && length[axis] > shown + step) {
+            from[axis] += (rect_from(source, axis) - from[axis]) / step * step;
+            length[axis] = shown + step;
+        }
+    }
+    return rect_intersect((struct rect){from[0], from[1], length[0], length[1]}, whole);
+}
+
+/*
+ * The transparency with which the plane can fade the piece, so that a fade needs no new pictures.
+ * It is 0 unless the items have one opacity, and follow one another without overlap.
+ */
+static uint8_t shared_transparency(const struct piece *piece, const struct draw_list *list)
+{
+    const struct draw_batch *batch = &list->batches.items[piece->first_batch];
+    const struct draw_item *items = list->items.items + batch->first;
+    uint8_t opacity = items[piece->first_item].opacity;
+    struct rect before = {0};
+    for (size_t i = piece->first_item; i < piece->first_item + piece->item_count; i++) {
+        struct rect bounds = item_bounds(list, batch, i);
+        if (items[i].opacity != opacity || rect_overlaps(bounds, before))
+            return 0;
+        before = rect_union(before, bounds);
+    }
+    return 255 - opacity;
+}
+
+static bool is_opaque(const struct piece *piece, const struct draw_list *list)
+{
+    const struct draw_batch *batch = &list->batches.items[piece->first_batch];
+    const struct picture *picture = item_picture(list, batch, piece->first_item);
+    return piece->item_count == 1 && !picture->has_clear && !picture->has_translucent &&
+           (piece->state.transparency ||
+            list->items.items[batch->first + piece->first_item].opacity == 255);
+}
+
+/* Completes a piece of which the items are set. Returns 1, 0 if it is out of view, or -1. */
+static int place_moving(const struct plane_screen *screen, const struct draw_list *list,
+                        struct piece *piece)
+{
+    const struct draw_batch *batch = &list->batches.items[piece->first_batch];
+    struct rect whole = {0};
+    for (size_t i = piece->first_item; i < piece->first_item + piece->item_count; i++)
+        whole = rect_union(whole, item_bounds(list, batch, i));
+    const struct rect place = plane_screen_place(screen, whole);
+    const struct rect clip =
+        rect_intersect(plane_screen_place(screen, batch->clip), plane_screen_scene_part(screen));
+    const struct rect destination = rect_intersect(place, clip);
+    if (piece->kind == PIECE_STRETCHED) {
+        /* A plane crops at whole pixels, which would make a slow zoom shake. */
+        if (!screen->may_scale || place.width > clip.width || place.height > clip.height)
+            return -1;
+        whole = item_picture(list, batch, piece->first_item)->box;
+    }
+    if (rect_is_empty(destination))
+        return 0;
+    const struct rect source = rect_intersect(rect_stretched(destination, place, whole), whole);
+    if (rect_is_empty(source))
+        return 0;
+    piece->area =
+        choose_area(whole, source, rect_size(rect_stretched(clip, place, whole)), screen->max_size);
+    set_state(screen, source, destination, piece);
+    if (screen->has_alpha)
+        piece->state.transparency = shared_transparency(piece, list);
+    return complete(screen, list, is_opaque(piece, list), piece) ? 1 : -1;
+}
+
+int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_list *list,
+                           size_t index, struct piece *pieces)
+{
+    const struct draw_batch *batch = &list->batches.items[index];
+    if (batch->joined ? batch->count > 1 && !all_are_copied(list, batch)
+                      : batch->count > (size_t)screen->overlay_count)
+        return -1;
+    const size_t items_each = batch->joined ? batch->count : 1;
+    int count = 0;
+    for (size_t i = 0; i < batch->count; i += items_each) {
+        pieces[count] = (struct piece){
+            .kind = item_kind(list, batch, i) == ITEM_COPIED ? PIECE_MOVING : PIECE_STRETCHED,
+            .first_batch = index,
+            .batch_count = 1,
+            .first_item = i,
+            .item_count = items_each,
+        };
+        int added = place_moving(screen, list, &pieces[count]);
+        if (added < 0)
+            return -1;
+        count += added;
+    }
+    return count;
+}

@@ -1,0 +1,41 @@
+/* A piece is a part of a scene's draw list that one overlay plane shows as one picture. */
+#pragma once
+
+#include "player/planes/screen.h"
+
+enum piece_kind {
+    PIECE_MOVING,    /* items of one batch; the plane does their clipping */
+    PIECE_STRETCHED, /* one item; the plane does its clipping and scaling */
+    PIECE_STILL,     /* whole batches, each with its clip */
+};
+
+struct piece {
+    enum piece_kind kind;
+    size_t first_batch, batch_count;
+    size_t first_item, item_count; /* within the batch; not for PIECE_STILL */
+
+    /* What the picture holds: a part of the scene, or for PIECE_STRETCHED of the item's picture. */
+    struct rect area;
+    enum plane_format format;
+    struct plane_state state; /* all but its buffer */
+    uint64_t hash;            /* of the picture; moving does not change it */
+};
+
+/* Whether a batch looks the same when it is drawn by itself and then laid over the others. */
+bool batch_can_be_piece(const struct draw_list *list, const struct draw_batch *batch);
+
+/*
+ * Cuts a moving batch into pieces: one if its items are joined, else one for each that is in view.
+ * `pieces` has room for one on each overlay. Returns their number, or -1 if planes cannot show
+ * them.
+ */
+int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_list *list,
+                           size_t batch, struct piece *pieces);
+
+/* One piece for consecutive still batches that are in view. False if a plane cannot show it. */
+bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
+                            size_t first_batch, size_t batch_count, struct piece *piece);
+
+/* Replaces `picture` with a list that draws the piece's picture. False if memory ran out. */
+bool piece_to_list(const struct piece *piece, const struct draw_list *list,
+                   struct draw_list *picture);
