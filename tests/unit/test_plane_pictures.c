@@ -217,8 +217,9 @@ TEST(a_transition_is_drawn_in_software_and_the_next_scene_has_planes_again)
     assert_int_equal(seen.plan_changes, 2);
 }
 
-static void blank_and_replug(void)
+static void pause_blank_and_replug(void)
 {
+    live_reply(live_send("pause"));
     live_reply(live_send("blank on"));
     live_play_for(200);
     assert_int_equal(live_report("planes"), 0);
@@ -230,12 +231,19 @@ static void blank_and_replug(void)
 
 TEST(planes_come_back_after_blanking_and_on_another_screen)
 {
-    struct recording seen = assert_as_in_software(
-        (struct plane_run){.scene = "[scene]|size = 160x96|fit = center" IMAGES
-                                    "|[sprite s]|image = ball|position = 60, 40|velocity = 9, 5",
-                           .play = blank_and_replug},
-        BLEND_ERROR);
+    struct plane_run run = {.scene = "[scene]|size = 160x96|fit = center" IMAGES
+                                     "|[sprite s]|image = tile|position = 60, 40|velocity = 9, 5",
+                            .play = pause_blank_and_replug};
+    struct recording seen = plane_run_record(&run);
+    run.mode = PLANES_OFF;
+    struct recording expected = plane_run_record(&run);
     assert_int_equal(seen.planes, 2);
+    assert_int_equal(seen.plan_changes, 0);
+    assert_memory_equal(seen.frames.items[seen.frames.count - 1].pixels,
+                        expected.frames.items[expected.frames.count - 1].pixels,
+                        bitmap_bytes((struct size){80, 60}));
+    recording_finish(&seen);
+    recording_finish(&expected);
 }
 
 /* The model of vc4 scales by taking the nearest pixel, so its pictures are those of that filter. */
@@ -258,8 +266,9 @@ static void assert_scales_as(const char *scene, const char *expected_scene, int 
 }
 
 #define CROWD_AND_SPRITE                                                                           \
-    IMAGES "|[sprite back]|image = photo|[sprite crowd]|image = ball|count = 20|speed = 10..40"    \
-           "|[sprite s]|image = tile|frames = 0|velocity = 50, 30|edge = wrap"
+    IMAGES "|[sprite back]|image = photo|[sprite crowd]|image = tile|frames = 5|count = 20|speed " \
+           "= 10..40"                                                                              \
+           "|[sprite s]|image = tile|frames = 0|velocity = 50, 30"
 
 TEST(with_all_the_hardware_scales_a_fitted_scene_and_the_layers_over_it)
 {

@@ -70,7 +70,7 @@ TEST(a_label_over_a_ticker_takes_one_plane_and_a_logo_elsewhere_none)
         3);
 }
 
-TEST(a_wrapping_picture_that_shows_twice_stays_on_planes)
+TEST(sprites_that_wrap_around_share_a_picture_and_need_no_drawing)
 {
     struct recording seen = assert_as_in_software(
         (struct plane_run){.scene = PHOTO
