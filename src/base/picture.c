@@ -44,10 +44,20 @@ static bool find_visible(struct conversion *conversion, const struct bitmap *bit
 }
 
 /* One horizontal margin lies between two rows, and serves both. */
+static int stride_of(int width)
+{
+    return max64((width + PICTURE_MARGIN_X + 3) & -4, strips_in(width) * PICTURE_STRIP_WIDTH);
+}
+
 static uint64_t padded_pixel_count(struct size size)
 {
-    return (uint64_t)(size.width + PICTURE_MARGIN_X) * (size.height + 2 * PICTURE_MARGIN_Y) +
-           PICTURE_MARGIN_X;
+    return (uint64_t)stride_of(size.width) * (size.height + 2 * PICTURE_MARGIN_Y);
+}
+
+static uint64_t band_count(struct size size)
+{
+    return (uint64_t)strips_in(size.width) *
+           ((size.height + PICTURE_BAND_HEIGHT - 1) / PICTURE_BAND_HEIGHT);
 }
 
 static uint64_t mask_bytes(struct size size)
@@ -58,8 +68,9 @@ static uint64_t mask_bytes(struct size size)
 /* The masks follow the pixels, so they need padding only at the end. */
 uint64_t picture_bytes(struct size size)
 {
-    return sizeof(struct picture) + padded_pixel_count(size) * sizeof(uint32_t) +
-           2 * mask_bytes(size) + PICTURE_MASK_PADDING;
+    return sizeof(struct picture) + band_count(size) * sizeof(struct band_rows) +
+           padded_pixel_count(size) * sizeof(uint32_t) + 2 * mask_bytes(size) +
+           PICTURE_MASK_PADDING;
 }
 
 /* It does not depend on the picture's hash so far, so the processor can work on several at once. */
@@ -103,12 +114,27 @@ static inline void index_run(struct picture *picture, int x, int y)
     picture->has_clear |= visible_bits != 0xffu >> max64(x + 8 - picture->box.width, 0);
 }
 
+/* Sets the bits for the row of a strip that starts at (x, y), from its two bytes in each mask. */
+static inline void index_strip_row(struct picture *picture, int x, int y)
+{
+    ptrdiff_t left = picture_mask_index(picture, x, y), right = left + picture->box.height;
+    uint64_t visible = (picture->visible_mask[left] | picture->visible_mask[right]) != 0;
+    uint64_t opaque = (picture->opaque_mask[left] & picture->opaque_mask[right]) == 0xff;
+    for (int bit = y % PICTURE_BAND_HEIGHT; bit <= y && bit < 64; bit += PICTURE_BAND_HEIGHT) {
+        struct band_rows *band = picture_band(picture, x, y - bit);
+        band->visible |= visible << bit;
+        band->opaque |= opaque << bit;
+    }
+}
+
 /* Works on a copy of the header, which the compiler can keep in registers. */
 static void index_row(struct picture *picture, int y)
 {
     struct picture header = *picture;
     for (int x = 0; x < header.box.width; x += 8)
         index_run(&header, x, y);
+    for (int x = 0; x < header.box.width; x += PICTURE_STRIP_WIDTH)
+        index_strip_row(&header, x, y);
     *picture = header;
 }
 
@@ -116,10 +142,10 @@ static void index_row(struct picture *picture, int y)
 static struct picture lay_out(void *memory, struct rect box)
 {
     struct size size = rect_size(box);
-    uint32_t *padded = (uint32_t *)((struct picture *)memory + 1);
-    struct picture picture = {
-        .box = box, .stride = size.width + PICTURE_MARGIN_X, .hash = hash_rect(box)};
-    picture.pixels = padded + PICTURE_MARGIN_Y * picture.stride + PICTURE_MARGIN_X;
+    struct picture picture = {.box = box, .stride = stride_of(size.width), .hash = hash_rect(box)};
+    picture.bands = (struct band_rows *)((struct picture *)memory + 1);
+    uint32_t *padded = (uint32_t *)(picture.bands + band_count(size));
+    picture.pixels = padded + (ptrdiff_t)PICTURE_MARGIN_Y * picture.stride;
     picture.visible_mask = (uint8_t *)(padded + padded_pixel_count(size));
     picture.opaque_mask = picture.visible_mask + mask_bytes(size);
     return picture;

@@ -4,9 +4,21 @@
 #include "base/bitmap.h"
 #include "base/cancel.h"
 
-/* Clear pixels around a picture, so that a block which overlaps its edge can be read whole. */
-#define PICTURE_MARGIN_X 7
+/* At least this many clear pixels lie around a picture, and its last strip is filled with them. */
+#define PICTURE_MARGIN_X 2
 #define PICTURE_MARGIN_Y 3
+
+/* A picture is painted in vertical strips, and described in horizontal bands. */
+#define PICTURE_STRIP_WIDTH 16
+#define PICTURE_BAND_HEIGHT 32
+
+/*
+ * A bit for each row of a strip, from the top of a band to the bottom of the next: whether any of
+ * its pixels is not clear, and whether all are opaque.
+ */
+struct band_rows {
+    uint64_t visible, opaque;
+};
 
 /* This many bytes can be read before and after a mask. Their values are unspecified. */
 #define PICTURE_MASK_PADDING 32
@@ -26,11 +38,24 @@ struct picture {
     uint64_t hash;
     /*
      * One bit for each pixel that is not clear, and one for each that is opaque. A mask is stored
-     * as vertical strips 8 pixels wide, with a byte for each row and the leftmost pixel in bit 0.
-     * There is an empty strip on either side.
+     * as columns 8 pixels wide, with a byte for each row and the leftmost pixel in bit 0.
+     * There is an empty column on either side.
      */
     uint8_t *visible_mask, *opaque_mask;
+    struct band_rows *bands; /* band by band, for each strip from left to right */
 };
+
+static inline size_t strips_in(int width)
+{
+    return ((unsigned)width + PICTURE_STRIP_WIDTH - 1) / PICTURE_STRIP_WIDTH;
+}
+
+/* The entry for the strip and the band that hold a pixel. */
+static inline struct band_rows *picture_band(const struct picture *picture, unsigned x, unsigned y)
+{
+    return picture->bands +
+           (y / PICTURE_BAND_HEIGHT * strips_in(picture->box.width) + x / PICTURE_STRIP_WIDTH);
+}
 
 /* The index of the mask byte that holds pixel (x, y). x may be as low as -8. */
 static inline ptrdiff_t picture_mask_index(const struct picture *picture, int x, int y)

@@ -9,17 +9,15 @@
 /*
  * If more items than this are visible in a tile, the rest are drawn without occluding each other.
  */
-#define MAX_BLITS 1024
+#define MAX_BLITS 768
 
-/* A tile rotated by 90 degrees is 32x64, and is stored in the left halves of two tiles. */
-#define ROTATED_TILES (TILE_WIDTH / TILE_HEIGHT)
+struct visible_item {
+    uint32_t number; /* in the frame */
+    block_set blocks;
+};
 
 struct canvas {
     struct tile_pixels pixels;
-    union {
-        struct tile_pixels scratch; /* in canvas_compose(), a source for kernels->blend[] */
-        struct tile_pixels rotated[ROTATED_TILES]; /* in store_canvas() */
-    };
     struct coverage coverage;
 
     /* Set by the owner. */
@@ -30,15 +28,28 @@ struct canvas {
     const struct frame *frame;
     const struct bins *bins;
     struct rect rect; /* the tile in the output, cut to the output's edges */
+    struct box box;   /* around the blocks to compose, cut in the same way */
     struct mask_stack masks;
     struct sampler *sampler;           /* set if the frame has transformed items */
     const struct placed_batch *summed; /* the joined batch whose sum is still to paint, or NULL */
     size_t blit_count;
-    struct blit
-        blits[MAX_BLITS]; /* from front to back; a transformed item has only `item` and `blocks` */
+    union {
+        struct {
+            struct blit blits[MAX_BLITS];
+            struct visible_item visible[MAX_BLITS]; /* for each blit, if items are occluded */
+        };
+        _Alignas(LINE_BYTES) uint32_t rotated[TILE_WIDTH * TILE_STRIDE]; /* in store_rotated() */
+    };
     uint16_t found[PAGE_ITEMS];
 };
 
 /* Composes these blocks of the tile at `corner` into `pixels`. Other blocks are undefined. */
 void canvas_compose(struct canvas *canvas, const struct composition *composition,
                     struct point corner, block_set blocks);
+
+/*
+ * As canvas_compose(), and returns where the blocks are. If they show only one opaque picture,
+ * that is the picture itself, and nothing is copied.
+ */
+struct tile_source canvas_find_pixels(struct canvas *canvas, const struct composition *composition,
+                                      struct point corner, block_set blocks);

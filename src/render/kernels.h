@@ -9,44 +9,15 @@
 #include "base/picture.h"
 #include "base/surface.h"
 #include "render/kernels_sample.h"
-#include "render/tile.h"
+#include "render/tile_pixels.h"
 
-/* A tile's pixels, block by block. */
-struct tile_pixels {
-    _Alignas(64) uint32_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
-};
-
-/* A level from 0 to 255 for each pixel of a tile, in the order of `struct tile_pixels`. */
+/* A level from 0 to 255 for each pixel of a tile, block by block. */
 struct tile_levels {
     _Alignas(32) uint8_t blocks[TILE_BLOCKS][BLOCK_HEIGHT][BLOCK_WIDTH];
 };
 
-/*
- * The address of a pixel. The rest of its block's row follows it. The same row of the block to the
- * right is STRIP_PIXELS further on.
- */
-static inline uint32_t *tile_pixel(struct tile_pixels *tile, unsigned x, unsigned y)
-{
-    return &tile->blocks[x / BLOCK_WIDTH * TILE_ROWS + y / BLOCK_HEIGHT][y % BLOCK_HEIGHT]
-                        [x % BLOCK_WIDTH];
-}
-
-/* Sets the pixels of these blocks that lie outside `box`, which is inside the tile. */
-static inline void tile_fill_outside(struct tile_pixels *tile, block_set blocks, struct box box,
-                                     uint32_t pixel)
-{
-    for (blocks &= ~blocks_inside(box); blocks;) {
-        struct point at = block_corner(take_lowest_bit(&blocks));
-        for (int y = at.y; y < at.y + BLOCK_HEIGHT; y++)
-            for (int x = at.x; x < at.x + BLOCK_WIDTH; x++)
-                if (x < box.left || x >= box.right || y < box.top || y >= box.bottom)
-                    *tile_pixel(tile, x, y) = pixel;
-    }
-}
-
 enum {
     BLEND_COUNT = BLEND_MULTIPLY + 1,
-    STRIP_PIXELS = TILE_ROWS * BLOCK_PIXELS,
     WEIGHT_BITS = 14,  /* the weights of an average add up to 1 << WEIGHT_BITS */
     SCALE_PADDING = 8, /* pixels that scaling may read past the end of a row */
 };
@@ -60,53 +31,48 @@ struct coverage {
     block_set open_blocks; /* the blocks that have an open pixel */
 };
 
-/* The first three are BLEND_NORMAL, in order of cost. Each handles the cases of those before it. */
+/*
+ * The tile must be opaque wherever it shows through the picture. The modes before PAINT_TINT
+ * paint whole lines of the picture, so they may pass the sides of a blit by less than a line.
+ */
 enum paint_mode {
-    PAINT_KEY,      /* pixels are opaque or clear */
-    PAINT_BLEND,    /* pixels have any alpha */
-    PAINT_TINT,     /* also multiplies by `factor`, and clips to `bounds` */
-    PAINT_ADD,      /* multiplies by `factor`, and does not clip */
-    PAINT_MULTIPLY, /* likewise */
+    PAINT_COPY,  /* all pixels are opaque, and the picture is at least a line wide */
+    PAINT_KEY,   /* pixels are opaque or clear */
+    PAINT_BLEND, /* pixels have any alpha */
+    PAINT_ADD,
+    /* These multiply by `factor`. They are in the order of enum blend. */
+    PAINT_TINT,
+    PAINT_TINT_ADD,
+    PAINT_MULTIPLY,
     PAINT_MODE_COUNT,
 };
 
 /* One item, clipped to one tile. */
 struct blit {
     const struct picture *picture;
-    block_set blocks;  /* to paint; each overlaps the picture's box */
-    struct box bounds; /* the part of the tile inside both the picture and its clip; not empty */
-    int16_t x, y;      /* the tile's top left corner in the picture's pixels */
-    uint32_t factor;   /* premultiplied tint and opacity */
+    /* The box to paint: inside the tile, the picture and its clip, and not empty. */
+    int left, top, right, bottom;
+    int x, y;        /* the tile's top left corner in the picture's pixels */
+    uint32_t factor; /* premultiplied tint and opacity */
     enum paint_mode paint;
-    uint32_t item; /* its number in the frame */
 };
+
+static inline struct box blit_box(const struct blit *blit)
+{
+    return (struct box){blit->left, blit->top, blit->right, blit->bottom};
+}
 
 /* Whether any of the blit's pixels can come out opaque. */
 static inline bool blit_occludes(const struct blit *blit)
 {
-    return blit->picture->has_opaque && blit->factor >> 24 == 0xff && blit->paint <= PAINT_TINT;
+    return blit->picture->has_opaque && (blit->paint <= PAINT_BLEND ||
+                                         (blit->paint == PAINT_TINT && blit->factor >> 24 == 0xff));
 }
 
-/* A copy of a blit's source address, which the compiler can keep in registers during stores. */
-struct pixel_cursor {
-    const uint32_t *pixels;
-    ptrdiff_t stride;
-    ptrdiff_t corner; /* index of the pixel at the tile's top left; may be outside the picture */
-};
-
-static inline struct pixel_cursor blit_cursor(const struct blit *blit)
+static inline struct tile_source blit_source(const struct blit *blit)
 {
     ptrdiff_t stride = blit->picture->stride;
-    return (struct pixel_cursor){blit->picture->pixels, stride, blit->y * stride + blit->x};
-}
-
-/* The 8 pixels of the picture, or of its margin, for row `y` of a block. */
-static inline const uint32_t *cursor_row(struct pixel_cursor cursor, size_t block, int y)
-{
-    _Static_assert(TILE_ROWS == BLOCK_WIDTH, "the number of a strip's first block is its x");
-    ptrdiff_t row = block % TILE_ROWS, x = block - row;
-    return cursor.pixels + (cursor.corner + x + row * (BLOCK_HEIGHT * cursor.stride)) +
-           y * cursor.stride;
+    return (struct tile_source){blit->picture->pixels, stride, blit->y * stride + blit->x};
 }
 
 /* Clockwise. */
@@ -137,11 +103,13 @@ static inline block_set line_starts(enum pixel_format format)
 struct kernels {
     const char *name;
 
-    /* Returns the blocks in which a pixel of the blit that is not clear lands on an open pixel. */
-    block_set (*visible_blocks)(const struct coverage *coverage, const struct blit *blit);
-    /* As visible_blocks(), and also closes the pixels under the picture's opaque ones. */
+    /*
+     * Returns the blocks in which a pixel of the blit that is not clear lands on an open pixel.
+     * Closes the pixels under the picture's opaque ones.
+     */
     block_set (*occlude)(struct coverage *coverage, const struct blit *blit);
 
+    /* Fills these blocks, and may fill others. */
     void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
     void (*copy)(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks);
     void (*paint[PAINT_MODE_COUNT])(struct tile_pixels *tile, const struct blit *blit);
@@ -186,10 +154,8 @@ struct kernels {
     /* Interpolates row[i] from source[indices[i]] towards the next pixel, by fractions[i] / 128. */
     void (*lerp_x)(uint32_t *row, const uint32_t *source, const int32_t *indices,
                    const uint8_t *fractions, int count);
-    /*
-     * Interpolates two rows into a tile. `start` is the tile_pixel() at the left edge of a block.
-     */
-    void (*lerp_y)(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,
+    /* Interpolates between two rows. */
+    void (*lerp_y)(uint32_t *row, const uint32_t *upper, const uint32_t *lower, int fraction,
                    int count);
     /* Averages `taps` rows. If `taps` is odd, a zero must follow the weights. */
     void (*average_y)(uint32_t *row, const uint32_t *source, size_t stride, const int16_t *weights,
@@ -201,16 +167,16 @@ struct kernels {
     void (*average_x)(uint32_t *row, const uint32_t *source, const int32_t *indices,
                       const int16_t *weights, int taps, int count);
 
-    /* Rotates a cell. Both cells are CELL_PIXELS contiguous pixels, row by row, aligned to 64. */
+    /* Rotates a cell. The rows of both are TILE_STRIDE pixels apart. */
     void (*rotate[ROTATION_COUNT])(uint32_t *to, const uint32_t *from);
     /*
      * Copies blocks to a surface, which is never read. `corner` is the address of the tile's top
-     * left pixel, with any alignment and pitch. The blocks must form horizontal runs that are
-     * line_pixels() wide and start at a multiple of that. RGB565 keeps the top bits of each
-     * channel.
+     * left pixel, which like the pitch is a multiple of a pixel. The blocks must form horizontal
+     * runs that are line_pixels() wide and start at a multiple of that. RGB565 keeps the top bits
+     * of each channel.
      */
     void (*store[PIXEL_FORMAT_COUNT])(uint8_t *corner, size_t pitch_bytes,
-                                      const struct tile_pixels *tile, block_set blocks);
+                                      const struct tile_source *source, block_set blocks);
     /* Makes this thread's stores visible to other threads and to the display. */
     void (*flush)(void);
 };
@@ -225,6 +191,8 @@ void kernels_use_avx2(struct kernels *kernels);
 /* Each tier has its other kernels in separate files, which these install. */
 void kernels_blend_with_c(struct kernels *kernels);
 void kernels_blend_with_avx2(struct kernels *kernels);
+void kernels_lines_with_c(struct kernels *kernels);
+void kernels_lines_with_avx2(struct kernels *kernels);
 void kernels_sample_with_c(struct kernels *kernels);
 void kernels_sample_with_avx2(struct kernels *kernels);
 void kernels_scale_with_c(struct kernels *kernels);

@@ -5,72 +5,23 @@
 
 #include "render/pixel_avx2.h"
 
-static AVX2_INLINE __m256i blend_row(__m256i front, __m256i back, enum blend blend)
-{
-    if (blend == BLEND_ADD)
-        return _mm256_adds_epu8(front, back);
-    if (blend == BLEND_NORMAL)
-        return over(front, back);
-    __m256i through = transparency(front);
-    return multiply(back, _mm256_add_epi16(even_bytes(front), through),
-                    _mm256_add_epi16(odd_bytes(front), through));
-}
-
-/* Loads the whole block before it stores a row, so that no load waits for a store. */
-static AVX2_INLINE void blend_block(__m256i *rows, const uint32_t *from, ptrdiff_t stride,
-                                    uint32_t factor, enum blend blend)
-{
-    __m256i a = load(from), b = load(from + stride), c = load(from + 2 * stride),
-            d = load(from + 3 * stride);
-    if (factor != COLOR_WHITE) {
-        __m256i even = even_bytes(_mm256_set1_epi32(factor)),
-                odd = odd_bytes(_mm256_set1_epi32(factor));
-        a = multiply(a, even, odd);
-        b = multiply(b, even, odd);
-        c = multiply(c, even, odd);
-        d = multiply(d, even, odd);
-    }
-    a = blend_row(a, rows[0], blend);
-    b = blend_row(b, rows[1], blend);
-    c = blend_row(c, rows[2], blend);
-    d = blend_row(d, rows[3], blend);
-    rows[0] = a;
-    rows[1] = b;
-    rows[2] = c;
-    rows[3] = d;
-}
-
-static AVX2_INLINE void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
-                                     enum blend blend)
-{
-    struct pixel_cursor cursor = blit_cursor(blit);
-    uint32_t factor = blit->factor;
-    for (block_set rest = blit->blocks; rest;) {
-        unsigned block = take_lowest_bit(&rest);
-        blend_block(block_rows(tile, block), cursor_row(cursor, block, 0), cursor.stride, factor,
-                    blend);
-    }
-}
-
 static AVX2_INLINE void blend_blocks(struct tile_pixels *restrict tile,
                                      const struct tile_pixels *source, block_set blocks,
                                      uint32_t factor, enum blend blend)
 {
+    __m256i even = even_bytes(_mm256_set1_epi32(factor)),
+            odd = odd_bytes(_mm256_set1_epi32(factor));
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        blend_block(block_rows(tile, block), (const uint32_t *)source->blocks[block], BLOCK_WIDTH,
-                    factor, blend);
+#pragma GCC unroll 4
+        for (int y = 0; y < BLOCK_HEIGHT; y++) {
+            uint32_t *row = block_row(tile, block, y);
+            __m256i front = load(block_row(source, block, y));
+            if (factor != COLOR_WHITE)
+                front = multiply(front, even, odd);
+            store_row(row, blend_row(front, load(row), blend));
+        }
     }
-}
-
-static AVX2 void paint_add(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    paint_blocks(tile, blit, BLEND_ADD);
-}
-
-static AVX2 void paint_multiply(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    paint_blocks(tile, blit, BLEND_MULTIPLY);
 }
 
 static AVX2 void blend_normal(struct tile_pixels *restrict tile, const struct tile_pixels *source,
@@ -116,10 +67,11 @@ static AVX2 void mix(struct tile_pixels *restrict tile, const struct tile_pixels
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        __m256i *rows = block_rows(tile, block);
 #pragma GCC unroll 4
         for (int y = 0; y < BLOCK_HEIGHT; y++)
-            rows[y] = mix_row(rows[y], load(other->blocks[block][y]), _mm256_set1_epi8(level));
+            store_row(block_row(tile, block, y),
+                      mix_row(load(block_row(tile, block, y)), load(block_row(other, block, y)),
+                              _mm256_set1_epi8(level)));
     }
 }
 
@@ -128,11 +80,11 @@ static AVX2 void mix_per_pixel(struct tile_pixels *restrict tile, const struct t
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        __m256i *rows = block_rows(tile, block);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
             __m256i once = _mm256_cvtepu8_epi32(_mm_loadu_si64(levels->blocks[block][y]));
-            rows[y] = mix_row(rows[y], load(other->blocks[block][y]),
-                              _mm256_mullo_epi32(once, _mm256_set1_epi32(0x01010101)));
+            store_row(block_row(tile, block, y),
+                      mix_row(load(block_row(tile, block, y)), load(block_row(other, block, y)),
+                              _mm256_mullo_epi32(once, _mm256_set1_epi32(0x01010101))));
         }
     }
 }
@@ -152,8 +104,6 @@ static AVX2 void store_mix(uint8_t *row, const uint32_t *from, const uint32_t *t
 
 void kernels_blend_with_avx2(struct kernels *kernels)
 {
-    kernels->paint[PAINT_ADD] = paint_add;
-    kernels->paint[PAINT_MULTIPLY] = paint_multiply;
     kernels->blend[BLEND_NORMAL] = blend_normal;
     kernels->blend[BLEND_ADD] = blend_add;
     kernels->blend[BLEND_MULTIPLY] = blend_multiply;

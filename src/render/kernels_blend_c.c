@@ -2,22 +2,6 @@
 #include "render/kernels.h"
 #include "render/pixel_c.h"
 
-/* Adds the even bytes of two words. A sum above 255 becomes 255. */
-static uint32_t add_pairs(uint32_t first, uint32_t second)
-{
-    uint32_t sum = (first & EVEN_BYTES) + (second & EVEN_BYTES);
-    return (sum | (sum >> 8 & EVEN_BYTES) * 0xff) & EVEN_BYTES;
-}
-
-static inline uint32_t blend_pixel(uint32_t front, uint32_t back, enum blend blend)
-{
-    if (blend == BLEND_ADD)
-        return add_pairs(front, back) | add_pairs(front >> 8, back >> 8) << 8;
-    if (blend == BLEND_MULTIPLY)
-        return multiply(back, front + (~front >> 24) * 0x01010101);
-    return over(front, back);
-}
-
 static inline void blend_row(uint32_t *restrict row, const uint32_t *from, uint32_t factor,
                              enum blend blend)
 {
@@ -26,35 +10,14 @@ static inline void blend_row(uint32_t *restrict row, const uint32_t *from, uint3
             blend_pixel(factor == COLOR_WHITE ? from[x] : multiply(from[x], factor), row[x], blend);
 }
 
-static inline void paint_blocks(struct tile_pixels *restrict tile, const struct blit *blit,
-                                enum blend blend)
-{
-    struct pixel_cursor cursor = blit_cursor(blit);
-    for (block_set rest = blit->blocks; rest;) {
-        unsigned block = take_lowest_bit(&rest);
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            blend_row(tile->blocks[block][y], cursor_row(cursor, block, y), blit->factor, blend);
-    }
-}
-
 static inline void blend_blocks(struct tile_pixels *restrict tile, const struct tile_pixels *source,
                                 block_set blocks, uint32_t factor, enum blend blend)
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
         for (int y = 0; y < BLOCK_HEIGHT; y++)
-            blend_row(tile->blocks[block][y], source->blocks[block][y], factor, blend);
+            blend_row(block_row(tile, block, y), block_row(source, block, y), factor, blend);
     }
-}
-
-static void paint_add(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    paint_blocks(tile, blit, BLEND_ADD);
-}
-
-static void paint_multiply(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    paint_blocks(tile, blit, BLEND_MULTIPLY);
 }
 
 static void blend_normal(struct tile_pixels *restrict tile, const struct tile_pixels *source,
@@ -94,7 +57,7 @@ static void mix(struct tile_pixels *restrict tile, const struct tile_pixels *oth
         unsigned block = take_lowest_bit(&blocks);
         for (int y = 0; y < BLOCK_HEIGHT; y++)
             for (int x = 0; x < BLOCK_WIDTH; x++)
-                mix_pixel(&tile->blocks[block][y][x], other->blocks[block][y][x], level);
+                mix_pixel(&block_row(tile, block, y)[x], block_row(other, block, y)[x], level);
     }
 }
 
@@ -105,7 +68,7 @@ static void mix_per_pixel(struct tile_pixels *restrict tile, const struct tile_p
         unsigned block = take_lowest_bit(&blocks);
         for (int y = 0; y < BLOCK_HEIGHT; y++)
             for (int x = 0; x < BLOCK_WIDTH; x++)
-                mix_pixel(&tile->blocks[block][y][x], other->blocks[block][y][x],
+                mix_pixel(&block_row(tile, block, y)[x], block_row(other, block, y)[x],
                           levels->blocks[block][y][x]);
     }
 }
@@ -122,8 +85,6 @@ static void store_mix(uint8_t *row, const uint32_t *from, const uint32_t *to, in
 
 void kernels_blend_with_c(struct kernels *kernels)
 {
-    kernels->paint[PAINT_ADD] = paint_add;
-    kernels->paint[PAINT_MULTIPLY] = paint_multiply;
     kernels->blend[BLEND_NORMAL] = blend_normal;
     kernels->blend[BLEND_ADD] = blend_add;
     kernels->blend[BLEND_MULTIPLY] = blend_multiply;

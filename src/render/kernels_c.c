@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "render/kernels.h"
-#include "render/pixel_c.h"
 
 #define EACH_BYTE 0x01010101u
 
@@ -19,7 +18,7 @@ static inline uint32_t mask_block(const struct blit *blit, const uint8_t *mask, 
 {
     static const uint8_t step[] = {0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0};
     struct point corner = block_corner(block);
-    struct box bounds = blit->bounds;
+    struct box bounds = blit_box(blit);
     uint32_t rows = load_block(step + 4 - max_int(bounds.top - corner.y, 0)) &
                     load_block(step + 8 - min_int(bounds.bottom - corner.y, BLOCK_HEIGHT));
     uint32_t columns = (0xffu << max_int(bounds.left - corner.x, 0) &
@@ -37,7 +36,7 @@ static inline uint32_t mask_block(const struct blit *blit, const uint8_t *mask, 
 static block_set visible_blocks(const struct coverage *coverage, const struct blit *blit)
 {
     block_set visible = 0;
-    for (block_set rest = blocks_under(blit->bounds) & coverage->open_blocks; rest;) {
+    for (block_set rest = blocks_under(blit_box(blit)) & coverage->open_blocks; rest;) {
         unsigned block = take_lowest_bit(&rest);
         uint32_t open = load_block(&coverage->open[block / TILE_ROWS][block_corner(block).y]);
         if (open & mask_block(blit, blit->picture->visible_mask, block))
@@ -60,80 +59,20 @@ static block_set occlude(struct coverage *coverage, const struct blit *blit)
     return visible;
 }
 
-static void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
-{
-    while (blocks) {
-        unsigned block = take_lowest_bit(&blocks);
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            for (int x = 0; x < BLOCK_WIDTH; x++)
-                tile->blocks[block][y][x] = pixel;
-    }
-}
-
 static void copy(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks)
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        memcpy(tile->blocks[block], from->blocks[block], sizeof tile->blocks[block]);
-    }
-}
-
-static void paint_key(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    struct pixel_cursor cursor = blit_cursor(blit);
-    for (block_set rest = blit->blocks; rest;) {
-        unsigned block = take_lowest_bit(&rest);
-        for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const uint32_t *from = cursor_row(cursor, block, y);
-            uint32_t *row = tile->blocks[block][y];
-            for (int x = 0; x < BLOCK_WIDTH; x++)
-                row[x] = from[x] | (row[x] & ((from[x] >> 31) - 1));
-        }
-    }
-}
-
-static void paint_blend(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    struct pixel_cursor cursor = blit_cursor(blit);
-    for (block_set rest = blit->blocks; rest;) {
-        unsigned block = take_lowest_bit(&rest);
-        for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const uint32_t *from = cursor_row(cursor, block, y);
-            uint32_t *row = tile->blocks[block][y];
-            for (int x = 0; x < BLOCK_WIDTH; x++)
-                row[x] = over(from[x], row[x]);
-        }
-    }
-}
-
-static void paint_tint(struct tile_pixels *restrict tile, const struct blit *blit)
-{
-    struct pixel_cursor cursor = blit_cursor(blit);
-    for (block_set rest = blit->blocks; rest;) {
-        unsigned block = take_lowest_bit(&rest);
-        struct point corner = block_corner(block);
-        int left = max_int(blit->bounds.left - corner.x, 0);
-        int right = min_int(blit->bounds.right - corner.x, BLOCK_WIDTH);
-        int bottom = min_int(blit->bounds.bottom - corner.y, BLOCK_HEIGHT);
-        for (int y = max_int(blit->bounds.top - corner.y, 0); y < bottom; y++) {
-            const uint32_t *from = cursor_row(cursor, block, y);
-            uint32_t *row = tile->blocks[block][y];
-            for (int x = left; x < right; x++)
-                row[x] = over(multiply(from[x], blit->factor), row[x]);
-        }
+        for (int y = 0; y < BLOCK_HEIGHT; y++)
+            memcpy(block_row(tile, block, y), block_row(from, block, y),
+                   BLOCK_WIDTH * sizeof(uint32_t));
     }
 }
 
 void kernels_use_c(struct kernels *kernels)
 {
-    *kernels = (struct kernels){
-        .name = "c",
-        .visible_blocks = visible_blocks,
-        .occlude = occlude,
-        .fill = fill,
-        .copy = copy,
-        .paint = {[PAINT_KEY] = paint_key, [PAINT_BLEND] = paint_blend, [PAINT_TINT] = paint_tint},
-    };
+    *kernels = (struct kernels){.name = "c", .occlude = occlude, .copy = copy};
+    kernels_lines_with_c(kernels);
     kernels_blend_with_c(kernels);
     kernels_store_with_c(kernels);
     kernels_scale_with_c(kernels);

@@ -124,9 +124,10 @@ static AVX2 void sample_nearest(struct tile_pixels *restrict tile, const struct 
         int32_t offsets[BLOCK_HEIGHT][BLOCK_WIDTH];
         find_offsets(&offsets, grid, texture, block_corner(block));
         for (int y = 0; y < BLOCK_HEIGHT; y++)
-            block_rows(tile, block)[y] = (__m256i)_mm256_shuffle_ps(
-                (__m256)load_pairs(texture.pixels, offsets[y]),
-                (__m256)load_pairs(texture.pixels, offsets[y] + 2), _MM_SHUFFLE(2, 0, 2, 0));
+            store_row(block_row(tile, block, y),
+                      (__m256i)_mm256_shuffle_ps((__m256)load_pairs(texture.pixels, offsets[y]),
+                                                 (__m256)load_pairs(texture.pixels, offsets[y] + 2),
+                                                 _MM_SHUFFLE(2, 0, 2, 0)));
     }
 }
 
@@ -143,8 +144,9 @@ static AVX2 void sample_bilinear(struct tile_pixels *restrict tile, const struct
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
             struct halves across = weights_across(coordinates(&grid->u, at.x, at.y + y));
             struct halves down = spread(weights_down(coordinates(&grid->v, at.x, at.y + y)));
-            block_rows(tile, block)[y] = lerp_down(lerp_row(upper, offsets[y], across),
-                                                   lerp_row(lower, offsets[y], across), down);
+            store_row(block_row(tile, block, y),
+                      lerp_down(lerp_row(upper, offsets[y], across),
+                                lerp_row(lower, offsets[y], across), down));
         }
     }
 }
@@ -203,7 +205,6 @@ static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct 
     while (blocks) {
         struct strip_run run = take_strip_run(&blocks);
         struct strip strip = strip_at(grid, run.x);
-        __m256i *to = (__m256i *)tile_pixel(tile, run.x, run.top);
         struct halves upper = {0}, lower = {0};
         for (ptrdiff_t y = run.top, below = NO_OFFSET; y < run.bottom; y++) {
             ptrdiff_t offset = offsets[y];
@@ -215,7 +216,8 @@ static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct 
                 lower = strip_row(&strip, texture.pixels + below);
             }
             __m256i down = _mm256_set1_epi32(weights[y]);
-            *to++ = lerp_down(upper, lower, (struct halves){down, down});
+            store_row(tile_pixel(tile, run.x, y),
+                      lerp_down(upper, lower, (struct halves){down, down}));
         }
     }
 }
@@ -226,14 +228,14 @@ static AVX2 void join(struct tile_pixels *restrict sum, const struct tile_pixels
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            uint32_t *row = sum->blocks[block][y];
-            __m256i front = *(const __m256i *)part->blocks[block][y], back = *(__m256i *)row;
+            uint32_t *row = block_row(sum, block, y);
+            __m256i front = *(const __m256i *)block_row(part, block, y), back = *(__m256i *)row;
             __m256i wrapped = _mm256_add_epi8(front, back);
             __m256i carried = _mm256_xor_si256(wrapped, _mm256_adds_epu8(front, back));
             if (_mm256_testz_si256(carried, carried))
                 *(__m256i *)row = wrapped;
             else
-                disjoint_over_row(row, part->blocks[block][y]);
+                disjoint_over_row(row, block_row(part, block, y));
         }
     }
 }

@@ -45,7 +45,7 @@ static void join(struct tile_pixels *restrict sum, const struct tile_pixels *par
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
         for (int y = 0; y < BLOCK_HEIGHT; y++)
-            disjoint_over_row(sum->blocks[block][y], part->blocks[block][y]);
+            disjoint_over_row(block_row(sum, block, y), block_row(part, block, y));
     }
 }
 

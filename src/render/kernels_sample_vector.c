@@ -3,10 +3,6 @@
 
 #ifdef KERNELS_VECTOR
 
-enum {
-    BLOCK_VECTORS = BLOCK_PIXELS / LANES
-};
-
 /* For vector `i` of a block, counted row by row. */
 static VECTOR_INLINE vector coordinates(const struct sample_axis *axis, struct point corner, int i)
 {
@@ -40,12 +36,12 @@ static void sample_nearest(struct tile_pixels *restrict tile, const struct sampl
     struct texture texture = grid->texture;
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        vector *to = (vector *)tile->blocks[block];
         int32_t offsets[BLOCK_PIXELS];
         find_offsets(offsets, grid, texture, block_corner(block));
         UNROLLED
         for (int i = 0; i < BLOCK_VECTORS; i++)
-            to[i] = vector_gather(texture.pixels, offsets + i * LANES).first;
+            *block_vector(tile, block, i) =
+                vector_gather(texture.pixels, offsets + i * LANES).first;
     }
 }
 
@@ -57,13 +53,12 @@ static void sample_bilinear(struct tile_pixels *restrict tile, const struct samp
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
         struct point corner = block_corner(block);
-        vector *to = (vector *)tile->blocks[block];
         int32_t offsets[BLOCK_PIXELS];
         find_offsets(offsets, grid, texture, corner);
 #pragma GCC unroll 2 /* more would run out of registers */
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             vector across = fractions_of(coordinates(&grid->u, corner, i));
-            to[i] = vector_pack(
+            *block_vector(tile, block, i) = vector_pack(
                 vector_lerp_unpacked(vector_lerp_pairs(upper, offsets + i * LANES, across),
                                      vector_lerp_pairs(lower, offsets + i * LANES, across),
                                      fractions_of(coordinates(&grid->v, corner, i))));
@@ -128,8 +123,9 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
                 below = offset + texture.stride;
                 lower = strip_row(&strip, texture.pixels + below);
             }
-            *to++ = vector_pack(vector_lerp_unpacked(upper.left, lower.left, fractions[y]));
-            *to++ = vector_pack(vector_lerp_unpacked(upper.right, lower.right, fractions[y]));
+            to[0] = vector_pack(vector_lerp_unpacked(upper.left, lower.left, fractions[y]));
+            to[1] = vector_pack(vector_lerp_unpacked(upper.right, lower.right, fractions[y]));
+            to += TILE_STRIDE / LANES;
         }
     }
 }
@@ -144,12 +140,12 @@ static void join(struct tile_pixels *restrict sum, const struct tile_pixels *par
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
         for (int y = 0; y < BLOCK_HEIGHT; y++) {
-            const vector *front = (const vector *)part->blocks[block][y];
-            uint32_t *row = sum->blocks[block][y];
+            const vector *front = (const vector *)block_row(part, block, y);
+            uint32_t *row = block_row(sum, block, y);
             vector *back = (vector *)row;
             if (vector_lanes_in_use(alpha_carry(front[0], back[0]),
                                     alpha_carry(front[1], back[1]))) {
-                disjoint_over_row(row, part->blocks[block][y]);
+                disjoint_over_row(row, block_row(part, block, y));
             } else {
                 back[0] += front[0];
                 back[1] += front[1];

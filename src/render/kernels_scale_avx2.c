@@ -71,7 +71,7 @@ static AVX2 void lerp_x(uint32_t *restrict row, const uint32_t *source, const in
     }
 }
 
-static AVX2 void lerp_y(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,
+static AVX2 void lerp_y(uint32_t *row, const uint32_t *upper, const uint32_t *lower, int fraction,
                         int count)
 {
     __m256i weights = weights_of(_mm256_set1_epi16(fraction));
@@ -79,7 +79,7 @@ static AVX2 void lerp_y(uint32_t *start, const uint32_t *upper, const uint32_t *
         __m256i pixels = load(upper + x);
         if (fraction != 0)
             pixels = lerp(pixels, load(lower + x), weights, weights);
-        store(start + x * (STRIP_PIXELS / BLOCK_WIDTH), pixels);
+        store(row + x, pixels);
     }
 }
 

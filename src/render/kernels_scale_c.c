@@ -17,17 +17,14 @@ static void lerp_x(uint32_t *row, const uint32_t *source, const int32_t *indices
         row[i] = lerp(source[indices[i]], source[indices[i] + 1], fractions[i]);
 }
 
-static void lerp_y(uint32_t *restrict start, const uint32_t *upper, const uint32_t *lower,
+static void lerp_y(uint32_t *restrict row, const uint32_t *upper, const uint32_t *lower,
                    int fraction, int count)
 {
-    for (int x = 0; x < count; x += BLOCK_WIDTH) {
-        uint32_t *row = start + x / BLOCK_WIDTH * STRIP_PIXELS;
-        if (fraction == 0)
-            memcpy(row, upper + x, BLOCK_WIDTH * sizeof *row);
-        else
-            for (int i = 0; i < BLOCK_WIDTH; i++)
-                row[i] = lerp(upper[x + i], lower[x + i], fraction);
-    }
+    if (fraction == 0)
+        memcpy(row, upper, count * sizeof *row);
+    else
+        for (int x = 0; x < count; x++)
+            row[x] = lerp(upper[x], lower[x], fraction);
 }
 
 static inline uint32_t average(const uint32_t *source, size_t stride, const int16_t *weights,

@@ -18,7 +18,7 @@ static void lerp_x(uint32_t *restrict row, const uint32_t *source, const int32_t
                                                             vector_fractions(fractions + x))));
 }
 
-static void lerp_y(uint32_t *start, const uint32_t *upper, const uint32_t *lower, int fraction,
+static void lerp_y(uint32_t *row, const uint32_t *upper, const uint32_t *lower, int fraction,
                    int count)
 {
     vector fractions = vector_fractions((uint8_t[]){fraction, fraction, fraction, fraction});
@@ -28,9 +28,8 @@ static void lerp_y(uint32_t *start, const uint32_t *upper, const uint32_t *lower
             left = vector_lerp(left, vector_load(lower + x), fractions);
             right = vector_lerp(right, vector_load(lower + x + LANES), fractions);
         }
-        uint32_t *row = start + x * (STRIP_PIXELS / BLOCK_WIDTH);
-        vector_store(row, left);
-        vector_store(row + LANES, right);
+        vector_store(row + x, left);
+        vector_store(row + x + LANES, right);
     }
 }
 

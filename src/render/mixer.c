@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-/* A tile's pixels row by row, so that a run of them may start at any x. */
-struct tile_rows {
-    _Alignas(64) uint32_t pixels[TILE_HEIGHT][TILE_WIDTH];
-};
-
 enum side {
     OUTGOING,
     INCOMING,
@@ -36,32 +31,13 @@ static void compose_fade(struct canvas *canvas, const struct scene_mix *mix, str
     canvas->kernels->mix(&canvas->pixels, &incoming, blocks, mix->layout.opacity);
 }
 
-/* Copies a box of a tile to the rows, with the box's top left pixel at `to`. */
-static void copy_to_rows(struct tile_rows *rows, struct point to, struct tile_pixels *tile,
-                         struct box box)
+/* Copies a box of one tile to another, with the box's top left pixel at `to`. */
+static void copy_box(struct tile_pixels *tile, struct point to, const struct tile_pixels *from,
+                     struct box box)
 {
-    for (int x = box.left, width; x < box.right; x += width) {
-        width = min_int(BLOCK_WIDTH - x % BLOCK_WIDTH, box.right - x);
-        const uint32_t *from = tile_pixel(tile, x, box.top);
-        for (int y = 0; y < box.bottom - box.top; y++, from += BLOCK_WIDTH) {
-            uint32_t *row = &rows->pixels[to.y + y][to.x + x - box.left];
-            if (width == BLOCK_WIDTH) /* a constant size is copied without a call */
-                memcpy(row, from, BLOCK_WIDTH * sizeof *from);
-            else
-                memcpy(row, from, width * sizeof *from);
-        }
-    }
-}
-
-static void copy_from_rows(struct tile_pixels *tile, const struct tile_rows *rows, block_set blocks)
-{
-    while (blocks) {
-        unsigned block = take_lowest_bit(&blocks);
-        struct point at = block_corner(block);
-        for (int y = 0; y < BLOCK_HEIGHT; y++)
-            memcpy(tile->blocks[block][y], &rows->pixels[at.y + y][at.x],
-                   sizeof tile->blocks[block][y]);
-    }
+    for (int y = 0; y < box.bottom - box.top; y++)
+        memcpy(tile_pixel(tile, to.x, to.y + y), tile_pixel(from, box.left, box.top + y),
+               (box.right - box.left) * sizeof(uint32_t));
 }
 
 /*
@@ -69,7 +45,7 @@ static void copy_from_rows(struct tile_pixels *tile, const struct tile_rows *row
  * needs parts of two of its own tiles.
  */
 static void compose_area(struct canvas *canvas, const struct scene_mix *mix, enum side side,
-                         struct rect area, struct point corner, struct tile_rows *rows)
+                         struct rect area, struct point corner, struct tile_pixels *result)
 {
     struct point offset = part_of(mix, side)->offset;
     struct rect source = rect_moved(area, -offset.x, -offset.y);
@@ -80,7 +56,7 @@ static void compose_area(struct canvas *canvas, const struct scene_mix *mix, enu
             struct box box = box_of_rect(rect_moved(piece, -x, -y));
             struct point to = {piece.x + offset.x - corner.x, piece.y + offset.y - corner.y};
             compose_side(canvas, mix, side, (struct point){x, y}, blocks_under(box));
-            copy_to_rows(rows, to, &canvas->pixels, box);
+            copy_box(result, to, &canvas->pixels, box);
         }
     }
 }
@@ -100,11 +76,11 @@ static void compose_split(struct canvas *canvas, const struct scene_mix *mix, st
                      blocks);
         return;
     }
-    struct tile_rows rows;
+    struct tile_pixels result;
     for (enum side side = OUTGOING; side <= INCOMING; side++)
         if (!rect_is_empty(areas[side]))
-            compose_area(canvas, mix, side, areas[side], corner, &rows);
-    copy_from_rows(&canvas->pixels, &rows, blocks);
+            compose_area(canvas, mix, side, areas[side], corner, &result);
+    canvas->kernels->copy(&canvas->pixels, &result, blocks);
 }
 
 void mixer_compose(struct canvas *canvas, const struct scene_mix *mix, struct point corner,

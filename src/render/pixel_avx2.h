@@ -13,9 +13,9 @@ static AVX2_INLINE __m256i load(const void *address)
     return _mm256_loadu_si256(address);
 }
 
-static AVX2_INLINE __m256i *block_rows(struct tile_pixels *tile, unsigned block)
+static AVX2_INLINE void store_row(void *address, __m256i pixels)
 {
-    return (__m256i *)tile->blocks[block];
+    _mm256_storeu_si256(address, pixels);
 }
 
 /* multiply_255() in 16-bit lanes. */
@@ -54,4 +54,15 @@ static AVX2 inline __m256i over(__m256i front, __m256i back)
 {
     __m256i through = transparency(front);
     return _mm256_add_epi8(front, multiply(back, through, through));
+}
+
+static AVX2_INLINE __m256i blend_row(__m256i front, __m256i back, enum blend blend)
+{
+    if (blend == BLEND_ADD)
+        return _mm256_adds_epu8(front, back);
+    if (blend == BLEND_NORMAL)
+        return over(front, back);
+    __m256i through = transparency(front);
+    return multiply(back, _mm256_add_epi16(even_bytes(front), through),
+                    _mm256_add_epi16(odd_bytes(front), through));
 }

@@ -40,3 +40,19 @@ static inline uint32_t lerp(uint32_t from, uint32_t to, uint32_t fraction)
 {
     return lerp_pair(from, to, fraction) | lerp_pair(from >> 8, to >> 8, fraction) << 8;
 }
+
+/* Adds the even bytes of two words. A sum above 255 becomes 255. */
+static inline uint32_t add_pairs(uint32_t first, uint32_t second)
+{
+    uint32_t sum = (first & EVEN_BYTES) + (second & EVEN_BYTES);
+    return (sum | (sum >> 8 & EVEN_BYTES) * 0xff) & EVEN_BYTES;
+}
+
+static inline uint32_t blend_pixel(uint32_t front, uint32_t back, enum blend blend)
+{
+    if (blend == BLEND_ADD)
+        return add_pairs(front, back) | add_pairs(front >> 8, back >> 8) << 8;
+    if (blend == BLEND_MULTIPLY)
+        return multiply(back, front + (~front >> 24) * 0x01010101);
+    return over(front, back);
+}

@@ -52,32 +52,41 @@ bool rasterizer_reserve_row_buffers(struct rasterizer *rasterizer, size_t pixels
     return true;
 }
 
+/* Returns the bytes written to the target. */
+static size_t draw_tile(struct canvas *canvas, const struct render_pass *pass, struct point corner,
+                        block_set blocks)
+{
+    const struct frame *frame = &pass->composition->frame;
+    if (pass->surface)
+        blocks = store_widen(blocks, pass->surface->format, pass->degrees);
+    if (pass->mix)
+        mixer_compose(canvas, pass->mix, corner, blocks);
+    if (pass->surface && pass->degrees == 0) {
+        struct tile_source source = canvas_find_pixels(canvas, pass->composition, corner, blocks);
+        return store_upright(canvas, &source, blocks, pass->surface);
+    }
+    canvas_compose(canvas, pass->composition, corner, blocks);
+    if (pass->surface)
+        return store_rotated(canvas, blocks, pass->surface, pass->degrees);
+    if (rect_is_empty(rect_intersect(canvas->rect, frame->scene)))
+        return 0;
+    canvas->kernels->copy(&pass->tiles[frame_backdrop_index(frame, corner)], &canvas->pixels,
+                          blocks);
+    return __builtin_popcountll(blocks) * sizeof(uint32_t[BLOCK_PIXELS]);
+}
+
 /*
  * Draws a row of tiles. Writes only to the canvas and to that row of the target, and returns the
  * bytes written there.
  */
 static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
-    const struct frame *frame = &pass->composition->frame;
     size_t bytes = pass->mix ? direct_fade_draw_row(canvas, pass, row) : 0;
-    for (int column = 0; column < pass->blocks->grid.width; column++) {
-        block_set blocks = block_map_row(pass->blocks, row)[column];
-        struct point corner = {column * TILE_WIDTH, row * TILE_HEIGHT};
-        if (!blocks)
-            continue;
-        if (pass->surface)
-            blocks = store_widen(blocks, pass->surface->format, pass->degrees);
-        if (pass->mix)
-            mixer_compose(canvas, pass->mix, corner, blocks);
-        canvas_compose(canvas, pass->composition, corner, blocks);
-        if (pass->surface) {
-            bytes += store_canvas(canvas, pass->surface, pass->degrees, blocks);
-        } else if (!rect_is_empty(rect_intersect(canvas->rect, frame->scene))) {
-            canvas->kernels->copy(&pass->tiles[frame_backdrop_index(frame, corner)],
-                                  &canvas->pixels, blocks);
-            bytes += __builtin_popcountll(blocks) * sizeof canvas->pixels.blocks[0];
-        }
-    }
+    const block_set *tiles = block_map_row(pass->blocks, row);
+    for (int column = 0, columns = pass->blocks->grid.width; column < columns; column++)
+        if (tiles[column])
+            bytes += draw_tile(canvas, pass, (struct point){column * TILE_WIDTH, row * TILE_HEIGHT},
+                               tiles[column]);
     return bytes;
 }
 

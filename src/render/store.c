@@ -4,9 +4,6 @@
 
 #include "render/rotation.h"
 
-/* The first of the two blocks of every cell. */
-#define CELL_TOPS UINT64_C(0x5555555555555555)
-
 /* For each block in the set, adds the block whose number differs only in this bit. */
 static block_set add_paired_blocks(block_set blocks, unsigned bit)
 {
@@ -38,10 +35,10 @@ struct target {
 
 /* Stores lines that cross the surface's edge in a buffer, and copies the inside part from there. */
 static size_t store_clipped_lines(const struct kernels *kernels, const struct target *target,
-                                  const struct tile_pixels *tile, block_set blocks)
+                                  const struct tile_source *tile, block_set blocks)
 {
     /* A pitch that is not a multiple of a cache line turns streaming stores off for this buffer. */
-    uint8_t buffer[TILE_HEIGHT][TILE_WIDTH * sizeof(uint32_t) + LINE_BYTES / 2];
+    _Alignas(uint32_t) uint8_t buffer[TILE_HEIGHT][TILE_WIDTH * sizeof(uint32_t) + LINE_BYTES / 2];
     kernels->store[target->format]((uint8_t *)buffer, sizeof buffer[0], tile, blocks);
 
     size_t bytes = 0, pixel_size = pixel_bytes(target->format);
@@ -65,8 +62,8 @@ static block_set whole_lines(const struct target *target)
 }
 
 /* The tile must already be rotated. `at` is in the surface's pixels. */
-static size_t store_tile(const struct kernels *kernels, const struct surface *surface,
-                         struct point at, const struct tile_pixels *tile, block_set blocks)
+static size_t store_at(const struct kernels *kernels, const struct surface *surface,
+                       struct point at, const struct tile_source *tile, block_set blocks)
 {
     if (!blocks || at.y >= surface->size.height)
         return 0;
@@ -78,7 +75,8 @@ static size_t store_tile(const struct kernels *kernels, const struct surface *su
         .size = {min_int(surface->size.width - at.x, TILE_WIDTH),
                  min_int(surface->size.height - at.y, TILE_HEIGHT)},
     };
-    block_set whole = blocks & whole_lines(&target);
+    bool is_inside = target.size.width == TILE_WIDTH && target.size.height == TILE_HEIGHT;
+    block_set whole = is_inside ? blocks : blocks & whole_lines(&target);
     kernels->store[target.format](target.corner, target.pitch_bytes, tile, whole);
     size_t bytes = (size_t)__builtin_popcountll(whole) * BLOCK_PIXELS * pixel_size;
     if (whole != blocks)
@@ -86,36 +84,53 @@ static size_t store_tile(const struct kernels *kernels, const struct surface *su
     return bytes;
 }
 
-/* Rotates these blocks into canvas->rotated, and sets `rotated` to the blocks written in each. */
-static void rotate_cells(struct canvas *canvas, int degrees, block_set blocks,
-                         block_set rotated[ROTATED_TILES])
+size_t store_upright(const struct canvas *canvas, const struct tile_source *source,
+                     block_set blocks, const struct surface *surface)
 {
-    for (block_set rest = blocks & CELL_TOPS; rest;) {
-        unsigned from = take_lowest_bit(&rest);
-        struct point at = block_corner(from);
-        struct rect cell = rect_rotated((struct rect){at.x, at.y, CELL_SIDE, CELL_SIDE},
-                                        (struct size){TILE_WIDTH, TILE_HEIGHT}, degrees);
-        unsigned x = cell.x, y = cell.y, tile = y / TILE_HEIGHT;
-        unsigned to = x / BLOCK_WIDTH * TILE_ROWS + y % TILE_HEIGHT / BLOCK_HEIGHT;
-        canvas->kernels->rotate[degrees / 90 - 1]((uint32_t *)&canvas->rotated[tile].blocks[to],
-                                                  (const uint32_t *)&canvas->pixels.blocks[from]);
-        rotated[tile] |= (block_set)3 << to;
+    return store_at(canvas->kernels, surface, (struct point){canvas->rect.x, canvas->rect.y},
+                    source, blocks);
+}
+
+/*
+ * Rotates these blocks into canvas->rotated. A tile that is turned by 90 degrees is twice as high,
+ * and `rotated` gets the blocks of its upper and lower halves.
+ */
+static inline __attribute__((always_inline)) void
+rotate_cells(struct canvas *canvas, block_set blocks, block_set rotated[2], int degrees)
+{
+    void (*rotate)(uint32_t *, const uint32_t *) = canvas->kernels->rotate[degrees / 90 - 1];
+    for (int top = 0; top < TILE_HEIGHT; top += CELL_SIDE, blocks >>= 2) {
+#pragma GCC unroll 8
+        for (int left = 0; left < TILE_WIDTH; left += CELL_SIDE) {
+            if (!(blocks >> left & 1))
+                continue;
+            struct rect cell = rect_rotated((struct rect){left, top, CELL_SIDE, CELL_SIDE},
+                                            (struct size){TILE_WIDTH, TILE_HEIGHT}, degrees);
+            unsigned x = cell.x, y = cell.y;
+            rotate(&canvas->rotated[y * TILE_STRIDE + x], tile_pixel(&canvas->pixels, left, top));
+            rotated[y / TILE_HEIGHT] |= (block_set)3 << (x + y % TILE_HEIGHT / BLOCK_HEIGHT);
+        }
     }
 }
 
-size_t store_canvas(struct canvas *canvas, const struct surface *surface, int degrees,
-                    block_set blocks)
+size_t store_rotated(struct canvas *canvas, block_set blocks, const struct surface *surface,
+                     int degrees)
 {
+    block_set rotated[2] = {0};
+    if (degrees == 90) /* each constant angle gets code of its own */
+        rotate_cells(canvas, blocks, rotated, 90);
+    else if (degrees == 180)
+        rotate_cells(canvas, blocks, rotated, 180);
+    else
+        rotate_cells(canvas, blocks, rotated, 270);
+
     struct rect rect = {canvas->rect.x, canvas->rect.y, TILE_WIDTH, TILE_HEIGHT};
     rect = rect_rotated(rect, canvas->frame->output, degrees);
-    struct point at = {rect.x, rect.y};
-    if (degrees == 0)
-        return store_tile(canvas->kernels, surface, at, &canvas->pixels, blocks);
-
-    block_set rotated[ROTATED_TILES] = {0};
-    rotate_cells(canvas, degrees, blocks, rotated);
     size_t bytes = 0;
-    for (int i = 0; i < ROTATED_TILES; i++, at.y += TILE_HEIGHT)
-        bytes += store_tile(canvas->kernels, surface, at, &canvas->rotated[i], rotated[i]);
+    for (int y = 0; y < rect.height; y += TILE_HEIGHT) {
+        struct tile_source half = {canvas->rotated, TILE_STRIDE, (ptrdiff_t)y * TILE_STRIDE};
+        bytes += store_at(canvas->kernels, surface, (struct point){rect.x, rect.y + y}, &half,
+                          rotated[y / TILE_HEIGHT]);
+    }
     return bytes;
 }

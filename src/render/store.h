@@ -7,8 +7,10 @@
 block_set store_widen(block_set blocks, enum pixel_format format, int degrees);
 
 /*
- * Copies composed blocks to a surface. `blocks` must come from store_widen(), and the canvas's
- * frame must be padded for this angle (rotation.h). Returns the bytes written.
+ * These copy blocks of the canvas's tile to a surface, and return the bytes written. `blocks` must
+ * come from store_widen(). For a rotation, the frame must be padded for that angle (rotation.h).
  */
-size_t store_canvas(struct canvas *canvas, const struct surface *surface, int degrees,
-                    block_set blocks);
+size_t store_upright(const struct canvas *canvas, const struct tile_source *source,
+                     block_set blocks, const struct surface *surface);
+size_t store_rotated(struct canvas *canvas, block_set blocks, const struct surface *surface,
+                     int degrees);

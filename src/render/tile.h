@@ -73,7 +73,6 @@ enum {
     LINE_WIDTH = 2 * BLOCK_WIDTH, /* XRGB pixels in a cache line */
     /* A cell, the unit of rotation, is an even block and the one below it. */
     CELL_SIDE = BLOCK_WIDTH,
-    CELL_PIXELS = CELL_SIDE * CELL_SIDE,
 };
 
 typedef uint64_t block_set;

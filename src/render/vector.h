@@ -26,7 +26,8 @@
 #define UNROLLED _Pragma("GCC unroll 8")
 
 enum {
-    LANES = 4
+    LANES = 4,
+    BLOCK_VECTORS = BLOCK_PIXELS / LANES,
 };
 
 typedef uint32_t vector __attribute__((vector_size(16), may_alias));
@@ -39,6 +40,12 @@ struct vector_pair {
 static VECTOR_INLINE vector vector_of(uint32_t word)
 {
     return (vector){word, word, word, word};
+}
+
+/* Vector `i` of a block, counted row by row. */
+static VECTOR_INLINE vector *block_vector(const struct tile_pixels *tile, unsigned block, int i)
+{
+    return (vector *)block_row(tile, block, i / 2) + i % 2;
 }
 
 /* These accept any alignment. */
@@ -57,7 +64,6 @@ static VECTOR_INLINE vector vector_texture_offsets(vector u, vector v, struct te
 static VECTOR_INLINE unsigned vector_lanes_in_use(vector first, vector second);
 static VECTOR_INLINE vector vector_reverse(vector words);
 static VECTOR_INLINE void vector_transpose(vector rows[LANES]);
-static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second);
 
 /*
  * multiply_255() of each channel: by the matching channel of `factors`, or by 255 minus the alpha
@@ -104,5 +110,16 @@ static VECTOR_INLINE vector vector_round_sums(const vector sums[LANES]);
 #else
 #include "render/vector_neon.h"
 #endif
+
+static VECTOR_INLINE vector vector_blend(vector front, vector back, enum blend blend)
+{
+    if (blend == BLEND_ADD)
+        return vector_add_saturating(front, back);
+    if (blend == BLEND_NORMAL)
+        return front + vector_attenuate(back, front);
+    vector through = ~front >> 24;
+    through |= through << 8;
+    return vector_multiply(back, front + (through | through << 16));
+}
 
 #endif

@@ -80,14 +80,6 @@ static VECTOR_INLINE void vector_transpose(vector rows[LANES])
     rows[3] = high.val[1];
 }
 
-/* Each channel goes to the top of a 16-bit lane, and is shifted in under those before it. */
-static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second)
-{
-    uint16x8x2_t halves = vuzpq_u16((uint16x8_t)first, (uint16x8_t)second);
-    uint16x8_t green_blue = halves.val[0], red = vshlq_n_u16(halves.val[1], 8);
-    return (vector)vsriq_n_u16(vsriq_n_u16(red, green_blue, 5), vshlq_n_u16(green_blue, 8), 11);
-}
-
 static VECTOR_INLINE uint8x8_t scale_levels(uint8x8_t a, uint8x8_t b)
 {
     uint16x8_t product = vmull_u8(a, b);

@@ -70,22 +70,6 @@ static VECTOR_INLINE void vector_transpose(vector rows[LANES])
     rows[3] = (vector)_mm_unpackhi_epi64(ab_high, cd_high);
 }
 
-/*
- * One multiplication moves both blue and red next to green. The result is sign-extended, because
- * SSE2 packs with signed saturation.
- */
-static VECTOR_INLINE __m128i signed_rgb565(vector pixels)
-{
-    vector blue_red = (vector)_mm_madd_epi16((__m128i)(pixels & 0xf800f8),
-                                             _mm_set1_epi32(1 << 13 << 16 | 1 << 2));
-    return _mm_srai_epi32((__m128i)((blue_red | (pixels & 0xfc00)) << 11), 16);
-}
-
-static VECTOR_INLINE vector vector_pack_rgb565(vector first, vector second)
-{
-    return (vector)_mm_packs_epi32(signed_rgb565(first), signed_rgb565(second));
-}
-
 static VECTOR_INLINE half_vector even_bytes(vector pixels)
 {
     return (half_vector)pixels & 0xff;

@@ -17,6 +17,7 @@ struct kernels;
 /* These replace entries of the table. The processor must have the tier. */
 void kernels_use_vector(struct kernels *kernels);
 void kernels_blend_with_vector(struct kernels *kernels);
+void kernels_lines_with_vector(struct kernels *kernels);
 void kernels_sample_with_vector(struct kernels *kernels);
 void kernels_scale_with_vector(struct kernels *kernels);
 void kernels_store_with_vector(struct kernels *kernels);

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "guarded.h"
 #include "random_art.h"
-#include "render/kernels.h"
+#include "render/pixel_c.h"
 #include "unit.h"
 
 static const char *const caps[] = {"c", "sse2", "neon", "avx2"};
@@ -22,6 +22,17 @@ static void randomize_tile(struct random *random, struct tile_pixels *tile)
 {
     for (size_t i = 0; i < sizeof *tile; i += sizeof(uint64_t))
         memcpy((uint8_t *)tile + i, &(uint64_t){random_next(random)}, sizeof(uint64_t));
+}
+
+static void randomize_opaque_tile(struct random *random, struct tile_pixels *tile)
+{
+    for (size_t i = 0; i < COUNT_OF(tile->memory); i++)
+        tile->memory[i] = random_next(random) | COLOR_BLACK;
+}
+
+static bool has_pixel(block_set blocks, int x, int y)
+{
+    return blocks >> (x / 8 * 8 + y / 4) & 1;
 }
 
 static struct coverage random_coverage(struct random *random)
@@ -44,6 +55,7 @@ static struct picture move_picture(const struct picture *picture, size_t bytes, 
     const uint8_t *data = (const uint8_t *)(picture + 1);
     memcpy(place, data, bytes);
     struct picture moved = *picture;
+    moved.bands = (struct band_rows *)place;
     moved.pixels = (uint32_t *)(place + ((uint8_t *)picture->pixels - data));
     moved.visible_mask = place + (picture->visible_mask - data);
     moved.opaque_mask = place + (picture->opaque_mask - data);
@@ -62,13 +74,47 @@ static struct blit random_blit(struct random *random, const struct picture *pict
         if (!rect_is_empty(rect_intersect(part, clip)))
             part = rect_intersect(part, clip);
     }
-    struct box bounds = box_of_rect(part);
-    return (struct blit){.picture = picture,
-                         .blocks = blocks_under(bounds),
-                         .bounds = bounds,
-                         .x = -left,
-                         .y = -top,
+    return (struct blit){picture,
+                         part.x,
+                         part.y,
+                         part.x + part.width,
+                         part.y + part.height,
+                         -left,
+                         -top,
                          .factor = premultiply(random_next(random))};
+}
+
+static bool can_paint(const struct picture *picture, enum paint_mode paint)
+{
+    if (paint == PAINT_COPY && (picture->has_clear || picture->box.width < LINE_WIDTH))
+        return false;
+    return paint > PAINT_KEY || !picture->has_translucent;
+}
+
+/* The modes without a factor may also paint the pixels less than a line from the blit's sides. */
+static void assert_painted(const struct tile_pixels *got, const struct tile_pixels *back,
+                           const struct blit *blit, enum paint_mode paint)
+{
+    const struct picture *picture = blit->picture;
+    int spill = paint < PAINT_TINT ? LINE_WIDTH - 1 : 0;
+    enum blend blend = paint >= PAINT_TINT  ? (enum blend)(paint - PAINT_TINT)
+                       : paint == PAINT_ADD ? BLEND_ADD
+                                            : BLEND_NORMAL;
+    for (int y = 0; y < TILE_HEIGHT; y++) {
+        for (int x = 0; x < TILE_WIDTH; x++) {
+            uint32_t before = *tile_pixel(back, x, y), after = *tile_pixel(got, x, y),
+                     want = before;
+            bool is_inside = x >= blit->left && x < blit->right;
+            if (y >= blit->top && y < blit->bottom && x >= blit->left - spill &&
+                x < blit->right + spill && x + blit->x >= 0 && x + blit->x < picture->box.width &&
+                (is_inside || after != before)) {
+                uint32_t front = picture->pixels[(y + blit->y) * picture->stride + x + blit->x];
+                want = blend_pixel(spill ? front : multiply(front, blit->factor), before, blend);
+            }
+            if (after != want)
+                fail_msg("mode %d gives %08x for %08x at %d, %d", paint, after, want, x, y);
+        }
+    }
 }
 
 static void compare_on_blit(const struct kernels *kernels, struct random *random,
@@ -76,16 +122,19 @@ static void compare_on_blit(const struct kernels *kernels, struct random *random
 {
     struct kernels plain = tier("c");
     struct coverage expected = random_coverage(random), actual = expected;
-    assert_int_equal(kernels->visible_blocks(&actual, blit), plain.visible_blocks(&expected, blit));
     assert_int_equal(kernels->occlude(&actual, blit), plain.occlude(&expected, blit));
     assert_int_equal(actual.open_blocks, expected.open_blocks);
     assert_true(memcmp(actual.open, expected.open, sizeof actual.open) == 0);
 
-    for (int paint = blit->picture->has_translucent; paint < PAINT_MODE_COUNT; paint++) {
+    for (int paint = 0; paint < PAINT_MODE_COUNT; paint++) {
+        if (!can_paint(blit->picture, paint))
+            continue;
         struct tile_pixels want = *back, got = *back;
         plain.paint[paint](&want, blit);
         kernels->paint[paint](&got, blit);
         assert_true(memcmp(&got, &want, sizeof got) == 0);
+        if (kernels->paint[paint] == plain.paint[paint])
+            assert_painted(&want, back, blit, paint);
     }
 }
 
@@ -95,9 +144,9 @@ static void compare_on_picture(const struct kernels *kernels, struct random *ran
     struct size size = {picture->box.width, picture->box.height};
     size_t bytes = picture_bytes(size) - sizeof *picture;
     struct guarded memory = guarded_create(bytes);
-    uint8_t *indices[] = {memory.start, memory.end - (bytes + 3) / 4 * 4};
+    uint8_t *indices[] = {memory.start, memory.end - (bytes + 7) / 8 * 8};
     struct tile_pixels back;
-    randomize_tile(random, &back);
+    randomize_opaque_tile(random, &back);
     for (size_t i = 0; i < COUNT_OF(indices) && size.width > 0; i++) {
         struct picture moved = move_picture(picture, bytes, indices[i]);
         for (int left = 1 - size.width; left < TILE_WIDTH; left++) {
@@ -123,20 +172,23 @@ TEST(every_tier_occludes_and_paints_as_plain_c_at_all_widths_and_places)
     }
 }
 
-TEST(every_tier_fills_the_blocks_named_and_no_others)
+TEST(every_tier_fills_the_blocks_named_and_no_line_above_or_below_them)
 {
     struct random random = {2};
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         struct tile_pixels before, after;
         randomize_tile(&random, &before);
         after = before;
-        block_set blocks = random_next(&random);
+        block_set blocks = random_next(&random) & 0x3c * TOP_BLOCKS;
         tier(caps[i]).fill(&after, blocks, 0xff123456);
-        for (int block = 0; block < TILE_BLOCKS; block++)
-            for (int n = 0; n < BLOCK_PIXELS; n++)
-                assert_int_equal(after.blocks[block][n / 8][n % 8],
-                                 blocks >> block & 1 ? 0xff123456
-                                                     : before.blocks[block][n / 8][n % 8]);
+        for (int y = 0; y < TILE_HEIGHT; y++) {
+            for (int x = 0; x < TILE_WIDTH; x++) {
+                if (has_pixel(blocks, x, y))
+                    assert_int_equal(*tile_pixel(&after, x, y), 0xff123456);
+                else if (y < 8 || y >= 24)
+                    assert_int_equal(*tile_pixel(&after, x, y), *tile_pixel(&before, x, y));
+            }
+        }
     }
 }
 
@@ -150,10 +202,10 @@ TEST(every_tier_copies_the_blocks_named_and_no_others)
         after = before;
         block_set blocks = random_next(&random);
         tier(caps[i]).copy(&after, &from, blocks);
-        for (int block = 0; block < TILE_BLOCKS; block++)
-            assert_memory_equal(after.blocks[block],
-                                (blocks >> block & 1 ? &from : &before)->blocks[block],
-                                sizeof after.blocks[block]);
+        for (int y = 0; y < TILE_HEIGHT; y++)
+            for (int x = 0; x < TILE_WIDTH; x++)
+                assert_int_equal(*tile_pixel(&after, x, y),
+                                 *tile_pixel(has_pixel(blocks, x, y) ? &from : &before, x, y));
     }
 }
 
@@ -161,25 +213,27 @@ TEST(every_tier_copies_the_blocks_named_and_no_others)
 TEST(every_tier_rounds_every_product_of_two_levels_as_plain_c_does)
 {
     static uint32_t pixels[TILE_HEIGHT * TILE_WIDTH];
-    struct picture picture = {.pixels = pixels, .stride = TILE_WIDTH};
-    struct blit blit = {
-        .picture = &picture, .blocks = ALL_BLOCKS, .bounds = {0, 0, TILE_WIDTH, TILE_HEIGHT}};
     for (size_t i = 0; i < COUNT_OF(pixels); i++)
         pixels[i] = i % 256 * 0x01010101;
-    struct kernels plain = tier("c");
+    struct picture *picture = picture_create_premultiplied(
+        &(struct bitmap){TILE_WIDTH, TILE_HEIGHT, pixels}, (struct cancel){0}, &(struct error){0});
+    struct blit blit = {picture, .right = TILE_WIDTH, .bottom = TILE_HEIGHT};
     for (uint32_t level = 0; level < 256; level++) {
+        struct tile_pixels back;
+        for (size_t i = 0; i < COUNT_OF(back.memory); i++)
+            back.memory[i] = level * 0x010101 | COLOR_BLACK;
         blit.factor = level * 0x01010101;
         for (int paint = PAINT_BLEND; paint < PAINT_MODE_COUNT; paint++) {
-            struct tile_pixels want, got;
-            memset(&want, level, sizeof want);
-            plain.paint[paint](&want, &blit);
+            struct tile_pixels want = back;
+            tier("c").paint[paint](&want, &blit);
             for (size_t i = 1; i < COUNT_OF(caps); i++) {
-                memset(&got, level, sizeof got);
+                struct tile_pixels got = back;
                 tier(caps[i]).paint[paint](&got, &blit);
                 assert_true(memcmp(&got, &want, sizeof got) == 0);
             }
         }
     }
+    picture_destroy(picture);
 }
 
 static uint32_t top_bits(uint32_t pixel)
@@ -194,22 +248,24 @@ static void check_store(const struct kernels *kernels, struct random *random, si
     size_t pixel_size = format == FORMAT_RGB565 ? 2 : 4;
     size_t bytes = offset + (TILE_HEIGHT - 1) * pitch_bytes + TILE_WIDTH * pixel_size;
     struct guarded got = guarded_create(bytes), want = guarded_create(bytes);
-    size_t start = offset % 2 ? got.end - got.start - bytes + offset : offset;
+    size_t start = offset / pixel_size % 2 ? got.end - got.start - bytes + offset : offset;
     struct tile_pixels tile;
     randomize_tile(random, &tile);
-    block_set blocks = random_next(random) & line_starts(format) * 0xff;
+    block_set whole_rows = (random_next(random) & random_next(random) & 0xff) * TOP_BLOCKS;
+    block_set blocks = (random_next(random) | whole_rows) & line_starts(format) * 0xff;
     blocks *= format == FORMAT_RGB565 ? 0x01010101 : 0x0101;
 
     for (int y = 0; y < TILE_HEIGHT; y++) {
         for (int x = 0; x < TILE_WIDTH; x++) {
-            uint32_t pixel = tile.blocks[x / 8 * 8 + y / 4][y % 4][x % 8];
+            uint32_t pixel = *tile_pixel(&tile, x, y);
             if (format == FORMAT_RGB565)
                 pixel = top_bits(pixel);
-            if (blocks >> (x / 8 * 8 + y / 4) & 1)
+            if (has_pixel(blocks, x, y))
                 memcpy(want.start + start + y * pitch_bytes + x * pixel_size, &pixel, pixel_size);
         }
     }
-    kernels->store[format](got.start + start, pitch_bytes, &tile, blocks);
+    struct tile_source source = source_of_tile(&tile);
+    kernels->store[format](got.start + start, pitch_bytes, &source, blocks);
     kernels->flush();
     assert_true(memcmp(got.start, want.start, got.end - got.start) == 0);
     guarded_destroy(got);
@@ -218,14 +274,14 @@ static void check_store(const struct kernels *kernels, struct random *random, si
 
 TEST(every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch)
 {
-    static const size_t gaps[] = {0, 1, 2, 4, 16, 32, 64};
+    static const size_t gaps[] = {0, 1, 2, 4, 8, 16, 32}; /* in pixels */
     struct random random = {3};
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         struct kernels kernels = tier(caps[i]);
-        for (size_t offset = 0; offset <= 64; offset++) {
+        for (size_t offset = 0; offset <= 32; offset++) {
             for (size_t gap = 0; gap < COUNT_OF(gaps); gap++) {
-                check_store(&kernels, &random, offset, 256 + gaps[gap], FORMAT_XRGB8888);
-                check_store(&kernels, &random, offset, 128 + gaps[gap], FORMAT_RGB565);
+                check_store(&kernels, &random, 4 * offset, 4 * (64 + gaps[gap]), FORMAT_XRGB8888);
+                check_store(&kernels, &random, 2 * offset, 2 * (64 + gaps[gap]), FORMAT_RGB565);
             }
         }
     }
@@ -233,23 +289,24 @@ TEST(every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pit
 
 static void check_rotations(struct kernels kernels, uint32_t *to, uint32_t *from)
 {
-    for (int i = 0; i < CELL_PIXELS; i++)
-        from[i] = 0x01030507u * (i + 1);
+    for (int i = 0; i < CELL_SIDE * CELL_SIDE; i++)
+        from[i / 8 * TILE_STRIDE + i % 8] = 0x01030507u * (i + 1);
     for (int rotate = 0; rotate < ROTATION_COUNT; rotate++) {
         kernels.rotate[rotate](to, from);
-        for (int i = 0; i < CELL_PIXELS; i++) {
+        for (int i = 0; i < CELL_SIDE * CELL_SIDE; i++) {
             struct point at = {i % 8, i / 8};
             for (int quarter = 0; quarter <= rotate; quarter++)
                 at = (struct point){7 - at.y, at.x};
-            assert_int_equal(to[at.y * 8 + at.x], 0x01030507u * (i + 1));
+            assert_int_equal(to[at.y * TILE_STRIDE + at.x], 0x01030507u * (i + 1));
         }
     }
 }
 
 TEST(every_tier_rotates_a_cell_clockwise_between_guard_pages)
 {
-    struct guarded memory = guarded_create(4096);
-    uint32_t *first = (uint32_t *)memory.start, *last = (uint32_t *)memory.end - CELL_PIXELS;
+    struct guarded memory = guarded_create(8192);
+    uint32_t *first = (uint32_t *)memory.start,
+             *last = (uint32_t *)memory.end - CELL_LAST_ROW - CELL_SIDE;
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         check_rotations(tier(caps[i]), first, last);
         check_rotations(tier(caps[i]), last, first);
@@ -378,12 +435,16 @@ static void assert_mixed(const struct tile_pixels *got, const struct tile_pixels
                          const struct tile_pixels *to, block_set blocks,
                          const struct tile_levels *levels)
 {
-    for (size_t i = 0; i < sizeof *got; i++) {
-        size_t pixel = i / sizeof(uint32_t);
-        int level = blocks >> pixel / BLOCK_PIXELS & 1 ? ((const uint8_t *)levels)[pixel] : 0;
-        int sum = ((const uint8_t *)from)[i] * (255 - level) + ((const uint8_t *)to)[i] * level;
-        if (((const uint8_t *)got)[i] != (sum + 127) / 255)
-            fail_msg("byte %zu is wrong at level %d", i, level);
+    for (int y = 0; y < TILE_HEIGHT; y++) {
+        for (int i = 0; i < TILE_WIDTH * 4; i++) {
+            int x = i / 4;
+            int level =
+                has_pixel(blocks, x, y) ? levels->blocks[x / 8 * 8 + y / 4][y % 4][x % 8] : 0;
+            int sum = ((uint8_t *)tile_pixel(from, 0, y))[i] * (255 - level) +
+                      ((uint8_t *)tile_pixel(to, 0, y))[i] * level;
+            if (((uint8_t *)tile_pixel(got, 0, y))[i] != (sum + 127) / 255)
+                fail_msg("byte %d of row %d is wrong at level %d", i, y, level);
+        }
     }
 }
 
@@ -395,10 +456,10 @@ TEST(every_tier_mixes_the_blocks_named_to_the_nearest_level)
         struct tile_levels same, varied;
         randomize_tile(&random, &from);
         randomize_tile(&random, &to);
-        memset(from.blocks[0], 0xff, sizeof from.blocks[0]);
-        memset(to.blocks[0], 0xff, sizeof to.blocks[0]);
+        memset(tile_pixel(&from, 0, 0), 0xff, LINE_BYTES);
+        memset(tile_pixel(&to, 0, 0), 0xff, LINE_BYTES);
         memset(&same, level, sizeof same);
-        memcpy(&varied, to.blocks[TILE_ROWS], sizeof varied);
+        memcpy(&varied, tile_pixel(&to, 0, 1), sizeof varied);
         block_set blocks = random_next(&random) | 1;
         for (size_t i = 0; i < COUNT_OF(caps); i++) {
             got = from;
@@ -416,7 +477,7 @@ TEST(every_tier_stores_a_mix_of_rows_as_it_mixes_tiles_at_any_alignment)
     struct random random = {7};
     for (int level = 0; level < 256; level += 5) {
         struct tile_pixels from, to, expected;
-        _Alignas(LINE_BYTES) uint8_t row[sizeof expected + LINE_BYTES];
+        _Alignas(LINE_BYTES) uint8_t row[(TILE_WIDTH + LINE_WIDTH) * sizeof(uint32_t)];
         randomize_tile(&random, &from);
         randomize_tile(&random, &to);
         expected = from;
@@ -425,11 +486,11 @@ TEST(every_tier_stores_a_mix_of_rows_as_it_mixes_tiles_at_any_alignment)
             struct kernels kernels = tier(caps[i]);
             uint8_t *start = row + level % 4 * sizeof(uint32_t);
             memset(row, 0, sizeof row);
-            kernels.store_mix(start, (uint32_t *)&from, (uint32_t *)&to, TILE_WIDTH * TILE_HEIGHT,
+            kernels.store_mix(start, tile_pixel(&from, 0, 0), tile_pixel(&to, 0, 0), TILE_WIDTH,
                               level);
             kernels.flush();
-            assert_memory_equal(start, &expected, sizeof expected);
-            assert_int_equal(start[sizeof expected], 0);
+            assert_memory_equal(start, tile_pixel(&expected, 0, 0), TILE_WIDTH * sizeof(uint32_t));
+            assert_int_equal(start[TILE_WIDTH * sizeof(uint32_t)], 0);
         }
     }
 }
@@ -438,7 +499,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tier_occludes_and_paints_as_plain_c_at_all_widths_and_places),
-        cmocka_unit_test(every_tier_fills_the_blocks_named_and_no_others),
+        cmocka_unit_test(every_tier_fills_the_blocks_named_and_no_line_above_or_below_them),
         cmocka_unit_test(
             every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch),
         cmocka_unit_test(every_tier_rotates_a_cell_clockwise_between_guard_pages),

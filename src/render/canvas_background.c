@@ -1,0 +1,37 @@
+#include "render/canvas_background.h"
+
+#include "render/scaler.h"
+
+/* The scene must touch each of the blocks. */
+static void paint_scene_background(struct canvas *canvas, block_set blocks)
+{
+    const struct frame *frame = canvas->frame;
+    struct point corner = {canvas->rect.x, canvas->rect.y};
+    if (frame->scaler)
+        scaler_paint(frame->scaler, &canvas->pixels, corner, blocks_bounds(blocks),
+                     canvas->row_buffer);
+    else if (frame->backdrop)
+        canvas->kernels->copy(&canvas->pixels,
+                              &frame->backdrop[frame_backdrop_index(frame, corner)], blocks);
+    else
+        canvas->kernels->fill(&canvas->pixels, blocks, frame->background);
+}
+
+void canvas_paint_background(struct canvas *canvas, block_set blocks)
+{
+    struct rect rect = canvas->rect, part = rect_intersect(rect, canvas->frame->scene);
+    if (!blocks || canvas->frame->keeps_pixels)
+        return;
+    if (part.width == rect.width && part.height == rect.height) {
+        paint_scene_background(canvas, blocks);
+        return;
+    }
+    struct box scene = box_of_rect(rect_moved(part, -rect.x, -rect.y));
+    block_set inside = box_is_empty(scene) ? 0 : blocks & blocks_under(scene);
+    if (!inside) {
+        canvas->kernels->fill(&canvas->pixels, blocks, COLOR_BLACK);
+        return;
+    }
+    paint_scene_background(canvas, inside);
+    tile_fill_outside(&canvas->pixels, blocks, scene, COLOR_BLACK);
+}

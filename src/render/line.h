@@ -1,0 +1,37 @@
+/*
+ * A line is LINE_WIDTH pixels side by side, at any alignment. Each tier defines these functions,
+ * and line_kernels.h makes its kernels from them. The tier first defines the attributes LINE_KERNEL
+ * and LINE_INLINE, and whether it has stores that bypass the cache, LINE_CAN_STREAM.
+ */
+#pragma once
+
+#include "render/kernels.h"
+
+#define TILE_PITCH_BYTES ((ptrdiff_t)sizeof(uint32_t[TILE_STRIDE]))
+
+/* Each function works at the cursor, and then moves it down a row. */
+struct line_cursor {
+    uint8_t *to;
+    const uint8_t *from;
+    ptrdiff_t to_pitch, from_pitch; /* in bytes */
+};
+
+static LINE_INLINE void line_next_row(struct line_cursor *at)
+{
+    at->to += at->to_pitch;
+    at->from += at->from_pitch;
+}
+
+/* Fills BLOCK_HEIGHT rows of a line in a tile, and returns the row after them. */
+static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel);
+
+/*
+ * Writes 1, 2 or 4 times LINE_BYTES, converted to the format. `stream` needs aligned lines, and
+ * bypasses the cache.
+ */
+static LINE_INLINE void line_store(struct line_cursor *at, int lines, enum pixel_format format,
+                                   bool stream);
+
+/* For any mode but PAINT_COPY. Those from PAINT_TINT on take a factor for each pixel. */
+static LINE_INLINE void line_paint(struct line_cursor *at, const uint32_t *factors,
+                                   enum paint_mode paint);

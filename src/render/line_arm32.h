@@ -1,0 +1,127 @@
+/*
+ * Lines in 32-bit ARM assembly. q0-q3 hold the picture's pixels, and q8-q11 the tile's. vld4 and
+ * vst4 take half a line. vldm and vstm take a whole one, which must start at a multiple of 4 bytes.
+ */
+#pragma once
+
+#include "render/line.h"
+
+/* clang-format off */
+
+#define HALF_BYTES (LINE_BYTES / 2)
+#define VECTOR_CLOBBERS                                                                            \
+    "memory", "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15"
+
+/* Runs `code` on one vector for each channel. The tile's second half is stored first. */
+#define ON_CHANNELS(at, code)                                                                      \
+    __asm__ volatile(                                                                              \
+        "vld4.8  {d0, d2, d4, d6}, [%[from]]!\n"                                                   \
+        "vld4.8  {d16, d18, d20, d22}, [%[to]]!\n"                                                 \
+        "vld4.8  {d1, d3, d5, d7}, [%[from]], %[from_rest]\n"                                      \
+        "vld4.8  {d17, d19, d21, d23}, [%[to]]\n"                                                  \
+        code                                                                                       \
+        "vst4.8  {d17, d19, d21, d23}, [%[to]], %[back]\n"                                         \
+        "vst4.8  {d16, d18, d20, d22}, [%[to]], %[to_pitch]"                                       \
+        : [to] "+r"((at)->to), [from] "+r"((at)->from)                                             \
+        : [to_pitch] "r"((at)->to_pitch), [from_rest] "r"((at)->from_pitch - HALF_BYTES),          \
+          [back] "r"(-HALF_BYTES)                                                                  \
+        : VECTOR_CLOBBERS)
+
+static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
+{
+    /* An instruction names consecutive registers, so these are fixed. */
+    register vector first __asm__("q8") = vector_of(pixel), second __asm__("q9") = first;
+    __asm__ volatile(
+        ".rept 4\n"
+        "vst1.32 {q8, q9}, [%[to]]!\n"
+        "vst1.32 {q8, q9}, [%[to]], %[rest]\n"
+        ".endr"
+        : [to] "+r"(to) : "w"(first), "w"(second), [rest] "r"(TILE_PITCH_BYTES - HALF_BYTES)
+        : "memory");
+    return to;
+}
+
+static LINE_INLINE void line_copy(struct line_cursor *at)
+{
+    __asm__ volatile(
+        "vldm    %[from]!, {d0-d7}\n"
+        "vstm    %[to]!, {d0-d7}"
+        : [to] "+r"(at->to), [from] "+r"(at->from) : : VECTOR_CLOBBERS);
+    at->to += at->to_pitch - LINE_BYTES;
+    at->from += at->from_pitch - LINE_BYTES;
+}
+
+/* The low bytes of the result take the place of green, and the high bytes that of red. */
+static LINE_INLINE void line_pack_rgb565(struct line_cursor *at)
+{
+    __asm__ volatile(
+        "vld4.8  {d0, d2, d4, d6}, [%[from]]!\n"
+        "vld4.8  {d1, d3, d5, d7}, [%[from]]!\n"
+        "vld4.8  {d16, d18, d20, d22}, [%[from]]!\n"
+        "vld4.8  {d17, d19, d21, d23}, [%[from]], %[from_rest]\n"
+        "vsri.8  q2, q1, #5\n"
+        "vshl.i8 q1, q1, #3\n"
+        "vsri.8  q10, q9, #5\n"
+        "vshl.i8 q9, q9, #3\n"
+        "vsri.8  q1, q0, #3\n"
+        "vsri.8  q9, q8, #3\n"
+        "vst2.8  {q1, q2}, [%[to]]!\n"
+        "vst2.8  {q9, q10}, [%[to]], %[to_rest]"
+        : [to] "+r"(at->to), [from] "+r"(at->from)
+        : [to_rest] "r"(at->to_pitch - HALF_BYTES), [from_rest] "r"(at->from_pitch - 3 * HALF_BYTES)
+        : VECTOR_CLOBBERS);
+}
+
+static LINE_INLINE void line_key(struct line_cursor *at)
+{
+    ON_CHANNELS(at,
+        "vbit    q8, q0, q3\n"
+        "vbit    q9, q1, q3\n"
+        "vbit    q10, q2, q3\n"
+        "vorr    q11, q11, q3\n");
+}
+
+/* The products are divided by 255 in place, since no register is free for a second term. */
+static LINE_INLINE void line_over(struct line_cursor *at)
+{
+    ON_CHANNELS(at,
+        "vorr      q11, q11, q3\n"
+        "vmvn      q3, q3\n"
+        "vmull.u8  q12, d16, d6\n"
+        "vmull.u8  q13, d17, d7\n"
+        "vmull.u8  q14, d18, d6\n"
+        "vmull.u8  q15, d19, d7\n"
+        "vmull.u8  q9, d20, d6\n"
+        "vmull.u8  q3, d21, d7\n"
+        "vrsra.u16 q12, q12, #8\n"
+        "vrsra.u16 q13, q13, #8\n"
+        "vrsra.u16 q14, q14, #8\n"
+        "vrsra.u16 q15, q15, #8\n"
+        "vrsra.u16 q9, q9, #8\n"
+        "vrsra.u16 q3, q3, #8\n"
+        "vrshrn.i16 d16, q12, #8\n"
+        "vrshrn.i16 d17, q13, #8\n"
+        "vrshrn.i16 d20, q9, #8\n"
+        "vrshrn.i16 d21, q3, #8\n"
+        "vrshrn.i16 d18, q14, #8\n"
+        "vrshrn.i16 d19, q15, #8\n"
+        "vadd.i8   q8, q8, q0\n"
+        "vadd.i8   q10, q10, q2\n"
+        "vadd.i8   q9, q9, q1\n");
+}
+
+static LINE_INLINE void line_add(struct line_cursor *at)
+{
+    __asm__ volatile(
+        "vldm     %[from], {d0-d7}\n"
+        "vldm     %[to], {d16-d23}\n"
+        "vqadd.u8 q8, q8, q0\n"
+        "vqadd.u8 q9, q9, q1\n"
+        "vqadd.u8 q10, q10, q2\n"
+        "vqadd.u8 q11, q11, q3\n"
+        "vstm     %[to], {d16-d23}"
+        : : [to] "r"(at->to), [from] "r"(at->from) : VECTOR_CLOBBERS);
+    line_next_row(at);
+}
+
+/* clang-format on */

@@ -1,0 +1,109 @@
+/* Lines in 64-bit ARM assembly. v0-v3 hold the picture's pixels, and v4-v7 the tile's. */
+#pragma once
+
+#include "render/line.h"
+
+/* clang-format off */
+
+#define ON_LINE(at, code)                                                                          \
+    __asm__ volatile(code                                                                          \
+        : [to] "+r"((at)->to), [from] "+r"((at)->from)                                             \
+        : [to_pitch] "r"((at)->to_pitch), [from_pitch] "r"((at)->from_pitch)                       \
+        : "memory", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7",                                \
+          "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27")
+
+static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
+{
+    __asm__ volatile(
+        ".irp offset, 0, 32, %c[pitch], %c[pitch]+32, 2*%c[pitch], 2*%c[pitch]+32, "
+                     "3*%c[pitch], 3*%c[pitch]+32\n"
+        "stp %q[four], %q[four], [%[to], #\\offset]\n"
+        ".endr"
+        : : [to] "r"(to), [four] "w"(vector_of(pixel)), [pitch] "i"(TILE_PITCH_BYTES) : "memory");
+    return to + BLOCK_HEIGHT * TILE_PITCH_BYTES;
+}
+
+static LINE_INLINE void line_copy(struct line_cursor *at)
+{
+    ON_LINE(at,
+        "ld1     {v0.16b-v3.16b}, [%[from]], %[from_pitch]\n"
+        "st1     {v0.16b-v3.16b}, [%[to]], %[to_pitch]");
+}
+
+/* The low bytes of the result take the place of green, and the high bytes that of red. */
+static LINE_INLINE void line_pack_rgb565(struct line_cursor *at)
+{
+    at->from_pitch -= LINE_BYTES;
+    at->to_pitch -= LINE_BYTES / 2;
+    ON_LINE(at,
+        "ld4     {v0.16b-v3.16b}, [%[from]], #64\n"
+        "ld4     {v4.16b-v7.16b}, [%[from]], %[from_pitch]\n"
+        "sri     v2.16b, v1.16b, #5\n"
+        "shl     v1.16b, v1.16b, #3\n"
+        "sri     v6.16b, v5.16b, #5\n"
+        "shl     v5.16b, v5.16b, #3\n"
+        "sri     v1.16b, v0.16b, #3\n"
+        "sri     v5.16b, v4.16b, #3\n"
+        "st2     {v1.16b, v2.16b}, [%[to]], #32\n"
+        "st2     {v5.16b, v6.16b}, [%[to]], %[to_pitch]");
+    at->from_pitch += LINE_BYTES;
+    at->to_pitch += LINE_BYTES / 2;
+}
+
+static LINE_INLINE void line_key(struct line_cursor *at)
+{
+    ON_LINE(at,
+        "ld4     {v0.16b-v3.16b}, [%[from]], %[from_pitch]\n"
+        "ld4     {v4.16b-v7.16b}, [%[to]]\n"
+        "bit     v4.16b, v0.16b, v3.16b\n"
+        "bit     v5.16b, v1.16b, v3.16b\n"
+        "bit     v6.16b, v2.16b, v3.16b\n"
+        "orr     v7.16b, v7.16b, v3.16b\n"
+        "st4     {v4.16b-v7.16b}, [%[to]], %[to_pitch]");
+}
+
+/* The three channels go through each step together, which keeps an in-order processor busy. */
+static LINE_INLINE void line_over(struct line_cursor *at)
+{
+    ON_LINE(at,
+        "ld4     {v0.16b-v3.16b}, [%[from]], %[from_pitch]\n"
+        "ld4     {v4.16b-v7.16b}, [%[to]]\n"
+        "mvn     v22.16b, v3.16b\n"
+        "orr     v7.16b, v7.16b, v3.16b\n"
+        "umull   v16.8h, v4.8b, v22.8b\n"
+        "umull   v17.8h, v5.8b, v22.8b\n"
+        "umull   v18.8h, v6.8b, v22.8b\n"
+        "umull2  v19.8h, v4.16b, v22.16b\n"
+        "umull2  v20.8h, v5.16b, v22.16b\n"
+        "umull2  v21.8h, v6.16b, v22.16b\n"
+        "urshr   v22.8h, v16.8h, #8\n"
+        "urshr   v23.8h, v17.8h, #8\n"
+        "urshr   v24.8h, v18.8h, #8\n"
+        "urshr   v25.8h, v19.8h, #8\n"
+        "urshr   v26.8h, v20.8h, #8\n"
+        "urshr   v27.8h, v21.8h, #8\n"
+        "raddhn  v4.8b, v16.8h, v22.8h\n"
+        "raddhn  v5.8b, v17.8h, v23.8h\n"
+        "raddhn  v6.8b, v18.8h, v24.8h\n"
+        "raddhn2 v4.16b, v19.8h, v25.8h\n"
+        "raddhn2 v5.16b, v20.8h, v26.8h\n"
+        "raddhn2 v6.16b, v21.8h, v27.8h\n"
+        "add     v4.16b, v4.16b, v0.16b\n"
+        "add     v5.16b, v5.16b, v1.16b\n"
+        "add     v6.16b, v6.16b, v2.16b\n"
+        "st4     {v4.16b-v7.16b}, [%[to]], %[to_pitch]");
+}
+
+static LINE_INLINE void line_add(struct line_cursor *at)
+{
+    ON_LINE(at,
+        "ld1     {v0.16b-v3.16b}, [%[from]], %[from_pitch]\n"
+        "ld1     {v4.16b-v7.16b}, [%[to]]\n"
+        "uqadd   v4.16b, v4.16b, v0.16b\n"
+        "uqadd   v5.16b, v5.16b, v1.16b\n"
+        "uqadd   v6.16b, v6.16b, v2.16b\n"
+        "uqadd   v7.16b, v7.16b, v3.16b\n"
+        "st1     {v4.16b-v7.16b}, [%[to]], %[to_pitch]");
+}
+
+/* clang-format on */

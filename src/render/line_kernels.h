@@ -1,0 +1,250 @@
+/* The kernels that fill, paint and store, written once for every tier. See line.h. */
+#pragma once
+
+#include "render/line.h"
+
+/* In each column of lines, it fills from the first row of blocks to the last. */
+static LINE_KERNEL void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
+{
+    const ptrdiff_t block_bytes = BLOCK_HEIGHT * TILE_PITCH_BYTES;
+    uint8_t *column = (uint8_t *)tile_pixel(tile, 0, 0);
+    for (blocks |= blocks >> TILE_ROWS; blocks; column += LINE_BYTES, blocks >>= 2 * TILE_ROWS) {
+        unsigned rows = (uint8_t)blocks;
+        if (!rows)
+            continue;
+        uint8_t *to = column + __builtin_ctz(rows) * block_bytes;
+        const uint8_t *end = column + (32 - __builtin_clz(rows)) * block_bytes;
+        do
+            to = line_fill(to, pixel);
+        while (to != end);
+    }
+}
+
+static LINE_INLINE struct line_cursor cursor_moved(struct line_cursor at, ptrdiff_t x, ptrdiff_t y)
+{
+    at.to += y * at.to_pitch + x * (ptrdiff_t)sizeof(uint32_t);
+    at.from += y * at.from_pitch + x * (ptrdiff_t)sizeof(uint32_t);
+    return at;
+}
+
+/* At the blit's top, and at this x in the tile. */
+static LINE_INLINE struct line_cursor blit_cursor(struct tile_pixels *tile, const struct blit *blit,
+                                                  int x)
+{
+    struct tile_source source = blit_source(blit);
+    return (struct line_cursor){(uint8_t *)tile_pixel(tile, x, blit->top),
+                                (const uint8_t *)source_pixel(&source, x, blit->top),
+                                TILE_PITCH_BYTES, source.stride * (ptrdiff_t)sizeof(uint32_t)};
+}
+
+static LINE_INLINE void paint_row(struct line_cursor *at, int lines, const uint32_t *factors,
+                                  enum paint_mode paint)
+{
+    if (paint == PAINT_COPY)
+        line_store(at, lines, FORMAT_XRGB8888, false);
+    else
+        line_paint(at, factors, paint);
+}
+
+/* `height` is at least 1. Only PAINT_COPY takes several lines side by side. */
+static LINE_INLINE void paint_column(struct line_cursor at, unsigned height, int lines,
+                                     const uint32_t *factors, enum paint_mode paint)
+{
+    if (paint > PAINT_KEY) {
+        do
+            paint_row(&at, lines, factors, paint);
+        while (--height > 0);
+        return;
+    }
+    /* These rows are so short that the loop would be much of their cost. */
+    if (height % 2)
+        paint_row(&at, lines, factors, paint);
+    if (height % 4 >= 2) {
+        paint_row(&at, lines, factors, paint);
+        paint_row(&at, lines, factors, paint);
+    }
+    for (height /= 4; height > 0; height--)
+#pragma GCC unroll 4
+        for (int y = 0; y < 4; y++)
+            paint_row(&at, lines, factors, paint);
+}
+
+/* A line that would pass the picture's right edge starts further left. */
+static LINE_KERNEL void paint_copy(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    int x = blit->left, right = blit->right, height = blit->bottom - blit->top;
+    int edge = blit->picture->box.width - blit->x;
+    struct line_cursor at = blit_cursor(tile, blit, x);
+    if (right - x == TILE_WIDTH) {
+        paint_column(at, height, TILE_WIDTH / LINE_WIDTH, NULL, PAINT_COPY);
+        return;
+    }
+    for (; right - x > LINE_WIDTH && x + 2 * LINE_WIDTH <= edge; x += 2 * LINE_WIDTH) {
+        paint_column(at, height, 2, NULL, PAINT_COPY);
+        at = cursor_moved(at, 2 * (ptrdiff_t)LINE_WIDTH, 0);
+    }
+    for (; x < right; x += LINE_WIDTH) {
+        paint_column(cursor_moved(at, min_int(edge - LINE_WIDTH - x, 0), 0), height, 1, NULL,
+                     PAINT_COPY);
+        at = cursor_moved(at, LINE_WIDTH, 0);
+    }
+}
+
+/* Paints the rows from the lowest bit of `rows` to the highest, if there are any. */
+static LINE_INLINE void paint_rows(struct line_cursor at, uint32_t rows, const uint32_t *factors,
+                                   enum paint_mode paint)
+{
+    if (!rows)
+        return;
+    int first = __builtin_ctz(rows);
+    paint_column(cursor_moved(at, 0, first), 32 - __builtin_clz(rows) - first, 1, factors, paint);
+}
+
+/* The first run of opaque rows is copied, and only the rows around it are blended. */
+static LINE_INLINE void blend_rows(struct line_cursor at, uint32_t visible, uint32_t opaque)
+{
+    if (opaque) {
+        uint32_t above = (opaque - 1) & ~opaque, run = opaque & ~(opaque + above + 1);
+        paint_rows(at, visible & above, NULL, PAINT_BLEND);
+        paint_rows(at, run, NULL, PAINT_COPY);
+        visible &= ~(above | run);
+    }
+    paint_rows(at, visible, NULL, PAINT_BLEND);
+}
+
+/* The blit's factor for each column of the line at `x`, and zero outside its sides. */
+static LINE_INLINE void find_factors(uint32_t factors[LINE_WIDTH], const struct blit *blit, int x)
+{
+    unsigned first = x - blit->left, width = blit->right - blit->left;
+    for (unsigned i = 0; i < LINE_WIDTH; i++)
+        factors[i] = blit->factor & -(uint32_t)(first + i < width);
+}
+
+static LINE_INLINE void paint_strips(struct tile_pixels *restrict tile, const struct blit *blit,
+                                     enum paint_mode paint)
+{
+    _Static_assert(PICTURE_STRIP_WIDTH == LINE_WIDTH && TILE_HEIGHT == PICTURE_BAND_HEIGHT,
+                   "a row of a strip is a line, and a word has a bit for each row of a tile");
+    _Alignas(LINE_BYTES / 2) uint32_t factors[LINE_WIDTH];
+    unsigned left = (blit->x + blit->left) & -LINE_WIDTH, top = blit->y + blit->top;
+    unsigned shift = top % PICTURE_BAND_HEIGHT;
+    int x = (int)left - blit->x, right = blit->right;
+    uint32_t inside = UINT32_MAX >> (TILE_HEIGHT - (blit->bottom - blit->top));
+    const struct band_rows *band = picture_band(blit->picture, left, top);
+    struct line_cursor at = blit_cursor(tile, blit, x);
+    do {
+        uint32_t visible = (uint32_t)(band->visible >> shift) & inside;
+        if (paint >= PAINT_TINT)
+            find_factors(factors, blit, x);
+        if (paint == PAINT_BLEND)
+            blend_rows(at, visible, (uint32_t)(band->opaque >> shift) & inside);
+        else
+            paint_rows(at, visible, factors, paint);
+        at = cursor_moved(at, LINE_WIDTH, 0);
+        band++;
+    } while ((x += LINE_WIDTH) < right);
+}
+
+static LINE_KERNEL void paint_key(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_strips(tile, blit, PAINT_KEY);
+}
+
+static LINE_KERNEL void paint_blend(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_strips(tile, blit, PAINT_BLEND);
+}
+
+static LINE_KERNEL void paint_add(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_strips(tile, blit, PAINT_ADD);
+}
+
+static LINE_KERNEL void paint_tint(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_strips(tile, blit, PAINT_TINT);
+}
+
+static LINE_KERNEL void paint_tint_add(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_strips(tile, blit, PAINT_TINT_ADD);
+}
+
+static LINE_KERNEL void paint_multiply(struct tile_pixels *restrict tile, const struct blit *blit)
+{
+    paint_strips(tile, blit, PAINT_MULTIPLY);
+}
+
+/* Writes some cache lines side by side, in each row of a block. */
+static LINE_INLINE void store_lines(struct line_cursor *at, int lines, enum pixel_format format,
+                                    bool stream)
+{
+#pragma GCC unroll 4
+    for (int y = 0; y < BLOCK_HEIGHT; y++)
+        line_store(at, lines, format, stream);
+}
+
+/* Stores the rows of blocks that are whole, from left to right, and then the rest by columns. */
+static LINE_INLINE void store_blocks(struct line_cursor corner, block_set blocks,
+                                     enum pixel_format format, bool stream)
+{
+    const int width = line_pixels(format), lines = TILE_WIDTH / width;
+    unsigned whole = 0xff;
+#pragma GCC unroll 4
+    for (int x = 0; x < TILE_WIDTH; x += width)
+        whole &= blocks >> x; /* a column of blocks has 8 pixels and 8 bits */
+
+    struct line_cursor at = corner;
+    for (unsigned rows = whole; rows; rows >>= 1) {
+        if (rows & 1)
+            store_lines(&at, lines, format, stream);
+        else
+            at = cursor_moved(at, 0, BLOCK_HEIGHT);
+    }
+    for (blocks &= ~(whole * TOP_BLOCKS); blocks; blocks >>= width) {
+        for (unsigned rows = (uint8_t)blocks; rows; rows &= rows - 1) {
+            at = cursor_moved(corner, 0, (ptrdiff_t)__builtin_ctz(rows) * BLOCK_HEIGHT);
+            store_lines(&at, 1, format, stream);
+        }
+        corner.to += LINE_BYTES;
+        corner.from += width * sizeof(uint32_t);
+    }
+}
+
+/* A streaming store does not fetch the cache line, but is faster only for whole, aligned lines. */
+static LINE_INLINE void store(uint8_t *corner, size_t pitch_bytes, const struct tile_source *source,
+                              block_set blocks, enum pixel_format format)
+{
+    struct line_cursor at = {corner, (const uint8_t *)source_pixel(source, 0, 0), pitch_bytes,
+                             source->stride * (ptrdiff_t)sizeof(uint32_t)};
+    if (LINE_CAN_STREAM && ((uintptr_t)corner | pitch_bytes) % LINE_BYTES == 0)
+        store_blocks(at, blocks, format, true);
+    else
+        store_blocks(at, blocks, format, false);
+}
+
+static LINE_KERNEL void store_xrgb8888(uint8_t *corner, size_t pitch_bytes,
+                                       const struct tile_source *source, block_set blocks)
+{
+    store(corner, pitch_bytes, source, blocks, FORMAT_XRGB8888);
+}
+
+static LINE_KERNEL void store_rgb565(uint8_t *corner, size_t pitch_bytes,
+                                     const struct tile_source *source, block_set blocks)
+{
+    store(corner, pitch_bytes, source, blocks, FORMAT_RGB565);
+}
+
+static void use_line_kernels(struct kernels *kernels)
+{
+    kernels->fill = fill;
+    kernels->paint[PAINT_COPY] = paint_copy;
+    kernels->paint[PAINT_KEY] = paint_key;
+    kernels->paint[PAINT_BLEND] = paint_blend;
+    kernels->paint[PAINT_ADD] = paint_add;
+    kernels->paint[PAINT_TINT] = paint_tint;
+    kernels->paint[PAINT_TINT_ADD] = paint_tint_add;
+    kernels->paint[PAINT_MULTIPLY] = paint_multiply;
+    kernels->store[FORMAT_XRGB8888] = store_xrgb8888;
+    kernels->store[FORMAT_RGB565] = store_rgb565;
+}

@@ -1,0 +1,57 @@
+/*
+ * Defines the functions of line.h for a tier that works on a part of a line at a time. The tier
+ * gives the type `part`, and these functions:
+ *
+ *   part_of(pixel), part_load(from), part_store(to, pixels, stream)
+ *   part_pack_rgb565(first, second)
+ *   part_key(front, back), part_blend(front, back, blend), part_multiply(pixels, factors)
+ */
+#pragma once
+
+#include "render/line.h"
+
+static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
+{
+#pragma GCC unroll 4
+    for (int y = 0; y < BLOCK_HEIGHT; y++, to += TILE_PITCH_BYTES)
+#pragma GCC unroll 4
+        for (size_t x = 0; x < LINE_BYTES; x += sizeof(part))
+            part_store(to + x, part_of(pixel), false);
+    return to;
+}
+
+static LINE_INLINE void line_store(struct line_cursor *at, int lines, enum pixel_format format,
+                                   bool stream)
+{
+#pragma GCC unroll 8
+    for (size_t x = 0; x < (size_t)lines * LINE_BYTES; x += sizeof(part)) {
+        part pixels = format == FORMAT_RGB565
+                          ? part_pack_rgb565(part_load(at->from + 2 * x),
+                                             part_load(at->from + 2 * x + sizeof(part)))
+                          : part_load(at->from + x);
+        part_store(at->to + x, pixels, stream);
+    }
+    line_next_row(at);
+}
+
+static LINE_INLINE part paint_part(part front, part back, const void *factors,
+                                   enum paint_mode paint)
+{
+    if (paint == PAINT_KEY)
+        return part_key(front, back);
+    if (paint >= PAINT_TINT)
+        return part_blend(part_multiply(front, part_load(factors)), back, paint - PAINT_TINT);
+    return part_blend(front, back, paint == PAINT_ADD ? BLEND_ADD : BLEND_NORMAL);
+}
+
+static LINE_INLINE void line_paint(struct line_cursor *at, const uint32_t *factors,
+                                   enum paint_mode paint)
+{
+#pragma GCC unroll 4
+    for (size_t x = 0; x < LINE_BYTES; x += sizeof(part)) {
+        part pixels = paint_part(part_load(at->from + x), part_load(at->to + x),
+                                 factors + x / sizeof *factors, paint);
+        part_store(at->to + x, pixels, false);
+    }
+    line_next_row(at);
+}
