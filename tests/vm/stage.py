@@ -37,10 +37,37 @@ SPRITES = {
     "drifting": "count = 5\nspeed = 20..60 px/s",
 }
 
+# Every pixel of its art is opaque or clear, so a blend in hardware is exact.
+TICKER = """\
+[scene]
+[image photo]
+file = photo.png
+size = 320x320
+[image tile]
+file = photo.png
+frame-size = 16x16
+
+[sprite back]
+image = photo
+[sprite tile]
+image = tile
+frames = 0
+velocity = 3, 2 px/frame
+[text news]
+text = The next train is on time, and stops at every station
+font-size = 24
+antialias = off
+position = 0, 170
+velocity = -2, 0 px/frame
+edge = bounce
+"""
+
 
 def write_scenes(folder):
     noise = np.random.default_rng(1).integers(0, 256, (23, 37, 4), dtype=np.uint8)
     Image.fromarray(noise).save(folder / "noise.png")
+    Image.fromarray(np.tile(noise[..., :3], (2, 2, 1))[:32, :64]).save(folder / "photo.png")
+    (folder / "ticker.ini").write_text(TICKER)
     for name, sprites in SPRITES.items():
         (folder / f"{name}.ini").write_text(SCENE.format(sprites))
     sized = SCENE.format(SPRITES["five"]).replace("[scene]", "[scene]\nsize = 640x480")

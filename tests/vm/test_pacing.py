@@ -1,5 +1,7 @@
-"""Time and cost, on a guest whose clock counts instructions and so ignores the host's load."""
+"""Time, cost and planes, on a guest whose clock counts instructions and not the host's load."""
 
+import base64
+import io
 import itertools
 import json
 import re
@@ -35,10 +37,25 @@ wait
 exit $status
 """
 
+STEER_TICKER = f"""
+ctl() {{ kmsprite ctl --socket /run/ticker "$@" >&2; }}
+status() {{ kmsprite ctl --socket /run/ticker status | tr -d '\\n'; echo; }}
+await() {{ until status 2>/dev/null | grep -q "$1"; do sleep 0.05; done; }}
+cable() {{ (cd /sys/class/drm/card0 && echo $1 >card0-Virtual-1/status && echo change >uevent); }}
+crc() {{ (cd /sys/kernel/debug/dri/0/crtc-0/crc && echo auto >control &&
+          head -n 3 data | awk 'END {{ print "\\"" $2 "\\"" }}'); }}
+kmsprite run /scenes/ticker.ini {ON_VKMS} --socket /run/ticker --kiosk &
+await '"frames": [1-9][0-9]'
+SCRIPT
+ctl quit
+wait $!
+"""
+
 
 @pytest.fixture(scope="module")
 def machine(boot):
-    with boot(Hardware([vkms(320, 240), bochs()], counted_time=True)) as machine:
+    with boot(Hardware([vkms(320, 240), bochs()], counted_time=True,
+                       extra_kernel_arguments=["vkms.enable_overlay=1"])) as machine:
         yield machine
 
 
@@ -56,10 +73,10 @@ def record(stage, scene, meanwhile="", options=""):
     return report, [(int(refresh, 16), int(crc, 16)) for refresh, crc in lines]
 
 
-def watch(stage, stop_s=None, scene="moving", pictures=None):
+def watch(stage, stop_s=None, scene="moving", pictures=None, options=""):
     """The report, and what the kernel saw: each new picture as (refresh, its index)."""
     stop = f"kill -STOP $player; sleep {stop_s}; kill -CONT $player" if stop_s else ""
-    report, crcs = record(stage, scene, stop)
+    report, crcs = record(stage, scene, stop, options)
     pictures = pictures or stage.render(scene, frames=150)
     frame_of = {vkms_crc(picture): frame for frame, picture in enumerate(pictures)}
     assert len(frame_of) == len(pictures)
@@ -195,6 +212,65 @@ def test_a_long_stop_counts_for_max_lag_only(stage):
     assert_report_tells_what_was_seen(report, shown)
     lag_made_up = report["missed"] - delays(shown)[-1]
     assert lag_made_up == pytest.approx(0.1 * report["refresh_hz"], abs=1)
+
+
+def test_probe_lists_the_overlays(machine):
+    assert "    8 overlay planes  xrgb8888 rgb565 argb8888\n" in machine.output("kmsprite probe")
+
+
+@pytest.mark.parametrize("rotation", ["0", "90"])
+def test_on_planes_every_refresh_shows_the_next_frame_that_software_draws(stage, rotation):
+    pictures = stage.render("ticker", frames=150, options=["--rotate", rotation])
+    report, shown = watch(stage, scene="ticker", pictures=pictures, options=f"--rotate {rotation}")
+    assert (report["planes"], report["missed"]) == (3, 0)
+    assert [frame for _, frame in shown] == list(range(len(shown)))
+    assert_report_tells_what_was_seen(report, shown)
+
+
+def test_options_txt_can_switch_planes_off(machine):
+    report = json.loads(machine.output(f"""
+        echo 'planes = off' >/tmp/options.txt
+        kmsprite run /scenes/ticker.ini {ON_VKMS} --planes all --options /tmp/options.txt \\
+            --duration 100ms --report -"""))
+    assert report["planes"] == 1
+
+
+def test_a_scene_that_vkms_cannot_scale_is_scaled_in_software(stage, scenes):
+    text = (scenes / "ticker.ini").read_text().replace("[scene]", "[scene]\nsize = 280x210")
+    (scenes / "fitted.ini").write_text(text)
+    stage.machine.write("/scenes/fitted.ini", text.encode())
+    report, shown = watch(stage, scene="fitted", options="--planes all")
+    assert (report["planes"], report["recoveries"]) == (1, 0)
+    assert len(shown) > 100
+
+
+def steer_ticker(machine, script):
+    """Plays the ticker with a socket while the script runs. Returns the JSON that it prints."""
+    lines = machine.output(STEER_TICKER.replace("SCRIPT", script)).splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_a_ticker_and_a_sprite_over_a_photo_write_no_pixels(machine):
+    before, after = steer_ticker(machine, "status; sleep 1; status")
+    assert after["frames"] - before["frames"] >= int(after["refresh_hz"]) - 1
+    assert (after["planes"], after["missed"]) == (3, 0)
+    assert after["bytes_written"] == before["bytes_written"] > 0
+
+
+def test_a_screenshot_is_what_the_planes_show_and_they_come_back_after_each_absence(machine):
+    absences = {"chvt 2": "chvt 1", "ctl blank on": "ctl blank off", "cable off": "cable detect"}
+    script = "ctl pause; sleep 0.1; ctl screenshot /tmp/shot.ppm; crc; status"
+    for leave, come_back in absences.items():
+        script += f"""
+            {leave}; await '"planes": 0'
+            {come_back}; await '"planes": 3'; sleep 0.1; crc; status"""
+    printed = steer_ticker(machine, script)
+    shot = Image.open(io.BytesIO(base64.b64decode(machine.output("base64 /tmp/shot.ppm"))))
+    assert [int(crc, 16) for crc in printed[::2]] == [vkms_crc(shot)] * 4
+    assert [(status["planes"], status["recoveries"]) for status in printed[1::2]] == [
+        (3, 0), (3, 0), (3, 0), (3, 1)]
+    state = machine.output("cat /sys/kernel/debug/dri/0/state")
+    assert len(re.findall(r"^plane.*\n\tcrtc=crtc", state, re.M)) == 1, "an overlay was left on"
 
 
 def test_on_bochs_a_timer_paces_it_and_it_does_not_spin(machine):
