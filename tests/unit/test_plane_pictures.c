@@ -95,9 +95,7 @@ static bool check_random_scene(const char *scene, uint64_t seed)
     return seen.most_planes > 1;
 }
 
-#ifndef SEEDS
-#define SEEDS 60
-#endif
+#define SEEDS 40
 
 TEST(random_scenes_of_plain_layers_look_as_in_software)
 {

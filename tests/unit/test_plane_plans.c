@@ -290,7 +290,7 @@ int main(void)
         cmocka_unit_test(the_frames_of_a_short_animation_are_painted_once),
         cmocka_unit_test(a_plane_with_alpha_fades_its_picture),
         cmocka_unit_test(a_label_over_a_ticker_takes_one_plane_and_a_logo_elsewhere_none),
-        cmocka_unit_test(a_wrapping_picture_that_shows_twice_stays_on_planes),
+        cmocka_unit_test(sprites_that_wrap_around_share_a_picture_and_need_no_drawing),
         cmocka_unit_test(all_uses_more_than_three_planes_and_auto_does_not),
         cmocka_unit_test(with_all_a_sprite_over_a_fitted_scene_costs_nothing),
         cmocka_unit_test(a_layer_that_keeps_changing_goes_to_the_renderer_for_good),
