@@ -31,13 +31,13 @@ static int fading(double radius, double x, double y)
 }
 
 const struct sprite_kind sprite_kinds[SPRITE_KINDS] = {
-    [KEYED] = {"keyed", 32, hard_outline, true},
-    [RAGGED] = {"ragged", 37, ragged_outline, true},
-    [EDGE] = {"edge", 64, soft_outline, false},
-    [GLOW] = {"glow", 32, fading, false},
+    [KEYED] = {"keyed", 32, true, hard_outline},
+    [RAGGED] = {"ragged", 37, true, ragged_outline},
+    [EDGE] = {"edge", 64, false, soft_outline},
+    [GLOW] = {"glow", 32, false, fading},
 };
 
-const struct sprite_kind small_keyed = {"small", 8, hard_outline, true};
+const struct sprite_kind small_keyed = {"small", 8, true, hard_outline};
 
 void *require(void *pointer, const char *what)
 {

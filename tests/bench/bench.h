@@ -17,8 +17,8 @@
 struct sprite_kind {
     const char *name;
     int side;
-    int (*alpha)(double radius, double x, double y); /* of the pixel at (x, y) from the centre */
     bool keyed;
+    int (*alpha)(double radius, double x, double y); /* of the pixel at (x, y) from the centre */
 };
 
 enum {
