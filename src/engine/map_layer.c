@@ -1,5 +1,7 @@
 #include "engine/map_layer.h"
 
+#include <string.h>
+
 #include "engine/list_builder.h"
 
 /* Positions are limited to this many pixels, far outside any scene, so that no product overflows.
@@ -344,7 +346,9 @@ static __attribute__((noinline)) void draw_run(struct cell_iter *column,
         if (box.x >= visible.x + visible.width || box.x + box.width <= visible.x ||
             box.y >= visible.y + visible.height || box.y + box.height <= visible.y)
             continue;
-        *item++ = (struct draw_item){box.x, box.y, frame->pictures[0][0], opacity};
+        /* Unlike an assignment, this does not read the list to write the bit fields. */
+        memcpy(item++, &(struct draw_item){box.x, box.y, frame->pictures[0][0], opacity},
+               sizeof *item);
     }
     builder->count = item - builder->items;
     column->cells_left = 0;

@@ -92,7 +92,7 @@ static inline uint64_t cycle_offset(const struct cycle *cycle, uint64_t phase, i
 {
     uint64_t angle = cycle_angle(cycle, phase, speed);
     /* Without a branch, which would be unpredictable: all ones on the way back, or else 0. */
-    uint64_t back = (int64_t)angle >> 63 & -(int64_t)cycle->mirrored;
+    uint64_t back = (int32_t)(angle >> 32) >> 31 & -(int32_t)cycle->mirrored;
     return (((angle ^ back) - back) >> 24) * cycle->length;
 }
 

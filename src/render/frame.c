@@ -147,19 +147,17 @@ static uint32_t look_of(const struct draw_item *item)
     return look;
 }
 
-/* Two edges of a box as one word. GCC builds a box much faster from two of these. */
-static uint32_t edge_pair(int x, int y)
+/* Half of a box as one word. Neither edge is negative. */
+static uint32_t edge_pair(uint32_t x, uint32_t y)
 {
-    uint32_t pair;
-    memcpy(&pair, (int16_t[]){x, y}, sizeof pair);
-    return pair;
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? x + (y << 16) : y + (x << 16);
 }
 
 static void plain_footprints(const struct placed_batch *batch, const struct draw_item *item,
                              uint32_t count, struct footprint *restrict footprint)
 {
     const struct box clip = batch->clip;
-    for (const struct draw_item *end = item + count; item < end;) {
+    for (const struct draw_item *stop = item + count; item < stop;) {
         const uint32_t look = look_of(item);
         const struct picture *picture = batch->pictures[item->picture];
         const uint64_t hash = picture->hash ^ batch->hash ^ (uint64_t)item->opacity << 32;
@@ -175,15 +173,16 @@ static void plain_footprints(const struct placed_batch *batch, const struct draw
             int x = box.x + item->x, y = box.y + item->y;
             if (__builtin_expect(x >= clip.left && x <= last_x && y >= clip.top && y <= last_y,
                                  true)) {
-                uint32_t corner = edge_pair(x, y);
-                memcpy(&footprint->box, (uint32_t[]){corner, corner + size}, sizeof(struct box));
+                uint32_t start = edge_pair(x, y), end = start + size;
+                memcpy(&footprint->box, &start, sizeof start);
+                memcpy((char *)&footprint->box + sizeof start, &end, sizeof end);
                 footprint->hash = hash;
             } else {
                 *footprint =
                     clipped_footprint((struct rect){x, y, box.width, box.height}, clip, hash);
             }
             footprint++;
-        } while (++item < end && look_of(item) == look);
+        } while (++item < stop && look_of(item) == look);
     }
 }
 
