@@ -9,8 +9,12 @@
 
 /* A frame with fewer items than this has no lists. */
 #define MIN_LISTED_ITEMS 256
-/* On average. A sprite of 96x96 touches ten tiles. */
-#define LINKS_PER_ITEM 12
+
+/*
+ * The length allowed for a list rises from this to MAX_LIST_LENGTH along a page, so that one which
+ * will not fit is given up early.
+ */
+#define FIRST_LIST_LENGTH 24
 
 static void set_bands(struct bands *bands, int length, int band_length)
 {
@@ -26,25 +30,14 @@ static size_t lay_out(struct bins *bins, struct size output, int tiles_per_band)
     return (bins->rows.count + bins->columns.count) * bins->band_words;
 }
 
-static uint32_t links_per_page(uint32_t item_count)
-{
-    return min64(item_count, PAGE_ITEMS) * LINKS_PER_ITEM;
-}
-
-/* Reserves for few items too, since a scene's count may vary around MIN_LISTED_ITEMS. */
-static bool reserve_lists(struct bins *bins, struct size output)
-{
-    size_t pages = min64(bins_page_count(bins), MAX_LISTED_PAGES);
-    return array_reserve(&bins->list_memory,
-                         pages * tile_lists_size(output, links_per_page(bins->item_count)));
-}
-
 bool bins_begin(struct bins *bins, const struct frame *frame)
 {
     /* An odd length puts neighbouring bands in different cache sets. */
     bins->band_words = (frame->item_count + WORD_ITEMS - 1) / WORD_ITEMS | 1;
+    bins->output = frame->output;
     bins->item_count = frame->item_count;
 
+    size_t listed_pages = min64(bins_page_count(bins), MAX_LISTED_PAGES);
     size_t max_words = max64(MAX_WORDS, MAX_BANDS_PER_ITEM * bins->band_words);
     size_t words = lay_out(bins, frame->output, 1);
     /*
@@ -52,7 +45,7 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
      * frame with fewer items, which must not allocate.
      */
     if (!array_reserve(&bins->memory, min64(words, max_words)) ||
-        !reserve_lists(bins, frame->output))
+        !array_reserve(&bins->list_memory, listed_pages * tile_lists_words(frame->output)))
         return false;
     for (int tiles_per_band = 2; words > max_words; tiles_per_band *= 2)
         words = lay_out(bins, frame->output, tiles_per_band);
@@ -67,20 +60,24 @@ static uint32_t pages_in_front(const struct bins *bins, uint32_t page)
     return (bins->item_count - 1) / PAGE_ITEMS - page;
 }
 
-struct tile_lists *bins_start_lists(struct bins *bins, struct size output, uint32_t page)
+/* Empties a page's lists and returns them, or leaves it without lists and returns NULL. */
+static const struct tile_lists *start_lists(struct bins *bins, uint32_t page, bool may_list)
 {
-    uint32_t index = pages_in_front(bins, page), links = links_per_page(bins->item_count);
-    if (index >= MAX_LISTED_PAGES || bins->item_count < MIN_LISTED_ITEMS)
+    uint32_t index = pages_in_front(bins, page);
+    if (index >= MAX_LISTED_PAGES)
         return NULL;
-    tile_link *memory = bins->list_memory.items + index * tile_lists_size(output, links);
-    tile_lists_init(&bins->lists[index], memory, output, links);
-    return &bins->lists[index];
+    struct tile_lists *lists = &bins->lists[index];
+    lists->ends = NULL;
+    if (!may_list || bins->item_count < MIN_LISTED_ITEMS)
+        return NULL;
+    tile_lists_init(lists, bins->list_memory.items + index * tile_lists_words(bins->output),
+                    bins->output);
+    return lists;
 }
 
-void binner_start(struct binner *binner, struct bins *bins, uint32_t page)
+void binner_start(struct binner *binner, struct bins *bins, uint32_t page, bool may_list)
 {
-    if (pages_in_front(bins, page) < MAX_LISTED_PAGES)
-        bins->lists[pages_in_front(bins, page)].heads = NULL;
+    binner->lists = start_lists(bins, page, may_list);
     binner->bins = bins;
     binner->item = page * PAGE_ITEMS;
     memset(binner->row_edges, 0, (bins->rows.count + 1) * sizeof(uint64_t));
@@ -94,6 +91,8 @@ static void flush_bands(const struct bands *bands, uint64_t *edges, size_t word,
         inside ^= edges[band];
         edges[band] = 0;
         *to = inside;
+        /* There are more bands than the hardware prefetcher follows. */
+        __builtin_prefetch((const void *)((uintptr_t)to + LINE_BYTES), 1);
     }
     edges[bands->count] = 0;
 }
@@ -106,7 +105,7 @@ static void flush_word(struct binner *binner, size_t word)
 }
 
 /* Reads each box one iteration early, so that the load does not wait for the scattered stores. */
-void binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count)
+static void add_to_bands(struct binner *binner, const struct footprint *footprints, uint32_t count)
 {
     int row_shift = binner->bins->rows.shift, column_shift = binner->bins->columns.shift;
     uint32_t first = binner->item;
@@ -127,9 +126,21 @@ void binner_add(struct binner *binner, const struct footprint *footprints, uint3
             bit = 1;
         }
     }
+    if (first + count == binner->bins->item_count && bit != 1)
+        flush_word(binner, (first + count) / WORD_ITEMS);
+}
+
+bool binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count)
+{
+    uint32_t offset = binner->item % PAGE_ITEMS;
+    int max_length =
+        FIRST_LIST_LENGTH + (MAX_LIST_LENGTH - FIRST_LIST_LENGTH) * (offset + count) / PAGE_ITEMS;
+    if (!binner->lists)
+        add_to_bands(binner, footprints, count);
+    else if (!tile_lists_add(binner->lists, footprints, offset, count, max_length))
+        return false;
     binner->item += count;
-    if (binner->item == binner->bins->item_count && bit != 1)
-        flush_word(binner, binner->item / WORD_ITEMS);
+    return true;
 }
 
 void bins_finish(struct bins *bins)
@@ -171,7 +182,7 @@ size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
                  uint16_t found[PAGE_ITEMS])
 {
     uint32_t index = pages_in_front(bins, page);
-    if (index < MAX_LISTED_PAGES && bins->lists[index].heads)
+    if (index < MAX_LISTED_PAGES && bins->lists[index].ends)
         return tile_lists_find(&bins->lists[index], corner, found);
     return find_in_bands(bins, corner, page, found);
 }

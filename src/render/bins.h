@@ -6,7 +6,7 @@
  * and size of the items, but each tile has to scan the bits of the whole page.
  *
  * Most tiles read the pages at the front. Those have a list for each tile instead (tile_lists.h),
- * unless their items are large, or so few that the scan is short.
+ * unless their items crowd a tile, or are so few that the scan is short.
  */
 #pragma once
 
@@ -31,37 +31,36 @@ struct bands {
 struct bins {
     struct bands rows, columns;
     size_t band_words;
+    struct size output;
     uint32_t item_count;
     ARRAY(uint64_t) memory;
 
-    /* For the pages at the front, counted from the last. A page without `heads` is in the bands. */
+    /* For the pages at the front, counted from the last. A page without `ends` is in the bands. */
     struct tile_lists lists[MAX_LISTED_PAGES];
-    ARRAY(tile_link) list_memory;
+    ARRAY(uint32_t) list_memory;
 };
 
 /* Allocates for a frame's items. Every page must then be filled. False if memory ran out. */
 bool bins_begin(struct bins *bins, const struct frame *frame);
 void bins_finish(struct bins *bins);
 
-/*
- * A page is filled in its lists, or else by a binner. Threads may fill different pages at the same
- * time. This returns the page's empty lists, or NULL if it is to have none.
- */
-struct tile_lists *bins_start_lists(struct bins *bins, struct size output, uint32_t page);
-
-/* Fills one page of the bands, and drops its lists. */
+/* Fills one page. Threads may fill different pages at the same time. */
 struct binner {
     const struct bins *bins;
-    uint32_t item; /* the number of the next item */
+    const struct tile_lists *lists; /* NULL if the page goes into the bands */
+    uint32_t item;                  /* the number of the next item */
     /*
      * For the current word: an item's bit is set in its first band, and in the band after its last.
      */
     uint64_t row_edges[MAX_BANDS + 1], column_edges[MAX_BANDS + 1];
 };
 
-void binner_start(struct binner *binner, struct bins *bins, uint32_t page);
-/* Adds the page's next `count` items, at least one. */
-void binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count);
+void binner_start(struct binner *binner, struct bins *bins, uint32_t page, bool may_list);
+/*
+ * Adds the page's next `count` items, at least one. If they do not fit in the lists it returns
+ * false, and the page must be started again without `may_list`.
+ */
+bool binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count);
 
 static inline uint32_t bins_page_count(const struct bins *bins)
 {

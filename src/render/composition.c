@@ -25,53 +25,29 @@ void composition_finish(struct composition *composition)
     frame_finish(&composition->frame);
 }
 
-/* Finds and records the footprints of a run of items, which is short enough to stay in the cache.
+/*
+ * Bins a page of items and records their footprints, in runs short enough to stay in the cache.
+ * Returns false if the page did not fit in lists.
  */
-static void record_run(const struct composition *composition, const struct placed_batch *batch,
-                       uint32_t first, uint32_t count, struct footprint *footprints)
-{
-    const struct frame *frame = &composition->frame;
-    batch_footprints(batch, first, count, footprints);
-    damage_tracker_put(&composition->tracker, frame, batch - frame->batches.items, first,
-                       footprints, count);
-}
-
-/* Lists a page's items, from front to back. False if the page belongs in the bands instead. */
-static bool list_page(struct composition *composition, uint32_t page)
-{
-    const struct frame *frame = &composition->frame;
-    struct footprint footprints[TRACKER_RUN_ITEMS];
-    struct tile_lists *lists = bins_start_lists(&composition->bins, frame->output, page);
-    if (!lists)
-        return false;
-
-    uint32_t start = page * PAGE_ITEMS, end = min64(start + PAGE_ITEMS, frame->item_count);
-    for (const struct placed_batch *batch = frame_batch_of_item(frame, end - 1); end > start;) {
-        batch -= end == batch->first;
-        uint32_t first = max64(batch->first, (end - 1) / TRACKER_RUN_ITEMS * TRACKER_RUN_ITEMS);
-        record_run(composition, batch, first, end - first, footprints);
-        if (!tile_lists_add(lists, footprints, first - start, end - first))
-            return false;
-        end = first;
-    }
-    return true;
-}
-
-static void band_page(struct composition *composition, uint32_t page)
+static bool bin_page(struct composition *composition, uint32_t page, bool may_list)
 {
     const struct frame *frame = &composition->frame;
     struct footprint footprints[TRACKER_RUN_ITEMS];
     struct binner binner;
-    binner_start(&binner, &composition->bins, page);
+    binner_start(&binner, &composition->bins, page, may_list);
 
     uint32_t first = page * PAGE_ITEMS, end = min64(first + PAGE_ITEMS, frame->item_count);
     for (const struct placed_batch *batch = frame_batch_of_item(frame, first); first < end;) {
         uint32_t count = min64(batch->end - first, TRACKER_RUN_ITEMS - first % TRACKER_RUN_ITEMS);
-        record_run(composition, batch, first, count, footprints);
-        binner_add(&binner, footprints, count);
+        batch_footprints(batch, first, count, footprints);
+        if (!binner_add(&binner, footprints, count))
+            return false;
+        damage_tracker_put(&composition->tracker, frame, batch - frame->batches.items, first,
+                           footprints, count);
         first += count;
         batch += first == batch->end;
     }
+    return true;
 }
 
 struct bin_job {
@@ -85,8 +61,8 @@ static void bin_pages(void *context, int thread)
     struct bin_job *job = context;
     uint32_t pages = bins_page_count(&job->composition->bins);
     for (uint32_t page = job->next_page++; page < pages; page = job->next_page++)
-        if (!list_page(job->composition, page))
-            band_page(job->composition, page);
+        if (!bin_page(job->composition, page, true))
+            bin_page(job->composition, page, false);
 }
 
 void composition_invalidate(struct composition *composition)

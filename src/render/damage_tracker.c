@@ -47,21 +47,19 @@ bool damage_tracker_begin(struct damage_tracker *tracker, const struct frame *fr
 static void merge(struct footprint *restrict group, const struct footprint *footprints,
                   uint32_t count)
 {
-    int16_t low[4], high[4];
-    memcpy(low, &NO_BOX, sizeof low);
-    memcpy(high, &NO_BOX, sizeof high);
-    uint64_t hash = count;
+    /* With `right` and `bottom` inverted, a union is four minimums: one vector instruction. */
+    const uint64_t invert = box_bits((struct box){0, 0, -1, -1});
+    uint64_t bits = box_bits(NO_BOX) ^ invert, hash = count;
+    int16_t low[4], edges[4];
+    memcpy(low, &bits, sizeof low);
     for (uint32_t i = 0; i < count; i++) {
-        /* Treat all four edges alike, so that the compiler emits two vector instructions. */
-        int16_t edges[4];
-        memcpy(edges, &footprints[i].box, sizeof edges);
-        for (int side = 0; side < 4; side++) {
+        bits = box_bits(footprints[i].box) ^ invert;
+        memcpy(edges, &bits, sizeof edges);
+        for (int side = 0; side < 4; side++)
             low[side] = edges[side] < low[side] ? edges[side] : low[side];
-            high[side] = edges[side] > high[side] ? edges[side] : high[side];
-        }
-        hash = hash_add(hash, hash_add(0, box_bits(footprints[i].box))) + footprints[i].hash;
+        hash = hash_add(hash, hash_add(0, bits)) + footprints[i].hash;
     }
-    *group = (struct footprint){{low[0], low[1], high[2], high[3]}, hash};
+    *group = (struct footprint){{low[0], low[1], ~low[2], ~low[3]}, hash};
 }
 
 void damage_tracker_put(const struct damage_tracker *tracker, const struct frame *frame,

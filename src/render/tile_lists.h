@@ -1,50 +1,46 @@
 /*
- * For each tile, a linked list of the items of one page that touch it. An item takes a link for
- * each of its tiles, so the lists suit small items, and may run out of links.
+ * For each tile, a list of the items of one page that touch it. The first entries of all tiles lie
+ * together, then the second ones, and so on. So short lists touch little memory, and neighbouring
+ * tiles share cache lines.
  */
 #pragma once
 
 #include "render/frame.h"
 
-/* An item's offset in its page, plus the index of the next link times 65536. 0 ends a list. */
-typedef uint32_t tile_link;
+#define MAX_LIST_LENGTH 64
 
 struct tile_lists {
-    int columns;      /* of tiles */
-    tile_link *heads; /* the first link of each tile, row by row */
-    tile_link *links; /* the others, from index 1 */
-    uint32_t link_count, max_links;
+    size_t columns, tile_count;
+    uint32_t *ends;    /* for each tile: the length of its list, times tile_count */
+    uint16_t *entries; /* items' offsets in the page; tile_count * MAX_LIST_LENGTH of them */
 };
 
-/*
- * The memory that the lists take, in links. `max_links` is at most 65536. The item that passes it
- * may touch every tile.
- */
-static inline size_t tile_lists_size(struct size output, uint32_t max_links)
+/* The memory that the lists take, in words of 32 bits. */
+static inline size_t tile_lists_words(struct size output)
 {
     struct size grid = size_in_tiles(output);
-    return (size_t)2 * grid.width * grid.height + max_links;
+    return (size_t)grid.width * grid.height * (1 + MAX_LIST_LENGTH / 2);
 }
 
-/* Makes empty lists in `memory`, which has tile_lists_size(). */
-void tile_lists_init(struct tile_lists *lists, tile_link *memory, struct size output,
-                     uint32_t max_links);
+/* Makes empty lists in `memory`, which has tile_lists_words(). */
+void tile_lists_init(struct tile_lists *lists, uint32_t *memory, struct size output);
 
 /*
- * Adds the `count` items from offset `first` on, behind those that were added before. Returns false
- * if the links ran out, which leaves the lists incomplete.
+ * Appends the `count` items from offset `first` on. Returns false, and leaves the lists incomplete,
+ * if one would get longer than `max_length`, which is at most MAX_LIST_LENGTH.
  */
-bool tile_lists_add(struct tile_lists *lists, const struct footprint *footprints, uint32_t first,
-                    uint32_t count);
+bool tile_lists_add(const struct tile_lists *lists, const struct footprint *footprints,
+                    uint32_t first, uint32_t count, int max_length);
 
-/* Writes the offsets of the items in the tile at `corner`, from back to front, and counts them. */
+/* Copies the list of the tile at `corner`, and returns its length. */
 static inline size_t tile_lists_find(const struct tile_lists *lists, struct point corner,
                                      uint16_t *found)
 {
-    unsigned x = corner.x, y = corner.y;
+    size_t tile =
+        (unsigned)corner.y / TILE_HEIGHT * lists->columns + (unsigned)corner.x / TILE_WIDTH;
+    const uint16_t *entries = lists->entries + tile;
     uint16_t *end = found;
-    for (tile_link link = lists->heads[y / TILE_HEIGHT * lists->columns + x / TILE_WIDTH]; link;
-         link = lists->links[link >> 16])
-        *end++ = link;
+    for (size_t i = 0; i < lists->ends[tile]; i += lists->tile_count)
+        *end++ = entries[i];
     return end - found;
 }
