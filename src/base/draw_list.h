@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/fit.h"
 #include "base/picture.h"
+#include "base/task_runner.h"
 #include "base/transform.h"
 
 #define MAX_BATCH_PICTURES (1 << 24)
@@ -88,6 +89,8 @@ struct draw_list {
     ARRAY(struct draw_item) items;
     ARRAY(struct transform) transforms;
     ARRAY(struct draw_mask) masks;
+    struct task_runner
+        *runner; /* may help to write a large batch; set by the list's owner, or NULL */
 };
 
 /* Empties the list and keeps its memory. */

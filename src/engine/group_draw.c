@@ -1,4 +1,5 @@
 /* Converts a group's sprites to draw items. With many sprites, this is the engine's hot path. */
+#include <stdatomic.h>
 #include <string.h>
 
 #include "engine/group_internal.h"
@@ -11,11 +12,15 @@
 /* In sprites. A large group does not fit in the caches. */
 #define PREFETCH_DISTANCE 64
 
+/* One thread is used for each so many sprites. They take the group in slices. */
+#define SPRITES_PER_THREAD 32768
+#define SLICES 32
+
 /*
- * Counts the consecutive sprites that have the same picture and opacity, so that the inner loop
- * only has to compute their positions.
+ * Counts the consecutive sprites before `limit` that have the same picture and opacity, so that the
+ * inner loop only has to compute their positions.
  */
-static size_t run_length(const struct group *group, size_t first)
+static size_t run_length(const struct group *group, size_t first, size_t limit)
 {
     const struct sprite *sprites = group->sprites.items;
     const class_index *class_of = group->class_of.items;
@@ -27,11 +32,10 @@ static size_t run_length(const struct group *group, size_t first)
 
     /* A block has one class throughout if it equals itself shifted by one sprite. */
     size_t end = first + 1;
-    while (!depends_on_age && end + COMPARE_BLOCK <= group->sprites.count &&
-           class_of[end] == class_of[first] &&
+    while (!depends_on_age && end + COMPARE_BLOCK <= limit && class_of[end] == class_of[first] &&
            memcmp(&class_of[end], &class_of[end - 1], COMPARE_BLOCK * sizeof *class_of) == 0)
         end += COMPARE_BLOCK;
-    while (end < group->sprites.count && class_of[end] == class_of[first] &&
+    while (end < limit && class_of[end] == class_of[first] &&
            (!depends_on_age || sprites[end].born == sprites[first].born))
         end++;
     return end - first;
@@ -76,12 +80,17 @@ static inline int16_t cyclic_pixel(const struct cycle *cycle, const struct sprit
     return fixed_round((fixed)sprite->phase[axis]);
 }
 
-/* place_cyclic() and place_straight() also set moves[axis] if any sprite moves on that axis. */
-static void place_cyclic(struct draw_item *restrict items, struct draw_item item,
-                         const struct sprite *restrict sprites, size_t count,
-                         const struct sprite_class *sprite_class, bool moves[2])
+/*
+ * place_cyclic() and place_straight() also set moves[axis] if any sprite moves on that axis. This
+ * is inlined so that `mirrored` is a constant.
+ */
+static inline __attribute__((always_inline)) void
+place_cyclic(struct draw_item *restrict items, struct draw_item item,
+             const struct sprite *restrict sprites, size_t count,
+             const struct sprite_class *sprite_class, bool mirrored, bool moves[2])
 {
-    const struct cycle across = sprite_class->cycles[0], down = sprite_class->cycles[1];
+    struct cycle across = sprite_class->cycles[0], down = sprite_class->cycles[1];
+    across.mirrored = down.mirrored = mirrored;
     size_t resting_x = 0, resting_y = 0;
     for (const struct sprite *sprite = sprites; sprite < sprites + count; sprite++) {
         __builtin_prefetch((const void *)((uintptr_t)sprite + PREFETCH_DISTANCE * sizeof *sprite));
@@ -111,6 +120,72 @@ static void place_straight(struct draw_item *items, struct draw_item item,
         item.x = at[0];
         item.y = at[1];
         items[i] = item;
+    }
+}
+
+/* A range of a group's sprites, and what was found while placing them. */
+struct slice {
+    size_t first, end;
+    flicks steady_until;
+    bool moves[2];
+};
+
+/* Writes an item for each sprite of a slice that has not ended. */
+static void place_slice(struct group *group, struct slice *slice, struct draw_item *items)
+{
+    struct instant age = layer_age(&group->layer);
+    struct slice own = *slice; /* threads must not keep writing to one cache line */
+    for (size_t first = own.first, count = 1; first < own.end; first += count) {
+        count = 1;
+        if (group->class_of.items[first] == CLASS_ENDED)
+            continue;
+        count = run_length(group, first, own.end);
+        const struct sprite_class *sprite_class = group_class(group, group->class_of.items[first]);
+        const struct sprite *sprites = &group->sprites.items[first];
+        struct draw_item item = item_of(group, first, age.time, &own.steady_until);
+        if (group->plan->edge == EDGE_BOUNCE)
+            place_cyclic(items, item, sprites, count, sprite_class, true, own.moves);
+        else if (group->plan->edge == EDGE_WRAP)
+            place_cyclic(items, item, sprites, count, sprite_class, false, own.moves);
+        else
+            place_straight(items, item, sprites, count, sprite_class->unit, age, own.moves);
+        items += count;
+    }
+    *slice = own;
+}
+
+struct place_job {
+    struct group *group;
+    struct draw_item *items;
+    struct slice slices[SLICES];
+    atomic_uint next_slice;
+};
+
+static void place_slices(void *context, int thread)
+{
+    (void)thread;
+    struct place_job *job = context;
+    for (unsigned i = job->next_slice++; i < SLICES; i = job->next_slice++)
+        place_slice(job->group, &job->slices[i], job->items + job->slices[i].first);
+}
+
+/* As place_slice() for a whole group in which no sprite has ended. */
+static void place_on_threads(struct group *group, struct slice *whole, struct draw_item *items,
+                             struct task_runner *runner)
+{
+    /* Bring every class up to date, so that the threads only read the group. */
+    for (size_t i = 0; i < 2 * group->plan->anim_count; i++)
+        group_class(group, i);
+    struct place_job job = {.group = group, .items = items};
+    for (size_t i = 0; i < SLICES; i++)
+        job.slices[i] = (struct slice){.first = whole->end * i / SLICES,
+                                       .end = whole->end * (i + 1) / SLICES,
+                                       .steady_until = NEVER};
+    runner->run(runner, whole->end / SPRITES_PER_THREAD, place_slices, &job);
+    for (size_t i = 0; i < SLICES; i++) {
+        whole->steady_until = min64(whole->steady_until, job.slices[i].steady_until);
+        whole->moves[0] |= job.slices[i].moves[0];
+        whole->moves[1] |= job.slices[i].moves[1];
     }
 }
 
@@ -211,31 +286,19 @@ bool group_draw(struct layer *layer, struct list_builder *builder, flicks *stead
         !builder_begin_instances(builder, pictures, picture_count, group->live_count))
         return false;
 
-    struct draw_item *items = builder->items;
-    struct instant age = layer_age(layer);
-    bool moves[2] = {false, false};
-    for (size_t first = 0, count = 1; first < group->sprites.count; first += count) {
-        count = 1;
-        if (group->class_of.items[first] == CLASS_ENDED)
-            continue;
-        count = run_length(group, first);
-        const struct sprite_class *sprite_class = group_class(group, group->class_of.items[first]);
-        const struct sprite *sprites = &group->sprites.items[first];
-        struct draw_item item = item_of(group, first, age.time, steady_until);
-        if (group_is_cyclic(group))
-            place_cyclic(items, item, sprites, count, sprite_class, moves);
-        else
-            place_straight(items, item, sprites, count, sprite_class->unit, age, moves);
-        items += count;
-    }
+    struct slice all = {.end = group->sprites.count, .steady_until = *steady_until};
+    struct task_runner *runner = builder->list->runner;
+    if (runner && all.end >= 2 * SPRITES_PER_THREAD && all.end == (size_t)group->live_count)
+        place_on_threads(group, &all, builder->items, runner);
+    else
+        place_slice(group, &all, builder->items);
 
     bool on_path = plan->path.corner_count > 0 && place_on_path(group, builder->items);
-    if (on_path || moves[0] || moves[1])
-        *steady_until = 0;
+    *steady_until = on_path || all.moves[0] || all.moves[1] ? 0 : all.steady_until;
     if (builder->transforms)
         set_instances(group, builder);
     if ((plan->edge == EDGE_WRAP || plan->edge == EDGE_REMOVE) &&
-        !builder_clip_axes(builder, layer_area(layer, plan->area), moves))
+        !builder_clip_axes(builder, layer_area(layer, plan->area), all.moves))
         return false;
     builder_end_instances(builder, group->live_count);
     return true;

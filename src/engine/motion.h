@@ -91,8 +91,8 @@ static inline bool cycle_is_returning(const struct cycle *cycle, uint64_t phase,
 static inline uint64_t cycle_offset(const struct cycle *cycle, uint64_t phase, int32_t speed)
 {
     uint64_t angle = cycle_angle(cycle, phase, speed);
-    /* Without a branch, which would be unpredictable: all ones on the way back, or else 0. */
-    uint64_t back = (int32_t)(angle >> 32) >> 31 & -(int32_t)cycle->mirrored;
+    /* All ones on the way back, or else 0. A branch on the direction would be unpredictable. */
+    uint64_t back = cycle->mirrored ? (int64_t)angle >> 63 : 0;
     return (((angle ^ back) - back) >> 24) * cycle->length;
 }
 

@@ -424,6 +424,11 @@ const struct display *output_display(const struct output *output)
     return output->config.display;
 }
 
+struct task_runner *output_task_runner(const struct output *output)
+{
+    return output->renderer ? renderer_task_runner(output->renderer) : NULL;
+}
+
 bool output_is_enabled(const struct output *output)
 {
     return output->renderer;

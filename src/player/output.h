@@ -46,6 +46,9 @@ enum display_event_kind output_dispatch(struct output *output, struct error *err
 
 const struct display *output_display(const struct output *output);
 
+/* Threads that help to write a frame's lists, or NULL. They are valid until the output changes. */
+struct task_runner *output_task_runner(const struct output *output);
+
 /* Whether frames can be drawn. */
 bool output_is_enabled(const struct output *output);
 

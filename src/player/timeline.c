@@ -75,6 +75,8 @@ static bool describe(struct timeline *timeline, int64_t deadline_ns, struct fram
         .sprites = world_stats(world_of(timeline)).sprites,
         .typed = keymap_typed(timeline->keymap, monotonic_ns()),
     };
+    for (int i = 0; i < MAX_SCENES; i++)
+        timeline->lists[i].runner = output_task_runner(timeline->output);
     if (!playback_stack_draw(stack, timeline->lists, content->scenes) ||
         (hooks->draw && !hooks->draw(hooks->context, scene->plan.size, scene->settings.filter,
                                      &timeline->lists[0])))

@@ -154,8 +154,9 @@ static const uint64_t *band_at(const struct bins *bins, const struct bands *band
     return bands->words + (pixel >> bands->shift) * bins->band_words;
 }
 
-static size_t find_in_bands(const struct bins *bins, struct point corner, uint32_t page,
-                            uint16_t found[PAGE_ITEMS])
+/* If this is inlined, reading a list pays for the registers that it saves. */
+static __attribute__((noinline)) size_t find_in_bands(const struct bins *bins, struct point corner,
+                                                      uint32_t page, uint16_t found[PAGE_ITEMS])
 {
     const uint64_t *row = band_at(bins, &bins->rows, corner.y) + page * PAGE_WORDS;
     const uint64_t *column = band_at(bins, &bins->columns, corner.x) + page * PAGE_WORDS;

@@ -196,6 +196,11 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
     return renderer_draw_scenes(renderer, scenes, overlay, surface, damage, error);
 }
 
+struct task_runner *renderer_task_runner(struct renderer *renderer)
+{
+    return &renderer->rasterizer.pool.runner;
+}
+
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
     return (struct render_stats){renderer->kernels.name, renderer->rasterizer.pool.size,

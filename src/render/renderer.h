@@ -64,6 +64,9 @@ bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *s
                           const struct draw_list *overlay, const struct surface *surface,
                           struct damage *damage, struct error *error);
 
+/* The renderer's threads, for use between its frames. They end with it. */
+struct task_runner *renderer_task_runner(struct renderer *renderer);
+
 struct render_stats {
     const char *cpu; /* the tier in use; the name outlives the renderer */
     int threads;

@@ -33,8 +33,14 @@ static void *worker_main(void *context)
     return NULL;
 }
 
+static void run_task(struct task_runner *runner, int threads, shared_task *task, void *context)
+{
+    thread_pool_run((struct thread_pool *)runner, threads, task, context);
+}
+
 void thread_pool_init(struct thread_pool *pool, int max_threads)
 {
+    pool->runner.run = run_task;
     int wanted = max_threads > 0 ? min64(max_threads, MAX_THREADS) : default_size();
     sem_init(&pool->start, 0, 0);
     sem_init(&pool->done, 0, 0);
@@ -59,7 +65,7 @@ void thread_pool_finish(struct thread_pool *pool)
     sem_destroy(&pool->done);
 }
 
-void thread_pool_run(struct thread_pool *pool, int threads, thread_pool_task *task, void *context)
+void thread_pool_run(struct thread_pool *pool, int threads, shared_task *task, void *context)
 {
     int woken = min64(threads, pool->size) - 1;
     pool->task = task;

@@ -3,6 +3,7 @@
 
 #include <semaphore.h>
 
+#include "base/task_runner.h"
 #include "base/thread.h"
 
 #define MAX_THREADS 16
@@ -14,15 +15,13 @@ struct worker {
     pthread_t thread;
 };
 
-/* `thread` counts from 0, which is the calling thread. */
-typedef void thread_pool_task(void *context, int thread);
-
 /* The struct must not move in memory. All zeros is safe to finish. */
 struct thread_pool {
-    int size; /* the number of workers, plus the caller */
+    struct task_runner runner; /* calls thread_pool_run() */
+    int size;                  /* the number of workers, plus the caller */
     struct worker workers[MAX_THREADS - 1];
     sem_t start, done;
-    thread_pool_task *task; /* NULL tells the workers to exit */
+    shared_task *task; /* NULL tells the workers to exit */
     void *context;
 };
 
@@ -38,4 +37,4 @@ void thread_pool_finish(struct thread_pool *pool);
  * A worker that has not woken by the time the caller's own call returns is skipped, so each call
  * must keep taking work until none is left.
  */
-void thread_pool_run(struct thread_pool *pool, int threads, thread_pool_task *task, void *context);
+void thread_pool_run(struct thread_pool *pool, int threads, shared_task *task, void *context);

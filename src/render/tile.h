@@ -18,7 +18,7 @@
  *
  *  1. Each item is compared with its partner in the previous frame (damage_tracker.h). If they
  *     differ, the blocks under both become stale in every surface (block_map.h).
- *  2. Each item is entered in the rows and columns of tiles that it touches (bins.h).
+ *  2. Each item is entered in the tiles that it touches, or in their rows and columns (bins.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h), in two passes:
  *     - Front to back, with one bit a pixel. A pixel is open until something opaque covers it. An
  *       item is visible in the blocks where it has pixels on open ones. This pass ends as soon as

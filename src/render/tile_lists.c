@@ -19,11 +19,12 @@ bool tile_lists_add(const struct tile_lists *lists, const struct footprint *foot
         struct box box = footprints++->box;
         if (box.right == NO_BOX.right)
             continue;
-        size_t top = (uint16_t)box.top / TILE_HEIGHT * columns;
-        size_t last = (box.bottom - 1u) / TILE_HEIGHT * columns + (box.right - 1u) / TILE_WIDTH;
-        size_t column = (uint16_t)box.left / TILE_WIDTH;
+        size_t top = (uint16_t)box.top / TILE_HEIGHT * columns,
+               right = (box.right - 1u) / TILE_WIDTH;
+        size_t top_tile = top + (uint16_t)box.left / TILE_WIDTH;
+        size_t last = (box.bottom - 1u) / TILE_HEIGHT * columns + right;
         do {
-            size_t tile = top + column;
+            size_t tile = top_tile;
             do {
                 uint32_t end = ends[tile];
                 if (end >= max_end)
@@ -32,7 +33,7 @@ bool tile_lists_add(const struct tile_lists *lists, const struct footprint *foot
                 ends[tile] = end + tile_count;
                 tile += columns;
             } while (tile <= last);
-        } while (column++ < (box.right - 1u) / TILE_WIDTH);
+        } while (++top_tile <= top + right);
     }
     return true;
 }

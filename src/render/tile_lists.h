@@ -39,8 +39,8 @@ static inline size_t tile_lists_find(const struct tile_lists *lists, struct poin
     size_t tile =
         (unsigned)corner.y / TILE_HEIGHT * lists->columns + (unsigned)corner.x / TILE_WIDTH;
     const uint16_t *entries = lists->entries + tile;
-    uint16_t *end = found;
-    for (size_t i = 0; i < lists->ends[tile]; i += lists->tile_count)
-        *end++ = entries[i];
-    return end - found;
+    uint16_t *next = found;
+    for (size_t i = 0, end = lists->ends[tile]; i < end; i += lists->tile_count)
+        *next++ = entries[i];
+    return next - found;
 }

@@ -183,6 +183,7 @@ struct engine_run *engine_run_create(const struct scenario *scenario, int thread
     run->renderer = renderer_create(&setup, &error);
     if (!run->renderer)
         exit_with_error(&error);
+    run->list.runner = renderer_task_runner(run->renderer);
     if (scenario->motion == MOTION_FADE) {
         run->second_photo = picture_of(photo_bitmap(1));
         add_photo(&run->second_list, &run->second_photo, true);

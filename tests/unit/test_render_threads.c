@@ -8,6 +8,7 @@
 #include "render/thread_pool.h"
 #include "render_fixture.h"
 #include "unit.h"
+#include "world_fixture.h"
 
 /* Enough to wake every thread, in the backdrop's pass and in the scene's. */
 #define ITEMS 2500
@@ -123,6 +124,55 @@ TEST(threads_that_share_pages_of_items_miss_no_change)
     fixture_finish(&fixture);
 }
 
+struct counting_runner {
+    struct task_runner base;
+    struct thread_pool pool;
+    int runs;
+};
+
+static void run_and_count(struct task_runner *base, int threads, shared_task *task, void *context)
+{
+    struct counting_runner *runner = (struct counting_runner *)base;
+    runner->runs++;
+    runner->pool.runner.run(&runner->pool.runner, threads, task, context);
+}
+
+static void start_crowd(struct world_fixture *fixture, enum edge edge, int speed)
+{
+    world_fixture_init(fixture);
+    struct layer_plan *layer = world_fixture_add_group(fixture);
+    struct group_plan *group = group_of(layer);
+    layer->placement.random = true;
+    group->count = group->max = 100003;
+    group->edge = edge;
+    group->velocity = (struct velocity){{0, speed}, {.divisor = 1}};
+    world_fixture_start(fixture, (struct ratio){60, 1});
+}
+
+TEST(threads_place_a_large_group_as_one_does)
+{
+    static const struct {
+        enum edge edge;
+        int speed;
+    } crowds[] = {{EDGE_BOUNCE, 70}, {EDGE_BOUNCE, 0}, {EDGE_WRAP, -70}, {EDGE_NONE, 70}};
+    struct counting_runner runner = {.base = {run_and_count}};
+    thread_pool_init(&runner.pool, 3);
+    for (size_t i = 0; i < COUNT_OF(crowds); i++) {
+        struct world_fixture alone, shared;
+        start_crowd(&alone, crowds[i].edge, crowds[i].speed);
+        start_crowd(&shared, crowds[i].edge, crowds[i].speed);
+        shared.list.runner = &runner.base;
+        world_fixture_draw_at(&alone, SECOND);
+        world_fixture_draw_at(&shared, SECOND);
+        assert_int_equal(runner.runs, i + 1);
+        assert_same_picture(&alone, &shared);
+        assert_true(world_steady_until(alone.world) == world_steady_until(shared.world));
+        world_fixture_finish(&alone);
+        world_fixture_finish(&shared);
+    }
+    thread_pool_finish(&runner.pool);
+}
+
 static int default_threads(void)
 {
     struct thread_pool pool;
@@ -178,6 +228,7 @@ int main(void)
         cmocka_unit_test(any_number_of_threads_draws_the_reference_with_no_allocation),
         cmocka_unit_test(several_threads_scale_a_scene_as_one_does),
         cmocka_unit_test(threads_that_share_pages_of_items_miss_no_change),
+        cmocka_unit_test(threads_place_a_large_group_as_one_does),
         cmocka_unit_test(by_default_there_is_a_thread_for_each_core_that_may_be_used),
         cmocka_unit_test(a_pool_works_on_as_many_threads_at_once_as_it_is_asked_to),
     };
