@@ -7,6 +7,9 @@
 #define MAX_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
 #define MAX_BANDS_PER_ITEM 96 /* one bit each */
 
+/* The memory for lists: enough for every listed page at 1080p, and for three at 3840x2160. */
+#define MAX_LIST_WORDS (1792 * 1024 / sizeof(uint32_t))
+
 /* A frame with fewer items than this has no lists. */
 #define MIN_LISTED_ITEMS 256
 
@@ -37,7 +40,10 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
     bins->output = frame->output;
     bins->item_count = frame->item_count;
 
-    size_t listed_pages = min64(bins_page_count(bins), MAX_LISTED_PAGES);
+    size_t list_words = tile_lists_words(frame->output);
+    bins->listed_pages =
+        min64(min64(bins_page_count(bins), MAX_LISTED_PAGES), MAX_LIST_WORDS / list_words);
+
     size_t max_words = max64(MAX_WORDS, MAX_BANDS_PER_ITEM * bins->band_words);
     size_t words = lay_out(bins, frame->output, 1);
     /*
@@ -45,7 +51,7 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
      * frame with fewer items, which must not allocate.
      */
     if (!array_reserve(&bins->memory, min64(words, max_words)) ||
-        !array_reserve(&bins->list_memory, listed_pages * tile_lists_words(frame->output)))
+        !array_reserve(&bins->list_memory, bins->listed_pages * list_words))
         return false;
     for (int tiles_per_band = 2; words > max_words; tiles_per_band *= 2)
         words = lay_out(bins, frame->output, tiles_per_band);
@@ -64,7 +70,7 @@ static uint32_t pages_in_front(const struct bins *bins, uint32_t page)
 static const struct tile_lists *start_lists(struct bins *bins, uint32_t page, bool may_list)
 {
     uint32_t index = pages_in_front(bins, page);
-    if (index >= MAX_LISTED_PAGES)
+    if (index >= bins->listed_pages)
         return NULL;
     struct tile_lists *lists = &bins->lists[index];
     lists->ends = NULL;
@@ -183,7 +189,7 @@ size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
                  uint16_t found[PAGE_ITEMS])
 {
     uint32_t index = pages_in_front(bins, page);
-    if (index < MAX_LISTED_PAGES && bins->lists[index].ends)
+    if (index < bins->listed_pages && bins->lists[index].ends)
         return tile_lists_find(&bins->lists[index], corner, found);
     return find_in_bands(bins, corner, page, found);
 }

@@ -37,6 +37,7 @@ struct bins {
 
     /* For the pages at the front, counted from the last. A page without `ends` is in the bands. */
     struct tile_lists lists[MAX_LISTED_PAGES];
+    uint32_t listed_pages; /* of `lists` that are in use */
     ARRAY(uint32_t) list_memory;
 };
 
