@@ -39,7 +39,7 @@ void plane_run_start(const struct plane_run *run);
 void plane_run_stop(void);
 
 struct recording plane_run_record(const struct plane_run *run);
-void recording_finish(struct recording *recording);
+void recording_finish(struct recording *recorded);
 
 /*
  * Records the run, and again with PLANES_OFF. Asserts that each frame of the first is what the

@@ -32,6 +32,20 @@ TEST(the_frame_after_a_late_one_advances_by_its_lag_plus_one)
     assert_int_equal(play(&pacer, 134, 0, 0), 4 * TICK);
 }
 
+TEST(the_frame_that_replaces_dropped_ones_never_goes_back_in_time_and_counts_their_lag)
+{
+    struct pacer pacer = pacer_at_60_hz(0, NEVER);
+    play(&pacer, 0, 0, 0);
+    for (int frame = 1; frame <= 2; frame++) {
+        assert_int_equal(pacer_begin_frame(&pacer, 1).clock_time, frame * TICK);
+        pacer_end_frame(&pacer, 1000, frame == 2 ? NEVER : 0);
+    }
+    pacer_drop_frames(&pacer);
+    assert_true(pacer_draw_from(&pacer) <= 1);
+    assert_int_equal(play(&pacer, 1, 0, 1), 2 * TICK);
+    assert_int_equal(play(&pacer, 3, 0, 0), 3 * TICK);
+}
+
 TEST(a_stall_counts_for_at_most_max_lag)
 {
     struct pacer pacer = pacer_at_60_hz(0, 100 * FLICKS_PER_MS);
@@ -131,6 +145,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_frame_after_a_late_one_advances_by_its_lag_plus_one),
+        cmocka_unit_test(
+            the_frame_that_replaces_dropped_ones_never_goes_back_in_time_and_counts_their_lag),
         cmocka_unit_test(a_stall_counts_for_at_most_max_lag),
         cmocka_unit_test(a_cap_is_met_on_average_with_whole_refreshes_and_is_not_lag),
         cmocka_unit_test(a_cap_of_30_on_a_television_takes_every_second_refresh),

@@ -172,6 +172,26 @@ TEST(a_panorama_scrolls_on_a_plane_under_a_ticker)
     assert_int_equal(seen.most_planes, 3);
 }
 
+static void write_band(void)
+{
+    live_write_file(
+        "band.tmx",
+        "<map orientation='orthogonal' width='1' height='1' tilewidth='150' tileheight='12'>"
+        "<tileset firstgid='1' tilewidth='150' tileheight='12'><image "
+        "source='photo.bmp'/></tileset>"
+        "<layer width='1' height='1'><data encoding='csv'>1</data></layer></map>");
+}
+
+TEST(a_band_that_repeats_and_so_shows_twice_takes_one_plane)
+{
+    const struct plane_run run = {.scene = PHOTO "|[map band]|file = band.tmx|position = 0, 40"
+                                                 "|velocity = -4, 0 px/frame",
+                                  .prepare = write_band};
+    struct recording seen = assert_as_in_software(run, 0);
+    assert_int_equal(seen.planes, 2);
+    assert_int_equal(seen.plan_changes, 0);
+}
+
 static void show_hud_and_pointer_and_banner(void)
 {
     struct error error = {.message = "Broken"};
@@ -305,6 +325,7 @@ int main(void)
         cmocka_unit_test(opaque_art_is_exact_at_every_rotation_and_in_both_formats),
         cmocka_unit_test(a_ticker_of_several_pictures_and_wider_than_any_buffer_takes_one_plane),
         cmocka_unit_test(a_panorama_scrolls_on_a_plane_under_a_ticker),
+        cmocka_unit_test(a_band_that_repeats_and_so_shows_twice_takes_one_plane),
         cmocka_unit_test(the_hud_the_pointer_and_the_error_banner_stay_in_front),
         cmocka_unit_test(a_transition_is_drawn_in_software_and_the_next_scene_has_planes_again),
         cmocka_unit_test(planes_come_back_after_blanking_and_on_another_screen),

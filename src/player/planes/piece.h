@@ -11,12 +11,12 @@ enum piece_kind {
 
 struct piece {
     enum piece_kind kind;
+    enum plane_format format;
     size_t first_batch, batch_count;
     size_t first_item, item_count; /* within the batch; not for PIECE_STILL */
 
     /* What the picture holds: a part of the scene, or for PIECE_STRETCHED of the item's picture. */
     struct rect area;
-    enum plane_format format;
     struct plane_state state; /* all but its buffer */
     uint64_t hash;            /* of the picture; moving does not change it */
 };
@@ -30,7 +30,7 @@ bool batch_can_be_piece(const struct draw_list *list, const struct draw_batch *b
  * them.
  */
 int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_list *list,
-                           size_t batch, struct piece *pieces);
+                           size_t index, struct piece *pieces);
 
 /* One piece for consecutive still batches that are in view. False if a plane cannot show it. */
 bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
