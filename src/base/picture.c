@@ -168,6 +168,9 @@ static bool import_rows(struct conversion *conversion, struct picture *picture, 
                 row[x] = from[x] >> 24 == 0xff ? from[x] : premultiply(from[x]);
         index_row(picture, y);
     }
+    picture->kind = picture->has_translucent                            ? PICTURE_TRANSLUCENT
+                    : picture->has_clear || width < PICTURE_STRIP_WIDTH ? PICTURE_KEYED
+                                                                        : PICTURE_SOLID;
     return true;
 }
 

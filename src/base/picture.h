@@ -23,6 +23,13 @@ struct band_rows {
 /* This many bytes can be read before and after a mask. Their values are unspecified. */
 #define PICTURE_MASK_PADDING 32
 
+/* In order of what painting it costs. */
+enum picture_kind {
+    PICTURE_SOLID, /* all pixels are opaque, and it is at least one strip wide */
+    PICTURE_KEYED, /* each pixel is opaque or clear */
+    PICTURE_TRANSLUCENT,
+};
+
 struct picture {
     /*
      * The pixels' rectangle, relative to the point at which the picture is drawn. Clear borders are
@@ -34,6 +41,7 @@ struct picture {
     int stride;
 
     bool has_opaque, has_translucent, has_clear; /* among the pixels in the box */
+    enum picture_kind kind;
     /* A hash of the box and the pixels. Pictures that look the same have the same hash. */
     uint64_t hash;
     /*

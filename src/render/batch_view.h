@@ -17,18 +17,17 @@ static inline struct batch_view view_of(const struct canvas *canvas, uint32_t it
 {
     const struct placed_batch *batch = frame_batch_of_item(canvas->frame, item);
     struct rect rect = canvas->rect;
-    struct box box = canvas->box;
     struct batch_view view = {
         .batch = batch,
         .first = batch->first,
         .count = batch->end - batch->first,
         .origin = {batch->origin.x - rect.x, batch->origin.y - rect.y},
-        .left = max_int(batch->clip.left - rect.x, box.left),
-        .top = max_int(batch->clip.top - rect.y, box.top),
-        .right = min_int(batch->clip.right - rect.x, box.right),
-        .bottom = min_int(batch->clip.bottom - rect.y, box.bottom),
+        .left = max_int(batch->clip.left - rect.x, canvas->left),
+        .top = max_int(batch->clip.top - rect.y, canvas->top),
+        .right = min_int(batch->clip.right - rect.x, canvas->right),
+        .bottom = min_int(batch->clip.bottom - rect.y, canvas->bottom),
     };
-    view.cuts_sides = view.right - view.left < box.right - box.left;
+    view.cuts_sides = view.right - view.left < canvas->right - canvas->left;
     view.is_plain = !view.cuts_sides && batch->blend == BLEND_NORMAL && batch->tint == 0xffffff;
     return view;
 }
@@ -47,40 +46,47 @@ static inline const struct draw_item *view_item(const struct canvas *canvas,
     return &view->batch->items[number - view->first];
 }
 
-/* The cheapest mode for a picture that is neither tinted nor cut at a side. */
-static inline enum paint_mode plain_paint(const struct picture *picture)
+/* Makes a blit that paints the picture as it is. False if the item misses the canvas's box. */
+static inline __attribute__((always_inline)) bool
+place_blit(const struct batch_view *view, const struct draw_item *item, struct blit *blit)
 {
-    if (picture->has_translucent)
-        return PAINT_BLEND;
-    return picture->has_clear || picture->box.width < LINE_WIDTH ? PAINT_KEY : PAINT_COPY;
+    const struct picture *picture = view->batch->pictures[item->picture];
+    struct rect box = picture->box;
+    int x = view->origin.x + item->x + box.x, y = view->origin.y + item->y + box.y;
+    *blit = (struct blit){picture,
+                          max_int(x, view->left),
+                          max_int(y, view->top),
+                          min_int(x + box.width, view->right),
+                          min_int(y + box.height, view->bottom),
+                          -x,
+                          -y,
+                          COLOR_WHITE,
+                          (enum paint_mode)picture->kind};
+    return blit->left < blit->right && blit->top < blit->bottom;
+}
+
+/* Changes the mode of a blit that is tinted, faded, cut at a side or not BLEND_NORMAL. */
+static inline void style_blit(const struct batch_view *view, uint8_t opacity, struct blit *blit)
+{
+    const struct placed_batch *batch = view->batch;
+    uint32_t factor = (uint32_t)opacity << 24 | batch->tint;
+    bool is_cut = view->cuts_sides && blit->right - blit->left < blit->picture->box.width;
+    if (factor != COLOR_WHITE || is_cut || batch->blend == BLEND_MULTIPLY) {
+        blit->factor = opacity == 0xff ? factor : premultiply(factor);
+        blit->paint = PAINT_TINT + batch->blend;
+    } else if (batch->blend == BLEND_ADD) {
+        blit->paint = PAINT_ADD;
+    }
 }
 
 /* Fills in a blit for an item of the view's batch. False if the item misses the canvas's box. */
 static inline __attribute__((always_inline)) bool make_blit(const struct batch_view *view,
                                                             uint32_t number, struct blit *blit)
 {
-    const struct placed_batch *batch = view->batch;
-    struct draw_item item = batch->items[number - view->first];
-    const struct picture *picture = batch->pictures[item.picture];
-    struct rect box = picture->box;
-    int x = view->origin.x + item.x + box.x, y = view->origin.y + item.y + box.y;
-    int left = max_int(x, view->left), right = min_int(x + box.width, view->right);
-    int top = max_int(y, view->top), bottom = min_int(y + box.height, view->bottom);
-    if (left >= right || top >= bottom)
+    const struct draw_item *item = &view->batch->items[number - view->first];
+    if (!place_blit(view, item, blit))
         return false;
-
-    *blit = (struct blit){picture, left, top, right, bottom, -x, -y, .factor = COLOR_WHITE};
-    if (view->is_plain && item.opacity == 0xff) {
-        blit->paint = plain_paint(picture);
-        return true;
-    }
-    uint32_t factor = (uint32_t)item.opacity << 24 | batch->tint;
-    bool is_cut = view->cuts_sides && right - left < box.width;
-    if (factor != COLOR_WHITE || is_cut || batch->blend == BLEND_MULTIPLY) {
-        blit->factor = item.opacity == 0xff ? factor : premultiply(factor);
-        blit->paint = PAINT_TINT + batch->blend;
-    } else {
-        blit->paint = batch->blend == BLEND_ADD ? PAINT_ADD : plain_paint(picture);
-    }
+    if (__builtin_expect(!view->is_plain || item->opacity != 0xff, false))
+        style_blit(view, item->opacity, blit);
     return true;
 }

@@ -7,77 +7,89 @@
 /* With more items than this in a tile, it pays to find out which are hidden. */
 #define MAX_SPARSE_BLITS 64
 
-/* It also pays if those that can hide others cost more than copying this many tiles. */
+/* It also pays if those that can hide others cost more than keying this many pixels. */
 #define MAX_SPARSE_COST (8 * TILE_WIDTH * TILE_HEIGHT)
-#define BLEND_COST 4
-
-/*
- * Follows solid rectangles as they cover the canvas's box in reading order, as a photo or the cells
- * of a map do. All above `y` is covered, and so is all left of `x` down to `next_y`.
- */
-struct cover {
-    int x, y, next_y;
-    const struct blit *first; /* of those rectangles */
-    const struct blit *whole; /* the first of the latest ones that covered all of it; or NULL */
-};
-
-static void add_to_cover(struct cover *cover, struct box box, const struct blit *blit)
-{
-    if (blit->left == box.left && blit->top == box.top)
-        *cover = (struct cover){box.left, box.top, box.bottom, blit, cover->whole};
-    if (blit->left > cover->x || blit->top > cover->y || blit->bottom <= cover->y)
-        return;
-    cover->x = max_int(cover->x, blit->right);
-    cover->next_y = min_int(cover->next_y, blit->bottom);
-    if (cover->x < box.right)
-        return;
-    *cover = (struct cover){box.left, cover->next_y, box.bottom, cover->first, cover->whole};
-    if (cover->y == box.bottom)
-        cover->whole = cover->first;
-}
+#define BLEND_COST 3
 
 /* The blits of a tile with few items, from back to front. */
 struct sparse_blits {
-    const struct blit *first, *end;
-    bool hide_background;
+    struct blit *end; /* they start at canvas->blits */
+    int cost;
 };
 
-/* Lists the blits in canvas->blits. False if the tile needs canvas_compose_occluded(). */
-static bool list_sparse_blits(struct canvas *canvas, struct sparse_blits *list)
+/* Adds the leading items that are in one batch, and returns how many they are; or 0 to give up. */
+static __attribute__((noinline)) size_t add_blits(const struct canvas *canvas, uint32_t page_start,
+                                                  const uint16_t *found, size_t count,
+                                                  struct sparse_blits *list)
+{
+    const struct batch_view view = view_of(canvas, page_start + found[0]);
+    if (view.batch->mask || view.batch->mappings)
+        return 0;
+    struct blit *blit = list->end;
+    int cost = list->cost;
+    size_t i = 0;
+    do {
+        if (!make_blit(&view, page_start + found[i], blit))
+            continue;
+        int area = (blit->right - blit->left) * (blit->bottom - blit->top);
+        cost += blit->paint <= PAINT_KEY ? area : blit_occludes(blit) ? area * BLEND_COST : 0;
+        blit++;
+    } while (++i < count && view_holds(&view, page_start + found[i]));
+    *list = (struct sparse_blits){blit, cost};
+    return cost <= MAX_SPARSE_COST ? i : 0;
+}
+
+/* Lists the blits in canvas->blits, and returns their end; or NULL if occlusion is needed. */
+static const struct blit *list_sparse_blits(struct canvas *canvas)
 {
     struct point corner = {canvas->rect.x, canvas->rect.y};
-    struct batch_view view = {0};
-    struct cover cover = {.y = -1};
-    struct blit *blit = canvas->blits;
+    struct sparse_blits list = {canvas->blits, 0};
     uint32_t pages = bins_page_count(canvas->bins), total = 0;
-    int cost = 0;
     for (uint32_t page = 0; page < pages; page++) {
         size_t count = bins_find(canvas->bins, corner, page, canvas->found);
         total += count;
         /* The pages so far foretell the rest, so a crowded tile is given up early. */
         if (total > MAX_SPARSE_BLITS || total * pages > 2 * MAX_SPARSE_BLITS * (page + 1))
-            return false;
-        for (size_t i = 0; i < count; i++) {
-            uint32_t number = page * PAGE_ITEMS + canvas->found[i];
-            if (!view.batch || !view_holds(&view, number)) {
-                view = view_of(canvas, number);
-                if (view.batch->mask || view.batch->mappings)
-                    return false;
-            }
-            if (!make_blit(&view, number, blit))
-                continue;
-            int area = (blit->right - blit->left) * (blit->bottom - blit->top);
-            if (blit->paint <= PAINT_KEY && !blit->picture->has_clear)
-                add_to_cover(&cover, canvas->box, blit);
-            if (blit->paint <= PAINT_KEY)
-                cost += area;
-            else if (blit_occludes(blit))
-                cost += area * BLEND_COST;
-            blit++;
-        }
+            return NULL;
+        for (size_t i = 0, added; i < count; i += added)
+            if (!(added =
+                      add_blits(canvas, page * PAGE_ITEMS, canvas->found + i, count - i, &list)))
+                return NULL;
     }
-    *list = (struct sparse_blits){cover.whole ? cover.whole : canvas->blits, blit, cover.whole};
-    return cost <= MAX_SPARSE_COST;
+    return list.end;
+}
+
+/*
+ * Finds the last solid pictures that together cover the canvas's box in reading order, as a photo
+ * or the cells of a map do. Returns the first of them, or NULL.
+ */
+static const struct blit *find_cover(const struct canvas *canvas, const struct blit *end)
+{
+    const struct blit *first = NULL, *cover = NULL;
+    /* All above `y` is covered, and so is all left of `x` down to `next_y`. */
+    int x = 0, y = -1, next_y = 0;
+    for (const struct blit *blit = canvas->blits; blit < end; blit++) {
+        if (blit->paint != PAINT_COPY)
+            continue;
+        if (blit->top == canvas->top && blit->left == canvas->left) {
+            first = blit;
+            x = blit->left;
+            y = blit->top;
+            next_y = blit->bottom;
+        } else if (blit->left > x || blit->top > y || blit->bottom <= y) {
+            continue;
+        }
+        x = max_int(x, blit->right);
+        next_y = min_int(next_y, blit->bottom);
+        if (x < canvas->right)
+            continue;
+        x = canvas->left;
+        y = next_y;
+        next_y = canvas->bottom;
+        if (y == canvas->bottom)
+            cover = first;
+    }
+    return cover;
 }
 
 /*
@@ -91,6 +103,7 @@ static inline __attribute__((always_inline)) void prefetch_next_tile(const struc
         return;
     struct tile_source source = blit_source(blit);
     const uint32_t *row = source_pixel(&source, TILE_WIDTH - 1, blit->top);
+#pragma GCC unroll 4
     for (int rows = blit->bottom - blit->top; rows > 0; rows--, row += source.stride)
 #pragma GCC unroll 4
         for (int x = LINE_WIDTH; x <= TILE_WIDTH; x += LINE_WIDTH)
@@ -98,36 +111,45 @@ static inline __attribute__((always_inline)) void prefetch_next_tile(const struc
 }
 
 /* Returns NULL, or else a blit that is all that the blocks show, and that has not been painted. */
-static const struct blit *compose(struct canvas *canvas, const struct composition *composition,
-                                  struct point corner, block_set blocks)
+static inline __attribute__((always_inline)) const struct blit *
+compose(struct canvas *canvas, const struct composition *composition, struct point corner,
+        block_set blocks)
 {
     canvas->frame = &composition->frame;
     canvas->bins = &composition->bins;
     struct size output = canvas->frame->output;
     canvas->rect = (struct rect){corner.x, corner.y, min_int(output.width - corner.x, TILE_WIDTH),
                                  min_int(output.height - corner.y, TILE_HEIGHT)};
-    struct box wanted = blocks_bounds(blocks);
-    canvas->box = (struct box){wanted.left, wanted.top, min_int(wanted.right, canvas->rect.width),
-                               min_int(wanted.bottom, canvas->rect.height)};
-    bool is_inside = box_bits(canvas->box) == box_bits(wanted);
-    if (!is_inside)
+    struct box box =
+        blocks == ALL_BLOCKS ? (struct box){0, 0, TILE_WIDTH, TILE_HEIGHT} : blocks_bounds(blocks);
+    bool is_inside = box.right <= canvas->rect.width && box.bottom <= canvas->rect.height;
+    if (!is_inside) {
         blocks &= blocks_under((struct box){0, 0, canvas->rect.width, canvas->rect.height});
+        if (!blocks)
+            return NULL;
+        box.right = min_int(box.right, canvas->rect.width);
+        box.bottom = min_int(box.bottom, canvas->rect.height);
+    }
+    canvas->left = box.left;
+    canvas->top = box.top;
+    canvas->right = box.right;
+    canvas->bottom = box.bottom;
 
-    struct sparse_blits list;
-    if (!blocks)
-        return NULL;
-    if (!list_sparse_blits(canvas, &list)) {
+    const struct blit *end = list_sparse_blits(canvas);
+    if (!end) {
         canvas_compose_occluded(canvas, composition, blocks);
         return NULL;
     }
-    if (!list.hide_background) {
-        canvas_paint_background(canvas, blocks);
+    const struct blit *first = find_cover(canvas, end);
+    if (first) {
+        prefetch_next_tile(first);
+        if (first + 1 == end && is_inside)
+            return first;
     } else {
-        prefetch_next_tile(list.first);
-        if (list.first + 1 == list.end && is_inside)
-            return list.first;
+        canvas_paint_background(canvas, blocks);
+        first = canvas->blits;
     }
-    for (const struct blit *blit = list.first; blit < list.end; blit++)
+    for (const struct blit *blit = first; blit < end; blit++)
         canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
     return NULL;
 }

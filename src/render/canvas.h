@@ -17,9 +17,6 @@ struct visible_item {
 };
 
 struct canvas {
-    struct tile_pixels pixels;
-    struct coverage coverage;
-
     /* Set by the owner. */
     const struct kernels *kernels;
     int thread;           /* its number in the pool */
@@ -27,8 +24,8 @@ struct canvas {
 
     const struct frame *frame;
     const struct bins *bins;
-    struct rect rect; /* the tile in the output, cut to the output's edges */
-    struct box box;   /* around the blocks to compose, cut in the same way */
+    struct rect rect;             /* the tile in the output, cut to the output's edges */
+    int left, top, right, bottom; /* the box around the blocks to compose, cut in the same way */
     struct mask_stack masks;
     struct sampler *sampler;           /* set if the frame has transformed items */
     const struct placed_batch *summed; /* the joined batch whose sum is still to paint, or NULL */
@@ -41,6 +38,8 @@ struct canvas {
         _Alignas(LINE_BYTES) uint32_t rotated[TILE_WIDTH * TILE_STRIDE]; /* in store_rotated() */
     };
     uint16_t found[PAGE_ITEMS];
+    struct coverage coverage;
+    struct tile_pixels pixels;
 };
 
 /* Composes these blocks of the tile at `corner` into `pixels`. Other blocks are undefined. */

@@ -3,7 +3,7 @@
 #include "render/scaler.h"
 
 /* The scene must touch each of the blocks. */
-static void paint_scene_background(struct canvas *canvas, block_set blocks)
+static inline void paint_scene_background(struct canvas *canvas, block_set blocks)
 {
     const struct frame *frame = canvas->frame;
     struct point corner = {canvas->rect.x, canvas->rect.y};
@@ -17,15 +17,9 @@ static void paint_scene_background(struct canvas *canvas, block_set blocks)
         canvas->kernels->fill(&canvas->pixels, blocks, frame->background);
 }
 
-void canvas_paint_background(struct canvas *canvas, block_set blocks)
+static __attribute__((noinline)) void paint_with_margin(struct canvas *canvas, block_set blocks)
 {
     struct rect rect = canvas->rect, part = rect_intersect(rect, canvas->frame->scene);
-    if (!blocks || canvas->frame->keeps_pixels)
-        return;
-    if (part.width == rect.width && part.height == rect.height) {
-        paint_scene_background(canvas, blocks);
-        return;
-    }
     struct box scene = box_of_rect(rect_moved(part, -rect.x, -rect.y));
     block_set inside = box_is_empty(scene) ? 0 : blocks & blocks_under(scene);
     if (!inside) {
@@ -34,4 +28,17 @@ void canvas_paint_background(struct canvas *canvas, block_set blocks)
     }
     paint_scene_background(canvas, inside);
     tile_fill_outside(&canvas->pixels, blocks, scene, COLOR_BLACK);
+}
+
+void canvas_paint_background(struct canvas *canvas, block_set blocks)
+{
+    const struct rect *rect = &canvas->rect, *scene = &canvas->frame->scene;
+    if (!blocks || canvas->frame->keeps_pixels)
+        return;
+    if (rect->x >= scene->x && rect->y >= scene->y &&
+        rect->x + rect->width <= scene->x + scene->width &&
+        rect->y + rect->height <= scene->y + scene->height)
+        paint_scene_background(canvas, blocks);
+    else
+        paint_with_margin(canvas, blocks);
 }

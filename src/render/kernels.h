@@ -36,9 +36,9 @@ struct coverage {
  * paint whole lines of the picture, so they may pass the sides of a blit by less than a line.
  */
 enum paint_mode {
-    PAINT_COPY,  /* all pixels are opaque, and the picture is at least a line wide */
-    PAINT_KEY,   /* pixels are opaque or clear */
-    PAINT_BLEND, /* pixels have any alpha */
+    PAINT_COPY = PICTURE_SOLID,
+    PAINT_KEY = PICTURE_KEYED,
+    PAINT_BLEND = PICTURE_TRANSLUCENT,
     PAINT_ADD,
     /* These multiply by `factor`. They are in the order of enum blend. */
     PAINT_TINT,

@@ -100,7 +100,7 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
     struct texture texture = grid->texture;
     int32_t offsets[TILE_HEIGHT];
     vector fractions[TILE_HEIGHT];
-    uint32_t start = grid->v.columns[block_corner(__builtin_ctzll(blocks)).x];
+    uint32_t start = grid->v.columns[block_corner(lowest_bit(blocks)).x];
     for (int y = 0; y < TILE_HEIGHT; y += LANES) {
         vector v = vector_load(grid->v.rows + y) + start, four = fractions_of(v);
         vector_store(offsets + y, vector_texture_offsets(vector_of(0), v, texture));

@@ -16,6 +16,8 @@ static block_set add_paired_blocks(block_set blocks, unsigned bit)
 
 block_set store_widen(block_set blocks, enum pixel_format format, int degrees)
 {
+    if (blocks == ALL_BLOCKS || (degrees == 0 && format == FORMAT_XRGB8888))
+        return blocks; /* a block_map holds whole lines */
     struct size line = {line_pixels(format), degrees ? CELL_SIDE : BLOCK_HEIGHT};
     struct size granule = size_rotated(line, degrees);
     for (unsigned bit = 0; BLOCK_HEIGHT << bit < granule.height; bit++)
@@ -61,27 +63,44 @@ static block_set whole_lines(const struct target *target)
     return box_is_empty(whole) ? 0 : blocks_under(whole);
 }
 
+/* Blocks come in pairs side by side, so half of the set is enough to count. */
+static size_t bytes_in(block_set blocks, enum pixel_format format)
+{
+    uint32_t pairs = ((uint32_t)blocks & 0x00ff00ff) | ((uint32_t)(blocks >> 32) & 0xff00ff00);
+    return (size_t)__builtin_popcount(pairs) * 2 * BLOCK_PIXELS * pixel_bytes(format);
+}
+
+static __attribute__((noinline)) size_t store_at_edge(const struct kernels *kernels,
+                                                      const struct target *target,
+                                                      const struct tile_source *tile,
+                                                      block_set blocks)
+{
+    block_set whole = blocks & whole_lines(target);
+    kernels->store[target->format](target->corner, target->pitch_bytes, tile, whole);
+    size_t bytes = bytes_in(whole, target->format);
+    return whole == blocks ? bytes
+                           : bytes + store_clipped_lines(kernels, target, tile, blocks & ~whole);
+}
+
 /* The tile must already be rotated. `at` is in the surface's pixels. */
-static size_t store_at(const struct kernels *kernels, const struct surface *surface,
-                       struct point at, const struct tile_source *tile, block_set blocks)
+static inline size_t store_at(const struct kernels *kernels, const struct surface *surface,
+                              struct point at, const struct tile_source *tile, block_set blocks)
 {
     if (!blocks || at.y >= surface->size.height)
         return 0;
     size_t pixel_size = pixel_bytes(surface->format);
-    struct target target = {
-        .corner = surface->pixels + at.y * surface->pitch_bytes + at.x * pixel_size,
-        .pitch_bytes = surface->pitch_bytes,
-        .format = surface->format,
-        .size = {min_int(surface->size.width - at.x, TILE_WIDTH),
-                 min_int(surface->size.height - at.y, TILE_HEIGHT)},
-    };
-    bool is_inside = target.size.width == TILE_WIDTH && target.size.height == TILE_HEIGHT;
-    block_set whole = is_inside ? blocks : blocks & whole_lines(&target);
-    kernels->store[target.format](target.corner, target.pitch_bytes, tile, whole);
-    size_t bytes = (size_t)__builtin_popcountll(whole) * BLOCK_PIXELS * pixel_size;
-    if (whole != blocks)
-        bytes += store_clipped_lines(kernels, &target, tile, blocks & ~whole);
-    return bytes;
+    uint8_t *corner = surface->pixels + at.y * surface->pitch_bytes + at.x * pixel_size;
+    struct size room = {surface->size.width - at.x, surface->size.height - at.y};
+    if (room.width < TILE_WIDTH || room.height < TILE_HEIGHT) {
+        struct target target = {
+            corner,
+            surface->pitch_bytes,
+            surface->format,
+            {min_int(room.width, TILE_WIDTH), min_int(room.height, TILE_HEIGHT)}};
+        return store_at_edge(kernels, &target, tile, blocks);
+    }
+    kernels->store[surface->format](corner, surface->pitch_bytes, tile, blocks);
+    return bytes_in(blocks, surface->format);
 }
 
 size_t store_upright(const struct canvas *canvas, const struct tile_source *source,

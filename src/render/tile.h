@@ -176,16 +176,22 @@ static inline block_set blocks_inside(struct box box)
     return box_is_empty(whole) ? 0 : blocks_under(whole);
 }
 
-/* Removes the lowest bit of a word that has one, and returns its number. */
-static inline unsigned take_lowest_bit(uint64_t *word)
+/* The number of the lowest bit of a word that has one. */
+static inline unsigned lowest_bit(uint64_t word)
 {
 #if UINTPTR_MAX > UINT32_MAX
-    unsigned bit = __builtin_ctzll(*word);
+    return __builtin_ctzll(word);
 #else
     /* Count each half separately, or GCC calls a libgcc function from every inner loop. */
-    uint32_t low = *word, high = *word >> 32;
-    unsigned bit = low ? __builtin_ctz(low) : 32 + __builtin_ctz(high);
+    uint32_t low = word, high = word >> 32;
+    return low ? __builtin_ctz(low) : 32 + __builtin_ctz(high);
 #endif
+}
+
+/* Removes that bit, and returns its number. */
+static inline unsigned take_lowest_bit(uint64_t *word)
+{
+    unsigned bit = lowest_bit(*word);
     *word &= *word - 1;
     return bit;
 }
@@ -199,11 +205,10 @@ static inline struct point block_corner(unsigned block)
 /* The bounding box of a set that is not empty, in tile coordinates. */
 static inline struct box blocks_bounds(block_set blocks)
 {
-    block_set rows = blocks;
-    for (int shift = 32; shift >= TILE_ROWS; shift /= 2)
-        rows |= rows >> shift;
-    return (struct box){block_corner(__builtin_ctzll(blocks)).x,
-                        block_corner(__builtin_ctzll(rows)).y,
-                        block_corner(63 - __builtin_clzll(blocks)).x + BLOCK_WIDTH,
-                        block_corner(63 - __builtin_clzll(rows & 0xff)).y + BLOCK_HEIGHT};
+    uint32_t rows = (uint32_t)blocks | (uint32_t)(blocks >> 32);
+    rows |= rows >> 16;
+    rows = (uint8_t)(rows | rows >> 8);
+    return (struct box){lowest_bit(blocks) & -BLOCK_WIDTH, __builtin_ctz(rows) * BLOCK_HEIGHT,
+                        ((63 - __builtin_clzll(blocks)) | (BLOCK_WIDTH - 1)) + 1,
+                        (32 - __builtin_clz(rows)) * BLOCK_HEIGHT};
 }
