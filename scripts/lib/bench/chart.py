@@ -44,7 +44,8 @@ def panel(heading: str, ratios: Ratios, tops: dict[tuple[str, str], int], bottom
 
 def chart(panels: dict[str, Ratios]) -> str:
     cells = list(dict.fromkeys(cell for ratios in panels.values() for cell in ratios))
-    parts = [text(12, 24, "The best peer's figure over kmsprite's. Above 1, kmsprite is ahead.")]
+    parts = [text(12, 24, "The best peer's figure over kmsprite's. Above 1, kmsprite is ahead. "
+                  "A bar stops at the end of the scale.")]
     tops, bottom = {}, TOP
     for table in dict.fromkeys(table for table, _ in cells):
         parts.append(text(12, bottom + 13, table, weight="bold"))
