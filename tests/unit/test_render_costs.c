@@ -56,6 +56,24 @@ TEST(a_still_frame_writes_nothing_and_has_no_damage)
     fixture_finish(&fixture);
 }
 
+TEST(a_row_of_cells_is_repainted_only_where_they_changed)
+{
+    struct render_fixture fixture;
+    init_fixture(&fixture, (struct size){640, 480});
+    struct draw_item *cells = add_map(&fixture);
+    fixture.scene.batches.items[0].still = false;
+    fixture_draw(&fixture, 0);
+    for (int i = 22; i < 32; i++)
+        cells[i].opacity = i == 26 ? 255 : 100;
+    assert_int_equal(fixture_check(&fixture, 0), 9 * 32 * 32 * 4);
+
+    /* The last row moves up to the third, which leaves the rows between them alone. */
+    for (int i = 280; i < 300; i++)
+        cells[i].y = 64;
+    assert_int_equal(fixture_check(&fixture, 0), 2 * 640 * 32 * 4);
+    fixture_finish(&fixture);
+}
+
 TEST(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it)
 {
     struct render_fixture fixture;
@@ -398,6 +416,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_frame_writes_nothing_and_has_no_damage),
+        cmocka_unit_test(a_row_of_cells_is_repainted_only_where_they_changed),
         cmocka_unit_test(a_lone_sprite_over_a_photograph_costs_the_cache_lines_under_it),
         cmocka_unit_test(
             a_lone_sprite_costs_few_bytes_and_no_allocation_at_every_angle_in_both_formats),
