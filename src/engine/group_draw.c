@@ -93,6 +93,7 @@ place_cyclic(struct draw_item *restrict items, struct draw_item item,
     across.mirrored = down.mirrored = mirrored;
     size_t resting_x = 0, resting_y = 0;
     for (const struct sprite *sprite = sprites; sprite < sprites + count; sprite++) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the array */
         __builtin_prefetch((const void *)((uintptr_t)sprite + PREFETCH_DISTANCE * sizeof *sprite));
         int16_t x = cyclic_pixel(&across, sprite, 0, &resting_x);
         int16_t y = cyclic_pixel(&down, sprite, 1, &resting_y);

@@ -7,6 +7,9 @@
 #define MAX_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
 #define MAX_BANDS_PER_ITEM 96 /* one bit each */
 
+/* The bands are prefetched this far ahead, and followed by as many spare words. */
+#define LINE_WORDS (LINE_BYTES / sizeof(uint64_t))
+
 /* The memory for lists: enough for every listed page at 1080p, and for three at 3840x2160. */
 #define MAX_LIST_WORDS (1792 * 1024 / sizeof(uint32_t))
 
@@ -50,7 +53,7 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
      * Reserve the limit, and not the size after sharing bands: that size can be larger for a later
      * frame with fewer items, which must not allocate.
      */
-    if (!array_reserve(&bins->memory, min64(words, max_words)) ||
+    if (!array_reserve(&bins->memory, min64(words, max_words) + LINE_WORDS) ||
         !array_reserve(&bins->list_memory, bins->listed_pages * list_words))
         return false;
     for (int tiles_per_band = 2; words > max_words; tiles_per_band *= 2)
@@ -98,7 +101,7 @@ static void flush_bands(const struct bands *bands, uint64_t *edges, size_t word,
         edges[band] = 0;
         *to = inside;
         /* There are more bands than the hardware prefetcher follows. */
-        __builtin_prefetch((const void *)((uintptr_t)to + LINE_BYTES), 1);
+        __builtin_prefetch(to + LINE_WORDS, 1);
     }
     edges[bands->count] = 0;
 }
