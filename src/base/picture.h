@@ -5,7 +5,7 @@
 #include "base/cancel.h"
 
 /* At least this many clear pixels lie around a picture, and its last strip is filled with them. */
-#define PICTURE_MARGIN_X 2
+#define PICTURE_MARGIN_X 7
 #define PICTURE_MARGIN_Y 3
 
 /* A picture is painted in vertical strips, and described in horizontal bands. */

@@ -33,7 +33,7 @@ struct coverage {
 
 /*
  * The tile must be opaque wherever it shows through the picture. The modes before PAINT_TINT
- * paint whole lines of the picture, so they may pass the sides of a blit by less than a line.
+ * paint whole lines or vectors, so they may pass the sides of a blit by less than a line.
  */
 enum paint_mode {
     PAINT_COPY = PICTURE_SOLID,

@@ -62,9 +62,66 @@ static LINE_INLINE part part_multiply(part pixels, part factors)
 
 #include "render/line_kernels.h"
 
+static LINE_INLINE void paint_parts(struct line_cursor at, int height, int parts,
+                                    enum paint_mode paint)
+{
+    do {
+#pragma GCC unroll 8
+        for (size_t x = 0; x < parts * sizeof(part); x += sizeof(part))
+            store_row(at.to + x, paint_part(load(at.from + x), load(at.to + x), NULL, paint));
+        line_next_row(&at);
+    } while (--height > 0);
+}
+
+/*
+ * A store that is not aligned costs more than all else in the cheap modes. So these paint whole
+ * blocks' rows, and the picture's margin fills up those at its sides.
+ */
+static LINE_INLINE void paint_aligned(struct tile_pixels *restrict tile, const struct blit *blit,
+                                      enum paint_mode paint)
+{
+    _Static_assert(PICTURE_MARGIN_X >= BLOCK_WIDTH - 1, "a block may start in the margin");
+    unsigned left = blit->left & -BLOCK_WIDTH;
+    struct line_cursor at = blit_cursor(tile, blit, left);
+    int height = blit->bottom - blit->top;
+    switch ((blit->right - 1 - left) / BLOCK_WIDTH + 1) { /* each width gets an unrolled loop */
+        /* clang-format off */
+    case 1: paint_parts(at, height, 1, paint); break;
+    case 2: paint_parts(at, height, 2, paint); break;
+    case 3: paint_parts(at, height, 3, paint); break;
+    case 4: paint_parts(at, height, 4, paint); break;
+    case 5: paint_parts(at, height, 5, paint); break;
+    case 6: paint_parts(at, height, 6, paint); break;
+    case 7: paint_parts(at, height, 7, paint); break;
+    default: paint_parts(at, height, 8, paint); break;
+        /* clang-format on */
+    }
+}
+
+static LINE_KERNEL void paint_key_aligned(struct tile_pixels *tile, const struct blit *blit)
+{
+    paint_aligned(tile, blit, PAINT_KEY);
+}
+
+static LINE_KERNEL void paint_add_aligned(struct tile_pixels *tile, const struct blit *blit)
+{
+    paint_aligned(tile, blit, PAINT_ADD);
+}
+
+static LINE_KERNEL void paint_copy_aligned(struct tile_pixels *tile, const struct blit *blit)
+{
+    if (blit->left % BLOCK_WIDTH == 0 && (blit->right - blit->left) % LINE_WIDTH == 0)
+        paint_copy(tile, blit);
+    else
+        paint_key_aligned(tile, blit);
+}
+
 void kernels_lines_with_avx2(struct kernels *kernels)
 {
     use_line_kernels(kernels);
+    kernels->paint[PAINT_COPY] = paint_copy_aligned;
+    kernels->paint[PAINT_KEY] = paint_key_aligned;
+    kernels->paint[PAINT_ADD] = paint_add_aligned;
 }
 
 #endif

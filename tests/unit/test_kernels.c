@@ -91,30 +91,35 @@ static bool can_paint(const struct picture *picture, enum paint_mode paint)
     return paint > PAINT_KEY || !picture->has_translucent;
 }
 
-/* The modes without a factor may also paint the pixels less than a line from the blit's sides. */
-static void assert_painted(const struct tile_pixels *got, const struct tile_pixels *back,
-                           const struct blit *blit, enum paint_mode paint)
+static uint32_t painted_pixel(const struct blit *blit, enum paint_mode paint, int x, int y,
+                              uint32_t back)
 {
     const struct picture *picture = blit->picture;
+    if (x + blit->x < 0 || x + blit->x >= picture->box.width)
+        return back;
+    uint32_t front = picture->pixels[(y + blit->y) * picture->stride + x + blit->x];
+    if (paint >= PAINT_TINT)
+        return blend_pixel(multiply(front, blit->factor), back, paint - PAINT_TINT);
+    return blend_pixel(front, back, paint == PAINT_ADD ? BLEND_ADD : BLEND_NORMAL);
+}
+
+/* The modes without a factor may also paint the pixels less than a line from the blit's sides. */
+static void check_paint(const struct kernels *kernels, const struct tile_pixels *back,
+                        const struct blit *blit, enum paint_mode paint)
+{
+    struct tile_pixels want = *back, got = *back;
+    kernels->paint[paint](&got, blit);
     int spill = paint < PAINT_TINT ? LINE_WIDTH - 1 : 0;
-    enum blend blend = paint >= PAINT_TINT  ? (enum blend)(paint - PAINT_TINT)
-                       : paint == PAINT_ADD ? BLEND_ADD
-                                            : BLEND_NORMAL;
-    for (int y = 0; y < TILE_HEIGHT; y++) {
-        for (int x = 0; x < TILE_WIDTH; x++) {
-            uint32_t before = *tile_pixel(back, x, y), after = *tile_pixel(got, x, y),
-                     want = before;
-            bool is_inside = x >= blit->left && x < blit->right;
-            if (y >= blit->top && y < blit->bottom && x >= blit->left - spill &&
-                x < blit->right + spill && x + blit->x >= 0 && x + blit->x < picture->box.width &&
-                (is_inside || after != before)) {
-                uint32_t front = picture->pixels[(y + blit->y) * picture->stride + x + blit->x];
-                want = blend_pixel(spill ? front : multiply(front, blit->factor), before, blend);
-            }
-            if (after != want)
-                fail_msg("mode %d gives %08x for %08x at %d, %d", paint, after, want, x, y);
+    for (int y = blit->top; y < blit->bottom; y++) {
+        for (int x = blit->left - spill; x < blit->right + spill; x++) {
+            uint32_t *pixel = tile_pixel(&want, x, y), result = *tile_pixel(&got, x, y);
+            if (x < 0 || x >= TILE_WIDTH)
+                *pixel = result;
+            else if ((x >= blit->left && x < blit->right) || result != *pixel)
+                *pixel = painted_pixel(blit, paint, x, y, *pixel);
         }
     }
+    assert_true(memcmp(&got, &want, sizeof got) == 0);
 }
 
 static void compare_on_blit(const struct kernels *kernels, struct random *random,
@@ -126,16 +131,9 @@ static void compare_on_blit(const struct kernels *kernels, struct random *random
     assert_int_equal(actual.open_blocks, expected.open_blocks);
     assert_true(memcmp(actual.open, expected.open, sizeof actual.open) == 0);
 
-    for (int paint = 0; paint < PAINT_MODE_COUNT; paint++) {
-        if (!can_paint(blit->picture, paint))
-            continue;
-        struct tile_pixels want = *back, got = *back;
-        plain.paint[paint](&want, blit);
-        kernels->paint[paint](&got, blit);
-        assert_true(memcmp(&got, &want, sizeof got) == 0);
-        if (kernels->paint[paint] == plain.paint[paint])
-            assert_painted(&want, back, blit, paint);
-    }
+    for (int paint = 0; paint < PAINT_MODE_COUNT; paint++)
+        if (can_paint(blit->picture, paint))
+            check_paint(kernels, back, blit, paint);
 }
 
 static void compare_on_picture(const struct kernels *kernels, struct random *random,
