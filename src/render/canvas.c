@@ -66,12 +66,14 @@ static const struct blit *list_sparse_blits(struct canvas *canvas)
 static const struct blit *find_cover(const struct canvas *canvas, const struct blit *end)
 {
     const struct blit *first = NULL, *cover = NULL;
+    const int left = canvas->left, top = canvas->top, right = canvas->right,
+              bottom = canvas->bottom;
     /* All above `y` is covered, and so is all left of `x` down to `next_y`. */
     int x = 0, y = -1, next_y = 0;
     for (const struct blit *blit = canvas->blits; blit < end; blit++) {
         if (blit->paint != PAINT_COPY)
             continue;
-        if (blit->top == canvas->top && blit->left == canvas->left) {
+        if (blit->top == top && blit->left == left) {
             first = blit;
             x = blit->left;
             y = blit->top;
@@ -81,12 +83,12 @@ static const struct blit *find_cover(const struct canvas *canvas, const struct b
         }
         x = max_int(x, blit->right);
         next_y = min_int(next_y, blit->bottom);
-        if (x < canvas->right)
+        if (x < right)
             continue;
-        x = canvas->left;
+        x = left;
         y = next_y;
-        next_y = canvas->bottom;
-        if (y == canvas->bottom)
+        next_y = bottom;
+        if (y == bottom)
             cover = first;
     }
     return cover;

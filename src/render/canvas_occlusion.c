@@ -22,6 +22,10 @@ static void open_blocks(struct canvas *canvas, block_set blocks)
     struct rect rect = canvas->rect;
     coverage->open_blocks = blocks;
 
+    if (blocks == ALL_BLOCKS && rect.width == TILE_WIDTH && rect.height == TILE_HEIGHT) {
+        memset(coverage->open, 0xff, sizeof coverage->open);
+        return;
+    }
     /* The 32 pixels of a block are one 32-bit word, so a vector of four words sets four blocks. */
     typedef uint32_t four_blocks __attribute__((vector_size(4 * BLOCK_HEIGHT)));
     uint8_t *to = (uint8_t *)coverage->open;

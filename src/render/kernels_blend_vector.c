@@ -24,9 +24,12 @@ static VECTOR_INLINE void blend_blocks(struct tile_pixels *restrict tile,
 {
     while (blocks) {
         unsigned block = take_lowest_bit(&blocks);
-        UNROLLED
-        for (int i = 0; i < BLOCK_VECTORS; i += 2)
-            blend_row(block_vector(tile, block, i), block_vector(source, block, i), factor, blend);
+        vector *to = block_vector(tile, block, 0);
+        const vector *from = block_vector(source, block, 0);
+#pragma GCC unroll 4
+        for (ptrdiff_t y = 0; y < BLOCK_HEIGHT; y++)
+            blend_row(to + y * (TILE_STRIDE / LANES), from + y * (TILE_STRIDE / LANES), factor,
+                      blend);
     }
 }
 

@@ -94,6 +94,13 @@ static VECTOR_INLINE struct strip_pixels strip_row(const struct strip *strip, co
         vector_lerp_pairs(row, strip->indices + LANES, strip->right_fractions)};
 }
 
+static VECTOR_INLINE void put_row(vector *to, struct strip_pixels upper, struct strip_pixels lower,
+                                  vector fractions)
+{
+    to[0] = vector_pack(vector_lerp_unpacked(upper.left, lower.left, fractions));
+    to[1] = vector_pack(vector_lerp_unpacked(upper.right, lower.right, fractions));
+}
+
 static void sample_upright(struct tile_pixels *restrict tile, const struct sample_grid *grid,
                            block_set blocks)
 {
@@ -113,19 +120,22 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
         struct strip_run run = take_strip_run(&blocks);
         struct strip strip = strip_at(grid, run.x);
         vector *to = (vector *)tile_pixel(tile, run.x, run.top);
-        struct strip_pixels upper = {0}, lower = {0};
-        for (ptrdiff_t y = run.top, below = NO_OFFSET; y < run.bottom; y++) {
-            ptrdiff_t offset = offsets[y];
-            if (offset + texture.stride != below) {
-                upper = __builtin_expect(offset == below, true)
-                            ? lower
-                            : strip_row(&strip, texture.pixels + offset);
-                below = offset + texture.stride;
-                lower = strip_row(&strip, texture.pixels + below);
+        /* The two rows change roles instead of places, which saves copying them. */
+        struct strip_pixels even = {0}, odd = {0};
+        ptrdiff_t even_offset = NO_OFFSET, odd_offset = NO_OFFSET;
+        for (ptrdiff_t y = run.top; y < run.bottom; y++, to += TILE_STRIDE / LANES) {
+            ptrdiff_t upper = offsets[y], lower = upper + texture.stride;
+            if (upper == odd_offset) {
+                if (lower != even_offset)
+                    even = strip_row(&strip, texture.pixels + (even_offset = lower));
+                put_row(to, odd, even, fractions[y]);
+                continue;
             }
-            to[0] = vector_pack(vector_lerp_unpacked(upper.left, lower.left, fractions[y]));
-            to[1] = vector_pack(vector_lerp_unpacked(upper.right, lower.right, fractions[y]));
-            to += TILE_STRIDE / LANES;
+            if (upper != even_offset)
+                even = strip_row(&strip, texture.pixels + (even_offset = upper));
+            if (lower != odd_offset)
+                odd = strip_row(&strip, texture.pixels + (odd_offset = lower));
+            put_row(to, even, odd, fractions[y]);
         }
     }
 }

@@ -99,21 +99,28 @@ block_set sampler_opaque_blocks(struct tile_item item, block_set blocks)
     return blocks_in_rect(item, blocks, rect, WHOLLY);
 }
 
+/* Sets terms `from` to `to`, a multiple of 4 apart. An item that is not turned has steps of 0. */
+static inline void load_terms(uint32_t *terms, int from, int to, int64_t first, int64_t step)
+{
+    if (step == 0) {
+        for (int i = from; i < to; i += 4)
+            terms[i] = terms[i + 1] = terms[i + 2] = terms[i + 3] = first >> 16;
+        return;
+    }
+    for (uint32_t *four = terms + from; four < terms + to; four += 4)
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++, first += step)
+            four[i] = first >> 16;
+}
+
 /* Each term depends on the scene's column or row alone, and not on where the tile is. */
 static void load_axis(struct sample_axis *to, const struct mapping_axis *axis, int texture_start,
                       struct point corner, struct box box)
 {
     int64_t per_x = axis->per_x, per_y = axis->per_y;
     int64_t column = axis->start - texture_start * MAPPING_ONE + per_x * (corner.x + box.left);
-    for (int x = box.left; x < box.right; x += BLOCK_WIDTH)
-#pragma GCC unroll 8
-        for (int i = 0; i < BLOCK_WIDTH; i++, column += per_x)
-            to->columns[x + i] = column >> 16;
-    int64_t row = per_y * (corner.y + box.top);
-    for (int y = box.top; y < box.bottom; y += BLOCK_HEIGHT)
-#pragma GCC unroll 4
-        for (int i = 0; i < BLOCK_HEIGHT; i++, row += per_y)
-            to->rows[y + i] = row >> 16;
+    load_terms(to->columns, box.left, box.right, column, per_x);
+    load_terms(to->rows, box.top, box.bottom, per_y * (corner.y + box.top), per_y);
 }
 
 /* The pixels of the texture that the samples in a rectangle of the scene read. */
