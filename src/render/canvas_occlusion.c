@@ -7,8 +7,8 @@
 #include "render/canvas_transforms.h"
 
 /*
- * Items are tested this many at a time: enough to overlap their cache misses, and few enough to
- * stop early in a tile that is fully occluded.
+ * The items of a batch are tested this many at a time: enough to overlap their cache misses, and
+ * few enough to stop early in a tile that is fully occluded.
  */
 #define CHUNK_ITEMS 32
 
@@ -55,54 +55,49 @@ static void narrow_blit(struct blit *blit, block_set blocks)
 }
 
 /*
- * Appends a blit for each visible item among `found`, from front to back. Each of the three loops
- * runs over all remaining items and records its result in a bit mask. No branch or address then
- * depends on the previous item, so the processor can overlap several.
+ * Returns a bit for each of these items of the view's batch that touches the box around the open
+ * blocks. No branch depends on an item, so the processor can overlap their cache misses.
  */
-static void collect_chunk(struct canvas *canvas, struct batch_view *view, uint32_t page,
+static uint32_t items_near(const struct canvas *canvas, const struct batch_view *view,
+                           uint32_t page, const uint16_t *found, size_t count)
+{
+    struct box open = blocks_bounds(canvas->coverage.open_blocks);
+    int left = open.left - view->origin.x, width = open.right - open.left;
+    int top = open.top - view->origin.y, height = open.bottom - open.top;
+    const struct draw_item *items = view->batch->items;
+    struct picture *const *pictures = view->batch->pictures;
+    uint32_t page_start = page * PAGE_ITEMS - view->first, near = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct draw_item *item = &items[page_start + found[i]];
+        struct rect box = pictures[item->picture]->box;
+        unsigned past_left = item->x + box.x + box.width - 1 - left;
+        unsigned past_top = item->y + box.y + box.height - 1 - top;
+        near = 2 * near + ((past_left < (unsigned)(width + box.width - 1)) &
+                           (past_top < (unsigned)(height + box.height - 1)));
+    }
+    return near;
+}
+
+/* Appends a blit for each visible item among `found`, from front to back. */
+static void collect_chunk(struct canvas *canvas, const struct batch_view *view, uint32_t page,
                           const uint16_t *found, size_t count)
 {
-    const struct kernels *kernels = canvas->kernels;
     struct coverage *coverage = &canvas->coverage;
-    struct blit blits[CHUNK_ITEMS];
-    block_set blocks[CHUNK_ITEMS];
-
-    /* A tile's items lie far apart in the list, so prefetch them. Usually they are in one batch. */
-    view_item(canvas, view, page * PAGE_ITEMS + found[count - 1]);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t index = page * PAGE_ITEMS + found[i] - view->first;
-        if (index < view->count)
-            __builtin_prefetch(&view->batch->items[index]);
-    }
-
-    uint32_t near = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t number = page * PAGE_ITEMS + found[count - 1 - i];
-        view_item(canvas, view, number);
-        if (make_blit(view, number, &blits[i])) {
-            blocks[i] = blocks_under(blit_box(&blits[i])) & coverage->open_blocks;
-            near |= (uint32_t)(blocks[i] != 0) << i;
-        }
-    }
-
-    uint32_t showing = 0;
+    uint32_t near = items_near(canvas, view, page, found, count);
     for (; near && coverage->open_blocks; near &= near - 1) {
-        unsigned i = __builtin_ctz(near);
-        blocks[i] &= coverage->open_blocks;
-        if (blocks[i] && blit_occludes(&blits[i]))
-            blocks[i] = kernels->occlude(coverage, &blits[i]);
-        showing |= (uint32_t)(blocks[i] != 0) << i;
-    }
-
-    for (; showing; showing &= showing - 1) {
-        unsigned i = __builtin_ctz(showing);
-        canvas->blits[canvas->blit_count] = blits[i];
-        canvas->visible[canvas->blit_count++] =
-            (struct visible_item){page * PAGE_ITEMS + found[count - 1 - i], blocks[i]};
+        uint32_t number = page * PAGE_ITEMS + found[count - 1 - __builtin_ctz(near)];
+        struct blit *blit = &canvas->blits[canvas->blit_count];
+        if (!make_blit(view, number, blit))
+            continue;
+        block_set blocks = blocks_under(blit_box(blit)) & coverage->open_blocks;
+        if (blocks && blit_occludes(blit))
+            blocks = canvas->kernels->occlude(coverage, blit);
+        canvas->visible[canvas->blit_count] = (struct visible_item){number, blocks};
+        canvas->blit_count += blocks != 0;
     }
 }
 
-/* As collect_chunk(), for items of one transformed batch. */
+/* As collect_chunk(), for a transformed batch. */
 static void collect_transformed(struct canvas *canvas, const struct placed_batch *batch,
                                 uint32_t page, const uint16_t *found, size_t count)
 {
@@ -116,23 +111,16 @@ static void collect_transformed(struct canvas *canvas, const struct placed_batch
     }
 }
 
-/*
- * Of the `count` items that end at `end`, returns how many at the front can be one chunk with the
- * first, which is in `front`. They share their mask, and a transformed batch is on its own.
- */
-static size_t chunk_length(const struct canvas *canvas, const struct placed_batch *front,
-                           uint32_t page, const uint16_t *end, size_t count)
+/* Of the `count` items that end at `end`, returns how many at the front are in the view's batch. */
+static size_t chunk_length(const struct batch_view *view, uint32_t page, const uint16_t *end,
+                           size_t count)
 {
-    const struct placed_batch *batch = front;
-    for (size_t taken = 1; taken < count; taken++) {
-        uint32_t number = page * PAGE_ITEMS + *(end - 1 - taken);
-        if (number >= batch->first)
-            continue;
-        batch = frame_batch_of_item(canvas->frame, number);
-        if (batch->mask != front->mask || batch->mappings || front->mappings)
-            return taken;
-    }
-    return count;
+    if (view_holds(view, page * PAGE_ITEMS + *(end - count)))
+        return count;
+    size_t taken = 1;
+    while (view_holds(view, page * PAGE_ITEMS + *(end - 1 - taken)))
+        taken++;
+    return taken;
 }
 
 /*
@@ -147,17 +135,14 @@ static uint32_t collect_blits(struct canvas *canvas)
 
     for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
         for (size_t left = bins_find(canvas->bins, corner, page, canvas->found); left > 0;) {
-            size_t count = min_int(left, CHUNK_ITEMS);
-            const struct placed_batch *front = NULL;
-            if (canvas->frame->mask_depth > 0 || canvas->frame->mappings.count > 0) {
-                front =
-                    frame_batch_of_item(canvas->frame, page * PAGE_ITEMS + canvas->found[left - 1]);
-                count = chunk_length(canvas, front, page, canvas->found + left, count);
-                mask_stack_occlude_in(&canvas->masks, front->mask, &canvas->coverage);
-            }
+            view_item(canvas, &view, page * PAGE_ITEMS + canvas->found[left - 1]);
+            size_t count =
+                chunk_length(&view, page, canvas->found + left, min_int(left, CHUNK_ITEMS));
             left -= count;
-            if (front && front->mappings)
-                collect_transformed(canvas, front, page, canvas->found + left, count);
+            if (canvas->frame->mask_depth > 0)
+                mask_stack_occlude_in(&canvas->masks, view.batch->mask, &canvas->coverage);
+            if (view.batch->mappings)
+                collect_transformed(canvas, view.batch, page, canvas->found + left, count);
             else if (canvas->coverage.open_blocks)
                 collect_chunk(canvas, &view, page, canvas->found + left, count);
             if (!canvas->coverage.open_blocks && canvas->masks.depth == 0)

@@ -2,7 +2,7 @@
  * How a frame is drawn.
  *
  * The output is cut into tiles of 64x32 pixels, which fit the first-level cache, and a tile into
- * 64 blocks of 8x4. A row of a block is one vector, and any set of a tile's blocks is one word:
+ * 64 blocks of 8x4. A line is 16 pixels of a row, and any set of a tile's blocks is one word:
  *
  *      bit  0  8 16 24 32 40 48 56         . . . . . . . .       . . . . . . . .
  *           1  9 17 25 33 41 49 57         . A A A . . . .       . A A A . . . .
@@ -19,13 +19,17 @@
  *  1. Each item is compared with its partner in the previous frame (damage_tracker.h). If they
  *     differ, the blocks under both become stale in every surface (block_map.h).
  *  2. Each item is entered in the tiles that it touches, or in their rows and columns (bins.h).
- *  3. Each tile with stale blocks is composed on a canvas (canvas.h), in two passes:
+ *  3. Each tile with stale blocks is composed on a canvas (canvas.h). Pictures are painted from
+ * back to front, in strips that are one line wide, and only in the rows where a strip is not clear
+ *     (line_kernels.h). With few items that is all, and if the tile shows just one opaque picture
+ *     it is not composed at all. With many items, or any mask or transform, there are two passes
+ *     (canvas_occlusion.h):
  *     - Front to back, with one bit a pixel. A pixel is open until something opaque covers it. An
  *       item is visible in the blocks where it has pixels on open ones. This pass ends as soon as
  *       no pixel is open, however many items lie behind.
  *     - Back to front, with colours: first the background where pixels are still open, then each
- *       item's visible blocks. Blocks are drawn whole and in order, so skipping the hidden ones
- *       changes no pixel.
+ *       item in the box around its visible blocks. What is painted beyond those is painted over
+ *       later, so the result is the same.
  *     Added and multiplied items close no pixels. The items of a draw_mask close pixels only for
  *     each other, except where it is opaque. They are painted in place, and then mixed with a copy
  *     of the blocks from before the first of them (mask_stack.h).
