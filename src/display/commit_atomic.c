@@ -296,12 +296,13 @@ static bool find_planes(struct atomic_committer *atomic)
     return atomic->plane_count > 0;
 }
 
-/* A primary plane alone is not offered. */
+/* A primary plane alone is not offered. Nor is any on a screen with margins: vc4 then scales each
+ * plane by itself and rounds its place, so an overlay would shake against the picture below. */
 static void offer_planes(struct atomic_committer *atomic)
 {
     struct plane_set *planes = &atomic->base.planes;
     drmModeRes *card = drmModeGetResources(atomic->pipe->fd);
-    if (card && atomic->plane_count > 1) {
+    if (card && atomic->plane_count > 1 && !kms_pipe_has_margins(atomic->pipe)) {
         planes->count = atomic->plane_count;
         planes->min_size = (struct size){clamp64(card->min_width, 1, MAX_SIDE),
                                          clamp64(card->min_height, 1, MAX_SIDE)};

@@ -34,7 +34,7 @@ struct plane_info {
 /* The planes that a screen can use, from the bottom up. */
 struct plane_set {
     struct plane_info items[MAX_PLANES];
-    int count;                      /* 0 without overlays or atomic commits */
+    int count;                      /* 0 without overlays or atomic commits, or with margins */
     struct size min_size, max_size; /* of a plane buffer; a `source` may be smaller */
 };
 

@@ -79,6 +79,12 @@ int kms_pipe_rotation(const struct kms_pipe *pipe)
     return side < COUNT_OF(degrees) ? degrees[side] : 0;
 }
 
+bool kms_pipe_has_margins(const struct kms_pipe *pipe)
+{
+    return connector_value(pipe, "left margin") || connector_value(pipe, "right margin") ||
+           connector_value(pipe, "top margin") || connector_value(pipe, "bottom margin");
+}
+
 bool kms_pipe_link_is_bad(const struct kms_pipe *pipe)
 {
     return connector_value(pipe, "link-status") == DRM_MODE_LINK_STATUS_BAD;

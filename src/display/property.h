@@ -23,4 +23,7 @@ bool kms_pipe_supports_format(const struct kms_pipe *pipe, uint32_t fourcc);
 /* Clockwise degrees by which a picture must be turned to be upright on the panel. */
 int kms_pipe_rotation(const struct kms_pipe *pipe);
 
+/* Whether the driver shrinks the picture to make up for a television's overscan. */
+bool kms_pipe_has_margins(const struct kms_pipe *pipe);
+
 bool kms_pipe_link_is_bad(const struct kms_pipe *pipe);

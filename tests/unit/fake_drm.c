@@ -31,6 +31,7 @@ static const char *const property_names[PROPERTY_END] = {
     NULL,
     "type",
     "panel orientation",
+    "top margin",
     "link-status",
     "CRTC_ID",
     "MODE_ID",
@@ -346,6 +347,8 @@ static uint64_t connector_value(int fd, uint32_t id, enum fake_property property
 {
     if (property == PROPERTY_ORIENTATION)
         return kernel.cards[fd]->connectors[id - FIRST_CONNECTOR].orientation;
+    if (property == PROPERTY_TOP_MARGIN)
+        return kernel.cards[fd]->connectors[id - FIRST_CONNECTOR].top_margin;
     if (property == PROPERTY_EDID)
         return fake.no_edid ? 0 : BLOB;
     return property == PROPERTY_LINK && fake.link_bad;

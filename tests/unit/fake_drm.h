@@ -21,7 +21,7 @@ struct fake_connector {
     const drmModeModeInfo *modes;
     int mode_count;
     bool shows_console; /* through the CRTC with the connector's own index */
-    uint64_t orientation;
+    uint64_t orientation, top_margin;
 };
 
 struct fake_card {
@@ -70,7 +70,7 @@ struct fake_drm {
     int planes_on;                    /* on `crtc`, the primary among them */
     int properties_set;               /* by the last atomic commit */
     int buffers, framebuffers, blobs; /* how many exist now */
-    int opens;
+    int opens, buffers_created;
     uint32_t fourcc;
     uint32_t crtc, on_screen; /* the CRTC that the program last drew on, and its framebuffer */
     bool removed_while_on_screen;

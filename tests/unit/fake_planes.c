@@ -82,6 +82,7 @@ static int create_buffer(struct drm_mode_create_dumb *create)
         (struct buffer){.bytes = create->size, .pitch_bytes = create->pitch};
     card.used_bytes += create->size;
     fake.buffers++;
+    fake.buffers_created++;
     return 0;
 }
 

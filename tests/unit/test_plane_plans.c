@@ -134,6 +134,18 @@ TEST(a_layer_that_blinks_in_front_does_not_change_the_plan_each_time)
     assert_in_range(seen.plan_changes, 2, 8);
 }
 
+static void with_a_margin(void)
+{
+    fake.cards[0].connectors[0].top_margin = 8;
+}
+
+TEST(a_screen_with_overscan_margins_gets_no_overlays)
+{
+    struct recording seen = assert_as_in_software(
+        (struct plane_run){.scene = PHOTO TICKER, .prepare = with_a_margin}, 0);
+    assert_int_equal(seen.most_planes, 1);
+}
+
 static void with_one_plane(void)
 {
     fake.overlay_count = 0;
@@ -296,6 +308,7 @@ int main(void)
         cmocka_unit_test(a_layer_that_keeps_changing_goes_to_the_renderer_for_good),
         cmocka_unit_test(a_sprite_that_passes_behind_a_turned_layer_goes_to_the_renderer_for_good),
         cmocka_unit_test(a_layer_that_blinks_in_front_does_not_change_the_plan_each_time),
+        cmocka_unit_test(a_screen_with_overscan_margins_gets_no_overlays),
         cmocka_unit_test(a_driver_with_one_plane_is_never_asked_for_more),
         cmocka_unit_test(
             a_plan_that_fails_its_test_loses_its_hindmost_layer_and_is_seldom_tried_again),
