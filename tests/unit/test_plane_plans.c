@@ -93,6 +93,11 @@ TEST(with_all_a_sprite_over_a_fitted_scene_costs_nothing)
     assert_costs_nothing((struct plane_run){.scene = FITTED, .mode = PLANES_ALL}, 2);
 }
 
+static void play_8_s(void)
+{
+    live_play_for(8000);
+}
+
 static void play_20_s(void)
 {
     live_play_for(20000);
@@ -134,6 +139,17 @@ TEST(a_layer_that_blinks_in_front_does_not_change_the_plan_each_time)
     assert_in_range(seen.plan_changes, 2, 8);
 }
 
+TEST(a_panorama_is_painted_into_the_same_two_buffers)
+{
+    plane_run_start(&(struct plane_run){.scene = PHOTO "|velocity = -1, 0 px/frame|edge = none"});
+    live_play_for(2000);
+    const int created = fake.buffers_created;
+    live_play_for(5000);
+    assert_int_equal(fake.planes_on, 2);
+    assert_int_equal(fake.buffers_created, created);
+    plane_run_stop();
+}
+
 static void with_a_margin(void)
 {
     fake.cards[0].connectors[0].top_margin = 8;
@@ -144,6 +160,16 @@ TEST(a_screen_with_overscan_margins_gets_no_overlays)
     struct recording seen = assert_as_in_software(
         (struct plane_run){.scene = PHOTO TICKER, .prepare = with_a_margin}, 0);
     assert_int_equal(seen.most_planes, 1);
+}
+
+TEST(a_panorama_under_a_ticker_stays_on_its_plane)
+{
+    struct recording seen = assert_as_in_software(
+        (struct plane_run){.scene = PHOTO "|velocity = -1, 0 px/frame|edge = none" TICKER,
+                           .play = play_8_s},
+        BLEND_ERROR);
+    assert_int_equal(seen.planes, 3);
+    assert_int_equal(seen.plan_changes, 0);
 }
 
 static void with_one_plane(void)
@@ -308,7 +334,9 @@ int main(void)
         cmocka_unit_test(a_layer_that_keeps_changing_goes_to_the_renderer_for_good),
         cmocka_unit_test(a_sprite_that_passes_behind_a_turned_layer_goes_to_the_renderer_for_good),
         cmocka_unit_test(a_layer_that_blinks_in_front_does_not_change_the_plan_each_time),
+        cmocka_unit_test(a_panorama_is_painted_into_the_same_two_buffers),
         cmocka_unit_test(a_screen_with_overscan_margins_gets_no_overlays),
+        cmocka_unit_test(a_panorama_under_a_ticker_stays_on_its_plane),
         cmocka_unit_test(a_driver_with_one_plane_is_never_asked_for_more),
         cmocka_unit_test(
             a_plan_that_fails_its_test_loses_its_hindmost_layer_and_is_seldom_tried_again),

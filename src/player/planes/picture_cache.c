@@ -1,6 +1,6 @@
 #include "player/planes/picture_cache.h"
 
-/* The cache may take as much as this many screens: enough to replace the largest picture. */
+/* The cache may take as much as this many screens: two of the largest pictures, and small ones. */
 #define MAX_SCREENS 3
 
 static void release(struct picture_cache *cache, struct display *display,
@@ -11,18 +11,23 @@ static void release(struct picture_cache *cache, struct display *display,
     *picture = (struct cached_picture){0};
 }
 
-/* Releases the picture that was used longest ago. False if all are in use. */
-static bool release_oldest(struct picture_cache *cache, struct display *display, int64_t frame)
+static bool is_idle(const struct cached_picture *picture, struct display *display, int64_t frame)
+{
+    return picture->buffer && picture->last_frame < frame &&
+           !display->plane_ops->is_busy(display, picture->buffer);
+}
+
+/* The idle picture that was used longest ago, or NULL. With `like`, it has a buffer like that. */
+static struct cached_picture *find_oldest(struct picture_cache *cache, struct display *display,
+                                          int64_t frame, const struct cached_picture *like)
 {
     struct cached_picture *oldest = NULL;
     for (int i = 0; i < MAX_CACHED_PICTURES; i++) {
         struct cached_picture *picture = &cache->items[i];
-        if (picture->buffer && picture->last_frame < (oldest ? oldest->last_frame : frame) &&
-            !display->plane_ops->is_busy(display, picture->buffer))
+        if (is_idle(picture, display, oldest ? oldest->last_frame : frame) &&
+            (!like || (size_equal(picture->size, like->size) && picture->format == like->format)))
             oldest = picture;
     }
-    if (oldest)
-        release(cache, display, oldest);
     return oldest;
 }
 
@@ -34,26 +39,55 @@ static struct cached_picture *find(struct picture_cache *cache, uint64_t hash)
     return NULL;
 }
 
-static struct cached_picture *add(struct picture_cache *cache, struct display *display,
-                                  const struct plane_screen *screen, const struct piece *piece)
+/* The entry for a piece, without a buffer. */
+static struct cached_picture describe(const struct display *display,
+                                      const struct plane_screen *screen, const struct piece *piece)
 {
     const struct size least = display->info.planes.min_size;
     struct size size = size_rotated(rect_size(piece->area), screen->rendering.rotation);
     size = (struct size){max64(size.width, least.width), max64(size.height, least.height)};
-    int64_t bytes = size_area(size) * plane_pixel_bytes(piece->format);
-    if (cache->bytes + bytes > MAX_SCREENS * (int64_t)bitmap_bytes(screen->size))
+    return (struct cached_picture){.size = size,
+                                   .format = piece->format,
+                                   .hash = piece->hash,
+                                   .bytes = size_area(size) * plane_pixel_bytes(piece->format)};
+}
+
+static struct cached_picture *add(struct picture_cache *cache, struct display *display,
+                                  const struct plane_screen *screen, struct cached_picture wanted)
+{
+    if (cache->bytes + wanted.bytes > MAX_SCREENS * (int64_t)bitmap_bytes(screen->size))
         return NULL;
     for (int i = 0; i < MAX_CACHED_PICTURES; i++) {
         if (cache->items[i].buffer)
             continue;
-        plane_buffer_id buffer = display->plane_ops->create_buffer(display, size, piece->format);
-        if (!buffer)
+        wanted.buffer = display->plane_ops->create_buffer(display, wanted.size, wanted.format);
+        if (!wanted.buffer)
             return NULL;
-        cache->items[i] = (struct cached_picture){buffer, piece->hash, .bytes = bytes};
-        cache->bytes += bytes;
+        cache->items[i] = wanted;
+        cache->bytes += wanted.bytes;
         return &cache->items[i];
     }
     return NULL;
+}
+
+/* A full cache uses an old buffer again if it can, because the kernel is slow to make one. */
+static struct cached_picture *make_room(struct picture_cache *cache, struct display *display,
+                                        const struct plane_screen *screen,
+                                        struct cached_picture wanted, int64_t frame)
+{
+    for (;;) {
+        struct cached_picture *picture = add(cache, display, screen, wanted);
+        if (picture)
+            return picture;
+        if ((picture = find_oldest(cache, display, frame, &wanted))) {
+            wanted.buffer = picture->buffer;
+            *picture = wanted;
+            return picture;
+        }
+        if (!(picture = find_oldest(cache, display, frame, NULL)))
+            return NULL;
+        release(cache, display, picture);
+    }
 }
 
 struct cached_picture *picture_cache_get(struct picture_cache *cache, struct display *display,
@@ -61,12 +95,10 @@ struct cached_picture *picture_cache_get(struct picture_cache *cache, struct dis
                                          const struct piece *piece, int64_t frame)
 {
     struct cached_picture *picture = find(cache, piece->hash);
-    while (!picture) {
-        picture = add(cache, display, screen, piece);
-        if (!picture && !release_oldest(cache, display, frame))
-            return NULL;
-    }
-    picture->last_frame = frame;
+    if (!picture)
+        picture = make_room(cache, display, screen, describe(display, screen, piece), frame);
+    if (picture)
+        picture->last_frame = frame;
     return picture;
 }
 

@@ -8,6 +8,8 @@
 
 struct cached_picture {
     plane_buffer_id buffer; /* 0 if the entry is free */
+    struct size size;       /* of the buffer */
+    enum plane_format format;
     uint64_t hash;
     int64_t bytes, last_frame;
     bool is_painted; /* the caller sets it */

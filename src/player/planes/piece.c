@@ -7,7 +7,7 @@
  * The largest pictures, as a percentage of the screen's pixels. A picture is painted between two
  * frames, and one that has alpha takes about three times as long.
  */
-#define MAX_OPAQUE_PERCENT 150
+#define MAX_OPAQUE_PERCENT 130
 #define MAX_BLENDED_PERCENT 50
 
 /* One batch of a piece, as it is drawn in the piece's picture. */
@@ -189,7 +189,7 @@ static struct rect choose_area(struct rect whole, struct rect source, struct siz
     int from[2], length[2];
     for (int axis = 0; axis < 2; axis++) {
         int shown = max64(size_along(clip, axis), rect_along(source, axis));
-        int step = min64(shown / (scrolls_both_ways ? 5 : 2), size_along(max_size, axis) - shown);
+        int step = min64(shown / (scrolls_both_ways ? 8 : 4), size_along(max_size, axis) - shown);
         from[axis] = rect_from(whole, axis);
         length[axis] = rect_along(whole, axis);
         if (step > 0 && length[axis] > shown + step) {
