@@ -139,6 +139,24 @@ TEST(a_layer_that_blinks_in_front_does_not_change_the_plan_each_time)
     assert_in_range(seen.plan_changes, 2, 8);
 }
 
+TEST(an_animation_that_is_too_large_for_the_cache_goes_to_the_renderer_for_good)
+{
+    assert_settles_in_software("[image film]|file = photo.bmp|frame-size = 160x96"
+                               "|[sprite s]|image = film|frame-time = 40ms",
+                               NULL);
+}
+
+TEST(in_a_fade_only_the_slide_that_fades_in_takes_a_plane)
+{
+    struct recording seen = assert_as_in_software(
+        (struct plane_run){.scene = "[slideshow show]|files = everything/*.bmp|fit = stretch"
+                                    "|time = 4s" TICKER,
+                           .play = play_20_s},
+        BLEND_ERROR);
+    assert_int_equal(seen.most_planes, 3);
+    assert_int_equal(seen.test_commits, 2); /* the ticker alone, and over that slide */
+}
+
 TEST(a_panorama_is_painted_into_the_same_two_buffers)
 {
     plane_run_start(&(struct plane_run){.scene = PHOTO "|velocity = -1, 0 px/frame|edge = none"});
@@ -334,6 +352,9 @@ int main(void)
         cmocka_unit_test(a_layer_that_keeps_changing_goes_to_the_renderer_for_good),
         cmocka_unit_test(a_sprite_that_passes_behind_a_turned_layer_goes_to_the_renderer_for_good),
         cmocka_unit_test(a_layer_that_blinks_in_front_does_not_change_the_plan_each_time),
+        cmocka_unit_test(
+            an_animation_that_is_too_large_for_the_cache_goes_to_the_renderer_for_good),
+        cmocka_unit_test(in_a_fade_only_the_slide_that_fades_in_takes_a_plane),
         cmocka_unit_test(a_panorama_is_painted_into_the_same_two_buffers),
         cmocka_unit_test(a_screen_with_overscan_margins_gets_no_overlays),
         cmocka_unit_test(a_panorama_under_a_ticker_stays_on_its_plane),

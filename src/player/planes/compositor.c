@@ -39,7 +39,7 @@ static uint64_t hash_kind(uint64_t hash, const struct plane_state *state, enum p
 
 static bool passes_test(struct compositor *compositor, uint64_t kind)
 {
-    if (recent_hashes_has(&compositor->tested, kind))
+    if (recent_hashes_has(&compositor->tested, RECENT_HASHES, kind))
         return true;
     if (!compositor->display->plane_ops->test(compositor->display, &compositor->layout))
         return false;

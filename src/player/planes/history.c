@@ -1,11 +1,16 @@
 #include "player/planes/history.h"
 
+#include "base/hash.h"
+
 /*
  * A batch changes quickly once it has had new pictures in over a fifth of its frames for a while,
- * and until its novelty is back at 0. The first round of a short animation stays below the limit.
+ * and until its novelty is back at 0. Large pictures count for more. The first round of an
+ * animation whose pictures can all be kept stays below the limit.
  */
-#define NOVELTY_RISE 4
-#define MAX_NOVELTY (NOVELTY_RISE * (RECENT_HASHES + 1))
+#define MAX_NOVELTY (4 * (RECENT_HASHES + 1))
+
+/* The pictures that one batch can count on keeping in the cache, as a number of screens. */
+#define KEPT_SCREENS 2
 
 struct batch_history *histories_visit(struct histories *histories, uint64_t id, int64_t frame)
 {
@@ -13,6 +18,8 @@ struct batch_history *histories_visit(struct histories *histories, uint64_t id, 
     for (int i = 0; i < MAX_HISTORIES; i++) {
         struct batch_history *history = &histories->items[i];
         if (history->id == id) {
+            if (history->last_frame < frame - 1)
+                history->look = 0;
             history->last_frame = frame;
             return history;
         }
@@ -25,16 +32,40 @@ struct batch_history *histories_visit(struct histories *histories, uint64_t id, 
     return oldest;
 }
 
-void history_add_pieces(struct batch_history *history, const struct piece *pieces, int count)
+/* How many pictures of these pieces can be kept. */
+static int kept_count(const struct plane_screen *screen, const struct piece *pieces, int count)
 {
+    int64_t largest = 1;
+    for (int i = 0; i < count; i++)
+        largest = max64(largest, size_area(rect_size(pieces[i].area)));
+    return clamp64(KEPT_SCREENS * size_area(screen->size) / largest, count, RECENT_HASHES);
+}
+
+static uint64_t hash_look(uint64_t hash, const struct piece *piece)
+{
+    hash = hash_add(hash_add(hash, piece->hash), piece->state.transparency);
+    return hash_add(hash_add(hash, hash_rect(piece->state.source)),
+                    hash_rect(piece->state.destination));
+}
+
+void history_add_pieces(struct batch_history *history, const struct plane_screen *screen,
+                        const struct piece *pieces, int count)
+{
+    const int kept = kept_count(screen, pieces, min64(count, RECENT_HASHES));
+    uint64_t look = 0;
     bool has_new = false;
     for (int i = 0; i < count; i++) {
-        if (!recent_hashes_has(&history->pictures, pieces[i].hash)) {
+        look = hash_look(look, &pieces[i]);
+        if (!recent_hashes_has(&history->pictures, kept, pieces[i].hash)) {
             recent_hashes_add(&history->pictures, pieces[i].hash);
             has_new = true;
         }
     }
-    history->novelty = clamp64(history->novelty + (has_new ? NOVELTY_RISE : -1), 0, MAX_NOVELTY);
+    history->novelty =
+        clamp64(history->novelty + (has_new ? MAX_NOVELTY / (kept + 1) : -1), 0, MAX_NOVELTY);
     if (history->novelty == 0 || history->novelty == MAX_NOVELTY)
         history->changes_quickly = history->novelty > 0;
+    const bool has_moved = !has_new && history->look != 0 && look != history->look;
+    history->is_large_and_at_rest = kept < RECENT_HASHES && !has_moved;
+    history->look = look;
 }

@@ -16,6 +16,10 @@ struct batch_history {
     int novelty;          /* rises in each frame with a new picture, and falls in the others */
     bool changes_quickly; /* so that painting its pictures would cost more than drawing it */
 
+    uint64_t look; /* a hash of its pieces and their planes' states in the last frame, or 0 */
+    /* It has not just moved, faded or gone back to a kept picture. A plane would save nothing. */
+    bool is_large_and_at_rest;
+
     bool is_on_planes;
     struct backoff backoff; /* since it last had to leave them */
 };
@@ -32,4 +36,5 @@ struct histories {
 struct batch_history *histories_visit(struct histories *histories, uint64_t id, int64_t frame);
 
 /* Notes the batch's pieces in this frame, whether or not planes will show them. */
-void history_add_pieces(struct batch_history *history, const struct piece *pieces, int count);
+void history_add_pieces(struct batch_history *history, const struct plane_screen *screen,
+                        const struct piece *pieces, int count);

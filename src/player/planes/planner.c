@@ -54,7 +54,7 @@ static bool describe_batch(struct planner *planner, size_t index, struct planned
     struct piece pieces[MAX_OVERLAYS];
     int count = planned->can_be_piece ? pieces_of_moving_batch(screen, list, index, pieces) : -1;
     if (count > 0)
-        history_add_pieces(planned->history, pieces, count);
+        history_add_pieces(planned->history, screen, pieces, count);
     planned->can_be_piece = count >= 0 && !planned->history->changes_quickly;
     return true;
 }
@@ -172,6 +172,12 @@ static bool plan_chosen(struct planner *planner, int64_t max_read_bytes, struct 
     return read_bytes(plan) <= max_read_bytes;
 }
 
+/* Painting a large picture can miss a refresh. In the first frame, nothing is known of motion. */
+static bool gains_from_planes(const struct planner *planner, const struct batch_history *history)
+{
+    return history->is_on_planes || !history->is_large_and_at_rest || planner->frame == 1;
+}
+
 void planner_choose(struct planner *planner, int64_t max_read_bytes, struct plane_plan *plan)
 {
     for (size_t i = 0; i < planner->batch_count; i++)
@@ -179,7 +185,8 @@ void planner_choose(struct planner *planner, int64_t max_read_bytes, struct plan
     bool is_planned = false;
     for (size_t i = 0; i < planner->batch_count; i++) {
         struct planned_batch *planned = &planner->batches[i];
-        if (planned->history && planned->can_be_piece) {
+        if (planned->history && planned->can_be_piece &&
+            gains_from_planes(planner, planned->history)) {
             planned->is_chosen = true;
             is_planned = planned->is_chosen = plan_chosen(planner, max_read_bytes, plan);
         }

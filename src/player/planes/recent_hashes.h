@@ -12,10 +12,11 @@ struct recent_hashes {
     int next;
 };
 
-static inline bool recent_hashes_has(const struct recent_hashes *recent, uint64_t hash)
+/* Looks among the newest `count`, which is at most RECENT_HASHES. */
+static inline bool recent_hashes_has(const struct recent_hashes *recent, int count, uint64_t hash)
 {
-    for (int i = 0; i < RECENT_HASHES; i++)
-        if (recent->items[i] == hash)
+    for (int age = 1; age <= count; age++)
+        if (recent->items[(recent->next + RECENT_HASHES - age) % RECENT_HASHES] == hash)
             return true;
     return false;
 }
