@@ -182,14 +182,18 @@ bool piece_of_still_batches(const struct plane_screen *screen, const struct draw
  *                 |-----------|
  *   source           |-------|
  */
-static struct rect choose_area(struct rect whole, struct rect source, struct size clip,
-                               struct size max_size)
+static struct rect choose_area(const struct plane_screen *screen, struct rect whole,
+                               struct rect source, struct size clip)
 {
     bool scrolls_both_ways = whole.width > clip.width && whole.height > clip.height;
+    /* A window of most of the screen gets less room, so that the cache holds two and a ticker. */
+    bool is_large = min64(whole.width, clip.width) * min64(whole.height, clip.height) * 2 >
+                    size_area(screen->size);
+    int steps = scrolls_both_ways ? (is_large ? 8 : 5) : (is_large ? 4 : 2);
     int from[2], length[2];
     for (int axis = 0; axis < 2; axis++) {
         int shown = max64(size_along(clip, axis), rect_along(source, axis));
-        int step = min64(shown / (scrolls_both_ways ? 8 : 4), size_along(max_size, axis) - shown);
+        int step = min64(shown / steps, size_along(screen->max_size, axis) - shown);
         from[axis] = rect_from(whole, axis);
         length[axis] = rect_along(whole, axis);
         if (step > 0 && length[axis] > shown + step) {
@@ -251,8 +255,7 @@ static int place_moving(const struct plane_screen *screen, const struct draw_lis
     const struct rect source = rect_intersect(rect_stretched(destination, place, whole), whole);
     if (rect_is_empty(source))
         return 0;
-    piece->area =
-        choose_area(whole, source, rect_size(rect_stretched(clip, place, whole)), screen->max_size);
+    piece->area = choose_area(screen, whole, source, rect_size(rect_stretched(clip, place, whole)));
     set_state(screen, source, destination, piece);
     if (screen->has_alpha)
         piece->state.transparency = shared_transparency(piece, list);
