@@ -20,10 +20,10 @@
  *     differ, the blocks under both become stale in every surface (block_map.h).
  *  2. Each item is entered in the tiles that it touches, or in their rows and columns (bins.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h). Pictures are painted from
- * back to front, in strips that are one line wide, and only in the rows where a strip is not clear
- *     (line_kernels.h). With few items that is all, and if the tile shows just one opaque picture
- *     it is not composed at all. With many items, or any mask or transform, there are two passes
- *     (canvas_occlusion.h):
+ *     back to front, in strips that are one line wide, and only in the rows where a strip is not
+ *     clear (line_kernels.h). With few items that is all, and a tile that shows just one opaque
+ *     picture is not composed at all. With many items, or any mask or transform, there are two
+ *     passes (canvas_occlusion.h):
  *     - Front to back, with one bit a pixel. A pixel is open until something opaque covers it. An
  *       item is visible in the blocks where it has pixels on open ones. This pass ends as soon as
  *       no pixel is open, however many items lie behind.
