@@ -35,3 +35,6 @@ static LINE_INLINE void line_store(struct line_cursor *at, int lines, enum pixel
 /* For any mode but PAINT_COPY. Those from PAINT_TINT on take a factor for each pixel. */
 static LINE_INLINE void line_paint(struct line_cursor *at, const uint32_t *factors,
                                    enum paint_mode paint);
+
+/* PAINT_KEY for two rows, which an in-order processor can overlap. */
+static LINE_INLINE void line_key_twice(struct line_cursor *at);

@@ -12,21 +12,6 @@
 #define VECTOR_CLOBBERS                                                                            \
     "memory", "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15"
 
-/* Runs `code` on one vector for each channel. The tile's second half is stored first. */
-#define ON_CHANNELS(at, code)                                                                      \
-    __asm__ volatile(                                                                              \
-        "vld4.8  {d0, d2, d4, d6}, [%[from]]!\n"                                                   \
-        "vld4.8  {d16, d18, d20, d22}, [%[to]]!\n"                                                 \
-        "vld4.8  {d1, d3, d5, d7}, [%[from]], %[from_rest]\n"                                      \
-        "vld4.8  {d17, d19, d21, d23}, [%[to]]\n"                                                  \
-        code                                                                                       \
-        "vst4.8  {d17, d19, d21, d23}, [%[to]], %[back]\n"                                         \
-        "vst4.8  {d16, d18, d20, d22}, [%[to]], %[to_pitch]"                                       \
-        : [to] "+r"((at)->to), [from] "+r"((at)->from)                                             \
-        : [to_pitch] "r"((at)->to_pitch), [from_rest] "r"((at)->from_pitch - HALF_BYTES),          \
-          [back] "r"(-HALF_BYTES)                                                                  \
-        : VECTOR_CLOBBERS)
-
 static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
 {
     /* An instruction names consecutive registers, so these are fixed. */
@@ -36,7 +21,7 @@ static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
         "vst1.32 {q8, q9}, [%[to]]!\n"
         "vst1.32 {q8, q9}, [%[to]], %[rest]\n"
         ".endr"
-        : [to] "+r"(to) : "w"(first), "w"(second), [rest] "r"(TILE_PITCH_BYTES - HALF_BYTES)
+        : [to] "+&r"(to) : "w"(first), "w"(second), [rest] "r"(TILE_PITCH_BYTES - HALF_BYTES)
         : "memory");
     return to;
 }
@@ -46,7 +31,7 @@ static LINE_INLINE void line_copy(struct line_cursor *at)
     __asm__ volatile(
         "vldm    %[from]!, {d0-d7}\n"
         "vstm    %[to]!, {d0-d7}"
-        : [to] "+r"(at->to), [from] "+r"(at->from) : : VECTOR_CLOBBERS);
+        : [to] "+&r"(at->to), [from] "+&r"(at->from) : : VECTOR_CLOBBERS);
     at->to += at->to_pitch - LINE_BYTES;
     at->from += at->from_pitch - LINE_BYTES;
 }
@@ -67,24 +52,47 @@ static LINE_INLINE void line_pack_rgb565(struct line_cursor *at)
         "vsri.8  q9, q8, #3\n"
         "vst2.8  {q1, q2}, [%[to]]!\n"
         "vst2.8  {q9, q10}, [%[to]], %[to_rest]"
-        : [to] "+r"(at->to), [from] "+r"(at->from)
+        : [to] "+&r"(at->to), [from] "+&r"(at->from)
         : [to_rest] "r"(at->to_pitch - HALF_BYTES), [from_rest] "r"(at->from_pitch - 3 * HALF_BYTES)
         : VECTOR_CLOBBERS);
 }
 
+/* Only opaque pixels have the sign bit. Here, sorting the channels would take more cycles. */
 static LINE_INLINE void line_key(struct line_cursor *at)
 {
-    ON_CHANNELS(at,
-        "vbit    q8, q0, q3\n"
-        "vbit    q9, q1, q3\n"
-        "vbit    q10, q2, q3\n"
-        "vorr    q11, q11, q3\n");
+    __asm__ volatile(
+        "vldm     %[from], {d0-d7}\n"
+        "vldm     %[to], {d16-d23}\n"
+        "vshr.s32 q12, q0, #31\n"
+        "vshr.s32 q13, q1, #31\n"
+        "vshr.s32 q14, q2, #31\n"
+        "vshr.s32 q15, q3, #31\n"
+        "vbit     q8, q0, q12\n"
+        "vbit     q9, q1, q13\n"
+        "vbit     q10, q2, q14\n"
+        "vbit     q11, q3, q15\n"
+        "vstm     %[to], {d16-d23}"
+        : : [to] "r"(at->to), [from] "r"(at->from) : VECTOR_CLOBBERS);
+    line_next_row(at);
 }
 
-/* The products are divided by 255 in place, since no register is free for a second term. */
+static LINE_INLINE void line_key_twice(struct line_cursor *at)
+{
+    line_key(at);
+    line_key(at);
+}
+
+/*
+ * The products are divided by 255 in place, since no register is free for a second term. The second
+ * half of the line is stored first.
+ */
 static LINE_INLINE void line_over(struct line_cursor *at)
 {
-    ON_CHANNELS(at,
+    __asm__ volatile(
+        "vld4.8    {d0, d2, d4, d6}, [%[from]]!\n"
+        "vld4.8    {d16, d18, d20, d22}, [%[to]]!\n"
+        "vld4.8    {d1, d3, d5, d7}, [%[from]], %[from_rest]\n"
+        "vld4.8    {d17, d19, d21, d23}, [%[to]]\n"
         "vorr      q11, q11, q3\n"
         "vmvn      q3, q3\n"
         "vmull.u8  q12, d16, d6\n"
@@ -107,7 +115,13 @@ static LINE_INLINE void line_over(struct line_cursor *at)
         "vrshrn.i16 d19, q15, #8\n"
         "vadd.i8   q8, q8, q0\n"
         "vadd.i8   q10, q10, q2\n"
-        "vadd.i8   q9, q9, q1\n");
+        "vadd.i8   q9, q9, q1\n"
+        "vst4.8    {d17, d19, d21, d23}, [%[to]], %[back]\n"
+        "vst4.8    {d16, d18, d20, d22}, [%[to]], %[to_pitch]"
+        : [to] "+&r"(at->to), [from] "+&r"(at->from)
+        : [to_pitch] "r"(at->to_pitch), [from_rest] "r"(at->from_pitch - HALF_BYTES),
+          [back] "r"(-HALF_BYTES)
+        : VECTOR_CLOBBERS);
 }
 
 static LINE_INLINE void line_add(struct line_cursor *at)

@@ -5,12 +5,15 @@
 
 /* clang-format off */
 
+#define VECTOR_CLOBBERS                                                                            \
+    "memory", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7",                                      \
+    "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27"
+
 #define ON_LINE(at, code)                                                                          \
     __asm__ volatile(code                                                                          \
-        : [to] "+r"((at)->to), [from] "+r"((at)->from)                                             \
+        : [to] "+&r"((at)->to), [from] "+&r"((at)->from)                                           \
         : [to_pitch] "r"((at)->to_pitch), [from_pitch] "r"((at)->from_pitch)                       \
-        : "memory", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7",                                \
-          "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27")
+        : VECTOR_CLOBBERS)
 
 static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
 {
@@ -60,6 +63,30 @@ static LINE_INLINE void line_key(struct line_cursor *at)
         "bit     v6.16b, v2.16b, v3.16b\n"
         "orr     v7.16b, v7.16b, v3.16b\n"
         "st4     {v4.16b-v7.16b}, [%[to]], %[to_pitch]");
+}
+
+static LINE_INLINE void line_key_twice(struct line_cursor *at)
+{
+    uint8_t *second = at->to + at->to_pitch;
+    __asm__ volatile(
+        "ld4     {v0.16b-v3.16b}, [%[from]], %[from_pitch]\n"
+        "ld4     {v4.16b-v7.16b}, [%[to]]\n"
+        "ld4     {v16.16b-v19.16b}, [%[from]], %[from_pitch]\n"
+        "ld4     {v20.16b-v23.16b}, [%[second]]\n"
+        "bit     v4.16b, v0.16b, v3.16b\n"
+        "bit     v5.16b, v1.16b, v3.16b\n"
+        "bit     v6.16b, v2.16b, v3.16b\n"
+        "orr     v7.16b, v7.16b, v3.16b\n"
+        "bit     v20.16b, v16.16b, v19.16b\n"
+        "bit     v21.16b, v17.16b, v19.16b\n"
+        "bit     v22.16b, v18.16b, v19.16b\n"
+        "orr     v23.16b, v23.16b, v19.16b\n"
+        "st4     {v4.16b-v7.16b}, [%[to]]\n"
+        "st4     {v20.16b-v23.16b}, [%[second]]"
+        : [from] "+&r"(at->from)
+        : [to] "r"(at->to), [second] "r"(second), [from_pitch] "r"(at->from_pitch)
+        : VECTOR_CLOBBERS);
+    at->to = second + at->to_pitch;
 }
 
 /* The three channels go through each step together, which keeps an in-order processor busy. */

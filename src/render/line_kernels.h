@@ -46,6 +46,17 @@ static LINE_INLINE void paint_row(struct line_cursor *at, int lines, const uint3
         line_paint(at, factors, paint);
 }
 
+/* For PAINT_COPY and PAINT_KEY. */
+static LINE_INLINE void paint_two_rows(struct line_cursor *at, int lines, enum paint_mode paint)
+{
+    if (paint == PAINT_KEY) {
+        line_key_twice(at);
+        return;
+    }
+    paint_row(at, lines, NULL, paint);
+    paint_row(at, lines, NULL, paint);
+}
+
 /* `height` is at least 1. Only PAINT_COPY takes several lines side by side. */
 static LINE_INLINE void paint_column(struct line_cursor at, unsigned height, int lines,
                                      const uint32_t *factors, enum paint_mode paint)
@@ -59,14 +70,12 @@ static LINE_INLINE void paint_column(struct line_cursor at, unsigned height, int
     /* These rows are so short that the loop would be much of their cost. */
     if (height % 2)
         paint_row(&at, lines, factors, paint);
-    if (height % 4 >= 2) {
-        paint_row(&at, lines, factors, paint);
-        paint_row(&at, lines, factors, paint);
+    if (height % 4 >= 2)
+        paint_two_rows(&at, lines, paint);
+    for (height /= 4; height > 0; height--) {
+        paint_two_rows(&at, lines, paint);
+        paint_two_rows(&at, lines, paint);
     }
-    for (height /= 4; height > 0; height--)
-#pragma GCC unroll 4
-        for (int y = 0; y < 4; y++)
-            paint_row(&at, lines, factors, paint);
 }
 
 /* A line that would pass the picture's right edge starts further left. */
@@ -138,6 +147,9 @@ static LINE_INLINE void paint_strips(struct tile_pixels *restrict tile, const st
             find_factors(factors, blit, x);
         if (paint == PAINT_BLEND)
             blend_rows(at, visible, (uint32_t)(band->opaque >> shift) & inside);
+        else if (paint == PAINT_KEY && visible == UINT32_MAX &&
+                 (uint32_t)(band->opaque >> shift) == UINT32_MAX)
+            paint_column(at, TILE_HEIGHT, 1, NULL, PAINT_COPY); /* the inside of a large picture */
         else
             paint_rows(at, visible, factors, paint);
         at = cursor_moved(at, LINE_WIDTH, 0);

@@ -55,3 +55,9 @@ static LINE_INLINE void line_paint(struct line_cursor *at, const uint32_t *facto
     }
     line_next_row(at);
 }
+
+static LINE_INLINE void line_key_twice(struct line_cursor *at)
+{
+    line_paint(at, NULL, PAINT_KEY);
+    line_paint(at, NULL, PAINT_KEY);
+}
