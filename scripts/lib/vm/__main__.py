@@ -1,6 +1,7 @@
 """The command line of scripts/vm."""
 
 import argparse
+import json
 import os
 import re
 import shlex
@@ -14,11 +15,13 @@ from pathlib import Path
 from . import CARDS, Hardware, Kernel, Machine, MachineError, Pi, program_files
 from .emulator import Emulator
 from .pi import SIZE
+from .waiting import wait_for
 
 ROOT = Path(__file__).resolve().parents[3]
 PI_IMAGE = ROOT / "build/kmsprite-rpi.img"
 PLAY_S = 3
 MEMORY_MB = 1024
+SOCKET = "/tmp/control"
 TERMINAL = ["-chardev", "stdio,id=terminal,signal=off", "-device", "virtconsole,chardev=terminal"]
 
 
@@ -108,8 +111,14 @@ def await_closing(machine: Emulator) -> int:
         return 0
 
 
+def has_shown_a_frame(machine: Machine) -> bool:
+    result = machine.run(f"kmsprite ctl --socket {SOCKET} status")
+    return result.returncode == 0 and json.loads(result.stdout)["frames"] > 0
+
+
 def play_into_screenshot(machine: Machine, player: str, path: Path) -> int:
-    process = machine.start(f"{player} --report -")
+    process = machine.start(f"{player} --socket {SOCKET} --report -")
+    wait_for("the first frame", lambda: not process.running() or has_shown_a_frame(machine))
     time.sleep(PLAY_S)
     if machine.hardware.cards and process.running():
         if machine.hardware.cards[0].device:
@@ -136,6 +145,7 @@ def boot_and_play(arguments: argparse.Namespace) -> int:
     if arguments.size:
         player += " --mode {}x{}".format(*arguments.size)
     hardware = Hardware(cards, window=arguments.window, memory_mb=MEMORY_MB,
+                        extra_kernel_arguments=["vkms.enable_overlay=1"],
                         extra_qemu_arguments=TERMINAL if arguments.shell else [])
 
     with Machine(Kernel.fetch(), hardware, files) as machine:
