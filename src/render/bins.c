@@ -22,6 +22,9 @@
  */
 #define FIRST_LIST_LENGTH 24
 
+/* Up to this many words of a band are simply read in turn. */
+#define FEW_WORDS 2
+
 static void set_bands(struct bands *bands, int length, int band_length)
 {
     bands->count = (length + band_length - 1) / band_length;
@@ -163,6 +166,13 @@ static const uint64_t *band_at(const struct bins *bins, const struct bands *band
     return bands->words + (pixel >> bands->shift) * bins->band_words;
 }
 
+static inline uint16_t *list_word(uint16_t *found, unsigned word, uint64_t items)
+{
+    while (items)
+        *found++ = word * WORD_ITEMS + take_lowest_bit(&items);
+    return found;
+}
+
 /* If this is inlined, reading a list pays for the registers that it saves. */
 static __attribute__((noinline)) size_t find_in_bands(const struct bins *bins, struct point corner,
                                                       uint32_t page, uint16_t found[PAGE_ITEMS])
@@ -172,20 +182,23 @@ static __attribute__((noinline)) size_t find_in_bands(const struct bins *bins, s
     int items_left = bins->item_count - page * PAGE_ITEMS;
     int word_count = min_int((items_left + WORD_ITEMS - 1) / WORD_ITEMS, PAGE_WORDS);
 
+    uint16_t *end = found;
+    if (word_count <= FEW_WORDS) {
+        for (int word = 0; word < word_count; word++)
+            end = list_word(end, word, row[word] & column[word]);
+        return end - found;
+    }
+
     /* Most words are empty, in an unpredictable pattern, so find the others without branching. */
     uint64_t busy_words = 0;
     for (int word = word_count - 1; word >= 0; word--)
         busy_words = 2 * busy_words + ((row[word] & column[word]) != 0);
 
-    size_t count = 0;
     while (busy_words) {
         unsigned word = take_lowest_bit(&busy_words);
-        uint64_t items = row[word] & column[word];
-        do
-            found[count++] = word * WORD_ITEMS + take_lowest_bit(&items);
-        while (items);
+        end = list_word(end, word, row[word] & column[word]);
     }
-    return count;
+    return end - found;
 }
 
 size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,

@@ -3,7 +3,8 @@
 #include "render/scaler.h"
 
 /* The scene must touch each of the blocks. */
-static inline void paint_scene_background(struct canvas *canvas, block_set blocks)
+static inline __attribute__((always_inline)) void paint_scene_background(struct canvas *canvas,
+                                                                         block_set blocks)
 {
     const struct frame *frame = canvas->frame;
     struct point corner = {canvas->rect.x, canvas->rect.y};
@@ -35,9 +36,10 @@ void canvas_paint_background(struct canvas *canvas, block_set blocks)
     const struct rect *rect = &canvas->rect, *scene = &canvas->frame->scene;
     if (!blocks || canvas->frame->keeps_pixels)
         return;
-    if (rect->x >= scene->x && rect->y >= scene->y &&
-        rect->x + rect->width <= scene->x + scene->width &&
-        rect->y + rect->height <= scene->y + scene->height)
+    bool is_inside = rect->x >= scene->x && rect->y >= scene->y &&
+                     rect->x + rect->width <= scene->x + scene->width &&
+                     rect->y + rect->height <= scene->y + scene->height;
+    if (is_inside)
         paint_scene_background(canvas, blocks);
     else
         paint_with_margin(canvas, blocks);

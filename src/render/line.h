@@ -22,8 +22,8 @@ static LINE_INLINE void line_next_row(struct line_cursor *at)
     at->from += at->from_pitch;
 }
 
-/* Fills BLOCK_HEIGHT rows of a line in a tile, and returns the row after them. */
-static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel);
+/* Fills a line in the rows of a tile from `to` up to `end`, which make one or more blocks. */
+static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel);
 
 /*
  * Writes 1, 2 or 4 times LINE_BYTES, converted to the format. `stream` needs aligned lines, and

@@ -12,18 +12,19 @@
 #define VECTOR_CLOBBERS                                                                            \
     "memory", "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15"
 
-static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
+static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel)
 {
     /* An instruction names consecutive registers, so these are fixed. */
     register vector first __asm__("q8") = vector_of(pixel), second __asm__("q9") = first;
-    __asm__ volatile(
-        ".rept 4\n"
-        "vst1.32 {q8, q9}, [%[to]]!\n"
-        "vst1.32 {q8, q9}, [%[to]], %[rest]\n"
-        ".endr"
-        : [to] "+&r"(to) : "w"(first), "w"(second), [rest] "r"(TILE_PITCH_BYTES - HALF_BYTES)
-        : "memory");
-    return to;
+    do {
+        __asm__ volatile(
+            ".rept 4\n"
+            "vst1.32 {q8, q9}, [%[to]]!\n"
+            "vst1.32 {q8, q9}, [%[to]], %[rest]\n"
+            ".endr"
+            : [to] "+&r"(to), "+w"(first), "+w"(second) : [rest] "r"(TILE_PITCH_BYTES - HALF_BYTES)
+            : "memory");
+    } while (to != end);
 }
 
 static LINE_INLINE void line_copy(struct line_cursor *at)

@@ -15,15 +15,18 @@
         : [to_pitch] "r"((at)->to_pitch), [from_pitch] "r"((at)->from_pitch)                       \
         : VECTOR_CLOBBERS)
 
-static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
+static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel)
 {
-    __asm__ volatile(
-        ".irp offset, 0, 32, %c[pitch], %c[pitch]+32, 2*%c[pitch], 2*%c[pitch]+32, "
-                     "3*%c[pitch], 3*%c[pitch]+32\n"
-        "stp %q[four], %q[four], [%[to], #\\offset]\n"
-        ".endr"
-        : : [to] "r"(to), [four] "w"(vector_of(pixel)), [pitch] "i"(TILE_PITCH_BYTES) : "memory");
-    return to + BLOCK_HEIGHT * TILE_PITCH_BYTES;
+    do {
+        __asm__ volatile(
+            ".irp row, 0, 1, 2, 3\n"
+            "stp     %q[four], %q[four], [%[to], #\\row * %c[pitch]]\n"
+            "stp     %q[four], %q[four], [%[to], #\\row * %c[pitch] + 32]\n"
+            ".endr"
+            : : [to] "r"(to), [four] "w"(vector_of(pixel)), [pitch] "i"(TILE_PITCH_BYTES)
+            : "memory");
+        to += BLOCK_HEIGHT * TILE_PITCH_BYTES;
+    } while (to != end);
 }
 
 static LINE_INLINE void line_copy(struct line_cursor *at)

@@ -10,13 +10,9 @@ static LINE_KERNEL void fill(struct tile_pixels *tile, block_set blocks, uint32_
     uint8_t *column = (uint8_t *)tile_pixel(tile, 0, 0);
     for (blocks |= blocks >> TILE_ROWS; blocks; column += LINE_BYTES, blocks >>= 2 * TILE_ROWS) {
         unsigned rows = (uint8_t)blocks;
-        if (!rows)
-            continue;
-        uint8_t *to = column + __builtin_ctz(rows) * block_bytes;
-        const uint8_t *end = column + (32 - __builtin_clz(rows)) * block_bytes;
-        do
-            to = line_fill(to, pixel);
-        while (to != end);
+        if (rows)
+            line_fill(column + __builtin_ctz(rows) * block_bytes,
+                      column + (32 - __builtin_clz(rows)) * block_bytes, pixel);
     }
 }
 
@@ -31,10 +27,10 @@ static LINE_INLINE struct line_cursor cursor_moved(struct line_cursor at, ptrdif
 static LINE_INLINE struct line_cursor blit_cursor(struct tile_pixels *tile, const struct blit *blit,
                                                   int x)
 {
-    struct tile_source source = blit_source(blit);
-    return (struct line_cursor){(uint8_t *)tile_pixel(tile, x, blit->top),
-                                (const uint8_t *)source_pixel(&source, x, blit->top),
-                                TILE_PITCH_BYTES, source.stride * (ptrdiff_t)sizeof(uint32_t)};
+    ptrdiff_t stride = blit->picture->stride;
+    const uint32_t *from = blit->picture->pixels + ((blit->y + blit->top) * stride + blit->x + x);
+    return (struct line_cursor){(uint8_t *)tile_pixel(tile, x, blit->top), (const uint8_t *)from,
+                                TILE_PITCH_BYTES, stride * (ptrdiff_t)sizeof(uint32_t)};
 }
 
 static LINE_INLINE void paint_row(struct line_cursor *at, int lines, const uint32_t *factors,
@@ -46,7 +42,6 @@ static LINE_INLINE void paint_row(struct line_cursor *at, int lines, const uint3
         line_paint(at, factors, paint);
 }
 
-/* For PAINT_COPY and PAINT_KEY. */
 static LINE_INLINE void paint_two_rows(struct line_cursor *at, int lines, enum paint_mode paint)
 {
     if (paint == PAINT_KEY) {
@@ -61,7 +56,7 @@ static LINE_INLINE void paint_two_rows(struct line_cursor *at, int lines, enum p
 static LINE_INLINE void paint_column(struct line_cursor at, unsigned height, int lines,
                                      const uint32_t *factors, enum paint_mode paint)
 {
-    if (paint > PAINT_KEY) {
+    if (paint >= PAINT_TINT) {
         do
             paint_row(&at, lines, factors, paint);
         while (--height > 0);
@@ -70,6 +65,11 @@ static LINE_INLINE void paint_column(struct line_cursor at, unsigned height, int
     /* These rows are so short that the loop would be much of their cost. */
     if (height % 2)
         paint_row(&at, lines, factors, paint);
+    if (paint == PAINT_BLEND) {
+        for (height /= 2; height > 0; height--)
+            paint_two_rows(&at, lines, paint);
+        return;
+    }
     if (height % 4 >= 2)
         paint_two_rows(&at, lines, paint);
     for (height /= 4; height > 0; height--) {
@@ -145,7 +145,7 @@ static LINE_INLINE void paint_strips(struct tile_pixels *restrict tile, const st
         uint32_t visible = (uint32_t)(band->visible >> shift) & inside;
         if (paint >= PAINT_TINT)
             find_factors(factors, blit, x);
-        if (paint == PAINT_BLEND)
+        if (paint == PAINT_BLEND && band->opaque)
             blend_rows(at, visible, (uint32_t)(band->opaque >> shift) & inside);
         else if (paint == PAINT_KEY && visible == UINT32_MAX &&
                  (uint32_t)(band->opaque >> shift) == UINT32_MAX)

@@ -10,14 +10,15 @@
 
 #include "render/line.h"
 
-static LINE_INLINE uint8_t *line_fill(uint8_t *to, uint32_t pixel)
+static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel)
 {
+    do {
 #pragma GCC unroll 4
-    for (int y = 0; y < BLOCK_HEIGHT; y++, to += TILE_PITCH_BYTES)
+        for (int y = 0; y < BLOCK_HEIGHT; y++, to += TILE_PITCH_BYTES)
 #pragma GCC unroll 4
-        for (size_t x = 0; x < LINE_BYTES; x += sizeof(part))
-            part_store(to + x, part_of(pixel), false);
-    return to;
+            for (size_t x = 0; x < LINE_BYTES; x += sizeof(part))
+                part_store(to + x, part_of(pixel), false);
+    } while (to != end);
 }
 
 static LINE_INLINE void line_store(struct line_cursor *at, int lines, enum pixel_format format,

@@ -66,6 +66,8 @@ static block_set whole_lines(const struct target *target)
 /* Blocks come in pairs side by side, so half of the set is enough to count. */
 static size_t bytes_in(block_set blocks, enum pixel_format format)
 {
+    if (blocks == ALL_BLOCKS)
+        return pixel_bytes(format) * TILE_WIDTH * TILE_HEIGHT;
     uint32_t pairs = ((uint32_t)blocks & 0x00ff00ff) | ((uint32_t)(blocks >> 32) & 0xff00ff00);
     return (size_t)__builtin_popcount(pairs) * 2 * BLOCK_PIXELS * pixel_bytes(format);
 }

@@ -249,7 +249,7 @@ static void check_store(const struct kernels *kernels, struct random *random, si
     size_t start = offset / pixel_size % 2 ? got.end - got.start - bytes + offset : offset;
     struct tile_pixels tile;
     randomize_tile(random, &tile);
-    block_set whole_rows = (random_next(random) & random_next(random) & 0xff) * TOP_BLOCKS;
+    block_set whole_rows = (random_next(random) & 0x5b) * TOP_BLOCKS;
     block_set blocks = (random_next(random) | whole_rows) & line_starts(format) * 0xff;
     blocks *= format == FORMAT_RGB565 ? 0x01010101 : 0x0101;
 
