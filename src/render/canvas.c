@@ -46,14 +46,14 @@ static const struct blit *list_sparse_blits(struct canvas *canvas)
     struct sparse_blits list = {canvas->blits, 0};
     uint32_t pages = bins_page_count(canvas->bins), total = 0;
     for (uint32_t page = 0; page < pages; page++) {
-        size_t count = bins_find(canvas->bins, corner, page, canvas->found);
+        size_t count = bins_find(canvas->bins, corner, page, canvas->found[0]);
         total += count;
         /* The pages so far foretell the rest, so a crowded tile is given up early. */
         if (total > MAX_SPARSE_BLITS || total * pages > 2 * MAX_SPARSE_BLITS * (page + 1))
             return NULL;
         for (size_t i = 0, added; i < count; i += added)
             if (!(added =
-                      add_blits(canvas, page * PAGE_ITEMS, canvas->found + i, count - i, &list)))
+                      add_blits(canvas, page * PAGE_ITEMS, canvas->found[0] + i, count - i, &list)))
                 return NULL;
     }
     return list.end;

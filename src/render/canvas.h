@@ -11,6 +11,9 @@
  */
 #define MAX_BLITS 768
 
+/* The results of bins_find() that a canvas can hold. */
+#define FOUND_PAGES 3
+
 struct visible_item {
     uint32_t number; /* in the frame */
     block_set blocks;
@@ -37,7 +40,7 @@ struct canvas {
         };
         _Alignas(LINE_BYTES) uint32_t rotated[TILE_WIDTH * TILE_STRIDE]; /* in store_rotated() */
     };
-    uint16_t found[PAGE_ITEMS];
+    uint16_t found[FOUND_PAGES][PAGE_ITEMS];
     struct coverage coverage;
     struct tile_pixels pixels;
 };

@@ -123,32 +123,51 @@ static size_t chunk_length(const struct batch_view *view, uint32_t page, const u
     return taken;
 }
 
+/* Finds a page's items, and starts to fetch those that are in the view's batch. */
+static size_t find_ahead(const struct canvas *canvas, const struct batch_view *view, uint32_t page,
+                         uint16_t found[PAGE_ITEMS])
+{
+    size_t count =
+        bins_find(canvas->bins, (struct point){canvas->rect.x, canvas->rect.y}, page, found);
+    for (size_t i = 0; i < count; i++)
+        if (view_holds(view, page * PAGE_ITEMS + found[i]))
+            __builtin_prefetch(&view->batch->items[page * PAGE_ITEMS + found[i] - view->first]);
+    return count;
+}
+
 /*
  * The front-to-back pass. If `blits` fills up, returns the number of the frame's items, counted
  * from the back, that were not examined. Otherwise returns 0.
  */
 static uint32_t collect_blits(struct canvas *canvas)
 {
-    struct point corner = {canvas->rect.x, canvas->rect.y};
     struct batch_view view = {0};
+    uint32_t pages = bins_page_count(canvas->bins);
+    size_t counts[FOUND_PAGES];
     canvas->blit_count = 0;
 
-    for (uint32_t page = bins_page_count(canvas->bins); page-- > 0;) {
-        for (size_t left = bins_find(canvas->bins, corner, page, canvas->found); left > 0;) {
-            view_item(canvas, &view, page * PAGE_ITEMS + canvas->found[left - 1]);
-            size_t count =
-                chunk_length(&view, page, canvas->found + left, min_int(left, CHUNK_ITEMS));
+    for (uint32_t page = pages, first_found = pages; page-- > 0;) {
+        /* Deep in a crowd the items are not in the cache, so pages are found before their turn. */
+        uint32_t ahead = min_int((pages - 1 - page) / 4, FOUND_PAGES - 1);
+        while (first_found > 0 && first_found + ahead > page) {
+            uint32_t slot = --first_found % FOUND_PAGES;
+            counts[slot] = find_ahead(canvas, &view, first_found, canvas->found[slot]);
+        }
+        const uint16_t *found = canvas->found[page % FOUND_PAGES];
+        for (size_t left = counts[page % FOUND_PAGES]; left > 0;) {
+            view_item(canvas, &view, page * PAGE_ITEMS + found[left - 1]);
+            size_t count = chunk_length(&view, page, found + left, min_int(left, CHUNK_ITEMS));
             left -= count;
             if (canvas->frame->mask_depth > 0)
                 mask_stack_occlude_in(&canvas->masks, view.batch->mask, &canvas->coverage);
             if (view.batch->mappings)
-                collect_transformed(canvas, view.batch, page, canvas->found + left, count);
+                collect_transformed(canvas, view.batch, page, found + left, count);
             else if (canvas->coverage.open_blocks)
-                collect_chunk(canvas, &view, page, canvas->found + left, count);
+                collect_chunk(canvas, &view, page, found + left, count);
             if (!canvas->coverage.open_blocks && canvas->masks.depth == 0)
                 return 0;
             if (canvas->blit_count > MAX_BLITS - CHUNK_ITEMS)
-                return page * PAGE_ITEMS + canvas->found[left];
+                return page * PAGE_ITEMS + found[left];
         }
     }
     return 0;
@@ -186,9 +205,9 @@ static void paint_overflow(struct canvas *canvas, uint32_t count)
     struct point corner = {canvas->rect.x, canvas->rect.y};
     struct batch_view view = {0};
     for (uint32_t page = 0; page * PAGE_ITEMS < count; page++) {
-        size_t found = bins_find(canvas->bins, corner, page, canvas->found);
-        for (size_t i = 0; i < found && page * PAGE_ITEMS + canvas->found[i] < count; i++) {
-            struct visible_item item = {.number = page * PAGE_ITEMS + canvas->found[i]};
+        size_t found = bins_find(canvas->bins, corner, page, canvas->found[0]);
+        for (size_t i = 0; i < found && page * PAGE_ITEMS + canvas->found[0][i] < count; i++) {
+            struct visible_item item = {.number = page * PAGE_ITEMS + canvas->found[0][i]};
             struct blit blit;
             view_item(canvas, &view, item.number);
             if (view.batch->mappings)

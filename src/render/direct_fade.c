@@ -19,9 +19,9 @@ static uint32_t front_item(struct canvas *canvas, const struct composition *comp
 {
     const struct bins *bins = &composition->bins;
     for (uint32_t page = bins_page_count(bins); page-- > 0;) {
-        size_t count = bins_find(bins, (struct point){tile.x, tile.y}, page, canvas->found);
+        size_t count = bins_find(bins, (struct point){tile.x, tile.y}, page, canvas->found[0]);
         if (count > 0)
-            return page * PAGE_ITEMS + canvas->found[count - 1];
+            return page * PAGE_ITEMS + canvas->found[0][count - 1];
     }
     return NO_ITEM;
 }

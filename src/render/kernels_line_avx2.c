@@ -45,6 +45,7 @@ static LINE_INLINE part part_pack_rgb565(part first, part second)
 /* Only opaque pixels have the sign bit. */
 static LINE_INLINE part part_key(part front, part back)
 {
+    __asm__("" : "+x"(front)); /* or GCC loads it twice */
     return (part)_mm256_blendv_ps((__m256)back, (__m256)front, (__m256)front);
 }
 
@@ -62,13 +63,19 @@ static LINE_INLINE part part_multiply(part pixels, part factors)
 
 #include "render/line_kernels.h"
 
+/* A solid picture has clear pixels only beyond its sides. */
 static LINE_INLINE void paint_parts(struct line_cursor at, int height, int parts,
                                     enum paint_mode paint)
 {
     do {
 #pragma GCC unroll 8
-        for (size_t x = 0; x < parts * sizeof(part); x += sizeof(part))
-            store_row(at.to + x, paint_part(load(at.from + x), load(at.to + x), NULL, paint));
+        for (int i = 0; i < parts; i++) {
+            part pixels = load(at.from + i * sizeof(part));
+            if (paint != PAINT_COPY || i == 0 || i == parts - 1)
+                pixels = paint_part(pixels, load(at.to + i * sizeof(part)), NULL,
+                                    paint == PAINT_COPY ? PAINT_KEY : paint);
+            store_row(at.to + i * sizeof(part), pixels);
+        }
         line_next_row(&at);
     } while (--height > 0);
 }
@@ -113,7 +120,7 @@ static LINE_KERNEL void paint_copy_aligned(struct tile_pixels *tile, const struc
     if (blit->left % BLOCK_WIDTH == 0 && (blit->right - blit->left) % LINE_WIDTH == 0)
         paint_copy(tile, blit);
     else
-        paint_key_aligned(tile, blit);
+        paint_aligned(tile, blit, PAINT_COPY);
 }
 
 void kernels_lines_with_avx2(struct kernels *kernels)
