@@ -46,7 +46,7 @@ static bool find_visible(struct conversion *conversion, const struct bitmap *bit
 /* One horizontal margin lies between two rows, and serves both. */
 static int stride_of(int width)
 {
-    return max64((width + PICTURE_MARGIN_X + 3) & -4, strips_in(width) * PICTURE_STRIP_WIDTH);
+    return max64(width + PICTURE_MARGIN_X, strips_in(width) * PICTURE_STRIP_WIDTH);
 }
 
 static uint64_t padded_pixel_count(struct size size)
@@ -66,11 +66,19 @@ static uint64_t mask_bytes(struct size size)
 }
 
 /* The masks follow the pixels, so they need padding only at the end. */
-uint64_t picture_bytes(struct size size)
+uint64_t picture_allocated_bytes(struct size size)
 {
     return sizeof(struct picture) + band_count(size) * sizeof(struct band_rows) +
            padded_pixel_count(size) * sizeof(uint32_t) + 2 * mask_bytes(size) +
            PICTURE_MASK_PADDING;
+}
+
+/* A limit that a scene has fitted in must go on fitting, so this formula never grows. */
+uint64_t picture_bytes(struct size size)
+{
+    const uint64_t header_bytes = 40 + 2 * sizeof(void *);
+    uint64_t pixels = (uint64_t)(size.width + 7) * (size.height + 6) + 7;
+    return header_bytes + pixels * sizeof(uint32_t) + 2 * mask_bytes(size) + PICTURE_MASK_PADDING;
 }
 
 /* It does not depend on the picture's hash so far, so the processor can work on several at once. */
@@ -179,7 +187,7 @@ static struct picture *copy_part(struct conversion *conversion, const struct bit
 {
     if (!find_visible(conversion, bitmap, part, offset))
         return NULL;
-    struct picture *picture = calloc(1, picture_bytes(rect_size(conversion->box)));
+    struct picture *picture = calloc(1, picture_allocated_bytes(rect_size(conversion->box)));
     if (!picture) {
         (void)fail_memory(conversion->error);
         return NULL;
@@ -237,7 +245,7 @@ static bool spread_rows(struct conversion *conversion, void *memory)
 {
     struct picture picture = lay_out(memory, conversion->box);
     int width = picture.box.width;
-    uint8_t *done_from = (uint8_t *)memory + picture_bytes(rect_size(picture.box));
+    uint8_t *done_from = (uint8_t *)memory + picture_allocated_bytes(rect_size(picture.box));
     for (ptrdiff_t y = picture.box.height - 1; y >= 0; y--) {
         if (!poll_cancel(conversion, width))
             return false;
@@ -259,7 +267,8 @@ struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, 
         free(bitmap.pixels);
         return NULL;
     }
-    struct picture *picture = realloc(bitmap.pixels, picture_bytes(rect_size(conversion.box)));
+    struct picture *picture =
+        realloc(bitmap.pixels, picture_allocated_bytes(rect_size(conversion.box)));
     if (!picture) {
         free(bitmap.pixels);
         (void)fail_memory(error);

@@ -93,4 +93,8 @@ struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, 
 void picture_destroy(struct picture *picture);
 
 /* The memory that a picture takes if its box has this size. */
+uint64_t picture_allocated_bytes(struct size size);
+
+/* What it counts towards a limit: the same without the bands, and the pixels that fill up a strip.
+ */
 uint64_t picture_bytes(struct size size);

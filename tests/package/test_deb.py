@@ -41,7 +41,8 @@ def test_it_depends_on_just_the_libraries_that_the_program_loads(package, tree):
     needed = re.findall(r"NEEDED\s+(\S+)", run("objdump", "-p", tree / "usr/bin/kmsprite"))
     paths = dict(re.findall(r"(\S+) => (?:/usr)?(\S+)", run("ldd", tree / "usr/bin/kmsprite")))
     owners = {run("dpkg", "--search", f"*{paths[name]}").split(":")[0] for name in needed}
-    assert names_in(run("dpkg-deb", "--field", package, "Depends")) == {"systemd", *owners}
+    depends = names_in(run("dpkg-deb", "--field", package, "Depends"))
+    assert depends == {"systemd", "tzdata", *owners}
 
 
 @pytest.mark.parametrize("name, file, needs", [

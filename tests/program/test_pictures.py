@@ -278,4 +278,4 @@ def test_a_picture_that_cannot_fit_is_refused_before_it_is_decoded(studio, kind,
 def test_small_amounts_of_memory_are_given_in_small_units(studio, limit, text):
     studio.block("a.png", RED, (100, 100))
     message = studio.refusal("check", scene(studio, "a.png"), "--max-memory", limit)
-    assert re.search(rf"need at least 4\d\.\d KiB of memory, over the limit of {text};", message)
+    assert re.search(rf"need at least 47\.5 KiB of memory, over the limit of {text};", message)

@@ -104,7 +104,7 @@ TEST(a_picture_made_in_place_equals_one_that_is_copied)
         assert_int_equal(moved->has_opaque, copied->has_opaque);
         assert_int_equal(moved->has_translucent, copied->has_translucent);
         assert_memory_equal(moved + 1, copied + 1,
-                            picture_bytes(rect_size(copied->box)) - sizeof *copied);
+                            picture_allocated_bytes(rect_size(copied->box)) - sizeof *copied);
         picture_destroy(copied);
         picture_destroy(moved);
     }

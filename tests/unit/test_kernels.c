@@ -140,7 +140,7 @@ static void compare_on_picture(const struct kernels *kernels, struct random *ran
                                const struct picture *picture)
 {
     struct size size = {picture->box.width, picture->box.height};
-    size_t bytes = picture_bytes(size) - sizeof *picture;
+    size_t bytes = picture_allocated_bytes(size) - sizeof *picture;
     struct guarded memory = guarded_create(bytes);
     uint8_t *indices[] = {memory.start, memory.end - (bytes + 7) / 8 * 8};
     struct tile_pixels back;
