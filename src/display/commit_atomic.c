@@ -148,7 +148,7 @@ static void set_plane(struct atomic_committer *atomic, const struct plane *plane
 static uint32_t altered_by(const struct atomic_committer *atomic, const struct scanout *scanout)
 {
     uint32_t altered = !scanout_plane_fills(&scanout->planes[0], screen_size(atomic));
-    for (int i = 1; i < atomic->plane_count; i++)
+    for (int i = 1; i < atomic->plane_count && i < MAX_PLANES; i++)
         altered |= (uint32_t)(scanout->planes[i].framebuffer != 0) << i;
     return altered;
 }
