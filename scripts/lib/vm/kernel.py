@@ -28,10 +28,6 @@ class Kernel:
             raise MachineError("scripts/fetch-kernel could not provide a kernel")
         return Kernel(Path(fetched.stdout.rstrip("\n")))
 
-    @property
-    def image(self) -> Path:
-        return self.folder / "vmlinuz"
-
     def modules(self, names: Iterable[str]) -> dict[str, bytes]:
         """The named modules and those they need, by file name, in an order that loads."""
         [release] = (self.folder / "lib/modules").iterdir()

@@ -32,7 +32,7 @@ class Machine(Emulator):
         self._agent = Agent("agent")
         self._start_qemu([
             *self.hardware.qemu_command(),
-            "-kernel", str(self._kernel.image), "-initrd", str(initramfs),
+            "-kernel", str(self._kernel.folder / "vmlinux"), "-initrd", str(initramfs),
             "-append", " ".join(self.hardware.kernel_arguments()), "-serial", "chardev:log",
             "-device", "virtserialport,chardev=agent,name=agent",
         ], self._agent)

@@ -81,7 +81,7 @@ class Pi(Emulator):
         """The kernel unpacks one archive after another, each from a multiple of four bytes."""
         parts = subprocess.check_output([ROOT / "board/rpi/fetch"], text=True).rstrip("\n")
         kernel = Kernel(Path(parts))
-        if kernel.image.read_bytes() != (self._folder / "vmlinuz").read_bytes():
+        if (kernel.folder / "vmlinuz").read_bytes() != (self._folder / "vmlinuz").read_bytes():
             raise MachineError(f"{self._image} has another kernel than apt offers now; "
                                "run `make image` again")
         modules = kernel.modules(["simpledrm", "softdog"])
