@@ -122,28 +122,28 @@ static inline void index_run(struct picture *picture, int x, int y)
     picture->has_clear |= visible_bits != 0xffu >> max64(x + 8 - picture->box.width, 0);
 }
 
-/* Sets the bits for the row of a strip that starts at (x, y), from its two bytes in each mask. */
-static inline void index_strip_row(struct picture *picture, int x, int y)
-{
-    ptrdiff_t left = picture_mask_index(picture, x, y), right = left + picture->box.height;
-    uint64_t visible = (picture->visible_mask[left] | picture->visible_mask[right]) != 0;
-    uint64_t opaque = (picture->opaque_mask[left] & picture->opaque_mask[right]) == 0xff;
-    for (int bit = y % PICTURE_BAND_HEIGHT; bit <= y && bit < 64; bit += PICTURE_BAND_HEIGHT) {
-        struct band_rows *band = picture_band(picture, x, y - bit);
-        band->visible |= visible << bit;
-        band->opaque |= opaque << bit;
-    }
-}
-
 /* Works on a copy of the header, which the compiler can keep in registers. */
 static void index_row(struct picture *picture, int y)
 {
     struct picture header = *picture;
     for (int x = 0; x < header.box.width; x += 8)
         index_run(&header, x, y);
-    for (int x = 0; x < header.box.width; x += PICTURE_STRIP_WIDTH)
-        index_strip_row(&header, x, y);
     *picture = header;
+}
+
+/* Sets the bands of the strip at `x` from its two columns in each mask, from the bottom up. */
+static void index_strip(struct picture *picture, int x)
+{
+    int height = picture->box.height;
+    const uint8_t *visible = picture->visible_mask + picture_mask_index(picture, x, 0);
+    const uint8_t *opaque = picture->opaque_mask + picture_mask_index(picture, x, 0);
+    struct band_rows rows = {0};
+    for (int y = height - 1; y >= 0; y--) {
+        rows.visible = 2 * rows.visible + ((visible[y] | visible[height + y]) != 0);
+        rows.opaque = 2 * rows.opaque + ((opaque[y] & opaque[height + y]) == 0xff);
+        if (y % PICTURE_BAND_HEIGHT == 0)
+            *picture_band(picture, x, y) = rows;
+    }
 }
 
 /* Returns the header of a picture whose allocation starts at `memory`. */
@@ -175,6 +175,11 @@ static bool import_rows(struct conversion *conversion, struct picture *picture, 
             for (int x = 0; x < width; x++)
                 row[x] = from[x] >> 24 == 0xff ? from[x] : premultiply(from[x]);
         index_row(picture, y);
+    }
+    for (int x = 0; x < width; x += PICTURE_STRIP_WIDTH) {
+        if (!poll_cancel(conversion, picture->box.height))
+            return false;
+        index_strip(picture, x);
     }
     picture->kind = picture->has_translucent                            ? PICTURE_TRANSLUCENT
                     : picture->has_clear || width < PICTURE_STRIP_WIDTH ? PICTURE_KEYED

@@ -23,30 +23,21 @@ void block_map_finish(struct block_map *map)
 
 void block_map_add_box(struct block_map *map, struct box box)
 {
-    /* The blocks of a tile that lie before each of its cache lines, and above each of its rows. */
+    /* The blocks of a tile that lie before each of its cache lines. */
     static const block_set before_line[] = {0, 0xffff, 0xffffffff, 0xffffffffffff, ALL_BLOCKS};
-    static const block_set above_row[] = {0,
-                                          0x01 * TOP_BLOCKS,
-                                          0x03 * TOP_BLOCKS,
-                                          0x07 * TOP_BLOCKS,
-                                          0x0f * TOP_BLOCKS,
-                                          0x1f * TOP_BLOCKS,
-                                          0x3f * TOP_BLOCKS,
-                                          0x7f * TOP_BLOCKS,
-                                          ALL_BLOCKS};
     if (box_is_empty(box))
         return;
     unsigned left = box.left, right = box.right - 1, top = box.top, bottom = box.bottom - 1;
     size_t more_columns = right / TILE_WIDTH - left / TILE_WIDTH, stride = map->grid.width;
     block_set from_left = ~before_line[left % TILE_WIDTH / LINE_WIDTH];
     block_set to_right = before_line[right % TILE_WIDTH / LINE_WIDTH + 1];
-    block_set rows = ~above_row[top % TILE_HEIGHT / BLOCK_HEIGHT];
+    block_set rows = ~rows_above[top % TILE_HEIGHT / BLOCK_HEIGHT];
     block_set *tiles = map->tiles + top / TILE_HEIGHT * stride + left / TILE_WIDTH;
 
     bool *in_use = map->row_in_use + top / TILE_HEIGHT;
     for (const bool *last = map->row_in_use + bottom / TILE_HEIGHT; in_use <= last; in_use++) {
         if (in_use == last)
-            rows &= above_row[bottom % TILE_HEIGHT / BLOCK_HEIGHT + 1];
+            rows &= rows_above[bottom % TILE_HEIGHT / BLOCK_HEIGHT + 1];
         block_set blocks = rows & from_left;
         for (size_t column = 0; column < more_columns; column++, blocks = rows)
             tiles[column] |= blocks;
@@ -139,14 +130,10 @@ static struct rect run_bounds(const struct block_map *map, int row, int first, i
     block_set rows = 0;
     for (int column = first; column <= last; column++)
         rows |= tiles[column];
-    for (int shift = 32; shift >= TILE_ROWS; shift /= 2)
-        rows |= rows >> shift;
-
-    int left = first * TILE_WIDTH + block_corner(__builtin_ctzll(tiles[first])).x;
+    struct box all = blocks_bounds(rows);
+    int left = first * TILE_WIDTH + block_corner(lowest_bit(tiles[first])).x;
     int right = last * TILE_WIDTH + block_corner(63 - __builtin_clzll(tiles[last])).x + BLOCK_WIDTH;
-    int top = block_corner(__builtin_ctzll(rows)).y;
-    int bottom = block_corner(63 - __builtin_clzll(rows & 0xff)).y + BLOCK_HEIGHT;
-    struct rect bounds = {left, row * TILE_HEIGHT + top, right - left, bottom - top};
+    struct rect bounds = {left, row * TILE_HEIGHT + all.top, right - left, all.bottom - all.top};
     return rect_intersect(bounds, rect_of_size(map->output));
 }
 

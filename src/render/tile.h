@@ -146,21 +146,23 @@ static inline uint64_t bit_range(unsigned first, unsigned last)
     return UINT64_MAX << first & UINT64_MAX >> (63 - last);
 }
 
+/* The blocks above each row of blocks. */
+static const block_set rows_above[] = {0,
+                                       0x01 * TOP_BLOCKS,
+                                       0x03 * TOP_BLOCKS,
+                                       0x07 * TOP_BLOCKS,
+                                       0x0f * TOP_BLOCKS,
+                                       0x1f * TOP_BLOCKS,
+                                       0x3f * TOP_BLOCKS,
+                                       0x7f * TOP_BLOCKS,
+                                       ALL_BLOCKS};
+
 /*
  * Returns the blocks that a box touches. The box is in tile coordinates, inside the tile and not
  * empty.
  */
 static inline block_set blocks_under(struct box box)
 {
-    static const block_set rows_above[] = {0,
-                                           0x01 * TOP_BLOCKS,
-                                           0x03 * TOP_BLOCKS,
-                                           0x07 * TOP_BLOCKS,
-                                           0x0f * TOP_BLOCKS,
-                                           0x1f * TOP_BLOCKS,
-                                           0x3f * TOP_BLOCKS,
-                                           0x7f * TOP_BLOCKS,
-                                           ALL_BLOCKS};
     static const block_set columns_before[] = {
         0,          0xff,         0xffff,         0xffffff,
         0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
