@@ -86,7 +86,7 @@ void fake_drm_reset(void)
     fake_planes_reset();
     fake = (struct fake_drm){
         .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1, true,
-                                   0}}}},
+                                   0, 0}}}},
         .card_count = 1,
         .buffer_limit = 8,
         .max_side = MAX_SIDE,

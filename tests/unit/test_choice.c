@@ -32,7 +32,7 @@ static struct kms_request request;
 static struct fake_connector screen(uint32_t type, uint32_t number, drmModeConnection connection)
 {
     return (struct fake_connector){type, number, connection, television, COUNT_OF(television),
-                                   0,    0};
+                                   0,    0,      0};
 }
 
 static struct fake_connector hdmi(uint32_t number, drmModeConnection connection)
