@@ -54,6 +54,7 @@ await 22
 kill -KILL $(player)
 await 32
 kill -STOP $(player)
+echo "test: the player is stopped"
 """
 
 # Once a keyboard is plugged in, this plays the scene that has only the variable.
@@ -107,6 +108,21 @@ def set_count(pi, show, count):
         pi.press("kp_0", "kp_0", *(f"kp_{digit}" for digit in str(count)), "kp_enter")
         time.sleep(0.5)
     await_screen(pi, render(show, "--sprites", str(count)), type_it)
+
+
+def type_until_logged(pi, count, words):
+    """A count that is typed once may be lost on a busy host, so this types it again every 10 s."""
+    typed_at = -10
+
+    def look():
+        nonlocal typed_at
+        if words in pi.log():
+            return True
+        if time.monotonic() > typed_at + 10:
+            pi.press(*(f"kp_{digit}" for digit in str(count)), "kp_enter")
+            typed_at = time.monotonic()
+        return False
+    wait_for(repr(words), look)
 
 
 def await_band(pi, name):
@@ -227,14 +243,13 @@ class TestOneCardThroughAReset:
             pi.await_log("input: Wacom")
 
             set_count(pi, show, 7)
-            pi.press("kp_2", "kp_0", "kp_enter")
-            pi.await_log("the player ended with status 137")
+            type_until_logged(pi, 20, "the player ended with status 137")
             pi.await_log('with 1 after {"event": "variable", "name": "ticket", "value": "A007"')
             await_screen(pi, render(show))
 
             set_count(pi, show, 7)
             assert "does not answer" not in pi.log()
-            pi.press("kp_3", "kp_0", "kp_enter")
+            type_until_logged(pi, 30, "test: the player is stopped")
             pi.await_log("the player does not answer")
             pi.await_log("softdog: Initiating system reboot")
             wait_for("the reset", lambda: not pi.running())
