@@ -146,6 +146,15 @@ static void index_strip(struct picture *picture, int x)
     }
 }
 
+/* Every row must have been indexed. */
+static enum picture_kind kind_of(const struct picture *picture)
+{
+    if (picture->has_translucent)
+        return PICTURE_TRANSLUCENT;
+    return picture->has_clear || picture->box.width < PICTURE_STRIP_WIDTH ? PICTURE_KEYED
+                                                                          : PICTURE_SOLID;
+}
+
 /* Returns the header of a picture whose allocation starts at `memory`. */
 static struct picture lay_out(void *memory, struct rect box)
 {
@@ -181,9 +190,7 @@ static bool import_rows(struct conversion *conversion, struct picture *picture, 
             return false;
         index_strip(picture, x);
     }
-    picture->kind = picture->has_translucent                            ? PICTURE_TRANSLUCENT
-                    : picture->has_clear || width < PICTURE_STRIP_WIDTH ? PICTURE_KEYED
-                                                                        : PICTURE_SOLID;
+    picture->kind = kind_of(picture);
     return true;
 }
 
@@ -284,6 +291,57 @@ struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, 
         return picture;
     picture_destroy(picture);
     return NULL;
+}
+
+/* Clears the margins that belong to a row, in the pixels and in the masks. */
+static void clear_margins(struct picture *picture, int y)
+{
+    ptrdiff_t stride = picture->stride, margin = PICTURE_MARGIN_Y * stride;
+    int width = picture->box.width;
+    uint32_t *row = picture->pixels + y * stride;
+    memset(row + width, 0, (stride - width) * sizeof *row);
+    if (y == 0)
+        memset(row - margin, 0, margin * sizeof *row);
+    if (y == picture->box.height - 1)
+        memset(row + stride, 0, margin * sizeof *row);
+    ptrdiff_t left = picture_mask_index(picture, -1, y);
+    ptrdiff_t right = picture_mask_index(picture, width + 7, y);
+    picture->visible_mask[left] = picture->visible_mask[right] = 0;
+    picture->opaque_mask[left] = picture->opaque_mask[right] = 0;
+}
+
+static void turn_row(struct picture *copy, const struct picture *source, int degrees, int y)
+{
+    ptrdiff_t stride = source->stride, right = source->box.width - 1;
+    ptrdiff_t bottom = source->box.height - 1;
+    ptrdiff_t from = degrees == 90    ? bottom * stride + y
+                     : degrees == 180 ? (bottom - y) * stride + right
+                                      : right - y;
+    ptrdiff_t step = degrees == 90 ? -stride : degrees == 180 ? -1 : stride;
+    uint32_t *row = copy->pixels + (ptrdiff_t)y * copy->stride;
+    for (int x = 0, width = copy->box.width; x < width; x++, from += step)
+        row[x] = source->pixels[from];
+    clear_margins(copy, y);
+    index_row(copy, y);
+}
+
+struct picture_turn picture_turn_begin(void *memory, const struct picture *source, int degrees)
+{
+    struct picture *copy = memory;
+    *copy = lay_out(memory, rect_of_size(size_rotated(rect_size(source->box), degrees)));
+    return (struct picture_turn){.copy = copy, .degrees = degrees};
+}
+
+void picture_turn_continue(struct picture_turn *turn, const struct picture *source, int *pixels)
+{
+    struct picture *copy = turn->copy;
+    for (; *pixels > 0 && turn->rows < copy->box.height; *pixels -= copy->stride)
+        turn_row(copy, source, turn->degrees, turn->rows++);
+    for (; *pixels > 0 && turn->columns < copy->box.width; *pixels -= copy->box.height) {
+        index_strip(copy, turn->columns);
+        turn->columns += PICTURE_STRIP_WIDTH;
+    }
+    copy->kind = kind_of(copy);
 }
 
 void picture_destroy(struct picture *picture)

@@ -90,6 +90,24 @@ struct picture *picture_create_premultiplied(const struct bitmap *bitmap, struct
 struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, struct point offset,
                                         struct cancel cancel, struct error *error);
 
+/* A turned copy of a picture, which is made a part at a time. Its box starts at 0, 0. */
+struct picture_turn {
+    struct picture *copy;
+    int degrees;       /* clockwise: 90, 180 or 270 */
+    int rows, columns; /* those that have their pixels, and then those that have their bands */
+};
+
+/* `memory` has picture_allocated_bytes() for the turned size. It stays the caller's. */
+struct picture_turn picture_turn_begin(void *memory, const struct picture *source, int degrees);
+
+/* Works until the copy is done or `pixels` is used up, and subtracts the work from `pixels`. */
+void picture_turn_continue(struct picture_turn *turn, const struct picture *source, int *pixels);
+
+static inline bool picture_turn_is_done(const struct picture_turn *turn)
+{
+    return turn->columns >= turn->copy->box.width;
+}
+
 void picture_destroy(struct picture *picture);
 
 /* The memory that a picture takes if its box has this size. */

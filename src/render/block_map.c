@@ -75,6 +75,15 @@ void block_map_add_map(struct block_map *map, const struct block_map *other)
     }
 }
 
+int64_t block_map_count(const struct block_map *map)
+{
+    int64_t blocks = 0;
+    for (int row = 0; row < map->grid.height; row++)
+        for (int column = 0; map->row_in_use[row] && column < map->grid.width; column++)
+            blocks += __builtin_popcountll(block_map_row(map, row)[column]);
+    return blocks;
+}
+
 void block_map_clear(struct block_map *map)
 {
     for (int row = 0; row < map->grid.height; row++) {

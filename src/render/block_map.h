@@ -23,6 +23,7 @@ static inline block_set *block_map_row(const struct block_map *map, int row)
 void block_map_add_box(struct block_map *map, struct box box);
 void block_map_add_map(struct block_map *map, const struct block_map *other);
 void block_map_clear(struct block_map *map);
+int64_t block_map_count(const struct block_map *map);
 
 /* Removes the blocks that block_map_add_box() would not add for this box. */
 void block_map_clip(struct block_map *map, struct box box);

@@ -125,10 +125,8 @@ static void draw_rows(void *context, int thread)
 static int useful_thread_count(const struct render_pass *pass)
 {
     const struct block_map *map = pass->blocks;
-    int64_t blocks = 0, all_blocks = (int64_t)map->grid.width * map->grid.height * TILE_BLOCKS;
-    for (int row = 0; row < map->grid.height; row++)
-        for (int column = 0; map->row_in_use[row] && column < map->grid.width; column++)
-            blocks += __builtin_popcountll(block_map_row(map, row)[column]);
+    int64_t blocks = block_map_count(map);
+    int64_t all_blocks = (int64_t)map->grid.width * map->grid.height * TILE_BLOCKS;
     int64_t item_count = pass->composition->frame.item_count;
     for (const struct scene_mix *mix = pass->mix; mix; mix = mix->outgoing)
         item_count += mix->incoming->frame.item_count;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/viewport.h"
+#include "render/turned_view.h"
 
 struct renderer {
     struct rasterizer rasterizer;
@@ -15,7 +15,9 @@ struct renderer {
     /* The overlay of a frame with several scenes. A lone scene's viewport draws it itself. */
     struct composition overlay;
     struct block_map stale[MAX_SURFACES]; /* blocks that changed since each surface was drawn */
-    uint64_t bytes_written, backdrop_bytes_written;
+    struct turned_view turned;            /* of the newest scene */
+    bool was_turned;                      /* the last frame was drawn from `turned` */
+    uint64_t bytes_written, backdrop_bytes_written, turned_frames;
 };
 
 static const struct draw_list no_list;
@@ -66,6 +68,7 @@ void renderer_destroy(struct renderer *renderer)
         block_map_finish(&renderer->stale[i]);
     for (int i = 0; i < renderer->scene_count; i++)
         viewport_destroy(renderer->viewports[i]);
+    turned_view_finish(&renderer->turned);
     composition_finish(&renderer->overlay);
     rasterizer_finish(&renderer->rasterizer);
     free(renderer);
@@ -80,6 +83,8 @@ bool renderer_add_scene(struct renderer *renderer, struct size size, enum fit fi
         return false;
     renderer_keep_scenes(renderer, MAX_SCENES - 1);
     renderer->viewports[renderer->scene_count++] = viewport;
+    turned_view_finish(&renderer->turned);
+    turned_view_init(&renderer->turned, viewport, &renderer->rotation);
     return true;
 }
 
@@ -152,25 +157,57 @@ static bool update_scenes(struct renderer *renderer, const struct scene_frame *s
 }
 
 /* Reports the changes, and moves them to the stale blocks of every surface. */
-static void take_damage(struct renderer *renderer, struct block_map *changed, struct damage *damage)
+static void take_damage(struct block_map *changed, struct block_map stale[MAX_SURFACES],
+                        struct damage *damage)
 {
-    block_map_add_map(changed, &renderer->overlay.changed);
-    block_map_clear(&renderer->overlay.changed);
     block_map_to_damage(changed, damage);
-    rotation_transform_damage(&renderer->rotation, damage);
     for (int i = 0; i < MAX_SURFACES; i++)
-        block_map_add_map(&renderer->stale[i], changed);
+        block_map_add_map(&stale[i], changed);
     block_map_clear(changed);
 }
 
-bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *scenes,
-                          const struct draw_list *overlay, const struct surface *surface,
-                          struct damage *damage, struct error *error)
+static void draw_pass(struct renderer *renderer, struct viewport *const *viewports,
+                      struct render_pass pass)
 {
-    if (!update_scenes(renderer, scenes, overlay))
-        return fail_memory(error);
+    for (int i = 0; i < renderer->scene_count; i++) {
+        viewport_prepare(viewports[i], pass.blocks);
+        renderer->backdrop_bytes_written += viewports[i]->backdrop_bytes_written;
+        viewports[i]->backdrop_bytes_written = 0;
+    }
+    renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
+}
+
+/* Each way of drawing knows only its own frames, so a change of way changes the whole output. */
+static void set_way(struct renderer *renderer, bool is_turned, struct block_map *changed)
+{
+    if (is_turned != renderer->was_turned)
+        block_map_add_box(changed, box_of_rect(rect_of_size(changed->output)));
+    renderer->was_turned = is_turned;
+}
+
+static void draw_turned(struct renderer *renderer, const struct surface *surface,
+                        struct damage *damage)
+{
+    struct turned_view *turned = &renderer->turned;
+    struct composition *screen = &turned->viewport->screen;
+    set_way(renderer, true, &screen->changed);
+    take_damage(&screen->changed, turned->stale, damage);
+    draw_pass(renderer, &turned->viewport,
+              (struct render_pass){screen, &turned->stale[surface->index], .surface = surface});
+    renderer->turned_frames++;
+}
+
+static void draw_upright(struct renderer *renderer, const struct scene_frame *scenes,
+                         const struct surface *surface, struct damage *damage)
+{
     struct scene_mix mixes[MAX_SCENES];
-    take_damage(renderer, lay_out(renderer, scenes, mixes), damage);
+    struct block_map *changed = lay_out(renderer, scenes, mixes);
+    block_map_add_map(changed, &renderer->overlay.changed);
+    block_map_clear(&renderer->overlay.changed);
+    set_way(renderer, false, changed);
+    turned_view_count_frame(&renderer->turned, renderer->scene_count == 1 ? changed : NULL);
+    take_damage(changed, renderer->stale, damage);
+    rotation_transform_damage(&renderer->rotation, damage);
 
     struct render_pass pass = {&renderer->viewports[0]->screen, &renderer->stale[surface->index],
                                .surface = surface, .degrees = renderer->rotation.degrees};
@@ -178,13 +215,19 @@ bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *s
         pass.composition = &renderer->overlay;
         pass.mix = &mixes[renderer->scene_count - 1];
     }
-    for (int i = 0; i < renderer->scene_count; i++) {
-        struct viewport *viewport = renderer->viewports[i];
-        viewport_prepare(viewport, pass.blocks);
-        renderer->backdrop_bytes_written += viewport->backdrop_bytes_written;
-        viewport->backdrop_bytes_written = 0;
-    }
-    renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
+    draw_pass(renderer, renderer->viewports, pass);
+}
+
+bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *scenes,
+                          const struct draw_list *overlay, const struct surface *surface,
+                          struct damage *damage, struct error *error)
+{
+    if (renderer->scene_count == 1 && turned_view_update(&renderer->turned, scenes->list, overlay))
+        draw_turned(renderer, surface, damage);
+    else if (update_scenes(renderer, scenes, overlay))
+        draw_upright(renderer, scenes, surface, damage);
+    else
+        return fail_memory(error);
     return true;
 }
 
@@ -204,5 +247,6 @@ struct task_runner *renderer_task_runner(struct renderer *renderer)
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
     return (struct render_stats){renderer->kernels.name, renderer->rasterizer.pool.size,
-                                 renderer->bytes_written, renderer->backdrop_bytes_written};
+                                 renderer->bytes_written, renderer->backdrop_bytes_written,
+                                 renderer->turned_frames};
 }

@@ -56,6 +56,11 @@
  *
  * Each scene has these passes to itself (viewport.h). During a transition, step 3 composes the tile
  * for each scene and mixes the results (mixer.h), and then draws the overlay on top.
+ *
+ * Rotation in step 4 costs about as much as all other steps together. So a busy scene on a rotated
+ * output is turned before step 1 where possible: its draw lists get turned positions and cached,
+ * turned copies of their pictures. All steps then work in the surface's own coordinates, and step 4
+ * rotates nothing (turned_view.h). The pixels are the same either way.
  */
 #pragma once
 

@@ -15,6 +15,21 @@ static bool init_scaling(struct viewport *viewport, struct size scene, enum filt
            rasterizer_reserve_row_buffers(rasterizer, scaler_row_buffer_pixels(&viewport->scaler));
 }
 
+struct viewport *viewport_create_unscaled(struct rasterizer *rasterizer,
+                                          const struct rotation *rotation, struct rect dest)
+{
+    struct viewport *viewport = calloc(1, sizeof *viewport);
+    if (!viewport ||
+        !composition_init(&viewport->screen, &rasterizer->pool, rotation->frame, dest)) {
+        viewport_destroy(viewport);
+        return NULL;
+    }
+    viewport->rasterizer = rasterizer;
+    viewport->screen.frame.overlay = rotation->visible;
+    viewport->layout = transition_lay_out(TRANSITION_FADE, 0, rotation->visible);
+    return viewport;
+}
+
 struct viewport *viewport_create(struct rasterizer *rasterizer, const struct rotation *rotation,
                                  struct size scene, enum fit fit, enum filter filter,
                                  struct error *error)
@@ -22,16 +37,11 @@ struct viewport *viewport_create(struct rasterizer *rasterizer, const struct rot
     struct rect dest = fit_place(fit, scene, rect_size(rotation->visible));
     dest.x += rotation->visible.x;
     dest.y += rotation->visible.y;
-    struct viewport *viewport = calloc(1, sizeof *viewport);
-    if (!viewport ||
-        !composition_init(&viewport->screen, &rasterizer->pool, rotation->frame, dest)) {
-        viewport_destroy(viewport);
+    struct viewport *viewport = viewport_create_unscaled(rasterizer, rotation, dest);
+    if (!viewport) {
         (void)fail_memory(error);
         return NULL;
     }
-    viewport->rasterizer = rasterizer;
-    viewport->screen.frame.overlay = rotation->visible;
-    viewport->layout = transition_lay_out(TRANSITION_FADE, 0, rotation->visible);
     if (size_equal(scene, rect_size(dest)) || init_scaling(viewport, scene, filter))
         return viewport;
     viewport_destroy(viewport);

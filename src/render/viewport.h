@@ -20,6 +20,10 @@ struct viewport {
 struct viewport *viewport_create(struct rasterizer *rasterizer, const struct rotation *rotation,
                                  struct size scene, enum fit fit, enum filter filter,
                                  struct error *error);
+
+/* For a scene that has the size of `dest`, its place in the frame. NULL if memory ran out. */
+struct viewport *viewport_create_unscaled(struct rasterizer *rasterizer,
+                                          const struct rotation *rotation, struct rect dest);
 void viewport_destroy(struct viewport *viewport);
 
 /* Loads the next frame into `screen`. False if memory ran out. */

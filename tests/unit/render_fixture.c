@@ -376,3 +376,30 @@ uint64_t fixture_check(struct render_fixture *fixture, int surface)
     free(expected.pixels);
     return bytes;
 }
+
+/* Copies only the damage, as a display on USB does, and expects the whole frame. */
+static void assert_damage_suffices(const struct damage *damage, struct bitmap *screen,
+                                   const struct bitmap *frame)
+{
+    assert_in_range(damage->count, 0, MAX_DAMAGE_RECTS);
+    for (int i = 0; i < damage->count; i++) {
+        struct rect rect = damage->rects[i];
+        assert_true(!rect_is_empty(rect) && rect.x >= 0 && rect.y >= 0);
+        assert_true(rect.x + rect.width <= frame->width && rect.y + rect.height <= frame->height);
+        for (int y = rect.y; y < rect.y + rect.height; y++)
+            for (int x = rect.x; x < rect.x + rect.width; x++)
+                bitmap_row(screen, y)[x] = bitmap_row(frame, y)[x];
+    }
+    for (int i = 0; i < frame->width * frame->height; i++)
+        if (screen->pixels[i] != frame->pixels[i])
+            fail_msg("no damage at %d,%d", i % frame->width, i / frame->width);
+}
+
+void fixture_check_damage(struct render_fixture *fixture, int surface, struct bitmap *screen)
+{
+    fixture_draw(fixture, surface);
+    struct bitmap expected = fixture_reference(fixture);
+    fixture_assert_surface(fixture, surface, &expected);
+    assert_damage_suffices(&fixture->damage, screen, &expected);
+    free(expected.pixels);
+}

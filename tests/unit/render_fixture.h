@@ -76,3 +76,6 @@ void fixture_assert_surface(const struct render_fixture *fixture, int surface,
 
 /* Draws, and compares with pixman. Returns the bytes written. */
 uint64_t fixture_check(struct render_fixture *fixture, int surface);
+
+/* Also checks that the damage is enough to update `screen`, which has the last frame. */
+void fixture_check_damage(struct render_fixture *fixture, int surface, struct bitmap *screen);

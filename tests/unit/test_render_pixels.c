@@ -118,16 +118,11 @@ static void add_random_batch(struct render_fixture *fixture, struct random *rand
 /* Four angles in each of two formats. */
 #define OUTPUT_CONFIGS 8
 
-static void init_random_fixture(struct render_fixture *fixture, struct random *random,
-                                const char *cpu, int output_config)
+/* `setup` has the upright size of the output, and no rotation yet. */
+static void init_random_lists(struct render_fixture *fixture, struct random *random,
+                              struct renderer_config setup, int output_config)
 {
-    struct size output = {pick(0, 1) ? pick(1, 260) : 16 * pick(1, 16), pick(1, 140)};
-    struct size scene = pick(0, 1) ? output : (struct size){pick(1, 300), pick(1, 200)};
-    if (pick(0, 3) == 0)
-        scene = (struct size){pick(1, 40), pick(1, 20)};
-    struct renderer_config setup = {.scene = scene, .cpu = cpu};
-    setup.fit = pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER;
-    setup.filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
+    const struct size output = setup.output, scene = setup.scene;
     setup.rotation = 90 * (output_config % 4);
     setup.output = size_rotated(output, setup.rotation);
     enum pixel_format format = output_config / 4 ? FORMAT_RGB565 : FORMAT_XRGB8888;
@@ -140,6 +135,19 @@ static void init_random_fixture(struct render_fixture *fixture, struct random *r
         add_random_batch(fixture, random, &fixture->scene, scene);
     for (int n = pick(0, 1); n > 0; n--)
         add_random_batch(fixture, random, &fixture->overlay, output);
+}
+
+static void init_random_fixture(struct render_fixture *fixture, struct random *random,
+                                const char *cpu, int output_config)
+{
+    struct size output = {pick(0, 1) ? pick(1, 260) : 16 * pick(1, 16), pick(1, 140)};
+    struct size scene = pick(0, 1) ? output : (struct size){pick(1, 300), pick(1, 200)};
+    if (pick(0, 3) == 0)
+        scene = (struct size){pick(1, 40), pick(1, 20)};
+    struct renderer_config setup = {.scene = scene, .output = output, .cpu = cpu};
+    setup.fit = pick(0, 2) ? pick(FIT_CONTAIN, FIT_INTEGER) : FIT_CENTER;
+    setup.filter = pick(FILTER_SMOOTH, FILTER_NEAREST);
+    init_random_lists(fixture, random, setup, output_config);
 }
 
 TEST(random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_formats)
@@ -278,33 +286,6 @@ static void change_something(struct render_fixture *fixture, struct random *rand
         change_batch(random, list, size);
 }
 
-/* Copies only the damage, as a display on USB does, and expects the whole frame. */
-static void assert_damage_suffices(const struct damage *damage, struct bitmap *screen,
-                                   const struct bitmap *frame)
-{
-    assert_in_range(damage->count, 0, MAX_DAMAGE_RECTS);
-    for (int i = 0; i < damage->count; i++) {
-        struct rect rect = damage->rects[i];
-        assert_true(!rect_is_empty(rect) && rect.x >= 0 && rect.y >= 0);
-        assert_true(rect.x + rect.width <= frame->width && rect.y + rect.height <= frame->height);
-        for (int y = rect.y; y < rect.y + rect.height; y++)
-            for (int x = rect.x; x < rect.x + rect.width; x++)
-                bitmap_row(screen, y)[x] = bitmap_row(frame, y)[x];
-    }
-    for (int i = 0; i < frame->width * frame->height; i++)
-        if (screen->pixels[i] != frame->pixels[i])
-            fail_msg("no damage at %d,%d", i % frame->width, i / frame->width);
-}
-
-static void check_frame(struct render_fixture *fixture, int surface, struct bitmap *screen)
-{
-    fixture_draw(fixture, surface);
-    struct bitmap expected = fixture_reference(fixture);
-    fixture_assert_surface(fixture, surface, &expected);
-    assert_damage_suffices(&fixture->damage, screen, &expected);
-    free(expected.pixels);
-}
-
 TEST(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones)
 {
     for (uint64_t seed = 0; seed < 288; seed++) {
@@ -313,13 +294,58 @@ TEST(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones)
         init_random_fixture(&fixture, random, caps[seed % COUNT_OF(caps)], seed % OUTPUT_CONFIGS);
         struct bitmap screen = random_bitmap(random, fixture.setup.output, ART_TRANSLUCENT);
         for (int frame = 0; frame < 30; frame++) {
-            check_frame(&fixture, pick(0, MAX_SURFACES - 1), &screen);
+            fixture_check_damage(&fixture, pick(0, MAX_SURFACES - 1), &screen);
             for (int n = pick(0, 3); n > 0; n--)
                 change_something(&fixture, random);
         }
         free(screen.pixels);
         fixture_finish(&fixture);
     }
+}
+
+static void remove_transforms_and_masks(struct draw_list *list)
+{
+    for (size_t i = 0; i < list->batches.count; i++) {
+        list->batches.items[i].transformed = false;
+        list->batches.items[i].mask = 0;
+    }
+}
+
+/* The first frames change the background, which makes the scene busy from its start. */
+TEST(random_frames_drawn_from_turned_art_equal_fresh_ones)
+{
+    enum {
+        BUSY_FRAMES = 4,
+        FRAMES = 20
+    };
+    uint64_t frames = 0, turned_frames = 0;
+    for (uint64_t seed = 0; seed < 96; seed++) {
+        if (seed % 4 == 0)
+            continue; /* not rotated */
+        struct random *random = &(struct random){seed};
+        struct renderer_config setup = unscaled((struct size){pick(1, 260), pick(1, 140)});
+        setup.cpu = caps[seed % COUNT_OF(caps)];
+        if (pick(0, 1))
+            setup.scene = (struct size){pick(setup.output.width * 2 / 3 + 1, 300),
+                                        pick(setup.output.height * 2 / 3 + 1, 200)};
+        struct render_fixture fixture;
+        init_random_lists(&fixture, random, setup, seed % OUTPUT_CONFIGS);
+        struct bitmap screen = random_bitmap(random, fixture.setup.output, ART_TRANSLUCENT);
+        for (int frame = 0; frame < FRAMES; frame++) {
+            fixture.scene.background ^= frame < BUSY_FRAMES ? 0x808080 : 0;
+            remove_transforms_and_masks(&fixture.scene);
+            remove_transforms_and_masks(&fixture.overlay);
+            fixture_check_damage(&fixture, pick(0, MAX_SURFACES - 1), &screen);
+            for (int n = pick(0, 3); n > 0; n--)
+                change_something(&fixture, random);
+        }
+        turned_frames += renderer_stats(fixture.renderer).turned_frames;
+        frames += FRAMES;
+        free(screen.pixels);
+        fixture_finish(&fixture);
+    }
+    /* Two frames of each scene come before its art is turned, and a few pictures are too large. */
+    assert_in_range(turned_frames, frames * 85 / 100, frames);
 }
 
 /* Scatters small pictures, and moves some of them in each of three frames. */
@@ -339,7 +365,7 @@ static void check_many_items(struct size size, int count, enum art art, int move
 
     struct bitmap screen = random_bitmap(random, size, ART_TRANSLUCENT);
     for (int frame = 0; frame < 3; frame++) {
-        check_frame(&fixture, frame / 2, &screen);
+        fixture_check_damage(&fixture, frame / 2, &screen);
         for (int i = 0; i < moved; i++)
             items[pick(0, count - 1)].x ^= 3;
     }
@@ -444,6 +470,7 @@ int main(void)
         cmocka_unit_test(
             random_scenes_match_the_reference_on_every_tier_at_every_angle_in_both_formats),
         cmocka_unit_test(frames_drawn_from_damage_into_any_buffer_equal_fresh_ones),
+        cmocka_unit_test(random_frames_drawn_from_turned_art_equal_fresh_ones),
         cmocka_unit_test(thousands_of_items_can_show_in_one_tile),
         cmocka_unit_test(a_few_changes_among_very_many_items_are_found),
         cmocka_unit_test(scattered_changes_fit_in_the_damage_list),
