@@ -1,6 +1,4 @@
-#include "render/direct_fade.h"
-
-#define NO_ITEM UINT32_MAX
+#include "render/direct.h"
 
 /* A part of a picture. */
 struct source {
@@ -14,31 +12,11 @@ struct run {
     struct source outgoing, incoming;
 };
 
-static uint32_t front_item(struct canvas *canvas, const struct composition *composition,
-                           struct rect tile)
-{
-    const struct bins *bins = &composition->bins;
-    for (uint32_t page = bins_page_count(bins); page-- > 0;) {
-        size_t count = bins_find(bins, (struct point){tile.x, tile.y}, page, canvas->found[0]);
-        if (count > 0)
-            return page * PAGE_ITEMS + canvas->found[0][count - 1];
-    }
-    return NO_ITEM;
-}
-
-static bool is_plain_copy(const struct placed_batch *batch, struct draw_item item)
-{
-    const struct picture *picture = batch->pictures[item.picture];
-    return !batch->mappings && !batch->mask && batch->blend == BLEND_NORMAL &&
-           batch->tint == 0xffffff && item.opacity == 0xff && !picture->has_clear &&
-           !picture->has_translucent;
-}
-
 /* The pixels that the composition would copy to the whole tile, if that is all that it would do. */
 static struct source find_source(struct canvas *canvas, const struct composition *composition,
                                  struct rect tile)
 {
-    uint32_t number = front_item(canvas, composition, tile);
+    uint32_t number = direct_front_item(canvas, composition, tile);
     if (number == NO_ITEM)
         return (struct source){0};
     const struct placed_batch *batch = frame_batch_of_item(&composition->frame, number);
@@ -46,11 +24,9 @@ static struct source find_source(struct canvas *canvas, const struct composition
     const struct picture *picture = batch->pictures[item.picture];
     struct rect place =
         rect_moved(picture->box, batch->origin.x + item.x, batch->origin.y + item.y);
-    struct box clip = batch->clip;
-    struct rect shown = rect_intersect(
-        place, (struct rect){clip.left, clip.top, clip.right - clip.left, clip.bottom - clip.top});
-    if (!is_plain_copy(batch, item) ||
-        !size_equal(rect_size(rect_intersect(shown, tile)), rect_size(tile)))
+    if (batch->mappings || picture->kind != PICTURE_SOLID ||
+        !direct_is_unchanged(batch, number, tile) ||
+        !size_equal(rect_size(rect_intersect(place, tile)), rect_size(tile)))
         return (struct source){0};
     ptrdiff_t stride = picture->stride;
     return (struct source){picture->pixels + (tile.y - place.y) * stride + (tile.x - place.x),
@@ -63,10 +39,10 @@ static struct run find_run(struct canvas *canvas, const struct render_pass *pass
 {
     struct run run = {.rect = tile};
     bool is_direct =
-        (blocks_under(box_of_rect(rect_of_size(rect_size(tile)))) & ~stale) == 0 &&
+        (direct_blocks(tile) & ~stale) == 0 &&
         (run.incoming = find_source(canvas, pass->mix->incoming, tile)).corner &&
         (run.outgoing = find_source(canvas, pass->mix->outgoing->incoming, tile)).corner &&
-        front_item(canvas, pass->composition, tile) == NO_ITEM;
+        direct_front_item(canvas, pass->composition, tile) == NO_ITEM;
     return is_direct ? run : (struct run){0};
 }
 
@@ -80,21 +56,19 @@ static bool continues(const struct run *run, const struct run *next)
 static size_t draw_run(const struct kernels *kernels, const struct render_pass *pass,
                        const struct run *run)
 {
-    const struct surface *surface = pass->surface;
     struct rect rect = run->rect;
     for (int y = 0; y < rect.height; y++)
-        kernels->store_mix(
-            surface->pixels + (rect.y + y) * surface->pitch_bytes + rect.x * sizeof(uint32_t),
-            run->outgoing.corner + y * run->outgoing.stride,
-            run->incoming.corner + y * run->incoming.stride, rect.width, pass->mix->layout.opacity);
+        kernels->store_mix(direct_address(pass->surface, rect.x, rect.y + y),
+                           run->outgoing.corner + y * run->outgoing.stride,
+                           run->incoming.corner + y * run->incoming.stride, rect.width,
+                           pass->mix->layout.opacity);
     return (size_t)rect.width * rect.height * sizeof(uint32_t);
 }
 
 size_t direct_fade_draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
     const struct scene_mix *mix = pass->mix;
-    if (mix->layout.opacity == 0xff || mix->outgoing->outgoing || pass->degrees != 0 ||
-        pass->surface->format != FORMAT_XRGB8888)
+    if (mix->layout.opacity == 0xff || mix->outgoing->outgoing || !direct_can_write(pass))
         return 0;
     struct size output = pass->surface->size;
     int y = row * TILE_HEIGHT, height = min_int(output.height - y, TILE_HEIGHT);

@@ -141,6 +141,8 @@ struct kernels {
     /* Transformed items. Both write only the given blocks, and sample() needs at least one. */
     void (*sample[SAMPLE_METHOD_COUNT])(struct tile_pixels *tile, const struct sample_grid *grid,
                                         block_set blocks);
+    /* As SAMPLE_UPRIGHT, into an XRGB surface, which it writes as store() does. */
+    void (*store_samples)(uint8_t *corner, size_t pitch_bytes, const struct sample_run *run);
     /* Puts `part` in front of `sum`, by disjoint_over(). */
     void (*join)(struct tile_pixels *sum, const struct tile_pixels *part, block_set blocks);
 

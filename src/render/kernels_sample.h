@@ -19,6 +19,18 @@ struct sample_grid {
     struct texture texture;
 };
 
+/* A run is at most this wide, so that a kernel's working memory fits the first-level cache. */
+#define MAX_RUN_WIDTH 512
+#define RUN_STRIPS (MAX_RUN_WIDTH / BLOCK_WIDTH)
+
+/* The coordinates for whole tiles side by side, in which a texture is not turned. */
+struct sample_run {
+    _Alignas(32) uint32_t columns[MAX_RUN_WIDTH]; /* u */
+    uint32_t rows[TILE_HEIGHT];                   /* v */
+    struct size size;
+    struct texture texture;
+};
+
 enum sample_method {
     SAMPLE_NEAREST,
     /* Interpolates along two rows and then between them, and rounds each time. */

@@ -157,10 +157,10 @@ struct strip {
     struct halves order, weights;
 };
 
-static AVX2_INLINE struct strip strip_at(const struct sample_grid *grid, int x)
+static AVX2_INLINE struct strip strip_of(const uint32_t *columns, struct texture texture)
 {
-    __m256i u = load(grid->u.columns + x);
-    __m256i indices = texture_offsets(u, _mm256_setzero_si256(), grid->texture);
+    __m256i u = load(columns);
+    __m256i indices = texture_offsets(u, _mm256_setzero_si256(), texture);
     __m256i firsts =
         _mm256_min_epi32(indices, _mm256_shuffle_epi32(indices, _MM_SHUFFLE(2, 3, 0, 1)));
     struct halves bytes =
@@ -204,7 +204,7 @@ static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct 
 
     while (blocks) {
         struct strip_run run = take_strip_run(&blocks);
-        struct strip strip = strip_at(grid, run.x);
+        struct strip strip = strip_of(grid->u.columns + run.x, texture);
         struct halves upper = {0}, lower = {0};
         for (ptrdiff_t y = run.top, below = NO_OFFSET; y < run.bottom; y++) {
             ptrdiff_t offset = offsets[y];
@@ -218,6 +218,38 @@ static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct 
             __m256i down = _mm256_set1_epi32(weights[y]);
             store_row(tile_pixel(tile, run.x, y),
                       lerp_down(upper, lower, (struct halves){down, down}));
+        }
+    }
+}
+
+/* Interpolates one row of the texture for each row of the run, and keeps it for the next. */
+static AVX2 void store_samples(uint8_t *corner, size_t pitch_bytes, const struct sample_run *run)
+{
+    struct strip strips[RUN_STRIPS];
+    struct halves kept[RUN_STRIPS];
+    const struct texture texture = run->texture;
+    const int count = run->size.width / BLOCK_WIDTH;
+    const bool stream = ((uintptr_t)corner | pitch_bytes) % LINE_BYTES == 0;
+    for (int i = 0; i < count; i++)
+        strips[i] = strip_of(run->columns + (ptrdiff_t)i * BLOCK_WIDTH, texture);
+
+    const uint32_t *lower = NULL;
+    for (int y = 0; y < run->size.height; y++, corner += pitch_bytes) {
+        const uint32_t *upper =
+            sample_row(texture, sample_index(run->rows[y], texture.size.height));
+        for (int i = 0; upper != lower && i < count; i++)
+            kept[i] = strip_row(&strips[i], upper);
+        lower = upper + texture.stride;
+        __m256i down = weights_down(_mm256_set1_epi16(run->rows[y]));
+        for (int i = 0; i < count; i++) {
+            __builtin_prefetch(lower + 2 * (ptrdiff_t)texture.stride + strips[i].windows[0]);
+            struct halves next = strip_row(&strips[i], lower);
+            __m256i pixels = lerp_down(kept[i], next, (struct halves){down, down});
+            kept[i] = next;
+            if (stream)
+                _mm256_stream_si256((__m256i *)corner + i, pixels);
+            else
+                store_row((__m256i *)corner + i, pixels);
         }
     }
 }
@@ -245,6 +277,7 @@ void kernels_sample_with_avx2(struct kernels *kernels)
     kernels->sample[SAMPLE_NEAREST] = sample_nearest;
     kernels->sample[SAMPLE_BILINEAR] = sample_bilinear;
     kernels->sample[SAMPLE_UPRIGHT] = sample_upright;
+    kernels->store_samples = store_samples;
     kernels->join = join;
 }
 

@@ -40,6 +40,14 @@ static void sample_bilinear(struct tile_pixels *restrict tile, const struct samp
     sample_blocks(tile, grid, blocks, true);
 }
 
+static void store_samples(uint8_t *corner, size_t pitch_bytes, const struct sample_run *run)
+{
+    for (int y = 0; y < run->size.height; y++, corner += pitch_bytes)
+        for (int x = 0; x < run->size.width; x++)
+            ((uint32_t *)corner)[x] =
+                sample_pixel(run->texture, run->columns[x], run->rows[y], true);
+}
+
 static void join(struct tile_pixels *restrict sum, const struct tile_pixels *part, block_set blocks)
 {
     while (blocks) {
@@ -54,5 +62,6 @@ void kernels_sample_with_c(struct kernels *kernels)
     kernels->sample[SAMPLE_NEAREST] = sample_nearest;
     kernels->sample[SAMPLE_BILINEAR] = sample_bilinear;
     kernels->sample[SAMPLE_UPRIGHT] = sample_bilinear;
+    kernels->store_samples = store_samples;
     kernels->join = join;
 }

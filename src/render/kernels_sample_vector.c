@@ -76,14 +76,14 @@ struct strip {
     vector left_fractions, right_fractions;
 };
 
-static VECTOR_INLINE struct strip strip_at(const struct sample_grid *grid, int x)
+static VECTOR_INLINE struct strip strip_of(const uint32_t *columns, struct texture texture)
 {
-    const vector *u = (const vector *)(grid->u.columns + x);
+    const vector *u = (const vector *)columns;
     struct strip strip = {.left_fractions = fractions_of(u[0]),
                           .right_fractions = fractions_of(u[1])};
     for (int half = 0; half < 2; half++)
         vector_store(strip.indices + half * LANES,
-                     vector_texture_offsets(u[half], vector_of(0), grid->texture));
+                     vector_texture_offsets(u[half], vector_of(0), texture));
     return strip;
 }
 
@@ -118,7 +118,7 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
 
     while (blocks) {
         struct strip_run run = take_strip_run(&blocks);
-        struct strip strip = strip_at(grid, run.x);
+        struct strip strip = strip_of(grid->u.columns + run.x, texture);
         vector *to = (vector *)tile_pixel(tile, run.x, run.top);
         /* The two rows change roles instead of places, which saves copying them. */
         struct strip_pixels even = {0}, odd = {0};
@@ -136,6 +136,35 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
             if (lower != odd_offset)
                 odd = strip_row(&strip, texture.pixels + (odd_offset = lower));
             put_row(to, even, odd, fractions[y]);
+        }
+    }
+}
+
+/* Interpolates one row of the texture for each row of the run, and keeps it for the next. */
+static void store_samples(uint8_t *corner, size_t pitch_bytes, const struct sample_run *run)
+{
+    struct strip strips[RUN_STRIPS];
+    struct strip_pixels kept[RUN_STRIPS];
+    const struct texture texture = run->texture;
+    const int count = run->size.width / BLOCK_WIDTH;
+    for (int i = 0; i < count; i++)
+        strips[i] = strip_of(run->columns + (ptrdiff_t)i * BLOCK_WIDTH, texture);
+
+    const uint32_t *lower = NULL;
+    for (int y = 0; y < run->size.height; y++, corner += pitch_bytes) {
+        const uint32_t *upper =
+            sample_row(texture, sample_index(run->rows[y], texture.size.height));
+        for (int i = 0; upper != lower && i < count; i++)
+            kept[i] = strip_row(&strips[i], upper);
+        lower = upper + texture.stride;
+        vector down = fractions_of(vector_of(run->rows[y]));
+        for (int i = 0; i < count; i++) {
+            struct strip_pixels next = strip_row(&strips[i], lower);
+            vector pixels[2];
+            put_row(pixels, kept[i], next, down);
+            kept[i] = next;
+            vector_store(corner + i * sizeof pixels, pixels[0]);
+            vector_store(corner + i * sizeof pixels + sizeof(vector), pixels[1]);
         }
     }
 }
@@ -169,6 +198,7 @@ void kernels_sample_with_vector(struct kernels *kernels)
     kernels->sample[SAMPLE_NEAREST] = sample_nearest;
     kernels->sample[SAMPLE_BILINEAR] = sample_bilinear;
     kernels->sample[SAMPLE_UPRIGHT] = sample_upright;
+    kernels->store_samples = store_samples;
     kernels->join = join;
 }
 

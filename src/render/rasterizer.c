@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/direct_fade.h"
+#include "render/direct.h"
 #include "render/store.h"
 
 /* One thread is used for each 8192 blocks of work, which is far more than waking it costs. */
@@ -81,7 +81,8 @@ static size_t draw_tile(struct canvas *canvas, const struct render_pass *pass, s
  */
 static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
-    size_t bytes = pass->mix ? direct_fade_draw_row(canvas, pass, row) : 0;
+    size_t bytes = pass->mix ? direct_fade_draw_row(canvas, pass, row)
+                             : direct_zoom_draw_row(canvas, pass, row);
     const block_set *tiles = block_map_row(pass->blocks, row);
     for (int column = 0, columns = pass->blocks->grid.width; column < columns; column++)
         if (tiles[column])

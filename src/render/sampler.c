@@ -171,7 +171,7 @@ static void load_grid(struct sampler *sampler, struct tile_item item, block_set 
     load_axis(&grid->v, &mapping->v, part.y, item.corner, box);
 }
 
-static enum sample_method method_of(const struct mapping *mapping)
+enum sample_method sampler_method(const struct mapping *mapping)
 {
     if (mapping->filter == FILTER_NEAREST)
         return SAMPLE_NEAREST;
@@ -184,7 +184,7 @@ static void sample(const struct sampler *sampler, struct tile_pixels *tile, stru
                    block_set blocks)
 {
     if (blocks)
-        sampler->kernels->sample[method_of(item.mapping)](tile, &sampler->grid, blocks);
+        sampler->kernels->sample[sampler_method(item.mapping)](tile, &sampler->grid, blocks);
 }
 
 static void blend_samples(const struct kernels *kernels, struct tile_pixels *tile,

@@ -24,6 +24,8 @@ static inline void sampler_init(struct sampler *sampler, const struct kernels *k
     sampler->sum_blocks = 0;
 }
 
+enum sample_method sampler_method(const struct mapping *mapping);
+
 /* An item in one tile. */
 struct tile_item {
     const struct mapping *mapping;

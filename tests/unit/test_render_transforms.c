@@ -363,6 +363,32 @@ TEST(transforms_of_any_magnitude_are_drawn_as_pixel_by_pixel)
     fixture_finish(&fixture);
 }
 
+/* Runs of tiles go straight to the surface, between the picture's edges and under a sprite. */
+TEST(a_zoomed_photo_has_the_same_pixels_on_every_tier)
+{
+    static const char *const caps[] = {"c", "sse2", "avx2"};
+    struct random *random = &(struct random){7};
+    for (int round = 0; round < 18; round++) {
+        struct renderer_config setup = unscaled((struct size){round % 2 ? 704 : 715, 75});
+        setup.cpu = caps[round % 3];
+        struct render_fixture fixture;
+        fixture_init(&fixture, setup, 0);
+        fixture_set_picture(&fixture, 0, random_bitmap(random, (struct size){900, 160}, ART_OPAQUE),
+                            (struct point){-450, -80});
+        fixture_set_picture(&fixture, 1, random_bitmap(random, (struct size){9, 9}, ART_SOFT),
+                            (struct point){0, 0});
+        fixture_add_batch(&fixture, &fixture.scene, 1);
+        *fixture_transform_batch(&fixture.scene, FILTER_SMOOTH) =
+            placed(pick(400, 2000) / (pick(0, 3) ? 1e3 : -1e3),
+                   pick(400, 3000) / (pick(0, 3) ? 1e3 : -1e3), 0, pick(300000, 400000) / 1e3,
+                   pick(30000, 50000) / 1e3);
+        *fixture_add_batch(&fixture, &fixture.scene, 1) =
+            (struct draw_item){.x = pick(0, 700), .y = pick(0, 70), .picture = 1, .opacity = 0xff};
+        fixture_check(&fixture, 0);
+        fixture_finish(&fixture);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -376,6 +402,7 @@ int main(void)
         cmocka_unit_test(parts_that_are_not_joined_show_the_background_between_them),
         cmocka_unit_test(no_size_draws_nothing_and_the_largest_fills_the_screen),
         cmocka_unit_test(transforms_of_any_magnitude_are_drawn_as_pixel_by_pixel),
+        cmocka_unit_test(a_zoomed_photo_has_the_same_pixels_on_every_tier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
