@@ -1,4 +1,4 @@
-"""The cookbook's departures, on a copy that `kmsprite new` makes. Also see vm/test_pacing.py."""
+"""The cookbook's departures, on a copy that `kmsprite new` makes. See also tests/vm/."""
 
 import json
 import os

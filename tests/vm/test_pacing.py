@@ -2,40 +2,18 @@
 
 import base64
 import io
-import itertools
 import json
 import re
-import shutil
-import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from stage import ROOT
+from crcs import record, vkms_crc
 from vm import Hardware, bochs, vkms
 
 ON_VKMS = "--device /dev/dri/card0 --mode 320x240"
 ON_BOCHS = "--device /dev/dri/card1"
-
-# The guest's time races between commands, so an experiment is one script.
-WATCH_AND_PLAY = f"""
-cd /sys/kernel/debug/dri/0/crtc-0/crc
-echo auto >control
-rm -f /tmp/crcs
-cat data >/tmp/crcs &
-watcher=$!
-until test -s /tmp/crcs; do sleep 0.02; done
-kmsprite run /scenes/{{scene}}.ini {ON_VKMS} --duration 2s --report - {{options}} &
-player=$!
-sleep 1
-{{meanwhile}}
-wait $player
-status=$?
-kill $watcher
-wait
-exit $status
-"""
 
 STEER_TICKER = f"""
 ctl() {{ kmsprite ctl --socket /run/ticker "$@" >&2; }}
@@ -57,20 +35,6 @@ def machine(boot):
     with boot(Hardware([vkms(320, 240), bochs()], counted_time=True,
                        extra_kernel_arguments=["vkms.enable_overlay=1"])) as machine:
         yield machine
-
-
-def vkms_crc(picture):
-    """Over A, R, G and B of 16 bits each."""
-    channels = np.roll(np.asarray(picture.convert("RGBA")), 1, axis=2).astype("<u2") * 257
-    return zlib.crc32(channels.astype("<u2").tobytes(), 0xffffffff) ^ 0xffffffff
-
-
-def record(stage, scene, meanwhile="", options=""):
-    """The report of a run of 2 s, and each refresh's number and CRC."""
-    report = json.loads(stage.machine.output(
-        WATCH_AND_PLAY.format(scene=scene, meanwhile=meanwhile, options=options)))
-    lines = re.findall(r"(0x\w+) (0x\w+)", stage.machine.output("cat /tmp/crcs"))
-    return report, [(int(refresh, 16), int(crc, 16)) for refresh, crc in lines]
 
 
 def watch(stage, stop_s=None, scene="moving", pictures=None, options=""):
@@ -154,47 +118,6 @@ def test_short_texts_and_whole_pages_from_ctl_miss_no_refresh(stage):
         {ctl} quit >&2
         wait $!"""))
     assert report["missed"] == 0 and report["frames"] > 18
-
-
-def test_the_departures_board_follows_its_script_and_its_ticker_moves_at_each_refresh(
-        stage, scenes):
-    """The cookbook's scene with quicker pages. Its own script replaces the file as it plays."""
-    board = shutil.copytree(ROOT / "assets/scenes/departures", scenes / "board")
-    scene = board / "scene.ini"
-    scene.write_text(scene.read_text().replace("page-time = 8s", "page-time = 800ms"))
-    stage.machine.output("mkdir /scenes/board")
-    for path in board.iterdir():
-        stage.machine.write(f"/scenes/board/{path.name}", path.read_bytes())
-    now = ["--zone", "UTC", "--now", "2030-01-07T09:41:07.5"]
-    report, crcs = record(stage, "board/scene", "sh /scenes/board/update.sh & sleep 0.5; kill $!",
-                          " ".join(now))
-
-    def render():
-        return np.array([np.asarray(frame) for frame in stage.render("board/scene", 125,
-                                                                     options=now)])
-    old = render()
-    (board / "departures.json").write_text(stage.machine.output("cat /scenes/board/*.json"))
-    new = render()
-    clocks = [old[frame, :58] for frame in (0, 60, 120)]
-    tables = {(data, page): frames[page * 60 - 60, 58:193] for page in (1, 2)
-              for data, frames in (("old", old), ("new", new))}
-
-    def parts_of(crc, frame):
-        """The second, file and page that the kernel saw with that frame's ticker, or None."""
-        for (second, clock), (name, table) in itertools.product(enumerate(clocks), tables.items()):
-            if vkms_crc(Image.fromarray(np.vstack([clock, table, old[frame, 193:]]))) == crc:
-                return second, *name
-        return None
-
-    start = next(refresh for refresh, crc in crcs if parts_of(crc, 0))
-    # The first frame of each of the three buffers is scaled whole from 1080p, and may be late.
-    shown = [parts_of(crc, refresh - start) for refresh, crc in crcs
-             if 3 <= refresh - start < report["frames"]]
-    assert len(shown) == report["frames"] - 3 > 110
-    assert None not in shown
-    seconds, files, pages = ([part for part, _ in itertools.groupby(parts)]
-                             for parts in zip(*shown))
-    assert (seconds, files, pages) == ([0, 1, 2], ["old", "new"], [1, 2, 1])
 
 
 def test_after_a_60_ms_stop_the_sprites_stand_where_an_unstopped_run_has_them(stage):
