@@ -3,9 +3,7 @@
 #include "render/batch_view.h"
 #include "render/canvas_background.h"
 #include "render/canvas_occlusion.h"
-
-/* With more items than this in a tile, it pays to find out which are hidden. */
-#define MAX_SPARSE_BLITS 64
+#include "render/canvas_packed.h"
 
 /* It also pays if those that can hide others cost more than keying this many pixels. */
 #define MAX_SPARSE_COST (8 * TILE_WIDTH * TILE_HEIGHT)
@@ -112,10 +110,13 @@ static inline __attribute__((always_inline)) void prefetch_next_tile(const struc
             __builtin_prefetch(row + x, 0, 2);
 }
 
-/* Returns NULL, or else a blit that is all that the blocks show, and that has not been painted. */
+/*
+ * Returns NULL, or else a blit that is all that the blocks show, and that has not been painted.
+ * Unless `is_packed` is NULL, it may compose a packed tile, and then sets that to true.
+ */
 static inline __attribute__((always_inline)) const struct blit *
 compose(struct canvas *canvas, const struct composition *composition, struct point corner,
-        block_set blocks)
+        block_set blocks, bool *is_packed)
 {
     canvas->frame = &composition->frame;
     canvas->bins = &composition->bins;
@@ -142,15 +143,19 @@ compose(struct canvas *canvas, const struct composition *composition, struct poi
         canvas_compose_occluded(canvas, composition, blocks);
         return NULL;
     }
-    const struct blit *first = find_cover(canvas, end);
-    if (first) {
-        prefetch_next_tile(first);
-        if (first + 1 == end && is_inside)
-            return first;
-    } else {
-        canvas_paint_background(canvas, blocks);
-        first = canvas->blits;
+    const struct blit *cover = find_cover(canvas, end), *first = cover ? cover : canvas->blits;
+    if (cover) {
+        prefetch_next_tile(cover);
+        if (cover + 1 == end && is_inside)
+            return cover;
     }
+    if (is_packed && is_inside &&
+        canvas_compose_packed(canvas, first, end - first, cover ? 0 : blocks)) {
+        *is_packed = true;
+        return NULL;
+    }
+    if (!cover)
+        canvas_paint_background(canvas, blocks);
     for (const struct blit *blit = first; blit < end; blit++)
         canvas->kernels->paint[blit->paint](&canvas->pixels, blit);
     return NULL;
@@ -159,7 +164,7 @@ compose(struct canvas *canvas, const struct composition *composition, struct poi
 void canvas_compose(struct canvas *canvas, const struct composition *composition,
                     struct point corner, block_set blocks)
 {
-    const struct blit *only = compose(canvas, composition, corner, blocks);
+    const struct blit *only = compose(canvas, composition, corner, blocks, NULL);
     if (only)
         canvas->kernels->paint[only->paint](&canvas->pixels, only);
 }
@@ -167,6 +172,16 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
 struct tile_source canvas_find_pixels(struct canvas *canvas, const struct composition *composition,
                                       struct point corner, block_set blocks)
 {
-    const struct blit *only = compose(canvas, composition, corner, blocks);
+    const struct blit *only = compose(canvas, composition, corner, blocks, NULL);
     return only ? blit_source(only) : source_of_tile(&canvas->pixels);
+}
+
+bool canvas_find_packed_pixels(struct canvas *canvas, const struct composition *composition,
+                               struct point corner, block_set blocks, struct tile_source *source)
+{
+    bool is_packed = false;
+    const struct blit *only = compose(canvas, composition, corner, blocks, &is_packed);
+    if (!is_packed)
+        *source = only ? blit_source(only) : source_of_tile(&canvas->pixels);
+    return is_packed;
 }

@@ -5,6 +5,10 @@
 #include "render/composition.h"
 #include "render/kernels.h"
 #include "render/mask_stack.h"
+#include "render/packed_cache.h"
+
+/* With more items than this in a tile, it pays to find out which are hidden. */
+#define MAX_SPARSE_BLITS 64
 
 /*
  * If more items than this are visible in a tile, the rest are drawn without occluding each other.
@@ -22,8 +26,9 @@ struct visible_item {
 struct canvas {
     /* Set by the owner. */
     const struct kernels *kernels;
-    int thread;           /* its number in the pool */
-    uint32_t *row_buffer; /* for scaler_paint() */
+    int thread;                  /* its number in the pool */
+    uint32_t *row_buffer;        /* for scaler_paint() */
+    struct packed_cache *packed; /* from the first RGB565 surface on */
 
     const struct frame *frame;
     const struct bins *bins;
@@ -33,6 +38,7 @@ struct canvas {
     struct sampler *sampler;           /* set if the frame has transformed items */
     const struct placed_batch *summed; /* the joined batch whose sum is still to paint, or NULL */
     size_t blit_count;
+    uint64_t packed_tiles; /* composed so far */
     union {
         struct {
             struct blit blits[MAX_BLITS];
@@ -55,3 +61,11 @@ void canvas_compose(struct canvas *canvas, const struct composition *composition
  */
 struct tile_source canvas_find_pixels(struct canvas *canvas, const struct composition *composition,
                                       struct point corner, block_set blocks);
+
+/*
+ * For an RGB565 surface, with blocks from store_widen(). Returns true if it composed them as a
+ * packed tile, and then they lie wholly inside the output. Otherwise it sets `source` as
+ * canvas_find_pixels() does.
+ */
+bool canvas_find_packed_pixels(struct canvas *canvas, const struct composition *composition,
+                               struct point corner, block_set blocks, struct tile_source *source);

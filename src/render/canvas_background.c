@@ -33,13 +33,9 @@ static __attribute__((noinline)) void paint_with_margin(struct canvas *canvas, b
 
 void canvas_paint_background(struct canvas *canvas, block_set blocks)
 {
-    const struct rect *rect = &canvas->rect, *scene = &canvas->frame->scene;
     if (!blocks || canvas->frame->keeps_pixels)
         return;
-    bool is_inside = rect->x >= scene->x && rect->y >= scene->y &&
-                     rect->x + rect->width <= scene->x + scene->width &&
-                     rect->y + rect->height <= scene->y + scene->height;
-    if (is_inside)
+    if (canvas_is_inside_scene(canvas))
         paint_scene_background(canvas, blocks);
     else
         paint_with_margin(canvas, blocks);

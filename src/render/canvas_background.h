@@ -5,3 +5,19 @@
 
 /* Paints these blocks, which are inside the output, and may paint others around them. */
 void canvas_paint_background(struct canvas *canvas, block_set blocks);
+
+static inline bool canvas_is_inside_scene(const struct canvas *canvas)
+{
+    const struct rect *rect = &canvas->rect, *scene = &canvas->frame->scene;
+    return rect->x >= scene->x && rect->y >= scene->y &&
+           rect->x + rect->width <= scene->x + scene->width &&
+           rect->y + rect->height <= scene->y + scene->height;
+}
+
+/* Whether the background of the whole tile is the frame's colour. */
+static inline bool canvas_has_plain_background(const struct canvas *canvas)
+{
+    const struct frame *frame = canvas->frame;
+    return !frame->scaler && !frame->backdrop && !frame->keeps_pixels &&
+           canvas_is_inside_scene(canvas);
+}

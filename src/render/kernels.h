@@ -9,6 +9,7 @@
 #include "base/picture.h"
 #include "base/surface.h"
 #include "render/kernels_sample.h"
+#include "render/packed.h"
 #include "render/tile_pixels.h"
 
 /* A level from 0 to 255 for each pixel of a tile, block by block. */
@@ -113,6 +114,9 @@ struct kernels {
     void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
     void (*copy)(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks);
     void (*paint[PAINT_MODE_COUNT])(struct tile_pixels *tile, const struct blit *blit);
+    /* Paints one or more blits in a packed tile, each from the packed copy of its picture. */
+    void (*paint_packed)(struct tile_pixels *tile, const struct blit *blits,
+                         const uint8_t *const *copies, size_t count);
 
     /*
      * Multiplies the premultiplied pixels of `source` by `factor`, as in a blit, and blends them
@@ -179,6 +183,9 @@ struct kernels {
      */
     void (*store[PIXEL_FORMAT_COUNT])(uint8_t *corner, size_t pitch_bytes,
                                       const struct tile_source *source, block_set blocks);
+    /* The same from a packed tile to an RGB565 surface. */
+    void (*store_packed)(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
+                         block_set blocks);
     /* Makes this thread's stores visible to other threads and to the display. */
     void (*flush)(void);
 };

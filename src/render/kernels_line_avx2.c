@@ -30,7 +30,7 @@ static LINE_INLINE void part_store(void *to, part pixels, bool stream)
 }
 
 /* Converts within 32-bit lanes. One multiplication moves both blue and red next to green. */
-static LINE_INLINE part to_rgb565(part pixels)
+static LINE_INLINE part rgb565_lanes(part pixels)
 {
     part blue_red = _mm256_madd_epi16(pixels & part_of(0xf800f8), part_of(1 << 13 << 16 | 1 << 2));
     return _mm256_srli_epi32(blue_red | (pixels & part_of(0xfc00)), 5);
@@ -38,7 +38,7 @@ static LINE_INLINE part to_rgb565(part pixels)
 
 static LINE_INLINE part part_pack_rgb565(part first, part second)
 {
-    return _mm256_permute4x64_epi64(_mm256_packus_epi32(to_rgb565(first), to_rgb565(second)),
+    return _mm256_permute4x64_epi64(_mm256_packus_epi32(rgb565_lanes(first), rgb565_lanes(second)),
                                     _MM_SHUFFLE(3, 1, 2, 0));
 }
 
@@ -47,6 +47,11 @@ static LINE_INLINE part part_key(part front, part back)
 {
     __asm__("" : "+x"(front)); /* or GCC loads it twice */
     return (part)_mm256_blendv_ps((__m256)back, (__m256)front, (__m256)front);
+}
+
+static LINE_INLINE part part_key_packed(part front, part clear, part back)
+{
+    return front | (back & clear);
 }
 
 static LINE_INLINE part part_blend(part front, part back, enum blend blend)

@@ -1,4 +1,5 @@
 /* The line kernels in plain C, which define the results. */
+#include "render/packed.h"
 #include "render/pixel_c.h"
 
 #define LINE_KERNEL
@@ -27,11 +28,6 @@ static inline void part_store(void *to, part pixels, bool stream)
     memcpy(to, &pixels, sizeof pixels);
 }
 
-static inline uint16_t to_rgb565(uint32_t pixel)
-{
-    return (pixel >> 8 & 0xf800) | (pixel >> 5 & 0x07e0) | (pixel >> 3 & 0x001f);
-}
-
 static inline part part_pack_rgb565(part first, part second)
 {
     _Alignas(part) uint16_t packed[2 * BLOCK_WIDTH];
@@ -46,6 +42,13 @@ static inline part part_key(part front, part back)
 {
     for (int x = 0; x < BLOCK_WIDTH; x++)
         front.pixels[x] |= back.pixels[x] & ((front.pixels[x] >> 31) - 1);
+    return front;
+}
+
+static inline part part_key_packed(part front, part clear, part back)
+{
+    for (int x = 0; x < BLOCK_WIDTH; x++)
+        front.pixels[x] |= back.pixels[x] & clear.pixels[x];
     return front;
 }
 

@@ -49,6 +49,11 @@ static LINE_INLINE part part_key(part front, part back)
     return front | (back & ~(part)((signed_vector)front >> 31));
 }
 
+static LINE_INLINE part part_key_packed(part front, part clear, part back)
+{
+    return front | (back & clear);
+}
+
 static LINE_INLINE part part_blend(part front, part back, enum blend blend)
 {
     return vector_blend(front, back, blend);

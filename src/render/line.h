@@ -38,3 +38,9 @@ static LINE_INLINE void line_paint(struct line_cursor *at, const uint32_t *facto
 
 /* PAINT_KEY for two rows, which an in-order processor can overlap. */
 static LINE_INLINE void line_key_twice(struct line_cursor *at);
+
+/* Copies 1, 2 or 4 packed lines side by side. `stream` is as in line_store(). */
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream);
+
+/* Paints a `struct masked_line` over a packed line. `from_pitch` must be the struct's size. */
+static LINE_INLINE void line_key_packed(struct line_cursor *at);

@@ -139,4 +139,35 @@ static LINE_INLINE void line_add(struct line_cursor *at)
     line_next_row(at);
 }
 
+/* Packed pixels may start at any multiple of 2 bytes, so only vst1 can store them. */
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream)
+{
+    (void)stream;
+    ptrdiff_t passed = (lines - 1) * PACKED_LINE_BYTES;
+    UNROLLED
+    for (int i = 1; i < lines; i++)
+        __asm__ volatile(
+            "vld1.16  {d0-d3}, [%[from]]!\n"
+            "vst1.16  {d0-d3}, [%[to]]!"
+            : [to] "+&r"(at->to), [from] "+&r"(at->from) : : VECTOR_CLOBBERS);
+    __asm__ volatile(
+        "vld1.16  {d4-d7}, [%[from]], %[from_rest]\n"
+        "vst1.16  {d4-d7}, [%[to]], %[to_rest]"
+        : [to] "+&r"(at->to), [from] "+&r"(at->from)
+        : [to_rest] "r"(at->to_pitch - passed), [from_rest] "r"(at->from_pitch - passed)
+        : VECTOR_CLOBBERS);
+}
+
+static LINE_INLINE void line_key_packed(struct line_cursor *at)
+{
+    __asm__ volatile(
+        "vld1.16  {d16-d19}, [%[to]]\n"
+        "vldm     %[from]!, {d0-d7}\n"
+        "vbit     q0, q8, q2\n"
+        "vbit     q1, q9, q3\n"
+        "vst1.16  {d0-d3}, [%[to]], %[to_pitch]"
+        : [to] "+&r"(at->to), [from] "+&r"(at->from) : [to_pitch] "r"(at->to_pitch)
+        : VECTOR_CLOBBERS);
+}
+
 /* clang-format on */

@@ -136,4 +136,24 @@ static LINE_INLINE void line_add(struct line_cursor *at)
         "st1     {v4.16b-v7.16b}, [%[to]], %[to_pitch]");
 }
 
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream)
+{
+    if (lines == 1)
+        ON_LINE(at,
+            "ld1     {v0.16b, v1.16b}, [%[from]], %[from_pitch]\n"
+            "st1     {v0.16b, v1.16b}, [%[to]], %[to_pitch]");
+    else
+        line_store(at, lines / 2, FORMAT_XRGB8888, stream);
+}
+
+static LINE_INLINE void line_key_packed(struct line_cursor *at)
+{
+    ON_LINE(at,
+        "ld1     {v4.16b, v5.16b}, [%[to]]\n"
+        "ld1     {v0.16b-v3.16b}, [%[from]], #64\n"
+        "bit     v0.16b, v4.16b, v2.16b\n"
+        "bit     v1.16b, v5.16b, v3.16b\n"
+        "st1     {v0.16b, v1.16b}, [%[to]], %[to_pitch]");
+}
+
 /* clang-format on */

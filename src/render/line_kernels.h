@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/line.h"
+#include "render/line_kernels_packed.h"
 
 /* In each column of lines, it fills from the first row of blocks to the last. */
 static LINE_KERNEL void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
@@ -259,4 +260,6 @@ static void use_line_kernels(struct kernels *kernels)
     kernels->paint[PAINT_MULTIPLY] = paint_multiply;
     kernels->store[FORMAT_XRGB8888] = store_xrgb8888;
     kernels->store[FORMAT_RGB565] = store_rgb565;
+    kernels->paint_packed = paint_packed;
+    kernels->store_packed = store_packed;
 }

@@ -4,6 +4,7 @@
  *
  *   part_of(pixel), part_load(from), part_store(to, pixels, stream)
  *   part_pack_rgb565(first, second)
+ *   part_key_packed(front, clear, back)
  *   part_key(front, back), part_blend(front, back, blend), part_multiply(pixels, factors)
  */
 #pragma once
@@ -61,4 +62,30 @@ static LINE_INLINE void line_key_twice(struct line_cursor *at)
 {
     line_paint(at, NULL, PAINT_KEY);
     line_paint(at, NULL, PAINT_KEY);
+}
+
+/* Unlike part_load(), it takes an address that is not a multiple of 4. */
+static LINE_INLINE part load_packed(const uint8_t *from)
+{
+    part pixels;
+    memcpy(&pixels, from, sizeof pixels);
+    return pixels;
+}
+
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream)
+{
+#pragma GCC unroll 8
+    for (ptrdiff_t x = 0; x < lines * PACKED_LINE_BYTES; x += sizeof(part))
+        part_store(at->to + x, part_load(at->from + x), stream);
+    line_next_row(at);
+}
+
+static LINE_INLINE void line_key_packed(struct line_cursor *at)
+{
+#pragma GCC unroll 2
+    for (ptrdiff_t x = 0; x < PACKED_LINE_BYTES; x += sizeof(part)) {
+        part front = part_load(at->from + x), clear = part_load(at->from + PACKED_LINE_BYTES + x);
+        part_store(at->to + x, part_key_packed(front, clear, load_packed(at->to + x)), false);
+    }
+    line_next_row(at);
 }

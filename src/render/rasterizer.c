@@ -32,8 +32,10 @@ bool rasterizer_init(struct rasterizer *rasterizer, const struct kernels *kernel
 void rasterizer_finish(struct rasterizer *rasterizer)
 {
     thread_pool_finish(&rasterizer->pool);
-    for (int i = 0; rasterizer->canvases && i < rasterizer->pool.size; i++)
+    for (int i = 0; rasterizer->canvases && i < rasterizer->pool.size; i++) {
         free(rasterizer->canvases[i].row_buffer);
+        free(rasterizer->canvases[i].packed);
+    }
     free(rasterizer->canvases);
 }
 
@@ -50,6 +52,26 @@ bool rasterizer_reserve_row_buffers(struct rasterizer *rasterizer, size_t pixels
     }
     rasterizer->row_buffer_pixels = pixels;
     return true;
+}
+
+bool rasterizer_reserve_packed_caches(struct rasterizer *rasterizer)
+{
+    for (int i = 0; i < rasterizer->pool.size; i++) {
+        struct canvas *canvas = &rasterizer->canvases[i];
+        if (!canvas->packed)
+            canvas->packed = packed_cache_create();
+        if (!canvas->packed)
+            return false;
+    }
+    return true;
+}
+
+uint64_t rasterizer_packed_tiles(const struct rasterizer *rasterizer)
+{
+    uint64_t count = 0;
+    for (int i = 0; i < rasterizer->pool.size; i++)
+        count += rasterizer->canvases[i].packed_tiles;
+    return count;
 }
 
 /* Returns the bytes written to the target. */
@@ -91,6 +113,31 @@ static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, in
     return bytes;
 }
 
+/* Whether tiles may be composed in RGB565. */
+static bool may_pack(const struct render_pass *pass)
+{
+    return pass->surface && pass->surface->format == FORMAT_RGB565 && pass->degrees == 0 &&
+           !pass->mix;
+}
+
+/* As draw_row(), for a pass that may_pack(). */
+static size_t draw_packed_row(struct canvas *canvas, const struct render_pass *pass, int row)
+{
+    size_t bytes = 0;
+    const block_set *tiles = block_map_row(pass->blocks, row);
+    for (int column = 0, columns = pass->blocks->grid.width; column < columns; column++) {
+        if (!tiles[column])
+            continue;
+        struct point corner = {column * TILE_WIDTH, row * TILE_HEIGHT};
+        block_set blocks = store_widen(tiles[column], FORMAT_RGB565, 0);
+        struct tile_source source;
+        bytes += canvas_find_packed_pixels(canvas, pass->composition, corner, blocks, &source)
+                     ? store_packed_tile(canvas, blocks, pass->surface)
+                     : store_upright(canvas, &source, blocks, pass->surface);
+    }
+    return bytes;
+}
+
 struct draw_job {
     const struct render_pass *pass;
     struct canvas *canvases;
@@ -115,9 +162,12 @@ static void draw_rows(void *context, int thread)
 {
     struct draw_job *job = context;
     struct canvas *canvas = &job->canvases[thread];
+    bool packs = may_pack(job->pass);
+    if (packs)
+        packed_cache_begin_frame(canvas->packed);
     size_t bytes = 0;
     for (int row = take_row(job); row < job->pass->blocks->grid.height; row = take_row(job))
-        bytes += draw_row(canvas, job->pass, row);
+        bytes += packs ? draw_packed_row(canvas, job->pass, row) : draw_row(canvas, job->pass, row);
     canvas->kernels->flush();
     job->bytes += bytes;
 }

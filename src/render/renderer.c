@@ -222,6 +222,9 @@ bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *s
                           const struct draw_list *overlay, const struct surface *surface,
                           struct damage *damage, struct error *error)
 {
+    if (surface->format == FORMAT_RGB565 &&
+        !rasterizer_reserve_packed_caches(&renderer->rasterizer))
+        return fail_memory(error);
     if (renderer->scene_count == 1 && turned_view_update(&renderer->turned, scenes->list, overlay))
         draw_turned(renderer, surface, damage);
     else if (update_scenes(renderer, scenes, overlay))
@@ -246,7 +249,8 @@ struct task_runner *renderer_task_runner(struct renderer *renderer)
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
-    return (struct render_stats){renderer->kernels.name, renderer->rasterizer.pool.size,
-                                 renderer->bytes_written, renderer->backdrop_bytes_written,
-                                 renderer->turned_frames};
+    return (struct render_stats){
+        renderer->kernels.name,  renderer->rasterizer.pool.size,
+        renderer->bytes_written, renderer->backdrop_bytes_written,
+        renderer->turned_frames, rasterizer_packed_tiles(&renderer->rasterizer)};
 }

@@ -35,7 +35,8 @@ void renderer_destroy(struct renderer *renderer);
  * Updates a surface to show the scene with the overlay on top. The overlay is in the pixels of the
  * upright output, and its background is ignored. `damage` is set in the surface's own pixels. All
  * surfaces must have the same format. Allocates only for a list that is larger than any before, and
- * when a backdrop, a transform or turned art is first used. The renderer must have one scene.
+ * when a backdrop, a transform, turned art or RGB565 is first used. The renderer must have one
+ * scene.
  */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *scene,
                    const struct draw_list *overlay, const struct surface *surface,
@@ -73,6 +74,7 @@ struct render_stats {
     uint64_t bytes_written;          /* to surfaces, in all frames so far */
     uint64_t backdrop_bytes_written; /* the same for the cache of still batches */
     uint64_t turned_frames;          /* drawn from turned copies of the pictures */
+    uint64_t packed_tiles;           /* tiles composed in RGB565, in all frames so far */
 };
 
 struct render_stats renderer_stats(const struct renderer *renderer);

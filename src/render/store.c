@@ -112,6 +112,15 @@ size_t store_upright(const struct canvas *canvas, const struct tile_source *sour
                     source, blocks);
 }
 
+size_t store_packed_tile(const struct canvas *canvas, block_set blocks,
+                         const struct surface *surface)
+{
+    uint8_t *row = surface->pixels + canvas->rect.y * surface->pitch_bytes;
+    canvas->kernels->store_packed(row + canvas->rect.x * sizeof(uint16_t), surface->pitch_bytes,
+                                  &canvas->pixels, blocks);
+    return bytes_in(blocks, FORMAT_RGB565);
+}
+
 /*
  * Rotates these blocks into canvas->rotated. A tile that is turned by 90 degrees is twice as high,
  * and `rotated` gets the blocks of its upper and lower halves.

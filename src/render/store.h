@@ -14,3 +14,7 @@ size_t store_upright(const struct canvas *canvas, const struct tile_source *sour
                      block_set blocks, const struct surface *surface);
 size_t store_rotated(struct canvas *canvas, block_set blocks, const struct surface *surface,
                      int degrees);
+
+/* As store_upright(), for the blocks of a packed tile, which lie wholly inside the surface. */
+size_t store_packed_tile(const struct canvas *canvas, block_set blocks,
+                         const struct surface *surface);

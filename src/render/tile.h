@@ -39,7 +39,12 @@
  *     transform (mapping.h) and its mipmap (mipmap.h) are found once, before step 1.
  *  4. The stale blocks are copied to the surface once, in whole cache lines (store.h). Conversion
  *     to RGB565 happens here. So does rotation, in square cells of two blocks, in the cache. All
- *     earlier steps work upright and in XRGB (rotation.h).
+ *     earlier steps work upright and in XRGB (rotation.h), with one exception.
+ *
+ * The exception is a packed tile, for an upright RGB565 surface. If a tile has few items, and those
+ * that show are only copied or keyed, over one colour or over solid pictures, then no pixel is
+ * computed from another. Step 3 then paints RGB565 copies of the pictures (packed_cache.h), which
+ * gives the same result with half the bytes, and step 4 has nothing to convert (canvas_packed.h).
  *
  * Steps 3 and 4 only read the results of steps 1 and 2 (composition.h), and tiles are independent.
  * Threads therefore take rows of tiles in any order, and their number changes no pixel

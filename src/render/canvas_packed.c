@@ -1,0 +1,33 @@
+#include "render/canvas_packed.h"
+
+#include "render/canvas_background.h"
+
+/* Two packed pixels take the place of one in XRGB, so the right half of the tile moves left. */
+static void fill_packed(struct canvas *canvas, block_set blocks)
+{
+    uint32_t left = (uint8_t)blocks, right = (uint8_t)(blocks >> TILE_BLOCKS / 2);
+    canvas->kernels->fill(&canvas->pixels, left | right << TILE_BLOCKS / 4,
+                          to_rgb565(canvas->frame->background) * UINT32_C(0x10001));
+}
+
+bool canvas_compose_packed(struct canvas *canvas, const struct blit *blits, size_t count,
+                           block_set uncovered)
+{
+    if (uncovered && !canvas_has_plain_background(canvas))
+        return false;
+    const uint8_t *copies[MAX_SPARSE_BLITS];
+    /* What is translucent is usually in front, so start there. */
+    for (size_t i = count; i-- > 0;) {
+        if (blits[i].paint > PAINT_KEY)
+            return false;
+        copies[i] = packed_cache_get(canvas->packed, blits[i].picture);
+        if (!copies[i])
+            return false;
+    }
+    if (uncovered)
+        fill_packed(canvas, uncovered);
+    if (count > 0)
+        canvas->kernels->paint_packed(&canvas->pixels, blits, copies, count);
+    canvas->packed_tiles++;
+    return true;
+}

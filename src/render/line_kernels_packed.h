@@ -1,0 +1,105 @@
+/* The kernels for packed tiles (packed.h), written once for every tier. See line.h. */
+#pragma once
+
+#include "render/line.h"
+
+static LINE_INLINE void paint_packed_rows(struct line_cursor *at, int rows, int lines,
+                                          bool is_plain)
+{
+#pragma GCC unroll 8
+    for (int y = 0; y < rows; y++) {
+        if (is_plain)
+            line_copy_packed(at, lines, false);
+        else
+            line_key_packed(at);
+    }
+}
+
+/* The rows are so short that a loop over single ones would be much of their cost. */
+static LINE_INLINE void paint_packed_column(struct line_cursor at, unsigned height, int lines,
+                                            bool is_plain)
+{
+#pragma GCC unroll 3
+    for (int rows = 1; rows < 8; rows *= 2)
+        if (height & rows)
+            paint_packed_rows(&at, rows, lines, is_plain);
+    for (height /= 8; height > 0; height--)
+        paint_packed_rows(&at, 8, lines, is_plain);
+}
+
+/* Paints whole strips, so it may pass the sides of the blit by less than a line. */
+static LINE_INLINE void paint_packed_blit(struct tile_pixels *tile, const struct blit *blit,
+                                          const uint8_t *copy)
+{
+    const struct picture *picture = blit->picture;
+    ptrdiff_t left = (blit->x + blit->left) & -LINE_WIDTH, top = blit->y + blit->top;
+    ptrdiff_t x = left - blit->x, width = blit->right - x;
+    unsigned height = blit->bottom - blit->top;
+    struct line_cursor at = {.to = (uint8_t *)((uint16_t *)tile_pixel(tile, 0, blit->top) + x),
+                             .to_pitch = TILE_PITCH_BYTES};
+    if (!packs_plain(picture)) {
+        at.from_pitch = sizeof(struct masked_line);
+        at.from = copy + (left / LINE_WIDTH * picture->box.height + top) * at.from_pitch;
+        do {
+            paint_packed_column(at, height, 1, false);
+            at.to += PACKED_LINE_BYTES;
+            at.from += picture->box.height * at.from_pitch;
+        } while ((width -= LINE_WIDTH) > 0);
+        return;
+    }
+    at.from_pitch = picture->box.width * (ptrdiff_t)sizeof(uint16_t);
+    at.from = copy + top * at.from_pitch + left * sizeof(uint16_t);
+    for (; width > LINE_WIDTH; width -= 2 * (ptrdiff_t)LINE_WIDTH) {
+        paint_packed_column(at, height, 2, true);
+        at.to += 2 * PACKED_LINE_BYTES;
+        at.from += 2 * PACKED_LINE_BYTES;
+    }
+    if (width > 0)
+        paint_packed_column(at, height, 1, true);
+}
+
+static LINE_KERNEL void paint_packed(struct tile_pixels *restrict tile, const struct blit *blits,
+                                     const uint8_t *const *copies, size_t count)
+{
+    const struct blit *end = blits + count;
+    do
+        paint_packed_blit(tile, blits, *copies++);
+    while (++blits < end);
+}
+
+/* Stores the rows of blocks that have a bit in `rows`. */
+static LINE_INLINE void store_packed_rows(struct line_cursor corner, unsigned rows, int lines,
+                                          bool stream)
+{
+    for (; rows; rows &= rows - 1) {
+        ptrdiff_t y = (ptrdiff_t)__builtin_ctz(rows) * BLOCK_HEIGHT;
+        struct line_cursor at = corner;
+        at.to += y * at.to_pitch;
+        at.from += y * at.from_pitch;
+#pragma GCC unroll 4
+        for (int i = 0; i < BLOCK_HEIGHT; i++)
+            line_copy_packed(&at, lines, stream);
+    }
+}
+
+/* A row of a packed tile is two cache lines, of two packed lines each. */
+static LINE_INLINE void store_packed_blocks(struct line_cursor at, block_set blocks, bool stream)
+{
+    unsigned left = (uint8_t)blocks, right = (uint8_t)(blocks >> TILE_BLOCKS / 2);
+    store_packed_rows(at, left & right, 4, stream);
+    store_packed_rows(at, left & ~right, 2, stream);
+    at.to += LINE_BYTES;
+    at.from += LINE_BYTES;
+    store_packed_rows(at, right & ~left, 2, stream);
+}
+
+static LINE_KERNEL void store_packed(uint8_t *corner, size_t pitch_bytes,
+                                     const struct tile_pixels *tile, block_set blocks)
+{
+    struct line_cursor at = {corner, (const uint8_t *)tile_pixel(tile, 0, 0), pitch_bytes,
+                             TILE_PITCH_BYTES};
+    if (LINE_CAN_STREAM && ((uintptr_t)corner | pitch_bytes) % LINE_BYTES == 0)
+        store_packed_blocks(at, blocks, true);
+    else
+        store_packed_blocks(at, blocks, false);
+}
