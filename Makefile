@@ -110,13 +110,15 @@ $(BUILD)/obj/%.o: %.c Makefile $(SWITCHES) | libraries-found
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-# No frame spends its time in these folders, and the static program has to stay small.
+# Neither a frame nor a loop over pixels spends its time here, and the static program must be small.
+COLD := cli/% scene/% input/% display/% player/% data/% image/map/% image/slides/% image/sheet% \
+        text/font% base/zone%
 ifeq ($(origin CFLAGS),file)
-$(foreach folder,cli scene input display player,$(BUILD)/obj/src/$(folder)/%.o): CFLAGS += -Os
+$(COLD:%=$(BUILD)/obj/src/%.o): CFLAGS += -Os
 endif
 
 # Compiled in by EMBED().
-$(BUILD)/obj/src/text/font.o: assets/builtin/sans.ttf
+$(BUILD)/obj/src/text/builtin_font.o: assets/builtin/sans.ttf
 $(BUILD)/obj/src/scene/scene.o: assets/builtin/demo.ini assets/builtin/ball.png
 
 clean:

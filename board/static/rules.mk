@@ -8,15 +8,25 @@ LACKING_NAMES   := $(LACKING:lib%=%)
 MADE_ARCHIVES   := $(LACKING_NAMES:%=$(BUILD)/static/lib%.a)
 STATIC_PACKAGES := $(filter-out $(LACKING),$(PACKAGES))
 
+# Where libraries are built, FreeType is too, since Debian's is larger.
+SMALL_FREETYPE  := $(if $(MADE_ARCHIVES),$(BUILD)/static/libfreetype.a)
+
 .PHONY: static archives static-tools
 static: $(BUILD)/kmsprite-static
 archives: $(MADE_ARCHIVES)
 
-$(BUILD)/kmsprite-static: $(MADE_ARCHIVES) $(CLI_OBJECTS) $(call objects_of,$(wildcard board/static/*.c)) \
-                          $(CORE) board/static/no-unwind.ld
-	$(LINK) -static -s -Wl,--gc-sections,-T,$(filter %.ld,$^) -o $@ $(filter %.o,$^) $(CORE) \
-	    -L$(BUILD)/static $(LACKING_NAMES:%=-l%) $(call package_libs,--static $(STATIC_PACKAGES)) \
-	    $(PLAIN_LIBS) $(LDLIBS)
+# The file is padded to a page. The Raspberry Pi 5 has the largest pages of the Pis, 16 KiB.
+$(BUILD)/kmsprite-static: $(MADE_ARCHIVES) $(SMALL_FREETYPE) $(CLI_OBJECTS) $(CORE) \
+                          $(call objects_of,$(wildcard board/static/*.c)) board/static/unused.ld
+	$(LINK) -static -s -Wl,--gc-sections,-z,max-page-size=16384,-T,$(filter %.ld,$^) -o $@ \
+	    $(filter %.o,$^) $(CORE) -L$(BUILD)/static $(LACKING_NAMES:%=-l%) \
+	    $(call package_libs,--static $(STATIC_PACKAGES)) $(PLAIN_LIBS) $(LDLIBS)
+
+$(BUILD)/obj/board/static/builtin_font.o: $(BUILD)/static/sans.ttf.zst
+$(BUILD)/obj/board/static/builtin_font.o: OWN_CFLAGS += -Wa,-I$(BUILD)/static
+$(BUILD)/static/sans.ttf.zst: assets/builtin/sans.ttf | static-tools
+	@mkdir -p $(@D)
+	zstd -19 --stdout $< >$@
 
 static-tools:
 	@scripts/install-packages build static

@@ -7,10 +7,8 @@
 #include FT_MULTIPLE_MASTERS_H
 #include FT_TRUETYPE_TABLES_H
 
-#include "base/embed.h"
 #include "base/text.h"
-
-EMBED(builtin_font, "assets/builtin/sans.ttf")
+#include "text/builtin_font.h"
 
 /* From this weight up, a face counts as bold. */
 #define SEMIBOLD 600
@@ -267,13 +265,15 @@ static bool open_font(struct font *font, struct bytes file, struct error *error)
 struct font *font_create(struct font_context *context, const char *path, struct bytes file,
                          struct font_variant variant, struct error *error)
 {
-    struct font *font = malloc(sizeof *font);
+    if (!path)
+        file = builtin_font();
+    struct font *font = path || file.data ? malloc(sizeof *font) : NULL;
     if (!font) {
         (void)fail_memory(error);
         return NULL;
     }
     *font = (struct font){.context = context, .path = path, .variant = variant};
-    if (open_font(font, path ? file : builtin_font(), error))
+    if (open_font(font, file, error))
         return font;
     font_destroy(font);
     return NULL;

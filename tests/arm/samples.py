@@ -67,6 +67,14 @@ def apng(folder):
     return showing("moving.png")
 
 
+def jpeg(folder):
+    kinds = {"halved.jpg": {"subsampling": "4:2:0"}, "narrowed.jpg": {"subsampling": "4:2:2"},
+             "progressive.jpg": {"subsampling": "4:4:4", "progressive": True}}
+    for name, settings in kinds.items():
+        noise(6, 3).save(folder / name, **settings)
+    return showing(*kinds)
+
+
 def profile(folder):
     """sRGB with its red and green primaries exchanged."""
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()

@@ -166,12 +166,27 @@ def few_fonts(tmp_path_factory):
 
 
 @pytest.mark.parametrize("program", [emulated, standing_alone])
-@pytest.mark.parametrize("sample", [samples.text, samples.webp, samples.apng, samples.profile,
-                                    samples.zstd_map, samples.qr])
+@pytest.mark.parametrize("sample", [samples.text, samples.webp, samples.apng, samples.jpeg,
+                                    samples.profile, samples.zstd_map, samples.qr])
 def test_text_and_every_kind_of_file_look_as_on_the_host(architecture, few_fonts, monkeypatch,
                                                          tmp_path, program, sample):
     monkeypatch.setenv("FONTCONFIG_FILE", str(few_fonts))
     assert_same_frames(program(architecture), (samples.write(sample, tmp_path), *SMALL))
+
+
+def test_the_static_program_gives_the_systems_reason_for_a_failure(architecture, tmp_path):
+    command = [*standing_alone(architecture), "render", "-o", tmp_path / "absent/frame.png"]
+    assert b"No such file or directory" in subprocess.run(command, capture_output=True).stderr
+
+
+def test_the_static_program_reads_a_locale(architecture, monkeypatch, tmp_path):
+    source = b'LC_TIME\nday "Sonntag";"b";"c";"d";"e";"f";"g"\nEND LC_TIME\n'
+    subprocess.run(["localedef", "--quiet", "-c", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"],
+                   input=source, check=False)
+    monkeypatch.setenv("LOCPATH", os.fspath(tmp_path))
+    scene = tmp_path / "scene.ini"
+    scene.write_text("[clock c]\nformat = %A\nlocale = de_DE\n")
+    assert_same_frames(standing_alone(architecture), (scene, *SMALL, "--now", "2026-03-29 12:00"))
 
 
 @pytest.mark.parametrize("version", [5, 6, 7])
