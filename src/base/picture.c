@@ -49,9 +49,16 @@ static int stride_of(int width)
     return max64(width + PICTURE_MARGIN_X, strips_in(width) * PICTURE_STRIP_WIDTH);
 }
 
+/* The pixels before the first row: the top margin, and the corner on its left, rounded up to 8. */
+static ptrdiff_t leading_pixels(int stride)
+{
+    return (ptrdiff_t)PICTURE_MARGIN_Y * stride + PICTURE_MARGIN_X + 1;
+}
+
 static uint64_t padded_pixel_count(struct size size)
 {
-    return (uint64_t)stride_of(size.width) * (size.height + 2 * PICTURE_MARGIN_Y);
+    int stride = stride_of(size.width);
+    return leading_pixels(stride) + (uint64_t)stride * (size.height + PICTURE_MARGIN_Y);
 }
 
 static uint64_t band_count(struct size size)
@@ -162,7 +169,7 @@ static struct picture lay_out(void *memory, struct rect box)
     struct picture picture = {.box = box, .stride = stride_of(size.width), .hash = hash_rect(box)};
     picture.bands = (struct band_rows *)((struct picture *)memory + 1);
     uint32_t *padded = (uint32_t *)(picture.bands + band_count(size));
-    picture.pixels = padded + (ptrdiff_t)PICTURE_MARGIN_Y * picture.stride;
+    picture.pixels = padded + leading_pixels(picture.stride);
     picture.visible_mask = (uint8_t *)(padded + padded_pixel_count(size));
     picture.opaque_mask = picture.visible_mask + mask_bytes(size);
     return picture;
@@ -301,7 +308,7 @@ static void clear_margins(struct picture *picture, int y)
     uint32_t *row = picture->pixels + y * stride;
     memset(row + width, 0, (stride - width) * sizeof *row);
     if (y == 0)
-        memset(row - margin, 0, margin * sizeof *row);
+        memset(row - leading_pixels(stride), 0, leading_pixels(stride) * sizeof *row);
     if (y == picture->box.height - 1)
         memset(row + stride, 0, margin * sizeof *row);
     ptrdiff_t left = picture_mask_index(picture, -1, y);

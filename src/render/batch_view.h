@@ -90,3 +90,15 @@ static inline __attribute__((always_inline)) bool make_blit(const struct batch_v
         style_blit(view, item->opacity, blit);
     return true;
 }
+
+/* Finds a page's items, and starts to fetch those that are in the view's batch. */
+static inline size_t find_ahead(const struct canvas *canvas, const struct batch_view *view,
+                                uint32_t page, uint16_t found[PAGE_ITEMS])
+{
+    size_t count =
+        bins_find(canvas->bins, (struct point){canvas->rect.x, canvas->rect.y}, page, found);
+    for (size_t i = 0; i < count; i++)
+        if (view_holds(view, page * PAGE_ITEMS + found[i]))
+            __builtin_prefetch(&view->batch->items[page * PAGE_ITEMS + found[i] - view->first]);
+    return count;
+}

@@ -2,6 +2,7 @@
 
 #include "render/batch_view.h"
 #include "render/canvas_background.h"
+#include "render/canvas_crowd.h"
 #include "render/canvas_occlusion.h"
 #include "render/canvas_packed.h"
 
@@ -138,6 +139,8 @@ compose(struct canvas *canvas, const struct composition *composition, struct poi
     canvas->right = box.right;
     canvas->bottom = box.bottom;
 
+    if (canvas_has_crowd(canvas) && canvas_compose_crowd(canvas, blocks))
+        return NULL;
     const struct blit *end = list_sparse_blits(canvas);
     if (!end) {
         canvas_compose_occluded(canvas, composition, blocks);

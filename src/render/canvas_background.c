@@ -2,20 +2,26 @@
 
 #include "render/scaler.h"
 
-/* The scene must touch each of the blocks. */
-static inline __attribute__((always_inline)) void paint_scene_background(struct canvas *canvas,
-                                                                         block_set blocks)
+/* This is not inlined, so that a plain colour does not pay for the registers that it saves. */
+static __attribute__((noinline)) void paint_picture(struct canvas *canvas, block_set blocks)
 {
     const struct frame *frame = canvas->frame;
     struct point corner = {canvas->rect.x, canvas->rect.y};
     if (frame->scaler)
         scaler_paint(frame->scaler, &canvas->pixels, corner, blocks_bounds(blocks),
                      canvas->row_buffer);
-    else if (frame->backdrop)
+    else
         canvas->kernels->copy(&canvas->pixels,
                               &frame->backdrop[frame_backdrop_index(frame, corner)], blocks);
+}
+
+/* The scene must touch each of the blocks. */
+static inline void paint_scene_background(struct canvas *canvas, block_set blocks)
+{
+    if (canvas->frame->scaler || canvas->frame->backdrop)
+        paint_picture(canvas, blocks);
     else
-        canvas->kernels->fill(&canvas->pixels, blocks, frame->background);
+        canvas->kernels->fill(&canvas->pixels, blocks, canvas->frame->background);
 }
 
 static __attribute__((noinline)) void paint_with_margin(struct canvas *canvas, block_set blocks)

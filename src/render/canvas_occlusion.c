@@ -123,18 +123,6 @@ static size_t chunk_length(const struct batch_view *view, uint32_t page, const u
     return taken;
 }
 
-/* Finds a page's items, and starts to fetch those that are in the view's batch. */
-static size_t find_ahead(const struct canvas *canvas, const struct batch_view *view, uint32_t page,
-                         uint16_t found[PAGE_ITEMS])
-{
-    size_t count =
-        bins_find(canvas->bins, (struct point){canvas->rect.x, canvas->rect.y}, page, found);
-    for (size_t i = 0; i < count; i++)
-        if (view_holds(view, page * PAGE_ITEMS + found[i]))
-            __builtin_prefetch(&view->batch->items[page * PAGE_ITEMS + found[i] - view->first]);
-    return count;
-}
-
 /*
  * The front-to-back pass. If `blits` fills up, returns the number of the frame's items, counted
  * from the back, that were not examined. Otherwise returns 0.

@@ -10,6 +10,9 @@
 #define KEY_OVERLAY (UINT64_C(1) << 63)
 #define KEY_NO_ID (KEY_OVERLAY - 1)
 
+/* The tiles under a blended item are composed again, so it cancels this much of a crowd's gain. */
+#define CROWD_PENALTY_TILES 16
+
 uint64_t hash_transform(uint64_t hash, const struct transform *transform)
 {
     const int64_t values[] = {transform->xx, transform->xy,       transform->yx,
@@ -68,6 +71,18 @@ static const struct placed_mask *add_masks(struct frame *frame, const struct dra
     return placed;
 }
 
+/* Takes the batch's first item as typical. A large picture counts as one tile. */
+static int crowd_pixels_of_item(const struct placed_batch *batch)
+{
+    const int tile = TILE_WIDTH * TILE_HEIGHT;
+    const struct picture *picture = batch->pictures[batch->items->picture];
+    if (picture->kind == PICTURE_TRANSLUCENT || batch->items->opacity != 0xff ||
+        batch->tint != 0xffffff || batch->blend != BLEND_NORMAL || batch->mask || batch->mappings)
+        return -CROWD_PENALTY_TILES * tile;
+    return picture->kind == PICTURE_KEYED ? min_int(picture->box.width * picture->box.height, tile)
+                                          : 0;
+}
+
 static void add_batches(struct frame *frame, const struct draw_list *list, struct rect dest,
                         uint64_t list_key)
 {
@@ -99,6 +114,7 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
             frame_add_mappings(frame, placed, list, batch);
         frame->plain &= !mask && batch->blend == BLEND_NORMAL && !batch->transformed;
         frame->item_count += batch->count;
+        frame->crowd_pixels += (int64_t)batch->count * crowd_pixels_of_item(placed);
     }
 }
 
@@ -112,6 +128,7 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
     frame->batches.count = 0;
     frame->masks.count = 0;
     frame->item_count = 0;
+    frame->crowd_pixels = 0;
     frame->mask_depth = 0;
     frame->plain = true;
     add_batches(frame, scene, frame->scene, 0);

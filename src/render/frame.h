@@ -53,6 +53,8 @@ struct frame {
     ARRAY(struct placed_mask) masks;
     ARRAY(struct mapping) mappings; /* of the transformed items */
     struct mipmap_cache mipmaps;
+    /* About the area of the keyed items, less a penalty for blended ones. See canvas_crowd.h. */
+    int64_t crowd_pixels;
     uint32_t item_count;
     int mask_depth; /* of the deepest mask; 0 if there is none */
     bool plain;     /* every batch has BLEND_NORMAL, no mask and no transforms */

@@ -76,6 +76,12 @@ static inline struct tile_source blit_source(const struct blit *blit)
     return (struct tile_source){blit->picture->pixels, stride, blit->y * stride + blit->x};
 }
 
+/* Some blocks of a tile, and pixels for them that are each opaque or clear. */
+struct keyed_blocks {
+    struct tile_source source;
+    block_set blocks;
+};
+
 /* Clockwise. */
 enum cell_rotation {
     ROTATE_90,
@@ -117,6 +123,12 @@ struct kernels {
     /* Paints one or more blits in a packed tile, each from the packed copy of its picture. */
     void (*paint_packed)(struct tile_pixels *tile, const struct blit *blits,
                          const uint8_t *const *copies, size_t count);
+    /*
+     * Paints each of `list` in turn on the tile's clear pixels. `open` has the blocks with such
+     * pixels, and what is left of it is returned. Only AVX2 has it; elsewhere it is NULL.
+     */
+    block_set (*paint_behind)(struct tile_pixels *tile, const struct keyed_blocks *list,
+                              size_t count, block_set open);
 
     /*
      * Multiplies the premultiplied pixels of `source` by `factor`, as in a blit, and blends them

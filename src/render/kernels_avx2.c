@@ -1,4 +1,7 @@
-/* Occlusion in AVX2. A vector holds the mask of a whole strip of the tile. */
+/*
+ * Occlusion in AVX2, by masks and by painting from front to back. A vector holds the mask of a
+ * whole strip of the tile, or a row of a block.
+ */
 #include "render/kernels.h"
 
 #ifdef KERNELS_X86
@@ -65,6 +68,41 @@ static AVX2 block_set occlude(struct coverage *coverage, const struct blit *blit
     return visible;
 }
 
+/* Returns 1 if the block has no clear pixel left, or else 0. */
+static AVX2_INLINE block_set paint_block_behind(uint32_t *to, const uint32_t *from, size_t stride)
+{
+    __asm__("" : "+r"(to), "+r"(from)); /* or GCC computes each row's address anew */
+    __m256i all = _mm256_set1_epi8(-1);
+#pragma GCC unroll 4
+    for (size_t y = 0; y < BLOCK_HEIGHT; y++) {
+        __m256 front = (__m256)load(to + y * TILE_STRIDE);
+        __asm__("" : "+x"(front)); /* or GCC loads it twice */
+        __m256i pixels = (__m256i)_mm256_blendv_ps((__m256)load(from + y * stride), front, front);
+        store_row(to + y * TILE_STRIDE, pixels);
+        all &= pixels;
+    }
+    return (_mm256_movemask_ps((__m256)all) + 1u) >> BLOCK_WIDTH;
+}
+
+static AVX2 block_set paint_behind(struct tile_pixels *tile, const struct keyed_blocks *list,
+                                   size_t count, block_set open)
+{
+    uint32_t *corner = tile_pixel(tile, 0, 0);
+    for (const struct keyed_blocks *end = list + count; list < end; list++) {
+        const uint32_t *from = source_pixel(&list->source, 0, 0);
+        const size_t stride = list->source.stride;
+        block_set closed = 0;
+        for (block_set blocks = list->blocks & open; blocks; blocks &= blocks - 1) {
+            size_t block = _tzcnt_u64(blocks), row = block % TILE_ROWS, x = block - row;
+            closed |= paint_block_behind(corner + x + row * (BLOCK_HEIGHT * TILE_STRIDE),
+                                         from + x + row * (BLOCK_HEIGHT * stride), stride)
+                      << block;
+        }
+        open &= ~closed;
+    }
+    return open;
+}
+
 void kernels_use_avx2(struct kernels *kernels)
 {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
@@ -72,6 +110,7 @@ void kernels_use_avx2(struct kernels *kernels)
         return;
     kernels->name = "avx2";
     kernels->occlude = occlude;
+    kernels->paint_behind = paint_behind;
     kernels_lines_with_avx2(kernels);
     kernels_blend_with_avx2(kernels);
     kernels_store_with_avx2(kernels);

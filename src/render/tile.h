@@ -33,6 +33,7 @@
  *     Added and multiplied items close no pixels. The items of a draw_mask close pixels only for
  *     each other, except where it is opaque. They are painted in place, and then mixed with a copy
  *     of the blocks from before the first of them (mask_stack.h).
+ *     With AVX2, a deep crowd of keyed pictures takes one pass, front to back (canvas_crowd.h).
  *     A transformed item is visible in the open blocks that its turned rectangle touches, and
  *     closes those that lie wholly inside an opaque picture. There it is sampled straight into the
  *     tile, and elsewhere into a scratch tile that is then blended (sampler.h). Its inverse

@@ -340,9 +340,39 @@ TEST(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel)
     struct kernels kernels = tier(expected), plain = tier("c");
     assert_string_equal(kernels.name, expected);
     assert_string_equal(tier("neon").name, expected);
+    assert_null(kernels.paint_behind); /* only AVX2 has it */
     for (size_t at = 0; at < sizeof kernels; at += sizeof kernels.flush) {
+        if (at == offsetof(struct kernels, paint_behind))
+            continue;
         bool same = memcmp((char *)&kernels + at, (char *)&plain + at, sizeof kernels.flush) == 0;
         assert_int_equal(same, strcmp(expected, "c") == 0);
+    }
+}
+
+TEST(painting_behind_changes_only_clear_pixels_and_tells_which_blocks_still_have_one)
+{
+    struct kernels kernels = tier("avx2");
+    if (strcmp(kernels.name, "avx2") != 0)
+        skip();
+    struct random *random = &(struct random){0};
+    struct tile_pixels got = {0}, want = {0}, source;
+    for (block_set open = ALL_BLOCKS; open;) {
+        randomize_opaque_tile(random, &source);
+        struct keyed_blocks entry = {source_of_tile(&source), random_next(random)};
+        block_set still_open = 0;
+        for (int y = 0; y < TILE_HEIGHT; y++) {
+            for (int x = 0; x < TILE_WIDTH; x++) {
+                uint32_t *pixel = tile_pixel(&want, x, y);
+                *tile_pixel(&source, x, y) *= random_between(random, 0, 1);
+                if (*pixel == 0 && has_pixel(entry.blocks, x, y))
+                    *pixel = *tile_pixel(&source, x, y);
+                if (*pixel == 0)
+                    still_open |= blocks_under((struct box){x, y, x + 1, y + 1});
+            }
+        }
+        open = kernels.paint_behind(&got, &entry, 1, open);
+        assert_int_equal(open, still_open);
+        assert_true(memcmp(&got, &want, sizeof got) == 0);
     }
 }
 
@@ -505,6 +535,8 @@ int main(void)
         cmocka_unit_test(every_tier_rounds_every_product_of_two_levels_as_plain_c_does),
         cmocka_unit_test(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel),
         cmocka_unit_test(a_cap_is_never_exceeded),
+        cmocka_unit_test(
+            painting_behind_changes_only_clear_pixels_and_tells_which_blocks_still_have_one),
         cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
         cmocka_unit_test(every_tier_scales_as_plain_c_does),
         cmocka_unit_test(every_tier_blends_the_blocks_named_of_a_tile_as_plain_c_does),
