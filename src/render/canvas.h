@@ -26,9 +26,8 @@ struct visible_item {
 struct canvas {
     /* Set by the owner. */
     const struct kernels *kernels;
-    int thread;                  /* its number in the pool */
-    uint32_t *row_buffer;        /* for scaler_paint() */
-    struct packed_cache *packed; /* from the first RGB565 surface on */
+    int thread;           /* its number in the pool */
+    uint32_t *row_buffer; /* for scaler_paint() */
 
     const struct frame *frame;
     const struct bins *bins;
@@ -38,7 +37,6 @@ struct canvas {
     struct sampler *sampler;           /* set if the frame has transformed items */
     const struct placed_batch *summed; /* the joined batch whose sum is still to paint, or NULL */
     size_t blit_count;
-    uint64_t packed_tiles; /* composed so far */
     union {
         struct {
             struct blit blits[MAX_BLITS];
@@ -48,6 +46,8 @@ struct canvas {
     };
     uint16_t found[FOUND_PAGES][PAGE_ITEMS];
     struct coverage coverage;
+    struct packed_cache *packed; /* set by the owner, from the first RGB565 surface on */
+    uint64_t packed_tiles;       /* composed so far */
     struct tile_pixels pixels;
 };
 
