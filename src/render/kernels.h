@@ -120,7 +120,10 @@ struct kernels {
     void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
     void (*copy)(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks);
     void (*paint[PAINT_MODE_COUNT])(struct tile_pixels *tile, const struct blit *blit);
-    /* Paints one or more blits in a packed tile, each from the packed copy of its picture. */
+    /*
+     * Paints one or more blits in a packed tile, each from the packed copy of its picture. It may
+     * pass the sides of a blit, and read beyond a copy, by less than a line.
+     */
     void (*paint_packed)(struct tile_pixels *tile, const struct blit *blits,
                          const uint8_t *const *copies, size_t count);
     /*

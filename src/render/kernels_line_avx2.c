@@ -128,9 +128,49 @@ static LINE_KERNEL void paint_copy_aligned(struct tile_pixels *tile, const struc
         paint_aligned(tile, blit, PAINT_COPY);
 }
 
+/* Copies a packed line in each row, but only the pixels that are in the picture's columns. */
+static LINE_INLINE void paint_plain_edge(struct line_cursor at, int height, int first_column,
+                                         int picture_width)
+{
+    typedef uint16_t lanes __attribute__((vector_size(sizeof(part))));
+    lanes columns =
+        (lanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (uint16_t)first_column;
+    part inside = (part)(columns < (uint16_t)picture_width);
+    for (; height > 0; height--, line_next_row(&at))
+        store_row(at.to, _mm256_blendv_epi8(load(at.to), load(at.from), inside));
+}
+
+/* As paint_plain(), with aligned stores. It reads less than a line beyond the copy's rows. */
+static LINE_INLINE void paint_plain_aligned(struct tile_pixels *tile, const struct blit *blit,
+                                            const uint8_t *copy)
+{
+    int width = blit->picture->box.width, height = blit->bottom - blit->top;
+    for (int x = blit->left & -LINE_WIDTH; x < blit->right; x += LINE_WIDTH) {
+        struct line_cursor at = plain_cursor(tile, blit, copy, x);
+        int column = blit->x + x;
+        if (column >= 0 && column + LINE_WIDTH <= width)
+            paint_packed_column(at, height, 1, true);
+        else
+            paint_plain_edge(at, height, column, width);
+    }
+}
+
+static LINE_KERNEL void paint_packed_aligned(struct tile_pixels *restrict tile,
+                                             const struct blit *blits, const uint8_t *const *copies,
+                                             size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (packs_plain(blits[i].picture))
+            paint_plain_aligned(tile, &blits[i], copies[i]);
+        else
+            paint_masked(tile, &blits[i], copies[i]);
+    }
+}
+
 void kernels_lines_with_avx2(struct kernels *kernels)
 {
     use_line_kernels(kernels);
+    kernels->paint_packed = paint_packed_aligned;
     kernels->paint[PAINT_COPY] = paint_copy_aligned;
     kernels->paint[PAINT_KEY] = paint_key_aligned;
     kernels->paint[PAINT_ADD] = paint_add_aligned;

@@ -27,28 +27,36 @@ static LINE_INLINE void paint_packed_column(struct line_cursor at, unsigned heig
         paint_packed_rows(&at, 8, lines, is_plain);
 }
 
-/* Paints whole strips, so it may pass the sides of the blit by less than a line. */
-static LINE_INLINE void paint_packed_blit(struct tile_pixels *tile, const struct blit *blit,
-                                          const uint8_t *copy)
+/* The tile's x of the first strip that a blit touches. */
+static LINE_INLINE ptrdiff_t first_strip_x(const struct blit *blit)
 {
-    const struct picture *picture = blit->picture;
-    ptrdiff_t left = (blit->x + blit->left) & -LINE_WIDTH, top = blit->y + blit->top;
-    ptrdiff_t x = left - blit->x, width = blit->right - x;
+    return ((blit->x + blit->left) & -LINE_WIDTH) - blit->x;
+}
+
+/* In a packed tile, at the blit's top. */
+static LINE_INLINE uint8_t *packed_column(struct tile_pixels *tile, const struct blit *blit,
+                                          ptrdiff_t x)
+{
+    return (uint8_t *)((uint16_t *)tile_pixel(tile, 0, blit->top) + x);
+}
+
+/* At the blit's top, and at this x in the tile. */
+static LINE_INLINE struct line_cursor
+plain_cursor(struct tile_pixels *tile, const struct blit *blit, const uint8_t *copy, ptrdiff_t x)
+{
+    const ptrdiff_t pixel_size = sizeof(uint16_t), stride = blit->picture->box.width;
+    const uint8_t *from = copy + ((blit->y + blit->top) * stride + blit->x + x) * pixel_size;
+    return (struct line_cursor){packed_column(tile, blit, x), from, TILE_PITCH_BYTES,
+                                stride * pixel_size};
+}
+
+/* This and paint_masked() paint whole strips, which may pass the sides of the blit. */
+static LINE_INLINE void paint_plain(struct tile_pixels *tile, const struct blit *blit,
+                                    const uint8_t *copy)
+{
+    ptrdiff_t x = first_strip_x(blit), width = blit->right - x;
     unsigned height = blit->bottom - blit->top;
-    struct line_cursor at = {.to = (uint8_t *)((uint16_t *)tile_pixel(tile, 0, blit->top) + x),
-                             .to_pitch = TILE_PITCH_BYTES};
-    if (!packs_plain(picture)) {
-        at.from_pitch = sizeof(struct masked_line);
-        at.from = copy + (left / LINE_WIDTH * picture->box.height + top) * at.from_pitch;
-        do {
-            paint_packed_column(at, height, 1, false);
-            at.to += PACKED_LINE_BYTES;
-            at.from += picture->box.height * at.from_pitch;
-        } while ((width -= LINE_WIDTH) > 0);
-        return;
-    }
-    at.from_pitch = picture->box.width * (ptrdiff_t)sizeof(uint16_t);
-    at.from = copy + top * at.from_pitch + left * sizeof(uint16_t);
+    struct line_cursor at = plain_cursor(tile, blit, copy, x);
     for (; width > LINE_WIDTH; width -= 2 * (ptrdiff_t)LINE_WIDTH) {
         paint_packed_column(at, height, 2, true);
         at.to += 2 * PACKED_LINE_BYTES;
@@ -58,13 +66,32 @@ static LINE_INLINE void paint_packed_blit(struct tile_pixels *tile, const struct
         paint_packed_column(at, height, 1, true);
 }
 
-static LINE_KERNEL void paint_packed(struct tile_pixels *restrict tile, const struct blit *blits,
+static LINE_INLINE void paint_masked(struct tile_pixels *tile, const struct blit *blit,
+                                     const uint8_t *copy)
+{
+    const ptrdiff_t pitch = sizeof(struct masked_line), strip_rows = blit->picture->box.height;
+    ptrdiff_t x = first_strip_x(blit), width = blit->right - x;
+    ptrdiff_t row = (size_t)(blit->x + x) / LINE_WIDTH * strip_rows + blit->y + blit->top;
+    unsigned height = blit->bottom - blit->top;
+    struct line_cursor at = {packed_column(tile, blit, x), copy + row * pitch, TILE_PITCH_BYTES,
+                             pitch};
+    do {
+        paint_packed_column(at, height, 1, false);
+        at.to += PACKED_LINE_BYTES;
+        at.from += strip_rows * pitch;
+    } while ((width -= LINE_WIDTH) > 0);
+}
+
+static LINE_KERNEL void paint_packed(struct tile_pixels *restrict tile, const struct blit *blit,
                                      const uint8_t *const *copies, size_t count)
 {
-    const struct blit *end = blits + count;
-    do
-        paint_packed_blit(tile, blits, *copies++);
-    while (++blits < end);
+    const struct blit *end = blit + count;
+    do {
+        if (packs_plain(blit->picture))
+            paint_plain(tile, blit, *copies++);
+        else
+            paint_masked(tile, blit, *copies++);
+    } while (++blit < end);
 }
 
 /* Stores the rows of blocks that have a bit in `rows`. */

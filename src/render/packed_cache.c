@@ -61,7 +61,7 @@ static const uint8_t *pack(struct packed_cache *cache, const struct picture *pic
     }
     if (cache->frame_bytes + bytes > PACKED_FRAME_BYTES)
         return NULL;
-    void *copy = cache->memory + cache->used_bytes;
+    void *copy = cache->memory + LINE_BYTES + cache->used_bytes;
     cache->used_bytes += bytes;
     cache->frame_bytes += bytes;
     if (packs_plain(picture))

@@ -26,7 +26,8 @@ struct packed_cache {
     size_t used_slots, used_bytes, frame_bytes;
     bool is_full;
     struct packed_slot slots[PACKED_SLOTS];
-    _Alignas(LINE_BYTES) uint8_t memory[PACKED_CAPACITY_BYTES];
+    /* A line can be read before and after each copy. */
+    _Alignas(LINE_BYTES) uint8_t memory[LINE_BYTES + PACKED_CAPACITY_BYTES + LINE_BYTES];
 };
 
 /* Returns NULL if memory ran out. free() releases it. */
