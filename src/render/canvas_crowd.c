@@ -63,14 +63,15 @@ static bool paint_page(struct canvas *canvas, struct batch_view *view, uint32_t 
 static void paint_background_behind(struct canvas *canvas, block_set open)
 {
     const struct frame *frame = canvas->frame;
-    uint32_t row[TILE_WIDTH];
+    _Alignas(LINE_BYTES) uint32_t row[TILE_WIDTH];
+    const uint32_t pixel = frame->background;
     struct keyed_blocks background = {{.pixels = row, .stride = 0}, open};
     if (frame->backdrop) {
         struct point corner = {canvas->rect.x, canvas->rect.y};
         background.source = source_of_tile(&frame->backdrop[frame_backdrop_index(frame, corner)]);
     } else {
         for (int x = 0; x < TILE_WIDTH; x++)
-            row[x] = frame->background;
+            row[x] = pixel;
     }
     canvas->kernels->paint_behind(&canvas->pixels, &background, 1, open);
 }
