@@ -77,8 +77,10 @@ static void init_random_scene(struct render_fixture *fixture, struct random *ran
     struct renderer_config setup =
         unscaled((struct size){pick(0, 1) ? 32 * pick(2, 8) : pick(64, 260), pick(32, 110)});
     setup.cpu = cpu;
-    if (pick(0, 4) == 0)
+    if (pick(0, 4) == 0) {
         setup.scene = (struct size){pick(30, 300), pick(20, 130)};
+        setup.fit = pick(0, 2) ? FIT_CENTER : FIT_STRETCH;
+    }
     const size_t gaps[] = {0, -(setup.output.width * sizeof(uint16_t)) % 64, pick(1, 35) * 2L};
     fixture_init_format(fixture, setup, gaps[pick(0, 2)], FORMAT_RGB565);
     fixture->scene.background = COLOR_BLACK | pick(0, 0xffffff);
