@@ -26,16 +26,19 @@ static __attribute__((noinline)) size_t add_blits(const struct canvas *canvas, u
         return 0;
     struct blit *blit = list->end;
     int cost = list->cost;
-    size_t i = 0;
+    /* The items are in order, and most often all in one batch. */
+    while (!view_holds(&view, page_start + found[count - 1]))
+        count--;
+    const uint16_t *end = found + count;
     do {
-        if (!make_blit(&view, page_start + found[i], blit))
+        if (!make_blit(&view, page_start + *found, blit))
             continue;
         int area = (blit->right - blit->left) * (blit->bottom - blit->top);
         cost += blit->paint <= PAINT_KEY ? area : blit_occludes(blit) ? area * BLEND_COST : 0;
         blit++;
-    } while (++i < count && view_holds(&view, page_start + found[i]));
+    } while (++found < end);
     *list = (struct sparse_blits){blit, cost};
-    return cost <= MAX_SPARSE_COST ? i : 0;
+    return cost <= MAX_SPARSE_COST ? count : 0;
 }
 
 /* Lists the blits in canvas->blits, and returns their end; or NULL if occlusion is needed. */

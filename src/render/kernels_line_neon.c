@@ -65,6 +65,12 @@ static LINE_INLINE void line_store(struct line_cursor *at, int lines, enum pixel
                                    bool stream)
 {
     (void)stream;
+#ifdef LINE_HAS_PAIRS
+    if (format == FORMAT_XRGB8888 && lines > 1) {
+        line_copy_pairs(at, lines / 2);
+        return;
+    }
+#endif
     ptrdiff_t read_bytes = line_pixels(format) * (ptrdiff_t)sizeof(uint32_t);
     struct line_cursor line = {at->to, at->from, LINE_BYTES, read_bytes};
     UNROLLED

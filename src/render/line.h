@@ -2,6 +2,9 @@
  * A line is LINE_WIDTH pixels side by side, at any alignment. Each tier defines these functions,
  * and line_kernels.h makes its kernels from them. The tier first defines the attributes LINE_KERNEL
  * and LINE_INLINE, and whether it has stores that bypass the cache, LINE_CAN_STREAM.
+ *
+ * A tier that gains by it may also define LINE_HAS_PAIRS with line_fill_pair(), and
+ * LINE_KEYS_HALVES with line_key_half(). See line_arm32.h.
  */
 #pragma once
 

@@ -6,6 +6,10 @@
 
 #include "render/line.h"
 
+/* One vldm or vstm moves two lines, and keying half a line takes about half the instructions. */
+#define LINE_HAS_PAIRS
+#define LINE_KEYS_HALVES
+
 /* clang-format off */
 
 #define HALF_BYTES (LINE_BYTES / 2)
@@ -27,6 +31,30 @@ static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixe
     } while (to != end);
 }
 
+/* As line_fill(), for two lines side by side. */
+static LINE_INLINE void line_fill_pair(uint8_t *to, const uint8_t *end, uint32_t pixel)
+{
+    __asm__ volatile(
+        "vmov    q8, %q[pixels]\n"
+        "vmov    q9, %q[pixels]\n"
+        "vmov    q10, %q[pixels]\n"
+        "vmov    q11, %q[pixels]\n"
+        "vmov    q12, %q[pixels]\n"
+        "vmov    q13, %q[pixels]\n"
+        "vmov    q14, %q[pixels]\n"
+        "vmov    q15, %q[pixels]\n"
+        "1:\n"
+        ".rept 4\n"
+        "vstm    %[to], {d16-d31}\n"
+        "add     %[to], %[to], %[pitch]\n"
+        ".endr\n"
+        "cmp     %[to], %[end]\n"
+        "bne     1b"
+        : [to] "+&r"(to)
+        : [end] "r"(end), [pixels] "w"(vector_of(pixel)), [pitch] "i"(TILE_PITCH_BYTES)
+        : "cc", "memory", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15");
+}
+
 static LINE_INLINE void line_copy(struct line_cursor *at)
 {
     __asm__ volatile(
@@ -35,6 +63,19 @@ static LINE_INLINE void line_copy(struct line_cursor *at)
         : [to] "+&r"(at->to), [from] "+&r"(at->from) : : VECTOR_CLOBBERS);
     at->to += at->to_pitch - LINE_BYTES;
     at->from += at->from_pitch - LINE_BYTES;
+}
+
+/* As line_copy(), for some pairs of lines side by side. */
+static LINE_INLINE void line_copy_pairs(struct line_cursor *at, ptrdiff_t pairs)
+{
+    UNROLLED
+    for (ptrdiff_t i = 0; i < pairs; i++)
+        __asm__ volatile(
+            "vldm    %[from]!, {d16-d31}\n"
+            "vstm    %[to]!, {d16-d31}"
+            : [to] "+&r"(at->to), [from] "+&r"(at->from) : : VECTOR_CLOBBERS);
+    at->to += at->to_pitch - pairs * 2 * LINE_BYTES;
+    at->from += at->from_pitch - pairs * 2 * LINE_BYTES;
 }
 
 /* The low bytes of the result take the place of green, and the high bytes that of red. */
@@ -75,6 +116,21 @@ static LINE_INLINE void line_key(struct line_cursor *at)
         "vstm     %[to], {d16-d23}"
         : : [to] "r"(at->to), [from] "r"(at->from) : VECTOR_CLOBBERS);
     line_next_row(at);
+}
+
+/* As line_key(), for the first half of a line. */
+static LINE_INLINE void line_key_half(struct line_cursor *at)
+{
+    __asm__ volatile(
+        "vld1.32  {d0-d3}, [%[from]], %[from_pitch]\n"
+        "vld1.32  {d16-d19}, [%[to]]\n"
+        "vshr.s32 q12, q0, #31\n"
+        "vshr.s32 q13, q1, #31\n"
+        "vbit     q8, q0, q12\n"
+        "vbit     q9, q1, q13\n"
+        "vst1.32  {d16-d19}, [%[to]], %[to_pitch]"
+        : [to] "+&r"(at->to), [from] "+&r"(at->from)
+        : [to_pitch] "r"(at->to_pitch), [from_pitch] "r"(at->from_pitch) : VECTOR_CLOBBERS);
 }
 
 static LINE_INLINE void line_key_twice(struct line_cursor *at)

@@ -4,6 +4,32 @@
 #include "render/line.h"
 #include "render/line_kernels_packed.h"
 
+#ifdef LINE_HAS_PAIRS
+/* Fills half a tile from the first row of blocks to the last, one or two lines wide. */
+static LINE_INLINE void fill_half(uint8_t *column, uint32_t blocks, uint32_t pixel)
+{
+    const ptrdiff_t block_bytes = BLOCK_HEIGHT * TILE_PITCH_BYTES;
+    blocks |= blocks >> TILE_ROWS;
+    unsigned left = (uint8_t)blocks, right = (uint8_t)(blocks >> 2 * TILE_ROWS),
+             rows = left | right;
+    if (!rows)
+        return;
+    if (!left)
+        column += LINE_BYTES;
+    uint8_t *to = column + __builtin_ctz(rows) * block_bytes;
+    const uint8_t *end = column + (32 - __builtin_clz(rows)) * block_bytes;
+    if (left && right)
+        line_fill_pair(to, end, pixel);
+    else
+        line_fill(to, end, pixel);
+}
+
+static LINE_KERNEL void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
+{
+    fill_half((uint8_t *)tile_pixel(tile, 0, 0), blocks, pixel);
+    fill_half((uint8_t *)tile_pixel(tile, TILE_WIDTH / 2, 0), blocks >> TILE_BLOCKS / 2, pixel);
+}
+#else
 /* In each column of lines, it fills from the first row of blocks to the last. */
 static LINE_KERNEL void fill(struct tile_pixels *tile, block_set blocks, uint32_t pixel)
 {
@@ -16,6 +42,7 @@ static LINE_KERNEL void fill(struct tile_pixels *tile, block_set blocks, uint32_
                       column + (32 - __builtin_clz(rows)) * block_bytes, pixel);
     }
 }
+#endif
 
 static LINE_INLINE struct line_cursor cursor_moved(struct line_cursor at, ptrdiff_t x, ptrdiff_t y)
 {
@@ -110,6 +137,33 @@ static LINE_INLINE void paint_rows(struct line_cursor at, uint32_t rows, const u
     paint_column(cursor_moved(at, 0, first), 32 - __builtin_clz(rows) - first, 1, factors, paint);
 }
 
+#ifdef LINE_KEYS_HALVES
+static LINE_INLINE void key_half_column(struct line_cursor at, unsigned height)
+{
+    if (height % 2)
+        line_key_half(&at);
+    for (height /= 2; height > 0; height--) {
+        line_key_half(&at);
+        line_key_half(&at);
+    }
+}
+
+/* As paint_rows(), for the strip at `x`. At a tile's side, one half of it is often enough. */
+static LINE_INLINE void key_rows(struct line_cursor at, uint32_t rows, int x, int right)
+{
+    if (!rows)
+        return;
+    unsigned first = __builtin_ctz(rows), height = 32 - __builtin_clz(rows) - first;
+    at = cursor_moved(at, 0, first);
+    if (x <= -LINE_WIDTH / 2)
+        key_half_column(cursor_moved(at, LINE_WIDTH / 2, 0), height);
+    else if (x + LINE_WIDTH / 2 >= right)
+        key_half_column(at, height);
+    else
+        paint_column(at, height, 1, NULL, PAINT_KEY);
+}
+#endif
+
 /* The first run of opaque rows is copied, and only the rows around it are blended. */
 static LINE_INLINE void blend_rows(struct line_cursor at, uint32_t visible, uint32_t opaque)
 {
@@ -130,6 +184,17 @@ static LINE_INLINE void find_factors(uint32_t factors[LINE_WIDTH], const struct 
         factors[i] = blit->factor & -(uint32_t)(first + i < width);
 }
 
+/* 32 rows of a band's word, from row `first` on, which is less than 32. */
+static LINE_INLINE uint32_t rows_from(uint64_t rows, unsigned first)
+{
+#if UINTPTR_MAX > UINT32_MAX
+    return rows >> first;
+#else
+    /* GCC's own shift also allows for 32 and more, which takes another register. */
+    return (uint32_t)rows >> first | (uint32_t)(rows >> 32) << 1 << (31 - first);
+#endif
+}
+
 static LINE_INLINE void paint_strips(struct tile_pixels *restrict tile, const struct blit *blit,
                                      enum paint_mode paint)
 {
@@ -143,14 +208,18 @@ static LINE_INLINE void paint_strips(struct tile_pixels *restrict tile, const st
     const struct band_rows *band = picture_band(blit->picture, left, top);
     struct line_cursor at = blit_cursor(tile, blit, x);
     do {
-        uint32_t visible = (uint32_t)(band->visible >> shift) & inside;
+        uint32_t visible = rows_from(band->visible, shift) & inside;
         if (paint >= PAINT_TINT)
             find_factors(factors, blit, x);
         if (paint == PAINT_BLEND && band->opaque)
-            blend_rows(at, visible, (uint32_t)(band->opaque >> shift) & inside);
+            blend_rows(at, visible, rows_from(band->opaque, shift) & inside);
         else if (paint == PAINT_KEY && visible == UINT32_MAX &&
-                 (uint32_t)(band->opaque >> shift) == UINT32_MAX)
+                 rows_from(band->opaque, shift) == UINT32_MAX)
             paint_column(at, TILE_HEIGHT, 1, NULL, PAINT_COPY); /* the inside of a large picture */
+#ifdef LINE_KEYS_HALVES
+        else if (paint == PAINT_KEY)
+            key_rows(at, visible, x, right);
+#endif
         else
             paint_rows(at, visible, factors, paint);
         at = cursor_moved(at, LINE_WIDTH, 0);
@@ -215,6 +284,14 @@ static LINE_INLINE void store_blocks(struct line_cursor corner, block_set blocks
             at = cursor_moved(at, 0, BLOCK_HEIGHT);
     }
     for (blocks &= ~(whole * TOP_BLOCKS); blocks; blocks >>= width) {
+#ifdef LINE_HAS_PAIRS
+        unsigned paired = format == FORMAT_XRGB8888 ? (uint8_t)(blocks & blocks >> width) : 0;
+        blocks ^= paired | paired << LINE_WIDTH;
+        for (; paired; paired &= paired - 1) {
+            at = cursor_moved(corner, 0, (ptrdiff_t)__builtin_ctz(paired) * BLOCK_HEIGHT);
+            store_lines(&at, 2, format, stream);
+        }
+#endif
         for (unsigned rows = (uint8_t)blocks; rows; rows &= rows - 1) {
             at = cursor_moved(corner, 0, (ptrdiff_t)__builtin_ctz(rows) * BLOCK_HEIGHT);
             store_lines(&at, 1, format, stream);

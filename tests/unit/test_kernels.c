@@ -173,12 +173,14 @@ TEST(every_tier_occludes_and_paints_as_plain_c_at_all_widths_and_places)
 TEST(every_tier_fills_the_blocks_named_and_no_line_above_or_below_them)
 {
     struct random random = {2};
-    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+    for (size_t i = 0; i < 32 * COUNT_OF(caps); i++) {
         struct tile_pixels before, after;
         randomize_tile(&random, &before);
         after = before;
         block_set blocks = random_next(&random) & 0x3c * TOP_BLOCKS;
-        tier(caps[i]).fill(&after, blocks, 0xff123456);
+        for (size_t thinned = i / COUNT_OF(caps) % 4; thinned > 0; thinned--)
+            blocks &= random_next(&random); /* so that some columns are empty */
+        tier(caps[i % COUNT_OF(caps)]).fill(&after, blocks, 0xff123456);
         for (int y = 0; y < TILE_HEIGHT; y++) {
             for (int x = 0; x < TILE_WIDTH; x++) {
                 if (has_pixel(blocks, x, y))
