@@ -351,6 +351,7 @@ TEST(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel)
     }
 }
 
+#ifdef KERNELS_X86
 TEST(painting_behind_changes_only_clear_pixels_and_tells_which_blocks_still_have_one)
 {
     struct kernels kernels = tier("avx2");
@@ -377,6 +378,7 @@ TEST(painting_behind_changes_only_clear_pixels_and_tells_which_blocks_still_have
         assert_true(memcmp(&got, &want, sizeof got) == 0);
     }
 }
+#endif
 
 TEST(an_unknown_tier_is_refused_with_the_choices)
 {
@@ -537,8 +539,10 @@ int main(void)
         cmocka_unit_test(every_tier_rounds_every_product_of_two_levels_as_plain_c_does),
         cmocka_unit_test(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel),
         cmocka_unit_test(a_cap_is_never_exceeded),
+#ifdef KERNELS_X86
         cmocka_unit_test(
             painting_behind_changes_only_clear_pixels_and_tells_which_blocks_still_have_one),
+#endif
         cmocka_unit_test(an_unknown_tier_is_refused_with_the_choices),
         cmocka_unit_test(every_tier_scales_as_plain_c_does),
         cmocka_unit_test(every_tier_blends_the_blocks_named_of_a_tile_as_plain_c_does),
