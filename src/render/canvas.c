@@ -14,6 +14,7 @@
 struct sparse_blits {
     struct blit *end; /* they start at canvas->blits */
     int cost;
+    bool has_copy; /* only such blits can cover the tile */
 };
 
 /* Adds the leading items that are in one batch, and returns how many they are; or 0 to give up. */
@@ -34,31 +35,40 @@ static __attribute__((noinline)) size_t add_blits(const struct canvas *canvas, u
         if (!make_blit(&view, page_start + *found, blit))
             continue;
         int area = (blit->right - blit->left) * (blit->bottom - blit->top);
-        cost += blit->paint <= PAINT_KEY ? area : blit_occludes(blit) ? area * BLEND_COST : 0;
+        if (blit->paint == PAINT_KEY) {
+            cost += area;
+        } else if (blit->paint == PAINT_COPY) {
+            cost += area;
+            list->has_copy = true;
+        } else if (blit_occludes(blit)) {
+            cost += area * BLEND_COST;
+        }
         blit++;
     } while (++found < end);
-    *list = (struct sparse_blits){blit, cost};
+    list->end = blit;
+    list->cost = cost;
     return cost <= MAX_SPARSE_COST ? count : 0;
 }
 
-/* Lists the blits in canvas->blits, and returns their end; or NULL if occlusion is needed. */
-static const struct blit *list_sparse_blits(struct canvas *canvas)
+/* Lists the blits in canvas->blits. False if occlusion is needed. */
+static inline __attribute__((always_inline)) bool list_sparse_blits(struct canvas *canvas,
+                                                                    struct sparse_blits *list)
 {
     struct point corner = {canvas->rect.x, canvas->rect.y};
-    struct sparse_blits list = {canvas->blits, 0};
+    *list = (struct sparse_blits){.end = canvas->blits};
     uint32_t pages = bins_page_count(canvas->bins), total = 0;
     for (uint32_t page = 0; page < pages; page++) {
         size_t count = bins_find(canvas->bins, corner, page, canvas->found[0]);
         total += count;
         /* The pages so far foretell the rest, so a crowded tile is given up early. */
         if (total > MAX_SPARSE_BLITS || total * pages > 2 * MAX_SPARSE_BLITS * (page + 1))
-            return NULL;
+            return false;
         for (size_t i = 0, added; i < count; i += added)
             if (!(added =
-                      add_blits(canvas, page * PAGE_ITEMS, canvas->found[0] + i, count - i, &list)))
-                return NULL;
+                      add_blits(canvas, page * PAGE_ITEMS, canvas->found[0] + i, count - i, list)))
+                return false;
     }
-    return list.end;
+    return true;
 }
 
 /*
@@ -144,12 +154,13 @@ compose(struct canvas *canvas, const struct composition *composition, struct poi
 
     if (canvas_has_crowd(canvas) && canvas_compose_crowd(canvas, blocks))
         return NULL;
-    const struct blit *end = list_sparse_blits(canvas);
-    if (!end) {
+    struct sparse_blits list;
+    if (!list_sparse_blits(canvas, &list)) {
         canvas_compose_occluded(canvas, composition, blocks);
         return NULL;
     }
-    const struct blit *cover = find_cover(canvas, end), *first = cover ? cover : canvas->blits;
+    const struct blit *end = list.end, *cover = list.has_copy ? find_cover(canvas, end) : NULL;
+    const struct blit *first = cover ? cover : canvas->blits;
     if (cover) {
         prefetch_next_tile(cover);
         if (cover + 1 == end && is_inside)
