@@ -15,7 +15,7 @@ _Unwind_GetCFA = abort;
 _Unwind_Resume = abort;
 __gcc_personality_v0 = abort;
 
-/* glibc's list of users, which glob() reads for a pattern that starts with "~". */
+/* glibc's list of users, which glob() reads only if it is given the flag GLOB_TILDE. */
 __getlogin_r = abort;
 __getpwnam_r = abort;
 
@@ -23,7 +23,10 @@ __getpwnam_r = abort;
 __res_iclose = abort;
 __res_vinit = abort;
 
-/* Its loader of shared libraries, which serves locales and character sets other than "C". */
+/*
+ * Its loader of shared libraries, which converts character sets for iconv() and wide characters.
+ * A clock's locale is read from data files, and needs no loader.
+ */
 __libc_dlclose = abort;
 __libc_dlopen_mode = abort;
 __libc_dlsym = abort;

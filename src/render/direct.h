@@ -16,7 +16,7 @@ size_t direct_fade_draw_row(struct canvas *canvas, const struct render_pass *pas
 /* A picture that is scaled smoothly, and not turned. The pass must have no mix. */
 size_t direct_zoom_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
 
-/* The rest is for those two. */
+/* What follows is shared by direct_fade.c and direct_zoom.c. */
 
 #define NO_ITEM UINT32_MAX
 

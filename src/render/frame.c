@@ -71,7 +71,10 @@ static const struct placed_mask *add_masks(struct frame *frame, const struct dra
     return placed;
 }
 
-/* Takes the batch's first item as typical. A large picture counts as one tile. */
+/*
+ * What each item of the batch adds to the frame's `crowd_pixels`, judging by the first item.
+ * A large picture counts as one tile.
+ */
 static int crowd_pixels_of_item(const struct placed_batch *batch)
 {
     const int tile = TILE_WIDTH * TILE_HEIGHT;

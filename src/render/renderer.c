@@ -177,7 +177,10 @@ static void draw_pass(struct renderer *renderer, struct viewport *const *viewpor
     renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
 }
 
-/* Each way of drawing knows only its own frames, so a change of way changes the whole output. */
+/*
+ * A frame is drawn in one of two ways: upright, or from turned art. Each compares it only with its
+ * own last frame, so the whole output counts as changed when the way changes.
+ */
 static void set_way(struct renderer *renderer, bool is_turned, struct block_map *changed)
 {
     if (is_turned != renderer->was_turned)

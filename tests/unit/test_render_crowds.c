@@ -81,7 +81,8 @@ static void add_oddity(struct render_fixture *fixture, struct random *random, en
 
 TEST(crowds_match_the_reference_whatever_lies_among_them_and_behind_them)
 {
-    for (uint64_t seed = 0; seed < 16 * ODDITIES; seed++) {
+    uint64_t turned_frames = 0;
+    for (uint64_t seed = 0; seed < 24 * ODDITIES; seed++) {
         struct random *random = &(struct random){seed};
         struct size size = {pick(30, 200), pick(30, 100)};
         struct renderer_config setup = unscaled(size);
@@ -90,8 +91,10 @@ TEST(crowds_match_the_reference_whatever_lies_among_them_and_behind_them)
                 (struct size){size.width + pick(0, 70), size.height + pick(0, 1) * pick(0, 70)};
             setup.fit = pick(0, 1) ? FIT_CENTER : FIT_CONTAIN;
         }
+        setup.rotation = pick(0, 1) ? 0 : 90 * pick(1, 3);
+        setup.output = size_rotated(setup.output, setup.rotation);
         struct render_fixture fixture;
-        fixture_init(&fixture, setup, 0);
+        fixture_init_format(&fixture, setup, 0, pick(0, 2) ? FORMAT_XRGB8888 : FORMAT_RGB565);
         make_pictures(&fixture, random);
 
         add_sprites(&fixture, random, 40, 1);
@@ -101,10 +104,14 @@ TEST(crowds_match_the_reference_whatever_lies_among_them_and_behind_them)
         struct draw_item *front = add_sprites(&fixture, random, 20, 1);
         for (int frame = 0; frame < 4; frame++) {
             fixture_check(&fixture, frame % 2);
-            front[pick(0, 19)].x += pick(1, 20);
+            /* A rotated scene is drawn from turned art if its second frame changes much. */
+            for (int i = frame == 0 && setup.rotation ? 20 : 1; i > 0; i--)
+                front[pick(0, 19)].x += pick(1, 20);
         }
+        turned_frames += renderer_stats(fixture.renderer).turned_frames;
         fixture_finish(&fixture);
     }
+    assert_true(turned_frames >= 40);
 }
 
 int main(void)
