@@ -10,6 +10,7 @@
 #   make units          the unit tests, build/tests/test_*
 #   make bench          the renderer's speed beside SDL2 and pixman
 #   WEBP=no LCMS=no FONTCONFIG=no QR=no    leave out WebP, colour profiles, installed fonts, QR codes
+#   SOUND=no            leave out alsa-lib
 #   WERROR=1            warnings are errors
 #   SANITIZE=address,undefined
 
@@ -23,13 +24,16 @@ WEBP       ?= yes
 LCMS       ?= yes
 FONTCONFIG ?= yes
 QR         ?= yes
+SOUND      ?= yes
 if_yes      = $(if $(filter no,$(1)),,$(2))
 
 PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg jansson expat zlib harfbuzz libunibreak libzstd \
             $(call if_yes,$(WEBP),libwebpdemux) $(call if_yes,$(LCMS),lcms2) \
-            $(call if_yes,$(FONTCONFIG),fontconfig) $(call if_yes,$(QR),qrcodegen)
+            $(call if_yes,$(FONTCONFIG),fontconfig) $(call if_yes,$(QR),qrcodegen) \
+            $(call if_yes,$(SOUND),alsa)
 FEATURES := $(call if_yes,$(WEBP),-DHAVE_WEBP) $(call if_yes,$(LCMS),-DHAVE_LCMS) \
-            $(call if_yes,$(FONTCONFIG),-DHAVE_FONTCONFIG) $(call if_yes,$(QR),-DHAVE_QR)
+            $(call if_yes,$(FONTCONFIG),-DHAVE_FONTCONFIG) $(call if_yes,$(QR),-DHAVE_QR) \
+            $(call if_yes,$(SOUND),-DHAVE_SOUND)
 
 # Libraries' headers are system headers, so that their warnings are not ours.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(1)))
@@ -112,7 +116,7 @@ $(BUILD)/obj/%.o: %.c Makefile $(SWITCHES) | libraries-found
 
 # Neither a frame nor a loop over pixels spends its time here, and the static program must be small.
 COLD := cli/% scene/% input/% display/% player/% data/% image/map/% image/slides/% image/sheet% \
-        text/font% base/zone%
+        text/font% base/zone% audio/alsa% audio/sound_output%
 ifeq ($(origin CFLAGS),file)
 $(COLD:%=$(BUILD)/obj/src/%.o): CFLAGS += -Os
 endif

@@ -16,10 +16,13 @@ struct sound_output_config {
      */
     void (*mix)(void *context, int64_t position, struct stereo_sample *samples, size_t count);
     void *context;
-    struct log log;
+    struct log log; /* also written on that thread */
 };
 
 struct sound_output;
+
+/* Fails in a build without alsa-lib, as sound_output_open() does. */
+bool sound_output_check_built(struct error *error);
 
 struct sound_output *sound_output_open(const struct sound_output_config *config,
                                        struct error *error);
@@ -33,5 +36,8 @@ void sound_output_set_clock(struct sound_output *output, flicks lead);
  */
 void sound_output_set_connector(struct sound_output *output, const char *name);
 
-/* While it is not active, the thread sleeps. An output starts so. */
+/*
+ * While it is not active, the device is closed and the thread sleeps. An output starts so. Keep it
+ * active between sounds, since a television is silent for the first moments of a new stream.
+ */
 void sound_output_set_active(struct sound_output *output, bool is_active);

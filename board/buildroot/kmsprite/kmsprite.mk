@@ -7,11 +7,13 @@ KMSPRITE_LICENSE = MIT
 KMSPRITE_LICENSE_FILES = LICENSE
 KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib harfbuzz jansson jpeg libdrm libevdev \
 	libcsv libfribidi libpng libunibreak zlib zstd \
+	$(if $(BR2_PACKAGE_ALSA_LIB),alsa-lib) \
 	$(if $(BR2_PACKAGE_WEBP),webp) \
 	$(if $(BR2_PACKAGE_LCMS2),lcms2) \
 	$(if $(BR2_PACKAGE_FONTCONFIG),fontconfig)
 
 KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr QR=no \
+	SOUND=$(if $(BR2_PACKAGE_ALSA_LIB),yes,no) \
 	WEBP=$(if $(BR2_PACKAGE_WEBP),yes,no) \
 	LCMS=$(if $(BR2_PACKAGE_LCMS2),yes,no) \
 	FONTCONFIG=$(if $(BR2_PACKAGE_FONTCONFIG),yes,no)
