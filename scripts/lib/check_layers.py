@@ -17,7 +17,7 @@ MAY_USE: dict[str, set[str]] = {
     "input": set(),
     "media": set(),
     "decoder": {"media"},
-    "audio": {"media"},
+    "audio": {"image", "media"},
     "scene": {"image", "text", "data", "media", "audio", "engine"},
     "player": {"image", "text", "data", "media", "audio", "engine", "scene", "render", "display",
                "input"},

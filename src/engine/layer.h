@@ -36,6 +36,7 @@ struct layer_context {
     struct change_queue changes;
     struct effect_queue effects;
     struct content_slots slots;
+    struct voices voices;
     struct live_image *images; /* by their index in the plan */
     size_t image_count;
     int enter_depth; /* the inputs whose `on-enter` is running */
@@ -84,6 +85,8 @@ struct layer_ops {
     struct action_list (*touch)(struct layer *layer, enum touch_phase phase, bool inside);
     /* For `next` (1) and `previous` (-1). The events of the layer are then scheduled again. */
     void (*step)(struct layer *layer, int direction);
+    /* For `play`, from the start, and `stop`. The events of the layer are then scheduled again. */
+    void (*set_playing)(struct layer *layer, bool playing);
     /* Requests content. It is called at least once before each frame, also while hidden. */
     void (*update)(struct layer *layer);
     /* A slot has an answer, or a failure. The events of the layer are then scheduled again. */

@@ -7,6 +7,7 @@
 #include "engine/live_value.h"
 #include "engine/motion.h"
 #include "engine/tween_plan.h"
+#include "engine/voices.h"
 
 #define MAX_SPRITES 2000000
 #define MAX_BURST_PARTICLES 2000000
@@ -138,6 +139,7 @@ struct plan {
     color background;
     struct ratio time_scale;
     bool uses_wall_time;
+    bool has_sound; /* so the sound device is made ready before the first voice */
     uint64_t seed;
     _Atomic uint64_t *account; /* the bytes of the scene's pictures */
     const struct layer_plan *layers;
@@ -148,6 +150,8 @@ struct plan {
     size_t tween_count;
     const struct provider_plan *providers;
     size_t provider_count;
+    const struct voice_plan *sounds;
+    size_t sound_count;
     const struct live_image_plan *live_images; /* a list */
     uint32_t live_image_count;
     const struct value_watcher *const *watchers; /* by the id of a live value */

@@ -116,6 +116,7 @@ struct world *world_create(const struct plan *plan, struct ratio period_s)
         .steady_until = -1,
     };
     world->context.slots.account = plan->account;
+    world->context.voices.clock = &world->context.clock;
     clock_init(&world->context.clock, plan->time_scale, period_s);
     if (!effect_queue_init(&world->context.effects) || !live_images_create(&world->context, plan) ||
         !create_sources(world)) {
@@ -131,6 +132,7 @@ void world_destroy(struct world *world)
         return;
     for (size_t i = 0; world->context.layers && i < world->plan->layer_count; i++)
         layer_destroy(world_layer(world, i));
+    voices_finish(&world->context.voices);
     live_images_destroy(&world->context);
     content_destroy(world->context.slots.retired);
     world_finish_values(world);
@@ -156,7 +158,25 @@ void world_set_period(struct world *world, struct ratio period_s)
 
 void world_set_paused(struct world *world, bool paused)
 {
+    if (paused == world->context.clock.paused)
+        return;
     clock_set_paused(&world->context.clock, paused);
+    voices_follow_pause(&world->context.voices);
+}
+
+void world_set_sounding(struct world *world, uint32_t index, bool sounding)
+{
+    struct voices *voices = &world->context.voices;
+    world->work += (int64_t)voices->count * WORK_PER_ELEMENT;
+    if (sounding)
+        voices_start(voices, FIRST_SOUND_OWNER + index, world->plan->sounds[index], 0);
+    else
+        voices_stop(voices, FIRST_SOUND_OWNER + index);
+}
+
+const struct voices *world_voices(const struct world *world)
+{
+    return &world->context.voices;
 }
 
 bool world_event_position(const struct world *world, const struct layer *layer, struct point *at)
@@ -341,13 +361,14 @@ static bool is_schedule(const struct world *world, uint32_t order)
 static bool must_return(const struct world *world)
 {
     return !work_is_allowed(world->work) || !effect_queue_is_empty(&world->context.effects) ||
-           world->context.slots.has_new_urgent;
+           world->context.slots.has_new_urgent || world->context.voices.has_new_change;
 }
 
 bool world_advance(struct world *world, flicks clock_time)
 {
     struct world_clock *clock = &world->context.clock;
     world->context.slots.has_new_urgent = false;
+    world->context.voices.has_new_change = false;
     world_begin_actions(world); /* ends the loading, and handles changes from outside */
     world_end_actions(world);
     for (world->work = 0; !must_return(world); world->work += WORK_PER_EVENT) {
@@ -463,6 +484,7 @@ void world_copy_state(struct world *world, struct world *old)
     collider_copy_state(&world->collider, &old->collider);
     world->context.clock = old->context.clock;
     world->context.wall = old->context.wall;
+    voices_copy_state(&world->context.voices, &old->context.voices);
     world->context.sprite_count = old->context.sprite_count;
     for (uint32_t order = 0; order < source_count(world); order++) {
         world->sources[order].ops->copy_state(&world->sources[order], &old->sources[order]);

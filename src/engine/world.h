@@ -25,8 +25,8 @@ bool world_has_wall_time(const struct world *world);
 
 /*
  * Moves the clock forward, and runs each event on the way at its own time. Returns false if it
- * stopped early: after an event that queued an effect or made an urgent request for content, or
- * after WORK_LIMIT units of work. Take the effects, and call it again.
+ * stopped early: after an event that queued an effect or made an urgent request for content or
+ * changed the voices, or after WORK_LIMIT units of work. Take the effects, and call it again.
  */
 bool world_advance(struct world *world, flicks clock_time);
 
@@ -67,6 +67,8 @@ void world_report_timers(struct world *world);
 void world_update(struct world *world);
 
 struct content_slots *world_content_slots(struct world *world);
+
+const struct voices *world_voices(const struct world *world);
 
 size_t world_live_image_count(const struct world *world);
 struct live_image *world_live_image(const struct world *world, size_t index);
@@ -120,6 +122,9 @@ void world_schedule_layer(struct world *world, const struct layer *layer);
 
 /* Starts the timer or tween with this `order` afresh, or stops it. */
 void world_set_running(struct world *world, uint32_t order, bool running);
+
+/* Starts another voice of the sound with this index, or stops all of them. */
+void world_set_sounding(struct world *world, uint32_t index, bool sounding);
 
 void world_set_paused(struct world *world, bool paused);
 

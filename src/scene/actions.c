@@ -22,6 +22,7 @@
     ROW(text_action)                                                                               \
     ROW(start_action)                                                                              \
     ROW(stop_action)                                                                               \
+    ROW(play_action)                                                                               \
     ROW(burst_action)                                                                              \
     ROW(set_action)                                                                                \
     ROW(inc_action)                                                                                \

@@ -19,6 +19,7 @@ enum name_space {
     NAMES_TIMER,    /* the plan's timers */
     NAMES_TWEEN,    /* the plan's tweens; as names, they are in the space of the timers */
     NAMES_PROVIDER, /* the plan's providers */
+    NAMES_SOUND,    /* the plan's sounds */
     NAME_SPACE_COUNT,
 };
 
@@ -26,7 +27,7 @@ struct name {
     enum name_space space;
     const char *text;
     const char *kind; /* as in the heading: "sprite" */
-    uint32_t index;   /* of a layer, a timer, a tween or a provider in the plan */
+    uint32_t index;   /* of a layer, a timer, a tween, a provider or a sound in the plan */
     int line;
     void *data; /* the section's own struct; see struct section_type */
 };

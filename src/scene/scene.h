@@ -25,6 +25,7 @@ struct scene_request {
     int32_t sprites;         /* --sprites, or -1 */
     uint64_t max_memory;     /* for pictures, in bytes; 0 for the default */
     bool allows_broken_data; /* a missing data file or folder of slides is empty, and no error */
+    bool plays_sound;        /* if not, no decoder is started for sound */
     const char *zone;        /* for sections with none of their own; NULL for the system's */
     bool (*find_key)(const char *name, int *code, struct error *error); /* for [keys] */
     const struct action_type *const *effects; /* the player's actions, ending with NULL; or NULL */

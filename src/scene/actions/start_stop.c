@@ -1,15 +1,21 @@
-/* The actions that start and stop a timer or a tween. */
+/* The actions that start and stop a timer or a tween. `stop` also takes what `play` does. */
+#include <stdio.h>
+
 #include "engine/world.h"
-#include "scene/action_parser.h"
+#include "scene/actions/play.h"
 #include "scene/sections/tween.h"
+
+static uint32_t order_of(const struct plan *plan, const struct name *name)
+{
+    return name->space == NAMES_TWEEN ? plan->tweens[name->index].order
+                                      : plan->timers[name->index].order;
+}
 
 static const struct name *parse_source(struct action_parser *parser, struct action *action)
 {
-    const struct plan *plan = &parser->scene->plan;
     const struct name *name = action_take_name(parser, NAMES_TIMER, NULL);
     if (name)
-        action->target = name->space == NAMES_TWEEN ? plan->tweens[name->index].order
-                                                    : plan->timers[name->index].order;
+        action->target = order_of(&parser->scene->plan, name);
     return name;
 }
 
@@ -31,9 +37,27 @@ static bool parse_start(struct action_parser *parser, struct action *action)
     return name;
 }
 
+/* Everything that has the name is stopped. The amount says whether a timer or a tween has it. */
 static bool parse_stop(struct action_parser *parser, struct action *action)
 {
-    return parse_source(parser, action);
+    const struct names *names = &parser->scene->names;
+    char copy[NAME_BYTES];
+    snprintf(copy, sizeof copy, "%s", parser->rest);
+    const char *word = action_take_word(&(struct action_parser){.rest = copy});
+    if (play_find_targets(parser, word, action) && !names_find(names, NAMES_TIMER, word)) {
+        action_take_word(parser);
+        return true;
+    }
+    action->amount = true;
+    if (parse_source(parser, action))
+        return true;
+    struct suggestion suggestion = {.typed = word};
+    play_offer_names(names, &suggestion);
+    if (*word && *suggestion.offered)
+        error_set(parser->error, FAULT_INPUT,
+                  "there is no timer, tween, sound or video \"%.60s\"; %s", word,
+                  suggestion_advice(&suggestion, "add one with that name"));
+    return false;
 }
 
 static bool run_start(struct world *world, const struct action *action)
@@ -44,7 +68,9 @@ static bool run_start(struct world *world, const struct action *action)
 
 static bool run_stop(struct world *world, const struct action *action)
 {
-    world_set_running(world, action->target, false);
+    if (action->amount)
+        world_set_running(world, action->target, false);
+    play_set_playing(world, action, false);
     return true;
 }
 
@@ -59,7 +85,7 @@ const struct action_type start_action = {
 const struct action_type stop_action = {
     .name = "stop",
     .usage = "NAME",
-    .summary = "Stops a timer, or holds a tween where it is",
+    .summary = "Stops a timer or a sound, or holds a tween or a video where it is",
     .parse = parse_stop,
     .run = run_stop,
 };
