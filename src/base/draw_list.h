@@ -9,6 +9,9 @@
 
 #define MAX_BATCH_PICTURES (1 << 24)
 
+/* A batch that shows a video frame has at most this many items, unless it is transformed. */
+#define MAX_VIDEO_BATCH_ITEMS 8
+
 /* A mask for each of 32 nested containers, and one for the layer itself. */
 #define MAX_MASK_DEPTH 33
 
@@ -92,6 +95,18 @@ struct draw_list {
     struct task_runner
         *runner; /* may help to write a large batch; set by the list's owner, or NULL */
 };
+
+/* Whether an item of a batch that is not transformed shows a video frame. */
+static inline bool draw_batch_has_video(const struct draw_list *list,
+                                        const struct draw_batch *batch)
+{
+    if (batch->count > MAX_VIDEO_BATCH_ITEMS)
+        return false;
+    for (size_t i = batch->first; i < batch->first + batch->count; i++)
+        if (batch->pictures[list->items.items[i].picture]->video)
+            return true;
+    return false;
+}
 
 /* Empties the list and keeps its memory. */
 void draw_list_clear(struct draw_list *list);

@@ -300,6 +300,21 @@ struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, 
     return NULL;
 }
 
+struct picture picture_of_video(const struct video_frame *frame)
+{
+    struct rect box = rect_of_size(frame->size);
+    bool has_alpha = frame->planes[VIDEO_ALPHA];
+    return (struct picture){
+        .box = box,
+        .has_opaque = true,
+        .has_translucent = has_alpha,
+        .has_clear = has_alpha,
+        .kind = has_alpha ? PICTURE_TRANSLUCENT : PICTURE_SOLID,
+        .hash = hash_add(hash_rect(box), mix_bits(frame->hash)),
+        .video = frame,
+    };
+}
+
 /* Clears the margins that belong to a row, in the pixels and in the masks. */
 static void clear_margins(struct picture *picture, int y)
 {

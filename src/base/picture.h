@@ -3,6 +3,7 @@
 
 #include "base/bitmap.h"
 #include "base/cancel.h"
+#include "base/video_frame.h"
 
 /* At least this many clear pixels lie around a picture, and its last strip is filled with them. */
 #define PICTURE_MARGIN_X 7
@@ -50,7 +51,8 @@ struct picture {
      * There is an empty column on either side.
      */
     uint8_t *visible_mask, *opaque_mask;
-    struct band_rows *bands; /* band by band, for each strip from left to right */
+    struct band_rows *bands;         /* band by band, for each strip from left to right */
+    const struct video_frame *video; /* if set, it has no pixels, masks or bands */
 };
 
 static inline size_t strips_in(int width)
@@ -89,6 +91,12 @@ struct picture *picture_create_premultiplied(const struct bitmap *bitmap, struct
  */
 struct picture *picture_create_in_place(struct bitmap bitmap, struct rect part, struct point offset,
                                         struct cancel cancel, struct error *error);
+
+/*
+ * A picture that shows a frame, from 0, 0. It owns nothing, and is not destroyed. The frame and its
+ * planes must last until the list that holds the picture has been drawn.
+ */
+struct picture picture_of_video(const struct video_frame *frame);
 
 /* A turned copy of a picture, which is made a part at a time. Its box starts at 0, 0. */
 struct picture_turn {

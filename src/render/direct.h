@@ -13,7 +13,10 @@
 /* A fade between two pictures. The pass must have a mix. */
 size_t direct_fade_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
 
-/* A picture that is scaled smoothly, and not turned. The pass must have no mix. */
+/*
+ * A picture that is scaled smoothly and not turned, or a video frame at its own size. The pass must
+ * have no mix.
+ */
 size_t direct_zoom_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
 
 /* What follows is shared by direct_fade.c and direct_zoom.c. */

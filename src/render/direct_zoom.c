@@ -1,10 +1,40 @@
 #include "render/direct.h"
 
+#include <stdlib.h>
+
 /* Neighbouring tiles that show the same item. */
 struct run {
     struct rect rect;
     struct tile_item item; /* in the first tile; it has no mapping if the run is empty */
 };
+
+/* A patch holds what a run of this width samples of a video frame that is made smaller. */
+#define MAX_SHRUNK_VIDEO_WIDTH (2 * TILE_WIDTH)
+
+_Static_assert(VIDEO_PATCH_PIXELS(MAX_RUN_WIDTH + 2, TILE_HEIGHT + 2) <=
+                       VIDEO_PATCH_PIXELS(MAX_PATCH_SIDE, MAX_PATCH_SIDE) &&
+                   VIDEO_PATCH_PIXELS(2 * MAX_SHRUNK_VIDEO_WIDTH + 2, 2 * TILE_HEIGHT + 2) <=
+                       VIDEO_PATCH_PIXELS(MAX_PATCH_SIDE, MAX_PATCH_SIDE),
+               "the samples of a run fit a patch");
+
+static int max_run_width(const struct mapping *mapping)
+{
+    if (!mapping || !mapping->picture->video)
+        return MAX_RUN_WIDTH;
+    if (mapping_copies_video(mapping))
+        return MAX_SIDE;
+    return llabs(mapping->u.per_x) <= MAPPING_ONE && llabs(mapping->v.per_y) <= MAPPING_ONE
+               ? MAX_RUN_WIDTH
+               : MAX_SHRUNK_VIDEO_WIDTH;
+}
+
+static bool has_kernel(struct tile_item item)
+{
+    const struct mapping *mapping = item.mapping;
+    if (sampler_method(mapping) == SAMPLE_UPRIGHT)
+        return mapping->texture.pixels || mapping->picture->video;
+    return mapping_copies_video(mapping) && mapping_pixel_at(mapping, item.corner).x % 2 == 0;
+}
 
 /* A run of one tile, or an empty one if the tile has to be composed. */
 static struct run find_run(struct canvas *canvas, const struct composition *composition,
@@ -19,32 +49,55 @@ static struct run find_run(struct canvas *canvas, const struct composition *comp
         return (struct run){0};
     const struct mapping *mapping = &batch->mappings[number - batch->first];
     struct tile_item item = {mapping, {tile.x - batch->origin.x, tile.y - batch->origin.y}};
-    bool is_direct = sampler_method(mapping) == SAMPLE_UPRIGHT && mapping->texture.pixels &&
-                     !box_is_empty(mapping->opaque) && direct_is_unchanged(batch, number, tile) &&
+    bool is_direct = has_kernel(item) && !box_is_empty(mapping->opaque) &&
+                     direct_is_unchanged(batch, number, tile) &&
                      sampler_opaque_blocks(item, blocks) == blocks;
     return is_direct ? (struct run){tile, item} : (struct run){0};
 }
 
 /* Coordinates are cut to 16 bits of fraction term by term, as in a sample_axis. */
-static size_t draw_run(const struct kernels *kernels, const struct surface *surface,
-                       const struct run *run)
+static void sample_run(const struct kernels *kernels, const struct surface *surface,
+                       const struct run *run, struct texture_patch patch)
 {
     const struct mapping *mapping = run->item.mapping;
-    if (!mapping)
-        return 0;
     struct rect rect = run->rect;
     struct sample_run samples;
     samples.size = rect_size(rect);
-    samples.texture = mapping->texture;
-    int64_t u = mapping_at(&mapping->u, run->item.corner), step = mapping->u.per_x;
+    samples.texture = patch.texture;
+    int64_t u = mapping_at(&mapping->u, run->item.corner) - patch.corner.x * MAPPING_ONE;
+    int64_t step = mapping->u.per_x, top = (mapping->v.start - patch.corner.y * MAPPING_ONE) >> 16;
     for (uint32_t *four = samples.columns; four < samples.columns + rect.width; four += 4)
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++, u += step)
             four[i] = u >> 16;
     for (int y = 0; y < rect.height; y++)
-        samples.rows[y] =
-            (mapping->v.start >> 16) + (mapping->v.per_y * (run->item.corner.y + y) >> 16);
+        samples.rows[y] = top + (mapping->v.per_y * (run->item.corner.y + y) >> 16);
     kernels->store_samples(direct_address(surface, rect.x, rect.y), surface->pitch_bytes, &samples);
+}
+
+static size_t draw_run(const struct canvas *canvas, const struct render_pass *pass,
+                       const struct run *run)
+{
+    const struct mapping *mapping = run->item.mapping;
+    if (!mapping)
+        return 0;
+    const struct kernels *kernels = canvas->kernels;
+    const struct surface *surface = pass->surface;
+    struct rect rect = run->rect;
+    struct point corner = run->item.corner;
+    if (mapping->texture.pixels) {
+        sample_run(kernels, surface, run, (struct texture_patch){.texture = mapping->texture});
+    } else if (mapping_copies_video(mapping)) {
+        struct point at = mapping_pixel_at(mapping, corner);
+        kernels->store_video((uint32_t *)direct_address(surface, rect.x, rect.y),
+                             surface->pitch_bytes / sizeof(uint32_t), mapping->picture->video,
+                             (struct rect){at.x, at.y, rect.width, rect.height});
+    } else {
+        struct sampler *sampler = &pass->composition->samplers[canvas->thread];
+        struct rect in_scene = {corner.x, corner.y, rect.width, rect.height};
+        sampler_init(sampler, kernels);
+        sample_run(kernels, surface, run, sampler_build_patch(sampler, mapping, in_scene));
+    }
     return (size_t)rect.width * rect.height * sizeof(uint32_t);
 }
 
@@ -62,12 +115,13 @@ size_t direct_zoom_draw_row(struct canvas *canvas, const struct render_pass *pas
         struct run next = find_run(canvas, pass->composition, tile, stale[column]);
         if (next.item.mapping)
             stale[column] = 0;
-        if (next.item.mapping == run.item.mapping && run.rect.width < MAX_RUN_WIDTH) {
+        if (next.item.mapping == run.item.mapping &&
+            run.rect.width < max_run_width(run.item.mapping)) {
             run.rect.width += TILE_WIDTH;
         } else {
-            bytes += draw_run(canvas->kernels, pass->surface, &run);
+            bytes += draw_run(canvas, pass, &run);
             run = next;
         }
     }
-    return bytes + draw_run(canvas->kernels, pass->surface, &run);
+    return bytes + draw_run(canvas, pass, &run);
 }

@@ -113,9 +113,9 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
             .mask = mask,
             .hash = (uint64_t)batch->tint << 40 ^ hash_add(mask ? mask->hash : 0, batch->blend),
         };
-        if (batch->transformed)
+        if (batch_needs_mappings(list, batch))
             frame_add_mappings(frame, placed, list, batch);
-        frame->plain &= !mask && batch->blend == BLEND_NORMAL && !batch->transformed;
+        frame->plain &= !mask && batch->blend == BLEND_NORMAL && !placed->mappings;
         frame->item_count += batch->count;
         frame->crowd_pixels += (int64_t)batch->count * crowd_pixels_of_item(placed);
     }

@@ -31,7 +31,7 @@ struct placed_batch {
     const struct placed_mask *mask; /* the innermost, or NULL */
     uint64_t hash;                  /* of its tint, blend mode and masks */
 
-    const struct mapping *mappings; /* one for each item if it is transformed, or else NULL */
+    const struct mapping *mappings; /* one for each item if batch_needs_mappings(), or NULL */
     bool joined;                    /* its items are summed, and then painted at once */
     uint8_t sum_opacity;            /* of that sum; 0xff if each item applies its own */
 };

@@ -12,8 +12,8 @@
 static size_t mappings_to_reserve(const struct draw_list *list)
 {
     size_t count = 0;
-    for (size_t i = 0; list->transforms.capacity > 0 && i < list->batches.count; i++)
-        if (list->batches.items[i].transformed)
+    for (size_t i = 0; i < list->batches.count; i++)
+        if (batch_needs_mappings(list, &list->batches.items[i]))
             count += list->batches.items[i].count;
     return count > 0 ? max64(count, list->transforms.capacity) : 0;
 }
@@ -48,7 +48,7 @@ void frame_add_mappings(struct frame *frame, struct placed_batch *placed,
     frame->mappings.count += batch->count;
     placed->mappings = mappings;
     /* The parts of a picture that is sampled by FILTER_NEAREST never share a pixel. */
-    placed->joined = batch->joined && batch->filter == FILTER_SMOOTH;
+    placed->joined = batch->transformed && batch->joined && batch->filter == FILTER_SMOOTH;
     if (placed->joined) {
         placed->sum_opacity = shared_opacity(placed->items, batch->count);
         placed->hash = hash_add(placed->hash, 1 << 8 | placed->sum_opacity);
@@ -63,8 +63,13 @@ void frame_add_mappings(struct frame *frame, struct placed_batch *placed,
     };
     for (size_t i = 0; i < batch->count; i++) {
         struct draw_item item = placed->items[i];
-        mapping_init(&mappings[i], batch->pictures[item.picture],
-                     &list->transforms.items[batch->first_transform + i], &shared);
+        struct transform moved;
+        const struct transform *transform = &moved;
+        if (batch->transformed)
+            transform = &list->transforms.items[batch->first_transform + i];
+        else
+            moved = transform_translation(fine_point_of((struct point){item.x, item.y}));
+        mapping_init(&mappings[i], batch->pictures[item.picture], transform, &shared);
         if (item.opacity == 0)
             mappings[i].bounds = (struct box){0};
     }
@@ -74,7 +79,8 @@ static void find_mipmaps(struct frame *frame)
 {
     for (size_t i = 0; i < frame->mappings.count; i++) {
         struct mapping *mapping = &frame->mappings.items[i];
-        if (box_is_empty(mapping->bounds) || mipmap_is_full_size(mapping->level))
+        if (box_is_empty(mapping->bounds) || mipmap_is_full_size(mapping->level) ||
+            mapping->picture->video)
             continue;
         mapping->texture = mipmap_cache_get(&frame->mipmaps, mapping->picture, mapping->level);
     }

@@ -9,6 +9,7 @@
 #include "base/picture.h"
 #include "base/surface.h"
 #include "render/kernels_sample.h"
+#include "render/kernels_video.h"
 #include "render/packed.h"
 #include "render/tile_pixels.h"
 
@@ -166,6 +167,20 @@ struct kernels {
     void (*join)(struct tile_pixels *sum, const struct tile_pixels *part, block_set blocks);
 
     /*
+     * Converts a part of a video frame to premultiplied pixels, in rows `stride` pixels apart. The
+     * part starts at an even column. Its width is a multiple of LINE_WIDTH, and may pass the
+     * frame's right edge by less than that.
+     */
+    void (*convert_video)(uint32_t *to, ptrdiff_t stride, const struct video_frame *frame,
+                          struct rect part);
+    /* The same into an XRGB surface, which it writes as store() does. */
+    void (*store_video)(uint32_t *to, ptrdiff_t stride, const struct video_frame *frame,
+                        struct rect part);
+    /* Averages `count` areas of a plane that lie side by side. Each is at most MAX_SHRINK_AREA. */
+    void (*shrink_plane)(uint8_t *row, const uint8_t *source, ptrdiff_t stride, struct size area,
+                         int count);
+
+    /*
      * Scaling. `count` is in pixels, and is a multiple of BLOCK_WIDTH except in average_x().
      * `indices` never decrease, and in lerp_x() grow by at most 1. Results are rounded to the
      * nearest.
@@ -223,6 +238,7 @@ void kernels_scale_with_c(struct kernels *kernels);
 void kernels_scale_with_avx2(struct kernels *kernels);
 void kernels_store_with_c(struct kernels *kernels);
 void kernels_store_with_avx2(struct kernels *kernels);
+void kernels_video_with_c(struct kernels *kernels);
 
 #if defined(__x86_64__) || defined(__i386__)
 #define KERNELS_X86 1

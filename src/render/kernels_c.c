@@ -75,6 +75,7 @@ void kernels_use_c(struct kernels *kernels)
     kernels_lines_with_c(kernels);
     kernels_blend_with_c(kernels);
     kernels_store_with_c(kernels);
+    kernels_video_with_c(kernels);
     kernels_scale_with_c(kernels);
     kernels_sample_with_c(kernels);
 }

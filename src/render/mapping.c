@@ -84,10 +84,10 @@ static enum filter choose_filter(const struct mapping *mapping, const struct map
     if (batch->filter == FILTER_SMOOTH)
         return hits_centres(&mapping->u) && hits_centres(&mapping->v) ? FILTER_NEAREST
                                                                       : FILTER_SMOOTH;
-    return steps_exceed(&mapping->u, MAX_NEAREST_STEP) ||
-                   steps_exceed(&mapping->v, MAX_NEAREST_STEP)
-               ? FILTER_SMOOTH
-               : FILTER_NEAREST;
+    /* The part of a video frame under a tile must fit a patch. */
+    int64_t limit = mapping->picture->video ? MAX_SMOOTH_STEP : MAX_NEAREST_STEP;
+    return steps_exceed(&mapping->u, limit) || steps_exceed(&mapping->v, limit) ? FILTER_SMOOTH
+                                                                                : FILTER_NEAREST;
 }
 
 /*
@@ -174,8 +174,9 @@ void mapping_init(struct mapping *mapping, const struct picture *picture,
 
     mapping->filter = choose_filter(mapping, batch);
     if (mapping->filter == FILTER_SMOOTH) {
-        mapping->level.x = reduce_axis(&mapping->u, batch->joined, batch->first_u);
-        mapping->level.y = reduce_axis(&mapping->v, batch->joined, batch->first_v);
+        bool joined = batch->joined && !picture->video; /* a frame is never cut into parts */
+        mapping->level.x = reduce_axis(&mapping->u, joined, batch->first_u);
+        mapping->level.y = reduce_axis(&mapping->v, joined, batch->first_v);
         mapping->u.start += HALF_FRACTION - MAPPING_ONE / 2;
         mapping->v.start += HALF_FRACTION - MAPPING_ONE / 2;
     }

@@ -32,9 +32,25 @@ struct mapping {
     struct box opaque;        /* pixels of the texture that are sure to be opaque; may be empty */
     enum filter filter;       /* FILTER_NEAREST also where FILTER_SMOOTH would give the same */
     struct mipmap_level level;
-    /* Has no pixels if it is a mipmap that is not built, but always has its size. */
+    /* Has no pixels if it is a video frame or a mipmap that is not built, but always has its size.
+     */
     struct texture texture;
 };
+
+/* Whether it shows a video frame pixel for pixel, upright. */
+static inline bool mapping_copies_video(const struct mapping *mapping)
+{
+    return mapping->picture->video && mapping->filter == FILTER_NEAREST &&
+           mapping->u.per_x == MAPPING_ONE && mapping->u.per_y == 0 && mapping->v.per_x == 0 &&
+           mapping->v.per_y == MAPPING_ONE;
+}
+
+/* The pixel of the texture that is sampled first for a pixel of the scene. */
+static inline struct point mapping_pixel_at(const struct mapping *mapping, struct point pixel)
+{
+    return (struct point){mapping_at(&mapping->u, pixel) >> 32,
+                          mapping_at(&mapping->v, pixel) >> 32};
+}
 
 /* What the items of a batch share. */
 struct mapping_batch {

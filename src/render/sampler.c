@@ -150,25 +150,38 @@ static inline __attribute__((always_inline)) void prefetch_next_tile(struct tile
     }
 }
 
+struct texture_patch sampler_build_patch(struct sampler *sampler, const struct mapping *mapping,
+                                         struct rect rect)
+{
+    const struct picture *picture = mapping->picture;
+    struct rect whole = mipmap_outer_rect(mapping->level, picture->box);
+    struct rect part = texture_part(mapping, rect), placed = rect_moved(part, whole.x, whole.y);
+    return (struct texture_patch){
+        picture->video ? video_patch_build(sampler->kernels, picture->video, mapping->level, placed,
+                                           sampler->patch)
+                       : mipmap_build(picture, mapping->level, placed, sampler->patch),
+        {part.x, part.y}};
+}
+
 /* Sets the grid for these blocks. */
 static void load_grid(struct sampler *sampler, struct tile_item item, block_set blocks)
 {
     const struct mapping *mapping = item.mapping;
     struct sample_grid *grid = &sampler->grid;
-    struct rect part = {0};
+    struct point start = {0};
     grid->texture = mapping->texture;
     if (!grid->texture.pixels) {
-        struct rect whole = mipmap_outer_rect(mapping->level, mapping->picture->box);
-        part = texture_part(mapping, rect_around(blocks, item.corner));
-        struct rect patch = {whole.x + part.x, whole.y + part.y, part.width, part.height};
-        grid->texture = mipmap_build(mapping->picture, mapping->level, patch, sampler->patch);
+        struct texture_patch patch =
+            sampler_build_patch(sampler, mapping, rect_around(blocks, item.corner));
+        grid->texture = patch.texture;
+        start = patch.corner;
     } else if ((blocks & RIGHT_BLOCKS) == RIGHT_BLOCKS &&
                grid->texture.size.width >= MIN_PREFETCH_WIDTH) {
         prefetch_next_tile(item);
     }
     struct box box = blocks_bounds(blocks);
-    load_axis(&grid->u, &mapping->u, part.x, item.corner, box);
-    load_axis(&grid->v, &mapping->v, part.y, item.corner, box);
+    load_axis(&grid->u, &mapping->u, start.x, item.corner, box);
+    load_axis(&grid->v, &mapping->v, start.y, item.corner, box);
 }
 
 enum sample_method sampler_method(const struct mapping *mapping)
@@ -187,6 +200,43 @@ static void sample(const struct sampler *sampler, struct tile_pixels *tile, stru
         sampler->kernels->sample[sampler_method(item.mapping)](tile, &sampler->grid, blocks);
 }
 
+/*
+ * Converts a video frame straight into the tile, if the blocks are whole rows that it fills pixel
+ * for pixel. Returns whether it did. From an odd column, it spills into the tile's margins.
+ */
+static bool copy_video(const struct kernels *kernels, struct tile_pixels *tile,
+                       struct tile_item item, block_set blocks)
+{
+    struct box rows = blocks_bounds(blocks);
+    if (!mapping_copies_video(item.mapping) || rows.right - rows.left != TILE_WIDTH ||
+        blocks != blocks_under(rows))
+        return false;
+    const struct video_frame *frame = item.mapping->picture->video;
+    struct point at = mapping_pixel_at(item.mapping, item.corner);
+    struct rect part = {at.x, at.y + rows.top, TILE_WIDTH, rows.bottom - rows.top};
+    if (!size_equal(rect_size(rect_intersect(part, rect_of_size(frame->size))), rect_size(part)))
+        return false;
+    int spill = part.x % 2;
+    part.x -= spill;
+    part.width += spill * LINE_WIDTH;
+    kernels->convert_video(tile_pixel(tile, -spill, rows.top), TILE_STRIDE, frame, part);
+    return true;
+}
+
+/* Samples some blocks into `tile`, and others into `samples`. There is at least one in all. */
+static inline __attribute__((always_inline)) void
+sample_both(struct sampler *sampler, struct tile_pixels *tile, struct tile_item item,
+            block_set in_tile, block_set in_samples)
+{
+    if (!item.mapping->texture.pixels && (!in_tile || !in_samples) &&
+        copy_video(sampler->kernels, in_tile ? tile : &sampler->samples, item,
+                   in_tile | in_samples))
+        return;
+    load_grid(sampler, item, in_tile | in_samples);
+    sample(sampler, tile, item, in_tile);
+    sample(sampler, &sampler->samples, item, in_samples);
+}
+
 static void blend_samples(const struct kernels *kernels, struct tile_pixels *tile,
                           struct tile_pixels *samples, block_set blocks, struct sample_style style)
 {
@@ -197,9 +247,7 @@ static void blend_samples(const struct kernels *kernels, struct tile_pixels *til
 void sampler_paint(struct sampler *sampler, struct tile_pixels *tile, struct tile_item item,
                    block_set blocks, block_set replaced, struct sample_style style)
 {
-    load_grid(sampler, item, blocks);
-    sample(sampler, tile, item, blocks & replaced);
-    sample(sampler, &sampler->samples, item, blocks & ~replaced);
+    sample_both(sampler, tile, item, blocks & replaced, blocks & ~replaced);
     blend_samples(sampler->kernels, tile, &sampler->samples, blocks & ~replaced, style);
 }
 
@@ -214,9 +262,7 @@ void sampler_add_to_sum(struct sampler *sampler, struct tile_item item, block_se
                         uint8_t opacity)
 {
     block_set fresh = blocks & ~sampler->sum_blocks, shared = blocks & sampler->sum_blocks;
-    load_grid(sampler, item, blocks);
-    sample(sampler, &sampler->sum, item, fresh);
-    sample(sampler, &sampler->samples, item, shared);
+    sample_both(sampler, &sampler->sum, item, fresh, shared);
     if (opacity != 0xff) {
         fade(&sampler->sum, fresh, sampler->kernels, opacity);
         fade(&sampler->samples, shared, sampler->kernels, opacity);

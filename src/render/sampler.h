@@ -3,6 +3,7 @@
 
 #include "render/kernels.h"
 #include "render/mapping.h"
+#include "render/video_patch.h"
 
 /* The pixels of a mipmap under a tile: its diagonal of 72 times MAX_SMOOTH_STEP, and neighbours. */
 #define MAX_PATCH_SIDE 152
@@ -14,8 +15,8 @@ struct sampler {
     block_set sum_blocks;       /* those that `sum` holds */
     struct sample_grid grid;
     const struct kernels *kernels;
-    /* The part of a mipmap that one tile needs, if the cache had no room for the whole. */
-    uint32_t patch[MIPMAP_PIXELS(MAX_PATCH_SIDE, MAX_PATCH_SIDE)];
+    /* The part that one tile needs of a video frame, or of a mipmap that is not in the cache. */
+    uint32_t patch[VIDEO_PATCH_PIXELS(MAX_PATCH_SIDE, MAX_PATCH_SIDE)];
 };
 
 static inline void sampler_init(struct sampler *sampler, const struct kernels *kernels)
@@ -25,6 +26,16 @@ static inline void sampler_init(struct sampler *sampler, const struct kernels *k
 }
 
 enum sample_method sampler_method(const struct mapping *mapping);
+
+/* Some pixels of a mapping's texture. */
+struct texture_patch {
+    struct texture texture;
+    struct point corner; /* in the whole texture */
+};
+
+/* For a texture that has no pixels, computes those that a rectangle of the scene samples. */
+struct texture_patch sampler_build_patch(struct sampler *sampler, const struct mapping *mapping,
+                                         struct rect rect);
 
 /* An item in one tile. */
 struct tile_item {

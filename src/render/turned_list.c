@@ -6,7 +6,8 @@ bool list_can_be_turned(const struct draw_list *list)
 {
     for (size_t i = 0; i < list->batches.count; i++) {
         const struct draw_batch *batch = &list->batches.items[i];
-        if (batch->count > 0 && (batch->transformed || batch->mask))
+        if (batch->count > 0 &&
+            (batch->transformed || batch->mask || draw_batch_has_video(list, batch)))
             return false;
     }
     return list->items.count <= MAX_TURNED_ITEMS;
