@@ -143,7 +143,7 @@ def test_the_service_plays_on_tty1_as_its_own_user(installed):
     pid = installed.property("MainPID")
     user, tty, groups = installed.output(f"ps -o user=,tty=,supgrp= -p {pid}").split()
     assert (user, tty) == ("kmsprite", "tty1")
-    assert set(groups.split(",")) == {"kmsprite", "video", "input"}
+    assert set(groups.split(",")) == {"kmsprite", "audio", "video", "input"}
     assert installed.property("ActiveState", "getty@tty1") == "inactive"
 
 
