@@ -37,7 +37,7 @@ plays.
 	installed fonts in use.
 
 *probe*
-	Lists cards, connectors, modes, planes and input devices, with what *run*
+	Lists cards, connectors, modes, planes, input and sound devices, with what *run*
 	would choose and what stands in its way.
 
 *bench*

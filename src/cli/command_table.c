@@ -12,7 +12,7 @@ const struct command command_table[] = {
     {"check", FOR_CHECK, command_check, SIZE_MAX, "check SCENE...",
      "list every mistake, or the memory needed"},
     {"probe", FOR_PROBE, command_probe, 0, "probe",
-     "list displays and input devices, and what run uses"},
+     "list displays, input and sound devices, and what run uses"},
     {"bench", FOR_BENCH, command_bench, 1, "bench [SCENE]",
      "time frames, and find how many sprites hold 60 Hz"},
     {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION",

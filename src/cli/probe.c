@@ -1,10 +1,11 @@
-/* kmsprite probe: lists displays and input devices, or prints input events. */
+/* kmsprite probe: lists displays, input and sound devices, or prints input events. */
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "audio/alsa.h"
 #include "cli/commands.h"
 #include "cli/json_file.h"
 #include "cli/probe_planes.h"
@@ -45,7 +46,21 @@ static void print_card(const struct probed_card *card)
     print_planes(&card->planes, &out);
 }
 
-static void print_text(const struct kms_probe *probe, const input_device_list *devices)
+static void print_sound_devices(const sound_device_list *devices)
+{
+    struct error missing;
+    log_line(&out, "Sound devices:%s", devices->count ? "" : " none");
+    if (!alsa_check_built(&missing))
+        log_line(&out, "  %s", missing.message);
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct sound_device *device = &devices->items[i];
+        log_line(&out, "  %s  %s", device->name,
+                 device->obstacle.fault ? device->obstacle.message : device->description);
+    }
+}
+
+static void print_text(const struct kms_probe *probe, const input_device_list *devices,
+                       const sound_device_list *sound_devices)
 {
     log_line(&out, "Cards:%s", probe->cards.count ? "" : " none");
     for (size_t i = 0; i < probe->cards.count; i++)
@@ -61,6 +76,7 @@ static void print_text(const struct kms_probe *probe, const input_device_list *d
         if (device->note)
             log_line(&out, "    %s", device->note);
     }
+    print_sound_devices(sound_devices);
 
     if (probe->mode)
         log_line(&out, "run would choose %s on %s at %dx%d@%.2f: %s", probe->connector->name,
@@ -115,7 +131,20 @@ static json_t *json_choice(const struct kms_probe *probe)
                      "reason", json_clean_text(probe->reason));
 }
 
-static json_t *json_probe(const struct kms_probe *probe, const input_device_list *devices)
+static json_t *json_sound_devices(const sound_device_list *devices)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct sound_device *device = &devices->items[i];
+        list = json_append(list, json_pack("{so so so}", "device", json_clean_text(device->name),
+                                           "name", json_clean_text(device->description), "obstacle",
+                                           json_obstacle(&device->obstacle)));
+    }
+    return list;
+}
+
+static json_t *json_probe(const struct kms_probe *probe, const input_device_list *devices,
+                          const sound_device_list *sound_devices)
 {
     json_t *cards = json_array(), *inputs = json_array();
     for (size_t i = 0; i < probe->cards.count; i++)
@@ -127,8 +156,9 @@ static json_t *json_probe(const struct kms_probe *probe, const input_device_list
                               json_clean_text(device->name), "kind", device->kind, "note",
                               device->note, "obstacle", json_obstacle(&device->obstacle)));
     }
-    return json_pack("{so so so so}", "cards", cards, "inputs", inputs, "choice",
-                     json_choice(probe), "obstacle", json_obstacle(&probe->obstacle));
+    return json_pack("{so so so so so}", "cards", cards, "inputs", inputs, "sound",
+                     json_sound_devices(sound_devices), "choice", json_choice(probe), "obstacle",
+                     json_obstacle(&probe->obstacle));
 }
 
 static void print_report(const struct input_report *report)
@@ -186,12 +216,14 @@ bool command_probe(const struct options *options, struct error *error)
         return probe_input(options, error);
     struct kms_probe probe;
     input_device_list devices = {0};
-    bool done =
-        kms_probe_init(&probe, &options->display, error) && input_list_devices(&devices, error);
+    sound_device_list sound_devices = {0};
+    bool done = kms_probe_init(&probe, &options->display, error) &&
+                input_list_devices(&devices, error) && alsa_list_devices(&sound_devices, error);
     if (done && options->json)
-        done = print_json(json_probe(&probe, &devices), error);
+        done = print_json(json_probe(&probe, &devices, &sound_devices), error);
     else if (done)
-        print_text(&probe, &devices);
+        print_text(&probe, &devices, &sound_devices);
+    free(sound_devices.items);
     free(devices.items);
     kms_probe_finish(&probe);
     return done;
