@@ -1,6 +1,7 @@
 # Everything is written under $(BUILD). CC, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG are yours.
 #
 #   make                the program, build/kmsprite
+#   make media          build/kmsprite-media, which needs FFmpeg; `make` builds it if that is found
 #   make static         the same with its libraries inside, build/kmsprite-static
 #   make library        libkmsprite, shared and static
 #   make preview        build/kmsprite-preview, which needs SDL2
@@ -11,6 +12,7 @@
 #   make bench          the renderer's speed beside SDL2 and pixman
 #   WEBP=no LCMS=no FONTCONFIG=no QR=no    leave out WebP, colour profiles, installed fonts, QR codes
 #   SOUND=no            leave out alsa-lib
+#   VIDEO=no            leave out video, and sound other than WAV
 #   WERROR=1            warnings are errors
 #   SANITIZE=address,undefined
 
@@ -24,6 +26,7 @@ WEBP       ?= yes
 LCMS       ?= yes
 FONTCONFIG ?= yes
 QR         ?= yes
+VIDEO      ?= yes
 SOUND      ?= yes
 if_yes      = $(if $(filter no,$(1)),,$(2))
 
@@ -33,6 +36,7 @@ PACKAGES := libdrm libevdev freetype2 fribidi libpng libjpeg jansson expat zlib 
             $(call if_yes,$(SOUND),alsa)
 FEATURES := $(call if_yes,$(WEBP),-DHAVE_WEBP) $(call if_yes,$(LCMS),-DHAVE_LCMS) \
             $(call if_yes,$(FONTCONFIG),-DHAVE_FONTCONFIG) $(call if_yes,$(QR),-DHAVE_QR) \
+            $(call if_yes,$(VIDEO),-DHAVE_VIDEO) \
             $(call if_yes,$(SOUND),-DHAVE_SOUND)
 
 # Libraries' headers are system headers, so that their warnings are not ours.
@@ -52,7 +56,8 @@ LINK    = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
 objects_of   = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_OBJECTS  := $(call objects_of,$(wildcard src/cli/*.c))
-CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/% src/preview/%,$(wildcard src/*/*.c src/*/*/*.c)))
+CORE_OBJECTS := $(call objects_of,$(filter-out src/cli/% src/decoder/% src/preview/%, \
+                    $(wildcard src/*/*.c src/*/*/*.c)))
 CORE         := $(BUILD)/obj/core.a
 
 PREVIEW_SHARES  := first_scene json_file option_file option_table options preset_check save \
@@ -63,8 +68,14 @@ SONAME          := libkmsprite.so.0
 # Whether install and deb take the preview along. A kiosk is spared SDL, unless it has that already.
 PREVIEW ?= $(shell $(PKG_CONFIG) --exists sdl2 && echo yes)
 
-.PHONY: all library preview clean
-all: $(BUILD)/kmsprite
+# Whether make and install take the decoder along.
+FFMPEG          := libavformat libavcodec libavutil libswscale libswresample
+MEDIA           ?= $(call if_yes,$(VIDEO),$(shell $(PKG_CONFIG) --exists $(FFMPEG) && echo yes))
+DECODER_OBJECTS := $(call objects_of,$(wildcard src/decoder/*.c))
+
+.PHONY: all library media preview clean
+all: $(BUILD)/kmsprite $(if $(filter yes,$(MEDIA)),media)
+media: $(BUILD)/kmsprite-media
 library: $(BUILD)/$(SONAME) $(BUILD)/libkmsprite.a
 preview: $(BUILD)/kmsprite-preview
 
@@ -77,6 +88,16 @@ $(call objects_of,$(wildcard src/preview/*.c)): | sdl-found
 $(BUILD)/obj/src/preview/%.o: OWN_CPPFLAGS += $(call package_cflags,sdl2)
 $(BUILD)/kmsprite-preview: $(PREVIEW_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ $(OWN_LIBS) $(call package_libs,sdl2) $(LDLIBS)
+
+.PHONY: ffmpeg-found
+ffmpeg-found:
+	@$(PKG_CONFIG) --exists $(FFMPEG) || { echo >&2 "kmsprite-media needs FFmpeg's libraries." \
+	    "On Debian, scripts/install-packages video installs them."; exit 1; }
+
+$(DECODER_OBJECTS): | ffmpeg-found
+$(DECODER_OBJECTS): OWN_CPPFLAGS += $(call package_cflags,$(FFMPEG))
+$(BUILD)/kmsprite-media: $(DECODER_OBJECTS) $(call objects_of,src/base/integer.c src/base/monotonic.c)
+	$(LINK) -o $@ $^ $(call package_libs,$(FFMPEG)) -lm $(LDLIBS)
 
 $(BUILD)/$(SONAME): $(CORE_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(OWN_LIBS) $(LDLIBS)
@@ -115,7 +136,7 @@ $(BUILD)/obj/%.o: %.c Makefile $(SWITCHES) | libraries-found
 	$(COMPILE) -c -o $@ $<
 
 # Neither a frame nor a loop over pixels spends its time here, and the static program must be small.
-COLD := cli/% scene/% input/% display/% player/% data/% image/map/% image/slides/% image/sheet% \
+COLD := cli/% media/% scene/% input/% display/% player/% data/% image/map/% image/slides/% image/sheet% \
         text/font% base/zone% audio/alsa% audio/sound_output%
 ifeq ($(origin CFLAGS),file)
 $(COLD:%=$(BUILD)/obj/src/%.o): CFLAGS += -Os

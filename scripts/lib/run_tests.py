@@ -91,7 +91,7 @@ class Part:
     build: str
     run: Callable[[Path, str], Outcome]
     packages: str = ""  # lists that are installed first, so that apt never runs beside a test
-    needs: str = "kmsprite"  # the files in the build folder that its Python tests run
+    needs: str = "kmsprite kmsprite-media"  # the built files that its Python tests run
     quick: bool = False
 
     def targets(self, source: Path) -> set[str]:

@@ -123,22 +123,38 @@ static bool read_chunks(int fd, const struct read_request *request, uint8_t *dat
     return true;
 }
 
-static bool read_open(int fd, const struct read_request *request, struct bytes *contents,
-                      struct error *error)
+static int open_regular(const char *path, struct stat *status, struct error *error)
+{
+    /* Without O_NONBLOCK a named pipe would wait for a writer. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0 || fstat(fd, status) != 0)
+        fail_to_open(path, errno, error);
+    else if (!S_ISREG(status->st_mode))
+        fail_input(error, "\"%s\" is %s; name a file", path,
+                   S_ISDIR(status->st_mode) ? "a folder" : "a device or a pipe");
+    else
+        return fd;
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+int file_open(const char *path, struct error *error)
+{
+    struct stat status;
+    return open_regular(path, &status, error);
+}
+
+static bool read_open(int fd, off_t file_bytes, const struct read_request *request,
+                      struct bytes *contents, struct error *error)
 {
     const char *path = request->path;
-    struct stat status;
-    if (fstat(fd, &status) != 0)
-        return fail_to_open(path, errno, error);
-    if (!S_ISREG(status.st_mode))
-        return fail_input(error, "\"%s\" is %s; name a file", path,
-                          S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
     uint64_t max_bytes = min64(request->max_bytes, PTRDIFF_MAX - 1);
-    if (request->whole && (uint64_t)status.st_size > max_bytes)
+    if (request->whole && (uint64_t)file_bytes > max_bytes)
         return fail_input(error, "\"%s\" has %jd bytes, over the limit of %" PRIu64, path,
-                          (intmax_t)status.st_size, max_bytes);
+                          (intmax_t)file_bytes, max_bytes);
 
-    size_t wanted = min64(status.st_size, max_bytes), size;
+    size_t wanted = min64(file_bytes, max_bytes), size;
     uint8_t *data = malloc(wanted + 1);
     if (!data)
         return fail_memory(error);
@@ -154,11 +170,11 @@ static bool read_open(int fd, const struct read_request *request, struct bytes *
 static bool read_path(struct read_request request, struct bytes *contents, struct error *error)
 {
     *contents = (struct bytes){0};
-    /* Without O_NONBLOCK a named pipe would wait for a writer. */
-    int fd = open(request.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    struct stat status;
+    int fd = open_regular(request.path, &status, error);
     if (fd < 0)
-        return fail_to_open(request.path, errno, error);
-    bool done = read_open(fd, &request, contents, error);
+        return false;
+    bool done = read_open(fd, status.st_size, &request, contents, error);
     close(fd);
     return done;
 }

@@ -12,6 +12,9 @@ struct bytes {
     size_t size;
 };
 
+/* Opens a regular file for reading, with the same errors as file_read(). Returns -1 if it fails. */
+int file_open(const char *path, struct error *error);
+
 /*
  * Reads up to `max_bytes` of a regular file, and appends a NUL that `size` does not count. Errors
  * name the file, and suggest one whose name differs only in letter case.

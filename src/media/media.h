@@ -16,14 +16,17 @@
 #include "base/media_info.h"
 #include "base/video_frame.h"
 
-/* Waits for the answer. If `kmsprite-media` is not installed, the error names its package. */
+/* If `kmsprite-media` is not installed, the error names its package. */
+bool media_is_installed(struct error *error);
+
+/* Waits for the answer. It also fails as media_is_installed() does. */
 bool media_probe(const char *path, struct media_info *info, struct cancel cancel,
                  struct error *error);
 
 struct stream_config {
     const char *path;
     struct media_info info;
-    struct size max_size; /* larger frames are shrunk to it; only for video */
+    struct size max_size; /* a frame has the size of `info`, shrunk to this along each axis */
     struct log log;
 };
 

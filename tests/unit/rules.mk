@@ -49,3 +49,5 @@ $(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $< -Wl,--start-group $(UNIT_HELPERS) $(CORE) -Wl,--end-group $(UNIT_LDFLAGS) \
 		$(WRAP_ALLOCATORS) $(OWN_LIBS) $(call package_libs,$(UNIT_PACKAGES)) -lm
+
+$(UNITS): | $(if $(filter yes,$(MEDIA)),$(BUILD)/kmsprite-media)
