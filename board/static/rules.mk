@@ -1,10 +1,11 @@
 # One stripped program that needs no other file, for an initramfs.
 
 # Debian has no static form of these packages. Those that the compiler does not find are built here.
-found_archive    = $(shell $(CC) $(LDFLAGS) -print-file-name=lib$(1:lib%=%).a 2>/dev/null)
-LACKING         := $(foreach package,$(filter harfbuzz lcms2 libunibreak,$(PACKAGES)), \
+archive_name     = $(patsubst alsa,asound,$(1:lib%=%))
+found_archive    = $(shell $(CC) $(LDFLAGS) -print-file-name=lib$(archive_name).a 2>/dev/null)
+LACKING         := $(foreach package,$(filter alsa harfbuzz lcms2 libunibreak,$(PACKAGES)), \
                        $(if $(filter lib%,$(call found_archive,$(package))),$(package)))
-LACKING_NAMES   := $(LACKING:lib%=%)
+LACKING_NAMES   := $(call archive_name,$(LACKING))
 MADE_ARCHIVES   := $(LACKING_NAMES:%=$(BUILD)/static/lib%.a)
 STATIC_PACKAGES := $(filter-out $(LACKING),$(PACKAGES))
 
