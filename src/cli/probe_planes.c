@@ -6,9 +6,8 @@
 #include "cli/json_file.h"
 
 static const char *const format_names[PLANE_FORMAT_COUNT] = {
-    [PLANE_XRGB8888] = "xrgb8888",
-    [PLANE_RGB565] = "rgb565",
-    [PLANE_ARGB8888] = "argb8888",
+    [PLANE_XRGB8888] = "xrgb8888", [PLANE_RGB565] = "rgb565", [PLANE_ARGB8888] = "argb8888",
+    [PLANE_YUV420] = "yuv420",     [PLANE_NV12] = "nv12",
 };
 
 static const char *type_name(const struct card_plane *plane)

@@ -10,7 +10,7 @@
 static bool find_enum_value(int fd, uint32_t property_id, const char *name, uint64_t *value)
 {
     bool found = false;
-    drmModePropertyRes *property = drmModeGetProperty(fd, property_id);
+    drmModePropertyRes *property = property_id ? drmModeGetProperty(fd, property_id) : NULL;
     for (int i = 0; property && i < property->count_enums && !found; i++) {
         found = strcmp(property->enums[i].name, name) == 0;
         if (found)
@@ -20,20 +20,40 @@ static bool find_enum_value(int fd, uint32_t property_id, const char *name, uint
     return found;
 }
 
+/* False if the plane lacks one of the values. */
+static bool find_color_values(int fd, struct found_property encoding, struct found_property range,
+                              struct color_values *values)
+{
+    *values = (struct color_values){.found_encoding = encoding.value, .found_range = range.value};
+    return find_enum_value(fd, encoding.id, "ITU-R BT.601 YCbCr",
+                           &values->encodings[VIDEO_BT601]) &&
+           find_enum_value(fd, encoding.id, "ITU-R BT.709 YCbCr",
+                           &values->encodings[VIDEO_BT709]) &&
+           find_enum_value(fd, range.id, "YCbCr limited range", &values->limited_range) &&
+           find_enum_value(fd, range.id, "YCbCr full range", &values->full_range);
+}
+
 static struct card_plane describe(int fd, const drmModePlane *source)
 {
     enum {
         TYPE,
         ALPHA,
         ZPOS,
-        BLEND
+        BLEND,
+        ROTATION,
+        ENCODING,
+        RANGE
     };
-    static const char *const names[] = {"type", "alpha", "zpos", "pixel blend mode"};
+    static const char *const names[] = {
+        "type", "alpha", "zpos", "pixel blend mode", "rotation", "COLOR_ENCODING", "COLOR_RANGE"};
     struct found_property found[COUNT_OF(names)];
     find_properties(fd, source->plane_id, DRM_MODE_OBJECT_PLANE, names, COUNT_OF(names), found);
+    uint64_t bit;
     struct card_plane plane = {
         .info = {.id = source->plane_id,
                  .has_alpha = found[ALPHA].id != 0,
+                 .can_turn_upside_down =
+                     find_enum_value(fd, found[ROTATION].id, "rotate-180", &bit),
                  .is_shared = __builtin_popcount(source->possible_crtcs) > 1},
         .type = (int)found[TYPE].value,
         .possible_crtcs = source->possible_crtcs,
@@ -49,6 +69,8 @@ static struct card_plane describe(int fd, const drmModePlane *source)
     if (found[BLEND].id &&
         !find_enum_value(fd, found[BLEND].id, "Pre-multiplied", &plane.premultiplied))
         plane.info.formats[PLANE_ARGB8888] = false;
+    if (!find_color_values(fd, found[ENCODING], found[RANGE], &plane.colors))
+        plane.info.formats[PLANE_YUV420] = plane.info.formats[PLANE_NV12] = false;
     return plane;
 }
 

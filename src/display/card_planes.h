@@ -5,6 +5,12 @@
 #include "display/kms_pipe.h"
 #include "display/planes.h"
 
+/* A plane's values of "COLOR_ENCODING" and "COLOR_RANGE". */
+struct color_values {
+    uint64_t encodings[VIDEO_BT709 + 1], limited_range, full_range;
+    uint64_t found_encoding, found_range; /* those that it had when it was read */
+};
+
 struct card_plane {
     struct plane_info info;
     int type;                /* a DRM_PLANE_TYPE_* */
@@ -13,6 +19,7 @@ struct card_plane {
     bool has_zpos;
     uint32_t zpos;
     uint64_t premultiplied; /* that value of "pixel blend mode", if it has the property */
+    struct color_values colors;
 };
 
 typedef ARRAY(struct card_plane) card_plane_list;

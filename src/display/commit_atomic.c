@@ -32,6 +32,8 @@ enum {
     PLANE_DAMAGE,
     PLANE_ALPHA,
     PLANE_BLEND,
+    PLANE_ENCODING,
+    PLANE_RANGE,
     MAX_PROPERTIES,
     PLANE_OPTIONAL = PLANE_ROTATION,
 };
@@ -72,6 +74,8 @@ static const struct object_kind plane_kind = {
         [PLANE_DAMAGE] = "FB_DAMAGE_CLIPS",
         [PLANE_ALPHA] = "alpha",
         [PLANE_BLEND] = "pixel blend mode",
+        [PLANE_ENCODING] = "COLOR_ENCODING",
+        [PLANE_RANGE] = "COLOR_RANGE",
     },
 };
 
@@ -85,6 +89,7 @@ struct object {
 struct plane {
     struct object object;
     uint64_t premultiplied; /* the value for PLANE_BLEND */
+    struct color_values colors;
 };
 
 struct atomic_committer {
@@ -123,14 +128,30 @@ static void set(struct atomic_committer *atomic, const struct object *object, in
         atomic->is_incomplete = true;
 }
 
+static void set_colors(struct atomic_committer *atomic, const struct plane *plane,
+                       const struct scanout_plane *state)
+{
+    const struct color_values *values = &plane->colors;
+    uint64_t encoding = values->found_encoding, range = values->found_range;
+    if (state->is_yuv) {
+        encoding = values->encodings[state->colors.matrix];
+        range = state->colors.is_full_range ? values->full_range : values->limited_range;
+    }
+    set(atomic, &plane->object, PLANE_ENCODING, encoding);
+    set(atomic, &plane->object, PLANE_RANGE, range);
+}
+
 static void set_plane(struct atomic_committer *atomic, const struct plane *plane,
                       const struct scanout_plane *state)
 {
     const struct object *object = &plane->object;
     set(atomic, object, PLANE_FRAMEBUFFER, state->framebuffer);
     set(atomic, object, PLANE_CRTC, state->framebuffer ? atomic->pipe->crtc : 0);
-    /* A plane that is off is made opaque again, for the next program that uses it. */
+    /* A plane that is off gets its usual look again, for the next program that uses it. */
     set(atomic, object, PLANE_ALPHA, OPAQUE_ALPHA - state->transparency * (OPAQUE_ALPHA / 255));
+    set(atomic, object, PLANE_ROTATION,
+        state->is_upside_down ? DRM_MODE_ROTATE_180 : DRM_MODE_ROTATE_0);
+    set_colors(atomic, plane, state);
     if (!state->framebuffer)
         return;
     set(atomic, object, PLANE_SOURCE_X, (uint64_t)state->source.x << 16);
@@ -141,7 +162,6 @@ static void set_plane(struct atomic_committer *atomic, const struct plane *plane
     set(atomic, object, PLANE_Y, state->destination.y);
     set(atomic, object, PLANE_WIDTH, state->destination.width);
     set(atomic, object, PLANE_HEIGHT, state->destination.height);
-    set(atomic, object, PLANE_ROTATION, DRM_MODE_ROTATE_0);
     set(atomic, object, PLANE_BLEND, plane->premultiplied);
 }
 
@@ -289,6 +309,7 @@ static bool find_planes(struct atomic_committer *atomic)
             if (!object_init(&atomic->planes[i].object, pipe->fd, found->info.id, &plane_kind))
                 break;
             atomic->planes[i].premultiplied = found->premultiplied;
+            atomic->planes[i].colors = found->colors;
             atomic->base.planes.items[atomic->plane_count++] = found->info;
         }
     }

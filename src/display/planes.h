@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/surface.h"
+#include "base/video_frame.h"
 
 #define MAX_PLANES 17 /* the primary plane, and as many overlays as a Raspberry Pi has */
 #define MAX_PLANE_BUFFERS 32
@@ -20,14 +21,29 @@ enum plane_format {
     PLANE_XRGB8888 = FORMAT_XRGB8888,
     PLANE_RGB565 = FORMAT_RGB565,
     PLANE_ARGB8888, /* premultiplied; every plane that takes it blends it over those below */
+    /* See yuv_buffer.h. A plane counts as taking these only if it can be told each yuv_colors. */
+    PLANE_YUV420,
+    PLANE_NV12,
 };
 
-#define PLANE_FORMAT_COUNT (PLANE_ARGB8888 + 1)
+#define PLANE_FORMAT_COUNT (PLANE_NV12 + 1)
+
+static inline bool plane_format_is_yuv(enum plane_format format)
+{
+    return format == PLANE_YUV420 || format == PLANE_NV12;
+}
+
+/* How a plane converts YUV to RGB. */
+struct yuv_colors {
+    enum video_matrix matrix;
+    bool is_full_range;
+};
 
 struct plane_info {
     uint32_t id;
     bool formats[PLANE_FORMAT_COUNT];
     bool has_alpha; /* it can fade its whole picture */
+    bool can_turn_upside_down;
     bool is_shared; /* other CRTCs of the card could use it instead */
 };
 
@@ -49,6 +65,8 @@ struct plane_state {
      * an empty rectangle means the whole screen. */
     struct rect source, destination;
     uint8_t transparency; /* 0 is opaque and 255 invisible. Only 0 without `has_alpha`. */
+    bool is_upside_down; /* `source` is shown turned by 180 degrees; needs `can_turn_upside_down` */
+    struct yuv_colors colors; /* for a YUV buffer */
 };
 
 /* Indexed like the plane_set. All zeros is the plain layout: the screen buffer and nothing else. */
@@ -61,12 +79,12 @@ struct display;
 /* DISPLAY_CHANGED ends all plane buffers. The id of a buffer that has ended is safe to pass. */
 struct plane_ops {
     /* Returns 0 if there is no room, which is common: a board may have 64 MB for all buffers. The
-     * pixels start as zeros. */
+     * pixels start as zeros. The sides of a YUV buffer must be even. */
     plane_buffer_id (*create_buffer)(struct display *display, struct size size,
                                      enum plane_format format);
     /* Returns the pixels to write, or NULL if the buffer has ended. They are valid until the next
      * call of present, next_event, set_blank or set_away. `index` is 0, and PLANE_ARGB8888 has the
-     * `format` FORMAT_XRGB8888, with alpha in the top byte. */
+     * `format` FORMAT_XRGB8888, with alpha in the top byte. For YUV, `format` means nothing. */
     const struct surface *(*surface_of)(struct display *display, plane_buffer_id buffer);
     /* Whether a frame that is on screen or queued shows the buffer, so that writing would tear. */
     bool (*is_busy)(struct display *display, plane_buffer_id buffer);

@@ -13,29 +13,44 @@ static bool lies_within(struct rect rect, struct size size)
 
 struct scanout scanout_plain(uint32_t framebuffer, struct size screen)
 {
-    return (struct scanout){{{framebuffer, rect_of_size(screen), rect_of_size(screen), 0}}};
+    return (struct scanout){{{.framebuffer = framebuffer,
+                              .source = rect_of_size(screen),
+                              .destination = rect_of_size(screen)}}};
 }
 
 bool scanout_plane_fills(const struct scanout_plane *plane, struct size screen)
 {
     return is_whole(plane->source, screen) && is_whole(plane->destination, screen) &&
-           plane->transparency == 0;
+           plane->transparency == 0 && !plane->is_upside_down && !plane->is_yuv;
+}
+
+static struct scanout_plane plane_of(const struct plane_state *state, uint32_t framebuffer)
+{
+    return (struct scanout_plane){.framebuffer = framebuffer,
+                                  .source = state->source,
+                                  .destination = state->destination,
+                                  .transparency = state->transparency,
+                                  .is_upside_down = state->is_upside_down,
+                                  .colors = state->colors};
 }
 
 static struct scanout_plane plane_of_screen_buffer(const struct plane_state *state,
                                                    uint32_t framebuffer, struct size screen)
 {
-    const struct rect whole = rect_of_size(screen);
-    return (struct scanout_plane){framebuffer, rect_is_empty(state->source) ? whole : state->source,
-                                  rect_is_empty(state->destination) ? whole : state->destination,
-                                  state->transparency};
+    struct scanout_plane plane = plane_of(state, framebuffer);
+    if (rect_is_empty(plane.source))
+        plane.source = rect_of_size(screen);
+    if (rect_is_empty(plane.destination))
+        plane.destination = rect_of_size(screen);
+    return plane;
 }
 
 static bool can_show(const struct plane_info *info, const struct scanout_plane *plane,
                      struct size buffer, struct size screen)
 {
     return lies_within(plane->source, buffer) && lies_within(plane->destination, screen) &&
-           (plane->transparency == 0 || info->has_alpha);
+           (plane->transparency == 0 || info->has_alpha) &&
+           (!plane->is_upside_down || info->can_turn_upside_down);
 }
 
 bool scanout_init(struct scanout *scanout, const struct plane_layout *layout,
@@ -59,8 +74,8 @@ bool scanout_init(struct scanout *scanout, const struct plane_layout *layout,
         const struct plane_buffer *buffer = plane_buffers_find(buffers, state->buffer);
         if (i >= planes->count || !buffer || !planes->items[i].formats[buffer->format])
             return false;
-        scanout->planes[i] = (struct scanout_plane){buffer->dumb.framebuffer, state->source,
-                                                    state->destination, state->transparency};
+        scanout->planes[i] = plane_of(state, buffer->dumb.framebuffer);
+        scanout->planes[i].is_yuv = plane_format_is_yuv(buffer->format);
         if (!can_show(&planes->items[i], &scanout->planes[i], buffer->dumb.surface.size, screen))
             return false;
     }

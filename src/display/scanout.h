@@ -7,6 +7,8 @@ struct scanout_plane {
     uint32_t framebuffer; /* 0 if the plane is off */
     struct rect source, destination;
     uint8_t transparency;
+    bool is_upside_down, is_yuv;
+    struct yuv_colors colors;
 };
 
 struct scanout {

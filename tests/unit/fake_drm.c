@@ -50,6 +50,9 @@ static const char *const property_names[PROPERTY_END] = {
     "alpha",
     "pixel blend mode",
     "zpos",
+    "rotation",
+    "COLOR_ENCODING",
+    "COLOR_RANGE",
 };
 
 /* The atomic request that is being filled. */
@@ -333,12 +336,21 @@ drmModePlaneResPtr drmModeGetPlaneResources(int fd)
 
 drmModePlanePtr drmModeGetPlane(int fd, uint32_t id)
 {
-    static uint32_t formats[] = {DRM_FORMAT_RGB565, DRM_FORMAT_C8, DRM_FORMAT_ARGB8888,
-                                 DRM_FORMAT_XRGB8888};
+    static uint32_t formats[6];
+    uint32_t count = 0;
+    formats[count++] = DRM_FORMAT_C8;
+    formats[count++] = DRM_FORMAT_ARGB8888;
+    if (!fake.no_rgb565)
+        formats[count++] = DRM_FORMAT_RGB565;
+    if (!fake.no_xrgb8888)
+        formats[count++] = DRM_FORMAT_XRGB8888;
+    if (!fake.no_nv12)
+        formats[count++] = DRM_FORMAT_NV12;
+    if (!fake.no_yuv420)
+        formats[count++] = DRM_FORMAT_YUV420;
     const bool is_primary = fake_planes_value(id, PROPERTY_TYPE) == DRM_PLANE_TYPE_PRIMARY;
     return NEW(drmModePlane, .plane_id = id, .crtc_id = fake_planes_value(id, PROPERTY_CRTC),
-               .formats = formats + fake.no_rgb565,
-               .count_formats = COUNT_OF(formats) - fake.no_rgb565 - fake.no_xrgb8888,
+               .formats = formats, .count_formats = count,
                .possible_crtcs =
                    is_primary ? 1 << (id - FAKE_FIRST_PRIMARY) : (1 << CRTC_COUNT) - 1);
 }
@@ -374,10 +386,16 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
 
 drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id)
 {
-    static struct drm_mode_property_enum blends[] = {{BLEND_PREMULTIPLIED, "Pre-multiplied"},
-                                                     {BLEND_COVERAGE, "Coverage"}};
-    drmModePropertyRes *property = NEW(drmModePropertyRes, .prop_id = id, .enums = blends,
-                                       .count_enums = id == PROPERTY_BLEND ? COUNT_OF(blends) : 0);
+    static struct drm_mode_property_enum enums[PROPERTY_END][2] = {
+        [PROPERTY_BLEND] = {{BLEND_PREMULTIPLIED, "Pre-multiplied"}, {BLEND_COVERAGE, "Coverage"}},
+        [PROPERTY_ROTATION] = {{0, "rotate-0"}, {2, "rotate-180"}},
+        [PROPERTY_ENCODING] = {{ENCODING_BT601, "ITU-R BT.601 YCbCr"},
+                               {ENCODING_BT709, "ITU-R BT.709 YCbCr"}},
+        [PROPERTY_RANGE] = {{RANGE_LIMITED, "YCbCr limited range"},
+                            {RANGE_FULL, "YCbCr full range"}},
+    };
+    drmModePropertyRes *property = NEW(drmModePropertyRes, .prop_id = id, .enums = enums[id],
+                                       .count_enums = *enums[id]->name ? COUNT_OF(enums[id]) : 0);
     snprintf(property->name, sizeof property->name, "%s", property_names[id]);
     return property;
 }

@@ -53,7 +53,10 @@ struct fake_drm {
     int overlay_count;
     bool has_zpos; /* without it, planes stack in the order of their ids */
     uint8_t primary_zpos, overlay_zpos[FAKE_MAX_OVERLAYS]; /* up to FAKE_MAX_OVERLAYS */
-    bool no_scaling;
+    bool no_scaling, no_rotation;
+    bool no_yuv420, no_nv12;
+    bool no_color_properties;     /* neither "COLOR_ENCODING" nor "COLOR_RANGE" */
+    bool no_odd_yuv;              /* a YUV plane's source must have even coordinates */
     bool stays_on_under_overlays; /* the legacy call cannot switch such a CRTC off */
     bool no_alpha;                /* planes have neither "alpha" nor "pixel blend mode" */
     bool checks_load;    /* against the limits of a Raspberry Pi 3, and refuses with ENOSPC */
@@ -66,8 +69,9 @@ struct fake_drm {
     /* For the test to read. */
     int64_t alarm_ns;
     int modesets, atomic_flips, legacy_flips, dirty_calls, test_commits;
-    int darkenings;                   /* the modesets that switched `crtc` off */
-    int planes_on;                    /* on `crtc`, the primary among them */
+    int darkenings; /* the modesets that switched `crtc` off */
+    int planes_on;  /* on `crtc`, the primary among them */
+    int yuv_planes_on;
     int properties_set;               /* by the last atomic commit */
     int buffers, framebuffers, blobs; /* how many exist now */
     int opens, buffers_created;
@@ -95,7 +99,7 @@ void fake_drm_use_vc4(enum fake_board board);
 /* Switches an overlay on, as another program might have left it. */
 void fake_drm_leave_overlay_on(int overlay, int crtc_index);
 
-/* Whether every overlay is off, and no plane scales or fades. */
+/* Whether every overlay is off, and no plane scales, fades, turns or has other YUV colours. */
 bool fake_drm_planes_are_reset(void);
 
 /* Writes what is on screen, as opaque ARGB in rows of the mode's width. Scaling takes the nearest

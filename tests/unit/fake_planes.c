@@ -24,7 +24,8 @@
 /* A dumb buffer, whose handle is its index plus one, and the one framebuffer that is made of it. */
 struct buffer {
     size_t bytes; /* 0 if there is none */
-    uint32_t pitch_bytes, fourcc;
+    uint32_t fourcc;
+    uint32_t offsets[3], pitches[3]; /* of the pixels, or of Y, U and V */
     struct size size;
     const uint8_t *pixels;
 };
@@ -78,8 +79,7 @@ static int create_buffer(struct drm_mode_create_dumb *create)
     create->handle = 1;
     while (card.buffers[create->handle - 1].bytes)
         create->handle++;
-    card.buffers[create->handle - 1] =
-        (struct buffer){.bytes = create->size, .pitch_bytes = create->pitch};
+    card.buffers[create->handle - 1] = (struct buffer){.bytes = create->size};
     card.used_bytes += create->size;
     fake.buffers++;
     fake.buffers_created++;
@@ -111,6 +111,27 @@ void *fake_planes_map(uint64_t offset, size_t bytes)
     return pixels;
 }
 
+/* How many parts of a buffer a format has: 1 unless it is YUV. */
+static int part_count(uint32_t fourcc)
+{
+    if (fourcc == DRM_FORMAT_YUV420)
+        return 3;
+    return fourcc == DRM_FORMAT_NV12 ? 2 : 1;
+}
+
+static int sample_bytes(uint32_t fourcc, int part)
+{
+    if (part_count(fourcc) > 1)
+        return fourcc == DRM_FORMAT_NV12 && part == 1 ? 2 : 1;
+    return fourcc == DRM_FORMAT_RGB565 ? 2 : 4;
+}
+
+static bool is_yuv(const uint64_t *plane)
+{
+    const struct buffer *buffer = buffer_of(plane[PROPERTY_FRAMEBUFFER]);
+    return buffer && part_count(buffer->fourcc) > 1;
+}
+
 int drmModeAddFB2(int fd, uint32_t width, uint32_t height, uint32_t format,
                   const uint32_t handles[4], const uint32_t pitches[4], const uint32_t offsets[4],
                   uint32_t *id, uint32_t flags)
@@ -120,6 +141,14 @@ int drmModeAddFB2(int fd, uint32_t width, uint32_t height, uint32_t format,
         return -EINVAL;
     }
     *id = FAKE_FIRST_FRAMEBUFFER + handles[0] - 1;
+    for (int i = 0; i < part_count(format); i++) {
+        const uint32_t step = i ? 2 : 1, rows = (height + step - 1) / step;
+        assert_int_equal(handles[i], handles[0]);
+        assert_true(pitches[i] >= (width + step - 1) / step * sample_bytes(format, i));
+        assert_true(offsets[i] + (size_t)rows * pitches[i] <= buffer_of(*id)->bytes);
+        buffer_of(*id)->offsets[i] = offsets[i];
+        buffer_of(*id)->pitches[i] = pitches[i];
+    }
     buffer_of(*id)->size = (struct size){width, height};
     buffer_of(*id)->fourcc = fake.fourcc = format;
     fake.framebuffers++;
@@ -153,6 +182,10 @@ bool fake_planes_has_property(enum fake_property property)
         return !fake.no_alpha;
     if (property == PROPERTY_ZPOS)
         return fake.has_zpos;
+    if (property == PROPERTY_ROTATION)
+        return !fake.no_rotation;
+    if (property == PROPERTY_ENCODING || property == PROPERTY_RANGE)
+        return !fake.no_color_properties;
     return property != PROPERTY_DAMAGE || !fake.no_damage_clips;
 }
 
@@ -195,7 +228,9 @@ void fake_drm_leave_overlay_on(int overlay, int crtc_index)
 bool fake_drm_planes_are_reset(void)
 {
     for (int i = 0; i < PLANE_COUNT; i++) {
-        if (card.committed.planes[i][PROPERTY_ALPHA] != OPAQUE)
+        const uint64_t *plane = card.committed.planes[i];
+        if (plane[PROPERTY_ALPHA] != OPAQUE || plane[PROPERTY_ROTATION] == DRM_MODE_ROTATE_180 ||
+            plane[PROPERTY_ENCODING] != ENCODING_BT709 || plane[PROPERTY_RANGE] != RANGE_LIMITED)
             return false;
     }
     return !fake_planes_are_used(&card.committed);
@@ -248,11 +283,14 @@ static int check_plane(const uint64_t *plane, const uint64_t *before)
     if (source.x + source.width > buffer->size.width ||
         source.y + source.height > buffer->size.height)
         return ENOSPC;
+    if (fake.no_odd_yuv && is_yuv(plane) &&
+        (source.x | source.y | source.width | source.height) & 1)
+        return EINVAL;
     return fake.no_scaling && scales(plane) ? ERANGE : 0;
 }
 
 /* A plane that shrinks reads several rows in the time of one. The compositor makes four pixels in a
- * cycle, or two if it scales. */
+ * cycle, or two if it scales. YUV always counts as scaled, and once for each of its parts. */
 static bool is_overloaded(const struct fake_state *state)
 {
     int64_t bytes = 0, cycles = 0;
@@ -262,10 +300,12 @@ static bool is_overloaded(const struct fake_state *state)
         if (!buffer)
             continue;
         const struct rect from = source_of(plane), to = destination_of(plane);
-        const int64_t rows_at_once = (from.height + to.height - 1) / to.height;
-        bytes +=
-            rows_at_once * from.width * from.height * (buffer->fourcc == DRM_FORMAT_RGB565 ? 2 : 4);
-        cycles += (int64_t)to.width * to.height / (scales(plane) ? 2 : 4);
+        for (int part = 0; part < part_count(buffer->fourcc); part++) {
+            const int64_t width = from.width / (part ? 2 : 1), rows = from.height / (part ? 2 : 1);
+            const int64_t rows_at_once = (rows + to.height - 1) / to.height;
+            bytes += rows_at_once * width * rows * sample_bytes(buffer->fourcc, part);
+            cycles += (int64_t)to.width * to.height / (scales(plane) || is_yuv(plane) ? 2 : 4);
+        }
     }
     const int64_t hertz = (NS_PER_SECOND + fake.period_ns / 2) / fake.period_ns;
     return bytes * hertz > PI_3_MAX_BYTES || cycles * hertz > PI_3_MAX_CYCLES;
@@ -297,13 +337,21 @@ void fake_planes_show(void)
 {
     card.shown = card.committed;
     fake.planes_on = count_planes_on(&card.shown);
+    fake.yuv_planes_on = 0;
+    for (int i = 0; i < PLANE_COUNT; i++)
+        fake.yuv_planes_on += is_yuv(card.shown.planes[i]);
     if (fake.on_shown && fake.on_screen >= FAKE_FIRST_FRAMEBUFFER)
         fake.on_shown();
 }
 
+static const uint8_t *row_of(const struct buffer *buffer, int part, int y)
+{
+    return buffer->pixels + buffer->offsets[part] + (size_t)y * buffer->pitches[part];
+}
+
 static uint32_t read_argb(const struct buffer *buffer, int x, int y)
 {
-    const void *row = buffer->pixels + (size_t)y * buffer->pitch_bytes;
+    const void *row = row_of(buffer, 0, y);
     if (buffer->fourcc != DRM_FORMAT_RGB565)
         return ((const uint32_t *)row)[x] |
                (buffer->fourcc == DRM_FORMAT_ARGB8888 ? 0 : 0xff000000);
@@ -311,6 +359,52 @@ static uint32_t read_argb(const struct buffer *buffer, int x, int y)
     const uint32_t red = pixel >> 11, green = pixel >> 5 & 63, blue = pixel & 31;
     return 0xff000000 | (red << 3 | red >> 2) << 16 | (green << 2 | green >> 4) << 8 |
            (blue << 3 | blue >> 2);
+}
+
+/* By the formulas of BT.601 and BT.709. */
+static uint32_t yuv_to_argb(int y, int u, int v, const uint64_t *plane)
+{
+    const bool is_601 = plane[PROPERTY_ENCODING] == ENCODING_BT601;
+    const bool is_full = plane[PROPERTY_RANGE] == RANGE_FULL;
+    const double red_share = is_601 ? 0.299 : 0.2126, blue_share = is_601 ? 0.114 : 0.0722;
+    const double luma = is_full ? y : (y - 16) * 255.0 / 219, gain = is_full ? 2 : 2 * 255.0 / 224;
+    const double red = luma + gain * (1 - red_share) * (v - 128);
+    const double blue = luma + gain * (1 - blue_share) * (u - 128);
+    const double green =
+        (luma - red_share * red - blue_share * blue) / (1 - red_share - blue_share);
+    const double channels[] = {red, green, blue};
+    uint32_t result = 0xff;
+    for (size_t i = 0; i < COUNT_OF(channels); i++)
+        result = result << 8 | (uint32_t)clamp64((int64_t)(channels[i] + 0.5), 0, 255);
+    return result;
+}
+
+/* The pixel of `from` that is nearest to the middle of `at`, which is in a picture of size `to`. */
+static struct point nearest(struct rect from, struct size to, struct point at)
+{
+    return (struct point){from.x + (2 * at.x + 1) * from.width / (2 * to.width),
+                          from.y + (2 * at.y + 1) * from.height / (2 * to.height)};
+}
+
+/* `at` counts from the corner of the destination. As on vc4, U and V are scaled by themselves, from
+ * a rectangle that is halved and rounded down. */
+static uint32_t sample(const uint64_t *plane, struct point at)
+{
+    const struct buffer *buffer = buffer_of(plane[PROPERTY_FRAMEBUFFER]);
+    const struct rect from = source_of(plane);
+    const struct size to = rect_size(destination_of(plane));
+    if (plane[PROPERTY_ROTATION] == DRM_MODE_ROTATE_180)
+        at = (struct point){to.width - 1 - at.x, to.height - 1 - at.y};
+    const struct point pixel = nearest(from, to, at);
+    if (!is_yuv(plane))
+        return read_argb(buffer, pixel.x, pixel.y);
+    const struct point chroma =
+        nearest((struct rect){from.x / 2, from.y / 2, from.width / 2, from.height / 2}, to, at);
+    const uint8_t *u =
+        row_of(buffer, 1, chroma.y) + (ptrdiff_t)chroma.x * sample_bytes(buffer->fourcc, 1);
+    const uint8_t *v =
+        buffer->fourcc == DRM_FORMAT_NV12 ? u + 1 : row_of(buffer, 2, chroma.y) + chroma.x;
+    return yuv_to_argb(row_of(buffer, 0, pixel.y)[pixel.x], *u, *v, plane);
 }
 
 /* By the formulas in the kernel's drm_blend.c. */
@@ -330,14 +424,12 @@ static uint32_t blend(uint32_t over, uint32_t under, const uint64_t *plane)
 static void compose_plane(uint32_t *pixels, const uint64_t *plane)
 {
     const struct buffer *buffer = buffer_of(plane[PROPERTY_FRAMEBUFFER]);
-    const struct rect from = source_of(plane), to = destination_of(plane);
+    const struct rect to = destination_of(plane);
     const struct rect seen = rect_intersect(to, rect_of_size(card.shown.screen));
     for (int y = seen.y; buffer && y < seen.y + seen.height; y++) {
-        const int source_y = from.y + (2 * (y - to.y) + 1) * from.height / (2 * to.height);
         for (int x = seen.x; x < seen.x + seen.width; x++) {
-            const int source_x = from.x + (2 * (x - to.x) + 1) * from.width / (2 * to.width);
             uint32_t *pixel = &pixels[y * card.shown.screen.width + x];
-            *pixel = blend(read_argb(buffer, source_x, source_y), *pixel, plane);
+            *pixel = blend(sample(plane, (struct point){x - to.x, y - to.y}), *pixel, plane);
         }
     }
 }

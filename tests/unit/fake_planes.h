@@ -20,6 +20,9 @@ enum fake_property {
     PROPERTY_ALPHA,
     PROPERTY_BLEND,
     PROPERTY_ZPOS,
+    PROPERTY_ROTATION,
+    PROPERTY_ENCODING,
+    PROPERTY_RANGE,
     PROPERTY_END,
 };
 
@@ -29,6 +32,11 @@ enum {
     PLANE_COUNT = 1 + CRTC_COUNT + FAKE_MAX_OVERLAYS,
     BLEND_COVERAGE = 0, /* as a plane starts, so that a program has to choose the other */
     BLEND_PREMULTIPLIED = 1,
+    /* Not the kernel's numbers, so that a program has to look them up. A plane starts with 0. */
+    ENCODING_BT709 = 0,
+    ENCODING_BT601 = 5,
+    RANGE_LIMITED = 0,
+    RANGE_FULL = 7,
 };
 
 /* What a commit sets: the mode's size, and the properties of each plane from CURSOR_PLANE on. */

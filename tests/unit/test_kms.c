@@ -4,59 +4,19 @@
 
 #include "allocations.h"
 #include "base/monotonic.h"
-#include "display/kms.h"
-#include "fake_drm.h"
+#include "kms_fixture.h"
 #include "unit.h"
 
 #define PERIOD_NS (20 * NS_PER_MS)
 
 static const struct damage some_damage = {.rects = {{1, 2, 3, 4}, {10, 20, 30, 5}}, .count = 2};
-static struct display *display;
-static struct error error;
-static int log_lines;
-
-static void count_line(void *context, const char *line)
-{
-    (void)context;
-    (void)line;
-    log_lines++;
-}
-
-static bool create(void)
-{
-    display = kms_display_create(&(struct kms_request){0}, &(struct log){count_line, NULL}, &error);
-    return display != NULL;
-}
-
-static void destroy(void)
-{
-    if (display)
-        display->ops->destroy(display);
-    display = NULL;
-}
-
-static int set_up(void **state)
-{
-    (void)state;
-    fake_drm_reset();
-    allocations_reset();
-    log_lines = 0;
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    destroy();
-    return fake.buffers || fake.framebuffers || fake.blobs || fake.removed_while_on_screen;
-}
 
 /* Returns the index of the buffer. */
 static int present(int64_t refresh)
 {
     const struct surface *surface = display->ops->acquire(display);
     assert_non_null(surface);
-    assert_true(display->ops->present(display, &some_damage, refresh, &error));
+    assert_true(display->ops->present(display, &some_damage, refresh, &display_error));
     return surface->index;
 }
 
@@ -65,7 +25,7 @@ static int64_t await_shown(void)
 {
     for (int wakes = 0; wakes < 1000; wakes++) {
         assert_true(fake_drm_sleep());
-        struct display_event event = display->ops->next_event(display, &error);
+        struct display_event event = display->ops->next_event(display, &display_error);
         assert_int_not_equal(event.kind, DISPLAY_FAILED);
         if (event.kind == DISPLAY_SHOWN)
             return event.refresh;
@@ -83,7 +43,7 @@ static int64_t show(int64_t refresh)
 /* Shows refresh 1, and returns the time at which it appeared. */
 static int64_t start(void)
 {
-    assert_true(create());
+    assert_true(create_display());
     assert_int_equal(show(1), 1);
     return fake.shown_ns;
 }
@@ -104,17 +64,17 @@ static void expect_clip(int index, struct drm_mode_rect clip)
 
 TEST(the_screen_is_untouched_until_the_first_frame)
 {
-    assert_true(create());
+    assert_true(create_display());
     assert_int_equal(fake.modesets, 0);
     assert_int_equal(display_refresh_at(display, fake.now_ns + 5 * PERIOD_NS), 5);
     assert_int_equal(display->ops->acquire(display)->pitch_bytes, 64 * 4 + 64);
-    destroy();
+    destroy_display();
     assert_int_equal(fake.modesets, 0);
 }
 
 TEST(a_slow_start_is_not_lag)
 {
-    assert_true(create());
+    assert_true(create_display());
     fake.now_ns += 777 * NS_PER_MS;
     assert_int_equal(show(1), 1);
     assert_int_equal(fake.on_screen, FAKE_FIRST_FRAMEBUFFER);
@@ -124,7 +84,7 @@ TEST(a_slow_start_is_not_lag)
 TEST(the_console_comes_back_at_the_end)
 {
     start();
-    destroy();
+    destroy_display();
     assert_int_equal(fake.on_screen, FAKE_CONSOLE_FRAMEBUFFER);
 }
 
@@ -137,7 +97,7 @@ TEST(a_dark_screen_gets_an_idle_crtc_and_goes_dark_again)
     start();
     assert_int_equal(fake.crtc, FAKE_FIRST_CRTC + 1);
     assert_int_equal(display->info.pacing, PACING_VBLANK);
-    destroy();
+    destroy_display();
     assert_int_equal(fake.on_screen, 0);
 }
 
@@ -206,7 +166,7 @@ TEST(the_grid_is_right_after_900_still_days_on_a_drifting_crystal)
     start();
     const int64_t refreshes = INT64_C(900) * 24 * 3600 * 50;
     fake.now_ns += refreshes * fake.period_ns + NS_PER_MS;
-    assert_int_equal(display->ops->next_event(display, &error).kind, DISPLAY_QUIET);
+    assert_int_equal(display->ops->next_event(display, &display_error).kind, DISPLAY_QUIET);
     assert_int_equal(display_refresh_at(display, fake.now_ns), 1 + refreshes);
     assert_int_equal(show(2 + refreshes), 2 + refreshes);
 }
@@ -246,7 +206,7 @@ TEST(a_stuck_crtc_is_switched_off_and_on)
         fake.stuck_crtc = true;
         int64_t refresh = show(2);
         expect_steady(refresh + 1, refresh + 5);
-        destroy();
+        destroy_display();
     }
 }
 
@@ -289,7 +249,7 @@ TEST(without_a_vblank_a_timer_keeps_the_exact_rate)
         .clock = 27000, .hdisplay = 720, .htotal = 858, .vdisplay = 480, .vtotal = 525};
     fake.cards[0].connectors[0].modes = &ntsc;
     fake.no_vblank = true;
-    assert_true(create());
+    assert_true(create_display());
     assert_int_equal(display->info.pacing, PACING_TIMER);
     show(0);
     int64_t start_ns = fake.shown_ns;
@@ -345,7 +305,7 @@ TEST(a_frame_with_no_damage_is_shown_without_a_full_upload)
 {
     start();
     display->ops->acquire(display);
-    assert_true(display->ops->present(display, &(struct damage){0}, 2, &error));
+    assert_true(display->ops->present(display, &(struct damage){0}, 2, &display_error));
     assert_int_equal(await_shown(), 2);
     assert_int_equal(fake.clip_count, 1);
     expect_clip(0, (struct drm_mode_rect){0, 0, 1, 1});
@@ -371,11 +331,12 @@ TEST(two_buffers_are_enough)
 TEST(one_buffer_is_not)
 {
     fake.buffer_limit = 1;
-    assert_false(create());
-    assert_non_null(strstr(error.message, "no memory for two buffers of 64x48; give a smaller"));
+    assert_false(create_display());
     assert_non_null(
-        strstr(error.message, "Raspberry Pi OS with \"dtoverlay=vc4-kms-v3d,cma-512\""));
-    assert_non_null(strstr(error.message, "Debian's kernel with \"cma=128M\""));
+        strstr(display_error.message, "no memory for two buffers of 64x48; give a smaller"));
+    assert_non_null(
+        strstr(display_error.message, "Raspberry Pi OS with \"dtoverlay=vc4-kms-v3d,cma-512\""));
+    assert_non_null(strstr(display_error.message, "Debian's kernel with \"cma=128M\""));
 }
 
 TEST(any_allocation_may_fail)
@@ -383,14 +344,14 @@ TEST(any_allocation_may_fail)
     size_t nth = 0;
     do {
         allocations_fail_nth(++nth);
-        if (!create())
-            assert_string_equal(error.message, "out of memory");
-        destroy();
+        if (!create_display())
+            assert_string_equal(display_error.message, "out of memory");
+        destroy_display();
     } while (allocations_failed());
     assert_true(nth > 4);
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define CASE(name) cmocka_unit_test_setup_teardown(name, kms_set_up, kms_tear_down)
 
 int main(void)
 {

@@ -1,12 +1,11 @@
 /* Hardware planes, on a stand-in for vc4 with a screen of 64x48 at 50 Hz. */
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "allocations.h"
 #include "base/monotonic.h"
 #include "display/kms_probe.h"
-#include "fake_drm.h"
+#include "kms_fixture.h"
 #include "unit.h"
 
 #define WIDTH 64
@@ -19,21 +18,9 @@
 
 static const struct plane_layout plain;
 static const struct damage some_damage = {.rects = {{1, 2, 3, 4}}, .count = 1};
-static struct display *display;
 static const struct plane_ops *planes;
-static struct error error;
 static int64_t refresh; /* of the last frame presented */
 static int frames_seen;
-static char lines[1024];
-
-static void keep_line(void *context, const char *line)
-{
-    (void)context;
-    const size_t length = strlen(lines);
-    snprintf(lines + length, sizeof lines - length, "%s\n", line);
-}
-
-static const struct log log_to_lines = {keep_line, NULL};
 
 static void count_frame(void)
 {
@@ -42,35 +29,17 @@ static void count_frame(void)
 
 static void create(void)
 {
-    display = kms_display_create(&(struct kms_request){0}, &log_to_lines, &error);
-    assert_non_null(display);
+    assert_true(create_display());
     planes = display->plane_ops;
-}
-
-static void destroy(void)
-{
-    if (display)
-        display->ops->destroy(display);
-    display = NULL;
 }
 
 static int set_up(void **state)
 {
-    (void)state;
-    fake_drm_reset();
+    kms_set_up(state);
     fake_drm_use_vc4(FAKE_PI_3);
     fake.on_shown = count_frame;
-    allocations_reset();
     refresh = frames_seen = 0;
-    *lines = '\0';
     return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    destroy();
-    return fake.buffers || fake.framebuffers || fake.blobs || fake.removed_while_on_screen;
 }
 
 static void fill(const struct surface *surface, struct rect rect, uint32_t color)
@@ -93,7 +62,8 @@ static plane_buffer_id create_square(uint32_t color)
 
 static struct plane_state square_at(plane_buffer_id buffer, int x, int y)
 {
-    return (struct plane_state){buffer, {0, 0, 8, 8}, {x, y, 8, 8}, 0};
+    return (struct plane_state){
+        .buffer = buffer, .source = {0, 0, 8, 8}, .destination = {x, y, 8, 8}};
 }
 
 static struct plane_layout one_square(plane_buffer_id buffer, int x)
@@ -107,34 +77,20 @@ static void draw(const struct plane_layout *layout, uint32_t color)
     const struct surface *surface = display->ops->acquire(display);
     assert_non_null(surface);
     fill(surface, rect_of_size(surface->size), color);
-    assert_true(planes->present(display, layout, &some_damage, ++refresh, &error));
+    assert_true(planes->present(display, layout, &some_damage, ++refresh, &display_error));
 }
 
 /* Presents a frame that keeps the screen buffer. */
 static void move(struct plane_layout layout)
 {
     assert_non_null(display->ops->acquire(display));
-    assert_true(planes->present(display, &layout, NULL, ++refresh, &error));
-}
-
-static int64_t await(enum display_event_kind kind)
-{
-    for (int wakes = 0; wakes < 1000; wakes++) {
-        assert_true(fake_drm_sleep());
-        const struct display_event event = display->ops->next_event(display, &error);
-        if (event.kind != DISPLAY_QUIET) {
-            assert_int_equal(event.kind, kind);
-            return event.refresh;
-        }
-    }
-    fail_msg("no event came");
-    return -1;
+    assert_true(planes->present(display, &layout, NULL, ++refresh, &display_error));
 }
 
 static void await_state(enum display_state state)
 {
     do
-        await(DISPLAY_CHANGED);
+        await_event(DISPLAY_CHANGED);
     while (display->state != state);
     refresh = 0;
 }
@@ -142,7 +98,7 @@ static void await_state(enum display_state state)
 static void show(struct plane_layout layout, uint32_t color)
 {
     draw(&layout, color);
-    await(DISPLAY_SHOWN);
+    await_event(DISPLAY_SHOWN);
 }
 
 static uint32_t pixel_at(int x, int y)
@@ -202,7 +158,7 @@ TEST(the_planes_are_described)
     assert_true(set->items[16].formats[PLANE_ARGB8888] && set->items[16].formats[PLANE_RGB565]);
     assert_true(size_equal(set->min_size, (struct size){1, 1}));
     assert_true(size_equal(set->max_size, (struct size){2048, 2048}));
-    destroy();
+    destroy_display();
 
     fake.no_alpha = fake.no_rgb565 = true;
     fake.overlay_count = FAKE_MAX_OVERLAYS;
@@ -259,7 +215,7 @@ TEST(a_driver_with_one_plane_or_no_atomic_commits_offers_none)
         create();
         assert_int_equal(display->info.planes.count, 0);
         assert_false(planes->test(display, &plain));
-        destroy();
+        destroy_display();
     }
     assert_int_equal(fake.test_commits, 0);
 }
@@ -272,7 +228,7 @@ TEST(a_plain_frame_sets_only_its_framebuffer_and_damage)
     show(plain, GREEN);
     assert_int_equal(fake.properties_set, 2);
     const int modesets = fake.modesets;
-    destroy();
+    destroy_display();
     assert_int_equal(fake.modesets, modesets + 1);
 }
 
@@ -302,7 +258,10 @@ TEST(pixels_are_premultiplied_and_a_plane_fades)
 TEST(the_primary_plane_scales_a_smaller_buffer_or_a_part_of_the_screen_buffer)
 {
     const plane_buffer_id square = start();
-    show((struct plane_layout){{{square, {0, 0, 8, 8}, {8, 0, 48, 48}, 0}}}, BLUE);
+    show(
+        (struct plane_layout){
+            {{.buffer = square, .source = {0, 0, 8, 8}, .destination = {8, 0, 48, 48}}}},
+        BLUE);
     expect_screen(BLACK, (struct rect){8, 0, 48, 48}, RED);
     assert_int_equal(fake.clip_count, 0);
     show(plain, GREEN);
@@ -313,8 +272,8 @@ TEST(the_primary_plane_scales_a_smaller_buffer_or_a_part_of_the_screen_buffer)
     fill(surface, (struct rect){0, 0, 32, 24}, BLUE);
     fill(surface, (struct rect){1, 1, 2, 2}, RED);
     const struct plane_layout half = {{{.source = {0, 0, 32, 24}}}};
-    assert_true(planes->present(display, &half, &some_damage, ++refresh, &error));
-    await(DISPLAY_SHOWN);
+    assert_true(planes->present(display, &half, &some_damage, ++refresh, &display_error));
+    await_event(DISPLAY_SHOWN);
     expect_screen(BLUE, (struct rect){2, 2, 4, 4}, RED);
 }
 
@@ -326,7 +285,7 @@ TEST(a_moving_plane_keeps_the_screen_buffer_and_the_pace_and_allocates_nothing)
     for (int x = 1; x < 50; x++) {
         const int64_t before_ns = fake.shown_ns;
         move(one_square(square, x));
-        assert_int_equal(await(DISPLAY_SHOWN), refresh);
+        assert_int_equal(await_event(DISPLAY_SHOWN), refresh);
         assert_int_equal(fake.shown_ns - before_ns, PERIOD_NS);
         assert_int_equal(fake.on_screen, framebuffer);
         expect_square_at(x);
@@ -343,7 +302,7 @@ TEST(a_queued_move_keeps_the_buffer_of_the_frame_before_and_the_queue_has_an_end
     move(one_square(square, 2));
     assert_null(display->ops->acquire(display));
     for (int frame = 2; frame <= 4; frame++)
-        assert_int_equal(await(DISPLAY_SHOWN), frame);
+        assert_int_equal(await_event(DISPLAY_SHOWN), frame);
     expect_screen(GREEN, (struct rect){2, 0, 8, 8}, RED);
 }
 
@@ -390,14 +349,15 @@ static int count_full_planes(enum fake_board board)
     struct plane_layout layout = plain;
     int count = 0;
     while (count < 5 && planes->test(display, &layout))
-        layout.planes[++count] = (struct plane_state){buffer, whole, whole, 0};
+        layout.planes[++count] =
+            (struct plane_state){.buffer = buffer, .source = whole, .destination = whole};
     return count;
 }
 
 TEST(a_pi_3_passes_three_full_planes_and_a_pi_4_any_number)
 {
     assert_int_equal(count_full_planes(FAKE_PI_3), 3);
-    destroy();
+    destroy_display();
     assert_int_equal(count_full_planes(FAKE_PI_4), 5);
 }
 
@@ -422,7 +382,7 @@ TEST(a_layout_that_breaks_the_rules_never_reaches_the_driver)
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         assert_false(planes->test(display, &wrong[i]));
         draw(&wrong[i], GREEN);
-        await(DISPLAY_REFUSED);
+        await_event(DISPLAY_REFUSED);
     }
     assert_int_equal(fake.test_commits + fake.atomic_flips, 0);
 }
@@ -437,20 +397,20 @@ TEST(a_refused_frame_is_dropped_with_those_behind_it_and_the_screen_stays)
     assert_true(planes->test(display, &layout));
     draw(&layout, GREEN);
     move(one_square(square, 31));
-    assert_int_equal(await(DISPLAY_REFUSED), 2);
+    assert_int_equal(await_event(DISPLAY_REFUSED), 2);
     assert_false(fake_drm_sleep());
     assert_int_equal(frames_seen, 1);
     expect_square_at(0);
 
     refresh = 1;
     draw(&plain, GREEN);
-    assert_int_equal(await(DISPLAY_SHOWN), 2);
+    assert_int_equal(await_event(DISPLAY_SHOWN), 2);
     expect_screen(GREEN, (struct rect){0}, 0);
     assert_int_equal(fake.clip_count, 0);
     show(plain, GREEN);
     assert_int_equal(fake.clip_count, 1);
     assert_int_equal(fake.modesets, 1);
-    assert_string_equal(lines, "");
+    assert_string_equal(log_text, "");
 }
 
 TEST(a_refused_first_frame_leaves_the_console_and_the_planes)
@@ -459,7 +419,7 @@ TEST(a_refused_first_frame_leaves_the_console_and_the_planes)
     const struct plane_layout layout = one_square(create_square(GREEN), 0);
     fake.max_planes = 1;
     draw(&layout, GREEN);
-    await(DISPLAY_REFUSED);
+    await_event(DISPLAY_REFUSED);
     assert_int_equal(fake.on_screen, FAKE_CONSOLE_FRAMEBUFFER);
     fake.max_planes = 0;
     show_square();
@@ -470,7 +430,7 @@ TEST(a_card_that_fails_under_planes_is_recovered_at_the_next_plain_frame)
     const plane_buffer_id square = start();
     fake.flip_errno = EIO;
     move(one_square(square, 1));
-    await(DISPLAY_REFUSED);
+    await_event(DISPLAY_REFUSED);
     draw(&plain, BLUE);
     await_state(DISPLAY_WAITING);
     assert_true(fake_drm_planes_are_reset());
@@ -485,7 +445,7 @@ TEST(a_busy_driver_is_no_refusal)
     const plane_buffer_id square = start();
     fake.busy_flips = 3;
     move(one_square(square, 1));
-    await(DISPLAY_SHOWN);
+    await_event(DISPLAY_SHOWN);
     expect_square_at(1);
 }
 
@@ -497,7 +457,7 @@ TEST(after_a_modeset_the_old_way_layouts_are_refused)
     show(plain, BLUE);
     assert_false(planes->test(display, &layout));
     draw(&layout, GREEN);
-    await(DISPLAY_REFUSED);
+    await_event(DISPLAY_REFUSED);
     show(plain, RED);
     expect_screen(RED, (struct rect){0}, 0);
 }
@@ -515,7 +475,7 @@ TEST(a_released_buffer_is_freed_only_when_it_has_left_the_screen)
     planes->release_buffer(display, idle);
     assert_null(planes->surface_of(display, shown));
     assert_int_equal(fake.buffers, MAX_SURFACES + 2);
-    await(DISPLAY_SHOWN);
+    await_event(DISPLAY_SHOWN);
     assert_int_equal(fake.buffers, MAX_SURFACES + 1);
     expect_square_at(1);
     show(plain, BLUE);
@@ -529,7 +489,7 @@ TEST(the_buffer_of_a_refused_frame_is_freed)
     fake.refused_commits = 1;
     move(one_square(other, 1));
     planes->release_buffer(display, other);
-    await(DISPLAY_REFUSED);
+    await_event(DISPLAY_REFUSED);
     assert_int_equal(fake.buffers, MAX_SURFACES + 1);
 }
 
@@ -611,7 +571,7 @@ TEST(another_console_gets_the_screen_without_planes)
 TEST(a_pulled_cable_switches_the_planes_off)
 {
     const plane_buffer_id square = start_with_everything();
-    await(DISPLAY_SHOWN);
+    await_event(DISPLAY_SHOWN);
     frames_seen = 0;
     fake.cards[0].connectors[0].connection = DRM_MODE_DISCONNECTED;
     fake.uevent = true;
@@ -626,7 +586,7 @@ TEST(at_the_end_the_console_replaces_the_planes_without_going_dark)
 {
     start_with_everything();
     const int darkenings = fake.darkenings;
-    destroy();
+    destroy_display();
     expect_no_planes(FAKE_CONSOLE_FRAMEBUFFER);
     assert_int_equal(fake.darkenings, darkenings);
 }
@@ -640,7 +600,7 @@ TEST(at_the_end_a_console_in_another_mode_comes_back_without_planes)
     connector->modes = modes;
     connector->mode_count = 2;
     start_with_everything();
-    destroy();
+    destroy_display();
     expect_no_planes(FAKE_CONSOLE_FRAMEBUFFER);
     assert_true(fake.darkenings > 0);
 }
@@ -651,9 +611,9 @@ TEST(a_stuck_crtc_comes_back_with_its_planes_and_is_not_called_meanwhile)
     fake.stuck_crtc = fake.stays_on_under_overlays = true;
     fake.modeset_blocks_ns = 10 * NS_PER_SECOND;
     move(one_square(square, 5));
-    while (!*lines) {
+    while (!*log_text) {
         assert_true(fake_drm_sleep());
-        assert_int_equal(display->ops->next_event(display, &error).kind, DISPLAY_QUIET);
+        assert_int_equal(display->ops->next_event(display, &display_error).kind, DISPLAY_QUIET);
     }
     const int64_t now_ns = fake.now_ns;
     assert_false(planes->test(display, &plain));
@@ -662,7 +622,7 @@ TEST(a_stuck_crtc_comes_back_with_its_planes_and_is_not_called_meanwhile)
     assert_int_equal(fake.now_ns, now_ns);
 
     fake.now_ns += 60 * NS_PER_SECOND;
-    await(DISPLAY_SHOWN);
+    await_event(DISPLAY_SHOWN);
     assert_false(fake.stuck_crtc);
     assert_int_equal(frames_seen, 2);
     expect_square_at(5);
@@ -676,7 +636,7 @@ TEST(a_layout_that_is_refused_at_a_restart_gives_way_to_a_plain_frame)
     fake.now_ns += PERIOD_NS / 2;
     move(one_square(square, 5));
     fake.refused_commits = 1;
-    await(DISPLAY_REFUSED);
+    await_event(DISPLAY_REFUSED);
     assert_int_equal(fake.on_screen, 0);
     show(plain, GREEN);
     expect_screen(GREEN, (struct rect){0}, 0);
@@ -688,7 +648,7 @@ TEST(probe_lists_the_planes)
     fake.has_zpos = true;
     fake.overlay_zpos[15] = 7;
     struct kms_probe probe;
-    assert_true(kms_probe_init(&probe, &(struct kms_request){0}, &error));
+    assert_true(kms_probe_init(&probe, &(struct kms_request){0}, &display_error));
     assert_int_equal(probe.card->planes.count, 20);
     const struct card_plane *found = probe.card->planes.items;
     assert_int_equal(found[0].type, DRM_PLANE_TYPE_CURSOR);
@@ -699,7 +659,7 @@ TEST(probe_lists_the_planes)
     kms_probe_finish(&probe);
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, kms_tear_down)
 
 int main(void)
 {

@@ -6,8 +6,7 @@
 
 #include "allocations.h"
 #include "base/monotonic.h"
-#include "display/kms.h"
-#include "fake_drm.h"
+#include "kms_fixture.h"
 #include "unit.h"
 
 #define RECOVERY_LIMIT_NS (2 * NS_PER_SECOND)
@@ -16,59 +15,30 @@ static const drmModeModeInfo larger = {
     .clock = 500, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
 static struct fake_connector *const hdmi = &fake.cards[0].connectors[0];
 
-static struct kms_request request;
-static struct display *display;
-static struct error error;
 static bool animated, wants_frame, has_picture;
-static int log_lines, changes, wakes;
+static int changes, wakes;
 static int64_t longest_call_ns;
-
-static void count_line(void *context, const char *line)
-{
-    (void)context;
-    (void)line;
-    log_lines++;
-}
 
 static bool create(void)
 {
-    display = kms_display_create(&request, &(struct log){count_line, NULL}, &error);
     wants_frame = true;
     has_picture = false;
-    return display != NULL;
-}
-
-static void destroy(void)
-{
-    if (display)
-        display->ops->destroy(display);
-    display = NULL;
+    return create_display();
 }
 
 static int set_up(void **state)
 {
-    (void)state;
-    fake_drm_reset();
-    allocations_reset();
-    request = (struct kms_request){0};
     animated = false;
-    log_lines = changes = wakes = 0;
+    changes = wakes = 0;
     longest_call_ns = 0;
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    destroy();
-    return fake.buffers || fake.framebuffers || fake.blobs;
+    return kms_set_up(state);
 }
 
 static void read_events(void)
 {
     for (;;) {
         const int64_t start_ns = fake.now_ns;
-        const enum display_event_kind kind = display->ops->next_event(display, &error).kind;
+        const enum display_event_kind kind = display->ops->next_event(display, &display_error).kind;
         longest_call_ns = max64(longest_call_ns, fake.now_ns - start_ns);
         assert_int_not_equal(kind, DISPLAY_FAILED);
         if (kind == DISPLAY_QUIET)
@@ -86,7 +56,8 @@ static void play_for(int64_t duration_ns)
     while (fake.now_ns < end_ns) {
         if (wants_frame && display->state == DISPLAY_ON && display->ops->acquire(display)) {
             const int64_t refresh = display_refresh_at(display, fake.now_ns) + 1;
-            assert_true(display->ops->present(display, &(struct damage){0}, refresh, &error));
+            assert_true(
+                display->ops->present(display, &(struct damage){0}, refresh, &display_error));
             wants_frame = false;
         }
         if (!fake_drm_sleep() || fake.now_ns > end_ns)
@@ -147,7 +118,7 @@ TEST(a_patient_start_sleeps_until_there_is_a_card_and_then_a_screen)
 {
     fake.card_count = 0;
     assert_false(create());
-    request.wait_for_display = true;
+    display_request.wait_for_display = true;
     assert_true(create());
     expect_waiting("has no card");
     assert_false(fake_drm_sleep());
@@ -161,10 +132,10 @@ TEST(a_patient_start_sleeps_until_there_is_a_card_and_then_a_screen)
 
 TEST(a_patient_start_waits_for_the_device_connector_and_mode_asked_for)
 {
-    request = (struct kms_request){.device = "/fake/card1",
-                                   .connector = "HDMI-A-2",
-                                   .size = {80, 60},
-                                   .wait_for_display = true};
+    display_request = (struct kms_request){.device = "/fake/card1",
+                                           .connector = "HDMI-A-2",
+                                           .size = {80, 60},
+                                           .wait_for_display = true};
     assert_true(create());
     expect_waiting("cannot open /fake/card1");
     move_card(0, 1);
@@ -243,7 +214,7 @@ TEST(a_second_screen_is_off_while_the_card_is_in_use_and_shows_the_console_after
     expect_picture(0);
     expect_second_screen(0);
 
-    destroy();
+    destroy_display();
     expect_second_screen(FAKE_CONSOLE_FRAMEBUFFER);
     assert_int_equal(fake_drm_framebuffer_on(0), FAKE_CONSOLE_FRAMEBUFFER);
 }
@@ -268,7 +239,7 @@ TEST(a_television_whose_edid_comes_late_gets_its_own_mode_without_an_event)
 
 TEST(a_requested_mode_is_found_when_the_edid_comes_late)
 {
-    request = (struct kms_request){.size = {80, 60}, .wait_for_display = true};
+    display_request = (struct kms_request){.size = {80, 60}, .wait_for_display = true};
     fake.no_edid = true;
     assert_true(create());
     expect_waiting("has no mode 80x60");
@@ -327,7 +298,7 @@ TEST(a_card_is_followed_to_its_new_number_300_times_and_nothing_piles_up)
 
 TEST(a_splash_screen_is_polled_slowly_until_it_lets_go)
 {
-    request.wait_for_display = fake.cards[0].held = true;
+    display_request.wait_for_display = fake.cards[0].held = true;
     assert_true(create());
     play_for(60 * NS_PER_SECOND);
     assert_in_range(wakes, 30, 130);
@@ -426,11 +397,11 @@ TEST(a_first_modeset_that_fails_ends_only_an_impatient_run)
     fake.modeset_errno = EBUSY;
     assert_true(create());
     display->ops->acquire(display);
-    assert_false(display->ops->present(display, &(struct damage){0}, 0, &error));
-    assert_non_null(strstr(error.message, "cannot set the mode"));
-    destroy();
+    assert_false(display->ops->present(display, &(struct damage){0}, 0, &display_error));
+    assert_non_null(strstr(display_error.message, "cannot set the mode"));
+    destroy_display();
 
-    request.wait_for_display = true;
+    display_request.wait_for_display = true;
     assert_true(create());
     play_for(60 * NS_PER_SECOND);
     assert_in_range(wakes, 30, 150);
@@ -501,7 +472,7 @@ TEST(the_top_of_the_picture_goes_to_the_side_that_is_up)
         hdmi->orientation = i;
         assert_true(create());
         assert_int_equal(display->info.rotation, clockwise[i]);
-        destroy();
+        destroy_display();
     }
 }
 
@@ -512,7 +483,7 @@ static void expect_format(enum pixel_format format, uint32_t fourcc, int bytes)
     assert_int_equal(surface->format, format);
     assert_int_equal(surface->pitch_bytes, 64 * bytes + 64);
     assert_int_equal(fake.fourcc, fourcc);
-    destroy();
+    destroy_display();
 }
 
 TEST(the_format_is_the_best_there_is_or_the_one_asked_for)
@@ -521,15 +492,16 @@ TEST(the_format_is_the_best_there_is_or_the_one_asked_for)
     fake.no_xrgb8888 = true;
     expect_format(FORMAT_RGB565, DRM_FORMAT_RGB565, 2);
     fake.no_xrgb8888 = false;
-    request.format = FORMAT_RGB565 + 1;
+    display_request.format = FORMAT_RGB565 + 1;
     expect_format(FORMAT_RGB565, DRM_FORMAT_RGB565, 2);
     fake.no_rgb565 = true;
     assert_false(create());
-    assert_int_equal(error.fault, FAULT_INPUT);
-    assert_string_equal(error.message, "/fake/card0 cannot show rgb565; leave --format out");
+    assert_int_equal(display_error.fault, FAULT_INPUT);
+    assert_string_equal(display_error.message,
+                        "/fake/card0 cannot show rgb565; leave --format out");
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, kms_tear_down)
 
 int main(void)
 {

@@ -34,7 +34,11 @@ static bool scales_scene(const struct compositor *compositor)
 static uint64_t hash_kind(uint64_t hash, const struct plane_state *state, enum plane_format format)
 {
     bool scales = !size_equal(rect_size(state->source), rect_size(state->destination));
-    return hash_add(hash, format << 2 | scales << 1 | (state->transparency != 0));
+    /* Some drivers crop YUV only at even pixels. */
+    const struct rect source = state->source;
+    bool is_odd =
+        plane_format_is_yuv(format) && (source.x | source.y | source.width | source.height) & 1;
+    return hash_add(hash, format << 3 | is_odd << 2 | scales << 1 | (state->transparency != 0));
 }
 
 static bool passes_test(struct compositor *compositor, uint64_t kind)
@@ -87,12 +91,39 @@ static bool paint(struct compositor *compositor, const struct piece *piece,
     return picture->is_painted;
 }
 
+static bool video_covers(const struct plane_plan *plan, struct rect rect)
+{
+    for (int i = 0; i < plan->count; i++) {
+        const struct piece *piece = &plan->pieces[i];
+        if (piece->kind == PIECE_VIDEO && piece->state.transparency == 0 &&
+            size_equal(rect_size(rect_intersect(piece->state.destination, rect)), rect_size(rect)))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * A scaled scene that a video hides is cropped, not scaled. At 1080p and 60 Hz, a Pi 3 has too few
+ * cycles to scale both.
+ */
+static void crop_hidden_primary(struct plane_state *primary, const struct plane_plan *plan)
+{
+    struct rect *from = &primary->source, *to = &primary->destination;
+    if (primary->buffer && video_covers(plan, *to)) {
+        from->width = to->width = min64(from->width, to->width);
+        from->height = to->height = min64(from->height, to->height);
+    }
+}
+
 /* Puts the plan in the layout. False if there is no room for it, or the driver refuses it. */
 static bool try_overlays(struct compositor *compositor, const struct plane_plan *plan,
                          const struct draw_list *list)
 {
     struct cached_picture *pictures[MAX_OVERLAYS];
-    uint64_t kind = 2 + scales_scene(compositor);
+    struct plane_state *primary = &compositor->layout.planes[0];
+    crop_hidden_primary(primary, plan);
+    uint64_t kind = hash_kind(2 + scales_scene(compositor), primary,
+                              (enum plane_format)compositor->screen.format);
     for (int i = 0; i < plan->count; i++) {
         const struct piece *piece = &plan->pieces[i];
         pictures[i] = picture_cache_get(&compositor->cache, compositor->display,
@@ -115,9 +146,8 @@ static bool try_overlays(struct compositor *compositor, const struct plane_plan 
 static int64_t primary_read_bytes(const struct compositor *compositor)
 {
     const enum plane_format format = (enum plane_format)compositor->screen.format;
-    return scales_scene(compositor)
-               ? plane_read_bytes(&compositor->layout.planes[0], format)
-               : size_area(compositor->screen.size) * plane_pixel_bytes(format);
+    return scales_scene(compositor) ? plane_read_bytes(&compositor->layout.planes[0], format)
+                                    : plane_picture_bytes(compositor->screen.size, format);
 }
 
 static void plan_overlays(struct compositor *compositor, const struct draw_list *list,
@@ -125,13 +155,14 @@ static void plan_overlays(struct compositor *compositor, const struct draw_list 
 {
     struct planner *planner = &compositor->planner;
     const int64_t spare_bytes = compositor->screen.max_read_bytes - primary_read_bytes(compositor);
+    const struct plane_state primary = compositor->layout.planes[0];
     struct plane_plan plan;
     planner_begin(planner, &compositor->screen, list, overlay, compositor->frame);
     for (;;) {
         planner_choose(planner, spare_bytes, &plan);
         if (plan.count == 0 || try_overlays(compositor, &plan, list))
             break;
-        memset(&compositor->layout.planes[1], 0, plan.count * sizeof(struct plane_state));
+        compositor->layout = (struct plane_layout){.planes[0] = primary};
         planner_reject(planner);
     }
     planner_accept(planner);

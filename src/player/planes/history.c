@@ -51,6 +51,12 @@ static uint64_t hash_look(uint64_t hash, const struct piece *piece)
 void history_add_pieces(struct batch_history *history, const struct plane_screen *screen,
                         const struct piece *pieces, int count)
 {
+    /* Copying a frame of a video always costs less than drawing it. */
+    if (count == 1 && pieces->kind == PIECE_VIDEO) {
+        history->novelty = 0;
+        history->changes_quickly = history->is_large_and_at_rest = false;
+        return;
+    }
     const int kept = kept_count(screen, pieces, min64(count, RECENT_HASHES));
     uint64_t look = 0;
     bool has_new = false;

@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+#include "display/yuv_buffer.h"
+#include "player/planes/video_piece.h"
+
 static bool draw_on(struct renderer *renderer, struct draw_list *picture, color background,
                     const struct surface *surface)
 {
@@ -57,6 +60,10 @@ static bool paint_with_alpha(struct renderer *renderer, struct draw_list *pictur
 bool paint_piece(const struct plane_screen *screen, const struct piece *piece,
                  const struct draw_list *list, struct surface surface)
 {
+    if (piece->kind == PIECE_VIDEO) {
+        yuv_buffer_write(&surface, piece->format, video_piece_frame(piece, list));
+        return true;
+    }
     struct renderer_config rendering = screen->rendering;
     rendering.scene = rect_size(piece->area);
     rendering.output = surface.size = size_rotated(rendering.scene, rendering.rotation);

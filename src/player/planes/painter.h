@@ -5,7 +5,7 @@
 
 /*
  * `list` is the scene's. The picture goes in the top left of the surface, with the screen's
- * rotation. False if memory ran out.
+ * rotation. A frame of a video is only copied. False if memory ran out.
  */
 bool paint_piece(const struct plane_screen *screen, const struct piece *piece,
                  const struct draw_list *list, struct surface surface);

@@ -3,11 +3,17 @@
 /* The cache may take as much as this many screens: two of the largest pictures, and small ones. */
 #define MAX_SCREENS 3
 
+/* Frames of videos do not count: each video has only as many as can be in use at once. */
+static int64_t counted_bytes(const struct cached_picture *picture)
+{
+    return plane_format_is_yuv(picture->format) ? 0 : picture->bytes;
+}
+
 static void release(struct picture_cache *cache, struct display *display,
                     struct cached_picture *picture)
 {
     display->plane_ops->release_buffer(display, picture->buffer);
-    cache->bytes -= picture->bytes;
+    cache->bytes -= counted_bytes(picture);
     *picture = (struct cached_picture){0};
 }
 
@@ -49,13 +55,13 @@ static struct cached_picture describe(const struct display *display,
     return (struct cached_picture){.size = size,
                                    .format = piece->format,
                                    .hash = piece->hash,
-                                   .bytes = size_area(size) * plane_pixel_bytes(piece->format)};
+                                   .bytes = plane_picture_bytes(size, piece->format)};
 }
 
 static struct cached_picture *add(struct picture_cache *cache, struct display *display,
                                   const struct plane_screen *screen, struct cached_picture wanted)
 {
-    if (cache->bytes + wanted.bytes > MAX_SCREENS * (int64_t)bitmap_bytes(screen->size))
+    if (cache->bytes + counted_bytes(&wanted) > MAX_SCREENS * (int64_t)bitmap_bytes(screen->size))
         return NULL;
     for (int i = 0; i < MAX_CACHED_PICTURES; i++) {
         if (cache->items[i].buffer)
@@ -64,26 +70,39 @@ static struct cached_picture *add(struct picture_cache *cache, struct display *d
         if (!wanted.buffer)
             return NULL;
         cache->items[i] = wanted;
-        cache->bytes += wanted.bytes;
+        cache->bytes += counted_bytes(&wanted);
         return &cache->items[i];
     }
     return NULL;
 }
 
-/* A full cache uses an old buffer again if it can, because the kernel is slow to make one. */
+/* Gives the wanted picture the buffer of an idle one that is like it. NULL if there is none. */
+static struct cached_picture *reuse(struct picture_cache *cache, struct display *display,
+                                    struct cached_picture wanted, int64_t frame)
+{
+    struct cached_picture *picture = find_oldest(cache, display, frame, &wanted);
+    if (picture) {
+        wanted.buffer = picture->buffer;
+        *picture = wanted;
+    }
+    return picture;
+}
+
+/*
+ * A full cache uses an old buffer again if it can, because the kernel is slow to make one. A video
+ * always does, since its old frames are not worth keeping.
+ */
 static struct cached_picture *make_room(struct picture_cache *cache, struct display *display,
                                         const struct plane_screen *screen,
                                         struct cached_picture wanted, int64_t frame)
 {
+    struct cached_picture *picture;
+    if (plane_format_is_yuv(wanted.format) && (picture = reuse(cache, display, wanted, frame)))
+        return picture;
     for (;;) {
-        struct cached_picture *picture = add(cache, display, screen, wanted);
-        if (picture)
+        if ((picture = add(cache, display, screen, wanted)) ||
+            (picture = reuse(cache, display, wanted, frame)))
             return picture;
-        if ((picture = find_oldest(cache, display, frame, &wanted))) {
-            wanted.buffer = picture->buffer;
-            *picture = wanted;
-            return picture;
-        }
         if (!(picture = find_oldest(cache, display, frame, NULL)))
             return NULL;
         release(cache, display, picture);

@@ -18,7 +18,7 @@ struct cached_picture {
 /* All zeros is empty. */
 struct picture_cache {
     struct cached_picture items[MAX_CACHED_PICTURES];
-    int64_t bytes;
+    int64_t bytes; /* of all but the frames of videos */
 };
 
 /* Returns the entry for a piece, which stays for at least this frame. NULL if there is no room. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "player/planes/item_bounds.h"
+#include "player/planes/video_piece.h"
 
 /*
  * The largest pictures, as a percentage of the screen's pixels. A picture is painted between two
@@ -241,8 +242,7 @@ static int place_moving(const struct plane_screen *screen, const struct draw_lis
     for (size_t i = piece->first_item; i < piece->first_item + piece->item_count; i++)
         whole = rect_union(whole, item_bounds(list, batch, i));
     const struct rect place = plane_screen_place(screen, whole);
-    const struct rect clip =
-        rect_intersect(plane_screen_place(screen, batch->clip), plane_screen_scene_part(screen));
+    const struct rect clip = plane_screen_clip(screen, batch->clip);
     const struct rect destination = rect_intersect(place, clip);
     if (piece->kind == PIECE_STRETCHED) {
         /* A plane crops at whole pixels, which would make a slow zoom shake. */
@@ -266,7 +266,8 @@ int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_
                            size_t index, struct piece *pieces)
 {
     const struct draw_batch *batch = &list->batches.items[index];
-    if (batch->joined ? batch->count > 1 && !all_are_copied(list, batch)
+    if (batch->joined ? batch->count > 1 &&
+                            (!all_are_copied(list, batch) || draw_batch_has_video(list, batch))
                       : batch->count > (size_t)screen->overlay_count)
         return -1;
     const size_t items_each = batch->joined ? batch->count : 1;
@@ -279,7 +280,9 @@ int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_
             .first_item = i,
             .item_count = items_each,
         };
-        int added = place_moving(screen, list, &pieces[count]);
+        int added = item_picture(list, batch, i)->video
+                        ? video_piece_place(screen, list, &pieces[count])
+                        : place_moving(screen, list, &pieces[count]);
         if (added < 0)
             return -1;
         count += added;

@@ -7,6 +7,7 @@ enum piece_kind {
     PIECE_MOVING,    /* items of one batch; the plane does their clipping */
     PIECE_STRETCHED, /* one item; the plane does its clipping and scaling */
     PIECE_STILL,     /* whole batches, each with its clip */
+    PIECE_VIDEO,     /* one item that is a frame of a video; see video_piece.h */
 };
 
 struct piece {
@@ -15,7 +16,8 @@ struct piece {
     size_t first_batch, batch_count;
     size_t first_item, item_count; /* within the batch; not for PIECE_STILL */
 
-    /* What the picture holds: a part of the scene, or for PIECE_STRETCHED of the item's picture. */
+    /* What the picture holds: a part of the scene, or, for PIECE_STRETCHED and PIECE_VIDEO, of the
+     * item's picture. */
     struct rect area;
     struct plane_state state; /* all but its buffer */
     uint64_t hash;            /* of the picture; moving does not change it */
@@ -36,6 +38,7 @@ int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_
 bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
                             size_t first_batch, size_t batch_count, struct piece *piece);
 
-/* Replaces `picture` with a list that draws the piece's picture. False if memory ran out. */
+/* Replaces `picture` with a list that draws the piece's picture. Not for PIECE_VIDEO. False if
+ * memory ran out. */
 bool piece_to_list(const struct piece *piece, const struct draw_list *list,
                    struct draw_list *picture);

@@ -33,6 +33,12 @@ static bool add_overlay(struct planner *planner, const struct draw_list *overlay
     return true;
 }
 
+/* A video is never painted into a picture of still batches, even while it is stopped. */
+static bool is_still(const struct draw_list *list, const struct draw_batch *batch)
+{
+    return batch->still && !draw_batch_has_video(list, batch);
+}
+
 /* False if there is no room for its history. */
 static bool describe_batch(struct planner *planner, size_t index, struct planned_batch *planned)
 {
@@ -40,11 +46,10 @@ static bool describe_batch(struct planner *planner, size_t index, struct planned
     const struct draw_list *list = planner->list;
     const struct draw_batch *batch = &list->batches.items[index];
     *planned = (struct planned_batch){
-        .reach = rect_intersect(plane_screen_place(screen, batch_bounds(list, batch)),
-                                plane_screen_scene_part(screen)),
+        .reach = plane_screen_clip(screen, batch_bounds(list, batch)),
         .can_be_piece = batch_can_be_piece(list, batch),
     };
-    if (batch->still)
+    if (is_still(list, batch))
         return true;
     planned->history = visit(planner, batch->id, planned->reach);
     if (!planned->history)
@@ -66,7 +71,7 @@ static size_t count_batches_to_plan(const struct planner *planner)
     size_t count = min64(list->batches.count, MAX_PLANNED_BATCHES);
     for (; count > 0; count--) {
         const struct draw_batch *batch = &list->batches.items[reversed(planner, count - 1)];
-        if (!batch->still && batch->count <= MAX_BOUNDED_ITEMS)
+        if (!is_still(list, batch) && batch->count <= MAX_BOUNDED_ITEMS)
             break;
     }
     return count;

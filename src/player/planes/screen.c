@@ -11,12 +11,13 @@
 /* Takes the overlays from the bottom up, as long as they can blend. */
 static void add_overlays(struct plane_screen *screen, const struct plane_set *planes, int max_count)
 {
-    screen->has_alpha = true;
+    screen->has_alpha = screen->can_turn_upside_down = true;
     for (int format = 0; format < PLANE_FORMAT_COUNT; format++)
         screen->formats[format] = true;
     for (int i = 1; i < max_count && planes->items[i].formats[PLANE_ARGB8888]; i++) {
         screen->overlay_count++;
         screen->has_alpha &= planes->items[i].has_alpha;
+        screen->can_turn_upside_down &= planes->items[i].can_turn_upside_down;
         for (int format = 0; format < PLANE_FORMAT_COUNT; format++)
             screen->formats[format] &= planes->items[i].formats[format];
     }
@@ -62,7 +63,14 @@ struct plane_state plane_screen_state(const struct plane_screen *screen, struct 
 int64_t plane_read_bytes(const struct plane_state *state, enum plane_format format)
 {
     int64_t rows_per_row = mul_div_ceil(state->source.height, 1, state->destination.height);
-    return size_area(rect_size(state->source)) * plane_pixel_bytes(format) * rows_per_row;
+    return plane_picture_bytes(rect_size(state->source), format) * rows_per_row;
+}
+
+int64_t plane_picture_bytes(struct size size, enum plane_format format)
+{
+    if (plane_format_is_yuv(format))
+        return size_area(size) * 3 / 2;
+    return size_area(size) * (format == PLANE_RGB565 ? 2 : 4);
 }
 
 static int stretched(int length, int from, int to)

@@ -18,6 +18,7 @@ struct plane_screen {
     struct size max_size; /* of a plane's picture, upright */
     bool may_scale;
     bool has_alpha;                   /* on every overlay */
+    bool can_turn_upside_down;        /* likewise */
     bool formats[PLANE_FORMAT_COUNT]; /* likewise */
     enum pixel_format format;         /* of the screen buffers; the owner sets it */
     int64_t max_read_bytes;           /* by all planes in one refresh */
@@ -35,6 +36,12 @@ static inline struct rect plane_screen_scene_part(const struct plane_screen *scr
 /* Where a rectangle of the scene is on the screen. */
 struct rect plane_screen_place(const struct plane_screen *screen, struct rect in_scene);
 
+/* The part of that place which is in view. */
+static inline struct rect plane_screen_clip(const struct plane_screen *screen, struct rect in_scene)
+{
+    return rect_intersect(plane_screen_place(screen, in_scene), plane_screen_scene_part(screen));
+}
+
 /*
  * The state of a plane that shows `source` of a picture at `destination`. The picture has this size
  * when upright, and is stored with the screen's rotation.
@@ -45,10 +52,8 @@ struct plane_state plane_screen_state(const struct plane_screen *screen, struct 
 /* How much a plane counts against `max_read_bytes`. */
 int64_t plane_read_bytes(const struct plane_state *state, enum plane_format format);
 
-static inline int plane_pixel_bytes(enum plane_format format)
-{
-    return format == PLANE_RGB565 ? 2 : 4;
-}
+/* The bytes that the pixels of a picture take. */
+int64_t plane_picture_bytes(struct size size, enum plane_format format);
 
 static inline int64_t size_area(struct size size)
 {
