@@ -173,7 +173,7 @@ struct kernels {
      */
     void (*convert_video)(uint32_t *to, ptrdiff_t stride, const struct video_frame *frame,
                           struct rect part);
-    /* The same into an XRGB surface, which it writes as store() does. */
+    /* The same from an opaque frame into an XRGB surface, which it writes as store() does. */
     void (*store_video)(uint32_t *to, ptrdiff_t stride, const struct video_frame *frame,
                         struct rect part);
     /* Averages `count` areas of a plane that lie side by side. Each is at most MAX_SHRINK_AREA. */
@@ -238,6 +238,7 @@ void kernels_scale_with_c(struct kernels *kernels);
 void kernels_scale_with_avx2(struct kernels *kernels);
 void kernels_store_with_c(struct kernels *kernels);
 void kernels_store_with_avx2(struct kernels *kernels);
+void kernels_video_with_avx2(struct kernels *kernels);
 void kernels_video_with_c(struct kernels *kernels);
 
 #if defined(__x86_64__) || defined(__i386__)

@@ -114,6 +114,7 @@ void kernels_use_avx2(struct kernels *kernels)
     kernels_lines_with_avx2(kernels);
     kernels_blend_with_avx2(kernels);
     kernels_store_with_avx2(kernels);
+    kernels_video_with_avx2(kernels);
     kernels_scale_with_avx2(kernels);
     kernels_sample_with_avx2(kernels);
 }

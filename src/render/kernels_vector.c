@@ -76,6 +76,7 @@ void kernels_use_vector(struct kernels *kernels)
     kernels_lines_with_vector(kernels);
     kernels_blend_with_vector(kernels);
     kernels_store_with_vector(kernels);
+    kernels_video_with_vector(kernels);
     kernels_scale_with_vector(kernels);
     kernels_sample_with_vector(kernels);
 }

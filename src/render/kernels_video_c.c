@@ -20,7 +20,7 @@ static inline uint32_t opaque_pixel(struct yuv_factors factors, int y, int u, in
     return COLOR_BLACK | level_of(red) << 16 | level_of(green) << 8 | level_of(blue);
 }
 
-static void convert_video(uint32_t *restrict to, ptrdiff_t stride, const struct video_frame *frame,
+static void convert_video(uint32_t *to, ptrdiff_t stride, const struct video_frame *frame,
                           struct rect part)
 {
     const struct yuv_factors factors = yuv_factors_of(frame);

@@ -21,3 +21,4 @@ void kernels_lines_with_vector(struct kernels *kernels);
 void kernels_sample_with_vector(struct kernels *kernels);
 void kernels_scale_with_vector(struct kernels *kernels);
 void kernels_store_with_vector(struct kernels *kernels);
+void kernels_video_with_vector(struct kernels *kernels);

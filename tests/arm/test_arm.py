@@ -18,7 +18,8 @@ SCENES = ROOT / "assets/scenes"
 
 # A Raspberry Pi 3 and a Raspberry Pi 2.
 EMULATORS = {"arm64": ("qemu-aarch64", "cortex-a53"), "armhf": ("qemu-arm", "cortex-a7")}
-UNITS = ["kernels", "sample_kernels", "render_packed", "integer", "motion", "frame_set"]
+UNITS = ["kernels", "sample_kernels", "video_kernels", "render_packed",
+         "integer", "motion", "frame_set"]
 
 SMALL = ("--size", "322x182")
 SHOWS = {
