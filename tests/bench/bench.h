@@ -53,6 +53,8 @@ struct live_content {
     void (*destroy)(struct lettering *lettering);
 };
 
+extern const struct live_content ticker_content;
+
 struct scenario {
     const char *name;
     const struct sprite_kind *kind; /* NULL if it shows photos or texts instead */
@@ -223,6 +225,9 @@ size_t heap_bytes(void);
 /* The tables for changes of text: their time, and the memory after many of them. */
 void print_text(const struct method *method);
 void print_text_memory(void);
+
+/* The table for video frames. */
+void print_video(const struct method *method);
 
 /* The table of the shipped scenes, which are read from assets/scenes. */
 void print_shipped(const struct method *method);

@@ -121,11 +121,11 @@ static void draw_board(const struct lettering *lettering, struct draw_list *list
                  list);
 }
 
-static const struct live_content ticker = {create_ticker, draw_ticker, lettering_destroy},
-                                 board = {create_board, draw_board, lettering_destroy};
+const struct live_content ticker_content = {create_ticker, draw_ticker, lettering_destroy};
+static const struct live_content board = {create_board, draw_board, lettering_destroy};
 
 const struct scenario live_scenes[] = {
-    {"ticker", .live = &ticker, .background = {{SCREEN_WIDTH, SCREEN_HEIGHT}, 1, false}},
+    {"ticker", .live = &ticker_content, .background = {{SCREEN_WIDTH, SCREEN_HEIGHT}, 1, false}},
     {"board", .live = &board},
 };
 

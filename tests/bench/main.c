@@ -137,7 +137,7 @@ static const struct {
 
 static bool is_cell(const struct method *method, const char *word)
 {
-    static const char *const tables[] = {"sprites", "scenes", "shipped", "text"};
+    static const char *const tables[] = {"sprites", "scenes", "video", "shipped", "text"};
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         found |= strcmp(word, tables[i]) == 0;
@@ -176,6 +176,8 @@ static void print_tables(const struct selection *selection)
     print_header();
     print_sprites(selection);
     print_scenes(selection);
+    if (wants_table(selection, "video"))
+        print_video(selection->method);
     if (wants_table(selection, "shipped"))
         print_shipped(selection->method);
     if (wants_table(selection, "text"))
@@ -198,11 +200,12 @@ int main(int argc, char **argv)
     for (char **word = selection.words; *word; word++) {
         if (is_cell(selection.method, *word) || add_count(&selection, *word))
             continue;
-        fprintf(stderr,
-                "bench: cannot use \"%s\"; give sprites, keyed, ragged, edge, glow, up to %zu "
-                "numbers from 1 to %d, scenes, a scene's name, shipped or text, and on the host "
-                "also text-memory, scale, sets or data\n",
-                *word, COUNT_OF(selection.counts), MAX_SPRITES);
+        fprintf(
+            stderr,
+            "bench: cannot use \"%s\"; give sprites, keyed, ragged, edge, glow, up to %zu "
+            "numbers from 1 to %d, scenes, a scene's name, video, shipped or text, and on the host "
+            "also text-memory, scale, sets or data\n",
+            *word, COUNT_OF(selection.counts), MAX_SPRITES);
         return FAULT_INPUT;
     }
     print_tables(&selection);

@@ -1,9 +1,11 @@
 # `make bench CELLS="keyed 10000"` runs a part of the tables. scripts/bench also counts for ARM.
 
-# BENCH_SDL is a folder that build-sdl made, to use in place of the system's SDL2.
+# BENCH_SDL is a folder that build-sdl made, to use in place of the system's SDL2. That is the
+# build for ARM, which goes without libswscale.
 BENCH_CFLAGS = $(call package_cflags,pixman-1) \
-               $(if $(BENCH_SDL),-isystem $(BENCH_SDL)/include/SDL2,$(call package_cflags,sdl2))
-BENCH_LIBS   = $(call package_libs,pixman-1 $(if $(BENCH_SDL),,sdl2)) -lm
+               $(if $(BENCH_SDL),-isystem $(BENCH_SDL)/include/SDL2,\
+                    $(call package_cflags,sdl2 libswscale) -DHAVE_SWSCALE)
+BENCH_LIBS   = $(call package_libs,pixman-1 $(if $(BENCH_SDL),,sdl2 libswscale)) -lm
 
 .PHONY: bench
 bench: $(BUILD)/bench
