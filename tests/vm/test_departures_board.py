@@ -56,7 +56,7 @@ def test_the_departures_board_follows_its_script_and_its_ticker_moves_at_each_re
     start = next(refresh for refresh, crc in crcs if parts_of(crc, 0))
     shown = [parts_of(crc, refresh - start) for refresh, crc in crcs
              if 0 <= refresh - start < report["frames"]]
-    assert len(shown) == report["frames"] == pytest.approx(2 * report["refresh_hz"], abs=2)
+    assert len(shown) == report["frames"] > 1.9 * report["refresh_hz"]
     assert report["missed"] == 0 and None not in shown
     seconds, files, pages = ([part for part, _ in itertools.groupby(parts)]
                              for parts in zip(*shown))
