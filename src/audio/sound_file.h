@@ -1,15 +1,22 @@
-/* Makes sounds from files. Each function returns one reference, or NULL with an error. */
+/* Makes sounds from files. A new sound has one reference. NULL comes with an error. */
 #pragma once
 
 #include "base/sound.h"
 #include "image/budget.h"
 #include "media/media.h"
 
+struct sound_request {
+    const char *path;
+    bool loops;
+    bool is_heard; /* if not, nothing is decoded or streamed, and the sound may be silent */
+    struct log log;
+};
+
 /*
- * Reads a WAV file, or has `kmsprite-media` decode another kind. If that is long it is streamed.
- * Unless `is_heard`, nothing is decoded or streamed, and the sound is silent. Errors name the file.
+ * Reads a WAV file, or has `kmsprite-media` decode another kind, which is streamed if it is long.
+ * The samples stay in the budget for good. Errors name the file.
  */
-struct sound *sound_load(const char *path, bool is_heard, struct log log, struct budget *budget,
+struct sound *sound_load(const struct sound_request *request, struct budget *budget,
                          struct error *error);
 
 /*

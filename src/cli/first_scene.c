@@ -31,14 +31,18 @@ static bool frames_would_overwrite(const char *frames, const char *path)
 struct written_files {
     struct {
         const char *option, *path;
-    } items[4];
+    } items[5];
 };
 
 static struct written_files written_files(const struct options *options)
 {
+    /* Only `render` has -o. For the others, --audio names a device. */
+    const char *mix_path =
+        options->frame_path && options_want_sound(options) ? options->audio : NULL;
     return (struct written_files){{{"-o", options->frame_path},
                                    {"--report", options->report_path},
                                    {"--events", options->events_path},
+                                   {"--audio", mix_path},
                                    {"--state", options->state_path}}};
 }
 

@@ -136,6 +136,11 @@ bool options_parse(struct options *options, char **arguments, const char *comman
     return resolve_now(options, error);
 }
 
+bool options_want_sound(const struct options *options)
+{
+    return !options->audio || !is_word(options->audio, "off");
+}
+
 void options_finish(struct options *options)
 {
     free(options->operands.items);

@@ -41,6 +41,7 @@ struct options {
     int threads;
     const char *report_path;
     const char *state_path;
+    const char *audio;    /* a device, `off`, or for `render` a file; NULL for the default */
     preset_array presets; /* of --set; their names are owned */
 
     struct kms_request display;
@@ -68,6 +69,9 @@ void options_finish(struct options *options);
 
 /* Has the effect of --NAME VALUE. The option must exist and take a value. */
 bool options_set(struct options *options, const char *name, const char *value, struct error *error);
+
+/* False for `--audio off`. */
+bool options_want_sound(const struct options *options);
 
 /* Lists the options that any of these commands take. */
 void options_print_help(enum command_flag flags);

@@ -83,6 +83,8 @@ bool command_run(const struct options *options, struct error *error)
         (setup.reload_fd = signals_catch_reloads(error)) < 0)
         return false;
     notifier_init(setup.notifier = &notifier);
+    setup.request.plays_sound = options_want_sound(options);
+    setup.sound.device = options->audio;
 
     bool is_broken = false;
     struct player *player = NULL;

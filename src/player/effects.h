@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "player/keymap.h"
-#include "player/switcher.h"
+#include "player/soundtrack.h"
 
 /* What an effect may act on. */
 struct effect_context {
@@ -12,6 +12,7 @@ struct effect_context {
     struct switcher *switcher;
     enum request_origin origin;
     struct keymap *keymap;
+    struct soundtrack *soundtrack;
 };
 
 /* What an effect leaves for the player to do. It starts as all zeros. */

@@ -251,6 +251,11 @@ int64_t output_next_frame_ns(const struct output *output)
                                               : display_time_of(output->config.display, refresh);
 }
 
+flicks output_earliest_frame_time(const struct output *output)
+{
+    return output_is_enabled(output) ? pacer_earliest_frame_time(&output->pacer) : NEVER;
+}
+
 bool output_begin_frame(struct output *output, struct frame_target *target)
 {
     struct display *display = output->config.display;

@@ -70,6 +70,9 @@ void output_request_frame(struct output *output);
 /* The monotonic time at which a frame is next due: 0 for now, or NEVER. */
 int64_t output_next_frame_ns(const struct output *output);
 
+/* The earliest clock time that the next frame can have. NEVER while the output is not enabled. */
+flicks output_earliest_frame_time(const struct output *output);
+
 /* Frames that are presented but not yet on screen. */
 int output_frames_in_flight(const struct output *output);
 

@@ -112,6 +112,13 @@ flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now)
     return clock_time_of(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
 }
 
+flicks pacer_earliest_frame_time(const struct pacer *pacer)
+{
+    if (pacer->frames_begun == 0)
+        return pacer->start;
+    return clock_time_of(pacer, min64(pacer->planned, next_slot(pacer)));
+}
+
 void pacer_request_frame(struct pacer *pacer, int64_t refresh_now)
 {
     /* A whole refresh to draw in, so that waking late in one is not lag. */

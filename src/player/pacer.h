@@ -67,6 +67,9 @@ void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until);
 /* The clock time of the newest frame. While the picture is still, that of the present refresh. */
 flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now);
 
+/* No frame that is still to be begun has an earlier clock time than this. */
+flicks pacer_earliest_frame_time(const struct pacer *pacer);
+
 /* Plans a frame soon, even if the picture was to stay still. */
 void pacer_request_frame(struct pacer *pacer, int64_t refresh_now);
 

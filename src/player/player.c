@@ -24,6 +24,7 @@ struct player {
     int epoll_fd;
     struct output *output;
     struct switcher *switcher;
+    struct soundtrack *soundtrack; /* NULL if there is no sound */
     struct keymap keymap;
     struct stop stop;
     struct variables variables;
@@ -125,6 +126,7 @@ static bool follow_display(struct player *player, struct error *error)
     const struct display *display = player->setup.output.display;
     if (player->setup.notifier)
         notifier_display_status(player->setup.notifier, display);
+    soundtrack_follow_display(player->soundtrack, display);
     /* The time so far passes at the old refresh rate. */
     if (!timeline_catch_up(&player->timeline, error))
         return false;
@@ -229,7 +231,11 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
             return false;
     }
 
-    *wake_ns = min64(publish_changes(player), choose_wake_time(player));
+    if (!timeline_run_ahead(&player->timeline, wake_ns, error))
+        return false;
+    *wake_ns =
+        min64(*wake_ns, soundtrack_dispatch(player->soundtrack, player->output, player->away));
+    *wake_ns = min64(*wake_ns, min64(publish_changes(player), choose_wake_time(player)));
     if (setup->notifier)
         *wake_ns = min64(*wake_ns, notifier_ping_watchdog(setup->notifier, monotonic_ns()));
     return true;
@@ -293,6 +299,7 @@ bool player_run(struct player *player, struct error *error)
 static void advance_for_caller(struct player *player)
 {
     struct playback *playback = playback_of(player);
+    soundtrack_follow(player->soundtrack);
     if (!player->in_step)
         playback_advance(
             playback, min64(output_clock_time(player->output), playback_next_event(playback) - 1));
@@ -359,6 +366,17 @@ bool player_load(struct player *player, const char *path, struct bytes text, str
         return false;
     keymap_clear_typed(&player->keymap);
     timeline_update_listeners(&player->timeline);
+    return true;
+}
+
+bool player_complete_sound(struct player *player, flicks end_time, bool plays_on,
+                           struct error *error)
+{
+    player->timeline.listeners.lines = (struct log){0};
+    player->variables.config.store = NULL;
+    if (plays_on && !timeline_advance(&player->timeline, end_time - 1, true, error))
+        return false;
+    soundtrack_write(player->soundtrack, end_time);
     return true;
 }
 
@@ -439,6 +457,15 @@ static bool start_server(struct player *player, struct error *error)
            (player->server = server_create(setup->control, &player->timeline, error));
 }
 
+static bool start_sound(struct player *player, struct error *error)
+{
+    const struct player_setup *setup = &player->setup;
+    player->soundtrack = player->timeline.soundtrack = soundtrack_create(
+        &setup->sound, player->switcher, stop_as_cancel(&player->stop.fd), setup->log, error);
+    soundtrack_follow_display(player->soundtrack, setup->output.display);
+    return player->soundtrack;
+}
+
 struct player *player_create(const struct player_setup *setup, struct scene *scene,
                              struct error *error)
 {
@@ -469,6 +496,7 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
                                          .listeners.lines = setup->event_lines};
     wall_clock_init(&player->timeline.wall_clock, setup->wall_start, setup->output.time_source);
     if (!player->switcher || (setup->control && !start_server(player, error)) ||
+        (setup->request.plays_sound && !start_sound(player, error)) ||
         !watch_descriptors(player, error)) {
         player_destroy(player);
         return NULL;
@@ -485,6 +513,7 @@ void player_destroy(struct player *player)
         return;
     server_destroy(player->server);
     watchers_destroy(player->timeline.listeners.watchers);
+    soundtrack_destroy(player->soundtrack);
     switcher_destroy(player->switcher);
     output_destroy(player->output);
     timeline_finish(&player->timeline);

@@ -55,6 +55,13 @@ void player_set_event_callback(struct player *player,
 /* Routes input that does not come from the setup's devices. */
 void player_dispatch_input(struct player *player, const struct input_report *report);
 
+/*
+ * After the last frame, gives the sound sink the rest of the mix. If `plays_on`, the scene first
+ * runs up to that time, with no lines of events and no state file.
+ */
+bool player_complete_sound(struct player *player, flicks end_time, bool plays_on,
+                           struct error *error);
+
 /* Asks for a frame soon. */
 void player_request_frame(struct player *player);
 

@@ -6,6 +6,7 @@
 #include "player/notifier.h"
 #include "player/output.h"
 #include "player/script.h"
+#include "player/sound_target.h"
 #include "player/variables.h"
 
 /* Takes the results of a script's `status` and `screenshot`. */
@@ -31,6 +32,7 @@ struct player_hooks {
 struct player_setup {
     struct scene_request request; /* with which the first scene was loaded */
     struct output_config output;  /* its display and time source are required */
+    struct sound_config sound;    /* used if the request has `plays_sound` */
     struct input *input;
     struct console *console;
     struct control_socket *control;

@@ -15,6 +15,7 @@ struct switcher {
     struct switcher_config config;
     struct output *output;
     struct playback_stack stack;
+    uint64_t scene_number;
     struct loader *loader;
     struct data_watcher *data_watcher;
     struct file_watcher *image_files;
@@ -106,6 +107,7 @@ static bool swap(struct switcher *switcher, struct playback *next, enum scene_ch
     }
     keep_playbacks(switcher, change == CHANGE_TRANSITION ? MAX_SCENES - 1 : 0);
     stack->items[stack->count++] = next;
+    switcher->scene_number++;
     /* The screen may have changed during the load. */
     world_set_period(playback_world(next), switcher->config.output.display->info.period_s);
     reset_overlays(switcher);
@@ -282,6 +284,11 @@ bool switcher_load(struct switcher *switcher, const char *path, struct bytes tex
 struct playback *switcher_playback(const struct switcher *switcher)
 {
     return playback_stack_top(&switcher->stack);
+}
+
+uint64_t switcher_scene_number(const struct switcher *switcher)
+{
+    return switcher->scene_number;
 }
 
 const struct playback_stack *switcher_stack(const struct switcher *switcher)

@@ -30,6 +30,9 @@ void switcher_destroy(struct switcher *switcher);
 /* Valid until switcher_dispatch() or switcher_load() is called. */
 struct playback *switcher_playback(const struct switcher *switcher);
 
+/* How many times the scene has been replaced or reloaded. A relayout does not count. */
+uint64_t switcher_scene_number(const struct switcher *switcher);
+
 /* The present playback, and the outgoing ones. */
 const struct playback_stack *switcher_stack(const struct switcher *switcher);
 

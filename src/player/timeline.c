@@ -12,6 +12,10 @@
 #define DRIFT_WITH_FRAME FLICKS_PER_MS
 #define DRIFT_WITHOUT_FRAME (30 * FLICKS_PER_MS)
 
+/* Events run between these two times before they are due, while a sound device plays. */
+#define MIN_SOUND_LEAD (35 * FLICKS_PER_MS)
+#define MAX_SOUND_LEAD (45 * FLICKS_PER_MS)
+
 static struct playback *playback_of(const struct timeline *timeline)
 {
     return switcher_playback(timeline->switcher);
@@ -130,7 +134,7 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
                fail_system(error, "there is no memory for that many sprites");
     }
     const struct effect_context context = {timeline->output, timeline->switcher, origin,
-                                           timeline->keymap};
+                                           timeline->keymap, timeline->soundtrack};
     bool done = effect_run(&context, action, result, error);
     if (result->quit)
         stop_halt(timeline->stop);
@@ -253,6 +257,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
     wall_clock_update(&timeline->wall_clock, timeline->output,
                       may_start ? DRIFT_WITH_FRAME : DRIFT_WITHOUT_FRAME);
     while (!timeline->stop->halted) {
+        soundtrack_follow(timeline->soundtrack);
         if (!dispatch_loads(timeline, error))
             return false;
         struct playback *playback = playback_of(timeline);
@@ -260,6 +265,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
             playback_start(playback, clock_time);
         if (!world_has_wall_time(playback_world(playback)))
             playback_set_wall_time(playback, timeline->wall_clock.setting);
+        soundtrack_follow(timeline->soundtrack);
 
         flicks entry_time = script_next_time(&timeline->script);
         if (timeline->stop->halted || !playback_advance(playback, min64(clock_time, entry_time)))
@@ -271,7 +277,26 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
         if (is_spent(timeline, &budget))
             break;
     }
+    soundtrack_follow(timeline->soundtrack);
     advance_transitions(timeline, &budget);
+    return true;
+}
+
+bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct error *error)
+{
+    *wake_ns = NEVER;
+    if (!soundtrack_is_live(timeline->soundtrack) || timeline->stop->halted)
+        return true;
+    flicks lead = output_clock_lead(timeline->output);
+    flicks now = mul_div_floor(monotonic_ns(), FLICKS_PER_SECOND, NS_PER_SECOND) + lead;
+    flicks limit = output_earliest_frame_time(timeline->output) - 1;
+    flicks due = playback_next_event(playback_of(timeline));
+    if (due <= min64(now + MAX_SOUND_LEAD, limit) &&
+        !timeline_advance(timeline, min64(now + MAX_SOUND_LEAD, limit), false, error))
+        return false;
+    due = playback_next_event(playback_of(timeline));
+    if (due <= limit)
+        *wake_ns = mul_div_ceil(due - MIN_SOUND_LEAD - lead, NS_PER_SECOND, FLICKS_PER_SECOND);
     return true;
 }
 

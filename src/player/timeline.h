@@ -16,6 +16,7 @@ struct timeline {
     struct switcher *switcher;
     struct keymap *keymap;
     struct stop *stop;
+    struct soundtrack *soundtrack; /* or NULL */
     struct script script;
     struct wall_clock wall_clock;
     struct event_listeners listeners;
@@ -34,6 +35,12 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
 
 /* Moves the scene to the present. A new scene waits for its first frame, if it will have one. */
 bool timeline_catch_up(struct timeline *timeline, struct error *error);
+
+/*
+ * A sound device needs its samples before their time. So while one plays, this runs the events that
+ * are nearly due, unless a frame may come first. *wake_ns gets the time at which to call it again.
+ */
+bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct error *error);
 
 /* Call this before a caller's action is parsed on this thread, which may use the scene's fonts. */
 void timeline_wait_for_content(struct timeline *timeline);

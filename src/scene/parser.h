@@ -18,6 +18,7 @@ struct scene_parser {
     struct timer_plan *timers;
     struct tween_plan *tweens;
     struct provider_plan *providers;
+    struct voice_plan *sounds;
     struct layer_tweens *layer_tweens; /* for each layer; private to sections/tween.c */
     /* If this has a name, it replaces the file of every [image]. */
     struct frame_set_request demo_picture;

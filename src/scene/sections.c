@@ -34,6 +34,7 @@
     ROW(qr_section)                                                                                \
     ROW(input_section)                                                                             \
     ROW(emitter_section)                                                                           \
+    ROW(sound_section)                                                                             \
     ROW(timer_section)                                                                             \
     ROW(tween_section)                                                                             \
     ROW(keys_section)                                                                              \
@@ -164,7 +165,7 @@ static bool read_headings(struct scene_parser *parser, const struct document *do
     return true;
 }
 
-/* Allocates the plan's layers, timers, tweens and providers, and numbers them in file order. */
+/* Allocates the plan's arrays, and numbers all but the sounds in file order. */
 static bool allocate_plan(struct scene_parser *parser, const struct section_list *list,
                           const uint32_t counts[NAME_SPACE_COUNT])
 {
@@ -180,9 +181,11 @@ static bool allocate_plan(struct scene_parser *parser, const struct section_list
     plan->layers = parser->layers = parser_alloc(parser, plan->layer_count, sizeof *plan->layers);
     plan->timers = parser->timers = parser_alloc(parser, plan->timer_count, sizeof *plan->timers);
     plan->tweens = parser->tweens = parser_alloc(parser, plan->tween_count, sizeof *plan->tweens);
+    plan->sound_count = counts[NAMES_SOUND];
+    plan->sounds = parser->sounds = parser_alloc(parser, plan->sound_count, sizeof *plan->sounds);
     parser->uses_filter = parser_alloc(parser, plan->layer_count, sizeof *parser->uses_filter);
     if (!parser->uses_filter || !plan->layers || !plan->timers || !plan->tweens ||
-        !plan->providers || !plan->watchers)
+        !plan->providers || !plan->watchers || !plan->sounds)
         return false;
 
     uint32_t order = 0;

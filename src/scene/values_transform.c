@@ -1,4 +1,4 @@
-/* Parsers for scales, angles and opacities. */
+/* Parsers for scales, angles, opacities and volumes. */
 #include <stdlib.h>
 
 #include "scene/scan.h"
@@ -21,15 +21,25 @@ static bool scan_factor(const char **text, struct ratio *factor)
     return true;
 }
 
-bool parse_opacity(const char *text, void *value, struct error *error)
+static bool parse_fraction(const char *text, const char *wanted, fixed *value, struct error *error)
 {
     const char *at = text;
     struct ratio fraction;
     if (!scan_factor(&at, &fraction) || !scan_end(&at) || fraction.num < 0 ||
         fraction.num > fraction.den)
-        return fail_value(error, text, "an opacity from 0% to 100%");
-    *(fixed *)value = fixed_of(fraction);
+        return fail_value(error, text, wanted);
+    *value = fixed_of(fraction);
     return true;
+}
+
+bool parse_opacity(const char *text, void *value, struct error *error)
+{
+    return parse_fraction(text, "an opacity from 0% to 100%", value, error);
+}
+
+bool parse_volume(const char *text, void *value, struct error *error)
+{
+    return parse_fraction(text, "a volume from 0% to 100%", value, error);
 }
 
 bool parse_scale(const char *text, void *value, struct error *error)

@@ -1,0 +1,192 @@
+#include "player/soundtrack.h"
+
+#include <stdlib.h>
+
+#include "audio/mixer.h"
+#include "base/monotonic.h"
+
+/* A span is kept this long after its end, since a device may be behind, and may have delayed it. */
+#define KEPT_SAMPLES (INT64_C(2) * MAX_DELAY_SAMPLES)
+#define RETRY_NS (2 * NS_PER_MS)
+
+struct soundtrack {
+    const struct switcher *switcher;
+    struct sound_target *target;
+    bool has_sink, is_live;
+    struct spans spans;
+    bool has_new_spans; /* which the target has not been given */
+    fixed volume;
+    flicks time; /* that the scene has reached */
+
+    /* What has been followed so far. A voice's id in a span is its own plus `id_offset`. */
+    uint64_t scene_number, revision, last_id, id_offset;
+    bool scene_has_sound;
+};
+
+struct soundtrack *soundtrack_create(const struct sound_config *config,
+                                     const struct switcher *switcher, struct cancel cancel,
+                                     struct log log, struct error *error)
+{
+    struct soundtrack *soundtrack = calloc(1, sizeof *soundtrack);
+    if (!soundtrack)
+        (void)fail_memory(error);
+    if (!soundtrack || !(soundtrack->target = sound_target_create(config, cancel, log, error))) {
+        free(soundtrack);
+        return NULL;
+    }
+    soundtrack->switcher = switcher;
+    soundtrack->has_sink = config->sink.write;
+    soundtrack->volume = FIXED_ONE;
+    return soundtrack;
+}
+
+void soundtrack_destroy(struct soundtrack *soundtrack)
+{
+    if (soundtrack)
+        sound_target_destroy(soundtrack->target);
+    free(soundtrack);
+}
+
+static void pass_spans(struct soundtrack *soundtrack)
+{
+    if (soundtrack->has_new_spans)
+        soundtrack->has_new_spans = !sound_target_set_spans(soundtrack->target, &soundtrack->spans);
+}
+
+void soundtrack_write(struct soundtrack *soundtrack, flicks until)
+{
+    if (!soundtrack || !soundtrack->has_sink)
+        return;
+    pass_spans(soundtrack);
+    sound_target_write(soundtrack->target, sample_at(until));
+}
+
+/* Prepares to change the spans at a clock time, and returns its position. */
+static int64_t begin_change(struct soundtrack *soundtrack, flicks time)
+{
+    soundtrack_write(soundtrack, time);
+    spans_remove_ended(&soundtrack->spans, sample_at(time) - KEPT_SAMPLES);
+    soundtrack->has_new_spans = true;
+    return sample_at(time);
+}
+
+/* What sounds fades out for as long as a transition still shows its scene. */
+static void follow_scene(struct soundtrack *soundtrack, const struct playback *playback)
+{
+    const struct scene *scene = playback_scene(playback);
+    bool has_transition = switcher_stack(soundtrack->switcher)->count > 1;
+    spans_fade_out(&soundtrack->spans, begin_change(soundtrack, playback_start_time(playback)),
+                   has_transition ? sample_at(scene->settings.transition.time) : 0);
+    soundtrack->scene_number = switcher_scene_number(soundtrack->switcher);
+    soundtrack->id_offset += soundtrack->last_id;
+    soundtrack->revision = soundtrack->last_id = 0;
+    soundtrack->scene_has_sound = false;
+}
+
+static bool has_voice(const struct voices *voices, uint64_t id)
+{
+    for (int i = 0; i < voices->count; i++)
+        if (voices->items[i].id == id)
+            return true;
+    return false;
+}
+
+/* One that has played to its end is left alone, since the mixer may have delayed it. */
+static void stop_lost_voices(struct soundtrack *soundtrack, const struct voices *voices,
+                             int64_t position)
+{
+    for (int i = 0; i < soundtrack->spans.count; i++) {
+        struct span *span = &soundtrack->spans.items[i];
+        if (span->until == NEVER && span_sound_end(span) > position &&
+            !has_voice(voices, span->voice - soundtrack->id_offset))
+            span->until = position;
+    }
+}
+
+static void follow_voices(struct soundtrack *soundtrack, const struct voices *voices,
+                          flicks start_time)
+{
+    int64_t position = begin_change(soundtrack, start_time + voices->changed_at);
+    stop_lost_voices(soundtrack, voices, position);
+    for (int i = 0; i < voices->count && !voices->clock->paused; i++) {
+        const struct voice *voice = &voices->items[i];
+        if (voice->id > soundtrack->last_id &&
+            sound_target_keep(soundtrack->target, voice->plan.sound))
+            spans_add(&soundtrack->spans, (struct span){
+                                              .sound = voice->plan.sound,
+                                              .voice = voice->id + soundtrack->id_offset,
+                                              .origin = sample_at(start_time + voice->start),
+                                              .from = position,
+                                              .until = NEVER,
+                                              .volume = voice->plan.volume,
+                                              .mix_volume = soundtrack->volume,
+                                              .loops = voice->plan.loops,
+                                              .may_start_late = !voice->plan.follows_picture,
+                                          });
+    }
+    soundtrack->revision = voices->revision;
+    soundtrack->last_id = voices->last_id;
+}
+
+void soundtrack_follow(struct soundtrack *soundtrack)
+{
+    const struct playback *playback = soundtrack ? switcher_playback(soundtrack->switcher) : NULL;
+    if (!playback || !playback_has_started(playback))
+        return;
+    const struct voices *voices = world_voices(playback_world(playback));
+    if (soundtrack->scene_number != switcher_scene_number(soundtrack->switcher))
+        follow_scene(soundtrack, playback);
+    if (soundtrack->revision != voices->revision)
+        follow_voices(soundtrack, voices, playback_start_time(playback));
+    soundtrack->time = playback_clock_time(playback);
+    soundtrack->scene_has_sound |= playback_scene(playback)->plan.has_sound || voices->count > 0;
+}
+
+void soundtrack_set_volume(struct soundtrack *soundtrack, fixed volume)
+{
+    if (!soundtrack)
+        return;
+    soundtrack_follow(soundtrack);
+    spans_set_mix_volume(&soundtrack->spans, begin_change(soundtrack, soundtrack->time), volume);
+    soundtrack->volume = volume;
+}
+
+/* The clock's lead is known once a frame has been shown, or if there is no display to show one. */
+static void update_device(struct soundtrack *soundtrack, const struct output *output, bool is_away)
+{
+    soundtrack->is_live = !is_away && (soundtrack->scene_has_sound || soundtrack->spans.count > 0);
+    sound_target_set_active(soundtrack->target, soundtrack->is_live);
+    if (!output_is_enabled(output) || output_frame_stats(output)->frames > 0)
+        sound_target_set_clock(soundtrack->target, output_clock_lead(output));
+}
+
+int64_t soundtrack_dispatch(struct soundtrack *soundtrack, const struct output *output,
+                            bool is_away)
+{
+    if (!soundtrack)
+        return NEVER;
+    soundtrack_follow(soundtrack);
+    soundtrack_write(soundtrack, soundtrack->time);
+    soundtrack->has_new_spans |=
+        spans_remove_ended(&soundtrack->spans, sample_at(soundtrack->time) - KEPT_SAMPLES);
+    if (soundtrack->has_sink)
+        return NEVER;
+    pass_spans(soundtrack);
+    update_device(soundtrack, output, is_away);
+    if (soundtrack->has_new_spans)
+        return monotonic_ns() + RETRY_NS;
+    /* A still scene with no sound must wake to let go of the last one's sounds, and the device. */
+    bool is_ending = !soundtrack->scene_has_sound && soundtrack->spans.count > 0;
+    return is_ending ? monotonic_ns() + NS_PER_SECOND : NEVER;
+}
+
+bool soundtrack_is_live(const struct soundtrack *soundtrack)
+{
+    return soundtrack && soundtrack->is_live;
+}
+
+void soundtrack_follow_display(struct soundtrack *soundtrack, const struct display *display)
+{
+    if (soundtrack && display->state == DISPLAY_ON)
+        sound_target_set_connector(soundtrack->target, display->info.connector);
+}
