@@ -37,12 +37,13 @@ static struct shot {
 
     bool has_photo, has_ticker, has_logo; /* one behind the video, and two in front */
     enum blend logo_blend;
+    bool has_border, has_scaled_logo; /* in front too; the border has the size of the screen */
 } shot;
 
 static struct renderer *renderer, *reference;
 static struct compositor compositor;
 static struct draw_list list;
-static struct picture *photo, *band;
+static struct picture *photo, *band, *border;
 static uint8_t *samples;
 
 /* Frames count from 1. That with `shown_count` is on screen, and later ones are queued. */
@@ -78,6 +79,7 @@ static int set_up(void **state)
     drawn_count = shown_count = refresh = refusals = 0;
     photo = create_pattern(SCREEN, 255);
     band = create_pattern((struct size){60, 12}, 160);
+    border = create_pattern(SCREEN, 90);
     return 0;
 }
 
@@ -101,6 +103,7 @@ static int tear_down(void **state)
     list = (struct draw_list){0};
     picture_destroy(photo);
     picture_destroy(band);
+    picture_destroy(border);
     return kms_tear_down(state) || !fake_drm_planes_are_reset();
 }
 
@@ -216,12 +219,21 @@ static void make_list(void)
         add_batch(still, 0, &photo, (struct draw_item){.opacity = 255});
     if (!shot.is_hidden)
         add_video();
+    if (shot.has_border)
+        add_batch(still, 2, &border, (struct draw_item){.opacity = 255});
     if (shot.has_ticker)
-        add_batch(moving, 2, &band, (struct draw_item){drawn_count % 50, 30, 0, 255});
+        add_batch(moving, 3, &band, (struct draw_item){drawn_count % 50, 30, 0, 255});
     struct draw_batch logo = still;
     logo.blend = shot.logo_blend;
     if (shot.has_logo)
-        add_batch(logo, 3, &band, (struct draw_item){15, 10, 0, 255});
+        add_batch(logo, 4, &band, (struct draw_item){15, 10, 0, 255});
+    if (shot.has_scaled_logo) {
+        logo.filter = FILTER_SMOOTH;
+        logo.clip = (struct rect){0, 0, SCREEN.width, 24};
+        add_batch(logo, 5, &band, (struct draw_item){.opacity = 255});
+        *draw_list_add_transforms(&list, list.batches.count - 1, 1) =
+            transform_scale_turn(2 * FIXED_ONE, 2 * FIXED_ONE, 0);
+    }
 }
 
 static void expect_the_shown_frame(void)
@@ -323,6 +335,11 @@ static void place_video(struct rect place)
     shot.transform.yy = place.height * FIXED_ONE / shot.frame.size.height;
 }
 
+static int red_of(uint32_t pixel)
+{
+    return pixel >> 16 & 255;
+}
+
 static void use_a_window(void)
 {
     shot.frame.size = (struct size){80, 48};
@@ -346,6 +363,27 @@ TEST(a_ticker_and_a_logo_go_on_overlays_above_the_video)
     start();
     expect_only_copies();
     expect_planes(4, 1);
+}
+
+TEST(a_border_of_the_screens_size_goes_on_an_overlay_above_the_video)
+{
+    shot.has_border = shot.has_logo = true;
+    start();
+    expect_only_copies();
+    expect_planes(4, 1);
+}
+
+TEST(a_still_logo_above_the_video_is_scaled_by_its_plane)
+{
+    shot.has_scaled_logo = true;
+    shot.tolerance = -1; /* only the renderer gives it soft edges */
+    start();
+    expect_only_copies();
+    expect_planes(3, 1);
+    fake_drm_compose(seen);
+    const uint32_t *below = seen + (ptrdiff_t)24 * SCREEN.width, *last_row = below - SCREEN.width;
+    assert_true(red_of(last_row[119]) + 20 < red_of(below[119]));
+    assert_true(abs(red_of(last_row[120]) - red_of(below[120])) <= CONVERSION_ERROR);
 }
 
 TEST(a_window_of_video_lies_over_a_still_picture)
@@ -604,6 +642,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(a_full_screen_video_is_only_copied_into_three_buffers),
         CASE(a_ticker_and_a_logo_go_on_overlays_above_the_video),
+        CASE(a_border_of_the_screens_size_goes_on_an_overlay_above_the_video),
+        CASE(a_still_logo_above_the_video_is_scaled_by_its_plane),
         CASE(a_window_of_video_lies_over_a_still_picture),
         CASE(each_matrix_and_range_is_shown_in_both_formats),
         CASE(a_frame_that_has_not_changed_is_not_copied_again),

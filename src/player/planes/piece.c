@@ -122,12 +122,12 @@ bool batch_can_be_piece(const struct draw_list *list, const struct draw_batch *b
 
 /* Sets the format and the hash. False if the picture is too large. */
 static bool complete(const struct plane_screen *screen, const struct draw_list *list,
-                     bool is_opaque, struct piece *piece)
+                     bool is_opaque, int max_blended_percent, struct piece *piece)
 {
     enum plane_format opaque_format = (enum plane_format)screen->format;
     piece->format = is_opaque && screen->formats[opaque_format] ? opaque_format : PLANE_ARGB8888;
     const struct size size = rect_size(piece->area);
-    int percent = piece->format == PLANE_ARGB8888 ? MAX_BLENDED_PERCENT : MAX_OPAQUE_PERCENT;
+    int percent = piece->format == PLANE_ARGB8888 ? max_blended_percent : MAX_OPAQUE_PERCENT;
     if (size.width > screen->max_size.width || size.height > screen->max_size.height ||
         size_area(size) * 100 > size_area(screen->size) * percent)
         return false;
@@ -151,8 +151,9 @@ static bool all_are_copied(const struct draw_list *list, const struct draw_batch
     return true;
 }
 
-bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
-                            size_t first_batch, size_t batch_count, struct piece *piece)
+static bool place_still(const struct plane_screen *screen, const struct draw_list *list,
+                        size_t first_batch, size_t batch_count, int max_percent,
+                        struct piece *piece)
 {
     struct rect bounds = {0};
     for (size_t b = first_batch; b < first_batch + batch_count; b++) {
@@ -170,7 +171,13 @@ bool piece_of_still_batches(const struct plane_screen *screen, const struct draw
     if (rect_is_empty(piece->area))
         return false;
     set_state(screen, piece->area, destination, piece);
-    return complete(screen, list, false, piece);
+    return complete(screen, list, false, max_percent, piece);
+}
+
+bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
+                            size_t first_batch, size_t batch_count, struct piece *piece)
+{
+    return place_still(screen, list, first_batch, batch_count, MAX_BLENDED_PERCENT, piece);
 }
 
 /*
@@ -259,7 +266,7 @@ static int place_moving(const struct plane_screen *screen, const struct draw_lis
     set_state(screen, source, destination, piece);
     if (screen->has_alpha)
         piece->state.transparency = shared_transparency(piece, list);
-    return complete(screen, list, is_opaque(piece, list), piece) ? 1 : -1;
+    return complete(screen, list, is_opaque(piece, list), MAX_BLENDED_PERCENT, piece) ? 1 : -1;
 }
 
 int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_list *list,
@@ -288,4 +295,13 @@ int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_
         count += added;
     }
     return count;
+}
+
+bool piece_of_batch_over_video(const struct plane_screen *screen, const struct draw_list *list,
+                               size_t index, struct piece *piece)
+{
+    const struct draw_batch *batch = &list->batches.items[index];
+    if (all_are_copied(list, batch))
+        return place_still(screen, list, index, 1, 100, piece);
+    return batch->count == 1 && pieces_of_moving_batch(screen, list, index, piece) == 1;
 }

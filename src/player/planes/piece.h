@@ -38,6 +38,13 @@ int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_
 bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,
                             size_t first_batch, size_t batch_count, struct piece *piece);
 
+/*
+ * One piece for a still batch over a video. It may fill the screen, or be one scaled item. Such a
+ * piece costs more, but without it the whole video would have to be drawn.
+ */
+bool piece_of_batch_over_video(const struct plane_screen *screen, const struct draw_list *list,
+                               size_t index, struct piece *piece);
+
 /* Replaces `picture` with a list that draws the piece's picture. Not for PIECE_VIDEO. False if
  * memory ran out. */
 bool piece_to_list(const struct piece *piece, const struct draw_list *list,

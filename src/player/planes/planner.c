@@ -107,6 +107,14 @@ static bool draft_touches(const struct draft *draft, struct rect reach)
     return false;
 }
 
+static bool draft_touches_video(const struct draft *draft, struct rect reach)
+{
+    for (int i = 0; i < draft->plan->count; i++)
+        if (draft->plan->pieces[i].kind == PIECE_VIDEO && rect_overlaps(draft->reach[i], reach))
+            return true;
+    return false;
+}
+
 static bool draft_add(struct draft *draft, const struct plane_screen *screen,
                       const struct piece *piece, struct rect reach)
 {
@@ -143,8 +151,10 @@ static bool add_still(const struct planner *planner, struct draft *draft, size_t
         *last = piece;
         return true;
     }
-    return piece_of_still_batches(planner->screen, planner->list, index, 1, &piece) &&
-           draft_add(draft, planner->screen, &piece, planned->reach);
+    bool is_piece = draft_touches_video(draft, planned->reach)
+                        ? piece_of_batch_over_video(planner->screen, planner->list, index, &piece)
+                        : piece_of_still_batches(planner->screen, planner->list, index, 1, &piece);
+    return is_piece && draft_add(draft, planner->screen, &piece, planned->reach);
 }
 
 static int64_t read_bytes(const struct plane_plan *plan)
