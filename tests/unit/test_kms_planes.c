@@ -238,7 +238,10 @@ TEST(a_plane_shows_a_part_of_its_buffer_scaled)
 {
     const plane_buffer_id square = start();
     fill(planes->surface_of(display, square), (struct rect){2, 3, 4, 5}, GREEN);
-    show((struct plane_layout){.planes[9] = {square, {2, 3, 4, 5}, {10, 20, 12, 15}, 0}}, BLUE);
+    show((struct plane_layout){.planes[9] = {.buffer = square,
+                                             .source = {2, 3, 4, 5},
+                                             .destination = {10, 20, 12, 15}}},
+         BLUE);
     expect_screen(BLUE, (struct rect){10, 20, 12, 15}, GREEN);
 }
 
@@ -329,7 +332,8 @@ TEST(a_test_changes_nothing_and_works_before_the_first_frame)
 
 TEST(a_test_tells_whether_the_driver_scales)
 {
-    const struct plane_layout larger = {.planes[1] = {start(), {0, 0, 8, 8}, {0, 0, 9, 8}, 0}};
+    const struct plane_layout larger = {
+        .planes[1] = {.buffer = start(), .source = {0, 0, 8, 8}, .destination = {0, 0, 9, 8}}};
     assert_true(planes->test(display, &larger));
     fake.no_scaling = true;
     assert_false(planes->test(display, &larger));
@@ -374,9 +378,12 @@ TEST(a_layout_that_breaks_the_rules_never_reaches_the_driver)
         one_square(square + 100, 0),
         one_square(rgb565, 0),
         {.planes[3] = square_at(square, 0, 0)},
-        {.planes[1] = {square, {1, 0, 8, 8}, {0, 0, 8, 8}, 0}},
+        {.planes[1] = {.buffer = square, .source = {1, 0, 8, 8}, .destination = {0, 0, 8, 8}}},
         {.planes[1] = {.buffer = square}},
-        {.planes[1] = {square, {0, 0, 8, 8}, {0, 0, 8, 8}, 1}},
+        {.planes[1] = {.buffer = square,
+                       .source = {0, 0, 8, 8},
+                       .destination = {0, 0, 8, 8},
+                       .transparency = 1}},
         {.planes[0].source = {0, 0, WIDTH, HEIGHT + 1}},
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
