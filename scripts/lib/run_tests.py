@@ -117,6 +117,7 @@ PARTS = [
     Part("unit-tsan", "tests/unit/test_live_data.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_player.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_slideshow.c", "build/tsan", run_cmocka),
+    Part("unit-tsan", "tests/unit/test_live_sound.c", "build/tsan", run_cmocka),
     Part("unit", "tests/unit/test_*.c", "build", run_cmocka, quick=True),
 ]
 Job = tuple[Part, Path]

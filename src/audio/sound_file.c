@@ -9,9 +9,6 @@
 /* A sound from `kmsprite-media` that is longer than this is streamed. */
 #define LONGEST_DECODED (30 * FLICKS_PER_SECOND)
 
-/* After a pause, a live mix may ask again for this many samples that it has already had. */
-#define MAX_REPEATED_SAMPLES (SAMPLE_RATE / 10)
-
 #define BLOCK_SAMPLES 16384
 
 struct file_sound {
@@ -118,22 +115,27 @@ struct sound *sound_open_streamed(const struct stream_config *config, struct err
     return keep_if(sound && (self->stream = sound_stream_open(config, error)), sound);
 }
 
+/* The same place in the pass that is nearest. So a sound that is played again needs no seek. */
+static int64_t in_nearest_pass(const struct file_sound *self, int64_t position)
+{
+    flicks duration = self->sound.duration;
+    int64_t passes = mul_div_round(self->read_until - position, FLICKS_PER_SAMPLE, duration);
+    return position + mul_div_ceil(max64(passes, 0), duration, FLICKS_PER_SAMPLE);
+}
+
 bool sound_read_streamed(struct sound *sound, int64_t position, struct stereo_sample *samples,
                          size_t count, bool waits, struct cancel cancel)
 {
     struct file_sound *self = (struct file_sound *)sound;
-    /* Going back would take a seek, which is a longer silence than this one. */
-    int64_t repeated = self->read_until - position;
-    size_t silent = waits || repeated > MAX_REPEATED_SAMPLES ? 0 : clamp64(repeated, 0, count);
-    if (!self->stream)
-        silent = count;
-    memset(samples, 0, bytes_of(silent));
-    if (silent == count)
+    if (!self->stream) {
+        memset(samples, 0, count * sizeof *samples);
         return true;
-    bool is_ready = sound_stream_read(self->stream, position + silent, samples + silent,
-                                      count - silent, waits, cancel);
-    self->read_until = is_ready ? position + (int64_t)count : 0;
-    return is_ready;
+    }
+    /* Passes may differ by a sample, so an exact mix does not change between them. */
+    if (!waits)
+        position = in_nearest_pass(self, position);
+    self->read_until = position + (int64_t)count;
+    return sound_stream_read(self->stream, position, samples, count, waits, cancel);
 }
 
 static bool decode(const struct stream_config *config, struct sound *sound, struct cancel cancel,
