@@ -509,6 +509,21 @@ and Backspace.
 *on-enter*
 	An action for Enter, unless the input is empty. It is then cleared.
 
+## [sound NAME]
+
+A sound for the actions *play* and *stop*. Up to 64 sound at once, and one may
+overlap itself. A loop starts again instead, as does a file of over 30 s that
+is not plain WAV.
+
+*file*
+	A WAV file; or MP3, AAC, Ogg, Opus or FLAC, which need kmsprite-media.
+
+*volume* (100%)
+	From 0% to 100%.
+
+*loop* (off)
+	Or repeats until it is stopped.
+
 ## [timer NAME]
 
 *every*
@@ -688,7 +703,10 @@ that is left out is the first. The word none stands for no action.
 	Starts a timer or a tween afresh, counting from now.
 
 *stop* _NAME_
-	Stops a timer, or holds a tween where it is.
+	Stops a timer or a sound, or holds a tween or a video where it is.
+
+*play* _NAME_
+	Plays a sound or a video from its start.
 
 *burst* _EMITTER_ _N_
 	Emits N particles at once.
@@ -743,6 +761,9 @@ that is left out is the first. The word none stands for no action.
 
 *blank* on|off
 	Powers the display down or up.
+
+*volume* _N_%
+	Sets the volume of all sound, also for later scenes.
 
 *key* [shift+]_KEY_
 	Presses a key, named as in [keys]; not in a scene file.

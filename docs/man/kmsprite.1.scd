@@ -96,9 +96,13 @@ The commands that take an option stand in brackets after it; preview is
 	Keep the variables with *keep = on* in this file. One player at a time
 	may use a state file.
 
+*--audio* _DEVICE_ (run, render)
+	The sound device, or *off*; for *render*, a WAV file to write. See
+	sound.
+
 *--max-memory* _SIZE_ (run, render, check, bench, preview)
-	Memory for pictures, such as *200M*. The default is half of the
-	machine's. Under a lower *ulimit -v* it is half of that limit.
+	Memory for pictures and sounds, such as *200M*. The default is half of
+	the machine's. Under a lower *ulimit -v* it is half of that limit.
 
 *--device* _PATH_ (run, probe)
 	The card, such as */dev/dri/card1*. It, *--connector* and *--mode*

@@ -40,11 +40,12 @@ static struct byte_text format_bytes(double bytes, double (*to_whole)(double))
 bool budget_check(struct budget *budget, uint64_t bytes, struct error *error)
 {
     if (bytes > budget->limit_bytes || budget->used_bytes > budget->limit_bytes - bytes)
-        return fail_input(error,
-                          "the pictures need at least %s of memory, over the limit of %s; use "
-                          "smaller ones, or raise --max-memory",
-                          format_bytes((double)budget->used_bytes + bytes, ceil).text,
-                          format_bytes(budget->limit_bytes, round).text);
+        return fail_input(
+            error,
+            "the pictures and sounds need at least %s of memory, over the limit of %s; use "
+            "smaller ones, or raise --max-memory",
+            format_bytes((double)budget->used_bytes + bytes, ceil).text,
+            format_bytes(budget->limit_bytes, round).text);
     if (budget->used_bytes + bytes > budget->peak_bytes)
         budget->peak_bytes = budget->used_bytes + bytes;
     return true;

@@ -285,7 +285,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
 bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct error *error)
 {
     *wake_ns = NEVER;
-    if (!soundtrack_is_live(timeline->soundtrack) || timeline->stop->halted)
+    if (!soundtrack_is_live(timeline->soundtrack) || stop_is_due(timeline->stop))
         return true;
     flicks lead = output_clock_lead(timeline->output);
     flicks now = mul_div_floor(monotonic_ns(), FLICKS_PER_SECOND, NS_PER_SECOND) + lead;

@@ -252,7 +252,8 @@ def test_a_broken_file_is_refused_at_its_line(studio, cause):
 
 @pytest.mark.parametrize("action, cause", [
     ("play", "no name"), ("play aa", 'did you mean "a"'), ("play b", '"b" is a [box]'),
-    ("stop aa", 'did you mean "a"'), ("start a", "no timer or tween"),
+    ("stop aa", 'did you mean "a"'), ("stop tt", 'did you mean "t"'),
+    ("start a", "no timer or tween"),
     ("volume", "no percentage"), ("volume 50", "a volume from 0% to 100%"),
 ])
 def test_a_wrong_action_is_refused(studio, action, cause):

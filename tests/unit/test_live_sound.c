@@ -318,6 +318,7 @@ TEST(a_sound_plays_on_through_a_change_of_screen_and_can_still_be_stopped)
     run("play a");
     listen_for(100);
     live_plug_in_larger_screen();
+    listen_for(100);
     live_finish_jobs();
     listen_for(500);
     assert_int_equal(player_stats(live.player).scene_size.width, 80);
@@ -388,6 +389,7 @@ TEST(the_player_does_not_wait_for_a_mixer_that_is_held_up)
     live_play_for(100);
     decoder.blocks = false;
     stop_listener();
+    live_play_for(5); /* in which the player wakes to try again */
     listen_for(300);
     assert_whole_ramp_at(first_sound_from(0));
 }

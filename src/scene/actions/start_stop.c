@@ -37,6 +37,21 @@ static bool parse_start(struct action_parser *parser, struct action *action)
     return name;
 }
 
+/* In a scene with sounds or videos, replaces the error with one that offers their names too. */
+static bool fail_stop(const struct names *names, const char *word, struct error *error)
+{
+    struct suggestion suggestion = {.typed = word};
+    play_offer_names(names, &suggestion);
+    if (!*suggestion.offered)
+        return false;
+    for (size_t i = 0; i < names->sorted.count; i++)
+        if (names->sorted.items[i].space == NAMES_TIMER ||
+            names->sorted.items[i].space == NAMES_TWEEN)
+            suggestion_offer(&suggestion, names->sorted.items[i].text);
+    return fail_input(error, "there is no timer, tween, sound or video \"%.60s\"; %s", word,
+                      suggestion_advice(&suggestion, "add one with that name"));
+}
+
 /* Everything that has the name is stopped. The amount says whether a timer or a tween has it. */
 static bool parse_stop(struct action_parser *parser, struct action *action)
 {
@@ -49,15 +64,7 @@ static bool parse_stop(struct action_parser *parser, struct action *action)
         return true;
     }
     action->amount = true;
-    if (parse_source(parser, action))
-        return true;
-    struct suggestion suggestion = {.typed = word};
-    play_offer_names(names, &suggestion);
-    if (*word && *suggestion.offered)
-        error_set(parser->error, FAULT_INPUT,
-                  "there is no timer, tween, sound or video \"%.60s\"; %s", word,
-                  suggestion_advice(&suggestion, "add one with that name"));
-    return false;
+    return parse_source(parser, action) || (*word && fail_stop(names, word, parser->error));
 }
 
 static bool run_start(struct world *world, const struct action *action)
