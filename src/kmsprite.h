@@ -38,6 +38,12 @@ const char *kmsprite_error(const struct kmsprite *player);
 int kmsprite_open_display(struct kmsprite *player, const char *device);
 int kmsprite_open_memory(struct kmsprite *player, int width, int height);
 
+/*
+ * Call this before kmsprite_open_display(), to play a scene's sound on this ALSA device, or nowhere
+ * for "off". NULL is the default: the HDMI port in use, or else ALSA's. Memory plays no sound.
+ */
+int kmsprite_set_audio(struct kmsprite *player, const char *device);
+
 /* A memory target's last frame, as 0xXXRRGGBB in rows `*stride` pixels apart, until the next. */
 const uint32_t *kmsprite_pixels(struct kmsprite *player, int *stride);
 

@@ -32,6 +32,7 @@ are as in *kmsprite*(1):
 *--report*,
 *--set*,
 *--state*,
+*--audio*,
 *--max-memory*,
 *--size*,
 *-h*, *--help*,

@@ -96,7 +96,7 @@ The commands that take an option stand in brackets after it; preview is
 	Keep the variables with *keep = on* in this file. One player at a time
 	may use a state file.
 
-*--audio* _DEVICE_ (run, render)
+*--audio* _DEVICE_ (run, render, preview)
 	The sound device, or *off*; for *render*, a WAV file to write. See
 	sound.
 
@@ -132,7 +132,7 @@ The commands that take an option stand in brackets after it; preview is
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
 	set *rotate*, *mode*, *connector*, *format*, *planes*, *touch*, *hud*,
-	*cec*, *zone* and *set*, and overrides the command line.
+	*cec*, *zone*, *audio* and *set*, and overrides the command line.
 	*--error-screen* shows its mistakes too.
 
 *--kiosk* (run)

@@ -36,13 +36,10 @@ struct written_files {
 
 static struct written_files written_files(const struct options *options)
 {
-    /* Only `render` has -o. For the others, --audio names a device. */
-    const char *mix_path =
-        options->frame_path && options_want_sound(options) ? options->audio : NULL;
     return (struct written_files){{{"-o", options->frame_path},
                                    {"--report", options->report_path},
                                    {"--events", options->events_path},
-                                   {"--audio", mix_path},
+                                   {"--audio", options->mix_path},
                                    {"--state", options->state_path}}};
 }
 

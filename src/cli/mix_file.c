@@ -19,8 +19,8 @@ flicks mix_file_end_time(const struct options *options, int64_t frames)
 
 bool mix_file_check(const struct options *options, struct error *error)
 {
-    const char *path = options->audio;
-    if (!options_want_sound(options) || !path)
+    const char *path = options->mix_path;
+    if (!path)
         return true;
     if (!path_has_extension(path, ".wav"))
         return fail_input(error, "--audio: render writes a WAV file; give a name such as mix.wav");
@@ -77,11 +77,12 @@ static bool fail_to_write(const struct mix_file *file, int reason, struct error 
 bool mix_file_open(struct mix_file *file, const struct options *options, struct sound_sink *sink,
                    struct error *error)
 {
-    if (!options_want_sound(options) || !options->audio)
+    if (!options->mix_path)
         return true;
     *sink = (struct sound_sink){put_samples, file, sample_at(options->start),
                                 sample_at(mix_file_end_time(options, options->frames))};
-    *file = (struct mix_file){.path = options->audio, .expected_length = sink->until - sink->from};
+    *file =
+        (struct mix_file){.path = options->mix_path, .expected_length = sink->until - sink->from};
     if (!(file->stream = fopen(file->path, "we")))
         return fail_to_write(file, errno, error);
     put_header(file, file->expected_length);

@@ -205,7 +205,7 @@ const struct option_row option_table[] = {
      .details = "One player at a time may use a [state file](state.md#the-state-file)."},
     {.name = "--audio",
      .operand = "DEVICE",
-     .commands = FOR_RUN | FOR_RENDER,
+     .commands = FOR_RUN | FOR_RENDER | FOR_PREVIEW,
      .parse = parse_file_name,
      .offset = FIELD(audio),
      .summary = "the sound device, or `off`; for `render`, a WAV file to write",
@@ -273,11 +273,12 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
-                "`format`, `planes`, `touch`, `hud`, `cec`, `zone` and `set`, and overrides the "
-                "command line. "
-                "`--error-screen` "
-                "shows its mistakes too."},
+     .details =
+         "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
+         "`format`, `planes`, `touch`, `hud`, `cec`, `zone`, `audio` and `set`, and overrides the "
+         "command line. "
+         "`--error-screen` "
+         "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),

@@ -125,6 +125,9 @@ bool options_parse(struct options *options, char **arguments, const char *comman
     }
     if (!(flag & (FOR_CTL | FOR_NEW)) && !resolve_folder_operands(options, error))
         return false;
+    /* This comes first, since the `audio` of an options file is always a device. */
+    if (flag == FOR_RENDER && options_want_sound(options))
+        options->mix_path = options->audio;
     if (options->options_file && !option_file_read(options, options->options_file, error)) {
         if (!options->error_screen)
             return false;

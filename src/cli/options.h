@@ -41,7 +41,8 @@ struct options {
     int threads;
     const char *report_path;
     const char *state_path;
-    const char *audio;    /* a device, `off`, or for `render` a file; NULL for the default */
+    const char *audio;    /* a device or `off`; NULL for the default */
+    const char *mix_path; /* what --audio names for `render`, or NULL */
     preset_array presets; /* of --set; their names are owned */
 
     struct kms_request display;

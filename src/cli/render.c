@@ -50,7 +50,7 @@ bool command_render(const struct options *options, struct error *error)
     setup.frame_limit = options->frames;
     setup.reply_sink =
         (struct reply_sink){save_screenshot, plain_log(is_stdout_taken(options) ? stderr : stdout)};
-    setup.request.plays_sound = options->audio && options_want_sound(options);
+    setup.request.plays_sound = options->mix_path;
     struct event_file events = {0};
     struct mix_file mix = {0};
 

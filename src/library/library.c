@@ -202,6 +202,22 @@ static bool is_between_steps(struct kmsprite *library)
                        "a callback cannot load, step or run; use the action \"scene FILE\""));
 }
 
+int kmsprite_set_audio(struct kmsprite *player, const char *device)
+{
+    if (!player)
+        return -1;
+    if (player->player)
+        return status_of(fail_input(&player->error, "choose the sound device before opening"));
+    if (device && !*device)
+        return status_of(fail_input(&player->error, "the sound device's name is empty"));
+    const char *name = device ? arena_strndup(&player->handles, device, strlen(device)) : NULL;
+    if (device && !name)
+        return status_of(fail_memory(&player->error));
+    player->setup.sound.device = name;
+    player->is_audio_off = name && strcasecmp(name, "off") == 0;
+    return 0;
+}
+
 int kmsprite_open_display(struct kmsprite *player, const char *device)
 {
     if (!is_closed(player))
@@ -212,6 +228,7 @@ int kmsprite_open_display(struct kmsprite *player, const char *device)
     if (device && !request.device)
         return status_of(fail_memory(&player->error));
     setup->request.fallback_seed = scene_fresh_seed();
+    setup->request.plays_sound = !player->is_audio_off;
     setup->output.time_source = &paced_time_source;
     setup->output.display = kms_display_create(&request, &setup->log, &player->error);
     setup->input = setup->output.display ? input_create(&setup->log, &player->error) : NULL;
@@ -223,6 +240,7 @@ int kmsprite_open_memory(struct kmsprite *player, int width, int height)
     if (!is_closed(player) || !check_picture_size(width, height, &player->error))
         return -1;
     player->setup.request.fallback_seed = 1;
+    player->setup.request.plays_sound = false;
     player->setup.output.time_source = &stepped_time_source;
     player->setup.output.display =
         memory_display_create((struct size){width, height}, (struct ratio){1, 60},

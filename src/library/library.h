@@ -42,12 +42,13 @@ struct kmsprite {
     struct state_store *state_store; /* or NULL */
     struct alarm alarm;
     bool alarm_is_due; /* the descriptor is readable now */
+    bool is_audio_off;
     bool stepping, load_failed, destroy_after_step;
     const struct surface *last_frame;
     struct error error;
 
     struct budget budget;
-    struct arena handles; /* of pictures, and the name of the device */
+    struct arena handles; /* of pictures, and the names of devices */
     ARRAY(struct picture *) pictures;
     struct kmsprite_sprite *oldest, *newest;
     size_t sprite_count;

@@ -81,7 +81,8 @@ flicks output_clock_lead(const struct output *output)
     int64_t at_ns = output->disabled_ns;
     if (output_is_enabled(output)) {
         time = pacer_clock_time(pacer, pacer->last_target);
-        at_ns = pacer->frames_begun > 0
+        /* A stepped display has no times of its own: its last frame is the present. */
+        at_ns = pacer->frames_begun > 0 && output->config.time_source->is_real_time
                     ? display_time_of(output->config.display, pacer->last_target)
                     : monotonic_ns();
     }

@@ -54,6 +54,7 @@ static bool load_scene(struct preview *preview, struct error *error)
     }
     request.observer = (struct file_observer){watch_note, &preview->watch};
     request.allows_broken_data = true;
+    request.plays_sound = options_want_sound(&options);
     watch_finish(&preview->watch);
 
     struct error scene_error = {0};
@@ -145,6 +146,7 @@ static bool run_preview(const struct options *options, struct error *error)
         return fail_input(error, "give one scene; usage: kmsprite-preview [SCENE]");
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
+    preview.setup.sound.device = options->audio;
     bool done = report_check_path(options, error) && load_scene(&preview, error) &&
                 play(&preview, error) && player_save_state(preview.player, error) &&
                 report_save(options, preview.player, error);

@@ -55,3 +55,9 @@ def test_the_cards_own_file_does_nothing_until_its_lines_are_switched_on(studio)
     assert studio.frame(scene, "--options", studio.write(text, "off.txt")).shape == (100, 200, 3)
     studio.write("\n".join(line.lstrip("#") for line in text.splitlines() if "=" in line), "on.txt")
     assert studio.frame(scene, "--options", "on.txt").shape == (200, 100, 3)
+
+
+def test_the_files_sound_device_is_not_taken_for_a_file_to_write(studio):
+    options = studio.write("audio = hdmi:CARD=vc4hdmi0,DEV=0\n", "options.txt")
+    studio.frame(studio.sprite(""), "--options", options, "--audio", "mix.wav")
+    assert (studio.folder / "mix.wav").exists() and not list(studio.folder.glob("hdmi*"))
