@@ -141,10 +141,17 @@ static void open_decoder(struct track *track)
                     avcodec_get_name(id));
 }
 
+void track_try_hardware(struct track *track)
+{
+    avcodec_free_context(&track->decoder);
+    track->tries_hardware = true;
+}
+
 static int send_packet(struct track *track, const AVPacket *packet)
 {
-    bool is_past = packet && packet->pts != AV_NOPTS_VALUE &&
-                   track_time(track, packet->pts) < track->hurry_until;
+    bool is_past =
+        packet && packet->pts != AV_NOPTS_VALUE &&
+        track_time(track, packet->pts) + track_time(track, packet->duration) < track->hurry_until;
     track->decoder->skip_frame = is_past ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
     return avcodec_send_packet(track->decoder, packet);
 }

@@ -29,6 +29,9 @@ void track_finish(struct track *track);
 /* Whether the track is VP8 or VP9 with alpha, which is stored beside the frames. */
 bool track_has_side_alpha(const struct track *track);
 
+/* Decodes in hardware from the next seek on, for as long as that works. */
+void track_try_hardware(struct track *track);
+
 flicks track_time(const struct track *track, int64_t stamp);
 
 /* Where the file says that the track ends. It may be wrong. */

@@ -22,8 +22,8 @@ void run_video(struct channel *channel)
     if (!video_reader_init(&reader))
         refuse_file("it has no video");
     reader.duration = channel->job.duration;
-    reader.track.tries_hardware = !channel->job.avoids_hardware;
-    avcodec_free_context(&reader.track.decoder);
+    if (!channel->job.avoids_hardware)
+        track_try_hardware(&reader.track);
     struct converter converter;
     converter_init(&converter, reader.track.stream, &channel->job);
 

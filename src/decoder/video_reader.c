@@ -152,7 +152,7 @@ void video_reader_jump_towards(struct video_reader *reader, flicks position)
     flicks key = position - position % reader->duration;
     flicks time = track_key_frame_before(&reader->track, reader->origin + position - key);
     if (time > reader->origin)
-        key += time - reader->origin;
+        key = min64(key + time - reader->origin, position);
     /* An index may list a key frame too early, so that a seek to it lands on the one before. */
     if (key > reader->until && key > reader->last_jump)
         video_reader_seek(reader, position);
