@@ -2,4 +2,4 @@
 
 .PHONY: deb
 deb:
-	@PREVIEW=$(PREVIEW) board/debian/make-deb $(VERSION) $(BUILD)
+	@PREVIEW=$(PREVIEW) MEDIA=$(MEDIA) board/debian/make-deb $(VERSION) $(BUILD)

@@ -9,9 +9,10 @@ INCLUDEDIR ?= $(PREFIX)/include
 INSTALL    ?= install
 SCDOC      ?= scdoc
 
-INSTALL_PARTS := program scenes licence man completion library example preview archives
+INSTALL_PARTS := program media scenes licence man completion library example preview archives
 SCENE_FILES   := $(patsubst assets/scenes/%,%,$(sort $(shell find assets/scenes -type f)))
-MAN_PAGES     := kmsprite.1 kmsprite-scene.5
+MAN_PAGES     := kmsprite.1 kmsprite-scene.5 $(if $(filter yes,$(MEDIA)),kmsprite-media.1)
+LEFT_OUT      := archives $(if $(filter yes,$(PREVIEW)),,preview) $(if $(filter yes,$(MEDIA)),,media)
 
 # A path as one word for the shell. A leading ~/ stays outside the quotes, since not
 # every shell expands it in PREFIX=~/.local.
@@ -20,6 +21,7 @@ staged = $(call quoted,$(DESTDIR)$(1))
 
 # $(call files_of_PART,VERB) applies VERB to each file of the part: its mode, source and place.
 files_of_program = $(call $(1),755,$(BUILD)/kmsprite,$(BINDIR)/kmsprite)
+files_of_media   = $(call $(1),755,$(BUILD)/kmsprite-media,$(BINDIR)/kmsprite-media)
 files_of_licence = $(call $(1),644,LICENSE,$(DATADIR)/doc/kmsprite/LICENSE)
 files_of_scenes  = $(foreach file,$(SCENE_FILES), \
     $(call $(1),644,assets/scenes/$(file),$(DATADIR)/kmsprite/scenes/$(file)))
@@ -54,9 +56,9 @@ $(RM) $(call staged,$(3))
 endef
 
 .PHONY: install uninstall man need-scdoc $(INSTALL_PARTS:%=install-%)
-install: $(patsubst %,install-%,$(filter-out archives $(if $(filter yes,$(PREVIEW)),,preview), \
-                                   $(INSTALL_PARTS)))
+install: $(patsubst %,install-%,$(filter-out $(LEFT_OUT),$(INSTALL_PARTS)))
 install-program: $(BUILD)/kmsprite
+install-media: media
 install-man: man
 install-library: library $(BUILD)/kmsprite.pc
 install-archives: archives

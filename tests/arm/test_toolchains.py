@@ -111,15 +111,18 @@ def test_a_build_without_a_part_names_it_when_a_scene_needs_it(buildroot, tmp_pa
     assert f"built without {name}" in result.stderr
 
 
-@pytest.mark.parametrize("part", ["", "WEBP", "LCMS2", "FONTCONFIG"])
+@pytest.mark.parametrize("part, feature", [
+    ("", None), ("WEBP", "WEBP"), ("LCMS2", "LCMS"), ("FONTCONFIG", "FONTCONFIG"),
+    ("ALSA_LIB", "SOUND"), ("FFMPEG", "VIDEO")])
 def test_enabling_a_package_in_buildroot_compiles_everything_again_with_it(buildroot, tmp_path,
-                                                                           part):
+                                                                           part, feature):
     (tmp_path / "source").symlink_to(buildroot / "moved")
     plan = run("make", "-f", buildroot / "Makefile", "source/plan", f"BR2_PACKAGE_{part}=y",
                cwd=tmp_path).stdout.splitlines()
     compiles = [line for line in plan if " -c " in line]
     if part:
-        assert part.lower() in plan[0].split() and len(compiles) > 100
-        assert all(re.findall(r"-DHAVE_(\w+)", line) == [part.rstrip("2")] for line in compiles)
+        assert part.lower().replace("_", "-") in plan[0].split() and len(compiles) > 100
+        assert all(re.findall(r"-DHAVE_(\w+)", line) == [feature] for line in compiles)
+        assert any("-lavcodec" in line for line in plan) == (part == "FFMPEG")
     else:
         assert compiles == []

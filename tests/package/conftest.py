@@ -5,4 +5,4 @@ from checkout import run
 
 @pytest.fixture(scope="session", autouse=True)
 def tools():
-    run("scripts/install-packages", "install", "package", "preview")
+    run("scripts/install-packages", "install", "package", "preview", "video")

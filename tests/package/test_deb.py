@@ -23,7 +23,10 @@ def package(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tree(package):
+    """The player's package, with the files of kmsprite-media added."""
+    [media] = package.parent.glob("kmsprite-media_*.deb")
     run("dpkg-deb", "--raw-extract", package, package.with_name("tree"))
+    run("dpkg-deb", "--extract", media, package.with_name("tree"))
     return package.with_name("tree")
 
 
@@ -45,14 +48,22 @@ def test_it_depends_on_just_the_libraries_that_the_program_loads(package, tree):
     assert depends == {"systemd", "tzdata", *owners}
 
 
+def test_it_only_suggests_the_package_that_needs_ffmpeg(package):
+    assert "kmsprite-media" in names_in(run("dpkg-deb", "--field", package, "Suggests"))
+    assert not re.search("libav|libsw|media",
+                         run("dpkg-deb", "--field", package, "Depends", "Recommends"))
+
+
 @pytest.mark.parametrize("name, file, needs", [
+    ("kmsprite-media", "bin/kmsprite-media", "libavcodec"),
     ("kmsprite-preview", "bin/kmsprite-preview", "libsdl2-2.0-0"),
     ("libkmsprite0", "libkmsprite.so.0", "libdrm2"),
     ("libkmsprite-dev", "example/catch.c", "libkmsprite0"),
 ])
-def test_the_preview_and_the_library_are_packages_of_their_own(package, name, file, needs):
+def test_the_decoder_the_preview_and_the_library_are_packages_of_their_own(package, name, file, needs):
     [other] = package.parent.glob(f"{name}_*.deb")
-    assert needs in names_in(run("dpkg-deb", "--field", other, "Depends"))
+    depends = names_in(run("dpkg-deb", "--field", other, "Depends"))
+    assert any(dependency.startswith(needs) for dependency in depends)
     assert f"{file}\n" in run("dpkg-deb", "--contents", other)
     assert f"{file}\n" not in run("dpkg-deb", "--contents", package)
 
@@ -60,7 +71,8 @@ def test_the_preview_and_the_library_are_packages_of_their_own(package, name, fi
 def test_the_build_dependencies_are_those_of_the_project():
     control = (ROOT / "board/debian/control").read_text()
     declared = names_in(re.search(r"Build-Depends:(.*?)\n\n", control, re.S)[1])
-    listed = set((ROOT / "scripts/packages/build").read_text().split())
+    listed = {package for name in ("build", "video")
+              for package in (ROOT / "scripts/packages" / name).read_text().split()}
     assert listed - declared == {"gcc", "libc6-dev", "make"}  # which every Debian build has
 
 

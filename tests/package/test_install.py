@@ -13,6 +13,8 @@ from checkout import JOBS, ROOT, VERSION, attempt, clone, files_under, run
 SCENES = files_under(ROOT / "assets/scenes")
 EVERYTHING = {
     "bin/kmsprite",
+    "bin/kmsprite-media",
+    "share/man/man1/kmsprite-media.1",
     "share/doc/kmsprite/LICENSE",
     "include/kmsprite.h",
     "lib/libkmsprite.a",
@@ -88,10 +90,13 @@ def test_firmware_takes_the_program_and_scenes_without_scdoc(make, checkout, tmp
         "bin/kmsprite", *(f"share/kmsprite/scenes/{name}" for name in SCENES)}
 
 
-def test_the_preview_may_be_left_out_and_nothing_else_links_sdl(make, tmp_path):
-    make("install", f"PREFIX={tmp_path}", "PREVIEW=no")
-    assert files_under(tmp_path) == {name for name in EVERYTHING if "preview" not in name}
-    assert "SDL" not in run("ldd", tmp_path / "bin/kmsprite", tmp_path / "lib/libkmsprite.so")
+@pytest.mark.parametrize("switch, program, library", [("PREVIEW", "kmsprite-preview", "libSDL"),
+                                                      ("MEDIA", "kmsprite-media", "libav")])
+def test_a_program_may_be_left_out_and_nothing_else_links_its_libraries(make, tmp_path, switch,
+                                                                        program, library):
+    make("install", f"PREFIX={tmp_path}", f"{switch}=no")
+    assert files_under(tmp_path) == {name for name in EVERYTHING if program not in name}
+    assert library not in run("ldd", tmp_path / "bin/kmsprite", tmp_path / "lib/libkmsprite.so")
 
 
 def test_the_libraries_export_just_the_header_and_cannot_print_or_exit(make, tmp_path):

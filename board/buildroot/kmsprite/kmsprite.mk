@@ -8,12 +8,14 @@ KMSPRITE_LICENSE_FILES = LICENSE
 KMSPRITE_DEPENDENCIES = host-pkgconf expat freetype giflib harfbuzz jansson jpeg libdrm libevdev \
 	libcsv libfribidi libpng libunibreak zlib zstd \
 	$(if $(BR2_PACKAGE_ALSA_LIB),alsa-lib) \
+	$(if $(BR2_PACKAGE_FFMPEG),ffmpeg) \
 	$(if $(BR2_PACKAGE_WEBP),webp) \
 	$(if $(BR2_PACKAGE_LCMS2),lcms2) \
 	$(if $(BR2_PACKAGE_FONTCONFIG),fontconfig)
 
 KMSPRITE_MAKE = $(TARGET_MAKE_ENV) $(MAKE) -C $(@D) $(TARGET_CONFIGURE_OPTS) PREFIX=/usr QR=no \
 	SOUND=$(if $(BR2_PACKAGE_ALSA_LIB),yes,no) \
+	VIDEO=$(if $(BR2_PACKAGE_FFMPEG),yes,no) \
 	WEBP=$(if $(BR2_PACKAGE_WEBP),yes,no) \
 	LCMS=$(if $(BR2_PACKAGE_LCMS2),yes,no) \
 	FONTCONFIG=$(if $(BR2_PACKAGE_FONTCONFIG),yes,no)
@@ -23,7 +25,8 @@ define KMSPRITE_BUILD_CMDS
 endef
 
 define KMSPRITE_INSTALL_TARGET_CMDS
-	$(KMSPRITE_MAKE) DESTDIR=$(TARGET_DIR) install-program install-scenes
+	$(KMSPRITE_MAKE) DESTDIR=$(TARGET_DIR) install-program install-scenes \
+		$(if $(BR2_PACKAGE_FFMPEG),install-media)
 endef
 
 $(eval $(generic-package))
