@@ -300,7 +300,8 @@ frame-time, direction and loop, and its fades are those of each particle.
 ## [slideshow NAME]
 
 Shows the pictures of a folder in turn. It gives {NAME.file}, {NAME.index},
-{NAME.count}, and {NAME.caption} from a .txt file of the picture's name.
+{NAME.count}, and {NAME.caption} from a .txt file of the picture's name. Videos
+among the files play to their end.
 
 *files*
 	A folder, or a pattern such as photos/\*.jpg, in any letter case. It is
@@ -326,8 +327,38 @@ Shows the pictures of a folder in turn. It gives {NAME.file}, {NAME.index},
 *zoom* (100%)
 	Up to 400%. Each slide slowly grows to this, inside its own rectangle.
 
+*volume* (100%)
+	Of the sound of its videos.
+
 *on-end*
 	An action for the end of each round. May be repeated.
+
+## [video NAME]
+
+Plays a video file, which needs the program kmsprite-media. *play* starts it
+again, and *stop* holds its frame. While it is hidden it rests in silence.
+
+*file*
+	A local file, such as H.264 in MP4.
+
+*size* (its own)
+	WxH, or fill for the size of the scene or of its container.
+
+*fit* (contain)
+	contain, crop, cover, stretch, integer or center. Nothing shows outside the
+	size.
+
+*loop* (on)
+	With off, it stays on its last frame.
+
+*running* (on)
+	With off, it waits on its first frame for *play*.
+
+*volume* (100%)
+	Of its sound.
+
+*on-end*
+	An action for the end of the last frame, in each pass. May be repeated.
 
 ## [table NAME]
 

@@ -14,7 +14,7 @@ static uint64_t hash_name(const char *name)
     return hash;
 }
 
-bool slide_list_add(struct slide_list *list, const char *name, uint64_t version,
+bool slide_list_add(struct slide_list *list, const char *name, uint64_t version, flicks duration,
                     const char *caption)
 {
     size_t name_bytes = strlen(name) + 1, caption_bytes = strlen(caption) + 1;
@@ -26,7 +26,7 @@ bool slide_list_add(struct slide_list *list, const char *name, uint64_t version,
     memcpy(caption_copy, caption, caption_bytes);
     text_clean(shown_name);
     return array_push(&list->files, (struct slide_file){texts, shown_name, caption_copy,
-                                                        hash_name(name), version});
+                                                        hash_name(name), version, duration});
 }
 
 static int compare_hashes(const void *a, const void *b)

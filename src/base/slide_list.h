@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/flicks.h"
 
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ struct slide_file {
     const char *caption;    /* valid UTF-8; may be "" */
     uint64_t name_hash;
     uint64_t version; /* differs when the file has been written or replaced */
+    flicks duration;  /* of a video; 0 for a picture */
 };
 
 /* All zeros is an empty list. */
@@ -23,7 +25,7 @@ struct slide_list {
 };
 
 /* Appends a file, and copies its texts. These two return false if memory ran out. */
-bool slide_list_add(struct slide_list *list, const char *name, uint64_t version,
+bool slide_list_add(struct slide_list *list, const char *name, uint64_t version, flicks duration,
                     const char *caption);
 
 /* Call this after the last file is added. */

@@ -60,6 +60,8 @@ static void set_hidden(struct layer *layer, bool hidden)
     /* The age and the offset add up to now. */
     layer->age_or_offset = clock_elapsed_since(&layer->context->clock, layer->age_or_offset);
     layer->hidden = hidden;
+    if (layer->ops->hidden_changed)
+        layer->ops->hidden_changed(layer);
     for (struct layer *child = layer->tree.first_child; child; child = child->tree.next_sibling)
         set_hidden(child, hidden || !child->shown);
 }

@@ -65,6 +65,7 @@ struct layer_properties {
 
 struct layer;
 struct list_builder;
+struct video;
 
 /* The functions of one kind of layer. Only `draw` is required. Times are ages of the layer. */
 struct layer_ops {
@@ -87,8 +88,12 @@ struct layer_ops {
     void (*step)(struct layer *layer, int direction);
     /* For `play`, from the start, and `stop`. The events of the layer are then scheduled again. */
     void (*set_playing)(struct layer *layer, bool playing);
+    /* Called when `hidden` has changed. */
+    void (*hidden_changed)(struct layer *layer);
     /* Requests content. It is called at least once before each frame, also while hidden. */
     void (*update)(struct layer *layer);
+    /* Calls video_request() for each of its videos, after `update`. */
+    void (*request_videos)(struct layer *layer, struct video **list);
     /* A slot has an answer, or a failure. The events of the layer are then scheduled again. */
     void (*content_arrived)(struct layer *layer, struct content_slot *slot);
     /* A live image has new pictures. The events of the layer are then scheduled again. */

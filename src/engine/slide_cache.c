@@ -7,6 +7,7 @@ struct slide_request slide_request_of(const struct slide_file *file)
     struct slide_request request = {0};
     if (file) {
         request.version = file->version;
+        request.duration = file->duration;
         memcpy(request.name, file->name, strnlen(file->name, sizeof request.name - 1));
     }
     return request;
@@ -80,7 +81,8 @@ void slide_cache_take(struct slide_cache *cache, struct slide_cache *old)
 {
     for (int i = 0; i < CACHED_SLIDES; i++) {
         content_slot_move(&cache->slots[i], &old->slots[i]);
-        content_slot_refresh(&cache->slots[i]);
         cache->requests[i] = old->requests[i];
+        if (cache->requests[i].duration == 0)
+            content_slot_refresh(&cache->slots[i]);
     }
 }

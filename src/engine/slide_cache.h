@@ -28,6 +28,7 @@ const struct slide *slide_cache_find(const struct slide_cache *cache,
 /* Frees one of the cache's slots, and returns its request. */
 struct slide_request slide_cache_drop(struct slide_cache *cache, struct content_slot *slot);
 
-/* After a resize, takes the old world's slides. They stay until they are decoded at the new size.
+/* After a resize, takes the old world's slides. Pictures stay until they are decoded at the new
+ * size, and videos play on.
  */
 void slide_cache_take(struct slide_cache *cache, struct slide_cache *old);

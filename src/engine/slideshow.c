@@ -103,11 +103,34 @@ static void set_cursor(struct slideshow *show, struct slide_cursor cursor)
     live_value_changed(show->layer.context, &show->value);
 }
 
+static bool is_video(const struct shown_slide *shown)
+{
+    return shown->request.duration > 0;
+}
+
 static flicks due_time(const struct slideshow *show)
 {
     const struct progress *progress = &show->progress;
+    if (is_video(&progress->present))
+        return add_saturated(progress->present.start,
+                             max64(progress->present.request.duration, SHORTEST_INTERVAL));
     struct ratio time = plan_of(show)->time;
     return add_saturated(progress->origin, mul_div_floor(progress->turns + 1, time.num, time.den));
+}
+
+/* Only the present slide sounds. */
+static void update_voice(struct layer *layer)
+{
+    struct slideshow *show = slideshow_of(layer);
+    const struct shown_slide *present = &show->progress.present;
+    const struct slide *slide = slide_cache_find(&show->cache, &present->request);
+    struct voices *voices = &layer->context->voices;
+    voices_stop(voices, layer->plan->order);
+    if (slide && !layer->hidden)
+        voices_start(
+            voices, layer->plan->order,
+            (struct voice_plan){slide->sound, plan_of(show)->volume, .follows_picture = true},
+            age_of(show) - present->start);
 }
 
 static bool is_in_transition(const struct slideshow *show)
@@ -142,7 +165,7 @@ static void start_slide(struct slideshow *show, struct slide_cursor target)
 {
     struct progress *progress = &show->progress;
     flicks now = age_of(show);
-    bool is_on_time = now == due_time(show);
+    bool is_on_time = now == due_time(show) && !is_video(&progress->present);
     progress->turns = is_on_time ? progress->turns + 1 : 0;
     progress->origin = is_on_time ? progress->origin : now;
     if (target.round > progress->cursor.round)
@@ -151,14 +174,16 @@ static void start_slide(struct slideshow *show, struct slide_cursor target)
     progress->steps = 0;
     struct shown_slide before = progress->present;
     set_cursor(show, target);
-    /* A lone slide simply stays, unless its zoom has to start again. */
-    if (slide_requests_equal(&before.request, &progress->present.request) &&
-        plan_of(show)->zoom == FIXED_ONE)
+    /* A lone picture simply stays, unless its zoom has to start again. A lone video loops. */
+    bool is_lone = slide_requests_equal(&before.request, &progress->present.request);
+    if (is_lone && !is_video(&before) && plan_of(show)->zoom == FIXED_ONE)
         return;
     /* While the layer does not age, a transition would stay at its start. */
-    bool is_cut = show->layer.hidden || show->layer.context->clock.paused;
+    bool is_cut =
+        show->layer.hidden || show->layer.context->clock.paused || (is_lone && is_video(&before));
     progress->outgoing = is_cut ? (struct shown_slide){0} : before;
     progress->present.start = now;
+    update_voice(&show->layer);
 }
 
 /* Takes the waiting steps, if their slide is there. With no slide at all, the round has ended. */
@@ -287,6 +312,7 @@ static void replace_present(struct slideshow *show)
     struct slide_cursor cursor = show->progress.cursor;
     if (slide_cursor_move(&cursor, 1, show->newest))
         set_cursor(show, cursor);
+    update_voice(&show->layer);
 }
 
 static void list_arrived(struct slideshow *show, const struct content_slot *slot)
@@ -317,6 +343,13 @@ static void slide_failed(struct slideshow *show, struct slide_request request)
     show->last_failed = request;
 }
 
+static void slide_arrived(struct slideshow *show, const struct slide *slide)
+{
+    show->last_failed = slide_request_of(NULL);
+    if (slide == slide_cache_find(&show->cache, &show->progress.present.request))
+        update_voice(&show->layer);
+}
+
 static void content_arrived(struct layer *layer, struct content_slot *slot)
 {
     struct slideshow *show = slideshow_of(layer);
@@ -325,7 +358,7 @@ static void content_arrived(struct layer *layer, struct content_slot *slot)
     else if (!slot->content)
         slide_failed(show, slide_cache_drop(&show->cache, slot));
     else
-        show->last_failed = slide_request_of(NULL);
+        slide_arrived(show, (const struct slide *)slot->content);
     show->may_step = show->progress.steps != 0;
     show->is_up_to_date = false;
 }
@@ -334,6 +367,23 @@ static struct slide_view view_of(const struct slideshow *show, const struct show
 {
     return (struct slide_view){slide_cache_find(&show->cache, &shown->request),
                                age_of(show) - shown->start};
+}
+
+static void request_videos(struct layer *layer, struct video **list)
+{
+    struct slideshow *show = slideshow_of(layer);
+    const struct slide_view present = view_of(show, &show->progress.present),
+                            outgoing = view_of(show, &show->progress.outgoing);
+    for (int i = 0; i < CACHED_SLIDES; i++) {
+        const struct slide *slide = (const struct slide *)show->cache.slots[i].content;
+        if (!slide || !slide->video)
+            continue;
+        const struct slide_view *view = slide == present.slide    ? &present
+                                        : slide == outgoing.slide ? &outgoing
+                                                                  : NULL;
+        video_request(slide->video, view ? video_time_once(view->age, slide->video->duration) : 0,
+                      view && !layer->hidden, list);
+    }
 }
 
 static bool draw(struct layer *layer, struct list_builder *builder, flicks *steady_until)
@@ -404,7 +454,9 @@ const struct layer_ops slideshow_ops = {
     .next_event = next_event,
     .fire = fire,
     .step = step,
+    .hidden_changed = update_voice,
     .update = update,
+    .request_videos = request_videos,
     .content_arrived = content_arrived,
     .value = value,
     .copy_state = copy_state,

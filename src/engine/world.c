@@ -408,6 +408,17 @@ void world_update(struct world *world)
     }
 }
 
+struct video *world_request_videos(struct world *world)
+{
+    struct video *list = NULL;
+    for (size_t i = 0; i < world->plan->layer_count; i++) {
+        struct layer *layer = world_layer(world, i);
+        if (layer->ops->request_videos)
+            layer->ops->request_videos(layer, &list);
+    }
+    return list;
+}
+
 struct content_slots *world_content_slots(struct world *world)
 {
     return &world->context.slots;

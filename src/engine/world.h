@@ -7,6 +7,7 @@
 #include "base/draw_list.h"
 #include "engine/provider.h"
 
+struct video;
 struct world;
 
 /* The clock starts at 0. `period_s` is one refresh. NULL if memory ran out. */
@@ -65,6 +66,9 @@ void world_report_timers(struct world *world);
 
 /* Has the layers request the content for the present picture. */
 void world_update(struct world *world);
+
+/* Then has them ask for the frames of their videos, and returns the list of those. */
+struct video *world_request_videos(struct world *world);
 
 struct content_slots *world_content_slots(struct world *world);
 

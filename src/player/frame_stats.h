@@ -14,6 +14,7 @@ struct frame_window {
 /* All zeros is the state before the first frame. */
 struct frame_stats {
     int64_t frames, missed, worst_lag;
+    int64_t video_dropped;
     struct frame_window recent, current;
 
     int64_t draws, longest_draw_ns;

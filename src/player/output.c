@@ -460,6 +460,11 @@ uint64_t output_bytes_written(const struct output *output)
     return output->bytes_written;
 }
 
+void output_add_video_dropped(struct output *output, int64_t frames)
+{
+    output->frame_stats.video_dropped += frames;
+}
+
 const struct frame_stats *output_frame_stats(const struct output *output)
 {
     return &output->frame_stats;

@@ -119,5 +119,6 @@ int output_plane_count(const struct output *output);
 /* To display memory, by all frames so far. */
 uint64_t output_bytes_written(const struct output *output);
 
+void output_add_video_dropped(struct output *output, int64_t frames);
 const struct frame_stats *output_frame_stats(const struct output *output);
 struct render_stats output_render_stats(const struct output *output);

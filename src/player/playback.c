@@ -2,11 +2,14 @@
 
 #include <stdlib.h>
 
+#include "player/video_feed.h"
+
 struct playback {
     struct scene *scene;
     struct world *world;
     struct content_loader *content;
     flicks start_time; /* or NEVER */
+    struct video_feed videos;
 };
 
 struct playback *playback_create(struct scene *scene, const struct playback_config *config,
@@ -25,7 +28,8 @@ struct playback *playback_create(struct scene *scene, const struct playback_conf
     }
     if (config->reports_timers)
         world_report_timers(world);
-    *playback = (struct playback){scene, world, content, NEVER};
+    *playback = (struct playback){scene, world, content, NEVER,
+                                  .videos = {config->content.blocking, config->content.cancel}};
     return playback;
 }
 
@@ -109,8 +113,16 @@ bool playback_set_wall_time(struct playback *playback, struct wall_setting setti
     return playback_has_started(playback) && world_set_wall_time(playback->world, setting);
 }
 
+int64_t playback_prepare_frame(struct playback *playback, int64_t deadline_ns)
+{
+    content_loader_prepare_frame(playback->content, deadline_ns);
+    return video_feed_answer(&playback->videos, playback->world);
+}
+
 flicks playback_steady_until(const struct playback *playback)
 {
+    if (playback->videos.is_late)
+        return 0;
     return add_saturated(world_steady_until(playback->world), playback->start_time);
 }
 

@@ -41,6 +41,12 @@ flicks playback_clock_time(const struct playback *playback);
 /* The start time for a scene that takes over now. NEVER if this one has not started. */
 flicks playback_end_time(const struct playback *playback);
 
+/*
+ * As content_loader_prepare_frame(), and then gives the videos their frames. Returns how many video
+ * frames have been dropped since the last call.
+ */
+int64_t playback_prepare_frame(struct playback *playback, int64_t deadline_ns);
+
 /* As the functions of the world with the same names. */
 bool playback_advance(struct playback *playback, flicks clock_time);
 bool playback_set_wall_time(struct playback *playback, struct wall_setting setting);

@@ -75,10 +75,12 @@ bool playback_stack_dispatch_content(const struct playback_stack *stack)
     return delivered;
 }
 
-void playback_stack_prepare_frame(const struct playback_stack *stack, int64_t deadline_ns)
+int64_t playback_stack_prepare_frame(const struct playback_stack *stack, int64_t deadline_ns)
 {
+    int64_t dropped = 0;
     for (int i = stack->count; i-- > 0;)
-        content_loader_prepare_frame(playback_content(stack->items[i]), deadline_ns);
+        dropped += playback_prepare_frame(stack->items[i], deadline_ns);
+    return dropped;
 }
 
 bool playback_stack_draw(const struct playback_stack *stack, struct draw_list lists[MAX_SCENES],

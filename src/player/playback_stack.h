@@ -35,9 +35,9 @@ flicks playback_stack_next_end(const struct playback_stack *stack);
  */
 bool playback_stack_advance_outgoing(const struct playback_stack *stack);
 
-/* As the functions of a content loader, for each playback. */
+/* As content_loader_dispatch() and playback_prepare_frame(), for each playback. */
 bool playback_stack_dispatch_content(const struct playback_stack *stack);
-void playback_stack_prepare_frame(const struct playback_stack *stack, int64_t deadline_ns);
+int64_t playback_stack_prepare_frame(const struct playback_stack *stack, int64_t deadline_ns);
 
 /*
  * Draws each world into a list, the top one into the first, and describes it for the renderer.

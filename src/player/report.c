@@ -84,6 +84,7 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"frames", json_integer(stats->frames)},
         {"missed", json_integer(stats->missed)},
         {"worst_lag", json_integer(stats->worst_lag)},
+        {"video_dropped", json_integer(stats->video_dropped)},
         {"sprites", json_integer(world.sprites)},
         {"scene_ms", json_quotient(world.time, FLICKS_PER_MS)},
         {"scene", text_or_null(playback_path(playback))},

@@ -74,7 +74,7 @@ static bool describe(struct timeline *timeline, int64_t deadline_ns, struct fram
     const struct player_hooks *hooks = &timeline->setup->hooks;
     const struct playback_stack *stack = switcher_stack(timeline->switcher);
     const struct scene *scene = playback_scene(playback_of(timeline));
-    playback_stack_prepare_frame(stack, deadline_ns);
+    output_add_video_dropped(timeline->output, playback_stack_prepare_frame(stack, deadline_ns));
     *content = (struct frame_content){
         .sprites = world_stats(world_of(timeline)).sprites,
         .typed = keymap_typed(timeline->keymap, monotonic_ns()),

@@ -24,6 +24,7 @@
     ROW(container_section)                                                                         \
     ROW(image_section)                                                                             \
     ROW(slideshow_section)                                                                         \
+    ROW(video_section)                                                                             \
     ROW(map_section)                                                                               \
     ROW(text_section)                                                                              \
     ROW(clock_section)                                                                             \

@@ -14,6 +14,7 @@ struct slide_source {
     struct slide_maker list_maker, slide_maker;
     struct slide_folder folder;
     struct slide_layout layout;
+    bool plays_sound;
     bool has_reported_no_slides; /* since the folder last had one */
 };
 

@@ -170,6 +170,12 @@ bool parse_fit(const char *text, void *value, struct error *error)
     return parse_choice(is_word(text, "centre") ? "center" : text, words, value, error);
 }
 
+bool parse_box_fit(const char *text, void *value, struct error *error)
+{
+    return parse_fit(is_word(text, "crop") ? "cover" : text, value, error) ||
+           fail_value(error, text, "contain, cover, crop, stretch, integer or center");
+}
+
 bool parse_filter(const char *text, void *value, struct error *error)
 {
     static const char *const words[] = {

@@ -29,6 +29,7 @@ value_parser parse_size_or_fill; /* the same, or SIZE_FILL */
 value_parser parse_area;         /* struct rect */
 value_parser parse_edge;         /* int, an enum edge */
 value_parser parse_fit;          /* int, an enum fit */
+value_parser parse_box_fit;      /* the same for a box that cuts, so "crop" is FIT_COVER */
 value_parser parse_filter;       /* int, an enum filter */
 value_parser parse_color;        /* color */
 value_parser parse_time;         /* flicks */

@@ -243,3 +243,6 @@ void print_sets(void);
 
 /* The table for the time from a change of a data file to the screen. */
 void print_data(void);
+
+/* The table for a video under a ticker. */
+void print_video_player(void);

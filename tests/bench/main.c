@@ -133,6 +133,7 @@ static const struct {
     {"scale", print_scale},
     {"sets", print_sets},
     {"data", print_data},
+    {"video-player", print_video_player},
 };
 
 static bool is_cell(const struct method *method, const char *word)
@@ -204,7 +205,7 @@ int main(int argc, char **argv)
             stderr,
             "bench: cannot use \"%s\"; give sprites, keyed, ragged, edge, glow, up to %zu "
             "numbers from 1 to %d, scenes, a scene's name, video, shipped or text, and on the host "
-            "also text-memory, scale, sets or data\n",
+            "also text-memory, scale, sets, data or video-player\n",
             *word, COUNT_OF(selection.counts), MAX_SPRITES);
         return FAULT_INPUT;
     }

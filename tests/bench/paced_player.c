@@ -51,6 +51,20 @@ static void paced_display_init(struct paced_display *paced, struct frame_sink si
     paced->base.grid = (struct refresh_grid){0, monotonic_ns()};
 }
 
+static bool count_video_frame(void *context, struct size scene, enum filter filter,
+                              struct draw_list *list)
+{
+    (void)scene;
+    (void)filter;
+    struct paced_player *paced = context;
+    if (list->batches.count > 0 && draw_batch_has_video(list, &list->batches.items[0])) {
+        uint64_t hash = list->batches.items[0].pictures[0]->hash;
+        paced->video_frames += hash != paced->video_hash;
+        paced->video_hash = hash;
+    }
+    return true;
+}
+
 void paced_player_init(struct paced_player *paced, const char *scene_text)
 {
     struct error error;
@@ -60,6 +74,7 @@ void paced_player_init(struct paced_player *paced, const char *scene_text)
     setup->output.display = &paced->display.base;
     setup->output.time_source = &paced_time_source;
     setup->output.threads = 1;
+    setup->hooks = (struct player_hooks){.context = paced, .draw = count_video_frame};
     setup->request.text = bytes_of_text(scene_text);
     setup->request.screen = SCREEN_SIZE;
     struct scene *scene = require(scene_open(&setup->request, &error), "a scene");

@@ -18,6 +18,8 @@ struct paced_player {
     struct player *player;
     const struct surface *frame; /* the last one presented, or NULL */
     int64_t wake_ns;
+    int64_t video_frames; /* how often the video in the first batch has changed */
+    uint64_t video_hash;
 };
 
 void paced_player_init(struct paced_player *paced, const char *scene_text);

@@ -13,6 +13,7 @@ WRAP_ALLOCATORS := $(ALLOCATORS:%=-Wl,--wrap=%)
 FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms $(BUILD)/tests/test_recovery \
                   $(BUILD)/tests/test_live_data $(BUILD)/tests/test_live_player \
                   $(BUILD)/tests/test_live_slideshow $(BUILD)/tests/test_live_time \
+                  $(BUILD)/tests/test_live_video \
                   $(BUILD)/tests/test_kms_planes $(BUILD)/tests/test_live_sound $(BUILD)/tests/test_plane_video \
                   $(BUILD)/tests/test_content_loader $(BUILD)/tests/test_live_events \
                   $(BUILD)/tests/test_plane_pictures $(BUILD)/tests/test_plane_plans
@@ -28,6 +29,9 @@ FAKE_SOUND_CALLS := sound_output_open sound_output_close sound_output_set_clock 
                     sound_output_set_connector sound_output_set_active \
                     media_probe sound_stream_open sound_stream_close sound_stream_read
 $(BUILD)/tests/test_live_sound: UNIT_LDFLAGS += $(FAKE_SOUND_CALLS:%=-Wl,--wrap=%)
+
+# This test sees which thread waits for a decoder.
+$(BUILD)/tests/test_live_video: UNIT_LDFLAGS += -Wl,--wrap=video_stream_view,--wrap=video_stream_close
 
 # This test has a disk that it can hold up.
 $(BUILD)/tests/test_state_store: UNIT_LDFLAGS += -Wl,--wrap=fsync

@@ -38,7 +38,7 @@ static struct slide_list list_of(const char *letters)
 {
     struct slide_list list = {0};
     for (; *letters; letters++)
-        assert_true(slide_list_add(&list, (char[]){*letters, '\0'}, 0, ""));
+        assert_true(slide_list_add(&list, (char[]){*letters, '\0'}, 0, 0, ""));
     assert_true(slide_list_close(&list));
     return list;
 }

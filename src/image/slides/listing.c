@@ -27,6 +27,9 @@ static enum listed_kind kind_of(const char *name)
         {".txt", LISTED_CAPTION},         {".heic", LISTED_UNREAD_PICTURE},
         {".heif", LISTED_UNREAD_PICTURE}, {".avif", LISTED_UNREAD_PICTURE},
         {".tif", LISTED_UNREAD_PICTURE},  {".tiff", LISTED_UNREAD_PICTURE},
+        {".mp4", LISTED_VIDEO},           {".m4v", LISTED_VIDEO},
+        {".mov", LISTED_VIDEO},           {".mkv", LISTED_VIDEO},
+        {".webm", LISTED_VIDEO},
     };
     for (size_t i = 0; *name != '.' && i < COUNT_OF(kinds); i++)
         if (path_has_extension(name, kinds[i].extension))
@@ -56,7 +59,7 @@ static bool fail_to_read(const char *path, struct error *error)
 static bool read_entries(struct listing *listing, DIR *folder, const char *pattern,
                          struct cancel cancel, struct error *error)
 {
-    size_t picture_count = 0, unpolled_work = 0;
+    size_t slide_count = 0, unpolled_work = 0;
     for (const struct dirent *entry; errno = 0, entry = readdir(folder);) {
         if (!cancel_poll(cancel, &unpolled_work, CANCEL_POLL_WORK / 64, error))
             return false;
@@ -66,7 +69,7 @@ static bool read_entries(struct listing *listing, DIR *folder, const char *patte
         if (file.kind == LISTED_OTHER || (file.kind != LISTED_CAPTION && !matches(pattern, name)) ||
             fstatat(dirfd(folder), name, &status, 0) != 0 || !S_ISREG(status.st_mode))
             continue;
-        if (file.kind == LISTED_PICTURE && ++picture_count > MAX_SLIDES)
+        if (listed_file_is_slide(&file) && ++slide_count > MAX_SLIDES)
             return fail_input(error, "\"%s\" has over %d pictures; move some to another folder",
                               listing->folder, MAX_SLIDES);
         file.name = arena_strndup(&listing->arena, name, strlen(name));

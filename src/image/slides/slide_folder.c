@@ -24,6 +24,7 @@
 struct look {
     struct listing listing;
     int good_odd_ends;
+    const struct video_prober *prober;
     struct budget *budget;
     const struct log *log;
 };
@@ -42,8 +43,9 @@ static void report_once(struct listed_file *file, const struct log *log, const s
 }
 
 /* A file that has gone is not broken, and neither is one whose load was cancelled. */
-static void note_failure(struct listed_file *file, const char *path, const struct budget *budget,
-                         const struct log *log, const struct error *error)
+void slide_folder_note_failure(struct listed_file *file, const char *path,
+                               const struct budget *budget, const struct log *log,
+                               const struct error *error)
 {
     if (access(path, F_OK) != 0 || !cancel_check(budget->cancel, &(struct error){0}))
         return;
@@ -64,6 +66,7 @@ static void recall(struct listed_file *file, const struct listing *before)
         file->is_checked = old->is_checked;
         file->is_broken = old->is_broken;
         file->recheck_ns = old->recheck_ns;
+        file->video = old->video;
     }
 }
 
@@ -79,20 +82,28 @@ static bool decodes(const char *path, const struct budget *budget, struct error 
     return done;
 }
 
+static bool check_picture(struct look *look, const char *path, struct error *error)
+{
+    bool looks_whole = false, is_good = file_ends_check(path, &looks_whole, error);
+    if (is_good && !looks_whole && look->good_odd_ends < MAX_GOOD_ODD_ENDS) {
+        is_good = decodes(path, look->budget, error);
+        look->good_odd_ends += is_good;
+    }
+    return is_good;
+}
+
 static void check(struct look *look, struct listed_file *file)
 {
     char path[PATH_MAX];
     join(path, &look->listing, file->name);
     struct error error;
     budget_notify_watched_file(look->budget, path);
-    bool looks_whole = false, is_good = file_ends_check(path, &looks_whole, &error);
-    if (is_good && !looks_whole && look->good_odd_ends < MAX_GOOD_ODD_ENDS) {
-        is_good = decodes(path, look->budget, &error);
-        look->good_odd_ends += is_good;
-    }
+    bool is_good = file->kind == LISTED_VIDEO
+                       ? look->prober->probe(path, &file->video, look->budget->cancel, &error)
+                       : check_picture(look, path, &error);
     file->is_checked = is_good;
     if (!is_good)
-        note_failure(file, path, look->budget, look->log, &error);
+        slide_folder_note_failure(file, path, look->budget, look->log, &error);
 }
 
 static struct listed_file *find_caption(const struct listing *listing, const char *picture)
@@ -125,15 +136,16 @@ static char *read_caption(const struct look *look, const char *picture)
     return caption;
 }
 
-static bool add_picture(struct look *look, struct listed_file *file, struct slide_list *list,
-                        struct error *error)
+static bool add_slide(struct look *look, struct listed_file *file, struct slide_list *list,
+                      struct error *error)
 {
     if (!file->is_checked)
         check(look, file);
     if (!file->is_checked || file->is_broken)
         return true;
     char *caption = read_caption(look, file->name);
-    bool done = slide_list_add(list, file->name, file->version, caption ? caption : "");
+    bool done = slide_list_add(list, file->name, file->version, file->video.duration,
+                               caption ? caption : "");
     free(caption);
     return done || fail_memory(error);
 }
@@ -148,6 +160,19 @@ static void report_format(struct slide_folder *folder, const struct look *look, 
     folder->has_reported_format = true;
 }
 
+static bool can_play(struct slide_folder *folder, const struct look *look,
+                     const struct listed_file *file)
+{
+    struct error error;
+    if (file->kind != LISTED_VIDEO || folder->prober.is_installed(&error))
+        return listed_file_is_slide(file);
+    if (!folder->has_reported_prober)
+        log_line(look->log, "%s%s: %s; until then the slideshow skips videos", look->listing.folder,
+                 file->name, error.message);
+    folder->has_reported_prober = true;
+    return false;
+}
+
 static bool add_files(struct slide_folder *folder, struct look *look, struct slide_list *list,
                       struct error *error)
 {
@@ -157,7 +182,7 @@ static bool add_files(struct slide_folder *folder, struct look *look, struct sli
     for (size_t i = 0; i < look->listing.files.count; i++) {
         if (files[i].kind == LISTED_UNREAD_PICTURE)
             report_format(folder, look, files[i].name);
-        if ((files[i].kind == LISTED_PICTURE && !add_picture(look, &files[i], list, error)) ||
+        if ((can_play(folder, look, &files[i]) && !add_slide(look, &files[i], list, error)) ||
             !budget_poll(look->budget, CANCEL_POLL_WORK / 16, error))
             return false;
     }
@@ -168,7 +193,7 @@ bool slide_folder_list(struct slide_folder *folder, struct slide_list *list, str
                        const struct log *log, struct error *error)
 {
     *list = (struct slide_list){0};
-    struct look look = {.budget = budget, .log = log};
+    struct look look = {.prober = &folder->prober, .budget = budget, .log = log};
     bool done = listing_read(&look.listing, folder->path, budget->cancel, error) &&
                 add_files(folder, &look, list, error);
     if (!done) {
@@ -183,22 +208,28 @@ bool slide_folder_list(struct slide_folder *folder, struct slide_list *list, str
                       folder->path);
 }
 
+struct listed_file *slide_folder_find(const struct slide_folder *folder, const char *name,
+                                      char path[PATH_MAX])
+{
+    join(path, &folder->listing, name);
+    return listing_find(&folder->listing, name);
+}
+
 bool slide_folder_load(struct slide_folder *folder, const char *name,
                        const struct slide_layout *layout, struct slide_picture *picture,
                        struct budget *budget, const struct log *log)
 {
     *picture = (struct slide_picture){0};
-    struct listed_file *file = listing_find(&folder->listing, name);
+    char path[PATH_MAX];
+    struct listed_file *file = slide_folder_find(folder, name, path);
     if (!file)
         return false;
-    char path[PATH_MAX];
-    join(path, &folder->listing, name);
     struct error error;
     bool done = slide_picture_load(picture, path, layout, budget, &error);
     if (done)
         file->is_reported = false;
     else
-        note_failure(file, path, budget, log, &error);
+        slide_folder_note_failure(file, path, budget, log, &error);
     return done;
 }
 

@@ -9,11 +9,20 @@
 #include "image/slides/listing.h"
 #include "image/slides/slide_picture.h"
 
-/* Set `path`, and leave the rest as zeros. */
+/* How the folder learns about videos. It does not read them itself. */
+struct video_prober {
+    bool (*is_installed)(struct error *error);
+    /* Fails if the file has no video. */
+    bool (*probe)(const char *path, struct media_info *info, struct cancel cancel,
+                  struct error *error);
+};
+
+/* Set `path` and `prober`, and leave the rest as zeros. */
 struct slide_folder {
-    const char *path;       /* as for listing_read() */
+    const char *path; /* as for listing_read() */
+    struct video_prober prober;
     struct listing listing; /* from the last look that could read the folder */
-    bool has_reported_format;
+    bool has_reported_format, has_reported_prober;
 };
 
 /*
@@ -23,9 +32,18 @@ struct slide_folder {
 bool slide_folder_list(struct slide_folder *folder, struct slide_list *list, struct budget *budget,
                        const struct log *log, struct error *error);
 
+/* Finds a listed file, and gives its path. NULL if it is no longer listed. */
+struct listed_file *slide_folder_find(const struct slide_folder *folder, const char *name,
+                                      char path[PATH_MAX]);
+
+/* Has the next list leave the file out, and logs the cause unless the file has gone. */
+void slide_folder_note_failure(struct listed_file *file, const char *path,
+                               const struct budget *budget, const struct log *log,
+                               const struct error *error);
+
 /*
- * Decodes a listed file. If that fails, the next list leaves the file out, and unless it has gone
- * the cause is logged. Call frame_set_finish() even on failure.
+ * Decodes a listed picture. If that fails, the next list leaves the file out, and unless it has
+ * gone the cause is logged. Call frame_set_finish() even on failure.
  */
 bool slide_folder_load(struct slide_folder *folder, const char *name,
                        const struct slide_layout *layout, struct slide_picture *picture,

@@ -24,13 +24,6 @@ static bool parse_order(const char *text, void *value, struct error *error)
     return done;
 }
 
-/* Nothing shows outside the box, so `crop` and `cover` are the same. */
-static bool parse_slide_fit(const char *text, void *value, struct error *error)
-{
-    return parse_fit(is_word(text, "crop") ? "cover" : text, value, error) ||
-           fail_value(error, text, "contain, cover, crop, stretch, integer or center");
-}
-
 static bool parse_zoom(const char *text, void *value, struct error *error)
 {
     fixed scale[2];
@@ -47,8 +40,9 @@ static const struct key keys[] = {
     {"transition", parse_transition, offsetof(struct slideshow_data, plan.transition)},
     {"order", parse_order, offsetof(struct slideshow_data, plan.is_random)},
     {"size", parse_size_or_fill, offsetof(struct slideshow_data, plan.size)},
-    {"fit", parse_slide_fit, offsetof(struct slideshow_data, source.layout.fit)},
+    {"fit", parse_box_fit, offsetof(struct slideshow_data, plan.fit)},
     {"zoom", parse_zoom, offsetof(struct slideshow_data, plan.zoom)},
+    {"volume", parse_volume, offsetof(struct slideshow_data, plan.volume)},
     ACTIONS_KEY("on-end"),
     {0},
 };
@@ -79,6 +73,14 @@ static void list_files(struct scene_parser *parser, const struct section *sectio
     data->source.has_reported_no_slides = true;
 }
 
+static bool has_sound(const struct slide_folder *folder)
+{
+    for (size_t i = 0; i < folder->listing.files.count; i++)
+        if (folder->listing.files.items[i].video.has_sound)
+            return true;
+    return false;
+}
+
 /* For the estimate of `check`: three slides, and a photo of twice that size before it is scaled. */
 static void note_peak_memory(struct budget *budget, const struct slideshow_plan *plan)
 {
@@ -101,6 +103,7 @@ static void read_slideshow(struct scene_parser *parser, const struct section *se
         .time = {10 * FLICKS_PER_SECOND, 1},
         .transition = {TRANSITION_FADE, 500 * FLICKS_PER_MS, EASE_LINEAR},
         .zoom = FIXED_ONE,
+        .volume = FIXED_ONE,
     };
     slide_source_init(&data->source);
     bool is_valid = read_keys(
@@ -116,9 +119,12 @@ static void read_slideshow(struct scene_parser *parser, const struct section *se
         plan->time = (struct ratio){SHORTEST_INTERVAL, 1};
     plan->transition.time = min64(plan->transition.time, plan->time.num / plan->time.den);
     data->source.layout.box = plan->size;
+    data->source.layout.fit = plan->fit;
     data->source.layout.zoom = plan->zoom;
     data->source.layout.filter = layer_options_filter(parser, self);
+    data->source.plays_sound = parser->request->plays_sound && plan->volume > 0;
     list_files(parser, section, data);
+    parser->scene->plan.has_sound |= data->source.plays_sound && has_sound(&data->source.folder);
     note_peak_memory(&parser->scene->budget, plan);
 }
 
