@@ -107,16 +107,24 @@ static enum alsa_result result_of(struct alsa_stream *stream, int code, struct e
     return ALSA_FAILED;
 }
 
-static int await_room(snd_pcm_t *pcm)
+/* It starts the stream too: one that is filled in blocks may never be full enough to start itself.
+ */
+static int await_period(snd_pcm_t *pcm)
 {
-    int code = snd_pcm_wait(pcm, STALL_MS);
+    int code = snd_pcm_state(pcm) == SND_PCM_STATE_PREPARED ? snd_pcm_start(pcm) : 0;
+    if (code < 0)
+        return code;
+    code = snd_pcm_wait(pcm, STALL_MS);
     return code == 0 ? -ETIMEDOUT : code;
 }
 
-enum alsa_result alsa_await_room(struct alsa_stream *stream, int64_t *delay, struct error *error)
+enum alsa_result alsa_await_room(struct alsa_stream *stream, size_t count, int64_t *delay,
+                                 struct error *error)
 {
     snd_pcm_sframes_t samples = 0;
-    int code = await_room(stream->pcm);
+    int code = (int)snd_pcm_avail_update(stream->pcm);
+    if (code >= 0 && (size_t)code < count)
+        code = await_period(stream->pcm);
     if (code >= 0)
         code = snd_pcm_delay(stream->pcm, &samples);
     *delay = samples;
@@ -132,7 +140,7 @@ enum alsa_result alsa_write(struct alsa_stream *stream, const struct stereo_samp
         if (code > 0)
             written += (size_t)code;
         else if (code == 0 || code == -EAGAIN)
-            code = await_room(stream->pcm);
+            code = await_period(stream->pcm);
     }
     return result_of(stream, code, error);
 }
@@ -212,10 +220,11 @@ void alsa_close(struct alsa_stream *stream)
     (void)stream;
 }
 
-enum alsa_result alsa_await_room(struct alsa_stream *stream, int64_t *delay, struct error *error)
+enum alsa_result alsa_await_room(struct alsa_stream *stream, size_t count, int64_t *delay,
+                                 struct error *error)
 {
     *delay = 0;
-    return alsa_write(stream, NULL, 0, error);
+    return alsa_write(stream, NULL, count, error);
 }
 
 enum alsa_result alsa_write(struct alsa_stream *stream, const struct stereo_sample *samples,

@@ -28,8 +28,9 @@ enum alsa_result {
     ALSA_FAILED,   /* the error is set, and the stream must be closed */
 };
 
-/* Waits for room, and gives the number of samples that will be heard before the next write. */
-enum alsa_result alsa_await_room(struct alsa_stream *stream, int64_t *delay, struct error *error);
+/* Waits for room for `count` samples, and gives the number that will be heard before them. */
+enum alsa_result alsa_await_room(struct alsa_stream *stream, size_t count, int64_t *delay,
+                                 struct error *error);
 enum alsa_result alsa_write(struct alsa_stream *stream, const struct stereo_sample *samples,
                             size_t count, struct error *error);
 

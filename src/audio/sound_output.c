@@ -69,7 +69,7 @@ static void close_stream(struct sound_output *output)
 static enum alsa_result play_block(struct sound_output *output, flicks lead, struct error *error)
 {
     int64_t delay;
-    const enum alsa_result result = alsa_await_room(output->stream, &delay, error);
+    const enum alsa_result result = alsa_await_room(output->stream, BLOCK_SAMPLES, &delay, error);
     if (result != ALSA_DONE)
         return result;
     const int64_t now_ns = monotonic_ns();
