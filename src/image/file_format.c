@@ -15,7 +15,7 @@
 #define AT(offset, text) offset, text, sizeof(text) - 1
 #define AS_PNG "save it as PNG"
 #define AS_PHOTO "save it as JPEG or PNG"
-#define AS_FRAMES "save its frames as numbered PNGs, or as a GIF, APNG or WebP"
+#define AS_VIDEO "only a [video] or a [slideshow] plays it"
 #define AS_SHEET "export the sheet as JSON Hash, JSON Array or Starling XML"
 
 /* How far into a text file a word that tells its format is looked for. */
@@ -42,8 +42,8 @@ static const struct signature signatures[] = {
     {AT(4, "ftypavi"), .name = "AVIF", .advice = AS_PHOTO},
     {AT(4, "ftyphei"), .name = "HEIC", .advice = AS_PHOTO},
     {AT(4, "ftypmif1"), .name = "HEIF", .advice = AS_PHOTO},
-    {AT(4, "ftyp"), .name = "MP4 or QuickTime video", .advice = AS_FRAMES},
-    {AT(0, "\x1a\x45\xdf\xa3"), .name = "WebM or Matroska video", .advice = AS_FRAMES},
+    {AT(4, "ftyp"), .name = "MP4 or QuickTime video", .advice = AS_VIDEO},
+    {AT(0, "\x1a\x45\xdf\xa3"), .name = "WebM or Matroska video", .advice = AS_VIDEO},
     {AT(0, "\xff\x0a"), .name = "JPEG XL", .advice = AS_PHOTO},
     {AT(3, "\x0cJXL "), .name = "JPEG XL", .advice = AS_PHOTO},
     {AT(3, "\x0cjP  "), .name = "JPEG 2000", .advice = AS_PHOTO},

@@ -232,6 +232,7 @@ def test_check_says_what_is_wrong_with_the_file(studio):
     for file, words in ("gone.mp4", "no file"), ("tone.wav", "no video"), ("text.mp4", ""):
         message = studio.refusal("check", film(studio, file=file))
         assert "scene.ini:4:" in message and file in message and words in message
+    assert "[video]" in studio.refusal("check", scene(studio, "[image i]\nfile = 25.mp4"))
     assert "file = film.mp4" in studio.refusal("check", scene(studio, "[video v]"))
 
 
@@ -251,8 +252,9 @@ def test_without_the_helper_a_video_is_refused_and_a_slideshow_plays_its_photos(
                               capture_output=True, timeout=120)
 
     shutil.copy(PROGRAM, studio.folder / "kmsprite")
-    refused = run("check", film(studio))
-    assert refused.returncode != 0 and b"kmsprite-media" in refused.stderr
+    for text in "[video v]\nfile = 25.mp4", "[slideshow s]\nfiles = *.mp4":
+        refused = run("check", scene(studio, text))
+        assert refused.returncode == 2 and b"package kmsprite-media" in refused.stderr
     studio.block("green.png", GREEN)
     folder_of(studio, "25.mp4", "red.png", "24.mp4", "green.png")
     scene(studio, "[slideshow s]\nfiles = p\ntime = 1s\ntransition = off")

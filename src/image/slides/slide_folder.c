@@ -189,6 +189,16 @@ static bool add_files(struct slide_folder *folder, struct look *look, struct sli
     return slide_list_close(list) || fail_memory(error);
 }
 
+static bool fail_empty(const struct slide_folder *folder, struct error *error)
+{
+    if (!folder->has_reported_prober || folder->prober.is_installed(error))
+        return fail_input(error,
+                          "\"%s\" has no picture to show; add a JPEG, PNG, GIF, WebP or BMP file",
+                          folder->path);
+    error_locate(error, "\"%s\" has no picture to show", folder->path);
+    return false;
+}
+
 bool slide_folder_list(struct slide_folder *folder, struct slide_list *list, struct budget *budget,
                        const struct log *log, struct error *error)
 {
@@ -202,10 +212,7 @@ bool slide_folder_list(struct slide_folder *folder, struct slide_list *list, str
     }
     listing_finish(&folder->listing);
     folder->listing = look.listing;
-    return list->files.count > 0 ||
-           fail_input(error,
-                      "\"%s\" has no picture to show; add a JPEG, PNG, GIF, WebP or BMP file",
-                      folder->path);
+    return list->files.count > 0 || fail_empty(folder, error);
 }
 
 struct listed_file *slide_folder_find(const struct slide_folder *folder, const char *name,
