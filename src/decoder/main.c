@@ -18,7 +18,7 @@ static void detach_from_player(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, getppid()) + NICENESS);
     /* A program that uses the library may have descriptors that stay open across exec. */
     syscall(SYS_close_range, MEDIA_FD_LIMIT, ~0U, 0);
     dup2(MEDIA_FILE_FD, STDIN_FILENO);

@@ -61,3 +61,6 @@ $(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
 		$(WRAP_ALLOCATORS) $(OWN_LIBS) $(call package_libs,$(UNIT_PACKAGES)) -lm
 
 $(UNITS): | $(if $(filter yes,$(MEDIA)),$(BUILD)/kmsprite-media)
+
+# This test has a clock that stands still.
+$(BUILD)/tests/test_media_faults: UNIT_LDFLAGS += -Wl,--wrap=monotonic_ns
