@@ -171,11 +171,11 @@ void video_reader_advance(struct video_reader *reader)
     FFSWAP(AVFrame *, reader->frame, reader->next);
     reader->position = reader->until;
     flicks position = reader->position - reader->pass_start, next;
-    reader->has_next = decode_after(reader, position, &next) && next < reader->duration;
-    if (reader->has_next)
-        reader->until = reader->pass_start + next;
-    else if (reader->track.has_hardware_failed)
-        reader->until = reader->position + 1;
-    else
-        reader->until = reader->pass_start + reader->duration;
+    bool is_decoded = decode_after(reader, position, &next);
+    if (reader->track.has_hardware_failed) {
+        video_reader_seek(reader, reader->position);
+        is_decoded = decode_after(reader, position, &next);
+    }
+    reader->has_next = is_decoded && next < reader->duration;
+    reader->until = reader->pass_start + (reader->has_next ? next : reader->duration);
 }
