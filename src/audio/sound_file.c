@@ -50,15 +50,15 @@ static struct sound *create_in_memory(int64_t length, struct budget *budget, str
     struct sound *sound = create_silent(length * FLICKS_PER_SAMPLE, error);
     if (sound && bytes_of(length) <= PTRDIFF_MAX && (sound->samples = malloc(bytes_of(length))))
         return sound;
-    sound_unref(sound);
+    free(sound);
     (void)fail_memory(error);
     return NULL;
 }
 
 static struct sound *keep_if(bool done, struct sound *sound)
 {
-    if (!done)
-        sound_unref(sound);
+    if (sound && !done)
+        destroy(sound);
     return done ? sound : NULL;
 }
 
@@ -83,7 +83,7 @@ static struct sound *change_rate(struct sound *sound, int rate, bool loops, stru
     struct sound *result = create_in_memory(resampled_length(input.length, rate), budget, error);
     bool done = result && resample(&input, result->samples, budget, error);
     budget_release(budget, bytes_of(input.length));
-    sound_unref(sound);
+    destroy(sound);
     return keep_if(done, result);
 }
 

@@ -159,7 +159,8 @@ def test_many_changes_of_volume_lose_no_voice(studio):
 
 def test_pause_holds_what_sounds_and_what_is_played_meanwhile(studio):
     scene(studio)
-    assert_same(mix(studio, "0s play a", "50ms pause", "60ms pause", "200ms play a", "500ms resume"),
+    actions = ("0s play a", "50ms pause", "60ms pause", "200ms play a", "500ms resume")
+    assert_same(mix(studio, *actions),
                 placed((0, NOISE[:2400]), (500, NOISE[2400:]), (500, NOISE)))
 
 
