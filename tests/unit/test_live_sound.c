@@ -45,7 +45,7 @@ static struct {
 
 static pthread_t player_thread;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 __typeof__(sound_output_open) __wrap_sound_output_open;
 __typeof__(sound_output_close) __wrap_sound_output_close;
 __typeof__(sound_output_set_clock) __wrap_sound_output_set_clock;
@@ -99,9 +99,13 @@ bool __wrap_media_probe(const char *path, struct media_info *info, struct cancel
 struct sound_stream *__wrap_sound_stream_open(const struct stream_config *config,
                                               struct error *error)
 {
-    (void)config, (void)error;
-    decoder.open_streams++;
-    return calloc(1, sizeof(int));
+    (void)config;
+    int *reads = calloc(1, sizeof *reads);
+    if (reads)
+        decoder.open_streams++;
+    else
+        (void)fail_memory(error);
+    return (struct sound_stream *)reads;
 }
 
 void __wrap_sound_stream_close(struct sound_stream *stream)
@@ -126,7 +130,7 @@ bool __wrap_sound_stream_read(struct sound_stream *stream, int64_t position,
     decoder.last_position = position;
     return is_ready;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static int set_up(void **state)
 {
@@ -339,6 +343,24 @@ TEST(steady_frames_with_sound_allocate_nothing)
     assert_int_not_equal(card.tape[card.position - 1], 0);
 }
 
+TEST(a_sound_that_finds_no_memory_is_an_error)
+{
+    static const char *const paths[] = {"ramp.wav", "music.ogg"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct sound *sound = NULL;
+        for (size_t n = 1; !sound; n++) {
+            struct error error = {0};
+            allocations_fail_nth(n);
+            sound = sound_load(&(struct sound_request){.path = paths[i], .is_heard = true},
+                               &(struct budget){.limit_bytes = 1 << 20}, &error);
+            assert_int_equal(!sound, allocations_failed());
+            assert_int_equal(error.fault, sound ? FAULT_NONE : FAULT_SYSTEM);
+        }
+        allocations_reset();
+        sound_unref(sound);
+    }
+}
+
 /* A thread that mixes at the position that the test gives it, again and again. */
 static struct {
     pthread_t thread;
@@ -427,6 +449,7 @@ int main(void)
         LIVE_TEST(a_stream_that_is_played_again_reads_on_into_its_next_pass),
         LIVE_TEST(a_sound_plays_on_through_a_change_of_screen_and_can_still_be_stopped),
         LIVE_TEST(steady_frames_with_sound_allocate_nothing),
+        LIVE_TEST(a_sound_that_finds_no_memory_is_an_error),
         LIVE_TEST(the_player_does_not_wait_for_a_mixer_that_is_held_up),
         LIVE_TEST(a_scene_may_be_freed_while_another_thread_mixes_its_sounds),
     };
