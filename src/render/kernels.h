@@ -176,7 +176,10 @@ struct kernels {
     /* The same from an opaque frame into an XRGB surface, which it writes as store() does. */
     void (*store_video)(uint32_t *to, ptrdiff_t stride, const struct video_frame *frame,
                         struct rect part);
-    /* Averages `count` areas of a plane that lie side by side. Each is at most MAX_SHRINK_AREA. */
+    /*
+     * Averages `count` areas of a plane that lie side by side. Each is at most MAX_SHRINK_AREA.
+     * It may write on to the next multiple of SHRINK_STEP.
+     */
     void (*shrink_plane)(uint8_t *row, const uint8_t *source, ptrdiff_t stride, struct size area,
                          int count);
 

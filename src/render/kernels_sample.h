@@ -66,6 +66,12 @@ static inline const uint32_t *sample_row(struct texture texture, int row)
     return texture.pixels + (ptrdiff_t)row * texture.stride;
 }
 
+/* Whether the row of a run after `y` lies between the same two rows of the texture. */
+static inline bool run_repeats_row(const struct sample_run *run, int y)
+{
+    return y + 1 < run->size.height && run->rows[y] >> 16 == run->rows[y + 1] >> 16;
+}
+
 /* Is more than a row before the offset of any pixel in a texture. */
 #define NO_OFFSET (INT32_MIN / 2)
 

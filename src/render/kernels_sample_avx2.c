@@ -222,7 +222,15 @@ static AVX2 void sample_upright(struct tile_pixels *restrict tile, const struct 
     }
 }
 
-/* Interpolates one row of the texture for each row of the run, and keeps it for the next. */
+static AVX2_INLINE void put_pixels(uint8_t *row, int strip, __m256i pixels, bool stream)
+{
+    if (stream)
+        _mm256_stream_si256((__m256i *)row + strip, pixels);
+    else
+        store_row((__m256i *)row + strip, pixels);
+}
+
+/* Interpolates one row of the texture for each one or two of the run, and keeps it for the next. */
 static AVX2 void store_samples(uint8_t *corner, size_t pitch_bytes, const struct sample_run *run)
 {
     struct strip strips[RUN_STRIPS];
@@ -241,15 +249,23 @@ static AVX2 void store_samples(uint8_t *corner, size_t pitch_bytes, const struct
             kept[i] = strip_row(&strips[i], upper);
         lower = upper + texture.stride;
         __m256i down = weights_down(_mm256_set1_epi16(run->rows[y]));
+        const bool repeats = run_repeats_row(run, y);
+        y += repeats;
+        __m256i further = weights_down(_mm256_set1_epi16(run->rows[y]));
+        __m256i second[RUN_STRIPS]; /* stored afterwards, so that memory is written in order */
         for (int i = 0; i < count; i++) {
             __builtin_prefetch(lower + 2 * (ptrdiff_t)texture.stride + strips[i].windows[0]);
             struct halves next = strip_row(&strips[i], lower);
-            __m256i pixels = lerp_down(kept[i], next, (struct halves){down, down});
+            struct halves above = kept[i];
             kept[i] = next;
-            if (stream)
-                _mm256_stream_si256((__m256i *)corner + i, pixels);
-            else
-                store_row((__m256i *)corner + i, pixels);
+            put_pixels(corner, i, lerp_down(above, next, (struct halves){down, down}), stream);
+            if (repeats)
+                second[i] = lerp_down(above, next, (struct halves){further, further});
+        }
+        if (repeats) {
+            corner += pitch_bytes;
+            for (int i = 0; i < count; i++)
+                put_pixels(corner, i, second[i], stream);
         }
     }
 }

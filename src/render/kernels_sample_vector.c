@@ -140,7 +140,16 @@ static void sample_upright(struct tile_pixels *restrict tile, const struct sampl
     }
 }
 
-/* Interpolates one row of the texture for each row of the run, and keeps it for the next. */
+static VECTOR_INLINE void store_strip_row(uint8_t *to, struct strip_pixels upper,
+                                          struct strip_pixels lower, vector fractions)
+{
+    vector pixels[2];
+    put_row(pixels, upper, lower, fractions);
+    vector_store(to, pixels[0]);
+    vector_store(to + sizeof(vector), pixels[1]);
+}
+
+/* Interpolates one row of the texture for each one or two of the run, and keeps it for the next. */
 static void store_samples(uint8_t *corner, size_t pitch_bytes, const struct sample_run *run)
 {
     struct strip strips[RUN_STRIPS];
@@ -158,14 +167,24 @@ static void store_samples(uint8_t *corner, size_t pitch_bytes, const struct samp
             kept[i] = strip_row(&strips[i], upper);
         lower = upper + texture.stride;
         vector down = fractions_of(vector_of(run->rows[y]));
-        for (int i = 0; i < count; i++) {
-            struct strip_pixels next = strip_row(&strips[i], lower);
-            vector pixels[2];
-            put_row(pixels, kept[i], next, down);
-            kept[i] = next;
-            vector_store(corner + i * sizeof pixels, pixels[0]);
-            vector_store(corner + i * sizeof pixels + sizeof(vector), pixels[1]);
+        if (!run_repeats_row(run, y)) {
+            for (int i = 0; i < count; i++) {
+                struct strip_pixels next = strip_row(&strips[i], lower);
+                store_strip_row(corner + i * sizeof(vector[2]), kept[i], next, down);
+                kept[i] = next;
+            }
+            continue;
         }
+        vector further = fractions_of(vector_of(run->rows[++y]));
+        vector second[RUN_STRIPS][2]; /* stored afterwards, so that memory is written in order */
+        for (int i = 0; i < count; i++) {
+            struct strip_pixels above = kept[i], next = strip_row(&strips[i], lower);
+            store_strip_row(corner + i * sizeof *second, above, next, down);
+            put_row(second[i], above, next, further);
+            kept[i] = next;
+        }
+        corner += pitch_bytes;
+        memcpy(corner, second, count * sizeof *second);
     }
 }
 

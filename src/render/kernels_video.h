@@ -8,6 +8,7 @@ enum {
     YUV_TERM_BITS = 5,     /* of fraction in each term of a channel's sum */
     YUV_LUMA_BITS = 7,     /* of fraction in the factor for Y */
     YUV_CHROMA_BITS = 13,  /* of fraction in the factors for U and V */
+    SHRINK_STEP = 8,       /* the most areas that are averaged at once */
     MAX_SHRINK_AREA = 256, /* the sum of this many levels fits 16 bits */
 };
 

@@ -25,6 +25,9 @@ static VECTOR_INLINE struct line_channels line_channels_of(const uint8_t *y_row,
 static VECTOR_INLINE void put_line(uint32_t *to, struct line_channels line, bool stream);
 /* Adds 16 levels to as many sums. */
 static VECTOR_INLINE void add_levels(eight_sums sums[2], const uint8_t *levels);
+/* Stores the averages of SHRINK_STEP squares with a side of 2 to 4, from the sums of their columns.
+ */
+static VECTOR_INLINE void put_averages(uint8_t *row, const uint16_t *sums, int side);
 
 #ifdef __SSE2__
 #include "render/video_sse2.h"
@@ -104,8 +107,8 @@ static VECTOR_INLINE void sum_neighbours(uint16_t *sums, int count, int columns)
     }
 }
 
-static VECTOR_INLINE void shrink(uint8_t *restrict row, const uint8_t *source, ptrdiff_t stride,
-                                 struct size area, int count)
+static void shrink_areas(uint8_t *restrict row, const uint8_t *source, ptrdiff_t stride,
+                         struct size area, int count)
 {
     const uint32_t reciprocal = reciprocal_of_area(area);
     const int chunk = CHUNK_COLUMNS / area.width;
@@ -120,18 +123,30 @@ static VECTOR_INLINE void shrink(uint8_t *restrict row, const uint8_t *source, p
     }
 }
 
-/* The loops are unrolled for the most common areas. */
+static VECTOR_INLINE void shrink_squares(uint8_t *restrict row, const uint8_t *source,
+                                         ptrdiff_t stride, int side, int count)
+{
+    const int chunk = CHUNK_COLUMNS / 4;
+    uint16_t sums[CHUNK_COLUMNS + sizeof(vector)] = {0};
+    for (; count > 0; count -= chunk, row += chunk, source += (ptrdiff_t)chunk * side) {
+        const int length = (min_int(count, chunk) + SHRINK_STEP - 1) & -SHRINK_STEP;
+        sum_columns(sums, source, stride, side, length * side);
+        for (ptrdiff_t x = 0; x < length; x += SHRINK_STEP)
+            put_averages(row + x, sums + x * side, side);
+    }
+}
+
 static void shrink_plane(uint8_t *row, const uint8_t *source, ptrdiff_t stride, struct size area,
                          int count)
 {
     if (area.width == 2 && area.height == 2)
-        shrink(row, source, stride, (struct size){2, 2}, count);
+        shrink_squares(row, source, stride, 2, count);
     else if (area.width == 3 && area.height == 3)
-        shrink(row, source, stride, (struct size){3, 3}, count);
+        shrink_squares(row, source, stride, 3, count);
     else if (area.width == 4 && area.height == 4)
-        shrink(row, source, stride, (struct size){4, 4}, count);
+        shrink_squares(row, source, stride, 4, count);
     else
-        shrink(row, source, stride, area, count);
+        shrink_areas(row, source, stride, area, count);
 }
 
 void kernels_video_with_vector(struct kernels *kernels)

@@ -38,6 +38,8 @@
  *     closes those that lie wholly inside an opaque picture. There it is sampled straight into the
  *     tile, and elsewhere into a scratch tile that is then blended (sampler.h). Its inverse
  *     transform (mapping.h) and its mipmap (mipmap.h) are found once, before step 1.
+ *     A video frame is always such an item, and has no RGB pixels. The part that a tile samples is
+ *     converted for that tile (video_patch.h), and at its own size straight into the tile.
  *  4. The stale blocks are copied to the surface once, in whole cache lines (store.h). Conversion
  *     to RGB565 happens here. So does rotation, in square cells of two blocks, in the cache. All
  *     earlier steps work upright and in XRGB (rotation.h), with one exception.
@@ -46,6 +48,9 @@
  * that show are only copied or keyed, over one colour or over solid pictures, then no pixel is
  * computed from another. Step 3 then paints RGB565 copies of the pictures (packed_cache.h), which
  * gives the same result with half the bytes, and step 4 has nothing to convert (canvas_packed.h).
+ *
+ * Whole tiles that show only a zoomed photo, a fade of two photos or a video frame skip steps 3 and
+ * 4: their rows are computed straight into the surface (direct.h).
  *
  * Steps 3 and 4 only read the results of steps 1 and 2 (composition.h), and tiles are independent.
  * Threads therefore take rows of tiles in any order, and their number changes no pixel

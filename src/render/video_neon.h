@@ -60,3 +60,20 @@ static VECTOR_INLINE void add_levels(eight_sums sums[2], const uint8_t *levels)
     sums[0] = vaddw_u8(sums[0], low_bytes(bytes));
     sums[1] = vaddw_u8(sums[1], high_bytes(bytes));
 }
+
+static VECTOR_INLINE void put_averages(uint8_t *row, const uint16_t *sums, int side)
+{
+    uint16x8_t total;
+    if (side == 2) {
+        uint16x8x2_t columns = vld2q_u16(sums);
+        total = columns.val[0] + columns.val[1];
+    } else if (side == 3) {
+        uint16x8x3_t columns = vld3q_u16(sums);
+        total = columns.val[0] + columns.val[1] + columns.val[2];
+    } else {
+        uint16x8x4_t columns = vld4q_u16(sums);
+        total = columns.val[0] + columns.val[1] + columns.val[2] + columns.val[3];
+    }
+    int16_t reciprocal = INT16_MAX / (side * side) + 1;
+    vst1_u8(row, vmovn_u16((uint16x8_t)vqrdmulhq_n_s16((int16x8_t)total, reciprocal)));
+}

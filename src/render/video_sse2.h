@@ -79,3 +79,30 @@ static VECTOR_INLINE void add_levels(eight_sums sums[2], const uint8_t *levels)
     sums[0] += (eight_sums)_mm_unpacklo_epi8(bytes, _mm_setzero_si128());
     sums[1] += (eight_sums)_mm_unpackhi_epi8(bytes, _mm_setzero_si128());
 }
+
+/* Adds each two neighbours, times their weights, in two vectors of 16-bit lanes. */
+static VECTOR_INLINE __m128i add_pairs(__m128i first, __m128i second, __m128i weights)
+{
+    return _mm_packs_epi32(_mm_madd_epi16(first, weights), _mm_madd_epi16(second, weights));
+}
+
+/* Two sums for each of four squares with a side of 3 or 4. */
+static VECTOR_INLINE __m128i half_squares(const uint16_t *sums, ptrdiff_t side)
+{
+    return add_pairs(
+        _mm_unpacklo_epi64(_mm_loadu_si64(sums), _mm_loadu_si64(sums + side)),
+        _mm_unpacklo_epi64(_mm_loadu_si64(sums + 2 * side), _mm_loadu_si64(sums + 3 * side)),
+        _mm_setr_epi16(1, 1, 1, side == 4, 1, 1, 1, side == 4));
+}
+
+static VECTOR_INLINE void put_averages(uint8_t *row, const uint16_t *sums, int side)
+{
+    const uint16_t *rest = sums + (ptrdiff_t)side * SHRINK_STEP / 2;
+    __m128i ones = _mm_set1_epi16(1);
+    __m128i total = side == 2
+                        ? add_pairs((__m128i)vector_load(sums), (__m128i)vector_load(rest), ones)
+                        : add_pairs(half_squares(sums, side), half_squares(rest, side), ones);
+    __m128i levels = _mm_mulhi_epu16(_mm_add_epi16(total, _mm_set1_epi16(side * side / 2)),
+                                     _mm_set1_epi16(UINT16_MAX / (side * side) + 1));
+    _mm_storel_epi64((__m128i *)row, _mm_packus_epi16(levels, levels));
+}

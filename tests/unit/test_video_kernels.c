@@ -139,8 +139,8 @@ TEST(every_tier_shrinks_a_plane_to_the_rounded_averages_of_its_areas)
         int count = pick(1, 1100 / area.width), pixels = area.width * area.height;
         struct test_video video =
             random_video(random, (struct size){count * area.width, area.height}, false);
-        struct guarded memory = guarded_create(count);
-        uint8_t *row = memory.end - count;
+        struct guarded memory = guarded_create(count + SHRINK_STEP);
+        uint8_t *row = memory.end - ((count + SHRINK_STEP - 1) & -SHRINK_STEP);
         tier.shrink_plane(row, video.frame.planes[VIDEO_Y], video.frame.strides[VIDEO_Y], area,
                           count);
         for (int x = 0; x < count; x++) {
