@@ -1,0 +1,355 @@
+/* Videos on the live player at 50 Hz, with real decoders: late frames, faults and a resize. */
+#include "unit.h"
+
+#include <glob.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "allocations.h"
+#include "live_player.h"
+#include "media_fixture.h"
+
+#define CLIP_FRAMES 50
+#define FILM "[video film]\nfile = clip.mp4\n"
+#define TICKER "[text ticker]\ntext = News\nvelocity = -100, 0\n"
+/* Only a test that fails tries this often. */
+#define MAX_TRIES 1000
+
+static char clip_folder[] = "/tmp/kmsprite-clip-XXXXXX", clip_path[64];
+
+/* Of the last frame that was drawn: the number of the video's frame, or -1, and its width. */
+static int shown, shown_width;
+static int frames_without_video;
+
+static pthread_t drawing_thread;
+static bool decoders_are_instant; /* the fake time stands still until a frame is decoded */
+static bool may_block;            /* on the drawing thread */
+static atomic_int blocking_calls;
+static _Atomic flicks last_position; /* that a stream was asked for */
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker's names */
+__typeof__(video_stream_view) __real_video_stream_view, __wrap_video_stream_view;
+__typeof__(video_stream_close) __real_video_stream_close, __wrap_video_stream_close;
+
+static void note_blocking_call(void)
+{
+    blocking_calls += pthread_equal(pthread_self(), drawing_thread) && !may_block;
+}
+
+struct video_view __wrap_video_stream_view(struct video_stream *stream, flicks position, bool waits,
+                                           struct cancel cancel)
+{
+    last_position = position;
+    if (waits)
+        note_blocking_call();
+    return __real_video_stream_view(stream, position, waits || decoders_are_instant, cancel);
+}
+
+void __wrap_video_stream_close(struct video_stream *stream)
+{
+    note_blocking_call();
+    __real_video_stream_close(stream);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+static bool note_video(void *context, struct size scene, enum filter filter, struct draw_list *list)
+{
+    (void)context;
+    (void)scene;
+    (void)filter;
+    shown = -1;
+    if (list->batches.count > 0 && draw_batch_has_video(list, &list->batches.items[0])) {
+        const struct video_frame *frame = list->batches.items[0].pictures[0]->video;
+        shown = frame_number(frame);
+        shown_width = frame->size.width;
+    }
+    frames_without_video += shown < 0;
+    return true;
+}
+
+/* 2 s at 25 frames a second. */
+static int make_clip(void **state)
+{
+    (void)state;
+    assert_non_null(mkdtemp(clip_folder));
+    snprintf(clip_path, sizeof clip_path, "%s/clip.mp4", clip_folder);
+    run_ffmpeg("-f lavfi -i " NUMBERED("25", "50") " -s 96x72 -aspect 4:3" H264 "%s", clip_path);
+    media_fixture_find_decoder();
+    return 0;
+}
+
+static int remove_clip(void **state)
+{
+    (void)state;
+    return unlink(clip_path) != 0 || rmdir(clip_folder) != 0;
+}
+
+static int set_up(void **state)
+{
+    int result = live_set_up(state);
+    live_release_jobs();
+    live.setup.hooks.draw = note_video;
+    drawing_thread = pthread_self();
+    decoders_are_instant = true;
+    may_block = false;
+    frames_without_video = 0;
+    blocking_calls = 0;
+    return result || symlink(clip_path, "clip.mp4") != 0;
+}
+
+/* No test may see a frame with no video, or a wait for a decoder between two frames. */
+static int tear_down(void **state)
+{
+    may_block = true;
+    return live_tear_down(state) || frames_without_video > 0 || blocking_calls > 0;
+}
+
+static void act(const char *action)
+{
+    assert_true(player_do(live.player, action, &(struct error){0}));
+}
+
+/* The frame for the scene's present time, if the clip has looped since the start. */
+static int due_frame(void)
+{
+    return player_stats(live.player).world.time * 25 / FLICKS_PER_SECOND % CLIP_FRAMES;
+}
+
+static bool is_our_child(const char *status_path)
+{
+    char status[4096] = "", line[32];
+    FILE *file = fopen(status_path, "re");
+    if (!file)
+        return false;
+    bool is_read = fread(status, 1, sizeof status - 1, file) > 0;
+    fclose(file);
+    snprintf(line, sizeof line, "\nPPid:\t%d\n", getpid());
+    return is_read && strstr(status, line);
+}
+
+/* The decoders are this program's only children. Those of an earlier test may still be ending. */
+static void signal_decoders(int signal)
+{
+    glob_t processes;
+    int count = 0;
+    assert_int_equal(glob("/proc/[0-9]*/status", 0, NULL, &processes), 0);
+    for (size_t i = 0; i < processes.gl_pathc; i++) {
+        pid_t pid = (pid_t)strtol(processes.gl_pathv[i] + strlen("/proc/"), NULL, 10);
+        if (!is_our_child(processes.gl_pathv[i]) || kill(pid, signal) != 0)
+            continue;
+        count++;
+        if (signal != SIGCONT)
+            waitid(P_PID, pid, &(siginfo_t){0}, WEXITED | WSTOPPED | WNOWAIT);
+    }
+    globfree(&processes);
+    assert_true(count > 0);
+}
+
+/* Plays on, and gives the decoder some real time for each refresh, until the video is on time. */
+static void play_until_on_time(void)
+{
+    for (int tries = 1; shown != due_frame(); tries++) {
+        assert_true(tries < MAX_TRIES);
+        usleep(min64(tries, 100) * 1000);
+        live_play_for(20);
+    }
+}
+
+static void test_a_video_alone_is_drawn_only_for_its_frames(void **state)
+{
+    (void)state;
+    live_start(FILM);
+    int64_t before = live_report("frames");
+    for (int i = 0; i < 3 * CLIP_FRAMES; i++) {
+        live_play_for(40);
+        assert_int_equal(shown, due_frame());
+    }
+    assert_int_equal(live_report("frames") - before, 3 * CLIP_FRAMES);
+    assert_int_equal(live_report("video_dropped"), 0);
+}
+
+static void assert_sleeps(void)
+{
+    live_play_for(200);
+    int64_t before = live_report("frames");
+    live_play_for(5000);
+    assert_int_equal(live_report("frames"), before);
+    assert_true(live.wake_ns == NEVER);
+}
+
+static void test_a_waiting_stopped_or_ended_video_never_wakes_the_player(void **state)
+{
+    (void)state;
+    live_start(FILM "loop = off\nrunning = off\n");
+    assert_sleeps();
+    assert_int_equal(shown, 0);
+    act("play film");
+    live_step();
+    live_play_for(1000);
+    act("stop film");
+    live_step();
+    assert_sleeps();
+    assert_in_range(shown, 24, 27);
+    act("play film");
+    live_step();
+    live_play_for(2000);
+    assert_sleeps();
+    assert_int_equal(shown, CLIP_FRAMES - 1);
+}
+
+static void test_an_ended_video_plays_again_from_the_pass_that_is_already_decoded(void **state)
+{
+    (void)state;
+    live_start(FILM "loop = off\n");
+    live_play_for(3000);
+    act("play film");
+    live_step();
+    live_play_for(100);
+    assert_in_range(shown, 1, 3);
+    assert_true(last_position > 2 * FLICKS_PER_SECOND);
+}
+
+static void test_a_steady_video_allocates_nothing(void **state)
+{
+    (void)state;
+    live_start(FILM);
+    live_play_for(2000);
+    allocations_reset();
+    live_play_for(4000);
+    assert_int_equal(allocations_count(), 0);
+}
+
+/* The ticker has a frame at each of this many refreshes, whatever the decoder does. */
+static void assert_ticker_keeps_pace(int refreshes)
+{
+    int64_t before = live_report("frames");
+    live_play_for(20 * refreshes);
+    assert_int_equal(live_report("frames") - before, refreshes);
+    assert_int_equal(live_report("missed"), 0);
+}
+
+static void test_a_slow_decoder_drops_frames_and_the_ticker_keeps_its_pace(void **state)
+{
+    (void)state;
+    live_start(FILM TICKER);
+    decoders_are_instant = false;
+    for (int i = 0; i < 2; i++) {
+        int64_t before = live_report("video_dropped");
+        signal_decoders(SIGSTOP);
+        assert_ticker_keeps_pace(40);
+        assert_int_not_equal(shown, due_frame());
+        signal_decoders(SIGCONT);
+        play_until_on_time();
+        assert_true(live_report("video_dropped") > before);
+    }
+    assert_int_equal(live_report("missed"), 0);
+}
+
+/* The video must then go on for longer than the frames that were already decoded. */
+static void survive(int signal, int refreshes)
+{
+    live_start(FILM TICKER);
+    decoders_are_instant = false;
+    signal_decoders(signal);
+    assert_ticker_keeps_pace(refreshes);
+    for (int i = 0; i < CLIP_FRAMES; i++) {
+        play_until_on_time();
+        assert_ticker_keeps_pace(1);
+    }
+}
+
+static void test_a_killed_decoder_is_replaced_while_the_ticker_keeps_its_pace(void **state)
+{
+    (void)state;
+    survive(SIGKILL, 40);
+}
+
+static void test_a_stopped_decoder_is_replaced_while_the_ticker_keeps_its_pace(void **state)
+{
+    (void)state;
+    survive(SIGSTOP, 260);
+    assert_true(live_report("video_dropped") > 100);
+}
+
+static void test_a_late_frame_is_shown_when_it_arrives_even_in_a_pause(void **state)
+{
+    (void)state;
+    live_start(FILM);
+    decoders_are_instant = false;
+    signal_decoders(SIGSTOP);
+    live_play_for(800);
+    act("pause");
+    live_step();
+    live_play_for(100);
+    assert_int_not_equal(shown, due_frame());
+    signal_decoders(SIGCONT);
+    play_until_on_time();
+    assert_sleeps();
+}
+
+static void test_a_new_scene_starts_with_its_first_frame(void **state)
+{
+    (void)state;
+    live_write_file("next.ini", FILM "running = off\n");
+    live_start(FILM);
+    live_play_for(500);
+    decoders_are_instant = false;
+    act("scene next.ini");
+    live_finish_jobs();
+    live_play_for(60);
+    assert_int_equal(shown, 0);
+}
+
+static void test_a_resize_keeps_the_place_and_decodes_at_the_new_size(void **state)
+{
+    (void)state;
+    live_start(FILM "size = fill\n");
+    live_play_for(500);
+    assert_true(shown_width < 80);
+    live_plug_in_larger_screen();
+    for (int i = 0; i < 10; i++) {
+        live_finish_jobs();
+        live_play_for(40);
+    }
+    assert_int_equal(shown_width, 80);
+    assert_true(shown > 15);
+    assert_int_equal(shown, due_frame());
+}
+
+static void test_a_slideshow_goes_from_video_to_video_with_no_gap(void **state)
+{
+    (void)state;
+    assert_true(symlink(clip_path, "a.mp4") == 0 && symlink(clip_path, "b.mp4") == 0);
+    live_start("[slideshow s]\nfiles = *.mp4\ntransition = off\n");
+    for (int i = 0; i < 4 * CLIP_FRAMES; i++) {
+        live_finish_jobs();
+        live_play_for(40);
+        assert_int_equal(shown, due_frame());
+    }
+}
+
+#define VIDEO_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        VIDEO_TEST(test_a_video_alone_is_drawn_only_for_its_frames),
+        VIDEO_TEST(test_a_waiting_stopped_or_ended_video_never_wakes_the_player),
+        VIDEO_TEST(test_an_ended_video_plays_again_from_the_pass_that_is_already_decoded),
+        VIDEO_TEST(test_a_steady_video_allocates_nothing),
+        VIDEO_TEST(test_a_slow_decoder_drops_frames_and_the_ticker_keeps_its_pace),
+        VIDEO_TEST(test_a_killed_decoder_is_replaced_while_the_ticker_keeps_its_pace),
+        VIDEO_TEST(test_a_stopped_decoder_is_replaced_while_the_ticker_keeps_its_pace),
+        VIDEO_TEST(test_a_late_frame_is_shown_when_it_arrives_even_in_a_pause),
+        VIDEO_TEST(test_a_new_scene_starts_with_its_first_frame),
+        VIDEO_TEST(test_a_resize_keeps_the_place_and_decodes_at_the_new_size),
+        VIDEO_TEST(test_a_slideshow_goes_from_video_to_video_with_no_gap),
+    };
+    return cmocka_run_group_tests(tests, make_clip, remove_clip);
+}
