@@ -1,9 +1,11 @@
 """The shipped queue display. tests/vm/test_queue_display.py adds a USB keypad and a power cut."""
 
+import wave
+
 import numpy as np
 import pytest
 
-from scene_copy import SceneCopy, assert_same
+from scene_copy import SceneCopy, assert_same, script
 from studio import box_of
 
 KEYS = {"+": "kpplus", "*": "kpasterisk", ".": "kpdot", "-": "kpminus", " ": "kpenter",
@@ -63,6 +65,25 @@ def test_a_call_makes_the_number_pulse_also_for_the_same_ticket(queue, typed):
     at_rest = box_of(queue.frame("7s", *entries), PAPER)
     pulsing = box_of(queue.frame("4.5s", *entries), PULSING_PAPER)
     assert np.divide(pulsing[2:], at_rest[2:]) == pytest.approx(1.07, abs=0.02)
+
+
+def samples_of(path):
+    """The first channel, and its rate."""
+    with wave.open(str(path)) as file:
+        samples = np.frombuffer(file.readframes(file.getnframes()), "<i2")
+        return samples[::file.getnchannels()], file.getframerate()
+
+
+@pytest.mark.parametrize("typed, chimes", [("+", True), ("7 ", True), ("*", True), ("a ", False)])
+def test_a_call_sounds_the_chime_once(studio, queue, typed, chimes):
+    studio.frames(queue.folder, "--size", "16x9", "--refresh", 1, "--frames", 3,
+                  *script(keys(typed, "1s")), "--audio", "mix.wav")
+    chime, rate = samples_of(queue.folder / "chime.wav")
+    mix, mix_rate = samples_of(studio.folder / "mix.wav")
+    expected = np.zeros(3 * rate)
+    expected[rate:rate + len(chime)] = chime if chimes else 0
+    assert abs(chime).max() > 10000
+    assert abs(mix[::mix_rate // rate] - expected).max() < 200  # for the change of rate
 
 
 def test_each_new_ticket_is_sent_out_once(queue):
