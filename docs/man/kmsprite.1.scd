@@ -50,7 +50,7 @@ plays.
 
 *new*
 	Copies a shipped scene into a new or empty folder, as a starting point. The
-	kinds are *menu*, *queue*, *departures*, *photos* and *quiz*.
+	kinds are *menu*, *queue*, *departures*, *photos*, *quiz* and *video*.
 
 # OPTIONS
 

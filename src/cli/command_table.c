@@ -18,7 +18,7 @@ const struct command command_table[] = {
     {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION",
      "control a running player: status, reload, add 5, ..."},
     {"new", FOR_NEW, command_new, 2, "new KIND FOLDER",
-     "copy a menu, queue, departures, photos or quiz scene"},
+     "copy a menu, queue, departures, photos, quiz or video scene"},
     {0},
 };
 

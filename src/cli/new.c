@@ -23,6 +23,7 @@ const struct scene_kind scene_kinds[] = {
     {"departures", "A departures board, fed by a JSON file"},
     {"photos", "A photo frame, with captions"},
     {"quiz", "A touch quiz in two languages"},
+    {"video", "A video loop, with a button that starts a film"},
     {0},
 };
 

@@ -29,7 +29,8 @@ SHOWS = {
     **{path.stem: (path, *SMALL, "--start", "3s") for path in sorted(SCENES.glob("*.ini"))},
     **{path.parent.name: (path, *SMALL, "--start", "3s", "--zone", "UTC",
                           "--now", "2030-01-07 09:41")
-       for path in sorted(SCENES.glob("*/scene.ini"))},
+       for path in sorted(SCENES.glob("*/scene.ini"))
+       if path.parent.name != "video"},  # These builds have no kmsprite-media.
     "speeds after 900 days": (SCENES / "speeds.ini", *SMALL, "--start", "900d"),
 }
 

@@ -60,7 +60,7 @@ def test_it_only_suggests_the_package_that_needs_ffmpeg(package):
     ("libkmsprite0", "libkmsprite.so.0", "libdrm2"),
     ("libkmsprite-dev", "example/catch.c", "libkmsprite0"),
 ])
-def test_the_decoder_the_preview_and_the_library_are_packages_of_their_own(package, name, file, needs):
+def test_the_other_programs_and_the_library_are_packages_of_their_own(package, name, file, needs):
     [other] = package.parent.glob(f"{name}_*.deb")
     depends = names_in(run("dpkg-deb", "--field", other, "Depends"))
     assert any(dependency.startswith(needs) for dependency in depends)

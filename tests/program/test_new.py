@@ -40,7 +40,7 @@ def test_the_scene_is_copied_whole_and_can_be_edited(new, tmp_path, exists):
 
 
 @pytest.mark.parametrize("words, status, message", [
-    ([], 2, "the kinds are menu, queue, departures, photos, quiz"),
+    ([], 2, "the kinds are menu, queue, departures, photos, quiz, video"),
     (["photo", "x"], 2, 'did you mean "photos"?'),
     (["photos"], 2, "needs a folder"),
     (["photos", "mine"], 2, "already holds files"),
