@@ -114,6 +114,7 @@ PARTS = [
     Part("unit-asan", "tests/unit/test_*.c", "build/asan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_render_threads.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_render_transitions.c", "build/tsan", run_cmocka),
+    Part("unit-tsan", "tests/unit/test_sound_output.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_data.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_player.c", "build/tsan", run_cmocka),
     Part("unit-tsan", "tests/unit/test_live_slideshow.c", "build/tsan", run_cmocka),

@@ -7,6 +7,7 @@
 #define BUFFER_US 32000
 /* A device that takes no sample for so long has stopped. */
 #define STALL_MS 1000
+#define LOOK_INTERVAL_MS 10
 #define MAX_CARDS 32
 /* The kernel's ENOTSUPP, for which libc has no text. An HDMI port with no screen gives it. */
 #define NOT_SUPPORTED 524
@@ -107,24 +108,28 @@ static enum alsa_result result_of(struct alsa_stream *stream, int code, struct e
     return ALSA_FAILED;
 }
 
-/* It starts the stream too: one that is filled in blocks may never be full enough to start itself.
+/*
+ * A device's period may be much longer than a write, as dmix's is. So this looks for room between
+ * periods too, and starts a stream that is too full for a write but not full enough to start.
  */
-static int await_period(snd_pcm_t *pcm)
+static int await_room(snd_pcm_t *pcm, size_t count)
 {
-    int code = snd_pcm_state(pcm) == SND_PCM_STATE_PREPARED ? snd_pcm_start(pcm) : 0;
-    if (code < 0)
-        return code;
-    code = snd_pcm_wait(pcm, STALL_MS);
-    return code == 0 ? -ETIMEDOUT : code;
+    for (int waited_ms = 0; waited_ms < STALL_MS; waited_ms += LOOK_INTERVAL_MS) {
+        int code = (int)snd_pcm_avail_update(pcm);
+        if (code < 0 || (size_t)code >= count)
+            return code;
+        code = snd_pcm_state(pcm) == SND_PCM_STATE_PREPARED ? snd_pcm_start(pcm) : 0;
+        if (code < 0 || (code = snd_pcm_wait(pcm, LOOK_INTERVAL_MS)) != 0)
+            return code;
+    }
+    return -ETIMEDOUT;
 }
 
 enum alsa_result alsa_await_room(struct alsa_stream *stream, size_t count, int64_t *delay,
                                  struct error *error)
 {
     snd_pcm_sframes_t samples = 0;
-    int code = (int)snd_pcm_avail_update(stream->pcm);
-    if (code >= 0 && (size_t)code < count)
-        code = await_period(stream->pcm);
+    int code = await_room(stream->pcm, count);
     if (code >= 0)
         code = snd_pcm_delay(stream->pcm, &samples);
     *delay = samples;
@@ -140,7 +145,7 @@ enum alsa_result alsa_write(struct alsa_stream *stream, const struct stereo_samp
         if (code > 0)
             written += (size_t)code;
         else if (code == 0 || code == -EAGAIN)
-            code = await_period(stream->pcm);
+            code = await_room(stream->pcm, count - written);
     }
     return result_of(stream, code, error);
 }

@@ -17,12 +17,12 @@ def scenes(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def boot(scenes):
-    """Makes a machine of some hardware, with the program and the scenes in it."""
+    """Makes a machine of some hardware, with the program, the scenes and any other files."""
     if platform.machine() != "x86_64" and not os.environ.get("CI"):
         pytest.skip("the virtual machine needs an x86-64 host")
     kernel = Kernel.fetch()
     files = {**program_files(PROGRAM), "/scenes": scenes}
-    return lambda hardware: Machine(kernel, hardware, files)
+    return lambda hardware, more_files={}: Machine(kernel, hardware, {**files, **more_files})
 
 
 @pytest.fixture(scope="session")
