@@ -210,7 +210,7 @@ bool alsa_list_devices(sound_device_list *devices, struct error *error)
 
 bool alsa_check_built(struct error *error)
 {
-    return fail_input(error, "this kmsprite was built without alsa-lib, so it plays no sound");
+    return fail_input(error, "this kmsprite was built without alsa-lib");
 }
 
 struct alsa_stream *alsa_open(const char *const *names, const char **name, struct error *error)

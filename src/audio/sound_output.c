@@ -198,11 +198,6 @@ void sound_output_set_active(struct sound_output *output, bool is_active)
     set_request(output, &request);
 }
 
-bool sound_output_check_built(struct error *error)
-{
-    return alsa_check_built(error);
-}
-
 static void destroy(struct sound_output *output)
 {
     pthread_cond_destroy(&output->changed);

@@ -21,9 +21,7 @@ struct sound_output_config {
 
 struct sound_output;
 
-/* Fails in a build without alsa-lib, as sound_output_open() does. */
-bool sound_output_check_built(struct error *error);
-
+/* A missing device is no failure here, but a build without alsa-lib is. */
 struct sound_output *sound_output_open(const struct sound_output_config *config,
                                        struct error *error);
 void sound_output_close(struct sound_output *output);

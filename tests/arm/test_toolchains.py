@@ -111,6 +111,12 @@ def test_a_build_without_a_part_names_it_when_a_scene_needs_it(buildroot, tmp_pa
     assert f"built without {name}" in result.stderr
 
 
+def test_a_build_without_alsa_says_so(buildroot):
+    program = buildroot / "target/usr/bin/kmsprite"
+    assert "libasound" not in run("readelf", "--dynamic", program).stdout
+    assert "built without alsa-lib" in run(program, "probe").stdout
+
+
 @pytest.mark.parametrize("part, feature", [
     ("", None), ("WEBP", "WEBP"), ("LCMS2", "LCMS"), ("FONTCONFIG", "FONTCONFIG"),
     ("ALSA_LIB", "SOUND"), ("FFMPEG", "VIDEO")])

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -132,6 +133,28 @@ def test_a_linked_scene_that_is_saved_stays_on_the_first_ones_screen(desk):
         desk.await_scene("--do", "0s scene other.ini")
     desk.do("key", "Escape")
     assert json.loads(desk.process.communicate(timeout=60)[0])["width"] == 200
+
+
+def test_sound_goes_to_the_named_device(tmp_path, display):
+    """The device is ALSA's plugin that writes to a file."""
+    with wave.open(str(tmp_path / "hum.wav"), "wb") as writer:
+        writer.setparams((1, 2, 48000, 0, "NONE", ""))
+        writer.writeframes(np.full(4800, 1234, "<i2").tobytes())
+    (tmp_path / "scene.ini").write_text("[scene]\nsize = 200x100\n[sound hum]\nfile = hum.wav\n"
+                                        "loop = on\n[timer start]\nafter = 0.1s\ndo = play hum\n")
+    played = tmp_path / "played.raw"
+    played.touch()
+    environment = {**os.environ, "DISPLAY": display, "SDL_RENDER_DRIVER": "software"}
+    environment.pop("SDL_VIDEODRIVER", None)
+    with subprocess.Popen([PREVIEW, "scene.ini", "--audio", "file:played.raw,raw"], cwd=tmp_path,
+                          env=environment) as preview:
+        try:
+            deadline = time.monotonic() + 60
+            while (np.fromfile(played, "<i2") == 1234).sum() < 4800:
+                assert preview.poll() is None and time.monotonic() < deadline
+                time.sleep(0.05)
+        finally:
+            preview.kill()
 
 
 def test_with_no_desktop_it_says_so(display):

@@ -53,8 +53,11 @@ TEST(a_wrong_name_value_or_order_of_calls_is_an_error)
     assert_int_equal(kmsprite_save_state(player), -1);
     assert_int_equal(kmsprite_open_state(player, "late.json"), -1);
     assert_non_null(strstr(kmsprite_error(player), "before a scene is loaded"));
+    assert_int_equal(kmsprite_set_audio(player, "off"), -1);
+    assert_non_null(strstr(kmsprite_error(player), "before opening"));
     kmsprite_destroy(player);
 
+    assert_int_equal(kmsprite_set_audio(NULL, NULL), -1);
     assert_null(kmsprite_get_variable(NULL, "n"));
     assert_int_equal(kmsprite_set_variable(NULL, "n", ""), -1);
     assert_int_equal(kmsprite_open_state(NULL, "x"), -1);
