@@ -2,7 +2,10 @@
 
 unexport SCENE
 
+# Video makes the image twice as large, so here it has to be asked for.
+IMAGE_VIDEO := $(if $(filter file,$(origin VIDEO)),no,$(VIDEO))
+
 .PHONY: image
 image: export KMSPRITE_SCENE := $(value SCENE)
 image:
-	@MAKEFLAGS= board/rpi/make-image $(BUILD)/kmsprite-rpi.img "$$KMSPRITE_SCENE"
+	@MAKEFLAGS= VIDEO=$(IMAGE_VIDEO) board/rpi/make-image $(BUILD)/kmsprite-rpi.img "$$KMSPRITE_SCENE"

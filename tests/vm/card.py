@@ -9,16 +9,16 @@ from stage import ROOT
 STATE_BYTES = 4 << 20  # of the second partition, which ends the image
 
 
-def make_image(folder, scene=""):
+def make_image(folder, scene="", *settings):
     """`make image`, with its result in this folder. Returns the image and how make ended."""
     subprocess.run([ROOT / "scripts/install-packages", "image", "vm-pi"], check=True)
-    result = subprocess.run(["make", "-C", ROOT, "image", f"BUILD={folder}", f"SCENE={scene}"],
-                            capture_output=True, text=True)
+    result = subprocess.run(["make", "-C", ROOT, "image", f"BUILD={folder}", f"SCENE={scene}",
+                             *settings], capture_output=True, text=True)
     return folder / "kmsprite-rpi.img", result
 
 
-def good_image(folder, scene=""):
-    image, result = make_image(folder, scene)
+def good_image(folder, scene="", *settings):
+    image, result = make_image(folder, scene, *settings)
     assert result.returncode == 0, result.stderr
     return image
 

@@ -56,6 +56,7 @@ class System:
         archive = subprocess.check_output(["zstd", "-dc", card / "initrd.img"])
         subprocess.run(["cpio", "--quiet", "-id"], input=archive, cwd=folder, check=True)
         [self.folder] = folder.glob("lib/modules/*")
+        self.root = folder
         self.kernel = (card / "vmlinuz").read_bytes()
         self.files = {self.name(path.name): path for path in self.folder.rglob("*.ko")}
         self.aliases = re.findall(r"^alias (\S+) (\S+)$",
@@ -206,6 +207,13 @@ def test_each_board_runs_at_its_full_speed(card, system, board):
         system.folder / "modules.builtin.modinfo").read_bytes()
 
 
+def test_alsa_has_the_files_and_the_group_for_hdmi_sound(system):
+    for name in "alsa.conf", "cards/aliases.conf", "cards/vc4-hdmi.conf", "pcm/hdmi.conf":
+        assert (system.root / "usr/share/alsa" / name).stat().st_size > 0
+    assert re.search("^audio:", (system.root / "etc/group").read_text(), re.M)
+    assert {"snd_pcm", "snd_soc_hdmi_codec"} <= system.loaded
+
+
 def test_the_key_map_of_a_televisions_remote_is_loaded(system):
     assert "cec" in system.loaded
     assert any(b"\0rc-cec\0" in system.files[module].read_bytes()
@@ -218,6 +226,7 @@ def test_the_key_map_of_a_televisions_remote_is_loaded(system):
     ("hid:b0003g0004v00001234p00005678", "hid_multitouch"),
     ("usb:v0EEFp0001d0100dcFFdscFFdpFFicFFiscFFipFFin00", "usbtouchscreen"),
     ("hid:b0003g0001v0000054Cp000005C4", "hid_sony"),
+    ("usb:v0D8Cp0014d0100dc00dsc00dp00ic01isc01ip00in00", "snd_usb_audio"),
     ("usb:v045Ep028Ed0114dcFFdscFFdpFFicFFisc5Dip01in00", "xpad"),
 ])
 def test_what_may_be_plugged_in_has_its_driver(system, alias, driver):
@@ -231,7 +240,8 @@ def test_all_that_the_image_carries_has_its_licence(card):
     link = subprocess.check_output([ROOT / "scripts/cross", "arm64", "BUILD=build/rpi", "--dry-run",
                                     "--what-if=src/cli/main.c", "static"], text=True)
     assert set(re.findall(r" -l(\S+)", link)) | {"c", "gcc"} == set(packages)
-    for name in *packages.values(), "kmsprite", "linux-*", "busybox-static", "raspi-firmware":
+    for name in (*packages.values(), "kmsprite", "linux-*", "busybox-static", "raspi-firmware",
+                 "libasound2-data"):
         [notice] = licences.glob(f"{name}.txt")
         assert "copyright" in notice.read_text().lower()
     assert {"GPL-2", "LGPL-2.1"} <= set(os.listdir(licences / "common-licenses"))
@@ -269,6 +279,7 @@ def test_the_image_grows_for_a_large_font_of_the_users_own_in_a_linked_scene(tmp
     ({"scene.ini": f"[image ball]\nfile = {BALL}\n[sprite ball]\nimage = ball"},
      "would not be on the card"),
     ({"scene.ini": f"[text words]\ntext = Words\nfont = {FONT}"}, "name a font by its family"),
+    ({"scene.ini": "[video film]\nfile = film.mp4", "film.mp4": "x"}, "with VIDEO=yes"),
     ({"scene.ini": "[scene]", "a.png": "1", "A.png": "2"}, "letter case"),
     ({"scene.ini": "[scene]", "film.gif": "x" * (100 << 20)}, "has room for"),
 ], ids=lambda value: value if isinstance(value, str) else "")
