@@ -45,7 +45,13 @@ static double field(const json_t *report, const char *name)
     return json_number_value(require(json_object_get(report, name), name));
 }
 
-/* A decoder's time is known only when it has ended, so it includes the start. */
+/* A decoder's time is counted only once its own thread has collected it. */
+static void wait_for_decoders(void)
+{
+    while (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0)
+        usleep(1000);
+}
+
 static void print_row(const char *scene)
 {
     double decoder_s = -cpu_seconds(RUSAGE_CHILDREN);
@@ -60,6 +66,7 @@ static void print_row(const char *scene)
     player_s += cpu_seconds(RUSAGE_SELF);
     json_t *report = require(player_report(paced.player), "a report");
     paced_player_finish(&paced);
+    wait_for_decoders();
     decoder_s += cpu_seconds(RUSAGE_CHILDREN);
     printf("| %-13s | %6.0f | %6.0f | %12" PRId64 " | %7.0f | %9.0f%% | %10.0f%% |\n",
            "1080p30 H.264", field(report, "frames"), field(report, "missed"), paced.video_frames,
