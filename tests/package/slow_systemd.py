@@ -3,16 +3,19 @@
 import contextlib
 import json
 import os
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from checkout import ROOT, run
-from vm import Hardware, Kernel, Machine, Slot, bochs, wait_for
+from vm import Hardware, Kernel, Machine, Slot, bochs, program_files, wait_for
 
 GUEST = Path(__file__).with_name("guest")
 SCENE = "/etc/kmsprite/scene.ini"
+CLIPS = "/usr/share/kmsprite/scenes/video"
 SHIPPED_BLUE = (0x1B, 0x44, 0x78)
 OWN_SCENE = """\
 [scene]
@@ -41,18 +44,34 @@ class System:
         self._running = contextlib.ExitStack()
         run("cp", "--sparse=always", os.environ["KMSPRITE_DISK"], folder / "disk")
         run("dpkg-deb", "--extract", self._package("old"), folder / "unpacked")
+        run("dpkg-deb", "--extract", self._package("old", "kmsprite-media"), folder / "unpacked")
+        self._write_ffmpeg_disk()
 
     @staticmethod
-    def _package(age):
-        [package] = (ROOT / "build/package" / age).glob("kmsprite_*.deb")
+    def _package(age, name="kmsprite"):
+        [package] = (ROOT / "build/package" / age).glob(f"{name}_*.deb")
         return package
+
+    def _write_ffmpeg_disk(self):
+        """The host's libraries for kmsprite-media. Among the system's, they would hide one that the
+        player's package forgets to ask for."""
+        tree = self._folder / "ffmpeg"
+        tree.mkdir()
+        for file in program_files(self._folder / "unpacked/usr/bin/kmsprite-media").values():
+            shutil.copy(file, tree)
+        run("/sbin/mkfs.ext4", "-q", "-d", tree, self._folder / "ffmpeg-disk", "512M")
+        shutil.rmtree(tree)
 
     def boot(self):
         kernel = Kernel.fetch()
         [release] = (kernel.folder / "lib/modules").iterdir()
         early = ["virtio_pci", "virtio_console", "virtio_blk", "crc32c_generic", "ext4"]
-        hardware = Hardware([bochs()], extra_modules=early, extra_qemu_arguments=[
+        media = ["snd_hda_intel", "snd_hda_codec_generic", "videodev"]
+        hardware = Hardware([bochs()], extra_modules=early + media, extra_qemu_arguments=[
             "-drive", f"file={self._folder}/disk,format=raw,if=virtio",
+            "-drive", f"file={self._folder}/ffmpeg-disk,format=raw,if=virtio",
+            "-audiodev", f"wav,id=sound,path={self._folder}/heard.wav",
+            "-device", "intel-hda", "-device", "hda-output,audiodev=sound,mixer=off",
             "-device", "usb-kbd"])
         # udev loads the drivers of the card and the keyboard, as on a real machine.
         late = {f"/additions/usr/lib/modules/{release.name}/{name}": module
@@ -64,6 +83,7 @@ class System:
             "/additions/etc/systemd/system/agent.service": GUEST / "agent.service",
             "/additions/opt/old.deb": self._package("old"),
             "/additions/opt/new.deb": self._package("new"),
+            "/additions/opt/media.deb": self._package("old", "kmsprite-media"),
         }))
         self.output, self.succeeds = self.machine.output, self.machine.succeeds
         self.machine.run("systemctl is-system-running --wait")
@@ -81,9 +101,13 @@ class System:
         screen = self.machine.screendump()
         return max(screen.getcolors(screen.width * screen.height))[1] == color
 
-    def await_own_scene(self, *options):
+    def loudest_sample(self):
+        recording = (self._folder / "heard.wav").read_bytes()[44:]
+        return np.frombuffer(recording, "<i2", len(recording) // 2).max(initial=0)
+
+    def await_own_scene(self, *options, text=OWN_SCENE):
         scene = self._folder / "unpacked" / SCENE.lstrip("/")
-        scene.write_text(OWN_SCENE)
+        scene.write_text(text)
         picture = self._folder / "expected.png"
         run(self._folder / "unpacked/usr/bin/kmsprite", "render", scene, "--size", "640x480",
             "-o", picture, *options)
@@ -121,6 +145,15 @@ def playing(installed):
     installed.output("systemctl enable --now kmsprite")
     installed.await_own_scene()
     return installed
+
+
+@pytest.fixture
+def with_media(playing):
+    playing.output("mount -o ro /dev/vdb /usr/local/lib && ldconfig -X")
+    playing.output("dpkg --force-depends --install /opt/media.deb")
+    yield playing
+    playing.output("systemctl stop kmsprite && dpkg --purge kmsprite-media")
+    playing.output("umount --lazy /usr/local/lib && ldconfig -X")
 
 
 def test_installing_and_upgrading_leave_the_screen_alone(installed):
@@ -209,6 +242,29 @@ def test_a_scene_may_take_five_minutes_to_load(playing):
 def test_the_service_may_open_cec_adapters(playing):
     assert "char-cec rw" in playing.property("DeviceAllow").splitlines()
     assert "modprobe@cec.service" in playing.property("After").split()
+
+
+def test_a_film_is_seen_and_heard_under_the_service(with_media, tmp_path):
+    system = with_media
+    still = f"[video loop]\nfile = ../..{CLIPS}/loop.mp4\nrunning = off\n"
+    system.machine.write(SCENE, still.encode())
+    system.output("systemctl restart kmsprite")
+    system.await_own_scene(text=still)
+    assert system.loudest_sample() == 0
+
+    # The emulated processor is too slow for the shipped film.
+    run("ffmpeg", "-f", "lavfi", "-i", "testsrc=size=64x48:rate=2", "-f", "lavfi", "-i", "sine",
+        "-t", "4", "-pix_fmt", "yuv420p", "-c:a", "flac", tmp_path / "film.mkv")
+    system.machine.write("/opt/film.mkv", (tmp_path / "film.mkv").read_bytes())
+    system.machine.write(SCENE, b"[video film]\nfile = /opt/film.mkv\n")
+    system.output("systemctl reload kmsprite")
+    wait_for("the film's tone", lambda: system.loudest_sample() > 1000)
+    before = system.machine.screendump().tobytes()
+    wait_for("the film to move", lambda: system.machine.screendump().tobytes() != before)
+    for pid in system.output("pgrep -x kmsprite-media").split():
+        assert "Seccomp:\t2" in system.output(f"cat /proc/{pid}/status")
+    assert "video4linux" in system.output("cat /proc/devices"), "DeviceAllow needs the module"
+    assert system.property("NRestarts") == "0"
 
 
 def test_a_still_scene_feeds_the_watchdog(playing):
