@@ -1,4 +1,4 @@
-/* Videos on the live player at 50 Hz, with real decoders: late frames, faults and a resize. */
+/* Videos on the live player at 50 Hz, with real decoders: late frames, faults, a resize, planes. */
 #include "unit.h"
 
 #include <glob.h>
@@ -14,6 +14,7 @@
 #include "allocations.h"
 #include "live_player.h"
 #include "media_fixture.h"
+#include "plane_fixture.h"
 
 #define CLIP_FRAMES 50
 #define FILM "[video film]\nfile = clip.mp4\n"
@@ -334,6 +335,64 @@ static void test_a_slideshow_goes_from_video_to_video_with_no_gap(void **state)
     }
 }
 
+static int shot_level;
+
+static bool keep_level(const char *path, const struct surface *surface, struct error *error)
+{
+    (void)path;
+    (void)error;
+    shot_level = surface->pixels[0];
+    return true;
+}
+
+static void test_a_screenshot_has_the_due_frame_and_the_video_goes_on(void **state)
+{
+    (void)state;
+    live.setup.reply_sink.save_screenshot = keep_level;
+    live_start(FILM "size = fill\n");
+    for (int i = 0; i < CLIP_FRAMES + 5; i++) {
+        live_play_for(40);
+        assert_int_equal(shown, due_frame());
+        act("screenshot x.png");
+        /* The clip's brightness is 17 + 3 * N, on a scale from 16 to 235. */
+        assert_true(abs(shot_level - (1 + 3 * due_frame()) * 255 / 219) <= 1);
+        live_step();
+    }
+    assert_int_equal(live_report("video_dropped"), 0);
+}
+
+static void play_with_actions(void)
+{
+    char next[128];
+    snprintf(next, sizeof next, "[scene]\ntransition = fade 200ms\n[video film]\nfile = %s\n",
+             clip_path);
+    live_write_file("next.ini", next);
+    live_play_for(2200);
+    static const char *const actions[] = {"stop film", "play film", "hide film",
+                                          "show film", "reload",    "scene next.ini"};
+    for (size_t i = 0; i < COUNT_OF(actions); i++) {
+        act(actions[i]);
+        live_step();
+        live_finish_jobs();
+        live_play_for(300);
+    }
+}
+
+/* Two frames of the clip differ by at least three levels. */
+static void test_a_video_on_a_plane_looks_as_it_does_in_software(void **state)
+{
+    (void)state;
+    static const char *const rests[] = {"", "position = 11, 7|" TICKER, "size = fill|fit = cover"};
+    decoders_are_instant = true;
+    for (size_t i = 0; i < COUNT_OF(rests); i++) {
+        char scene[256];
+        snprintf(scene, sizeof scene, "[video film]|file = %s|%s", clip_path, rests[i]);
+        const struct plane_run run = {scene, PLANES_ALL, .play = play_with_actions};
+        const struct recording seen = assert_as_in_software(run, 1);
+        assert_true(seen.most_planes > 1 && seen.planes > 1);
+    }
+}
+
 #define VIDEO_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -350,6 +409,8 @@ int main(void)
         VIDEO_TEST(test_a_new_scene_starts_with_its_first_frame),
         VIDEO_TEST(test_a_resize_keeps_the_place_and_decodes_at_the_new_size),
         VIDEO_TEST(test_a_slideshow_goes_from_video_to_video_with_no_gap),
+        VIDEO_TEST(test_a_screenshot_has_the_due_frame_and_the_video_goes_on),
+        cmocka_unit_test(test_a_video_on_a_plane_looks_as_it_does_in_software),
     };
     return cmocka_run_group_tests(tests, make_clip, remove_clip);
 }
