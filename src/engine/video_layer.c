@@ -18,6 +18,7 @@ struct video_layer {
     struct progress progress;
     struct content_slot slot;
     bool wants_opening;
+    bool is_resized; /* and has not yet asked for the video at its new size */
     flicks retry_at; /* an age, or NEVER */
 };
 
@@ -93,15 +94,19 @@ static struct action_list fire(struct layer *layer)
     return plan_of(layer)->on_end;
 }
 
-static void update(struct layer *layer)
+static void request_opening(struct layer *layer)
 {
     struct video_layer *self = video_layer_of(layer);
-    if (!self->wants_opening)
-        return;
     const struct video_opening opening = {time_of(layer), rect_size(plan_of(layer)->place)};
     self->wants_opening = !content_slot_request(
         &self->slot, (struct bytes){(const uint8_t *)&opening, sizeof opening});
     content_slot_refresh(&self->slot);
+}
+
+static void update(struct layer *layer)
+{
+    if (video_layer_of(layer)->wants_opening)
+        request_opening(layer);
 }
 
 static void content_arrived(struct layer *layer, struct content_slot *slot)
@@ -112,6 +117,10 @@ static void content_arrived(struct layer *layer, struct content_slot *slot)
 
 static void request_videos(struct layer *layer, struct video **list)
 {
+    /* The first frame after a resize would wait for a request that update() made. */
+    if (video_layer_of(layer)->is_resized)
+        request_opening(layer);
+    video_layer_of(layer)->is_resized = false;
     if (video_of(layer))
         video_request(video_of(layer), time_of(layer), !layer->hidden, list);
 }
@@ -156,8 +165,10 @@ static void copy_state(struct layer *layer, struct layer *old_layer)
     struct video_layer *self = video_layer_of(layer), *old = video_layer_of(old_layer);
     self->progress = old->progress;
     content_slot_move(&self->slot, &old->slot);
-    self->wants_opening = !self->slot.content || !size_equal(rect_size(plan_of(layer)->place),
-                                                             rect_size(plan_of(old_layer)->place));
+    bool is_resized = old->is_resized || !size_equal(rect_size(plan_of(layer)->place),
+                                                     rect_size(plan_of(old_layer)->place));
+    self->wants_opening = !self->slot.content || (is_resized && !layer->context->slots.can_be_late);
+    self->is_resized = is_resized && !self->wants_opening;
 }
 
 const struct layer_ops video_layer_ops = {

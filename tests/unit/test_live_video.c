@@ -32,6 +32,7 @@ static pthread_t drawing_thread;
 static bool decoders_are_instant; /* the fake time stands still until a frame is decoded */
 static bool may_block;            /* on the drawing thread */
 static atomic_int blocking_calls;
+static atomic_bool holds_openings;
 static _Atomic flicks last_position; /* that a stream was asked for */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker's names */
@@ -49,6 +50,11 @@ struct video_view __wrap_video_stream_view(struct video_stream *stream, flicks p
     last_position = position;
     if (waits)
         note_blocking_call();
+    for (int tries = 1; waits && holds_openings; tries++) {
+        usleep(10000);
+        if (tries == 3 * MAX_TRIES)
+            holds_openings = false;
+    }
     return __real_video_stream_view(stream, position, waits || decoders_are_instant, cancel);
 }
 
@@ -323,6 +329,28 @@ static void test_a_resize_keeps_the_place_and_decodes_at_the_new_size(void **sta
     assert_int_equal(shown, due_frame());
 }
 
+static void test_no_frame_after_a_resize_waits_for_the_video_to_open_again(void **state)
+{
+    (void)state;
+    live_start(FILM "size = fill\n");
+    holds_openings = true;
+    live_plug_in_larger_screen();
+    for (int tries = 1; player_stats(live.player).scene_size.width != 80; tries++) {
+        assert_true(tries < MAX_TRIES);
+        usleep(min64(tries, 100) * 1000);
+        live_step();
+        if (!player_stats(live.player).is_loading)
+            live_play_for(200);
+    }
+    live_play_for(200);
+    assert_true(atomic_exchange(&holds_openings, false));
+    assert_true(shown_width < 80);
+    act("stop film");
+    live_finish_jobs();
+    live_play_for(100);
+    assert_int_equal(shown_width, 80);
+}
+
 static void test_a_slideshow_goes_from_video_to_video_with_no_gap(void **state)
 {
     (void)state;
@@ -408,6 +436,7 @@ int main(void)
         VIDEO_TEST(test_a_late_frame_is_shown_when_it_arrives_even_in_a_pause),
         VIDEO_TEST(test_a_new_scene_starts_with_its_first_frame),
         VIDEO_TEST(test_a_resize_keeps_the_place_and_decodes_at_the_new_size),
+        VIDEO_TEST(test_no_frame_after_a_resize_waits_for_the_video_to_open_again),
         VIDEO_TEST(test_a_slideshow_goes_from_video_to_video_with_no_gap),
         VIDEO_TEST(test_a_screenshot_has_the_due_frame_and_the_video_goes_on),
         cmocka_unit_test(test_a_video_on_a_plane_looks_as_it_does_in_software),
