@@ -11,7 +11,11 @@
 
 #include "decoder/jobs.h"
 
-/* The player's frames come first: a late video frame is less visible than a ticker that stalls. */
+/*
+ * The player's frames come first: a late video frame is less visible than a ticker that stalls.
+ * This is added to the nice value of the player's main thread. The thread that started the process
+ * may have a higher value, and unless RLIMIT_NICE allows the change, the process keeps that one.
+ */
 #define NICENESS 5
 
 static void detach_from_player(void)

@@ -22,8 +22,7 @@ static AVRational standard_rate(AVRational declared)
     return (AVRational){0, 1};
 }
 
-/* Matroska stores whole milliseconds. A position that near to a frame of the rate is moved there.
- */
+/* Matroska rounds times to milliseconds. This gives the exact time of the frame, at its rate. */
 static flicks unrounded(const struct video_reader *reader, flicks position)
 {
     flicks unit = track_time(&reader->track, 1);
