@@ -410,7 +410,8 @@ static void play_with_actions(void)
 static void test_a_video_on_a_plane_looks_as_it_does_in_software(void **state)
 {
     (void)state;
-    static const char *const rests[] = {"", "position = 11, 7|" TICKER, "size = fill|fit = cover"};
+    static const char *const rests[] = {"", ("position = 11, 7|" TICKER),
+                                        "size = fill|fit = cover"};
     decoders_are_instant = true;
     for (size_t i = 0; i < COUNT_OF(rests); i++) {
         char scene[256];
