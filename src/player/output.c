@@ -98,6 +98,7 @@ static bool replace_renderer(struct output *output, const struct scene_views *vi
         .rotation = rotation_of(config),
         .cpu = config->cpu,
         .threads = config->threads,
+        .part = config->part,
     };
     struct renderer *renderer = scene_views_create_renderer(rendering, views, error);
     if (!renderer)

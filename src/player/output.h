@@ -14,7 +14,8 @@
 struct output_config {
     struct display *display; /* borrowed */
     const struct time_source *time_source;
-    int rotation; /* clockwise degrees, or -1 for the display's own */
+    int rotation;     /* clockwise degrees, or -1 for the display's own */
+    struct rect part; /* as in struct renderer_config */
     struct touch_mounting touch;
     enum plane_mode planes;
     int threads;

@@ -21,8 +21,15 @@ struct renderer_config {
      * the output's size as the viewer sees it, which is size_rotated(output, rotation).
      */
     int rotation;
-    int threads;     /* the maximum; 0 for one for each core, up to four */
-    const char *cpu; /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
+    int threads;      /* the maximum; 0 for one for each core, up to four */
+    const char *cpu;  /* caps the tier: "c", "sse2", "avx2" or "neon"; NULL or "" for the best */
+    struct rect part; /* of every scene: it is fitted in the scene's place; empty for all of it */
+    /*
+     * If `whole` is not empty, the scene or its part is fitted to a screen of that size, of which
+     * the output shows the rectangle at `origin`. Both are in upright pixels.
+     */
+    struct size whole;
+    struct point origin;
 };
 
 struct renderer;
