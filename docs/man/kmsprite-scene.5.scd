@@ -793,8 +793,8 @@ that is left out is the first. The word none stands for no action.
 *blank* on|off
 	Powers the display down or up.
 
-*volume* _N_%
-	Sets the volume of all sound, also for later scenes.
+*volume* [_NAME_] _N_%
+	Sets the volume of a sound, video or slideshow, or of all sound.
 
 *key* [shift+]_KEY_
 	Presses a key, named as in [keys]; not in a scene file.

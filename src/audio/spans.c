@@ -42,27 +42,41 @@ void spans_add(struct spans *spans, struct span span)
     spans->items[spans->count++] = span;
 }
 
+/* Adding a span may remove an earlier one, so call this from the last index to the first. */
+static void change_volumes(struct spans *spans, int index, int64_t position, fixed volume,
+                           fixed mix_volume)
+{
+    struct span *span = &spans->items[index], rest = *span;
+    if (end_of(span) <= position || (span->volume == volume && span->mix_volume == mix_volume))
+        return;
+    rest.volume = volume;
+    rest.mix_volume = mix_volume;
+    if (span->from >= position) {
+        *span = rest;
+        return;
+    }
+    span->until = rest.from = position;
+    spans_add(spans, rest);
+}
+
 void spans_set_mix_volume(struct spans *spans, int64_t position, fixed volume)
 {
-    /* From the last to the first, since adding a span may remove an earlier one. */
-    for (int i = spans->count; i-- > 0;) {
-        struct span *span = &spans->items[i];
-        if (end_of(span) <= position || span->mix_volume == volume)
-            continue;
-        if (span->from >= position) {
-            span->mix_volume = volume;
-            continue;
-        }
-        struct span rest = *span;
-        span->until = rest.from = position;
-        rest.mix_volume = volume;
-        spans_add(spans, rest);
-    }
+    for (int i = spans->count; i-- > 0;)
+        change_volumes(spans, i, position, spans->items[i].volume, volume);
+}
+
+void spans_set_voice_volume(struct spans *spans, uint64_t voice, int64_t position, fixed volume)
+{
+    for (int i = spans->count; i-- > 0;)
+        if (spans->items[i].voice == voice)
+            change_volumes(spans, i, position, volume, spans->items[i].mix_volume);
 }
 
 void spans_fade_out(struct spans *spans, int64_t position, int64_t length)
 {
     for (struct span *span = spans->items; span < spans->items + spans->count; span++) {
+        if (span->sound->samples && !span->loops)
+            continue;
         if (span->until == NEVER) {
             span->fade_from = position;
             span->fade_until = position + length;

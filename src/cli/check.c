@@ -63,10 +63,18 @@ static void print_diagnostics(const char *path, const struct diagnostics *diagno
         log_line(&log, "%s: there are more mistakes; fix these first", path);
 }
 
+/* For what a load only logs, such as the files that a slideshow skips. */
+static void print_warning(void *path, const char *line)
+{
+    const struct log log = plain_log(stderr);
+    log_line(&log, "%s: warning: %s", (const char *)path, line);
+}
+
 static enum fault check_scene(struct scene_queue *queue, struct preset_check *presets,
                               struct scene_request request)
 {
     struct diagnostics diagnostics = {0};
+    request.log = (struct log){print_warning, (void *)request.path};
     request.follow_link = scene_queue_add_link;
     request.link_context = queue;
     struct scene *scene = scene_load(&request, &diagnostics);

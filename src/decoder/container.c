@@ -42,6 +42,8 @@ static int refuse_to_open(AVFormatContext *container, AVIOContext **io, const ch
 
 AVFormatContext *container_open(void)
 {
+    if (seek_file(NULL, 0, AVSEEK_SIZE) == 0)
+        refuse_file("the file is empty; copy or export it again");
     AVFormatContext *container = allocated(avformat_alloc_context());
     container->pb = allocated(avio_alloc_context(allocated(av_malloc(BUFFER_BYTES)), BUFFER_BYTES,
                                                  0, allocated(av_mallocz(sizeof(int64_t))),

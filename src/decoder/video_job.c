@@ -42,7 +42,9 @@ void run_video(struct channel *channel)
         if (reader.until <= sent_until || !is_worth_sending(request, reader.until, sent_ns))
             continue;
 
-        struct span span = {.position = reader.position, .until = reader.until};
+        struct span span = {.position = reader.position,
+                            .until = reader.until,
+                            .skipped = video_reader_skipped(&reader)};
         converter_write(&converter, reader.frame, channel_slot(channel), &span);
         channel_send_span(channel, span);
         sent_until = span.until;

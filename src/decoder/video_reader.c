@@ -136,6 +136,7 @@ void video_reader_seek(struct video_reader *reader, flicks position)
     flicks target = position % reader->duration, found;
     reader->pass_start = position - target;
     reader->track.hurry_until = -NEVER;
+    reader->hurried_until = 0;
     while (!decode_before(reader, target, &found)) {
         if (!reader->track.is_hardware)
             refuse_file("no frame of its video can be decoded");
@@ -161,6 +162,14 @@ void video_reader_hurry(struct video_reader *reader, flicks position)
 {
     reader->track.hurry_until =
         position > reader->until ? reader->origin + position - reader->pass_start : -NEVER;
+    if (position > reader->until)
+        reader->hurried_until = max64(reader->hurried_until, position);
+}
+
+flicks video_reader_skipped(const struct video_reader *reader)
+{
+    flicks excess = reader->until - reader->position - usual_frame_length(reader);
+    return reader->position < reader->hurried_until && excess > MAX_ROUNDING ? excess : 0;
 }
 
 void video_reader_advance(struct video_reader *reader)

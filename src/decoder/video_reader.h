@@ -16,6 +16,7 @@ struct video_reader {
     bool has_next; /* false at the end of a pass */
     flicks pass_start;
     flicks last_jump;
+    flicks hurried_until; /* frames before this position may have been skipped */
 };
 
 /* False if the file has no video. Otherwise `next` is its first frame. */
@@ -35,3 +36,6 @@ void video_reader_jump_towards(struct video_reader *reader, flicks position);
 void video_reader_hurry(struct video_reader *reader, flicks position);
 
 void video_reader_advance(struct video_reader *reader);
+
+/* For how long the frame stands in for later ones that were skipped in a hurry. */
+flicks video_reader_skipped(const struct video_reader *reader);

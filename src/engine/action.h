@@ -51,7 +51,7 @@ struct action_resolver {
 struct action {
     const struct action_type *type;
     uint32_t target;      /* an index into the plan's layers, or a timer's or tween's order */
-    int32_t sound, video; /* for `play` and `stop`: indexes into the sounds and layers, or -1 */
+    int32_t sound, video; /* for `play`, `stop`, `volume`: a sound's and a layer's index, or -1 */
     int64_t amount;       /* a count, a mode or a time */
     fixed position[2];
     int ease;                                 /* an enum ease */

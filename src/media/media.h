@@ -42,7 +42,8 @@ void video_stream_close(struct video_stream *stream);
 struct video_view {
     const struct video_frame *frame; /* NULL until there has been one */
     flicks until;                    /* the position of the next frame; unknown if it is late */
-    bool is_late; /* the right frame is not ready, and this is an earlier answer */
+    bool is_late;    /* the right frame is not ready, and this is an earlier answer */
+    bool is_failing; /* it is late because the decoder has failed several times in a row */
 };
 
 /*

@@ -60,7 +60,8 @@ enum reply_kind {
 
 struct span {
     int64_t position, until;
-    uint32_t seeks; /* as in the request that it answers */
+    int64_t skipped; /* how much of its end belongs to frames that were not decoded */
+    uint32_t seeks;  /* as in the request that it answers */
     uint16_t slot;
     uint8_t is_bt709, is_full_range;
 };

@@ -169,11 +169,16 @@ static bool try_to_reach(struct span_queue *queue, int64_t position, bool waits)
     return is_reached;
 }
 
+bool span_queue_is_failing(const struct span_queue *queue)
+{
+    return queue->failures >= HOPELESS_FAILURES;
+}
+
 bool span_queue_reach(struct span_queue *queue, int64_t position, bool waits, struct cancel cancel)
 {
     while (!try_to_reach(queue, position, waits)) {
         struct error error;
-        if (!waits || queue->failures >= HOPELESS_FAILURES || !cancel_check(cancel, &error))
+        if (!waits || span_queue_is_failing(queue) || !cancel_check(cancel, &error))
             return false;
         /* A process that is stuck in the kernel cannot be killed, and so cannot be replaced. */
         if (!queue->process.is_running && monotonic_ns() > queue->retry_ns + MAX_SILENCE_NS)

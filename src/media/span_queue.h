@@ -40,6 +40,9 @@ void span_queue_finish(struct span_queue *queue);
 /* Makes the span at this position current. If that is not ready, it comes as near as it can. */
 bool span_queue_reach(struct span_queue *queue, int64_t position, bool waits, struct cancel cancel);
 
+/* Whether its process has failed several times in a row. */
+bool span_queue_is_failing(const struct span_queue *queue);
+
 /* The contents of the current span. */
 const void *span_queue_data(const struct span_queue *queue);
 

@@ -65,10 +65,18 @@ void video_stream_close(struct video_stream *stream)
     free(stream);
 }
 
+/* The current span, without the part in which its frame stands in for skipped ones. */
+static struct span own_span(const struct video_stream *stream)
+{
+    struct span span = stream->queue.current;
+    span.until -= clamp64(span.skipped, 0, max64(span.until - span.position - 1, 0));
+    return span;
+}
+
 /* A frame that never arrived is taken to be as long as the current one. */
 static void settle_first_miss(struct video_stream *stream)
 {
-    struct span shown = stream->queue.current;
+    struct span shown = own_span(stream);
     flicks miss = stream->misses[stream->first_miss], length = shown.until - shown.position;
     stream->first_miss = (stream->first_miss + 1) % MAX_MISSES;
     stream->miss_count--;
@@ -87,7 +95,8 @@ static void count_dropped(struct video_stream *stream, flicks position, bool is_
     while (stream->miss_count > 0 && shown.position <= position &&
            stream->misses[stream->first_miss] < shown.until)
         settle_first_miss(stream);
-    if (is_late && (position != stream->last_position || stream->miss_count == 0)) {
+    bool is_miss = is_late || !span_contains(own_span(stream), position);
+    if (is_miss && (position != stream->last_position || stream->miss_count == 0)) {
         if (stream->miss_count == MAX_MISSES)
             settle_first_miss(stream);
         stream->misses[(stream->first_miss + stream->miss_count++) % MAX_MISSES] = position;
@@ -120,6 +129,7 @@ struct video_view video_stream_view(struct video_stream *stream, flicks position
         .frame = stream->queue.taken > 0 ? current_frame(stream) : NULL,
         .until = stream->queue.current.until,
         .is_late = is_late,
+        .is_failing = is_late && span_queue_is_failing(&stream->queue),
     };
 }
 

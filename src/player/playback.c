@@ -28,8 +28,9 @@ struct playback *playback_create(struct scene *scene, const struct playback_conf
     }
     if (config->reports_timers)
         world_report_timers(world);
-    *playback = (struct playback){scene, world, content, NEVER,
-                                  .videos = {config->content.blocking, config->content.cancel}};
+    *playback =
+        (struct playback){scene, world, content, NEVER,
+                          .videos = {config->content.blocking, config->content.cancel, NEVER}};
     return playback;
 }
 
@@ -116,14 +117,13 @@ bool playback_set_wall_time(struct playback *playback, struct wall_setting setti
 int64_t playback_prepare_frame(struct playback *playback, int64_t deadline_ns)
 {
     content_loader_prepare_frame(playback->content, deadline_ns);
-    return video_feed_answer(&playback->videos, playback->world);
+    return video_feed_answer(&playback->videos, playback->world, playback_clock_time(playback));
 }
 
 flicks playback_steady_until(const struct playback *playback)
 {
-    if (playback->videos.is_late)
-        return 0;
-    return add_saturated(world_steady_until(playback->world), playback->start_time);
+    return min64(playback->videos.ask_again_at,
+                 add_saturated(world_steady_until(playback->world), playback->start_time));
 }
 
 flicks playback_next_event(const struct playback *playback)

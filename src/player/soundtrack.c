@@ -3,11 +3,18 @@
 #include <stdlib.h>
 
 #include "audio/mixer.h"
+#include "base/array.h"
 #include "base/monotonic.h"
 
 /* A span is kept this long after its end, since a device may be behind, and may have delayed it. */
 #define KEPT_SAMPLES (INT64_C(2) * MAX_DELAY_SAMPLES)
 #define RETRY_NS (2 * NS_PER_MS)
+
+/* What `volume NAME N%` has set. */
+struct owner_volume {
+    uint32_t owner;
+    fixed volume;
+};
 
 struct soundtrack {
     const struct switcher *switcher;
@@ -16,7 +23,9 @@ struct soundtrack {
     struct spans spans;
     bool has_new_spans; /* which the target has not been given */
     fixed volume;
-    flicks time; /* that the scene has reached */
+    ARRAY(struct owner_volume) owner_volumes;
+    uint64_t volumes_scene_number; /* of the scene that has those owners */
+    flicks time;                   /* that the scene has reached */
 
     /* What has been followed so far. A voice's id in a span is its own plus `id_offset`. */
     uint64_t scene_number, revision, last_id, id_offset;
@@ -42,8 +51,10 @@ struct soundtrack *soundtrack_create(const struct sound_config *config,
 
 void soundtrack_destroy(struct soundtrack *soundtrack)
 {
-    if (soundtrack)
-        sound_target_destroy(soundtrack->target);
+    if (!soundtrack)
+        return;
+    sound_target_destroy(soundtrack->target);
+    free(soundtrack->owner_volumes.items);
     free(soundtrack);
 }
 
@@ -70,7 +81,7 @@ static int64_t begin_change(struct soundtrack *soundtrack, flicks time)
     return sample_at(time);
 }
 
-/* What sounds fades out for as long as a transition still shows its scene. */
+/* Loops and streamed sounds fade out for as long as a transition still shows their scene. */
 static void follow_scene(struct soundtrack *soundtrack, const struct playback *playback)
 {
     const struct scene *scene = playback_scene(playback);
@@ -91,16 +102,39 @@ static bool has_voice(const struct voices *voices, uint64_t id)
     return false;
 }
 
-/* One that has played to its end is left alone, since the mixer may have delayed it. */
+/*
+ * One that has played to its end is left alone, since the mixer may have delayed it. So is one from
+ * an earlier scene.
+ */
 static void stop_lost_voices(struct soundtrack *soundtrack, const struct voices *voices,
                              int64_t position)
 {
     for (int i = 0; i < soundtrack->spans.count; i++) {
         struct span *span = &soundtrack->spans.items[i];
         if (span->until == NEVER && span_sound_end(span) > position &&
+            span->voice > soundtrack->id_offset &&
             !has_voice(voices, span->voice - soundtrack->id_offset))
             span->until = position;
     }
+}
+
+/* NULL if the playing scene has set none. */
+static struct owner_volume *find_owner_volume(struct soundtrack *soundtrack, uint32_t owner)
+{
+    uint64_t scene_number = switcher_scene_number(soundtrack->switcher);
+    if (soundtrack->volumes_scene_number != scene_number)
+        soundtrack->owner_volumes.count = 0;
+    soundtrack->volumes_scene_number = scene_number;
+    for (size_t i = 0; i < soundtrack->owner_volumes.count; i++)
+        if (soundtrack->owner_volumes.items[i].owner == owner)
+            return &soundtrack->owner_volumes.items[i];
+    return NULL;
+}
+
+static fixed volume_of(struct soundtrack *soundtrack, const struct voice *voice)
+{
+    const struct owner_volume *set = find_owner_volume(soundtrack, voice->owner);
+    return set ? mul_div_round(voice->plan.volume, set->volume, FIXED_ONE) : voice->plan.volume;
 }
 
 static void follow_voices(struct soundtrack *soundtrack, const struct voices *voices,
@@ -118,7 +152,7 @@ static void follow_voices(struct soundtrack *soundtrack, const struct voices *vo
                                               .origin = sample_at(start_time + voice->start),
                                               .from = position,
                                               .until = NEVER,
-                                              .volume = voice->plan.volume,
+                                              .volume = volume_of(soundtrack, voice),
                                               .mix_volume = soundtrack->volume,
                                               .loops = voice->plan.loops,
                                               .may_start_late = !voice->plan.follows_picture,
@@ -149,6 +183,40 @@ void soundtrack_set_volume(struct soundtrack *soundtrack, fixed volume)
     soundtrack_follow(soundtrack);
     spans_set_mix_volume(&soundtrack->spans, begin_change(soundtrack, soundtrack->time), volume);
     soundtrack->volume = volume;
+}
+
+static bool set_owner_volume(struct soundtrack *soundtrack, const struct playback *playback,
+                             struct owner_volume wanted)
+{
+    struct owner_volume *set = find_owner_volume(soundtrack, wanted.owner);
+    if (set)
+        *set = wanted;
+    else if (!array_push(&soundtrack->owner_volumes, wanted))
+        return false;
+    if (!playback_has_started(playback))
+        return true;
+    const struct voices *voices = world_voices(playback_world(playback));
+    int64_t position = begin_change(soundtrack, soundtrack->time);
+    for (const struct voice *voice = voices->items; voice < voices->items + voices->count; voice++)
+        if (voice->owner == wanted.owner)
+            spans_set_voice_volume(&soundtrack->spans, voice->id + soundtrack->id_offset, position,
+                                   volume_of(soundtrack, voice));
+    return true;
+}
+
+bool soundtrack_set_volume_of(struct soundtrack *soundtrack, int32_t sound, int32_t layer,
+                              fixed volume)
+{
+    if (!soundtrack)
+        return true;
+    soundtrack_follow(soundtrack);
+    const struct playback *playback = switcher_playback(soundtrack->switcher);
+    const struct layer_plan *layers = playback_scene(playback)->plan.layers;
+    return (sound < 0 ||
+            set_owner_volume(soundtrack, playback,
+                             (struct owner_volume){FIRST_SOUND_OWNER + sound, volume})) &&
+           (layer < 0 || set_owner_volume(soundtrack, playback,
+                                          (struct owner_volume){layers[layer].order, volume}));
 }
 
 /* The clock's lead is known once a frame has been shown, or if there is no display to show one. */

@@ -25,6 +25,13 @@ void soundtrack_follow(struct soundtrack *soundtrack);
 /* Sets the volume of the whole mix, from the time that the scene has reached. */
 void soundtrack_set_volume(struct soundtrack *soundtrack, fixed volume);
 
+/*
+ * The same for a sound and a layer of the playing scene, as a share of their own volume. Each is an
+ * index, or -1. False if memory ran out.
+ */
+bool soundtrack_set_volume_of(struct soundtrack *soundtrack, int32_t sound, int32_t layer,
+                              fixed volume);
+
 /* Gives a sink the mix up to a clock time. Nothing before that time may change afterwards. */
 void soundtrack_write(struct soundtrack *soundtrack, flicks until);
 

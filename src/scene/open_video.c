@@ -42,6 +42,7 @@ bool open_video_answer(struct open_video *open, bool waits, struct cancel cancel
         open->picture = picture_of_video(view.frame);
     video->picture = view.frame ? &open->picture : NULL;
     video->until = view.is_late ? NEVER : view.until;
+    open->is_failing = view.is_failing;
     return !view.is_late;
 }
 

@@ -10,6 +10,7 @@ struct open_video {
     struct video video; /* first, since the layers list this part */
     struct video_stream *stream;
     struct picture picture;
+    bool is_failing; /* as in the last view */
     int64_t dropped; /* as of the last answer */
 };
 

@@ -169,7 +169,29 @@ def test_time_scale_moves_the_actions_and_keeps_the_pitch(studio):
     assert_same(mix(studio), placed((250, NOISE)))
 
 
-def test_a_change_of_scene_stops_the_sound_and_keeps_the_volume(studio):
+def test_the_volume_of_one_sound_changes_at_its_sample_and_holds_for_later_plays(studio):
+    scene(studio, "[sound b]\nfile = a.wav\n[var which]\nvalue = a\n"
+                  "[timer t]\nafter = 50ms\ndo = volume {which} 50 %", "volume = 50%")
+    assert_same(mix(studio, "0s play a", "0s play b", "200ms play a", "230ms volume a 100%"),
+                placed((0, NOISE), (0, NOISE[:2400] / 2), (50, NOISE[2400:] / 4),
+                       (200, NOISE[:1440] / 4), (230, NOISE[1440:] / 2)))
+
+
+def test_the_volume_of_one_sound_ends_with_its_scene(studio):
+    scene(studio)
+    assert_same(mix(studio, "0s volume a 50%", "0s play a", "20ms reload", "30ms play a",
+                    "40ms volume a 0%"), placed((0, NOISE / 2), (30, NOISE[:480])))
+
+
+@pytest.mark.parametrize("transition", ["off", "fade 50ms"])
+def test_the_click_of_a_button_plays_to_its_end_in_the_next_scene(studio, transition):
+    scene(studio, "[button go]\ntext = Go\nsize = 8x8\non-tap = play a\ndo = scene next.ini")
+    scene(studio, "[timer t]\nafter = 20ms\ndo = play a\n[timer u]\nafter = 30ms\ndo = stop a",
+          name="next.ini", top=f"transition = {transition}")
+    assert_same(mix(studio, "100ms tap 4, 4"), placed((100, NOISE), (120, NOISE[:480])))
+
+
+def test_a_change_of_scene_stops_a_loop_and_keeps_the_volume(studio):
     scene(studio, keys="loop = on")
     scene(studio, "[timer t]\nafter = 20ms\ndo = play a", name="next.ini")
     assert_same(mix(studio, "0s volume 50%", "0s play a", "230ms scene next.ini"),
@@ -255,6 +277,7 @@ def test_a_broken_file_is_refused_at_its_line(studio, cause):
     ("play", "no name"), ("play aa", 'did you mean "a"'), ("play b", '"b" is a [box]'),
     ("stop aa", 'did you mean "a"'), ("stop tt", 'did you mean "t"'),
     ("start a", "no timer or tween"),
+    ("volume aa 5%", 'did you mean "a"'), ("volume b 5%", 'no sound, video or slideshow "b"'),
     ("volume", "no percentage"), ("volume 50", "a volume from 0% to 100%"),
 ])
 def test_a_wrong_action_is_refused(studio, action, cause):

@@ -212,6 +212,7 @@ def levels(studio, *entries):
     ("running = off", ["200ms play film", "700ms stop film"], "0022222000"),
     ("loop = off", ["100ms hide film", "500ms show film"], "2000022200"),
     ("loop = off", ["100ms pause", "500ms resume"], "2000022200"),
+    ("", ["200ms volume film 0%", "500ms volume film 50%", "700ms play film"], "2200011111"),
     ("visible = off", [], "0000000000"),
 ])
 def test_the_sound_follows_the_picture(studio, keys, entries, expected):
@@ -224,12 +225,34 @@ def test_a_slide_sounds_during_its_turn(studio):
     scene(studio, "[slideshow s]\nfiles = p\ntime = 100ms\nvolume = 50%")
     assert levels(studio) == "0111101111"
     assert levels(studio, "200ms next s", "400ms hide s", "600ms show s") == "0101001110"
+    assert levels(studio, "200ms volume s 0%", "700ms volume s 100%") == "0100000111"
+
+
+@pytest.mark.parametrize("name", ["a.avi", "a.ts", "a.mts", "a.m2ts", "a.3gp", "a.ogv"])
+def test_a_slideshow_takes_the_containers_that_a_video_takes(studio, name):
+    codec = {"a.ogv": ("-c:v", "libtheora", "-q:v", "10"), "a.avi": ("-c:v", "mjpeg")}
+    numbered_clip(studio.folder / name, 25, options=codec.get(name))
+    scene(studio, "[slideshow s]\nfiles = a.*")
+    assert numbers(studio, 3) == [1, 2, 3]
+
+
+def test_check_warns_of_each_file_that_a_slideshow_skips(studio):
+    studio.write("text", "bad.mp4")
+    studio.write("text", "bad.png")
+    folder_of(studio, "bad.mp4", "bad.png", "25.mp4")
+    result = studio.run("check", scene(studio, "[slideshow s]\nfiles = p"))
+    assert result.returncode == 0 and b": ok" in result.stdout
+    video, photo = result.stderr.decode().splitlines()
+    assert "warning: " in video and "0-bad.mp4" in video
+    assert "warning: " in photo and "1-bad.png" in photo
 
 
 def test_check_says_what_is_wrong_with_the_file(studio):
     sound_clip(studio.folder / "tone.wav")
     studio.write("text", "text.mp4")
-    for file, words in ("gone.mp4", "no file"), ("tone.wav", "no video"), ("text.mp4", ""):
+    studio.write("", "none.mp4")
+    for file, words in [("gone.mp4", "no file"), ("tone.wav", "no video"), ("text.mp4", "damaged"),
+                        ("none.mp4", "is empty"), ("red.png", "[image]")]:
         message = studio.refusal("check", film(studio, file=file))
         assert "scene.ini:4:" in message and file in message and words in message
     assert "[video]" in studio.refusal("check", scene(studio, "[image i]\nfile = 25.mp4"))
@@ -261,3 +284,6 @@ def test_without_the_helper_a_video_is_refused_and_a_slideshow_plays_its_photos(
     result = run("render", "scene.ini", "--frames", 6, "--refresh", 1, "-o", "-")
     assert [tuple(frame[16, 32]) for frame in read_stream(result.stdout)] == [RED, GREEN] * 3
     assert [b"kmsprite-media" in line for line in result.stderr.splitlines()] == [True]
+    checked = run("check", "scene.ini")
+    assert checked.returncode == 0
+    assert b"warning: " in checked.stderr and b"package kmsprite-media" in checked.stderr

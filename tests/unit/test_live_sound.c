@@ -222,6 +222,18 @@ TEST(the_device_is_used_only_while_a_scene_has_sound)
     assert_int_equal(live.wake_ns, NEVER);
 }
 
+TEST(a_sound_in_memory_plays_to_its_end_across_a_change_of_scene)
+{
+    live_write_file("silent.ini", "[scene]\n");
+    live_start(RAMP);
+    listen_for(100);
+    run("play a");
+    listen_for(20);
+    change_scene("scene silent.ini");
+    listen_for(500);
+    assert_whole_ramp_at(first_sound_from(0));
+}
+
 #define TIMER "[timer t]\nafter = 1503ms\ndo = play a\n"
 
 static void assert_timer_is_heard_within(int late_ms)
@@ -440,6 +452,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(the_device_is_used_only_while_a_scene_has_sound),
+        LIVE_TEST(a_sound_in_memory_plays_to_its_end_across_a_change_of_scene),
         LIVE_TEST(a_still_scene_wakes_for_the_sound_of_a_timer),
         LIVE_TEST(a_low_fps_does_not_delay_a_sound),
         LIVE_TEST(sound_goes_on_while_the_screen_is_blank),

@@ -284,6 +284,28 @@ static void test_a_stopped_decoder_is_replaced_while_the_ticker_keeps_its_pace(v
     assert_true(live_report("video_dropped") > 100);
 }
 
+static void test_a_failing_decoder_is_asked_once_a_second_until_its_file_is_back(void **state)
+{
+    (void)state;
+    live_start(FILM);
+    decoders_are_instant = false;
+    assert_int_equal(unlink("clip.mp4"), 0);
+    signal_decoders(SIGKILL);
+    for (int tries = 1;; tries++) {
+        assert_true(tries < MAX_TRIES);
+        int64_t before = live_report("frames");
+        live_play_for(3000);
+        if (live_report("frames") - before <= 3)
+            break;
+        usleep(1000);
+    }
+    assert_int_equal(symlink(clip_path, "clip.mp4"), 0);
+    for (int i = 0; i < CLIP_FRAMES; i++) {
+        play_until_on_time();
+        live_play_for(40);
+    }
+}
+
 static void test_a_late_frame_is_shown_when_it_arrives_even_in_a_pause(void **state)
 {
     (void)state;
@@ -434,6 +456,7 @@ int main(void)
         VIDEO_TEST(test_a_slow_decoder_drops_frames_and_the_ticker_keeps_its_pace),
         VIDEO_TEST(test_a_killed_decoder_is_replaced_while_the_ticker_keeps_its_pace),
         VIDEO_TEST(test_a_stopped_decoder_is_replaced_while_the_ticker_keeps_its_pace),
+        VIDEO_TEST(test_a_failing_decoder_is_asked_once_a_second_until_its_file_is_back),
         VIDEO_TEST(test_a_late_frame_is_shown_when_it_arrives_even_in_a_pause),
         VIDEO_TEST(test_a_new_scene_starts_with_its_first_frame),
         VIDEO_TEST(test_a_resize_keeps_the_place_and_decodes_at_the_new_size),

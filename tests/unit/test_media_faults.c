@@ -284,6 +284,24 @@ TEST(a_decoder_that_lies_is_not_believed)
     assert_refused("clip.mp4", "invalid answer");
 }
 
+TEST(frames_that_a_decoder_skips_to_catch_up_are_counted)
+{
+    /* Frame 0 stands in for frames 1 to 3. Frame 4 is long in the file. */
+    struct media_reply replies[] = {{.kind = REPLY_SPAN}, {.kind = REPLY_SPAN}};
+    replies[0].span = (struct span){0, 4 * FRAME, .skipped = 3 * FRAME, .seeks = 1};
+    replies[1].span = (struct span){4 * FRAME, 8 * FRAME, .seeks = 1, .slot = 1};
+    write_file("first", (struct bytes){(const uint8_t *)&replies[0], sizeof *replies});
+    write_file("second", (struct bytes){(const uint8_t *)&replies[1], sizeof *replies});
+    use_script_as_decoder(
+        "#!/bin/sh\nfor f in first second; do dd if=$f bs=256 >&4 2>/dev/null; done\n"
+        "exec sleep 1000\n");
+    struct video_stream *stream = open_video(&clip);
+    for (flicks position = 0; position < 8 * FRAME; position += FRAME / 2)
+        assert_false(video_stream_view(stream, position, true, (struct cancel){0}).is_late);
+    assert_int_equal(video_stream_dropped(stream), 3);
+    video_stream_close(stream);
+}
+
 static bool let_a_second_pass(void *context)
 {
     (void)context;
@@ -416,7 +434,7 @@ TEST(a_playlist_is_refused_and_its_files_are_not_opened)
     write_text("empty.mp4", "");
     assert_refused("concat.mp4", "is not video or sound");
     assert_refused("list.m3u8", "is not video or sound");
-    assert_refused("empty.mp4", "is not video or sound");
+    assert_refused("empty.mp4", "the file is empty");
     assert_refused("concat:clip.ts", "there is no file");
     assert_refused(".", "is a folder");
     char event[256];
@@ -468,6 +486,7 @@ int main(void)
         cmocka_unit_test_setup(
             a_decoder_that_was_held_up_catches_up_and_its_lost_frames_are_counted, start_afresh),
         cmocka_unit_test_setup(a_decoder_that_is_behind_goes_on_from_a_key_frame, start_afresh),
+        cmocka_unit_test_setup(frames_that_a_decoder_skips_to_catch_up_are_counted, start_afresh),
         cmocka_unit_test_setup(a_file_that_is_gone_is_logged_once_and_plays_when_it_returns,
                                start_afresh),
         cmocka_unit_test_setup(a_decoder_that_lies_is_not_believed, start_afresh),

@@ -4,10 +4,13 @@
 
 #include "audio/sound_file.h"
 #include "engine/video_layer.h"
+#include "image/file_format.h"
 #include "scene/content_job.h"
 #include "scene/layer_options.h"
 #include "scene/open_video.h"
 #include "scene/section_type.h"
+
+#define SIGNATURE_BYTES 512
 
 struct video_maker {
     struct content_maker base;
@@ -62,6 +65,19 @@ static struct content *make_video(const struct content_maker *maker, struct byte
     return NULL;
 }
 
+/* For a file that cannot be played. If it is a picture, the error then says so. */
+static bool fail_if_picture(const char *path, struct error *error)
+{
+    struct bytes start;
+    if (!file_read_start(path, SIGNATURE_BYTES, &start, &(struct error){0}))
+        return false;
+    if (file_format_codec(start))
+        error_set(error, FAULT_INPUT, "%s is a picture, not a video; show it with an [image]",
+                  path);
+    bytes_free(&start);
+    return false;
+}
+
 static bool read_file(struct scene_parser *parser, const struct section *section,
                       struct video_data *data, struct error *error)
 {
@@ -73,7 +89,7 @@ static bool read_file(struct scene_parser *parser, const struct section *section
         return false;
     budget_notify_file(&scene->budget, path);
     if (!probe_video(path, &config->info, scene->budget.cancel, error))
-        return false;
+        return fail_if_picture(path, error);
     if (plan->size.width == 0)
         plan->size = config->info.size;
     plan->place = fit_place(data->fit, config->info.size, plan->size);
