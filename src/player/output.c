@@ -4,63 +4,44 @@
 #include <stdlib.h>
 
 #include "base/monotonic.h"
-#include "player/error_banner.h"
-#include "player/hud.h"
-#include "player/planes/compositor.h"
-#include "player/scene_views.h"
 
 /* A frame should reach the display this long before its refresh. */
 #define PRESENT_MARGIN_NS (4 * NS_PER_MS)
 
-/* The frame between output_begin_frame() and output_present_frame(). */
-struct open_frame {
-    const struct surface *surface; /* NULL if there is no such frame */
-    int64_t refresh, began_ns;
-};
-
 struct output {
     struct output_config config;
-    struct scene_views views;
+    struct screen_set screens;
+    struct screen *clock;
     bool blank;
 
-    struct renderer *renderer;        /* NULL while the display is off */
-    struct renderer_config rendering; /* with the newest scene */
-    struct compositor compositor;
     struct pacer pacer;
-    struct open_frame frame;
-    bool lacks_buffer; /* until the display's next event */
+    bool has_open_frame; /* from output_begin_frame() until it is presented or cancelled */
+    int64_t frame_began_ns;
+    bool lacks_buffer;   /* until the display's next event */
+    flicks steady_until; /* the clock time until which a frame would only repeat the last */
 
     flicks clock_time;
     flicks last_frame_time, last_step; /* of the newest frame, and from the one before it */
     flicks disabled_time;              /* the clock time when the display went off */
     int64_t disabled_ns;               /* the monotonic time then */
 
-    int64_t last_render_ns; /* how long the renderer took for the newest frame */
+    int64_t last_render_ns; /* how long the renderers took for the newest frame */
     struct frame_stats frame_stats;
-    struct render_stats render_stats;
-    uint64_t bytes_written;
 
-    struct hud hud; /* its draw list holds all three overlays */
     enum hud_mode hud_mode;
-    struct error_banner banner;
     struct pointer pointer;
 };
 
-static int rotation_of(const struct output_config *config)
+static const struct screen *main_screen(const struct output *output)
 {
-    return config->rotation >= 0 ? config->rotation : config->display->info.rotation;
+    return &output->screens.items[screen_set_main(&output->screens)];
 }
 
-struct size output_screen_size(const struct output_config *config)
-{
-    if (!config->display || config->display->info.size.width == 0)
-        return DEFAULT_SCREEN;
-    return size_rotated(config->display->info.size, rotation_of(config));
-}
+/* The clock */
 
 static int64_t current_refresh(const struct output *output)
 {
-    return output->config.time_source->current_refresh(output->config.display, &output->pacer);
+    return output->config.time_source->current_refresh(output->clock->display, &output->pacer);
 }
 
 flicks output_clock_time(struct output *output)
@@ -83,103 +64,79 @@ flicks output_clock_lead(const struct output *output)
         time = pacer_clock_time(pacer, pacer->last_target);
         /* A stepped display has no times of its own: its last frame is the present. */
         at_ns = pacer->frames_begun > 0 && output->config.time_source->is_real_time
-                    ? display_time_of(output->config.display, pacer->last_target)
+                    ? display_time_of(output->clock->display, pacer->last_target)
                     : monotonic_ns();
     }
     return time - mul_div_floor(at_ns, FLICKS_PER_SECOND, NS_PER_SECOND);
 }
 
-static bool replace_renderer(struct output *output, const struct scene_views *views,
-                             struct error *error)
-{
-    const struct output_config *config = &output->config;
-    const struct renderer_config rendering = {
-        .output = config->display->info.size,
-        .rotation = rotation_of(config),
-        .cpu = config->cpu,
-        .threads = config->threads,
-        .part = config->part,
-    };
-    struct renderer *renderer = scene_views_create_renderer(rendering, views, error);
-    if (!renderer)
-        return false;
-    renderer_destroy(output->renderer);
-    output->renderer = renderer;
-    output->rendering = rendering;
-    output->render_stats = renderer_stats(renderer);
-    return true;
-}
-
-/* Makes the pointer, the planes and the pacer follow the scenes of an enabled output. */
+/* Makes the pacer follow the scenes. */
 static void follow_views(struct output *output)
 {
-    const struct scene_views *views = &output->views;
-    const struct scene_view *newest = &views->items[views->count - 1];
-    output->rendering = scene_view_apply(output->rendering, newest);
-    /* The scenes of a transition are mixed tile by tile, which planes cannot do. */
-    compositor_start(&output->compositor, output->config.display, &output->rendering,
-                     views->count == 1 ? output->config.planes : PLANES_OFF);
-    output->config.time_source->set_limits(&output->pacer, scene_views_fps(views),
-                                           newest->settings.max_lag);
-    output_request_frame(output);
-}
-
-bool output_set_scene(struct output *output, const struct scene *scene, enum scene_change change,
-                      struct error *error)
-{
-    struct scene_views views = output->views;
-    if (change != CHANGE_TRANSITION)
-        views.count = change == CHANGE_RELAYOUT ? views.count - 1 : 0;
-    const struct scene_view *view = scene_views_add(&views, scene);
-    if (output_is_enabled(output) &&
-        !(change == CHANGE_TRANSITION ? scene_view_add_to(output->renderer, view, error)
-                                      : replace_renderer(output, &views, error)))
-        return false;
-    output->views = views;
+    const struct scene_views *views = &output->screens.views;
     if (output_is_enabled(output))
-        follow_views(output);
-    return true;
-}
-
-void output_keep_scenes(struct output *output, int count)
-{
-    scene_views_keep(&output->views, count);
-    if (!output_is_enabled(output))
-        return;
-    renderer_keep_scenes(output->renderer, count);
-    follow_views(output);
+        output->config.time_source->set_limits(&output->pacer, scene_views_fps(views),
+                                               views->items[views->count - 1].settings.max_lag);
+    output_request_frame(output);
 }
 
 static void disable(struct output *output)
 {
     output->disabled_time = output->clock_time;
     output->disabled_ns = monotonic_ns();
-    renderer_destroy(output->renderer);
-    output->renderer = NULL;
-    compositor_finish(&output->compositor);
     output->pacer = (struct pacer){0};
-    output->frame.surface = NULL;
+    output->has_open_frame = output->lacks_buffer = false;
 }
 
-static bool enable(struct output *output, struct error *error)
+static void enable(struct output *output)
 {
-    struct ratio period_s = output->config.display->info.period_s;
+    struct ratio period_s = output->clock->display->info.period_s;
     pacer_init(&output->pacer, period_s, output->clock_time);
     output->last_step = mul_div_floor(FLICKS_PER_SECOND, period_s.num, period_s.den);
-    hud_finish(&output->hud);
-    if (!hud_init(&output->hud, output_screen_size(&output->config)))
-        return fail_memory(error);
-    if (!replace_renderer(output, &output->views, error))
+    follow_views(output);
+}
+
+static struct screen *best_clock(struct output *output)
+{
+    return &output->screens.items[screen_set_choose_clock(&output->screens)];
+}
+
+/* The clock goes on from its present time, on the screen that now suits it best. */
+static void restart_clock(struct output *output)
+{
+    disable(output);
+    output->clock = best_clock(output);
+    if (output_is_enabled(output))
+        enable(output);
+}
+
+/* The monotonic time at which the clock screen would be stuck, if another could take over. */
+static int64_t handover_ns(const struct output *output)
+{
+    const struct screen *clock = output->clock;
+    for (int i = 0; clock->in_flight > 0 && i < output->screens.count; i++) {
+        const struct screen *other = &output->screens.items[i];
+        if (screen_is_on(other) && other != clock && !screen_is_stuck(other, monotonic_ns()))
+            return clock->stuck_ns;
+    }
+    return NEVER;
+}
+
+/* Scenes and displays */
+
+bool output_set_scene(struct output *output, const struct scene *scene, enum scene_change change,
+                      struct error *error)
+{
+    if (!screen_set_change_scene(&output->screens, scene, change, error))
         return false;
     follow_views(output);
     return true;
 }
 
-/* Starts again from the display's present state. */
-static bool reset(struct output *output, struct error *error)
+void output_keep_scenes(struct output *output, int count)
 {
-    disable(output);
-    return output->config.display->state != DISPLAY_ON || enable(output, error);
+    screen_set_keep_scenes(&output->screens, count);
+    follow_views(output);
 }
 
 struct output *output_create(const struct output_config *config, const struct scene *scene,
@@ -191,66 +148,122 @@ struct output *output_create(const struct output_config *config, const struct sc
         return NULL;
     }
     output->config = *config;
-    scene_views_add(&output->views, scene);
     output->clock_time = config->start_time;
-    if (reset(output, error))
-        return output;
-    output_destroy(output);
-    return NULL;
+    screen_set_init(&output->screens, &output->config, scene);
+    if (!screen_set_arrange(&output->screens, error)) {
+        output_destroy(output);
+        return NULL;
+    }
+    restart_clock(output);
+    return output;
 }
 
 void output_destroy(struct output *output)
 {
     if (!output)
         return;
-    renderer_destroy(output->renderer);
-    compositor_finish(&output->compositor);
-    hud_finish(&output->hud);
-    error_banner_finish(&output->banner);
+    screen_set_finish(&output->screens);
     pointer_finish(&output->pointer);
     free(output);
 }
 
-/* An open frame is dropped too, since it may have the layout that was refused. */
-static void replace_refused_frames(struct output *output)
+/* Frames that a screen was given before it became the clock are not the pacer's. */
+static void pace_event(struct output *output, struct display_event event)
 {
-    compositor_refused(&output->compositor);
-    pacer_drop_frames(&output->pacer);
-    output->frame.surface = NULL;
+    output->lacks_buffer = false;
+    if (output->pacer.frames_begun == 0)
+        return;
+    if (event.kind == DISPLAY_SHOWN)
+        frame_stats_add_shown(&output->frame_stats,
+                              pacer_frame_shown(&output->pacer, event.refresh),
+                              output->clock->display->info.period_s);
+    if (event.kind == DISPLAY_REFUSED) {
+        pacer_drop_frames(&output->pacer);
+        output->has_open_frame = false;
+    }
+}
+
+/* A change of one screen may move the others, which then lose an open frame. */
+static bool follow_change(struct output *output, const struct screen *changed, struct error *error)
+{
+    if (!screen_set_arrange(&output->screens, error))
+        return false;
+    if (changed == output->clock)
+        restart_clock(output);
+    else if (!output->clock->surface)
+        output_cancel_frame(output);
+    output_request_frame(output);
+    return true;
+}
+
+/* Plans a frame for each screen that has skipped the last one and has room again. */
+static void plan_repeat(struct output *output)
+{
+    for (int i = 0; output_is_enabled(output) && i < output->screens.count; i++) {
+        const struct screen *screen = &output->screens.items[i];
+        if (screen != output->clock && screen_is_on(screen) && screen->is_behind &&
+            screen->in_flight == 0)
+            pacer_request_frame(&output->pacer, current_refresh(output));
+    }
+}
+
+/* Returns the first event that the player needs to know of. */
+static enum display_event_kind dispatch_screen(struct output *output, struct screen *screen,
+                                               struct error *error)
+{
+    for (;;) {
+        const struct display_event event = screen_next_event(screen, error);
+        if (event.kind == DISPLAY_QUIET || event.kind == DISPLAY_FAILED)
+            return event.kind;
+        if (event.kind == DISPLAY_CHANGED)
+            return follow_change(output, screen, error) ? DISPLAY_CHANGED : DISPLAY_FAILED;
+        if (screen == output->clock) {
+            pace_event(output, event);
+            if (output->pacer.frames_begun > 0)
+                return event.kind;
+        }
+    }
 }
 
 enum display_event_kind output_dispatch(struct output *output, struct error *error)
 {
-    struct display *display = output->config.display;
     /* The clock is read first, since a change starts the display's refresh numbers again. */
     output_clock_time(output);
-    struct display_event event = display->ops->next_event(display, error);
-    if (event.kind != DISPLAY_QUIET)
-        output->lacks_buffer = false;
-    if (event.kind == DISPLAY_SHOWN)
-        frame_stats_add_shown(&output->frame_stats,
-                              pacer_frame_shown(&output->pacer, event.refresh),
-                              display->info.period_s);
-    if (event.kind == DISPLAY_REFUSED)
-        replace_refused_frames(output);
-    if (event.kind == DISPLAY_CHANGED && !reset(output, error))
-        return DISPLAY_FAILED;
-    return event.kind;
+    for (int i = 0; i < output->screens.count; i++) {
+        enum display_event_kind kind = dispatch_screen(output, &output->screens.items[i], error);
+        if (kind != DISPLAY_QUIET)
+            return kind;
+    }
+    if (!output->has_open_frame && best_clock(output) != output->clock) {
+        restart_clock(output);
+        return DISPLAY_CHANGED;
+    }
+    plan_repeat(output);
+    return DISPLAY_QUIET;
 }
+
+/* Frames */
 
 void output_request_frame(struct output *output)
 {
+    output->steady_until = 0;
     if (output_is_enabled(output))
         pacer_request_frame(&output->pacer, current_refresh(output));
 }
 
-int64_t output_next_frame_ns(const struct output *output)
+static int64_t frame_due_ns(const struct output *output)
 {
     int64_t refresh = output_is_enabled(output) ? pacer_draw_from(&output->pacer) : NEVER;
-    if (refresh == NEVER || output->lacks_buffer)
+    bool has_unpaced_frames = output->clock->in_flight > pacer_in_flight(&output->pacer);
+    if (refresh == NEVER || output->lacks_buffer || has_unpaced_frames)
         return NEVER;
     return refresh <= current_refresh(output) ? 0
-                                              : display_time_of(output->config.display, refresh);
+                                              : display_time_of(output->clock->display, refresh);
+}
+
+int64_t output_next_frame_ns(const struct output *output)
+{
+    return min64(frame_due_ns(output), handover_ns(output));
 }
 
 flicks output_earliest_frame_time(const struct output *output)
@@ -260,138 +273,157 @@ flicks output_earliest_frame_time(const struct output *output)
 
 bool output_begin_frame(struct output *output, struct frame_target *target)
 {
-    struct display *display = output->config.display;
-    struct open_frame *frame = &output->frame;
-    if (output_next_frame_ns(output) != 0)
+    if (frame_due_ns(output) != 0)
         return false;
-    frame->surface = display->ops->acquire(display);
-    output->lacks_buffer = !frame->surface;
+    output->lacks_buffer = !screen_begin_frame(output->clock);
     if (output->lacks_buffer)
         return false;
     *target = pacer_begin_frame(&output->pacer, current_refresh(output));
-    frame->refresh = target->refresh;
-    frame->began_ns = monotonic_ns();
+    output->has_open_frame = true;
+    output->clock->refresh = target->refresh;
+    output->frame_began_ns = monotonic_ns();
     output->clock_time = max64(output->clock_time, target->clock_time);
     if (output->pacer.frames_begun > 1)
         output->last_step = output->clock_time - output->last_frame_time;
     return true;
 }
 
+/* The monotonic time at which the open frame is to be shown. */
+static int64_t frame_time_ns(const struct output *output)
+{
+    return display_time_of(output->clock->display, output->clock->refresh);
+}
+
 int64_t output_latest_draw_start_ns(const struct output *output)
 {
-    if (!output->frame.surface)
+    if (!output->has_open_frame)
         return 0;
-    return display_time_of(output->config.display, output->frame.refresh) - PRESENT_MARGIN_NS -
-           2 * output->last_render_ns;
+    return frame_time_ns(output) - PRESENT_MARGIN_NS - 2 * output->last_render_ns;
 }
 
 void output_cancel_frame(struct output *output)
 {
-    if (output->frame.surface)
+    if (output->has_open_frame)
         pacer_cancel_frame(&output->pacer);
-    output->frame.surface = NULL;
+    output->has_open_frame = false;
+    output->clock->surface = NULL;
 }
 
-/* The overlays refer to pictures that may have been freed since the last frame. */
-static bool rebuild_overlays(struct output *output, const struct frame_content *content)
+/* Only the main screen has the HUD and the pointer. */
+static struct screen_content content_for(struct output *output, const struct screen *screen,
+                                         const struct frame_content *frame)
 {
-    struct hud *hud = &output->hud;
-    const struct hud_stats stats = {
+    struct screen_content content = {
+        .scenes = output->blank ? NULL : frame->scenes,
+        .hud = {.mode = HUD_OFF, .typed = ""},
+        .clock_time = output->clock_time,
+    };
+    if (screen != main_screen(output))
+        return content;
+    content.pointer = &output->pointer;
+    content.hud = (struct hud_stats){
         .mode = output->hud_mode,
         .fps_tenths =
-            frame_stats_fps_tenths(&output->frame_stats, output->config.display->info.period_s),
-        .sprites = content->sprites,
+            frame_stats_fps_tenths(&output->frame_stats, output->clock->display->info.period_s),
+        .sprites = frame->sprites,
         .lag = frame_stats_recent_lag(&output->frame_stats),
         .step = output->last_step,
-        .typed = content->typed,
+        .typed = frame->typed,
     };
-    return hud_draw(hud, &stats) && error_banner_draw(&output->banner, hud->screen, &hud->list) &&
-           pointer_draw(&output->pointer, hud->screen, output->clock_time, &hud->list);
-}
-
-/* What a frame is drawn from. */
-struct frame_lists {
-    struct scene_frame scenes[MAX_SCENES];
-    const struct draw_list *overlay;
-};
-
-static bool list_frame(struct output *output, const struct frame_content *content,
-                       struct frame_lists *lists, struct error *error)
-{
-    static const struct draw_list black = {.background = COLOR_BLACK};
-    for (int i = 0; i < MAX_SCENES; i++)
-        lists->scenes[i] =
-            output->blank ? (struct scene_frame){.list = &black} : content->scenes[i];
-    lists->overlay = output->blank ? &black : &output->hud.list;
-    return output->blank || rebuild_overlays(output, content) || fail_memory(error);
+    return content;
 }
 
 /* The clock time until which the frame just drawn holds. A HUD changes with every refresh. */
 static flicks steady_until(const struct output *output, const struct frame_content *content)
 {
-    if (output->hud.is_shown)
+    if (main_screen(output)->hud.is_shown)
         return 0;
     return min64(content->steady_until, pointer_steady_until(&output->pointer, output->clock_time));
+}
+
+/* To skip a repeated frame is no loss. Otherwise two slow screens would repeat it for ever. */
+static bool draw_screens(struct output *output, const struct frame_content *frame,
+                         struct error *error)
+{
+    const bool is_repeat = output->clock_time < output->steady_until;
+    for (int i = 0; i < output->screens.count; i++) {
+        struct screen *screen = &output->screens.items[i];
+        if (screen != output->clock && screen_is_on(screen) &&
+            !screen_begin_frame_near(screen, frame_time_ns(output)))
+            screen->is_behind |= !is_repeat;
+        const struct screen_content content = content_for(output, screen, frame);
+        if (!screen_draw_frame(screen, &content, error))
+            return false;
+    }
+    return true;
+}
+
+static bool present_other_screens(struct output *output, struct error *error)
+{
+    for (int i = 0; i < output->screens.count; i++) {
+        struct screen *screen = &output->screens.items[i];
+        if (screen != output->clock && !screen_present_frame(screen, error))
+            return false;
+    }
+    return true;
 }
 
 bool output_draw_frame(struct output *output, const struct frame_content *content,
                        struct error *error)
 {
-    struct open_frame *frame = &output->frame;
-    if (!frame->surface)
+    if (!output->has_open_frame)
         return true;
     int64_t render_start_ns = monotonic_ns();
-    struct frame_lists lists;
-    if (!list_frame(output, content, &lists, error) ||
-        !compositor_draw(&output->compositor, output->renderer, lists.scenes, lists.overlay,
-                         frame->surface, error))
+    if (!draw_screens(output, content, error))
         return false;
-    output->bytes_written += output->compositor.bytes_written;
     output->last_render_ns = monotonic_ns() - render_start_ns;
-    int64_t draw_ns = monotonic_ns() - frame->began_ns;
+    int64_t draw_ns = monotonic_ns() - output->frame_began_ns;
     output->last_frame_time = output->clock_time;
-    output->render_stats = renderer_stats(output->renderer);
+    output->steady_until = steady_until(output, content);
     frame_stats_add_drawn(&output->frame_stats, draw_ns);
-    output->config.time_source->end_frame(&output->pacer, draw_ns, steady_until(output, content));
-    return true;
+    output->config.time_source->end_frame(&output->pacer, draw_ns, output->steady_until);
+    return present_other_screens(output, error);
 }
 
 bool output_present_frame(struct output *output, struct error *error)
 {
-    struct open_frame *frame = &output->frame;
-    if (!frame->surface)
-        return true;
-    frame->surface = NULL;
-    return compositor_present(&output->compositor, frame->refresh, error);
+    output->has_open_frame = false;
+    return screen_present_frame(output->clock, error);
 }
 
 bool output_capture(struct output *output, const struct frame_content *content,
                     struct screenshot *screenshot, struct error *error)
 {
-    bool has_had_screen = output->rendering.output.width > 0;
+    bool has_had_screen = output->clock->rendering.output.width > 0;
     if (!output_is_enabled(output) && !(output->blank && has_had_screen))
         return fail_system(error, "nothing is on screen; `kmsprite ctl status` says why");
-    struct renderer_config rendering = output->rendering;
-    rendering.threads = 1;
-    struct renderer *renderer = scene_views_create_renderer(rendering, &output->views, error);
-    struct frame_lists lists;
-    struct damage damage;
-    bool done = renderer && screenshot_init(screenshot, rendering.output, error) &&
-                list_frame(output, content, &lists, error) &&
-                renderer_draw_scenes(renderer, lists.scenes, lists.overlay, &screenshot->surface,
-                                     &damage, error);
+    struct screen_content contents[MAX_DISPLAYS];
+    for (int i = 0; i < output->screens.count; i++)
+        contents[i] = content_for(output, &output->screens.items[i], content);
+    bool done = screen_set_capture(&output->screens, contents, screenshot, error);
     if (!done)
         screenshot_finish(screenshot);
-    renderer_destroy(renderer);
     return done;
 }
 
+/* Settings and state */
+
 void output_set_blank(struct output *output, bool blank)
 {
-    struct display *display = output->config.display;
     output->blank = blank;
-    if (display->ops->set_blank)
-        display->ops->set_blank(display, blank);
+    for (int i = 0; i < output->screens.count; i++) {
+        struct display *display = output->screens.items[i].display;
+        if (display->ops->set_blank)
+            display->ops->set_blank(display, blank);
+    }
+}
+
+void output_set_away(struct output *output, bool away)
+{
+    for (int i = 0; i < output->screens.count; i++) {
+        struct display *display = output->screens.items[i].display;
+        display->ops->set_away(display, away);
+    }
 }
 
 enum hud_mode output_hud_mode(const struct output *output)
@@ -407,38 +439,49 @@ void output_set_hud_mode(struct output *output, enum hud_mode mode)
 
 void output_show_error(struct output *output, const struct error *error)
 {
-    char text[sizeof output->banner.text] = "";
+    char text[sizeof output->clock->banner.text] = "";
     if (error)
         snprintf(text, sizeof text, "The scene cannot be played.\n\n%s", error->message);
-    error_banner_set(&output->banner, text);
+    for (int i = 0; i < output->screens.count; i++)
+        error_banner_set(&output->screens.items[i].banner, text);
     output_request_frame(output);
 }
 
 bool output_shows_error(const struct output *output)
 {
-    return *output->banner.text;
+    return *output->clock->banner.text;
 }
 
 struct point output_move_pointer(struct output *output, const struct pointing *pointing)
 {
-    pointer_update(&output->pointer, pointing, output->config.touch, &output->rendering,
-                   output->clock_time);
-    return pointer_in_scene(&output->pointer, &output->rendering);
+    const struct renderer_config *rendering = &main_screen(output)->rendering;
+    pointer_update(&output->pointer, pointing, output->config.touch, rendering, output->clock_time);
+    return pointer_in_scene(&output->pointer, rendering);
+}
+
+const struct screen_set *output_screens(const struct output *output)
+{
+    return &output->screens;
 }
 
 const struct display *output_display(const struct output *output)
 {
-    return output->config.display;
+    return output->clock->display;
+}
+
+const struct display *output_main_display(const struct output *output)
+{
+    return main_screen(output)->display;
 }
 
 struct task_runner *output_task_runner(const struct output *output)
 {
-    return output->renderer ? renderer_task_runner(output->renderer) : NULL;
+    return output_is_enabled(output) ? renderer_task_runner(output->clock->renderer) : NULL;
 }
 
 bool output_is_enabled(const struct output *output)
 {
-    return output->renderer;
+    return screen_is_on(output->clock);
 }
 
 bool output_is_visible(const struct output *output)
@@ -453,12 +496,12 @@ int output_frames_in_flight(const struct output *output)
 
 int output_plane_count(const struct output *output)
 {
-    return output_is_enabled(output) ? 1 + output->compositor.overlay_count : 0;
+    return output_is_enabled(output) ? 1 + output->clock->compositor.overlay_count : 0;
 }
 
 uint64_t output_bytes_written(const struct output *output)
 {
-    return output->bytes_written;
+    return output->clock->bytes_written;
 }
 
 void output_add_video_dropped(struct output *output, int64_t frames)
@@ -473,5 +516,5 @@ const struct frame_stats *output_frame_stats(const struct output *output)
 
 struct render_stats output_render_stats(const struct output *output)
 {
-    return output->render_stats;
+    return output->clock->render_stats;
 }

@@ -1,39 +1,20 @@
 /*
- * One display with its renderer, planes, pacer, statistics and overlays. It also keeps the player's
- * clock, which follows the refreshes while the display is on, and the system's while it is off.
+ * The screens of a player, with the pacer, the statistics and the player's clock. The clock follows
+ * the refreshes of one screen, the "clock screen", and the system's clock while all are off.
+ *
+ * Frames are paced for the clock screen. Each other screen shows a frame at its own nearest
+ * refresh, or skips it if it has no room. If it has skipped the last, the frame is drawn again.
  */
 #pragma once
 
 #include "player/frame_stats.h"
-#include "player/planes/mode.h"
-#include "player/pointer.h"
-#include "player/screenshot.h"
-#include "player/time_source.h"
-#include "scene/scene.h"
-
-struct output_config {
-    struct display *display; /* borrowed */
-    const struct time_source *time_source;
-    int rotation;     /* clockwise degrees, or -1 for the display's own */
-    struct rect part; /* as in struct renderer_config */
-    struct touch_mounting touch;
-    enum plane_mode planes;
-    int threads;
-    const char *cpu;   /* as in struct renderer_config */
-    flicks start_time; /* the clock time of the first frame */
-};
+#include "player/screen_set.h"
 
 struct output;
 
 struct output *output_create(const struct output_config *config, const struct scene *scene,
                              struct error *error);
 void output_destroy(struct output *output);
-
-enum scene_change {
-    CHANGE_CUT,        /* the scene replaces all that are on screen */
-    CHANGE_TRANSITION, /* it is added in front of them; if there are MAX_SCENES, the oldest goes */
-    CHANGE_RELAYOUT,   /* it replaces the newest, which is the same scene for another screen */
-};
 
 /* Prepares to draw another scene. On failure nothing has changed. */
 bool output_set_scene(struct output *output, const struct scene *scene, enum scene_change change,
@@ -42,10 +23,17 @@ bool output_set_scene(struct output *output, const struct scene *scene, enum sce
 /* Stops drawing all scenes but the newest `count`. */
 void output_keep_scenes(struct output *output, int count);
 
-/* Handles the display's next event, and returns its kind. Call it until that is DISPLAY_QUIET. */
+/*
+ * Handles the displays' next event, and returns its kind. Call it until that is DISPLAY_QUIET.
+ * DISPLAY_SHOWN is only for the clock screen, and DISPLAY_CHANGED also means a new clock screen.
+ */
 enum display_event_kind output_dispatch(struct output *output, struct error *error);
 
+const struct screen_set *output_screens(const struct output *output);
+
+/* The display of the clock screen, and that of the main screen. */
 const struct display *output_display(const struct output *output);
+const struct display *output_main_display(const struct output *output);
 
 /* Threads that help to write a frame's lists, or NULL. They are valid until the output changes. */
 struct task_runner *output_task_runner(const struct output *output);
@@ -56,9 +44,6 @@ bool output_is_enabled(const struct output *output);
 /* Whether the scene can be seen: the output is enabled, and not blank. */
 bool output_is_visible(const struct output *output);
 
-/* The size of the screen as a viewer sees it, or DEFAULT_SCREEN if there has never been one. */
-struct size output_screen_size(const struct output_config *config);
-
 /* The time that the clock has reached. It never goes back. */
 flicks output_clock_time(struct output *output);
 
@@ -68,7 +53,7 @@ flicks output_clock_lead(const struct output *output);
 /* Asks for a frame soon, even if the scene was still. */
 void output_request_frame(struct output *output);
 
-/* The monotonic time at which a frame is next due: 0 for now, or NEVER. */
+/* The monotonic time at which a frame or a new clock screen is next due: 0 for now, or NEVER. */
 int64_t output_next_frame_ns(const struct output *output);
 
 /* The earliest clock time that the next frame can have. NEVER while the output is not enabled. */
@@ -103,6 +88,7 @@ bool output_capture(struct output *output, const struct frame_content *content,
                     struct screenshot *screenshot, struct error *error);
 
 void output_set_blank(struct output *output, bool blank);
+void output_set_away(struct output *output, bool away);
 
 enum hud_mode output_hud_mode(const struct output *output);
 void output_set_hud_mode(struct output *output, enum hud_mode mode);

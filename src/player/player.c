@@ -102,7 +102,7 @@ static void follow_console(struct player *player)
     bool away = console_is_away(setup->console);
     if (away != player->away) {
         player->away = away;
-        setup->output.display->ops->set_away(setup->output.display, away);
+        output_set_away(player->output, away);
         if (setup->input)
             input_set_away(setup->input, away);
     }
@@ -123,7 +123,7 @@ static void check_limits(struct player *player)
 
 static bool follow_display(struct player *player, struct error *error)
 {
-    const struct display *display = player->setup.output.display;
+    const struct display *display = output_main_display(player->output);
     if (player->setup.notifier)
         notifier_display_status(player->setup.notifier, display);
     soundtrack_follow_display(player->soundtrack, display);
@@ -132,7 +132,8 @@ static bool follow_display(struct player *player, struct error *error)
         return false;
     const struct playback_stack *stack = switcher_stack(player->switcher);
     for (int i = 0; i < stack->count; i++)
-        world_set_period(playback_world(stack->items[i]), display->info.period_s);
+        world_set_period(playback_world(stack->items[i]),
+                         output_display(player->output)->info.period_s);
     return true;
 }
 
@@ -438,7 +439,6 @@ static bool watch_descriptors(struct player *player, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
     const int fds[] = {
-        setup->output.display->fd,
         setup->input ? input_fd(setup->input) : -1,
         setup->console ? console_fd(setup->console) : -1,
         player->server ? server_fd(player->server) : -1,
@@ -447,7 +447,12 @@ static bool watch_descriptors(struct player *player, struct error *error)
         player->timeline.wall_clock.fd,
     };
     player->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
-    return player->epoll_fd >= 0;
+    bool done = player->epoll_fd >= 0;
+    const struct display_list displays = output_config_displays(&setup->output);
+    for (int i = 0; done && i < displays.count; i++)
+        done = displays.items[i]->fd < 0 ||
+               poll_set_add(player->epoll_fd, displays.items[i]->fd, error);
+    return done;
 }
 
 static bool start_server(struct player *player, struct error *error)
@@ -462,7 +467,7 @@ static bool start_sound(struct player *player, struct error *error)
     const struct player_setup *setup = &player->setup;
     player->soundtrack = player->timeline.soundtrack = soundtrack_create(
         &setup->sound, player->switcher, stop_as_cancel(&player->stop.fd), setup->log, error);
-    soundtrack_follow_display(player->soundtrack, setup->output.display);
+    soundtrack_follow_display(player->soundtrack, output_main_display(player->output));
     return player->soundtrack;
 }
 
@@ -503,7 +508,7 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     }
     timeline_update_listeners(&player->timeline);
     if (setup->notifier)
-        notifier_display_status(setup->notifier, setup->output.display);
+        notifier_display_status(setup->notifier, output_main_display(player->output));
     return player;
 }
 

@@ -49,6 +49,44 @@ bool json_write_line(const json_t *json, const struct log *log, struct error *er
     return true;
 }
 
+static json_t *state_of(const struct display *display)
+{
+    static const char *const states[] = {[DISPLAY_ON] = "on",
+                                         [DISPLAY_WAITING] = "waiting",
+                                         [DISPLAY_BLANK] = "blank",
+                                         [DISPLAY_AWAY] = "away"};
+    return json_string(states[display->state]);
+}
+
+static json_t *refresh_hz_of(const struct display_info *info)
+{
+    return json_quotient(info->size.width ? info->period_s.den : 0, info->period_s.num);
+}
+
+static json_t *describe_screen(const struct screen *screen)
+{
+    const struct display_info *info = &screen->display->info;
+    return json_pack("{so si si so so sI}", "connector", text_or_null(info->connector), "width",
+                     info->size.width, "height", info->size.height, "refresh_hz",
+                     refresh_hz_of(info), "display", state_of(screen->display), "frames",
+                     (json_int_t)screen->frames_shown);
+}
+
+/* With "all", there may be displays after the first for which the card has no connector. */
+static json_t *describe_screens(const struct screen_set *screens)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < screens->count; i++) {
+        const struct screen *screen = &screens->items[i];
+        if ((i == 0 || *screen->display->info.connector) &&
+            json_array_append_new(list, describe_screen(screen)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
 json_t *report_create(const struct output *output, const struct playback *playback)
 {
     const struct display *display = output_display(output);
@@ -56,10 +94,6 @@ json_t *report_create(const struct output *output, const struct playback *playba
     const struct frame_stats *stats = output_frame_stats(output);
     const struct world_stats world = world_stats(playback_world(playback));
     const struct display_info *info = &display->info;
-    static const char *const states[] = {[DISPLAY_ON] = "on",
-                                         [DISPLAY_WAITING] = "waiting",
-                                         [DISPLAY_BLANK] = "blank",
-                                         [DISPLAY_AWAY] = "away"};
     static const char *const pacings[] = {
         [PACING_NONE] = "none", [PACING_VBLANK] = "vblank", [PACING_TIMER] = "timer"};
     const struct {
@@ -71,10 +105,9 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"connector", text_or_null(info->connector)},
         {"width", json_integer(info->size.width)},
         {"height", json_integer(info->size.height)},
-        {"refresh_hz",
-         json_quotient(info->size.width ? info->period_s.den : 0, info->period_s.num)},
+        {"refresh_hz", refresh_hz_of(info)},
         {"pacing", json_string(pacings[info->pacing])},
-        {"display", json_string(states[display->state])},
+        {"display", state_of(display)},
         {"obstacle",
          text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
         {"cpu", text_or_null(render.cpu ? render.cpu : "")},
@@ -93,6 +126,7 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"render_ms", json_pack("{so so so}", "p50", milliseconds(frame_stats_draw_ns(stats, 50)),
                                 "p99", milliseconds(frame_stats_draw_ns(stats, 99)), "max",
                                 milliseconds(stats->longest_draw_ns))},
+        {"outputs", describe_screens(output_screens(output))},
     };
     json_t *report = json_object();
     bool whole = true;

@@ -39,7 +39,7 @@ static struct playback_config config_for(const struct switcher *switcher, const 
     const struct switcher_config *own = &switcher->config;
     struct playback_config config = {
         .request = own->request,
-        .period_s = own->output.display->info.period_s,
+        .period_s = output_display(switcher->output)->info.period_s,
         .reports_timers = own->reports_timers,
         .content = {own->output.time_source->loads_block, own->request.cancel, switcher->poll_fd,
                     switcher->image_files},
@@ -109,7 +109,7 @@ static bool swap(struct switcher *switcher, struct playback *next, enum scene_ch
     stack->items[stack->count++] = next;
     switcher->scene_number++;
     /* The screen may have changed during the load. */
-    world_set_period(playback_world(next), switcher->config.output.display->info.period_s);
+    world_set_period(playback_world(next), output_display(switcher->output)->info.period_s);
     reset_overlays(switcher);
     return true;
 }
