@@ -59,6 +59,15 @@ static void print_sound_devices(const sound_device_list *devices)
     }
 }
 
+static void print_output(int number, const struct probed_output *output)
+{
+    if (output->mode)
+        log_line(&out, "  output %d: %s at %dx%d@%.2f", number, output->name,
+                 output->mode->size.width, output->mode->size.height, hertz(output->mode));
+    else
+        log_line(&out, "  output %d: %s, when it has a screen", number, output->name);
+}
+
 static void print_text(const struct kms_probe *probe, const input_device_list *devices,
                        const sound_device_list *sound_devices)
 {
@@ -82,6 +91,8 @@ static void print_text(const struct kms_probe *probe, const input_device_list *d
         log_line(&out, "run would choose %s on %s at %dx%d@%.2f: %s", probe->connector->name,
                  probe->card->path, probe->mode->size.width, probe->mode->size.height,
                  hertz(probe->mode), probe->reason);
+    for (int i = 0; i < probe->output_count; i++)
+        print_output(i + 1, &probe->outputs[i]);
     if (probe->obstacle.fault)
         log_line(&out, "run cannot start: %s", probe->obstacle.message);
 }
@@ -121,14 +132,27 @@ static json_t *json_card(const struct probed_card *card)
                      json_planes(&card->planes));
 }
 
+static json_t *json_output(const struct probed_output *output)
+{
+    const struct kms_mode *mode = output->mode;
+    if (!mode)
+        return json_pack("{so sn sn sn}", "connector", json_clean_text(output->name), "width",
+                         "height", "refresh_hz");
+    return json_pack("{ss si si so}", "connector", output->name, "width", mode->size.width,
+                     "height", mode->size.height, "refresh_hz", json_rate(mode));
+}
+
 static json_t *json_choice(const struct kms_probe *probe)
 {
     if (!probe->mode)
         return json_null();
-    return json_pack("{so ss si si so so}", "device", json_clean_text(probe->card->path),
+    json_t *outputs = probe->output_count > 0 ? json_array() : NULL;
+    for (int i = 0; i < probe->output_count; i++)
+        outputs = json_append(outputs, json_output(&probe->outputs[i]));
+    return json_pack("{so ss si si so so so*}", "device", json_clean_text(probe->card->path),
                      "connector", probe->connector->name, "width", probe->mode->size.width,
                      "height", probe->mode->size.height, "refresh_hz", json_rate(probe->mode),
-                     "reason", json_clean_text(probe->reason));
+                     "reason", json_clean_text(probe->reason), "outputs", outputs);
 }
 
 static json_t *json_sound_devices(const sound_device_list *devices)

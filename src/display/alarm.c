@@ -31,6 +31,11 @@ bool alarm_watch(struct alarm *alarm, int fd, struct error *error)
            fail_system(error, "cannot watch for events: %s", strerror(errno));
 }
 
+void alarm_unwatch(struct alarm *alarm, int fd)
+{
+    epoll_ctl(alarm->fd, EPOLL_CTL_DEL, fd, NULL);
+}
+
 void alarm_set(struct alarm *alarm, int64_t at_ns)
 {
     /* A time of 0 disarms a timerfd. */

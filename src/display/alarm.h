@@ -14,8 +14,9 @@ struct alarm {
 bool alarm_init(struct alarm *alarm, struct error *error);
 void alarm_finish(struct alarm *alarm);
 
-/* Watches `fd` until it is closed. */
+/* Watches `fd` until it is closed, or until alarm_unwatch(). */
 bool alarm_watch(struct alarm *alarm, int fd, struct error *error);
+void alarm_unwatch(struct alarm *alarm, int fd);
 
 /* Sets the timer to a monotonic_ns() time and clears an earlier expiry. A past time expires at
  * once. */

@@ -105,18 +105,18 @@ static int compare_heights(const void *a, const void *b)
 static bool is_usable_overlay(const struct card_plane *plane, const struct kms_pipe *pipe)
 {
     return plane->type == DRM_PLANE_TYPE_OVERLAY && plane->possible_crtcs >> pipe->crtc_index & 1 &&
-           (!plane->crtc || plane->crtc == pipe->crtc) &&
+           (plane->crtc ? plane->crtc == pipe->crtc : pipe->has_overlays) &&
            memchr(plane->info.formats, true, sizeof plane->info.formats);
 }
 
-void card_planes_choose(card_plane_list *list, const struct kms_pipe *pipe, uint32_t primary)
+void card_planes_choose(card_plane_list *list, const struct kms_pipe *pipe)
 {
     if (list->count > 0)
         qsort(list->items, list->count, sizeof *list->items, compare_heights);
     size_t kept = 0;
     for (size_t i = 0; i < list->count && kept < MAX_PLANES; i++) {
         const struct card_plane plane = list->items[i];
-        if (kept == 0 ? plane.info.id == primary : is_usable_overlay(&plane, pipe))
+        if (kept == 0 ? plane.info.id == pipe->primary : is_usable_overlay(&plane, pipe))
             list->items[kept++] = plane;
     }
     list->count = kept;

@@ -28,5 +28,6 @@ typedef ARRAY(struct card_plane) card_plane_list;
 bool card_planes_read(int fd, card_plane_list *list);
 
 /* Keeps the pipe's primary plane and the overlays that it can show above that, from the bottom up,
- * and at most MAX_PLANES. */
-void card_planes_choose(card_plane_list *list, const struct kms_pipe *pipe, uint32_t primary);
+ * and at most MAX_PLANES. A pipe without overlays keeps those that are on its CRTC, to switch them
+ * off. */
+void card_planes_choose(card_plane_list *list, const struct kms_pipe *pipe);

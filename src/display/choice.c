@@ -138,6 +138,9 @@ static const char *mode_reason(const struct kms_probe *probe, const struct kms_r
 
 void choose_connector(struct kms_probe *probe, const struct kms_request *request)
 {
+    probe->card = NULL;
+    probe->connector = NULL;
+    probe->mode = NULL;
     const struct probed_card *best_card = NULL;
     const struct probed_connector *best = NULL;
     int best_score = 0;

@@ -220,7 +220,12 @@ static int commit_mode(struct atomic_committer *atomic, const struct scanout *sc
 
 static int atomic_modeset(struct committer *committer, const struct scanout *scanout)
 {
-    return commit_mode(atomic_of(committer), scanout, 0);
+    struct atomic_committer *atomic = atomic_of(committer);
+    int result = commit_mode(atomic, scanout, 0);
+    /* The overlays that were left on are off now, and another pipe may take them. */
+    if (result == 0 && !atomic->pipe->has_overlays)
+        atomic->plane_count = 1;
+    return result;
 }
 
 /* Returns 0 if there is no blob, which the kernel reads as "everything changed". */
@@ -303,7 +308,7 @@ static bool find_planes(struct atomic_committer *atomic)
     const struct kms_pipe *pipe = atomic->pipe;
     card_plane_list list = {0};
     if (card_planes_read(pipe->fd, &list)) {
-        card_planes_choose(&list, pipe, find_primary_plane(pipe));
+        card_planes_choose(&list, pipe);
         for (size_t i = 0; i < list.count; i++) {
             const struct card_plane *found = &list.items[i];
             if (!object_init(&atomic->planes[i].object, pipe->fd, found->info.id, &plane_kind))
@@ -323,7 +328,8 @@ static void offer_planes(struct atomic_committer *atomic)
 {
     struct plane_set *planes = &atomic->base.planes;
     drmModeRes *card = drmModeGetResources(atomic->pipe->fd);
-    if (card && atomic->plane_count > 1 && !kms_pipe_has_margins(atomic->pipe)) {
+    if (card && atomic->pipe->has_overlays && atomic->plane_count > 1 &&
+        !kms_pipe_has_margins(atomic->pipe)) {
         planes->count = atomic->plane_count;
         planes->min_size = (struct size){clamp64(card->min_width, 1, MAX_SIDE),
                                          clamp64(card->min_height, 1, MAX_SIDE)};

@@ -2,12 +2,9 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 #include <xf86drm.h>
 
-#include "base/monotonic.h"
 #include "display/card.h"
-#include "display/node.h"
 #include "display/property.h"
 
 #define MIN_BUFFERS 2
@@ -38,12 +35,11 @@ static bool create_buffers(struct kms_output *output, enum pixel_format format, 
 
 bool kms_output_open(struct kms_output *output, const char *path, struct error *error)
 {
-    *output = (struct kms_output){.fd = card_open(path, error)};
-    snprintf(output->info.device, sizeof output->info.device, "%s", path);
-    if (output->fd < 0 || !card_check_master(output->fd, path, error))
+    if (!shared_card_join(output->card, output->user, &output->pipe, path, error))
         return false;
-    int result = saved_crtcs_init(&output->saved, output->fd);
-    return result == 0 || card_fail(path, "read its CRTCs", -result, error);
+    output->fd = output->card->fd;
+    snprintf(output->info.device, sizeof output->info.device, "%s", path);
+    return true;
 }
 
 static void fill_info(struct kms_output *output, const struct kms_probe *probe)
@@ -63,10 +59,17 @@ static void fill_info(struct kms_output *output, const struct kms_probe *probe)
 bool kms_output_set_pipe(struct kms_output *output, const struct kms_probe *probe,
                          struct error *error)
 {
-    int result =
-        kms_pipe_init(&output->pipe, output->fd, probe->connector->id, &probe->mode->timing);
+    output->pipe = (struct kms_pipe){0};
+    const struct pipe_list others = shared_card_pipes(output->card);
+    int result = kms_pipe_init(&output->pipe, output->fd, probe->connector->id,
+                               &probe->mode->timing, &others);
+    if (result == -ENXIO && others.count > 0)
+        return fail_input(
+            error, "%s has too few CRTCs: none is left for %s; name fewer screens with --connector",
+            output->info.device, probe->connector->name);
     if (result < 0)
         return card_fail(output->info.device, "find a CRTC for the screen", -result, error);
+    output->pipe.primary = find_primary_plane(&output->pipe, &others);
     fill_info(output, probe);
     return true;
 }
@@ -107,7 +110,7 @@ static void free_pipe_and_buffers(struct kms_output *output)
     if (output->committer)
         output->committer->destroy(output->committer);
     const struct kms_output card_only = {
-        .fd = output->fd, .info = output->info, .saved = output->saved};
+        .card = output->card, .user = output->user, .fd = output->fd, .info = output->info};
     *output = card_only;
 }
 
@@ -127,7 +130,7 @@ static void darken_planes(const struct kms_output *output)
 /* Where the mode stays the same, the old picture replaces the planes and the screen stays on. */
 static void hand_back_planes(const struct kms_output *output)
 {
-    const uint32_t old = saved_crtcs_framebuffer_for(&output->saved, &output->pipe);
+    const uint32_t old = saved_crtcs_framebuffer_for(&output->card->saved, &output->pipe);
     if (has_planes(output) &&
         (!old || output->committer->reset_planes(output->committer, old, true) < 0))
         darken_planes(output);
@@ -137,7 +140,7 @@ void kms_output_disable(struct kms_output *output)
 {
     if (output->pipe.crtc) {
         darken_planes(output);
-        saved_crtcs_disable(&output->saved, output->fd, output->pipe.crtc);
+        shared_card_take_over(output->card);
         crtc_disable(output->fd, output->pipe.crtc);
     }
     free_pipe_and_buffers(output);
@@ -145,22 +148,20 @@ void kms_output_disable(struct kms_output *output)
 
 void kms_output_finish(struct kms_output *output)
 {
+    if (output->fd < 0)
+        return;
     if (output->restarting)
         kms_output_end_restart(output, true);
     /* Restore first: removing the framebuffer that is on screen would switch the screen off. */
-    hand_back_planes(output);
-    saved_crtcs_restore(&output->saved, output->fd, output->pipe.crtc);
+    if (!shared_card_has_others(output->card, output->user)) {
+        hand_back_planes(output);
+        saved_crtcs_restore(&output->card->saved, output->fd, output->pipe.crtc);
+    } else if (output->enabled) {
+        kms_output_disable(output);
+    }
     free_pipe_and_buffers(output);
-    if (output->fd >= 0)
-        close(output->fd);
-    *output = (struct kms_output){.fd = -1};
-}
-
-bool kms_output_has_card(const struct kms_output *output)
-{
-    /* An unplugged card fails every ioctl with ENODEV, and drmIsMaster() then returns true. */
-    return node_is_at(output->fd, output->info.device) && drmIsKMS(output->fd) &&
-           drmIsMaster(output->fd);
+    shared_card_leave(output->card, output->user);
+    output->fd = -1;
 }
 
 bool kms_output_matches_probe(const struct kms_output *output, const struct kms_probe *probe)
@@ -203,7 +204,7 @@ int kms_output_modeset(struct kms_output *output, const struct queued_frame *fra
     struct scanout scanout;
     if (!scanout_of(output, &frame->layout, frame->buffer, &scanout))
         return -EINVAL;
-    saved_crtcs_disable(&output->saved, output->fd, output->pipe.crtc);
+    shared_card_take_over(output->card);
     int result = output->committer->modeset(output->committer, &scanout);
     if (result == -EINVAL && layout_is_plain(&frame->layout, output->info.size))
         result = modeset_by_legacy_call(output, &scanout);
@@ -222,7 +223,7 @@ static int restart_crtc(void *context)
 
 void kms_output_begin_restart(struct kms_output *output, const struct queued_frame *frame)
 {
-    output->restarting = true;
+    output->restarting = output->card->is_locked = true;
     /* The frame has been submitted once, so its layout is valid. */
     scanout_of(output, &frame->layout, frame->buffer, &output->restart_scanout);
     background_call_start(&output->restart, restart_crtc, output);
@@ -233,6 +234,7 @@ int kms_output_end_restart(struct kms_output *output, bool wait)
     if (!background_call_join(&output->restart, wait))
         return -EINPROGRESS;
     output->restarting = false;
+    shared_card_unlock(output->card);
     output->enabled = output->restart.result == 0;
     discard_flip_event(output);
     return output->restart.result;
@@ -247,7 +249,7 @@ int kms_output_flip(struct kms_output *output, const struct queued_frame *frame)
     static const struct damage one_pixel = {.rects = {{0, 0, 1, 1}}, .count = 1};
     const struct damage *damage = frame->damage.count > 0 ? &frame->damage : &one_pixel;
     return output->committer->flip(output->committer, &scanout,
-                                   frame->is_all_damaged ? NULL : damage, output);
+                                   frame->is_all_damaged ? NULL : damage, output->card);
 }
 
 bool kms_output_test(struct kms_output *output, const struct plane_layout *layout)
@@ -257,24 +259,13 @@ bool kms_output_test(struct kms_output *output, const struct plane_layout *layou
            output->committer->test(output->committer, &scanout, !output->enabled) == 0;
 }
 
-static void on_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,
-                    void *user_data)
-{
-    (void)fd;
-    struct kms_output *output = user_data;
-    output->flipped = true;
-    output->flip =
-        (struct vblank){sequence, seconds * NS_PER_SECOND + microseconds * INT64_C(1000)};
-}
-
 bool kms_output_read_flip(struct kms_output *output, struct vblank *flip)
 {
-    drmEventContext handlers = {.version = 2, .page_flip_handler = on_flip};
-    output->flipped = false;
-    if (output->fd >= 0)
-        drmHandleEvent(output->fd, &handlers);
-    *flip = output->flip;
-    return output->flipped;
+    shared_card_read_flips(output->card);
+    const bool has_flipped = output->user->has_flipped;
+    output->user->has_flipped = false;
+    *flip = output->user->flip;
+    return has_flipped;
 }
 
 int kms_output_last_vblank(const struct kms_output *output, struct vblank *vblank)

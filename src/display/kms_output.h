@@ -1,17 +1,17 @@
-/* An open card, the pipe to one of its screens, and the buffers for that screen. */
+/* The pipe to one screen of a card, and the buffers for that screen. */
 #pragma once
 
 #include "display/background_call.h"
 #include "display/commit.h"
 #include "display/dumb_buffer.h"
 #include "display/kms_probe.h"
-#include "display/refresh_clock.h"
-#include "display/saved_crtcs.h"
+#include "display/shared_card.h"
 
 struct kms_output {
-    int fd; /* -1 with no card */
+    struct shared_card *card;
+    struct card_user *user;
+    int fd; /* the card's, or -1 while this output has not joined it */
     struct display_info info;
-    struct saved_crtcs saved;
     struct kms_pipe pipe;
     struct committer *committer;
     struct dumb_buffer buffers[MAX_SURFACES];
@@ -22,12 +22,9 @@ struct kms_output {
     bool restarting; /* see kms_output_begin_restart() */
     struct scanout restart_scanout;
     struct background_call restart;
-
-    bool flipped; /* set by the page flip handler, with `flip` */
-    struct vblank flip;
 };
 
-/* Call these three in order. They become master of a card, find a pipe to the probe's chosen
+/* Call these three in order. They join the card, find a pipe to the probe's chosen
  * connector, and create buffers in a kms_request's format. None changes the screen. Call
  * kms_output_finish() even if one fails. */
 bool kms_output_open(struct kms_output *output, const char *path, struct error *error);
@@ -35,21 +32,19 @@ bool kms_output_set_pipe(struct kms_output *output, const struct kms_probe *prob
                          struct error *error);
 bool kms_output_prepare(struct kms_output *output, int wanted_format, struct error *error);
 
-/* Powers the card's screens down and frees the pipe and buffers. The card stays open. */
+/* Powers the screen down, with those that no output uses, and frees the pipe and buffers. The card
+ * stays open. */
 void kms_output_disable(struct kms_output *output);
-
-/* Whether the card still exists and this descriptor is still its master. */
-bool kms_output_has_card(const struct kms_output *output);
 
 bool kms_output_matches_probe(const struct kms_output *output, const struct kms_probe *probe);
 
 /* Whether the driver asks for the mode to be set again. */
 bool kms_output_link_is_bad(const struct kms_output *output);
 
-/* Restores what the card's screens showed before, and closes the card. */
+/* Leaves the card. The last output restores what its screens showed before; others go dark. */
 void kms_output_finish(struct kms_output *output);
 
-/* Switches the card's other CRTCs off, sets the mode, and blocks until the frame is on screen.
+/* Switches the card's unused CRTCs off, sets the mode, and blocks until the frame is on screen.
  * Returns 0 or a negative errno. */
 int kms_output_modeset(struct kms_output *output, const struct queued_frame *frame);
 
@@ -60,7 +55,8 @@ int kms_output_modeset(struct kms_output *output, const struct queued_frame *fra
  * This runs on another thread, because it can block for over 40 s. The kernel refuses non-blocking
  * commits behind a flip that never completes, and a blocking one waits 10 s each for the CRTC, the
  * connector, the plane and its own flip. It holds the card's locks meanwhile, so until the restart
- * has ended call only kms_output_read_flip(), kms_output_end_restart() and kms_output_finish().
+ * has ended call only kms_output_read_flip(), kms_output_end_restart() and kms_output_finish(), on
+ * any output of the card.
  */
 void kms_output_begin_restart(struct kms_output *output, const struct queued_frame *frame);
 

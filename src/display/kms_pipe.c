@@ -37,13 +37,15 @@ int crtc_list_connectors(int fd, const drmModeRes *resources, uint32_t crtc,
 }
 
 /* Prefers the connector's current CRTC, which saves a modeset, and then an unused one. */
-static int choose_crtc(const struct kms_pipe *pipe, const drmModeRes *resources)
+static int choose_crtc(const struct kms_pipe *pipe, const drmModeRes *resources, uint32_t taken)
 {
     const uint32_t own = current_crtc(pipe->fd, pipe->connector);
     const uint32_t possible = possible_crtcs(pipe->fd, pipe->connector);
     uint32_t connectors[MAX_CLONES];
     int idle = -1, busy = -1;
     for (int i = resources->count_crtcs - 1; i >= 0; i--) {
+        if (taken >> i & 1)
+            continue;
         if (resources->crtcs[i] == own)
             return i;
         if (!(possible >> i & 1))
@@ -56,20 +58,27 @@ static int choose_crtc(const struct kms_pipe *pipe, const drmModeRes *resources)
     return idle >= 0 ? idle : busy;
 }
 
-static int assign_crtc(struct kms_pipe *pipe, const drmModeRes *resources)
+static int assign_crtc(struct kms_pipe *pipe, const drmModeRes *resources, uint32_t taken)
 {
-    pipe->crtc_index = choose_crtc(pipe, resources);
+    pipe->crtc_index = choose_crtc(pipe, resources, taken);
     if (pipe->crtc_index < 0)
         return -ENXIO;
     pipe->crtc = resources->crtcs[pipe->crtc_index];
     return 0;
 }
 
-int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing)
+int kms_pipe_init(struct kms_pipe *pipe, int fd, uint32_t connector, const drmModeModeInfo *timing,
+                  const struct pipe_list *others)
 {
-    *pipe = (struct kms_pipe){.fd = fd, .connector = connector, .timing = *timing};
+    *pipe = (struct kms_pipe){
+        .fd = fd, .connector = connector, .timing = *timing, .has_overlays = true};
+    uint32_t taken = 0; /* a bit for each CRTC's index */
+    for (int i = 0; i < others->count; i++) {
+        taken |= UINT32_C(1) << others->items[i].crtc_index;
+        pipe->has_overlays &= !others->items[i].has_overlays;
+    }
     drmModeRes *resources = drmModeGetResources(fd);
-    int result = resources ? assign_crtc(pipe, resources) : -errno;
+    int result = resources ? assign_crtc(pipe, resources, taken) : -errno;
     drmModeFreeResources(resources);
     return result;
 }

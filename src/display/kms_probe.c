@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "display/card.h"
 #include "display/choice.h"
+#include "display/list_choice.h"
 #include "display/mode.h"
 #include "display/node.h"
 #include "display/property.h"
@@ -58,6 +59,7 @@ static bool add_connectors(struct probed_card *card, int fd)
 {
     drmModeRes *resources = drmModeGetResources(fd);
     bool ok = resources || errno != ENOMEM;
+    card->crtc_count = resources ? resources->count_crtcs : 0;
     for (int i = 0; ok && resources && i < resources->count_connectors; i++) {
         drmModeConnector *found = drmModeGetConnector(fd, resources->connectors[i]);
         ok = found ? add_connector(card, fd, found) : errno != ENOMEM;
@@ -118,27 +120,30 @@ static bool add_every_card(struct kms_probe *probe, const struct open_card *own_
     return ok;
 }
 
-static bool add_cards_and_choose(struct kms_probe *probe, const struct kms_request *request,
-                                 const struct open_card *own_card, struct error *error)
+static bool add_cards(struct kms_probe *probe, const char *device, const struct open_card *own_card,
+                      struct error *error)
 {
-    if (!(request->device ? add_card(probe, request->device, own_card)
-                          : add_every_card(probe, own_card)))
-        return fail_memory(error);
-    choose_connector(probe, request);
-    return true;
+    return (device ? add_card(probe, device, own_card) : add_every_card(probe, own_card)) ||
+           fail_memory(error);
 }
 
 bool kms_probe_init(struct kms_probe *probe, const struct kms_request *request, struct error *error)
 {
     *probe = (struct kms_probe){.lists_planes = true};
-    return add_cards_and_choose(probe, request, NULL, error);
+    if (!add_cards(probe, request->device, NULL, error))
+        return false;
+    if (is_connector_list(request->connector))
+        choose_connector_list(probe, request);
+    else
+        choose_connector(probe, request);
+    return true;
 }
 
-bool kms_probe_init_with(struct kms_probe *probe, const struct kms_request *request,
+bool kms_probe_init_with(struct kms_probe *probe, const char *device,
                          const struct open_card *own_card, struct error *error)
 {
     *probe = (struct kms_probe){0};
-    return add_cards_and_choose(probe, request, own_card, error);
+    return add_cards(probe, device, own_card, error);
 }
 
 void kms_probe_finish(struct kms_probe *probe)

@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "display/card_planes.h"
-#include "display/kms.h"
+#include "display/connector_list.h"
 
 struct kms_mode {
     struct size size;
@@ -26,6 +26,7 @@ struct probed_connector {
 struct probed_card {
     char path[256], driver[32];
     bool atomic;
+    int crtc_count;
     bool denied;           /* no permission to open it, so its connectors are unknown */
     bool has_other_master; /* another program is its DRM master */
     struct error obstacle; /* why it cannot be used, or FAULT_NONE */
@@ -33,15 +34,23 @@ struct probed_card {
     card_plane_list planes; /* empty unless the probe `lists_planes` */
 };
 
+/* One connector of a list. */
+struct probed_output {
+    char name[32];
+    const struct kms_mode *mode; /* NULL if it has no screen */
+};
+
 struct kms_probe {
     ARRAY(struct probed_card) cards;
     bool lists_planes;
-    /* What kms_display_create() would choose, and why; NULL if there is nothing. */
+    /* What kms_displays_create() would choose, and why; NULL if there is nothing. */
     const struct probed_card *card;
     const struct probed_connector *connector;
     const struct kms_mode *mode;
     char reason[256];
-    /* The error that kms_display_create() would give, or FAULT_NONE. */
+    struct probed_output outputs[MAX_DISPLAYS]; /* only if the request has a list of connectors */
+    int output_count;
+    /* The error that kms_displays_create() would give, or FAULT_NONE. */
     struct error obstacle;
 };
 
@@ -56,8 +65,9 @@ struct open_card {
     uint32_t connector;
 };
 
-/* Like kms_probe_init(), but lists no planes, which take hundreds of ioctls. `own_card` may be
- * NULL; its connector wins a tie. */
-bool kms_probe_init_with(struct kms_probe *probe, const struct kms_request *request,
+/* Like kms_probe_init(), but chooses nothing, and lists no planes, which take hundreds of ioctls.
+ * `device` and `own_card` may be NULL. In a later choice, the connector of `own_card` wins a tie.
+ */
+bool kms_probe_init_with(struct kms_probe *probe, const char *device,
                          const struct open_card *own_card, struct error *error);
 void kms_probe_finish(struct kms_probe *probe);

@@ -38,14 +38,23 @@ static bool can_be_primary(const struct kms_pipe *pipe, const drmModePlane *plan
                DRM_PLANE_TYPE_PRIMARY;
 }
 
-uint32_t find_primary_plane(const struct kms_pipe *pipe)
+static bool is_unused(const drmModePlane *plane, const struct pipe_list *others)
+{
+    for (int i = 0; i < others->count; i++) {
+        if (others->items[i].primary == plane->plane_id)
+            return false;
+    }
+    return !plane->crtc_id;
+}
+
+uint32_t find_primary_plane(const struct kms_pipe *pipe, const struct pipe_list *others)
 {
     uint32_t found = 0;
     drmSetClientCap(pipe->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
     drmModePlaneRes *planes = drmModeGetPlaneResources(pipe->fd);
     for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
         drmModePlane *plane = drmModeGetPlane(pipe->fd, planes->planes[i]);
-        if (plane && (plane->crtc_id == pipe->crtc || (!plane->crtc_id && !found)) &&
+        if (plane && (plane->crtc_id == pipe->crtc || (!found && is_unused(plane, others))) &&
             can_be_primary(pipe, plane))
             found = plane->plane_id;
         drmModeFreePlane(plane);
@@ -56,8 +65,7 @@ uint32_t find_primary_plane(const struct kms_pipe *pipe)
 
 bool kms_pipe_supports_format(const struct kms_pipe *pipe, uint32_t fourcc)
 {
-    const uint32_t id = find_primary_plane(pipe);
-    drmModePlane *plane = id ? drmModeGetPlane(pipe->fd, id) : NULL;
+    drmModePlane *plane = pipe->primary ? drmModeGetPlane(pipe->fd, pipe->primary) : NULL;
     bool supported = !plane;
     for (uint32_t i = 0; plane && i < plane->count_formats; i++)
         supported |= plane->formats[i] == fourcc;

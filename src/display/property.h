@@ -14,8 +14,9 @@ struct found_property find_property(int fd, uint32_t object, uint32_t type, cons
 void find_properties(int fd, uint32_t object, uint32_t type, const char *const *names, size_t count,
                      struct found_property *found);
 
-/* Returns the CRTC's current primary plane, else the first unused one, else 0. */
-uint32_t find_primary_plane(const struct kms_pipe *pipe);
+/* Returns the CRTC's current primary plane, else the first that is unused and not one of the
+ * others', else 0. */
+uint32_t find_primary_plane(const struct kms_pipe *pipe, const struct pipe_list *others);
 
 /* Whether the primary plane supports a DRM_FORMAT_*. True if the driver lists no plane. */
 bool kms_pipe_supports_format(const struct kms_pipe *pipe, uint32_t fourcc);

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/monotonic.h"
+#include "display/choice.h"
+#include "display/list_choice.h"
 
 /* Events come in bursts, and the first may come before the driver is ready. */
 #define DEBOUNCE_NS (30 * NS_PER_MS)
@@ -18,7 +20,14 @@
 
 static bool may_wait(const struct recovery *recovery)
 {
-    return recovery->request.wait_for_display || recovery->had_picture;
+    return recovery->request.wait_for_display || recovery->output.card->had_picture;
+}
+
+/* Returns NULL for a single display, and an empty name if "all" has no connector for this one. */
+static const char *listed_connector(const struct recovery *recovery)
+{
+    const struct connector_list *list = &recovery->output.card->connectors;
+    return list->is_all || list->count > 0 ? list->names[recovery->index] : NULL;
 }
 
 static bool same_message(const struct error *a, const struct error *b)
@@ -83,7 +92,7 @@ void recovery_note_first_frame(struct recovery *recovery)
     recovery->logged = (struct error){0};
     recovery->display->recoveries += recovery->lost;
     recovery->lost = false;
-    recovery->had_picture = true;
+    recovery->had_picture = recovery->output.card->had_picture = true;
 }
 
 static bool open_output(struct recovery *recovery, const struct kms_probe *probe,
@@ -92,11 +101,8 @@ static bool open_output(struct recovery *recovery, const struct kms_probe *probe
     struct kms_output *output = &recovery->output;
     if (output->fd < 0 || strcmp(output->info.device, probe->card->path) != 0) {
         kms_output_finish(output);
-        if (!kms_output_open(output, probe->card->path, error) ||
-            !alarm_watch(recovery->alarm, output->fd, error)) {
-            kms_output_finish(output);
+        if (!kms_output_open(output, probe->card->path, error))
             return false;
-        }
     }
     if (!kms_output_set_pipe(output, probe, error))
         return false;
@@ -173,30 +179,65 @@ static bool apply_probe(struct recovery *recovery, const struct kms_probe *probe
     if (probe->obstacle.fault == FAULT_NONE)
         return recovery->state == DISPLAY_ON ? check_output(recovery, probe, error)
                                              : open_output(recovery, probe, error);
-    if (!may_wait(recovery)) {
+    const char *listed = listed_connector(recovery);
+    if (!listed && !may_wait(recovery)) {
         *error = probe->obstacle;
         return false;
     }
-    start_waiting(recovery, &probe->obstacle, true);
+    start_waiting(recovery, &probe->obstacle, !listed || *listed || recovery->index == 0);
     if (any_card_has_other_master(probe))
         schedule_probe(recovery, MASTER_POLL_NS);
     return true;
 }
 
+static void choose_screen(struct recovery *recovery, struct kms_probe *probe)
+{
+    struct shared_card *card = recovery->output.card;
+    if (card->connectors.is_all && card->fd < 0)
+        name_all_connectors(&card->connectors, probe);
+    struct kms_request request = recovery->request;
+    const char *listed = listed_connector(recovery);
+    if (listed)
+        request.connector = listed;
+    if (listed && !*listed && card->connectors.count > 0)
+        error_set(&probe->obstacle, FAULT_SYSTEM, "the card has no more connectors");
+    else
+        choose_connector(probe, &request);
+}
+
+/* Returns false if the card is lost, and other displays have yet to leave it. */
+static bool leave_card_if_lost(struct recovery *recovery)
+{
+    struct shared_card *card = recovery->output.card;
+    shared_card_check(card);
+    if (card->is_lost)
+        kms_output_finish(&recovery->output);
+    if (!card->is_lost)
+        return true;
+    static const struct error cause = {FAULT_SYSTEM, "the card has gone, or has another master"};
+    start_waiting(recovery, &cause, false);
+    schedule_probe(recovery, 0);
+    return false;
+}
+
 /* Returns false only if the run must end. */
 static bool probe_cards(struct recovery *recovery, struct error *error)
 {
-    struct kms_output *output = &recovery->output;
     recovery->next_probe_ns = ALARM_NEVER;
-    if (output->fd >= 0 && !kms_output_has_card(output))
-        kms_output_finish(output);
+    if (!leave_card_if_lost(recovery))
+        return true;
 
-    const struct open_card own_card = {output->fd, output->info.device, output->pipe.connector};
+    const struct shared_card *card = recovery->output.card;
+    const struct open_card own_card = {card->fd, card->path, recovery->output.pipe.connector};
+    const char *device =
+        card->fd >= 0 && listed_connector(recovery) ? card->path : recovery->request.device;
     struct kms_probe probe;
     struct error cause;
-    bool ok = kms_probe_init_with(&probe, &recovery->request, output->fd >= 0 ? &own_card : NULL,
-                                  &cause) &&
-              apply_probe(recovery, &probe, &cause);
+    bool ok = kms_probe_init_with(&probe, device, card->fd >= 0 ? &own_card : NULL, &cause);
+    if (ok) {
+        choose_screen(recovery, &probe);
+        ok = apply_probe(recovery, &probe, &cause);
+    }
     kms_probe_finish(&probe);
     if (ok || recovery_handle_failure(recovery, &cause))
         return true;
@@ -211,6 +252,9 @@ static void publish(struct recovery *recovery)
     recovery->display->obstacle = recovery->obstacle;
     if (recovery->state == DISPLAY_ON)
         recovery->display->info = recovery->output.info;
+    else if (listed_connector(recovery))
+        memcpy(recovery->display->info.connector, listed_connector(recovery),
+               sizeof recovery->display->info.connector);
 }
 
 enum display_event_kind recovery_dispatch(struct recovery *recovery, struct error *error)
@@ -233,7 +277,11 @@ int64_t recovery_due_ns(const struct recovery *recovery)
     if (recovery->changed)
         return 0;
     /* A probe would block on the locks that a restart holds. */
-    return recovery->output.restarting ? ALARM_NEVER : recovery->next_probe_ns;
+    if (recovery->output.card->is_locked)
+        return ALARM_NEVER;
+    if (recovery->output.card->is_lost)
+        return recovery->output.fd >= 0 ? 0 : ALARM_NEVER;
+    return recovery->next_probe_ns;
 }
 
 bool recovery_is_on(const struct recovery *recovery)
@@ -262,17 +310,17 @@ void recovery_request_state(struct recovery *recovery, bool blank, bool away)
 }
 
 bool recovery_init(struct recovery *recovery, struct display *display,
-                   const struct kms_request *request, const struct log *log, struct alarm *alarm,
-                   struct error *error)
+                   const struct kms_request *request, const struct log *log,
+                   struct shared_card *card, int index, struct error *error)
 {
     *recovery = (struct recovery){.display = display,
                                   .request = *request,
                                   .log = *log,
-                                  .alarm = alarm,
-                                  .output.fd = -1,
+                                  .index = index,
+                                  .output = {.card = card, .user = &card->users[index], .fd = -1},
                                   .state = DISPLAY_WAITING};
     /* Start watching before the first probe, so that no change is missed between the two. */
-    hotplug_init(&recovery->hotplug, alarm, log);
+    hotplug_init(&recovery->hotplug, card->users[index].alarm, log);
     if (!probe_cards(recovery, error))
         return false;
     publish(recovery);

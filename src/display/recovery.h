@@ -30,6 +30,9 @@
  * - after a failed call, with a delay that doubles while the failures continue;
  * - for five minutes while a screen's EDID is missing, because no event says when it is readable.
  *
+ * Displays that share a card each go through these states by themselves. While one has the card
+ * open, all look for their screens on that card alone.
+ *
  * The caller always sees another state between two screens, so it can finish its statistics with
  * the old refresh clock.
  */
@@ -42,7 +45,7 @@ struct recovery {
     struct display *display; /* receives state, obstacle and info at each DISPLAY_CHANGED */
     struct kms_request request;
     struct log log;
-    struct alarm *alarm;
+    int index; /* among the users of the card */
     struct hotplug hotplug;
     struct kms_output output;
 
@@ -59,11 +62,11 @@ struct recovery {
     int64_t retry_ns, backoff_ns; /* the end and the length of the delay after `failure` */
 };
 
-/* Runs the first probe, and adds the card and hotplug events to the alarm. Call recovery_finish()
- * even if this fails. */
+/* Runs the first probe, and adds the card and hotplug events to the alarm of the card's user with
+ * this index. Call recovery_finish() even if this fails. */
 bool recovery_init(struct recovery *recovery, struct display *display,
-                   const struct kms_request *request, const struct log *log, struct alarm *alarm,
-                   struct error *error);
+                   const struct kms_request *request, const struct log *log,
+                   struct shared_card *card, int index, struct error *error);
 void recovery_finish(struct recovery *recovery);
 
 /* Does the work that is due. Returns DISPLAY_QUIET, DISPLAY_CHANGED or DISPLAY_FAILED. */

@@ -29,10 +29,19 @@ int saved_crtcs_init(struct saved_crtcs *saved, int fd)
     return result;
 }
 
-void saved_crtcs_disable(struct saved_crtcs *saved, int fd, uint32_t keep)
+static bool is_one_of(const struct saved_crtc *crtc, const struct pipe_list *pipes)
+{
+    for (int i = 0; i < pipes->count; i++) {
+        if (pipes->items[i].crtc == crtc->state.crtc_id)
+            return crtc->connector_count == 1 && crtc->connectors[0] == pipes->items[i].connector;
+    }
+    return false;
+}
+
+void saved_crtcs_disable(struct saved_crtcs *saved, int fd, const struct pipe_list *pipes)
 {
     for (int i = 0; i < saved->count; i++) {
-        if (saved->items[i].state.crtc_id != keep)
+        if (!is_one_of(&saved->items[i], pipes))
             crtc_disable(fd, saved->items[i].state.crtc_id);
     }
     saved->disabled = true;

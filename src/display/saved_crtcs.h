@@ -21,8 +21,8 @@ struct saved_crtcs {
 /* Returns 0 or a negative errno. */
 int saved_crtcs_init(struct saved_crtcs *saved, int fd);
 
-/* Switches off every saved CRTC but the one with the id `keep`, which may be 0. */
-void saved_crtcs_disable(struct saved_crtcs *saved, int fd, uint32_t keep);
+/* Switches off every saved CRTC but those that drive just the connector of their pipe. */
+void saved_crtcs_disable(struct saved_crtcs *saved, int fd, const struct pipe_list *pipes);
 
 /* Returns the framebuffer that the pipe's CRTC showed, if that was in the pipe's mode and from the
  * framebuffer's corner. Otherwise returns 0. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <xf86drm.h>
 
 #include "base/array.h"
@@ -58,9 +59,18 @@ static const char *const property_names[PROPERTY_END] = {
 /* The atomic request that is being filled. */
 struct request {
     struct fake_state state;
-    uint32_t crtc;                 /* if it sets a property of one */
+    uint32_t crtc;                 /* that it concerns */
     uint64_t values[PROPERTY_END]; /* of the CRTC and the connector */
     int count;
+};
+
+struct crtc {
+    bool changed; /* until then it shows the console if its connector does */
+    uint32_t framebuffer;
+    bool flipping;
+    int64_t flip_ns;
+    uint32_t flip_framebuffer;
+    void *user_data;
 };
 
 struct fake_drm fake;
@@ -70,14 +80,13 @@ static struct {
     struct request request;
     struct drm_mode_rect blob[MAX_DAMAGE_RECTS];
     size_t blob_bytes;
-    bool flipping;
-    int64_t flip_ns;
-    uint32_t flip_framebuffer;
-    void *user_data;
+    struct crtc crtcs[CRTC_COUNT];
     struct {
-        bool changed; /* until then it shows the console if its connector does */
-        uint32_t framebuffer;
-    } crtcs[CRTC_COUNT];
+        int timer_fd;
+        int64_t at_ns;
+    } alarms[16];
+    size_t alarm_count;
+    int uevents; /* so far */
     int64_t background_end_ns;
 } kernel;
 
@@ -91,20 +100,42 @@ void fake_drm_reset(void)
         .cards = {{.connectors = {{DRM_MODE_CONNECTOR_HDMIA, 1, DRM_MODE_CONNECTED, &mode, 1, true,
                                    0, 0}}}},
         .card_count = 1,
+        .crtc_count = CRTC_COUNT,
         .buffer_limit = 8,
         .max_side = MAX_SIDE,
         .period_ns = 20 * NS_PER_MS,
         .now_ns = 100 * NS_PER_SECOND,
-        .alarm_ns = ALARM_NEVER,
         .crtc = FAKE_FIRST_CRTC,
         .on_screen = FAKE_CONSOLE_FRAMEBUFFER,
     };
+}
+
+void fake_drm_add_head(void)
+{
+    static const drmModeModeInfo mode = {
+        .clock = 400, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100};
+    fake.cards[0].connectors[1] = (struct fake_connector){
+        DRM_MODE_CONNECTOR_HDMIA, 2, DRM_MODE_CONNECTED, &mode, 1, true, 0, 0};
+    fake.heads[1].period_ns = 25 * NS_PER_MS;
+    fake.buffer_limit = (int)max64(fake.buffer_limit, 16);
+}
+
+static struct crtc *crtc_of(uint32_t id)
+{
+    return &kernel.crtcs[id - FAKE_FIRST_CRTC];
+}
+
+static struct fake_head *head_of(uint32_t crtc)
+{
+    return &fake.heads[crtc - FAKE_FIRST_CRTC];
 }
 
 static uint32_t framebuffer_on(const struct fake_card *card, int crtc_index)
 {
     if (kernel.crtcs[crtc_index].changed)
         return kernel.crtcs[crtc_index].framebuffer;
+    if (fake.clones_console && crtc_index > 0)
+        return 0;
     return card->connectors[crtc_index].shows_console ? FAKE_CONSOLE_FRAMEBUFFER : 0;
 }
 
@@ -117,7 +148,17 @@ bool fake_drm_sleep(void)
 {
     if (fake.uevent)
         return true;
-    int64_t wake_ns = min64(fake.alarm_ns, kernel.flipping ? kernel.flip_ns : ALARM_NEVER);
+    int64_t wake_ns = ALARM_NEVER;
+    for (size_t i = 0; i < kernel.alarm_count; i++) {
+        const bool exists =
+            timerfd_gettime(kernel.alarms[i].timer_fd, &(struct itimerspec){0}) == 0;
+        if (exists)
+            wake_ns = min64(wake_ns, kernel.alarms[i].at_ns);
+    }
+    for (int i = 0; i < CRTC_COUNT; i++) {
+        if (kernel.crtcs[i].flipping)
+            wake_ns = min64(wake_ns, kernel.crtcs[i].flip_ns);
+    }
     if (wake_ns != ALARM_NEVER)
         fake.now_ns = max64(fake.now_ns, wake_ns);
     return wake_ns != ALARM_NEVER;
@@ -200,13 +241,16 @@ bool fake_node_is_at(int fd, const char *path)
 
 void fake_hotplug_init(struct hotplug *hotplug, struct alarm *alarm, const struct log *log)
 {
-    *hotplug = (struct hotplug){.uevent_fd = -1, .inotify_fd = -1};
+    *hotplug = (struct hotplug){.uevent_fd = -1, .inotify_fd = -1, .dev_watch = kernel.uevents};
 }
 
+/* Every listener gets each event. Here `dev_watch` counts those that it has read. */
 bool fake_hotplug_read(struct hotplug *hotplug)
 {
-    bool changed = fake.uevent;
+    kernel.uevents += fake.uevent;
     fake.uevent = false;
+    const bool changed = hotplug->dev_watch != kernel.uevents;
+    hotplug->dev_watch = kernel.uevents;
     return changed;
 }
 
@@ -217,7 +261,13 @@ int64_t fake_now(void)
 
 void fake_alarm_set(struct alarm *alarm, int64_t at_ns)
 {
-    fake.alarm_ns = at_ns;
+    size_t i = 0;
+    while (i < kernel.alarm_count && kernel.alarms[i].timer_fd != alarm->timer_fd)
+        i++;
+    assert_true(i < COUNT_OF(kernel.alarms));
+    kernel.alarm_count += i == kernel.alarm_count;
+    kernel.alarms[i].timer_fd = alarm->timer_fd;
+    kernel.alarms[i].at_ns = at_ns;
 }
 
 bool fake_node_list(glob_t *paths)
@@ -288,7 +338,7 @@ drmModeResPtr drmModeGetResources(int fd)
     while (count < COUNT_OF(connectors) && kernel.cards[fd]->connectors[count].number)
         count++;
     return NEW(drmModeRes, .count_connectors = count, .connectors = connectors,
-               .count_crtcs = CRTC_COUNT, .crtcs = crtcs, .max_width = fake.max_side,
+               .count_crtcs = fake.crtc_count, .crtcs = crtcs, .max_width = fake.max_side,
                .max_height = fake.max_side);
 }
 
@@ -314,7 +364,8 @@ uint32_t drmModeConnectorGetPossibleCrtcs(int fd, const drmModeConnector *connec
 
 drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id)
 {
-    return NEW(drmModeEncoder, .crtc_id = id - FIRST_ENCODER + FAKE_FIRST_CRTC);
+    return NEW(drmModeEncoder,
+               .crtc_id = FAKE_FIRST_CRTC + (fake.clones_console ? 0 : id - FIRST_ENCODER));
 }
 
 drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id)
@@ -351,8 +402,9 @@ drmModePlanePtr drmModeGetPlane(int fd, uint32_t id)
     const bool is_primary = fake_planes_value(id, PROPERTY_TYPE) == DRM_PLANE_TYPE_PRIMARY;
     return NEW(drmModePlane, .plane_id = id, .crtc_id = fake_planes_value(id, PROPERTY_CRTC),
                .formats = formats, .count_formats = count,
-               .possible_crtcs =
-                   is_primary ? 1 << (id - FAKE_FIRST_PRIMARY) : (1 << CRTC_COUNT) - 1);
+               .possible_crtcs = is_primary && !fake.shares_primaries
+                                     ? 1 << (id - FAKE_FIRST_PRIMARY)
+                                     : (1 << CRTC_COUNT) - 1);
 }
 
 static uint64_t connector_value(int fd, uint32_t id, enum fake_property property)
@@ -425,14 +477,20 @@ static bool has_vblank_counter(void)
     return !fake.no_vblank && !fake.stuck_counter;
 }
 
-static uint32_t sequence_at(int64_t time_ns)
+static int64_t period_of(uint32_t crtc)
 {
-    return has_vblank_counter() ? fake.first_sequence + (uint32_t)(time_ns / fake.period_ns) : 0;
+    return head_of(crtc)->period_ns ? head_of(crtc)->period_ns : fake.period_ns;
 }
 
-static int64_t next_vblank_ns(void)
+static uint32_t sequence_at(uint32_t crtc, int64_t time_ns)
 {
-    return has_vblank_counter() ? (fake.now_ns / fake.period_ns + 1) * fake.period_ns : fake.now_ns;
+    return has_vblank_counter() ? fake.first_sequence + (uint32_t)(time_ns / period_of(crtc)) : 0;
+}
+
+static int64_t next_vblank_ns(uint32_t crtc)
+{
+    return has_vblank_counter() ? (fake.now_ns / period_of(crtc) + 1) * period_of(crtc)
+                                : fake.now_ns;
 }
 
 static const uint64_t *primary_of(const struct fake_state *state, uint32_t crtc)
@@ -445,15 +503,16 @@ static int modeset(uint32_t crtc, uint32_t framebuffer, const struct fake_state 
     wait_for_locks();
     if (framebuffer >= FAKE_FIRST_FRAMEBUFFER && fake.modeset_errno)
         return fail_with(fake.modeset_errno);
+    const bool was_drawn_on = crtc_of(crtc)->framebuffer >= FAKE_FIRST_FRAMEBUFFER;
     *fake_planes_committed() = *state;
-    kernel.crtcs[crtc - FAKE_FIRST_CRTC].changed = true;
-    kernel.crtcs[crtc - FAKE_FIRST_CRTC].framebuffer = framebuffer;
-    if (crtc != fake.crtc && framebuffer < FAKE_FIRST_FRAMEBUFFER)
+    *crtc_of(crtc) = (struct crtc){.changed = true, .framebuffer = framebuffer};
+    head_of(crtc)->modesets++;
+    if (crtc != fake.crtc && framebuffer < FAKE_FIRST_FRAMEBUFFER && !was_drawn_on)
         return 0;
-    kernel.flipping = false;
     fake.stuck_crtc &= framebuffer != 0;
+    head_of(crtc)->is_stuck &= framebuffer != 0;
     fake.now_ns += fake.modeset_blocks_ns;
-    fake.now_ns = next_vblank_ns();
+    fake.now_ns = next_vblank_ns(crtc);
     fake.shown_ns = fake.now_ns;
     fake.crtc = crtc;
     fake.on_screen = framebuffer;
@@ -463,40 +522,49 @@ static int modeset(uint32_t crtc, uint32_t framebuffer, const struct fake_state 
     return 0;
 }
 
-static int flip(const struct fake_state *state, void *user_data, int *counter)
+/* Counts down to 0, and returns whether it had not got there. */
+static bool take_one(int *count)
 {
-    assert_false(kernel.flipping);
+    return *count > 0 && (*count)--;
+}
+
+static int flip(uint32_t id, const struct fake_state *state, void *user_data, int *counter)
+{
+    wait_for_locks();
+    struct crtc *crtc = crtc_of(id);
+    assert_false(crtc->flipping);
     if (fake.flip_errno)
         return fail_with(fake.flip_errno);
-    if (fake.busy_flips > 0) {
-        fake.busy_flips--;
+    if (take_one(&fake.busy_flips))
         return fail_with(EBUSY);
-    }
     ++*counter;
+    head_of(id)->flips++;
     *fake_planes_committed() = *state;
-    if (fake.stuck_crtc)
+    if (fake.stuck_crtc || head_of(id)->is_stuck || take_one(&fake.lost_events) ||
+        take_one(&head_of(id)->lost_events))
         return 0;
-    if (fake.lost_events > 0) {
-        fake.lost_events--;
-        return 0;
-    }
-    kernel.flipping = true;
-    kernel.flip_ns = next_vblank_ns();
-    kernel.flip_framebuffer = primary_of(state, fake.crtc)[PROPERTY_FRAMEBUFFER];
-    kernel.user_data = user_data;
+    crtc->flipping = true;
+    crtc->flip_ns = next_vblank_ns(id);
+    crtc->flip_framebuffer = primary_of(state, id)[PROPERTY_FRAMEBUFFER];
+    crtc->user_data = user_data;
     return 0;
 }
 
 int drmHandleEvent(int fd, drmEventContextPtr handlers)
 {
-    if (!kernel.flipping || fake.now_ns < kernel.flip_ns)
-        return fail_with(EAGAIN);
-    kernel.flipping = false;
-    fake.on_screen = kernel.flip_framebuffer;
-    fake.shown_ns = kernel.flip_ns;
-    fake_planes_show();
-    handlers->page_flip_handler(fd, sequence_at(kernel.flip_ns), kernel.flip_ns / NS_PER_SECOND,
-                                kernel.flip_ns % NS_PER_SECOND / 1000, kernel.user_data);
+    for (uint32_t id = FAKE_FIRST_CRTC; id < FAKE_FIRST_CRTC + CRTC_COUNT; id++) {
+        struct crtc *crtc = crtc_of(id);
+        if (!crtc->flipping || fake.now_ns < crtc->flip_ns)
+            continue;
+        crtc->flipping = false;
+        fake.crtc = id;
+        fake.on_screen = crtc->flip_framebuffer;
+        fake.shown_ns = crtc->flip_ns;
+        fake_planes_show();
+        handlers->page_flip_handler2(fd, sequence_at(id, crtc->flip_ns),
+                                     crtc->flip_ns / NS_PER_SECOND,
+                                     crtc->flip_ns % NS_PER_SECOND / 1000, id, crtc->user_data);
+    }
     return 0;
 }
 
@@ -507,8 +575,8 @@ int drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *at_n
         return fail_with(EOPNOTSUPP);
     if (!fake.modesets && !kernel.cards[fd]->connectors[crtc - FAKE_FIRST_CRTC].shows_console)
         return fail_with(EINVAL);
-    *sequence = sequence_at(fake.now_ns);
-    *at_ns = has_vblank_counter() ? fake.now_ns / fake.period_ns * fake.period_ns : 0;
+    *sequence = sequence_at(crtc, fake.now_ns);
+    *at_ns = has_vblank_counter() ? fake.now_ns / period_of(crtc) * period_of(crtc) : 0;
     return 0;
 }
 
@@ -519,7 +587,7 @@ int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint
     if (!framebuffer && fake.stays_on_under_overlays && fake_planes_are_used(&state))
         return fail_with(EINVAL);
     if (mode && (crtc == fake.crtc || framebuffer >= FAKE_FIRST_FRAMEBUFFER))
-        state.screen = (struct size){mode->hdisplay, mode->vdisplay};
+        state.screens[crtc - FAKE_FIRST_CRTC] = (struct size){mode->hdisplay, mode->vdisplay};
     fake_planes_set_primary(&state, crtc, framebuffer);
     return modeset(crtc, framebuffer, &state);
 }
@@ -529,7 +597,8 @@ int drmModePageFlip(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t flags,
     assert_int_equal(flags, DRM_MODE_PAGE_FLIP_EVENT);
     struct fake_state state = *fake_planes_committed();
     fake_planes_set_primary(&state, crtc, framebuffer);
-    return fake.no_page_flip ? fail_with(EINVAL) : flip(&state, user_data, &fake.legacy_flips);
+    return fake.no_page_flip ? fail_with(EINVAL)
+                             : flip(crtc, &state, user_data, &fake.legacy_flips);
 }
 
 int drmModeDirtyFB(int fd, uint32_t framebuffer, drmModeClipPtr clips, uint32_t count)
@@ -562,6 +631,11 @@ int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint3
         kernel.request.values[property] = value;
     if (property == PROPERTY_ACTIVE)
         kernel.request.crtc = object;
+    if (object >= FAKE_FIRST_PRIMARY && object < FAKE_FIRST_OVERLAY && !kernel.request.crtc)
+        kernel.request.crtc = object - FAKE_FIRST_PRIMARY + FAKE_FIRST_CRTC;
+    /* A commit must leave the planes of other CRTCs alone. */
+    if (object >= CURSOR_PLANE && fake_planes_value(object, PROPERTY_CRTC))
+        assert_int_equal(fake_planes_value(object, PROPERTY_CRTC), kernel.request.crtc);
     return ++kernel.request.count;
 }
 
@@ -573,10 +647,11 @@ static int check_request(struct request *request, uint32_t flags)
         assert_int_equal(primary_of(&request->state, request->crtc)[PROPERTY_CRTC], request->crtc);
         drmModeModeInfo mode;
         memcpy(&mode, kernel.blob, sizeof mode);
-        request->state.screen = (struct size){mode.hdisplay, mode.vdisplay};
+        request->state.screens[request->crtc - FAKE_FIRST_CRTC] =
+            (struct size){mode.hdisplay, mode.vdisplay};
         if (fake.refuse_atomic_modeset)
             return EINVAL;
-    } else if (!primary_of(fake_planes_committed(), fake.crtc)[PROPERTY_FRAMEBUFFER]) {
+    } else if (!primary_of(fake_planes_committed(), request->crtc)[PROPERTY_FRAMEBUFFER]) {
         return EINVAL; /* the CRTC is off */
     }
     const int code = fake_planes_check(&request->state);
@@ -608,10 +683,10 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr unused, uint32_t flags, void
                        &request->state);
     }
     assert_int_equal(flags, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT);
-    const bool has_clips = primary_of(&request->state, fake.crtc)[PROPERTY_DAMAGE];
+    const bool has_clips = primary_of(&request->state, request->crtc)[PROPERTY_DAMAGE];
     fake.clip_count = has_clips ? kernel.blob_bytes / sizeof *kernel.blob : 0;
     memcpy(fake.clips, kernel.blob, sizeof fake.clips);
-    return flip(&request->state, user_data, &fake.atomic_flips);
+    return flip(request->crtc, &request->state, user_data, &fake.atomic_flips);
 }
 
 // NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)

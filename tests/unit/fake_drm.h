@@ -14,6 +14,7 @@
 #define FAKE_FIRST_PRIMARY 401 /* a plane for each of the three CRTCs */
 #define FAKE_FIRST_OVERLAY 404
 #define FAKE_MAX_OVERLAYS 20
+#define FAKE_CRTC_COUNT 3
 
 struct fake_connector {
     uint32_t type, number;
@@ -31,10 +32,24 @@ struct fake_card {
     struct fake_connector connectors[3]; /* up to the first without a number */
 };
 
+/* What concerns one CRTC alone. */
+struct fake_head {
+    /* For the test to set. */
+    int64_t period_ns; /* or 0 for the card's */
+    bool is_stuck;     /* every flip event is lost until the CRTC has been off */
+    int lost_events;
+
+    /* For the test to read. */
+    int modesets, flips;
+};
+
 struct fake_drm {
     /* For the test to set. */
     struct fake_card cards[3];
-    int card_count;
+    int card_count, crtc_count;
+    struct fake_head heads[FAKE_CRTC_COUNT];
+    bool clones_console;   /* the first CRTC shows it on every connector that `shows_console` */
+    bool shares_primaries; /* any CRTC can use any primary plane */
     bool no_atomic, no_damage_clips, no_page_flip, no_vblank;
     bool stuck_counter;         /* it reports vblank support, but flips at once with sequence 0 */
     bool refuse_atomic_modeset; /* with EINVAL */
@@ -67,7 +82,6 @@ struct fake_drm {
     void (*on_shown)(void);    /* called whenever a frame of the program's reaches the screen */
 
     /* For the test to read. */
-    int64_t alarm_ns;
     int modesets, atomic_flips, legacy_flips, dirty_calls, test_commits;
     int darkenings; /* the modesets that switched `crtc` off */
     int planes_on;  /* on `crtc`, the primary among them */
@@ -88,6 +102,9 @@ extern struct fake_drm fake;
 /* One card whose HDMI-A-1 shows the console, at 64x48 and exactly 50 Hz. The time is 100 s. */
 void fake_drm_reset(void);
 
+/* Adds HDMI-A-2, which shows the console through the second CRTC, at 80x60 and exactly 40 Hz. */
+void fake_drm_add_head(void);
+
 enum fake_board {
     FAKE_PI_3, /* checks the load, and takes buffers up to 2048 pixels long */
     FAKE_PI_4, /* does not check it, and takes 7680 */
@@ -106,8 +123,11 @@ bool fake_drm_planes_are_reset(void);
  * pixel, where a real vc4 would smooth. */
 void fake_drm_compose(uint32_t *pixels);
 
+/* Likewise for the CRTC with this index, whether or not it is `crtc`. */
+void fake_drm_compose_head(int crtc_index, uint32_t *pixels);
+
 /* The framebuffer on the first card's CRTC with this index, or 0 if it is off. */
 uint32_t fake_drm_framebuffer_on(int crtc_index);
 
-/* Sleeps as poll() on the display would. False if nothing would ever wake it. */
+/* Sleeps as poll() on all displays would. False if nothing would ever wake it. */
 bool fake_drm_sleep(void);

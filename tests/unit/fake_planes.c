@@ -204,7 +204,8 @@ uint64_t fake_planes_value(uint32_t plane, enum fake_property property)
 static void set_plane(struct fake_state *state, uint32_t id, uint32_t crtc, uint32_t framebuffer)
 {
     uint64_t *plane = state->planes[id - CURSOR_PLANE];
-    const uint64_t whole[4] = {0, 0, state->screen.width, state->screen.height};
+    const struct size screen = state->screens[crtc - FAKE_FIRST_CRTC];
+    const uint64_t whole[4] = {0, 0, screen.width, screen.height};
     plane[PROPERTY_FRAMEBUFFER] = framebuffer;
     plane[PROPERTY_CRTC] = framebuffer ? crtc : 0;
     for (int i = 0; i < 4; i++) {
@@ -220,7 +221,7 @@ void fake_planes_set_primary(struct fake_state *state, uint32_t crtc, uint32_t f
 
 void fake_drm_leave_overlay_on(int overlay, int crtc_index)
 {
-    card.committed.screen = (struct size){1, 1};
+    card.committed.screens[crtc_index] = (struct size){1, 1};
     set_plane(&card.committed, FAKE_FIRST_OVERLAY + overlay, FAKE_FIRST_CRTC + crtc_index,
               FAKE_CONSOLE_FRAMEBUFFER);
 }
@@ -335,7 +336,13 @@ int fake_planes_check(const struct fake_state *state)
 
 void fake_planes_show(void)
 {
-    card.shown = card.committed;
+    const int index = (int)fake.crtc - FAKE_FIRST_CRTC;
+    card.shown.screens[index] = card.committed.screens[index];
+    for (int i = 0; i < PLANE_COUNT; i++) {
+        if (card.shown.planes[i][PROPERTY_CRTC] == fake.crtc ||
+            card.committed.planes[i][PROPERTY_CRTC] == fake.crtc)
+            memcpy(card.shown.planes[i], card.committed.planes[i], sizeof card.shown.planes[i]);
+    }
     fake.planes_on = count_planes_on(&card.shown);
     fake.yuv_planes_on = 0;
     for (int i = 0; i < PLANE_COUNT; i++)
@@ -421,30 +428,36 @@ static uint32_t blend(uint32_t over, uint32_t under, const uint64_t *plane)
     return result;
 }
 
-static void compose_plane(uint32_t *pixels, const uint64_t *plane)
+static void compose_plane(uint32_t *pixels, struct size screen, const uint64_t *plane)
 {
     const struct buffer *buffer = buffer_of(plane[PROPERTY_FRAMEBUFFER]);
     const struct rect to = destination_of(plane);
-    const struct rect seen = rect_intersect(to, rect_of_size(card.shown.screen));
+    const struct rect seen = rect_intersect(to, rect_of_size(screen));
     for (int y = seen.y; buffer && y < seen.y + seen.height; y++) {
         for (int x = seen.x; x < seen.x + seen.width; x++) {
-            uint32_t *pixel = &pixels[y * card.shown.screen.width + x];
+            uint32_t *pixel = &pixels[y * screen.width + x];
             *pixel = blend(sample(plane, (struct point){x - to.x, y - to.y}), *pixel, plane);
+        }
+    }
+}
+
+void fake_drm_compose_head(int crtc_index, uint32_t *pixels)
+{
+    const struct size screen = card.shown.screens[crtc_index];
+    for (int i = 0; i < screen.width * screen.height; i++)
+        pixels[i] = 0xff000000;
+    for (uint64_t zpos = 0; zpos <= FAKE_MAX_OVERLAYS; zpos++) {
+        for (int i = 0; i < PLANE_COUNT; i++) {
+            if (card.shown.planes[i][PROPERTY_CRTC] == (uint64_t)FAKE_FIRST_CRTC + crtc_index &&
+                zpos == (fake.has_zpos ? fake_planes_value(CURSOR_PLANE + i, PROPERTY_ZPOS) : 0))
+                compose_plane(pixels, screen, card.shown.planes[i]);
         }
     }
 }
 
 void fake_drm_compose(uint32_t *pixels)
 {
-    for (int i = 0; i < card.shown.screen.width * card.shown.screen.height; i++)
-        pixels[i] = 0xff000000;
-    for (uint64_t zpos = 0; zpos <= FAKE_MAX_OVERLAYS; zpos++) {
-        for (int i = 0; i < PLANE_COUNT; i++) {
-            if (card.shown.planes[i][PROPERTY_CRTC] == fake.crtc &&
-                zpos == (fake.has_zpos ? fake_planes_value(CURSOR_PLANE + i, PROPERTY_ZPOS) : 0))
-                compose_plane(pixels, card.shown.planes[i]);
-        }
-    }
+    fake_drm_compose_head((int)fake.crtc - FAKE_FIRST_CRTC, pixels);
 }
 
 // NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)

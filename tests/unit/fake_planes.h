@@ -27,7 +27,7 @@ enum fake_property {
 };
 
 enum {
-    CRTC_COUNT = 3,
+    CRTC_COUNT = FAKE_CRTC_COUNT,
     CURSOR_PLANE = FAKE_FIRST_PRIMARY - 1, /* the lowest id of a plane */
     PLANE_COUNT = 1 + CRTC_COUNT + FAKE_MAX_OVERLAYS,
     BLEND_COVERAGE = 0, /* as a plane starts, so that a program has to choose the other */
@@ -39,9 +39,9 @@ enum {
     RANGE_FULL = 7,
 };
 
-/* What a commit sets: the mode's size, and the properties of each plane from CURSOR_PLANE on. */
+/* What a commit sets: each mode's size, and the properties of each plane from CURSOR_PLANE on. */
 struct fake_state {
-    struct size screen;
+    struct size screens[CRTC_COUNT];
     uint64_t planes[PLANE_COUNT][PROPERTY_END];
 };
 
@@ -62,7 +62,7 @@ int fake_planes_check(const struct fake_state *state);
 /* Whether the state has an overlay on, or a primary plane that scales. */
 bool fake_planes_are_used(const struct fake_state *state);
 
-/* The committed state reaches the screen. */
+/* The committed state of `fake.crtc` reaches its screen. */
 void fake_planes_show(void);
 
 void *fake_planes_map(uint64_t offset, size_t bytes);

@@ -20,6 +20,8 @@ static void keep_line(void *context, const char *line)
     log_lines++;
 }
 
+const struct log display_log = {keep_line, NULL};
+
 int kms_set_up(void **state)
 {
     (void)state;
@@ -40,8 +42,7 @@ int kms_tear_down(void **state)
 
 bool create_display(void)
 {
-    static const struct log log = {keep_line, NULL};
-    display = kms_display_create(&display_request, &log, &display_error);
+    display = kms_display_create(&display_request, &display_log, &display_error);
     return display != NULL;
 }
 

@@ -7,6 +7,7 @@
 extern struct kms_request display_request; /* for the test to set */
 extern struct display *display;
 extern struct error display_error;
+extern const struct log display_log;
 extern char log_text[1024]; /* as many lines as fit */
 extern int log_lines;
 

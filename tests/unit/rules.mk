@@ -13,7 +13,7 @@ WRAP_ALLOCATORS := $(ALLOCATORS:%=-Wl,--wrap=%)
 FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms $(BUILD)/tests/test_recovery \
                   $(BUILD)/tests/test_live_data $(BUILD)/tests/test_live_player \
                   $(BUILD)/tests/test_live_slideshow $(BUILD)/tests/test_live_time \
-                  $(BUILD)/tests/test_live_video \
+                  $(BUILD)/tests/test_live_video $(BUILD)/tests/test_kms_heads \
                   $(BUILD)/tests/test_kms_planes $(BUILD)/tests/test_live_sound $(BUILD)/tests/test_plane_video \
                   $(BUILD)/tests/test_content_loader $(BUILD)/tests/test_live_events \
                   $(BUILD)/tests/test_plane_pictures $(BUILD)/tests/test_plane_plans
