@@ -36,8 +36,8 @@ struct display_list {
  * for which the card has no connector keep waiting.
  *
  * The displays share the card. Use them from one thread, and poll the `fd` of each. Give set_blank
- * and set_away to each. Destroy each, in any order; the last restores the screens. Only the first
- * that is on has planes.
+ * and set_away to each. Destroy each, in any order; the last restores the screens. Only one has
+ * planes: the first that comes on while no other has them.
  */
 bool kms_displays_create(struct display_list *displays, const struct kms_request *request,
                          const struct log *log, struct error *error);

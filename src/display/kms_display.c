@@ -219,7 +219,8 @@ static bool advance(struct kms_display *kms, struct error *error)
         return true;
     if (kms->flip_state == FLIP_IDLE)
         return submit_if_due(kms, now_ns, error);
-    if (now_ns < kms->deadline_ns)
+    /* Another display may have used up the time, so a busy driver always gets one more try. */
+    if (kms->flip_state == FLIP_BUSY && kms->retry_ns <= kms->deadline_ns)
         return start_flip(kms, error);
     begin_restart(kms);
     return poll_restart(kms, error);

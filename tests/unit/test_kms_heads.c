@@ -228,6 +228,20 @@ TEST(a_screen_that_stays_stuck_stops_the_other_once_and_never_blocks_the_caller)
     fake.modeset_blocks_ns = 0;
 }
 
+TEST(a_busy_flip_is_tried_again_after_a_slow_modeset_of_the_other_screen)
+{
+    start("all");
+    fake.busy_flips = 1;
+    for (; fake.busy_flips > 0; fake.now_ns += NS_PER_MS)
+        serve(0);
+    fake.modeset_blocks_ns = 2 * NS_PER_SECOND;
+    displays.items[1]->ops->set_blank(displays.items[1], true);
+    fake.modeset_blocks_ns = 0;
+    settle();
+    expect_frames(50, 0);
+    assert_int_equal(fake.heads[0].modesets, 1);
+}
+
 static void set_all(bool blank, bool away)
 {
     for (int i = 0; i < displays.count; i++) {
@@ -426,6 +440,7 @@ int main(void)
         CASE(a_screen_whose_mode_cannot_be_set_does_not_end_the_run_of_the_other),
         CASE(a_stuck_screen_is_restarted_while_the_other_keeps_its_mode),
         CASE(a_screen_that_stays_stuck_stops_the_other_once_and_never_blocks_the_caller),
+        CASE(a_busy_flip_is_tried_again_after_a_slow_modeset_of_the_other_screen),
         CASE(blank_and_a_console_switch_act_on_every_screen),
         CASE(the_last_display_restores_every_screen),
         CASE(all_follow_a_card_that_goes_and_returns_under_another_number),
