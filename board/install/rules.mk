@@ -9,9 +9,9 @@ INCLUDEDIR ?= $(PREFIX)/include
 INSTALL    ?= install
 SCDOC      ?= scdoc
 
-INSTALL_PARTS := program media scenes licence man completion library example preview archives
+INSTALL_PARTS := program media mqtt scenes licence man completion library example preview archives
 SCENE_FILES   := $(patsubst assets/scenes/%,%,$(sort $(shell find assets/scenes -type f)))
-MAN_PAGES     := kmsprite.1 kmsprite-scene.5 $(if $(filter yes,$(MEDIA)),kmsprite-media.1)
+MAN_PAGES     := kmsprite.1 kmsprite-scene.5 kmsprite-mqtt.1 $(if $(filter yes,$(MEDIA)),kmsprite-media.1)
 LEFT_OUT      := archives $(if $(filter yes,$(PREVIEW)),,preview) $(if $(filter yes,$(MEDIA)),,media)
 
 # A path as one word for the shell. A leading ~/ stays outside the quotes, since not
@@ -22,6 +22,7 @@ staged = $(call quoted,$(DESTDIR)$(1))
 # $(call files_of_PART,VERB) applies VERB to each file of the part: its mode, source and place.
 files_of_program = $(call $(1),755,$(BUILD)/kmsprite,$(BINDIR)/kmsprite)
 files_of_media   = $(call $(1),755,$(BUILD)/kmsprite-media,$(BINDIR)/kmsprite-media)
+files_of_mqtt    = $(call $(1),755,board/mqtt/kmsprite-mqtt,$(BINDIR)/kmsprite-mqtt)
 files_of_licence = $(call $(1),644,LICENSE,$(DATADIR)/doc/kmsprite/LICENSE)
 files_of_scenes  = $(foreach file,$(SCENE_FILES), \
     $(call $(1),644,assets/scenes/$(file),$(DATADIR)/kmsprite/scenes/$(file)))

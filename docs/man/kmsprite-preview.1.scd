@@ -34,6 +34,7 @@ are as in *kmsprite*(1):
 *--state*,
 *--audio*,
 *--max-memory*,
+*--socket*,
 *--size*,
 *-h*, *--help*,
 *-V*, *--version*

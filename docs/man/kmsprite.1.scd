@@ -12,6 +12,7 @@ kmsprite - a tear-free animated screen for a Linux display, with no desktop
 *kmsprite probe* [_OPTION_...]++
 *kmsprite bench* [_OPTION_...] [_SCENE_]++
 *kmsprite ctl* [*--socket* _PATH_] _ACTION_++
+*kmsprite ctl* [*--socket* _PATH_] *-*++
 *kmsprite new* _KIND_ _FOLDER_
 
 # DESCRIPTION
@@ -47,6 +48,16 @@ plays.
 	Gives an action to a running player, and prints the answer. The actions are
 	in *kmsprite-scene*(5); *status*, *reload*, *set* _VAR_ _VALUE_, *get* _NAME_,
 	*watch* and *screenshot* _FILE_ are the usual ones.
+
+*ctl -*
+	Runs an action for each line of standard input, and prints a line of JSON
+	for each. It goes on after a bad line, and while the player is away. It
+	exits with 1 if any line had status 1, else with 2 if any had status 2.
+
+	The player refuses *screenshot*, *watch*, and any path outside the folder of
+	the scene that it was started with. Paths start from that folder. After the
+	first such line, a path that the scene makes from values must stay inside
+	it too.
 
 *new*
 	Copies a shipped scene into a new or empty folder, as a starting point. The
@@ -143,7 +154,7 @@ The commands that take an option stand in brackets after it; preview is
 	If the scene is broken at the start, show why on screen. The program
 	does not exit, and the message stays until a *reload* works.
 
-*--socket* _PATH_ (run, ctl)
+*--socket* _PATH_ (run, ctl, preview)
 	The control socket. Without it *run* does not listen, and *ctl* connects
 	to */run/kmsprite/control*.
 
@@ -312,4 +323,4 @@ kmsprite ctl text offer Two for one
 
 # SEE ALSO
 
-*kmsprite-scene*(5), *kmsprite-preview*(1), *drm-kms*(7), *systemctl*(1)
+*kmsprite-scene*(5), *kmsprite-preview*(1), *kmsprite-mqtt*(1), *drm-kms*(7), *systemctl*(1)

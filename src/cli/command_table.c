@@ -16,7 +16,7 @@ const struct command command_table[] = {
     {"bench", FOR_BENCH, command_bench, 1, "bench [SCENE]",
      "time frames, and find how many sprites hold 60 Hz"},
     {"ctl", FOR_CTL, command_ctl, SIZE_MAX, "ctl ACTION",
-     "control a running player: status, reload, add 5, ..."},
+     "control a running player: status, reload, add 5; - reads lines"},
     {"new", FOR_NEW, command_new, 2, "new KIND FOLDER",
      "copy a menu, queue, departures, photos, quiz or video scene"},
     {0},

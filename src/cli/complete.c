@@ -24,7 +24,7 @@ static struct line read_line(char **words, char **cursor)
     for (char **word = words + (named != NULL); word < cursor; word++) {
         if (line.open_option) {
             line.open_option = NULL;
-        } else if (line.options_ended || **word != '-') {
+        } else if (line.options_ended || **word != '-' || !(*word)[1]) {
             if (line.operand_count++ == 0)
                 line.first_operand = *word;
         } else {
@@ -81,6 +81,7 @@ static void complete_action(const struct line *line, const char *typed)
         return;
     }
     puts("no-files");
+    print_candidate("-", "Reads an action from each line of standard input");
     for (size_t i = 0; (type = action_type_at(effect_types, i)); i++)
         print_candidate(type->name, type->summary);
 }

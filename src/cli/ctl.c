@@ -10,15 +10,13 @@
 
 #include "base/socket.h"
 #include "cli/commands.h"
+#include "cli/connection.h"
+#include "cli/ctl_lines.h"
 #include "cli/frame_file.h"
 #include "cli/json_file.h"
 #include "cli/save.h"
 #include "player/control_socket.h"
 #include "scene/actions.h"
-
-/* Long enough for a small board to load a large scene. */
-#define TIMEOUT_S 120
-#define RECEIVE_BYTES 16384
 
 /* Joins the operands with spaces. A newline becomes the escape \n, since a request is one line. */
 static bool join_words(const struct options *options, char line[MAX_REQUEST_BYTES + 1],
@@ -93,85 +91,12 @@ static bool make_scene_absolute(char line[MAX_REQUEST_BYTES + 1], struct error *
            fail_input(error, "the path is too long");
 }
 
-/* Returns the connected socket, or -1. */
-static int send_request(const char *path, const char *line, struct error *error)
-{
-    struct socket_address address;
-    if (!socket_address_init(&address, path, error))
-        return -1;
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    const struct timeval timeout = {.tv_sec = TIMEOUT_S};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
-    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
-    struct iovec parts[] = {{(char *)line, strlen(line)}, {"\n", 1}};
-    if (connect(fd, &address.any, address.length) == 0 &&
-        sendmsg(fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) >= 0)
-        return fd;
-
-    if (errno == EACCES)
-        error_set(error, FAULT_SYSTEM, "no permission to use \"%s\"; join its group, or use sudo",
-                  path);
-    else
-        error_set(
-            error, FAULT_SYSTEM,
-            "no player answers on \"%s\" (%s); start one with --socket, and give ctl the same",
-            path, strerror(errno));
-    close(fd);
-    return -1;
-}
-
-/* Reads the player's lines. */
-struct connection {
-    int fd;
-    int passed_fd; /* the descriptor that came with a reply, or -1 */
-    ARRAY(char) buffer;
-    size_t taken; /* how much of the buffer has been returned as lines */
-};
-
-static bool receive_more(struct connection *connection)
-{
-    size_t kept = connection->buffer.count - connection->taken;
-    if (!array_reserve(&connection->buffer, connection->buffer.count + RECEIVE_BYTES))
-        return false;
-    memmove(connection->buffer.items, connection->buffer.items + connection->taken, kept);
-    connection->taken = 0;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-    struct msghdr header = {
-        .msg_iov = &(struct iovec){connection->buffer.items + kept, RECEIVE_BYTES},
-        .msg_iovlen = 1,
-        .msg_control = control,
-        .msg_controllen = sizeof control,
-    };
-    ssize_t got = recvmsg(connection->fd, &header, MSG_CMSG_CLOEXEC);
-    const struct cmsghdr *rights = got > 0 ? CMSG_FIRSTHDR(&header) : NULL;
-    if (rights && rights->cmsg_type == SCM_RIGHTS)
-        memcpy(&connection->passed_fd, CMSG_DATA(rights), sizeof(int));
-    connection->buffer.count = kept + max64(got, 0);
-    return got > 0;
-}
-
-/* The next whole line, without its end, or NULL. It is valid until the next call. */
-static const char *receive_line(struct connection *connection)
-{
-    do {
-        size_t left = connection->buffer.count - connection->taken;
-        char *line = left ? connection->buffer.items + connection->taken : NULL;
-        char *end = left ? memchr(line, '\n', left) : NULL;
-        if (end) {
-            *end = '\0';
-            connection->taken += end + 1 - line;
-            return line;
-        }
-    } while (receive_more(connection));
-    return NULL;
-}
-
 /* Prints lines until the one that has a status, with which the player ends. */
 static bool print_events(struct connection *connection, struct error *error)
 {
     setsockopt(connection->fd, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0},
                sizeof(struct timeval));
-    for (const char *line; (line = receive_line(connection));) {
+    for (const char *line; (line = connection_receive_line(connection));) {
         if (strcmp(line, WATCH_STATUS_LINE) == 0)
             return true;
         puts(line);
@@ -197,19 +122,6 @@ static bool save_screenshot(const char *path, json_t *answer, int fd, struct err
     return done;
 }
 
-/* *answer stays NULL if the reply has none. */
-static bool check_reply(json_t *reply, json_t **answer, struct error *error)
-{
-    int status;
-    const char *message = "";
-    if (json_unpack(reply, "{si s?s s?o}", "status", &status, "error", &message, "answer", answer))
-        return fail_system(error, "the player did not answer; see its log");
-    if (status != FAULT_NONE)
-        return status == FAULT_INPUT ? fail_input(error, "%s", message)
-                                     : fail_system(error, "%s", message);
-    return true;
-}
-
 static bool print_answer(json_t *answer, struct error *error)
 {
     if (answer && !json_is_string(answer))
@@ -226,6 +138,10 @@ static bool is_action(const char *line, const char *name)
 
 bool command_ctl(const struct options *options, struct error *error)
 {
+    const char *path = options->socket_path ? options->socket_path : DEFAULT_SOCKET_PATH;
+    if (options->operands.count == 1 && strcmp(options->operands.items[0], "-") == 0)
+        return ctl_send_lines(path, error);
+
     char line[MAX_REQUEST_BYTES + 1], screenshot[PATH_MAX] = "";
     size_t first_text = words_before_text(options);
     if (!join_words(options, line, error) ||
@@ -235,21 +151,15 @@ bool command_ctl(const struct options *options, struct error *error)
     if (action_names_file(line, "screenshot", screenshot) && !frame_check_name(screenshot, error))
         return false;
 
-    const char *path = options->socket_path ? options->socket_path : DEFAULT_SOCKET_PATH;
-    struct connection connection = {.fd = send_request(path, line, error), .passed_fd = -1};
-    if (connection.fd < 0)
-        return false;
-    json_t *reply = json_loads(receive_line(&connection), 0, NULL), *answer = NULL;
-    bool done = check_reply(reply, &answer, error);
+    struct connection connection;
+    json_t *answer;
+    bool done = connection_ask(&connection, path, line, &answer, error);
     if (done && *screenshot)
         done = save_screenshot(screenshot, answer, connection.passed_fd, error);
     else if (done)
         done = is_action(line, "watch") ? print_events(&connection, error)
                                         : print_answer(answer, error);
-    json_decref(reply);
-    if (connection.passed_fd >= 0)
-        close(connection.passed_fd);
-    close(connection.fd);
-    free(connection.buffer.items);
+    json_decref(answer);
+    connection_close(&connection);
     return done;
 }

@@ -16,6 +16,9 @@
 #define MAX_REQUEST_BYTES 8192
 #define DEFAULT_SOCKET_PATH "/run/kmsprite/control"
 
+/* A request that starts with this is a remote action, which stays inside the scene's folder. */
+#define REMOTE_PREFIX "remote "
+
 struct control_socket;
 struct client;
 

@@ -26,6 +26,7 @@ struct playback *playback_create(struct scene *scene, const struct playback_conf
         (void)fail_memory(error);
         return NULL;
     }
+    scene->confinement = config->confinement;
     if (config->reports_timers)
         world_report_timers(world);
     *playback =

@@ -5,7 +5,8 @@
 
 struct playback_config {
     struct scene_request request;
-    struct ratio period_s; /* of one refresh */
+    struct ratio period_s;                 /* of one refresh */
+    const struct confinement *confinement; /* or NULL */
     bool reports_timers;
     bool is_relayout; /* it will take the state of another, so its own first content is of no use */
     struct content_loader_config content;

@@ -1,11 +1,13 @@
 #include "player/server.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
 #include "base/monotonic.h"
 #include "player/poll_set.h"
+#include "scene/confinement.h"
 
 /* How long one call of server_dispatch() may go on to further clients. */
 #define DISPATCH_BUDGET_NS (5 * NS_PER_MS)
@@ -14,7 +16,7 @@
 struct request {
     struct client *client; /* NULL if there is no request */
     const char *text;
-    bool is_valid;
+    bool is_remote, is_valid;
     struct action action;
     struct error error;
 };
@@ -32,6 +34,24 @@ static void watch_socket(struct server *server, bool watch)
               &(struct epoll_event){.events = watch ? EPOLLIN : 0});
 }
 
+/* Refuses what a remote action may not do, and makes its path start from the scene's folder. */
+static bool confine(struct server *server, struct action *action, struct error *error)
+{
+    const char *name = action->type->name;
+    if (strcmp(name, "screenshot") == 0 || strcmp(name, "watch") == 0)
+        return fail_input(error, "\"%s\" cannot be a remote action; use `kmsprite ctl %s`", name,
+                          name);
+    struct confinement *confinement = switcher_confinement(server->timeline->switcher);
+    confinement->covers_values = true;
+    char path[PATH_MAX];
+    if (!action->path)
+        return true;
+    if (!confinement_resolve(confinement, action->path, path, error))
+        return false;
+    free(action->path);
+    return (action->path = strdup(path)) || fail_memory(error);
+}
+
 /* A client gets a screenshot's pixels, and writes the file itself, with its own permissions. */
 static void run_and_reply(struct server *server)
 {
@@ -39,7 +59,7 @@ static void run_and_reply(struct server *server)
     struct effect_result result;
     struct screenshot screenshot = {0};
     struct error *error = &request->error;
-    if (!request->is_valid ||
+    if (!request->is_valid || (request->is_remote && !confine(server, &request->action, error)) ||
         !timeline_run_action(server->timeline, &request->action, ORIGIN_CLIENT, &result, error) ||
         (result.wants_screenshot &&
          !timeline_take_screenshot(server->timeline, &screenshot, error)))
@@ -109,6 +129,9 @@ void server_dispatch(struct server *server)
         continue_request(server);
     while (!server_is_busy(server) &&
            (request->client = control_socket_next(server->control, &request->text))) {
+        request->is_remote = strncmp(request->text, REMOTE_PREFIX, strlen(REMOTE_PREFIX)) == 0;
+        if (request->is_remote)
+            request->text += strlen(REMOTE_PREFIX);
         start_request(server);
         if (monotonic_ns() >= deadline_ns)
             break;

@@ -5,6 +5,7 @@
 
 #include "player/loader.h"
 #include "player/poll_set.h"
+#include "scene/confinement.h"
 
 /* The job id of a relayout. Requests count theirs from 1. */
 #define RELAYOUT_ID 0
@@ -21,6 +22,7 @@ struct switcher {
     struct file_watcher *image_files;
     int poll_fd; /* watches the loader, and the content loaders of the stack */
     struct request_queue requests;
+    struct confinement confinement;
     enum {
         RELAYOUT_NONE,
         RELAYOUT_LOADING,
@@ -40,6 +42,7 @@ static struct playback_config config_for(const struct switcher *switcher, const 
     struct playback_config config = {
         .request = own->request,
         .period_s = output_display(switcher->output)->info.period_s,
+        .confinement = &switcher->confinement,
         .reports_timers = own->reports_timers,
         .content = {own->output.time_source->loads_block, own->request.cancel, switcher->poll_fd,
                     switcher->image_files},
@@ -301,6 +304,11 @@ struct data_watcher *switcher_data_watcher(const struct switcher *switcher)
     return switcher->data_watcher;
 }
 
+struct confinement *switcher_confinement(struct switcher *switcher)
+{
+    return &switcher->confinement;
+}
+
 int switcher_fd(const struct switcher *switcher)
 {
     return switcher->poll_fd;
@@ -317,6 +325,7 @@ struct switcher *switcher_create(const struct switcher_config *config, struct ou
     }
     switcher->config = *config;
     switcher->output = output;
+    switcher->confinement.first_scene = config->request.path;
     switcher->poll_fd = poll_set_create(NULL, 0, error);
     if (switcher->poll_fd >= 0)
         switcher->image_files = file_watcher_create(switcher->poll_fd, config->log, error);

@@ -39,6 +39,9 @@ const struct playback_stack *switcher_stack(const struct switcher *switcher);
 /* It follows the present playback. */
 struct data_watcher *switcher_data_watcher(const struct switcher *switcher);
 
+/* All its scenes share this. */
+struct confinement *switcher_confinement(struct switcher *switcher);
+
 /* Frees the outgoing playbacks that a transition has covered. */
 void switcher_end_transitions(struct switcher *switcher);
 

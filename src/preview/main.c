@@ -53,6 +53,7 @@ static bool load_scene(struct preview *preview, struct error *error)
         request.sprites = -1;
     }
     request.observer = (struct file_observer){watch_note, &preview->watch};
+    request.log = preview->setup.log;
     request.allows_broken_data = true;
     request.plays_sound = options_want_sound(&options);
     watch_finish(&preview->watch);
@@ -147,10 +148,14 @@ static bool run_preview(const struct options *options, struct error *error)
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
     preview.setup.sound.device = options->audio;
+    if (options->socket_path &&
+        !(preview.setup.control = control_socket_create(options->socket_path, error)))
+        return false;
     bool done = report_check_path(options, error) && load_scene(&preview, error) &&
                 play(&preview, error) && player_save_state(preview.player, error) &&
                 report_save(options, preview.player, error);
     destroy_player(&preview);
+    control_socket_destroy(preview.setup.control);
     state_store_close(preview.setup.variables.store);
     window_finish(&preview.window);
     watch_finish(&preview.watch);

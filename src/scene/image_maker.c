@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "scene/confinement.h"
 #include "scene/content_job.h"
 
 struct loaded_set {
@@ -57,12 +58,16 @@ static const struct frame_set *frames_for(struct loaded_image *image,
 }
 
 static bool load(struct loaded_image *image, const struct image_maker *maker, struct bytes name,
-                 struct budget *budget, struct error *error)
+                 struct content_job *job, struct error *error)
 {
+    struct budget *budget = &job->budget;
     if (name.size > 0 && name.data[0] == '\0')
         return fail_input(error, "%s", (const char *)name.data + 1);
     char path[PATH_MAX];
     if (!path_resolve(maker->plan.relative_to, (const char *)name.data, path, error))
+        return false;
+    if (!template_constant(maker->plan.file) &&
+        !confinement_check_live_path(job->scene->confinement, path, error))
         return false;
     struct frame_set_request request = maker->request;
     request.name = path;
@@ -90,7 +95,7 @@ static struct content *make(const struct content_maker *content_maker, struct by
     struct loaded_image *image = calloc(1, sizeof *image);
     if (image)
         image->content.content.destroy = destroy;
-    if (image ? load(image, maker, request, &job->budget, error) : fail_memory(error))
+    if (image ? load(image, maker, request, job, error) : fail_memory(error))
         return &image->content.content;
     content_destroy((struct content *)image);
     error_locate(error, "[image %.60s] stays as it is", maker->name);

@@ -4,6 +4,7 @@
 
 #include "scene/action_samples.h"
 #include "scene/actions.h"
+#include "scene/confinement.h"
 
 struct live_operand {
     struct action_resolver resolver;
@@ -114,8 +115,9 @@ static bool resolve_path(struct action *action, const struct scope *scope,
     for (char *at = buffer->bytes; (at = strchr(at, '\\'));)
         *at = '/';
     action->path = buffer->bytes;
-    return (buffer->length > 0 && buffer->length < PATH_MAX) ||
-           fail_input(error, "the path is %s", buffer->length ? "too long" : "empty");
+    if (buffer->length == 0 || buffer->length >= PATH_MAX)
+        return fail_input(error, "the path is %s", buffer->length ? "too long" : "empty");
+    return confinement_check_live_path(operand_of(action)->scene->confinement, action->path, error);
 }
 
 bool action_parse_live_path(struct action_parser *parser, struct action *action, const char *name)

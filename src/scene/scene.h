@@ -69,6 +69,7 @@ struct scene {
     bool has_links;          /* it has a `scene` action */
     const struct action_type *const *effects; /* from the request */
     struct log log;                           /* from the request */
+    const struct confinement *confinement;    /* set by the player, or NULL */
     struct plan plan;
     const struct value_watcher **watchers; /* those of the plan, writable */
     struct scene_settings settings;

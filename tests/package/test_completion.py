@@ -89,7 +89,7 @@ def test_without_a_command_the_options_are_those_of_run(complete):
 
 @pytest.mark.parametrize("line", ["ctl", "ctl --socket show.ini"])
 def test_ctl_has_the_actions_of_the_scene_parser(complete, line):
-    assert complete(f"kmsprite {line} ") == actions()
+    assert complete(f"kmsprite {line} ") == actions() | {"-"}
 
 
 @pytest.mark.parametrize("line, words", [

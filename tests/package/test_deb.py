@@ -56,6 +56,7 @@ def test_it_only_suggests_the_package_that_needs_ffmpeg(package):
 
 @pytest.mark.parametrize("name, file, needs", [
     ("kmsprite-media", "bin/kmsprite-media", "libavcodec"),
+    ("kmsprite-mqtt", "bin/kmsprite-mqtt", "mosquitto-clients"),
     ("kmsprite-preview", "bin/kmsprite-preview", "libsdl2-2.0-0"),
     ("libkmsprite0", "libkmsprite.so.0", "libdrm2"),
     ("libkmsprite-dev", "example/catch.c", "libkmsprite0"),

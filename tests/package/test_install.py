@@ -14,6 +14,8 @@ SCENES = files_under(ROOT / "assets/scenes")
 EVERYTHING = {
     "bin/kmsprite",
     "bin/kmsprite-media",
+    "bin/kmsprite-mqtt",
+    "share/man/man1/kmsprite-mqtt.1",
     "share/man/man1/kmsprite-media.1",
     "share/doc/kmsprite/LICENSE",
     "include/kmsprite.h",

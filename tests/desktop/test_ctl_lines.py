@@ -1,0 +1,96 @@
+"""`ctl -` and `ctl watch` in pipes, and the folder that remote actions stay in."""
+
+import json
+import re
+import select
+
+from PIL import Image
+
+from remote_player import GREEN, OK, RED, ROOT, wait_until
+
+
+def test_each_line_gets_one_answer_and_a_bad_one_ends_nothing(player):
+    longest = b"set note " + b"x" * 7991
+    lines = [(b"\xef\xbb\xbfset note a\r", 0), (b"", 0), (b" \t\r", 0), (longest + b"\r", 0),
+             (b"set note caf\xc3\xa9", 0), (longest + b"x", 2), (b" " * 100_000 + b"quit", 2),
+             (b"set note \xff", 2), (b"quit\0now", 2), (b"ad 5", 2), (b"watch", 2),
+             (b"get note", 0)]
+    status, answers = player.send(b"\n".join(line for line, _ in lines))
+    assert [answer["status"] for answer in answers] == [expected for _, expected in lines]
+    assert (status, answers[-1]["answer"]) == (2, "café")
+    assert player.send(b"set note b\n") == (0, [OK])
+    assert player.send(b"") == (0, [])
+
+
+def test_the_manuals_example_prints_what_it_shows(player):
+    page = (ROOT / "docs/remote.md").read_text().replace("ticket", "note")
+    lines, shown = re.search(r"\$ printf '(.*?)' \| kmsprite ctl -\n(.*?)```", page, re.S).groups()
+    _, answers = player.send(lines.replace("\\n", "\n").encode())
+    assert answers == [json.loads(line) for line in shown.splitlines()]
+
+
+def test_it_answers_at_once_and_outlives_the_player(player):
+    with player.open_ctl("-") as ctl:
+        def ask(line):
+            ctl.stdin.write(line)
+            return json.loads(ctl.stdout.readline())
+
+        assert ask(b"set note a\n") == OK
+        player.kill()
+        assert ask(b"set note b\n")["status"] == 1
+        player.start()
+        assert ask(b"get note\n") == {"status": 0, "answer": "0"}
+        assert ask(b"ad 5\n")["status"] == 2
+    assert ctl.returncode == 1
+
+
+def test_watch_prints_at_once_and_ends_when_its_reader_has_gone(player):
+    with player.open_ctl("watch") as watch:
+        wait_until(lambda: player.ctl("emit", "a\nb")
+                   and select.select([watch.stdout], [], [], 0)[0])
+        assert json.loads(watch.stdout.readline())["text"] == "a\nb"
+        watch.stdout.close()
+        wait_until(lambda: player.ctl("emit", "more") and watch.poll() is not None)
+
+
+def test_paths_outside_the_folder_and_screenshots_are_refused(player):
+    folder = player.studio.folder
+    paths = ["../show-private/secret.ini", "..\\show-private\\secret.ini", "sub/../next.ini",
+             f"{folder}/show-private/secret.ini", f'"{folder}/show/next.ini"', "leak.ini",
+             "out/secret.ini", "out/back.ini", "out/b.png", "out/missing.ini", "OUT/secret.ini",
+             "{page}.ini"]
+    player.ctl("set", "page", "leak")
+    lines = [f"{start} {path}" for path in paths
+             for start in ("scene", " SCENE", "if page: if not note: scene")]
+    lines += ["screenshot shot.png", '"Screenshot" shot.png']
+    _, answers = player.send("\n".join(lines).encode())
+    assert [(answer["status"], "remote action" in answer["error"])
+            for answer in answers] == [(2, True)] * len(lines)
+    assert player.send(b"if page: screenshot shot.png")[0] == 2
+    assert player.playing() == "show/scene.ini" and not list(folder.rglob("shot.png"))
+
+
+def test_the_folder_stays_that_of_the_first_scene(player):
+    for name in ("sub/deep.ini", "alias.ini"):
+        assert player.send(f"scene {name}".encode()) == (0, [OK])
+        assert player.playing() == f"show/{name}"
+    player.ctl("scene", "show-private/secret.ini")
+    assert player.send(b"scene secret.ini")[0] == 2
+    assert player.send(b"scene next.ini") == (0, [OK])
+
+
+def test_a_variable_leads_out_of_the_folder_only_until_the_first_remote_action(player):
+    def colour():
+        player.ctl("screenshot", "shot.png")
+        return Image.open(player.studio.folder / "shot.png").convert("RGB").getpixel((0, 0))
+
+    player.ctl("set", "picture", "leak")
+    wait_until(lambda: colour() != RED)
+    player.send(b"set picture green")
+    wait_until(lambda: colour() == GREEN)
+    player.send(b"set picture leak\nset page leak\nkey n")
+    for name in ("leak.png", "leak.ini"):
+        wait_until(lambda: f"{name}\" inside the scene's folder" in player.log.read_text())
+    assert (colour(), player.playing()) == (GREEN, "show/scene.ini")
+    player.send(b"set page next\nkey n")
+    wait_until(lambda: player.playing() == "show/next.ini")
