@@ -49,9 +49,8 @@ plays.
 	in *kmsprite-scene*(5); *status*, *reload*, *set* _VAR_ _VALUE_, *get* _NAME_,
 	*watch* and *screenshot* _FILE_ are the usual ones.
 
-*ctl -*
-	Runs an action for each line of standard input, and prints a line of JSON
-	for each. It goes on after a bad line, and while the player is away. It
+	*ctl -* runs an action for each line of standard input, and prints a line of
+	JSON for each. It goes on after a bad line, and while the player is away. It
 	exits with 1 if any line had status 1, else with 2 if any had status 2.
 
 	The player refuses *screenshot*, *watch*, and any path outside the folder of
