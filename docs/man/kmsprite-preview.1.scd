@@ -27,6 +27,7 @@ are as in *kmsprite*(1):
 *--zone*,
 *--now*,
 *--hud*,
+*--brightness*,
 *--threads*,
 *--rotate*,
 *--report*,

@@ -793,6 +793,9 @@ that is left out is the first. The word none stands for no action.
 *blank* on|off
 	Powers the display down or up.
 
+*brightness* _N_%
+	Sets the backlight or dims the picture, also for later scenes.
+
 *volume* [_NAME_] _N_%
 	Sets the volume of a sound, video or slideshow, or of all sound.
 

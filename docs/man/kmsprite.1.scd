@@ -87,6 +87,10 @@ The commands that take an option stand in brackets after it; preview is
 *--hud* lag|time|off (run, render, bench, preview)
 	The line of statistics on screen.
 
+*--brightness* _N_% (run, render, preview)
+	The brightness at the start. It sets a panel's backlight, or else dims
+	the picture.
+
 *--threads* _N_ (run, render, bench, preview)
 	The most threads that draw, from 1 to 16. 17 to 1024 count as 16. The
 	default is one for each core, up to four.
@@ -136,14 +140,14 @@ The commands that take an option stand in brackets after it; preview is
 	sensor that is mounted differently from the panel.
 
 *--cec* (run, probe)
-	Take keys from the television's remote control. They come over HDMI-CEC.
-	*probe* uses this with *--input*.
+	Switch the television with *blank*, and take its remote's keys. Both go
+	over HDMI-CEC. *probe* uses this with *--input*, for the keys alone.
 
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
 	set *rotate*, *mode*, *connector*, *format*, *planes*, *touch*, *hud*,
-	*cec*, *zone*, *audio* and *set*, and overrides the command line.
-	*--error-screen* shows its mistakes too.
+	*brightness*, *cec*, *zone*, *audio* and *set*, and overrides the
+	command line. *--error-screen* shows its mistakes too.
 
 *--kiosk* (run)
 	Unattended: wait for a display; no key quits or pauses. A kiosk does not

@@ -169,6 +169,13 @@ const struct option_row option_table[] = {
      .parse = parse_hud,
      .offset = FIELD(hud),
      .summary = "the line of statistics on screen"},
+    {.name = "--brightness",
+     .operand = "N%",
+     .commands = FOR_RUN | FOR_RENDER | FOR_PREVIEW,
+     .parse = parse_brightness,
+     .offset = FIELD(brightness),
+     .summary = "the brightness at the start",
+     .details = "It sets a panel's [backlight](kiosk.md#brightness), or else dims the picture."},
     {.name = "--threads",
      .operand = "N",
      .commands = FOR_PLAY,
@@ -264,21 +271,21 @@ const struct option_row option_table[] = {
      .commands = FOR_RUN | FOR_PROBE,
      .parse = parse_switch,
      .offset = FIELD(cec),
-     .summary = "take keys from the television's remote control",
-     .details = "They come over [HDMI-CEC](input.md#a-televisions-remote-control). `probe` uses "
-                "this with `--input`."},
+     .summary = "switch the television with `blank`, and take its remote's keys",
+     .details = "Both go over [HDMI-CEC](input.md#a-televisions-remote-control). `probe` uses "
+                "this with `--input`, for the keys alone."},
     {.name = "--options",
      .operand = "FILE",
      .commands = FOR_RUN | FOR_RENDER | FOR_CHECK,
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details =
-         "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
-         "`format`, `planes`, `touch`, `hud`, `cec`, `zone`, `audio` and `set`, and overrides the "
-         "command line. "
-         "`--error-screen` "
-         "shows its mistakes too."},
+     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
+                "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio` and "
+                "`set`, and overrides the "
+                "command line. "
+                "`--error-screen` "
+                "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),

@@ -103,6 +103,7 @@ bool options_parse(struct options *options, char **arguments, const char *comman
     *options = (struct options){
         .scene = player_setup_default().request,
         .hud = -1,
+        .brightness = BRIGHTNESS_UNSET,
         .rotation = -1,
         .duration = NEVER,
         .frames = 1,

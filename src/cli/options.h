@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "display/kms.h"
+#include "player/dimmer.h"
 #include "player/planes/mode.h"
 #include "player/pointer.h"
 #include "player/variables.h"
@@ -36,8 +37,9 @@ struct options {
     struct error options_file_error;  /* the first one, kept for --error-screen */
 
     struct scene_request scene;
-    int hud;      /* -1 to use the scene's setting */
-    int rotation; /* -1 to use the panel's orientation */
+    int hud;          /* -1 to use the scene's setting */
+    int rotation;     /* -1 to use the panel's orientation */
+    fixed brightness; /* or BRIGHTNESS_UNSET */
     int threads;
     const char *report_path;
     const char *state_path;

@@ -225,7 +225,7 @@ static bool probe_input(const struct options *options, struct error *error)
         return false;
     const struct log log = plain_log(stderr);
     struct input *input = input_create_in(INPUT_DIRECTORY, false, &log, error);
-    const bool ready = input && (!options->cec || input_enable_cec(input, error));
+    const bool ready = input && (!options->cec || input_enable_cec(input, false, error));
     if (ready)
         log_line(&log, "Press keys or touch the screen. Ctrl+C ends this.");
     bool done = ready && print_reports(input, stop_fd, error);

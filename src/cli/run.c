@@ -30,7 +30,7 @@ static bool open_socket_console_and_input(const struct options *options, struct 
     setup->console = console_create(&setup->log, error);
     signals_guard_console(setup->console);
     setup->input = setup->console ? input_create(&setup->log, error) : NULL;
-    return setup->input && (!options->cec || input_enable_cec(setup->input, error));
+    return setup->input && (!options->cec || input_enable_cec(setup->input, true, error));
 }
 
 static void close_setup(struct player_setup *setup)

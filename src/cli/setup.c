@@ -24,6 +24,7 @@ struct player_setup setup_from_options(const struct options *options)
     setup.kiosk = options->display.wait_for_display;
     setup.output.touch = options->touch;
     setup.hud = options->hud;
+    setup.brightness = options->brightness;
     setup.output.rotation = options->rotation;
     setup.output.planes = options->planes;
     setup.output.threads = options->threads;

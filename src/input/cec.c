@@ -15,7 +15,8 @@ struct cec {
     struct log log;
     int epoll_fd, inotify_fd;
     ARRAY(struct cec_adapter) adapters;
-    struct error logged; /* what the last scan found wrong */
+    enum tv_request request; /* the latest, for an adapter that appears */
+    struct error logged;     /* what the last scan found wrong */
 };
 
 static bool watch_fd(const struct cec *cec, int fd)
@@ -38,6 +39,7 @@ static void add_adapter(struct cec *cec, const char *path, struct error *error)
     struct cec_adapter adapter;
     if (!cec_adapter_init(&adapter, path, error))
         return;
+    cec_adapter_request(&adapter, cec->request);
     if (!watch_fd(cec, adapter.fd) || !array_push(&cec->adapters, adapter)) {
         error_set(error, FAULT_SYSTEM, "cannot watch %s: %s", path, strerror(errno));
         cec_adapter_finish(&adapter);
@@ -81,12 +83,20 @@ void cec_dispatch(struct cec *cec)
         scan_adapters(cec);
 }
 
+void cec_set_power(struct cec *cec, bool on)
+{
+    cec_dispatch(cec); /* the addresses may have changed */
+    cec->request = on ? TV_WAKE : TV_STANDBY;
+    for (size_t i = 0; i < cec->adapters.count; i++)
+        cec_adapter_request(&cec->adapters.items[i], cec->request);
+}
+
 int cec_fd(const struct cec *cec)
 {
     return cec->epoll_fd;
 }
 
-struct cec *cec_create(const struct log *log, struct error *error)
+struct cec *cec_create(const struct log *log, bool wakes_television, struct error *error)
 {
     struct cec *cec = malloc(sizeof *cec);
     if (!cec) {
@@ -94,6 +104,7 @@ struct cec *cec_create(const struct log *log, struct error *error)
         return NULL;
     }
     *cec = (struct cec){.log = *log,
+                        .request = wakes_television ? TV_WAKE : TV_SWITCH_INPUT,
                         .epoll_fd = epoll_create1(EPOLL_CLOEXEC),
                         .inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
     /* A new node may be unreadable until udev has set its group, hence IN_ATTRIB. */

@@ -68,35 +68,96 @@ void cec_adapter_finish(struct cec_adapter *adapter)
     close(adapter->fd);
 }
 
-static void announce_active_source(struct cec_adapter *adapter)
+static bool announce_active_source(struct cec_adapter *adapter)
 {
     struct cec_msg message;
     cec_msg_init(&message, adapter->logical_address, CEC_LOG_ADDR_BROADCAST);
     cec_msg_active_source(&message, adapter->physical_address);
-    adapter->announced |= ioctl(adapter->fd, CEC_TRANSMIT, &message) == 0;
+    adapter->is_active_source = true;
+    return ioctl(adapter->fd, CEC_TRANSMIT, &message) == 0;
 }
 
-/* Announces only once. Some televisions toggle the hot-plug line when the viewer chooses another
- * input, and a second announcement would take the screen back. */
+static bool tell_television(const struct cec_adapter *adapter, uint8_t sender, uint8_t opcode)
+{
+    struct cec_msg message;
+    cec_msg_init(&message, sender, CEC_LOG_ADDR_TV);
+    message.msg[message.len++] = opcode;
+    return ioctl(adapter->fd, CEC_TRANSMIT, &message) == 0;
+}
+
+/* Some televisions drop the hot-plug line in standby, which takes both addresses away. */
+static bool has_hot_plug(const struct cec_adapter *adapter)
+{
+    return adapter->physical_address != CEC_PHYS_ADDR_INVALID;
+}
+
+static bool send_request(struct cec_adapter *adapter, enum tv_request request)
+{
+    if (request == TV_STANDBY) {
+        adapter->is_active_source = false;
+        return tell_television(adapter, adapter->logical_address, CEC_MSG_STANDBY);
+    }
+    if (request == TV_WAKE &&
+        !tell_television(adapter, adapter->logical_address, CEC_MSG_IMAGE_VIEW_ON))
+        return false;
+    return announce_active_source(adapter);
+}
+
+/* A request is sent only once. Some televisions toggle the hot-plug line when the viewer chooses
+ * another input, and a second announcement would take the screen back. */
+static void send_pending(struct cec_adapter *adapter)
+{
+    if (adapter->pending == TV_NOTHING)
+        return;
+    if (adapter->logical_address != CEC_LOG_ADDR_INVALID) {
+        if (send_request(adapter, adapter->pending))
+            adapter->pending = TV_NOTHING;
+    } else if (adapter->pending == TV_WAKE && !has_hot_plug(adapter)) {
+        /* The kernel sends this message even with no address. */
+        tell_television(adapter, CEC_LOG_ADDR_UNREGISTERED, CEC_MSG_IMAGE_VIEW_ON);
+    }
+}
+
+void cec_adapter_request(struct cec_adapter *adapter, enum tv_request request)
+{
+    /* A standby that waited for such a television would undo the viewer's switching it on. */
+    bool is_off = !has_hot_plug(adapter) && adapter->pending != TV_WAKE;
+    adapter->pending = request == TV_STANDBY && is_off ? TV_NOTHING : request;
+    send_pending(adapter);
+}
+
 static void handle_state_change(struct cec_adapter *adapter,
                                 const struct cec_event_state_change *state)
 {
     adapter->physical_address = state->phys_addr;
     adapter->logical_address =
         state->log_addr_mask ? __builtin_ctz(state->log_addr_mask) : CEC_LOG_ADDR_INVALID;
-    if (state->log_addr_mask && !adapter->announced)
-        announce_active_source(adapter);
+    send_pending(adapter);
 }
 
-/* A television says which input the viewer has chosen with either of two broadcasts. */
+/* Follows which input is chosen, and tells a television that has just woken and asks. */
 static void handle_broadcast(struct cec_adapter *adapter, const struct cec_msg *message)
 {
-    __u16 previous, chosen = CEC_PHYS_ADDR_INVALID;
-    if (cec_msg_opcode(message) == CEC_MSG_SET_STREAM_PATH)
+    __u16 previous, chosen;
+    switch (cec_msg_opcode(message)) {
+    case CEC_MSG_SET_STREAM_PATH:
         cec_ops_set_stream_path(message, &chosen);
-    else if (cec_msg_opcode(message) == CEC_MSG_ROUTING_CHANGE)
+        break;
+    case CEC_MSG_ROUTING_CHANGE:
         cec_ops_routing_change(message, &previous, &chosen);
-    if (chosen != CEC_PHYS_ADDR_INVALID && chosen == adapter->physical_address)
+        break;
+    case CEC_MSG_ACTIVE_SOURCE:
+        adapter->is_active_source = false;
+        return;
+    case CEC_MSG_REQUEST_ACTIVE_SOURCE:
+        if (adapter->is_active_source)
+            announce_active_source(adapter);
+        return;
+    default:
+        return;
+    }
+    adapter->is_active_source = has_hot_plug(adapter) && chosen == adapter->physical_address;
+    if (adapter->is_active_source)
         announce_active_source(adapter);
 }
 

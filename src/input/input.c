@@ -307,9 +307,9 @@ struct input *input_create(const struct log *log, struct error *error)
     return input_create_in(INPUT_DIRECTORY, true, log, error);
 }
 
-bool input_enable_cec(struct input *input, struct error *error)
+bool input_enable_cec(struct input *input, bool wakes_television, struct error *error)
 {
-    input->cec = cec_create(&input->log, error);
+    input->cec = cec_create(&input->log, wakes_television, error);
     if (!input->cec)
         return false;
     for (size_t i = 0; i < input->devices.count; i++)
@@ -317,6 +317,12 @@ bool input_enable_cec(struct input *input, struct error *error)
     discard_presses(input); /* this also makes those grabs */
     return watch_fd(input, cec_fd(input->cec)) ||
            fail_system(error, "cannot watch for CEC messages: %s", strerror(errno));
+}
+
+void input_set_television_power(struct input *input, bool on)
+{
+    if (input->cec)
+        cec_set_power(input->cec, on);
 }
 
 static bool has_pressed_key(const struct input *input)

@@ -65,7 +65,10 @@ struct input *input_create_in(const char *directory, bool grabs, const struct lo
 
 /* Makes a television send its remote control's keys, through every HDMI-CEC adapter that exists or
  * appears. Call it at most once. */
-bool input_enable_cec(struct input *input, struct error *error);
+bool input_enable_cec(struct input *input, bool wakes_television, struct error *error);
+
+/* Wakes the television or sends it to standby. Does nothing unless CEC is enabled. */
+void input_set_television_power(struct input *input, bool on);
 
 /* Waits up to 1 s for the release of held keys, which would repeat in the shell. Accepts NULL. */
 void input_destroy(struct input *input);

@@ -6,6 +6,7 @@
     ROW(scene_effect)                                                                              \
     ROW(reload_effect)                                                                             \
     ROW(blank_effect)                                                                              \
+    ROW(brightness_effect)                                                                         \
     ROW(volume_effect)                                                                             \
     ROW(key_effect)                                                                                \
     ROW(status_effect)                                                                             \

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "player/brightness.h"
 #include "player/keymap.h"
 #include "player/soundtrack.h"
 
@@ -13,6 +14,8 @@ struct effect_context {
     enum request_origin origin;
     struct keymap *keymap;
     struct soundtrack *soundtrack;
+    struct input *input; /* or NULL */
+    struct brightness *brightness;
 };
 
 /* What an effect leaves for the player to do. It starts as all zeros. */

@@ -30,6 +30,7 @@ struct output {
 
     enum hud_mode hud_mode;
     struct pointer pointer;
+    struct dimmer dimmer;
 };
 
 static const struct screen *main_screen(const struct output *output)
@@ -148,6 +149,7 @@ struct output *output_create(const struct output_config *config, const struct sc
         return NULL;
     }
     output->config = *config;
+    output->dimmer.dimming.brightness = BRIGHTNESS_UNSET;
     output->clock_time = config->start_time;
     screen_set_init(&output->screens, &output->config, scene);
     if (!screen_set_arrange(&output->screens, error)) {
@@ -164,6 +166,7 @@ void output_destroy(struct output *output)
         return;
     screen_set_finish(&output->screens);
     pointer_finish(&output->pointer);
+    dimmer_finish(&output->dimmer);
     free(output);
 }
 
@@ -316,6 +319,7 @@ static struct screen_content content_for(struct output *output, const struct scr
     struct screen_content content = {
         .scenes = output->blank ? NULL : frame->scenes,
         .hud = {.mode = HUD_OFF, .typed = ""},
+        .dimmer = &output->dimmer,
         .clock_time = output->clock_time,
     };
     if (screen != main_screen(output))
@@ -424,6 +428,17 @@ void output_set_away(struct output *output, bool away)
         struct display *display = output->screens.items[i].display;
         display->ops->set_away(display, away);
     }
+}
+
+struct dimming output_dimming(const struct output *output)
+{
+    return output->dimmer.dimming;
+}
+
+void output_set_dimming(struct output *output, struct dimming dimming)
+{
+    output->dimmer.dimming = dimming;
+    output_request_frame(output);
 }
 
 enum hud_mode output_hud_mode(const struct output *output)

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "player/dimmer.h"
 #include "player/frame_stats.h"
 #include "player/screen_set.h"
 
@@ -89,6 +90,9 @@ bool output_capture(struct output *output, const struct frame_content *content,
 
 void output_set_blank(struct output *output, bool blank);
 void output_set_away(struct output *output, bool away);
+
+struct dimming output_dimming(const struct output *output);
+void output_set_dimming(struct output *output, struct dimming dimming);
 
 enum hud_mode output_hud_mode(const struct output *output);
 void output_set_hud_mode(struct output *output, enum hud_mode mode);

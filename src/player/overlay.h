@@ -5,4 +5,5 @@ enum overlay {
     OVERLAY_HUD,
     OVERLAY_ERROR_BANNER,
     OVERLAY_CURSOR,
+    OVERLAY_DIMMER,
 };

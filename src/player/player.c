@@ -25,6 +25,7 @@ struct player {
     struct output *output;
     struct switcher *switcher;
     struct soundtrack *soundtrack; /* NULL if there is no sound */
+    struct brightness *brightness;
     struct keymap keymap;
     struct stop stop;
     struct variables variables;
@@ -218,6 +219,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
     bool was_stopping = stop_is_due(&player->stop);
     if (!read_display_events(player, error) || !timeline_catch_up(&player->timeline, error))
         return false;
+    brightness_dispatch(player->brightness);
     read_data_files(player);
     if (setup->input)
         read_input(player);
@@ -429,6 +431,8 @@ struct player_setup player_setup_default(void)
         .output = {.rotation = -1, .cpu = getenv("KMSPRITE_CPU")},
         .stop_fd = -1,
         .reload_fd = -1,
+        .backlight_folder = "/sys/class/backlight",
+        .brightness = BRIGHTNESS_UNSET,
         .hud = -1,
         .duration = NEVER,
         .wall_start = NEVER,
@@ -444,6 +448,7 @@ static bool watch_descriptors(struct player *player, struct error *error)
         player->server ? server_fd(player->server) : -1,
         player->server ? watchers_fd(player->timeline.listeners.watchers) : -1,
         switcher_fd(player->switcher),
+        brightness_fd(player->brightness),
         player->timeline.wall_clock.fd,
     };
     player->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
@@ -469,6 +474,16 @@ static bool start_sound(struct player *player, struct error *error)
         &setup->sound, player->switcher, stop_as_cancel(&player->stop.fd), setup->log, error);
     soundtrack_follow_display(player->soundtrack, output_main_display(player->output));
     return player->soundtrack;
+}
+
+static bool start_brightness(struct player *player, struct error *error)
+{
+    const struct player_setup *setup = &player->setup;
+    player->brightness = player->timeline.brightness =
+        brightness_create(player->output, setup->backlight_folder, setup->log, error);
+    if (player->brightness && setup->brightness != BRIGHTNESS_UNSET)
+        brightness_set(player->brightness, setup->brightness);
+    return player->brightness;
 }
 
 struct player *player_create(const struct player_setup *setup, struct scene *scene,
@@ -502,7 +517,7 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     wall_clock_init(&player->timeline.wall_clock, setup->wall_start, setup->output.time_source);
     if (!player->switcher || (setup->control && !start_server(player, error)) ||
         (setup->request.plays_sound && !start_sound(player, error)) ||
-        !watch_descriptors(player, error)) {
+        !start_brightness(player, error) || !watch_descriptors(player, error)) {
         player_destroy(player);
         return NULL;
     }
@@ -518,6 +533,7 @@ void player_destroy(struct player *player)
         return;
     server_destroy(player->server);
     watchers_destroy(player->timeline.listeners.watchers);
+    brightness_destroy(player->brightness);
     soundtrack_destroy(player->soundtrack);
     switcher_destroy(player->switcher);
     output_destroy(player->output);

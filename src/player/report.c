@@ -35,6 +35,12 @@ static json_t *milliseconds(int64_t ns)
     return json_real((double)ns / NS_PER_MS);
 }
 
+/* To two decimals, which a fixed-point fraction holds exactly enough. */
+static json_t *percentage(fixed fraction)
+{
+    return json_quotient(mul_div_round(fraction, 10000, FIXED_ONE), 100);
+}
+
 bool json_write_line(const json_t *json, const struct log *log, struct error *error)
 {
     if (json_is_string(json)) {
@@ -90,6 +96,7 @@ static json_t *describe_screens(const struct screen_set *screens)
 json_t *report_create(const struct output *output, const struct playback *playback)
 {
     const struct display *display = output_display(output);
+    const struct dimming dimming = output_dimming(output);
     const struct render_stats render = output_render_stats(output);
     const struct frame_stats *stats = output_frame_stats(output);
     const struct world_stats world = world_stats(playback_world(playback));
@@ -110,6 +117,9 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"display", state_of(display)},
         {"obstacle",
          text_or_null(display->state == DISPLAY_WAITING ? display->obstacle.message : "")},
+        {"brightness",
+         dimming.brightness == BRIGHTNESS_UNSET ? json_null() : percentage(dimming.brightness)},
+        {"backlight", text_or_null(dimming.backlight ? dimming.backlight : "")},
         {"cpu", text_or_null(render.cpu ? render.cpu : "")},
         {"threads", json_integer(render.threads)},
         {"planes", json_integer(output_plane_count(output))},

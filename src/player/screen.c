@@ -104,7 +104,8 @@ static bool rebuild_overlays(struct screen *screen, const struct screen_content 
     return hud_draw(hud, &content->hud) &&
            error_banner_draw(&screen->banner, hud->screen, &hud->list) &&
            (!content->pointer ||
-            pointer_draw(content->pointer, hud->screen, content->clock_time, &hud->list));
+            pointer_draw(content->pointer, hud->screen, content->clock_time, &hud->list)) &&
+           dimmer_draw(content->dimmer, screen->display, hud->screen, &hud->list);
 }
 
 static bool list_frame(struct screen *screen, const struct screen_content *content,

@@ -1,6 +1,7 @@
 /* One display with its renderer, planes and overlays. It draws the frames that it is given. */
 #pragma once
 
+#include "player/dimmer.h"
 #include "player/error_banner.h"
 #include "player/hud.h"
 #include "player/planes/compositor.h"
@@ -13,7 +14,7 @@ struct screen {
     struct renderer_config rendering; /* its place in the layout, and while it is on, the scene */
     struct renderer *renderer;        /* NULL while it is off */
     struct compositor compositor;
-    struct hud hud; /* its draw list holds all three overlays */
+    struct hud hud; /* its draw list holds all the overlays */
     struct error_banner banner;
 
     const struct surface *surface; /* of the open frame, or NULL */
@@ -32,6 +33,7 @@ struct screen_content {
     const struct scene_frame *scenes; /* NULL for black, with no overlays */
     struct hud_stats hud;
     struct pointer *pointer; /* NULL if it is on another screen */
+    struct dimmer *dimmer;
     flicks clock_time;
 };
 

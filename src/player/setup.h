@@ -46,6 +46,9 @@ struct player_setup {
     struct player_hooks hooks;
     struct variable_config variables;
 
+    const char *backlight_folder; /* the kernel's, unless a test has its own */
+    fixed brightness;             /* at the start, or BRIGHTNESS_UNSET */
+
     bool kiosk;          /* no default key quits, pauses or switches console */
     int hud;             /* an enum hud_mode, or -1 for the scene's */
     int64_t frame_limit; /* or 0 */

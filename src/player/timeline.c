@@ -133,8 +133,9 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
         return world_run_action(world_of(timeline), action) ||
                fail_system(error, "there is no memory for that many sprites");
     }
-    const struct effect_context context = {timeline->output, timeline->switcher, origin,
-                                           timeline->keymap, timeline->soundtrack};
+    const struct effect_context context = {
+        timeline->output,       timeline->switcher,  origin, timeline->keymap, timeline->soundtrack,
+        timeline->setup->input, timeline->brightness};
     bool done = effect_run(&context, action, result, error);
     if (result->quit)
         stop_halt(timeline->stop);

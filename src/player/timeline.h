@@ -17,6 +17,7 @@ struct timeline {
     struct keymap *keymap;
     struct stop *stop;
     struct soundtrack *soundtrack; /* or NULL */
+    struct brightness *brightness;
     struct script script;
     struct wall_clock wall_clock;
     struct event_listeners listeners;

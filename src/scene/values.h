@@ -43,6 +43,7 @@ value_parser parse_speed;        /* struct speed_range */
 value_parser parse_ease;         /* int, an enum ease */
 value_parser parse_opacity;      /* fixed, from 0 to FIXED_ONE */
 value_parser parse_volume;       /* the same */
+value_parser parse_brightness;   /* the same */
 value_parser parse_scale;        /* fixed[2], for x and y */
 value_parser parse_angle;        /* fixed, in degrees */
 value_parser parse_transition;   /* struct transition */

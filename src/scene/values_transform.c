@@ -42,6 +42,11 @@ bool parse_volume(const char *text, void *value, struct error *error)
     return parse_fraction(text, "a volume from 0% to 100%", value, error);
 }
 
+bool parse_brightness(const char *text, void *value, struct error *error)
+{
+    return parse_fraction(text, "a brightness from 0% to 100%", value, error);
+}
+
 bool parse_scale(const char *text, void *value, struct error *error)
 {
     const char *at = text;

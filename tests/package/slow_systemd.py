@@ -185,6 +185,8 @@ def test_the_player_is_confined(playing):
     status = playing.output(f"cat /proc/{pid}/status").splitlines()
     assert {"CapBnd:\t0000000000000000", "NoNewPrivs:\t1", "Seccomp:\t2"} <= set(status)
     assert "ro" in playing.output(f"findmnt --task {pid} -no VFS-OPTIONS /").strip().split(",")
+    backlights = playing.output(f"findmnt --task {pid} -no VFS-OPTIONS --target /sys/devices")
+    assert "rw" in backlights.strip().split(",")
     print(playing.output("systemd-analyze security --threshold=20 kmsprite"))
 
 

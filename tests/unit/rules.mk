@@ -11,6 +11,7 @@ WRAP_ALLOCATORS := $(ALLOCATORS:%=-Wl,--wrap=%)
 
 # In these tests, these calls go to fake_drm.c.
 FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms $(BUILD)/tests/test_recovery \
+                  $(BUILD)/tests/test_live_brightness \
                   $(BUILD)/tests/test_live_data $(BUILD)/tests/test_live_player \
                   $(BUILD)/tests/test_live_slideshow $(BUILD)/tests/test_live_time \
                   $(BUILD)/tests/test_live_video $(BUILD)/tests/test_kms_heads \
@@ -20,6 +21,9 @@ FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms $(BUILD)/te
 FAKE_DRM_CALLS := monotonic_ns alarm_set node_list node_open node_map node_is_at hotplug_init \
                   hotplug_read background_call_start background_call_join
 $(FAKE_DRM_UNITS): UNIT_LDFLAGS += $(FAKE_DRM_CALLS:%=-Wl,--wrap=%)
+
+# This test can delay or refuse a write to a backlight.
+$(BUILD)/tests/test_live_brightness: UNIT_LDFLAGS += -Wl,--wrap=backlight_write
 
 # This test has a wall clock of its own.
 $(BUILD)/tests/test_live_time: UNIT_LDFLAGS += -Wl,--wrap=realtime_ns

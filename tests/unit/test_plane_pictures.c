@@ -95,6 +95,22 @@ static bool check_random_scene(const char *scene, uint64_t seed)
     return seen.most_planes > 1;
 }
 
+static void play_and_dim(void)
+{
+    live_play_for(1000);
+    assert_true(player_do(live.player, "brightness 40%", &(struct error){0}));
+    live_step();
+    live_play_for(1000);
+}
+
+TEST(a_layer_leaves_its_plane_when_the_picture_is_dimmed)
+{
+    struct recording seen = assert_as_in_software(
+        (struct plane_run){.scene = PHOTO TICKER, .play = play_and_dim}, BLEND_ERROR);
+    assert_int_equal(seen.most_planes, 2);
+    assert_int_equal(seen.planes, 1);
+}
+
 #define SEEDS 40
 
 TEST(random_scenes_of_plain_layers_look_as_in_software)
@@ -320,6 +336,7 @@ TEST(auto_leaves_all_scaling_to_the_renderer)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_layer_leaves_its_plane_when_the_picture_is_dimmed),
         cmocka_unit_test(random_scenes_of_plain_layers_look_as_in_software),
         cmocka_unit_test(random_scenes_of_every_kind_of_layer_look_as_in_software),
         cmocka_unit_test(opaque_art_is_exact_at_every_rotation_and_in_both_formats),

@@ -1,4 +1,4 @@
-"""A television's remote control over HDMI-CEC, on the kernel's vivid driver.
+"""A television's power and remote control over HDMI-CEC, on the kernel's vivid driver.
 
 A message is the sender's and the receiver's address in one byte, an opcode, and operands. The
 television is 0, the first playback device 4, and f means everyone. The player's port is 1.0.0.0.
@@ -6,6 +6,7 @@ television is 0, the first playback device 4, and f means everyone. The player's
 
 import json
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
@@ -15,6 +16,7 @@ from vm import Hardware, bochs, wait_for
 KEY_CODES = {"ok": 0x00, "up": 0x01, "down": 0x02, "left": 0x03, "right": 0x04, "power": 0x40,
              **{str(digit): 0x20 + digit for digit in range(10)}}
 ACTIVE_SOURCE = "4f 82 10 00"
+WAKE, WAKE_WITH_NO_ADDRESS, STANDBY = "40 04", "f0 04", "40 36"
 
 
 class Television:
@@ -33,6 +35,16 @@ class Television:
 
     def heard(self, message):
         return self._listener.stdout().splitlines().count(message)
+
+    @contextmanager
+    def expect_commands(self, *commands):
+        """The block must cause just these changes of power and input, in this order."""
+        def heard():
+            return [line for line in self._listener.stdout().splitlines()
+                    if line in (WAKE, WAKE_WITH_NO_ADDRESS, STANDBY, ACTIVE_SOURCE)]
+        before = len(heard())
+        yield
+        wait_for(f"the commands {commands}", lambda: heard()[before:] == list(commands))
 
     def expect_answer(self, question, answer):
         before = self.heard(answer)
@@ -117,6 +129,29 @@ def test_the_player_answers_what_a_television_asks(stage, television):
     television.expect_answer("04 8d 02", "40 8e 00")  # the menu is active
     television.expect_answer("04 46", "40 47 " + b"kmsprite".hex(" "))
     television.expect_answer("04 1a 03", "40 00 1a 00")  # it has no deck
+
+
+def test_the_television_follows_blank_also_if_it_drops_hot_plug_in_standby(stage, television):
+    with television.expect_commands(WAKE, ACTIVE_SOURCE):
+        kiosk = Kiosk(stage, "five", "--cec")
+    with television.expect_commands(STANDBY):
+        kiosk.ctl("blank on")
+    with television.expect_commands(WAKE, ACTIVE_SOURCE):
+        kiosk.ctl("blank off")
+    with television.expect_commands(ACTIVE_SOURCE):
+        assert television.send("0f 85")  # which source is active?
+    with television.expect_commands(STANDBY):
+        assert television.send("0f 86 20 00") and television.send("0f 85")
+        television.expect_answer("04 8f", "40 90 00")
+        kiosk.ctl("blank on")
+
+    with television.expect_commands(WAKE_WITH_NO_ADDRESS, WAKE, ACTIVE_SOURCE):
+        stage.machine.output("/run/television plug 0")
+        try:
+            with television.expect_commands(WAKE_WITH_NO_ADDRESS):
+                kiosk.ctl("blank off")
+        finally:
+            stage.machine.output("/run/television plug 1")
 
 
 def test_keys_work_after_a_late_adapter_a_replug_and_a_killed_player(stage, television):

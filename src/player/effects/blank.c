@@ -1,4 +1,4 @@
-/* The effect that powers the display down and up. */
+/* The effect that powers the display down and up, and with --cec the television. */
 #include "player/effects.h"
 #include "scene/action_parser.h"
 
@@ -19,6 +19,8 @@ static bool run(const struct effect_context *context, const struct action *actio
     (void)result;
     (void)error;
     output_set_blank(context->output, action->amount);
+    if (context->input)
+        input_set_television_power(context->input, !action->amount);
     return true;
 }
 
