@@ -162,6 +162,20 @@ TEST(a_render_only_card_and_empty_sockets_are_passed_over)
     expect_output("/fake/card1", "HDMI-A-2");
 }
 
+TEST(a_pi_5_has_hdmi_and_a_panel_on_separate_cards)
+{
+    fake.card_count = 3;
+    fake.cards[0].render_only = true;
+    fake.cards[1].connectors[0] = hdmi(1, DRM_MODE_DISCONNECTED);
+    fake.cards[1].connectors[1] = hdmi(2, DRM_MODE_DISCONNECTED);
+    fake.cards[2].connectors[0] = screen(DRM_MODE_CONNECTOR_DSI, 1, DRM_MODE_CONNECTED);
+    expect_output("/fake/card2", "DSI-1");
+    fake.cards[1].connectors[1].connection = DRM_MODE_CONNECTED;
+    expect_output("/fake/card1", "HDMI-A-2");
+    request.connector = "DSI-1";
+    expect_output("/fake/card2", "DSI-1");
+}
+
 TEST(composite_comes_last)
 {
     fake.cards[0].connectors[0] =
@@ -265,6 +279,7 @@ int main(void)
         CASE(a_screen_with_one_size_gets_it),
         CASE(a_requested_rate_gets_the_nearest_progressive_mode),
         CASE(a_render_only_card_and_empty_sockets_are_passed_over),
+        CASE(a_pi_5_has_hdmi_and_a_panel_on_separate_cards),
         CASE(composite_comes_last),
         CASE(a_free_card_goes_before_a_held_one),
         CASE(a_device_or_connector_may_be_asked_for),
