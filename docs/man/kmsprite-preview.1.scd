@@ -30,6 +30,7 @@ are as in *kmsprite*(1):
 *--brightness*,
 *--threads*,
 *--rotate*,
+*--viewport*,
 *--report*,
 *--set*,
 *--state*,

@@ -99,6 +99,10 @@ The commands that take an option stand in brackets after it; preview is
 	Turn the picture clockwise. The default is the orientation that the
 	panel reports.
 
+*--viewport* _X_,_Y_,_WxH_ (run, render, check, bench, preview)
+	Show only this part of the scene, as one screen of a wall. The scene
+	needs a *size* that holds the part.
+
 *--report* _FILE_ (run, render, preview)
 	Write a JSON report on exit; *-* is standard output.
 
@@ -145,9 +149,9 @@ The commands that take an option stand in brackets after it; preview is
 
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
-	set *rotate*, *mode*, *connector*, *format*, *planes*, *touch*, *hud*,
-	*brightness*, *cec*, *zone*, *audio* and *set*, and overrides the
-	command line. *--error-screen* shows its mistakes too.
+	set *rotate*, *viewport*, *mode*, *connector*, *format*, *planes*,
+	*touch*, *hud*, *brightness*, *cec*, *zone*, *audio* and *set*, and
+	overrides the command line. *--error-screen* shows its mistakes too.
 
 *--kiosk* (run)
 	Unattended: wait for a display; no key quits or pauses. A kiosk does not

@@ -25,7 +25,7 @@ struct transition_layout transition_lay_out(enum transition_kind kind, fixed pro
     const struct movement movement = movements[kind];
     int length =
         kind == TRANSITION_FADE ? 0xff : size_along(rect_size(whole), !movement.direction.x);
-    int done = fixed_round(progress * length);
+    int done = mul_div_round(progress, length, FIXED_ONE);
     if (done == 0)
         return (struct transition_layout){.outgoing = all, .opacity = 0xff};
     if (done == length)
@@ -34,4 +34,32 @@ struct transition_layout transition_lay_out(enum transition_kind kind, fixed pro
         return (struct transition_layout){all, all, done};
     return (struct transition_layout){moved_part(whole, movement, done),
                                       moved_part(whole, movement, done - length), 0xff};
+}
+
+/* Where an edge of an area is in `view`. An edge of the whole counts as the view's own. */
+static int edge_in_view(int edge, int axis, struct rect whole, struct rect view)
+{
+    const int first = rect_from(view, axis), end = first + rect_along(view, axis);
+    if (edge == rect_from(whole, axis))
+        return first;
+    return edge == rect_from(whole, axis) + rect_along(whole, axis) ? end
+                                                                    : clamp64(edge, first, end);
+}
+
+static struct transition_part part_in_view(struct rect area, struct rect whole, struct rect view)
+{
+    if (rect_is_empty(area))
+        return (struct transition_part){0};
+    const int x = edge_in_view(area.x, 0, whole, view), y = edge_in_view(area.y, 1, whole, view);
+    return (struct transition_part){
+        .area = {x, y, edge_in_view(area.x + area.width, 0, whole, view) - x,
+                 edge_in_view(area.y + area.height, 1, whole, view) - y}};
+}
+
+struct transition_layout transition_areas_in(struct transition_layout layout, struct rect whole,
+                                             struct rect view)
+{
+    return (struct transition_layout){part_in_view(layout.outgoing.area, whole, view),
+                                      part_in_view(layout.incoming.area, whole, view),
+                                      layout.opacity};
 }

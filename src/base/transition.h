@@ -34,6 +34,13 @@ struct transition_layout {
 struct transition_layout transition_lay_out(enum transition_kind kind, fixed progress,
                                             struct rect whole);
 
+/*
+ * The areas of a layout for `whole` as they divide `view`, which may show any part of it. What lies
+ * beyond `whole` goes to the nearest area. The offsets are 0.
+ */
+struct transition_layout transition_areas_in(struct transition_layout layout, struct rect whole,
+                                             struct rect view);
+
 /* Whether the pictures are away from their own places. */
 static inline bool transition_is_sliding(const struct transition_layout *layout)
 {

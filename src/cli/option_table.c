@@ -102,6 +102,21 @@ static bool parse_mode(const char *text, void *value, struct error *error)
     return fail_value(error, text, "a mode such as 1280x720 or 1920x1080@59.94");
 }
 
+static bool parse_viewport(const char *text, void *value, struct error *error)
+{
+    const char *at = text;
+    int64_t x, y;
+    struct size size;
+    if (!scan_integer(&at, &x) || !scan_word(&at, ",") || !scan_integer(&at, &y) ||
+        !scan_word(&at, ",") || !parse_size(at, &size, error) || x < 0 || y < 0)
+        return fail_value(error, text, "a corner and a size, such as 1920,0,1920x1080");
+    if (x > MAX_SIDE - size.width || y > MAX_SIDE - size.height)
+        return fail_input(error, "%.40s reaches beyond the largest scene, which is %dx%d", text,
+                          MAX_SIDE, MAX_SIDE);
+    *(struct rect *)value = (struct rect){x, y, size.width, size.height};
+    return true;
+}
+
 static bool parse_memory(const char *text, void *value, struct error *error)
 {
     static const char *const prefixes[] = {"K", "M", "G", "T"};
@@ -190,6 +205,13 @@ const struct option_row option_table[] = {
      .offset = FIELD(rotation),
      .summary = "turn the picture clockwise",
      .details = "The default is the orientation that the panel reports."},
+    {.name = "--viewport",
+     .operand = "X,Y,WxH",
+     .commands = FOR_PLAY | FOR_CHECK,
+     .parse = parse_viewport,
+     .offset = FIELD(scene.viewport),
+     .summary = "show only this part of the scene, as one screen of a wall",
+     .details = "The scene needs a `size` that holds the [part](walls.md#a-part-for-each-player)."},
     {.name = "--report",
      .operand = "FILE",
      .commands = FOR_RUN | FOR_RENDER | FOR_PREVIEW,
@@ -280,12 +302,13 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `mode`, `connector`, "
-                "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio` and "
-                "`set`, and overrides the "
-                "command line. "
-                "`--error-screen` "
-                "shows its mistakes too."},
+     .details =
+         "The [file](raspberry-pi.md#options) may set `rotate`, `viewport`, `mode`, `connector`, "
+         "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio` and "
+         "`set`, and overrides the "
+         "command line. "
+         "`--error-screen` "
+         "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),

@@ -26,6 +26,7 @@ struct player_setup setup_from_options(const struct options *options)
     setup.hud = options->hud;
     setup.brightness = options->brightness;
     setup.output.rotation = options->rotation;
+    setup.output.part = options->scene.viewport;
     setup.output.planes = options->planes;
     setup.output.threads = options->threads;
     setup.output.start_time = options->start;
@@ -48,8 +49,9 @@ bool setup_memory_display(const struct options *options, const struct scene *sce
                           struct frame_sink sink, struct player_setup *setup, struct error *error)
 {
     int rotation = max64(options->rotation, 0);
-    struct size size =
-        options->size.width ? options->size : size_rotated(scene->plan.size, rotation);
+    const struct rect part = options->scene.viewport;
+    const struct size shown = rect_is_empty(part) ? scene->plan.size : rect_size(part);
+    struct size size = options->size.width ? options->size : size_rotated(shown, rotation);
     struct ratio period_s = {options->refresh_hz.den, options->refresh_hz.num};
     setup->request.screen = size_rotated(size, rotation);
     setup->output.time_source = &stepped_time_source;

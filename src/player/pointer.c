@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "player/overlay.h"
+#include "render/placement.h"
 
 #define CURSOR_TIMEOUT (3 * FLICKS_PER_SECOND)
 
@@ -61,11 +62,14 @@ static int screen_to_scene(int at, int from, int length, int scene_length)
 struct point pointer_in_scene(const struct pointer *pointer,
                               const struct renderer_config *rendering)
 {
-    struct size scene = rendering->scene;
-    struct rect place =
-        fit_place(rendering->fit, scene, size_rotated(rendering->output, rendering->rotation));
-    return (struct point){screen_to_scene(pointer->at.x, place.x, place.width, scene.width),
-                          screen_to_scene(pointer->at.y, place.y, place.height, scene.height)};
+    const struct size scene = rendering->scene;
+    const struct placement placement = placement_of(rendering);
+    const struct rect place = placement.scene, window = placement.window;
+    /* The margin around a part must not reach what the scene has beyond that part. */
+    const int x = max64(min64(pointer->at.x, window.x + window.width - 1), window.x);
+    const int y = max64(min64(pointer->at.y, window.y + window.height - 1), window.y);
+    return (struct point){screen_to_scene(x, place.x, place.width, scene.width),
+                          screen_to_scene(y, place.y, place.height, scene.height)};
 }
 
 /* Whether a point lies inside the arrowhead by at least `inset`. Its edges have slopes of 5 in 12.

@@ -92,9 +92,7 @@ static struct rect item_rect(const struct draw_list *list, const struct draw_bat
  */
 static bool is_worthwhile(const struct draw_list *list, const struct frame *frame)
 {
-    struct rect shown = frame_scene_part(frame);
-    shown.x -= frame->scene.x;
-    shown.y -= frame->scene.y;
+    struct rect shown = rect_moved(frame->scene, -frame->origin.x, -frame->origin.y);
     int64_t pixels = 0;
     bool first = true;
     for (size_t b = 0; b < list->batches.count; b++) {
@@ -118,6 +116,7 @@ static bool reserve(struct backdrop *backdrop, const struct composition *front)
     const struct frame *frame = &front->frame;
     if (backdrop->tiles)
         return true;
+    backdrop->composition.frame.origin = frame->origin;
     struct rect tiles = frame_scene_tiles(frame);
     backdrop->tiles = aligned_alloc(_Alignof(struct tile_pixels),
                                     sizeof(struct tile_pixels) * tiles.width * tiles.height);

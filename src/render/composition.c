@@ -67,7 +67,7 @@ static void bin_pages(void *context, int thread)
 
 void composition_invalidate(struct composition *composition)
 {
-    block_map_add_box(&composition->changed, box_of_rect(frame_scene_part(&composition->frame)));
+    block_map_add_box(&composition->changed, box_of_rect(composition->frame.scene));
 }
 
 static bool reserve_samplers(struct composition *composition)
@@ -100,8 +100,7 @@ bool composition_update(struct composition *composition, const struct draw_list 
                    &composition->changed);
 
     if (frame->background != composition->background) {
-        struct rect area =
-            composition->background ? frame_scene_part(frame) : rect_of_size(frame->output);
+        struct rect area = composition->background ? frame->scene : rect_of_size(frame->output);
         block_map_add_box(&composition->changed, box_of_rect(area));
         composition->background = frame->background;
     }

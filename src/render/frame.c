@@ -86,19 +86,16 @@ static int crowd_pixels_of_item(const struct placed_batch *batch)
                                           : 0;
 }
 
-static void add_batches(struct frame *frame, const struct draw_list *list, struct rect dest,
-                        uint64_t list_key)
+static void add_batches(struct frame *frame, const struct draw_list *list, struct point origin,
+                        struct rect limit, uint64_t list_key)
 {
-    struct rect limit = rect_intersect(dest, rect_of_size(frame->output));
-    const struct placed_mask *masks = add_masks(frame, list, (struct point){dest.x, dest.y}, limit);
+    const struct placed_mask *masks = add_masks(frame, list, origin, limit);
     for (size_t i = 0; i < list->batches.count; i++) {
         const struct draw_batch *batch = &list->batches.items[i];
         if (batch->count == 0)
             continue;
         const struct placed_mask *mask = batch->mask ? &masks[batch->mask - 1] : NULL;
-        struct rect clip = batch->clip;
-        clip.x += dest.x;
-        clip.y += dest.y;
+        struct rect clip = rect_moved(batch->clip, origin.x, origin.y);
         struct placed_batch *placed = &frame->batches.items[frame->batches.count++];
         *placed = (struct placed_batch){
             .key = list_key | (batch->id ? batch->id : KEY_NO_ID),
@@ -106,7 +103,7 @@ static void add_batches(struct frame *frame, const struct draw_list *list, struc
             .items = list->items.items + batch->first,
             .first = frame->item_count,
             .end = frame->item_count + batch->count,
-            .origin = {dest.x, dest.y},
+            .origin = origin,
             .clip = box_of_rect(rect_intersect(clip, mask ? mask->bounds : limit)),
             .tint = batch->tint & 0xffffff,
             .blend = batch->blend,
@@ -134,8 +131,9 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
     frame->crowd_pixels = 0;
     frame->mask_depth = 0;
     frame->plain = true;
-    add_batches(frame, scene, frame->scene, 0);
-    add_batches(frame, overlay, frame->overlay, KEY_OVERLAY);
+    add_batches(frame, scene, frame->origin, frame->scene, 0);
+    add_batches(frame, overlay, (struct point){frame->overlay.x, frame->overlay.y}, frame->overlay,
+                KEY_OVERLAY);
     frame_attach_mipmaps(frame);
     return true;
 }

@@ -42,7 +42,8 @@ struct tile_pixels;
 /* A frame with its sizes set and everything else zero is empty. */
 struct frame {
     struct size output;
-    struct rect scene;   /* may reach outside the output */
+    struct rect scene;   /* the part of the output that shows the scene */
+    struct point origin; /* of the scene's coordinates; it may be outside the output */
     struct rect overlay; /* inside the output */
     /* The items are drawn over the scaler's picture, or else the backdrop, or else `background`. */
     const struct scaler *scaler;
@@ -81,16 +82,10 @@ static inline const struct placed_batch *frame_batch_of_item(const struct frame 
     return batch;
 }
 
-/* The part of the output that the scene covers. */
-static inline struct rect frame_scene_part(const struct frame *frame)
-{
-    return rect_intersect(frame->scene, rect_of_size(frame->output));
-}
-
 /* The columns and rows of the tiles that the scene touches. */
 static inline struct rect frame_scene_tiles(const struct frame *frame)
 {
-    struct rect part = frame_scene_part(frame);
+    struct rect part = frame->scene;
     struct size end = size_in_tiles((struct size){part.x + part.width, part.y + part.height});
     int column = part.x / TILE_WIDTH, row = part.y / TILE_HEIGHT;
     return (struct rect){column, row, end.width - column, end.height - row};

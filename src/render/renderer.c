@@ -9,10 +9,11 @@
 struct renderer {
     struct rasterizer rasterizer;
     struct kernels kernels;
+    struct renderer_config config; /* with the first scene */
     struct rotation rotation;
-    struct viewport *viewports[MAX_SCENES]; /* oldest first */
+    struct placed_scene *scenes[MAX_SCENES]; /* oldest first */
     int scene_count;
-    /* The overlay of a frame with several scenes. A lone scene's viewport draws it itself. */
+    /* The overlay of a frame with several scenes. A lone scene draws it itself. */
     struct composition overlay;
     struct block_map stale[MAX_SURFACES]; /* blocks that changed since each surface was drawn */
     struct turned_view turned;            /* of the newest scene */
@@ -38,6 +39,7 @@ static bool init_screen(struct renderer *renderer)
 static bool init_renderer(struct renderer *renderer, const struct renderer_config *setup,
                           struct error *error)
 {
+    renderer->config = *setup;
     renderer->rotation = rotation_of_output(setup->output, setup->rotation);
     if (!kernels_choose(&renderer->kernels, setup->cpu, error))
         return false;
@@ -67,7 +69,7 @@ void renderer_destroy(struct renderer *renderer)
     for (int i = 0; i < MAX_SURFACES; i++)
         block_map_finish(&renderer->stale[i]);
     for (int i = 0; i < renderer->scene_count; i++)
-        viewport_destroy(renderer->viewports[i]);
+        placed_scene_destroy(renderer->scenes[i]);
     turned_view_finish(&renderer->turned);
     composition_finish(&renderer->overlay);
     rasterizer_finish(&renderer->rasterizer);
@@ -77,23 +79,56 @@ void renderer_destroy(struct renderer *renderer)
 bool renderer_add_scene(struct renderer *renderer, struct size size, enum fit fit,
                         enum filter filter, struct error *error)
 {
-    struct viewport *viewport =
-        viewport_create(&renderer->rasterizer, &renderer->rotation, size, fit, filter, error);
-    if (!viewport)
+    struct renderer_config config = renderer->config;
+    config.scene = size;
+    config.fit = fit;
+    config.filter = filter;
+    struct placed_scene *placed =
+        placed_scene_create(&renderer->rasterizer, &renderer->rotation, &config, error);
+    if (!placed)
         return false;
     renderer_keep_scenes(renderer, MAX_SCENES - 1);
-    renderer->viewports[renderer->scene_count++] = viewport;
+    renderer->scenes[renderer->scene_count++] = placed;
     turned_view_finish(&renderer->turned);
-    turned_view_init(&renderer->turned, viewport, &renderer->rotation);
+    turned_view_init(&renderer->turned, placed, &renderer->rotation);
     return true;
 }
 
 void renderer_keep_scenes(struct renderer *renderer, int count)
 {
-    struct viewport **viewports = renderer->viewports;
+    struct placed_scene **scenes = renderer->scenes;
     while (renderer->scene_count > count) {
-        viewport_destroy(viewports[0]);
-        memmove(viewports, viewports + 1, --renderer->scene_count * sizeof *viewports);
+        placed_scene_destroy(scenes[0]);
+        memmove(scenes, scenes + 1, --renderer->scene_count * sizeof *scenes);
+    }
+}
+
+static struct point point_sum(struct point a, struct point b)
+{
+    return (struct point){a.x + b.x, a.y + b.y};
+}
+
+/*
+ * Finds each scene's layout for this frame. The mixer slides only pictures that lie in the output,
+ * but a slide across a wall brings in other parts of the scenes. There the scenes themselves are
+ * moved, and the layouts say only which of them shows where.
+ */
+static void lay_out(struct renderer *renderer, const struct scene_frame *scenes,
+                    struct transition_layout layouts[MAX_SCENES])
+{
+    const bool is_in_wall =
+        !rect_is_empty(renderer->config.part) || renderer->config.whole.width > 0;
+    struct point pushed = {0}; /* by the slides of the scenes in front */
+    for (int i = renderer->scene_count - 1; i >= 0; i--) {
+        struct placed_scene *placed = renderer->scenes[i];
+        const struct rect wall = rect_moved(placed->placement.wall, pushed.x, pushed.y);
+        layouts[i] =
+            transition_lay_out(scenes[i].kind, i > 0 ? scenes[i].progress : FIXED_ONE, wall);
+        if (!is_in_wall)
+            continue;
+        placed_scene_move(placed, point_sum(pushed, layouts[i].incoming.offset));
+        pushed = point_sum(pushed, layouts[i].outgoing.offset);
+        layouts[i] = transition_areas_in(layouts[i], wall, renderer->rotation.visible);
     }
 }
 
@@ -110,31 +145,31 @@ static void add_layout_changes(struct block_map *changed, const struct transitio
 }
 
 /*
- * Gives each viewport its layout for this frame, and describes it in `mixes`. Moves all changes
- * that can be seen to the newest viewport, and returns its map.
+ * Gives each scene its layout for this frame, and describes it in `mixes`. Moves all changes
+ * that can be seen to the newest scene, and returns its map.
  */
-static struct block_map *lay_out(struct renderer *renderer, const struct scene_frame *scenes,
-                                 struct scene_mix mixes[MAX_SCENES])
+static struct block_map *mix_scenes(struct renderer *renderer,
+                                    const struct transition_layout *layouts,
+                                    struct scene_mix mixes[MAX_SCENES])
 {
     const struct rect whole = renderer->rotation.visible;
     struct block_map *behind = NULL;
     bool slides = false;
     for (int i = 0; i < renderer->scene_count; i++) {
-        struct viewport *viewport = renderer->viewports[i];
-        struct block_map *changed = &viewport->screen.changed;
-        const struct transition_layout layout =
-            transition_lay_out(scenes[i].kind, behind ? scenes[i].progress : FIXED_ONE, whole);
+        struct placed_scene *placed = renderer->scenes[i];
+        struct block_map *changed = &placed->screen.changed;
+        const struct transition_layout layout = layouts[i];
         if (behind) {
             block_map_clip(changed, box_of_rect(layout.incoming.area));
             block_map_clip(behind, box_of_rect(layout.outgoing.area));
             block_map_add_map(changed, behind);
             block_map_clear(behind);
         }
-        add_layout_changes(changed, &viewport->layout, &layout);
-        slides |= transition_is_sliding(&viewport->layout) || transition_is_sliding(&layout);
-        viewport->layout = layout;
+        add_layout_changes(changed, &placed->layout, &layout);
+        slides |= transition_is_sliding(&placed->layout) || transition_is_sliding(&layout);
+        placed->layout = layout;
         mixes[i] = (struct scene_mix){
-            &viewport->screen, rect_is_empty(layout.outgoing.area) ? NULL : &mixes[i - 1], layout};
+            &placed->screen, rect_is_empty(layout.outgoing.area) ? NULL : &mixes[i - 1], layout};
         behind = changed;
     }
     /* A sliding scene is read at other tiles than those drawn, so all of its backdrop is due. */
@@ -148,7 +183,8 @@ static bool update_scenes(struct renderer *renderer, const struct scene_frame *s
 {
     bool is_alone = renderer->scene_count == 1;
     for (int i = 0; i < renderer->scene_count; i++)
-        if (!viewport_update(renderer->viewports[i], scenes[i].list, is_alone ? overlay : &no_list))
+        if (!placed_scene_update(renderer->scenes[i], scenes[i].list,
+                                 is_alone ? overlay : &no_list))
             return false;
     if (is_alone && renderer->overlay.tracker.now.batches.count == 0)
         return true;
@@ -166,13 +202,13 @@ static void take_damage(struct block_map *changed, struct block_map stale[MAX_SU
     block_map_clear(changed);
 }
 
-static void draw_pass(struct renderer *renderer, struct viewport *const *viewports,
+static void draw_pass(struct renderer *renderer, struct placed_scene *const *scenes,
                       struct render_pass pass)
 {
     for (int i = 0; i < renderer->scene_count; i++) {
-        viewport_prepare(viewports[i], pass.blocks);
-        renderer->backdrop_bytes_written += viewports[i]->backdrop_bytes_written;
-        viewports[i]->backdrop_bytes_written = 0;
+        placed_scene_prepare(scenes[i], pass.blocks);
+        renderer->backdrop_bytes_written += scenes[i]->backdrop_bytes_written;
+        scenes[i]->backdrop_bytes_written = 0;
     }
     renderer->bytes_written += rasterizer_draw(&renderer->rasterizer, pass);
 }
@@ -192,19 +228,19 @@ static void draw_turned(struct renderer *renderer, const struct surface *surface
                         struct damage *damage)
 {
     struct turned_view *turned = &renderer->turned;
-    struct composition *screen = &turned->viewport->screen;
+    struct composition *screen = &turned->placed->screen;
     set_way(renderer, true, &screen->changed);
     take_damage(&screen->changed, turned->stale, damage);
-    draw_pass(renderer, &turned->viewport,
+    draw_pass(renderer, &turned->placed,
               (struct render_pass){screen, &turned->stale[surface->index], .surface = surface});
     renderer->turned_frames++;
 }
 
-static void draw_upright(struct renderer *renderer, const struct scene_frame *scenes,
+static void draw_upright(struct renderer *renderer, const struct transition_layout *layouts,
                          const struct surface *surface, struct damage *damage)
 {
     struct scene_mix mixes[MAX_SCENES];
-    struct block_map *changed = lay_out(renderer, scenes, mixes);
+    struct block_map *changed = mix_scenes(renderer, layouts, mixes);
     block_map_add_map(changed, &renderer->overlay.changed);
     block_map_clear(&renderer->overlay.changed);
     set_way(renderer, false, changed);
@@ -212,13 +248,13 @@ static void draw_upright(struct renderer *renderer, const struct scene_frame *sc
     take_damage(changed, renderer->stale, damage);
     rotation_transform_damage(&renderer->rotation, damage);
 
-    struct render_pass pass = {&renderer->viewports[0]->screen, &renderer->stale[surface->index],
+    struct render_pass pass = {&renderer->scenes[0]->screen, &renderer->stale[surface->index],
                                .surface = surface, .degrees = renderer->rotation.degrees};
     if (renderer->scene_count > 1) {
         pass.composition = &renderer->overlay;
         pass.mix = &mixes[renderer->scene_count - 1];
     }
-    draw_pass(renderer, renderer->viewports, pass);
+    draw_pass(renderer, renderer->scenes, pass);
 }
 
 bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *scenes,
@@ -228,10 +264,12 @@ bool renderer_draw_scenes(struct renderer *renderer, const struct scene_frame *s
     if (surface->format == FORMAT_RGB565 &&
         !rasterizer_reserve_packed_caches(&renderer->rasterizer))
         return fail_memory(error);
+    struct transition_layout layouts[MAX_SCENES];
+    lay_out(renderer, scenes, layouts);
     if (renderer->scene_count == 1 && turned_view_update(&renderer->turned, scenes->list, overlay))
         draw_turned(renderer, surface, damage);
     else if (update_scenes(renderer, scenes, overlay))
-        draw_upright(renderer, scenes, surface, damage);
+        draw_upright(renderer, layouts, surface, damage);
     else
         return fail_memory(error);
     return true;

@@ -44,12 +44,9 @@ static void weigh_by_area(int16_t *weights, int taps, struct scale_axis axis, in
     }
 }
 
-static bool init_weights(struct sampling *sampling, struct scale_axis axis)
+static void fill_weights(struct sampling *sampling)
 {
-    sampling->weights = calloc((size_t)(sampling->to - sampling->from) * sampling_stride(sampling),
-                               sizeof(int16_t));
-    if (!sampling->weights)
-        return false;
+    const struct scale_axis axis = sampling->axis;
     for (int i = sampling->from; i < sampling->to; i++) {
         int16_t *weights = sampling_weights(sampling, i);
         if (axis.length < axis.scene_length) {
@@ -59,38 +56,59 @@ static bool init_weights(struct sampling *sampling, struct scale_axis axis)
             weights[0] = (1 << WEIGHT_BITS) - weights[1];
         }
     }
-    return true;
+}
+
+static int entry_count(struct scale_axis axis)
+{
+    return (axis.output_length + TILE_WIDTH - 1) & -TILE_WIDTH;
 }
 
 bool sampling_init(struct sampling *sampling, struct scale_axis axis, enum scale_method method)
 {
-    int count = (axis.output_length + TILE_WIDTH - 1) & -TILE_WIDTH;
-    bool shrinks = axis.length < axis.scene_length;
+    int taps = axis.length < axis.scene_length ? box_tap_count(axis) : 2;
+    int64_t under_window = mul_div_ceil(axis.window_length, axis.scene_length, axis.length);
     *sampling = (struct sampling){
-        .from = max_int(axis.start, 0),
-        .to = min_int(axis.start + axis.length, axis.output_length),
-        .taps = shrinks ? box_tap_count(axis) : 2,
-        .indices = calloc(count, sizeof(int32_t)),
-        .fractions = calloc(count, sizeof(uint8_t)),
+        .axis = axis,
+        .method = method,
+        .span = min64(under_window + taps + 1, axis.scene_length),
+        .taps = method == SCALE_NEAREST ? 1 : taps,
+        .indices = calloc(entry_count(axis), sizeof(int32_t)),
+        .fractions = calloc(entry_count(axis), sizeof(uint8_t)),
     };
-    if (!sampling->indices || !sampling->fractions)
-        return false;
-    if (method == SCALE_NEAREST)
-        sampling->taps = 1;
+    if (method == SCALE_BOX)
+        sampling->weights = calloc(min_int(axis.window_length, axis.length),
+                                   sampling_stride(sampling) * sizeof(int16_t));
+    return sampling->indices && sampling->fractions && (method != SCALE_BOX || sampling->weights);
+}
 
-    for (int i = 0; i < count; i++) {
-        int pixel = min_int(max_int(i, sampling->from), sampling->to - 1) - axis.start;
-        if (method == SCALE_NEAREST) {
-            sampling->indices[i] = nearest_index(axis, pixel);
-        } else if (shrinks) {
-            sampling->indices[i] = box_start_index(axis, pixel);
-        } else {
-            int index = linear_position(axis, pixel);
-            sampling->indices[i] = index >> FRACTION_BITS;
-            sampling->fractions[i] = index % (1 << FRACTION_BITS);
-        }
+/* The first scene pixel of an output pixel, with the share of the next in FRACTION_BITS. */
+static int position_of(const struct sampling *sampling, int64_t pixel)
+{
+    const struct scale_axis axis = sampling->axis;
+    if (sampling->method == SCALE_NEAREST)
+        return nearest_index(axis, pixel) << FRACTION_BITS;
+    if (axis.length < axis.scene_length)
+        return box_start_index(axis, pixel) << FRACTION_BITS;
+    return linear_position(axis, pixel);
+}
+
+void sampling_place(struct sampling *sampling, int start)
+{
+    struct scale_axis *axis = &sampling->axis;
+    axis->start = start;
+    sampling->from = max_int(start, axis->window_start);
+    sampling->to = min_int(start + axis->length, axis->window_start + axis->window_length);
+    if (sampling->from >= sampling->to)
+        return;
+    sampling->first = min_int(position_of(sampling, sampling->from - start) >> FRACTION_BITS,
+                              axis->scene_length - sampling->span);
+    for (int i = 0; i < entry_count(*axis); i++) {
+        int position = position_of(sampling, clamp64(i, sampling->from, sampling->to - 1) - start);
+        sampling->indices[i] = (position >> FRACTION_BITS) - sampling->first;
+        sampling->fractions[i] = position % (1 << FRACTION_BITS);
     }
-    return method != SCALE_BOX || init_weights(sampling, axis);
+    if (sampling->method == SCALE_BOX)
+        fill_weights(sampling);
 }
 
 void sampling_finish(struct sampling *sampling)

@@ -10,25 +10,39 @@ static enum scale_method choose_method(struct size scene, struct rect dest, enum
 }
 
 bool scaler_init(struct scaler *scaler, const struct kernels *kernels, struct size scene,
-                 struct rect dest, struct size output, enum filter filter)
+                 const struct placement *placement, struct size output, enum filter filter)
 {
+    const struct rect dest = placement->scene, window = placement->window;
+    const struct scale_axis x_axis = {scene.width, output.width, dest.x,
+                                      dest.width,  window.x,     window.width};
+    const struct scale_axis y_axis = {scene.height, output.height, dest.y,
+                                      dest.height,  window.y,      window.height};
+    scaler->kernels = kernels;
+    scaler->method = choose_method(scene, dest, filter);
+    if (!sampling_init(&scaler->x_axis, x_axis, scaler->method) ||
+        !sampling_init(&scaler->y_axis, y_axis, scaler->method))
+        return false;
+
     /*
      * A stride that is not a multiple of a cache line turns streaming stores off. The picture then
      * stays in the cache, from which it is read next.
      */
-    size_t stride = ((scene.width + LINE_WIDTH - 1) & -LINE_WIDTH) + SCALE_PADDING;
+    const struct size size = {scaler->x_axis.span, scaler->y_axis.span};
+    size_t stride = ((size.width + LINE_WIDTH - 1) & -LINE_WIDTH) + SCALE_PADDING;
     size_t pitch_bytes = stride * sizeof(uint32_t);
-    scaler->kernels = kernels;
-    scaler->method = choose_method(scene, dest, filter);
     scaler->picture = (struct surface){
-        .pixels = calloc(scene.height, pitch_bytes),
-        .size = scene,
+        .pixels = calloc(size.height, pitch_bytes),
+        .size = size,
         .pitch_bytes = pitch_bytes,
     };
-    struct scale_axis x_axis = {scene.width, output.width, dest.x, dest.width};
-    struct scale_axis y_axis = {scene.height, output.height, dest.y, dest.height};
-    return scaler->picture.pixels && sampling_init(&scaler->x_axis, x_axis, scaler->method) &&
-           sampling_init(&scaler->y_axis, y_axis, scaler->method);
+    return scaler->picture.pixels;
+}
+
+struct point scaler_place(struct scaler *scaler, struct point corner)
+{
+    sampling_place(&scaler->x_axis, corner.x);
+    sampling_place(&scaler->y_axis, corner.y);
+    return (struct point){scaler->x_axis.first, scaler->y_axis.first};
 }
 
 void scaler_finish(struct scaler *scaler)

@@ -1,9 +1,13 @@
-/* Holds the composed scene at its own size, and scales it into output tiles one axis at a time. */
+/*
+ * Holds as much of the composed scene as the output needs, at the scene's own size, and scales it
+ * into output tiles one axis at a time.
+ */
 #pragma once
 
 #include "base/fit.h"
 #include "render/block_map.h"
 #include "render/kernels.h"
+#include "render/placement.h"
 #include "render/sampling.h"
 
 struct scaler {
@@ -15,10 +19,16 @@ struct scaler {
 
 /* The struct must be zeroed. False if memory ran out; scaler_finish() is safe either way. */
 bool scaler_init(struct scaler *scaler, const struct kernels *kernels, struct size scene,
-                 struct rect dest, struct size output, enum filter filter);
+                 const struct placement *placement, struct size output, enum filter filter);
 void scaler_finish(struct scaler *scaler);
 
-/* Adds to `output` every block that depends on a block in `scene`. */
+/*
+ * Puts the scaled scene's top left corner at this pixel of the output. Returns the pixel of the
+ * scene with which `picture` must then start. It must be called before the functions below.
+ */
+struct point scaler_place(struct scaler *scaler, struct point corner);
+
+/* Adds to `output` every block that depends on a block in `scene`, which is a map of `picture`. */
 void scaler_map_changes(const struct scaler *scaler, const struct block_map *scene,
                         struct block_map *output);
 

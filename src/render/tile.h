@@ -65,8 +65,8 @@
  * A backdrop is used only if it saves work, and a picture of the scene only if the scene is scaled.
  * Scaling is part of step 3, so every pixel reaches the surface from a canvas, in step 4.
  *
- * Each scene has these passes to itself (viewport.h). During a transition, step 3 composes the tile
- * for each scene and mixes the results (mixer.h), and then draws the overlay on top.
+ * Each scene has these passes to itself (placed_scene.h). During a transition, step 3 composes the
+ * tile for each scene and mixes the results (mixer.h), and then draws the overlay on top.
  *
  * Rotation in step 4 costs about as much as all other steps together. So a busy scene on a rotated
  * output is turned before step 1 where possible: its draw lists get turned positions and cached,

@@ -13,7 +13,7 @@
 #define MIN_CACHE_BYTES (4 << 20)
 #define MAX_CACHE_BYTES (64 << 20)
 
-void turned_view_init(struct turned_view *view, const struct viewport *upright,
+void turned_view_init(struct turned_view *view, const struct placed_scene *upright,
                       const struct rotation *rotation)
 {
     *view = (struct turned_view){
@@ -27,7 +27,7 @@ void turned_view_finish(struct turned_view *view)
 {
     for (int i = 0; i < MAX_SURFACES; i++)
         block_map_finish(&view->stale[i]);
-    viewport_destroy(view->viewport);
+    placed_scene_destroy(view->placed);
     draw_list_finish(&view->scene);
     draw_list_finish(&view->overlay);
     free(view->cache);
@@ -60,16 +60,19 @@ static bool allocate(struct turned_view *view)
     view->cache =
         turned_cache_create(rotation->degrees, clamp64(bytes, MIN_CACHE_BYTES, MAX_CACHE_BYTES));
     const struct rotation none = rotation_of_output(output, 0);
-    view->viewport = viewport_create_unscaled(
-        view->upright->rasterizer, &none,
-        rect_rotated(view->upright->screen.frame.scene, rotation->frame, rotation->degrees));
-    return view->cache && view->viewport;
+    const struct placement *upright = &view->upright->placement;
+    const struct placement turned = {
+        .scene = rect_rotated(upright->scene, rotation->frame, rotation->degrees),
+        .window = rect_rotated(upright->window, rotation->frame, rotation->degrees),
+    };
+    view->placed = placed_scene_create_unscaled(view->upright->rasterizer, &none, turned);
+    return view->cache && view->placed;
 }
 
 /* If memory runs out, the view keeps none. */
 static bool reserve(struct turned_view *view)
 {
-    if (view->viewport || allocate(view))
+    if (view->placed || allocate(view))
         return true;
     turned_view_finish(view);
     turned_view_init(view, view->upright, &view->rotation);
@@ -81,10 +84,9 @@ static bool turn_lists(struct turned_view *view, const struct draw_list *scene,
 {
     if (!list_can_be_turned(scene) || !list_can_be_turned(overlay) || !reserve(view))
         return false;
-    const struct frame *frame = &view->upright->screen.frame;
     turned_cache_begin_frame(view->cache);
-    return list_turn(&view->scene, scene, rect_size(frame->scene), view->cache) &&
-           list_turn(&view->overlay, overlay, rect_size(frame->overlay), view->cache);
+    return list_turn(&view->scene, scene, rect_size(view->upright->placement.scene), view->cache) &&
+           list_turn(&view->overlay, overlay, rect_size(view->rotation.visible), view->cache);
 }
 
 bool turned_view_update(struct turned_view *view, const struct draw_list *scene,
@@ -96,7 +98,7 @@ bool turned_view_update(struct turned_view *view, const struct draw_list *scene,
     if (has_lists && view->cache->has_unfinished && !view->is_in_use)
         return false; /* the next frame goes on with the copies */
     view->is_in_use = has_lists && !view->cache->has_unfinished &&
-                      viewport_update(view->viewport, &view->scene, &view->overlay);
+                      placed_scene_update(view->placed, &view->scene, &view->overlay);
     if (!view->is_in_use)
         view->frames_to_wait = TURNED_WAIT_FRAMES;
     return view->is_in_use;

@@ -108,6 +108,25 @@ static bool read_source(struct scene_parser *parser, struct error *error)
     return done;
 }
 
+static bool check_viewport(const struct scene *scene, struct rect viewport, const char *file,
+                           struct error *error)
+{
+    const struct size size = scene->settings.size;
+    const struct size reach = {viewport.x + viewport.width, viewport.y + viewport.height};
+    if (size.width == 0)
+        return fail_input(error,
+                          "--viewport: %s has no size; add the size of the whole wall to [scene], "
+                          "such as size = %dx%d",
+                          file, reach.width, reach.height);
+    if (reach.width > size.width || reach.height > size.height)
+        return fail_input(error,
+                          "--viewport: %d,%d,%dx%d needs a scene of at least %dx%d, and %s has "
+                          "size = %dx%d",
+                          viewport.x, viewport.y, viewport.width, viewport.height, reach.width,
+                          reach.height, file, size.width, size.height);
+    return true;
+}
+
 static bool load_into(struct scene *scene, const struct scene_request *request,
                       struct diagnostics *diagnostics, struct error *error)
 {
@@ -128,7 +147,8 @@ static bool load_into(struct scene *scene, const struct scene_request *request,
         return false;
     if (request->sprites >= 0 && scene->first_group < 0 && diagnostics->count == 0)
         return fail_input(error, "--sprites: %s has no [sprite] section to count", parser.file);
-    return true;
+    return rect_is_empty(request->viewport) || diagnostics->count > 0 ||
+           check_viewport(scene, request->viewport, parser.file, error);
 }
 
 struct scene *scene_load(const struct scene_request *request, struct diagnostics *diagnostics)
@@ -169,6 +189,7 @@ struct scene *scene_open_empty(struct scene_request request, struct error *error
     static const char text[] = "[scene]";
     request.text = (struct bytes){(const uint8_t *)text, strlen(text)};
     request.sprites = -1;
+    request.viewport = (struct rect){0};
     return scene_open(&request, error);
 }
 

@@ -20,6 +20,7 @@ struct scene_request {
     struct bytes text;           /* if it has data, the scene's text; no file is then opened */
     struct bytes included_texts; /* if it has data, that of a scene with the same text */
     struct size screen;          /* for a scene with no size of its own */
+    struct rect viewport;        /* if not empty, the scene needs a size that holds it */
     struct seed seed;            /* overrides the scene's */
     uint64_t fallback_seed;
     int32_t sprites;         /* --sprites, or -1 */

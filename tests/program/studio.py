@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,6 +38,12 @@ def box_of(frame, colour=RED):
         return None
     return (columns.min(), rows.min(),
             columns.max() - columns.min() + 1, rows.max() - rows.min() + 1)
+
+
+def cut(frame, viewport):
+    """The part of a frame that a --viewport names."""
+    x, y, width, height = map(int, re.split("[,x]", viewport))
+    return frame[y:y + height, x:x + width]
 
 
 class Studio:

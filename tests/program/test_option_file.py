@@ -50,11 +50,11 @@ def test_another_encoding_is_told_with_the_cure(studio, encoding):
 
 
 def test_the_cards_own_file_does_nothing_until_its_lines_are_switched_on(studio):
-    scene = studio.sprite(rest="[var counter]")
+    scene = studio.write("[scene]\nsize = 1920x1080\n[var counter]")
     text = (ROOT / "board/rpi/scene/options.txt").read_text()
-    assert studio.frame(scene, "--options", studio.write(text, "off.txt")).shape == (100, 200, 3)
+    assert studio.frame(scene, "--options", studio.write(text, "off.txt")).shape == (1080, 1920, 3)
     studio.write("\n".join(line.lstrip("#") for line in text.splitlines() if "=" in line), "on.txt")
-    assert studio.frame(scene, "--options", "on.txt").shape == (200, 100, 3)
+    assert studio.frame(scene, "--options", "on.txt").shape == (1920, 1080, 3)
 
 
 def test_the_files_sound_device_is_not_taken_for_a_file_to_write(studio):

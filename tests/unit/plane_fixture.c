@@ -87,6 +87,7 @@ void plane_run_start(const struct plane_run *run)
     fake.on_shown = recording ? record_frame : NULL;
     live.setup.output.planes = run->mode;
     live.setup.output.rotation = run->rotation;
+    live.setup.output.part = run->part;
     char *text = strdup(run->scene);
     assert_non_null(text);
     for (char *bar = text; (bar = strchr(bar, '|'));)

@@ -14,6 +14,7 @@ struct plane_run {
     int rotation;
     enum pixel_format format;
     struct size screen;    /* upright, at 50 Hz; PLANE_SCREEN by default */
+    struct rect part;      /* as in struct output_config */
     void (*prepare)(void); /* changes `fake`, which is a Pi 4, before the display is opened */
     void (*play)(void);    /* by default 2 s pass */
 };

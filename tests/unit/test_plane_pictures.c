@@ -325,6 +325,34 @@ TEST(with_all_the_hardware_scales_a_layer)
     assert_scales_as(SCALED_SPRITE, SCALED_SPRITE "|filter = nearest", 0, 2);
 }
 
+#define WALL(keys)                                                                                 \
+    "[scene]|size = 7680x4320" keys IMAGES "|[sprite back]|image = photo|position = 7000, 4000"    \
+    "|[sprite s]|image = tile|frames = 0|position = 7070, 4030|velocity = 2, 0 px/frame"
+
+TEST(planes_show_a_part_of_a_scene_and_keep_out_of_its_margin)
+{
+    for (int i = 0; i < 4; i++) {
+        const struct plane_run run = {
+            .scene = WALL(""), .rotation = i * 90, .format = i % 2, .part = {7101, 4000, 120, 96}};
+        assert_int_equal(assert_as_in_software(run, 0).most_planes, 2);
+    }
+}
+
+TEST(the_hardware_scales_a_part_from_a_picture_of_its_size)
+{
+    struct plane_run run = {.scene = WALL(""), .mode = PLANES_ALL, .part = {7101, 4010, 80, 48}};
+    struct recording seen = plane_run_record(&run);
+    run.scene = WALL("|filter = nearest");
+    struct recording expected = plane_run_record(&run);
+    assert_int_equal(seen.most_planes, 2);
+    assert_true(seen.bytes_written < (int64_t)MAX_SURFACES * 2 * 80 * 48 * 4);
+    for (size_t i = 0; i < 40; i++)
+        assert_memory_equal(seen.frames.items[i].pixels, expected.frames.items[i].pixels,
+                            bitmap_bytes(PLANE_SCREEN));
+    recording_finish(&seen);
+    recording_finish(&expected);
+}
+
 TEST(auto_leaves_all_scaling_to_the_renderer)
 {
     static const char *const scenes[] = {SCALED_SPRITE, "[scene]|size = 60x48" CROWD_AND_SPRITE};
@@ -348,6 +376,8 @@ int main(void)
         cmocka_unit_test(planes_come_back_after_blanking_and_on_another_screen),
         cmocka_unit_test(with_all_the_hardware_scales_a_fitted_scene_and_the_layers_over_it),
         cmocka_unit_test(with_all_the_hardware_scales_a_layer),
+        cmocka_unit_test(planes_show_a_part_of_a_scene_and_keep_out_of_its_margin),
+        cmocka_unit_test(the_hardware_scales_a_part_from_a_picture_of_its_size),
         cmocka_unit_test(auto_leaves_all_scaling_to_the_renderer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -191,6 +191,25 @@ TEST(the_fit_is_undone_and_the_margin_lies_outside_the_scene)
     }
 }
 
+TEST(a_touch_lands_in_the_part_that_the_screen_shows)
+{
+    static const struct {
+        struct renderer_config rendering;
+        int x, y;
+    } cases[] = {
+        {{.part = {1000, 500, 400, 200}}, 1050, 500},
+        {{.part = {1000, 500, 200, 200}}, 1000, 500}, /* from the margin */
+        {{.part = {1000, 500, 200, 400}, .rotation = 90}, 1000, 849},
+        {{.whole = {1600, 800}, .origin = {800, 400}}, 1125, 500},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct renderer_config rendering = cases[i].rendering;
+        rendering.scene = (struct size){2000, 1000};
+        const struct pointer pointer = touched((struct touch_mounting){0}, &rendering);
+        expect_point(pointer_in_scene(&pointer, &rendering), cases[i].x, cases[i].y);
+    }
+}
+
 TEST(a_mouse_moves_as_the_viewer_sees_and_its_arrow_goes_after_three_seconds)
 {
     const struct renderer_config rendering = {.output = {800, 400}, .rotation = 90};
@@ -215,6 +234,7 @@ int main(void)
         CASE(a_touchpad_and_a_motion_sensor_are_left_alone),
         CASE(a_touch_is_mounted_and_then_turned_back),
         CASE(the_fit_is_undone_and_the_margin_lies_outside_the_scene),
+        CASE(a_touch_lands_in_the_part_that_the_screen_shows),
         CASE(a_mouse_moves_as_the_viewer_sees_and_its_arrow_goes_after_three_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -58,7 +58,8 @@ static bool try_scaled_scene(struct compositor *compositor)
     const enum plane_format format = (enum plane_format)screen->format;
     struct plane_state *primary = &compositor->layout.planes[0];
     *primary = scaled_scene_state(screen);
-    if (plane_read_bytes(primary, format) <= screen->max_read_bytes)
+    if (!rect_is_empty(primary->source) &&
+        plane_read_bytes(primary, format) <= screen->max_read_bytes)
         primary->buffer =
             scaled_scene_acquire(&compositor->scaled_scene, compositor->display, screen);
     if (primary->buffer && passes_test(compositor, hash_kind(1, primary, format)))

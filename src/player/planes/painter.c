@@ -64,10 +64,9 @@ bool paint_piece(const struct plane_screen *screen, const struct piece *piece,
         yuv_buffer_write(&surface, piece->format, video_piece_frame(piece, list));
         return true;
     }
-    struct renderer_config rendering = screen->rendering;
-    rendering.scene = rect_size(piece->area);
-    rendering.output = surface.size = size_rotated(rendering.scene, rendering.rotation);
-    rendering.fit = FIT_CENTER;
+    const struct size size = rect_size(piece->area);
+    struct renderer_config rendering = plane_screen_rendering(screen, size, rect_of_size(size));
+    surface.size = rendering.output;
     rendering.threads = 1;
     struct error error;
     struct renderer *renderer = renderer_create(&rendering, &error);

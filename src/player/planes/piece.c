@@ -162,7 +162,7 @@ static bool place_still(const struct plane_screen *screen, const struct draw_lis
         bounds = rect_union(bounds, batch_bounds(list, &list->batches.items[b]));
     }
     struct rect place = plane_screen_place(screen, bounds);
-    struct rect destination = rect_intersect(place, plane_screen_scene_part(screen));
+    struct rect destination = rect_intersect(place, screen->shown);
     *piece =
         (struct piece){.kind = PIECE_STILL,
                        .first_batch = first_batch,

@@ -1,18 +1,23 @@
 #include "player/planes/scaled_scene.h"
 
-struct plane_state scaled_scene_state(const struct plane_screen *screen)
+/* The part of the scene that the screen shows. The plane's picture holds no more than that. */
+static struct rect part_in_view(const struct plane_screen *screen)
 {
     const struct rect whole = rect_of_size(screen->rendering.scene);
-    const struct rect destination = plane_screen_scene_part(screen);
-    const struct rect source = rect_stretched(destination, screen->place, whole);
-    return plane_screen_state(screen, rect_size(whole), rect_intersect(source, whole), destination);
+    return rect_intersect(rect_stretched(screen->shown, screen->place, whole), whole);
+}
+
+struct plane_state scaled_scene_state(const struct plane_screen *screen)
+{
+    const struct size size = rect_size(part_in_view(screen));
+    return plane_screen_state(screen, size, rect_of_size(size), screen->shown);
 }
 
 plane_buffer_id scaled_scene_acquire(struct scaled_scene *scene, struct display *display,
                                      const struct plane_screen *screen)
 {
-    struct renderer_config rendering = screen->rendering;
-    rendering.output = size_rotated(rendering.scene, rendering.rotation);
+    const struct renderer_config rendering =
+        plane_screen_rendering(screen, screen->rendering.scene, part_in_view(screen));
     struct error error;
     if (!scene->renderer && !(scene->renderer = renderer_create(&rendering, &error)))
         return 0;

@@ -1,5 +1,6 @@
 #include "player/planes/screen.h"
 
+#include "render/placement.h"
 #include "render/rotation.h"
 
 /*
@@ -35,7 +36,9 @@ struct plane_screen plane_screen_of(const struct display_info *info,
         .max_read_bytes =
             mul_div_floor(MAX_READ_BYTES_PER_SECOND, info->period_s.num, info->period_s.den),
     };
-    screen.place = fit_place(rendering->fit, rendering->scene, screen.size);
+    const struct placement placement = placement_of(rendering);
+    screen.place = placement.scene;
+    screen.shown = placement_shown(&placement);
     screen.is_scaled = !size_equal(rect_size(screen.place), rendering->scene);
     /* Hardware always smooths what it scales. */
     if (screen.is_scaled && rendering->filter == FILTER_NEAREST)
@@ -44,6 +47,20 @@ struct plane_screen plane_screen_of(const struct display_info *info,
         add_overlays(&screen, planes,
                      mode == PLANES_ALL ? planes->count : min64(planes->count, AUTO_PLANES));
     return screen;
+}
+
+struct renderer_config plane_screen_rendering(const struct plane_screen *screen, struct size scene,
+                                              struct rect part)
+{
+    const struct renderer_config *own = &screen->rendering;
+    return (struct renderer_config){
+        .scene = scene,
+        .output = size_rotated(rect_size(part), own->rotation),
+        .rotation = own->rotation,
+        .threads = own->threads,
+        .cpu = own->cpu,
+        .part = part,
+    };
 }
 
 struct rect plane_screen_place(const struct plane_screen *screen, struct rect in_scene)

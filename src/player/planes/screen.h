@@ -12,6 +12,7 @@ struct plane_screen {
     struct renderer_config rendering;
     struct size size;  /* upright */
     struct rect place; /* of the scene; it may reach beyond the screen */
+    struct rect shown; /* the part of the screen that shows the scene */
     bool is_scaled;    /* the place has another size than the scene */
 
     int overlay_count;    /* how many a plan may use */
@@ -27,11 +28,9 @@ struct plane_screen {
 struct plane_screen plane_screen_of(const struct display_info *info,
                                     const struct renderer_config *rendering, enum plane_mode mode);
 
-/* The part of the screen that shows the scene. */
-static inline struct rect plane_screen_scene_part(const struct plane_screen *screen)
-{
-    return rect_intersect(screen->place, rect_of_size(screen->size));
-}
+/* For a renderer that draws this part of a scene into a plane's picture, pixel for pixel. */
+struct renderer_config plane_screen_rendering(const struct plane_screen *screen, struct size scene,
+                                              struct rect part);
 
 /* Where a rectangle of the scene is on the screen. */
 struct rect plane_screen_place(const struct plane_screen *screen, struct rect in_scene);
@@ -39,7 +38,7 @@ struct rect plane_screen_place(const struct plane_screen *screen, struct rect in
 /* The part of that place which is in view. */
 static inline struct rect plane_screen_clip(const struct plane_screen *screen, struct rect in_scene)
 {
-    return rect_intersect(plane_screen_place(screen, in_scene), plane_screen_scene_part(screen));
+    return rect_intersect(plane_screen_place(screen, in_scene), screen->shown);
 }
 
 /*
