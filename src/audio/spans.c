@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* A longer sound is taken for music or speech, which the next scene could not stop. */
+#define LONGEST_EFFECT (5 * FLICKS_PER_SECOND)
+
 int64_t span_sound_end(const struct span *span)
 {
     return span->loops ? NEVER : span->origin + sample_at(span->sound->duration);
@@ -75,7 +78,7 @@ void spans_set_voice_volume(struct spans *spans, uint64_t voice, int64_t positio
 void spans_fade_out(struct spans *spans, int64_t position, int64_t length)
 {
     for (struct span *span = spans->items; span < spans->items + spans->count; span++) {
-        if (span->sound->samples && !span->loops)
+        if (span->sound->samples && !span->loops && span->sound->duration <= LONGEST_EFFECT)
             continue;
         if (span->until == NEVER) {
             span->fade_from = position;

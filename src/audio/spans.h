@@ -38,7 +38,7 @@ void spans_add(struct spans *spans, struct span span);
 void spans_set_mix_volume(struct spans *spans, int64_t position, fixed volume);
 void spans_set_voice_volume(struct spans *spans, uint64_t voice, int64_t position, fixed volume);
 
-/* Stops loops and streamed sounds, after a fade of this many samples. The others play on. */
+/* Stops all sounds after a fade of this many samples, except short ones that do not loop. */
 void spans_fade_out(struct spans *spans, int64_t position, int64_t length);
 
 /* Removes those that have ended by this position. True if there were any. */

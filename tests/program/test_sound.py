@@ -191,6 +191,13 @@ def test_the_click_of_a_button_plays_to_its_end_in_the_next_scene(studio, transi
     assert_same(mix(studio, "100ms tap 4, 4"), placed((100, NOISE), (120, NOISE[:480])))
 
 
+def test_a_change_of_scene_stops_a_sound_of_over_5_s(studio):
+    studio.write(wav_bytes(pcm(looped(5 * RATE + 1))), "a.wav")
+    scene(studio)
+    scene(studio, name="next.ini")
+    assert_same(mix(studio, "0s play a", "230ms scene next.ini"), placed((0, looped(11040))))
+
+
 def test_a_change_of_scene_stops_a_loop_and_keeps_the_volume(studio):
     scene(studio, keys="loop = on")
     scene(studio, "[timer t]\nafter = 20ms\ndo = play a", name="next.ini")
