@@ -11,8 +11,7 @@ kmsprite - a tear-free animated screen for a Linux display, with no desktop
 *kmsprite check* [_OPTION_...] _SCENE_...++
 *kmsprite probe* [_OPTION_...]++
 *kmsprite bench* [_OPTION_...] [_SCENE_]++
-*kmsprite ctl* [*--socket* _PATH_] _ACTION_++
-*kmsprite ctl* [*--socket* _PATH_] *-*++
+*kmsprite ctl* [*--socket* _PATH_] _ACTION_ | *-*++
 *kmsprite new* _KIND_ _FOLDER_
 
 # DESCRIPTION
@@ -49,7 +48,7 @@ plays.
 	in *kmsprite-scene*(5); *status*, *reload*, *set* _VAR_ _VALUE_, *get* _NAME_,
 	*watch* and *screenshot* _FILE_ are the usual ones.
 
-	*ctl -* runs an action for each line of standard input, and prints a line of
+	With *-* it runs an action for each line of standard input, and prints a line of
 	JSON for each. It goes on after a bad line, and while the player is away. It
 	exits with 1 if any line had status 1, else with 2 if any had status 2.
 
