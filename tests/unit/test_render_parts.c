@@ -155,6 +155,32 @@ TEST(an_output_in_a_larger_screen_is_cut_from_the_picture_of_that_screen)
     }
 }
 
+TEST(a_part_that_is_drawn_from_turned_art_is_cut_in_the_same_way)
+{
+    for (int rotation = 90; rotation < 360; rotation += 90) {
+        struct random random = {rotation};
+        const struct pair pair = {.cut = {37, 21, 90, 50}, .margin = 5};
+        struct renderer_config setup = unscaled(RANDOM_SCENE_SIZE);
+        struct render_fixture whole, part;
+        fixture_init(&whole, setup, 0);
+        setup.part = pair.cut;
+        setup.rotation = rotation;
+        setup.output = size_rotated((struct size){100, 60}, rotation);
+        fixture_init(&part, setup, 0);
+        fixture_set_picture(&whole, 0, random_bitmap(&random, RANDOM_SCENE_SIZE, ART_SOFT),
+                            (struct point){0, 0});
+        struct draw_item *item = fixture_add_batch(&whole, &whole.scene, 1);
+        for (; item->x < 6; item->x++) {
+            fixture_draw(&whole, 0);
+            draw_scenes(&part, &(struct scene_frame){.list = &whole.scene}, 0);
+            assert_shows_cut(&part, 0, &whole.surfaces[0], &pair);
+        }
+        assert_true(renderer_stats(part.renderer).turned_frames > 0);
+        fixture_finish(&whole);
+        fixture_finish(&part);
+    }
+}
+
 struct cost {
     size_t allocated_bytes;
     struct render_stats stats;
@@ -209,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_part_at_its_own_size_is_cut_from_the_whole_picture),
         cmocka_unit_test(a_scaled_part_is_cut_from_the_scaled_whole),
         cmocka_unit_test(an_output_in_a_larger_screen_is_cut_from_the_picture_of_that_screen),
+        cmocka_unit_test(a_part_that_is_drawn_from_turned_art_is_cut_in_the_same_way),
         cmocka_unit_test(a_part_of_a_huge_scene_costs_what_it_does_in_a_small_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
