@@ -40,6 +40,17 @@ static bool parse_format(const char *text, void *value, struct error *error)
     return true;
 }
 
+static bool parse_layout(const char *text, void *value, struct error *error)
+{
+    static const char *const words[] = {
+        [LAYOUT_MIRROR] = "mirror", [LAYOUT_ROW] = "row", [LAYOUT_COLUMN] = "column", NULL};
+    int index;
+    if (!parse_choice(text, words, &index, error))
+        return false;
+    *(enum layout *)value = index;
+    return true;
+}
+
 static bool parse_planes(const char *text, void *value, struct error *error)
 {
     static const char *const words[] = {"off", "auto", "all", NULL};
@@ -259,7 +270,16 @@ const struct option_row option_table[] = {
      .commands = FOR_RUN | FOR_PROBE,
      .parse = parse_text,
      .offset = FIELD(display.connector),
-     .summary = "the connector, such as `HDMI-A-1`"},
+     .summary = "the connector, such as `HDMI-A-1`; a list with commas; or `all`",
+     .details = "One player can drive [several screens](walls.md#several-screens-on-one-player)."},
+    {.name = "--layout",
+     .operand = "mirror|row|column",
+     .commands = FOR_RUN,
+     .parse = parse_layout,
+     .offset = FIELD(layout),
+     .summary = "how several screens share the scene",
+     .default_value = "mirror",
+     .details = "Each shows all of it, or it lies across them in the order of `--connector`."},
     {.name = "--mode",
      .operand = "WxH[@HZ]",
      .commands = FOR_RUN | FOR_PROBE,
@@ -302,13 +322,13 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details =
-         "The [file](raspberry-pi.md#options) may set `rotate`, `viewport`, `mode`, `connector`, "
-         "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio` and "
-         "`set`, and overrides the "
-         "command line. "
-         "`--error-screen` "
-         "shows its mistakes too."},
+     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `viewport`, `mode`, "
+                "`connector`, `layout`, "
+                "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio` and "
+                "`set`, and overrides the "
+                "command line. "
+                "`--error-screen` "
+                "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),

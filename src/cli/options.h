@@ -5,6 +5,7 @@
 
 #include "display/kms.h"
 #include "player/dimmer.h"
+#include "player/layout.h"
 #include "player/planes/mode.h"
 #include "player/pointer.h"
 #include "player/variables.h"
@@ -48,6 +49,7 @@ struct options {
     preset_array presets; /* of --set; their names are owned */
 
     struct kms_request display;
+    enum layout layout;
     enum plane_mode planes;
     struct touch_mounting touch;
     bool cec;

@@ -13,7 +13,9 @@ static struct scene *open_display_and_scene(const struct options *options,
                                             struct player_setup *setup, bool *is_broken,
                                             struct error *error)
 {
-    setup->output.display = kms_display_create(&options->display, &setup->log, error);
+    struct display_list displays;
+    if (kms_displays_create(&displays, &options->display, &setup->log, error))
+        output_config_set_displays(&setup->output, &displays);
     setup->output.time_source = &paced_time_source;
     setup->request.fallback_seed = scene_fresh_seed();
     setup->request.allows_broken_data = true;
@@ -35,8 +37,9 @@ static bool open_socket_console_and_input(const struct options *options, struct 
 
 static void close_setup(struct player_setup *setup)
 {
-    if (setup->output.display)
-        setup->output.display->ops->destroy(setup->output.display);
+    const struct display_list displays = output_config_displays(&setup->output);
+    for (int i = 0; i < displays.count; i++)
+        displays.items[i]->ops->destroy(displays.items[i]);
     input_destroy(setup->input);
     signals_guard_console(NULL);
     console_destroy(setup->console);

@@ -27,6 +27,7 @@ struct player_setup setup_from_options(const struct options *options)
     setup.brightness = options->brightness;
     setup.output.rotation = options->rotation;
     setup.output.part = options->scene.viewport;
+    setup.output.layout = options->layout;
     setup.output.planes = options->planes;
     setup.output.threads = options->threads;
     setup.output.start_time = options->start;

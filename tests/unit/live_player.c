@@ -123,7 +123,9 @@ int live_tear_down(void **state)
     player_destroy(live.player);
     pthread_cond_destroy(&changed);
     control_socket_destroy(live.setup.control);
-    live.setup.output.display->ops->destroy(live.setup.output.display);
+    const struct display_list displays = output_config_displays(&live.setup.output);
+    for (int i = 0; i < displays.count; i++)
+        displays.items[i]->ops->destroy(displays.items[i]);
     glob_t files;
     glob("*", 0, NULL, &files);
     for (size_t i = 0; i < files.gl_pathc; i++)

@@ -67,20 +67,66 @@ def test_the_connector_asked_for_gets_the_picture_and_the_other_head_does_not(st
     assert (status["device"], status["connector"]) == ("/dev/dri/card1", "Virtual-3")
 
 
-def test_the_other_head_is_off_while_the_scene_plays_and_on_again_afterwards(stage):
-    def active_crtcs():
-        return re.findall(r"^\tactive=(\d)$", Slot(stage.machine, 1).state(), re.M)
+def active_crtcs(stage):
+    return re.findall(r"^\tactive=(\d)$", Slot(stage.machine, 1).state(), re.M)
 
-    assert active_crtcs() == ["1", "1"]
+
+def test_the_other_head_is_off_while_the_scene_plays_and_on_again_afterwards(stage):
+    assert active_crtcs(stage) == ["1", "1"]
     kiosk = Kiosk(stage, "five", "--connector Virtual-2")
     stage.await_screen(kiosk.picture(5, TWO_HEADS.size), card=1)
     # A second descriptor keeps the kernel from restoring its console by itself.
     holder = stage.start("sleep 600 </dev/dri/card1")
     wait_for("the card to be open twice", lambda: "/dev/dri/card1" in holder.open_files())
-    assert active_crtcs() == ["1", "0"]
+    assert active_crtcs(stage) == ["1", "0"]
     kiosk.ctl("quit")
     assert kiosk.process.wait() == 0
-    assert active_crtcs() == ["1", "1"]
+    assert active_crtcs(stage) == ["1", "1"]
+
+
+def assert_heads_show(stage, pictures):
+    for head, picture in enumerate(pictures):
+        stage.await_screen(picture, card=1, head=head)
+
+
+def test_two_heads_mirror_the_scene_and_go_blank_together(stage):
+    kiosk = Kiosk(stage, "five", "--device /dev/dri/card1 --connector all --mode 800x600 --rotate 0")
+    for sprites in (5, 6):
+        kiosk.ctl(f"count {sprites}")
+        assert_heads_show(stage, [kiosk.picture(sprites, (800, 600))] * 2)
+    kiosk.ctl("blank on")
+    wait_for("both heads to be off", lambda: active_crtcs(stage) == ["0", "0"])
+    kiosk.ctl("count 7")
+    kiosk.ctl("blank off")
+    assert_heads_show(stage, [kiosk.picture(7, (800, 600))] * 2)
+
+
+def test_a_row_shows_the_halves_of_one_picture_and_outlasts_either_cable(stage):
+    """The second head is named first, so it has the left half."""
+    def halves(sprites):
+        whole = kiosk.picture(sprites, (1280, 480))
+        return whole.crop((640, 0, 1280, 480)), whole.crop((0, 0, 640, 480))
+
+    stage.machine.write("/run/options.txt", b"connector = Virtual-3,Virtual-2\nlayout = row\n")
+    kiosk = Kiosk(stage, "still", "--options /run/options.txt --mode 640x480 --rotate 0")
+    assert_heads_show(stage, halves(200))
+    for head, name in enumerate(["Virtual-2", "Virtual-3"]):
+        plug = (f"echo {{}} >/sys/class/drm/card1-{name}/status; "
+                "echo change >/sys/class/drm/card1/uevent")
+        stage.machine.output(plug.format("off"))
+        try:
+            wait_for("the cable to be missed", lambda: [name] == [
+                output["connector"] for output in kiosk.status()["outputs"]
+                if output["display"] == "waiting"])
+            kiosk.ctl("add")
+            stage.await_screen(halves(201 + head)[1 - head], card=1, head=1 - head)
+        finally:
+            stage.machine.output(plug.format("on" if head else "detect"))
+        assert_heads_show(stage, halves(201 + head))
+    status = kiosk.status()
+    assert status["connector"] == "Virtual-3"
+    assert [(output["connector"], output["width"], output["display"])
+            for output in status["outputs"]] == [("Virtual-3", 640, "on"), ("Virtual-2", 640, "on")]
 
 
 def top_bits(picture):
