@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "base/monotonic.h"
 #include "fake_drm.h"
 #include "live_player.h"
 
@@ -222,14 +223,15 @@ TEST(a_screen_that_skipped_the_last_picture_gets_it_later)
     }
 }
 
-/* Scene time must never go back, nor get ahead of real time by more than the frames drawn ahead. */
+/* Scene time never goes back, and is never ahead of real time by more than a frame. */
 static void play_without_a_jump(int64_t duration_ms)
 {
+    const int64_t start_ms = live_report("scene_ms"), start_ns = fake.now_ns;
     for (int64_t ms = 0; ms < duration_ms; ms += 10) {
-        const int64_t before_ms = live_report("scene_ms"), before_ns = fake.now_ns;
+        const int64_t before_ms = live_report("scene_ms");
         live_play_for(10);
-        assert_in_range(live_report("scene_ms") - before_ms, 0,
-                        (fake.now_ns - before_ns) / 1000000 + 25);
+        assert_in_range(live_report("scene_ms"), before_ms,
+                        start_ms + (fake.now_ns - start_ns) / NS_PER_MS + 25);
     }
 }
 

@@ -101,6 +101,19 @@ def test_two_heads_mirror_the_scene_and_go_blank_together(stage):
     assert_heads_show(stage, [kiosk.picture(7, (800, 600))] * 2)
 
 
+def test_two_heads_leave_for_another_console_and_come_back(stage):
+    kiosk = Kiosk(stage, "five", "--connector Virtual-2,Virtual-3 --mode 640x480 --rotate 0")
+    assert_heads_show(stage, [kiosk.picture(5)] * 2)
+    try:
+        stage.machine.output("timeout 30 chvt 2")
+        assert [output["display"] for output in kiosk.await_display("away")["outputs"]] == [
+            "away", "away"]
+        kiosk.ctl("add")
+    finally:
+        stage.machine.output("timeout 30 chvt 1")
+    assert_heads_show(stage, [kiosk.picture(6)] * 2)
+
+
 def test_a_row_shows_the_halves_of_one_picture_and_outlasts_either_cable(stage):
     """The second head is named first, so it has the left half."""
     def halves(sprites):
