@@ -78,7 +78,10 @@ bool screen_begin_frame_near(struct screen *screen, int64_t time_ns)
     const struct display *display = screen->display;
     const struct ratio period_s = display->info.period_s;
     const int64_t period_ns = mul_div_floor(NS_PER_SECOND, period_s.num, period_s.den);
-    int64_t earliest = display_refresh_at(display, monotonic_ns()) + 1 + screen->in_flight;
+    const int64_t now_ns = monotonic_ns();
+    if (screen_is_stuck(screen, now_ns))
+        return false;
+    int64_t earliest = display_refresh_at(display, now_ns) + 1 + screen->in_flight;
     if (screen->in_flight > 0) {
         earliest = max64(earliest, screen->refresh + 1);
         /* Over half a period, so that a time midway between two refreshes drops no frames. */
