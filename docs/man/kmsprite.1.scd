@@ -126,7 +126,12 @@ The commands that take an option stand in brackets after it; preview is
 	override the choice of display.
 
 *--connector* _NAME_ (run, probe)
-	The connector, such as *HDMI-A-1*.
+	The connector, such as *HDMI-A-1*; a list with commas; or *all*. One
+	player can drive several screens.
+
+*--layout* mirror|row|column (run)
+	How several screens share the scene. The default is mirror. Each shows
+	all of it, or it lies across them in the order of *--connector*.
 
 *--mode* _WxH_[@_HZ_] (run, probe)
 	The display mode, such as *1280x720@60*.
@@ -148,9 +153,10 @@ The commands that take an option stand in brackets after it; preview is
 
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
-	set *rotate*, *viewport*, *mode*, *connector*, *format*, *planes*,
-	*touch*, *hud*, *brightness*, *cec*, *zone*, *audio* and *set*, and
-	overrides the command line. *--error-screen* shows its mistakes too.
+	set *rotate*, *viewport*, *mode*, *connector*, *layout*, *format*,
+	*planes*, *touch*, *hud*, *brightness*, *cec*, *zone*, *audio* and
+	*set*, and overrides the command line. *--error-screen* shows its
+	mistakes too.
 
 *--kiosk* (run)
 	Unattended: wait for a display; no key quits or pauses. A kiosk does not

@@ -90,7 +90,8 @@ def assert_heads_show(stage, pictures):
 
 
 def test_two_heads_mirror_the_scene_and_go_blank_together(stage):
-    kiosk = Kiosk(stage, "five", "--device /dev/dri/card1 --connector all --mode 800x600 --rotate 0")
+    kiosk = Kiosk(stage, "five",
+                  "--device /dev/dri/card1 --connector all --mode 800x600 --rotate 0")
     for sprites in (5, 6):
         kiosk.ctl(f"count {sprites}")
         assert_heads_show(stage, [kiosk.picture(sprites, (800, 600))] * 2)
