@@ -33,6 +33,7 @@ def test_the_file_turns_the_picture_as_the_flag_does(studio, contents):
     ("--rotate 90", "write KEY = VALUE"),
     ("rotate = $(echo 90)", '"$(echo 90)" is not'),
     ("report = x", "not one of rotate, mode, connector, format, planes, touch, hud, cec"),
+    ("layout = grid", "not one of mirror, row, column"),
     ("cec = perhaps", "is not on or off"),
     ("format = xrgb8888", "format is set on line 1 too"),
 ])
