@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from PIL import Image
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KMSPRITE", ROOT / "build/kmsprite")).resolve()
 VERSION = re.search(r"^VERSION\s*:= (\S+)", (ROOT / "Makefile").read_text(), re.M)[1]
@@ -43,6 +45,21 @@ def clone(folder):
 
 def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+
+
+def play_each_scene(prefix, folder):
+    """Renders each installed scene, and each folder from the copy that `new` makes in `folder`."""
+    program, scenes = prefix / "bin/kmsprite", prefix / "share/kmsprite/scenes"
+    shipped = sorted(ROOT.glob("assets/scenes/**/*.ini"))
+    assert shipped
+    for name in (path.relative_to(ROOT / "assets/scenes") for path in shipped):
+        scene = scenes / name
+        if name.name == "scene.ini":
+            scene = folder / name.parent
+            run(program, "new", name.parent, scene, cwd="/")
+        run(program, "render", scene, "--start", "1s", "--now", "2030-01-07 10:00", "--size",
+            "320x180", "-o", folder / "frame.ppm", cwd="/")
+        assert len(set(Image.open(folder / "frame.ppm").getdata())) > 2, name
 
 
 def commands():

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from checkout import AUTHOR, ROOT, VERSION, attempt, clone, files_under, run
+from checkout import AUTHOR, ROOT, VERSION, attempt, clone, files_under, play_each_scene, run
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +87,10 @@ def test_every_scene_in_it_loads(tree):
     scenes = sorted(tree.rglob("*.ini"))
     assert len(scenes) == len(list(ROOT.glob("assets/scenes/**/*.ini"))) + 1
     assert run(tree / "usr/bin/kmsprite", "check", *scenes, cwd="/").count(": ok") == len(scenes)
+
+
+def test_every_shipped_scene_plays(tree, tmp_path):
+    play_each_scene(tree / "usr", tmp_path)
 
 
 def test_the_program_takes_the_command_line_of_the_service(tree):

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from checkout import JOBS, ROOT, VERSION, attempt, clone, files_under, run
+from checkout import JOBS, ROOT, VERSION, attempt, clone, files_under, play_each_scene, run
 
 SCENES = files_under(ROOT / "assets/scenes")
 EVERYTHING = {
@@ -146,6 +146,7 @@ def test_the_program_and_its_scenes_outlive_the_checkout(make, checkout, tmp_pat
         run(program, "render", "--size", "320x200", "-o", picture, cwd="/")
         scenes = sorted(prefix.glob("share/kmsprite/scenes/**/*.ini"))
         assert run(program, "check", *scenes, cwd="/").count(": ok") == len(scenes) > 0
+        play_each_scene(prefix, tmp_path)
     finally:
         moved.rename(checkout)
     assert len(set(Image.open(picture).getdata())) > 100
