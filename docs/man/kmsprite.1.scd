@@ -16,9 +16,9 @@ kmsprite - a tear-free animated screen for a Linux display, with no desktop
 
 # DESCRIPTION
 
-*kmsprite* plays a scene of sprites, tile maps, text and buttons through
-DRM/KMS, paced by the display's page flips. It needs a display that no desktop
-holds, and the groups *video* and *input*.
+*kmsprite* plays a scene of pictures, video, sound, text, tables and buttons
+through DRM/KMS, paced by the display's page flips. It needs a display that no
+desktop holds, and the groups *video* and *input*, and *audio* for sound.
 
 A _SCENE_ is a file as described in *kmsprite-scene*(5), a folder with a
 scene.ini, or a picture, which then bounces in the demo. With no _SCENE_ the demo
@@ -280,6 +280,9 @@ first load, and after one second a write that is blocked.
 	One of c, sse2, avx2 and neon. It caps the instruction set; the pixels stay
 	the same.
 
+*KMSPRITE_MEDIA*
+	The decoder to run in place of *kmsprite-media*(1).
+
 *NOTIFY_SOCKET*, *WATCHDOG_USEC*
 	As systemd sets them for Type=notify and WatchdogSec=.
 
@@ -315,6 +318,13 @@ first load, and after one second a write that is blocked.
 
 # EXAMPLES
 
+Copy a menu board to edit, and play it:
+
+```
+kmsprite new menu my-menu
+kmsprite my-menu
+```
+
 Bounce twenty logos on a screen that stands upright:
 
 ```
@@ -335,4 +345,5 @@ kmsprite ctl text offer Two for one
 
 # SEE ALSO
 
-*kmsprite-scene*(5), *kmsprite-preview*(1), *kmsprite-mqtt*(1), *drm-kms*(7), *systemctl*(1)
+*kmsprite-scene*(5), *kmsprite-preview*(1), *kmsprite-media*(1),
+*kmsprite-mqtt*(1), *drm-kms*(7), *systemctl*(1)
