@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "allocations.h"
 #include "base/monotonic.h"
 #include "fake_drm.h"
 #include "live_player.h"
@@ -11,7 +12,7 @@
 #define GREEN 0x00ff00
 #define BLUE 0x0000ff
 
-static const struct size sizes[] = {{64, 48}, {80, 60}};
+static const struct size sizes[] = {{64, 48}, {80, 60}, {80, 60}};
 
 /* A red square of 8 pixels on blue. */
 #define SQUARE(scene, keys)                                                                        \
@@ -223,6 +224,54 @@ TEST(a_screen_that_skipped_the_last_picture_gets_it_later)
     }
 }
 
+TEST(two_slow_screens_get_the_last_picture_and_come_to_rest)
+{
+    static const drmModeModeInfo modes[] = {
+        {.clock = 100, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100},
+        {.clock = 80, .hdisplay = 80, .htotal = 100, .vdisplay = 60, .vtotal = 100},
+    };
+    for (int head = 1; head <= 2; head++) {
+        fake.cards[0].connectors[head] = (struct fake_connector){DRM_MODE_CONNECTOR_HDMIA,
+                                                                 head + 1,
+                                                                 DRM_MODE_CONNECTED,
+                                                                 &modes[head - 1],
+                                                                 1,
+                                                                 true,
+                                                                 0,
+                                                                 0};
+        fake.heads[head].period_ns = 10 * NS_PER_SECOND / modes[head - 1].clock;
+    }
+    start(LAYOUT_MIRROR, STILL("0, 0"));
+    live_play_for(1000);
+    act("move square 56, 40 530ms");
+    live_play_for(1500);
+    for (int head = 1; head <= 2; head++)
+        assert_int_equal(pixel(head, 79, 59), RED);
+    assert_at_rest();
+}
+
+TEST(steady_frames_on_two_screens_allocate_nothing)
+{
+    start(LAYOUT_ROW, MOVING);
+    live_play_for(1000);
+    allocations_reset();
+    live_play_for(1000);
+    assert_int_equal(allocations_count(), 0);
+}
+
+TEST(a_layer_on_a_plane_crosses_to_a_screen_without_planes)
+{
+    fake_drm_use_vc4(FAKE_PI_4);
+    live.setup.output.planes = PLANES_ALL;
+    start(LAYOUT_ROW, "[scene]\nbackground = #0000ff\n[box bar]\nsize = 60x40\ncolor = #ff0000\n");
+    act("move bar 40, 0 2s");
+    live_play_for(1500);
+    assert_int_equal(live_report("planes"), 2);
+    live_play_for(1000);
+    assert_int_equal(count_pixels_other_than(0, BLUE), 24 * 40);
+    assert_int_equal(count_pixels_other_than(1, BLUE), 36 * 40);
+}
+
 /* Scene time never goes back, and is never ahead of real time by more than a frame. */
 static void play_without_a_jump(int64_t duration_ms)
 {
@@ -387,6 +436,9 @@ int main(void)
         SCREENS_TEST(a_stuck_screen_does_not_hold_up_the_clock),
         SCREENS_TEST(a_stuck_clock_is_replaced_until_it_works_again),
         SCREENS_TEST(a_screen_that_skipped_the_last_picture_gets_it_later),
+        SCREENS_TEST(two_slow_screens_get_the_last_picture_and_come_to_rest),
+        SCREENS_TEST(steady_frames_on_two_screens_allocate_nothing),
+        SCREENS_TEST(a_layer_on_a_plane_crosses_to_a_screen_without_planes),
         SCREENS_TEST(either_screen_can_be_unplugged_with_no_jump_in_time),
         SCREENS_TEST(a_screen_has_a_place_once_it_has_been_seen),
         SCREENS_TEST(blank_switches_all_off_and_on),
