@@ -47,7 +47,7 @@ def command_lines():
             words = tuple(words_of(line))
             if not any(re.fullmatch(PLACEHOLDER, word) for word in words):
                 found.setdefault(words, example)
-    return [pytest.param(words, id=f"{example} {' '.join(words)}")
+    return [pytest.param(words, example.page, id=f"{example} {' '.join(words)}")
             for words, example in found.items() if not words[1].startswith("__")]
 
 
@@ -60,27 +60,29 @@ def stand_in_scene(line):
                       *(f"[text {name}]\ntext = a" for name in set(texts))])
 
 
-def write_scenes(studio, words):
-    """A folder my-KIND comes from the cookbook, and any other scene is a stand-in."""
+def write_scenes(studio, words, page):
+    """A folder my-KIND is copied by `new`, and a cookbook page's file is the scene on that page.
+    Any other scene is a stand-in."""
+    own = examples("scene", page=page) if page.parent.name == "cookbook" else []
     for word in words:
         kind = re.match(r"my-(\w+)", word)
         if kind and (ROOT / "assets/scenes" / kind[1] / "scene.ini").exists():
             if not (studio.folder / kind[0]).exists():
                 studio.new(kind[1])
         elif re.fullmatch(r"[\w-]+\.ini", word):
-            studio.write(stand_in_scene(" ".join(words)), word)
+            studio.write(own[0].text if own else stand_in_scene(" ".join(words)), word)
         elif re.fullmatch(r"my-\w+", word):
             studio.write(stand_in_scene(" ".join(words)), f"{word}/scene.ini")
 
 
 @pytest.mark.usefixtures("preview_is_built")
-@pytest.mark.parametrize("words", command_lines())
-def test_a_command_line_is_run_or_where_it_needs_a_screen_is_parsed(tmp_path_factory, words):
+@pytest.mark.parametrize("words, page", command_lines())
+def test_a_command_line_is_run_or_if_it_needs_a_screen_is_parsed(tmp_path_factory, words, page):
     program, command, *rest = words
     player = Player(tmp_path_factory.mktemp("manual"))  # short enough for a socket's path
     studio = player.studio
     if command != "new":
-        write_scenes(studio, words)
+        write_scenes(studio, words, page)
 
     if command in ("new", "check", "render") and rest:
         studio.output(command, *rest)
