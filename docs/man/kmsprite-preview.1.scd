@@ -26,6 +26,7 @@ are as in *kmsprite*(1):
 *--seed*,
 *--zone*,
 *--now*,
+*--sync*,
 *--hud*,
 *--brightness*,
 *--threads*,

@@ -11,7 +11,7 @@ kmsprite - a tear-free animated screen for a Linux display, with no desktop
 *kmsprite check* [_OPTION_...] _SCENE_...++
 *kmsprite probe* [_OPTION_...]++
 *kmsprite bench* [_OPTION_...] [_SCENE_]++
-*kmsprite ctl* [*--socket* _PATH_] _ACTION_ | *-*++
+*kmsprite ctl* [*--socket* _PATH_] [*--at* _TIME_] _ACTION_ | *-*++
 *kmsprite new* _KIND_ _FOLDER_
 
 # DESCRIPTION
@@ -82,6 +82,10 @@ The commands that take an option stand in brackets after it; preview is
 	The date and time at which the player starts. The default is the
 	present. An example is *'2026-03-29 00:59:50'*. It may end with *Z* or
 	an offset such as *+02:00*. *--start* adds to it.
+
+*--sync* _PERIOD_ (run, render, check, preview)
+	Play in step with other players, starting afresh each PERIOD. Time is
+	the Unix time modulo the period. *check* tells what does not suit it.
 
 *--hud* lag|time|off (run, render, bench, preview)
 	The line of statistics on screen.
@@ -154,8 +158,8 @@ The commands that take an option stand in brackets after it; preview is
 *--options* _FILE_ (run, render, check)
 	Take the screen's options from lines such as *rotate = 90*. The file may
 	set *rotate*, *viewport*, *mode*, *connector*, *layout*, *format*,
-	*planes*, *touch*, *hud*, *brightness*, *cec*, *zone*, *audio* and
-	*set*, and overrides the command line. *--error-screen* shows its
+	*planes*, *touch*, *hud*, *brightness*, *cec*, *zone*, *audio*, *sync*
+	and *set*, and overrides the command line. *--error-screen* shows its
 	mistakes too.
 
 *--kiosk* (run)
@@ -169,6 +173,10 @@ The commands that take an option stand in brackets after it; preview is
 *--socket* _PATH_ (run, ctl, preview)
 	The control socket. Without it *run* does not listen, and *ctl* connects
 	to */run/kmsprite/control*.
+
+*--at* _TIME_ (ctl)
+	Act at that date and time, or after a wait such as *+2s*. It comes
+	before the action. See changing as one.
 
 *--duration* _TIME_ (run)
 	Stop this long after the first frame. The time is by the wall clock.

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/preset_check.h"
 #include "cli/setup.h"
+#include "cli/sync_check.h"
 
 /* An estimate of what one sprite takes in the engine, the draw list and the renderer together. */
 #define BYTES_PER_SPRITE 64
@@ -108,6 +109,8 @@ bool command_check(const struct options *options, struct error *error)
     const struct log log = plain_log(stderr);
     if (error->fault == FAULT_NONE)
         preset_check_warn(&presets, &log);
+    for (size_t i = 0; options->sync_period && !error->fault && i < options->operands.count; i++)
+        (void)sync_check(options, options->operands.items[i], error);
     preset_check_finish(&presets);
     scene_queue_finish(&queue);
     return error->fault == FAULT_NONE;

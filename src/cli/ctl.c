@@ -136,17 +136,31 @@ static bool is_action(const char *line, const char *name)
     return strcspn(line, " \t") == strlen(name) && strncasecmp(line, name, strlen(name)) == 0;
 }
 
+/* The player reads the time, since it knows its zone and its clock. */
+static bool add_time(const char *time, char line[MAX_REQUEST_BYTES + 1], struct error *error)
+{
+    char timed[MAX_REQUEST_BYTES + 1];
+    if (strpbrk(time, "\"\r\n"))
+        return fail_input(error, "--at needs a date and a time, or a wait such as +2s");
+    if (snprintf(timed, sizeof timed, "at \"%s\" %s", time, line) > MAX_REQUEST_BYTES)
+        return fail_input(error, "the action is over the limit of %d bytes", MAX_REQUEST_BYTES);
+    memcpy(line, timed, sizeof timed);
+    return true;
+}
+
 bool command_ctl(const struct options *options, struct error *error)
 {
     const char *path = options->socket_path ? options->socket_path : DEFAULT_SOCKET_PATH;
     if (options->operands.count == 1 && strcmp(options->operands.items[0], "-") == 0)
-        return ctl_send_lines(path, error);
+        return options->at
+                   ? fail_input(error, "--at is for one action; start each line with `at TIME`")
+                   : ctl_send_lines(path, error);
 
     char line[MAX_REQUEST_BYTES + 1], screenshot[PATH_MAX] = "";
     size_t first_text = words_before_text(options);
     if (!join_words(options, line, error) ||
         (first_text && !quote_text(options, first_text, line, error)) ||
-        !make_scene_absolute(line, error))
+        !make_scene_absolute(line, error) || (options->at && !add_time(options->at, line, error)))
         return false;
     if (action_names_file(line, "screenshot", screenshot) && !frame_check_name(screenshot, error))
         return false;

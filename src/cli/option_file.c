@@ -7,9 +7,9 @@
 
 #define MAX_FILE_BYTES (64 << 10)
 
-static const char *const names[] = {"rotate",     "mode",     "connector", "format", "planes",
-                                    "touch",      "hud",      "cec",       "zone",   "audio",
-                                    "brightness", "viewport", "layout",    "set",    NULL};
+static const char *const names[] = {
+    "rotate", "mode",  "connector",  "format",   "planes", "touch", "hud", "cec",
+    "zone",   "audio", "brightness", "viewport", "layout", "sync",  "set", NULL};
 
 /* Cuts the text at `hash`, unless that is NULL, along with the blanks before it. */
 static void cut_comment(const char *text, char *hash)

@@ -155,6 +155,14 @@ static bool parse_zone(const char *text, void *value, struct error *error)
     return parse_text(text, value, error);
 }
 
+static bool parse_period(const char *text, void *value, struct error *error)
+{
+    flicks *period = value;
+    return (parse_time(text, period, error) && *period >= FLICKS_PER_SECOND &&
+            *period <= 366 * 86400 * FLICKS_PER_SECOND) ||
+           fail_value(error, text, "a period from one second to a year, such as 90s or 10min");
+}
+
 #define FIELD(name) offsetof(struct options, name)
 #define FOR_PLAY (FOR_RUN | FOR_RENDER | FOR_BENCH | FOR_PREVIEW)
 
@@ -189,6 +197,14 @@ const struct option_row option_table[] = {
      .default_value = "the present",
      .details = "An example is `'2026-03-29 00:59:50'`. It may end with `Z` or an offset such as "
                 "`+02:00`. `--start` adds to it."},
+    {.name = "--sync",
+     .operand = "PERIOD",
+     .commands = FOR_RUN | FOR_RENDER | FOR_CHECK | FOR_PREVIEW,
+     .parse = parse_period,
+     .offset = FIELD(sync_period),
+     .summary = "play in step with other players, starting afresh each PERIOD",
+     .details = "Time is the Unix time modulo [the period](walls.md#playing-in-step). `check` "
+                "tells what does not suit it."},
     {.name = "--hud",
      .operand = "lag|time|off",
      .commands = FOR_PLAY,
@@ -322,13 +338,14 @@ const struct option_row option_table[] = {
      .parse = parse_file_name,
      .offset = FIELD(options_file),
      .summary = "take the screen's options from lines such as `rotate = 90`",
-     .details = "The [file](raspberry-pi.md#options) may set `rotate`, `viewport`, `mode`, "
-                "`connector`, `layout`, "
-                "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio` and "
-                "`set`, and overrides the "
-                "command line. "
-                "`--error-screen` "
-                "shows its mistakes too."},
+     .details =
+         "The [file](raspberry-pi.md#options) may set `rotate`, `viewport`, `mode`, "
+         "`connector`, `layout`, "
+         "`format`, `planes`, `touch`, `hud`, `brightness`, `cec`, `zone`, `audio`, `sync` and "
+         "`set`, and overrides the "
+         "command line. "
+         "`--error-screen` "
+         "shows its mistakes too."},
     {.name = "--kiosk",
      .commands = FOR_RUN,
      .offset = FIELD(display.wait_for_display),
@@ -348,6 +365,13 @@ const struct option_row option_table[] = {
      .summary = "the control socket",
      .details =
          "Without it `run` does not listen, and `ctl` connects to `" DEFAULT_SOCKET_PATH "`."},
+    {.name = "--at",
+     .operand = "TIME",
+     .commands = FOR_CTL,
+     .parse = parse_text,
+     .offset = FIELD(at),
+     .summary = "act at that date and time, or after a wait such as `+2s`",
+     .details = "It comes before the action. See [changing as one](walls.md#changing-as-one)."},
     {.name = "--duration",
      .operand = "TIME",
      .commands = FOR_RUN,

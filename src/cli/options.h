@@ -62,7 +62,9 @@ struct options {
     int64_t frames;
     flicks start;
     struct date_time now;
-    flicks wall_start; /* `now` in its zone, or NEVER */
+    flicks wall_start;  /* `now` in its zone, or NEVER */
+    flicks sync_period; /* or 0 */
+    const char *at;     /* the time of `ctl --at`, or NULL */
     struct ratio refresh_hz;
     struct size size;
 };

@@ -17,7 +17,8 @@ static struct scene *open_display_and_scene(const struct options *options,
     if (kms_displays_create(&displays, &options->display, &setup->log, error))
         output_config_set_displays(&setup->output, &displays);
     setup->output.time_source = &paced_time_source;
-    setup->request.fallback_seed = scene_fresh_seed();
+    if (!options->sync_period)
+        setup->request.fallback_seed = scene_fresh_seed();
     setup->request.allows_broken_data = true;
     setup->request.screen = output_screen_size(&setup->output);
     return first_scene_open(options, setup->request, setup->stop_fd, is_broken, error);

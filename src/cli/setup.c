@@ -32,6 +32,7 @@ struct player_setup setup_from_options(const struct options *options)
     setup.output.threads = options->threads;
     setup.output.start_time = options->start;
     setup.wall_start = options->wall_start;
+    setup.sync_period = options->sync_period;
     setup.duration = options->duration;
     setup.variables.presets = options->presets.items;
     setup.variables.preset_count = options->presets.count;

@@ -66,8 +66,9 @@ struct content_slot {
 struct content_slots {
     struct content_slot *first;
     size_t pending_count, urgent_count;
-    bool has_new_urgent;       /* world_advance() stops for it */
-    bool can_be_late;          /* frames go on while content is made; false if they are exact */
+    bool has_new_urgent; /* world_advance() stops for it */
+    bool can_be_late;    /* events may wait for content; false if their times are exact */
+    bool lacks_slide;    /* the last world_draw() left out a slide, and nothing has arrived since */
     struct content *retired;   /* replaced content of QUEUE_FILE, which that queue's thread frees */
     _Atomic uint64_t *account; /* the plan's */
 };

@@ -395,6 +395,8 @@ static bool draw(struct layer *layer, struct list_builder *builder, flicks *stea
                                       view_of(show, &show->progress.present),
                                       is_in_transition(show), show->mixed_pictures};
     flicks steady_for;
+    layer->context->slots.lacks_slide |=
+        *show->progress.present.request.name && !views.incoming.slide;
     if (!builder_enter_instance(builder, &instance) ||
         !slide_draw(builder, plan_of(show), &views, &steady_for))
         return false;

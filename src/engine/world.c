@@ -449,6 +449,7 @@ void world_content_arrived(struct world *world, struct content_slot *slot)
 {
     struct layer *layer = slot->layer;
     world->steady_until = -1;
+    world->context.slots.lacks_slide = false;
     if (!layer && !slot->has_failed)
         tell_layers_of_image(world, (struct live_image *)slot);
     if (!layer || !layer->ops->content_arrived)
@@ -464,6 +465,7 @@ bool world_draw(struct world *world, struct draw_list *list)
     list->background = world->plan->background;
     flicks steady_until = NEVER;
     world->context.wall_steady_until = INT64_MAX;
+    world->context.slots.lacks_slide = false;
     if (!layer_tree_draw(&world->context, list, &steady_until))
         return false;
     /* What moves looks different after any time at all, but not while time is stopped. */
@@ -513,5 +515,6 @@ struct world_stats world_stats(const struct world *world)
         .time = context->clock.now.time,
         .sprites = context->sprite_count,
         .paused = context->clock.paused,
+        .work = world->work,
     };
 }

@@ -102,6 +102,7 @@ struct world_stats {
     flicks clock_time, time;
     int64_t sprites;
     bool paused;
+    int64_t work; /* since the last world_advance() began; see work.h */
 };
 
 struct world_stats world_stats(const struct world *world);

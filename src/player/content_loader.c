@@ -153,12 +153,23 @@ static void make_here(struct content_loader *loader, enum content_choice choice)
     (void)content_make_pending(loader->scene, loader->world, choice, loader->config.cancel);
 }
 
+static bool has_urgent_file(const struct content_slots *slots)
+{
+    for (const struct content_slot *slot = slots->first; slot; slot = slot->next)
+        if (slot->is_urgent && slot->maker->queue == QUEUE_FILE)
+            return true;
+    return false;
+}
+
 void content_loader_start_urgent(struct content_loader *loader)
 {
     struct content_slots *slots = world_content_slots(loader->world);
     if (slots->urgent_count == 0)
         return;
-    if (loader->config.blocking)
+    /* An older answer must not arrive after the one that is made here. */
+    if (loader->config.keeps_time && has_urgent_file(slots))
+        wait_for_batch(loader, &loader->queues[QUEUE_FILE], NEVER);
+    if (loader->config.blocking || loader->config.keeps_time)
         make_here(loader, CONTENT_URGENT);
     else
         start_batches(loader, CONTENT_URGENT);
@@ -201,6 +212,11 @@ void content_loader_prepare_frame(struct content_loader *loader, int64_t deadlin
             break;
     }
     texts->is_late = texts->is_busy;
+}
+
+void content_loader_start_over(struct content_loader *loader)
+{
+    loader->has_had_frame = false;
 }
 
 bool content_loader_is_busy(const struct content_loader *loader)
@@ -250,7 +266,7 @@ struct content_loader *content_loader_create(struct scene *scene, struct world *
                                       .scene = scene,
                                       .world = world,
                                       .watcher = {.files = config->files, .world = world}};
-    world_content_slots(world)->can_be_late = !config->blocking;
+    world_content_slots(world)->can_be_late = !config->blocking && !config->keeps_time;
     for (int i = 0; i < QUEUE_COUNT; i++)
         loader->queues[i] = (struct queue){.job.run = run_batch, .scene = scene, .batch.queue = i};
     return loader;

@@ -13,6 +13,7 @@ struct content_loader_config {
     struct cancel cancel; /* ends a call that blocks */
     int poll_fd;          /* a poll set, which is readable while there is an answer to collect */
     struct file_watcher *files; /* for watched images, or NULL; its owner dispatches it */
+    bool keeps_time;            /* no event waits for content, so urgent requests block */
 };
 
 struct content_loader;
@@ -39,6 +40,9 @@ void content_loader_start_urgent(struct content_loader *loader);
  * for all requests.
  */
 void content_loader_prepare_frame(struct content_loader *loader, int64_t deadline_ns);
+
+/* Has the next frame wait for all requests, as the first does. */
+void content_loader_start_over(struct content_loader *loader);
 
 /* Whether a job is running or waits to be collected. */
 bool content_loader_is_busy(const struct content_loader *loader);

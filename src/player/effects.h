@@ -6,6 +6,7 @@
 #include "player/brightness.h"
 #include "player/keymap.h"
 #include "player/soundtrack.h"
+#include "player/sync.h"
 
 /* What an effect may act on. */
 struct effect_context {
@@ -16,6 +17,7 @@ struct effect_context {
     struct soundtrack *soundtrack;
     struct input *input; /* or NULL */
     struct brightness *brightness;
+    const struct sync *sync;
 };
 
 /* What an effect leaves for the player to do. It starts as all zeros. */

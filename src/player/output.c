@@ -56,6 +56,12 @@ flicks output_clock_time(struct output *output)
     return output->clock_time = max64(output->clock_time, now);
 }
 
+void output_steer_clock(struct output *output, flicks shift, flicks wall_offset)
+{
+    output->disabled_time += shift;
+    pacer_steer(&output->pacer, shift, wall_offset);
+}
+
 flicks output_clock_lead(const struct output *output)
 {
     const struct pacer *pacer = &output->pacer;

@@ -51,6 +51,9 @@ flicks output_clock_time(struct output *output);
 /* How far the clock is ahead of the monotonic clock, at the moment when a frame is shown. */
 flicks output_clock_lead(const struct output *output);
 
+/* As pacer_steer(). After a shift back, output_clock_time() stands still for that long. */
+void output_steer_clock(struct output *output, flicks shift, flicks wall_offset);
+
 /* Asks for a frame soon, even if the scene was still. */
 void output_request_frame(struct output *output);
 

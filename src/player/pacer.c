@@ -35,8 +35,16 @@ void pacer_init(struct pacer *pacer, struct ratio period_s, flicks start)
 
 void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag)
 {
+    pacer->fps = fps;
     pacer->share = share_of(fps, pacer->period_s);
     pacer->max_lag = mul_div_floor(max_lag, pacer->period.den, pacer->period.num);
+}
+
+void pacer_steer(struct pacer *pacer, flicks shift, flicks wall_offset)
+{
+    pacer->start += shift;
+    pacer->is_steered = true;
+    pacer->wall_offset = wall_offset;
 }
 
 static flicks clock_time_of(const struct pacer *pacer, int64_t refresh)
@@ -45,10 +53,26 @@ static flicks clock_time_of(const struct pacer *pacer, int64_t refresh)
         pacer->start, mul_div_floor(refresh - pacer->origin, pacer->period.num, pacer->period.den));
 }
 
+static int64_t first_refresh_from(const struct pacer *pacer, flicks clock_time)
+{
+    return pacer->origin +
+           mul_div_ceil(clock_time - pacer->start, pacer->period.den, pacer->period.num);
+}
+
+static int64_t next_wall_slot(const struct pacer *pacer)
+{
+    flicks interval = mul_div_ceil(FLICKS_PER_SECOND, pacer->fps.den, pacer->fps.num);
+    flicks last = clock_time_of(pacer, pacer->last_target);
+    return first_refresh_from(pacer,
+                              last + interval - floor_mod(last + pacer->wall_offset, interval));
+}
+
 /* The first refresh after the newest frame's that the cap gives a frame to. */
 static int64_t next_slot(const struct pacer *pacer)
 {
     struct ratio share = pacer->share;
+    if (pacer->is_steered && share.num < share.den)
+        return max64(next_wall_slot(pacer), pacer->last_target + 1);
     int64_t slot = mul_div_floor(pacer->last_target - pacer->origin, share.num, share.den) + 1;
     return pacer->origin + mul_div_ceil(slot, share.den, share.num);
 }
@@ -71,7 +95,7 @@ struct frame_target pacer_begin_frame(struct pacer *pacer, int64_t refresh_now)
     }
     int64_t earliest = max64(refresh_now, pacer->last_shown) + 1 + pacer_in_flight(pacer);
     int64_t target = max64(pacer->planned, earliest);
-    int64_t lag = min64(target - pacer->planned, pacer->max_lag);
+    int64_t lag = min64(target - pacer->planned, pacer->is_steered ? NEVER : pacer->max_lag);
     pacer->origin += target - pacer->planned - lag;
     pacer->gaps[pacer->frames_begun++ % MAX_SURFACES] = pacer->planned - pacer->last_target;
     pacer->last_target = target;
@@ -81,6 +105,9 @@ struct frame_target pacer_begin_frame(struct pacer *pacer, int64_t refresh_now)
 void pacer_cancel_frame(struct pacer *pacer)
 {
     pacer->frames_begun--;
+    /* The wait for a scene then counts as lag, but not the still time before it. */
+    if (pacer->is_steered)
+        pacer->last_target = pacer->planned - pacer->gaps[pacer->frames_begun % MAX_SURFACES];
 }
 
 void pacer_drop_frames(struct pacer *pacer)
@@ -98,18 +125,17 @@ void pacer_end_frame(struct pacer *pacer, int64_t took_ns, flicks steady_until)
         pacer->draw_ahead_until = pacer->frames_begun + DRAW_AHEAD_FRAMES;
 
     pacer->planned = NEVER;
-    if (steady_until == NEVER)
-        return;
-    flicks wait = max64(steady_until - pacer->start, 0);
-    pacer->planned = max64(
-        next_slot(pacer), pacer->origin + mul_div_ceil(wait, pacer->period.den, pacer->period.num));
+    if (steady_until != NEVER)
+        pacer->planned =
+            max64(next_slot(pacer), first_refresh_from(pacer, max64(steady_until, pacer->start)));
 }
 
 flicks pacer_clock_time(const struct pacer *pacer, int64_t refresh_now)
 {
     if (pacer->frames_begun == 0)
         return pacer->start;
-    return clock_time_of(pacer, clamp64(refresh_now, pacer->last_target, pacer->planned - 1));
+    int64_t latest = pacer->is_steered ? NEVER : pacer->planned - 1;
+    return clock_time_of(pacer, clamp64(refresh_now, pacer->last_target, latest));
 }
 
 flicks pacer_earliest_frame_time(const struct pacer *pacer)

@@ -23,6 +23,9 @@ struct pacer {
     struct ratio share;  /* of refreshes that get a frame */
     int64_t max_lag, period_ns;
     flicks start;
+    struct ratio fps;   /* the cap, or 0 */
+    bool is_steered;    /* see pacer_steer() */
+    flicks wall_offset; /* if so, the wall time less the clock time */
 
     int64_t origin;      /* the refresh whose clock time is `start`; a long stall moves it */
     int64_t last_target; /* of the newest frame */
@@ -47,6 +50,12 @@ void pacer_init(struct pacer *pacer, struct ratio period_s, flicks start);
 
 /* `fps` is a cap, or 0 for every refresh. `max_lag` may be NEVER. */
 void pacer_set_limits(struct pacer *pacer, struct ratio fps, flicks max_lag);
+
+/*
+ * Moves the clock time of every refresh by `shift`. From then on no stall drops time, and a cap
+ * counts its frames by the wall time, so that all players draw the same ones.
+ */
+void pacer_steer(struct pacer *pacer, flicks shift, flicks wall_offset);
 
 /* The refresh from which the next frame may be drawn. NEVER while it waits for a frame to be
  * shown, or if the picture will not change. */

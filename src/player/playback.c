@@ -121,6 +121,20 @@ int64_t playback_prepare_frame(struct playback *playback, int64_t deadline_ns)
     return video_feed_answer(&playback->videos, playback->world, playback_clock_time(playback));
 }
 
+void playback_wait_for_content(struct playback *playback)
+{
+    struct video_feed feed = {.waits = true, .cancel = playback->videos.cancel};
+    content_loader_start_over(playback->content);
+    content_loader_prepare_frame(playback->content, NEVER);
+    (void)video_feed_answer(&feed, playback->world, playback_clock_time(playback));
+}
+
+bool playback_awaits_slide(const struct playback *playback)
+{
+    return world_content_slots(playback->world)->lacks_slide &&
+           content_loader_is_busy(playback->content);
+}
+
 flicks playback_steady_until(const struct playback *playback)
 {
     return min64(playback->videos.ask_again_at,

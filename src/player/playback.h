@@ -48,6 +48,12 @@ flicks playback_end_time(const struct playback *playback);
  */
 int64_t playback_prepare_frame(struct playback *playback, int64_t deadline_ns);
 
+/* After a jump in time, waits until the content and the video frames of the present are there. */
+void playback_wait_for_content(struct playback *playback);
+
+/* Whether the last frame lacked a slide that is still being read. */
+bool playback_awaits_slide(const struct playback *playback);
+
 /* As the functions of the world with the same names. */
 bool playback_advance(struct playback *playback, flicks clock_time);
 bool playback_set_wall_time(struct playback *playback, struct wall_setting setting);

@@ -131,10 +131,7 @@ static bool follow_display(struct player *player, struct error *error)
     /* The time so far passes at the old refresh rate. */
     if (!timeline_catch_up(&player->timeline, error))
         return false;
-    const struct playback_stack *stack = switcher_stack(player->switcher);
-    for (int i = 0; i < stack->count; i++)
-        world_set_period(playback_world(stack->items[i]),
-                         output_display(player->output)->info.period_s);
+    switcher_follow_display(player->switcher);
     return true;
 }
 
@@ -156,7 +153,8 @@ static bool read_display_events(struct player *player, struct error *error)
 /* A stop during a turn cancels its frame, unless that is the first. */
 static bool wants_frame(const struct player *player)
 {
-    if (switcher_is_redirecting(player->switcher))
+    if (switcher_is_redirecting(player->switcher) || timeline_is_waiting(&player->timeline) ||
+        player->timeline.sync.needs_content)
         return false;
     return !stop_is_due(&player->stop) || output_frame_stats(player->output)->draws == 0;
 }
@@ -171,12 +169,14 @@ static bool draw_frame(struct player *player, struct frame_target target, struct
     /* An action may have blanked the display, or ended the program. */
     if (!read_display_events(player, error))
         return false;
-    if (!wants_frame(player))
+    if (!wants_frame(player) || player->timeline.sync.is_behind)
         return true;
 
     struct frame_content content;
     if (!timeline_describe_frame(&player->timeline, &content, error))
         return false;
+    if (timeline_is_waiting(&player->timeline))
+        return true;
     if (animates)
         content.steady_until = 0;
     /* The display may change while the frame is drawn, and may show it as soon as it has it. */
@@ -192,6 +192,7 @@ static int64_t next_event_ns(struct player *player)
 {
     flicks due = min64(playback_next_event(playback_of(player)),
                        playback_stack_next_end(switcher_stack(player->switcher)));
+    due = min64(due, timeline_next_due(&player->timeline));
     if (due == NEVER)
         return NEVER;
     int64_t wait_ns =
@@ -206,8 +207,10 @@ static int64_t choose_wake_time(struct player *player)
     if (switcher_can_start_load(player->switcher) ||
         (player->server && server_can_continue(player->server)))
         return 0;
-    if (switcher_is_redirecting(player->switcher))
+    if (switcher_is_redirecting(player->switcher) || timeline_is_waiting(&player->timeline))
         return player->stop.at_ns;
+    if (player->timeline.sync.needs_content)
+        return 0;
     return min64(player->stop.at_ns, output_is_enabled(player->output)
                                          ? output_next_frame_ns(player->output)
                                          : next_event_ns(player));
@@ -236,8 +239,8 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 
     if (!timeline_run_ahead(&player->timeline, wake_ns, error))
         return false;
-    *wake_ns =
-        min64(*wake_ns, soundtrack_dispatch(player->soundtrack, player->output, player->away));
+    bool is_silent = player->away || timeline_is_in_past(&player->timeline);
+    *wake_ns = min64(*wake_ns, soundtrack_dispatch(player->soundtrack, player->output, is_silent));
     *wake_ns = min64(*wake_ns, min64(publish_changes(player), choose_wake_time(player)));
     if (setup->notifier)
         *wake_ns = min64(*wake_ns, notifier_ping_watchdog(setup->notifier, monotonic_ns()));
@@ -413,7 +416,7 @@ struct player_stats player_stats(const struct player *player)
 
 json_t *player_report(const struct player *player)
 {
-    return report_create(player->output, playback_of(player));
+    return report_create(player->output, playback_of(player), &player->timeline.sync);
 }
 
 int player_fd(const struct player *player)
@@ -504,7 +507,8 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     player->variables = (struct variables){.config = setup->variables, .log = setup->log};
 
     struct switcher_config config = {setup->request,        setup->output, setup->hud,
-                                     setup->hooks.on_timer, setup->log,    &player->variables};
+                                     setup->hooks.on_timer, setup->log,    &player->variables,
+                                     setup->sync_period > 0};
     config.request.cancel = stop_as_cancel(&player->stop.fd);
     player->switcher = switcher_create(&config, player->output, scene, error);
     player->timeline = (struct timeline){&player->setup,
@@ -514,13 +518,17 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
                                          &player->stop,
                                          .script = setup->script,
                                          .listeners.lines = setup->event_lines};
-    wall_clock_init(&player->timeline.wall_clock, setup->wall_start, setup->output.time_source);
+    const struct time_source *source = setup->output.time_source;
+    wall_clock_init(&player->timeline.wall_clock, setup->wall_start,
+                    source->is_real_time || (setup->is_preview && setup->sync_period));
     if (!player->switcher || (setup->control && !start_server(player, error)) ||
         (setup->request.plays_sound && !start_sound(player, error)) ||
         !start_brightness(player, error) || !watch_descriptors(player, error)) {
         player_destroy(player);
         return NULL;
     }
+    sync_init(&player->timeline.sync, setup->sync_period, &player->timeline.wall_clock, source,
+              player->switcher);
     timeline_update_listeners(&player->timeline);
     if (setup->notifier)
         notifier_display_status(setup->notifier, output_main_display(player->output));

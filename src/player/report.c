@@ -93,7 +93,8 @@ static json_t *describe_screens(const struct screen_set *screens)
     return list;
 }
 
-json_t *report_create(const struct output *output, const struct playback *playback)
+json_t *report_create(const struct output *output, const struct playback *playback,
+                      const struct sync *sync)
 {
     const struct display *display = output_display(output);
     const struct dimming dimming = output_dimming(output);
@@ -132,6 +133,8 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"scene_ms", json_quotient(world.time, FLICKS_PER_MS)},
         {"scene", text_or_null(playback_path(playback))},
         {"paused", json_boolean(world.paused)},
+        {"sync_offset_ms",
+         sync->period ? json_quotient(sync_offset(sync), FLICKS_PER_MS) : json_null()},
         {"recoveries", json_integer(display->recoveries)},
         {"render_ms", json_pack("{so so so}", "p50", milliseconds(frame_stats_draw_ns(stats, 50)),
                                 "p99", milliseconds(frame_stats_draw_ns(stats, 99)), "max",

@@ -5,12 +5,14 @@
 
 #include "player/output.h"
 #include "player/playback.h"
+#include "player/sync.h"
 
 /* For json_dumps(): enough digits for any figure here, and none of a double's noise. */
 #define JSON_STYLE (JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY)
 
 /* NULL if memory ran out. */
-json_t *report_create(const struct output *output, const struct playback *playback);
+json_t *report_create(const struct output *output, const struct playback *playback,
+                      const struct sync *sync);
 
 /* Writes JSON as one line, or a string as its plain text. Fails only if memory ran out. */
 bool json_write_line(const json_t *json, const struct log *log, struct error *error);

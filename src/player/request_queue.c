@@ -63,6 +63,14 @@ uint64_t request_queue_push(struct request_queue *queue, const char *path,
     return request.id;
 }
 
+uint64_t request_queue_append(struct request_queue *queue, const char *path)
+{
+    struct load_request request = {++queue->last_id, ORIGIN_CLIENT, strdup(path)};
+    if (!request.path || !array_push(&queue->waiting, request))
+        clear(&request);
+    return request.id;
+}
+
 void request_queue_withdraw(struct request_queue *queue)
 {
     clear(&queue->from_scene);

@@ -40,6 +40,9 @@ struct request_queue {
 uint64_t request_queue_push(struct request_queue *queue, const char *path,
                             enum request_origin origin);
 
+/* The same for a request that is never merged with an earlier one, and never dropped. */
+uint64_t request_queue_append(struct request_queue *queue, const char *path);
+
 /* Withdraws the playing scene's request, unless it is loading. */
 void request_queue_withdraw(struct request_queue *queue);
 

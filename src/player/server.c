@@ -1,5 +1,6 @@
 #include "player/server.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -7,7 +8,6 @@
 
 #include "base/monotonic.h"
 #include "player/poll_set.h"
-#include "scene/confinement.h"
 
 /* How long one call of server_dispatch() may go on to further clients. */
 #define DISPATCH_BUDGET_NS (5 * NS_PER_MS)
@@ -16,6 +16,7 @@
 struct request {
     struct client *client; /* NULL if there is no request */
     const char *text;
+    flicks at; /* the wall time at which it is to run, or NEVER for now */
     bool is_remote, is_valid;
     struct action action;
     struct error error;
@@ -34,35 +35,54 @@ static void watch_socket(struct server *server, bool watch)
               &(struct epoll_event){.events = watch ? EPOLLIN : 0});
 }
 
-/* Refuses what a remote action may not do, and makes its path start from the scene's folder. */
-static bool confine(struct server *server, struct action *action, struct error *error)
+static struct playback *playback_of(const struct server *server)
 {
-    const char *name = action->type->name;
-    if (strcmp(name, "screenshot") == 0 || strcmp(name, "watch") == 0)
-        return fail_input(error, "\"%s\" cannot be a remote action; use `kmsprite ctl %s`", name,
-                          name);
-    struct confinement *confinement = switcher_confinement(server->timeline->switcher);
-    confinement->covers_values = true;
-    char path[PATH_MAX];
-    if (!action->path)
-        return true;
-    if (!confinement_resolve(confinement, action->path, path, error))
+    return switcher_playback(server->timeline->switcher);
+}
+
+static bool check_action(struct server *server)
+{
+    struct request *request = &server->request;
+    return request->is_valid &&
+           (!request->is_remote ||
+            timeline_confine_action(server->timeline, &request->action, &request->error));
+}
+
+/* An action that comes after a change of scene may name what only that scene has. */
+static bool add_to_agenda(struct server *server)
+{
+    struct request *request = &server->request;
+    struct agenda *agenda = &server->timeline->agenda;
+    struct error *error = &request->error;
+    const struct agenda_entry *change = agenda_first_scene(agenda);
+    bool is_for_another_scene = !request->is_valid && change && change->wall_time <= request->at;
+    const struct action_type *type =
+        action_type_of(playback_scene(playback_of(server)), request->text, &(struct error){0});
+    if (type && type->flags & ACTION_REPLIES)
+        return fail_input(error, "\"%s\" has an answer, so it cannot wait for a time", type->name);
+    if (!type || !(is_for_another_scene || check_action(server)))
         return false;
-    free(action->path);
-    return (action->path = strdup(path)) || fail_memory(error);
+    const char *path =
+        request->is_valid && type->flags & ACTION_CHANGES_SCENE ? request->action.path : NULL;
+    if (path && access(path, R_OK) != 0)
+        return fail_input(error, "cannot read \"%s\": %s", path, strerror(errno));
+    output_request_frame(server->timeline->output); /* which plans the frame for that time */
+    return agenda_add(agenda, request->at, request->text, request->is_remote, path, error);
 }
 
 /* A client gets a screenshot's pixels, and writes the file itself, with its own permissions. */
 static void run_and_reply(struct server *server)
 {
     struct request *request = &server->request;
-    struct effect_result result;
+    struct effect_result result = {0};
     struct screenshot screenshot = {0};
     struct error *error = &request->error;
-    if (!request->is_valid || (request->is_remote && !confine(server, &request->action, error)) ||
-        !timeline_run_action(server->timeline, &request->action, ORIGIN_CLIENT, &result, error) ||
-        (result.wants_screenshot &&
-         !timeline_take_screenshot(server->timeline, &screenshot, error)))
+    bool done = request->at != NEVER ? add_to_agenda(server)
+                                     : check_action(server) &&
+                                           timeline_run_action(server->timeline, &request->action,
+                                                               ORIGIN_CLIENT, &result, error);
+    if (!done || (result.wants_screenshot &&
+                  !timeline_take_screenshot(server->timeline, &screenshot, error)))
         client_reply_error(request->client, error);
     else if (result.wants_screenshot)
         client_reply_screenshot(request->client, &screenshot);
@@ -76,11 +96,6 @@ static void run_and_reply(struct server *server)
     screenshot_finish(&screenshot);
     action_release(&request->action);
     request->client = NULL;
-}
-
-static struct playback *playback_of(const struct server *server)
-{
-    return switcher_playback(server->timeline->switcher);
 }
 
 static void start_request(struct server *server)
@@ -121,6 +136,22 @@ static void continue_request(struct server *server)
     run_and_reply(server);
 }
 
+/* Reads what stands before the action. A wrong time ends the request. */
+static bool read_prefixes(struct server *server)
+{
+    struct request *request = &server->request;
+    struct timeline *timeline = server->timeline;
+    request->is_remote = strncmp(request->text, REMOTE_PREFIX, strlen(REMOTE_PREFIX)) == 0;
+    if (request->is_remote)
+        request->text += strlen(REMOTE_PREFIX);
+    if (agenda_read_time(&request->text, wall_clock_now(&timeline->wall_clock, timeline->output),
+                         timeline->setup->request.zone, &request->at, &request->error))
+        return true;
+    client_reply_error(request->client, &request->error);
+    request->client = NULL;
+    return false;
+}
+
 void server_dispatch(struct server *server)
 {
     struct request *request = &server->request;
@@ -129,10 +160,8 @@ void server_dispatch(struct server *server)
         continue_request(server);
     while (!server_is_busy(server) &&
            (request->client = control_socket_next(server->control, &request->text))) {
-        request->is_remote = strncmp(request->text, REMOTE_PREFIX, strlen(REMOTE_PREFIX)) == 0;
-        if (request->is_remote)
-            request->text += strlen(REMOTE_PREFIX);
-        start_request(server);
+        if (read_prefixes(server))
+            start_request(server);
         if (monotonic_ns() >= deadline_ns)
             break;
     }

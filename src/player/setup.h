@@ -54,4 +54,6 @@ struct player_setup {
     int64_t frame_limit; /* or 0 */
     flicks duration;     /* by the system's clock from the first frame, or NEVER */
     flicks wall_start;   /* the wall time at clock time 0, since 1970; NEVER for the system's */
+    flicks sync_period;  /* of --sync, or 0 */
+    bool is_preview;     /* its time source is stepped, but it is stepped in real time */
 };

@@ -26,6 +26,7 @@ struct soundtrack {
     ARRAY(struct owner_volume) owner_volumes;
     uint64_t volumes_scene_number; /* of the scene that has those owners */
     flicks time;                   /* that the scene has reached */
+    flicks skipped_to;
 
     /* What has been followed so far. A voice's id in a span is its own plus `id_offset`. */
     uint64_t scene_number, revision, last_id, id_offset;
@@ -146,17 +147,19 @@ static void follow_voices(struct soundtrack *soundtrack, const struct voices *vo
         const struct voice *voice = &voices->items[i];
         if (voice->id > soundtrack->last_id &&
             sound_target_keep(soundtrack->target, voice->plan.sound))
-            spans_add(&soundtrack->spans, (struct span){
-                                              .sound = voice->plan.sound,
-                                              .voice = voice->id + soundtrack->id_offset,
-                                              .origin = sample_at(start_time + voice->start),
-                                              .from = position,
-                                              .until = NEVER,
-                                              .volume = volume_of(soundtrack, voice),
-                                              .mix_volume = soundtrack->volume,
-                                              .loops = voice->plan.loops,
-                                              .may_start_late = !voice->plan.follows_picture,
-                                          });
+            spans_add(&soundtrack->spans,
+                      (struct span){
+                          .sound = voice->plan.sound,
+                          .voice = voice->id + soundtrack->id_offset,
+                          .origin = sample_at(start_time + voice->start),
+                          .from = position,
+                          .until = NEVER,
+                          .volume = volume_of(soundtrack, voice),
+                          .mix_volume = soundtrack->volume,
+                          .loops = voice->plan.loops,
+                          .may_start_late = !voice->plan.follows_picture &&
+                                            start_time + voice->start >= soundtrack->skipped_to,
+                      });
     }
     soundtrack->revision = voices->revision;
     soundtrack->last_id = voices->last_id;
@@ -174,6 +177,12 @@ void soundtrack_follow(struct soundtrack *soundtrack)
         follow_voices(soundtrack, voices, playback_start_time(playback));
     soundtrack->time = playback_clock_time(playback);
     soundtrack->scene_has_sound |= playback_scene(playback)->plan.has_sound || voices->count > 0;
+}
+
+void soundtrack_skip_to(struct soundtrack *soundtrack, flicks clock_time)
+{
+    if (soundtrack)
+        soundtrack->skipped_to = clock_time;
 }
 
 void soundtrack_set_volume(struct soundtrack *soundtrack, fixed volume)

@@ -22,6 +22,9 @@ void soundtrack_destroy(struct soundtrack *soundtrack);
  */
 void soundtrack_follow(struct soundtrack *soundtrack);
 
+/* A sound that starts before this clock time is never delayed, so its past is not heard. */
+void soundtrack_skip_to(struct soundtrack *soundtrack, flicks clock_time);
+
 /* Sets the volume of the whole mix, from the time that the scene has reached. */
 void soundtrack_set_volume(struct soundtrack *soundtrack, fixed volume);
 

@@ -5,12 +5,20 @@
 
 #include "player/loader.h"
 #include "player/poll_set.h"
+#include "player/preload.h"
 #include "scene/confinement.h"
 
 /* The job id of a relayout. Requests count theirs from 1. */
 #define RELAYOUT_ID 0
 /* After this many in a row, scenes are shown, so that a cycle of them cannot stop the clock. */
 #define MAX_REDIRECTS 8
+
+enum {
+    PRELOAD_FIRST, /* the first scene, for a restart */
+    PRELOAD_LINK,  /* the scene that the playing one leads to */
+    PRELOAD_OTHER, /* one that a client has asked for */
+    PRELOAD_COUNT,
+};
 
 struct switcher {
     struct switcher_config config;
@@ -34,18 +42,34 @@ struct switcher {
      */
     uint64_t redirect_id;
     int redirects; /* in a row */
+
+    uint64_t restart_id; /* of the latest request that starts the first scene at `first_start` */
+    flicks first_start;
+    struct preload preloads[PRELOAD_COUNT];
+    uint64_t job_id; /* of the load that the loading request waits for */
 };
+
+static struct ratio frame_period_s(const struct switcher *switcher)
+{
+    const struct switcher_config *config = &switcher->config;
+    return config->is_synced ? SYNCED_FRAME_S : output_display(switcher->output)->info.period_s;
+}
+
+static const char *first_path(const struct switcher *switcher)
+{
+    return switcher->config.request.path ? switcher->config.request.path : "";
+}
 
 static struct playback_config config_for(const struct switcher *switcher, const char *path)
 {
     const struct switcher_config *own = &switcher->config;
     struct playback_config config = {
         .request = own->request,
-        .period_s = output_display(switcher->output)->info.period_s,
+        .period_s = frame_period_s(switcher),
         .confinement = &switcher->confinement,
         .reports_timers = own->reports_timers,
         .content = {own->output.time_source->loads_block, own->request.cancel, switcher->poll_fd,
-                    switcher->image_files},
+                    switcher->image_files, own->is_synced},
     };
     config.request.path = *path ? path : NULL;
     config.request.screen = output_screen_size(&own->output);
@@ -112,7 +136,7 @@ static bool swap(struct switcher *switcher, struct playback *next, enum scene_ch
     stack->items[stack->count++] = next;
     switcher->scene_number++;
     /* The screen may have changed during the load. */
-    world_set_period(playback_world(next), output_display(switcher->output)->info.period_s);
+    world_set_period(playback_world(next), frame_period_s(switcher));
     reset_overlays(switcher);
     return true;
 }
@@ -151,15 +175,62 @@ static void end_relayout(struct switcher *switcher, struct load_result *load)
     switcher->relayout = RELAYOUT_NONE;
 }
 
+/* `keeps_time` starts the new scene at the moment that the old one has reached. */
+static void end_request(struct switcher *switcher, struct load_result *load, bool keeps_time,
+                        struct request_result *result)
+{
+    const struct playback *old = switcher_playback(switcher);
+    uint64_t id = switcher->requests.loading.id;
+    bool is_redirect = id == switcher->redirect_id, is_restart = id == switcher->restart_id;
+    switcher->redirects = is_redirect ? switcher->redirects + 1 : 0;
+    /* A scene that gets no start time here is started by the player, with its first frame. */
+    if (load->playback && is_restart)
+        playback_start(load->playback, switcher->first_start);
+    else if (load->playback && keeps_time)
+        playback_start(load->playback,
+                       is_redirect ? playback_start_time(old) : playback_end_time(old));
+    /* A reload has no path. */
+    enum scene_change change = switcher->requests.loading.path && !is_redirect && !is_restart
+                                   ? CHANGE_TRANSITION
+                                   : CHANGE_CUT;
+    bool done = load->playback && swap(switcher, load->playback, change, &load->error);
+    request_queue_end(&switcher->requests, done);
+    *result = (struct request_result){.id = id};
+    if (!done)
+        result->error = load->error;
+}
+
+/* Takes what has been loaded ahead for the request. A load that failed is tried again. */
+static struct preload take_preload(struct switcher *switcher, const struct load_request *request)
+{
+    struct preload *preload =
+        &switcher->preloads[request->id == switcher->restart_id ? PRELOAD_FIRST
+                            : request->origin == ORIGIN_CLIENT  ? PRELOAD_OTHER
+                                                                : PRELOAD_LINK];
+    if (!request->path || !preload_is_of(preload, request->path))
+        return (struct preload){0};
+    struct preload taken = {.job_id = preload->job_id, .playback = preload->playback};
+    preload->playback = NULL;
+    preload_clear(preload, switcher->loader);
+    return taken;
+}
+
 /* False if the request has ended at once, which `result` then tells. */
 static bool start_request(struct switcher *switcher, const struct load_request *request,
                           struct request_result *result)
 {
+    struct preload preload = take_preload(switcher, request);
+    if (preload.playback) {
+        end_request(switcher, &(struct load_result){.playback = preload.playback}, true, result);
+        return false;
+    }
+    switcher->job_id = preload.job_id ? preload.job_id : request->id;
     const char *path = request->path ? request->path : playback_path(switcher_playback(switcher));
     /* A scene from memory has no file to reload, and plays on. */
-    bool has_file = *path || !playback_scene(switcher_playback(switcher))->text.data;
+    bool has_file =
+        request->path || *path || !playback_scene(switcher_playback(switcher))->text.data;
     const struct playback_config config = config_for(switcher, path);
-    if (has_file && loader_submit(switcher->loader, request->id, &config))
+    if (preload.job_id || (has_file && loader_submit(switcher->loader, request->id, &config)))
         return true;
     *result = (struct request_result){.id = request->id};
     if (has_file)
@@ -168,25 +239,49 @@ static bool start_request(struct switcher *switcher, const struct load_request *
     return false;
 }
 
-static void end_request(struct switcher *switcher, struct load_result *load,
-                        struct request_result *result)
+static void start_preload(struct switcher *switcher, struct preload *preload, const char *path)
 {
-    const struct playback *old = switcher_playback(switcher);
-    bool is_redirect = load->id == switcher->redirect_id;
-    switcher->redirects = is_redirect ? switcher->redirects + 1 : 0;
-    /* If time stood still during the load, the new scene starts where the old one ends. Otherwise
-     * the player starts it with its first frame. */
-    if (load->playback && switcher->config.output.time_source->loads_block)
-        playback_start(load->playback,
-                       is_redirect ? playback_start_time(old) : playback_end_time(old));
-    /* A reload has no path. */
-    enum scene_change change =
-        switcher->requests.loading.path && !is_redirect ? CHANGE_TRANSITION : CHANGE_CUT;
-    bool done = load->playback && swap(switcher, load->playback, change, &load->error);
-    request_queue_end(&switcher->requests, done);
-    *result = (struct request_result){.id = load->id};
-    if (!done)
-        result->error = load->error;
+    /* Where loads block, time stands still for them anyway. */
+    if (switcher->config.output.time_source->loads_block || preload_is_of(preload, path))
+        return;
+    const struct playback_config config = config_for(switcher, path);
+    preload_start(preload, switcher->loader, ++switcher->requests.last_id, &config);
+}
+
+static void set_preload(struct switcher *switcher, struct preload *preload, const char *path)
+{
+    char normalized[PATH_MAX];
+    if (!path) {
+        preload_clear(preload, switcher->loader);
+        return;
+    }
+    path_normalize(path, normalized);
+    start_preload(switcher, preload, normalized);
+}
+
+void switcher_preload(struct switcher *switcher, const char *path)
+{
+    set_preload(switcher, &switcher->preloads[PRELOAD_OTHER], path);
+}
+
+void switcher_preload_link(struct switcher *switcher)
+{
+    set_preload(switcher, &switcher->preloads[PRELOAD_LINK],
+                playback_scene(switcher_playback(switcher))->only_link);
+}
+
+void switcher_preload_first(struct switcher *switcher)
+{
+    start_preload(switcher, &switcher->preloads[PRELOAD_FIRST], first_path(switcher));
+}
+
+/* Frees a load that nothing waits for any more. */
+static void keep_preload(struct switcher *switcher, const struct load_result *load)
+{
+    for (int i = 0; i < PRELOAD_COUNT; i++)
+        if (preload_collect(&switcher->preloads[i], load))
+            return;
+    loader_free(switcher->loader, load->playback);
 }
 
 static bool is_idle(const struct switcher *switcher)
@@ -202,7 +297,15 @@ bool switcher_can_start_load(const struct switcher *switcher)
 
 bool switcher_is_loading(const struct switcher *switcher)
 {
+    for (int i = 0; i < PRELOAD_COUNT; i++)
+        if (switcher->preloads[i].job_id)
+            return true;
     return !is_idle(switcher) || switcher_can_start_load(switcher);
+}
+
+bool switcher_has_request(const struct switcher *switcher)
+{
+    return switcher->requests.loading.id || request_queue_can_start(&switcher->requests);
 }
 
 bool switcher_is_redirecting(const struct switcher *switcher)
@@ -229,10 +332,12 @@ bool switcher_dispatch(struct switcher *switcher, struct request_result *result)
     for (struct load_result load; loader_collect(switcher->loader, &load);) {
         if (load.id == RELAYOUT_ID) {
             end_relayout(switcher, &load);
-        } else if (load.id != switcher->requests.loading.id) {
-            loader_free(switcher->loader, load.playback); /* switcher_load() dropped its request */
+        } else if (!switcher->requests.loading.id || load.id != switcher->job_id) {
+            keep_preload(switcher, &load);
         } else {
-            end_request(switcher, &load, result);
+            const struct switcher_config *config = &switcher->config;
+            end_request(switcher, &load,
+                        config->is_synced || config->output.time_source->loads_block, result);
             return true;
         }
     }
@@ -258,9 +363,27 @@ static uint64_t request_for_schedule(struct switcher *switcher, const char *path
     return id;
 }
 
+void switcher_set_first_start(struct switcher *switcher, flicks start_time)
+{
+    switcher->first_start = start_time;
+    playback_start(switcher_playback(switcher), start_time);
+}
+
+void switcher_restart(struct switcher *switcher, flicks start_time)
+{
+    switcher->first_start = start_time;
+    switcher->restart_id = request_queue_append(&switcher->requests, first_path(switcher));
+}
+
 uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin)
 {
     char normalized[PATH_MAX];
+    if (!path && switcher->config.is_synced && origin >= ORIGIN_USER) {
+        for (int i = 0; i < PRELOAD_COUNT; i++)
+            preload_clear(&switcher->preloads[i], switcher->loader);
+        switcher_restart(switcher, switcher->first_start);
+        return switcher->restart_id;
+    }
     if (path)
         path_normalize(path, normalized);
     if (origin == ORIGIN_SCHEDULE)
@@ -282,6 +405,12 @@ bool switcher_load(struct switcher *switcher, const char *path, struct bytes tex
     struct playback *playback = playback_load(&config, error);
     bool is_first = output_frame_stats(switcher->output)->draws == 0;
     return playback && swap(switcher, playback, is_first ? CHANGE_CUT : CHANGE_TRANSITION, error);
+}
+
+void switcher_follow_display(struct switcher *switcher)
+{
+    for (int i = 0; i < switcher->stack.count && !switcher->config.is_synced; i++)
+        world_set_period(playback_world(switcher->stack.items[i]), frame_period_s(switcher));
 }
 
 struct playback *switcher_playback(const struct switcher *switcher)
@@ -352,6 +481,8 @@ void switcher_destroy(struct switcher *switcher)
     if (!switcher)
         return;
     data_watcher_destroy(switcher->data_watcher);
+    for (int i = 0; switcher->loader && i < PRELOAD_COUNT; i++)
+        preload_clear(&switcher->preloads[i], switcher->loader);
     loader_destroy(switcher->loader);
     request_queue_clear(&switcher->requests);
     for (int i = 0; i < switcher->stack.count; i++)

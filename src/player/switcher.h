@@ -18,7 +18,11 @@ struct switcher_config {
     bool reports_timers;
     struct log log;
     struct variables *variables; /* borrowed */
+    bool is_synced; /* a scene starts at the moment of its request, however long it loads */
 };
+
+/* With --sync, speeds in px/frame count this as a frame, on any display. */
+#define SYNCED_FRAME_S ((struct ratio){1, 60})
 
 struct switcher;
 
@@ -45,8 +49,31 @@ struct confinement *switcher_confinement(struct switcher *switcher);
 /* Frees the outgoing playbacks that a transition has covered. */
 void switcher_end_transitions(struct switcher *switcher);
 
-/* Asks for a scene file, or with NULL for a reload. Returns an id, or 0 if memory ran out. */
+/*
+ * Asks for a scene file, or with NULL for a reload. Returns an id, or 0 if memory ran out. If it is
+ * synced, a reload from outside the scene repeats the last restart.
+ */
 uint64_t switcher_request(struct switcher *switcher, const char *path, enum request_origin origin);
+
+/* Sets the start time of the first scene, which must not have run yet. */
+void switcher_set_first_start(struct switcher *switcher, flicks start_time);
+
+/* Asks for the first scene again, with a cut and with this start time. */
+void switcher_restart(struct switcher *switcher, flicks start_time);
+
+/*
+ * These load a scene ahead of its request, so that it starts at once: a file for a client, or with
+ * NULL none; the playing scene's only link; and the first scene. One of each kind is kept.
+ */
+void switcher_preload(struct switcher *switcher, const char *path);
+void switcher_preload_link(struct switcher *switcher);
+void switcher_preload_first(struct switcher *switcher);
+
+/* Whether a request has not ended yet. */
+bool switcher_has_request(const struct switcher *switcher);
+
+/* Gives the worlds the refresh period of the display. */
+void switcher_follow_display(struct switcher *switcher);
 
 /* Readable when switcher_dispatch() has work, or a playback has content to collect. */
 int switcher_fd(const struct switcher *switcher);

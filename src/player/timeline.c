@@ -1,7 +1,12 @@
 #include "player/timeline.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/monotonic.h"
+#include "player/preload.h"
 #include "player/report.h"
+#include "scene/confinement.h"
 
 /* While events are being run, check for a stop signal this often. */
 #define STOP_CHECK_INTERVAL_NS (10 * NS_PER_MS)
@@ -29,8 +34,61 @@ static struct world *world_of(const struct timeline *timeline)
 void timeline_finish(struct timeline *timeline)
 {
     wall_clock_finish(&timeline->wall_clock);
+    agenda_finish(&timeline->agenda);
     for (int i = 0; i < MAX_SCENES; i++)
         draw_list_finish(&timeline->lists[i]);
+}
+
+/* The clock time of an entry of the agenda, which may be NULL. */
+static flicks due_time(const struct timeline *timeline, const struct agenda_entry *entry)
+{
+    return entry ? entry->wall_time - timeline->wall_clock.setting.offset : NEVER;
+}
+
+/* When the scene that starts at this time is loaded; NEVER if that moment has passed. */
+static flicks preload_time(const struct timeline *timeline, flicks start)
+{
+    bool is_ahead =
+        start != NEVER && start - PRELOAD_TIME > playback_clock_time(playback_of(timeline));
+    return is_ahead ? start - PRELOAD_TIME : NEVER;
+}
+
+flicks timeline_next_due(const struct timeline *timeline)
+{
+    flicks period_end = sync_period_end(&timeline->sync);
+    flicks scene_change = due_time(timeline, agenda_first_scene(&timeline->agenda));
+    return min64(min64(period_end, due_time(timeline, agenda_first(&timeline->agenda))),
+                 min64(preload_time(timeline, period_end), preload_time(timeline, scene_change)));
+}
+
+/* Starts to load the scenes that start soon after this time. */
+static void preload_scenes(struct timeline *timeline, flicks clock_time)
+{
+    const struct agenda_entry *entry = agenda_first_scene(&timeline->agenda);
+    if (switcher_has_request(timeline->switcher))
+        return;
+    bool is_near = due_time(timeline, entry) <= clock_time + PRELOAD_TIME;
+    switcher_preload(timeline->switcher, entry && is_near ? entry->scene_path : NULL);
+    if (timeline->sync.period)
+        switcher_preload_link(timeline->switcher);
+    if (sync_period_end(&timeline->sync) <= clock_time + PRELOAD_TIME)
+        switcher_preload_first(timeline->switcher);
+}
+
+static bool waits_for_scene(const struct timeline *timeline)
+{
+    return timeline->sync.period && switcher_has_request(timeline->switcher);
+}
+
+bool timeline_is_waiting(const struct timeline *timeline)
+{
+    return waits_for_scene(timeline) ||
+           (timeline->sync.period && playback_awaits_slide(playback_of(timeline)));
+}
+
+bool timeline_is_in_past(const struct timeline *timeline)
+{
+    return sync_is_past(&timeline->sync, playback_clock_time(playback_of(timeline)));
 }
 
 /* The real time for which events may run. */
@@ -57,15 +115,16 @@ static bool is_spent(struct timeline *timeline, struct event_budget *budget)
 
 /*
  * Brings the transitions to the time of the playing scene. Outgoing scenes matter only to the
- * picture, so a jump in time does not run those that it leaves behind.
+ * picture, so a jump in time does not run those that it leaves behind. False if it stopped early.
  */
-static void advance_transitions(struct timeline *timeline, struct event_budget *budget)
+static bool advance_transitions(struct timeline *timeline, struct event_budget *budget)
 {
     const struct playback_stack *stack = switcher_stack(timeline->switcher);
     switcher_end_transitions(timeline->switcher);
-    while (!playback_stack_advance_outgoing(stack) && !is_spent(timeline, budget) &&
-           !timeline->stop->interrupted)
-        continue;
+    while (!playback_stack_advance_outgoing(stack))
+        if (is_spent(timeline, budget) || timeline->stop->interrupted)
+            return false;
+    return true;
 }
 
 static bool describe(struct timeline *timeline, int64_t deadline_ns, struct frame_content *content,
@@ -86,6 +145,7 @@ static bool describe(struct timeline *timeline, int64_t deadline_ns, struct fram
                                      &timeline->lists[0])))
         return fail_memory(error);
     content->steady_until = stack->count > 1 ? 0 : playback_steady_until(playback_of(timeline));
+    content->steady_until = min64(content->steady_until, timeline_next_due(timeline));
     return true;
 }
 
@@ -94,6 +154,7 @@ bool timeline_describe_frame(struct timeline *timeline, struct frame_content *co
 {
     int64_t deadline_ns =
         min64(monotonic_ns() + TEXT_WAIT_NS, output_latest_draw_start_ns(timeline->output));
+    timeline->planned_due = timeline_next_due(timeline);
     return describe(timeline, deadline_ns, content, error);
 }
 
@@ -119,6 +180,23 @@ void timeline_wait_for_content(struct timeline *timeline)
         output_request_frame(timeline->output);
 }
 
+bool timeline_confine_action(struct timeline *timeline, struct action *action, struct error *error)
+{
+    const char *name = action->type->name;
+    if (strcmp(name, "screenshot") == 0 || strcmp(name, "watch") == 0)
+        return fail_input(error, "\"%s\" cannot be a remote action; use `kmsprite ctl %s`", name,
+                          name);
+    struct confinement *confinement = switcher_confinement(timeline->switcher);
+    confinement->covers_values = true;
+    char path[PATH_MAX];
+    if (!action->path)
+        return true;
+    if (!confinement_resolve(confinement, action->path, path, error))
+        return false;
+    free(action->path);
+    return (action->path = strdup(path)) || fail_memory(error);
+}
+
 bool timeline_run_action(struct timeline *timeline, const struct action *action,
                          enum request_origin origin, struct effect_result *result,
                          struct error *error)
@@ -134,8 +212,9 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
                fail_system(error, "there is no memory for that many sprites");
     }
     const struct effect_context context = {
-        timeline->output,       timeline->switcher,  origin, timeline->keymap, timeline->soundtrack,
-        timeline->setup->input, timeline->brightness};
+        timeline->output,     timeline->switcher,   origin,
+        timeline->keymap,     timeline->soundtrack, timeline->setup->input,
+        timeline->brightness, &timeline->sync};
     bool done = effect_run(&context, action, result, error);
     if (result->quit)
         stop_halt(timeline->stop);
@@ -149,6 +228,8 @@ void timeline_update_listeners(struct timeline *timeline)
 
 static void send_event(struct timeline *timeline, struct player_event event)
 {
+    if (event.kind == PLAYER_EVENT_EMIT && timeline_is_in_past(timeline))
+        return;
     if (!events_send(&timeline->listeners, &event))
         log_line(&timeline->setup->log, "an event is lost, because memory ran out");
 }
@@ -205,6 +286,24 @@ static bool run_next_script_entry(struct timeline *timeline, struct error *error
     return done;
 }
 
+/* Its client has gone, so a failure goes to the log. */
+static void run_next_agenda_entry(struct timeline *timeline)
+{
+    struct action action;
+    struct effect_result result;
+    struct error error;
+    bool is_remote = agenda_first(&timeline->agenda)->is_remote;
+    char *text = agenda_take(&timeline->agenda);
+    timeline_wait_for_content(timeline);
+    if (!action_parse(playback_scene(playback_of(timeline)), text, FROM_CALLER, &action, &error) ||
+        (is_remote && !timeline_confine_action(timeline, &action, &error)) ||
+        !timeline_run_action(timeline, &action, ORIGIN_CLIENT, &result, &error))
+        log_line(&timeline->setup->log, "\"%.80s\" was due, but failed: %s", text, error.message);
+    timeline_run_effects(timeline, ORIGIN_USER);
+    action_release(&action);
+    free(text);
+}
+
 static void report_load_error(struct timeline *timeline, const struct error *error)
 {
     const struct player_hooks *hooks = &timeline->setup->hooks;
@@ -215,14 +314,25 @@ static void report_load_error(struct timeline *timeline, const struct error *err
         output_show_error(timeline->output, error);
 }
 
+/* With --sync, a scene may start well before the time that the one before it had reached. */
+static void follow_restart(struct timeline *timeline, flicks reached)
+{
+    if (!timeline->sync.period || playback_start_time(playback_of(timeline)) >= reached)
+        return;
+    timeline->sync.joined_at = max64(timeline->sync.joined_at, reached);
+    sync_fall_behind(&timeline->sync);
+}
+
 /* A load that blocks is part of the step, so the step fails with it. */
 static bool dispatch_loads(struct timeline *timeline, struct error *error)
 {
     const struct player_setup *setup = timeline->setup;
+    flicks reached = playback_clock_time(playback_of(timeline));
     for (struct request_result result; switcher_dispatch(timeline->switcher, &result);) {
         if (setup->control)
             control_socket_finish_load(setup->control, result.id, &result.error);
         if (result.error.fault == FAULT_NONE) {
+            follow_restart(timeline, reached);
             keymap_clear_typed(timeline->keymap);
             timeline_update_listeners(timeline);
             send_event(timeline,
@@ -250,17 +360,67 @@ static bool correct_wall_time(struct timeline *timeline)
     return true;
 }
 
+/* The next action of the script or the agenda. The agenda's waits for a scene that is loading. */
+static flicks next_entry_time(const struct timeline *timeline)
+{
+    const struct agenda_entry *entry =
+        switcher_has_request(timeline->switcher) ? NULL : agenda_first(&timeline->agenda);
+    return min64(script_next_time(&timeline->script), due_time(timeline, entry));
+}
+
+static bool run_next_entry(struct timeline *timeline, struct error *error)
+{
+    if (script_next_time(&timeline->script) == next_entry_time(timeline))
+        return run_next_script_entry(timeline, error);
+    run_next_agenda_entry(timeline);
+    return true;
+}
+
+/* In real time, the periods that a stall has passed over are left out. */
+static void start_next_period(struct timeline *timeline, flicks clock_time)
+{
+    struct sync *sync = &timeline->sync;
+    bool skips = timeline->setup->output.time_source->is_real_time;
+    sync_restart(sync, skips ? clock_time : sync->period_end, &timeline->wall_clock,
+                 timeline->switcher);
+}
+
+/* With --sync: after a jump or a load, frames go on once the scene has caught up. */
+static void note_progress(struct timeline *timeline, flicks clock_time, bool has_arrived,
+                          bool is_frame)
+{
+    struct sync *sync = &timeline->sync;
+    const struct playback_stack *stack = switcher_stack(timeline->switcher);
+    sync->scene_lag = max64(clock_time - playback_clock_time(playback_of(timeline)), 0);
+    if (waits_for_scene(timeline))
+        sync_fall_behind(sync);
+    if (!has_arrived || !sync->is_behind)
+        return;
+    bool waits = sync->needs_content && !timeline->setup->output.time_source->loads_block &&
+                 output_is_enabled(timeline->output);
+    for (int i = 0; waits && i < stack->count; i++)
+        playback_wait_for_content(stack->items[i]);
+    sync->needs_content = false;
+    sync->is_behind = waits || !is_frame; /* the wait has made this frame's time old */
+    output_request_frame(timeline->output);
+}
+
 bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_start,
                       struct error *error)
 {
     struct event_budget budget = start_budget(timeline);
     timeline_run_effects(timeline, ORIGIN_SCENE); /* a change of scene would drop them */
-    wall_clock_update(&timeline->wall_clock, timeline->output,
-                      may_start ? DRIFT_WITH_FRAME : DRIFT_WITHOUT_FRAME);
-    while (!timeline->stop->halted) {
+    if (!timeline->sync.period)
+        wall_clock_update(&timeline->wall_clock, timeline->output,
+                          may_start ? DRIFT_WITH_FRAME : DRIFT_WITHOUT_FRAME);
+    bool has_arrived = false;
+    while (!timeline->stop->halted && !has_arrived) {
+        soundtrack_skip_to(timeline->soundtrack, timeline->sync.joined_at);
         soundtrack_follow(timeline->soundtrack);
         if (!dispatch_loads(timeline, error))
             return false;
+        if (waits_for_scene(timeline))
+            break;
         struct playback *playback = playback_of(timeline);
         if (may_start && !playback_has_started(playback))
             playback_start(playback, clock_time);
@@ -268,25 +428,33 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
             playback_set_wall_time(playback, timeline->wall_clock.setting);
         soundtrack_follow(timeline->soundtrack);
 
-        flicks entry_time = script_next_time(&timeline->script);
-        if (timeline->stop->halted || !playback_advance(playback, min64(clock_time, entry_time)))
+        /* The moment at which a period ends belongs to the next. */
+        flicks entry_time = next_entry_time(timeline);
+        flicks until = min64(min64(clock_time, entry_time), sync_period_end(&timeline->sync) - 1);
+        if (timeline->stop->halted || !playback_advance(playback, until))
             timeline_run_effects(timeline, ORIGIN_SCENE);
-        else if (entry_time > clock_time && !correct_wall_time(timeline))
-            break;
-        else if (entry_time <= clock_time && !run_next_script_entry(timeline, error))
+        else if (until < min64(clock_time, entry_time))
+            start_next_period(timeline, clock_time);
+        else if (entry_time > clock_time)
+            has_arrived = !correct_wall_time(timeline);
+        else if (!run_next_entry(timeline, error))
             return false;
         if (is_spent(timeline, &budget))
             break;
     }
     soundtrack_follow(timeline->soundtrack);
-    advance_transitions(timeline, &budget);
+    has_arrived &= advance_transitions(timeline, &budget);
+    if (timeline->sync.period)
+        note_progress(timeline, clock_time, has_arrived, may_start);
+    preload_scenes(timeline, clock_time);
     return true;
 }
 
 bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct error *error)
 {
     *wake_ns = NEVER;
-    if (!soundtrack_is_live(timeline->soundtrack) || stop_is_due(timeline->stop))
+    if (!soundtrack_is_live(timeline->soundtrack) || stop_is_due(timeline->stop) ||
+        timeline->sync.is_behind)
         return true;
     flicks lead = output_clock_lead(timeline->output);
     flicks now = mul_div_floor(monotonic_ns(), FLICKS_PER_SECOND, NS_PER_SECOND) + lead;
@@ -304,10 +472,13 @@ bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct erro
 bool timeline_catch_up(struct timeline *timeline, struct error *error)
 {
     wall_clock_dispatch(&timeline->wall_clock);
+    sync_steer(&timeline->sync, &timeline->wall_clock, timeline->output, timeline->switcher);
     if (!timeline_advance(timeline, output_clock_time(timeline->output),
                           !output_is_enabled(timeline->output), error))
         return false;
-    if (switcher_dispatch_content(timeline->switcher))
+    /* A step of the wall clock can bring the agenda forward. */
+    if (switcher_dispatch_content(timeline->switcher) ||
+        timeline_next_due(timeline) < timeline->planned_due)
         output_request_frame(timeline->output);
     return true;
 }

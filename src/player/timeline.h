@@ -1,6 +1,7 @@
 /* Moves the playing scene through time, and runs actions and effects at their moments. */
 #pragma once
 
+#include "player/agenda.h"
 #include "player/effects.h"
 #include "player/events.h"
 #include "player/keymap.h"
@@ -8,8 +9,8 @@
 #include "player/stop.h"
 #include "player/wall_clock.h"
 
-/* The owner sets the pointers, which are borrowed, the script, the wall clock and the listeners.
- * The lists start as zeros. */
+/* The owner sets the pointers, which are borrowed, the script, the wall clock, the sync and the
+ * listeners. The rest starts as zeros. */
 struct timeline {
     const struct player_setup *setup;
     struct output *output;
@@ -20,7 +21,10 @@ struct timeline {
     struct brightness *brightness;
     struct script script;
     struct wall_clock wall_clock;
+    struct sync sync;
     struct event_listeners listeners;
+    struct agenda agenda;
+    flicks planned_due;                 /* timeline_next_due() as the last frame knew it */
     struct draw_list lists[MAX_SCENES]; /* for playback_stack_draw() */
 };
 
@@ -37,6 +41,15 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
 /* Moves the scene to the present. A new scene waits for its first frame, if it will have one. */
 bool timeline_catch_up(struct timeline *timeline, struct error *error);
 
+/* The clock time of the next thing to do that is no event of the scene, or NEVER. */
+flicks timeline_next_due(const struct timeline *timeline);
+
+/* With --sync: whether time or frames wait for a worker thread, which will wake the player. */
+bool timeline_is_waiting(const struct timeline *timeline);
+
+/* With --sync: whether the scene is still going through the time before the player joined. */
+bool timeline_is_in_past(const struct timeline *timeline);
+
 /*
  * A sound device needs its samples before their time. So while one plays, this runs the events that
  * are nearly due, unless a frame may come first. *wake_ns gets the time at which to call it again.
@@ -45,6 +58,9 @@ bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct erro
 
 /* Call this before a caller's action is parsed on this thread, which may use the scene's fonts. */
 void timeline_wait_for_content(struct timeline *timeline);
+
+/* Refuses what a remote action may not do, and makes its path start from the scene's folder. */
+bool timeline_confine_action(struct timeline *timeline, struct action *action, struct error *error);
 
 /* Runs an action or an effect now. The caller delivers the result. */
 bool timeline_run_action(struct timeline *timeline, const struct action *action,

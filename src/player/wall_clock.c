@@ -25,9 +25,9 @@ static int64_t read_lead_ns(void)
     }
 }
 
-void wall_clock_init(struct wall_clock *wall, flicks start, const struct time_source *source)
+void wall_clock_init(struct wall_clock *wall, flicks start, bool is_real_time)
 {
-    bool follows_system = start == NEVER && source->is_real_time;
+    bool follows_system = start == NEVER && is_real_time;
     *wall = (struct wall_clock){
         .setting.offset = start == NEVER ? flicks_of(realtime_ns()) : start,
         .follows_system = follows_system,
@@ -47,6 +47,17 @@ void wall_clock_dispatch(struct wall_clock *wall)
     uint64_t count;
     while (wall->fd >= 0 && read(wall->fd, &count, sizeof count) > 0)
         continue;
+}
+
+flicks wall_clock_measure_offset(const struct output *output)
+{
+    return flicks_of(read_lead_ns()) - output_clock_lead(output);
+}
+
+flicks wall_clock_now(const struct wall_clock *wall, struct output *output)
+{
+    return wall->follows_system ? flicks_of(realtime_ns())
+                                : output_clock_time(output) + wall->setting.offset;
 }
 
 void wall_clock_update(struct wall_clock *wall, const struct output *output, flicks tolerance)

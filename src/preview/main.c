@@ -91,8 +91,8 @@ static bool reload_if_changed(struct preview *preview, struct error *error)
     if (!watch_has_changed(&preview->watch))
         return true;
     const char *first = preview->options->scene.path, *shown = player_stats(preview->player).path;
-    snprintf(preview->path, sizeof preview->path, "%s",
-             first && paths_are_same_file(first, shown) ? "" : shown);
+    bool is_first = preview->options->sync_period || (first && paths_are_same_file(first, shown));
+    snprintf(preview->path, sizeof preview->path, "%s", is_first ? "" : shown);
     return load_scene(preview, error);
 }
 
@@ -147,6 +147,7 @@ static bool run_preview(const struct options *options, struct error *error)
         return fail_input(error, "give one scene; usage: kmsprite-preview [SCENE]");
 
     struct preview preview = {.options = options, .setup = setup_from_options(options)};
+    preview.setup.is_preview = true;
     preview.setup.sound.device = options->audio;
     if (options->socket_path &&
         !(preview.setup.control = control_socket_create(options->socket_path, error)))

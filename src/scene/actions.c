@@ -115,6 +115,16 @@ bool action_parse(struct scene *scene, const char *text, enum action_source sour
     return type && action_parse_as(type, scene, text, source, action, error);
 }
 
+/* `path` is NULL if it depends on a value. */
+static void note_link(struct scene *scene, const char *path)
+{
+    if (!scene->has_links && path)
+        scene->only_link = arena_strndup(&scene->arena, path, strlen(path));
+    else if (!path || (scene->only_link && strcmp(path, scene->only_link) != 0))
+        scene->only_link = NULL;
+    scene->has_links = true;
+}
+
 bool action_parse_as(const struct action_type *type, struct scene *scene, const char *text,
                      enum action_source source, struct action *action, struct error *error)
 {
@@ -128,7 +138,7 @@ bool action_parse_as(const struct action_type *type, struct scene *scene, const 
     if (!done || source == FROM_CALLER)
         return done;
     if (action->type->flags & ACTION_CHANGES_SCENE)
-        scene->has_links = true;
+        note_link(scene, action->resolver ? NULL : action->path);
     return !action->rendered || text_cache_keep(&scene->text_cache, action->rendered, error);
 }
 

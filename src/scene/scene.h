@@ -68,6 +68,7 @@ struct scene {
     const char *action_file; /* while it loads, the file of the action being read, or NULL */
     int action_line;         /* in that file */
     bool has_links;          /* it has a `scene` action */
+    const char *only_link;   /* the file of those actions, if they all name the same; or NULL */
     const struct action_type *const *effects; /* from the request */
     struct log log;                           /* from the request */
     const struct confinement *confinement;    /* set by the player, or NULL */

@@ -22,6 +22,16 @@ def test_each_line_gets_one_answer_and_a_bad_one_ends_nothing(player):
     assert player.send(b"") == (0, [])
 
 
+def test_an_action_waits_for_its_time(player):
+    assert player.ctl("--at", "+1h", "set", "note", "never") == "ok"
+    assert player.ctl("--at", "+10ms", "set", "note", 'a "b"') == "ok"
+    wait_until(lambda: player.ctl("get", "note") == 'a "b"')
+    status, answers = player.send(b"at +10ms scene next.ini\nat +10ms scene leak.ini\n"
+                                  b'at "2020-01-01 12:00" pause\n')
+    assert (status, [answer["status"] for answer in answers]) == (2, [0, 2, 2])
+    wait_until(lambda: player.playing().endswith("next.ini"))
+
+
 def test_the_manuals_example_prints_what_it_shows(player):
     page = (ROOT / "docs/remote.md").read_text().replace("ticket", "note")
     lines, shown = re.search(r"\$ printf '(.*?)' \| kmsprite ctl -\n(.*?)```", page, re.S).groups()

@@ -14,7 +14,7 @@ FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms $(BUILD)/te
                   $(BUILD)/tests/test_live_brightness \
                   $(BUILD)/tests/test_live_data $(BUILD)/tests/test_live_player \
                   $(BUILD)/tests/test_live_slideshow $(BUILD)/tests/test_live_time \
-                  $(BUILD)/tests/test_live_video $(BUILD)/tests/test_kms_heads \
+                  $(BUILD)/tests/test_live_sync $(BUILD)/tests/test_live_video $(BUILD)/tests/test_kms_heads \
                   $(BUILD)/tests/test_kms_planes $(BUILD)/tests/test_live_sound $(BUILD)/tests/test_plane_video \
                   $(BUILD)/tests/test_content_loader $(BUILD)/tests/test_live_events \
                   $(BUILD)/tests/test_plane_pictures $(BUILD)/tests/test_plane_plans \
@@ -26,8 +26,8 @@ $(FAKE_DRM_UNITS): UNIT_LDFLAGS += $(FAKE_DRM_CALLS:%=-Wl,--wrap=%)
 # This test can delay or refuse a write to a backlight.
 $(BUILD)/tests/test_live_brightness: UNIT_LDFLAGS += -Wl,--wrap=backlight_write
 
-# This test has a wall clock of its own.
-$(BUILD)/tests/test_live_time: UNIT_LDFLAGS += -Wl,--wrap=realtime_ns
+# These tests have a wall clock of their own.
+$(BUILD)/tests/test_live_time $(BUILD)/tests/test_live_sync: UNIT_LDFLAGS += -Wl,--wrap=realtime_ns
 
 # In this test, these calls go to stand-ins for the sound device and the decoder.
 FAKE_SOUND_CALLS := sound_output_open sound_output_close sound_output_set_clock \

@@ -204,6 +204,16 @@ static void change_scene(const char *line)
     live_reply(connection);
 }
 
+TEST(a_synced_player_that_joins_plays_no_sound_of_the_past)
+{
+    live.setup.sync_period = 60 * FLICKS_PER_SECOND;
+    live.setup.wall_start = 1300 * FLICKS_PER_MS;
+    live_start(RAMP "[timer t]\nevery = 1s\ndo = play a\n");
+    listen_for(1000);
+    assert_int_equal(first_sound_from(0), 700 * SAMPLES_PER_MS);
+    assert_whole_ramp_at(700 * SAMPLES_PER_MS);
+}
+
 TEST(the_device_is_used_only_while_a_scene_has_sound)
 {
     live_write_file("loud.ini", RAMP);
@@ -461,6 +471,7 @@ int main(void)
         LIVE_TEST(music_starts_when_its_decoder_is_ready),
         LIVE_TEST(a_stream_that_is_played_again_reads_on_into_its_next_pass),
         LIVE_TEST(a_sound_plays_on_through_a_change_of_screen_and_can_still_be_stopped),
+        LIVE_TEST(a_synced_player_that_joins_plays_no_sound_of_the_past),
         LIVE_TEST(steady_frames_with_sound_allocate_nothing),
         LIVE_TEST(a_sound_that_finds_no_memory_is_an_error),
         LIVE_TEST(the_player_does_not_wait_for_a_mixer_that_is_held_up),

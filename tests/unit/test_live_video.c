@@ -26,6 +26,7 @@ static char clip_folder[] = "/tmp/kmsprite-clip-XXXXXX", clip_path[64];
 
 /* Of the last frame that was drawn: the number of the video's frame, or -1, and its width. */
 static int shown, shown_width;
+static int first_shown; /* the same number, of the first frame */
 static int frames_without_video;
 
 static pthread_t drawing_thread;
@@ -76,6 +77,7 @@ static bool note_video(void *context, struct size scene, enum filter filter, str
         shown = frame_number(frame);
         shown_width = frame->size.width;
     }
+    first_shown = first_shown < 0 ? shown : first_shown;
     frames_without_video += shown < 0;
     return true;
 }
@@ -105,6 +107,7 @@ static int set_up(void **state)
     drawing_thread = pthread_self();
     decoders_are_instant = true;
     may_block = false;
+    first_shown = -1;
     frames_without_video = 0;
     blocking_calls = 0;
     return result || symlink(clip_path, "clip.mp4") != 0;
@@ -335,6 +338,24 @@ static void test_a_new_scene_starts_with_its_first_frame(void **state)
     assert_int_equal(shown, 0);
 }
 
+static void test_a_synced_player_joins_with_the_frame_that_is_due(void **state)
+{
+    (void)state;
+    decoders_are_instant = false;
+    may_block = true;
+    live_write_file("film.ini", FILM);
+    live_write_file("first.ini", "[timer t]\nafter = 1s\ndo = scene film.ini\n");
+    live.setup.request.path = "first.ini";
+    live.setup.request.screen = output_screen_size(&live.setup.output);
+    live.setup.sync_period = 60 * FLICKS_PER_SECOND;
+    live.setup.wall_start = 2500 * FLICKS_PER_MS;
+    struct error error;
+    live.player = player_create(&live.setup, scene_open(&live.setup.request, &error), &error);
+    live_finish_jobs();
+    live_step();
+    assert_int_equal(first_shown, 37); /* 1.5 s into the film */
+}
+
 static void test_a_resize_keeps_the_place_and_decodes_at_the_new_size(void **state)
 {
     (void)state;
@@ -459,6 +480,7 @@ int main(void)
         VIDEO_TEST(test_a_failing_decoder_is_asked_once_a_second_until_its_file_is_back),
         VIDEO_TEST(test_a_late_frame_is_shown_when_it_arrives_even_in_a_pause),
         VIDEO_TEST(test_a_new_scene_starts_with_its_first_frame),
+        VIDEO_TEST(test_a_synced_player_joins_with_the_frame_that_is_due),
         VIDEO_TEST(test_a_resize_keeps_the_place_and_decodes_at_the_new_size),
         VIDEO_TEST(test_no_frame_after_a_resize_waits_for_the_video_to_open_again),
         VIDEO_TEST(test_a_slideshow_goes_from_video_to_video_with_no_gap),

@@ -7,7 +7,8 @@ static bool run_status(const struct effect_context *context, const struct action
                        struct effect_result *result, struct error *error)
 {
     (void)action;
-    result->reply = report_create(context->output, switcher_playback(context->switcher));
+    result->reply =
+        report_create(context->output, switcher_playback(context->switcher), context->sync);
     return result->reply || fail_memory(error);
 }
 

@@ -1,0 +1,18 @@
+/*
+ * Runs a scene through one period of --sync with no frames, as a player that joins at its end
+ * would. The cost is counted and not timed, so every machine gives the same figures.
+ */
+#pragma once
+
+#include "player/setup.h"
+
+/* A long trial stops early, and its figures are then scaled to the whole period. */
+struct sync_trial {
+    double event_seconds; /* on a desktop processor */
+    double loads;         /* of scenes after the first */
+    flicks round;         /* when the first scene first came back; 0 if it did not */
+};
+
+/* Uses the setup's request, variables and period. False if a scene cannot be loaded. */
+bool sync_trial_run(struct sync_trial *trial, const struct player_setup *setup,
+                    struct error *error);
