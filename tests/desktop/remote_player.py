@@ -51,11 +51,11 @@ class Player:
                              ("show-private/back.ini", "../show/next.ini")):
             (folder / link).symlink_to(target)
 
-    def start(self):
+    def start(self, *options):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [ROOT / "build/kmsprite-preview", self.scene, "--socket", self.socket,
-                 "--audio", "off"], cwd=self.studio.folder, stderr=log,
+                 "--audio", "off", *options], cwd=self.studio.folder, stderr=log,
                 env={**os.environ, "SDL_VIDEODRIVER": "dummy", "SDL_RENDER_DRIVER": "software"})
         wait_until(lambda: self.studio.run("ctl", "--socket", self.socket, "status").stdout)
 

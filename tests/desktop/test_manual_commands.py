@@ -21,10 +21,11 @@ PLACEHOLDER = r"\[.*|[A-Z]{3,}(\.\.\.)?"
 
 
 def shell_text(example):
-    """What is typed, with the first value of each loop in place of its variable."""
+    """What is typed, here or through ssh, with a loop's first value in place of its variable."""
     text = example.text.replace("\\\n", "")
     if example.kind == "console":
         text = "\n".join(re.findall(r"^\$ (.*)", text, re.M))
+    text = re.sub(r'\bssh \S+ "(.*)"', r"\1", text)
     for name, value in re.findall(r"\bfor (\w+) in (\S+)", text):
         text = re.sub(rf"\${name}\b", value, text)
     return text
@@ -78,6 +79,8 @@ def write_scenes(studio, words, page):
 @pytest.mark.usefixtures("preview_is_built")
 @pytest.mark.parametrize("words, page", command_lines())
 def test_a_command_line_is_run_or_if_it_needs_a_screen_is_parsed(tmp_path_factory, words, page):
+    # No example may touch the machine's own files.
+    words = [os.path.basename(word) if word.startswith(("/", "~")) else word for word in words]
     program, command, *rest = words
     player = Player(tmp_path_factory.mktemp("manual"))  # short enough for a socket's path
     studio = player.studio
@@ -88,7 +91,7 @@ def test_a_command_line_is_run_or_if_it_needs_a_screen_is_parsed(tmp_path_factor
         studio.output(command, *rest)
     elif command == "ctl" and rest and "watch" not in rest:  # `watch` never ends by itself
         studio.write(stand_in_scene(" ".join(words)), player.scene)
-        player.start()
+        player.start("--now", "2026-01-01 00:00")  # so that a date of --at is still to come
         try:
             studio.output(command, *rest, "--socket", player.socket, input=b"")
         finally:

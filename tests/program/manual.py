@@ -32,7 +32,7 @@ def kind_of(language, text):
         return "scene"
     if language in ("", "ini") and re.match(r"[a-z-]+ = ", first):
         return "options"
-    if not language and re.match(r"(build/)?kmsprite|scripts/|systemctl ", first):
+    if not language and re.match(r"(build/)?kmsprite|scripts/|systemctl |for \w+ in ", first):
         return "sh"
     return language or "plain"
 
