@@ -31,6 +31,11 @@ static double timer_length(const struct timer_plan *timer)
     return timer->kind == TIMER_EVERY && timer->running ? length_of(timer->interval) : 0;
 }
 
+static double video_length(const struct video_plan *video)
+{
+    return video->loops && video->running ? (double)video->duration : 0;
+}
+
 static double slideshow_length(const struct slideshow_plan *show)
 {
     const struct slide_list *list = show->first_list;
@@ -58,9 +63,8 @@ static double group_length(const struct group_plan *group, double time)
 
 static double layer_length(const struct layer_plan *layer, double time)
 {
-    const struct video_plan *video = layer->ops == &video_layer_ops ? layer->data : NULL;
-    if (video)
-        return video->loops && video->running ? (double)video->duration : 0;
+    if (layer->ops == &video_layer_ops)
+        return video_length(layer->data);
     if (layer->ops == &slideshow_ops)
         return slideshow_length(layer->data);
     return group_plan_of(layer) ? group_length(layer->data, time) : 0;

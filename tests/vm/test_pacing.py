@@ -87,6 +87,49 @@ def test_a_change_of_scene_has_no_black_frame_and_misses_no_refresh(stage):
     assert frames == [*range(change), *range(150, 150 + len(frames) - change)]
 
 
+# The second player starts later, and the clock is stepped back under the first.
+PLAY_IN_STEP = f"""
+play() {{ kmsprite run /scenes/crowd.ini --sync 60s --socket /run/$1 --report /tmp/$1.json $2 & }}
+ctl() {{ player=$1; shift; kmsprite ctl --socket /run/$player "$@"; }}
+await() {{ until ctl $1 status 2>/dev/null | grep -q "$2"; do sleep 0.05; done; }}
+date -u -s '2030-01-01 12:00:20' >&2
+play a '{ON_VKMS}'; a=$!
+await a '"frames": [1-9][0-9]'
+date -u -s '2030-01-01 12:00:05' >&2
+play b '{ON_BOCHS} --mode 640x480'; b=$!
+await b '"frames": [1-9][0-9]'
+for p in a b; do
+    ctl $p --at '2030-01-01 12:00:06.25Z' pause >&2
+    ctl $p --at '2030-01-01 12:00:07.00Z' resume >&2
+done
+for p in a b; do await $p '"paused": true'; ctl $p screenshot /tmp/$p.png >&2; done
+for p in a b; do await $p '"paused": false'; done
+sleep 0.2
+kill $a $b
+wait
+for p in a b; do tr -d '\\n' </tmp/$p.json; echo; base64 /tmp/$p.png | tr -d '\\n'; echo; done
+"""
+
+
+def test_two_players_that_start_at_different_times_show_the_same(stage, tmp_path):
+    scene = (b"[scene]\nsize = 320x240\n[image dot]\nfile = dot.png\n[sprite dots]\nimage = dot\n"
+             b"count = 12\nposition = random\nspeed = 1..3 px/frame\ncollide = dots\n")
+    (tmp_path / "crowd.ini").write_bytes(scene)
+    Image.new("RGB", (20, 20), "red").save(tmp_path / "dot.png")
+    for file in tmp_path.iterdir():
+        stage.machine.write(f"/scenes/{file.name}", file.read_bytes())
+    lines = stage.machine.output(PLAY_IN_STEP).splitlines()
+    first, second = map(json.loads, lines[::2])
+    for report in first, second:
+        assert abs(report["sync_offset_ms"]) < 1000 / 60
+    # Each has drawn up to two refreshes ahead when it ends.
+    assert abs(first["scene_ms"] - second["scene_ms"]) <= 2000 / 60
+    for line in lines[1::2]:
+        seen = Image.open(io.BytesIO(base64.b64decode(line))).convert("RGB")
+        expected, = stage.render(tmp_path / "crowd", size=seen.size, start="6.25s")
+        assert seen.tobytes() == expected.tobytes()
+
+
 def test_a_fade_starts_from_the_old_picture_and_misses_no_refresh(stage):
     stage.machine.write("/scenes/red.ini", b"[scene]\nbackground = red\n"
                         b"[timer t]\nafter = 1s\ndo = scene blue.ini")
