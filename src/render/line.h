@@ -10,6 +10,12 @@
 
 #include "render/kernels.h"
 
+/* Without optimization no unused branch is dropped, and inlining them all takes minutes. */
+#ifndef __OPTIMIZE__
+#undef LINE_INLINE
+#define LINE_INLINE LINE_KERNEL inline
+#endif
+
 #define TILE_PITCH_BYTES ((ptrdiff_t)sizeof(uint32_t[TILE_STRIDE]))
 
 /* Each function works at the cursor, and then moves it down a row. */
