@@ -8,7 +8,7 @@ BENCH_CFLAGS = $(call package_cflags,pixman-1) \
 BENCH_LIBS   = $(call package_libs,pixman-1 $(if $(BENCH_SDL),,sdl2 libswscale)) -lm
 
 .PHONY: bench
-bench: $(BUILD)/bench
+bench: $(BUILD)/bench $(BUILD)/kmsprite-media
 	$< $(CELLS)
 
 $(BUILD)/obj/tests/bench/%.o: OWN_CPPFLAGS += $(BENCH_CFLAGS)
