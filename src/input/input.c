@@ -321,7 +321,7 @@ bool input_enable_cec(struct input *input, bool wakes_television, struct error *
 
 void input_set_television_power(struct input *input, bool on)
 {
-    if (input->cec)
+    if (input && input->cec)
         cec_set_power(input->cec, on);
 }
 

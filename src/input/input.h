@@ -67,7 +67,7 @@ struct input *input_create_in(const char *directory, bool grabs, const struct lo
  * appears. Call it at most once. */
 bool input_enable_cec(struct input *input, bool wakes_television, struct error *error);
 
-/* Wakes the television or sends it to standby. Does nothing unless CEC is enabled. */
+/* Wakes the television or sends it to standby. Does nothing unless CEC is on. Accepts NULL. */
 void input_set_television_power(struct input *input, bool on);
 
 /* Waits up to 1 s for the release of held keys, which would repeat in the shell. Accepts NULL. */

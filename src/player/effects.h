@@ -5,6 +5,7 @@
 
 #include "player/brightness.h"
 #include "player/keymap.h"
+#include "player/past_settings.h"
 #include "player/soundtrack.h"
 #include "player/sync.h"
 
@@ -18,6 +19,7 @@ struct effect_context {
     struct input *input; /* or NULL */
     struct brightness *brightness;
     const struct sync *sync;
+    struct past_settings *past; /* NULL unless the action was due before the player joined */
 };
 
 /* What an effect leaves for the player to do. It starts as all zeros. */

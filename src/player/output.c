@@ -418,6 +418,11 @@ bool output_capture(struct output *output, const struct frame_content *content,
 
 /* Settings and state */
 
+bool output_is_blank(const struct output *output)
+{
+    return output->blank;
+}
+
 void output_set_blank(struct output *output, bool blank)
 {
     output->blank = blank;

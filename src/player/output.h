@@ -91,6 +91,7 @@ int64_t output_latest_draw_start_ns(const struct output *output);
 bool output_capture(struct output *output, const struct frame_content *content,
                     struct screenshot *screenshot, struct error *error);
 
+bool output_is_blank(const struct output *output);
 void output_set_blank(struct output *output, bool blank);
 void output_set_away(struct output *output, bool away);
 

@@ -313,13 +313,9 @@ static void advance_for_caller(struct player *player)
 
 bool player_do(struct player *player, const char *text, struct error *error)
 {
-    struct playback *playback = playback_of(player);
     advance_for_caller(player);
-    const struct action_type *type = action_type_of(playback_scene(playback), text, error);
-    if (type && type->flags & ACTION_PARSES_SLOWLY)
-        timeline_wait_for_content(&player->timeline);
     struct action action;
-    bool done = action_parse(playback_scene(playback), text, FROM_CALLER, &action, error) &&
+    bool done = timeline_parse_action(&player->timeline, text, &action, error) &&
                 timeline_run_caller_action(&player->timeline, &action, error);
     action_release(&action);
     return done;

@@ -171,13 +171,23 @@ bool timeline_take_screenshot(struct timeline *timeline, struct screenshot *scre
            output_capture(timeline->output, &content, screenshot, error);
 }
 
-void timeline_wait_for_content(struct timeline *timeline)
+static void wait_for_content(struct timeline *timeline)
 {
     struct content_loader *content = playback_content(playback_of(timeline));
     if (timeline->setup->output.time_source->loads_block)
         content_loader_prepare_frame(content, NEVER);
     if (content_loader_wait_for_fonts(content))
         output_request_frame(timeline->output);
+}
+
+bool timeline_parse_action(struct timeline *timeline, const char *text, struct action *action,
+                           struct error *error)
+{
+    struct scene *scene = playback_scene(playback_of(timeline));
+    const struct action_type *type = action_type_of(scene, text, error);
+    if (type && type->flags & ACTION_PARSES_SLOWLY)
+        wait_for_content(timeline);
+    return action_parse(scene, text, FROM_CALLER, action, error);
 }
 
 bool timeline_confine_action(struct timeline *timeline, struct action *action, struct error *error)
@@ -197,6 +207,13 @@ bool timeline_confine_action(struct timeline *timeline, struct action *action, s
     return (action->path = strdup(path)) || fail_memory(error);
 }
 
+static void apply_past_settings(struct timeline *timeline)
+{
+    if (!timeline_is_in_past(timeline))
+        past_settings_apply(&timeline->past, timeline->output, timeline->setup->input,
+                            timeline->brightness);
+}
+
 bool timeline_run_action(struct timeline *timeline, const struct action *action,
                          enum request_origin origin, struct effect_result *result,
                          struct error *error)
@@ -211,10 +228,12 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
         return world_run_action(world_of(timeline), action) ||
                fail_system(error, "there is no memory for that many sprites");
     }
+    apply_past_settings(timeline);
+    const bool is_past = origin < ORIGIN_USER && timeline_is_in_past(timeline);
     const struct effect_context context = {
         timeline->output,     timeline->switcher,   origin,
         timeline->keymap,     timeline->soundtrack, timeline->setup->input,
-        timeline->brightness, &timeline->sync};
+        timeline->brightness, &timeline->sync,      is_past ? &timeline->past : NULL};
     bool done = effect_run(&context, action, result, error);
     if (result->quit)
         stop_halt(timeline->stop);
@@ -278,7 +297,7 @@ static bool run_next_script_entry(struct timeline *timeline, struct error *error
 {
     struct action action;
     /* A `tap` needs the present size of each text, and a `text` action needs the fonts. */
-    timeline_wait_for_content(timeline);
+    wait_for_content(timeline);
     bool done =
         script_take(&timeline->script, playback_scene(playback_of(timeline)), &action, error) &&
         timeline_run_caller_action(timeline, &action, error);
@@ -294,8 +313,7 @@ static void run_next_agenda_entry(struct timeline *timeline)
     struct error error;
     bool is_remote = agenda_first(&timeline->agenda)->is_remote;
     char *text = agenda_take(&timeline->agenda);
-    timeline_wait_for_content(timeline);
-    if (!action_parse(playback_scene(playback_of(timeline)), text, FROM_CALLER, &action, &error) ||
+    if (!timeline_parse_action(timeline, text, &action, &error) ||
         (is_remote && !timeline_confine_action(timeline, &action, &error)) ||
         !timeline_run_action(timeline, &action, ORIGIN_CLIENT, &result, &error))
         log_line(&timeline->setup->log, "\"%.80s\" was due, but failed: %s", text, error.message);
@@ -443,6 +461,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
             break;
     }
     soundtrack_follow(timeline->soundtrack);
+    apply_past_settings(timeline);
     has_arrived &= advance_transitions(timeline, &budget);
     if (timeline->sync.period)
         note_progress(timeline, clock_time, has_arrived, may_start);

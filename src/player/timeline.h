@@ -22,6 +22,7 @@ struct timeline {
     struct script script;
     struct wall_clock wall_clock;
     struct sync sync;
+    struct past_settings past;
     struct event_listeners listeners;
     struct agenda agenda;
     flicks planned_due;                 /* timeline_next_due() as the last frame knew it */
@@ -56,8 +57,9 @@ bool timeline_is_in_past(const struct timeline *timeline);
  */
 bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct error *error);
 
-/* Call this before a caller's action is parsed on this thread, which may use the scene's fonts. */
-void timeline_wait_for_content(struct timeline *timeline);
+/* Parses a caller's action for the playing scene. It waits for the fonts only if it needs them. */
+bool timeline_parse_action(struct timeline *timeline, const char *text, struct action *action,
+                           struct error *error);
 
 /* Refuses what a remote action may not do, and makes its path start from the scene's folder. */
 bool timeline_confine_action(struct timeline *timeline, struct action *action, struct error *error);

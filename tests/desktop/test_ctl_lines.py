@@ -71,12 +71,13 @@ def test_paths_outside_the_folder_and_screenshots_are_refused(player):
              "{page}.ini"]
     player.ctl("set", "page", "leak")
     lines = [f"{start} {path}" for path in paths
-             for start in ("scene", " SCENE", "if page: if not note: scene")]
+             for start in ("scene", " SCENE", "at +0s scene", "if page: if not note: scene")]
     lines += ["screenshot shot.png", '"Screenshot" shot.png']
     _, answers = player.send("\n".join(lines).encode())
     assert [(answer["status"], "remote action" in answer["error"])
             for answer in answers] == [(2, True)] * len(lines)
-    assert player.send(b"if page: screenshot shot.png")[0] == 2
+    for start in (b"if page:", b"at +0s", b"at +0s if page:"):
+        assert player.send(start + b" screenshot shot.png")[0] == 2
     assert player.playing() == "show/scene.ini" and not list(folder.rglob("shot.png"))
 
 

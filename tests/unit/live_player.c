@@ -140,6 +140,18 @@ void live_write_file(const char *path, const char *text)
     assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
+void live_open_screens(const char *connectors, enum layout layout)
+{
+    static struct kms_request request;
+    struct display_list displays;
+    struct error error;
+    request.connector = connectors;
+    live.setup.output.display->ops->destroy(live.setup.output.display);
+    assert_true(kms_displays_create(&displays, &request, &live.setup.log, &error));
+    output_config_set_displays(&live.setup.output, &displays);
+    live.setup.output.layout = layout;
+}
+
 void live_start(const char *text)
 {
     struct error error = {0};

@@ -21,6 +21,9 @@ int live_tear_down(void **state);
 
 void live_write_file(const char *path, const char *text);
 
+/* Replaces the display with those of these connectors. Call it before live_start(). */
+void live_open_screens(const char *connectors, enum layout layout);
+
 /* Writes the text to first.ini, plays it, and shows its first frame. */
 void live_start(const char *text);
 

@@ -29,6 +29,9 @@ $(BUILD)/tests/test_live_brightness: UNIT_LDFLAGS += -Wl,--wrap=backlight_write
 # These tests have a wall clock of their own.
 $(BUILD)/tests/test_live_time $(BUILD)/tests/test_live_sync: UNIT_LDFLAGS += -Wl,--wrap=realtime_ns
 
+# This test counts the requests to a television.
+$(BUILD)/tests/test_live_sync: UNIT_LDFLAGS += -Wl,--wrap=input_set_television_power
+
 # In this test, these calls go to stand-ins for the sound device and the decoder.
 FAKE_SOUND_CALLS := sound_output_open sound_output_close sound_output_set_clock \
                     sound_output_set_connector sound_output_set_active \

@@ -212,6 +212,23 @@ TEST(so_is_one_whose_backlight_refuses_the_write)
     assert_dims_instead("cannot set the backlight a: Input/output error");
 }
 
+TEST(a_panel_uses_its_backlight_while_an_hdmi_screen_beside_it_is_dimmed_in_the_picture)
+{
+    uint32_t pixels[80 * 60];
+    add_backlight("a", "raw\n", "100\n");
+    fake_drm_add_head();
+    fake.cards[0].connectors[0].type = DRM_MODE_CONNECTOR_DSI;
+    live_open_screens("all", LAYOUT_ROW);
+    live_start(WHITE);
+    act("brightness 40%");
+    PLAY_UNTIL(writes == 1);
+    assert_int_equal(level_of("a"), 40);
+    fake_drm_compose_head(0, pixels);
+    assert_int_equal(pixels[0], 0xffffffff);
+    fake_drm_compose_head(1, pixels);
+    assert_int_equal(pixels[0], 0xff666666);
+}
+
 #define LIVE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -224,6 +241,8 @@ int main(void)
         LIVE_TEST(a_panel_with_no_backlight_is_dimmed_in_the_picture),
         LIVE_TEST(so_is_one_whose_backlight_is_only_a_switch),
         LIVE_TEST(so_is_one_whose_backlight_refuses_the_write),
+        LIVE_TEST(
+            a_panel_uses_its_backlight_while_an_hdmi_screen_beside_it_is_dimmed_in_the_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

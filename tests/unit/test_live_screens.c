@@ -11,6 +11,7 @@
 #define RED 0xff0000
 #define GREEN 0x00ff00
 #define BLUE 0x0000ff
+#define BANNER 0x8c1d18
 
 static const struct size sizes[] = {{64, 48}, {80, 60}, {80, 60}};
 
@@ -21,21 +22,9 @@ static const struct size sizes[] = {{64, 48}, {80, 60}, {80, 60}};
 /* With the HUD, each refresh has a new frame. */
 #define MOVING SQUARE("hud = lag\n", "")
 
-static void open_screens(const char *connectors, enum layout layout)
-{
-    static struct kms_request request;
-    struct display_list displays;
-    struct error error;
-    request.connector = connectors;
-    live.setup.output.display->ops->destroy(live.setup.output.display);
-    assert_true(kms_displays_create(&displays, &request, &live.setup.log, &error));
-    output_config_set_displays(&live.setup.output, &displays);
-    live.setup.output.layout = layout;
-}
-
 static void start(enum layout layout, const char *scene)
 {
-    open_screens("all", layout);
+    live_open_screens("all", layout);
     live_start(scene);
     live_play_for(200);
 }
@@ -128,7 +117,7 @@ TEST(a_row_is_one_scene_from_left_to_right)
 
 TEST(a_column_follows_the_order_named)
 {
-    open_screens("HDMI-A-2,HDMI-A-1", LAYOUT_COLUMN);
+    live_open_screens("HDMI-A-2,HDMI-A-1", LAYOUT_COLUMN);
     live_start(STILL("10, 58"));
     live_play_for(200);
     assert_scene_size(80, 108);
@@ -171,7 +160,7 @@ TEST(a_slower_screen_skips_frames_and_costs_the_clock_none)
 TEST(a_faster_screen_shows_each_frame_of_the_clock)
 {
     int flips[2];
-    open_screens("HDMI-A-2,HDMI-A-1", LAYOUT_ROW);
+    live_open_screens("HDMI-A-2,HDMI-A-1", LAYOUT_ROW);
     live_start(MOVING);
     live_play_for(200);
     count_flips(2000, flips);
@@ -421,6 +410,29 @@ TEST(the_report_lists_each_screen)
     json_decref(expected);
 }
 
+TEST(an_error_covers_each_screen_under_a_viewport)
+{
+    live.setup.output.part = (struct rect){200, 200, 144, 20};
+    start(LAYOUT_ROW, "[scene]\nsize = 400x300\nbackground = #0000ff\n");
+    player_show_error(live.player, &(struct error){.message = "broken"});
+    live_step();
+    live_play_for(200);
+    for (int head = 0; head < 2; head++) {
+        assert_int_equal(pixel(head, 0, 0), BANNER);
+        assert_int_equal(pixel(head, sizes[head].width - 1, sizes[head].height - 1), BANNER);
+    }
+}
+
+TEST(brightness_dims_every_screen_under_a_viewport)
+{
+    live.setup.output.part = (struct rect){200, 200, 144, 60};
+    start(LAYOUT_ROW, "[scene]\nsize = 400x300\nbackground = #0000ff\n");
+    act("brightness 40%");
+    live_play_for(200);
+    assert_int_equal(count_pixels_other_than(0, 0x66) + count_pixels_other_than(1, 0x66), 0);
+    assert_at_rest();
+}
+
 #define SCREENS_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, live_tear_down)
 
 int main(void)
@@ -447,6 +459,8 @@ int main(void)
         SCREENS_TEST(a_touch_is_on_the_first_connected_screen),
         SCREENS_TEST(a_screenshot_has_the_whole_row),
         SCREENS_TEST(the_report_lists_each_screen),
+        SCREENS_TEST(an_error_covers_each_screen_under_a_viewport),
+        SCREENS_TEST(brightness_dims_every_screen_under_a_viewport),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

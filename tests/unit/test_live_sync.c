@@ -40,6 +40,16 @@ int64_t fake_realtime_ns(void)
     return fake.now_ns + lead_ns;
 }
 
+static int television_switches;
+
+void fake_set_power(struct input *input, bool on) __asm__("__wrap_input_set_television_power");
+void fake_set_power(struct input *input, bool on)
+{
+    (void)input;
+    (void)on;
+    television_switches++;
+}
+
 /* What reached the screen, and when. */
 static struct shown {
     int64_t wall_ms; /* since EPOCH_MS */
@@ -72,7 +82,7 @@ static int set_up(void **state)
     live.setup.request.zone = "UTC";
     live.setup.sync_period = PERIOD_MS * FLICKS_PER_MS;
     fake.on_shown = note_frame;
-    frame_count = 0;
+    frame_count = television_switches = 0;
     return failed;
 }
 
@@ -421,6 +431,8 @@ TEST(a_wrong_time_or_action_is_refused_with_the_reason)
         {"at +2s status", "cannot wait"},
         {"at +2s scene missing.ini", "missing.ini"},
         {"remote at +2s scene ../outside.ini", "folder"},
+        {"remote at +0s scene ../outside.ini", "folder"},
+        {"remote at +0s screenshot shot.png", "cannot wait"},
     };
     start_at(0, "[scene]\n");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -431,6 +443,83 @@ TEST(a_wrong_time_or_action_is_refused_with_the_reason)
     for (int i = 0; i < MAX_AGENDA_ENTRIES; i++)
         assert_string_equal(ask("remote at +1h pause"), OK);
     assert_non_null(strstr(ask("at +1h pause"), "256 actions are waiting"));
+}
+
+#define AFTER(time, action) "[timer t" time "]\nafter = " time "\ndo = " action "\n"
+
+TEST(a_player_that_joins_passes_over_a_quit_and_obeys_the_next)
+{
+    start_at(5000, HANDS("#ff0000") AFTER("2s", "quit") AFTER("6s", "quit"));
+    play_for(400);
+    assert_all_on_time(20);
+    fake.now_ns += NS_PER_SECOND;
+    assert_int_equal(player_step(live.player, &live.wake_ns, &(struct error){0}), STEP_ENDED);
+}
+
+TEST(a_player_that_joins_again_does_not_repeat_a_blank_that_has_ended)
+{
+    start_at(5000, HANDS("#ff0000") AFTER("1s", "blank on") AFTER("2s", "blank off"));
+    const int modesets = fake.modesets;
+    assert_string_equal(ask("reload"), OK);
+    play_for(400);
+    assert_int_equal(fake.modesets, modesets);
+    assert_all_on_time(17);
+    assert_int_equal(television_switches, 0);
+}
+
+TEST(a_player_that_joins_takes_the_last_blank_and_brightness_of_the_past)
+{
+    start_at(5000, HANDS("#ff0000") AFTER("1s", "blank off") AFTER("2s", "brightness 10%") AFTER(
+                       "3s", "brightness 40%") AFTER("4s", "blank on") AFTER("6s", "blank off"));
+    assert_int_equal(live.setup.output.display->state, DISPLAY_BLANK);
+    assert_int_equal(television_switches, 1);
+    play_for(1200);
+    assert_int_equal(frames[frame_count - 1].background, 0x660000);
+    assert_int_equal(television_switches, 2);
+}
+
+TEST(the_scene_stays_in_step_when_another_screen_becomes_the_clock)
+{
+    fake_drm_add_head();
+    fake.cards[0].connectors[1].modes = fake.cards[0].connectors[0].modes;
+    fake.cards[0].connectors[1].mode_count = fake.cards[0].connectors[0].mode_count;
+    fake.heads[1].period_ns = 0;
+    live_open_screens("all", LAYOUT_MIRROR);
+    start_at(1007, HANDS("#ff0000"));
+    play_for(400);
+    assert_all_on_time(38);
+
+    fake.heads[0].is_stuck = true;
+    play_for(200);
+    frame_count = 0;
+    play_for(400);
+    assert_all_on_time(20);
+    play_for(1400);
+
+    for (int is_plugged = 0; is_plugged <= 1; is_plugged++) {
+        fake.cards[0].connectors[0].connection =
+            is_plugged ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED;
+        fake.uevent = true;
+        play_for(2600);
+        frame_count = 0;
+        play_for(400);
+        assert_all_on_time(is_plugged ? 40 : 20);
+    }
+}
+
+/* No font has U+10FFFD, so the text's warning holds the job that renders it. */
+TEST(an_action_that_is_due_does_not_wait_for_a_text_that_is_being_rendered)
+{
+    live.setup.sync_period = 0;
+    set_clock(0);
+    live_start(HANDS("#ff0000") "[text t]\ntext = a\n");
+    assert_string_equal(live_reply(live_send("at +1s pause")), OK);
+    int text = live_send("text t \xf4\x8f\xbf\xbd");
+    live_wait_for_held_job();
+    live_play_for(1100);
+    assert_true(player_stats(live.player).world.paused);
+    live_finish_jobs();
+    assert_string_equal(live_reply(text), OK);
 }
 
 #define LIVE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, live_tear_down)
@@ -457,6 +546,11 @@ int main(void)
         LIVE_TEST(a_scene_starts_at_its_time_without_sync),
         LIVE_TEST(actions_run_in_the_order_of_their_times_and_follow_a_step_of_the_clock),
         LIVE_TEST(a_wrong_time_or_action_is_refused_with_the_reason),
+        LIVE_TEST(a_player_that_joins_passes_over_a_quit_and_obeys_the_next),
+        LIVE_TEST(a_player_that_joins_again_does_not_repeat_a_blank_that_has_ended),
+        LIVE_TEST(a_player_that_joins_takes_the_last_blank_and_brightness_of_the_past),
+        LIVE_TEST(the_scene_stays_in_step_when_another_screen_becomes_the_clock),
+        LIVE_TEST(an_action_that_is_due_does_not_wait_for_a_text_that_is_being_rendered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

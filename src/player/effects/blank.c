@@ -18,9 +18,13 @@ static bool run(const struct effect_context *context, const struct action *actio
 {
     (void)result;
     (void)error;
+    if (context->past) {
+        context->past->has_blank = true;
+        context->past->blank = action->amount;
+        return true;
+    }
     output_set_blank(context->output, action->amount);
-    if (context->input)
-        input_set_television_power(context->input, !action->amount);
+    input_set_television_power(context->input, !action->amount);
     return true;
 }
 

@@ -19,6 +19,11 @@ static bool run(const struct effect_context *context, const struct action *actio
 {
     (void)result;
     (void)error;
+    if (context->past) {
+        context->past->has_brightness = true;
+        context->past->brightness = action->amount;
+        return true;
+    }
     brightness_set(context->brightness, action->amount);
     return true;
 }

@@ -4,10 +4,10 @@
 static bool run(const struct effect_context *context, const struct action *action,
                 struct effect_result *result, struct error *error)
 {
-    (void)context;
     (void)action;
     (void)error;
-    result->quit = true;
+    /* Otherwise a player that is started again would end again, until the next period. */
+    result->quit = !context->past;
     return true;
 }
 
