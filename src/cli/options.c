@@ -97,6 +97,22 @@ static bool resolve_now(struct options *options, struct error *error)
     return true;
 }
 
+/* In an action of ctl, --at is a word like any other, which is seldom what was meant. */
+static void warn_if_misplaced_at(const char *word)
+{
+    if (strcmp(word, "--at") == 0 || strncmp(word, "--at=", strlen("--at=")) == 0)
+        fputs("kmsprite: warning: --at is taken as a word of the action; to wait, write "
+              "`kmsprite ctl --at TIME ACTION`, or to keep the word, `kmsprite ctl -- ACTION`\n",
+              stderr);
+}
+
+static void warn_if_socket_replaced(const char *earlier, const char *later)
+{
+    if (earlier && strcmp(earlier, later) != 0)
+        fputs("kmsprite: warning: only the last --socket is used; run ctl once for each socket\n",
+              stderr);
+}
+
 bool options_parse(struct options *options, char **arguments, const char *command,
                    enum command_flag flag, struct error *error)
 {
@@ -115,6 +131,9 @@ bool options_parse(struct options *options, char **arguments, const char *comman
         /* An action's words may start with a dash, as in `ctl text offer -20%`. */
         bool in_action = flag == FOR_CTL && options->operands.count > 0 &&
                          strncmp(*argument, "--socket", strlen("--socket")) != 0;
+        const char *earlier_socket = options->socket_path;
+        if (in_action && !only_operands)
+            warn_if_misplaced_at(*argument);
         if (only_operands || in_action || (*argument)[0] != '-' || (*argument)[1] == '\0') {
             if (!array_push(&options->operands, *argument))
                 return fail_memory(error);
@@ -122,6 +141,8 @@ bool options_parse(struct options *options, char **arguments, const char *comman
             only_operands = true;
         } else if (!parse_option(options, &argument, command, flag, error)) {
             return false;
+        } else if (flag == FOR_CTL) {
+            warn_if_socket_replaced(earlier_socket, options->socket_path);
         }
     }
     if (!(flag & (FOR_CTL | FOR_NEW)) && !resolve_folder_operands(options, error))

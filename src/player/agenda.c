@@ -17,7 +17,20 @@ void agenda_finish(struct agenda *agenda)
     free(agenda->entries.items);
 }
 
-/* The time is one word, or stands in double quotes. Returns the action, or NULL without `at`. */
+/* A date goes on through the words that start with a digit or a sign, as no action does. */
+static size_t unquoted_time_length(const char *text)
+{
+    size_t length = strcspn(text, BLANKS);
+    while (*text != '+') {
+        size_t next = length + strspn(text + length, BLANKS);
+        if (strspn(text + next, "0123456789+-") == 0)
+            break;
+        length = next + strcspn(text + next, BLANKS);
+    }
+    return length;
+}
+
+/* The time may stand in double quotes. Returns the action, or NULL without `at`. */
 static const char *split_line(const char *line, char *time, size_t size)
 {
     line += strspn(line, BLANKS);
@@ -26,7 +39,7 @@ static const char *split_line(const char *line, char *time, size_t size)
     line += 2 + strspn(line + 2, BLANKS);
     bool is_quoted = *line == '"';
     line += is_quoted;
-    size_t length = strcspn(line, is_quoted ? "\"" : BLANKS);
+    size_t length = is_quoted ? strcspn(line, "\"") : unquoted_time_length(line);
     snprintf(time, size, "%.*s", (int)length, line);
     line += length + (line[length] == '"');
     return line + strspn(line, BLANKS);

@@ -32,6 +32,28 @@ def test_an_action_waits_for_its_time(player):
     wait_until(lambda: player.playing().endswith("next.ini"))
 
 
+def test_a_date_and_its_time_need_no_quotes(player):
+    _, answers = player.send(b"at 2099-01-01 18:00:00 set note 6\n"
+                             b"at 2020-01-01 18:00 -02:00 set note 6\n")
+    assert answers[0] == OK and "2020-01-01 18:00 -02:00 was " in answers[1]["error"]
+
+
+def test_a_late_at_and_a_second_socket_get_a_warning_and_change_no_result(player):
+    def warning(*words):
+        result = player.studio.run("ctl", *words)
+        assert (result.returncode, result.stdout) == (0, b"ok\n")
+        return result.stderr.decode()
+
+    for words in ("9 --at +5s", "9 --at=+5s"):
+        assert "ctl --at TIME ACTION" in warning("--socket", player.socket, "set", "note",
+                                                 *words.split())
+        assert player.ctl("get", "note") == words
+    assert player.ctl("--", "set", "note", "--at") == "ok"
+    assert "once for each socket" in warning("--socket", "other", "--socket", player.socket,
+                                             "set", "note", "b")
+    assert player.ctl("--socket", player.socket, "get", "note") == "b"
+
+
 def test_the_manuals_example_prints_what_it_shows(player):
     page = (ROOT / "docs/remote.md").read_text().replace("ticket", "note")
     lines, shown = re.search(r"\$ printf '(.*?)' \| kmsprite ctl -\n(.*?)```", page, re.S).groups()
