@@ -71,8 +71,26 @@ static void print_warning(void *path, const char *line)
     log_line(&log, "%s: warning: %s", (const char *)path, line);
 }
 
+/* The first scene that has loaded under --viewport, whose size the others should have. */
+struct wall_size {
+    const char *path;
+    struct size size;
+};
+
+static void warn_of_other_size(struct wall_size *wall, const char *path, struct size size)
+{
+    const struct log log = plain_log(stderr);
+    if (!wall->path)
+        *wall = (struct wall_size){path, size};
+    if (size.width != wall->size.width || size.height != wall->size.height)
+        log_line(&log,
+                 "%s: warning: its size is %dx%d, and that of %s is %dx%d; --viewport is the same "
+                 "rectangle in each, so give the scenes of a wall one size",
+                 path, size.width, size.height, wall->path, wall->size.width, wall->size.height);
+}
+
 static enum fault check_scene(struct scene_queue *queue, struct preset_check *presets,
-                              struct scene_request request)
+                              struct wall_size *wall, struct scene_request request)
 {
     struct diagnostics diagnostics = {0};
     request.log = (struct log){print_warning, (void *)request.path};
@@ -83,6 +101,8 @@ static enum fault check_scene(struct scene_queue *queue, struct preset_check *pr
         print_summary(request.path, scene, request.screen);
         print_installed_fonts(request.path, scene);
         preset_check_note_scene(presets, scene);
+        if (!rect_is_empty(request.viewport))
+            warn_of_other_size(wall, request.path, scene->settings.size);
     }
     print_diagnostics(request.path, &diagnostics);
     enum fault fault = diagnostics.fault;
@@ -97,6 +117,7 @@ bool command_check(const struct options *options, struct error *error)
         return fail_input(error, "check needs a scene, as in `kmsprite check lobby.ini`");
     struct scene_queue queue = {0};
     struct preset_check presets;
+    struct wall_size wall = {0};
     *error = (struct error){.fault = FAULT_NONE};
     bool queued = preset_check_init(&presets, options, error);
     for (size_t i = 0; queued && i < options->operands.count; i++)
@@ -104,7 +125,7 @@ bool command_check(const struct options *options, struct error *error)
     for (size_t i = 0; queued && i < queue.paths.count; i++) {
         struct scene_request request = options->scene;
         request.path = queue.paths.items[i];
-        error->fault = max64(error->fault, check_scene(&queue, &presets, request));
+        error->fault = max64(error->fault, check_scene(&queue, &presets, &wall, request));
     }
     const struct log log = plain_log(stderr);
     if (error->fault == FAULT_NONE)

@@ -63,6 +63,11 @@ bool sync_check(const struct options *options, const char *path, struct error *e
                  "%s: warning: its linked scenes repeat every %.6g s, which does not divide the "
                  "period of %.10g s, so they are cut short when the period ends",
                  path, seconds_of(trial.round), seconds_of(period));
+    if (trial.missed_time)
+        log_line(&log,
+                 "%s: warning: %s never shows, since its link comes at %.6g s and the period ends "
+                 "at %.10g s; lengthen the period",
+                 path, trial.missed_path, seconds_of(trial.missed_time), seconds_of(period));
     warn_of_slow_joining(path, &trial, &log);
     scene_destroy(scene);
     return true;

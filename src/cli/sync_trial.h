@@ -4,13 +4,19 @@
  */
 #pragma once
 
+#include <limits.h>
+
 #include "player/setup.h"
 
 /* A long trial stops early, and its figures are then scaled to the whole period. */
 struct sync_trial {
     double event_seconds; /* on a desktop processor */
     double loads;         /* of scenes after the first */
-    flicks round;         /* when the first scene first came back; 0 if it did not */
+    flicks round;         /* when the first scene came back, also after the period; or 0 */
+
+    /* The first scene that only a longer period would show, and when. The time is 0 if none is. */
+    char missed_path[PATH_MAX];
+    flicks missed_time;
 };
 
 /* Uses the setup's request, variables and period. False if a scene cannot be loaded. */

@@ -165,6 +165,37 @@ def test_check_counts_linked_scenes_and_their_round(studio):
     assert "about 1200 scenes" in warnings(studio, first, "1h")[0]
 
 
+def test_check_looks_for_links_beyond_the_period(studio):
+    link(studio, "b.ini", "blue", "40s", "a.ini")
+    first = link(studio, "a.ini", "red", "20s", "b.ini")
+    for period in ("45s", "30s"):
+        assert [line.split(",")[0] for line in warnings(studio, first, period)] == [
+            "its linked scenes repeat every 60 s"]
+    assert warnings(studio, first, "60s") == []
+    studio.write("[scene]\nsize = 8x8\n", "b.ini")
+    missed, = warnings(studio, first, "20s")
+    assert "b.ini never shows, since its link comes at 20 s" in missed
+    assert warnings(studio, first, "21s") == []
+
+
+@pytest.mark.parametrize("section", [
+    "[timer t]\nafter = 1h\ndo = reload",
+    "[schedule night]\ntime = 22:00-06:00\non-start = scene b.ini"])
+def test_check_does_not_miss_a_late_reload_or_a_scheduled_scene(studio, section):
+    studio.write("[scene]\n", "b.ini")
+    assert warnings(studio, studio.write(f"[scene]\n{section}"), "60s") == []
+
+
+def test_check_warns_of_linked_scenes_of_another_size_only_in_a_viewport(studio):
+    first = link(studio, "a.ini", "red", "2s", "b.ini")
+    studio.write("[scene]\nsize = 8x8\n", "b.ini")
+    studio.output("check", first, "--viewport", "0,0,4x4")
+    studio.write("[scene]\nsize = 8x9\n", "b.ini")
+    studio.output("check", first)
+    assert "b.ini: warning: its size is 8x9, and that of " in studio.refusal(
+        "check", first, "--viewport", "0,0,4x4", status=0)
+
+
 @pytest.mark.parametrize("arguments", [("+2s", "-"), ('+2s" quit', "pause")])
 def test_ctl_refuses_a_time_that_it_cannot_send(studio, arguments):
     assert "--at" in studio.refusal("ctl", "--socket", "none", "--at", *arguments)
