@@ -13,7 +13,7 @@ kmsprite-mqtt - join a kmsprite player to an MQTT broker
 It gives each message to *kmsprite ctl -*, and publishes the player's answers,
 events and status, with *mosquitto_sub*(1) and *mosquitto_pub*(1). It waits for
 a broker or a player that is away. It exits with 0 at SIGINT or SIGTERM, and
-with 2 if the settings are wrong.
+with 2 if the settings are wrong. *--help* lists their keys.
 
 Debian's package brings kmsprite-mqtt.service, which reads
 /etc/kmsprite-mqtt.conf. It does nothing until it is enabled.

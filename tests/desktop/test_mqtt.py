@@ -189,3 +189,10 @@ def test_wrong_settings_are_refused(tmp_path, settings, complaint):
     result = subprocess.run([SERVICE, "settings"], cwd=tmp_path, capture_output=True, text=True,
                             timeout=60)
     assert result.returncode == 2 and complaint in result.stderr and PASSWORD not in result.stderr
+
+
+def test_help_lists_the_settings_in_order():
+    text = subprocess.check_output([SERVICE, "--help"], text=True, timeout=60)
+    assert " ".join(re.findall(r"^  (.*)", text, re.M)) == (
+        "broker-socket ca-file cert-file host key-file name password player-socket port prefix "
+        "status-seconds tls username")
