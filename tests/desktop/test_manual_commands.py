@@ -55,7 +55,7 @@ def command_lines():
 def stand_in_scene(line):
     """A scene with the variables and texts that a command line names, and room for its part."""
     variables = re.findall(r"\b(?:set|get|inc|dec) ([\w-]+)", line)
-    texts = re.findall(r"\b(?:text|show|hide) ([\w-]+)", line)
+    texts = re.findall(r"(?<![\w-])(?:text|show|hide) ([\w-]+)", line)
     return "\n".join(["[scene]", "size = 7680x4320" if "--viewport" in line else "size = 16x16",
                       *(f"[var {name}]" for name in set(variables)),
                       *(f"[text {name}]\ntext = a" for name in set(texts))])
