@@ -55,7 +55,7 @@ def test_the_callers_tools_and_flags_reach_every_command(tmp_path, way):
     lines = result.stdout.replace("\\\n", "").splitlines()
     compiles = [line for line in lines if " -c " in line]
     links = [line for line in lines if f" -o {tmp_path}/kmsprite" in line]
-    assert len(compiles) > 100 and len(links) == 2
+    assert len(compiles) > 100 and len(links) == 3  # the player, the static one and the decoder
     for line in compiles + links:
         assert line.startswith(TOOLS["CC"]) and "-lfrom-their-pkg-config" in line
         assert "-Otheir" in line and "-O2" not in line and "-Werror" not in line

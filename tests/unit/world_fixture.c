@@ -129,9 +129,13 @@ void world_fixture_randomise(struct world_fixture *fixture, uint64_t seed)
             .type = random_action_type(&random),
             .target = random_between(&random, 0, FIXTURE_MAX_LAYERS - 1),
             .amount = random_between(&random, 0, 9),
+            .sound = -1,
+            .video = -1,
         };
         if (action.type == action_named("start") || action.type == action_named("stop"))
             action.target = 2 * action.target + 1; /* the order of that timer */
+        if (action.type == action_named("stop"))
+            action.amount = true; /* it names a timer */
         world_fixture_add_timer(fixture, random_between(&random, 0, 5) ? TIMER_EVERY : TIMER_IDLE,
                                 (struct ratio){SECOND, random_between(&random, 1, 13)}, action);
     }
