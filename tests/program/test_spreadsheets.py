@@ -105,7 +105,7 @@ when = news.notes and {d.0}""")) == []
 
 def test_the_manuals_ticker_shows_its_notes(studio):
     page = (ROOT / "docs/data.md").read_text()
-    studio.write(re.search(r'`(\{"notes".*?)`', page)[1], "news.json")
+    studio.write(re.search(r'```json\n(\{"notes".*?)```', page, re.S)[1], "news.json")
     ticker = re.search(r"```ini\n(\[data news\].*?)```", page, re.S)[1]
     typed = ticker.replace("{news.notes.*.text}", "Open late • Flu jabs")
     assert np.array_equal(studio.frame(studio.write(ticker)), studio.frame(studio.write(typed)))
