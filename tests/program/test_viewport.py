@@ -85,6 +85,7 @@ def test_a_part_that_cannot_be_shown_is_refused(studio, size, viewport, words):
 def test_check_names_a_linked_scene_that_does_not_hold_the_part(studio):
     scene = studio.sprite(rest="[keys]\nenter = scene small.ini")
     studio.write("[scene]\nsize = 100x100", "small.ini")
-    studio.output("check", scene, "--viewport", "0,0,100x100")
+    assert "small.ini: warning: its size is 100x100" in studio.refusal(
+        "check", scene, "--viewport", "0,0,100x100", status=0)
     assert "small.ini has size = 100x100" in studio.refusal("check", scene, "--viewport",
                                                             "100,0,100x100")
