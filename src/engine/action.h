@@ -24,6 +24,7 @@ enum action_flags {
     ACTION_PARSES_SLOWLY = 1 << 3,
     /* Its `parse` gets each `{…}` as it was typed. Other types get the values, as single words. */
     ACTION_TAKES_TEXT = 1 << 4,
+    ACTION_LOCAL_ONLY = 1 << 5, /* it is refused as a remote action */
 };
 
 struct action_type {

@@ -193,7 +193,7 @@ bool timeline_parse_action(struct timeline *timeline, const char *text, struct a
 bool timeline_confine_action(struct timeline *timeline, struct action *action, struct error *error)
 {
     const char *name = action->type->name;
-    if (strcmp(name, "screenshot") == 0 || strcmp(name, "watch") == 0)
+    if (action->type->flags & ACTION_LOCAL_ONLY)
         return fail_input(error, "\"%s\" cannot be a remote action; use `kmsprite ctl %s`", name,
                           name);
     struct confinement *confinement = switcher_confinement(timeline->switcher);

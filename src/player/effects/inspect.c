@@ -35,7 +35,7 @@ const struct effect_type watch_effect = {
     .action.name = "watch",
     .action.usage = "",
     .action.summary = "Prints each event as a line of JSON",
-    .action.flags = ACTION_REPLIES,
+    .action.flags = ACTION_REPLIES | ACTION_LOCAL_ONLY,
     .run = run_watch,
 };
 
@@ -51,7 +51,7 @@ const struct effect_type screenshot_effect = {
     .action.name = "screenshot",
     .action.usage = "FILE",
     .action.summary = "Saves what is on screen",
-    .action.flags = ACTION_REPLIES,
+    .action.flags = ACTION_REPLIES | ACTION_LOCAL_ONLY,
     .action.parse = action_parse_path,
     .run = run_screenshot,
 };
