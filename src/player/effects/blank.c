@@ -1,4 +1,5 @@
 /* The effect that powers the display down and up, and with --cec the television. */
+#include "player/blanking.h"
 #include "player/effects.h"
 #include "scene/action_parser.h"
 
@@ -23,8 +24,7 @@ static bool run(const struct effect_context *context, const struct action *actio
         context->past->blank = action->amount;
         return true;
     }
-    output_set_blank(context->output, action->amount);
-    input_set_television_power(context->input, !action->amount);
+    blanking_set(context->output, context->input, action->amount);
     return true;
 }
 
