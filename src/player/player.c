@@ -153,8 +153,8 @@ static bool read_display_events(struct player *player, struct error *error)
 /* A stop during a turn cancels its frame, unless that is the first. */
 static bool wants_frame(const struct player *player)
 {
-    if (switcher_is_redirecting(player->switcher) || timeline_is_waiting(&player->timeline) ||
-        player->timeline.sync.needs_content)
+    if (switcher_is_redirecting(player->switcher) ||
+        sync_waits_for_worker(&player->timeline.sync) || sync_needs_content(&player->timeline.sync))
         return false;
     return !stop_is_due(&player->stop) || output_frame_stats(player->output)->draws == 0;
 }
@@ -169,13 +169,13 @@ static bool draw_frame(struct player *player, struct frame_target target, struct
     /* An action may have blanked the display, or ended the program. */
     if (!read_display_events(player, error))
         return false;
-    if (!wants_frame(player) || player->timeline.sync.is_behind)
+    if (!wants_frame(player) || sync_is_behind(&player->timeline.sync))
         return true;
 
     struct frame_content content;
     if (!timeline_describe_frame(&player->timeline, &content, error))
         return false;
-    if (timeline_is_waiting(&player->timeline))
+    if (sync_waits_for_worker(&player->timeline.sync))
         return true;
     if (animates)
         content.steady_until = 0;
@@ -207,9 +207,9 @@ static int64_t choose_wake_time(struct player *player)
     if (switcher_can_start_load(player->switcher) ||
         (player->server && server_can_continue(player->server)))
         return 0;
-    if (switcher_is_redirecting(player->switcher) || timeline_is_waiting(&player->timeline))
+    if (switcher_is_redirecting(player->switcher) || sync_waits_for_worker(&player->timeline.sync))
         return player->stop.at_ns;
-    if (player->timeline.sync.needs_content)
+    if (sync_needs_content(&player->timeline.sync))
         return 0;
     return min64(player->stop.at_ns, output_is_enabled(player->output)
                                          ? output_next_frame_ns(player->output)
@@ -239,7 +239,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 
     if (!timeline_run_ahead(&player->timeline, wake_ns, error))
         return false;
-    bool is_silent = player->away || timeline_is_in_past(&player->timeline);
+    bool is_silent = player->away || sync_is_in_past(&player->timeline.sync);
     *wake_ns = min64(*wake_ns, soundtrack_dispatch(player->soundtrack, player->output, is_silent));
     *wake_ns = min64(*wake_ns, min64(publish_changes(player), choose_wake_time(player)));
     if (setup->notifier)
@@ -523,8 +523,8 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
         player_destroy(player);
         return NULL;
     }
-    sync_init(&player->timeline.sync, setup->sync_period, &player->timeline.wall_clock, source,
-              player->switcher);
+    sync_init(&player->timeline.sync, setup->sync_period, source, &player->timeline.wall_clock,
+              player->output, player->switcher);
     timeline_update_listeners(&player->timeline);
     if (setup->notifier)
         notifier_display_status(setup->notifier, output_main_display(player->output));

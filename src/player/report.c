@@ -134,7 +134,7 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"scene", text_or_null(playback_path(playback))},
         {"paused", json_boolean(world.paused)},
         {"sync_offset_ms",
-         sync->period ? json_quotient(sync_offset(sync), FLICKS_PER_MS) : json_null()},
+         sync_is_on(sync) ? json_quotient(sync_offset(sync), FLICKS_PER_MS) : json_null()},
         {"recoveries", json_integer(display->recoveries)},
         {"render_ms", json_pack("{so so so}", "p50", milliseconds(frame_stats_draw_ns(stats, 50)),
                                 "p99", milliseconds(frame_stats_draw_ns(stats, 99)), "max",

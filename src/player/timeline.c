@@ -69,26 +69,10 @@ static void preload_scenes(struct timeline *timeline, flicks clock_time)
         return;
     bool is_near = due_time(timeline, entry) <= clock_time + PRELOAD_TIME;
     switcher_preload(timeline->switcher, entry && is_near ? entry->scene_path : NULL);
-    if (timeline->sync.period)
+    if (sync_is_on(&timeline->sync))
         switcher_preload_link(timeline->switcher);
     if (sync_period_end(&timeline->sync) <= clock_time + PRELOAD_TIME)
         switcher_preload_first(timeline->switcher);
-}
-
-static bool waits_for_scene(const struct timeline *timeline)
-{
-    return timeline->sync.period && switcher_has_request(timeline->switcher);
-}
-
-bool timeline_is_waiting(const struct timeline *timeline)
-{
-    return waits_for_scene(timeline) ||
-           (timeline->sync.period && playback_awaits_slide(playback_of(timeline)));
-}
-
-bool timeline_is_in_past(const struct timeline *timeline)
-{
-    return sync_is_past(&timeline->sync, playback_clock_time(playback_of(timeline)));
 }
 
 /* The real time for which events may run. */
@@ -209,7 +193,7 @@ bool timeline_confine_action(struct timeline *timeline, struct action *action, s
 
 static void apply_past_settings(struct timeline *timeline)
 {
-    if (!timeline_is_in_past(timeline))
+    if (!sync_is_in_past(&timeline->sync))
         past_settings_apply(&timeline->past, timeline->output, timeline->setup->input,
                             timeline->brightness);
 }
@@ -229,7 +213,7 @@ bool timeline_run_action(struct timeline *timeline, const struct action *action,
                fail_system(error, "there is no memory for that many sprites");
     }
     apply_past_settings(timeline);
-    const bool is_past = origin < ORIGIN_USER && timeline_is_in_past(timeline);
+    const bool is_past = origin < ORIGIN_USER && sync_is_in_past(&timeline->sync);
     const struct effect_context context = {
         timeline->output,     timeline->switcher,   origin,
         timeline->keymap,     timeline->soundtrack, timeline->setup->input,
@@ -247,7 +231,7 @@ void timeline_update_listeners(struct timeline *timeline)
 
 static void send_event(struct timeline *timeline, struct player_event event)
 {
-    if (event.kind == PLAYER_EVENT_EMIT && timeline_is_in_past(timeline))
+    if (event.kind == PLAYER_EVENT_EMIT && sync_is_in_past(&timeline->sync))
         return;
     if (!events_send(&timeline->listeners, &event))
         log_line(&timeline->setup->log, "an event is lost, because memory ran out");
@@ -332,15 +316,6 @@ static void report_load_error(struct timeline *timeline, const struct error *err
         output_show_error(timeline->output, error);
 }
 
-/* With --sync, a scene may start well before the time that the one before it had reached. */
-static void follow_restart(struct timeline *timeline, flicks reached)
-{
-    if (!timeline->sync.period || playback_start_time(playback_of(timeline)) >= reached)
-        return;
-    timeline->sync.joined_at = max64(timeline->sync.joined_at, reached);
-    sync_fall_behind(&timeline->sync);
-}
-
 /* A load that blocks is part of the step, so the step fails with it. */
 static bool dispatch_loads(struct timeline *timeline, struct error *error)
 {
@@ -350,7 +325,7 @@ static bool dispatch_loads(struct timeline *timeline, struct error *error)
         if (setup->control)
             control_socket_finish_load(setup->control, result.id, &result.error);
         if (result.error.fault == FAULT_NONE) {
-            follow_restart(timeline, reached);
+            sync_note_new_scene(&timeline->sync, reached);
             keymap_clear_typed(timeline->keymap);
             timeline_update_listeners(timeline);
             send_event(timeline,
@@ -394,50 +369,21 @@ static bool run_next_entry(struct timeline *timeline, struct error *error)
     return true;
 }
 
-/* In real time, the periods that a stall has passed over are left out. */
-static void start_next_period(struct timeline *timeline, flicks clock_time)
-{
-    struct sync *sync = &timeline->sync;
-    bool skips = timeline->setup->output.time_source->is_real_time;
-    sync_restart(sync, skips ? clock_time : sync->period_end, &timeline->wall_clock,
-                 timeline->switcher);
-}
-
-/* With --sync: after a jump or a load, frames go on once the scene has caught up. */
-static void note_progress(struct timeline *timeline, flicks clock_time, bool has_arrived,
-                          bool is_frame)
-{
-    struct sync *sync = &timeline->sync;
-    const struct playback_stack *stack = switcher_stack(timeline->switcher);
-    sync->scene_lag = max64(clock_time - playback_clock_time(playback_of(timeline)), 0);
-    if (waits_for_scene(timeline))
-        sync_fall_behind(sync);
-    if (!has_arrived || !sync->is_behind)
-        return;
-    bool waits = sync->needs_content && !timeline->setup->output.time_source->loads_block &&
-                 output_is_enabled(timeline->output);
-    for (int i = 0; waits && i < stack->count; i++)
-        playback_wait_for_content(stack->items[i]);
-    sync->needs_content = false;
-    sync->is_behind = waits || !is_frame; /* the wait has made this frame's time old */
-    output_request_frame(timeline->output);
-}
-
 bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_start,
                       struct error *error)
 {
     struct event_budget budget = start_budget(timeline);
     timeline_run_effects(timeline, ORIGIN_SCENE); /* a change of scene would drop them */
-    if (!timeline->sync.period)
+    if (!sync_is_on(&timeline->sync))
         wall_clock_update(&timeline->wall_clock, timeline->output,
                           may_start ? DRIFT_WITH_FRAME : DRIFT_WITHOUT_FRAME);
     bool has_arrived = false;
     while (!timeline->stop->halted && !has_arrived) {
-        soundtrack_skip_to(timeline->soundtrack, timeline->sync.joined_at);
+        soundtrack_skip_to(timeline->soundtrack, sync_joined_at(&timeline->sync));
         soundtrack_follow(timeline->soundtrack);
         if (!dispatch_loads(timeline, error))
             return false;
-        if (waits_for_scene(timeline))
+        if (sync_waits_for_scene(&timeline->sync))
             break;
         struct playback *playback = playback_of(timeline);
         if (may_start && !playback_has_started(playback))
@@ -452,7 +398,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
         if (timeline->stop->halted || !playback_advance(playback, until))
             timeline_run_effects(timeline, ORIGIN_SCENE);
         else if (until < min64(clock_time, entry_time))
-            start_next_period(timeline, clock_time);
+            sync_start_next_period(&timeline->sync, clock_time);
         else if (entry_time > clock_time)
             has_arrived = !correct_wall_time(timeline);
         else if (!run_next_entry(timeline, error))
@@ -463,8 +409,7 @@ bool timeline_advance(struct timeline *timeline, flicks clock_time, bool may_sta
     soundtrack_follow(timeline->soundtrack);
     apply_past_settings(timeline);
     has_arrived &= advance_transitions(timeline, &budget);
-    if (timeline->sync.period)
-        note_progress(timeline, clock_time, has_arrived, may_start);
+    sync_note_progress(&timeline->sync, clock_time, has_arrived, may_start);
     preload_scenes(timeline, clock_time);
     return true;
 }
@@ -473,7 +418,7 @@ bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct erro
 {
     *wake_ns = NEVER;
     if (!soundtrack_is_live(timeline->soundtrack) || stop_is_due(timeline->stop) ||
-        timeline->sync.is_behind)
+        sync_is_behind(&timeline->sync))
         return true;
     flicks lead = output_clock_lead(timeline->output);
     flicks now = mul_div_floor(monotonic_ns(), FLICKS_PER_SECOND, NS_PER_SECOND) + lead;
@@ -491,7 +436,7 @@ bool timeline_run_ahead(struct timeline *timeline, int64_t *wake_ns, struct erro
 bool timeline_catch_up(struct timeline *timeline, struct error *error)
 {
     wall_clock_dispatch(&timeline->wall_clock);
-    sync_steer(&timeline->sync, &timeline->wall_clock, timeline->output, timeline->switcher);
+    sync_steer(&timeline->sync);
     if (!timeline_advance(timeline, output_clock_time(timeline->output),
                           !output_is_enabled(timeline->output), error))
         return false;

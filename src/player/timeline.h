@@ -45,12 +45,6 @@ bool timeline_catch_up(struct timeline *timeline, struct error *error);
 /* The clock time of the next thing to do that is no event of the scene, or NEVER. */
 flicks timeline_next_due(const struct timeline *timeline);
 
-/* With --sync: whether time or frames wait for a worker thread, which will wake the player. */
-bool timeline_is_waiting(const struct timeline *timeline);
-
-/* With --sync: whether the scene is still going through the time before the player joined. */
-bool timeline_is_in_past(const struct timeline *timeline);
-
 /*
  * A sound device needs its samples before their time. So while one plays, this runs the events that
  * are nearly due, unless a frame may come first. *wake_ns gets the time at which to call it again.
