@@ -113,6 +113,11 @@ const struct agenda_entry *agenda_first_scene(const struct agenda *agenda)
     return NULL;
 }
 
+flicks agenda_due_time(const struct agenda_entry *entry, struct wall_setting wall)
+{
+    return entry ? entry->wall_time - wall.offset : NEVER;
+}
+
 char *agenda_take(struct agenda *agenda)
 {
     struct agenda_entry *items = agenda->entries.items, first = items[0];

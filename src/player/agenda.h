@@ -1,6 +1,7 @@
 /* The actions that clients have asked for at a later wall time, with `at TIME ACTION`. */
 #pragma once
 
+#include "engine/wall_time.h"
 #include "scene/actions.h"
 
 #define MAX_AGENDA_ENTRIES 256
@@ -34,6 +35,9 @@ bool agenda_add(struct agenda *agenda, flicks wall_time, const char *text, bool 
 /* The first entry, and the first that starts a scene. NULL if there is none. */
 const struct agenda_entry *agenda_first(const struct agenda *agenda);
 const struct agenda_entry *agenda_first_scene(const struct agenda *agenda);
+
+/* The clock time at which an entry is due. NEVER if the entry is NULL. */
+flicks agenda_due_time(const struct agenda_entry *entry, struct wall_setting wall);
 
 /* Removes the first entry, and returns its text for the caller to free. */
 char *agenda_take(struct agenda *agenda);

@@ -13,6 +13,7 @@
 #include "player/poll_set.h"
 #include "player/report.h"
 #include "player/server.h"
+#include "player/timeline.h"
 
 /* How long a stop waits for the frames in flight, so that the report can count them. */
 #define LAST_FRAME_TIMEOUT_NS (250 * NS_PER_MS)
@@ -29,6 +30,14 @@ struct player {
     struct keymap keymap;
     struct stop stop;
     struct variables variables;
+    struct event_listeners listeners;
+    struct wall_clock wall_clock;
+    struct sync sync;
+    struct agenda agenda;
+    struct frame_builder frame_builder;
+    struct action_runner runner;
+    struct timed_actions timed_actions;
+    struct preloader preloader;
     struct timeline timeline;
     struct server *server; /* NULL if there is no control socket */
     bool in_step;
@@ -58,7 +67,7 @@ void player_dispatch_input(struct player *player, const struct input_report *rep
     else if (!(setup->hooks.on_key && setup->hooks.on_key(setup->hooks.context, report->press)) &&
              !dispatch_key(playback_of(player), &player->keymap, setup->console, report->press))
         log_line(&setup->log, "there is no memory for that many sprites");
-    timeline_run_effects(&player->timeline, ORIGIN_USER);
+    action_runner_run_effects(&player->runner, ORIGIN_USER);
 }
 
 static void read_input(struct player *player)
@@ -75,21 +84,21 @@ static void read_data_files(struct player *player)
     if (!data_watcher_dispatch(switcher_data_watcher(player->switcher)))
         return;
     output_request_frame(player->output);
-    timeline_run_effects(&player->timeline, ORIGIN_SCENE);
+    action_runner_run_effects(&player->runner, ORIGIN_SCENE);
 }
 
 static void serve_clients(struct player *player)
 {
     server_dispatch(player->server);
-    timeline_run_effects(&player->timeline, ORIGIN_SCENE);
+    action_runner_run_effects(&player->runner, ORIGIN_SCENE);
 }
 
 /* Passes the turn's changes to the watchers and the state file. Returns when that is next due. */
 static int64_t publish_changes(struct player *player)
 {
     struct state_store *store = player->variables.config.store;
-    watchers_dispatch(player->timeline.listeners.watchers);
-    timeline_update_listeners(&player->timeline);
+    watchers_dispatch(player->listeners.watchers);
+    action_runner_update_listeners(&player->runner);
     variables_store(&player->variables, playback_of(player));
     return store ? state_store_dispatch(store, monotonic_ns()) : NEVER;
 }
@@ -153,8 +162,8 @@ static bool read_display_events(struct player *player, struct error *error)
 /* A stop during a turn cancels its frame, unless that is the first. */
 static bool wants_frame(const struct player *player)
 {
-    if (switcher_is_redirecting(player->switcher) ||
-        sync_waits_for_worker(&player->timeline.sync) || sync_needs_content(&player->timeline.sync))
+    if (switcher_is_redirecting(player->switcher) || sync_waits_for_worker(&player->sync) ||
+        sync_needs_content(&player->sync))
         return false;
     return !stop_is_due(&player->stop) || output_frame_stats(player->output)->draws == 0;
 }
@@ -169,13 +178,14 @@ static bool draw_frame(struct player *player, struct frame_target target, struct
     /* An action may have blanked the display, or ended the program. */
     if (!read_display_events(player, error))
         return false;
-    if (!wants_frame(player) || sync_is_behind(&player->timeline.sync))
+    if (!wants_frame(player) || sync_is_behind(&player->sync))
         return true;
 
     struct frame_content content;
-    if (!timeline_describe_frame(&player->timeline, &content, error))
+    if (!frame_builder_describe(&player->frame_builder, &content, error))
         return false;
-    if (sync_waits_for_worker(&player->timeline.sync))
+    content.steady_until = min64(content.steady_until, timeline_plan_next_due(&player->timeline));
+    if (sync_waits_for_worker(&player->sync))
         return true;
     if (animates)
         content.steady_until = 0;
@@ -207,9 +217,9 @@ static int64_t choose_wake_time(struct player *player)
     if (switcher_can_start_load(player->switcher) ||
         (player->server && server_can_continue(player->server)))
         return 0;
-    if (switcher_is_redirecting(player->switcher) || sync_waits_for_worker(&player->timeline.sync))
+    if (switcher_is_redirecting(player->switcher) || sync_waits_for_worker(&player->sync))
         return player->stop.at_ns;
-    if (sync_needs_content(&player->timeline.sync))
+    if (sync_needs_content(&player->sync))
         return 0;
     return min64(player->stop.at_ns, output_is_enabled(player->output)
                                          ? output_next_frame_ns(player->output)
@@ -239,7 +249,7 @@ static bool turn(struct player *player, int64_t *wake_ns, struct error *error)
 
     if (!timeline_run_ahead(&player->timeline, wake_ns, error))
         return false;
-    bool is_silent = player->away || sync_is_in_past(&player->timeline.sync);
+    bool is_silent = player->away || sync_is_in_past(&player->sync);
     *wake_ns = min64(*wake_ns, soundtrack_dispatch(player->soundtrack, player->output, is_silent));
     *wake_ns = min64(*wake_ns, min64(publish_changes(player), choose_wake_time(player)));
     if (setup->notifier)
@@ -315,8 +325,8 @@ bool player_do(struct player *player, const char *text, struct error *error)
 {
     advance_for_caller(player);
     struct action action;
-    bool done = timeline_parse_action(&player->timeline, text, &action, error) &&
-                timeline_run_caller_action(&player->timeline, &action, error);
+    bool done = action_runner_parse(&player->runner, text, &action, error) &&
+                action_runner_run_for_caller(&player->runner, &action, error);
     action_release(&action);
     return done;
 }
@@ -357,9 +367,9 @@ void player_set_event_callback(struct player *player,
                                void (*callback)(void *context, const struct player_event *event),
                                void *context)
 {
-    player->timeline.listeners.callback = callback;
-    player->timeline.listeners.context = context;
-    timeline_update_listeners(&player->timeline);
+    player->listeners.callback = callback;
+    player->listeners.context = context;
+    action_runner_update_listeners(&player->runner);
 }
 
 bool player_load(struct player *player, const char *path, struct bytes text, struct error *error)
@@ -367,14 +377,14 @@ bool player_load(struct player *player, const char *path, struct bytes text, str
     if (!switcher_load(player->switcher, path, text, error))
         return false;
     keymap_clear_typed(&player->keymap);
-    timeline_update_listeners(&player->timeline);
+    action_runner_update_listeners(&player->runner);
     return true;
 }
 
 bool player_complete_sound(struct player *player, flicks end_time, bool plays_on,
                            struct error *error)
 {
-    player->timeline.listeners.lines = (struct log){0};
+    player->listeners.lines = (struct log){0};
     player->variables.config.store = NULL;
     if (plays_on && !timeline_advance(&player->timeline, end_time - 1, true, error))
         return false;
@@ -401,7 +411,7 @@ struct player_stats player_stats(const struct player *player)
         .scene_size = playback_scene(playback)->plan.size,
         .path = playback_path(playback),
         .variables = variables_count(playback),
-        .script_entries_taken = player->timeline.script.next,
+        .script_entries_taken = player->timed_actions.script.next,
         .is_loading = switcher_is_loading(player->switcher) ||
                       data_watcher_is_reading(switcher_data_watcher(player->switcher)) ||
                       content_loader_is_busy(playback_content(playback)) ||
@@ -412,7 +422,7 @@ struct player_stats player_stats(const struct player *player)
 
 json_t *player_report(const struct player *player)
 {
-    return report_create(player->output, playback_of(player), &player->timeline.sync);
+    return report_create(player->output, playback_of(player), &player->sync);
 }
 
 int player_fd(const struct player *player)
@@ -445,10 +455,10 @@ static bool watch_descriptors(struct player *player, struct error *error)
         setup->input ? input_fd(setup->input) : -1,
         setup->console ? console_fd(setup->console) : -1,
         player->server ? server_fd(player->server) : -1,
-        player->server ? watchers_fd(player->timeline.listeners.watchers) : -1,
+        player->server ? watchers_fd(player->listeners.watchers) : -1,
         switcher_fd(player->switcher),
         brightness_fd(player->brightness),
-        player->timeline.wall_clock.fd,
+        player->wall_clock.fd,
     };
     player->epoll_fd = poll_set_create(fds, COUNT_OF(fds), error);
     bool done = player->epoll_fd >= 0;
@@ -462,15 +472,16 @@ static bool watch_descriptors(struct player *player, struct error *error)
 static bool start_server(struct player *player, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
-    return (player->timeline.listeners.watchers = watchers_create(setup->log, error)) &&
-           (player->server = server_create(setup->control, &player->timeline, error));
+    return (player->listeners.watchers = watchers_create(setup->log, error)) &&
+           (player->server = server_create(setup->control, &player->runner, &player->agenda,
+                                           &player->wall_clock, error));
 }
 
 static bool start_sound(struct player *player, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
-    player->soundtrack = player->timeline.soundtrack = soundtrack_create(
-        &setup->sound, player->switcher, stop_as_cancel(&player->stop.fd), setup->log, error);
+    player->soundtrack = soundtrack_create(&setup->sound, player->switcher,
+                                           stop_as_cancel(&player->stop.fd), setup->log, error);
     soundtrack_follow_display(player->soundtrack, output_main_display(player->output));
     return player->soundtrack;
 }
@@ -478,11 +489,60 @@ static bool start_sound(struct player *player, struct error *error)
 static bool start_brightness(struct player *player, struct error *error)
 {
     const struct player_setup *setup = &player->setup;
-    player->brightness = player->timeline.brightness =
+    player->brightness =
         brightness_create(player->output, setup->backlight_folder, setup->log, error);
     if (player->brightness && setup->brightness != BRIGHTNESS_UNSET)
         brightness_set(player->brightness, setup->brightness);
     return player->brightness;
+}
+
+/* Gives each part the others that it uses. */
+static void connect_parts(struct player *player)
+{
+    player->frame_builder = (struct frame_builder){
+        .setup = &player->setup,
+        .output = player->output,
+        .switcher = player->switcher,
+        .keymap = &player->keymap,
+        .stop = &player->stop,
+    };
+    player->runner = (struct action_runner){
+        .setup = &player->setup,
+        .output = player->output,
+        .switcher = player->switcher,
+        .keymap = &player->keymap,
+        .stop = &player->stop,
+        .soundtrack = player->soundtrack,
+        .brightness = player->brightness,
+        .sync = &player->sync,
+        .frame_builder = &player->frame_builder,
+        .listeners = &player->listeners,
+    };
+    player->timed_actions = (struct timed_actions){
+        .runner = &player->runner,
+        .wall_clock = &player->wall_clock,
+        .agenda = &player->agenda,
+        .script = player->setup.script,
+    };
+    player->preloader = (struct preloader){
+        .switcher = player->switcher,
+        .sync = &player->sync,
+        .agenda = &player->agenda,
+        .wall_clock = &player->wall_clock,
+    };
+    player->timeline = (struct timeline){
+        .setup = &player->setup,
+        .output = player->output,
+        .switcher = player->switcher,
+        .keymap = &player->keymap,
+        .stop = &player->stop,
+        .soundtrack = player->soundtrack,
+        .wall_clock = &player->wall_clock,
+        .sync = &player->sync,
+        .runner = &player->runner,
+        .timed_actions = &player->timed_actions,
+        .preloader = &player->preloader,
+    };
 }
 
 struct player *player_create(const struct player_setup *setup, struct scene *scene,
@@ -500,6 +560,7 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
     player->epoll_fd = -1;
     player->stop = (struct stop){.fd = setup->stop_fd, .at_ns = NEVER};
     player->keymap.kiosk = setup->kiosk;
+    player->listeners.lines = setup->event_lines;
     player->variables = (struct variables){.config = setup->variables, .log = setup->log};
 
     struct switcher_config config = {setup->request,        setup->output, setup->hud,
@@ -507,15 +568,8 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
                                      setup->sync_period > 0};
     config.request.cancel = stop_as_cancel(&player->stop.fd);
     player->switcher = switcher_create(&config, player->output, scene, error);
-    player->timeline = (struct timeline){&player->setup,
-                                         player->output,
-                                         player->switcher,
-                                         &player->keymap,
-                                         &player->stop,
-                                         .script = setup->script,
-                                         .listeners.lines = setup->event_lines};
     const struct time_source *source = setup->output.time_source;
-    wall_clock_init(&player->timeline.wall_clock, setup->wall_start,
+    wall_clock_init(&player->wall_clock, setup->wall_start,
                     source->is_real_time || (setup->is_preview && setup->sync_period));
     if (!player->switcher || (setup->control && !start_server(player, error)) ||
         (setup->request.plays_sound && !start_sound(player, error)) ||
@@ -523,9 +577,10 @@ struct player *player_create(const struct player_setup *setup, struct scene *sce
         player_destroy(player);
         return NULL;
     }
-    sync_init(&player->timeline.sync, setup->sync_period, source, &player->timeline.wall_clock,
-              player->output, player->switcher);
-    timeline_update_listeners(&player->timeline);
+    connect_parts(player);
+    sync_init(&player->sync, setup->sync_period, source, &player->wall_clock, player->output,
+              player->switcher);
+    action_runner_update_listeners(&player->runner);
     if (setup->notifier)
         notifier_display_status(setup->notifier, output_main_display(player->output));
     return player;
@@ -536,12 +591,14 @@ void player_destroy(struct player *player)
     if (!player)
         return;
     server_destroy(player->server);
-    watchers_destroy(player->timeline.listeners.watchers);
+    watchers_destroy(player->listeners.watchers);
     brightness_destroy(player->brightness);
     soundtrack_destroy(player->soundtrack);
     switcher_destroy(player->switcher);
     output_destroy(player->output);
-    timeline_finish(&player->timeline);
+    wall_clock_finish(&player->wall_clock);
+    agenda_finish(&player->agenda);
+    frame_builder_finish(&player->frame_builder);
     if (player->epoll_fd >= 0)
         close(player->epoll_fd);
     free(player);

@@ -8,6 +8,7 @@
 
 #include "base/monotonic.h"
 #include "player/poll_set.h"
+#include "player/remote_action.h"
 
 /* How long one call of server_dispatch() may go on to further clients. */
 #define DISPATCH_BUDGET_NS (5 * NS_PER_MS)
@@ -24,7 +25,9 @@ struct request {
 
 struct server {
     struct control_socket *control;
-    struct timeline *timeline;
+    struct action_runner *runner;
+    struct agenda *agenda;
+    const struct wall_clock *wall_clock;
     int epoll_fd; /* watches the socket, except while an action is being parsed */
     struct request request;
 };
@@ -37,7 +40,7 @@ static void watch_socket(struct server *server, bool watch)
 
 static struct playback *playback_of(const struct server *server)
 {
-    return switcher_playback(server->timeline->switcher);
+    return switcher_playback(server->runner->switcher);
 }
 
 static bool check_action(struct server *server)
@@ -45,14 +48,15 @@ static bool check_action(struct server *server)
     struct request *request = &server->request;
     return request->is_valid &&
            (!request->is_remote ||
-            timeline_confine_action(server->timeline, &request->action, &request->error));
+            remote_action_confine(&request->action, switcher_confinement(server->runner->switcher),
+                                  &request->error));
 }
 
 /* An action that comes after a change of scene may name what only that scene has. */
 static bool add_to_agenda(struct server *server)
 {
     struct request *request = &server->request;
-    struct agenda *agenda = &server->timeline->agenda;
+    struct agenda *agenda = server->agenda;
     struct error *error = &request->error;
     const struct agenda_entry *change = agenda_first_scene(agenda);
     bool is_for_another_scene = !request->is_valid && change && change->wall_time <= request->at;
@@ -66,7 +70,7 @@ static bool add_to_agenda(struct server *server)
         request->is_valid && type->flags & ACTION_CHANGES_SCENE ? request->action.path : NULL;
     if (path && access(path, R_OK) != 0)
         return fail_input(error, "cannot read \"%s\": %s", path, strerror(errno));
-    output_request_frame(server->timeline->output); /* which plans the frame for that time */
+    output_request_frame(server->runner->output); /* which plans the frame for that time */
     return agenda_add(agenda, request->at, request->text, request->is_remote, path, error);
 }
 
@@ -77,22 +81,23 @@ static void run_and_reply(struct server *server)
     struct effect_result result = {0};
     struct screenshot screenshot = {0};
     struct error *error = &request->error;
-    bool done = request->at != NEVER ? add_to_agenda(server)
-                                     : check_action(server) &&
-                                           timeline_run_action(server->timeline, &request->action,
-                                                               ORIGIN_CLIENT, &result, error);
-    if (!done || (result.wants_screenshot &&
-                  !timeline_take_screenshot(server->timeline, &screenshot, error)))
+    bool done = request->at != NEVER
+                    ? add_to_agenda(server)
+                    : check_action(server) && action_runner_run(server->runner, &request->action,
+                                                                ORIGIN_CLIENT, &result, error);
+    if (!done ||
+        (result.wants_screenshot &&
+         !frame_builder_take_screenshot(server->runner->frame_builder, &screenshot, error)))
         client_reply_error(request->client, error);
     else if (result.wants_screenshot)
         client_reply_screenshot(request->client, &screenshot);
     else if (result.wants_events)
-        client_start_watching(request->client, server->timeline->listeners.watchers);
+        client_start_watching(request->client, server->runner->listeners->watchers);
     else if (result.request_id)
         client_wait_for_load(request->client, result.request_id);
     else
         client_reply(request->client, result.reply);
-    timeline_update_listeners(server->timeline);
+    action_runner_update_listeners(server->runner);
     screenshot_finish(&screenshot);
     action_release(&request->action);
     request->client = NULL;
@@ -140,12 +145,11 @@ static void continue_request(struct server *server)
 static bool read_prefixes(struct server *server)
 {
     struct request *request = &server->request;
-    struct timeline *timeline = server->timeline;
     request->is_remote = strncmp(request->text, REMOTE_PREFIX, strlen(REMOTE_PREFIX)) == 0;
     if (request->is_remote)
         request->text += strlen(REMOTE_PREFIX);
-    if (agenda_read_time(&request->text, wall_clock_now(&timeline->wall_clock, timeline->output),
-                         timeline->setup->request.zone, &request->at, &request->error))
+    if (agenda_read_time(&request->text, wall_clock_now(server->wall_clock, server->runner->output),
+                         server->runner->setup->request.zone, &request->at, &request->error))
         return true;
     client_reply_error(request->client, &request->error);
     request->client = NULL;
@@ -177,7 +181,8 @@ int server_fd(const struct server *server)
     return server->epoll_fd;
 }
 
-struct server *server_create(struct control_socket *control, struct timeline *timeline,
+struct server *server_create(struct control_socket *control, struct action_runner *runner,
+                             struct agenda *agenda, const struct wall_clock *wall_clock,
                              struct error *error)
 {
     struct server *server = calloc(1, sizeof *server);
@@ -186,7 +191,9 @@ struct server *server_create(struct control_socket *control, struct timeline *ti
         return NULL;
     }
     server->control = control;
-    server->timeline = timeline;
+    server->runner = runner;
+    server->agenda = agenda;
+    server->wall_clock = wall_clock;
     server->epoll_fd = poll_set_create((int[]){control_socket_fd(control)}, 1, error);
     if (server->epoll_fd >= 0)
         return server;

@@ -5,12 +5,14 @@
  */
 #pragma once
 
-#include "player/timeline.h"
+#include "player/action_runner.h"
+#include "player/agenda.h"
 
 struct server;
 
-/* The socket and the timeline must outlive it. */
-struct server *server_create(struct control_socket *control, struct timeline *timeline,
+/* All that it is given must outlive it. */
+struct server *server_create(struct control_socket *control, struct action_runner *runner,
+                             struct agenda *agenda, const struct wall_clock *wall_clock,
                              struct error *error);
 void server_destroy(struct server *server);
 

@@ -99,13 +99,23 @@ static void keep_playbacks(struct switcher *switcher, int count)
         release(switcher, playback_stack_take_oldest(&switcher->stack));
 }
 
-void switcher_end_transitions(struct switcher *switcher)
+/* Frees the outgoing playbacks that a transition has covered. */
+static void end_transitions(struct switcher *switcher)
 {
     int count = playback_stack_shown_count(&switcher->stack);
     if (count == switcher->stack.count)
         return;
     output_keep_scenes(switcher->output, count);
     keep_playbacks(switcher, count);
+}
+
+bool switcher_advance_transitions(struct switcher *switcher, struct event_budget *budget)
+{
+    end_transitions(switcher);
+    while (!playback_stack_advance_outgoing(&switcher->stack))
+        if (event_budget_is_spent(budget) || budget->stop->interrupted)
+            return false;
+    return true;
 }
 
 /* The only place where the playback changes. Takes over `next`, also if it fails. */
@@ -115,7 +125,7 @@ static bool swap(struct switcher *switcher, struct playback *next, enum scene_ch
     struct playback_stack *stack = &switcher->stack;
     if (change == CHANGE_TRANSITION && playback_scene(next)->settings.transition.time == 0)
         change = CHANGE_CUT;
-    switcher_end_transitions(switcher);
+    end_transitions(switcher);
     if ((change != CHANGE_RELAYOUT &&
          !variables_start(switcher->config.variables, next, playback_stack_top(stack), error)) ||
         !output_set_scene(switcher->output, playback_scene(next), change, error)) {

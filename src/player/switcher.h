@@ -6,6 +6,7 @@
 #pragma once
 
 #include "player/data_watcher.h"
+#include "player/event_budget.h"
 #include "player/output.h"
 #include "player/playback_stack.h"
 #include "player/request_queue.h"
@@ -46,8 +47,11 @@ struct data_watcher *switcher_data_watcher(const struct switcher *switcher);
 /* All its scenes share this. */
 struct confinement *switcher_confinement(struct switcher *switcher);
 
-/* Frees the outgoing playbacks that a transition has covered. */
-void switcher_end_transitions(struct switcher *switcher);
+/*
+ * Brings the transitions to the time of the playing scene. Outgoing scenes matter only to the
+ * picture, so a jump in time does not run those that it leaves behind. False if it stopped early.
+ */
+bool switcher_advance_transitions(struct switcher *switcher, struct event_budget *budget);
 
 /*
  * Asks for a scene file, or with NULL for a reload. Returns an id, or 0 if memory ran out. If it is
