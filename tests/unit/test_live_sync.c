@@ -433,6 +433,8 @@ TEST(a_wrong_time_or_action_is_refused_with_the_reason)
         {"remote at +2s scene ../outside.ini", "folder"},
         {"remote at +0s scene ../outside.ini", "folder"},
         {"remote at +0s screenshot shot.png", "cannot wait"},
+        {"remote screenshot shot.png", "cannot be a remote action"},
+        {"remote watch", "cannot be a remote action"},
     };
     start_at(0, "[scene]\n");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
