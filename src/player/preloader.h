@@ -1,5 +1,4 @@
-/* Chooses the scenes that are loaded ahead, and when: those that the agenda or --sync will start.
- */
+/* Chooses when to load the scenes that the agenda or --sync will start. */
 #pragma once
 
 #include "player/agenda.h"
