@@ -18,10 +18,13 @@ archives: $(MADE_ARCHIVES)
 
 # The file is padded to a page. The Raspberry Pi 5 has the largest pages of the Pis, 16 KiB.
 $(BUILD)/kmsprite-static: $(MADE_ARCHIVES) $(SMALL_FREETYPE) $(CLI_OBJECTS) $(CORE) \
-                          $(call objects_of,$(wildcard board/static/*.c)) board/static/unused.ld
-	$(LINK) -static -s -Wl,--gc-sections,-z,max-page-size=16384,-T,$(filter %.ld,$^) -o $@ \
+                          $(call objects_of,$(wildcard board/static/*.c)) board/static/unused.ld \
+                          board/static/check-unused
+	$(LINK) -static -s -Wl,--cref,--gc-sections,-z,max-page-size=16384,-T,$(filter %.ld,$^) -o $@ \
 	    $(filter %.o,$^) $(CORE) -L$(BUILD)/static $(LACKING_NAMES:%=-l%) \
-	    $(call package_libs,--static $(STATIC_PACKAGES)) $(PLAIN_LIBS) $(LDLIBS)
+	    $(call package_libs,--static $(STATIC_PACKAGES)) $(PLAIN_LIBS) $(LDLIBS) \
+	    >$(BUILD)/static/references
+	board/static/check-unused $(BUILD)/static/references src board/static
 
 $(BUILD)/obj/board/static/builtin_font.o: $(BUILD)/static/sans.ttf.zst
 $(BUILD)/obj/board/static/builtin_font.o: OWN_CFLAGS += -Wa,-I$(BUILD)/static

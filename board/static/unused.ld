@@ -1,6 +1,7 @@
 /*
  * What the libraries refer to, but this program never calls. A function that is set to abort() here
  * is not linked, nor is what only it needs. A name that a library lacks does no harm.
+ * After each link, check-unused fails the build if something new could call one.
  */
 EXTERN(abort)
 
