@@ -1,22 +1,29 @@
 """Runs the test programs side by side, and adds up their cases."""
 
 import argparse
+import functools
+import importlib
+import multiprocessing
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Callable, Sequence
+from typing import Callable, NoReturn, Sequence
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parents[2]
 CORES = len(os.sched_getaffinity(0))
-TIME_LIMIT = ["timeout", "--verbose", "--foreground", "--kill-after=10", "600"]
+TIME_LIMIT_S = 600
+TIMEOUT = ["timeout", "--verbose", "--foreground", "--kill-after=10", str(TIME_LIMIT_S)]
+# Importing these takes longer than most files' tests, so it is done once, before any fork.
+SHARED_MODULES = ["pytest", "numpy", "PIL.Image"]
 BUILDS: dict[str, list[str]] = {
     "build": [],
     "build/asan": ["SANITIZE=address,undefined"],
@@ -37,7 +44,7 @@ def summary(cases: Counter[str]) -> str:
 
 
 def execute(command: Sequence[str], **environment: str) -> tuple[int, str]:
-    result = subprocess.run([*TIME_LIMIT, *command], env={**os.environ, **environment},
+    result = subprocess.run([*TIMEOUT, *command], env={**os.environ, **environment},
                             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                             stderr=subprocess.STDOUT, text=True, errors="replace")
     return result.returncode, result.stdout
@@ -65,12 +72,37 @@ def run_cmocka(source: Path, build: str) -> Outcome:
     return settle(outcome, status)
 
 
+def become_pytest(arguments: list[str], build: str, log: Path) -> NoReturn:
+    """For a forked process, which must never return to its parent's code."""
+    status = 1
+    try:
+        # A job in a shell's background ignores some of these, and so would the tests' programs.
+        for number in signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM, signal.SIGALRM:
+            signal.signal(number, signal.SIG_DFL)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.alarm(TIME_LIMIT_S)
+        with open(os.devnull) as nothing, log.open("w") as output:
+            for descriptor, file in enumerate([nothing, output, output]):
+                os.dup2(file.fileno(), descriptor)
+        os.environ["KMSPRITE"] = str(ROOT / build / "kmsprite")
+        status = importlib.import_module("pytest").main(arguments)
+        sys.stdout.flush()
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(status)
+
+
 def run_pytest(source: Path, build: str) -> Outcome:
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "report.xml")
-        status, output = execute(
-            [sys.executable, "-m", "pytest", "-q", "--tb=short",
-             f"--junitxml={report}", str(source)], KMSPRITE=str(ROOT / build / "kmsprite"))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        report, log = Path(folder, "report.xml"), Path(folder, "log")
+        if (child := os.fork()) == 0:
+            become_pytest(["-q", "--tb=short", f"--junitxml={report}", f"--basetemp={folder}/tmp",
+                           str(source)], build, log)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        output = log.read_text(errors="replace")
+        if status == -signal.SIGALRM:
+            output += f"\nstopped after {TIME_LIMIT_S} s\n"
         cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
     outcome = Outcome(output=output)
     for case in cases:
@@ -163,7 +195,8 @@ def build_for(jobs: list[Job]) -> set[str]:
     return broken
 
 
-def run_job(part: Part, source: Path, broken: set[str]) -> tuple[Counter[str], str]:
+def run_job(job: Job, broken: set[str]) -> tuple[Counter[str], str]:
+    part, source = job
     started = time.monotonic()
     if missing := part.targets(source) & broken:
         outcome = Outcome(Counter(failed=1), f"{', '.join(sorted(missing))} did not build\n")
@@ -184,14 +217,13 @@ def main() -> int:
     if lists := sorted({name for part, _ in jobs for name in part.packages.split()}):
         total["failed"] += subprocess.run(["scripts/install-packages", *lists]).returncode != 0
     broken = build_for(jobs)
-    pool = ThreadPoolExecutor(CORES)
-    try:
-        for done in as_completed([pool.submit(run_job, *job, broken) for job in jobs]):
-            cases, text = done.result()
+    for name in SHARED_MODULES:
+        importlib.import_module(name)
+    # The workers are processes, because a process with threads cannot safely fork.
+    with multiprocessing.get_context("fork").Pool(CORES) as pool:
+        for cases, text in pool.imap_unordered(functools.partial(run_job, broken=broken), jobs):
             total += cases
             print(text, flush=True)
-    finally:
-        pool.shutdown(cancel_futures=True)
     print(summary(total))
     return 1 if total["failed"] or not jobs else 0
 
