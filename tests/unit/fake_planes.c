@@ -15,6 +15,7 @@
 // NOLINTBEGIN(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)
 
 #define MAX_BUFFERS 64
+#define MAX_SCREEN_WIDTH 7680
 #define OPAQUE 0xffff
 
 /* The limits of vc4_kms.c, a second. */
@@ -386,37 +387,45 @@ static uint32_t yuv_to_argb(int y, int u, int v, const uint64_t *plane)
     return result;
 }
 
-/* The pixel of `from` that is nearest to the middle of `at`, which is in a picture of size `to`. */
-static struct point nearest(struct rect from, struct size to, struct point at)
+/* The one of `from` pixels that is nearest to the middle of pixel `at` of `to`. */
+static int nearest(int from, int to, int at)
 {
-    return (struct point){from.x + (2 * at.x + 1) * from.width / (2 * to.width),
-                          from.y + (2 * at.y + 1) * from.height / (2 * to.height)};
+    return from == to ? at : (2 * at + 1) * from / (2 * to);
 }
 
-/* `at` counts from the corner of the destination. As on vc4, U and V are scaled by themselves, from
- * a rectangle that is halved and rounded down. */
-static uint32_t sample(const uint64_t *plane, struct point at)
+/* Reads `count` pixels of a row, from `start` on, which counts from the corner of the destination.
+ * As on vc4, U and V are scaled by themselves, from a rectangle that is halved and rounded down. */
+static void sample_row(const uint64_t *plane, struct point start, int count, uint32_t *row)
 {
-    const struct buffer *buffer = buffer_of(plane[PROPERTY_FRAMEBUFFER]);
-    const struct rect from = source_of(plane);
-    const struct size to = rect_size(destination_of(plane));
-    if (plane[PROPERTY_ROTATION] == DRM_MODE_ROTATE_180)
-        at = (struct point){to.width - 1 - at.x, to.height - 1 - at.y};
-    const struct point pixel = nearest(from, to, at);
-    if (!is_yuv(plane))
-        return read_argb(buffer, pixel.x, pixel.y);
-    const struct point chroma =
-        nearest((struct rect){from.x / 2, from.y / 2, from.width / 2, from.height / 2}, to, at);
-    const uint8_t *u =
-        row_of(buffer, 1, chroma.y) + (ptrdiff_t)chroma.x * sample_bytes(buffer->fourcc, 1);
-    const uint8_t *v =
-        buffer->fourcc == DRM_FORMAT_NV12 ? u + 1 : row_of(buffer, 2, chroma.y) + chroma.x;
-    return yuv_to_argb(row_of(buffer, 0, pixel.y)[pixel.x], *u, *v, plane);
+    const struct buffer buffer = *buffer_of(plane[PROPERTY_FRAMEBUFFER]);
+    const struct rect from = source_of(plane), to = destination_of(plane);
+    const bool turned = plane[PROPERTY_ROTATION] == DRM_MODE_ROTATE_180, yuv = is_yuv(plane);
+    const int at_y = turned ? to.height - 1 - start.y : start.y;
+    const int y = from.y + nearest(from.height, to.height, at_y);
+    const int chroma_y = from.y / 2 + nearest(from.height / 2, to.height, at_y);
+    for (int i = 0; i < count; i++) {
+        const int at_x = turned ? to.width - 1 - (start.x + i) : start.x + i;
+        const int x = from.x + nearest(from.width, to.width, at_x);
+        if (!yuv) {
+            row[i] = read_argb(&buffer, x, y);
+            continue;
+        }
+        const int chroma_x = from.x / 2 + nearest(from.width / 2, to.width, at_x);
+        const uint8_t *u =
+            row_of(&buffer, 1, chroma_y) + (ptrdiff_t)chroma_x * sample_bytes(buffer.fourcc, 1);
+        const uint8_t *v =
+            buffer.fourcc == DRM_FORMAT_NV12 ? u + 1 : row_of(&buffer, 2, chroma_y) + chroma_x;
+        row[i] = yuv_to_argb(row_of(&buffer, 0, y)[x], *u, *v, plane);
+    }
 }
 
 /* By the formulas in the kernel's drm_blend.c. */
 static uint32_t blend(uint32_t over, uint32_t under, const uint64_t *plane)
 {
+    if (over == 0)
+        return under;
+    if (over >> 24 == 255 && plane[PROPERTY_ALPHA] == OPAQUE)
+        return over;
     const double alpha = (double)plane[PROPERTY_ALPHA] / OPAQUE, cover = alpha * (over >> 24) / 255;
     const bool premultiplied = fake.no_alpha || plane[PROPERTY_BLEND] == BLEND_PREMULTIPLIED;
     uint32_t result = 0xff000000;
@@ -430,14 +439,17 @@ static uint32_t blend(uint32_t over, uint32_t under, const uint64_t *plane)
 
 static void compose_plane(uint32_t *pixels, struct size screen, const uint64_t *plane)
 {
-    const struct buffer *buffer = buffer_of(plane[PROPERTY_FRAMEBUFFER]);
     const struct rect to = destination_of(plane);
     const struct rect seen = rect_intersect(to, rect_of_size(screen));
-    for (int y = seen.y; buffer && y < seen.y + seen.height; y++) {
-        for (int x = seen.x; x < seen.x + seen.width; x++) {
-            uint32_t *pixel = &pixels[y * screen.width + x];
-            *pixel = blend(sample(plane, (struct point){x - to.x, y - to.y}), *pixel, plane);
-        }
+    if (!buffer_of(plane[PROPERTY_FRAMEBUFFER]) || rect_is_empty(seen))
+        return;
+    uint32_t over[MAX_SCREEN_WIDTH];
+    assert_true(seen.width <= MAX_SCREEN_WIDTH);
+    for (int y = seen.y; y < seen.y + seen.height; y++) {
+        uint32_t *under = &pixels[y * screen.width + seen.x];
+        sample_row(plane, (struct point){seen.x - to.x, y - to.y}, seen.width, over);
+        for (int x = 0; x < seen.width; x++)
+            under[x] = blend(over[x], under[x], plane);
     }
 }
 

@@ -349,6 +349,17 @@ struct bitmap fixture_reference(const struct render_fixture *fixture)
     return fixture_as_stored(fixture, draw_upright(fixture));
 }
 
+/* A row may start at any address. A memcpy() of a constant size is one load, and no call. */
+static uint32_t stored_pixel(const uint8_t *bytes, size_t size)
+{
+    uint32_t pixel = 0;
+    if (size == 2)
+        memcpy(&pixel, bytes, 2);
+    else
+        memcpy(&pixel, bytes, 4);
+    return pixel;
+}
+
 void fixture_assert_surface(const struct render_fixture *fixture, int surface,
                             const struct bitmap *expected)
 {
@@ -357,8 +368,8 @@ void fixture_assert_surface(const struct render_fixture *fixture, int surface,
     for (int y = 0; y < expected->height; y++) {
         const uint8_t *row = fixture->surfaces[surface].pixels + y * pitch_bytes;
         for (int x = 0; x < expected->width; x++) {
-            uint32_t got = 0, want = bitmap_row(expected, y)[x];
-            memcpy(&got, row + x * pixel_size, pixel_size);
+            uint32_t got = stored_pixel(row + x * pixel_size, pixel_size);
+            uint32_t want = bitmap_row(expected, y)[x];
             if (got != want)
                 fail_msg("pixel %d,%d of %dx%d is %08x, not %08x", x, y, expected->width,
                          expected->height, got, want);
