@@ -11,13 +11,15 @@ ART = """
 file = release/ball.png
 size = 12x12
 
-[image spinner]
-file = release/scenes/speeds/pinwheel%d.png
-size = 20x20
-
 [image tiles]
 file = release/everything/tiles.png
 frame-size = 4x4
+"""
+# Its twelve files take longer to load than all the rest, so only the scenes that name it get it.
+SPINNER_ART = """
+[image spinner]
+file = release/scenes/speeds/pinwheel%d.png
+size = 20x20
 """
 MOVER = "[sprite mover]; image = ball; position = 5, 9; velocity = 70, 30"
 SPINNER = "[sprite it]; image = spinner"
@@ -100,6 +102,7 @@ CASES = {
 @pytest.mark.parametrize("lines", [f"{start}; {more}" if more else start
                                    for start in CASES for more in CASES[start]])
 def test_a_key_means_the_same(assert_as_released, lines):
-    Path("scene.ini").write_text(lines.replace("; ", "\n") + ART)
+    art = ART + SPINNER_ART if "spinner" in lines else ART
+    Path("scene.ini").write_text(lines.replace("; ", "\n") + art)
     played = render("scene.ini", "--size", "96x54", "--frames", 4, "--refresh", 3)
     assert_as_released([*played["frames"], played["report"]["sprites"]])

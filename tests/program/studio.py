@@ -1,5 +1,6 @@
 """A folder in which to write scenes and art, and to run the program on them."""
 
+import functools
 import io
 import json
 import os
@@ -31,9 +32,15 @@ def read_stream(data):
     return list(each_frame(io.BytesIO(data)))
 
 
+def mask_of(frame, colour):
+    """Which pixels have the colour. numpy compares whole channels much faster than pixels."""
+    values = np.broadcast_to(colour, frame.shape[2])
+    return np.logical_and.reduce([frame[..., i] == value for i, value in enumerate(values)])
+
+
 def box_of(frame, colour=RED):
     """The x, y, width and height around the pixels of one colour, or None."""
-    rows, columns = np.nonzero((frame == colour).all(axis=2))
+    rows, columns = np.nonzero(mask_of(frame, colour))
     if len(rows) == 0:
         return None
     return (columns.min(), rows.min(),
@@ -46,6 +53,15 @@ def cut(frame, viewport):
     return frame[y:y + height, x:x + width]
 
 
+@functools.cache
+def block_file(suffix, colour, size):
+    """The bytes of a picture of one colour. Many cases use the same one."""
+    file = io.BytesIO()
+    file.name = f"block{suffix}"  # Pillow chooses the format by it
+    Image.new("RGBA" if len(colour) == 4 else "RGB", size, colour).save(file)
+    return file.getvalue()
+
+
 class Studio:
     def __init__(self, folder):
         self.folder = folder
@@ -56,7 +72,7 @@ class Studio:
         return b"__asan_init" in PROGRAM.read_bytes()
 
     def block(self, name, colour, size=(10, 10)):
-        self.save(name, Image.new("RGBA" if len(colour) == 4 else "RGB", size, colour))
+        self.write(block_file(Path(name).suffix, tuple(colour), tuple(size)), name)
 
     def save(self, name, picture):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -3,9 +3,12 @@
 tests/desktop/test_manual_commands.py runs its command lines.
 """
 
+import functools
 import json
 import re
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -55,12 +58,18 @@ def changed(scene, change):
     return "\n".join(line for header, lines in sections.items() for line in (header, *lines))
 
 
+@functools.cache
+def clip_bytes(make, suffix):
+    with tempfile.TemporaryDirectory() as folder:
+        return make(Path(folder, f"clip{suffix}")).read_bytes()
+
+
 def write_stand_in(studio, name, scene, page):
     path = studio.folder / name
     if path.suffix in (".mp4", ".mkv", ".webm"):
-        numbered_clip(path)
+        studio.write(clip_bytes(numbered_clip, path.suffix), name)
     elif path.suffix in (".wav", ".ogg", ".mp3", ".flac"):
-        sound_clip(path)
+        studio.write(clip_bytes(sound_clip, path.suffix), name)
     elif path.suffix == ".ini":
         studio.write("[scene]", name)
     elif path.suffix == ".dxg":

@@ -6,14 +6,19 @@ import os
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from studio import PROGRAM, RED, read_stream
+from studio import PROGRAM, RED, Studio, read_stream
 
 TIMEOUT_S = 30
 RENDER = ("render", "--size", "320x240")
+BLOCKED_WRITES = [
+    ("-o", "-"), ("-o", "unopened"), ("-o", "unread.ppm"), ("-o", "x.png", "--report", "-"),
+    ("-o", "x.png", "--report", "unopened"), ("-o", "x.png", "--do", "0s status"),
+    ("-o", "x.png", "--do", "0s screenshot unread.ppm")]
 
 
 @contextlib.contextmanager
@@ -43,7 +48,7 @@ def is_blocked(status):
     return handles_stops(status) and status["State"].startswith("S")
 
 
-@pytest.fixture
+@contextlib.contextmanager
 def full_pipe():
     reader, writer = os.pipe2(os.O_NONBLOCK)
     with contextlib.suppress(BlockingIOError):
@@ -55,21 +60,32 @@ def full_pipe():
     os.close(writer)
 
 
-@pytest.mark.parametrize("arguments", [
-    ("-o", "-"), ("-o", "unopened"), ("-o", "unread.ppm"), ("-o", "x.png", "--report", "-"),
-    ("-o", "x.png", "--report", "unopened"), ("-o", "x.png", "--do", "0s status"),
-    ("-o", "x.png", "--do", "0s screenshot unread.ppm")], ids=" ".join)
-def test_a_stop_gives_up_a_blocked_write(studio, full_pipe, arguments):
+def stop_while_blocked(studio, arguments):
+    """Returns the exit status, the messages and the folder."""
     for name in ("unopened", "unread.ppm"):
         os.mkfifo(studio.folder / name)
-    with open(studio.folder / "unread.ppm", "r+b", buffering=0), started(
+    with full_pipe() as pipe, open(studio.folder / "unread.ppm", "r+b", buffering=0), started(
             studio, *RENDER, "--threads", "1", "--report", "r.json", *arguments,
-            stdout=full_pipe) as process:
+            stdout=pipe) as process:
         wait_for_status(process, is_blocked)
         process.terminate()
-        assert (process.wait(TIMEOUT_S), process.stderr.read()) == (0, b"")
+        return process.wait(TIMEOUT_S), process.stderr.read(), studio.folder
+
+
+@pytest.fixture(scope="module")
+def blocked_runs(tmp_path_factory):
+    """They run at the same time, because each waits a second before it gives up."""
+    with ThreadPoolExecutor(len(BLOCKED_WRITES)) as pool:
+        return {arguments: pool.submit(stop_while_blocked, Studio(tmp_path_factory.mktemp("run")),
+                                       arguments) for arguments in BLOCKED_WRITES}
+
+
+@pytest.mark.parametrize("arguments", BLOCKED_WRITES, ids=" ".join)
+def test_a_stop_gives_up_a_blocked_write(blocked_runs, arguments):
+    status, messages, folder = blocked_runs[arguments].result()
+    assert (status, messages) == (0, b"")
     if "--report" not in arguments:
-        assert json.loads((studio.folder / "r.json").read_text())["width"] == 320
+        assert json.loads((folder / "r.json").read_text())["width"] == 320
 
 
 def test_a_reader_that_keeps_reading_gets_whole_frames(studio):
