@@ -9,7 +9,8 @@ bool block_map_init(struct block_map *map, struct size output)
     *map = (struct block_map){
         .output = output,
         .grid = grid,
-        .tiles = calloc((size_t)grid.width * grid.height, sizeof(block_set)),
+        .tiles =
+            calloc((size_t)grid.width * grid.height + 1, sizeof(block_set)), /* see add_lines() */
         .row_in_use = calloc(grid.height, sizeof(bool)),
     };
     return map->tiles && map->row_in_use;
@@ -21,30 +22,44 @@ void block_map_finish(struct block_map *map)
     free(map->row_in_use);
 }
 
+/*
+ * In memory, a row of tiles has two bytes for each line from left to right, with a bit for each row
+ * of blocks. This works on any four lines, so it may pass the last tile, but changes nothing there.
+ */
+static void add_lines(uint8_t *first, block_set blocks)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a tile's left blocks come first");
+    block_set four;
+    memcpy(&four, first, sizeof four);
+    four |= blocks;
+    memcpy(first, &four, sizeof four);
+}
+
 void block_map_add_box(struct block_map *map, struct box box)
 {
-    /* The blocks of a tile that lie before each of its cache lines. */
-    static const block_set before_line[] = {0, 0xffff, 0xffffffff, 0xffffffffffff, ALL_BLOCKS};
+    static const block_set first_lines[] = {0xffff, 0xffffffff, 0xffffffffffff, ALL_BLOCKS};
     if (box_is_empty(box))
         return;
-    unsigned left = box.left, right = box.right - 1, top = box.top, bottom = box.bottom - 1;
-    size_t more_columns = right / TILE_WIDTH - left / TILE_WIDTH, stride = map->grid.width;
-    block_set from_left = ~before_line[left % TILE_WIDTH / LINE_WIDTH];
-    block_set to_right = before_line[right % TILE_WIDTH / LINE_WIDTH + 1];
-    block_set rows = ~rows_above[top % TILE_HEIGHT / BLOCK_HEIGHT];
-    block_set *tiles = map->tiles + top / TILE_HEIGHT * stride + left / TILE_WIDTH;
-
+    unsigned top = box.top, bottom = box.bottom - 1;
+    unsigned first = (unsigned)box.left / LINE_WIDTH, more = (box.right - 1u) / LINE_WIDTH - first;
+    const block_set last_lines = first_lines[more % 4];
+    const size_t pitch = map->grid.width * sizeof(block_set);
+    uint8_t *lines = (uint8_t *)map->tiles + top / TILE_HEIGHT * pitch + 2 * (size_t)first;
     bool *in_use = map->row_in_use + top / TILE_HEIGHT;
-    for (const bool *last = map->row_in_use + bottom / TILE_HEIGHT; in_use <= last; in_use++) {
+    const bool *last = map->row_in_use + bottom / TILE_HEIGHT;
+
+    for (uint8_t rows = 0xff << top % TILE_HEIGHT / BLOCK_HEIGHT;; rows = 0xff, lines += pitch) {
         if (in_use == last)
-            rows &= rows_above[bottom % TILE_HEIGHT / BLOCK_HEIGHT + 1];
-        block_set blocks = rows & from_left;
-        for (size_t column = 0; column < more_columns; column++, blocks = rows)
-            tiles[column] |= blocks;
-        tiles[more_columns] |= blocks & to_right;
+            rows &= 0xff >> (TILE_ROWS - 1 - bottom % TILE_HEIGHT / BLOCK_HEIGHT);
+        uint32_t half = rows * (uint32_t)TOP_BLOCKS;
+        block_set blocks = (block_set)half << 32 | half;
+        uint8_t *next = lines;
+        for (unsigned fours = more / 4; fours > 0; fours--, next += sizeof blocks)
+            add_lines(next, blocks);
+        add_lines(next, blocks & last_lines);
         *in_use = true;
-        rows = ALL_BLOCKS;
-        tiles += stride;
+        if (in_use++ == last)
+            return;
     }
 }
 

@@ -130,57 +130,75 @@ static bool footprints_differ(const struct footprint *a, const struct footprint 
 }
 
 /*
- * Counts the changed items from `first` on that lie side by side, with one size, in both frames, as
- * the cells in a row of a map do. The first has changed.
+ * Counts the changed items that lie side by side, with one size, in both frames, as the cells in a
+ * row of a map do. The first has changed, and `limit` of them are in both frames.
  */
-static size_t row_length(struct footprint_span before, struct footprint_span now, size_t first)
+static size_t row_length(const struct footprint *old, const struct footprint *new, size_t limit)
 {
-    size_t end = before.count < now.count ? before.count : now.count, i = first + 1;
-    if (i >= end)
+    if (limit < 2 || new[1].box.left != new->box.right)
         return 1;
-    const struct footprint *old = before.footprints, *new = now.footprints;
-    int width = new[first].box.right - new[first].box.left;
-    if (new[i].box.left != new[first].box.right ||
-        old[first].box.right - old[first].box.left != width)
+    int width = new->box.right - new->box.left;
+    if (old->box.right - old->box.left != width)
         return 1;
     uint64_t step = box_bits((struct box){width, 0, width, 0});
-    while (i < end && box_bits(old[i].box) == box_bits(old[i - 1].box) + step &&
+    size_t i = 1;
+    while (i < limit && box_bits(old[i].box) == box_bits(old[i - 1].box) + step &&
            box_bits(new[i].box) == box_bits(new[i - 1].box) + step &&
            footprints_differ(&old[i], &new[i]))
         i++;
-    return i - first;
+    return i;
 }
 
-/* Marks a changed item, and its copies on the right that make a row of `count`. */
-static void mark(struct damage_sink *sink, struct box before, struct box now, int count)
+/*
+ * Marks a changed item, and its copies on the right that make a row of `count`. Returns about how
+ * many pixels those are.
+ */
+static inline __attribute__((always_inline)) int mark(struct block_map *map, struct box before,
+                                                      struct box now, int count)
 {
     struct box both = box_union(before, now);
     int apart = box_area(before) + box_area(now), together = box_area(both);
     int further = (count - 1) * (now.right - now.left);
-    sink->pixels_left -= count * min_int(apart, together);
     if (together <= apart) {
         both.right += further;
-        block_map_add_box(sink->map, both);
-    } else {
-        before.right += further;
-        now.right += further;
-        block_map_add_box(sink->map, before);
-        block_map_add_box(sink->map, now);
+        block_map_add_box(map, both);
+        return count * together;
     }
+    before.right += further;
+    now.right += further;
+    block_map_add_box(map, before);
+    block_map_add_box(map, now);
+    return count * apart;
+}
+
+/* Compares items that are in both frames, until no pixels are left. Returns how many it did. */
+static __attribute__((noinline)) size_t compare_pairs(struct damage_sink *sink,
+                                                      const struct footprint *old,
+                                                      const struct footprint *new, size_t count)
+{
+    size_t left = count;
+    for (size_t length; left > 0 && sink->pixels_left >= 0; left -= length) {
+        length = 1;
+        if (footprints_differ(old, new)) {
+            length = row_length(old, new, left);
+            sink->pixels_left -= length == 1 ? mark(sink->map, old->box, new->box, 1)
+                                             : mark(sink->map, old->box, new->box, length);
+        }
+        old += length;
+        new += length;
+    }
+    return count - left;
 }
 
 static void compare_spans(struct damage_sink *sink, struct footprint_span before,
                           struct footprint_span now)
 {
-    size_t count = before.count > now.count ? before.count : now.count, i = 0;
-    for (size_t length; i < count && sink->pixels_left >= 0; i += length) {
-        const struct footprint *old = footprint_at(before, i), *new = footprint_at(now, i);
-        length = 1;
-        if (footprints_differ(old, new)) {
-            length = row_length(before, now, i);
-            mark(sink, old->box, new->box, length);
-        }
-    }
+    size_t count = max64(before.count, now.count);
+    size_t i =
+        compare_pairs(sink, before.footprints, now.footprints, min64(before.count, now.count));
+    for (; i < count && sink->pixels_left >= 0; i++)
+        sink->pixels_left -=
+            mark(sink->map, footprint_at(before, i)->box, footprint_at(now, i)->box, 1);
     for (; i < count && !covers_output(sink->map, sink->rest); i++) {
         const struct footprint *old = footprint_at(before, i), *new = footprint_at(now, i);
         if (footprints_differ(old, new))
