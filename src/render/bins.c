@@ -6,6 +6,9 @@
 /* The bins take at most the larger of these two. To fit, neighbouring tiles share a band. */
 #define MAX_WORDS (4 * 1024 * 1024 / sizeof(uint64_t))
 #define MAX_BANDS_PER_ITEM 96 /* one bit each */
+_Static_assert((MAX_BANDS + MAX_SIDE / TILE_WIDTH) * (size_t)(MAX_EXACT_ITEMS / WORD_ITEMS + 1) <=
+                   MAX_WORDS,
+               "so few items never share a band");
 
 /* The bands are prefetched this far ahead, and followed by as many spare words. */
 #define LINE_WORDS (LINE_BYTES / sizeof(uint64_t))
@@ -67,15 +70,10 @@ bool bins_begin(struct bins *bins, const struct frame *frame)
     return true;
 }
 
-static uint32_t pages_in_front(const struct bins *bins, uint32_t page)
-{
-    return (bins->item_count - 1) / PAGE_ITEMS - page;
-}
-
 /* Empties a page's lists and returns them, or leaves it without lists and returns NULL. */
 static const struct tile_lists *start_lists(struct bins *bins, uint32_t page, bool may_list)
 {
-    uint32_t index = pages_in_front(bins, page);
+    uint32_t index = bins_pages_in_front(bins, page);
     if (index >= bins->listed_pages)
         return NULL;
     struct tile_lists *lists = &bins->lists[index];
@@ -155,6 +153,15 @@ bool binner_add(struct binner *binner, const struct footprint *footprints, uint3
     return true;
 }
 
+void binner_skip(struct binner *binner, uint32_t count)
+{
+    uint32_t word = binner->item / WORD_ITEMS;
+    binner->item += count;
+    uint32_t end = binner->item + (binner->item == binner->bins->item_count ? WORD_ITEMS - 1 : 0);
+    for (; !binner->lists && word < end / WORD_ITEMS; word++)
+        flush_word(binner, word);
+}
+
 void bins_finish(struct bins *bins)
 {
     free(bins->memory.items);
@@ -173,9 +180,8 @@ static inline uint16_t *list_word(uint16_t *found, unsigned word, uint64_t items
     return found;
 }
 
-/* If this is inlined, reading a list pays for the registers that it saves. */
-static __attribute__((noinline)) size_t find_in_bands(const struct bins *bins, struct point corner,
-                                                      uint32_t page, uint16_t found[PAGE_ITEMS])
+size_t bins_find_in_bands(const struct bins *bins, struct point corner, uint32_t page,
+                          uint16_t found[PAGE_ITEMS])
 {
     const uint64_t *row = band_at(bins, &bins->rows, corner.y) + page * PAGE_WORDS;
     const uint64_t *column = band_at(bins, &bins->columns, corner.x) + page * PAGE_WORDS;
@@ -199,13 +205,4 @@ static __attribute__((noinline)) size_t find_in_bands(const struct bins *bins, s
         end = list_word(end, word, row[word] & column[word]);
     }
     return end - found;
-}
-
-size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
-                 uint16_t found[PAGE_ITEMS])
-{
-    uint32_t index = pages_in_front(bins, page);
-    if (index < bins->listed_pages && bins->lists[index].ends)
-        return tile_lists_find(&bins->lists[index], corner, found);
-    return find_in_bands(bins, corner, page, found);
 }

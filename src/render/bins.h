@@ -18,6 +18,8 @@ enum {
     PAGE_ITEMS = PAGE_WORDS * WORD_ITEMS,
     MAX_BANDS = MAX_SIDE / TILE_HEIGHT,
     MAX_LISTED_PAGES = 8,
+    /* With no more items than this, bins_find() gives only those that do touch the tile. */
+    MAX_EXACT_ITEMS = 32768,
 };
 
 /* The bands of all rows, or of all columns. */
@@ -62,15 +64,32 @@ void binner_start(struct binner *binner, struct bins *bins, uint32_t page, bool 
  * false, and the page must be started again without `may_list`.
  */
 bool binner_add(struct binner *binner, const struct footprint *footprints, uint32_t count);
+/* Passes over the page's first items, `count` at a time. They are then in no tile. */
+void binner_skip(struct binner *binner, uint32_t count);
 
 static inline uint32_t bins_page_count(const struct bins *bins)
 {
     return (bins->item_count + PAGE_ITEMS - 1) / PAGE_ITEMS;
 }
 
+static inline uint32_t bins_pages_in_front(const struct bins *bins, uint32_t page)
+{
+    return (bins->item_count - 1) / PAGE_ITEMS - page;
+}
+
+/* The part of bins_find() for a page that has no lists. */
+size_t bins_find_in_bands(const struct bins *bins, struct point corner, uint32_t page,
+                          uint16_t found[PAGE_ITEMS]);
+
 /*
  * Writes to `found` the items of one page that may touch the tile at `corner`, from back to front,
  * as offsets from the page's first item. Returns their number.
  */
-size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
-                 uint16_t found[PAGE_ITEMS]);
+static inline size_t bins_find(const struct bins *bins, struct point corner, uint32_t page,
+                               uint16_t found[PAGE_ITEMS])
+{
+    uint32_t index = bins_pages_in_front(bins, page);
+    if (index < bins->listed_pages && bins->lists[index].ends)
+        return tile_lists_find(&bins->lists[index], corner, found);
+    return bins_find_in_bands(bins, corner, page, found);
+}

@@ -6,10 +6,6 @@
 #include "render/canvas_occlusion.h"
 #include "render/canvas_packed.h"
 
-/* It also pays if those that can hide others cost more than keying this many pixels. */
-#define MAX_SPARSE_COST (8 * TILE_WIDTH * TILE_HEIGHT)
-#define BLEND_COST 3
-
 /* The blits of a tile with few items, from back to front. */
 struct sparse_blits {
     struct blit *end; /* they start at canvas->blits */

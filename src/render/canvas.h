@@ -7,9 +7,6 @@
 #include "render/mask_stack.h"
 #include "render/packed_cache.h"
 
-/* With more items than this in a tile, it pays to find out which are hidden. */
-#define MAX_SPARSE_BLITS 64
-
 /*
  * If more items than this are visible in a tile, the rest are drawn without occluding each other.
  */
@@ -21,6 +18,13 @@
 struct visible_item {
     uint32_t number; /* in the frame */
     block_set blocks;
+};
+
+/* How much the faster ways of drawing a tile have been used. */
+struct canvas_totals {
+    uint64_t packed_tiles; /* drawn from packed pictures */
+    uint64_t sprite_bytes; /* written by sprite_row_draw() */
+    uint64_t grid_bytes;   /* written by direct_grid_draw_row() */
 };
 
 struct canvas {
@@ -43,11 +47,12 @@ struct canvas {
             struct visible_item visible[MAX_BLITS]; /* for each blit, if items are occluded */
         };
         _Alignas(LINE_BYTES) uint32_t rotated[TILE_WIDTH * TILE_STRIDE]; /* in store_rotated() */
+        struct tile_pixels behind; /* in canvas_compose_crowd() */
     };
     uint16_t found[FOUND_PAGES][PAGE_ITEMS];
     struct coverage coverage;
     struct packed_cache *packed; /* set by the owner, from the first RGB565 surface on */
-    uint64_t packed_tiles;       /* composed so far */
+    struct canvas_totals totals;
     struct tile_pixels pixels;
 };
 

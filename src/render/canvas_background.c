@@ -1,5 +1,6 @@
 #include "render/canvas_background.h"
 
+#include "render/canvas_grid.h"
 #include "render/scaler.h"
 
 /* This is not inlined, so that a plain colour does not pay for the registers that it saves. */
@@ -7,7 +8,9 @@ static __attribute__((noinline)) void paint_picture(struct canvas *canvas, block
 {
     const struct frame *frame = canvas->frame;
     struct point corner = {canvas->rect.x, canvas->rect.y};
-    if (frame->scaler)
+    if (frame->grid.item_count)
+        canvas_paint_grid(canvas, &canvas->pixels, corner, blocks, FORMAT_XRGB8888);
+    else if (frame->scaler)
         scaler_paint(frame->scaler, &canvas->pixels, corner, blocks_bounds(blocks),
                      canvas->row_buffer);
     else
@@ -18,7 +21,7 @@ static __attribute__((noinline)) void paint_picture(struct canvas *canvas, block
 /* The scene must touch each of the blocks. */
 static inline void paint_scene_background(struct canvas *canvas, block_set blocks)
 {
-    if (canvas->frame->scaler || canvas->frame->backdrop)
+    if (frame_has_picture_behind(canvas->frame))
         paint_picture(canvas, blocks);
     else
         canvas->kernels->fill(&canvas->pixels, blocks, canvas->frame->background);

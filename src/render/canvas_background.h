@@ -1,4 +1,4 @@
-/* What lies behind a frame's items: a colour, a backdrop or a scaled scene, and black margins. */
+/* What lies behind a frame's items: a colour or a picture, and black margins. */
 #pragma once
 
 #include "render/canvas.h"
@@ -18,6 +18,6 @@ static inline bool canvas_is_inside_scene(const struct canvas *canvas)
 static inline bool canvas_has_plain_background(const struct canvas *canvas)
 {
     const struct frame *frame = canvas->frame;
-    return !frame->scaler && !frame->backdrop && !frame->keeps_pixels &&
+    return !frame_has_picture_behind(frame) && !frame->keeps_pixels &&
            canvas_is_inside_scene(canvas);
 }

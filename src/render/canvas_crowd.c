@@ -2,6 +2,7 @@
 
 #include "render/batch_view.h"
 #include "render/canvas_background.h"
+#include "render/canvas_grid.h"
 
 _Static_assert(PICTURE_MARGIN_X >= BLOCK_WIDTH - 1 && PICTURE_MARGIN_Y >= BLOCK_HEIGHT - 1,
                "a picture's clear margin fills up the blocks at its edges");
@@ -66,8 +67,11 @@ static void paint_background_behind(struct canvas *canvas, block_set open)
     _Alignas(LINE_BYTES) uint32_t row[TILE_WIDTH];
     const uint32_t pixel = frame->background;
     struct keyed_blocks background = {{.pixels = row, .stride = 0}, open};
-    if (frame->backdrop) {
-        struct point corner = {canvas->rect.x, canvas->rect.y};
+    struct point corner = {canvas->rect.x, canvas->rect.y};
+    if (frame->grid.item_count) {
+        canvas_paint_grid(canvas, &canvas->behind, corner, open, FORMAT_XRGB8888);
+        background.source = source_of_tile(&canvas->behind);
+    } else if (frame->backdrop) {
         background.source = source_of_tile(&frame->backdrop[frame_backdrop_index(frame, corner)]);
     } else {
         for (int x = 0; x < TILE_WIDTH; x++)

@@ -24,6 +24,7 @@ static inline bool canvas_has_crowd(const struct canvas *canvas)
 
 /*
  * The canvas must be at the tile. Returns false if the blocks show more than keyed and solid
- * pictures, as they are, on a colour or a backdrop. They must then be composed in another way.
+ * pictures, as they are, on a colour, a grid or a backdrop. They must then be composed in another
+ * way.
  */
 bool canvas_compose_crowd(struct canvas *canvas, block_set blocks);

@@ -1,6 +1,7 @@
 #include "render/canvas_packed.h"
 
 #include "render/canvas_background.h"
+#include "render/canvas_grid.h"
 
 /* Two packed pixels take the place of one in XRGB, so the right half of the tile moves left. */
 static void fill_packed(struct canvas *canvas, block_set blocks)
@@ -13,7 +14,8 @@ static void fill_packed(struct canvas *canvas, block_set blocks)
 bool canvas_compose_packed(struct canvas *canvas, const struct blit *blits, size_t count,
                            block_set uncovered)
 {
-    if (uncovered && !canvas_has_plain_background(canvas))
+    bool has_grid = canvas->frame->grid.item_count && canvas_is_inside_scene(canvas);
+    if (uncovered && !has_grid && !canvas_has_plain_background(canvas))
         return false;
     const uint8_t *copies[MAX_SPARSE_BLITS];
     /* What is translucent is usually in front, so start there. */
@@ -24,10 +26,14 @@ bool canvas_compose_packed(struct canvas *canvas, const struct blit *blits, size
         if (!copies[i])
             return false;
     }
-    if (uncovered)
+    struct point corner = {canvas->rect.x, canvas->rect.y};
+    if (uncovered && !has_grid)
         fill_packed(canvas, uncovered);
+    else if (uncovered &&
+             !canvas_paint_grid(canvas, &canvas->pixels, corner, uncovered, FORMAT_RGB565))
+        return false;
     if (count > 0)
         canvas->kernels->paint_packed(&canvas->pixels, blits, copies, count);
-    canvas->packed_tiles++;
+    canvas->totals.packed_tiles++;
     return true;
 }

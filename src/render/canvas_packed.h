@@ -5,8 +5,8 @@
 
 /*
  * Paints `count` blits, at most MAX_SPARSE_BLITS, over the background in `uncovered`. Those blocks
- * must be whole cache lines of RGB565. Returns false, with nothing painted, if the background is
- * not one colour, or a blit needs more than a copy or a key, or its picture is not packed.
+ * must be whole cache lines of RGB565. Returns false if the background is not one colour or a
+ * grid, or a blit needs more than a copy or a key, or a picture is not packed.
  */
 bool canvas_compose_packed(struct canvas *canvas, const struct blit *blits, size_t count,
                            block_set uncovered);

@@ -40,10 +40,13 @@ static bool bin_page(struct composition *composition, uint32_t page, bool may_li
     for (const struct placed_batch *batch = frame_batch_of_item(frame, first); first < end;) {
         uint32_t count = min64(batch->end - first, TRACKER_RUN_ITEMS - first % TRACKER_RUN_ITEMS);
         batch_footprints(batch, first, count, footprints);
-        if (!binner_add(&binner, footprints, count))
-            return false;
         damage_tracker_put(&composition->tracker, frame, batch - frame->batches.items, first,
                            footprints, count);
+        uint32_t in_grid = clamp64((int64_t)frame->grid.item_count - first, 0, count);
+        if (in_grid > 0)
+            binner_skip(&binner, in_grid);
+        if (in_grid < count && !binner_add(&binner, footprints + in_grid, count - in_grid))
+            return false;
         first += count;
         batch += first == batch->end;
     }

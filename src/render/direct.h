@@ -1,7 +1,7 @@
 /*
- * Some frames are mostly large opaque pictures, such as photos. Where nothing lies over those,
- * their rows go straight to the surface. That reads memory in order, and is up to three times as
- * fast as composing tiles. The pixels are the same.
+ * Some frames are mostly opaque pictures, such as photos or the cells of a map. Where nothing lies
+ * over those, their rows go straight to the surface. That reads memory in order, and is up to three
+ * times as fast as composing tiles. The pixels are the same.
  *
  * Each function draws those tiles in a row of the pass to which it applies, if any, and removes
  * them from the pass's blocks. It returns the bytes written.
@@ -17,9 +17,12 @@ size_t direct_fade_draw_row(struct canvas *canvas, const struct render_pass *pas
  * A picture that is scaled smoothly and not turned, or a video frame at its own size. The pass must
  * have no mix.
  */
-size_t direct_zoom_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
+size_t direct_transformed_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
 
-/* What follows is shared by direct_fade.c and direct_zoom.c. */
+/* The cells of the frame's grid, in either pixel format. */
+size_t direct_grid_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
+
+/* What follows is shared by those functions. */
 
 #define NO_ITEM UINT32_MAX
 
@@ -33,10 +36,18 @@ static inline uint8_t *direct_address(const struct surface *surface, int x, int 
     return surface->pixels + y * surface->pitch_bytes + x * sizeof(uint32_t);
 }
 
-/* The blocks of a tile that has been cut to the surface's edges. */
+/* The tile at a column and a row, cut to the surface's bottom. */
+static inline struct rect direct_tile(const struct render_pass *pass, int column, int row)
+{
+    int y = row * TILE_HEIGHT;
+    return (struct rect){column * TILE_WIDTH, y, TILE_WIDTH,
+                         min_int(pass->surface->size.height - y, TILE_HEIGHT)};
+}
+
+/* The blocks of such a tile. */
 static inline block_set direct_blocks(struct rect tile)
 {
-    return blocks_under(box_of_rect(rect_of_size(rect_size(tile))));
+    return rows_above[(unsigned)(tile.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT];
 }
 
 /* The number of the last item that may touch the tile. */

@@ -70,13 +70,11 @@ size_t direct_fade_draw_row(struct canvas *canvas, const struct render_pass *pas
     const struct scene_mix *mix = pass->mix;
     if (mix->layout.opacity == 0xff || mix->outgoing->outgoing || !direct_can_write(pass))
         return 0;
-    struct size output = pass->surface->size;
-    int y = row * TILE_HEIGHT, height = min_int(output.height - y, TILE_HEIGHT);
     block_set *stale = block_map_row(pass->blocks, row);
     struct run run = {0};
     size_t bytes = 0;
-    for (int column = 0; column < output.width / TILE_WIDTH; column++) {
-        struct rect tile = {column * TILE_WIDTH, y, TILE_WIDTH, height};
+    for (int column = 0; column < pass->surface->size.width / TILE_WIDTH; column++) {
+        struct rect tile = direct_tile(pass, column, row);
         struct run next = find_run(canvas, pass, tile, stale[column]);
         if (next.rect.width > 0)
             stale[column] = 0;

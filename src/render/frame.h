@@ -30,10 +30,20 @@ struct placed_batch {
     enum blend blend;
     const struct placed_mask *mask; /* the innermost, or NULL */
     uint64_t hash;                  /* of its tint, blend mode and masks */
+    enum picture_kind sprite_kind;  /* PICTURE_SOLID unless they are sprites (frame_sprites.h) */
 
     const struct mapping *mappings; /* one for each item if batch_needs_mappings(), or NULL */
     bool joined;                    /* its items are summed, and then painted at once */
     uint8_t sum_opacity;            /* of that sum; 0xff if each item applies its own */
+};
+
+/* Solid pictures of one size that tile the whole scene, as the ground of a map does. */
+struct grid {
+    uint32_t item_count; /* they are the first items of the first batch; 0 if there is no grid */
+    struct point corner; /* of the top left cell, in the output */
+    struct size cell, count;
+    int first, column_step,
+        row_step; /* the top left cell's item, and the steps to its neighbours */
 };
 
 struct scaler;
@@ -45,7 +55,8 @@ struct frame {
     struct rect scene;   /* the part of the output that shows the scene */
     struct point origin; /* of the scene's coordinates; it may be outside the output */
     struct rect overlay; /* inside the output */
-    /* The items are drawn over the scaler's picture, or else the backdrop, or else `background`. */
+    /* The items are drawn over the first of these four that the frame has. */
+    struct grid grid; /* its items are not in the bins */
     const struct scaler *scaler;
     const struct tile_pixels *backdrop; /* the tiles of frame_scene_tiles(), row by row */
     color background;
@@ -56,6 +67,7 @@ struct frame {
     struct mipmap_cache mipmaps;
     /* About the area of the keyed items, less a penalty for blended ones. See canvas_crowd.h. */
     int64_t crowd_pixels;
+    uint32_t max_sprites; /* the most items in a tile for sprite_row.h; 0 if few tiles suit it */
     uint32_t item_count;
     int mask_depth; /* of the deepest mask; 0 if there is none */
     bool plain;     /* every batch has BLEND_NORMAL, no mask and no transforms */
@@ -70,6 +82,20 @@ uint64_t hash_transform(uint64_t hash, const struct transform *transform);
 
 /* Hashes everything about one of the list's masks, except the masks around it. */
 uint64_t hash_mask(const struct draw_list *list, uint32_t number);
+
+/* Whether the items are drawn over a grid, a scaler's picture or a backdrop. */
+static inline bool frame_has_picture_behind(const struct frame *frame)
+{
+    return frame->grid.item_count || frame->scaler || frame->backdrop;
+}
+
+/* Whether the batch's pictures are drawn as they are, and only the scene's edges clip them. */
+static inline bool frame_shows_unchanged(const struct frame *frame,
+                                         const struct placed_batch *batch)
+{
+    return batch->tint == 0xffffff && batch->blend == BLEND_NORMAL && !batch->mask &&
+           !batch->mappings && box_bits(batch->clip) == box_bits(box_of_rect(frame->scene));
+}
 
 /* Finds the batch that holds the item with this number. */
 static inline const struct placed_batch *frame_batch_of_item(const struct frame *frame,

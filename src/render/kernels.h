@@ -77,6 +77,39 @@ static inline struct tile_source blit_source(const struct blit *blit)
     return (struct tile_source){blit->picture->pixels, stride, blit->y * stride + blit->x};
 }
 
+/* The items of a batch that is neither tinted nor clipped, as seen from one tile. */
+struct sprite_view {
+    const struct draw_item *items;
+    uint32_t first, count; /* the numbers of its items in the frame */
+    struct picture *const *pictures;
+    struct point origin; /* of the items' coordinates, in the tile */
+    uint32_t rows;       /* a bit for each row to paint: one or more, with no gap */
+};
+
+/*
+ * Paints the items whose numbers lie from `next` up to `end`, at least one, as their blits would be
+ * painted. Each must touch the tile. It stops at one that is not in the view, is faded or has a
+ * picture of another kind. Returns the place of that one, or else `end`.
+ */
+typedef const uint16_t *sprite_kernel(struct tile_pixels *tile, const struct sprite_view *view,
+                                      const uint16_t *next, const uint16_t *end);
+
+enum {
+    HALF_LINE_BYTES = LINE_BYTES / 2
+};
+
+/*
+ * Some rows of pictures that lie side by side, in either pixel format. All have the same width, of
+ * at least HALF_LINE_BYTES, and that many bytes can be read before and after each of their rows.
+ */
+struct cell_row {
+    /* The first row of each, up to the one that holds the byte after the last line. */
+    const uint8_t *const *cells;
+    ptrdiff_t pitch_bytes;
+    int cell_bytes, skipped_bytes; /* the width of each, and what is left out of the first */
+    int lines, rows;               /* the width in cache lines, and the height; at least 1 */
+};
+
 /* Some blocks of a tile, and pixels for them that are each opaque or clear. */
 struct keyed_blocks {
     struct tile_source source;
@@ -121,6 +154,7 @@ struct kernels {
     void (*fill)(struct tile_pixels *tile, block_set blocks, uint32_t pixel);
     void (*copy)(struct tile_pixels *tile, const struct tile_pixels *from, block_set blocks);
     void (*paint[PAINT_MODE_COUNT])(struct tile_pixels *tile, const struct blit *blit);
+    sprite_kernel *key_sprites, *blend_sprites; /* for keyed pictures, and translucent ones */
     /*
      * Paints one or more blits in a packed tile, each from the packed copy of its picture. It may
      * pass the sides of a blit, and read beyond a copy, by less than a line.
@@ -133,6 +167,13 @@ struct kernels {
      */
     block_set (*paint_behind)(struct tile_pixels *tile, const struct keyed_blocks *list,
                               size_t count, block_set open);
+
+    /*
+     * Copies cells to a tile or a surface, in whole cache lines, and never reads there. A surface
+     * is written as store() does in XRGB, and as store_packed() does in RGB565.
+     */
+    void (*copy_cells[PIXEL_FORMAT_COUNT])(uint8_t *to, ptrdiff_t pitch_bytes,
+                                           const struct cell_row *row, bool is_surface);
 
     /*
      * Multiplies the premultiplied pixels of `source` by `factor`, as in a blit, and blends them
@@ -216,7 +257,10 @@ struct kernels {
      */
     void (*store[PIXEL_FORMAT_COUNT])(uint8_t *corner, size_t pitch_bytes,
                                       const struct tile_source *source, block_set blocks);
-    /* The same from a packed tile to an RGB565 surface. */
+    /*
+     * The same from a packed tile to an RGB565 surface. It does not bypass the cache: such a
+     * surface is small enough to stay there, and a panel's driver reads it right away.
+     */
     void (*store_packed)(uint8_t *corner, size_t pitch_bytes, const struct tile_pixels *tile,
                          block_set blocks);
     /* Makes this thread's stores visible to other threads and to the display. */

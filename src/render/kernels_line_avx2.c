@@ -54,6 +54,11 @@ static LINE_INLINE part part_key_packed(part front, part clear, part back)
     return front | (back & clear);
 }
 
+static LINE_INLINE part part_select(part mask, part where_set, part elsewhere)
+{
+    return _mm256_blendv_epi8(elsewhere, where_set, mask);
+}
+
 static LINE_INLINE part part_blend(part front, part back, enum blend blend)
 {
     return blend_row(front, back, blend);
@@ -115,6 +120,28 @@ static LINE_KERNEL void paint_key_aligned(struct tile_pixels *tile, const struct
     paint_aligned(tile, blit, PAINT_KEY);
 }
 
+static LINE_KERNEL const uint16_t *key_sprites_aligned(struct tile_pixels *tile,
+                                                       const struct sprite_view *view,
+                                                       const uint16_t *next, const uint16_t *end)
+{
+    const int top = __builtin_ctz(view->rows), bottom = TILE_HEIGHT - __builtin_clz(view->rows);
+    struct sprite_place place;
+    for (; next < end && place_sprite(view, *next, PICTURE_KEYED, &place); next++) {
+        struct blit blit = {
+            .picture = place.picture,
+            .left = max_int(place.x, 0),
+            .top = max_int(place.y, top),
+            .right = min_int(place.x + place.picture->box.width, TILE_WIDTH),
+            .bottom = min_int(place.y + place.picture->box.height, bottom),
+            .x = -place.x,
+            .y = -place.y,
+        };
+        if (blit.top < blit.bottom)
+            paint_aligned(tile, &blit, PAINT_KEY);
+    }
+    return next;
+}
+
 static LINE_KERNEL void paint_add_aligned(struct tile_pixels *tile, const struct blit *blit)
 {
     paint_aligned(tile, blit, PAINT_ADD);
@@ -170,6 +197,7 @@ static LINE_KERNEL void paint_packed_aligned(struct tile_pixels *restrict tile,
 void kernels_lines_with_avx2(struct kernels *kernels)
 {
     use_line_kernels(kernels);
+    kernels->key_sprites = key_sprites_aligned;
     kernels->paint_packed = paint_packed_aligned;
     kernels->paint[PAINT_COPY] = paint_copy_aligned;
     kernels->paint[PAINT_KEY] = paint_key_aligned;

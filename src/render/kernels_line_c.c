@@ -52,6 +52,13 @@ static inline part part_key_packed(part front, part clear, part back)
     return front;
 }
 
+static inline part part_select(part mask, part where_set, part elsewhere)
+{
+    for (int x = 0; x < BLOCK_WIDTH; x++)
+        elsewhere.pixels[x] ^= (elsewhere.pixels[x] ^ where_set.pixels[x]) & mask.pixels[x];
+    return elsewhere;
+}
+
 static inline part part_blend(part front, part back, enum blend blend)
 {
     for (int x = 0; x < BLOCK_WIDTH; x++)

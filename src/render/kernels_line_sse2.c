@@ -54,6 +54,11 @@ static LINE_INLINE part part_key_packed(part front, part clear, part back)
     return front | (back & clear);
 }
 
+static LINE_INLINE part part_select(part mask, part where_set, part elsewhere)
+{
+    return (where_set & mask) | (elsewhere & ~mask);
+}
+
 static LINE_INLINE part part_blend(part front, part back, enum blend blend)
 {
     return vector_blend(front, back, blend);

@@ -3,8 +3,8 @@
  * and line_kernels.h makes its kernels from them. The tier first defines the attributes LINE_KERNEL
  * and LINE_INLINE, and whether it has stores that bypass the cache, LINE_CAN_STREAM.
  *
- * A tier that gains by it may also define LINE_HAS_PAIRS with line_fill_pair(), and
- * LINE_KEYS_HALVES with line_key_half(). See line_arm32.h.
+ * A tier that gains by it may also define LINE_HAS_PAIRS, and LINE_KEYS_HALVES with
+ * line_key_half(). See line_arm32.h.
  */
 #pragma once
 
@@ -31,8 +31,20 @@ static LINE_INLINE void line_next_row(struct line_cursor *at)
     at->from += at->from_pitch;
 }
 
+static LINE_INLINE struct line_cursor cursor_moved(struct line_cursor at, ptrdiff_t x, ptrdiff_t y)
+{
+    at.to += y * at.to_pitch + x * (ptrdiff_t)sizeof(uint32_t);
+    at.from += y * at.from_pitch + x * (ptrdiff_t)sizeof(uint32_t);
+    return at;
+}
+
 /* Fills a line in the rows of a tile from `to` up to `end`, which make one or more blocks. */
+#ifndef LINE_HAS_PAIRS
 static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel);
+#else
+/* In its place: the same for one or two pairs of lines side by side. */
+static LINE_INLINE void line_fill_pairs(uint8_t *to, const uint8_t *end, int pairs, uint32_t pixel);
+#endif
 
 /*
  * Writes 1, 2 or 4 times LINE_BYTES, converted to the format. `stream` needs aligned lines, and
@@ -48,8 +60,18 @@ static LINE_INLINE void line_paint(struct line_cursor *at, const uint32_t *facto
 /* PAINT_KEY for two rows, which an in-order processor can overlap. */
 static LINE_INLINE void line_key_twice(struct line_cursor *at);
 
-/* Copies 1, 2 or 4 packed lines side by side. `stream` is as in line_store(). */
-static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream);
+/* Copies 1, 2 or 4 packed lines side by side. */
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines);
 
 /* Paints a `struct masked_line` over a packed line. `from_pitch` must be the struct's size. */
 static LINE_INLINE void line_key_packed(struct line_cursor *at);
+
+/* Half a cache line that takes its first bytes from one picture, and the rest from the next. */
+struct seam {
+    const uint8_t *left, *right; /* where the half line would start in each */
+    const uint8_t *is_right;     /* HALF_LINE_BYTES bytes, each 0 or 0xff */
+};
+
+/* Writes a cache line from two seams, in each of `rows` rows. `at.from` is not used. */
+static LINE_INLINE void line_join_column(struct line_cursor at, struct seam first,
+                                         struct seam second, unsigned rows, bool stream);

@@ -4,54 +4,36 @@
  */
 #pragma once
 
-#include "render/line.h"
-
 /* One vldm or vstm moves two lines, and keying half a line takes about half the instructions. */
 #define LINE_HAS_PAIRS
 #define LINE_KEYS_HALVES
 
+#include "render/line.h"
+
 /* clang-format off */
 
-#define HALF_BYTES (LINE_BYTES / 2)
 #define VECTOR_CLOBBERS                                                                            \
     "memory", "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15"
 
-static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel)
-{
-    /* An instruction names consecutive registers, so these are fixed. */
-    register vector first __asm__("q8") = vector_of(pixel), second __asm__("q9") = first;
-    do {
-        __asm__ volatile(
-            ".rept 4\n"
-            "vst1.32 {q8, q9}, [%[to]]!\n"
-            "vst1.32 {q8, q9}, [%[to]], %[rest]\n"
-            ".endr"
-            : [to] "+&r"(to), "+w"(first), "+w"(second) : [rest] "r"(TILE_PITCH_BYTES - HALF_BYTES)
-            : "memory");
-    } while (to != end);
-}
-
-/* As line_fill(), for two lines side by side. */
-static LINE_INLINE void line_fill_pair(uint8_t *to, const uint8_t *end, uint32_t pixel)
+static LINE_INLINE void line_fill_pairs(uint8_t *to, const uint8_t *end, int pairs, uint32_t pixel)
 {
     __asm__ volatile(
-        "vmov    q8, %q[pixels]\n"
-        "vmov    q9, %q[pixels]\n"
-        "vmov    q10, %q[pixels]\n"
-        "vmov    q11, %q[pixels]\n"
-        "vmov    q12, %q[pixels]\n"
-        "vmov    q13, %q[pixels]\n"
-        "vmov    q14, %q[pixels]\n"
-        "vmov    q15, %q[pixels]\n"
+        ".irp reg, q8, q9, q10, q11, q12, q13, q14, q15\n"
+        "vdup.32 \\reg, %[pixel]\n"
+        ".endr\n"
         "1:\n"
         ".rept 4\n"
+        ".if %c[pairs] == 2\n"
+        "vstm    %[to]!, {d16-d31}\n"
+        ".endif\n"
         "vstm    %[to], {d16-d31}\n"
-        "add     %[to], %[to], %[pitch]\n"
+        "add     %[to], %[to], %[rest]\n"
         ".endr\n"
         "cmp     %[to], %[end]\n"
         "bne     1b"
         : [to] "+&r"(to)
-        : [end] "r"(end), [pixels] "w"(vector_of(pixel)), [pitch] "i"(TILE_PITCH_BYTES)
+        : [end] "r"(end), [pairs] "i"(pairs), [pixel] "r"(pixel),
+          [rest] "r"(TILE_PITCH_BYTES - (pairs - 1) * 2 * LINE_BYTES)
         : "cc", "memory", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15");
 }
 
@@ -95,7 +77,7 @@ static LINE_INLINE void line_pack_rgb565(struct line_cursor *at)
         "vst2.8  {q1, q2}, [%[to]]!\n"
         "vst2.8  {q9, q10}, [%[to]], %[to_rest]"
         : [to] "+&r"(at->to), [from] "+&r"(at->from)
-        : [to_rest] "r"(at->to_pitch - HALF_BYTES), [from_rest] "r"(at->from_pitch - 3 * HALF_BYTES)
+        : [to_rest] "r"(at->to_pitch - HALF_LINE_BYTES), [from_rest] "r"(at->from_pitch - 3 * HALF_LINE_BYTES)
         : VECTOR_CLOBBERS);
 }
 
@@ -176,8 +158,8 @@ static LINE_INLINE void line_over(struct line_cursor *at)
         "vst4.8    {d17, d19, d21, d23}, [%[to]], %[back]\n"
         "vst4.8    {d16, d18, d20, d22}, [%[to]], %[to_pitch]"
         : [to] "+&r"(at->to), [from] "+&r"(at->from)
-        : [to_pitch] "r"(at->to_pitch), [from_rest] "r"(at->from_pitch - HALF_BYTES),
-          [back] "r"(-HALF_BYTES)
+        : [to_pitch] "r"(at->to_pitch), [from_rest] "r"(at->from_pitch - HALF_LINE_BYTES),
+          [back] "r"(-HALF_LINE_BYTES)
         : VECTOR_CLOBBERS);
 }
 
@@ -196,9 +178,8 @@ static LINE_INLINE void line_add(struct line_cursor *at)
 }
 
 /* Packed pixels may start at any multiple of 2 bytes, so only vst1 can store them. */
-static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream)
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines)
 {
-    (void)stream;
     ptrdiff_t passed = (lines - 1) * PACKED_LINE_BYTES;
     UNROLLED
     for (int i = 1; i < lines; i++)
@@ -224,6 +205,38 @@ static LINE_INLINE void line_key_packed(struct line_cursor *at)
         "vst1.16  {d0-d3}, [%[to]], %[to_pitch]"
         : [to] "+&r"(at->to), [from] "+&r"(at->from) : [to_pitch] "r"(at->to_pitch)
         : VECTOR_CLOBBERS);
+}
+
+/* An odd number of rows starts in the middle of the loop. */
+static LINE_INLINE void line_join_column(struct line_cursor at, struct seam first,
+                                         struct seam second, unsigned rows, bool stream)
+{
+    (void)stream;
+    __asm__ volatile(
+        "vld1.8  {d24-d27}, [%[mask0]]\n"
+        "vld1.8  {d28-d31}, [%[mask1]]\n"
+        "tst     %[rows], #1\n"
+        "bne     2f\n"
+        ".irp label, 1, 2\n"
+        "\\label:\n"
+        "vld1.8  {d0-d3}, [%[left0]], %[from_pitch]\n"
+        "vld1.8  {d16-d19}, [%[right0]], %[from_pitch]\n"
+        "vld1.8  {d4-d7}, [%[left1]], %[from_pitch]\n"
+        "vld1.8  {d20-d23}, [%[right1]], %[from_pitch]\n"
+        "vbit    q0, q8, q12\n"
+        "vbit    q1, q9, q13\n"
+        "vbit    q2, q10, q14\n"
+        "vbit    q3, q11, q15\n"
+        "vst1.8  {d0-d3}, [%[to]]!\n"
+        "vst1.8  {d4-d7}, [%[to]], %[to_rest]\n"
+        ".endr\n"
+        "subs    %[rows], %[rows], #2\n"
+        "bgt     1b"
+        : [to] "+&r"(at.to), [rows] "+&r"(rows), [left0] "+&r"(first.left),
+          [right0] "+&r"(first.right), [left1] "+&r"(second.left), [right1] "+&r"(second.right)
+        : [to_rest] "r"(at.to_pitch - HALF_LINE_BYTES), [from_pitch] "r"(at.from_pitch),
+          [mask0] "r"(first.is_right), [mask1] "r"(second.is_right)
+        : "cc", VECTOR_CLOBBERS);
 }
 
 /* clang-format on */

@@ -136,14 +136,14 @@ static LINE_INLINE void line_add(struct line_cursor *at)
         "st1     {v4.16b-v7.16b}, [%[to]], %[to_pitch]");
 }
 
-static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream)
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines)
 {
     if (lines == 1)
         ON_LINE(at,
             "ld1     {v0.16b, v1.16b}, [%[from]], %[from_pitch]\n"
             "st1     {v0.16b, v1.16b}, [%[to]], %[to_pitch]");
     else
-        line_store(at, lines / 2, FORMAT_XRGB8888, stream);
+        line_store(at, lines / 2, FORMAT_XRGB8888, false);
 }
 
 static LINE_INLINE void line_key_packed(struct line_cursor *at)
@@ -154,6 +154,36 @@ static LINE_INLINE void line_key_packed(struct line_cursor *at)
         "bit     v0.16b, v4.16b, v2.16b\n"
         "bit     v1.16b, v5.16b, v3.16b\n"
         "st1     {v0.16b, v1.16b}, [%[to]], %[to_pitch]");
+}
+
+/* An odd number of rows starts in the middle of the loop. */
+static LINE_INLINE void line_join_column(struct line_cursor at, struct seam first,
+                                         struct seam second, unsigned rows, bool stream)
+{
+    (void)stream;
+    __asm__ volatile(
+        "ld1     {v20.16b, v21.16b}, [%[mask0]]\n"
+        "ld1     {v22.16b, v23.16b}, [%[mask1]]\n"
+        "tbnz    %w[rows], #0, 2f\n"
+        ".irp label, 1, 2\n"
+        "\\label:\n"
+        "ld1     {v0.16b, v1.16b}, [%[left0]], %[from_pitch]\n"
+        "ld1     {v4.16b, v5.16b}, [%[right0]], %[from_pitch]\n"
+        "ld1     {v2.16b, v3.16b}, [%[left1]], %[from_pitch]\n"
+        "ld1     {v6.16b, v7.16b}, [%[right1]], %[from_pitch]\n"
+        "bit     v0.16b, v4.16b, v20.16b\n"
+        "bit     v1.16b, v5.16b, v21.16b\n"
+        "bit     v2.16b, v6.16b, v22.16b\n"
+        "bit     v3.16b, v7.16b, v23.16b\n"
+        "st1     {v0.16b-v3.16b}, [%[to]], %[to_pitch]\n"
+        ".endr\n"
+        "subs    %w[rows], %w[rows], #2\n"
+        "b.gt    1b"
+        : [to] "+&r"(at.to), [rows] "+&r"(rows), [left0] "+&r"(first.left),
+          [right0] "+&r"(first.right), [left1] "+&r"(second.left), [right1] "+&r"(second.right)
+        : [to_pitch] "r"(at.to_pitch), [from_pitch] "r"(at.from_pitch),
+          [mask0] "r"(first.is_right), [mask1] "r"(second.is_right)
+        : "cc", VECTOR_CLOBBERS);
 }
 
 /* clang-format on */

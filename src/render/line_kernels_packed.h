@@ -9,7 +9,7 @@ static LINE_INLINE void paint_packed_rows(struct line_cursor *at, int rows, int 
 #pragma GCC unroll 8
     for (int y = 0; y < rows; y++) {
         if (is_plain)
-            line_copy_packed(at, lines, false);
+            line_copy_packed(at, lines);
         else
             line_key_packed(at);
     }
@@ -50,20 +50,20 @@ plain_cursor(struct tile_pixels *tile, const struct blit *blit, const uint8_t *c
                                 stride * pixel_size};
 }
 
-/* This and paint_masked() paint whole strips, which may pass the sides of the blit. */
+/*
+ * This and paint_masked() paint whole strips, which may pass the sides of the blit. Here, one that
+ * would pass the picture's right edge starts further left.
+ */
 static LINE_INLINE void paint_plain(struct tile_pixels *tile, const struct blit *blit,
                                     const uint8_t *copy)
 {
-    ptrdiff_t x = first_strip_x(blit), width = blit->right - x;
+    int x = first_strip_x(blit), edge = blit->picture->box.width - blit->x;
     unsigned height = blit->bottom - blit->top;
-    struct line_cursor at = plain_cursor(tile, blit, copy, x);
-    for (; width > LINE_WIDTH; width -= 2 * (ptrdiff_t)LINE_WIDTH) {
-        paint_packed_column(at, height, 2, true);
-        at.to += 2 * PACKED_LINE_BYTES;
-        at.from += 2 * PACKED_LINE_BYTES;
-    }
-    if (width > 0)
-        paint_packed_column(at, height, 1, true);
+    for (; blit->right - x > LINE_WIDTH && x + 2 * LINE_WIDTH <= edge; x += 2 * LINE_WIDTH)
+        paint_packed_column(plain_cursor(tile, blit, copy, x), height, 2, true);
+    for (; x < blit->right; x += LINE_WIDTH)
+        paint_packed_column(plain_cursor(tile, blit, copy, min_int(x, edge - LINE_WIDTH)), height,
+                            1, true);
 }
 
 static LINE_INLINE void paint_masked(struct tile_pixels *tile, const struct blit *blit,
@@ -95,8 +95,7 @@ static LINE_KERNEL void paint_packed(struct tile_pixels *restrict tile, const st
 }
 
 /* Stores the rows of blocks that have a bit in `rows`. */
-static LINE_INLINE void store_packed_rows(struct line_cursor corner, unsigned rows, int lines,
-                                          bool stream)
+static LINE_INLINE void store_packed_rows(struct line_cursor corner, unsigned rows, int lines)
 {
     for (; rows; rows &= rows - 1) {
         ptrdiff_t y = (ptrdiff_t)__builtin_ctz(rows) * BLOCK_HEIGHT;
@@ -105,28 +104,20 @@ static LINE_INLINE void store_packed_rows(struct line_cursor corner, unsigned ro
         at.from += y * at.from_pitch;
 #pragma GCC unroll 4
         for (int i = 0; i < BLOCK_HEIGHT; i++)
-            line_copy_packed(&at, lines, stream);
+            line_copy_packed(&at, lines);
     }
 }
 
 /* A row of a packed tile is two cache lines, of two packed lines each. */
-static LINE_INLINE void store_packed_blocks(struct line_cursor at, block_set blocks, bool stream)
-{
-    unsigned left = (uint8_t)blocks, right = (uint8_t)(blocks >> TILE_BLOCKS / 2);
-    store_packed_rows(at, left & right, 4, stream);
-    store_packed_rows(at, left & ~right, 2, stream);
-    at.to += LINE_BYTES;
-    at.from += LINE_BYTES;
-    store_packed_rows(at, right & ~left, 2, stream);
-}
-
 static LINE_KERNEL void store_packed(uint8_t *corner, size_t pitch_bytes,
                                      const struct tile_pixels *tile, block_set blocks)
 {
     struct line_cursor at = {corner, (const uint8_t *)tile_pixel(tile, 0, 0), pitch_bytes,
                              TILE_PITCH_BYTES};
-    if (LINE_CAN_STREAM && ((uintptr_t)corner | pitch_bytes) % LINE_BYTES == 0)
-        store_packed_blocks(at, blocks, true);
-    else
-        store_packed_blocks(at, blocks, false);
+    unsigned left = (uint8_t)blocks, right = (uint8_t)(blocks >> TILE_BLOCKS / 2);
+    store_packed_rows(at, left & right, 4);
+    store_packed_rows(at, left & ~right, 2);
+    at.to += LINE_BYTES;
+    at.from += LINE_BYTES;
+    store_packed_rows(at, right & ~left, 2);
 }

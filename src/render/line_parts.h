@@ -4,7 +4,7 @@
  *
  *   part_of(pixel), part_load(from), part_store(to, pixels, stream)
  *   part_pack_rgb565(first, second)
- *   part_key_packed(front, clear, back)
+ *   part_key_packed(front, clear, back), part_select(mask, where_set, elsewhere)
  *   part_key(front, back), part_blend(front, back, blend), part_multiply(pixels, factors)
  */
 #pragma once
@@ -72,11 +72,11 @@ static LINE_INLINE part load_packed(const uint8_t *from)
     return pixels;
 }
 
-static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines, bool stream)
+static LINE_INLINE void line_copy_packed(struct line_cursor *at, int lines)
 {
 #pragma GCC unroll 8
     for (ptrdiff_t x = 0; x < lines * PACKED_LINE_BYTES; x += sizeof(part))
-        part_store(at->to + x, part_load(at->from + x), stream);
+        part_store(at->to + x, load_packed(at->from + x), false);
     line_next_row(at);
 }
 
@@ -88,4 +88,27 @@ static LINE_INLINE void line_key_packed(struct line_cursor *at)
         part_store(at->to + x, part_key_packed(front, clear, load_packed(at->to + x)), false);
     }
     line_next_row(at);
+}
+
+static LINE_INLINE void line_join_column(struct line_cursor at, struct seam first,
+                                         struct seam second, unsigned rows, bool stream)
+{
+    enum {
+        HALF_PARTS = HALF_LINE_BYTES / sizeof(part)
+    };
+    part is_right[2 * HALF_PARTS];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 2 * HALF_PARTS; i++)
+        is_right[i] =
+            load_packed((i < HALF_PARTS ? first : second).is_right + i % HALF_PARTS * sizeof(part));
+    for (ptrdiff_t row = 0; rows > 0; rows--, row += at.from_pitch, at.to += at.to_pitch) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 2 * HALF_PARTS; i++) {
+            struct seam seam = i < HALF_PARTS ? first : second;
+            ptrdiff_t x = row + (ptrdiff_t)(i % HALF_PARTS * sizeof(part));
+            part pixels =
+                part_select(is_right[i], load_packed(seam.right + x), load_packed(seam.left + x));
+            part_store(at.to + i * sizeof(part), pixels, stream);
+        }
+    }
 }

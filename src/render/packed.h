@@ -2,7 +2,7 @@
  * Packed pixels are RGB565. A packed tile has them at the start of each row of a tile_pixels, and a
  * packed picture is a copy of one that has no translucent pixel, in one of two layouts:
  *
- *   plain    row by row, if the picture is solid and a whole number of lines wide
+ *   plain    row by row, if the picture is solid
  *   masked   strip by strip, with a `struct masked_line` for each row of a strip
  */
 #pragma once
@@ -24,5 +24,5 @@ static inline uint16_t to_rgb565(uint32_t pixel)
 
 static inline bool packs_plain(const struct picture *picture)
 {
-    return picture->kind == PICTURE_SOLID && picture->box.width % LINE_WIDTH == 0;
+    return picture->kind == PICTURE_SOLID;
 }

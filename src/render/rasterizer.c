@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "render/direct.h"
+#include "render/sprite_row.h"
 #include "render/store.h"
 
 /* One thread is used for each 8192 blocks of work, which is far more than waking it costs. */
@@ -66,12 +67,16 @@ bool rasterizer_reserve_packed_caches(struct rasterizer *rasterizer)
     return true;
 }
 
-uint64_t rasterizer_packed_tiles(const struct rasterizer *rasterizer)
+struct canvas_totals rasterizer_totals(const struct rasterizer *rasterizer)
 {
-    uint64_t count = 0;
-    for (int i = 0; i < rasterizer->pool.size; i++)
-        count += rasterizer->canvases[i].packed_tiles;
-    return count;
+    struct canvas_totals sum = {0};
+    for (int i = 0; i < rasterizer->pool.size; i++) {
+        const struct canvas_totals *own = &rasterizer->canvases[i].totals;
+        sum.packed_tiles += own->packed_tiles;
+        sum.sprite_bytes += own->sprite_bytes;
+        sum.grid_bytes += own->grid_bytes;
+    }
+    return sum;
 }
 
 /* Returns the bytes written to the target. */
@@ -104,7 +109,9 @@ static size_t draw_tile(struct canvas *canvas, const struct render_pass *pass, s
 static size_t draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
     size_t bytes = pass->mix ? direct_fade_draw_row(canvas, pass, row)
-                             : direct_zoom_draw_row(canvas, pass, row);
+                             : direct_transformed_draw_row(canvas, pass, row);
+    bytes += direct_grid_draw_row(canvas, pass, row);
+    bytes += sprite_row_draw(canvas, pass, row);
     const block_set *tiles = block_map_row(pass->blocks, row);
     for (int column = 0, columns = pass->blocks->grid.width; column < columns; column++)
         if (tiles[column])
@@ -123,7 +130,7 @@ static bool may_pack(const struct render_pass *pass)
 /* As draw_row(), for a pass that may_pack(). */
 static size_t draw_packed_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
-    size_t bytes = 0;
+    size_t bytes = direct_grid_draw_row(canvas, pass, row);
     const block_set *tiles = block_map_row(pass->blocks, row);
     for (int column = 0, columns = pass->blocks->grid.width; column < columns; column++) {
         if (!tiles[column])

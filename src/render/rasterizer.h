@@ -31,8 +31,8 @@ bool rasterizer_reserve_row_buffers(struct rasterizer *rasterizer, size_t pixels
 /* Must come before the first pass to an RGB565 surface. False if memory ran out. */
 bool rasterizer_reserve_packed_caches(struct rasterizer *rasterizer);
 
-/* The number of tiles that were composed in RGB565, in all passes so far. */
-uint64_t rasterizer_packed_tiles(const struct rasterizer *rasterizer);
+/* For all threads, and all passes so far. */
+struct canvas_totals rasterizer_totals(const struct rasterizer *rasterizer);
 
 /* Draws the pass's blocks, and clears that set. Returns the bytes written to the target. */
 size_t rasterizer_draw(struct rasterizer *rasterizer, struct render_pass pass);

@@ -290,8 +290,15 @@ struct task_runner *renderer_task_runner(struct renderer *renderer)
 
 struct render_stats renderer_stats(const struct renderer *renderer)
 {
+    struct canvas_totals totals = rasterizer_totals(&renderer->rasterizer);
     return (struct render_stats){
-        renderer->kernels.name,  renderer->rasterizer.pool.size,
-        renderer->bytes_written, renderer->backdrop_bytes_written,
-        renderer->turned_frames, rasterizer_packed_tiles(&renderer->rasterizer)};
+        .cpu = renderer->kernels.name,
+        .threads = renderer->rasterizer.pool.size,
+        .bytes_written = renderer->bytes_written,
+        .backdrop_bytes_written = renderer->backdrop_bytes_written,
+        .turned_frames = renderer->turned_frames,
+        .packed_tiles = totals.packed_tiles,
+        .sprite_bytes_written = totals.sprite_bytes,
+        .grid_bytes_written = totals.grid_bytes,
+    };
 }

@@ -82,6 +82,8 @@ struct render_stats {
     uint64_t backdrop_bytes_written; /* the same for the cache of still batches */
     uint64_t turned_frames;          /* drawn from turned copies of the pictures */
     uint64_t packed_tiles;           /* tiles composed in RGB565, in all frames so far */
+    uint64_t sprite_bytes_written;   /* for tiles that were composed with no list of blits */
+    uint64_t grid_bytes_written;     /* straight from the cells of a map */
 };
 
 struct render_stats renderer_stats(const struct renderer *renderer);

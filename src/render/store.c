@@ -63,15 +63,6 @@ static block_set whole_lines(const struct target *target)
     return box_is_empty(whole) ? 0 : blocks_under(whole);
 }
 
-/* Blocks come in pairs side by side, so half of the set is enough to count. */
-static size_t bytes_in(block_set blocks, enum pixel_format format)
-{
-    if (blocks == ALL_BLOCKS)
-        return pixel_bytes(format) * TILE_WIDTH * TILE_HEIGHT;
-    uint32_t pairs = ((uint32_t)blocks & 0x00ff00ff) | ((uint32_t)(blocks >> 32) & 0xff00ff00);
-    return (size_t)__builtin_popcount(pairs) * 2 * BLOCK_PIXELS * pixel_bytes(format);
-}
-
 static __attribute__((noinline)) size_t store_at_edge(const struct kernels *kernels,
                                                       const struct target *target,
                                                       const struct tile_source *tile,
@@ -79,7 +70,7 @@ static __attribute__((noinline)) size_t store_at_edge(const struct kernels *kern
 {
     block_set whole = blocks & whole_lines(target);
     kernels->store[target->format](target->corner, target->pitch_bytes, tile, whole);
-    size_t bytes = bytes_in(whole, target->format);
+    size_t bytes = store_bytes(whole, target->format);
     return whole == blocks ? bytes
                            : bytes + store_clipped_lines(kernels, target, tile, blocks & ~whole);
 }
@@ -102,7 +93,7 @@ static inline size_t store_at(const struct kernels *kernels, const struct surfac
         return store_at_edge(kernels, &target, tile, blocks);
     }
     kernels->store[surface->format](corner, surface->pitch_bytes, tile, blocks);
-    return bytes_in(blocks, surface->format);
+    return store_bytes(blocks, surface->format);
 }
 
 size_t store_upright(const struct canvas *canvas, const struct tile_source *source,
@@ -118,7 +109,7 @@ size_t store_packed_tile(const struct canvas *canvas, block_set blocks,
     uint8_t *row = surface->pixels + canvas->rect.y * surface->pitch_bytes;
     canvas->kernels->store_packed(row + canvas->rect.x * sizeof(uint16_t), surface->pitch_bytes,
                                   &canvas->pixels, blocks);
-    return bytes_in(blocks, FORMAT_RGB565);
+    return store_bytes(blocks, FORMAT_RGB565);
 }
 
 /*

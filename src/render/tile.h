@@ -19,11 +19,12 @@
  *  1. Each item is compared with its partner in the previous frame (damage_tracker.h). If they
  *     differ, the blocks under both become stale in every surface (block_map.h).
  *  2. Each item is entered in the tiles that it touches, or in their rows and columns (bins.h).
+ *     The ground of a map is not: it is a grid, which step 3 paints as background (frame_grid.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h). Pictures are painted from
  *     back to front, in strips that are one line wide, and only in the rows where a strip is not
- *     clear (line_kernels.h). With few items that is all, and a tile that shows just one opaque
- *     picture is not composed at all. With many items, or any mask or transform, there are two
- *     passes (canvas_occlusion.h):
+ *     clear (line_kernels_paint.h). With few items that is all: a few sprites need no list of
+ *     blits (sprite_row.h), and a tile that shows just one opaque picture is not composed at all.
+ *     With many items, or any mask or transform, there are two passes (canvas_occlusion.h):
  *     - Front to back, with one bit a pixel. A pixel is open until something opaque covers it. An
  *       item is visible in the blocks where it has pixels on open ones. This pass ends as soon as
  *       no pixel is open, however many items lie behind.
@@ -45,12 +46,13 @@
  *     earlier steps work upright and in XRGB (rotation.h), with one exception.
  *
  * The exception is a packed tile, for an upright RGB565 surface. If a tile has few items, and those
- * that show are only copied or keyed, over one colour or over solid pictures, then no pixel is
- * computed from another. Step 3 then paints RGB565 copies of the pictures (packed_cache.h), which
- * gives the same result with half the bytes, and step 4 has nothing to convert (canvas_packed.h).
+ * that show are only copied or keyed, over one colour, a grid or solid pictures, then no pixel
+ * is computed from another. Step 3 then paints RGB565 copies of the pictures (packed_cache.h),
+ * which gives the same result with half the bytes, and step 4 has nothing to convert
+ * (canvas_packed.h).
  *
- * Whole tiles that show only a zoomed photo, a fade of two photos or a video frame skip steps 3 and
- * 4: their rows are computed straight into the surface (direct.h).
+ * Whole tiles that show only a grid, a zoomed photo, a fade of two photos or a video frame skip
+ * steps 3 and 4: their rows are computed straight into the surface (direct.h).
  *
  * Steps 3 and 4 only read the results of steps 1 and 2 (composition.h), and tiles are independent.
  * Threads therefore take rows of tiles in any order, and their number changes no pixel
@@ -94,6 +96,13 @@ enum {
     /* A cell, the unit of rotation, is an even block and the one below it. */
     CELL_SIDE = BLOCK_WIDTH,
 };
+
+/* With more items than this in a tile, it pays to find out which are hidden. */
+#define MAX_SPARSE_BLITS 64
+
+/* It also pays if those that can hide others cost more than keying this many pixels. */
+#define MAX_SPARSE_COST (8 * TILE_WIDTH * TILE_HEIGHT)
+#define BLEND_COST 3 /* of a blended pixel, in keyed ones */
 
 typedef uint64_t block_set;
 
@@ -224,12 +233,18 @@ static inline struct point block_corner(unsigned block)
     return (struct point){block / TILE_ROWS * BLOCK_WIDTH, block % TILE_ROWS * BLOCK_HEIGHT};
 }
 
-/* The bounding box of a set that is not empty, in tile coordinates. */
-static inline struct box blocks_bounds(block_set blocks)
+/* A bit for each row of blocks in which the set has any. */
+static inline unsigned blocks_rows(block_set blocks)
 {
     uint32_t rows = (uint32_t)blocks | (uint32_t)(blocks >> 32);
     rows |= rows >> 16;
-    rows = (uint8_t)(rows | rows >> 8);
+    return (uint8_t)(rows | rows >> 8);
+}
+
+/* The bounding box of a set that is not empty, in tile coordinates. */
+static inline struct box blocks_bounds(block_set blocks)
+{
+    unsigned rows = blocks_rows(blocks);
     return (struct box){lowest_bit(blocks) & -BLOCK_WIDTH, __builtin_ctz(rows) * BLOCK_HEIGHT,
                         ((63 - __builtin_clzll(blocks)) | (BLOCK_WIDTH - 1)) + 1,
                         (32 - __builtin_clz(rows)) * BLOCK_HEIGHT};

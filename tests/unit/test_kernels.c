@@ -122,6 +122,32 @@ static void check_paint(const struct kernels *kernels, const struct tile_pixels 
     assert_true(memcmp(&got, &want, sizeof got) == 0);
 }
 
+/* A sprite is painted in all its columns, and in the rows of the blit. */
+static void check_sprite(const struct kernels *kernels, const struct tile_pixels *back,
+                         struct blit blit)
+{
+    struct picture *picture = (struct picture *)blit.picture;
+    struct draw_item items[] = {{3 - blit.x - picture->box.x, -5 - blit.y - picture->box.y, 0, 255},
+                                {.opacity = 254}};
+    struct sprite_view view = {items,    7,       2,
+                               &picture, {-3, 5}, bit_range(blit.top, blit.bottom - 1)};
+    const uint16_t numbers[] = {7, 8};
+    struct tile_pixels got = *back;
+    sprite_kernel *kernel =
+        picture->kind == PICTURE_KEYED ? kernels->key_sprites : kernels->blend_sprites;
+    bool is_taken = picture->kind != PICTURE_SOLID;
+    assert_ptr_equal(kernel(&got, &view, numbers, numbers + 2), numbers + is_taken);
+    struct tile_pixels want = *back;
+    for (int y = blit.top; y < blit.bottom && is_taken; y++) {
+        for (int x = -LINE_WIDTH; x < TILE_WIDTH + LINE_WIDTH; x++) {
+            uint32_t *pixel = tile_pixel(&want, x, y);
+            *pixel = x < 0 || x >= TILE_WIDTH ? *tile_pixel(&got, x, y)
+                                              : painted_pixel(&blit, PAINT_BLEND, x, y, *pixel);
+        }
+    }
+    assert_true(memcmp(&got, &want, sizeof got) == 0);
+}
+
 static void compare_on_blit(const struct kernels *kernels, struct random *random,
                             const struct blit *blit, const struct tile_pixels *back)
 {
@@ -134,6 +160,7 @@ static void compare_on_blit(const struct kernels *kernels, struct random *random
     for (int paint = 0; paint < PAINT_MODE_COUNT; paint++)
         if (can_paint(blit->picture, paint))
             check_paint(kernels, back, blit, paint);
+    check_sprite(kernels, back, *blit);
 }
 
 static void compare_on_picture(const struct kernels *kernels, struct random *random,
@@ -234,6 +261,51 @@ TEST(every_tier_rounds_every_product_of_two_levels_as_plain_c_does)
         }
     }
     picture_destroy(picture);
+}
+
+/* The cells lie one after the other, with only the promised bytes between them and a guard page. */
+static void check_cells(const struct kernels *kernels, struct random *random,
+                        enum pixel_format format, int cell_pixels)
+{
+    const int pixel_size = pixel_bytes(format), cell_bytes = cell_pixels * pixel_size;
+    const uint8_t *cells[2 * TILE_WIDTH / LINE_WIDTH + 2];
+    struct cell_row row = {cells,
+                           cell_bytes,
+                           cell_bytes,
+                           random_between(random, 0, cell_pixels - 1) * pixel_size,
+                           random_between(random, 1, 4),
+                           random_between(random, 1, 9)};
+    const size_t width = (size_t)row.lines * LINE_BYTES, one = (size_t)cell_bytes * row.rows;
+    const size_t count = (row.skipped_bytes + width) / cell_bytes + 1;
+    struct guarded art = guarded_create(count * one + LINE_BYTES);
+    uint8_t *first = random_between(random, 0, 1) ? art.start + HALF_LINE_BYTES
+                                                  : art.end - HALF_LINE_BYTES - count * one;
+    for (size_t i = 0; i < count * one; i++)
+        first[i] = random_next(random);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = first + (count - 1 - i) * one;
+
+    const size_t pitch = width + (random_between(random, 0, 1) ? LINE_BYTES : pixel_size);
+    _Alignas(LINE_BYTES) uint8_t got[9 * 5 * LINE_BYTES] = {0}, want[sizeof got] = {0};
+    for (size_t y = 0; y < (size_t)row.rows; y++)
+        for (size_t x = 0, at = row.skipped_bytes; x < width; x++, at++)
+            want[y * pitch + x] = cells[at / cell_bytes][y * cell_bytes + at % cell_bytes];
+    kernels->copy_cells[format](got, pitch, &row, random_between(random, 0, 1));
+    kernels->flush();
+    assert_true(memcmp(got, want, sizeof got) == 0);
+    guarded_destroy(art);
+}
+
+TEST(every_tier_copies_cells_of_any_width_side_by_side)
+{
+    struct random random = {5};
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
+        struct kernels kernels = tier(caps[i]);
+        for (int width = LINE_WIDTH; width <= 2 * TILE_WIDTH; width++) {
+            check_cells(&kernels, &random, FORMAT_XRGB8888, width);
+            check_cells(&kernels, &random, FORMAT_RGB565, width);
+        }
+    }
 }
 
 static uint32_t top_bits(uint32_t pixel)
@@ -535,6 +607,7 @@ int main(void)
         cmocka_unit_test(
             every_tier_stores_the_blocks_named_in_both_formats_at_any_alignment_and_pitch),
         cmocka_unit_test(every_tier_rotates_a_cell_clockwise_between_guard_pages),
+        cmocka_unit_test(every_tier_copies_cells_of_any_width_side_by_side),
         cmocka_unit_test(every_tier_copies_the_blocks_named_and_no_others),
         cmocka_unit_test(every_tier_rounds_every_product_of_two_levels_as_plain_c_does),
         cmocka_unit_test(the_128_bit_tier_of_this_processor_is_there_and_replaces_every_kernel),

@@ -101,17 +101,15 @@ static size_t draw_run(const struct canvas *canvas, const struct render_pass *pa
     return (size_t)rect.width * rect.height * sizeof(uint32_t);
 }
 
-size_t direct_zoom_draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
+size_t direct_transformed_draw_row(struct canvas *canvas, const struct render_pass *pass, int row)
 {
     if (pass->composition->frame.mappings.count == 0 || !direct_can_write(pass))
         return 0;
-    struct size output = pass->surface->size;
-    int y = row * TILE_HEIGHT, height = min_int(output.height - y, TILE_HEIGHT);
     block_set *stale = block_map_row(pass->blocks, row);
     struct run run = {0};
     size_t bytes = 0;
-    for (int column = 0; column < output.width / TILE_WIDTH; column++) {
-        struct rect tile = {column * TILE_WIDTH, y, TILE_WIDTH, height};
+    for (int column = 0; column < pass->surface->size.width / TILE_WIDTH; column++) {
+        struct rect tile = direct_tile(pass, column, row);
         struct run next = find_run(canvas, pass->composition, tile, stale[column]);
         if (next.item.mapping)
             stale[column] = 0;
