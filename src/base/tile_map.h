@@ -54,6 +54,7 @@ struct tile_map {
     ARRAY(struct tile_variant) variants;
     ARRAY(struct tile_frame) frames;
     ARRAY(struct picture *) pictures;
+    ARRAY(struct picture *) own_pictures; /* those of them that are freed with the map */
     struct point parallax_origin;  /* with this at the scene's centre, parallax moves no grid */
     bool resampled;                /* a tile was scaled or rotated with the filter */
     bool has_background, has_text; /* in the file, whether they are drawn or not */

@@ -78,7 +78,8 @@ def write_stand_in(studio, name, scene, page):
         studio.save("tiles.png", Image.fromarray(picture_of([[0, 1, 2], [3, 4, 5]])))
         studio.write(tmx(layer()), name)
     elif path.suffix == ".csv" and values_of("tiles", scene):
-        studio.write("0,1,0,1,0,1,0,1,0,1\n" * 7, name)
+        has_frames = values_of("frame-size", scene)
+        studio.write("0,1,0,1,0,1,0,1,0,1\n" * 7 if has_frames else "0", name)
     elif path.suffix in (".csv", ".json"):
         studio.write(examples(path.suffix[1:], page=page)[0].text, name)
     else:

@@ -65,6 +65,20 @@ def test_a_moving_map_repeats_exactly(studio, seconds):
     assert (studio.frame(name, "--start", f"{seconds}s") == expected).all()
 
 
+@pytest.mark.parametrize("kind, copies", [("csv", 1), ("tmx", 2)])
+def test_a_panorama_loads_with_no_needless_copy_of_its_picture(studio, kind, copies):
+    photo = np.random.default_rng(1).integers(0, 256, (256, 1024, 3), np.uint8)  # 1 MiB in memory
+    studio.save("photo.png", Image.fromarray(photo))
+    studio.write("0", "m.csv")
+    studio.write('<map width="1" height="1" tilewidth="1024" tileheight="256">'
+                 '<imagelayer><image source="photo.png"/></imagelayer></map>', "m.tmx")
+    tiles = "tiles = photo\n[image photo]\nfile = photo.png" if kind == "csv" else ""
+    name = studio.write("[scene]\nsize = 300x256\n"
+                        f"[map m]\nfile = m.{kind}\nvelocity = -100, 0\n{tiles}")
+    frame = studio.frame(name, "--start", "9s", "--max-memory", f"{copies * 1024 + 900}K")
+    assert (frame == np.roll(photo, -900, 1)[:, :300]).all()
+
+
 @pytest.mark.parametrize("start_ms", [0, 900 * 86400 * 1000])
 def test_tiles_are_animated_by_the_scenes_time(studio, start_ms):
     tileset = TILESET.format('<tile id="0"><animation><frame tileid="4" duration="30"/>'

@@ -88,14 +88,21 @@ static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
 {
     struct map_builder *builder = csv->builder;
     const struct frame_set *frame_set = csv->tiles;
-    const struct picture *picture =
+    struct picture *picture =
         frame_set->pictures.items[frame_set->all.frames.items[number & TILE_NUMBER_BITS]];
+    struct rect whole = rect_of_size(frame_set->size), box = picture->box;
+    struct rect shown = rect_intersect(box, whole);
+    const struct tile_transform transform = {.flips = number, .box = whole};
+    if (!map_builder_add_variant(builder, variant))
+        return false;
+    if (tile_transform_is_upright(&transform) && size_equal(rect_size(shown), rect_size(box)) &&
+        size_equal(builder->map->size, builder->map->native_size))
+        return map_builder_add_shared_frame(builder, picture, whole);
+
     struct bitmap bitmap;
     if (!bitmap_init(&bitmap, frame_set->size.width, frame_set->size.height, builder->budget,
                      builder->error))
         return false;
-    struct rect whole = rect_of_size(frame_set->size), box = picture->box;
-    struct rect shown = rect_intersect(box, whole);
     bool added = true;
     for (int y = shown.y; added && y < shown.y + shown.height; y++) {
         added = budget_poll(builder->budget, shown.width, builder->error);
@@ -103,9 +110,7 @@ static bool add_tile(const struct csv *csv, uint32_t number, uint32_t *variant)
             bitmap_row(&bitmap, y)[x] =
                 unpremultiply(picture->pixels[(y - box.y) * picture->stride + x - box.x]);
     }
-    added = added && map_builder_add_variant(builder, variant) &&
-            map_builder_add_frame(builder, &bitmap, whole,
-                                  (struct tile_transform){.flips = number, .box = whole}, NEVER);
+    added = added && map_builder_add_frame(builder, &bitmap, whole, transform, NEVER);
     bitmap_finish(&bitmap, builder->budget);
     return added;
 }

@@ -21,11 +21,12 @@ void map_finish(struct tile_map *map)
 {
     for (size_t i = 0; i < map->grids.count; i++)
         free(map->grids.items[i].variants);
-    for (size_t i = 0; i < map->pictures.count; i++)
-        picture_destroy(map->pictures.items[i]);
+    for (size_t i = 0; i < map->own_pictures.count; i++)
+        picture_destroy(map->own_pictures.items[i]);
     free(map->grids.items);
     free(map->variants.items);
     free(map->frames.items);
     free(map->pictures.items);
+    free(map->own_pictures.items);
     *map = (struct tile_map){0};
 }

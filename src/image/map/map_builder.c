@@ -35,32 +35,38 @@ bool map_builder_add_variant(struct map_builder *builder, uint32_t *variant)
            fail_memory(builder->error);
 }
 
-static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap, struct rect rect,
-                        enum filter filter, uint32_t *index)
+static bool list_picture(struct map_builder *builder, struct picture *picture, uint32_t *index)
 {
     struct tile_map *map = builder->map;
     if (map->pictures.count == MAX_BATCH_PICTURES)
         return fail_input(builder->error, "the map has too many different tiles; split it");
-    if (!array_reserve(&map->pictures, map->pictures.count + 1))
+    *index = map->pictures.count;
+    return array_push(&map->pictures, picture) || fail_memory(builder->error);
+}
+
+/* Adds `part` of a bitmap, scaled to `rect`. */
+static bool add_picture(struct map_builder *builder, const struct bitmap *bitmap, struct rect part,
+                        struct rect rect, enum filter filter, uint32_t *index)
+{
+    struct tile_map *map = builder->map;
+    if (!array_reserve(&map->own_pictures, map->own_pictures.count + 1))
         return fail_memory(builder->error);
 
     struct size size = rect_size(rect);
     struct bitmap scaled;
-    if (!bitmap_scale(bitmap, (struct rect){0, 0, bitmap->width, bitmap->height}, size, filter,
-                      &scaled, builder->budget, builder->error))
+    if (!bitmap_scale(bitmap, part, size, filter, &scaled, builder->budget, builder->error))
         return false;
     struct picture *picture =
         bitmap_move_to_picture(&scaled, rect_of_size(size), (struct point){rect.x, rect.y},
                                builder->budget, builder->error);
     if (!picture)
         return false;
-    *index = map->pictures.count++;
-    map->pictures.items[*index] = picture;
-    return true;
+    map->own_pictures.items[map->own_pictures.count++] = picture;
+    return list_picture(builder, picture, index);
 }
 
 /* Adds a picture for each size that the frame can have in the stretched map. */
-static bool add_pictures(struct map_builder *builder, const struct bitmap *bitmap,
+static bool add_pictures(struct map_builder *builder, const struct bitmap *bitmap, struct rect part,
                          struct tile_frame *frame)
 {
     int64_t min[2], max[2];
@@ -76,12 +82,25 @@ static bool add_pictures(struct map_builder *builder, const struct bitmap *bitma
     frame->drawn_size = (struct size){min[0], min[1]};
     for (int width = max64(min[0], 1); width <= max[0]; width++) {
         for (int height = max64(min[1], 1); height <= max[1]; height++) {
-            builder->map->resampled |= width != bitmap->width || height != bitmap->height;
-            if (!add_picture(builder, bitmap, (struct rect){0, 0, width, height}, builder->filter,
-                             &frame->pictures[width - min[0]][height - min[1]]))
+            builder->map->resampled |= width != part.width || height != part.height;
+            if (!add_picture(builder, bitmap, part, (struct rect){0, 0, width, height},
+                             builder->filter, &frame->pictures[width - min[0]][height - min[1]]))
                 return false;
         }
     }
+    return true;
+}
+
+static struct tile_variant *latest_variant(const struct map_builder *builder)
+{
+    return &builder->map->variants.items[builder->map->variants.count - 1];
+}
+
+static bool append_frame(struct map_builder *builder, struct tile_frame frame)
+{
+    if (!array_push(&builder->map->frames, frame))
+        return fail_memory(builder->error);
+    latest_variant(builder)->frame_count++;
     return true;
 }
 
@@ -89,9 +108,11 @@ bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bit
                            struct rect part, struct tile_transform transform, flicks duration)
 {
     struct tile_map *map = builder->map;
-    struct tile_variant *variant = &map->variants.items[map->variants.count - 1];
-    flicks start = variant->frame_count ? map->frames.items[map->frames.count - 1].until : 0;
-    struct tile_frame frame = {.until = add_saturated(start, duration)};
+    flicks start =
+        latest_variant(builder)->frame_count ? map->frames.items[map->frames.count - 1].until : 0;
+    struct tile_frame frame = {.until = add_saturated(start, duration), .box = transform.box};
+    if (tile_transform_is_upright(&transform))
+        return add_pictures(builder, bitmap, part, &frame) && append_frame(builder, frame);
 
     struct bitmap transformed;
     if (!tile_transform_apply(&transform, bitmap, part, builder->filter, &transformed,
@@ -99,11 +120,18 @@ bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bit
         return false;
     frame.box = transform.box;
     map->resampled |= transform.degrees != 0;
-    bool added = add_pictures(builder, &transformed, &frame) &&
-                 (array_push(&map->frames, frame) || fail_memory(builder->error));
+    bool added =
+        add_pictures(builder, &transformed, rect_of_size(bitmap_size(&transformed)), &frame) &&
+        append_frame(builder, frame);
     bitmap_finish(&transformed, builder->budget);
-    variant->frame_count += added;
     return added;
+}
+
+bool map_builder_add_shared_frame(struct map_builder *builder, struct picture *picture,
+                                  struct rect box)
+{
+    struct tile_frame frame = {.until = NEVER, .box = box, .drawn_size = rect_size(box)};
+    return list_picture(builder, picture, &frame.pictures[0][0]) && append_frame(builder, frame);
 }
 
 struct tile_grid *map_builder_add_grid(struct map_builder *builder, struct tile_grid grid)
@@ -144,12 +172,10 @@ bool map_builder_add_drawn(struct map_builder *builder, struct tile_grid grid,
     struct tile_frame frame = {.until = NEVER, .drawn_size = {INT_MAX, INT_MAX}}; /* one picture */
     cover_span(map, 0, grid.offset.x, &rect.x, rect.width, &frame.box.x, &frame.box.width);
     cover_span(map, 1, grid.offset.y, &rect.y, rect.height, &frame.box.y, &frame.box.height);
-    if (!add_picture(builder, bitmap, rect, FILTER_SMOOTH, &frame.pictures[0][0]) ||
-        !map_builder_add_variant(builder, &grid.single_variant))
+    if (!add_picture(builder, bitmap, rect_of_size(bitmap_size(bitmap)), rect, FILTER_SMOOTH,
+                     &frame.pictures[0][0]) ||
+        !map_builder_add_variant(builder, &grid.single_variant) || !append_frame(builder, frame))
         return false;
-    if (!array_push(&map->frames, frame))
-        return fail_memory(builder->error);
-    map->variants.items[grid.single_variant].frame_count = 1;
     return map_builder_add_grid(builder, grid);
 }
 

@@ -27,6 +27,13 @@ bool map_builder_add_frame(struct map_builder *builder, const struct bitmap *bit
                            struct rect part, struct tile_transform transform, flicks duration);
 
 /*
+ * Adds a frame that never ends and shows a picture as it is, to a map that is not stretched. The
+ * picture must lie within `box`. It is not copied, so it must last as long as the map is drawn.
+ */
+bool map_builder_add_shared_frame(struct map_builder *builder, struct picture *picture,
+                                  struct rect box);
+
+/*
  * Adds a grid in front of the others. Unless it has a `single_variant`, its cells are empty and the
  * caller fills them. The pointer is valid until the next grid is added.
  */

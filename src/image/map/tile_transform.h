@@ -16,6 +16,13 @@ struct tile_transform {
     double degrees;  /* then it is rotated clockwise about (0, 0) */
 };
 
+/* Whether it neither flips nor rotates. */
+static inline bool tile_transform_is_upright(const struct tile_transform *transform)
+{
+    return !(transform->flips & (FLIP_HORIZONTAL | FLIP_VERTICAL | FLIP_DIAGONAL)) &&
+           transform->degrees == 0;
+}
+
 /* The size of a tile once it is flipped. */
 struct size flipped_size(struct rect part, uint32_t flips);
 
