@@ -1,6 +1,7 @@
 """The command line of scripts/vm."""
 
 import argparse
+import base64
 import json
 import os
 import re
@@ -45,7 +46,9 @@ def parse_arguments() -> argparse.Namespace:
                              "or else the one that `make image` made last")
     parser.add_argument("--card", action="append", choices=[*CARDS, "none"],
                         help="the display device; repeat it for several (default: bochs)")
-    parser.add_argument("--size", type=size, default=(), metavar="WxH", help="of the screen")
+    parser.add_argument("--size", type=size, default=(), metavar="WxH",
+                        help="of the screen; vkms prefers 1024x768 all the same, so with -c or "
+                             "--shell give kmsprite --mode too")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--screenshot", type=Path, metavar="FILE",
                          help="write the screen here, and open no window (default: build/vm.png)")
@@ -57,6 +60,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"{arguments.scene}: no such file or folder")
     if arguments.pi and (arguments.card or arguments.shell or arguments.command is not None):
         parser.error("the Pi has one display and no shell, so --pi takes no --card, --shell or -c")
+    if arguments.screenshot and set(arguments.card or []) == {"none"}:
+        parser.error("--card none has no screen, so it takes no --screenshot")
     desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     arguments.window = bool(desktop) and not arguments.screenshot and arguments.command is None
     return arguments
@@ -116,16 +121,23 @@ def has_shown_a_frame(machine: Machine) -> bool:
     return result.returncode == 0 and json.loads(result.stdout)["frames"] > 0
 
 
+def save_screenshot(machine: Machine, path: Path) -> None:
+    if machine.hardware.cards[0].device:
+        machine.screendump().save(path, "PNG")
+        print(f"The guest's screen is in {path}", file=sys.stderr)
+    else:
+        machine.output(f"kmsprite ctl --socket {SOCKET} screenshot /tmp/screen.png")
+        path.write_bytes(base64.b64decode(machine.output("base64 /tmp/screen.png")))
+        print(f"QEMU cannot see this card's pixels, so {path} is the player's own screenshot",
+              file=sys.stderr)
+
+
 def play_into_screenshot(machine: Machine, player: str, path: Path) -> int:
     process = machine.start(f"{player} --socket {SOCKET} --report -")
     wait_for("the first frame", lambda: not process.running() or has_shown_a_frame(machine))
     time.sleep(PLAY_S)
     if machine.hardware.cards and process.running():
-        if machine.hardware.cards[0].device:
-            machine.screendump().save(path, "PNG")
-            print(f"The guest's screen is in {path}", file=sys.stderr)
-        else:
-            print("QEMU cannot see this card's pixels, so there is no screenshot", file=sys.stderr)
+        save_screenshot(machine, path)
         process.signal("TERM")
     status = process.wait()
     sys.stdout.write(process.stdout())
