@@ -41,7 +41,8 @@ plays.
 	would choose and what stands in its way.
 
 *bench*
-	Times the scene's frames in memory, and finds how many sprites hold 60 Hz.
+	Times the scene's frames in software, with no planes. Says whether it holds
+	60 Hz, and with how many sprites its first group would.
 
 *ctl*
 	Gives an action to a running player, and prints the answer. The actions are

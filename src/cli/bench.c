@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/monotonic.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/first_scene.h"
 #include "cli/json_file.h"
@@ -32,7 +33,8 @@ struct trial {
     int64_t last_frame_ns;
 
     bool has_group;
-    int64_t other_sprites; /* in all groups except the first */
+    char group_name[NAME_BYTES]; /* of the first */
+    int64_t other_sprites;       /* in all groups except the first */
     struct size size;
     struct render_stats render;
     int64_t sprites_at_end;
@@ -63,6 +65,10 @@ static const struct frame_stats *measured_frames(const struct trial *trial)
 static void count_groups(struct trial *trial, const struct scene *scene)
 {
     trial->has_group = scene->first_group >= 0;
+    if (trial->has_group)
+        snprintf(trial->group_name, sizeof trial->group_name, "%s",
+                 names_of_layer(&scene->names, scene->first_group));
+    text_clean(trial->group_name);
     trial->other_sprites = scene->stats.sprites - scene->stats.first_group_sprites;
 }
 
@@ -151,22 +157,27 @@ static void print_text(const struct trial *trial, int64_t max_sprites)
     printf("Frame time   median %.3f ms, p99 %.3f ms, over %" PRId64 " frames\n",
            milliseconds(trial, 50), milliseconds(trial, 99), measured_frames(trial)->draws);
     printf("Written      %.1f kB a frame\n", (double)bytes_per_frame(trial) / 1000);
+    if (trial->measured.draws > 0)
+        printf("This scene   %s %d Hz, drawn in software with no planes\n",
+               meets_refresh_rate(trial) ? "holds" : "does not hold", REFRESH_HZ);
     if (max_sprites >= 0)
-        printf("Holds %d Hz  with up to %" PRId64 " sprites in the first group\n", REFRESH_HZ,
-               max_sprites);
+        printf("Holds %d Hz  with up to %" PRId64 " sprites in the first group, [sprite %s]\n",
+               REFRESH_HZ, max_sprites, trial->group_name);
 }
 
 static json_t *json_bench(const struct trial *trial, int64_t max_sprites)
 {
-    return json_pack("{si si si ss si sI sI s{sf sf sf} sI so}", "width", trial->size.width,
-                     "height", trial->size.height, "refresh_hz", REFRESH_HZ, "cpu",
-                     trial->render.cpu, "threads", trial->render.threads, "sprites",
-                     (json_int_t)trial->sprites_at_end, "frames",
-                     (json_int_t)measured_frames(trial)->draws, "render_ms", "p50",
-                     milliseconds(trial, 50), "p99", milliseconds(trial, 99), "max",
-                     (double)measured_frames(trial)->longest_draw_ns / NS_PER_MS, "bytes_per_frame",
-                     (json_int_t)bytes_per_frame(trial), "max_sprites",
-                     max_sprites < 0 ? json_null() : json_integer(max_sprites));
+    return json_pack(
+        "{si si si ss si sI sI s{sf sf sf} sI so so so}", "width", trial->size.width, "height",
+        trial->size.height, "refresh_hz", REFRESH_HZ, "cpu", trial->render.cpu, "threads",
+        trial->render.threads, "sprites", (json_int_t)trial->sprites_at_end, "frames",
+        (json_int_t)measured_frames(trial)->draws, "render_ms", "p50", milliseconds(trial, 50),
+        "p99", milliseconds(trial, 99), "max",
+        (double)measured_frames(trial)->longest_draw_ns / NS_PER_MS, "bytes_per_frame",
+        (json_int_t)bytes_per_frame(trial), "max_sprites",
+        max_sprites < 0 ? json_null() : json_integer(max_sprites), "first_group",
+        trial->has_group ? json_clean_text(trial->group_name) : json_null(), "holds_refresh",
+        trial->measured.draws > 0 ? json_boolean(meets_refresh_rate(trial)) : json_null());
 }
 
 bool command_bench(const struct options *options, struct error *error)

@@ -48,6 +48,16 @@ const struct name *names_find(const struct names *names, enum name_space space, 
     return bsearch(&wanted, names->sorted.items, names->sorted.count, sizeof wanted, compare_names);
 }
 
+const char *names_of_layer(const struct names *names, int64_t index)
+{
+    for (size_t i = 0; i < names->sorted.count; i++) {
+        const struct name *name = &names->sorted.items[i];
+        if (name->space == NAMES_LAYER && name->index == index)
+            return name->text;
+    }
+    return NULL;
+}
+
 /* How a message names a section of this space, whatever its kind. */
 static const char *any_kind(enum name_space space)
 {

@@ -43,6 +43,9 @@ bool names_equal(const struct name *a, const struct name *b);
 /* For a space in which all kinds share their names. NULL if there is no such name. */
 const struct name *names_find(const struct names *names, enum name_space space, const char *text);
 
+/* The name of the plan's layer with this index. NULL if there is no such layer. */
+const char *names_of_layer(const struct names *names, int64_t index);
+
 /* One name of this kind. Fails if there is none. */
 const struct name *names_need_any(const struct names *names, enum name_space space,
                                   const char *kind, struct error *error);
