@@ -85,6 +85,11 @@ static inline uint64_t draw_batch_id(uint32_t owner, uint32_t part)
     return (uint64_t)(owner + 1) << 32 | part;
 }
 
+static inline uint32_t draw_batch_owner(const struct draw_batch *batch)
+{
+    return (uint32_t)(batch->id >> 32) - 1;
+}
+
 /* Pictures need to live only until the list has been drawn. All zeros is an empty list. */
 struct draw_list {
     color background; /* opaque */

@@ -15,6 +15,14 @@ struct layer *world_layer(const struct world *world, size_t index)
     return world->context.layers[index];
 }
 
+int64_t world_layer_of_owner(const struct world *world, uint32_t owner)
+{
+    for (size_t i = 0; i < world->plan->layer_count; i++)
+        if (world_layer(world, i)->tree.owner == owner)
+            return (int64_t)i;
+    return -1;
+}
+
 static uint32_t source_count(const struct world *world)
 {
     const struct plan *plan = world->plan;

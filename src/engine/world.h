@@ -107,6 +107,9 @@ struct world_stats {
 
 struct world_stats world_stats(const struct world *world);
 
+/* The plan's index of the layer whose batches have this draw_batch_owner(), or -1. */
+int64_t world_layer_of_owner(const struct world *world, uint32_t owner);
+
 /* The rest is for the `run` of action types. Indexes are those of the plan. */
 
 struct layer *world_layer(const struct world *world, size_t index);

@@ -525,6 +525,14 @@ int output_plane_count(const struct output *output)
     return output_is_enabled(output) ? 1 + output->clock->compositor.overlay_count : 0;
 }
 
+const struct plane_usage *output_plane_usage(const struct output *output)
+{
+    static const struct plane_usage empty;
+    return output_is_enabled(output) && output->screens.views.count == 1
+               ? &output->clock->compositor.usage
+               : &empty;
+}
+
 uint64_t output_bytes_written(const struct output *output)
 {
     return output->clock->bytes_written;

@@ -111,6 +111,9 @@ struct point output_move_pointer(struct output *output, const struct pointing *p
 /* The hardware planes that the newest frame uses, with the primary one. 0 if it is not enabled. */
 int output_plane_count(const struct output *output);
 
+/* The layers of that frame. It is empty if the output is not enabled, and during a transition. */
+const struct plane_usage *output_plane_usage(const struct output *output);
+
 /* To display memory, by all frames so far. */
 uint64_t output_bytes_written(const struct output *output);
 

@@ -93,6 +93,49 @@ static json_t *describe_screens(const struct screen_set *screens)
     return list;
 }
 
+/* NULL for the library's sprites, which belong to no layer. */
+static const char *layer_name(const struct playback *playback, uint32_t owner)
+{
+    return names_of_layer(&playback_scene(playback)->names,
+                          world_layer_of_owner(playback_world(playback), owner));
+}
+
+static json_t *describe_plane_layers(const struct plane_usage *usage,
+                                     const struct playback *playback)
+{
+    json_t *list = json_array();
+    for (int i = usage->on_planes_count; i-- > 0;) {
+        const char *name = layer_name(playback, usage->on_planes[i]);
+        if (name && json_array_append_new(list, json_clean_text(name)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+static json_t *describe_software_layer(const char *name, enum plane_obstacle obstacle)
+{
+    return json_pack("{so ss}", "name", json_clean_text(name), "obstacle",
+                     plane_obstacle_text(obstacle));
+}
+
+static json_t *describe_software_layers(const struct plane_usage *usage,
+                                        const struct playback *playback)
+{
+    json_t *list = json_array();
+    for (int i = usage->in_software_count; i-- > 0;) {
+        const struct software_layer *layer = &usage->in_software[i];
+        const char *name = layer_name(playback, layer->owner);
+        if (name &&
+            json_array_append_new(list, describe_software_layer(name, layer->obstacle)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
 json_t *report_create(const struct output *output, const struct playback *playback,
                       const struct sync *sync)
 {
@@ -124,6 +167,8 @@ json_t *report_create(const struct output *output, const struct playback *playba
         {"cpu", text_or_null(render.cpu ? render.cpu : "")},
         {"threads", json_integer(render.threads)},
         {"planes", json_integer(output_plane_count(output))},
+        {"plane_layers", describe_plane_layers(output_plane_usage(output), playback)},
+        {"software_layers", describe_software_layers(output_plane_usage(output), playback)},
         {"bytes_written", json_integer(output_bytes_written(output))},
         {"frames", json_integer(stats->frames)},
         {"missed", json_integer(stats->missed)},

@@ -18,7 +18,7 @@ FAKE_DRM_UNITS := $(BUILD)/tests/test_choice $(BUILD)/tests/test_kms $(BUILD)/te
                   $(BUILD)/tests/test_kms_planes $(BUILD)/tests/test_live_sound $(BUILD)/tests/test_plane_video \
                   $(BUILD)/tests/test_content_loader $(BUILD)/tests/test_live_events \
                   $(BUILD)/tests/test_plane_pictures $(BUILD)/tests/test_plane_plans \
-                  $(BUILD)/tests/test_live_screens
+                  $(BUILD)/tests/test_plane_usage $(BUILD)/tests/test_live_screens
 FAKE_DRM_CALLS := monotonic_ns alarm_set node_list node_open node_map node_is_at hotplug_init \
                   hotplug_read background_call_start background_call_join
 $(FAKE_DRM_UNITS): UNIT_LDFLAGS += $(FAKE_DRM_CALLS:%=-Wl,--wrap=%)

@@ -190,6 +190,38 @@ TEST(a_panorama_under_a_ticker_stays_on_its_plane)
     assert_int_equal(seen.plan_changes, 0);
 }
 
+static void write_map_of_one_cell(void)
+{
+    live_write_file("one.csv", "0");
+}
+
+TEST(an_endless_panorama_stays_on_its_plane_where_its_ends_meet)
+{
+    struct recording seen = assert_as_in_software(
+        (struct plane_run){.scene = "[scene]" IMAGES "|[map m]|file = one.csv|tiles = photo"
+                                    "|velocity = -1, 0 px/frame" TICKER,
+                           .screen = {320, 88},
+                           .prepare = write_map_of_one_cell,
+                           .play = play_20_s},
+        BLEND_ERROR);
+    assert_int_equal(seen.planes, 3);
+    assert_int_equal(seen.plan_changes, 0);
+}
+
+static void write_map_with_a_gap(void)
+{
+    live_write_file("gap.csv", "0,-1,1");
+}
+
+TEST(a_gap_between_opaque_tiles_is_clear_on_a_plane)
+{
+    struct recording seen = assert_as_in_software(
+        (struct plane_run){.scene = PHOTO "|[map m]|file = gap.csv|tiles = tile|velocity = -9, 0",
+                           .prepare = write_map_with_a_gap},
+        0);
+    assert_int_equal(seen.planes, 2);
+}
+
 static void with_one_plane(void)
 {
     fake.overlay_count = 0;
@@ -358,6 +390,8 @@ int main(void)
         cmocka_unit_test(a_panorama_is_painted_into_the_same_two_buffers),
         cmocka_unit_test(a_screen_with_overscan_margins_gets_no_overlays),
         cmocka_unit_test(a_panorama_under_a_ticker_stays_on_its_plane),
+        cmocka_unit_test(an_endless_panorama_stays_on_its_plane_where_its_ends_meet),
+        cmocka_unit_test(a_gap_between_opaque_tiles_is_clear_on_a_plane),
         cmocka_unit_test(a_driver_with_one_plane_is_never_asked_for_more),
         cmocka_unit_test(
             a_plan_that_fails_its_test_loses_its_hindmost_layer_and_is_seldom_tried_again),

@@ -157,6 +157,10 @@ static void plan_overlays(struct compositor *compositor, const struct draw_list 
     struct planner *planner = &compositor->planner;
     const int64_t spare_bytes = compositor->screen.max_read_bytes - primary_read_bytes(compositor);
     const struct plane_state primary = compositor->layout.planes[0];
+    /* A driver that does not scale the primary plane is unlikely to scale an overlay. */
+    const enum plane_obstacle refusal = compositor->screen.is_scaled && !scales_scene(compositor)
+                                            ? OBSTACLE_SCALED_SCENE
+                                            : OBSTACLE_REFUSED;
     struct plane_plan plan;
     planner_begin(planner, &compositor->screen, list, overlay, compositor->frame);
     for (;;) {
@@ -164,10 +168,25 @@ static void plan_overlays(struct compositor *compositor, const struct draw_list 
         if (plan.count == 0 || try_overlays(compositor, &plan, list))
             break;
         compositor->layout = (struct plane_layout){.planes[0] = primary};
-        planner_reject(planner);
+        planner_reject(planner, refusal);
     }
     planner_accept(planner);
     compositor->overlay_count = plan.count;
+    plane_usage_set_planned(&compositor->usage, planner, &plan);
+}
+
+static void plan_planes(struct compositor *compositor, const struct draw_list *list,
+                        const struct draw_list *overlay)
+{
+    enum plane_obstacle obstacle = compositor->screen.obstacle;
+    if (backoff_is_waiting(&compositor->backoff, compositor->frame))
+        obstacle = OBSTACLE_REFUSED;
+    else
+        plan_primary(compositor, overlay);
+    if (obstacle)
+        plane_usage_set_unplanned(&compositor->usage, list, obstacle);
+    else
+        plan_overlays(compositor, list, overlay);
 }
 
 /* Takes the batches that are on planes out of a list. It then borrows from the compositor. */
@@ -195,10 +214,7 @@ bool compositor_draw(struct compositor *compositor, struct renderer *renderer,
     compositor->bytes_written = 0;
     picture_cache_release_before(&compositor->cache, compositor->display,
                                  compositor->frame - UNUSED_PICTURE_FRAMES);
-    if (!backoff_is_waiting(&compositor->backoff, compositor->frame)) {
-        plan_primary(compositor, overlay);
-        plan_overlays(compositor, scenes[0].list, overlay);
-    }
+    plan_planes(compositor, scenes[0].list, overlay);
 
     struct draw_list rest = *scenes[0].list;
     const struct scene_frame rest_as_scene = {.list = &rest};

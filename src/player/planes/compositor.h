@@ -10,6 +10,7 @@
 #include "player/planes/picture_cache.h"
 #include "player/planes/planner.h"
 #include "player/planes/scaled_scene.h"
+#include "player/planes/usage.h"
 
 /* All zeros can be finished, and then be started. */
 struct compositor {
@@ -28,6 +29,7 @@ struct compositor {
     /* Of the frame that was drawn last. */
     struct plane_layout layout;
     int overlay_count;
+    struct plane_usage usage;
     struct damage damage;
     uint64_t bytes_written; /* to display memory */
 };

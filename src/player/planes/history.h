@@ -22,6 +22,7 @@ struct batch_history {
 
     bool is_on_planes;
     struct backoff backoff; /* since it last had to leave them */
+    enum plane_obstacle backoff_cause;
 };
 
 /* All zeros is empty. */

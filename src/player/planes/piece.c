@@ -110,14 +110,18 @@ bool piece_to_list(const struct piece *piece, const struct draw_list *list,
     return true;
 }
 
-bool batch_can_be_piece(const struct draw_list *list, const struct draw_batch *batch)
+enum plane_obstacle batch_obstacle(const struct draw_list *list, const struct draw_batch *batch)
 {
-    if (batch->blend != BLEND_NORMAL || batch->mask || batch->count > MAX_BOUNDED_ITEMS)
-        return false;
+    if (batch->count > MAX_BOUNDED_ITEMS)
+        return OBSTACLE_TOO_MANY_ITEMS;
+    if (batch->blend != BLEND_NORMAL)
+        return OBSTACLE_BLEND;
+    if (batch->mask)
+        return OBSTACLE_MASK;
     for (size_t i = 0; i < batch->count; i++)
         if (item_kind(list, batch, i) == ITEM_SAMPLED)
-            return false;
-    return true;
+            return OBSTACLE_SAMPLED;
+    return OBSTACLE_NONE;
 }
 
 /* Sets the format and the hash. False if the picture is too large. */
@@ -205,7 +209,8 @@ static struct rect choose_area(const struct plane_screen *screen, struct rect wh
         from[axis] = rect_from(whole, axis);
         length[axis] = rect_along(whole, axis);
         if (step > 0 && length[axis] > shown + step) {
-            from[axis] += (rect_from(source, axis) - from[axis]) / step * step;
+            /* Of two windows that hold it take the first, as the other may be at the very end. */
+            from[axis] += max64(rect_from(source, axis) - from[axis] - 1, 0) / step * step;
             length[axis] = shown + step;
         }
     }
@@ -231,18 +236,27 @@ static uint8_t shared_transparency(const struct piece *piece, const struct draw_
     return 255 - opacity;
 }
 
+/* Whether opaque items fill the picture side by side, as do the two ends of a panorama. */
 static bool is_opaque(const struct piece *piece, const struct draw_list *list)
 {
     const struct draw_batch *batch = &list->batches.items[piece->first_batch];
-    const struct picture *picture = item_picture(list, batch, piece->first_item);
-    return piece->item_count == 1 && !picture->has_clear && !picture->has_translucent &&
-           (piece->state.transparency ||
-            list->items.items[batch->first + piece->first_item].opacity == 255);
+    struct rect filled = {0};
+    int64_t pixels = 0;
+    for (size_t i = piece->first_item; i < piece->first_item + piece->item_count; i++) {
+        const struct picture *picture = item_picture(list, batch, i);
+        const struct rect bounds = item_bounds(list, batch, i);
+        if (picture->has_clear || picture->has_translucent || rect_overlaps(bounds, filled) ||
+            (!piece->state.transparency && list->items.items[batch->first + i].opacity != 255))
+            return false;
+        filled = rect_union(filled, bounds);
+        pixels += size_area(rect_size(bounds));
+    }
+    return pixels == size_area(rect_size(filled));
 }
 
-/* Completes a piece of which the items are set. Returns 1, 0 if it is out of view, or -1. */
-static int place_moving(const struct plane_screen *screen, const struct draw_list *list,
-                        struct piece *piece)
+/* Completes a piece of which the items are set. If it is out of view, its area stays empty. */
+static enum plane_obstacle place_moving(const struct plane_screen *screen,
+                                        const struct draw_list *list, struct piece *piece)
 {
     const struct draw_batch *batch = &list->batches.items[piece->first_batch];
     struct rect whole = {0};
@@ -254,47 +268,53 @@ static int place_moving(const struct plane_screen *screen, const struct draw_lis
     if (piece->kind == PIECE_STRETCHED) {
         /* A plane crops at whole pixels, which would make a slow zoom shake. */
         if (!screen->may_scale || place.width > clip.width || place.height > clip.height)
-            return -1;
+            return OBSTACLE_SCALED;
         whole = item_picture(list, batch, piece->first_item)->box;
     }
     if (rect_is_empty(destination))
-        return 0;
+        return OBSTACLE_NONE;
     const struct rect source = rect_intersect(rect_stretched(destination, place, whole), whole);
     if (rect_is_empty(source))
-        return 0;
+        return OBSTACLE_NONE;
     piece->area = choose_area(screen, whole, source, rect_size(rect_stretched(clip, place, whole)));
     set_state(screen, source, destination, piece);
     if (screen->has_alpha)
         piece->state.transparency = shared_transparency(piece, list);
-    return complete(screen, list, is_opaque(piece, list), MAX_BLENDED_PERCENT, piece) ? 1 : -1;
+    return complete(screen, list, is_opaque(piece, list), MAX_BLENDED_PERCENT, piece)
+               ? OBSTACLE_NONE
+               : OBSTACLE_TOO_LARGE;
 }
 
-int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_list *list,
-                           size_t index, struct piece *pieces)
+enum plane_obstacle pieces_of_moving_batch(const struct plane_screen *screen,
+                                           const struct draw_list *list, size_t index,
+                                           struct piece *pieces, int *count)
 {
     const struct draw_batch *batch = &list->batches.items[index];
-    if (batch->joined ? batch->count > 1 &&
-                            (!all_are_copied(list, batch) || draw_batch_has_video(list, batch))
-                      : batch->count > (size_t)screen->overlay_count)
-        return -1;
     const size_t items_each = batch->joined ? batch->count : 1;
-    int count = 0;
+    *count = 0;
+    if (!batch->joined && batch->count > (size_t)screen->overlay_count)
+        return OBSTACLE_TOO_MANY_ITEMS;
+    if (items_each > 1 && !all_are_copied(list, batch))
+        return OBSTACLE_SCALED;
+    if (items_each > 1 && draw_batch_has_video(list, batch))
+        return OBSTACLE_VIDEO;
     for (size_t i = 0; i < batch->count; i += items_each) {
-        pieces[count] = (struct piece){
+        struct piece *piece = &pieces[*count];
+        *piece = (struct piece){
             .kind = item_kind(list, batch, i) == ITEM_COPIED ? PIECE_MOVING : PIECE_STRETCHED,
             .first_batch = index,
             .batch_count = 1,
             .first_item = i,
             .item_count = items_each,
         };
-        int added = item_picture(list, batch, i)->video
-                        ? video_piece_place(screen, list, &pieces[count])
-                        : place_moving(screen, list, &pieces[count]);
-        if (added < 0)
-            return -1;
-        count += added;
+        enum plane_obstacle obstacle = item_picture(list, batch, i)->video
+                                           ? video_piece_place(screen, list, piece)
+                                           : place_moving(screen, list, piece);
+        if (obstacle)
+            return obstacle;
+        *count += !rect_is_empty(piece->area);
     }
-    return count;
+    return OBSTACLE_NONE;
 }
 
 bool piece_of_batch_over_video(const struct plane_screen *screen, const struct draw_list *list,
@@ -303,5 +323,7 @@ bool piece_of_batch_over_video(const struct plane_screen *screen, const struct d
     const struct draw_batch *batch = &list->batches.items[index];
     if (all_are_copied(list, batch))
         return place_still(screen, list, index, 1, 100, piece);
-    return batch->count == 1 && pieces_of_moving_batch(screen, list, index, piece) == 1;
+    int count;
+    return batch->count == 1 && !pieces_of_moving_batch(screen, list, index, piece, &count) &&
+           count == 1;
 }

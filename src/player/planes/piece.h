@@ -23,16 +23,22 @@ struct piece {
     uint64_t hash;            /* of the picture; moving does not change it */
 };
 
-/* Whether a batch looks the same when it is drawn by itself and then laid over the others. */
-bool batch_can_be_piece(const struct draw_list *list, const struct draw_batch *batch);
+/* A video is never painted into a picture of still batches, even while it is stopped. */
+static inline bool batch_is_still(const struct draw_list *list, const struct draw_batch *batch)
+{
+    return batch->still && !draw_batch_has_video(list, batch);
+}
+
+/* There is none if the batch looks the same when it is drawn by itself and laid over the others. */
+enum plane_obstacle batch_obstacle(const struct draw_list *list, const struct draw_batch *batch);
 
 /*
  * Cuts a moving batch into pieces: one if its items are joined, else one for each that is in view.
- * `pieces` has room for one on each overlay. Returns their number, or -1 if planes cannot show
- * them.
+ * `pieces` has room for one on each overlay. Sets *count to their number.
  */
-int pieces_of_moving_batch(const struct plane_screen *screen, const struct draw_list *list,
-                           size_t index, struct piece *pieces);
+enum plane_obstacle pieces_of_moving_batch(const struct plane_screen *screen,
+                                           const struct draw_list *list, size_t index,
+                                           struct piece *pieces, int *count);
 
 /* One piece for consecutive still batches that are in view. False if a plane cannot show it. */
 bool piece_of_still_batches(const struct plane_screen *screen, const struct draw_list *list,

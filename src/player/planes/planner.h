@@ -33,7 +33,9 @@ struct planned_batch {
     struct rect reach;
     struct batch_history *history; /* NULL for a still batch */
     bool can_be_piece;
-    bool is_chosen; /* for its own sake */
+    int piece_count;              /* of a moving batch that can be a piece */
+    enum plane_obstacle obstacle; /* for a moving batch that is not on the planes */
+    bool is_chosen;               /* for its own sake */
     bool is_on_planes;
 };
 
@@ -51,7 +53,10 @@ struct planner {
     size_t batch_count;
 };
 
-/* Starts on a frame. `overlay` is the renderer's list of that name. Frames count from 1. */
+/*
+ * Starts on a frame, for a screen that has overlay planes. `overlay` is the renderer's list of that
+ * name. Frames count from 1.
+ */
 void planner_begin(struct planner *planner, const struct plane_screen *screen,
                    const struct draw_list *list, const struct draw_list *overlay, int64_t frame);
 
@@ -60,10 +65,13 @@ void planner_choose(struct planner *planner, int64_t max_read_bytes, struct plan
 
 /* The last plan, which was not empty, cannot be used. The next one leaves out its hindmost batch.
  */
-void planner_reject(struct planner *planner);
+void planner_reject(struct planner *planner, enum plane_obstacle cause);
 
 /* The last plan is used. A batch that it takes off the planes stays off them for a while. */
 void planner_accept(struct planner *planner);
 
 /* Whether the last plan has the batch with this index in the list. */
 bool planner_has_batch(const struct planner *planner, size_t batch);
+
+/* Why it does not have this moving batch. */
+enum plane_obstacle planner_obstacle(const struct planner *planner, size_t batch);

@@ -24,6 +24,16 @@ static void add_overlays(struct plane_screen *screen, const struct plane_set *pl
     }
 }
 
+static enum plane_obstacle find_obstacle(const struct plane_screen *screen,
+                                         const struct plane_set *planes, enum plane_mode mode)
+{
+    if (mode == PLANES_OFF)
+        return OBSTACLE_PLANES_OFF;
+    if (planes->count < 2 || !planes->items[1].formats[PLANE_ARGB8888])
+        return OBSTACLE_NO_OVERLAYS;
+    return screen->is_scaled && !screen->may_scale ? OBSTACLE_SCALED_SCENE : OBSTACLE_NONE;
+}
+
 struct plane_screen plane_screen_of(const struct display_info *info,
                                     const struct renderer_config *rendering, enum plane_mode mode)
 {
@@ -43,7 +53,8 @@ struct plane_screen plane_screen_of(const struct display_info *info,
     /* Hardware always smooths what it scales. */
     if (screen.is_scaled && rendering->filter == FILTER_NEAREST)
         screen.may_scale = false;
-    if (mode != PLANES_OFF && (screen.may_scale || !screen.is_scaled))
+    screen.obstacle = find_obstacle(&screen, planes, mode);
+    if (!screen.obstacle)
         add_overlays(&screen, planes,
                      mode == PLANES_ALL ? planes->count : min64(planes->count, AUTO_PLANES));
     return screen;

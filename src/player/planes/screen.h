@@ -6,6 +6,7 @@
 
 #include "display/display.h"
 #include "player/planes/mode.h"
+#include "player/planes/obstacle.h"
 #include "render/renderer.h"
 
 struct plane_screen {
@@ -15,8 +16,9 @@ struct plane_screen {
     struct rect shown; /* the part of the screen that shows the scene */
     bool is_scaled;    /* the place has another size than the scene */
 
-    int overlay_count;    /* how many a plan may use */
-    struct size max_size; /* of a plane's picture, upright */
+    enum plane_obstacle obstacle; /* if there is one, `overlay_count` is 0 */
+    int overlay_count;            /* how many a plan may use */
+    struct size max_size;         /* of a plane's picture, upright */
     bool may_scale;
     bool has_alpha;                   /* on every overlay */
     bool can_turn_upside_down;        /* likewise */

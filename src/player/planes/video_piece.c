@@ -31,8 +31,8 @@ static bool is_upright(const struct draw_list *list, const struct draw_batch *ba
            transform_is_translation(&list->transforms.items[batch->first_transform + item]);
 }
 
-int video_piece_place(const struct plane_screen *screen, const struct draw_list *list,
-                      struct piece *piece)
+enum plane_obstacle video_piece_place(const struct plane_screen *screen,
+                                      const struct draw_list *list, struct piece *piece)
 {
     const struct draw_batch *batch = &list->batches.items[piece->first_batch];
     const struct video_frame *frame = video_piece_frame(piece, list);
@@ -41,13 +41,13 @@ int video_piece_place(const struct plane_screen *screen, const struct draw_list 
         plane_screen_place(screen, item_bounds(list, batch, piece->first_item));
     const struct rect destination = rect_intersect(place, plane_screen_clip(screen, batch->clip));
     if (rect_is_empty(destination))
-        return 0;
+        return OBSTACLE_NONE;
     const struct rect whole = rect_of_size(frame->size);
     const struct rect source = rect_intersect(rect_stretched(destination, place, whole), whole);
     if (!screen_takes(screen, frame) || !is_upright(list, batch, piece->first_item) ||
         batch->tint != NO_TINT || (transparency && !screen->has_alpha) ||
         min64(source.width, source.height) < MIN_SOURCE_SIDE)
-        return -1;
+        return OBSTACLE_VIDEO;
 
     piece->kind = PIECE_VIDEO;
     piece->format = screen->formats[PLANE_YUV420] ? PLANE_YUV420 : PLANE_NV12;
@@ -60,5 +60,5 @@ int video_piece_place(const struct plane_screen *screen, const struct draw_list 
         .is_upside_down = screen->rendering.rotation == 180,
         .colors = {frame->matrix, frame->is_full_range},
     };
-    return 1;
+    return OBSTACLE_NONE;
 }

@@ -6,12 +6,9 @@
 
 #include "player/planes/piece.h"
 
-/*
- * Completes a piece of which the item is set. Returns 1, 0 if it is out of view, or -1 if a plane
- * cannot show it.
- */
-int video_piece_place(const struct plane_screen *screen, const struct draw_list *list,
-                      struct piece *piece);
+/* Completes a piece of which the item is set. If it is out of view, its area stays empty. */
+enum plane_obstacle video_piece_place(const struct plane_screen *screen,
+                                      const struct draw_list *list, struct piece *piece);
 
 const struct video_frame *video_piece_frame(const struct piece *piece,
                                             const struct draw_list *list);
