@@ -3,6 +3,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "render/frame_grid.h"
+#include "render/frame_sprites.h"
+
 /* One thread is used for each 4 pages of items. */
 #define PAGES_PER_THREAD 4
 
@@ -95,6 +98,8 @@ bool composition_update(struct composition *composition, const struct draw_list 
             composition_invalidate(composition);
         return false;
     }
+    frame_find_grid(frame);
+    frame_find_sprites(frame);
     thread_pool_run(composition->pool,
                     max_int(bins_page_count(&composition->bins) / PAGES_PER_THREAD, 1), bin_pages,
                     &(struct bin_job){.composition = composition});

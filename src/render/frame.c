@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "render/frame_grid.h"
-#include "render/frame_sprites.h"
 #include "render/frame_transforms.h"
 
 /* Keys order the scene's batches before the overlay's, and within each list those with id 0 last.
@@ -137,8 +135,6 @@ bool frame_load(struct frame *frame, const struct draw_list *scene, const struct
     add_batches(frame, overlay, (struct point){frame->overlay.x, frame->overlay.y}, frame->overlay,
                 KEY_OVERLAY);
     frame_attach_mipmaps(frame);
-    frame_find_grid(frame);
-    frame_find_sprites(frame);
     return true;
 }
 
