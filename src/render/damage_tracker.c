@@ -59,7 +59,10 @@ static void merge(struct footprint *restrict group, const struct footprint *foot
             low[side] = edges[side] < low[side] ? edges[side] : low[side];
         hash = hash_add(hash, hash_add(0, bits)) + footprints[i].hash;
     }
-    *group = (struct footprint){{low[0], low[1], ~low[2], ~low[3]}, hash};
+    memcpy(&bits, low, sizeof bits);
+    bits ^= invert;
+    memcpy(&group->box, &bits, sizeof bits);
+    group->hash = hash;
 }
 
 void damage_tracker_put(const struct damage_tracker *tracker, const struct frame *frame,

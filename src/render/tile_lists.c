@@ -19,21 +19,24 @@ bool tile_lists_add(const struct tile_lists *lists, const struct footprint *foot
         struct box box = footprints++->box;
         if (box.right == NO_BOX.right)
             continue;
-        size_t top = (uint16_t)box.top / TILE_HEIGHT * columns,
-               right = (box.right - 1u) / TILE_WIDTH;
-        size_t top_tile = top + (uint16_t)box.left / TILE_WIDTH;
-        size_t last = (box.bottom - 1u) / TILE_HEIGHT * columns + right;
+        size_t left = (uint16_t)box.left / TILE_WIDTH, right = (box.right - 1u) / TILE_WIDTH;
+        const size_t top = (uint16_t)box.top / TILE_HEIGHT * columns;
+        const size_t last = (box.bottom - 1u) / TILE_HEIGHT * columns + right;
+        /*
+         * Columns are taken in pairs, since no branch predictor can tell whether a small item
+         * touches one or two. A single column is entered twice, in the same place.
+         */
         do {
-            size_t tile = top_tile;
+            size_t beside = left < right, tile = top + left;
             do {
-                uint32_t end = ends[tile];
-                if (end >= max_end)
+                uint32_t end = ends[tile], next_end = ends[tile + beside];
+                if (end >= max_end || next_end >= max_end)
                     return false;
-                entries[tile + end] = offset;
+                entries[tile + end] = entries[tile + beside + next_end] = offset;
                 ends[tile] = end + tile_count;
-                tile += columns;
-            } while (tile <= last);
-        } while (++top_tile <= top + right);
+                ends[tile + beside] = next_end + tile_count;
+            } while ((tile += columns) <= last);
+        } while ((left += 2) <= right);
     }
     return true;
 }
