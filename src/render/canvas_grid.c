@@ -44,9 +44,10 @@ copy_rect(struct canvas *canvas, struct rect rect, struct target to, enum pixel_
         const struct draw_item *items = batch->items + index;
         const ptrdiff_t above = top * row.pitch_bytes;
         for (int i = 0; i < count; i++) {
-            const struct picture *picture = pictures[items[offsets[i]].picture];
-            const uint8_t *pixels = format == FORMAT_RGB565 ? packed_cache_get(cache, picture)
-                                                            : (const uint8_t *)picture->pixels;
+            unsigned number = items[offsets[i]].picture;
+            const uint8_t *pixels = format == FORMAT_RGB565
+                                        ? packed_cache_get_cell(cache, pictures, number)
+                                        : (const uint8_t *)pictures[number]->pixels;
             if (format == FORMAT_RGB565 && !pixels)
                 return false;
             cells[i] = pixels + above;

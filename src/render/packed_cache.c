@@ -23,6 +23,7 @@ void packed_cache_begin_frame(struct packed_cache *cache)
         empty(cache);
     cache->frame++;
     cache->frame_bytes = 0;
+    memset((void *)cache->cells, 0, sizeof cache->cells);
 }
 
 static size_t copy_bytes(const struct picture *picture)

@@ -12,6 +12,7 @@ enum {
     PACKED_MAX_BYTES = 64 << 10,      /* of one copy */
     PACKED_FRAME_BYTES = 128 << 10,   /* the most that one frame packs, so that it is not late */
     PACKED_CAPACITY_BYTES = 1 << 20,  /* of all copies */
+    PACKED_CELLS = 512,               /* the pictures of a grid that are found by their index */
     PACKED_MIN_LIFETIME_FRAMES = 256, /* a full cache is emptied, but no sooner than this */
 };
 
@@ -26,6 +27,7 @@ struct packed_cache {
     size_t used_slots, used_bytes, frame_bytes;
     bool is_full;
     struct packed_slot slots[PACKED_SLOTS];
+    const uint8_t *cells[PACKED_CELLS]; /* the copies that this frame's grid has used so far */
     /* A line can be read before and after each copy. */
     _Alignas(LINE_BYTES) uint8_t memory[LINE_BYTES + PACKED_CAPACITY_BYTES + LINE_BYTES];
 };
@@ -46,4 +48,16 @@ static inline const uint8_t *packed_cache_get(struct packed_cache *cache,
     const struct packed_slot *slot = &cache->slots[picture->hash % PACKED_SLOTS];
     return slot->hash == picture->hash && slot->copy ? slot->copy
                                                      : packed_cache_search(cache, picture);
+}
+
+/* A faster packed_cache_get() for a grid's cells. `pictures` must be the same throughout a frame.
+ */
+static inline const uint8_t *packed_cache_get_cell(struct packed_cache *cache,
+                                                   struct picture *const *pictures, unsigned index)
+{
+    if (index >= PACKED_CELLS)
+        return packed_cache_get(cache, pictures[index]);
+    if (!cache->cells[index])
+        cache->cells[index] = packed_cache_get(cache, pictures[index]);
+    return cache->cells[index];
 }

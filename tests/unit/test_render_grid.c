@@ -193,11 +193,15 @@ TEST(random_maps_under_sprites_match_the_reference)
         int order = pick(0, ORDERS - 1), extra = pick(0, 1) * pick(1, 4);
         bool is_still = pick(0, 5) == 0;
         uint64_t bytes = 0;
-        for (int frame = 0; frame < 5; frame++) {
+        for (int frame = 0; frame < 6; frame++) {
             if (frame < 3) {
                 set_map(&fixture, random, order, extra);
                 fixture.scene.batches.items->still = is_still;
                 add_what_lies_on_top(&fixture, random);
+            } else if (frame == 3) { /* the same indexes have other pictures */
+                struct rect box = fixture.pictures[1]->box;
+                fixture_set_picture(&fixture, 1, random_bitmap(random, rect_size(box), ART_OPAQUE),
+                                    (struct point){box.x, box.y});
             } else { /* only a cell changes, as in an animation */
                 fixture.scene.items.items[pick(0, 1)].picture = pick(0, KEYED_CELL - 1);
             }
