@@ -19,12 +19,11 @@ static bool shows_pictures_whole(const struct canvas *canvas, const struct batch
 /* The blocks that a box touches. The box is in tile coordinates, and may lie outside the tile. */
 static block_set blocks_touched(struct rect box)
 {
-    int left = max_int(box.x, 0), right = min_int(box.x + box.width, TILE_WIDTH) - 1;
-    int top = max_int(box.y, 0), bottom = min_int(box.y + box.height, TILE_HEIGHT) - 1;
-    if (left > right || top > bottom)
+    int left = max_int(box.x, 0), right = min_int(box.x + box.width, TILE_WIDTH);
+    int top = max_int(box.y, 0), bottom = min_int(box.y + box.height, TILE_HEIGHT);
+    if (left >= right || top >= bottom)
         return 0;
-    unsigned rows = (2u << bottom / BLOCK_HEIGHT) - (1u << top / BLOCK_HEIGHT);
-    return rows * TOP_BLOCKS & bit_range(left & -BLOCK_WIDTH, right | (BLOCK_WIDTH - 1));
+    return blocks_under((struct box){left, top, right, bottom});
 }
 
 /*
