@@ -35,13 +35,11 @@ static void add_lines(uint8_t *first, block_set blocks)
     memcpy(first, &four, sizeof four);
 }
 
-void block_map_add_box(struct block_map *map, struct box box)
+void block_map_add_pixels(struct block_map *map, unsigned left, unsigned top, unsigned right,
+                          unsigned bottom)
 {
     static const block_set first_lines[] = {0xffff, 0xffffffff, 0xffffffffffff, ALL_BLOCKS};
-    if (box_is_empty(box))
-        return;
-    unsigned top = box.top, bottom = box.bottom - 1;
-    unsigned first = (unsigned)box.left / LINE_WIDTH, more = (box.right - 1u) / LINE_WIDTH - first;
+    unsigned first = left / LINE_WIDTH, more = right / LINE_WIDTH - first;
     const block_set last_lines = first_lines[more % 4];
     const size_t pitch = map->grid.width * sizeof(block_set);
     uint8_t *lines = (uint8_t *)map->tiles + top / TILE_HEIGHT * pitch + 2 * (size_t)first;

@@ -19,8 +19,17 @@ static inline block_set *block_map_row(const struct block_map *map, int row)
     return map->tiles + row * map->grid.width;
 }
 
+/* Adds the blocks from one pixel to another, both included. */
+void block_map_add_pixels(struct block_map *map, unsigned left, unsigned top, unsigned right,
+                          unsigned bottom);
+
 /* The box must be inside the output, or empty. */
-void block_map_add_box(struct block_map *map, struct box box);
+static inline void block_map_add_box(struct block_map *map, struct box box)
+{
+    if (!box_is_empty(box))
+        block_map_add_pixels(map, box.left, box.top, box.right - 1, box.bottom - 1);
+}
+
 void block_map_add_map(struct block_map *map, const struct block_map *other);
 void block_map_clear(struct block_map *map);
 int64_t block_map_count(const struct block_map *map);

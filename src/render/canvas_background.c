@@ -3,11 +3,9 @@
 #include "render/canvas_grid.h"
 #include "render/scaler.h"
 
-/* This is not inlined, so that a plain colour does not pay for the registers that it saves. */
-static __attribute__((noinline)) void paint_picture(struct canvas *canvas, block_set blocks)
+void canvas_paint_picture_behind(struct canvas *canvas, struct point corner, block_set blocks)
 {
     const struct frame *frame = canvas->frame;
-    struct point corner = {canvas->rect.x, canvas->rect.y};
     if (frame->grid.item_count)
         canvas_paint_grid(canvas, &canvas->pixels, corner, blocks, FORMAT_XRGB8888);
     else if (frame->scaler)
@@ -16,15 +14,6 @@ static __attribute__((noinline)) void paint_picture(struct canvas *canvas, block
     else
         canvas->kernels->copy(&canvas->pixels,
                               &frame->backdrop[frame_backdrop_index(frame, corner)], blocks);
-}
-
-/* The scene must touch each of the blocks. */
-static inline void paint_scene_background(struct canvas *canvas, block_set blocks)
-{
-    if (frame_has_picture_behind(canvas->frame))
-        paint_picture(canvas, blocks);
-    else
-        canvas->kernels->fill(&canvas->pixels, blocks, canvas->frame->background);
 }
 
 static __attribute__((noinline)) void paint_with_margin(struct canvas *canvas, block_set blocks)
@@ -36,7 +25,7 @@ static __attribute__((noinline)) void paint_with_margin(struct canvas *canvas, b
         canvas->kernels->fill(&canvas->pixels, blocks, COLOR_BLACK);
         return;
     }
-    paint_scene_background(canvas, inside);
+    canvas_paint_scene_background(canvas, (struct point){canvas->rect.x, canvas->rect.y}, inside);
     tile_fill_outside(&canvas->pixels, blocks, scene, COLOR_BLACK);
 }
 
@@ -45,7 +34,8 @@ void canvas_paint_background(struct canvas *canvas, block_set blocks)
     if (!blocks || canvas->frame->keeps_pixels)
         return;
     if (canvas_is_inside_scene(canvas))
-        paint_scene_background(canvas, blocks);
+        canvas_paint_scene_background(canvas, (struct point){canvas->rect.x, canvas->rect.y},
+                                      blocks);
     else
         paint_with_margin(canvas, blocks);
 }

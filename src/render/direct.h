@@ -22,7 +22,7 @@ size_t direct_transformed_draw_row(struct canvas *canvas, const struct render_pa
 /* The cells of the frame's grid, in either pixel format. */
 size_t direct_grid_draw_row(struct canvas *canvas, const struct render_pass *pass, int row);
 
-/* What follows is shared by those functions. */
+/* What follows is shared by those functions and sprite_row.c. */
 
 #define NO_ITEM UINT32_MAX
 
@@ -68,8 +68,7 @@ static inline bool direct_is_unchanged(const struct placed_batch *batch, uint32_
                                        struct rect tile)
 {
     struct box clip = batch->clip;
-    return !batch->mask && batch->blend == BLEND_NORMAL && batch->tint == 0xffffff &&
-           batch->items[number - batch->first].opacity == 0xff && clip.left <= tile.x &&
-           clip.top <= tile.y && clip.right >= tile.x + tile.width &&
+    return batch_keeps_colors(batch) && batch->items[number - batch->first].opacity == 0xff &&
+           clip.left <= tile.x && clip.top <= tile.y && clip.right >= tile.x + tile.width &&
            clip.bottom >= tile.y + tile.height;
 }

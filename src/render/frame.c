@@ -80,7 +80,7 @@ static int crowd_pixels_of_item(const struct placed_batch *batch)
     const int tile = TILE_WIDTH * TILE_HEIGHT;
     const struct picture *picture = batch->pictures[batch->items->picture];
     if (picture->kind == PICTURE_TRANSLUCENT || batch->items->opacity != 0xff ||
-        batch->tint != 0xffffff || batch->blend != BLEND_NORMAL || batch->mask || batch->mappings)
+        !batch_keeps_colors(batch) || batch->mappings)
         return -CROWD_PENALTY_TILES * tile;
     return picture->kind == PICTURE_KEYED ? min_int(picture->box.width * picture->box.height, tile)
                                           : 0;

@@ -18,6 +18,13 @@ struct placed_mask {
     uint64_t hash; /* of this mask and those around it */
 };
 
+/* How most of a batch's items can be painted as sprites, if they can (frame_sprites.h). */
+enum sprite_mode {
+    SPRITES_NONE,
+    SPRITES_KEYED,
+    SPRITES_BLENDED,
+};
+
 /* A batch that is not empty, with its position in the output. */
 struct placed_batch {
     uint64_t key; /* pairs it with a batch of the previous frame; made from the id */
@@ -30,7 +37,7 @@ struct placed_batch {
     enum blend blend;
     const struct placed_mask *mask; /* the innermost, or NULL */
     uint64_t hash;                  /* of its tint, blend mode and masks */
-    enum picture_kind sprite_kind;  /* PICTURE_SOLID unless they are sprites (frame_sprites.h) */
+    enum sprite_mode sprite_mode;
 
     const struct mapping *mappings; /* one for each item if batch_needs_mappings(), or NULL */
     bool joined;                    /* its items are summed, and then painted at once */
@@ -89,12 +96,18 @@ static inline bool frame_has_picture_behind(const struct frame *frame)
     return frame->grid.item_count || frame->scaler || frame->backdrop;
 }
 
+/* Whether the batch has no tint, blend mode or mask. */
+static inline bool batch_keeps_colors(const struct placed_batch *batch)
+{
+    return batch->tint == 0xffffff && batch->blend == BLEND_NORMAL && !batch->mask;
+}
+
 /* Whether the batch's pictures are drawn as they are, and only the scene's edges clip them. */
 static inline bool frame_shows_unchanged(const struct frame *frame,
                                          const struct placed_batch *batch)
 {
-    return batch->tint == 0xffffff && batch->blend == BLEND_NORMAL && !batch->mask &&
-           !batch->mappings && box_bits(batch->clip) == box_bits(box_of_rect(frame->scene));
+    return batch_keeps_colors(batch) && !batch->mappings &&
+           box_bits(batch->clip) == box_bits(box_of_rect(frame->scene));
 }
 
 /* Finds the batch that holds the item with this number. */

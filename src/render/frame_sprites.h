@@ -7,7 +7,7 @@
 #include "render/frame.h"
 
 /*
- * Sets the frame's `max_sprites`, and each batch's `sprite_kind`. It judges a batch by its first
- * item after the grid. Where the others differ, that costs time but changes no pixel.
+ * Sets the frame's `max_sprites`, and each batch's `sprite_mode`. It judges a batch by a few of its
+ * items. Where the others differ, that costs time but changes no pixel.
  */
 void frame_find_sprites(struct frame *frame);

@@ -42,7 +42,7 @@ static LINE_INLINE struct line_cursor cursor_moved(struct line_cursor at, ptrdif
 #ifndef LINE_HAS_PAIRS
 static LINE_INLINE void line_fill(uint8_t *to, const uint8_t *end, uint32_t pixel);
 #else
-/* In its place: the same for one or two pairs of lines side by side. */
+/* Replaces line_fill(), and fills one or two pairs of lines side by side. */
 static LINE_INLINE void line_fill_pairs(uint8_t *to, const uint8_t *end, int pairs, uint32_t pixel);
 #endif
 

@@ -178,7 +178,7 @@ static LINE_INLINE struct strips strips_from(struct tile_pixels *tile, struct po
     };
 }
 
-/* `blit` is NULL for a sprite, which has no factor and is too small to be copied in part. */
+/* `blit` is NULL for a sprite. That has no factor, and if keyed is too small to copy strips of. */
 static LINE_INLINE void paint_strips(struct strips strips, const struct blit *blit,
                                      enum paint_mode paint)
 {

@@ -1,8 +1,8 @@
 #include "render/sprite_row.h"
 
 #include "render/batch_view.h"
+#include "render/canvas_background.h"
 #include "render/canvas_crowd.h"
-#include "render/canvas_grid.h"
 #include "render/direct.h"
 #include "render/store.h"
 
@@ -30,6 +30,24 @@ static __attribute__((noinline)) size_t find_in_later_pages(struct canvas *canva
     return total;
 }
 
+static bool is_in_view(const struct sprite_view *view, uint32_t number)
+{
+    return number - view->first < view->count;
+}
+
+static __attribute__((noinline)) bool are_in_sprite_batches(const struct frame *frame,
+                                                            const uint16_t *numbers, size_t count)
+{
+    while (count > 0) {
+        const struct placed_batch *batch = frame_batch_of_item(frame, numbers[count - 1]);
+        if (batch->sprite_mode == SPRITES_NONE)
+            return false;
+        while (count > 0 && numbers[count - 1] >= batch->first)
+            count--;
+    }
+    return true;
+}
+
 static void paint_as_blit(struct canvas *canvas, struct point corner, uint32_t number)
 {
     canvas->rect = (struct rect){corner.x, corner.y, TILE_WIDTH, TILE_HEIGHT};
@@ -43,27 +61,25 @@ static void paint_as_blit(struct canvas *canvas, struct point corner, uint32_t n
 }
 
 /*
- * For an item at which the kernel stopped: turns the view to its batch, or else paints it. Returns
- * the next item to paint, or NULL if this one has a mask or a transform.
+ * For an item at which the kernel stopped: paints it if it is in the view, or else turns the view
+ * to its batch. Returns the next item to paint.
  */
 static __attribute__((noinline)) const uint16_t *take_other_item(struct painter *painter,
                                                                  const uint16_t *number)
 {
-    const struct placed_batch *batch = frame_batch_of_item(painter->canvas->frame, *number);
     struct sprite_view *view = &painter->view;
-    if (batch->mask || batch->mappings)
-        return NULL;
-    if (batch->sprite_kind == PICTURE_SOLID || *number - view->first < view->count) {
+    if (is_in_view(view, *number)) {
         paint_as_blit(painter->canvas, painter->corner, *number);
         return number + 1;
     }
+    const struct placed_batch *batch = frame_batch_of_item(painter->canvas->frame, *number);
     struct point origin = {batch->origin.x - painter->corner.x,
                            batch->origin.y - painter->corner.y};
     *view = (struct sprite_view){batch->items,    batch->first, batch->end - batch->first,
                                  batch->pictures, origin,       view->rows};
     const struct kernels *kernels = painter->canvas->kernels;
     painter->kernel =
-        batch->sprite_kind == PICTURE_KEYED ? kernels->key_sprites : kernels->blend_sprites;
+        batch->sprite_mode == SPRITES_KEYED ? kernels->key_sprites : kernels->blend_sprites;
     return number;
 }
 
@@ -75,30 +91,27 @@ static uint32_t rows_spanned(block_set blocks)
            UINT32_MAX >> __builtin_clz(rows << (32 - TILE_ROWS)) * BLOCK_HEIGHT;
 }
 
-/* Returns false if the tile has to be composed in another way. */
+/* Returns false, with nothing painted, if the tile has to be composed in another way. */
 static bool compose(struct canvas *canvas, struct painter *painter, block_set blocks)
 {
     const struct frame *frame = canvas->frame;
-    const struct kernels *kernels = canvas->kernels;
     struct point corner = painter->corner;
     size_t count = bins_find(canvas->bins, corner, 0, canvas->found[0]);
     if (frame->item_count > PAGE_ITEMS)
         count = find_in_later_pages(canvas, corner, count);
     if (count > frame->max_sprites)
         return false;
+    const uint16_t *next = canvas->found[0], *end = next + count;
+    if (count > 0 && !(is_in_view(&painter->view, *next) && is_in_view(&painter->view, end[-1])) &&
+        !are_in_sprite_batches(frame, next, count))
+        return false;
 
     painter->view.rows = rows_spanned(blocks);
-    if (frame->grid.item_count)
-        canvas_paint_grid(canvas, &canvas->pixels, corner, blocks, FORMAT_XRGB8888);
-    else if (frame->backdrop)
-        kernels->copy(&canvas->pixels, &frame->backdrop[frame_backdrop_index(frame, corner)],
-                      blocks);
-    else
-        kernels->fill(&canvas->pixels, blocks, frame->background);
-    for (const uint16_t *next = canvas->found[0], *end = next + count; next != end;) {
+    canvas_paint_scene_background(canvas, corner, blocks);
+    while (next != end) {
         next = painter->kernel(&canvas->pixels, &painter->view, next, end);
-        if (next != end && !(next = take_other_item(painter, next)))
-            return false;
+        if (next != end)
+            next = take_other_item(painter, next);
     }
     return true;
 }
@@ -107,8 +120,8 @@ static bool compose(struct canvas *canvas, struct painter *painter, block_set bl
 static bool suits_row(const struct canvas *canvas, const struct render_pass *pass, int top)
 {
     const struct frame *frame = canvas->frame;
-    if (frame->max_sprites == 0 || frame->item_count > MAX_EXACT_ITEMS || frame->scaler ||
-        frame->keeps_pixels || !direct_can_write(pass) || canvas_has_crowd(canvas))
+    if (frame->max_sprites == 0 || frame->item_count > MAX_EXACT_ITEMS || frame->keeps_pixels ||
+        !direct_can_write(pass) || canvas_has_crowd(canvas))
         return false;
     int bottom = min_int(top + TILE_HEIGHT, frame->output.height);
     return top >= frame->scene.y && bottom <= frame->scene.y + frame->scene.height &&

@@ -1,5 +1,5 @@
 /*
- * Draws the tiles that show only a few sprites (frame_sprites.h) on a colour, a grid or a backdrop.
+ * Draws the tiles that show only a few sprites (frame_sprites.h) over the background.
  * Such a tile needs no list of blits and no occlusion: one kernel places and paints all of a
  * batch's items in it. The pixels are the same as from canvas.h.
  */

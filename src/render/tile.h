@@ -19,7 +19,7 @@
  *  1. Each item is compared with its partner in the previous frame (damage_tracker.h). If they
  *     differ, the blocks under both become stale in every surface (block_map.h).
  *  2. Each item is entered in the tiles that it touches, or in their rows and columns (bins.h).
- *     The ground of a map is not: it is a grid, which step 3 paints as background (frame_grid.h).
+ *     Solid cells that cover the scene are not: step 3 paints them as background (frame_grid.h).
  *  3. Each tile with stale blocks is composed on a canvas (canvas.h). Pictures are painted from
  *     back to front, in strips that are one line wide, and only in the rows where a strip is not
  *     clear (line_kernels_paint.h). With few items that is all: a few sprites need no list of

@@ -64,8 +64,8 @@ static struct draw_batch *add_sprites(struct render_fixture *fixture, struct dra
     struct draw_item *items = fixture_add_batch(fixture, list, count);
     int usual = pick(0, 1);
     for (int i = 0; i < count; i++) {
-        items[i].picture = i == 0 || pick(0, 3) ? usual : pick(0, FIXTURE_PICTURES - 1);
-        items[i].opacity = i == 0 || pick(0, 9) ? 255 : pick(0, 254);
+        items[i].picture = pick(0, 9) ? usual : pick(0, FIXTURE_PICTURES - 1);
+        items[i].opacity = pick(0, 19) ? 255 : pick(0, 254);
         move_randomly(&items[i], random, fixture->setup.scene);
     }
     return &list->batches.items[list->batches.count - 1];
@@ -148,12 +148,49 @@ TEST(sprites_from_several_pages_keep_their_order_on_several_threads)
     fixture_finish(&fixture);
 }
 
+/* A screen of 10x10 tiles, with 200 small sprites. Picture 1 is large, and picture 2 fills a tile.
+ */
+static struct draw_item *init_swarm(struct render_fixture *fixture, struct random *random)
+{
+    fixture_init(fixture, unscaled((struct size){10 * TILE_WIDTH, 10 * TILE_HEIGHT}), 0);
+    const struct size sizes[] = {{8, 8}, {200, 200}, {TILE_WIDTH, TILE_HEIGHT}};
+    for (int i = 0; i < 3; i++)
+        fixture_set_picture(fixture, i,
+                            random_bitmap(random, sizes[i], i < 2 ? ART_KEYED : ART_OPAQUE),
+                            (struct point){0, 0});
+    struct draw_item *items = fixture_add_batch(fixture, &fixture->scene, 200);
+    for (int i = 0; i < 200; i++)
+        move_randomly(&items[i], random, fixture->setup.scene);
+    return items;
+}
+
+TEST(a_group_with_large_pictures_among_its_small_ones_is_left_to_occlusion)
+{
+    struct render_fixture fixture;
+    struct draw_item *items = init_swarm(&fixture, &(struct random){1});
+    for (int i = 1; i < 200; i += 2)
+        items[i].picture = 1;
+    assert_int_equal(check_frame(&fixture, 0), 0);
+    fixture_finish(&fixture);
+}
+
+TEST(only_the_tile_under_a_panel_is_left_to_the_blits)
+{
+    struct render_fixture fixture;
+    init_swarm(&fixture, &(struct random){1});
+    fixture_add_batch(&fixture, &fixture.scene, 1)->picture = 2;
+    assert_int_equal(check_frame(&fixture, 0), 99 * sizeof(uint32_t[TILE_HEIGHT][TILE_WIDTH]));
+    fixture_finish(&fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sprite_is_right_at_every_position_on_every_tier),
         cmocka_unit_test(random_moving_scenes_match_the_reference_on_every_tier),
         cmocka_unit_test(sprites_from_several_pages_keep_their_order_on_several_threads),
+        cmocka_unit_test(a_group_with_large_pictures_among_its_small_ones_is_left_to_occlusion),
+        cmocka_unit_test(only_the_tile_under_a_panel_is_left_to_the_blits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
