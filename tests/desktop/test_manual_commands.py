@@ -92,8 +92,12 @@ def test_a_command_line_is_run_or_if_it_needs_a_screen_is_parsed(tmp_path_factor
     elif command == "ctl" and rest and "watch" not in rest:  # `watch` never ends by itself
         studio.write(stand_in_scene(" ".join(words)), player.scene)
         player.start("--now", "2026-01-01 00:00")  # so that a date of --at is still to come
+        if "--socket" in rest:
+            rest[rest.index("--socket") + 1] = player.socket
+        else:
+            rest += ["--socket", player.socket]
         try:
-            studio.output(command, *rest, "--socket", player.socket, input=b"")
+            studio.output(command, *rest, input=b"")
         finally:
             player.kill()
     else:
