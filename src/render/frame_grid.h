@@ -6,6 +6,8 @@
 
 #include "render/frame.h"
 
-/* Sets the frame's `grid`. Its cells are 16 to 128 pixels wide, and may come row by row or column
- * by column, from any corner. */
+/*
+ * Sets the frame's `grid`. Its cells are 16 to 128 pixels wide, and may come row by row or column
+ * by column, from any corner.
+ */
 void frame_find_grid(struct frame *frame);
